@@ -1,0 +1,3 @@
+//! The `shaderscope` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Shaderscope's IR interpreter. Internal: use the shaderscope crate.

@@ -1,0 +1,13 @@
+//! The limits that keep any input quick to compile or to refuse. A message that enforces one names it.
+
+pub const SOURCE_BYTES: usize = 4 << 20;
+pub const SPIRV_BYTES: usize = 16 << 20;
+/// Of brackets, blocks, types or macro calls. Flat chains such as `a + b + …` and `else if` do not count.
+pub const NESTING: usize = 256;
+pub const EXPANDED_TOKENS: usize = 4_000_000;
+/// The scalars in one value. A buffer may hold more, as long as it is not copied whole.
+pub const COMPONENTS: usize = 1 << 20;
+/// Inlining and unrolling stop short of this many instructions.
+pub const INSTRUCTIONS: usize = 250_000;
+/// The instructions that the interpreter runs for one pixel.
+pub const STEPS: u64 = 50_000_000;

@@ -1,0 +1,1 @@
+//! Shaderscope's GLSL and SkSL front end. Internal: use the shaderscope crate.

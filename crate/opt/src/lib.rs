@@ -1,0 +1,1 @@
+//! Shaderscope's optimizing and legalizing passes. Internal: use the shaderscope crate.

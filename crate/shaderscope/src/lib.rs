@@ -1,0 +1,1 @@
+//! A shader compiler: Shadertoy and GLSL to optimized SPIR-V and WGSL.

@@ -1,0 +1,1 @@
+//! Shaderscope's SPIR-V reader and writer. Internal: use the shaderscope crate.
