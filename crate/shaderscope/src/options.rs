@@ -1,0 +1,127 @@
+//! What a caller can ask of a compile.
+
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// How to compile. The default detects the language and the stage, optimizes fully, and targets WebGPU.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[non_exhaustive]
+pub struct Options {
+    /// The source's language. `None` takes it from the file's extension, and then from the text.
+    pub lang: Option<Language>,
+    /// The kind of program. `None` takes it from the file's extension, and then from the text.
+    pub stage: Option<Stage>,
+    /// Macros, defined ahead of the first line.
+    #[cfg_attr(test, ts(as = "Option<BTreeMap<String, String>>"))]
+    pub defines: BTreeMap<String, String>,
+    /// How hard to optimize.
+    #[cfg_attr(test, ts(optional, type = "0 | 1 | 2"))]
+    pub opt: OptLevel,
+    /// The optimizing passes to run, by name, in place of those that `opt` selects.
+    pub passes: Option<Vec<String>>,
+    /// Allows rewrites that change how floating-point results round.
+    #[cfg_attr(test, ts(as = "Option<bool>"))]
+    pub fast_math: bool,
+    /// Puts source lines, scopes and variables in the SPIR-V. Only for [`Target::Vulkan`].
+    #[cfg_attr(test, ts(as = "Option<bool>"))]
+    pub debug_info: bool,
+    /// What will run the result.
+    #[cfg_attr(test, ts(as = "Option<Target>"))]
+    pub target: Target,
+    /// Moves every binding up by this many bind groups, for an engine that owns the first ones.
+    #[cfg_attr(test, ts(as = "Option<u32>"))]
+    pub bind_group: u32,
+    /// Decodes the colour from sRGB, so that a target which encodes it again shows the author's picture.
+    #[cfg_attr(test, ts(as = "Option<bool>"))]
+    pub srgb: bool,
+    /// Gives a fragment shader's WGSL as a plain function, with its inputs as parameters and no bindings.
+    #[cfg_attr(test, ts(as = "Option<bool>"))]
+    pub plain_function: bool,
+}
+
+/// A source language.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub enum Language {
+    /// GLSL ES 3.00 with Shadertoy's inputs, and `mainImage` for an entry point.
+    Shadertoy,
+    /// GLSL of any version. Without a `#version` line it is ES 1.00.
+    Glsl,
+    /// Skia's SkSL, and Android's AGSL.
+    Sksl,
+    /// SPIR-V.
+    Spirv,
+    /// WebGPU's WGSL.
+    Wgsl,
+    /// Shaderscope's own IR, as text.
+    Ir,
+}
+
+/// A pipeline stage, or one of SkSL's kinds of program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub enum Stage {
+    /// Runs for each vertex.
+    Vertex,
+    /// Runs for each pixel.
+    Fragment,
+    /// Runs in workgroups, outside the drawing pipeline.
+    Compute,
+    /// Runs for each primitive.
+    Geometry,
+    /// Decides how finely to divide a patch.
+    TessControl,
+    /// Places the vertices of a divided patch.
+    TessEval,
+    /// SkSL: from a position to a colour.
+    Shader,
+    /// SkSL: from a colour to a colour.
+    ColorFilter,
+    /// SkSL: from two colours to one.
+    Blender,
+    /// SkSL: a `.fp` file.
+    FragmentProcessor,
+    /// SkSL: a stage that changes a colour in place.
+    PipelineStage,
+}
+
+/// How hard to optimize. It reads from the numbers 0, 1 and 2.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "u8")]
+#[non_exhaustive]
+pub enum OptLevel {
+    /// Only what the target needs.
+    O0,
+    /// Optimizes, and keeps the functions.
+    O1,
+    /// Optimizes and inlines.
+    #[default]
+    O2,
+}
+
+impl TryFrom<u8> for OptLevel {
+    type Error = &'static str;
+
+    fn try_from(level: u8) -> Result<Self, Self::Error> {
+        [Self::O0, Self::O1, Self::O2].get(usize::from(level)).copied().ok_or("the level is 0, 1 or 2")
+    }
+}
+
+/// What will run the compiled shader.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub enum Target {
+    /// SPIR-V for Vulkan 1.3.
+    Vulkan,
+    /// WGSL, and the SPIR-V that it is translated from.
+    #[default]
+    WebGpu,
+}

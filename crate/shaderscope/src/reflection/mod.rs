@@ -1,0 +1,141 @@
+//! How to bind and call a compiled shader.
+
+use serde::Serialize;
+
+/// How to bind and call a compiled shader.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Reflection {
+    /// The functions that a pipeline can start in.
+    pub entry_points: Vec<EntryPoint>,
+    /// The resources, in order of group and binding.
+    pub bindings: Vec<Binding>,
+}
+
+/// A function that a pipeline can start in.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[non_exhaustive]
+pub struct EntryPoint {
+    /// Its name in the output.
+    pub name: String,
+    /// `vertex`, `fragment`, `compute`, `geometry`, `tess-control`, `tess-eval`, or else SPIR-V's name for it.
+    pub stage: String,
+    /// What it reads from the stage before. Built-in variables are not listed.
+    pub inputs: Vec<Varying>,
+    /// What it writes for the stage after. Built-in variables are not listed.
+    pub outputs: Vec<Varying>,
+    /// The size of a compute shader's workgroup.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub workgroup_size: Option<[u32; 3]>,
+}
+
+/// An input or an output of a stage.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Varying {
+    /// Its name in the source.
+    pub name: String,
+    /// GLSL's name for its type.
+    #[serde(rename = "type")]
+    pub type_name: String,
+    /// Its first location.
+    pub location: u32,
+}
+
+/// A resource that the shader needs.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[non_exhaustive]
+pub struct Binding {
+    /// The bind group, which Vulkan calls the descriptor set.
+    pub group: u32,
+    /// Its number in the group.
+    pub binding: u32,
+    /// What to bind.
+    pub kind: BindingKind,
+    /// Its name in the source. The texture and the sampler made from one `sampler2D` share a name.
+    pub name: String,
+    /// The length of an array of resources, or 0 where the host chooses it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<u32>,
+    /// A buffer's size in bytes, without the elements of an array that the host sizes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<u32>,
+    /// What a buffer holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub members: Option<Vec<Member>>,
+    /// A texture's view dimension, in WebGPU's words: `1d`, `2d`, `2d-array`, `3d`, `cube` or `cube-array`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dimension: Option<String>,
+    /// What a texture's texels read as: `float`, `sint`, `uint` or `depth`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sample_type: Option<String>,
+    /// A storage texture's format, in GLSL's words: `rgba8`, `r32f` and so on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub format: Option<String>,
+    /// What the shader may do with a storage buffer or a storage texture: `read-only`, `write-only` or `read-write`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub access: Option<String>,
+}
+
+/// What a [`Binding`] takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub enum BindingKind {
+    /// A small buffer that the shader only reads.
+    UniformBuffer,
+    /// A buffer that the shader may write.
+    StorageBuffer,
+    /// A texture to sample or fetch from.
+    Texture,
+    /// A texture that the shader may write.
+    StorageTexture,
+    /// A sampler.
+    Sampler,
+    /// A sampler that compares depths.
+    ComparisonSampler,
+    /// Vulkan only: a texture with its sampler.
+    CombinedSampler,
+    /// Vulkan only: push constants, for which the group and the binding mean nothing.
+    PushConstants,
+    /// Vulkan only: any other resource, such as an acceleration structure.
+    Other,
+}
+
+/// A scalar, a vector or a matrix in a buffer, or an array of one of those.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[non_exhaustive]
+pub struct Member {
+    /// Its name in the source, after those of the structs that hold it: `light.color`, `lights[2].color`.
+    pub name: String,
+    /// GLSL's name for its type, or for its elements' type. A `bool` takes 32 bits.
+    #[serde(rename = "type")]
+    pub type_name: String,
+    /// In bytes, from the start of the buffer.
+    pub offset: u32,
+    /// An array's length, or 0 where the buffer's size decides it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub count: Option<u32>,
+    /// The bytes from one element of an array to the next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stride: Option<u32>,
+    /// The bytes from one column of a matrix to the next, or from one row to the next where `row_major` is set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matrix_stride: Option<u32>,
+    /// Set for a matrix that is stored row by row.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub row_major: Option<bool>,
+    /// Set for a uniform that SkSL's `layout(color)` marks as a colour.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub color: Option<bool>,
+}

@@ -1,0 +1,52 @@
+//! Everything that one compile reads.
+
+use crate::Options;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Request {
+    /// Read one after another, as a project's Common and then one of its passes. The last is the main one.
+    pub sources: Vec<Source>,
+    /// A SPIR-V module, which stands in for the text of the main source.
+    #[serde(skip)]
+    pub binary: Option<Vec<u8>>,
+    #[cfg_attr(test, ts(as = "Option<Options>"))]
+    pub options: Options,
+    /// Without it, the entry function that the source defines decides.
+    pub pass: Option<PassKind>,
+    /// The types of `iChannel0` to `iChannel3`. One that is missing follows from how the source uses it.
+    #[cfg_attr(test, ts(as = "Option<Vec<Option<ChannelType>>>"))]
+    pub channels: Vec<Option<ChannelType>>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+/// What a pass of a Shadertoy project draws into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum PassKind {
+    /// The screen. Only this kind is flipped for WebGPU: the others are read back as textures, as in GL.
+    Image,
+    Buffer,
+    Cube,
+    Sound,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum ChannelType {
+    #[serde(rename = "2d")]
+    Flat,
+    #[serde(rename = "3d")]
+    Volume,
+    #[serde(rename = "cube")]
+    Cube,
+}

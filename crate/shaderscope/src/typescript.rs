@@ -1,0 +1,56 @@
+//! Writes the TypeScript types of all that crosses into the page, and checks that the page's copy is current.
+
+use crate::internal::*;
+use crate::*;
+use ts_rs::{Config, TS};
+
+const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../web/compiler/types.ts");
+
+macro_rules! declarations {
+    ($($name:ty),* $(,)?) => {
+        [$(format!("{}export {}\n", <$name>::docs().unwrap_or_default(), <$name>::decl(&Config::default()))),*]
+    };
+}
+
+#[test]
+fn typescript_types_are_current() {
+    let declarations = declarations![
+        Options,
+        Language,
+        Stage,
+        Target,
+        Request,
+        Source,
+        PassKind,
+        ChannelType,
+        Diagnostic,
+        Severity,
+        Label,
+        Fix,
+        Location,
+        Position,
+        Reflection,
+        EntryPoint,
+        Varying,
+        Binding,
+        BindingKind,
+        Member,
+        Summary,
+        Step,
+        Remark,
+        PassInfo,
+        Listing,
+        Link,
+        SourceLine,
+        ShadertoyProject,
+        ShadertoyPass,
+        ShadertoyInput,
+    ];
+    let command = "UPDATE_TYPES=1 cargo test -p shaderscope typescript";
+    let text = format!("// Generated from the Rust types. To update: {command}\n\n{}", declarations.join("\n"));
+    let text: String = text.lines().map(|line| format!("{}\n", line.trim_end())).collect();
+    if std::env::var_os("UPDATE_TYPES").is_some() {
+        std::fs::write(FILE, &text).unwrap();
+    }
+    assert!(std::fs::read_to_string(FILE).unwrap() == text, "the page's types are out of date: run `{command}`");
+}

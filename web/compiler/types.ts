@@ -1,0 +1,411 @@
+// Generated from the Rust types. To update: UPDATE_TYPES=1 cargo test -p shaderscope typescript
+
+/**
+ * How to compile. The default detects the language and the stage, optimizes fully, and targets WebGPU.
+ */
+export type Options = {
+/**
+ * The source's language. `None` takes it from the file's extension, and then from the text.
+ */
+lang?: Language,
+/**
+ * The kind of program. `None` takes it from the file's extension, and then from the text.
+ */
+stage?: Stage,
+/**
+ * Macros, defined ahead of the first line.
+ */
+defines?: { [key in string]: string },
+/**
+ * How hard to optimize.
+ */
+opt?: 0 | 1 | 2,
+/**
+ * The optimizing passes to run, by name, in place of those that `opt` selects.
+ */
+passes?: Array<string>,
+/**
+ * Allows rewrites that change how floating-point results round.
+ */
+fastMath?: boolean,
+/**
+ * Puts source lines, scopes and variables in the SPIR-V. Only for [`Target::Vulkan`].
+ */
+debugInfo?: boolean,
+/**
+ * What will run the result.
+ */
+target?: Target,
+/**
+ * Moves every binding up by this many bind groups, for an engine that owns the first ones.
+ */
+bindGroup?: number,
+/**
+ * Decodes the colour from sRGB, so that a target which encodes it again shows the author's picture.
+ */
+srgb?: boolean,
+/**
+ * Gives a fragment shader's WGSL as a plain function, with its inputs as parameters and no bindings.
+ */
+plainFunction?: boolean, };
+
+/**
+ * A source language.
+ */
+export type Language = "shadertoy" | "glsl" | "sksl" | "spirv" | "wgsl" | "ir";
+
+/**
+ * A pipeline stage, or one of SkSL's kinds of program.
+ */
+export type Stage = "vertex" | "fragment" | "compute" | "geometry" | "tess-control" | "tess-eval" | "shader" | "color-filter" | "blender" | "fragment-processor" | "pipeline-stage";
+
+/**
+ * What will run the compiled shader.
+ */
+export type Target = "vulkan" | "webgpu";
+
+export type Request = {
+/**
+ * Read one after another, as a project's Common and then one of its passes. The last is the main one.
+ */
+sources: Array<Source>, options?: Options,
+/**
+ * Without it, the entry function that the source defines decides.
+ */
+pass?: PassKind,
+/**
+ * The types of `iChannel0` to `iChannel3`. One that is missing follows from how the source uses it.
+ */
+channels?: Array<ChannelType | null>, };
+
+export type Source = { name: string, text: string, };
+
+/**
+ * What a pass of a Shadertoy project draws into.
+ */
+export type PassKind = "image" | "buffer" | "cube" | "sound";
+
+export type ChannelType = "2d" | "3d" | "cube";
+
+/**
+ * An error or a warning. It displays as `file:line:column: error: message`.
+ */
+export type Diagnostic = {
+/**
+ * Whether the compile failed because of it.
+ */
+severity: Severity,
+/**
+ * What is wrong. Code is in backticks.
+ */
+message: string,
+/**
+ * Where, unless it is about the whole input.
+ */
+location?: Location,
+/**
+ * Words about the places that have a part in it.
+ */
+labels: Array<Label>,
+/**
+ * Background, such as the candidate overloads.
+ */
+notes: Array<string>,
+/**
+ * What to do about it.
+ */
+help?: string,
+/**
+ * An edit that mends it.
+ */
+fix?: Fix, };
+
+/**
+ * How bad a [`Diagnostic`] is.
+ */
+export type Severity = "error" | "warning";
+
+/**
+ * Words about a place.
+ */
+export type Label = {
+/**
+ * The place.
+ */
+location: Location,
+/**
+ * The words.
+ */
+text: string, };
+
+/**
+ * An edit to the source.
+ */
+export type Fix = {
+/**
+ * The text to take out.
+ */
+location: Location,
+/**
+ * The text to put in its place.
+ */
+replacement: string, };
+
+/**
+ * A stretch of one source.
+ */
+export type Location = {
+/**
+ * The source's name.
+ */
+file: string,
+/**
+ * The first character.
+ */
+start: Position,
+/**
+ * Just past the last character.
+ */
+end: Position, };
+
+/**
+ * A place between two characters.
+ */
+export type Position = {
+/**
+ * From 1.
+ */
+line: number,
+/**
+ * From 1, in characters.
+ */
+column: number,
+/**
+ * From the start of the source, in UTF-16 units, as JavaScript and most editors index text.
+ */
+offset: number, };
+
+/**
+ * How to bind and call a compiled shader.
+ */
+export type Reflection = {
+/**
+ * The functions that a pipeline can start in.
+ */
+entryPoints: Array<EntryPoint>,
+/**
+ * The resources, in order of group and binding.
+ */
+bindings: Array<Binding>, };
+
+/**
+ * A function that a pipeline can start in.
+ */
+export type EntryPoint = {
+/**
+ * Its name in the output.
+ */
+name: string,
+/**
+ * `vertex`, `fragment`, `compute`, `geometry`, `tess-control`, `tess-eval`, or else SPIR-V's name for it.
+ */
+stage: string,
+/**
+ * What it reads from the stage before. Built-in variables are not listed.
+ */
+inputs: Array<Varying>,
+/**
+ * What it writes for the stage after. Built-in variables are not listed.
+ */
+outputs: Array<Varying>,
+/**
+ * The size of a compute shader's workgroup.
+ */
+workgroupSize?: [number, number, number], };
+
+/**
+ * An input or an output of a stage.
+ */
+export type Varying = {
+/**
+ * Its name in the source.
+ */
+name: string,
+/**
+ * GLSL's name for its type.
+ */
+type: string,
+/**
+ * Its first location.
+ */
+location: number, };
+
+/**
+ * A resource that the shader needs.
+ */
+export type Binding = {
+/**
+ * The bind group, which Vulkan calls the descriptor set.
+ */
+group: number,
+/**
+ * Its number in the group.
+ */
+binding: number,
+/**
+ * What to bind.
+ */
+kind: BindingKind,
+/**
+ * Its name in the source. The texture and the sampler made from one `sampler2D` share a name.
+ */
+name: string,
+/**
+ * The length of an array of resources, or 0 where the host chooses it.
+ */
+count?: number,
+/**
+ * A buffer's size in bytes, without the elements of an array that the host sizes.
+ */
+size?: number,
+/**
+ * What a buffer holds.
+ */
+members?: Array<Member>,
+/**
+ * A texture's view dimension, in WebGPU's words: `1d`, `2d`, `2d-array`, `3d`, `cube` or `cube-array`.
+ */
+dimension?: string,
+/**
+ * What a texture's texels read as: `float`, `sint`, `uint` or `depth`.
+ */
+sampleType?: string,
+/**
+ * A storage texture's format, in GLSL's words: `rgba8`, `r32f` and so on.
+ */
+format?: string,
+/**
+ * What the shader may do with a storage buffer or a storage texture: `read-only`, `write-only` or `read-write`.
+ */
+access?: string, };
+
+/**
+ * What a [`Binding`] takes.
+ */
+export type BindingKind = "uniform-buffer" | "storage-buffer" | "texture" | "storage-texture" | "sampler" | "comparison-sampler" | "combined-sampler" | "push-constants" | "other";
+
+/**
+ * A scalar, a vector or a matrix in a buffer, or an array of one of those.
+ */
+export type Member = {
+/**
+ * Its name in the source, after those of the structs that hold it: `light.color`, `lights[2].color`.
+ */
+name: string,
+/**
+ * GLSL's name for its type, or for its elements' type. A `bool` takes 32 bits.
+ */
+type: string,
+/**
+ * In bytes, from the start of the buffer.
+ */
+offset: number,
+/**
+ * An array's length, or 0 where the buffer's size decides it.
+ */
+count?: number,
+/**
+ * The bytes from one element of an array to the next.
+ */
+stride?: number,
+/**
+ * The bytes from one column of a matrix to the next, or from one row to the next where `row_major` is set.
+ */
+matrixStride?: number,
+/**
+ * Set for a matrix that is stored row by row.
+ */
+rowMajor?: boolean,
+/**
+ * Set for a uniform that SkSL's `layout(color)` marks as a colour.
+ */
+color?: boolean, };
+
+/**
+ * All that a compile gives without being asked further.
+ */
+export type Summary = {
+/**
+ * The language that the source was read as.
+ */
+lang: Language,
+/**
+ * The kind of program that it was read as, where the language has kinds.
+ */
+stage?: Stage, diagnostics: Array<Diagnostic>, wgsl?: string, reflection?: Reflection,
+/**
+ * The front end, and then each pass that ran. Empty where the source has an error.
+ */
+steps: Array<Step>, milliseconds: number, };
+
+/**
+ * One run of a pass, or of the front end.
+ */
+export type Step = { name: string,
+/**
+ * Whether the target needs it, so that it cannot be switched off.
+ */
+required: boolean, changed: boolean,
+/**
+ * The module's size afterwards.
+ */
+instructions: number, milliseconds: number, remarks: Array<Remark>, };
+
+/**
+ * What a pass did or declined to do, and why.
+ */
+export type Remark = { message: string, location?: Location, };
+
+export type PassInfo = { name: string, help: string,
+/**
+ * Whether it is one of a target's own passes.
+ */
+required: boolean, };
+
+/**
+ * IR or SPIR-V as text, with the source lines that it came from.
+ */
+export type Listing = { text: string, links: Array<Link>, };
+
+/**
+ * Ties a line of a [`Listing`] to the source.
+ */
+export type Link = {
+/**
+ * The line of the listing, from 1.
+ */
+line: number,
+/**
+ * The source line that it was made from, and then each call that it was inlined through, innermost first.
+ */
+origins: Array<SourceLine>, };
+
+export type SourceLine = {
+/**
+ * An index into the request's sources.
+ */
+source: number, line: number, };
+
+export type ShadertoyProject = { id: string, name: string, author: string, description: string, passes: Array<ShadertoyPass>, };
+
+export type ShadertoyPass = { name: 'Image' | 'Common' | 'Buffer A' | 'Buffer B' | 'Buffer C' | 'Buffer D' | 'Cube A' | 'Sound', code: string, inputs: Array<ShadertoyInput>, };
+
+export type ShadertoyInput = { channel: number,
+/**
+ * Shadertoy's word: `buffer`, `cubemap`, `keyboard`, `texture`, `volume`, `video`, `music`, `mic` and so on.
+ */
+type: string,
+/**
+ * The pass whose output this is.
+ */
+pass?: 'Buffer A' | 'Buffer B' | 'Buffer C' | 'Buffer D' | 'Cube A', id: string, path: string, filter: string, wrap: string, vflip: boolean, srgb: boolean, };
