@@ -1,1 +1,9 @@
-//! Shaderscope's SPIR-V reader and writer. Internal: use the shaderscope crate.
+//! Shaderscope's SPIR-V reader and writer. Internal: use the `shaderscope` crate.
+
+mod binary;
+mod grammar;
+mod text;
+mod words;
+
+pub use binary::{Error, is_binary, words_of};
+pub use text::{Assembly, Listing, assemble, disassemble};

@@ -1,0 +1,117 @@
+//! The names and values of enumerations and bit masks, by operand kind.
+
+use super::Kind;
+use rspirv::binary::Disassemble;
+use rspirv::dr::Operand;
+use rspirv::grammar::debuginfo::ExtOperandKind as Debug;
+use rspirv::grammar::opencl_debuginfo_100::ExtOperandKind as OpenCl;
+use rspirv::spirv;
+
+/// rspirv has a Rust type for each kind, but no way from a kind to its type.
+macro_rules! kinds {
+    (masks: $($mask:ident)*; values: $($value:ident)*;) => {
+        pub(super) fn is_mask(kind: Kind) -> bool {
+            matches!(kind, $(Kind::$mask)|*
+                | Kind::Debuginfo(Debug::DebugInfoFlags)
+                | Kind::OpenclDebuginfo100(OpenCl::DebugInfoFlags))
+        }
+
+        /// rspirv's form of an enumerant, which knows its parameters, capabilities and extensions.
+        pub(crate) fn operand_of(kind: Kind, value: u32) -> Option<Operand> {
+            match kind {
+                $(Kind::$mask => spirv::$mask::from_bits(value).map(Operand::$mask),)*
+                $(Kind::$value => spirv::$value::from_u32(value).map(Operand::$value),)*
+                _ => None,
+            }
+        }
+
+        fn single_name(kind: Kind, value: u32) -> Option<String> {
+            match kind {
+                $(Kind::$mask => spirv::$mask::from_bits(value).map(|mask| mask.disassemble()),)*
+                $(Kind::$value => operand_of(kind, value).map(|operand| operand.to_string()),)*
+                _ => {
+                    let index = if is_mask(kind) { (u32::BITS - value.leading_zeros()) } else { value };
+                    debug_names(kind).split_whitespace().nth(index as usize).map(str::to_owned)
+                }
+            }
+        }
+
+        fn single_value(kind: Kind, name: &str) -> Option<u32> {
+            match kind {
+                _ if is_mask(kind) => std::iter::once(0).chain(flags(u32::MAX))
+                    .find(|&flag| single_name(kind, flag).is_some_and(|known| known == name)),
+                $(Kind::$value => name.parse::<spirv::$value>().ok().map(|value| value as u32),)*
+                _ => debug_names(kind).split_whitespace().position(|known| known == name).map(|index| index as u32),
+            }
+        }
+    };
+}
+
+kinds! {
+    masks: ImageOperands FPFastMathMode SelectionControl LoopControl FunctionControl MemorySemantics MemoryAccess
+        KernelProfilingInfo RayFlags FragmentShadingRate RawAccessChainOperands CooperativeMatrixOperands
+        CooperativeMatrixReduce TensorAddressingOperands MatrixMultiplyAccumulateOperands TensorOperands;
+    values: SourceLanguage ExecutionModel AddressingModel MemoryModel ExecutionMode StorageClass Dim
+        SamplerAddressingMode SamplerFilterMode ImageFormat ImageChannelOrder ImageChannelDataType FPRoundingMode
+        FPDenormMode QuantizationModes FPOperationMode OverflowModes LinkageType AccessQualifier HostAccessQualifier
+        FunctionParameterAttribute Decoration BuiltIn Scope GroupOperation KernelEnqueueFlags Capability
+        RayQueryIntersection RayQueryCommittedIntersectionType RayQueryCandidateIntersectionType PackedVectorFormat
+        CooperativeMatrixLayout CooperativeMatrixUse TensorClampMode InitializationModeQualifier LoadCacheControl
+        StoreCacheControl NamedMaximumNumberOfRegisters FPEncoding CooperativeVectorMatrixLayout ComponentType;
+}
+
+/// The enumerants of the debug info sets, which rspirv lacks, in order of value (of bit, for the flags).
+fn debug_names(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Debuginfo(Debug::DebugInfoFlags) | Kind::OpenclDebuginfo100(OpenCl::DebugInfoFlags) => {
+            "None FlagIsProtected FlagIsPrivate FlagIsLocal FlagIsDefinition FlagFwdDecl FlagArtificial FlagExplicit
+            FlagPrototyped FlagObjectPointer FlagStaticMember FlagIndirectVariable FlagLValueReference
+            FlagRValueReference FlagIsOptimized FlagIsEnumClass FlagTypePassByValue FlagTypePassByReference"
+        }
+        Kind::Debuginfo(Debug::DebugBaseTypeAttributeEncoding) => {
+            "Unspecified Address Boolean Unspecified Float Signed SignedChar Unsigned UnsignedChar"
+        }
+        Kind::OpenclDebuginfo100(OpenCl::DebugBaseTypeAttributeEncoding) => {
+            "Unspecified Address Boolean Float Signed SignedChar Unsigned UnsignedChar"
+        }
+        Kind::Debuginfo(Debug::DebugCompositeType) | Kind::OpenclDebuginfo100(OpenCl::DebugCompositeType) => {
+            "Class Structure Union"
+        }
+        Kind::Debuginfo(Debug::DebugTypeQualifier) | Kind::OpenclDebuginfo100(OpenCl::DebugTypeQualifier) => {
+            "ConstType VolatileType RestrictType AtomicType"
+        }
+        Kind::Debuginfo(Debug::DebugOperation) | Kind::OpenclDebuginfo100(OpenCl::DebugOperation) => {
+            "Deref Plus Minus PlusUconst BitPiece Swap Xderef StackValue Constu Fragment"
+        }
+        Kind::OpenclDebuginfo100(OpenCl::DebugImportedEntity) => "ImportedModule ImportedDeclaration",
+        _ => "",
+    }
+}
+
+/// Each set bit of a mask on its own, lowest first.
+pub(super) fn flags(mask: u32) -> impl DoubleEndedIterator<Item = u32> {
+    (0..u32::BITS - mask.leading_zeros()).map(|bit| 1 << bit).filter(move |flag| mask & flag != 0)
+}
+
+pub(crate) fn enumerant_name(kind: Kind, value: u32) -> Option<String> {
+    if !is_mask(kind) || value == 0 {
+        return single_name(kind, value);
+    }
+    Some(flags(value).map(|flag| single_name(kind, flag)).collect::<Option<Vec<_>>>()?.join("|"))
+}
+
+pub(crate) fn enumerant_value(kind: Kind, name: &str) -> Option<u32> {
+    match kind {
+        Kind::Dim => single_value(kind, &format!("Dim{name}")),
+        _ if is_mask(kind) => name.split('|').try_fold(0, |mask, flag| Some(mask | flag_value(kind, flag)?)),
+        _ => single_value(kind, name),
+    }
+}
+
+/// Takes the older names of flags as well, which end in the extension's vendor.
+fn flag_value(kind: Kind, name: &str) -> Option<u32> {
+    match name {
+        "FlagIsPublic" => enumerant_value(kind, "FlagIsProtected|FlagIsPrivate"),
+        _ => single_value(kind, name).or_else(|| single_value(kind, name.strip_suffix("KHR")?)),
+    }
+}

@@ -1,0 +1,10 @@
+//! SPIR-V as text, in the syntax of `spirv-dis` and `spirv-as`.
+
+mod assemble;
+mod disassemble;
+mod friendly_names;
+mod number;
+mod tokens;
+
+pub use assemble::{Assembly, assemble};
+pub use disassemble::{Listing, disassemble};
