@@ -1,0 +1,137 @@
+//! Evaluators that move components about, convert them, or work on their bits.
+
+use super::batch::{Batch, each, unary};
+use crate::{Bits, Scalar};
+
+pub fn convert(batch: &Batch, out: &mut [Bits]) {
+    // Rust's casts from floats saturate, as most GPUs' do. The lint sees the casts of a type to itself.
+    #[allow(clippy::unnecessary_cast)]
+    let to_result: super::Evaluator = match batch.result.scalar() {
+        Some(Scalar::Int) => each!(unary, number: |x| x as i32),
+        Some(Scalar::Uint) => each!(unary, number: |x| x as u32),
+        Some(Scalar::Int64) => each!(unary, number: |x| x as i64),
+        Some(Scalar::Uint64) => each!(unary, number: |x| x as u64),
+        Some(Scalar::Double) => each!(unary, number: |x| x as f64),
+        _ => each!(unary, number: |x| x as f32),
+    };
+    to_result(batch, out);
+}
+
+/// Where the widths differ, the earlier lane holds the low half.
+pub fn bitcast(batch: &Batch, out: &mut [Bits]) {
+    let components = batch.inputs[0].components;
+    let widening = out.len() < components.len();
+    if out.len() == components.len() {
+        return out.copy_from_slice(components);
+    }
+    for (lane, slots) in out.chunks_mut(batch.width).enumerate() {
+        for (invocation, slot) in slots.iter_mut().enumerate() {
+            let read = |lane: usize| batch.component(0, lane)[invocation];
+            *slot = match widening {
+                true => read(2 * lane) | read(2 * lane + 1) << 32,
+                false => read(lane / 2) >> (32 * (lane % 2)) & 0xffff_ffff,
+            };
+        }
+    }
+}
+
+pub fn select(batch: &Batch, out: &mut [Bits]) {
+    let conditions = batch.inputs[0].components;
+    let [when_true, when_false] = [1, 2].map(|operand| batch.inputs[operand].components.chunks(conditions.len()));
+    for (slots, (when_true, when_false)) in out.chunks_mut(conditions.len()).zip(when_true.zip(when_false)) {
+        for ((slot, &condition), (&x, &y)) in slots.iter_mut().zip(conditions).zip(when_true.iter().zip(when_false)) {
+            *slot = if condition != 0 { x } else { y };
+        }
+    }
+}
+
+pub fn any(batch: &Batch, out: &mut [Bits]) {
+    batch.scatter(out, |invocation| [batch.gather::<bool, 4>(0, invocation).contains(&true)]);
+}
+
+pub fn all(batch: &Batch, out: &mut [Bits]) {
+    let lanes = batch.shape(0).components();
+    batch.scatter(out, |invocation| [!batch.gather::<bool, 4>(0, invocation)[..lanes].contains(&false)]);
+}
+
+pub fn construct(batch: &Batch, mut out: &mut [Bits]) {
+    for part in batch.inputs {
+        let (slots, rest) = out.split_at_mut(part.components.len());
+        slots.copy_from_slice(part.components);
+        out = rest;
+    }
+}
+
+fn start_of_part(batch: &Batch) -> usize {
+    batch.types.part_at(batch.inputs[0].ty, batch.indices).map_or(0, |(_, offset)| offset * batch.width)
+}
+
+pub fn extract(batch: &Batch, out: &mut [Bits]) {
+    out.copy_from_slice(&batch.inputs[0].components[start_of_part(batch)..][..out.len()]);
+}
+
+pub fn insert(batch: &Batch, out: &mut [Bits]) {
+    let part = batch.inputs[1].components;
+    out.copy_from_slice(batch.inputs[0].components);
+    out[start_of_part(batch)..][..part.len()].copy_from_slice(part);
+}
+
+pub fn swizzle(batch: &Batch, out: &mut [Bits]) {
+    let first_lanes = batch.shape(0).components();
+    for (slots, &lane) in out.chunks_mut(batch.width).zip(batch.indices) {
+        slots.copy_from_slice(match (lane as usize).checked_sub(first_lanes) {
+            Some(lane) => batch.component(1, lane),
+            None => batch.component(0, lane as usize),
+        });
+    }
+}
+
+fn chosen_lane(batch: &Batch, invocation: usize) -> usize {
+    let [lane] = batch.gather::<i32, 1>(1, invocation);
+    lane.clamp(0, i32::from(batch.shape(0).rows) - 1) as usize
+}
+
+pub fn extract_lane(batch: &Batch, out: &mut [Bits]) {
+    batch.scatter(out, |invocation| [batch.gather::<Bits, 4>(0, invocation)[chosen_lane(batch, invocation)]]);
+}
+
+pub fn insert_lane(batch: &Batch, out: &mut [Bits]) {
+    batch.scatter(out, |invocation| {
+        let mut lanes = batch.gather::<Bits, 4>(0, invocation);
+        lanes[chosen_lane(batch, invocation)] = batch.component(2, 0)[invocation];
+        lanes
+    });
+}
+
+/// The offset and the count of a bit field, from the last two operands, kept within a word.
+fn bit_field(batch: &Batch, invocation: usize) -> (u32, u32) {
+    let [offset, count] = [2, 1].map(|from_end| batch.component(batch.inputs.len() - from_end, 0)[invocation]);
+    let offset = offset.min(32);
+    (offset as u32, count.min(32 - offset) as u32)
+}
+
+pub fn bit_field_extract(batch: &Batch, out: &mut [Bits]) {
+    batch.scatter(out, |invocation| {
+        let (offset, count) = bit_field(batch, invocation);
+        batch.gather::<Bits, 4>(0, invocation).map(|word| match count {
+            0 => 0,
+            _ if batch.shape(0).scalar.is_signed() => ((word << (64 - offset - count)) as i64 >> (64 - count)) as u32,
+            _ => (word << (64 - offset - count) >> (64 - count)) as u32,
+        })
+    });
+}
+
+pub fn bit_field_insert(batch: &Batch, out: &mut [Bits]) {
+    batch.scatter::<Bits, 4>(out, |invocation| {
+        let (offset, count) = bit_field(batch, invocation);
+        let mask = ((1 << count) - 1) << offset;
+        let [base, field] = [0, 1].map(|operand| batch.gather::<Bits, 4>(operand, invocation));
+        std::array::from_fn(|lane| base[lane] & !mask | field[lane] << offset & mask)
+    });
+}
+
+/// GLSL's `smoothstep`, by its defining formula, which also gives reversed edges their usual meaning.
+pub fn smoothstep<T: super::geometry::Real>(low: T, high: T, x: T) -> T {
+    let t = ((x - low) / (high - low)).max(T::from(0.0)).min(T::from(1.0));
+    t * t * (T::from(3.0) - T::from(2.0) * t)
+}

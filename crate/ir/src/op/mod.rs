@@ -1,0 +1,125 @@
+//! Operations. Each is one row of [`table`], which every other part of the compiler reads.
+
+mod batch;
+mod evaluate;
+mod geometry;
+mod packing;
+mod rules;
+mod table;
+
+pub use batch::{Batch, Evaluator, Input};
+pub use rules::Mismatch;
+pub use table::Op;
+
+use crate::{Components, Inst, Kinds, Module, Scalar, Type, Value};
+use smallvec::SmallVec;
+
+/// Everything there is to know about one operation.
+pub struct Row {
+    /// As the text form writes it.
+    pub name: &'static str,
+    pub help: &'static str,
+    pub effect: Effect,
+    /// The opcode for each kind of scalar in the first operand (or in what that points to), which takes the same
+    /// operands in the same order. Empty where the emitter has more to do than that.
+    pub spirv: &'static [(Kinds, Opcode)],
+    pub evaluator: Option<Evaluator>,
+    /// Whether GPUs agree with the evaluator up to ordinary rounding. They only approximate `sin`, `pow` and their
+    /// kin, and hash functions magnify the difference, so the optimizer leaves those to the GPU.
+    pub exact: bool,
+    /// Whether the first two operands may change places.
+    pub commutative: bool,
+    rule: rules::Rule,
+}
+
+/// What an instruction does besides giving its result, which decides what a pass may do with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// The result depends on the operands alone.
+    Pure,
+    /// Looks at neighbouring pixels, so it must not move across control flow.
+    Derivative,
+    /// The result depends on memory.
+    Read,
+    /// Makes something new each time. It can go if nothing uses it.
+    Declare,
+    /// May read and write any memory, or be seen from outside.
+    Write,
+    /// Does nothing, and keeps nothing alive.
+    Marker,
+    /// Does whatever its regions do.
+    Construct,
+    Terminator,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Opcode {
+    Core(spirv::Op),
+    Glsl(spirv::GlslStd450Op),
+}
+
+impl Op {
+    pub fn name(self) -> &'static str {
+        self.row().name
+    }
+
+    pub fn from_name(name: &str) -> Option<Op> {
+        Op::ALL.iter().copied().find(|op| op.name() == name)
+    }
+
+    #[inline]
+    pub fn effect(self) -> Effect {
+        self.row().effect
+    }
+
+    pub fn is_construct(self) -> bool {
+        self.effect() == Effect::Construct
+    }
+
+    pub fn is_terminator(self) -> bool {
+        self.effect() == Effect::Terminator
+    }
+
+    /// Whether each lane of the result depends only on the same lane of each operand that is a vector.
+    pub fn is_lanewise(self) -> bool {
+        self.effect() == Effect::Pure && self.row().rule.is_lanewise()
+    }
+
+    /// The SPIR-V opcode for a first operand made of `scalar`, or of no scalar at all.
+    pub fn opcode(self, scalar: Option<Scalar>) -> Option<Opcode> {
+        let applies = |kinds: Kinds| scalar.map_or(kinds == Kinds::ANY, |scalar| kinds.contains(scalar));
+        self.row().spirv.iter().find(|(kinds, _)| applies(*kinds)).map(|(_, opcode)| *opcode)
+    }
+
+    /// The operation's result on constants of the types that its rule asks for; `None` if it has no evaluator.
+    pub fn evaluate(self, types: &crate::Types, result: Type, inputs: &[Input], indices: &[u32]) -> Option<Components> {
+        let evaluator = self.row().evaluator?;
+        let mut components = Components::from_elem(0, types.components(result));
+        evaluator(&Batch { types, width: 1, inputs, indices, result }, &mut components);
+        Some(components)
+    }
+}
+
+impl Module {
+    /// The type that the instruction's result must have (void for none), or how its operands break the operation's
+    /// rule. Constructs and terminators have only their operands checked; the rest is up to the validator.
+    pub fn result_type(&self, inst: Inst) -> Result<Type, Mismatch> {
+        self[inst].op.row().rule.apply(self, &self[inst])
+    }
+
+    /// The part of `ty` that `access` reaches by these indices.
+    pub fn accessed_type(&self, ty: Type, indices: &[Value]) -> Option<Type> {
+        indices.iter().try_fold(ty, |ty, &index| match self.types.as_struct(ty) {
+            Some(_) => self.types.part(ty, self.as_index(index)?),
+            None => self.types.part(ty, 0),
+        })
+    }
+
+    /// The instruction's result, if it has an evaluator and its operands are all constants.
+    pub fn evaluate(&self, inst: Inst) -> Option<Components> {
+        let data = &self[inst];
+        let input = |&value: &Value| Some(Input { ty: self.ty(value), components: self.as_constant(value)? });
+        let inputs: SmallVec<[Input; 4]> = data.operands.iter().map(input).collect::<Option<_>>()?;
+        data.op.evaluate(&self.types, self.ty(data.result()?), &inputs, data.indices())
+    }
+}

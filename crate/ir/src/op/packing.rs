@@ -1,0 +1,71 @@
+//! Evaluators that pack a vector's lanes into one word, first lane lowest, and unpack them again.
+
+use super::batch::Batch;
+use crate::Bits;
+
+fn pack(batch: &Batch, out: &mut [Bits], encode: impl Fn(f32, u32) -> u32) {
+    let lanes = u32::from(batch.shape(0).rows);
+    let width = 32 / lanes;
+    batch.scatter(out, |invocation| {
+        let fields = batch.gather::<f32, 4>(0, invocation).map(|lane| encode(lane, width) & ((1 << width) - 1));
+        [(0..lanes).fold(0u32, |word, lane| word | fields[lane as usize] << (lane * width))]
+    });
+}
+
+fn unpack(batch: &Batch, out: &mut [Bits], decode: impl Fn(u32, u32) -> f32) {
+    let width = 32 / u32::from(batch.result.lanes().unwrap_or(4));
+    batch.scatter(out, |invocation| {
+        let word = batch.component(0, 0)[invocation];
+        [0, 1, 2, 3].map(|lane| decode((word >> (lane * width)) as u32 & ((1 << width) - 1), width))
+    });
+}
+
+fn largest(bits: u32) -> f32 {
+    ((1 << bits) - 1) as f32
+}
+
+pub fn pack_unorm(batch: &Batch, out: &mut [Bits]) {
+    pack(batch, out, |x, width| (x.clamp(0.0, 1.0) * largest(width)).round() as u32);
+}
+
+pub fn pack_snorm(batch: &Batch, out: &mut [Bits]) {
+    pack(batch, out, |x, width| (x.clamp(-1.0, 1.0) * largest(width - 1)).round() as i32 as u32);
+}
+
+pub fn unpack_unorm(batch: &Batch, out: &mut [Bits]) {
+    unpack(batch, out, |field, width| field as f32 / largest(width));
+}
+
+pub fn unpack_snorm(batch: &Batch, out: &mut [Bits]) {
+    unpack(batch, out, |field, width| {
+        let signed = (field << (32 - width)) as i32 >> (32 - width);
+        (signed as f32 / largest(width - 1)).max(-1.0)
+    });
+}
+
+const HALF_INFINITY: u32 = 0x7c00;
+const HALF_NAN: u32 = 0x7e00;
+
+/// Rounds to the nearest half, ties to even.
+pub fn pack_half(batch: &Batch, out: &mut [Bits]) {
+    pack(batch, out, |x, _| {
+        let sign = x.to_bits() >> 16 & 0x8000;
+        let exponent = ((x.to_bits() >> 23 & 0xff) as i32 - 127).max(-14);
+        // The significand counts its leading one, which adds the last 1 to the biased exponent.
+        let significand = libm::ldexpf(x.abs(), 10 - exponent).round_ties_even() as u32;
+        let magnitude = significand.saturating_add(((exponent + 14) as u32) << 10).min(HALF_INFINITY);
+        sign | if x.is_nan() { HALF_NAN } else { magnitude }
+    });
+}
+
+pub fn unpack_half(batch: &Batch, out: &mut [Bits]) {
+    unpack(batch, out, |half, _| {
+        let magnitude = match (half >> 10 & 0x1f, half & 0x3ff) {
+            (31, 0) => f32::INFINITY,
+            (31, _) => f32::NAN,
+            (0, fraction) => libm::ldexpf(fraction as f32, -24),
+            (exponent, fraction) => libm::ldexpf((fraction + 0x400) as f32, exponent as i32 - 25),
+        };
+        if half & 0x8000 == 0 { magnitude } else { -magnitude }
+    });
+}

@@ -1,0 +1,350 @@
+//! Types, interned: two types are equal when their ids are. Structs are nominal.
+
+use crate::{Arena, Decoration, Id, Interner, Name, Opaque, Scalar, Shape, Value, define_id};
+use spirv::{Dim, ImageFormat, StorageClass};
+
+define_id! {
+    /// A type in a [`Types`] table. Void, scalars, vectors and matrices have fixed ids and need no table.
+    pub struct Type;
+}
+define_id! { pub struct StructId; }
+define_id! { pub struct OpaqueTypeId; }
+define_id! { struct TableEntry; }
+
+/// Void, then each scalar in every shape up to 4×4.
+const FIXED_TYPES: usize = 1 + Scalar::ALL.len() * 16;
+
+impl Type {
+    pub const VOID: Type = Type::at(0);
+    pub const BOOL: Type = Type::vector(Scalar::Bool, 1);
+    pub const INT: Type = Type::vector(Scalar::Int, 1);
+    pub const UINT: Type = Type::vector(Scalar::Uint, 1);
+    pub const FLOAT: Type = Type::vector(Scalar::Float, 1);
+    pub const VEC2: Type = Type::vector(Scalar::Float, 2);
+    pub const VEC3: Type = Type::vector(Scalar::Float, 3);
+    pub const VEC4: Type = Type::vector(Scalar::Float, 4);
+
+    /// A vector of up to four lanes; with one lane, the scalar itself.
+    pub const fn vector(scalar: Scalar, lanes: u8) -> Type {
+        Type::matrix(scalar, 1, lanes)
+    }
+
+    pub const fn matrix(scalar: Scalar, columns: u8, rows: u8) -> Type {
+        debug_assert!(matches!((columns, rows), (1..=4, 1..=4)));
+        Type::at(1 + scalar as usize * 16 + (columns as usize - 1) * 4 + (rows as usize - 1))
+    }
+
+    /// `None` unless this is a scalar, vector or matrix.
+    #[inline]
+    pub fn shape(self) -> Option<Shape> {
+        let index = self.index().checked_sub(1)?;
+        let scalar = *Scalar::ALL.get(index / 16)?;
+        Some(Shape { scalar, columns: (index / 4 % 4) as u8 + 1, rows: (index % 4) as u8 + 1 })
+    }
+
+    pub fn scalar(self) -> Option<Scalar> {
+        Some(self.shape()?.scalar)
+    }
+
+    /// The lanes of a vector, or 1 for a scalar.
+    pub fn lanes(self) -> Option<u8> {
+        self.shape().filter(|shape| !shape.is_matrix()).map(|shape| shape.rows)
+    }
+
+    pub fn is_vector(self) -> bool {
+        self.shape().is_some_and(Shape::is_vector)
+    }
+
+    /// The same shape, made of another scalar. Other types stay as they are.
+    pub fn with_scalar(self, scalar: Scalar) -> Type {
+        self.shape().map_or(self, |shape| Shape { scalar, ..shape }.into())
+    }
+}
+
+impl From<Shape> for Type {
+    fn from(shape: Shape) -> Type {
+        Type::matrix(shape.scalar, shape.columns, shape.rows)
+    }
+}
+
+impl From<Scalar> for Type {
+    fn from(scalar: Scalar) -> Type {
+        Type::vector(scalar, 1)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TypeKind {
+    Void,
+    /// A scalar, vector or matrix.
+    Shaped(Shape),
+    /// `stride` is the bytes from one element to the next, where the array is in a buffer.
+    Array {
+        element: Type,
+        length: ArrayLength,
+        stride: Option<u32>,
+    },
+    Struct(StructId),
+    Pointer {
+        pointee: Type,
+        class: StorageClass,
+    },
+    Image(ImageType),
+    Sampler,
+    /// An image together with its sampler, as GLSL's `sampler2D`.
+    SampledImage(ImageType),
+    /// A SPIR-V type that the IR carries without understanding it.
+    Opaque(OpaqueTypeId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ArrayLength {
+    Fixed(u32),
+    /// A global that is a specialization constant, or is computed from some.
+    Specialized(Value),
+    /// The last member of a buffer, or an array of resources: as long as what is bound.
+    Runtime,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ImageType {
+    /// The kind of a texel's components.
+    pub texel: Scalar,
+    pub dimension: Dim,
+    pub depth: bool,
+    pub arrayed: bool,
+    pub multisampled: bool,
+    /// Read and written directly (a storage image or a subpass input), rather than sampled.
+    pub storage: bool,
+    pub format: ImageFormat,
+}
+
+impl ImageType {
+    /// A plain float texture.
+    pub fn sampled(dimension: Dim) -> Self {
+        let (texel, format) = (Scalar::Float, ImageFormat::Unknown);
+        Self { texel, dimension, depth: false, arrayed: false, multisampled: false, storage: false, format }
+    }
+
+    /// The lanes of a coordinate within one layer.
+    pub fn axes(self) -> u8 {
+        match self.dimension {
+            Dim::Dim1D | Dim::DimBuffer => 1,
+            Dim::Dim3D | Dim::DimCube => 3,
+            _ => 2,
+        }
+    }
+
+    /// The lanes of the image's size, its count of layers included.
+    pub fn size_lanes(self) -> u8 {
+        let axes = if self.dimension == Dim::DimCube { 2 } else { self.axes() };
+        axes + u8::from(self.arrayed)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StructType {
+    pub name: Option<Name>,
+    pub members: Vec<Member>,
+    pub decorations: Vec<Decoration>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Member {
+    pub name: Option<Name>,
+    pub ty: Type,
+    /// In bytes, where the struct is in a buffer.
+    pub offset: Option<u32>,
+    pub decorations: Vec<Decoration>,
+}
+
+impl Member {
+    pub fn new(name: Option<Name>, ty: Type) -> Self {
+        Self { name, ty, offset: None, decorations: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct OpaqueType {
+    pub instruction: Opaque,
+    pub decorations: Vec<Decoration>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Types {
+    table: Interner<TableEntry, TypeKind>,
+    /// Each with its count of components, which would take exponential time to work out again.
+    structs: Arena<StructId, (StructType, usize)>,
+    opaque: Interner<OpaqueTypeId, OpaqueType>,
+}
+
+impl Types {
+    pub fn intern(&mut self, kind: TypeKind) -> Type {
+        match kind {
+            TypeKind::Void => Type::VOID,
+            TypeKind::Shaped(shape) => shape.into(),
+            _ => Type::at(FIXED_TYPES + self.table.intern(kind).index()),
+        }
+    }
+
+    /// The id of a type that is already in the table.
+    pub fn find(&self, kind: TypeKind) -> Option<Type> {
+        match kind {
+            TypeKind::Void => Some(Type::VOID),
+            TypeKind::Shaped(shape) => Some(shape.into()),
+            _ => Some(Type::at(FIXED_TYPES + self.table.find(&kind)?.index())),
+        }
+    }
+
+    #[inline]
+    pub fn kind(&self, ty: Type) -> TypeKind {
+        match ty.index().checked_sub(FIXED_TYPES) {
+            Some(entry) => self.table[TableEntry::at(entry)],
+            None => ty.shape().map_or(TypeKind::Void, TypeKind::Shaped),
+        }
+    }
+
+    /// Every type that has no fixed id, oldest first.
+    pub fn iter(&self) -> impl Iterator<Item = (Type, TypeKind)> {
+        self.table.iter().map(|(entry, &kind)| (Type::at(FIXED_TYPES + entry.index()), kind))
+    }
+
+    pub fn pointer(&mut self, class: StorageClass, pointee: Type) -> Type {
+        self.intern(TypeKind::Pointer { pointee, class })
+    }
+
+    pub fn array(&mut self, element: Type, length: u32) -> Type {
+        self.intern(TypeKind::Array { element, length: ArrayLength::Fixed(length), stride: None })
+    }
+
+    pub fn opaque(&mut self, ty: OpaqueType) -> Type {
+        let id = self.opaque.intern(ty);
+        self.intern(TypeKind::Opaque(id))
+    }
+
+    /// A new struct, distinct from every other.
+    pub fn add_struct(&mut self, definition: StructType) -> Type {
+        let id = self.structs.push(Default::default());
+        self.define_struct(id, definition);
+        self.intern(TypeKind::Struct(id))
+    }
+
+    /// Fills in a struct that had to be named first, because it holds a pointer to itself.
+    pub fn define_struct(&mut self, id: StructId, definition: StructType) {
+        let components = self.components_of(&definition.members);
+        self.structs[id] = (definition, components);
+    }
+
+    pub fn as_struct(&self, ty: Type) -> Option<&StructType> {
+        match self.kind(ty) {
+            TypeKind::Struct(id) => Some(&self[id]),
+            _ => None,
+        }
+    }
+
+    pub fn as_pointer(&self, ty: Type) -> Option<(StorageClass, Type)> {
+        match self.kind(ty) {
+            TypeKind::Pointer { pointee, class } => Some((class, pointee)),
+            _ => None,
+        }
+    }
+
+    pub fn pointee(&self, ty: Type) -> Option<Type> {
+        Some(self.as_pointer(ty)?.1)
+    }
+
+    /// Of an image, with or without its sampler.
+    pub fn as_image(&self, ty: Type) -> Option<ImageType> {
+        match self.kind(ty) {
+            TypeKind::Image(image) | TypeKind::SampledImage(image) => Some(image),
+            _ => None,
+        }
+    }
+
+    /// How many lanes, columns, elements or members a composite has, where that is fixed.
+    pub fn part_count(&self, ty: Type) -> Option<u32> {
+        match self.kind(ty) {
+            TypeKind::Shaped(shape) if shape.is_matrix() => Some(shape.columns.into()),
+            TypeKind::Shaped(shape) if shape.is_vector() => Some(shape.rows.into()),
+            TypeKind::Array { length: ArrayLength::Fixed(length), .. } => Some(length),
+            TypeKind::Struct(id) => Some(self[id].members.len() as u32),
+            _ => None,
+        }
+    }
+
+    /// The type of one lane, column, element or member; `None` where there is no such part.
+    pub fn part(&self, ty: Type, index: u32) -> Option<Type> {
+        if self.part_count(ty).is_some_and(|count| index >= count) {
+            return None;
+        }
+        match self.kind(ty) {
+            TypeKind::Shaped(shape) if shape.is_matrix() => Some(Type::vector(shape.scalar, shape.rows)),
+            TypeKind::Shaped(shape) if shape.is_vector() => Some(shape.scalar.into()),
+            TypeKind::Array { element, .. } => Some(element),
+            TypeKind::Struct(id) => Some(self[id].members[index as usize].ty),
+            _ => None,
+        }
+    }
+
+    /// The type of the part that `path` leads to, and the position of its first component in the whole.
+    pub fn part_at(&self, mut ty: Type, path: &[u32]) -> Option<(Type, usize)> {
+        let mut offset = 0usize;
+        for &index in path {
+            let part = self.part(ty, index)?;
+            offset = offset.saturating_add(match self.as_struct(ty) {
+                Some(definition) => self.components_of(&definition.members[..index as usize]),
+                None => self.components(part).saturating_mul(index as usize),
+            });
+            ty = part;
+        }
+        Some((ty, offset))
+    }
+
+    /// How many scalars a value of this type flattens to. A pointer, a resource or an opaque value counts as one,
+    /// and an array whose length is not fixed as none.
+    pub fn components(&self, ty: Type) -> usize {
+        match self.kind(ty) {
+            TypeKind::Shaped(shape) => shape.components(),
+            TypeKind::Array { element, length: ArrayLength::Fixed(length), .. } => {
+                self.components(element).saturating_mul(length as usize)
+            }
+            TypeKind::Void | TypeKind::Array { .. } => 0,
+            TypeKind::Struct(id) => self.structs[id].1,
+            _ => 1,
+        }
+    }
+
+    fn components_of(&self, members: &[Member]) -> usize {
+        members.iter().fold(0, |sum, member| sum.saturating_add(self.components(member.ty)))
+    }
+
+    /// Whether the type is a fixed number of scalars and nothing else, so that it has constants and can merge at
+    /// the end of a construct.
+    pub fn is_data(&self, ty: Type) -> bool {
+        match self.kind(ty) {
+            TypeKind::Shaped(_) => true,
+            TypeKind::Array { element, length: ArrayLength::Fixed(_), .. } => self.is_data(element),
+            TypeKind::Struct(id) => {
+                self.structs[id].1 <= crate::limits::COMPONENTS
+                    && self[id].members.iter().all(|member| self.is_data(member.ty))
+            }
+            _ => false,
+        }
+    }
+}
+
+impl std::ops::Index<StructId> for Types {
+    type Output = StructType;
+
+    fn index(&self, id: StructId) -> &StructType {
+        &self.structs[id].0
+    }
+}
+
+impl std::ops::Index<OpaqueTypeId> for Types {
+    type Output = OpaqueType;
+
+    fn index(&self, id: OpaqueTypeId) -> &OpaqueType {
+        &self.opaque[id]
+    }
+}
