@@ -1,1 +1,14 @@
-//! Shaderscope's optimizing and legalizing passes. Internal: use the shaderscope crate.
+//! Shaderscope's optimizing and legalizing passes. Internal: use the `shaderscope` crate.
+//!
+//! Each pass is one file that declares a [`Pass`]. Those in `passes` make the code better and can be left out; those
+//! in `legalize` make it something that the target accepts, and always run last.
+
+mod analysis;
+mod legalize;
+mod pass;
+mod passes;
+mod pipeline;
+mod rewrite;
+
+pub use pass::{Context, Pass, Remark, Settings, Target};
+pub use pipeline::{Level, Runner, all_passes, find_pass, legalizing, optimizing, selectable_passes};

@@ -1,0 +1,57 @@
+//! What a pass is, and what it is given besides the module.
+
+use shaderscope_ir::{Diagnostic, Module, Span};
+
+pub struct Pass {
+    /// As `--passes` and the page write it.
+    pub name: &'static str,
+    /// One line on what the pass does.
+    pub help: &'static str,
+    /// Gives whether the module changed.
+    pub run: fn(&mut Module, &mut Context) -> bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Target {
+    #[default]
+    Vulkan,
+    WebGpu,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub target: Target,
+    /// Lets the inliner leave a large function that is called more than once, which reaches the picture sooner.
+    pub keep_large_functions: bool,
+    /// Whether anyone will read the remarks. Without it they are not even worded.
+    pub remarks: bool,
+}
+
+/// What a pass did or could not do at some place in the source.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remark {
+    pub span: Span,
+    pub message: String,
+}
+
+#[derive(Debug, Default)]
+pub struct Context {
+    pub settings: Settings,
+    /// Those of the pass that ran last.
+    pub remarks: Vec<Remark>,
+    /// Warnings, and errors for what the target cannot do. No pass may run after an error.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Context {
+    /// Inlined copies of one line would all say the same, so a repeat of a recent remark is dropped.
+    pub fn remark(&mut self, span: Span, message: impl FnOnce() -> String) {
+        const RECENT: usize = 64;
+        if self.settings.remarks {
+            let remark = Remark { span, message: message() };
+            if !self.remarks.iter().rev().take(RECENT).any(|other| *other == remark) {
+                self.remarks.push(remark);
+            }
+        }
+    }
+}

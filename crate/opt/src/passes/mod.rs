@@ -1,0 +1,3 @@
+//! Passes that make the code smaller or faster, and keep what it computes.
+
+pub mod dead_code;

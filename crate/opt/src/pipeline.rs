@@ -1,0 +1,80 @@
+//! Which passes run, in what order, and the runner that checks their work.
+
+use crate::passes::*;
+use crate::{Context, Pass, Settings, Target, legalize};
+use shaderscope_ir::{Diagnostic, Module};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Level {
+    /// Only what the target needs.
+    O0,
+    /// Optimizes, and keeps the functions.
+    O1,
+    /// Also inlines.
+    #[default]
+    O2,
+}
+
+/// The passes of an optimization level, without the target's own.
+pub fn optimizing(level: Level, _fast_math: bool) -> Vec<&'static Pass> {
+    match level {
+        Level::O0 => Vec::new(),
+        Level::O1 | Level::O2 => vec![&dead_code::PASS],
+    }
+}
+
+/// The passes that must run last, whatever came before.
+pub fn legalizing(target: Target) -> Vec<&'static Pass> {
+    legalize::pipeline(target)
+}
+
+/// The passes that a user may ask for by name.
+pub fn selectable_passes() -> Vec<&'static Pass> {
+    each_once(optimizing(Level::O2, true))
+}
+
+/// Every pass, the legalizing ones last.
+pub fn all_passes() -> Vec<&'static Pass> {
+    each_once([selectable_passes(), legalizing(Target::WebGpu), legalizing(Target::Vulkan)].concat())
+}
+
+pub fn find_pass(name: &str) -> Option<&'static Pass> {
+    all_passes().into_iter().find(|pass| pass.name == name)
+}
+
+fn each_once(passes: Vec<&'static Pass>) -> Vec<&'static Pass> {
+    let is_first = |&(index, pass): &(usize, &&Pass)| passes[..index].iter().all(|other| other.name != pass.name);
+    passes.iter().enumerate().filter(is_first).map(|(_, &pass)| pass).collect()
+}
+
+/// Runs passes one at a time over one module, which nothing else may change in between.
+pub struct Runner {
+    pub context: Context,
+    /// The passes that have found nothing to do since the module last changed.
+    idle: Vec<&'static str>,
+}
+
+impl Runner {
+    pub fn new(settings: Settings) -> Self {
+        Self { context: Context { settings, ..Context::default() }, idle: Vec::new() }
+    }
+
+    /// Gives whether the module changed.
+    pub fn run(&mut self, pass: &Pass, module: &mut Module) -> bool {
+        self.context.remarks.clear();
+        if self.idle.contains(&pass.name) || self.has_failed() {
+            return false;
+        }
+        let changed = (pass.run)(module, &mut self.context);
+        if changed {
+            self.idle.clear();
+        } else {
+            self.idle.push(pass.name);
+        }
+        changed
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.context.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
