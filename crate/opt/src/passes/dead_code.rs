@@ -52,7 +52,7 @@ impl Liveness {
         let mut liveness = Self { bodies: bodies(module), ..Self::default() };
         if liveness.bodies.len() > 1 {
             for function in CallGraph::of(module).callees_first {
-                let is_pure = |inst| module[inst].op == Op::Return || !liveness.has_effect(module, inst);
+                let is_pure = |inst: Inst| module[inst].op == Op::Return || !liveness.has_effect(module, inst);
                 liveness.is_pure[function] =
                     !module.is_imported(function) && module.walk(module[function].body).all(is_pure);
             }
