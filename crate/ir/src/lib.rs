@@ -18,6 +18,7 @@ mod name;
 mod op;
 mod shape;
 mod source;
+pub mod text;
 mod types;
 mod value;
 mod walk;

@@ -173,8 +173,8 @@ pub struct OpaqueType {
 #[derive(Clone, Debug, Default)]
 pub struct Types {
     table: Interner<TableEntry, TypeKind>,
-    /// Each with its count of components, which would take exponential time to work out again.
-    structs: Arena<StructId, (StructType, usize)>,
+    /// Each with its count of components and whether it is data, which would take exponential time to work out again.
+    structs: Arena<StructId, (StructType, usize, bool)>,
     opaque: Interner<OpaqueTypeId, OpaqueType>,
 }
 
@@ -232,7 +232,9 @@ impl Types {
     /// Fills in a struct that had to be named first, because it holds a pointer to itself.
     pub fn define_struct(&mut self, id: StructId, definition: StructType) {
         let components = self.components_of(&definition.members);
-        self.structs[id] = (definition, components);
+        let is_data =
+            components <= crate::limits::COMPONENTS && definition.members.iter().all(|member| self.is_data(member.ty));
+        self.structs[id] = (definition, components, is_data);
     }
 
     pub fn as_struct(&self, ty: Type) -> Option<&StructType> {
@@ -324,10 +326,7 @@ impl Types {
         match self.kind(ty) {
             TypeKind::Shaped(_) => true,
             TypeKind::Array { element, length: ArrayLength::Fixed(_), .. } => self.is_data(element),
-            TypeKind::Struct(id) => {
-                self.structs[id].1 <= crate::limits::COMPONENTS
-                    && self[id].members.iter().all(|member| self.is_data(member.ty))
-            }
+            TypeKind::Struct(id) => self.structs[id].2,
             _ => false,
         }
     }
