@@ -20,6 +20,7 @@ mod shape;
 mod source;
 pub mod text;
 mod types;
+mod validate;
 mod value;
 mod walk;
 
@@ -39,4 +40,5 @@ pub use source::{FileId, LineColumn, SourceFile, Sources, Span};
 pub use types::{
     ArrayLength, ImageType, Member, OpaqueType, OpaqueTypeId, StructId, StructType, Type, TypeKind, Types,
 };
+pub use validate::{Invalid, validate};
 pub use value::{Components, ConstantId, DecorationList, Definition, Value, ValueData};
