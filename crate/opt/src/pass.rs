@@ -25,6 +25,12 @@ pub struct Settings {
     pub keep_large_functions: bool,
     /// Whether anyone will read the remarks. Without it they are not even worded.
     pub remarks: bool,
+    /// Set where the picture goes into a texture that GL-style code reads back, so that it must not be flipped.
+    pub keep_rows: bool,
+    /// The uniform that the language promises to hold the target's size, if it has one.
+    pub resolution_uniform: Option<&'static str>,
+    /// The first bind group that the shader may use.
+    pub bind_group: u32,
 }
 
 /// What a pass did or could not do at some place in the source.

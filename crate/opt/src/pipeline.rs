@@ -35,7 +35,8 @@ pub fn selectable_passes() -> Vec<&'static Pass> {
 
 /// Every pass, the legalizing ones last.
 pub fn all_passes() -> Vec<&'static Pass> {
-    each_once([selectable_passes(), legalizing(Target::WebGpu), legalizing(Target::Vulkan)].concat())
+    let for_engines = vec![&legalize::BIND_GROUP, &legalize::SRGB, &legalize::PLAIN_FUNCTION];
+    each_once([selectable_passes(), for_engines, legalizing(Target::WebGpu), legalizing(Target::Vulkan)].concat())
 }
 
 pub fn find_pass(name: &str) -> Option<&'static Pass> {

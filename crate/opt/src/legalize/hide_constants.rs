@@ -1,0 +1,151 @@
+//! Passes through a variable each constant that WGSL would refuse or work out for itself.
+//!
+//! WGSL evaluates an expression of constants as it compiles, and refuses the shader if the result is undefined or
+//! not finite, even in a branch that never runs. GLSL runs such code, and inlining makes more of it.
+//!
+//! ```text
+//! %x: float = div 1.0, 0.0    =>    %constant = var 1.0
+//!                                   %1: float = load %constant
+//!                                   %x: float = div %1, 0.0
+//! ```
+//!
+//! This also leaves `sin` and its kin to the GPU, whose last bits a hash function depends on.
+
+use super::globals;
+use crate::rewrite::{Action, rewrite};
+use crate::{Context, Pass};
+use shaderscope_ir::*;
+
+pub const PASS: Pass =
+    Pass { name: "hide-constants", help: "Passes through a variable the constants that WGSL would refuse", run };
+
+const WORD_BITS: f64 = 32.0;
+/// WGSL's bound for the exponent of `ldexp`.
+const LARGEST_EXPONENT: f64 = 128.0;
+
+fn run(module: &mut Module, _: &mut Context) -> bool {
+    let mut unwritable = Unwritable::default();
+    let moved = move_initializers(module, &mut unwritable);
+    let rewritten = rewrite(module, |builder, inst| {
+        let mut action = Action::Keep;
+        for index in 0..builder.module[inst].operands.len() {
+            let (module, data) = (&*builder.module, &builder.module[inst]);
+            let operand = data.operands[index];
+            if !module.is_constant(operand) || data.op == Op::Bind {
+                continue;
+            }
+            builder.module[inst].operands[index] = if unwritable.contains(module, operand) {
+                from_bits(builder, operand)
+            } else if is_refused(module, data, index)
+                || (index + 1 == data.operands.len() && is_evaluated(module, data))
+            {
+                hide(builder, operand)
+            } else {
+                continue;
+            };
+            action = Action::Changed;
+        }
+        action
+    });
+    moved || rewritten
+}
+
+fn hide(builder: &mut Builder, constant: Value) -> Value {
+    let variable = builder.temporary(builder.ty(constant), Some(constant));
+    builder.module[variable].name = Some(builder.module.names.intern("hidden"));
+    builder.load(variable)
+}
+
+fn is_evaluated(module: &Module, inst: &InstData) -> bool {
+    inst.op.effect() == Effect::Pure && inst.operands.iter().all(|&operand| module.is_constant(operand))
+}
+
+/// Whether WGSL refuses this constant operand, whatever the operands that are not constant turn out to be.
+fn is_refused(module: &Module, inst: &InstData, index: usize) -> bool {
+    let lanes = |index: usize| {
+        let operand = inst.operands[index];
+        let scalar = module.ty(operand).scalar();
+        module.as_constant(operand).unwrap_or_default().iter().filter_map(move |&bits| Some(scalar?.decode(bits)))
+    };
+    let is_integer = || module.ty(inst.operands[index]).scalar().is_some_and(Scalar::is_integer);
+    match (inst.op, index) {
+        (Op::Div | Op::Mod | Op::Rem, 1) => is_integer() && lanes(1).any(|divisor| divisor == 0.0),
+        (Op::ShiftLeft | Op::ShiftRight, 1) => lanes(1).any(|count| !(0.0..WORD_BITS).contains(&count)),
+        (Op::Smoothstep, 1) => lanes(0).zip(lanes(1)).any(|(low, high)| low == high),
+        (Op::Ldexp, 1) => lanes(1).any(|exponent| exponent > LARGEST_EXPONENT),
+        (Op::BitFieldExtract, 2) | (Op::BitFieldInsert, 3) => {
+            let mut fields = lanes(index - 1).zip(lanes(index));
+            fields.any(|(offset, count)| offset < 0.0 || count < 0.0 || offset + count > WORD_BITS)
+        }
+        (Op::Access, 1..) => {
+            let base = globals::pointee(module, inst.operands[0]);
+            let count = module.accessed_type(base, &inst.operands[1..index]).and_then(|ty| module.types.part_count(ty));
+            lanes(index).any(|index| index < 0.0 || count.is_some_and(|count| index >= count.into()))
+        }
+        _ => false,
+    }
+}
+
+/// The constants that hold a float which naga cannot write: NaN, an infinity, or the largest, which it rounds up.
+#[derive(Default)]
+struct Unwritable(SideTable<Value, Option<bool>>);
+
+impl Unwritable {
+    fn contains(&mut self, module: &Module, constant: Value) -> bool {
+        let components = module.as_constant(constant).unwrap_or_default();
+        *self.0[constant].get_or_insert_with(|| holds_unwritable(module, module.ty(constant), components))
+    }
+}
+
+fn holds_unwritable(module: &Module, ty: Type, components: &[Bits]) -> bool {
+    let is_unwritable = |&bits: &Bits| f32::from_bits(bits as u32).abs().to_bits() >= f32::MAX.to_bits();
+    match ty.scalar() {
+        Some(scalar) => scalar == Scalar::Float && components.iter().any(is_unwritable),
+        None => parts(module, ty, components).any(|(ty, components)| holds_unwritable(module, ty, components)),
+    }
+}
+
+fn parts<'a>(module: &'a Module, ty: Type, mut rest: &'a [Bits]) -> impl Iterator<Item = (Type, &'a [Bits])> {
+    (0..module.types.part_count(ty).unwrap_or(0)).map_while(move |index| {
+        let part = module.types.part(ty, index)?;
+        Some((part, rest.split_off(..module.types.components(part))?))
+    })
+}
+
+/// Makes a constant as the shader runs, with its unwritable floats from their bits.
+fn from_bits(builder: &mut Builder, constant: Value) -> Value {
+    let (ty, components) = (builder.ty(constant), builder.module.as_constant(constant).unwrap_or_default().to_vec());
+    if !holds_unwritable(builder.module, ty, &components) {
+        return constant;
+    }
+    if ty.lanes().is_some() {
+        let bits = builder.module.constant(ty.with_scalar(Scalar::Uint), &components);
+        let bits = hide(builder, bits);
+        return builder.bitcast(bits, ty);
+    }
+    let parts: Vec<_> = parts(builder.module, ty, &components).map(|(ty, part)| (ty, part.to_vec())).collect();
+    let remake = |(ty, components): (Type, Vec<Bits>)| {
+        let part = builder.module.constant(ty, &components);
+        from_bits(builder, part)
+    };
+    let parts: Values = parts.into_iter().map(remake).collect();
+    builder.construct(ty, &parts)
+}
+
+/// A global whose first value cannot be written gets it from a store at the start of each entry point.
+fn move_initializers(module: &mut Module, unwritable: &mut Unwritable) -> bool {
+    let mut changed = false;
+    for inst in module[module.globals].insts.clone() {
+        if let (Op::Var, &[initializer]) = (module[inst].op, &module[inst].operands[..])
+            && unwritable.contains(module, initializer)
+        {
+            let variable = module[inst].results[0];
+            module[inst].operands.clear();
+            for entry in module.entry_points.clone() {
+                globals::at_start(module, entry.function, |builder| builder.store(variable, initializer));
+            }
+            changed = true;
+        }
+    }
+    changed
+}

@@ -1,0 +1,154 @@
+//! Reports, at its place in the source, each feature that WebGPU lacks and that no pass can rewrite.
+
+use super::globals;
+use crate::analysis::CallGraph;
+use crate::{Context, Pass};
+use shaderscope_ir::spirv::{BuiltIn, Dim, ExecutionModel, ImageFormat, StorageClass};
+use shaderscope_ir::*;
+
+pub const PASS: Pass = Pass { name: "check-features", help: "Refuses what WebGPU has no way to say", run };
+
+type Feature = &'static str;
+
+fn run(module: &mut Module, context: &mut Context) -> bool {
+    let mut found: Vec<(Span, String)> = Vec::new();
+    let mut note = |span: Span, feature: &str| {
+        if found.iter().all(|(_, earlier)| earlier != feature) {
+            found.push((span, feature.into()));
+        }
+    };
+    for entry in &module.entry_points {
+        if let Some(feature) = in_stage(entry.stage) {
+            // Such a stage's own built-ins would only repeat the news.
+            context.diagnostics.push(refusal(module[entry.function].location.span, feature));
+            return false;
+        }
+    }
+    let in_type = features_of_types(module);
+    let in_value = |&value: &Value| module.ty(value).scalar().map_or(in_type[module.ty(value)], in_scalar);
+    for global in module.global_variables() {
+        let span = globals::declared_at(module, global);
+        in_value(&global).into_iter().for_each(|feature| note(span, feature));
+        missing_built_in(module, global).into_iter().for_each(|name| note(span, &format!("`{name:?}` built-in")));
+    }
+    for inst in module.walk_functions().map(|inst| &module[inst]) {
+        let feature = in_inst(module, inst).or_else(|| inst.results.iter().chain(&inst.operands).find_map(in_value));
+        feature.into_iter().for_each(|feature| note(inst.location.span, feature));
+    }
+    let graph = CallGraph::of(module);
+    for &function in &module.function_order {
+        if module.is_imported(function) {
+            note(module[function].location.span, "functions without a body");
+        } else if graph.is_recursive[function] {
+            note(module[function].location.span, "recursion");
+        }
+    }
+    context.diagnostics.extend(found.iter().map(|(span, feature)| refusal(*span, feature)));
+    false
+}
+
+pub fn refusal(span: Span, feature: &str) -> Diagnostic {
+    Diagnostic::error(span, format!("WebGPU has no {feature}")).help("this shader still compiles to SPIR-V for Vulkan")
+}
+
+fn in_stage(stage: ExecutionModel) -> Option<Feature> {
+    use ExecutionModel::*;
+    match stage {
+        Vertex | Fragment | GLCompute => None,
+        Geometry => Some("geometry shaders"),
+        TessellationControl | TessellationEvaluation => Some("tessellation shaders"),
+        TaskNV | MeshNV | TaskEXT | MeshEXT => Some("mesh shaders"),
+        Kernel => Some("OpenCL kernels"),
+        _ => Some("ray tracing"),
+    }
+}
+
+fn in_scalar(scalar: Scalar) -> Option<Feature> {
+    match scalar {
+        Scalar::Double => Some("`double`"),
+        Scalar::Int64 | Scalar::Uint64 => Some("64-bit integers"),
+        _ => None,
+    }
+}
+
+/// A type's parts are older than it is, so one pass in order of age covers all of them.
+fn features_of_types(module: &Module) -> SideTable<Type, Option<Feature>> {
+    let mut features = SideTable::default();
+    for (ty, kind) in module.types.iter() {
+        let in_part = |part: Type| part.scalar().map_or(features[part], in_scalar);
+        features[ty] = match kind {
+            TypeKind::Array { length: ArrayLength::Specialized(_), .. } => {
+                Some("arrays sized by a specialization constant")
+            }
+            TypeKind::Array { element, .. } => in_part(element),
+            TypeKind::Struct(id) => module.types[id].members.iter().find_map(|member| in_part(member.ty)),
+            TypeKind::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } => Some("buffer references"),
+            TypeKind::Pointer { pointee, .. } => in_part(pointee),
+            TypeKind::Image(image) | TypeKind::SampledImage(image) => in_image(image),
+            _ => None,
+        };
+    }
+    features
+}
+
+fn in_image(image: ImageType) -> Option<Feature> {
+    match image.dimension {
+        Dim::DimRect => Some("rectangle textures"),
+        Dim::DimBuffer => Some("texture buffers"),
+        Dim::DimSubpassData => Some("subpass inputs"),
+        Dim::Dim1D if image.arrayed => Some("arrays of 1D textures"),
+        Dim::DimCube if image.storage => Some("cube maps as storage images"),
+        _ if image.multisampled && (image.arrayed || image.storage) => Some("multisampled arrays or storage images"),
+        _ if image.storage && image.format == ImageFormat::Unknown => Some("storage images without a format"),
+        _ => None,
+    }
+}
+
+fn missing_built_in(module: &Module, global: Value) -> Option<BuiltIn> {
+    use BuiltIn::*;
+    module.decorations(global).built_in().filter(|built_in| {
+        let in_vertex = matches!(built_in, Position | VertexIndex | InstanceIndex | ClipDistance);
+        let in_fragment = matches!(built_in, FragCoord | FragDepth | FrontFacing | SampleId | SampleMask | PrimitiveId);
+        let in_compute = matches!(
+            built_in,
+            GlobalInvocationId | LocalInvocationId | LocalInvocationIndex | WorkgroupId | NumWorkgroups
+        );
+        !(in_vertex || in_fragment || in_compute)
+    })
+}
+
+fn in_inst(module: &Module, inst: &InstData) -> Option<Feature> {
+    match inst.op {
+        Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
+            Some("`interpolateAt` functions")
+        }
+        Op::QueryLod => Some("`textureQueryLod`"),
+        Op::TexelPointer => Some("atomic operations on images"),
+        Op::FromHandle | Op::ToHandle => Some("bindless handles"),
+        Op::AtomicAdd | Op::AtomicExchange | Op::AtomicLoad if module.ty(inst.results[0]) == Type::FLOAT => {
+            Some("atomic operations on floats")
+        }
+        Op::Sample | Op::SampleLevel | Op::Gather => in_sampling(module, inst),
+        _ => None,
+    }
+}
+
+fn in_sampling(module: &Module, inst: &InstData) -> Option<Feature> {
+    let compares = inst.roles().contains(&Role::Reference);
+    let texel = module.types.as_image(module.ty(inst.operands[0]))?.texel;
+    let in_role = |&role: &Role| match role {
+        Role::Offsets => Some("`textureGatherOffsets`"),
+        Role::MinLod => Some("lower bound on the mip level"),
+        Role::Offset if !module.is_constant(inst.operand_for(role)?) => Some("texture offsets that are not constant"),
+        Role::Bias if compares => Some("bias in depth comparisons"),
+        Role::Lod if compares && module.as_number(inst.operand_for(role)?) != Some(0.0) => {
+            Some("depth comparisons at a mip level other than 0")
+        }
+        _ => None,
+    };
+    let filters_integers = !texel.is_float() && inst.op != Op::Gather;
+    inst.roles()
+        .iter()
+        .find_map(in_role)
+        .or(filters_integers.then_some("sampling of integer textures, only `texelFetch`"))
+}

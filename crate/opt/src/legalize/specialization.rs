@@ -1,0 +1,83 @@
+//! Moves what is computed from specialization constants into the functions, since naga reads no `OpSpecConstantOp`.
+//!
+//! The constants themselves become WGSL's `override`s. A workgroup size takes its constants' defaults.
+
+use super::globals;
+use crate::rewrite::{Replacements, take_insts};
+use crate::{Context, Pass};
+use shaderscope_ir::spirv::ExecutionMode as Mode;
+use shaderscope_ir::*;
+
+pub const PASS: Pass = Pass {
+    name: "sink-specializations",
+    help: "Computes in each function what follows from specialization constants",
+    run,
+};
+
+fn run(module: &mut Module, _: &mut Context) -> bool {
+    let fixed_sizes = fix_workgroup_sizes(module);
+    let is_computed = |module: &Module, inst: Inst| module[inst].op.effect() == Effect::Pure;
+    let region = module.globals;
+    if !module.walk(region).any(|inst| is_computed(module, inst)) {
+        return fixed_sizes;
+    }
+    let (computed, rest): (Vec<_>, _) =
+        take_insts(module, region).into_iter().partition(|&inst| is_computed(module, inst));
+    module[region].insts = rest;
+
+    let initialized = |&inst: &Inst| {
+        let initializer = *module[inst].operands.first()?;
+        computed.contains(&module.producer(initializer)?).then_some((inst, initializer))
+    };
+    for (variable, initializer) in module[region].insts.iter().filter_map(initialized).collect::<Vec<_>>() {
+        module[variable].operands.clear();
+        let pointer = module[variable].results[0];
+        for entry in module.entry_points.clone() {
+            globals::at_start(module, entry.function, |builder| builder.store(pointer, initializer));
+        }
+    }
+    module.function_order.clone().into_iter().for_each(|function| compute_in(module, function, &computed));
+    true
+}
+
+fn compute_in(module: &mut Module, function: Function, computed: &[Inst]) {
+    let insts: Vec<Inst> = module.walk(module[function].body).collect();
+    let mut needed: rustc_hash::FxHashSet<Value> =
+        insts.iter().flat_map(|&inst| module[inst].operands.clone()).collect();
+    for inst in computed.iter().rev().map(|&inst| &module[inst]) {
+        if needed.contains(&inst.results[0]) {
+            needed.extend(&inst.operands);
+        }
+    }
+    let mut copies = Replacements::default();
+    globals::at_start(module, function, |builder| {
+        for &inst in computed {
+            let InstData { op, operands, results, detail, .. } = builder.module[inst].clone();
+            if needed.contains(&results[0]) {
+                let operands: Values = operands.iter().map(|&operand| copies.resolve(operand)).collect();
+                let copy = builder.typed(op, builder.ty(results[0]), &operands, detail);
+                copies.replace(builder.module, results[0], copy);
+            }
+        }
+    });
+    insts.into_iter().for_each(|inst| copies.update_operands(module, inst));
+}
+
+fn fix_workgroup_sizes(module: &mut Module) -> bool {
+    let mut entry_points = std::mem::take(&mut module.entry_points);
+    let mut changed = false;
+    for mode in entry_points.iter_mut().flat_map(|entry| &mut entry.modes).filter(|mode| mode.mode == Mode::LocalSizeId)
+    {
+        let default = |side: &Operand| {
+            let &Operand::Global(side) = side else { return None };
+            let side = module.made_by(side, Op::Specialization).map_or(side, |constant| constant.operands[0]);
+            module.as_index(side).map(Operand::Literal)
+        };
+        if let Some(operands) = mode.operands.iter().map(default).collect() {
+            *mode = ExecutionMode { mode: Mode::LocalSize, operands };
+            changed = true;
+        }
+    }
+    module.entry_points = entry_points;
+    changed
+}

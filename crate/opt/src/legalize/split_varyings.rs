@@ -1,0 +1,165 @@
+//! Gives each stage only the inputs and outputs that WGSL has: scalars and vectors, and four lanes for a colour.
+//!
+//! Any other becomes a private variable, which the entry point copies to or from one new varying for each location:
+//!
+//! ```text
+//! layout(location = 2) in mat2 spin;    =>    layout(location = 2) in vec2 spin_0;
+//!                                             layout(location = 3) in vec2 spin_1;
+//!                                             mat2 spin;    // spin[0] = spin_0; spin[1] = spin_1;
+//! ```
+//!
+//! WebGPU's points are one pixel wide, so `gl_PointSize` goes nowhere, and `gl_PointCoord` is the pixel's centre.
+
+use super::globals;
+use crate::{Context, Pass};
+use rustc_hash::FxHashSet;
+use shaderscope_ir::spirv::{BuiltIn, Decoration as Kind, ExecutionModel, StorageClass};
+use shaderscope_ir::*;
+
+pub const PASS: Pass = Pass {
+    name: "split-varyings",
+    help: "Splits inputs and outputs into scalars and vectors, and drops the point size",
+    run,
+};
+
+/// More than any GPU has. A varying that needs more is left for the translation to refuse.
+const MOST_COMPONENTS: usize = 1024;
+
+fn run(module: &mut Module, _: &mut Context) -> bool {
+    let mut changed = false;
+    for global in module.global_variables().collect::<Vec<_>>() {
+        let Some(class @ (StorageClass::Input | StorageClass::Output)) = module.storage_class(global) else { continue };
+        let is_owner = |entry: &EntryPoint| module.entry_points.len() == 1 || entry.interface.contains(&global);
+        let owners: Vec<usize> =
+            (0..module.entry_points.len()).filter(|&at| is_owner(&module.entry_points[at])).collect();
+        let is_colour = class == StorageClass::Output
+            && owners.iter().any(|&at| module.entry_points[at].stage == ExecutionModel::Fragment);
+        if needs_splitting(module, global, is_colour) {
+            split(module, global, class, is_colour, &owners);
+            changed = true;
+        }
+    }
+    changed
+}
+
+fn needs_splitting(module: &Module, global: Value, is_colour: bool) -> bool {
+    let ty = globals::pointee(module, global);
+    match module.decorations(global).built_in() {
+        Some(built_in) => matches!(built_in, BuiltIn::PointSize | BuiltIn::PointCoord | BuiltIn::SampleMask),
+        None if module.types.components(ty) > MOST_COMPONENTS => false,
+        None => ty.lanes().is_none_or(|lanes| is_colour && lanes < 4),
+    }
+}
+
+/// A part of the old variable that gets a varying of its own.
+#[derive(Clone)]
+struct Part {
+    path: Vec<u32>,
+    ty: Type,
+    name: String,
+    decorations: Vec<Decoration>,
+}
+
+fn split(module: &mut Module, global: Value, class: StorageClass, is_colour: bool, owners: &[usize]) {
+    let (name, decorations) = (module.name(global).unwrap_or_default().into(), module.decorations(global).to_vec());
+    let mut parts = Vec::new();
+    collect(
+        module,
+        Part { path: Vec::new(), ty: globals::pointee(module, global), name, decorations },
+        &mut 0,
+        &mut parts,
+    );
+    let used = used_parts(module, global);
+    let is_used = |part: &Part| used.contains(&None) || used.contains(&part.path.first().copied());
+    parts.retain(|part| match part.decorations.built_in() {
+        Some(BuiltIn::PointSize) => false,
+        Some(BuiltIn::Position) => true,
+        None if class == StorageClass::Output && !is_colour => true,
+        _ => part.path.is_empty() || is_used(part),
+    });
+    globals::make_private(module, &[global]);
+
+    for part in parts {
+        let varying = (part.decorations.built_in() != Some(BuiltIn::PointCoord)).then(|| {
+            let ty = match (part.decorations.built_in(), part.ty.scalar()) {
+                (Some(BuiltIn::SampleMask), _) => Type::UINT,
+                (None, Some(scalar)) if is_colour => Type::vector(scalar, 4),
+                _ => part.ty,
+            };
+            globals::add(module, class, ty, &part.name, part.decorations.clone())
+        });
+        if let Some(declaration) = varying.and_then(|varying| module.producer(varying)) {
+            module[declaration].location = globals::declared_at(module, global).into();
+        }
+        for &owner in owners {
+            module.entry_points[owner].interface.extend(varying);
+            let function = module.entry_points[owner].function;
+            match varying {
+                Some(varying) if class == StorageClass::Output => {
+                    globals::before_returns(module, function, |builder| copy_out(builder, global, &part, varying));
+                }
+                _ => globals::at_start(module, function, |builder| copy_in(builder, global, &part, varying)),
+            }
+        }
+    }
+}
+
+/// Lists the parts of `whole`, which take up the locations from `location` on unless they name their own.
+fn collect(module: &Module, mut whole: Part, location: &mut u32, parts: &mut Vec<Part>) {
+    *location = whole.decorations.number(Kind::Location).unwrap_or(*location);
+    whole.decorations.retain(|decoration| decoration.kind != Kind::Location);
+    let built_in = whole.decorations.built_in();
+    if whole.ty.lanes().is_some() || built_in.is_some_and(|built_in| built_in != BuiltIn::SampleMask) {
+        if built_in.is_none() {
+            whole.decorations.push(Decoration::number(Kind::Location, *location));
+            *location = location.saturating_add(1);
+        }
+        return parts.push(whole);
+    }
+    for index in 0..module.types.part_count(whole.ty).unwrap_or(0) {
+        let mut part = Part { ty: module.types.part(whole.ty, index).unwrap_or(Type::VOID), ..whole.clone() };
+        part.path.push(index);
+        let member = module.types.as_struct(whole.ty).map(|definition| &definition.members[index as usize]);
+        part.decorations.extend(member.into_iter().flat_map(|member| member.decorations.clone()));
+        part.name = match member.and_then(|member| member.name) {
+            Some(name) if whole.name.is_empty() || part.decorations.has(Kind::BuiltIn) => module.names[name].into(),
+            Some(name) => format!("{}.{}", whole.name, &module.names[name]),
+            None => format!("{}_{index}", whole.name),
+        };
+        collect(module, part, location, parts);
+    }
+}
+
+/// The first index of each use of `global`; `None` for a use that may touch any part.
+fn used_parts(module: &Module, global: Value) -> FxHashSet<Option<u32>> {
+    let uses = module.walk_functions().map(|inst| &module[inst]).filter(|inst| inst.operands.contains(&global));
+    uses.map(|inst| module.as_index(*inst.operands.get(1).filter(|_| inst.op == Op::Access)?)).collect()
+}
+
+fn pointer_to(builder: &mut Builder, global: Value, part: &Part) -> Value {
+    let path: Values = part.path.iter().map(|&index| builder.module.uint(index)).collect();
+    if path.is_empty() { global } else { builder.access(global, &path) }
+}
+
+fn copy_in(builder: &mut Builder, global: Value, part: &Part, varying: Option<Value>) {
+    let value = match varying {
+        Some(varying) => builder.load(varying),
+        None => builder.module.number(part.ty, 0.5),
+    };
+    let (pointer, value) = (pointer_to(builder, global, part), builder.bitcast(value, part.ty));
+    builder.store(pointer, value);
+}
+
+fn copy_out(builder: &mut Builder, global: Value, part: &Part, varying: Value) {
+    let pointer = pointer_to(builder, global, part);
+    let (value, ty) = (builder.load(pointer), globals::pointee(builder.module, varying));
+    let value = match (part.ty.shape(), ty.lanes()) {
+        (Some(shape), Some(4)) if shape.rows < 4 => {
+            let missing = (shape.rows..4).map(|lane| builder.module.number(shape.scalar.into(), f64::from(lane == 3)));
+            let lanes: Values = [value].into_iter().chain(missing).collect();
+            builder.construct(ty, &lanes)
+        }
+        _ => builder.bitcast(value, ty),
+    };
+    builder.store(varying, value);
+}

@@ -1,0 +1,186 @@
+//! Finds a type that WGSL lays out, by its own rules, with every value where an explicit layout wants it.
+//!
+//! naga drops offsets and strides, so the gaps have to be members:
+//!
+//! ```text
+//! float weights[4];    // stride 16    =>    array<struct { value: f32, padding: f32, … }, 4>
+//! mat2 spin;           // stride 16    =>    array<struct { value: vec2f, padding: f32, … }, 2>
+//! ```
+
+use rustc_hash::FxHashMap;
+use shaderscope_ir::spirv::Decoration as Kind;
+use shaderscope_ir::*;
+use std::rc::Rc;
+
+const VEC4_BYTES: u32 = 16;
+const SCALAR_BYTES: u32 = 4;
+
+pub struct Layout {
+    /// The type that the code works with.
+    pub logical: Type,
+    /// The type that the buffer is declared with.
+    pub padded: Type,
+    pub parts: Parts,
+    size: u32,
+    alignment: u32,
+}
+
+pub enum Parts {
+    /// The two types are one.
+    Same,
+    /// Each member's index in the padded struct, and its layout.
+    Members(Vec<(u32, Rc<Layout>)>),
+    /// Of an array, or the columns of a matrix. Where `wrapped`, each is the first member of a struct.
+    Elements { element: Rc<Layout>, wrapped: bool },
+    /// A matrix that is stored as its transpose.
+    Transposed(Rc<Layout>),
+}
+
+/// The stride of a member's matrices, and whether they are stored by rows.
+type MatrixLayout = (Option<u32>, bool);
+
+/// Lays out the types of one kind of buffer. `None` means that values lie closer together than WGSL can put them.
+pub struct Layouter<'a> {
+    pub module: &'a mut Module,
+    /// In a uniform buffer, a struct takes a multiple of 16 bytes.
+    pub is_uniform: bool,
+    pub known: FxHashMap<(Type, MatrixLayout, bool), Rc<Layout>>,
+}
+
+impl Layouter<'_> {
+    pub fn block(&mut self, ty: Type) -> Option<Rc<Layout>> {
+        let TypeKind::Struct(id) = self.module.types.kind(ty) else { return None };
+        self.structure(ty, id, false).map(Rc::new)
+    }
+
+    fn any(&mut self, ty: Type, matrices: MatrixLayout) -> Option<Rc<Layout>> {
+        let key = (ty, matrices, self.is_uniform);
+        if let Some(layout) = self.known.get(&key) {
+            return Some(layout.clone());
+        }
+        let layout = Rc::new(match self.module.types.kind(ty) {
+            TypeKind::Shaped(shape) if shape.is_matrix() => self.matrix(shape, matrices)?,
+            TypeKind::Array { element, length, stride } => {
+                let element = self.any(element, matrices)?;
+                self.elements(ty, element, length, stride)?
+            }
+            TypeKind::Struct(id) => self.structure(ty, id, self.is_uniform)?,
+            _ => {
+                let size = SCALAR_BYTES * u32::from(ty.lanes().unwrap_or(1));
+                Layout { logical: ty, padded: ty, parts: Parts::Same, size, alignment: size.next_power_of_two() }
+            }
+        });
+        self.known.insert(key, layout.clone());
+        Some(layout)
+    }
+
+    fn matrix(&mut self, shape: Shape, (stride, by_rows): MatrixLayout) -> Option<Layout> {
+        if by_rows {
+            let rows = self.any(Shape { rows: shape.columns, columns: shape.rows, ..shape }.into(), (stride, false))?;
+            let Layout { padded, size, alignment, .. } = *rows;
+            return Some(Layout { logical: shape.into(), padded, parts: Parts::Transposed(rows), size, alignment });
+        }
+        let column = self.any(Type::vector(shape.scalar, shape.rows), (None, false))?;
+        self.elements(shape.into(), column, ArrayLength::Fixed(shape.columns.into()), stride)
+    }
+
+    fn elements(
+        &mut self,
+        logical: Type,
+        element: Rc<Layout>,
+        length: ArrayLength,
+        stride: Option<u32>,
+    ) -> Option<Layout> {
+        let natural = element.size.checked_next_multiple_of(element.alignment)?;
+        let stride =
+            Some(stride.unwrap_or(natural)).filter(|&stride| stride >= natural && stride % element.alignment == 0)?;
+        let size = stride.checked_mul(if let ArrayLength::Fixed(count) = length { count } else { 0 })?;
+        let (wrapped, alignment) = (stride > natural, element.alignment);
+        if !wrapped && matches!(element.parts, Parts::Same) {
+            return Some(Layout { logical, padded: logical, parts: Parts::Same, size, alignment });
+        }
+        let padded_element = if wrapped { self.wrap(&element, stride) } else { element.padded };
+        let padded =
+            self.module.types.intern(TypeKind::Array { element: padded_element, length, stride: Some(stride) });
+        Some(Layout { logical, padded, parts: Parts::Elements { element, wrapped }, size, alignment })
+    }
+
+    fn wrap(&mut self, element: &Layout, size: u32) -> Type {
+        let name = Some(self.module.names.intern("value"));
+        let mut members = vec![self.member(Member::new(name, element.logical), element, 0)];
+        self.pad(&mut members, element.size, size);
+        let name = Some(self.module.names.intern("Padded"));
+        self.module.types.add_struct(StructType { name, members, decorations: Vec::new() })
+    }
+
+    fn structure(&mut self, logical: Type, id: StructId, rounds_up: bool) -> Option<Layout> {
+        let mut definition = self.module.types[id].clone();
+        let mut order: Vec<usize> = (0..definition.members.len()).collect();
+        order.sort_by_key(|&index| definition.members[index].offset);
+        let (mut members, mut parts) = (Vec::new(), Vec::new());
+        let (mut end, mut alignment) = (0u32, SCALAR_BYTES);
+        for index in order {
+            let member = &definition.members[index];
+            let layout = self.any(
+                member.ty,
+                (member.decorations.number(Kind::MatrixStride), member.decorations.has(Kind::RowMajor)),
+            )?;
+            let natural = end.checked_next_multiple_of(layout.alignment)?;
+            let offset =
+                Some(member.offset.unwrap_or(natural)).filter(|&at| at >= natural && at % layout.alignment == 0)?;
+            if offset > natural {
+                self.pad(&mut members, end, offset);
+            }
+            members.push(self.member(member.clone(), &layout, offset));
+            (end, alignment) = (offset.checked_add(layout.size)?, alignment.max(layout.alignment));
+            parts.push((index, (members.len() as u32 - 1, layout)));
+        }
+        let natural = end.checked_next_multiple_of(alignment)?;
+        let size = if rounds_up { end.checked_next_multiple_of(VEC4_BYTES)? } else { natural };
+        if size > natural {
+            self.pad(&mut members, end, size);
+        }
+        let is_same = |(index, (at, layout)): &(usize, (u32, Rc<Layout>))| {
+            *index == *at as usize && matches!(layout.parts, Parts::Same)
+        };
+        if members.len() == parts.len() && parts.iter().all(is_same) {
+            return Some(Layout { logical, padded: logical, parts: Parts::Same, size, alignment });
+        }
+        parts.sort_by_key(|&(index, _)| index);
+        definition.members = members;
+        let parts = Parts::Members(parts.into_iter().map(|(_, part)| part).collect());
+        Some(Layout { logical, padded: self.module.types.add_struct(definition), parts, size, alignment })
+    }
+
+    /// `member` at its padded type, whose matrices, if it still has any, lie as WGSL lays them.
+    fn member(&self, mut member: Member, layout: &Layout, offset: u32) -> Member {
+        member.decorations.retain(|decoration| !is_about_matrices(decoration));
+        let mut innermost = layout.padded;
+        while let TypeKind::Array { element, .. } = self.module.types.kind(innermost) {
+            innermost = element;
+        }
+        if let Some(matrix) = innermost.shape().filter(|shape| shape.is_matrix()) {
+            let stride = SCALAR_BYTES * u32::from(matrix.rows).next_power_of_two();
+            member
+                .decorations
+                .extend([Decoration::flag(Kind::ColMajor), Decoration::number(Kind::MatrixStride, stride)]);
+        }
+        Member { ty: layout.padded, offset: Some(offset), ..member }
+    }
+
+    fn pad(&mut self, members: &mut Vec<Member>, mut from: u32, to: u32) {
+        let name = Some(self.module.names.intern("padding"));
+        while from < to {
+            let vectors = if from % VEC4_BYTES == 0 { (to - from) / VEC4_BYTES } else { 0 };
+            let array =
+                TypeKind::Array { element: Type::VEC4, length: ArrayLength::Fixed(vectors), stride: Some(VEC4_BYTES) };
+            let ty = if vectors == 0 { Type::FLOAT } else { self.module.types.intern(array) };
+            members.push(Member { offset: Some(from), ..Member::new(name, ty) });
+            from += (vectors * VEC4_BYTES).max(SCALAR_BYTES);
+        }
+    }
+}
+
+pub fn is_about_matrices(decoration: &Decoration) -> bool {
+    matches!(decoration.kind, Kind::MatrixStride | Kind::RowMajor | Kind::ColMajor)
+}
