@@ -4,9 +4,11 @@
 //! in `legalize` make it something that the target accepts, and always run last.
 
 mod analysis;
+mod copy;
 mod legalize;
 mod pass;
 mod passes;
+mod peephole;
 mod pipeline;
 mod rewrite;
 

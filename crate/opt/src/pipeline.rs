@@ -15,12 +15,50 @@ pub enum Level {
     O2,
 }
 
+/// Gets values out of memory, where the other passes can see them.
+const PROMOTE: &[&Pass] = &[&split::PASS, &promote::PASS];
+/// Each of these opens the way for the next.
+const SIMPLIFY: &[&Pass] = &[
+    &constants::PASS,
+    &branches::PASS,
+    &merges::PASS,
+    &flatten::PASS,
+    &combine::PASS,
+    &algebra::PASS,
+    &dead_code::PASS,
+];
+const RESHAPE: &[&Pass] = &[&selects::PASS, &hoist::PASS, &common::PASS, &ranges::PASS];
+const MEMORY: &[&Pass] = &[&forward::PASS, &dead_stores::PASS];
+const FINISH: &[&Pass] =
+    &[&dead_lanes::PASS, &combine::PASS, &algebra::PASS, &common::PASS, &dead_code::PASS, &dead_globals::PASS];
+
 /// The passes of an optimization level, without the target's own.
-pub fn optimizing(level: Level, _fast_math: bool) -> Vec<&'static Pass> {
-    match level {
-        Level::O0 => Vec::new(),
-        Level::O1 | Level::O2 => vec![&dead_code::PASS],
-    }
+pub fn optimizing(level: Level, fast_math: bool) -> Vec<&'static Pass> {
+    let fast_math: &[&Pass] = if fast_math { &[&fast_math::PASS] } else { &[] };
+    // A function is tidied once before it is inlined, rather than once for each copy.
+    let tidy = [&[&dead_globals::PASS], PROMOTE, SIMPLIFY].concat();
+    let across_functions: &[&Pass] = match level {
+        Level::O0 => return Vec::new(),
+        Level::O1 => &[&signatures::PASS, &localize::PASS],
+        Level::O2 => &[&signatures::PASS, &inline::PASS, &localize::PASS],
+    };
+    let unroll: &[&Pass] = &[&unroll::PASS, &constants::PASS, &localize::PASS];
+    [
+        &tidy,
+        across_functions,
+        PROMOTE,
+        SIMPLIFY,
+        fast_math,
+        RESHAPE,
+        unroll,
+        PROMOTE,
+        MEMORY,
+        SIMPLIFY,
+        fast_math,
+        RESHAPE,
+        FINISH,
+    ]
+    .concat()
 }
 
 /// The passes that must run last, whatever came before.

@@ -28,6 +28,11 @@ impl Jumps {
         }
     }
 
+    /// For when all of them have been recorded again, with another target.
+    pub fn forget_exits(&mut self, construct: Inst) {
+        self.first_exit[construct] = None;
+    }
+
     pub fn exits(&self, construct: Inst) -> impl Iterator<Item = Inst> + Clone {
         std::iter::successors(self.first_exit[construct], |&jump| self.next[jump])
     }

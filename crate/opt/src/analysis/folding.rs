@@ -1,0 +1,63 @@
+//! Working out an instruction's result at compile time, where that gives what the GPU would.
+
+use shaderscope_ir::{Components, Input, Inst, Module, Op, Scalar, Value};
+use smallvec::SmallVec;
+
+/// The constant that `inst` gives for these operands, if they are all constants and every GPU agrees on it.
+pub fn fold(module: &mut Module, inst: Inst, operands: &[Value]) -> Option<Value> {
+    module[inst].op.row().exact.then(|| fold_approximately(module, inst, operands))?
+}
+
+/// As [`fold`], but also for operations that GPUs only approximate.
+pub fn fold_approximately(module: &mut Module, inst: Inst, operands: &[Value]) -> Option<Value> {
+    let components = evaluate(module, inst, operands)?;
+    Some(module.constant(module.ty(module[inst].results[0]), &components))
+}
+
+fn evaluate(module: &Module, inst: Inst, operands: &[Value]) -> Option<Components> {
+    let data = &module[inst];
+    let input = |&value: &Value| Some(Input { ty: module.ty(value), components: module.as_constant(value)? });
+    let inputs: SmallVec<[Input; 4]> = operands.iter().map(input).collect::<Option<_>>()?;
+    let ty = module.ty(data.result()?);
+    // Each store into a large array would otherwise leave a whole new constant behind.
+    if !module.types.is_data(ty) || (data.op == Op::Insert && module.types.components(ty) > 64) {
+        return None;
+    }
+    let components = data.op.evaluate(&module.types, ty, &inputs, data.indices())?;
+    let only_moves = matches!(data.op, Op::Construct | Op::Extract | Op::Insert | Op::Swizzle | Op::Select);
+    let is_certain = || {
+        inputs.iter().chain([&Input { ty, components: &components }]).all(is_ordinary)
+            && is_defined(data.op, &inputs, ty.scalar())
+    };
+    (only_moves || is_certain()).then_some(components)
+}
+
+fn numbers<'a>(input: &Input<'a>) -> impl Iterator<Item = f64> + use<'a> {
+    let scalar = input.ty.scalar().unwrap_or(Scalar::Uint);
+    input.components.iter().map(move |&bits| scalar.decode(bits))
+}
+
+/// GPUs differ on infinities, NaNs and numbers too small for full precision.
+fn is_ordinary(input: &Input) -> bool {
+    let smallest = if input.ty.scalar() == Some(Scalar::Float) { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE };
+    numbers(input).all(|number| number == 0.0 || (number.is_finite() && number.abs() >= smallest))
+}
+
+/// Where the languages leave the result open, the author saw whatever the GPU made of it.
+fn is_defined(op: Op, inputs: &[Input], result: Option<Scalar>) -> bool {
+    let scalar = inputs[0].ty.scalar().unwrap_or(Scalar::Uint);
+    let operand = |index: usize| numbers(&inputs[index]);
+    let is_below = |limit: f64| move |number: f64| (0.0..limit).contains(&number);
+    match (op, result) {
+        (Op::Div | Op::Mod | Op::Rem, _) if scalar.is_integer() => operand(1).all(|divisor| divisor != 0.0),
+        (Op::ShiftLeft | Op::ShiftRight, _) => operand(1).all(is_below(scalar.width().into())),
+        (Op::ExtractLane | Op::InsertLane, _) => operand(1).all(is_below(inputs[0].components.len() as f64)),
+        (Op::Clamp, _) => operand(1).zip(operand(2)).all(|(low, high)| low <= high),
+        (Op::Round, _) => operand(0).all(|number| number.fract().abs() != 0.5),
+        (Op::Convert, Some(to)) if scalar.is_float() && to.is_integer() => {
+            let limit = 2f64.powi(to.width() as i32 - i32::from(to.is_signed()));
+            operand(0).all(|number| is_below(limit)(if to.is_signed() { number.abs() } else { number }))
+        }
+        _ => true,
+    }
+}

@@ -1,0 +1,191 @@
+//! Algebraic simplification that keeps every result exactly.
+//!
+//! ```text
+//! %n: float = neg %b
+//! %m: float = mul %n, 1.0       =>    %y: float = sub %a, %b
+//! %y: float = add %a, %m
+//! ```
+//!
+//! Much school algebra is not here, because it is false for floats: `x + 0.0` turns -0 into 0, `x * 0.0` is NaN for an
+//! infinity, and `(x * 3.0) * 5.0` rounds twice. Those are in `fast_math`.
+
+use crate::peephole::{Better, compute, improve, instead, is, operands_of, same, splatted};
+use crate::{Context, Pass};
+use shaderscope_ir::{Builder, Inst, Module, Op, Scalar, Type, Value};
+
+pub const PASS: Pass =
+    Pass { name: "algebra", help: "Simplifies arithmetic and logic where the result stays exactly the same", run };
+
+fn run(module: &mut Module, _: &mut Context) -> bool {
+    improve(module, simplify)
+}
+
+fn simplify(builder: &mut Builder, inst: Inst) -> Option<Better> {
+    let module = &mut *builder.module;
+    let op = module[inst].op;
+    if op == Op::If {
+        let [condition] = operands_of(module, module[inst].operands[0], Op::Not)?;
+        module[inst].regions.reverse();
+        return instead(Op::If, &[condition]);
+    }
+    op.row().evaluator?;
+    let ty = module.ty(module[inst].result()?);
+    match module[inst].operands[..] {
+        [x] => unary(module, op, x, ty),
+        // Constants go on the right, so that each rule need only look there.
+        [x, y] if op.row().commutative && module.is_constant(x) && !module.is_constant(y) => instead(op, &[y, x]),
+        [x, y] => match module.ty(x).scalar()? {
+            Scalar::Bool => logic(module, op, x, y, ty),
+            scalar if scalar.is_float() => signs(module, op, x, y).or_else(|| floats(module, op, x, y)),
+            _ => signs(module, op, x, y).or_else(|| integers(module, op, x, y, ty)),
+        },
+        [condition, x, y] if op == Op::Select => select(module, condition, x, y),
+        _ => None,
+    }
+}
+
+fn unary(module: &mut Module, op: Op, x: Value, ty: Type) -> Option<Better> {
+    let inner = &module[module.producer(x)?];
+    let is_whole = matches!(inner.op, Op::Floor | Op::Ceil | Op::Trunc | Op::Round | Op::RoundEven | Op::Step);
+    match (op, inner.op, &inner.operands[..]) {
+        (Op::Neg, Op::Neg, &[y]) | (Op::Not, Op::Not, &[y]) | (Op::Transpose, Op::Transpose, &[y]) => same(y),
+        (Op::Abs | Op::Length, Op::Neg | Op::Abs, &[y]) => instead(op, &[y]),
+        (Op::Floor | Op::Ceil | Op::Trunc | Op::Round | Op::RoundEven, ..) if is_whole => same(x),
+        (Op::Length, Op::Sub, &[a, b]) => instead(Op::Distance, &[a, b]),
+        (Op::Bitcast, Op::Bitcast, &[y]) if module.ty(y) == ty => same(y),
+        (Op::Bitcast, Op::Bitcast, &[y]) => instead(Op::Bitcast, &[y]),
+        (Op::Neg, Op::Mul | Op::Scale | Op::Div, &[a, b]) if ty.scalar()?.is_float() => {
+            let inner_op = inner.op;
+            instead(inner_op, &[a, compute(module, Op::Neg, &[b])?])
+        }
+        (Op::Not, comparison, &[a, b]) => instead(opposite(comparison, module.ty(a).scalar()?)?, &[a, b]),
+        (Op::Convert, Op::Select, &[condition, a, b]) => {
+            let [a, b] = [a, b].map(|choice| module.as_number(choice).filter(|&number| number == 0.0 || number == 1.0));
+            let (a, b) = a.zip(b).filter(|(a, b)| a.is_sign_positive() && b.is_sign_positive())?;
+            instead(Op::Select, &[condition, module.number(ty, a), module.number(ty, b)])
+        }
+        _ => None,
+    }
+}
+
+/// NaN is neither less nor greater, so ordering has no opposite among floats.
+fn opposite(comparison: Op, scalar: Scalar) -> Option<Op> {
+    match comparison {
+        Op::Eq => Some(Op::Ne),
+        Op::Ne => Some(Op::Eq),
+        _ if scalar.is_float() => None,
+        Op::Lt => Some(Op::Ge),
+        Op::Le => Some(Op::Gt),
+        Op::Gt => Some(Op::Le),
+        Op::Ge => Some(Op::Lt),
+        _ => None,
+    }
+}
+
+/// Rules for ones and negations, which hold for floats and integers alike.
+fn signs(module: &mut Module, op: Op, x: Value, y: Value) -> Option<Better> {
+    let [negated_x, negated_y] = [x, y].map(|value| operands_of::<1>(module, value, Op::Neg).map(|[inner]| inner));
+    let is_product = matches!(op, Op::Mul | Op::Scale) || (op == Op::Div && module.ty(x).scalar()?.is_float());
+    match (op, negated_x, negated_y) {
+        (Op::Mul | Op::Scale | Op::Div, ..) if is(module, y, 1.0) => same(x),
+        (Op::Sub, ..) if is(module, y, 0.0) => same(x),
+        (Op::Min | Op::Max, ..) if x == y => same(x),
+        (Op::Add, _, Some(y)) => instead(Op::Sub, &[x, y]),
+        (Op::Add, Some(x), _) => instead(Op::Sub, &[y, x]),
+        (Op::Sub, _, Some(y)) => instead(Op::Add, &[x, y]),
+        _ if !is_product || module.ty(x).lanes().is_none() => None,
+        _ if is(module, y, -1.0) => instead(Op::Neg, &[x]),
+        (_, Some(x), Some(y)) => instead(op, &[x, y]),
+        (_, Some(x), None) => instead(op, &[x, compute(module, Op::Neg, &[y])?]),
+        (_, None, Some(y)) => instead(op, &[compute(module, Op::Neg, &[x])?, y]),
+        _ => None,
+    }
+}
+
+fn floats(module: &mut Module, op: Op, x: Value, y: Value) -> Option<Better> {
+    match op {
+        Op::Add if is(module, y, -0.0) => same(x),
+        Op::Add if is(module, y, 0.0) && is_never_negative_zero(module, x, 4) => same(x),
+        Op::Distance if is(module, y, 0.0) => instead(Op::Length, &[x]),
+        Op::Mul if !module.is_constant(y) => match (splatted(module, x), splatted(module, y)) {
+            (_, Some(factor)) => instead(Op::Scale, &[x, factor]),
+            (Some(factor), _) => instead(Op::Scale, &[y, factor]),
+            _ => None,
+        },
+        Op::Mul if !module.is_constant(x) => instead(Op::Scale, &[y, splatted(module, x)?]),
+        Op::Min => {
+            let [value, low] = operands_of(module, x, Op::Max)?;
+            (module.as_number(low)? <= module.as_number(y)?).then(|| instead(Op::Clamp, &[value, low, y]))?
+        }
+        _ => None,
+    }
+}
+
+/// A sum is -0 only if both its terms are, and a difference only if its first is.
+fn is_never_negative_zero(module: &Module, value: Value, patience: u32) -> bool {
+    if let (Some(components), Some(scalar)) = (module.as_constant(value), module.ty(value).scalar()) {
+        return components.iter().all(|&bits| bits != scalar.encode(-0.0));
+    }
+    let Some(data) = module.producer(value).map(|inst| &module[inst]).filter(|_| patience > 0) else { return false };
+    let holds = |operand: &Value| is_never_negative_zero(module, *operand, patience - 1);
+    match data.op {
+        Op::Abs | Op::Length | Op::Distance | Op::Step | Op::Smoothstep | Op::Exp | Op::Exp2 | Op::Fract => true,
+        Op::Mul | Op::Dot => data.operands[0] == data.operands[1],
+        Op::Convert => module.ty(data.operands[0]).scalar().is_some_and(Scalar::is_integer),
+        Op::Add => data.operands.iter().any(holds),
+        Op::Sub | Op::Extract | Op::Sqrt => holds(&data.operands[0]),
+        Op::Min | Op::Max | Op::Clamp | Op::Construct | Op::Swizzle => data.operands.iter().all(holds),
+        _ => false,
+    }
+}
+
+fn integers(module: &mut Module, op: Op, x: Value, y: Value, ty: Type) -> Option<Better> {
+    let is_zero = is(module, y, 0.0);
+    match op {
+        Op::Add | Op::Or | Op::Xor | Op::ShiftLeft | Op::ShiftRight if is_zero => same(x),
+        Op::Mul | Op::And if is_zero => same(y),
+        Op::And | Op::Or if x == y => same(x),
+        Op::Sub | Op::Xor | Op::Ne | Op::Lt | Op::Gt if x == y => same(module.zero(ty)),
+        Op::Eq | Op::Le | Op::Ge if x == y => same(module.number(ty, 1.0)),
+        Op::Mod | Op::Rem if is(module, y, 1.0) => same(module.zero(ty)),
+        Op::Sub if is(module, x, 0.0) => instead(Op::Neg, &[y]),
+        Op::Add | Op::Mul | Op::And | Op::Or | Op::Xor | Op::Min | Op::Max => {
+            let [inner, constant] = operands_of(module, x, op)?;
+            instead(op, &[inner, compute(module, op, &[constant, y])?])
+        }
+        // What `bool(int(b))` and a bool kept in an integer come to.
+        Op::Ne | Op::Eq if is_zero => {
+            let [condition, one, zero] = operands_of(module, x, Op::Select)?;
+            let is_flag = is(module, one, 1.0) && is(module, zero, 0.0) && module.ty(condition) == ty;
+            is_flag.then(|| if op == Op::Ne { same(condition) } else { instead(Op::Not, &[condition]) })?
+        }
+        _ => None,
+    }
+}
+
+fn logic(module: &mut Module, op: Op, x: Value, y: Value, ty: Type) -> Option<Better> {
+    match (op, module.as_number(y).map(|truth| truth != 0.0)) {
+        (Op::And | Op::Eq, Some(true)) | (Op::Or | Op::Xor | Op::Ne, Some(false)) => same(x),
+        (Op::And, Some(false)) | (Op::Or, Some(true)) => same(y),
+        (Op::Eq, Some(false)) | (Op::Xor | Op::Ne, Some(true)) => instead(Op::Not, &[x]),
+        (Op::And | Op::Or, _) if x == y => same(x),
+        (Op::Xor | Op::Ne, _) if x == y => same(module.zero(ty)),
+        _ => None,
+    }
+}
+
+fn select(module: &Module, condition: Value, x: Value, y: Value) -> Option<Better> {
+    let is_logic = module.ty(condition) == module.ty(x);
+    let same_choice = |value| operands_of::<3>(module, value, Op::Select).filter(|&[other, ..]| other == condition);
+    match (operands_of(module, condition, Op::Not), same_choice(x), same_choice(y)) {
+        _ if x == y || module.is_undefined(y) || is(module, condition, 1.0) => same(x),
+        _ if module.is_undefined(x) || is(module, condition, 0.0) => same(y),
+        _ if is_logic && is(module, x, 0.0) && is(module, y, 1.0) => instead(Op::Not, &[condition]),
+        _ if is_logic && (is(module, y, 0.0) || y == condition) => instead(Op::And, &[condition, x]),
+        _ if is_logic && (is(module, x, 1.0) || x == condition) => instead(Op::Or, &[condition, y]),
+        (Some([opposite]), ..) => instead(Op::Select, &[opposite, y, x]),
+        (_, Some([_, inner, _]), _) => instead(Op::Select, &[condition, inner, y]),
+        (_, _, Some([_, _, inner])) => instead(Op::Select, &[condition, x, inner]),
+        _ => None,
+    }
+}

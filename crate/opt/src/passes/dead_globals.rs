@@ -1,0 +1,52 @@
+//! Removes the functions that nothing calls and the global variables that nothing uses.
+//!
+//! A stage's inputs and outputs stay, since the stages around it count on them, and so does whatever is linked.
+
+use crate::analysis::CallGraph;
+use crate::{Context, Pass};
+use shaderscope_ir::spirv::{Decoration, StorageClass};
+use shaderscope_ir::{Decorations, Module, Op, SideTable, Value};
+
+pub const PASS: Pass =
+    Pass { name: "dead-globals", help: "Removes functions and global variables that nothing uses", run };
+
+fn run(module: &mut Module, context: &mut Context) -> bool {
+    remove_functions(module, context) | remove_variables(module)
+}
+
+fn remove_functions(module: &mut Module, context: &mut Context) -> bool {
+    let graph = CallGraph::of(module);
+    let (live, dead): (Vec<_>, Vec<_>) = module.function_order.iter().partition(|&&function| graph.can_run(function));
+    module.function_order = live;
+    for &function in &dead {
+        let name = module.function_name(function);
+        context.remark(module[function].location.span, || format!("removed `{name}`: nothing calls it"));
+    }
+    !dead.is_empty()
+}
+
+fn remove_variables(module: &mut Module) -> bool {
+    let mut is_used = SideTable::<Value, bool>::default();
+    for inst in module.walk(module.globals).chain(module.walk_functions()) {
+        module[inst].operands.iter().for_each(|&operand| is_used[operand] = true);
+    }
+    let mut is_dead = SideTable::<Value, bool>::default();
+    for variable in module.global_variables().filter(|&variable| !is_used[variable]) {
+        is_dead[variable] = !is_seen_from_outside(module, variable);
+    }
+    let globals = module.globals;
+    let mut insts = std::mem::take(&mut module[globals].insts);
+    let before = insts.len();
+    insts.retain(|&inst| module[inst].op != Op::Var || !is_dead[module[inst].results[0]]);
+    let changed = insts.len() < before;
+    module[globals].insts = insts;
+    module.entry_points.iter_mut().for_each(|entry| entry.interface.retain(|&global| !is_dead[global]));
+    changed
+}
+
+fn is_seen_from_outside(module: &Module, variable: Value) -> bool {
+    use StorageClass::*;
+    let class = module.storage_class(variable);
+    module.decorations(variable).has(Decoration::LinkageAttributes)
+        || !matches!(class, Some(Private | Workgroup | Uniform | UniformConstant | StorageBuffer | PushConstant))
+}

@@ -1,0 +1,62 @@
+//! Removes stores that nothing can read.
+//!
+//! ```text
+//! store %p, 1.0                 =>
+//! store %p, 2.0                       store %p, 2.0
+//! ```
+//!
+//! That is any store to a variable that is never loaded, and one that is overwritten before the next load.
+
+use super::forward::is_private_access;
+use crate::analysis::Usages;
+use crate::rewrite::bodies;
+use crate::{Context, Pass};
+use rustc_hash::FxHashSet;
+use shaderscope_ir::spirv::Decoration;
+use shaderscope_ir::{Decorations, Effect, Module, Op, Region, Value};
+
+pub const PASS: Pass = Pass { name: "dead-stores", help: "Removes stores that are overwritten or never read", run };
+
+fn run(module: &mut Module, _: &mut Context) -> bool {
+    if !module.walk_functions().any(|inst| module[inst].op == Op::Store && is_private_access(module, inst)) {
+        return false;
+    }
+    let usages = Usages::of(module);
+    bodies(module).into_iter().fold(false, |changed, body| sweep(module, body, &usages) | changed)
+}
+
+fn is_never_read(module: &Module, pointer: Value, usages: &Usages) -> bool {
+    let root = module.root_of(pointer);
+    module.made_by(root, Op::Var).is_some()
+        && !(usages[root].is_read
+            || usages[root].escapes
+            || module.decorations(root).has(Decoration::LinkageAttributes))
+}
+
+/// Goes backward, remembering the addresses that are about to be overwritten.
+fn sweep(module: &mut Module, region: Region, usages: &Usages) -> bool {
+    let mut insts = std::mem::take(&mut module[region].insts);
+    let mut overwritten = FxHashSet::<Value>::default();
+    let mut changed = false;
+    insts.reverse();
+    insts.retain(|&inst| {
+        if module[inst].op == Op::Store && is_private_access(module, inst) {
+            let pointer = module[inst].operands[0];
+            let is_dead = is_never_read(module, pointer, usages) || !overwritten.insert(pointer);
+            changed |= is_dead;
+            return !is_dead;
+        }
+        if matches!(module[inst].op.effect(), Effect::Read | Effect::Write | Effect::Construct)
+            && !overwritten.is_empty()
+        {
+            overwritten = FxHashSet::default();
+        }
+        for inner in module[inst].regions.clone() {
+            changed |= sweep(module, inner, usages);
+        }
+        true
+    });
+    insts.reverse();
+    module[region].insts = insts;
+    changed
+}
