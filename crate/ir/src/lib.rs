@@ -32,7 +32,7 @@ pub use decoration::{Decoration, Decorations, Opaque, Operand};
 pub use diagnostic::{Diagnostic, Fix, Label, Severity};
 pub use inst::{Detail, Hint, Indices, Inst, InstData, Region, RegionData, Role, Values};
 pub use location::{CallSite, Location, Scope, ScopeData, SourceVariable, SourceVariableData};
-pub use module::{EntryPoint, ExecutionMode, Function, FunctionData, Header, Module, Origin};
+pub use module::{DebugFormat, EntryPoint, ExecutionMode, Function, FunctionData, Header, Module, Origin};
 pub use name::{Name, Names};
 pub use op::{Batch, Effect, Evaluator, Input, Mismatch, Op, Opcode, Row};
 pub use shape::{Bits, Kinds, Scalar, Shape};

@@ -51,6 +51,23 @@ pub struct Header {
     pub capabilities: Vec<Capability>,
     pub extensions: Vec<String>,
     pub memory_model: Option<(AddressingModel, MemoryModel)>,
+    /// The language that the module was compiled from, and its version.
+    pub source_language: Option<(spirv::SourceLanguage, u32)>,
+    /// The debug info to write.
+    pub debug_info: Option<DebugFormat>,
+    /// The SPIR-V text that the module was read from. A span in it says nothing about the module's own source.
+    pub assembly: Option<FileId>,
+}
+
+/// A way for SPIR-V to say where its instructions came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DebugFormat {
+    /// `OpLine` alone.
+    Lines,
+    /// `NonSemantic.Shader.DebugInfo.100`.
+    Shader,
+    /// `OpenCL.DebugInfo.100`.
+    OpenCl,
 }
 
 #[derive(Clone, Debug)]

@@ -1,9 +1,11 @@
 //! Shaderscope's SPIR-V reader and writer. Internal: use the `shaderscope` crate.
 
 mod binary;
+mod emit;
 mod grammar;
 mod text;
 mod words;
 
 pub use binary::{Error, is_binary, words_of};
+pub use emit::{EmitOptions, Emitted, Flavor, Origin, emit};
 pub use text::{Assembly, Listing, assemble, disassemble};

@@ -11,6 +11,10 @@ use rspirv::spirv::{FPEncoding, Op};
 use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
 
+pub(crate) const GLSL_SET: &str = "GLSL.std.450";
+pub(crate) const SHADER_DEBUG_SET: &str = "NonSemantic.Shader.DebugInfo.100";
+pub(crate) const OPENCL_DEBUG_SET: &str = "OpenCL.DebugInfo.100";
+
 pub(crate) type ExtendedSet = &'static InstructionTable<ExtInstOp>;
 
 pub(crate) fn instruction(opcode: u32) -> Option<&'static Instruction<'static>> {

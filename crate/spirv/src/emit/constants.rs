@@ -1,0 +1,72 @@
+//! Gives each value its id, and declares constants as they come up.
+
+use super::{Emitter, Id, Words};
+use rspirv::spirv::Op;
+use shaderscope_ir::{Bits, Definition, Scalar, Type, Value};
+
+impl Emitter<'_> {
+    /// The id under which the current block can use `value`.
+    #[inline]
+    pub fn value(&mut self, value: Value) -> Id {
+        self.reach.note_use(self.function, value);
+        match self.values[value] {
+            0 => self.first_use(value),
+            id => id,
+        }
+    }
+
+    pub fn values(&mut self, values: &[Value]) -> Words {
+        values.iter().map(|&value| self.value(value)).collect()
+    }
+
+    fn first_use(&mut self, value: Value) -> Id {
+        let (module, ty) = (self.module, self.module.ty(value));
+        let id = match (module.as_constant(value), module[value].definition) {
+            (Some(components), _) => self.constant(ty, components),
+            (_, Definition::Result(inst)) if self.function.is_some() => return self.sampled_image_here(inst, value),
+            (_, Definition::Result(inst)) => return self.global_out_of_turn(inst, value),
+            _ if self.for_naga() => self.null(ty),
+            _ => {
+                let ty = self.type_id(ty);
+                self.shared(Op::Undef, Some(ty), &[])
+            }
+        };
+        self.values[value] = id;
+        id
+    }
+
+    pub fn uint(&mut self, number: u32) -> Id {
+        self.constant(Type::UINT, &[number.into()])
+    }
+
+    pub fn null(&mut self, ty: Type) -> Id {
+        match ty.shape() {
+            Some(shape) => self.constant(ty, &[0; 16][..shape.components()]),
+            None => self.constant(ty, &[]),
+        }
+    }
+
+    pub fn constant(&mut self, ty: Type, components: &[Bits]) -> Id {
+        let type_id = Some(self.type_id(ty));
+        match (ty.shape(), components) {
+            (Some(shape), &[bits]) => match shape.scalar {
+                Scalar::Bool => self.shared(if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, type_id, &[]),
+                scalar => self.shared(Op::Constant, type_id, &literal(scalar, bits)),
+            },
+            (None, _) if components.iter().all(|&bits| bits == 0) => self.shared(Op::ConstantNull, type_id, &[]),
+            _ => {
+                let (types, mut rest) = (&self.module.types, components);
+                let part_types = (0..).map_while(|index| types.part(ty, index));
+                let parts: Words = part_types
+                    .map(|part| self.constant(part, rest.split_off(..types.components(part)).unwrap_or_default()))
+                    .collect();
+                self.shared(Op::ConstantComposite, type_id, &parts)
+            }
+        }
+    }
+}
+
+/// The one or two words of a number.
+pub(super) fn literal(scalar: Scalar, bits: Bits) -> Words {
+    Words::from_slice(&[bits as u32, (bits >> 32) as u32][..scalar.width() as usize / 32])
+}

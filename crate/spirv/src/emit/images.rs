@@ -1,0 +1,73 @@
+//! Image operations: their opcodes, and the mask that says which optional operands follow.
+
+use super::{Emitter, Id, Words};
+use crate::grammar::Kind;
+use rspirv::spirv::{self, ImageOperands};
+use shaderscope_ir::{Detail, Inst, InstData, Op, Role, Value};
+
+pub(super) fn makes_sampled_image(data: &InstData) -> bool {
+    data.op == Op::Combine || matches!(&data.detail, Detail::Opaque(opaque) if opaque.opcode == spirv::Op::SampledImage)
+}
+
+impl Emitter<'_> {
+    /// SPIR-V wants an image paired with its sampler in the very block that uses the pair.
+    pub fn sampled_image_here(&mut self, inst: Inst, value: Value) -> Id {
+        if !makes_sampled_image(&self.module[inst]) {
+            self.fail("internal error: a value is used before it is defined");
+            return 0;
+        }
+        let user = self.inst.replace(inst);
+        self.operation_here(&self.module[inst]);
+        self.inst = user;
+        self.body.sampled_images.push(value);
+        self.values[value]
+    }
+
+    /// Gives the opcode, and puts `operands` in its order.
+    pub fn image_operation(&mut self, data: &InstData, operands: &mut Words) -> spirv::Op {
+        let first_optional = operands.len() - data.roles().len();
+        let mut optional: Vec<(ImageOperands, Id)> = Vec::new();
+        for (index, id) in operands.drain(first_optional..).collect::<Words>().into_iter().enumerate() {
+            match self.flag_for(data.roles()[index], data.operands[first_optional + index]) {
+                Some(flag) => optional.push((flag, id)),
+                None => operands.push(id),
+            }
+        }
+        if !optional.is_empty() {
+            optional.sort_by_key(|(flag, _)| flag.bits());
+            optional.iter().for_each(|(flag, _)| self.requirements.enumerant(Kind::ImageOperands, flag.bits()));
+            operands.push(optional.iter().fold(0, |mask, (flag, _)| mask | flag.bits()));
+            operands.extend(optional.iter().map(|&(_, id)| id));
+        }
+        match (data.op, data.roles().contains(&Role::Reference)) {
+            (Op::Sample, false) => spirv::Op::ImageSampleImplicitLod,
+            (Op::Sample, true) => spirv::Op::ImageSampleDrefImplicitLod,
+            (Op::SampleLevel, false) => spirv::Op::ImageSampleExplicitLod,
+            (Op::SampleLevel, true) => spirv::Op::ImageSampleDrefExplicitLod,
+            (Op::Gather, false) => spirv::Op::ImageGather,
+            (Op::Gather, true) => spirv::Op::ImageDrefGather,
+            (Op::Fetch, _) => spirv::Op::ImageFetch,
+            (Op::ImageRead, _) => spirv::Op::ImageRead,
+            (Op::ImageWrite, _) => spirv::Op::ImageWrite,
+            _ if operands.len() == 1 => spirv::Op::ImageQuerySize,
+            _ => spirv::Op::ImageQuerySizeLod,
+        }
+    }
+
+    /// `None` for an operand that has a fixed place in its instruction.
+    fn flag_for(&self, role: Role, operand: Value) -> Option<ImageOperands> {
+        let module = self.module;
+        let is_specialized = || module.producer(operand).is_some_and(|inst| module[module.globals].insts.contains(&inst));
+        let by_constancy = |constant, computed| if module.is_constant(operand) || is_specialized() { constant } else { computed };
+        Some(match role {
+            Role::Reference | Role::Component => return None,
+            Role::Bias => ImageOperands::BIAS,
+            Role::Lod => ImageOperands::LOD,
+            Role::GradientX | Role::GradientY => ImageOperands::GRAD,
+            Role::Offset => by_constancy(ImageOperands::CONST_OFFSET, ImageOperands::OFFSET),
+            Role::Offsets => by_constancy(ImageOperands::CONST_OFFSETS, ImageOperands::OFFSETS),
+            Role::Sample => ImageOperands::SAMPLE,
+            Role::MinLod => ImageOperands::MIN_LOD,
+        })
+    }
+}

@@ -1,0 +1,197 @@
+//! Writes an IR module as SPIR-V words.
+//!
+//! The module's exits must be legal already (the pass `legal-exits`): the emitter changes no control flow, it only
+//! chooses the shortest way to say it. Types and constants are declared when they are first needed.
+
+mod annotations;
+mod blocks;
+mod constants;
+mod control;
+mod debug;
+mod functions;
+mod globals;
+mod images;
+mod loops;
+mod operations;
+mod requirements;
+mod section;
+mod types;
+
+pub use section::Origin;
+
+use crate::words::{self, MAX_INSTRUCTION_WORDS};
+use rspirv::spirv::{self, AddressingModel, Capability, MemoryModel};
+use rustc_hash::FxHashMap;
+use section::Section;
+use shaderscope_ir::{Diagnostic, Function, Inst, Module, Name, SideTable, Sources, Span, Type, Value};
+use smallvec::SmallVec;
+
+/// Modules from our own front ends are of SPIR-V 1.5, and get what is newer through extensions.
+const DEFAULT_MINOR_VERSION: u8 = 5;
+
+/// Who is to read the module. Both flavours are valid SPIR-V.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Flavor {
+    /// As few instructions as the rules allow.
+    #[default]
+    Vulkan,
+    /// The shapes that naga reads rightly and turns into flat WGSL, with no debug info.
+    Naga,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct EmitOptions<'a> {
+    pub flavor: Flavor,
+    /// The text that the module's spans are in. Debug info needs it, and is written if the module's header asks.
+    pub sources: Option<&'a Sources>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Emitted {
+    pub words: Vec<u32>,
+    /// For each instruction that stands for something in the IR, in order.
+    pub origins: Vec<Origin>,
+}
+
+impl Emitted {
+    /// The origin of the instruction that starts at this word.
+    pub fn origin(&self, word: usize) -> Option<Origin> {
+        let index = self.origins.binary_search_by_key(&word, |origin| origin.word as usize).ok()?;
+        Some(self.origins[index])
+    }
+}
+
+/// Fails where the module uses something that SPIR-V has no way to say.
+pub fn emit(module: &Module, options: EmitOptions) -> Result<Emitted, Diagnostic> {
+    let mut emitter = Emitter::new(module, options);
+    emitter.globals();
+    emitter.functions();
+    emitter.entry_points();
+    emitter.finish()
+}
+
+/// A SPIR-V result id. Zero stands for none.
+type Id = u32;
+type Words = SmallVec<[u32; 8]>;
+
+/// The parts of a module that grow as it is written, in the order of the layout.
+#[derive(Default)]
+struct Sections {
+    imports: Section,
+    entry_points: Section,
+    execution_modes: Section,
+    strings: Section,
+    names: Section,
+    annotations: Section,
+    declarations: Section,
+    functions: Section,
+}
+
+struct Emitter<'a> {
+    module: &'a Module,
+    flavor: Flavor,
+    minor_version: u8,
+    sections: Sections,
+    last_id: Id,
+    values: SideTable<Value, Id>,
+    types: SideTable<Type, Id>,
+    function_ids: SideTable<Function, Id>,
+    /// Declarations that need not, or must not, be made twice: the opcode and operands of each.
+    shared: FxHashMap<Words, Id>,
+    imports: Vec<(&'a str, Id)>,
+    strings: FxHashMap<Name, Id>,
+    pending_types: types::PendingTypes,
+    /// The function being written; `None` among the globals.
+    function: Option<Function>,
+    body: blocks::Body,
+    /// The instruction being written.
+    inst: Option<Inst>,
+    reach: functions::Reach,
+    requirements: requirements::Requirements,
+    debug: Option<debug::DebugWriter<'a>>,
+    error: Option<Diagnostic>,
+}
+
+impl<'a> Emitter<'a> {
+    fn new(module: &'a Module, options: EmitOptions<'a>) -> Self {
+        let debug = module.header.debug_info.zip(options.sources).filter(|_| options.flavor == Flavor::Vulkan);
+        Self {
+            module,
+            flavor: options.flavor,
+            minor_version: module.header.version.map_or(DEFAULT_MINOR_VERSION, |(_, minor)| minor),
+            sections: Sections::default(),
+            last_id: 0,
+            values: SideTable::default(),
+            types: SideTable::default(),
+            function_ids: SideTable::default(),
+            shared: FxHashMap::default(),
+            imports: Vec::new(),
+            strings: FxHashMap::default(),
+            pending_types: Default::default(),
+            function: None,
+            body: Default::default(),
+            inst: None,
+            reach: Default::default(),
+            requirements: Default::default(),
+            debug: debug.map(|(format, sources)| debug::DebugWriter::new(format, sources)),
+            error: None,
+        }
+    }
+
+    fn fresh_id(&mut self) -> Id {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    fn for_naga(&self) -> bool {
+        self.flavor == Flavor::Naga
+    }
+
+    /// Keeps the first error. Writing goes on, so that no caller has to check.
+    fn fail(&mut self, message: impl Into<String>) {
+        let span = self.inst.map_or(Span::NOWHERE, |inst| self.module[inst].location.span);
+        self.error.get_or_insert_with(|| Diagnostic::error(span, message));
+    }
+
+    /// The id of an extended instruction set.
+    fn import(&mut self, name: &'a str) -> Id {
+        if let Some(&(_, id)) = self.imports.iter().find(|(known, _)| *known == name) {
+            return id;
+        }
+        let id = self.fresh_id();
+        self.imports.push((name, id));
+        self.sections.imports.push_with_text(spirv::Op::ExtInstImport, &[id], name, &[]);
+        id
+    }
+
+    fn finish(mut self) -> Result<Emitted, Diagnostic> {
+        let mut all = Section::default();
+        all.words.extend(words::header(self.minor_version, self.last_id + 1));
+        let (capabilities, extensions) = self.capabilities_and_extensions();
+        for &capability in &capabilities {
+            all.push(spirv::Op::Capability, &[capability as u32]);
+        }
+        for extension in extensions {
+            all.push_with_text(spirv::Op::Extension, &[], extension, &[]);
+        }
+        all.append(&mut self.sections.imports);
+        let has_addresses = capabilities.contains(&Capability::PhysicalStorageBufferAddresses);
+        let addressing = if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
+        let (addressing, memory) = self.module.header.memory_model.unwrap_or((addressing, MemoryModel::GLSL450));
+        all.push(spirv::Op::MemoryModel, &[addressing as u32, memory as u32]);
+
+        if let Some((language, version)) = self.module.header.source_language {
+            self.sections.strings.push(spirv::Op::Source, &[language as u32, version]);
+        }
+        let Sections { entry_points, execution_modes, strings, names, annotations, declarations, functions, .. } =
+            &mut self.sections;
+        for section in [entry_points, execution_modes, strings, names, annotations, declarations, functions] {
+            all.append(section);
+        }
+        if let Some(too_long) = all.too_long {
+            self.inst = too_long.inst;
+            self.fail(format!("this needs an instruction longer than SPIR-V's limit of {MAX_INSTRUCTION_WORDS} words"));
+        }
+        self.error.map_or(Ok(Emitted { words: all.words, origins: all.origins }), Err)
+    }
+}

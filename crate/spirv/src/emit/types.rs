@@ -1,0 +1,161 @@
+//! Declares types, each once and after its parts.
+
+use super::{Emitter, Id, Words};
+use crate::grammar::Kind;
+use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
+use shaderscope_ir::{ArrayLength, ImageType, OpaqueType, Scalar, Shape, StructType, Type, TypeKind};
+
+/// A struct may hold a buffer address of its own type. So such a pointer is only announced at first, and declared
+/// once the types that are being written are complete.
+#[derive(Default)]
+pub(super) struct PendingTypes {
+    depth: usize,
+    /// The id of each pointer, and its struct.
+    pointers: Vec<(Id, Type)>,
+}
+
+impl Emitter<'_> {
+    #[inline]
+    pub fn type_id(&mut self, ty: Type) -> Id {
+        match self.types[ty] {
+            0 => self.declare_type(ty),
+            id => id,
+        }
+    }
+
+    /// The id of a type or constant, which is declared unless the same has been.
+    pub fn shared(&mut self, opcode: Op, result_type: Option<Id>, operands: &[u32]) -> Id {
+        let key: Words = [opcode as u32].into_iter().chain(result_type).chain(operands.iter().copied()).collect();
+        if let Some(&id) = self.shared.get(&key) {
+            return id;
+        }
+        let id = self.declare(opcode, result_type, operands);
+        self.shared.insert(key, id);
+        id
+    }
+
+    pub fn declare(&mut self, opcode: Op, result_type: Option<Id>, operands: &[u32]) -> Id {
+        let id = self.fresh_id();
+        match result_type {
+            Some(ty) => self.sections.declarations.push_parts(opcode, &[ty, id], operands),
+            None => self.sections.declarations.push_parts(opcode, &[id], operands),
+        }
+        id
+    }
+
+    fn declare_type(&mut self, ty: Type) -> Id {
+        self.pending_types.depth += 1;
+        let types = &self.module.types;
+        let id = match types.kind(ty) {
+            TypeKind::Void => self.declare(Op::TypeVoid, None, &[]),
+            TypeKind::Shaped(shape) => self.shaped_type(shape),
+            TypeKind::Array { element, length, stride } => self.array_type(element, length, stride),
+            TypeKind::Struct(id) => self.struct_type(&types[id]),
+            TypeKind::Pointer { pointee, class } => self.pointer_type(class, pointee),
+            TypeKind::Image(image) => self.image_type(image),
+            TypeKind::Sampler => self.declare(Op::TypeSampler, None, &[]),
+            TypeKind::SampledImage(image) => {
+                let image = self.image_type(image);
+                self.declare(Op::TypeSampledImage, None, &[image])
+            }
+            TypeKind::Opaque(id) => self.opaque_type(&types[id]),
+        };
+        self.types[ty] = id;
+        while self.pending_types.depth == 1
+            && let Some((pointer, pointee)) = self.pending_types.pointers.pop()
+        {
+            let operands = [pointer, StorageClass::PhysicalStorageBuffer as u32, self.type_id(pointee)];
+            self.sections.declarations.push(Op::TypePointer, &operands);
+        }
+        self.pending_types.depth -= 1;
+        id
+    }
+
+    fn shaped_type(&mut self, shape: Shape) -> Id {
+        if shape.is_matrix() {
+            let column = self.type_id(Type::vector(shape.scalar, shape.rows));
+            return self.declare(Op::TypeMatrix, None, &[column, shape.columns.into()]);
+        }
+        if shape.is_vector() {
+            let scalar = self.type_id(shape.scalar.into());
+            return self.declare(Op::TypeVector, None, &[scalar, shape.rows.into()]);
+        }
+        let scalar = shape.scalar;
+        if scalar.width() == 64 {
+            self.requirements.add(if scalar.is_float() { Capability::Float64 } else { Capability::Int64 });
+        }
+        match scalar {
+            Scalar::Bool => self.declare(Op::TypeBool, None, &[]),
+            _ if scalar.is_float() => self.declare(Op::TypeFloat, None, &[scalar.width()]),
+            _ => self.declare(Op::TypeInt, None, &[scalar.width(), scalar.is_signed().into()]),
+        }
+    }
+
+    fn array_type(&mut self, element: Type, length: ArrayLength, stride: Option<u32>) -> Id {
+        let element = self.type_id(element);
+        let id = match self.array_length(length) {
+            Some(length) => self.declare(Op::TypeArray, None, &[element, length]),
+            None => self.declare(Op::TypeRuntimeArray, None, &[element]),
+        };
+        if let Some(stride) = stride {
+            self.sections.annotations.push(Op::Decorate, &[id, Decoration::ArrayStride as u32, stride]);
+        }
+        id
+    }
+
+    pub fn array_length(&mut self, length: ArrayLength) -> Option<Id> {
+        match length {
+            ArrayLength::Fixed(length) => Some(self.uint(length)),
+            ArrayLength::Specialized(length) => Some(self.value(length)),
+            ArrayLength::Runtime => None,
+        }
+    }
+
+    fn struct_type(&mut self, definition: &StructType) -> Id {
+        let members: Words = definition.members.iter().map(|member| self.type_id(member.ty)).collect();
+        definition.members.iter().for_each(|member| self.declare_operands_of(&member.decorations));
+        let id = self.declare(Op::TypeStruct, None, &members);
+        self.name(id, definition.name);
+        self.decorate(id, None, &definition.decorations);
+        for (index, member) in (0..).zip(&definition.members) {
+            if let Some(name) = member.name {
+                self.sections.names.push_with_text(Op::MemberName, &[id, index], &self.module.names[name], &[]);
+            }
+            if let Some(offset) = member.offset {
+                self.sections.annotations.push(Op::MemberDecorate, &[id, index, Decoration::Offset as u32, offset]);
+            }
+            self.decorate(id, Some(index), &member.decorations);
+        }
+        id
+    }
+
+    fn pointer_type(&mut self, class: StorageClass, pointee: Type) -> Id {
+        self.requirements.enumerant(Kind::StorageClass, class as u32);
+        let is_undeclared_struct = self.types[pointee] == 0 && self.module.types.as_struct(pointee).is_some();
+        if class == StorageClass::PhysicalStorageBuffer && is_undeclared_struct {
+            let id = self.fresh_id();
+            self.sections.declarations.push(Op::TypeForwardPointer, &[id, class as u32]);
+            self.pending_types.pointers.push((id, pointee));
+            return id;
+        }
+        let pointee = self.type_id(pointee);
+        self.declare(Op::TypePointer, None, &[class as u32, pointee])
+    }
+
+    fn image_type(&mut self, image: ImageType) -> Id {
+        self.requirements.image(image);
+        let ImageType { texel, dimension, depth, arrayed, multisampled, storage, format } = image;
+        let (texel, sampled) = (self.type_id(texel.into()), if storage { 2 } else { 1 });
+        let operands = [texel, dimension as u32, depth.into(), arrayed.into(), multisampled.into(), sampled, format as u32];
+        self.shared(Op::TypeImage, None, &operands)
+    }
+
+    fn opaque_type(&mut self, ty: &OpaqueType) -> Id {
+        self.requirements.opcode(ty.instruction.opcode);
+        let operands = self.tagged_operands(&ty.instruction.operands, &[]);
+        self.declare_operands_of(&ty.decorations);
+        let id = self.declare(ty.instruction.opcode, None, &operands);
+        self.decorate(id, None, &ty.decorations);
+        id
+    }
+}
