@@ -4,6 +4,7 @@
 
 mod bind_group;
 mod drop_unused;
+mod exits;
 mod expand_operations;
 mod flip;
 mod globals;
@@ -28,7 +29,7 @@ use crate::{Pass, Target};
 
 pub fn pipeline(target: Target) -> Vec<&'static Pass> {
     match target {
-        Target::Vulkan => vec![],
+        Target::Vulkan => vec![&exits::PASS],
         Target::WebGpu => vec![
             &drop_unused::PASS,
             &split_varyings::PASS,
@@ -39,6 +40,7 @@ pub fn pipeline(target: Target) -> Vec<&'static Pass> {
             &split_resource_arrays::PASS,
             &split_samplers::PASS,
             &expand_operations::PASS,
+            &exits::PASS,
             &hide_constants::PASS,
             &pad_buffers::PASS,
         ],

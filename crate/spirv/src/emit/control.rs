@@ -92,13 +92,14 @@ impl<'a> Emitter<'a> {
             jump => Some(jump),
         };
         let (Some(then), Some(otherwise)) = (way(data.regions[0]), way(data.regions[1])) else { return false };
-        let closes_loop = [then, otherwise].iter().any(|jump| self.can_close_loop(jump)) && then.target() == otherwise.target();
+        let closes_loop =
+            [then, otherwise].iter().any(|jump| self.can_close_loop(jump)) && then.target() == otherwise.target();
         if (then.op, then.target()) == (otherwise.op, otherwise.target()) || (self.for_naga() && !closes_loop) {
             return false;
         }
         let condition = self.value(data.operands[0]);
-        let [then, otherwise] =
-            [then, otherwise].map(|jump| if closes_loop && jump.op == Op::Repeat { self.back_edge(jump) } else { self.edge(jump) });
+        let [then, otherwise] = [then, otherwise]
+            .map(|jump| if closes_loop && jump.op == Op::Repeat { self.back_edge(jump) } else { self.edge(jump) });
         self.branch(spirv::Op::BranchConditional, &[condition, then, otherwise]);
         true
     }
@@ -107,9 +108,11 @@ impl<'a> Emitter<'a> {
         let (module, arms) = (self.module, &self.module[inst].regions);
         let leaves = |arm: &usize| module.terminator(arms[*arm]).is_none_or(|last| module[last].target() != Some(inst));
         let is_bare = |arm: &usize| self.bare_jump(&module[arms[*arm]].insts).is_some();
+        // A result with no phi could turn out a constant, and make one of an expression that WGSL then refuses.
+        let wants_phis = self.for_naga() && !module[inst].results.is_empty();
         match [0, 1].into_iter().filter(leaves).min_by_key(|arm| !is_bare(arm)) {
-            Some(leaving) => self.guard(inst, leaving),
-            None => self.diamond(inst),
+            Some(leaving) if !wants_phis => self.guard(inst, leaving),
+            _ => self.diamond(inst),
         }
     }
 

@@ -61,7 +61,8 @@ impl Emitter<'_> {
     pub fn functions(&mut self) {
         let module = self.module;
         for imported in [true, false] {
-            for &function in module.function_order.iter().filter(|&&function| module.is_imported(function) == imported) {
+            for &function in module.function_order.iter().filter(|&&function| module.is_imported(function) == imported)
+            {
                 self.function = Some(function);
                 self.signature(function);
                 if !imported {

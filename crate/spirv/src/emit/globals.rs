@@ -57,7 +57,8 @@ impl Emitter<'_> {
     /// A `var` starts afresh each time it runs, and an `OpVariable` once for each call of its function.
     pub fn variable(&mut self, data: &InstData, pointer: Value) -> Id {
         let module = self.module;
-        let (class, pointee) = module.types.as_pointer(module.ty(pointer)).unwrap_or((StorageClass::Function, Type::VOID));
+        let (class, pointee) =
+            module.types.as_pointer(module.ty(pointer)).unwrap_or((StorageClass::Function, Type::VOID));
         let runs_once = !self.body.is_in_loop();
         let zeroed = matches!(data.detail, Detail::Variable { zeroed: true, .. }) && self.has_zero(pointee);
         let (initial, is_constant) = match data.operands.first() {
@@ -116,7 +117,8 @@ impl Emitter<'_> {
                 Some(shape) => {
                     let lane = self.type_id(shape.scalar.into());
                     let lanes = 0..u32::from(shape.rows);
-                    operands.extend(lanes.map(|index| self.specialized(spirv::Op::CompositeExtract, lane, &[id, index])));
+                    operands
+                        .extend(lanes.map(|index| self.specialized(spirv::Op::CompositeExtract, lane, &[id, index])));
                 }
                 None => operands.push(id),
             }
@@ -144,7 +146,8 @@ impl Emitter<'_> {
         let module = self.module;
         let is_listed = |variable: &Value| {
             let class = module.producer(*variable).and_then(|inst| variable_class(self, &module[inst]));
-            matches!(class, Some(StorageClass::Input | StorageClass::Output)) || (class.is_some() && self.minor_version >= 4)
+            matches!(class, Some(StorageClass::Input | StorageClass::Output))
+                || (class.is_some() && self.minor_version >= 4)
         };
         let variables: Vec<Value> = self.reach.variables_of(entry).into_iter().filter(is_listed).collect();
         self.values(&variables)
@@ -157,7 +160,8 @@ impl Emitter<'_> {
         }
         for mode in &entry.modes {
             self.requirements.enumerant(Kind::ExecutionMode, mode.mode as u32);
-            let opcode = if names_an_id(&mode.operands) { spirv::Op::ExecutionModeId } else { spirv::Op::ExecutionMode };
+            let opcode =
+                if names_an_id(&mode.operands) { spirv::Op::ExecutionModeId } else { spirv::Op::ExecutionMode };
             let operands = self.tagged_operands(&mode.operands, &[]);
             self.sections.execution_modes.push_parts(opcode, &[function, mode.mode as u32], &operands);
         }

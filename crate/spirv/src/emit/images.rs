@@ -57,8 +57,10 @@ impl Emitter<'_> {
     /// `None` for an operand that has a fixed place in its instruction.
     fn flag_for(&self, role: Role, operand: Value) -> Option<ImageOperands> {
         let module = self.module;
-        let is_specialized = || module.producer(operand).is_some_and(|inst| module[module.globals].insts.contains(&inst));
-        let by_constancy = |constant, computed| if module.is_constant(operand) || is_specialized() { constant } else { computed };
+        let is_specialized =
+            || module.producer(operand).is_some_and(|inst| module[module.globals].insts.contains(&inst));
+        let by_constancy =
+            |constant, computed| if module.is_constant(operand) || is_specialized() { constant } else { computed };
         Some(match role {
             Role::Reference | Role::Component => return None,
             Role::Bias => ImageOperands::BIAS,

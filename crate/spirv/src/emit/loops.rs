@@ -29,7 +29,8 @@ impl Emitter<'_> {
 
     pub fn whole_loop(&mut self, inst: Inst) {
         let (module, data) = (self.module, &self.module[inst]);
-        let (initial, header, entered_from) = (self.values(&data.operands), self.fresh_id(), self.body.block.unwrap_or(0));
+        let (initial, header, entered_from) =
+            (self.values(&data.operands), self.fresh_id(), self.body.block.unwrap_or(0));
         self.branch(spirv::Op::Branch, &[header]);
         self.begin_block(header, true);
         let mut phi_ends = Vec::with_capacity(initial.len());
@@ -44,7 +45,8 @@ impl Emitter<'_> {
         let (continuing, selections) = (Join { label: self.fresh_id(), edges: Vec::new() }, self.body.selections);
         if let Some(open) = self.body.open.last_mut() {
             let (back_edge, continue_operand) = (None, None);
-            open.looping = Some(OpenLoop { header, continuing, back_edge, is_continuing: false, continue_operand, selections });
+            open.looping =
+                Some(OpenLoop { header, continuing, back_edge, is_continuing: false, continue_operand, selections });
         }
         self.region(data.regions[0]);
 
@@ -93,9 +95,12 @@ impl Emitter<'_> {
     /// Whether `jump` is a `repeat` that can be the loop's back edge itself. That takes the last code of the loop.
     pub fn can_close_loop(&mut self, jump: &InstData) -> bool {
         let (can_continue, selections) = (self.body.block_is_plain && !self.for_naga(), self.body.selections);
-        let is_only_repeat = |looping: &OpenLoop| looping.continuing.edges.is_empty() && looping.selections == selections;
+        let is_only_repeat =
+            |looping: &OpenLoop| looping.continuing.edges.is_empty() && looping.selections == selections;
         jump.op == Op::Repeat
-            && self.innermost_loop().is_some_and(|looping| looping.is_continuing || (can_continue && is_only_repeat(looping)))
+            && self
+                .innermost_loop()
+                .is_some_and(|looping| looping.is_continuing || (can_continue && is_only_repeat(looping)))
     }
 
     /// As [`Self::edge`], for a `repeat` that can close its loop.

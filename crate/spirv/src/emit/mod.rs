@@ -176,7 +176,8 @@ impl<'a> Emitter<'a> {
         }
         all.append(&mut self.sections.imports);
         let has_addresses = capabilities.contains(&Capability::PhysicalStorageBufferAddresses);
-        let addressing = if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
+        let addressing =
+            if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
         let (addressing, memory) = self.module.header.memory_model.unwrap_or((addressing, MemoryModel::GLSL450));
         all.push(spirv::Op::MemoryModel, &[addressing as u32, memory as u32]);
 

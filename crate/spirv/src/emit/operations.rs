@@ -95,7 +95,11 @@ impl Emitter<'_> {
 
     fn apply(&mut self, opcode: spirv::Op, result: Type, operands: &[u32]) -> Id {
         let ty = self.type_id(result);
-        if self.function.is_some() { self.compute(opcode, ty, operands) } else { self.specialized(opcode, ty, operands) }
+        if self.function.is_some() {
+            self.compute(opcode, ty, operands)
+        } else {
+            self.specialized(opcode, ty, operands)
+        }
     }
 
     fn inexpressible(&mut self, op: Op) -> Id {
@@ -133,10 +137,17 @@ impl Emitter<'_> {
         match result.lanes() {
             Some(lanes @ 2..) if is_old && self.module.ty(data.operands[0]) == Type::BOOL => {
                 let ty = self.type_id(result.with_scalar(Scalar::Bool));
-                let splat = if self.function.is_some() { spirv::Op::CompositeConstruct } else { spirv::Op::SpecConstantComposite };
+                let splat = if self.function.is_some() {
+                    spirv::Op::CompositeConstruct
+                } else {
+                    spirv::Op::SpecConstantComposite
+                };
                 operands[0] = self.compute(splat, ty, &[operands[0]; 4][..lanes.into()]);
             }
-            None if (is_old || self.for_naga()) && self.function.is_some() && self.module.types.part(result, 0).is_some() => {
+            None if (is_old || self.for_naga())
+                && self.function.is_some()
+                && self.module.types.part(result, 0).is_some() =>
+            {
                 return self.select_by_branch(result, &operands);
             }
             _ => {}

@@ -5,7 +5,9 @@ use super::Emitter;
 use crate::grammar::{self, Kind};
 use rspirv::spirv::{self, BuiltIn, Capability, Dim, ExecutionModel, ImageFormat, StorageClass};
 use rustc_hash::FxHashSet;
-use shaderscope_ir::{ArrayLength, Decoration, Decorations, ImageType, InstData, Module, Op, Operand, Scalar, Type, TypeKind};
+use shaderscope_ir::{
+    ArrayLength, Decoration, Decorations, ImageType, InstData, Module, Op, Operand, Scalar, Type, TypeKind,
+};
 use std::collections::BTreeSet;
 
 #[derive(Default)]
@@ -26,7 +28,8 @@ impl Requirements {
     pub fn opcode(&mut self, opcode: spirv::Op) {
         use spirv::Op::*;
         // These hold nearly every instruction of a shader, and need nothing that `Shader` does not give.
-        let common = [Function..=ImageWrite, ConvertFToU..=FConvert, SNegate..=IsInf, LogicalEqual..=Fwidth, Phi..=Unreachable];
+        let common =
+            [Function..=ImageWrite, ConvertFToU..=FConvert, SNegate..=IsInf, LogicalEqual..=Fwidth, Phi..=Unreachable];
         if !common.iter().any(|range| range.contains(&opcode)) {
             self.opcodes.insert(opcode);
         }
@@ -41,8 +44,10 @@ impl Requirements {
     /// A built-in that is a member of a block only counts where it is accessed.
     pub fn decoration(&mut self, decoration: &Decoration, is_on_member: bool) {
         self.enumerant(Kind::Decoration, decoration.kind as u32);
-        if let (spirv::Decoration::BuiltIn, &[Operand::Literal(built_in)]) = (decoration.kind, &decoration.operands[..]) {
-            let is_optional = [BuiltIn::PointSize, BuiltIn::ClipDistance, BuiltIn::CullDistance].map(|known| known as u32);
+        if let (spirv::Decoration::BuiltIn, &[Operand::Literal(built_in)]) = (decoration.kind, &decoration.operands[..])
+        {
+            let is_optional =
+                [BuiltIn::PointSize, BuiltIn::ClipDistance, BuiltIn::CullDistance].map(|known| known as u32);
             if !(is_on_member && is_optional.contains(&built_in)) {
                 self.enumerant(Kind::BuiltIn, built_in);
             }
@@ -69,7 +74,8 @@ impl Requirements {
     }
 
     pub fn variable(&mut self, module: &Module, class: StorageClass, ty: Type) {
-        let is_resource = matches!(class, StorageClass::UniformConstant | StorageClass::Uniform | StorageClass::StorageBuffer);
+        let is_resource =
+            matches!(class, StorageClass::UniformConstant | StorageClass::Uniform | StorageClass::StorageBuffer);
         if is_resource && matches!(module.types.kind(ty), TypeKind::Array { length: ArrayLength::Runtime, .. }) {
             self.add(Capability::RuntimeDescriptorArray);
         }
@@ -80,11 +86,18 @@ impl Requirements {
         let Some(&first) = data.operands.first() else { return };
         match data.op {
             Op::Access => self.access(module, data),
-            Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => self.add(InterpolationFunction),
+            Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
+                self.add(InterpolationFunction)
+            }
             Op::ImageRead | Op::ImageWrite => {
-                let is_unformatted = |image: ImageType| image.format == ImageFormat::Unknown && image.dimension != Dim::DimSubpassData;
+                let is_unformatted =
+                    |image: ImageType| image.format == ImageFormat::Unknown && image.dimension != Dim::DimSubpassData;
                 if module.types.as_image(module.ty(first)).is_some_and(is_unformatted) {
-                    self.add(if data.op == Op::ImageRead { StorageImageReadWithoutFormat } else { StorageImageWriteWithoutFormat });
+                    self.add(if data.op == Op::ImageRead {
+                        StorageImageReadWithoutFormat
+                    } else {
+                        StorageImageWriteWithoutFormat
+                    });
                 }
             }
             op if op.effect() == shaderscope_ir::Effect::Write && !matches!(op, Op::Store | Op::Call) => {
@@ -122,7 +135,8 @@ impl Requirements {
     /// What the grammar cannot tell, since it depends on the stage.
     fn built_ins_in(&mut self, stage: ExecutionModel) {
         use {Capability::*, ExecutionModel as Stage};
-        let before_geometry = matches!(stage, Stage::Vertex | Stage::TessellationControl | Stage::TessellationEvaluation);
+        let before_geometry =
+            matches!(stage, Stage::Vertex | Stage::TessellationControl | Stage::TessellationEvaluation);
         let point_size = match stage {
             Stage::Geometry => GeometryPointSize,
             Stage::TessellationControl | Stage::TessellationEvaluation => TessellationPointSize,
@@ -201,12 +215,15 @@ impl<'a> Emitter<'a> {
             let Some(operand) = grammar::operand_of(kind, value) else { continue };
             let capabilities = operand.required_capabilities();
             needs.any_of(&capabilities);
-            let is_core = (kind, value) == (Kind::StorageClass, StorageClass::StorageBuffer as u32) && self.minor_version >= 3;
+            let is_core =
+                (kind, value) == (Kind::StorageClass, StorageClass::StorageBuffer as u32) && self.minor_version >= 3;
             if !is_core && capabilities.iter().all(|&capability| capability == Capability::Shader) {
                 extensions.extend(preferred(&operand.required_extensions()));
             }
         }
-        for entry in std::mem::take(&mut needs.opcodes).into_iter().filter_map(|opcode| grammar::instruction(opcode as u32)) {
+        for entry in
+            std::mem::take(&mut needs.opcodes).into_iter().filter_map(|opcode| grammar::instruction(opcode as u32))
+        {
             needs.any_of(entry.capabilities);
             extensions.extend(preferred(entry.extensions));
         }

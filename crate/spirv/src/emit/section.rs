@@ -65,7 +65,8 @@ impl Section {
         let length = self.words.len() - start;
         self.words[start] = words::first_word(opcode, length);
         if length > MAX_INSTRUCTION_WORDS {
-            let inst = self.origins.last().filter(|origin| origin.word as usize == start).and_then(|origin| origin.inst);
+            let inst =
+                self.origins.last().filter(|origin| origin.word as usize == start).and_then(|origin| origin.inst);
             self.too_long.get_or_insert(Origin { word: start as u32, inst, value: None });
         }
     }

@@ -146,7 +146,8 @@ impl Emitter<'_> {
         self.requirements.image(image);
         let ImageType { texel, dimension, depth, arrayed, multisampled, storage, format } = image;
         let (texel, sampled) = (self.type_id(texel.into()), if storage { 2 } else { 1 });
-        let operands = [texel, dimension as u32, depth.into(), arrayed.into(), multisampled.into(), sampled, format as u32];
+        let operands =
+            [texel, dimension as u32, depth.into(), arrayed.into(), multisampled.into(), sampled, format as u32];
         self.shared(Op::TypeImage, None, &operands)
     }
 

@@ -105,7 +105,8 @@ impl<'a> Emitter<'a> {
         }
         let (module, id) = (self.module, self.value(value));
         let is_place = module.types.pointee(module.ty(value)) == Some(module.source_variables[variable].ty);
-        let is_whole = module.made_by(value, Op::Var).is_some() || matches!(module[value].definition, Definition::Parameter(_));
+        let is_whole =
+            module.made_by(value, Op::Var).is_some() || matches!(module[value].definition, Definition::Parameter(_));
         self.describe(|describer| match (is_place, is_whole) {
             (true, true) => describer.bind(Debug::DebugDeclare, variable, id, &[]),
             (true, false) => {
@@ -246,7 +247,8 @@ impl Describer<'_, '_> {
                 Some(scope) => {
                     // A call with no line of its own is placed at the start of its scope.
                     let has_line = self.source_span(call.span).file.is_some();
-                    let [_, line, _] = self.place(if has_line { call.span } else { self.emitter.module.scopes[scope].span });
+                    let [_, line, _] =
+                        self.place(if has_line { call.span } else { self.emitter.module.scopes[scope].span });
                     let operands: Words = [line, self.scope(scope)].into_iter().chain(outer).collect();
                     self.declare_distinct(Debug::DebugInlinedAt, &operands)
                 }

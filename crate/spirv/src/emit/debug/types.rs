@@ -64,7 +64,8 @@ impl Describer<'_, '_> {
             Scalar::Int | Scalar::Int64 => 4,
             Scalar::Uint | Scalar::Uint64 => 6,
         };
-        let mut operands = vec![self.text(&shape.to_string()), self.emitter.uint(shape.scalar.width()), self.number(encoding)];
+        let mut operands =
+            vec![self.text(&shape.to_string()), self.emitter.uint(shape.scalar.width()), self.number(encoding)];
         operands.extend((!self.is_opencl()).then(|| self.number(0)));
         self.declare(Debug::DebugTypeBasic, &operands)
     }
@@ -99,6 +100,9 @@ impl Describer<'_, '_> {
     fn composite(&mut self, name: &str, size: Id, flags: u32, members: &[Id]) -> Id {
         let (name, unit, place) = (self.text(name), self.unit(Span::NOWHERE), self.place(Span::NOWHERE));
         let (tag, flags) = (self.number(STRUCTURE), self.number(flags));
-        self.declare(Debug::DebugTypeComposite, &[&[name, tag], &place[..], &[unit, name, size, flags], members].concat())
+        self.declare(
+            Debug::DebugTypeComposite,
+            &[&[name, tag], &place[..], &[unit, name, size, flags], members].concat(),
+        )
     }
 }
