@@ -91,8 +91,14 @@ impl Flattener {
                 self.keep(module, region, construct, Some(inner));
                 self.move_out(module, region, construct, inner, exit)
             }
-            _ => {
+            (op, _) => {
                 self.keep(module, region, construct, None);
+                // Flattening its contents may have brought a block's only exit to its end.
+                let is_ripe = op == Op::Block && module.terminator(module[construct].regions[0]) == first_exit;
+                if is_ripe && self.jumps.exits(construct).nth(1).is_none() {
+                    module[region].insts.pop();
+                    return self.construct(module, region, construct);
+                }
                 true
             }
         }
