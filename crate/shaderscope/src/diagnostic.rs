@@ -88,6 +88,16 @@ pub struct Position {
     pub offset: u32,
 }
 
+impl Diagnostic {
+    /// An error about the input as a whole.
+    #[doc(hidden)]
+    pub fn unlocated(message: String) -> Self {
+        Locator::new(&Sources::default()).diagnostic(&ir::Diagnostic::error(Span::NOWHERE, message))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
 impl fmt::Display for Diagnostic {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(Location { file, start, .. }) = &self.location {

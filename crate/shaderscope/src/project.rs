@@ -1,6 +1,7 @@
 //! Reads Shadertoy's JSON: the API's shape, the export's shape, or an array of either.
 
 use crate::request::{ChannelType, PassKind, Request, Source};
+use crate::{Language, Options};
 use serde::{Deserialize, Serialize};
 
 const COMMON: &str = "Common";
@@ -72,7 +73,7 @@ pub fn read_shadertoy(json: &str) -> Result<Vec<ShadertoyProject>, String> {
 
 impl ShadertoyProject {
     /// The request that compiles one pass after Common. Case and spaces in `tab` do not matter.
-    pub fn request(&self, tab: &str) -> Result<Request, String> {
+    pub fn request(&self, tab: &str, options: Options) -> Result<Request, String> {
         let simplify = |name: &str| name.replace([' ', '-', '_'], "").to_lowercase();
         let compiled = || self.passes.iter().filter(|pass| pass.kind.is_some());
         let Some(pass) = compiled().find(|pass| simplify(pass.name) == simplify(tab)) else {
@@ -87,14 +88,13 @@ impl ShadertoyProject {
             Some(_) => Some(ChannelType::Flat),
             None => None,
         };
-        let mut request = Request {
+        Ok(Request {
             sources: common.chain([pass]).map(source).collect(),
             pass: pass.kind,
             channels: (0..CHANNELS).map(channel).collect(),
+            options: Options { lang: Some(Language::Shadertoy), ..options },
             ..Request::default()
-        };
-        request.options.lang = Some(crate::Language::Shadertoy);
-        Ok(request)
+        })
     }
 }
 
@@ -259,10 +259,15 @@ mod tests {
     #[test]
     fn a_request_has_common_first_and_the_types_of_the_channels() {
         let project = read_shadertoy(API).unwrap().remove(0);
-        let request = project.request("image").unwrap();
+        let request = project.request("image", Options::default()).unwrap();
         assert_eq!(request.sources.iter().map(|source| &*source.text).collect::<Vec<_>>(), ["common", "image"]);
         assert_eq!(request.channels, [None, Some(ChannelType::Flat), Some(ChannelType::Cube), None]);
-        assert!(project.request("Buffer D").unwrap_err().contains("it has `Image`, `Buffer B`, `Buffer A`"));
+        assert!(
+            project
+                .request("Buffer D", Options::default())
+                .unwrap_err()
+                .contains("it has `Image`, `Buffer B`, `Buffer A`")
+        );
     }
 
     #[test]

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 /// All that a compile gives without being asked further.
 #[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Summary {
     /// The language that the source was read as.
@@ -12,6 +13,8 @@ pub struct Summary {
     /// The kind of program that it was read as, where the language has kinds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stage: Option<Stage>,
+    /// Whether the source counts pixels from the bottom, as GL does.
+    pub lower_left: bool,
     pub diagnostics: Vec<Diagnostic>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wgsl: Option<String>,

@@ -1,6 +1,6 @@
 //! Everything that one compile reads.
 
-use crate::Options;
+use crate::{Options, Varying};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -19,6 +19,8 @@ pub struct Request {
     /// The types of `iChannel0` to `iChannel3`. One that is missing follows from how the source uses it.
     #[cfg_attr(test, ts(as = "Option<Vec<Option<ChannelType>>>"))]
     pub channels: Vec<Option<ChannelType>>,
+    /// For a vertex shader: the inputs of the fragment shader that it must feed.
+    pub feeds: Option<Vec<Varying>>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

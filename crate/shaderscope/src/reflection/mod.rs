@@ -1,6 +1,11 @@
 //! How to bind and call a compiled shader.
 
-use serde::Serialize;
+mod members;
+mod read;
+
+pub(crate) use read::reflect;
+
+use serde::{Deserialize, Serialize};
 
 /// How to bind and call a compiled shader.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -34,7 +39,7 @@ pub struct EntryPoint {
 }
 
 /// An input or an output of a stage.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Varying {

@@ -1,0 +1,46 @@
+//! From a request's sources, in whatever language, to IR.
+
+use super::{Compilation, Goal, Host, Stopped};
+use crate::request::{Request, Source};
+use crate::{Language, detect};
+use shaderscope_ir::{self as ir, Diagnostic, FileId, Module, Span, limits};
+
+impl Compilation {
+    pub(super) fn read(&mut self, request: &mut Request, _goal: Goal, _host: Host) -> Result<Module, Stopped> {
+        request.sources.iter_mut().for_each(|source| detect::blank_fence(&mut source.text));
+        let texts: Vec<&str> = request.sources.iter().map(|source| &*source.text).collect();
+        let name = request.sources.last().map_or("", |source| &source.name);
+        self.lang = match request.options.lang {
+            Some(lang) => lang,
+            None if request.binary.is_some() => Language::Spirv,
+            None => detect::language(name, request.options.stage, &texts),
+        };
+        self.stage = request.options.stage.or_else(|| detect::stage_from_name(name));
+        if self.lang == Language::Glsl {
+            self.stage.get_or_insert_with(|| detect::glsl_stage(&texts));
+        }
+
+        let add = |Source { name, text }| self.sources.add(name, text);
+        let files: Vec<FileId> = std::mem::take(&mut request.sources).into_iter().map(add).collect();
+        self.own_sources = files.len();
+        let main = self.or_stop(files.last().copied().ok_or_else(|| unlocated("there is no source".into())))?;
+        let module = match self.lang {
+            Language::Ir => self.read_ir(main),
+            _ => Err(unlocated(format!("{:?} cannot be read", self.lang))),
+        };
+        self.or_stop(module)
+    }
+
+    fn read_ir(&self, file: FileId) -> Result<Module, Diagnostic> {
+        if self.sources[file].text.len() > limits::SOURCE_BYTES {
+            return Err(unlocated(format!("the source is over the limit of {} MiB", limits::SOURCE_BYTES >> 20)));
+        }
+        let module = ir::text::parse(&self.sources, file)?;
+        ir::validate(&module).map_err(|invalid| invalid.diagnostic())?;
+        Ok(module)
+    }
+}
+
+fn unlocated(message: String) -> Diagnostic {
+    Diagnostic::error(Span::NOWHERE, message)
+}

@@ -1,0 +1,186 @@
+//! One compile, from a request to its outputs, kept so that it can answer later questions.
+
+mod back_end;
+mod front_end;
+mod inspect;
+mod link;
+mod opening_comment;
+mod plan;
+
+pub use plan::passes;
+
+use crate::diagnostic::Locator;
+use crate::request::{Request, Source};
+use crate::{Diagnostic, Language, Reflection, Stage, flow, reflection};
+use inspect::History;
+use plan::Plan;
+use shaderscope_ir::{self as ir, Module, Origin, Sources, Span};
+use shaderscope_opt::{PAD_BUFFERS, Runner};
+use shaderscope_spirv::Emitted;
+
+/// How far to go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Goal {
+    /// Diagnostics only. The source needs no entry point.
+    Checked,
+    /// IR that still has the source's own conventions, as the interpreter takes it.
+    Optimized,
+    /// IR that suits the target, and its reflection.
+    Legalized,
+    Spirv,
+    /// For Vulkan this is as far as SPIR-V.
+    Wgsl,
+}
+
+/// Takes the path in an `#include` and the name of the file that holds it. The error says why there is no such file.
+pub type Include<'a> = &'a dyn Fn(&str, &str) -> Result<Source, String>;
+
+/// What the compiler, which does no I/O, may ask of the program round it.
+#[derive(Clone, Copy, Default)]
+pub struct Host<'a> {
+    pub include: Option<Include<'a>>,
+    /// Milliseconds from any fixed start. Given a clock, the compilation keeps a history of its passes.
+    pub clock: Option<fn() -> f64>,
+}
+
+/// A step could not finish, and a diagnostic says why.
+struct Stopped;
+
+pub struct Compilation {
+    sources: Sources,
+    /// How many of the sources are the request's. Included files come after them.
+    own_sources: usize,
+    problems: Vec<ir::Diagnostic>,
+    lang: Language,
+    stage: Option<Stage>,
+    origin: Origin,
+    history: Option<History>,
+    module: Option<Module>,
+    reflection: Option<Reflection>,
+    spirv: Option<Emitted>,
+    wgsl: Option<String>,
+}
+
+impl Compilation {
+    pub fn new(request: Request, goal: Goal, host: Host) -> Self {
+        let mut compilation = Self {
+            sources: Sources::default(),
+            own_sources: 0,
+            problems: Vec::new(),
+            lang: Language::Glsl,
+            stage: None,
+            origin: Origin::default(),
+            history: host.clock.map(History::new),
+            module: None,
+            reflection: None,
+            spirv: None,
+            wgsl: None,
+        };
+        if compilation.run(request, goal, host).is_err() {
+            compilation.reflection = None;
+        }
+        compilation.history.iter_mut().for_each(History::finish);
+        compilation
+    }
+
+    fn run(&mut self, mut request: Request, goal: Goal, host: Host) -> Result<(), Stopped> {
+        let mut module = self.read(&mut request, goal, host)?;
+        self.origin = module.origin;
+        if matches!(self.lang, Language::Shadertoy | Language::Glsl | Language::Sksl) {
+            self.problems.extend(flow::diagnose(&module));
+        }
+        if request.options.debug_info {
+            module.header.debug_info.get_or_insert(ir::DebugFormat::Shader);
+            module.tracks_variables = true;
+        }
+        if goal > Goal::Checked {
+            self.require_entry_point(&module)?;
+            let plan = self.or_stop(Plan::new(&request, self.lang, goal, self.history.is_some()))?;
+            self.run_passes(&mut module, &plan, &request)?;
+        }
+        if goal >= Goal::Spirv {
+            self.write(&module, &request.options, goal)?;
+        }
+        self.module = Some(module);
+        Ok(())
+    }
+
+    fn require_entry_point(&mut self, module: &Module) -> Result<(), Stopped> {
+        let is_export = |&function: &ir::Function| module[function].has_linkage() && !module.is_imported(function);
+        if module.entry_points.is_empty() && !module.function_order.iter().any(is_export) {
+            let message = "there is nothing to compile: the source has no entry point and exports no function";
+            return self.or_stop(Err(ir::Diagnostic::error(Span::NOWHERE, message)));
+        }
+        Ok(())
+    }
+
+    fn run_passes(&mut self, module: &mut Module, plan: &Plan, request: &Request) -> Result<(), Stopped> {
+        let mut runner = Runner::new(plan.settings.clone());
+        self.history.iter_mut().for_each(|history| history.begin(module, plan, self.lang));
+        let mut reflection = None;
+        for (index, pass) in plan.passes.iter().enumerate() {
+            if pass.name == PAD_BUFFERS.name {
+                reflection = Some(reflection::reflect(module));
+            }
+            let changed = runner.run(pass, module);
+            if runner.has_failed() {
+                break;
+            }
+            self.history.iter_mut().for_each(|history| history.record(index, changed, module, &mut runner));
+        }
+        self.problems.append(&mut runner.context.diagnostics);
+        self.stop_on_error()?;
+        let mut reflection = reflection.unwrap_or_else(|| reflection::reflect(module));
+        if let Some(inputs) = &request.feeds {
+            self.problems.extend(link::feed(module, &mut reflection, inputs));
+        }
+        self.reflection = Some(reflection);
+        self.stop_on_error()
+    }
+
+    fn or_stop<T>(&mut self, outcome: Result<T, ir::Diagnostic>) -> Result<T, Stopped> {
+        outcome.map_err(|error| {
+            self.problems.push(error);
+            Stopped
+        })
+    }
+
+    fn stop_on_error(&self) -> Result<(), Stopped> {
+        if self.failed() { Err(Stopped) } else { Ok(()) }
+    }
+
+    pub fn failed(&self) -> bool {
+        self.problems.iter().any(ir::Diagnostic::is_error)
+    }
+
+    /// The diagnostics, with spans into [`Self::sources`].
+    pub fn problems(&self) -> &[ir::Diagnostic] {
+        &self.problems
+    }
+
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let mut locator = Locator::new(&self.sources);
+        self.problems.iter().map(|problem| locator.diagnostic(problem)).collect()
+    }
+
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    /// The IR as it stood at the goal.
+    pub fn module(&self) -> Option<&Module> {
+        self.module.as_ref()
+    }
+
+    pub fn reflection(&self) -> Option<&Reflection> {
+        self.reflection.as_ref()
+    }
+
+    pub fn spirv(&self) -> Option<&[u32]> {
+        Some(&self.spirv.as_ref().filter(|_| !self.failed())?.words)
+    }
+
+    pub fn wgsl(&self) -> Option<&str> {
+        self.wgsl.as_deref()
+    }
+}

@@ -1,0 +1,187 @@
+//! Works out a source's language and stage: from its file's extension, and then from its text.
+
+use crate::{Language, Stage};
+
+/// Whether a file holds a SPIR-V binary, or claims to.
+pub fn is_spirv_binary(name: &str, bytes: &[u8]) -> bool {
+    shaderscope_spirv::is_binary(bytes) || extensions(name).next().is_some_and(|extension| extension == "spv")
+}
+
+/// From the last to the first, in lower case, so that `sky.vert.glsl` gives `glsl` and then `vert`.
+fn extensions(name: &str) -> impl Iterator<Item = String> {
+    let file = name.rsplit(['/', '\\']).next().unwrap_or(name);
+    let after_stem = file.split_once('.').map(|(_, rest)| rest);
+    after_stem.into_iter().flat_map(|rest| rest.rsplit('.')).map(str::to_ascii_lowercase)
+}
+
+pub fn stage_from_name(name: &str) -> Option<Stage> {
+    extensions(name).take(2).find_map(|extension| match &*extension {
+        "vert" => Some(Stage::Vertex),
+        "frag" => Some(Stage::Fragment),
+        "comp" => Some(Stage::Compute),
+        "geom" => Some(Stage::Geometry),
+        "tesc" => Some(Stage::TessControl),
+        "tese" => Some(Stage::TessEval),
+        "fp" => Some(Stage::FragmentProcessor),
+        _ => None,
+    })
+}
+
+/// `texts` are the sources in order; `name` is that of the last.
+pub fn language(name: &str, stage: Option<Stage>, texts: &[&str]) -> Language {
+    use Stage::{Blender, ColorFilter, FragmentProcessor, PipelineStage, Shader};
+    let is_glsl = match extensions(name).next().as_deref() {
+        Some("sksl" | "agsl" | "fp") => return Language::Sksl,
+        Some("spv" | "spvasm") => return Language::Spirv,
+        Some("wgsl") => return Language::Wgsl,
+        Some("ir") => return Language::Ir,
+        Some("glsl") => true,
+        _ => stage_from_name(name).is_some(),
+    };
+    if matches!(stage, Some(Shader | ColorFilter | Blender | FragmentProcessor | PipelineStage)) {
+        return Language::Sksl;
+    }
+    let clues = Clues::of(texts);
+    match clues {
+        Clues { shadertoy_entry: true, void_main: false, colour_main: false, .. } => Language::Shadertoy,
+        _ if is_glsl => Language::Glsl,
+        Clues { spirv: true, .. } => Language::Spirv,
+        Clues { function_keyword: true, value_sigil: true, .. } => Language::Ir,
+        Clues { function_keyword: true, .. } => Language::Wgsl,
+        Clues { colour_main: true, .. } | Clues { skia_name: true, .. } => Language::Sksl,
+        _ => Language::Glsl,
+    }
+}
+
+/// The stage of GLSL whose file name does not tell. Fragment is the guess when nothing else shows.
+pub fn glsl_stage(texts: &[&str]) -> Stage {
+    let found = texts.iter().flat_map(|text| tokens(text)).filter_map(|token| match token {
+        "local_size_x" | "local_size_x_id" | "gl_GlobalInvocationID" => Some((0, Stage::Compute)),
+        "EmitVertex" | "EmitStreamVertex" | "max_vertices" => Some((0, Stage::Geometry)),
+        "gl_TessCoord" => Some((0, Stage::TessEval)),
+        "gl_TessLevelOuter" | "gl_out" => Some((1, Stage::TessControl)),
+        "gl_FragCoord" | "gl_FragColor" => Some((2, Stage::Fragment)),
+        "gl_Position" => Some((3, Stage::Vertex)),
+        _ => None,
+    });
+    found.min_by_key(|&(doubt, _)| doubt).map_or(Stage::Fragment, |(_, stage)| stage)
+}
+
+#[derive(Default)]
+struct Clues {
+    shadertoy_entry: bool,
+    void_main: bool,
+    /// SkSL's `main` returns a colour.
+    colour_main: bool,
+    skia_name: bool,
+    spirv: bool,
+    /// `fn name(`, as in WGSL and the IR.
+    function_keyword: bool,
+    /// A line that starts with `%`, or a `%name:`.
+    value_sigil: bool,
+}
+
+impl Clues {
+    fn of(texts: &[&str]) -> Self {
+        let mut clues = Self::default();
+        let mut before = ["", ""];
+        for token in texts.iter().flat_map(|text| tokens(text)) {
+            match (before, token) {
+                (_, "mainImage" | "mainSound" | "mainCubemap") => clues.shadertoy_entry = true,
+                (["void", "main"], "(") => clues.void_main = true,
+                (["half4" | "float4" | "vec4", "main"], "(") => clues.colour_main = true,
+                (_, "sk_FragColor" | "sk_FragCoord" | "sk_Position" | "sk_OutColor") => clues.skia_name = true,
+                (_, "OpMemoryModel" | "OpCapability") => clues.spirv = true,
+                (["fn", name], "(") if name.starts_with(is_word) => clues.function_keyword = true,
+                (["%", _], ":" | "=") => clues.value_sigil = true,
+                _ => {}
+            }
+            before = [before[1], token];
+        }
+        clues
+    }
+}
+
+fn is_word(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}
+
+/// Words and single marks of punctuation, without comments.
+fn tokens(text: &str) -> impl Iterator<Item = &str> {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        loop {
+            let (start, rest) = (at, &bytes[at..]);
+            let until = |stop: fn(u8) -> bool| rest.iter().position(|&byte| stop(byte)).unwrap_or(rest.len());
+            match rest {
+                [] => return None,
+                [b'/', b'/', ..] => at += until(|byte| byte == b'\n' || byte == b'\r'),
+                [b'/', b'*', ..] => at += text[at + 2..].find("*/").map_or(rest.len(), |end| end + 4),
+                [byte, ..] if byte.is_ascii_graphic() => {
+                    at += until(|byte| !is_word(byte.into())).max(1);
+                    return Some(&text[start..at]);
+                }
+                _ => at += 1,
+            }
+        }
+    })
+}
+
+/// Overwrites with spaces the Markdown fence round pasted code, which leaves every offset as it was.
+pub fn blank_fence(text: &mut String) {
+    const FENCE: &str = "```";
+    let code = text.trim_start_matches(|character: char| character.is_whitespace() || character == '\u{feff}');
+    if !code.starts_with(FENCE) {
+        return;
+    }
+    let start = text.len() - code.len();
+    let end = start + code.find(['\n', '\r']).unwrap_or(code.len());
+    text.replace_range(start..end, &" ".repeat(end - start));
+    let end = text.trim_end().len();
+    if text[..end].ends_with(FENCE) {
+        let start = text[..end].trim_end_matches('`').len();
+        text.replace_range(start..end, &" ".repeat(end - start));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_extension_decides_before_the_text() {
+        assert_eq!(language("a/B.WGSL", None, &["void main() {}"]), Language::Wgsl);
+        assert_eq!(language("a.frag", None, &["vec4 main(vec2 p) {}"]), Language::Glsl);
+        assert_eq!(stage_from_name("v1.2/sky.Vert.glsl"), Some(Stage::Vertex));
+        assert_eq!(stage_from_name("frag"), None);
+    }
+
+    #[test]
+    fn the_text_decides_without_an_extension() {
+        for (text, expected) in [
+            ("void mainImage(out vec4 c, vec2 p) {} // void main()", Language::Shadertoy),
+            ("void mainImage(out vec4 c, vec2 p) {} void main() {}", Language::Glsl),
+            ("/* mainImage é */ float fn; void main() { fn = (1.); }", Language::Glsl),
+            ("half4 main(float2 p) { return half4(1); }", Language::Sksl),
+            ("OpCapability Shader\n%1 = OpTypeVoid", Language::Spirv),
+            ("@fragment fn main() { let a = 1 % 2; }", Language::Wgsl),
+            ("fn f(%p: vec3) -> vec3 { return %p }", Language::Ir),
+        ] {
+            assert_eq!(language("<stdin>", None, &[text]), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_stage_shows_in_its_built_ins() {
+        assert_eq!(glsl_stage(&["gl_Position = p; EmitVertex();"]), Stage::Geometry);
+        assert_eq!(glsl_stage(&["gl_Position = p; // gl_FragColor"]), Stage::Vertex);
+        assert_eq!(glsl_stage(&["colour = p;"]), Stage::Fragment);
+    }
+
+    #[test]
+    fn a_fence_becomes_spaces() {
+        let mut text = String::from("\n```glsl\r\nint a;\r\n```\n");
+        blank_fence(&mut text);
+        assert_eq!(text, "\n       \r\nint a;\r\n   \n");
+    }
+}

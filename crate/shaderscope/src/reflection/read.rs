@@ -1,0 +1,162 @@
+//! Reads reflection off the IR.
+
+use super::members::{self, type_name};
+use super::{Binding, BindingKind, EntryPoint, Reflection, Varying};
+use rustc_hash::FxHashSet;
+use shaderscope_ir::spirv::{Decoration, Dim, ExecutionMode, ExecutionModel, ImageFormat, StorageClass};
+use shaderscope_ir::{self as ir, Decorations, ImageType, Module, Op, Operand, Role, TypeKind, Value};
+
+pub fn reflect(module: &Module) -> Reflection {
+    let comparing = used_to_compare(module);
+    let mut bindings: Vec<_> =
+        module.global_variables().filter_map(|global| binding(module, global, &comparing)).collect();
+    bindings.sort_by_key(|binding| (binding.kind == BindingKind::PushConstants, binding.group, binding.binding));
+    Reflection { entry_points: module.entry_points.iter().map(|entry| entry_point(module, entry)).collect(), bindings }
+}
+
+fn entry_point(module: &Module, entry: &ir::EntryPoint) -> EntryPoint {
+    let stage = match entry.stage {
+        ExecutionModel::Vertex => "vertex".into(),
+        ExecutionModel::Fragment => "fragment".into(),
+        ExecutionModel::GLCompute => "compute".into(),
+        ExecutionModel::Geometry => "geometry".into(),
+        ExecutionModel::TessellationControl => "tess-control".into(),
+        ExecutionModel::TessellationEvaluation => "tess-eval".into(),
+        other => format!("{other:?}"),
+    };
+    let varyings = |class| {
+        let is_own = |global: &Value| module.entry_points.len() == 1 || entry.interface.contains(global);
+        let globals = module.global_variables().filter(|&global| module.storage_class(global) == Some(class));
+        let mut varyings: Vec<_> = globals.filter(is_own).filter_map(|global| varying(module, global)).collect();
+        varyings.sort_by_key(|varying| varying.location);
+        varyings
+    };
+    EntryPoint {
+        name: module.names[entry.name].into(),
+        stage,
+        inputs: varyings(StorageClass::Input),
+        outputs: varyings(StorageClass::Output),
+        workgroup_size: workgroup_size(module, entry),
+    }
+}
+
+fn workgroup_size(module: &Module, entry: &ir::EntryPoint) -> Option<[u32; 3]> {
+    let mode =
+        entry.modes.iter().find(|mode| matches!(mode.mode, ExecutionMode::LocalSize | ExecutionMode::LocalSizeId))?;
+    let side = |axis: usize| match *mode.operands.get(axis)? {
+        Operand::Literal(side) => Some(side),
+        Operand::Global(side) => members::default_value(module, side),
+        _ => None,
+    };
+    Some([side(0)?, side(1)?, side(2)?])
+}
+
+fn varying(module: &Module, global: Value) -> Option<Varying> {
+    Some(Varying {
+        location: module.decorations(global).number(Decoration::Location)?,
+        name: module.name(global).unwrap_or_default().into(),
+        type_name: type_name(module, module.types.pointee(module.ty(global))?),
+    })
+}
+
+fn binding(module: &Module, global: Value, comparing: &FxHashSet<Value>) -> Option<Binding> {
+    let (class, ty) = module.types.as_pointer(module.ty(global))?;
+    let decorations = module.decorations(global);
+    let number = decorations.number(Decoration::Binding).or((class == StorageClass::PushConstant).then_some(0))?;
+    let (ty, count) = match module.types.kind(ty) {
+        TypeKind::Array { element, length, .. } => (element, Some(members::count(module, length))),
+        _ => (ty, None),
+    };
+    let block = module.types.as_struct(ty);
+    let own_name = module.name(global).filter(|name| !name.is_empty());
+    let mut binding = Binding {
+        group: decorations.number(Decoration::DescriptorSet).unwrap_or(0),
+        binding: number,
+        kind: BindingKind::Other,
+        name: own_name.or_else(|| Some(&module.names[block?.name?])).unwrap_or_default().into(),
+        count,
+        size: block.map(|_| members::size(module, ty, &[])),
+        members: block.map(|_| members::flatten(module, ty)),
+        dimension: None,
+        sample_type: None,
+        format: None,
+        access: None,
+    };
+    let compares = comparing.contains(&global);
+    binding.kind = match module.types.kind(ty) {
+        TypeKind::Struct(_) if class == StorageClass::PushConstant => BindingKind::PushConstants,
+        TypeKind::Struct(id)
+            if class == StorageClass::Uniform && !module.types[id].decorations.has(Decoration::BufferBlock) =>
+        {
+            BindingKind::UniformBuffer
+        }
+        TypeKind::Struct(_) => BindingKind::StorageBuffer,
+        TypeKind::Sampler if compares => BindingKind::ComparisonSampler,
+        TypeKind::Sampler => BindingKind::Sampler,
+        TypeKind::SampledImage(_) => BindingKind::CombinedSampler,
+        TypeKind::Image(image) if image.storage => BindingKind::StorageTexture,
+        TypeKind::Image(_) => BindingKind::Texture,
+        _ => BindingKind::Other,
+    };
+    if let Some(image) = module.types.as_image(ty) {
+        describe_image(&mut binding, ImageType { depth: image.depth || compares, ..image });
+    }
+    if matches!(binding.kind, BindingKind::StorageBuffer | BindingKind::StorageTexture) {
+        let forbids = |kind| {
+            decorations.has(kind)
+                || block.is_some_and(|block| block.members.iter().all(|member| member.decorations.has(kind)))
+        };
+        let access = match (forbids(Decoration::NonWritable), forbids(Decoration::NonReadable)) {
+            (true, _) => "read-only",
+            (_, true) if block.is_none() => "write-only",
+            _ => "read-write",
+        };
+        binding.access = Some(access.into());
+    }
+    Some(binding)
+}
+
+fn describe_image(binding: &mut Binding, image: ImageType) {
+    let dimension = match image.dimension {
+        Dim::Dim1D | Dim::DimBuffer => "1d",
+        Dim::Dim3D => "3d",
+        Dim::DimCube => "cube",
+        _ => "2d",
+    };
+    binding.dimension = Some(format!("{dimension}{}", if image.arrayed { "-array" } else { "" }));
+    let sample_type = match image.texel {
+        _ if image.depth => "depth",
+        texel if texel.is_float() => "float",
+        texel if texel.is_signed() => "sint",
+        _ => "uint",
+    };
+    binding.sample_type = Some(sample_type.into());
+    binding.format = (image.format != ImageFormat::Unknown).then(|| match image.format {
+        ImageFormat::R11fG11fB10f => "r11f_g11f_b10f".into(),
+        ImageFormat::Rgb10A2 => "rgb10_a2".into(),
+        ImageFormat::Rgb10a2ui => "rgb10_a2ui".into(),
+        format => format!("{format:?}").replace("Snorm", "_snorm").to_lowercase(),
+    });
+}
+
+/// Every value, globals included, that leads to an image or a sampler with which depths are compared.
+fn used_to_compare(module: &Module) -> FxHashSet<Value> {
+    let compares = |inst: &&ir::InstData| inst.roles().contains(&Role::Reference);
+    let insts = || module.walk_functions().map(|inst| &module[inst]);
+    let mut pending: Vec<Value> = insts().filter(compares).map(|inst| inst.operands[0]).collect();
+    let mut found = FxHashSet::default();
+    while let Some(value) = pending.pop() {
+        if !found.insert(value) {
+            continue;
+        }
+        match module.producer(value).map(|inst| &module[inst]) {
+            Some(inst) if inst.op == Op::Combine => pending.extend(&inst.operands),
+            Some(inst) => pending.extend(inst.operands.first()),
+            None => pending.extend(insts().filter_map(|call| {
+                let position = module.parameters(call.callee()?).iter().position(|&parameter| parameter == value)?;
+                call.operands.get(position)
+            })),
+        }
+    }
+    found
+}

@@ -1,0 +1,115 @@
+//! The bridge to naga, which turns our SPIR-V into WGSL and the other shading languages, and WGSL into SPIR-V.
+//!
+//! Nothing here knows the IR: it all works on SPIR-V words, so that it can ship without the compiler.
+
+mod control_flow;
+mod names;
+#[cfg(feature = "translate")]
+mod other_languages;
+mod temporaries;
+#[cfg(feature = "translate")]
+mod wgsl_input;
+
+#[cfg(feature = "translate")]
+pub use other_languages::{ShadingLanguage, to_webgl, translate};
+#[cfg(feature = "translate")]
+pub use wgsl_input::wgsl_to_spirv;
+
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use std::error::Error;
+
+/// WebGL lets a shader sample or take a derivative under any branch, and so must we.
+const ALLOW_DERIVATIVES: &str = "diagnostic(off, derivative_uniformity);\n\n";
+
+/// Why a module cannot be translated.
+#[derive(Debug)]
+pub struct Refusal {
+    pub message: String,
+    /// The index of the first word of the instruction at fault.
+    pub word: Option<usize>,
+}
+
+impl Refusal {
+    fn at(span: naga::Span, message: String) -> Self {
+        Self { message, word: span.to_range().map(|bytes| bytes.start / 4) }
+    }
+
+    fn from_naga(span: naga::Span, error: &dyn Error) -> Self {
+        Self::at(span, format!("this shader cannot be translated for WebGPU: {}", causes(error)))
+    }
+}
+
+/// An error's message and those of its causes, on one line.
+fn causes(error: &dyn Error) -> String {
+    let chain = std::iter::successors(Some(error), |&error| error.source());
+    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}
+
+fn read(words: &[u32]) -> Result<naga::Module, Refusal> {
+    let options = naga::front::spv::Options {
+        adjust_coordinate_space: false,
+        strict_capabilities: false,
+        block_ctx_dump_prefix: None,
+    };
+    let module = naga::front::spv::Frontend::new(words.iter().copied(), &options).parse();
+    let mut module = module.map_err(|error| Refusal::from_naga(naga::Span::UNDEFINED, &error))?;
+    names::restore(&mut module, words);
+    for (_, global) in module.global_variables.iter_mut() {
+        // WGSL has no `coherent` and no `volatile`, and no buffer that can only be written.
+        global.memory_decorations = naga::MemoryDecorations::empty();
+        if let naga::AddressSpace::Storage { access } = &mut global.space {
+            *access |= naga::StorageAccess::LOAD;
+        }
+    }
+    Ok(module)
+}
+
+fn validate(module: &naga::Module) -> Result<ModuleInfo, Refusal> {
+    let in_browsers = Capabilities::default()
+        | Capabilities::SHADER_FLOAT16
+        | Capabilities::LINEAR_INTERPOLATION
+        | Capabilities::CLIP_DISTANCES
+        | Capabilities::DUAL_SOURCE_BLENDING
+        | Capabilities::PRIMITIVE_INDEX;
+    let checks = ValidationFlags::all() - ValidationFlags::CONTROL_FLOW_UNIFORMITY;
+    Validator::new(checks, in_browsers).validate(module).map_err(|error| {
+        let innermost = error.spans().last().map(|&(span, _)| span).unwrap_or_default();
+        Refusal::from_naga(innermost, error.as_inner())
+    })
+}
+
+fn functions_mut(module: &mut naga::Module) -> impl Iterator<Item = &mut naga::Function> {
+    let entry_points = module.entry_points.iter_mut().map(|entry_point| &mut entry_point.function);
+    module.functions.iter_mut().map(|(_, function)| function).chain(entry_points)
+}
+
+/// The blocks directly inside a statement.
+fn inner_blocks(statement: &mut naga::Statement) -> Vec<&mut naga::Block> {
+    match statement {
+        naga::Statement::Block(block) => vec![block],
+        naga::Statement::If { accept, reject, .. } => vec![accept, reject],
+        naga::Statement::Loop { body, continuing, .. } => vec![body, continuing],
+        naga::Statement::Switch { cases, .. } => cases.iter_mut().map(|case| &mut case.body).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// Translates SPIR-V that has been made legal for WebGPU.
+pub fn to_wgsl(words: &[u32]) -> Result<String, Refusal> {
+    let mut module = read(words)?;
+    functions_mut(&mut module).try_for_each(control_flow::complete)?;
+    let info = validate(&module)?;
+    let takes_derivatives = functions_mut(&mut module).any(|function| {
+        function.expressions.iter().any(|(_, expression)| {
+            use naga::{Expression::Derivative, Expression::ImageSample, SampleLevel::Auto, SampleLevel::Bias};
+            matches!(expression, Derivative { .. } | ImageSample { level: Auto | Bias(_), .. })
+        })
+    });
+    temporaries::choose(&mut module, &info);
+
+    let is_shader = !module.entry_points.is_empty();
+    let opening = if takes_derivatives && is_shader { ALLOW_DERIVATIVES } else { "" };
+    let mut writer = naga::back::wgsl::Writer::new(String::from(opening), naga::back::wgsl::WriterFlags::empty());
+    writer.write(&module, &info).map_err(|error| Refusal::from_naga(naga::Span::UNDEFINED, &error))?;
+    Ok(writer.finish())
+}

@@ -1,0 +1,175 @@
+//! Chooses which expressions of the WGSL get a `let`.
+//!
+//! Left to itself, naga gives one to every load, and none to a long chain of arithmetic, however deeply it nests:
+//!
+//! ```text
+//! let _e4 = total;
+//! let _e5 = inputs.iTime;       =>       total = (total + inputs.iTime);
+//! total = (_e4 + _e5);
+//! ```
+//!
+//! The writer spells out, at its use, any expression that no `Emit` statement covers. The validator would refuse
+//! that, so this runs after it.
+
+use super::inner_blocks;
+use naga::valid::{FunctionInfo, ModuleInfo};
+use naga::{AddressSpace, Arena, Block, Expression, Function, GlobalVariable, Handle, Module, Range, Span, Statement};
+use smallvec::{SmallVec, smallvec};
+
+/// How deeply the expression in one statement may nest. Chromium's limit is far higher, but a reader's is not.
+const EXPRESSION_DEPTH: u8 = 8;
+
+type Value = Handle<Expression>;
+
+pub fn choose(module: &mut Module, info: &ModuleInfo) {
+    let functions = module.functions.iter_mut().map(|(handle, function)| (function, &info[handle]));
+    let entry_points = module.entry_points.iter_mut().enumerate();
+    let entry_points =
+        entry_points.map(|(index, entry_point)| (&mut entry_point.function, info.get_entry_point(index)));
+    for (function, info) in functions.chain(entry_points) {
+        let mut body = std::mem::take(&mut function.body);
+        let count = function.expressions.len();
+        let globals = &module.global_variables;
+        Chooser { function, info, globals, uses_here: vec![0; count], depth: vec![0; count] }.block(&mut body);
+        function.body = body;
+    }
+}
+
+struct Chooser<'a> {
+    function: &'a mut Function,
+    info: &'a FunctionInfo,
+    globals: &'a Arena<GlobalVariable>,
+    /// How many of an expression's uses are evaluated before memory next changes.
+    uses_here: Vec<usize>,
+    /// How deeply an expression nests where it is used: 0 once it has a `let`.
+    depth: Vec<u8>,
+}
+
+impl Chooser<'_> {
+    fn block(&mut self, block: &mut Block) {
+        let mut run = Vec::new();
+        for (mut statement, span) in std::mem::take(block).span_into_iter() {
+            if let Statement::Emit(range) = statement {
+                run.extend(range);
+                continue;
+            }
+            self.finish_run(&mut run, &statement_operands(&statement), block);
+            inner_blocks(&mut statement).into_iter().for_each(|inner| self.block(inner));
+            block.push(statement, span);
+        }
+        self.finish_run(&mut run, &[], block);
+    }
+
+    /// Emits what needs a `let` in a run of expressions, which the statement with `operands` follows.
+    fn finish_run(&mut self, run: &mut Vec<Value>, operands: &[Value], block: &mut Block) {
+        run.iter().for_each(|value| self.uses_here[value.index()] = 0);
+        operands.iter().for_each(|value| self.uses_here[value.index()] += 1);
+        for &value in run.iter().rev() {
+            if self.only_used_here(value) || self.has_let(value) {
+                let operands = expression_operands(&self.function.expressions[value]);
+                operands.iter().for_each(|operand| self.uses_here[operand.index()] += 1);
+            }
+        }
+        for value in run.drain(..) {
+            let expression = &self.function.expressions[value];
+            let deepest = expression_operands(expression).iter().map(|operand| self.depth[operand.index()]).max();
+            let depth = deepest.unwrap_or(0).saturating_add(1);
+            let is_place = matches!(expression, Expression::Access { .. } | Expression::AccessIndex { .. });
+            let is_too_deep = depth > EXPRESSION_DEPTH && !is_place;
+            if is_too_deep && !self.has_let(value) {
+                self.function.named_expressions.insert(value, "term".into());
+            }
+            if self.has_let(value) && (is_too_deep || !self.can_load_at_use(value)) {
+                self.name_load(value);
+                block.push(Statement::Emit(Range::new_from_bounds(value, value)), Span::UNDEFINED);
+            } else {
+                self.depth[value.index()] = depth;
+            }
+        }
+    }
+
+    fn only_used_here(&self, value: Value) -> bool {
+        self.uses_here[value.index()] == self.info[value].ref_count
+    }
+
+    /// Whether naga's writer gives `value` a `let` when it is emitted.
+    fn has_let(&self, value: Value) -> bool {
+        let expression = &self.function.expressions[value];
+        matches!(
+            expression,
+            Expression::ImageSample { .. } | Expression::ImageLoad { .. } | Expression::ImageQuery { .. }
+        ) || self.info[value].ref_count >= expression.bake_ref_count()
+            || self.function.named_expressions.contains_key(&value)
+    }
+
+    fn can_load_at_use(&self, value: Value) -> bool {
+        let Expression::Load { pointer } = self.function.expressions[value] else { return false };
+        let (root, is_fixed) = self.root(pointer);
+        let never_changes = match *root {
+            Expression::GlobalVariable(global) => self.globals[global].space == AddressSpace::Uniform,
+            _ => false,
+        };
+        let is_cheap = is_fixed || self.info[value].ref_count == 1;
+        (never_changes && is_fixed) || (is_cheap && self.only_used_here(value))
+    }
+
+    /// The variable that `pointer` points into, and whether every index on the way is a constant.
+    fn root(&self, mut pointer: Value) -> (&Expression, bool) {
+        let mut is_fixed = true;
+        loop {
+            match self.function.expressions[pointer] {
+                Expression::AccessIndex { base, .. } => pointer = base,
+                Expression::Access { base, index } => {
+                    is_fixed &= matches!(self.function.expressions[index], Expression::Constant(_));
+                    pointer = base;
+                }
+                ref root => return (root, is_fixed),
+            }
+        }
+    }
+
+    fn name_load(&mut self, value: Value) {
+        let Expression::Load { pointer } = self.function.expressions[value] else { return };
+        let name = match self.function.expressions[pointer] {
+            Expression::LocalVariable(local) => self.function.local_variables[local].name.clone(),
+            Expression::GlobalVariable(global) => self.globals[global].name.clone(),
+            _ => None,
+        };
+        self.function.named_expressions.extend(name.map(|name| (value, name)));
+    }
+}
+
+/// What a statement evaluates before it has any effect. Leaving an operand out costs only a `let`.
+fn statement_operands(statement: &Statement) -> SmallVec<[Value; 4]> {
+    match *statement {
+        Statement::Store { pointer, value } => smallvec![pointer, value],
+        Statement::If { condition: value, .. }
+        | Statement::Switch { selector: value, .. }
+        | Statement::Return { value: Some(value) } => smallvec![value],
+        Statement::Call { ref arguments, .. } => SmallVec::from_slice(arguments),
+        _ => SmallVec::new(),
+    }
+}
+
+fn expression_operands(expression: &Expression) -> SmallVec<[Value; 4]> {
+    match *expression {
+        Expression::AccessIndex { base: value, .. }
+        | Expression::Splat { value, .. }
+        | Expression::Swizzle { vector: value, .. }
+        | Expression::Load { pointer: value }
+        | Expression::Unary { expr: value, .. }
+        | Expression::As { expr: value, .. }
+        | Expression::Bitcast { expr: value, .. }
+        | Expression::Derivative { expr: value, .. }
+        | Expression::Relational { argument: value, .. }
+        | Expression::ImageSample { coordinate: value, .. }
+        | Expression::ImageLoad { coordinate: value, .. } => smallvec![value],
+        Expression::Access { base: left, index: right } | Expression::Binary { left, right, .. } => {
+            smallvec![left, right]
+        }
+        Expression::Select { condition, accept, reject } => smallvec![condition, accept, reject],
+        Expression::Math { arg, arg1, arg2, arg3, .. } => [Some(arg), arg1, arg2, arg3].into_iter().flatten().collect(),
+        Expression::Compose { ref components, .. } => SmallVec::from_slice(components),
+        _ => SmallVec::new(),
+    }
+}
