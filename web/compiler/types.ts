@@ -76,7 +76,11 @@ pass?: PassKind,
 /**
  * The types of `iChannel0` to `iChannel3`. One that is missing follows from how the source uses it.
  */
-channels?: Array<ChannelType | null>, };
+channels?: Array<ChannelType | null>,
+/**
+ * For a vertex shader: the inputs of the fragment shader that it must feed.
+ */
+feeds?: Array<Varying>, };
 
 export type Source = { name: string, text: string, };
 
@@ -342,7 +346,11 @@ lang: Language,
 /**
  * The kind of program that it was read as, where the language has kinds.
  */
-stage?: Stage, diagnostics: Array<Diagnostic>, wgsl?: string, reflection?: Reflection,
+stage?: Stage,
+/**
+ * Whether the source counts pixels from the bottom, as GL does.
+ */
+lowerLeft: boolean, diagnostics: Array<Diagnostic>, wgsl?: string, reflection?: Reflection,
 /**
  * The front end, and then each pass that ran. Empty where the source has an error.
  */
