@@ -34,6 +34,8 @@ fn configure(input: &str) -> Settings {
         target: if header(input, "target") == Some("webgpu") { Target::WebGpu } else { Target::Vulkan },
         keep_large_functions: header(input, "keep large functions").is_some(),
         bind_group: header(input, "bind group").map_or(0, |group| group.parse().unwrap()),
+        keep_rows: header(input, "keep rows").is_some(),
+        resolution_uniform: header(input, "shadertoy").map(|_| "iResolution"),
         remarks: true,
         ..Settings::default()
     }

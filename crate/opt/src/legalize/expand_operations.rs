@@ -23,7 +23,6 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
     rewrite(module, |builder, inst| {
         let had_undefined = define_operands(builder.module, inst);
         match builder.module[inst].op {
-            Op::Terminate => builder.module[inst].op = Op::Discard,
             Op::Demote => {
                 let function = *demote.get_or_insert_with(|| add_demote(builder.module));
                 (builder.module[inst].op, builder.module[inst].detail) = (Op::Call, Detail::Callee(function));
@@ -98,7 +97,6 @@ fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
         }
         (Op::And, &[x, y]) if scalar == Scalar::Bool && is_vector => builder.op(Op::Select, &[x, y, x]),
         (Op::Or, &[x, y]) if scalar == Scalar::Bool && is_vector => builder.op(Op::Select, &[x, x, y]),
-        (Op::Select, &[condition, x, y]) if result.lanes().is_none() => select_aggregate(builder, condition, x, y),
         (Op::Neg, &[x]) if scalar == Scalar::Uint => {
             let zero = builder.module.zero(ty);
             builder.op(Op::Sub, &[zero, x])
@@ -142,14 +140,6 @@ fn compare_with_infinity(builder: &mut Builder, comparison: Op, x: Value) -> Val
     let bits = bits_of(builder, x);
     let magnitude = with_number(builder, Op::And, bits, MAGNITUDE_BITS);
     with_number(builder, comparison, magnitude, EXPONENT_BITS)
-}
-
-/// WGSL selects only scalars and vectors.
-fn select_aggregate(builder: &mut Builder, condition: Value, x: Value, y: Value) -> Value {
-    let (branch, then, otherwise) = builder.begin_if(condition);
-    builder.within(then, |builder| builder.exit(branch, &[x]));
-    builder.within(otherwise, |builder| builder.exit(branch, &[y]));
-    builder.module.add_result(branch, builder.ty(x))
 }
 
 /// The remainder, moved by one divisor where its sign is not the divisor's.

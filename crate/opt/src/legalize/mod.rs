@@ -11,6 +11,7 @@ mod globals;
 mod hide_constants;
 mod pad_buffers;
 mod plain_function;
+mod pointer_arguments;
 mod push_constants;
 mod refuse;
 mod specialization;
@@ -35,6 +36,7 @@ pub fn pipeline(target: Target) -> Vec<&'static Pass> {
             &split_varyings::PASS,
             &specialization::PASS,
             &refuse::PASS,
+            &pointer_arguments::PASS,
             &flip::PASS,
             &push_constants::PASS,
             &split_resource_arrays::PASS,

@@ -10,7 +10,7 @@
 
 use super::globals;
 use crate::analysis::CallGraph;
-use crate::rewrite::Replacements;
+use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::{Decoration as Kind, ExecutionModel, LinkageType, StorageClass};
 use shaderscope_ir::*;
@@ -53,6 +53,10 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
             export(module, root, pointers[&(colour, None)]);
         }
     }
+    rewrite(module, |builder, inst| match (builder.module[inst].op, &builder.module[inst].operands[..]) {
+        (Op::Access, &[member]) => Action::Replace(member),
+        _ => Action::Keep,
+    });
     module.entry_points.clear();
     globals::retain(module, |_, _| false);
     true
@@ -137,9 +141,7 @@ fn declare(module: &mut Module, root: Function, slots: &BTreeSet<Slot>) -> Point
 }
 
 fn redirect(module: &mut Module, insts: &[Inst], pointers: &Pointers, slots: &SideTable<Function, BTreeSet<Slot>>) {
-    let mut whole_members = Replacements::default();
     for &inst in insts {
-        whole_members.update_operands(module, inst);
         for index in (0..module[inst].operands.len()).rev() {
             if let Some(slot @ (_, member)) = slot_of(module, &module[inst], index) {
                 module[inst].operands[index] = pointers[&slot];
@@ -155,9 +157,6 @@ fn redirect(module: &mut Module, insts: &[Inst], pointers: &Pointers, slots: &Si
             let base = module[inst].operands[0];
             let class = module.storage_class(base).unwrap_or(StorageClass::Function);
             module[part].ty = module.types.pointer(class, globals::pointee(module, part));
-            if module[inst].operands.len() == 1 {
-                whole_members.replace(module, part, base);
-            }
         }
     }
 }

@@ -26,7 +26,7 @@ pub const PASS: Pass = Pass {
 const MOST_COMPONENTS: usize = 1024;
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
-    let mut changed = false;
+    let mut split_types = Vec::new();
     for global in module.global_variables().collect::<Vec<_>>() {
         let Some(class @ (StorageClass::Input | StorageClass::Output)) = module.storage_class(global) else { continue };
         let is_owner = |entry: &EntryPoint| module.entry_points.len() == 1 || entry.interface.contains(&global);
@@ -36,10 +36,25 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
             && owners.iter().any(|&at| module.entry_points[at].stage == ExecutionModel::Fragment);
         if needs_splitting(module, global, is_colour) {
             split(module, global, class, is_colour, &owners);
-            changed = true;
+            split_types.push(globals::pointee(module, global));
         }
     }
-    changed
+    split_types.iter().for_each(|&ty| undecorate(module, ty));
+    !split_types.is_empty()
+}
+
+/// The members of a private struct have no locations, and are no built-ins.
+fn undecorate(module: &mut Module, ty: Type) {
+    match module.types.kind(ty) {
+        TypeKind::Array { element, .. } => undecorate(module, element),
+        TypeKind::Struct(id) => {
+            let mut definition = module.types[id].clone();
+            definition.decorations.clear();
+            definition.members.iter_mut().for_each(|member| member.decorations.clear());
+            module.types.define_struct(id, definition);
+        }
+        _ => {}
+    }
 }
 
 fn needs_splitting(module: &Module, global: Value, is_colour: bool) -> bool {
