@@ -3,7 +3,7 @@
 use super::annotations::names_an_id;
 use super::constants::literal;
 use super::{Emitter, Id, Words};
-use crate::grammar::Kind;
+use crate::grammar::{Kind, can_specialize};
 use rspirv::spirv::{self, ExecutionMode, ExecutionModel, StorageClass};
 use shaderscope_ir::{ArrayLength, Detail, EntryPoint, Inst, InstData, Op, Scalar, Type, TypeKind, Value};
 
@@ -21,15 +21,6 @@ fn variable_class(emitter: &Emitter, data: &InstData) -> Option<StorageClass> {
 
 pub(super) fn is_variable(opcode: spirv::Op) -> bool {
     matches!(opcode, spirv::Op::Variable | spirv::Op::UntypedVariableKHR)
-}
-
-/// The operations that a shader's `OpSpecConstantOp` can hold.
-fn can_specialize(opcode: spirv::Op) -> bool {
-    use spirv::Op::*;
-    [IAdd, ISub, IMul, UDiv, SDiv, UMod, SRem, SMod, SNegate, Not, SConvert, UConvert, FConvert].contains(&opcode)
-        || [VectorShuffle, CompositeExtract, CompositeInsert].contains(&opcode)
-        || (LogicalEqual as u32..=SLessThanEqual as u32).contains(&(opcode as u32))
-        || (ShiftRightLogical as u32..=BitwiseAnd as u32).contains(&(opcode as u32))
 }
 
 impl Emitter<'_> {

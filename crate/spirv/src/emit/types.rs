@@ -58,6 +58,7 @@ impl Emitter<'_> {
                 let image = self.image_type(image);
                 self.declare(Op::TypeSampledImage, None, &[image])
             }
+            TypeKind::Opaque(id) if types[id].instruction.opcode == Op::TypeVoid => self.type_id(Type::VOID),
             TypeKind::Opaque(id) => self.opaque_type(&types[id]),
         };
         self.types[ty] = id;

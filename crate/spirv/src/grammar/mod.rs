@@ -35,7 +35,7 @@ pub(crate) fn instruction_named(name: &str) -> Option<&'static Instruction<'stat
     })
 }
 
-const FIRST_EXTENSION_OPCODE: u32 = 4096;
+pub(crate) const FIRST_EXTENSION_OPCODE: u32 = 4096;
 
 pub(crate) fn opcode_name(opcode: Op) -> &'static str {
     instruction(opcode as u32).map_or("", |entry| entry.opname)
@@ -43,6 +43,15 @@ pub(crate) fn opcode_name(opcode: Op) -> &'static str {
 
 pub(crate) fn is_id(kind: Kind) -> bool {
     matches!(kind, Kind::IdRef | Kind::IdScope | Kind::IdMemorySemantics | Kind::IdResult | Kind::IdResultType)
+}
+
+/// The operations that a shader's `OpSpecConstantOp` can hold.
+pub(crate) fn can_specialize(opcode: Op) -> bool {
+    use Op::*;
+    [IAdd, ISub, IMul, UDiv, SDiv, UMod, SRem, SMod, SNegate, Not, SConvert, UConvert, FConvert].contains(&opcode)
+        || [VectorShuffle, CompositeExtract, CompositeInsert].contains(&opcode)
+        || (LogicalEqual as u32..=SLessThanEqual as u32).contains(&(opcode as u32))
+        || (ShiftRightLogical as u32..=BitwiseAnd as u32).contains(&(opcode as u32))
 }
 
 /// How an error message calls an operand of this kind.

@@ -1,0 +1,78 @@
+//! Instructions that pass through as they are, each operand tagged with what it is.
+
+use super::{Entity, Importer, Outcome};
+use crate::binary::{self, Instruction};
+use crate::grammar::Kind;
+use rspirv::spirv;
+use shaderscope_ir::{Detail, Name, Op, Opaque, OpaqueType, Operand, Type, Values};
+
+impl Importer<'_> {
+    pub fn opaque(&mut self, instruction: &Instruction) -> Outcome {
+        self.opaque_as(Op::Opaque, instruction)
+    }
+
+    pub fn opaque_as(&mut self, op: Op, instruction: &Instruction) -> Outcome {
+        let mut operands = self.binary.operands(instruction);
+        let set = match instruction.opcode {
+            spirv::Op::ExtInst => Some(self.set_name(operands.split_off_first().map_or(0, |set| set.word()))?),
+            _ => None,
+        };
+        let mut values = Values::new();
+        let operands = self.tag(operands, Some(&mut values))?;
+        let detail = Detail::Opaque(Box::new(Opaque { opcode: instruction.opcode, set, operands }));
+        let (ty, inst) = (self.result_type(instruction)?, self.builder().inst(op, &values, detail));
+        if ty != Type::VOID {
+            let result = self.module.add_result(inst, ty);
+            self.define(instruction, result)?;
+        } else if self.region == self.module.globals && instruction.result.is_some() {
+            // Non-semantic instructions are void and yet name each other, and no value can be of the IR's void.
+            let void = Opaque { opcode: spirv::Op::TypeVoid, set: None, operands: Vec::new() };
+            let void = self.module.types.opaque(OpaqueType { instruction: void, decorations: Vec::new() });
+            let result = self.module.add_result(inst, void);
+            self.record(instruction, Entity::Value(result));
+        }
+        Ok(())
+    }
+
+    pub fn set_name(&mut self, id: u32) -> Outcome<Name> {
+        match self.binary.definition(id).filter(|set| set.opcode == spirv::Op::ExtInstImport) {
+            Some(set) => Ok(self.text(set.words)),
+            None => Err(self.misuse(id, "an extended instruction set")),
+        }
+    }
+
+    /// The operands of a type, a decoration or a mode, which name only constants and globals.
+    pub fn fixed_operands(&mut self, operands: &[binary::Operand]) -> Outcome<Vec<Operand>> {
+        self.tag(operands, None)
+    }
+
+    /// The values among the operands go to `values`, if there is such a list.
+    fn tag(&mut self, operands: &[binary::Operand], mut values: Option<&mut Values>) -> Outcome<Vec<Operand>> {
+        let mut tagged = Vec::with_capacity(operands.len());
+        for &operand in operands {
+            if operand.kind == Kind::LiteralString {
+                tagged.push(Operand::Text(self.text(operand.words)));
+            } else if operand.is_id() {
+                tagged.push(match (self.tag_id(operand.word())?, &mut values) {
+                    (Operand::Global(value), Some(values)) => {
+                        values.push(value);
+                        Operand::Next
+                    }
+                    (other, _) => other,
+                });
+            } else {
+                tagged.extend(operand.words.iter().map(|&word| Operand::Literal(word)));
+            }
+        }
+        Ok(tagged)
+    }
+
+    fn tag_id(&mut self, id: u32) -> Outcome<Operand> {
+        Ok(match (self.entities[id as usize], self.binary.definition(id)) {
+            (Some(Entity::Type(ty)), _) => Operand::Type(ty),
+            (Some(Entity::Function(function)), _) => Operand::Function(function),
+            (_, Some(string)) if string.opcode == spirv::Op::String => Operand::String(self.text(string.words)),
+            _ => Operand::Global(self.value(id)?),
+        })
+    }
+}
