@@ -4,6 +4,7 @@ use super::{Compilation, Goal, Host, Stopped};
 use crate::request::{Request, Source};
 use crate::{Language, detect};
 use shaderscope_ir::{self as ir, Diagnostic, FileId, Module, Span, limits};
+use shaderscope_spirv::{import_text, import_words, words_of};
 
 impl Compilation {
     pub(super) fn read(&mut self, request: &mut Request, _goal: Goal, _host: Host) -> Result<Module, Stopped> {
@@ -26,15 +27,41 @@ impl Compilation {
         let main = self.or_stop(files.last().copied().ok_or_else(|| unlocated("there is no source".into())))?;
         let module = match self.lang {
             Language::Ir => self.read_ir(main),
+            Language::Spirv => match &request.binary {
+                Some(bytes) => self.read_binary(bytes),
+                None => self.check_size(main).and_then(|()| import_text(main, &mut self.sources)),
+            },
+            Language::Wgsl => self.read_wgsl(main),
             _ => Err(unlocated(format!("{:?} cannot be read", self.lang))),
         };
         self.or_stop(module)
     }
 
-    fn read_ir(&self, file: FileId) -> Result<Module, Diagnostic> {
+    fn check_size(&self, file: FileId) -> Result<(), Diagnostic> {
         if self.sources[file].text.len() > limits::SOURCE_BYTES {
             return Err(unlocated(format!("the source is over the limit of {} MiB", limits::SOURCE_BYTES >> 20)));
         }
+        Ok(())
+    }
+
+    fn read_binary(&mut self, bytes: &[u8]) -> Result<Module, Diagnostic> {
+        import_words(&words_of(bytes)?, &mut self.sources)
+    }
+
+    #[cfg(feature = "translate")]
+    fn read_wgsl(&mut self, file: FileId) -> Result<Module, Diagnostic> {
+        self.check_size(file)?;
+        let bytes = crate::translate::wgsl_to_spirv(&self.sources[file].text, file).map_err(|error| *error)?;
+        self.read_binary(&bytes)
+    }
+
+    #[cfg(not(feature = "translate"))]
+    fn read_wgsl(&mut self, _: FileId) -> Result<Module, Diagnostic> {
+        Err(unlocated("WGSL needs the `translate` feature".into()))
+    }
+
+    fn read_ir(&self, file: FileId) -> Result<Module, Diagnostic> {
+        self.check_size(file)?;
         let module = ir::text::parse(&self.sources, file)?;
         ir::validate(&module).map_err(|invalid| invalid.diagnostic())?;
         Ok(module)

@@ -67,7 +67,8 @@ impl Importer<'_> {
         }
         let decoration = |operands: &[Operand]| {
             let number = operands[0].word();
-            let kind = spirv::Decoration::from_u32(number).ok_or_else(|| self.error(format!("unknown decoration {number}")))?;
+            let kind = spirv::Decoration::from_u32(number)
+                .ok_or_else(|| self.error(format!("unknown decoration {number}")))?;
             Ok(Decoration { kind, operands: self.fixed_operands(&operands[1..])?.into() })
         };
         found.into_iter().map(decoration).collect()

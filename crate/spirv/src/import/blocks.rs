@@ -62,12 +62,20 @@ impl<'a> Blocks<'a> {
         self.incoming.get(&(phi.result?, from)).copied()
     }
 
-    fn add(&mut self, binary: &Binary, label: u32, instructions: &'a [Instruction<'a>], terminator: &'a Instruction<'a>) {
+    fn add(
+        &mut self,
+        binary: &Binary,
+        label: u32,
+        instructions: &'a [Instruction<'a>],
+        terminator: &'a Instruction<'a>,
+    ) {
         let phis: Vec<_> = instructions.iter().filter(|instruction| instruction.opcode == Op::Phi).collect();
         for phi in &phis {
-            self.incoming.extend(phi.words.chunks_exact(2).map(|pair| ((phi.result.unwrap_or_default(), pair[1]), pair[0])));
+            self.incoming
+                .extend(phi.words.chunks_exact(2).map(|pair| ((phi.result.unwrap_or_default(), pair[1]), pair[0])));
         }
-        let merge = instructions.iter().rfind(|instruction| matches!(instruction.opcode, Op::SelectionMerge | Op::LoopMerge));
+        let merge =
+            instructions.iter().rfind(|instruction| matches!(instruction.opcode, Op::SelectionMerge | Op::LoopMerge));
         let ids = binary.operands(terminator).iter().filter(|operand| operand.is_id()).map(|operand| operand.word());
         let mut successors: Vec<u32> = match terminator.opcode {
             Op::Branch => ids.collect(),
@@ -82,10 +90,13 @@ impl<'a> Blocks<'a> {
 
     fn check_labels(&self) -> Outcome {
         for block in &self.list {
-            let named = block.merge.map(|merge| (merge, &merge.words[..if merge.opcode == Op::LoopMerge { 2 } else { 1 }]));
+            let named =
+                block.merge.map(|merge| (merge, &merge.words[..if merge.opcode == Op::LoopMerge { 2 } else { 1 }]));
             for (instruction, labels) in named.into_iter().chain([(block.terminator, &block.successors[..])]) {
                 if !labels.iter().all(|label| self.by_label.contains_key(label)) {
-                    return Err(instruction.error(format!("`{}` must name blocks of its own function", instruction.name())));
+                    return Err(
+                        instruction.error(format!("`{}` must name blocks of its own function", instruction.name()))
+                    );
                 }
             }
         }

@@ -72,7 +72,8 @@ impl Walk<'_, '_> {
     fn edge(&mut self, from: u32, label: u32) -> Outcome<Edge> {
         let value = |phi: &&Instruction| {
             let id = self.blocks.incoming(phi, from);
-            self.importer.value(id.ok_or_else(|| phi.error("this `OpPhi` has no value for one of the blocks that lead to it"))?)
+            self.importer
+                .value(id.ok_or_else(|| phi.error("this `OpPhi` has no value for one of the blocks that lead to it"))?)
         };
         Ok(Edge { label, values: self.blocks.get(label).phis.iter().map(value).collect::<Outcome<_>>()? })
     }
@@ -85,7 +86,9 @@ impl Walk<'_, '_> {
 
     fn within(&mut self, region: Region, start: impl FnOnce(&mut Self) -> Next) -> Outcome {
         if self.depth == limits::NESTING {
-            return Err(self.importer.error(format!("control flow nests deeper than the limit of {}", limits::NESTING)));
+            return Err(self
+                .importer
+                .error(format!("control flow nests deeper than the limit of {}", limits::NESTING)));
         }
         let outer = std::mem::replace(&mut self.importer.region, region);
         self.depth += 1;
@@ -97,7 +100,13 @@ impl Walk<'_, '_> {
     }
 
     /// Makes branches to `label` jumps while `fill` runs, and gives whether there were any.
-    fn opening(&mut self, label: u32, op: Op, construct: Inst, fill: impl FnOnce(&mut Self) -> Outcome) -> Outcome<bool> {
+    fn opening(
+        &mut self,
+        label: u32,
+        op: Op,
+        construct: Inst,
+        fill: impl FnOnce(&mut Self) -> Outcome,
+    ) -> Outcome<bool> {
         let shadowed = self.open.insert(label, Jump { op, construct, is_taken: false });
         fill(self)?;
         let jump = match shadowed {
@@ -137,7 +146,8 @@ impl Walk<'_, '_> {
     fn hoist_start(&mut self, construct: Inst, body: Region) {
         let (module, region) = (&mut self.importer.module, self.importer.region);
         let is_exit = |inst: Inst| module[inst].target() == Some(construct);
-        let holds_exit = |&inst: &Inst| is_exit(inst) || module[inst].regions.iter().any(|&inner| module.walk(inner).any(is_exit));
+        let holds_exit =
+            |&inst: &Inst| is_exit(inst) || module[inst].regions.iter().any(|&inner| module.walk(inner).any(is_exit));
         let count = module[body].insts.iter().position(holds_exit).unwrap_or(0);
         let start: Vec<Inst> = module[body].insts.drain(..count).collect();
         let at = module[region].insts.iter().rposition(|&inst| inst == construct).unwrap_or(0);
@@ -148,7 +158,8 @@ impl Walk<'_, '_> {
         let (continue_target, control) = (merge.words[1], LoopControl::from_bits_retain(merge.words[2]));
         self.importer.visit(merge);
         let (construct, body) = self.importer.builder().begin_loop(initial);
-        self.importer.module[construct].hint = hint(control.contains(LoopControl::UNROLL), control.contains(LoopControl::DONT_UNROLL));
+        self.importer.module[construct].hint =
+            hint(control.contains(LoopControl::UNROLL), control.contains(LoopControl::DONT_UNROLL));
         for (phi, parameter) in header.phis.iter().zip(self.importer.module[body].parameters.clone()) {
             self.importer.record(phi, Entity::Value(parameter));
             self.importer.annotate(parameter, phi)?;
@@ -173,7 +184,9 @@ impl Walk<'_, '_> {
         self.importer.visit(block.terminator);
         let selection = block.merge.filter(|merge| merge.opcode == spirv::Op::SelectionMerge);
         let op = match (block.terminator.opcode, block.terminator.words) {
-            (spirv::Op::BranchConditional, &[_, then, otherwise, ..]) if then != otherwise => return self.branch(block, selection),
+            (spirv::Op::BranchConditional, &[_, then, otherwise, ..]) if then != otherwise => {
+                return self.branch(block, selection);
+            }
             (spirv::Op::Branch, &[label]) | (spirv::Op::BranchConditional, &[_, label, ..]) => {
                 let start = |walk: &mut Self| walk.edge(block.label, label).map(Some);
                 return if let Some(merge) = selection { self.block_until(merge.words[0], start) } else { start(self) };
@@ -209,7 +222,9 @@ impl Walk<'_, '_> {
     /// A case that another falls into comes after a `block`, which both that case and the dispatch leave.
     fn switch(&mut self, block: &Block, selection: Option<&Instruction>) -> Next {
         let (cases, merge) = (self.cases(block.terminator), selection.map(|merge| merge.words[0]));
-        let is_fallen_into = |&label: &u32| Some(label) != merge && !self.open.contains_key(&label) && self.blocks.get(label).entries > 1;
+        let is_fallen_into = |&label: &u32| {
+            Some(label) != merge && !self.open.contains_key(&label) && self.blocks.get(label).entries > 1
+        };
         let mut fallen_into: Vec<u32> = cases.iter().map(|(label, _)| *label).filter(is_fallen_into).collect();
         fallen_into.sort_by_key(|&label| self.blocks.get(label).order);
         let hint = selection.and_then(selection_hint);
@@ -241,7 +256,13 @@ impl Walk<'_, '_> {
         cases
     }
 
-    fn dispatch(&mut self, block: &Block, cases: Vec<(u32, Vec<Bits>)>, hint: Option<Hint>, merge: Option<u32>) -> Next {
+    fn dispatch(
+        &mut self,
+        block: &Block,
+        cases: Vec<(u32, Vec<Bits>)>,
+        hint: Option<Hint>,
+        merge: Option<u32>,
+    ) -> Next {
         let selector = self.importer.selector(block.terminator.words[0])?;
         let (labels, mut values): (Vec<u32>, Vec<Vec<Bits>>) = cases.into_iter().unzip();
         values.pop();

@@ -4,7 +4,9 @@
 
 use rspirv::spirv::{self, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderscope_ir::{Builder, Definition, Detail, Function, Inst, InstData, Module, Op, Region, Value, ValueData, Values, limits};
+use shaderscope_ir::{
+    Builder, Definition, Detail, Function, Inst, InstData, Module, Op, Region, Value, ValueData, Values, limits,
+};
 
 pub(super) fn capture(module: &mut Module, function: Function) {
     let (body, variables) = (module[function].body, module.add_region());

@@ -11,12 +11,22 @@ const LARGEST_COPY: usize = 256;
 
 impl Importer<'_> {
     /// The instruction's result; `None` if it is not one of these, or has types that the rows do not take.
-    pub fn expansion(&mut self, instruction: &Instruction, opcode: Opcode, operands: &[Operand]) -> Outcome<Option<Value>> {
+    pub fn expansion(
+        &mut self,
+        instruction: &Instruction,
+        opcode: Opcode,
+        operands: &[Operand],
+    ) -> Outcome<Option<Value>> {
         use {GlslStd450Op::*, spirv::Op::*};
         let expand = match opcode {
             Opcode::Core(CopyObject | CopyLogical) => Self::copy,
             Opcode::Core(
-                FOrdNotEqual | FUnordEqual | FUnordLessThan | FUnordLessThanEqual | FUnordGreaterThan | FUnordGreaterThanEqual,
+                FOrdNotEqual
+                | FUnordEqual
+                | FUnordLessThan
+                | FUnordLessThanEqual
+                | FUnordGreaterThan
+                | FUnordGreaterThanEqual,
             ) => Self::comparison,
             Opcode::Core(IAddCarry | ISubBorrow | UMulExtended | SMulExtended) => Self::extended_arithmetic,
             Opcode::Glsl(Modf | ModfStruct | Frexp | FrexpStruct) => Self::split_float,
@@ -38,7 +48,8 @@ impl Importer<'_> {
         if from == to {
             return Some(value);
         }
-        let count = types.part_count(from).filter(|&count| types.part_count(to) == Some(count) && types.components(to) > 0)?;
+        let count =
+            types.part_count(from).filter(|&count| types.part_count(to) == Some(count) && types.components(to) > 0)?;
         let copy_part = |index| {
             let part = self.builder().extract(value, &[index]);
             self.copy_parts(part, self.module.types.part(to, index)?)
@@ -62,7 +73,11 @@ impl Importer<'_> {
                 builder.op(Op::Or, &either_way)
             }
         };
-        Some(if opcode == FOrdNotEqual || builder.ty(ordered) != result { ordered } else { builder.op(Op::Not, &[ordered]) })
+        Some(if opcode == FOrdNotEqual || builder.ty(ordered) != result {
+            ordered
+        } else {
+            builder.op(Op::Not, &[ordered])
+        })
     }
 
     fn extended_arithmetic(&mut self, opcode: Opcode, operands: &[Value], result: Type) -> Option<Value> {
@@ -74,7 +89,9 @@ impl Importer<'_> {
                 let sum = builder.op(Op::Add, operands);
                 (sum, builder.op(Op::Lt, &[sum, first]))
             }
-            Opcode::Core(spirv::Op::ISubBorrow) => (builder.op(Op::Sub, operands), builder.op(Op::Lt, &[first, second])),
+            Opcode::Core(spirv::Op::ISubBorrow) => {
+                (builder.op(Op::Sub, operands), builder.op(Op::Lt, &[first, second]))
+            }
             _ => (builder.op(Op::Mul, operands), builder.op(Op::MulHigh, operands)),
         };
         let high = builder.convert(overflow, Scalar::integer(32, is_signed));
@@ -86,7 +103,8 @@ impl Importer<'_> {
         let (number, pointer) = (operands.get(..1)?, operands.get(1).copied());
         self.are_lanes_of(number, Scalar::is_float)?;
         let types = &self.module.types;
-        let second_scalar = pointer.map_or(types.part(result, 1), |pointer| types.pointee(self.module.ty(pointer)))?.scalar()?;
+        let second_scalar =
+            pointer.map_or(types.part(result, 1), |pointer| types.pointee(self.module.ty(pointer)))?.scalar()?;
         let builder = &mut self.builder();
         let (first, second) = if matches!(opcode, Opcode::Glsl(GlslStd450Op::Modf | GlslStd450Op::ModfStruct)) {
             let whole = builder.op(Op::Trunc, number);
@@ -107,6 +125,7 @@ impl Importer<'_> {
     /// `Some` if the values are scalars or vectors of one type, made of a scalar that `accepts` takes.
     fn are_lanes_of(&self, values: &[Value], accepts: impl Fn(Scalar) -> bool) -> Option<()> {
         let ty = self.module.ty(*values.first()?);
-        (ty.lanes().is_some() && accepts(ty.scalar()?) && values.iter().all(|&value| self.module.ty(value) == ty)).then_some(())
+        (ty.lanes().is_some() && accepts(ty.scalar()?) && values.iter().all(|&value| self.module.ty(value) == ty))
+            .then_some(())
     }
 }

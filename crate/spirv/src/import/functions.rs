@@ -8,7 +8,10 @@ use shaderscope_ir::Function;
 
 impl<'a> Importer<'a> {
     /// Gives each function with its instructions, from `OpFunction` to just before `OpFunctionEnd`.
-    pub fn declare_functions(&mut self, mut rest: &'a [Instruction<'a>]) -> Outcome<Vec<(Function, &'a [Instruction<'a>])>> {
+    pub fn declare_functions(
+        &mut self,
+        mut rest: &'a [Instruction<'a>],
+    ) -> Outcome<Vec<(Function, &'a [Instruction<'a>])>> {
         let mut functions = Vec::new();
         while let Some(first) = rest.first() {
             self.visit(first);
@@ -39,8 +42,10 @@ impl<'a> Importer<'a> {
         let declared = self.binary.definition(head.words[1]).filter(|ty| ty.opcode == Op::TypeFunction);
         let declared = declared.ok_or_else(|| self.misuse(head.words[1], "a function type"))?;
         let before_blocks = instructions.iter().take_while(|instruction| instruction.opcode != Op::Label);
-        let parameters: Vec<_> = before_blocks.filter(|instruction| instruction.opcode == Op::FunctionParameter).collect();
-        let actual = [head].into_iter().chain(parameters.iter().copied()).filter_map(|instruction| instruction.result_type);
+        let parameters: Vec<_> =
+            before_blocks.filter(|instruction| instruction.opcode == Op::FunctionParameter).collect();
+        let actual =
+            [head].into_iter().chain(parameters.iter().copied()).filter_map(|instruction| instruction.result_type);
         if !actual.eq(declared.words.iter().copied()) {
             return Err(self.error("this function's result and parameters are not those of its type"));
         }

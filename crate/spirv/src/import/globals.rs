@@ -5,7 +5,9 @@ use crate::binary::Instruction;
 use crate::grammar::can_specialize;
 use crate::words::{decode_number, decode_string};
 use rspirv::spirv::{self, AddressingModel, BuiltIn, Capability, ExecutionModel, MemoryModel, Op, SourceLanguage};
-use shaderscope_ir::{self as ir, Components, Decorations, Detail, EntryPoint, ExecutionMode, Operand, Type, Value, limits};
+use shaderscope_ir::{
+    self as ir, Components, Decorations, Detail, EntryPoint, ExecutionMode, Operand, Type, Value, limits,
+};
 
 /// The IR spells every constant out, so a few words could ask for any amount of memory.
 const MOST_CONSTANT_COMPONENTS: usize = 16 * limits::COMPONENTS;
@@ -64,9 +66,9 @@ impl Importer<'_> {
                 let parts = self.values(instruction.words)?;
                 (!self.type_facts.is_exotic(ty)).then(|| self.builder().construct(ty, &parts))
             }
-            Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse => {
-                self.constant_value(instruction, ty)?.map(|default| self.builder().op(ir::Op::Specialization, &[default]))
-            }
+            Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse => self
+                .constant_value(instruction, ty)?
+                .map(|default| self.builder().op(ir::Op::Specialization, &[default])),
             _ => self.constant_value(instruction, ty)?,
         };
         match value {
@@ -101,7 +103,8 @@ impl Importer<'_> {
     fn composite_components(&mut self, instruction: &Instruction, ty: Type) -> Outcome<Components> {
         let (parts, module) = (self.values(instruction.words)?, &self.module);
         let fits = |(index, &part): (u32, &Value)| {
-            module.types.part(ty, index) == Some(module.ty(part)) && (module.is_constant(part) || module.is_undefined(part))
+            module.types.part(ty, index) == Some(module.ty(part))
+                && (module.is_constant(part) || module.is_undefined(part))
         };
         if module.types.part_count(ty) != Some(parts.len() as u32) || !(0..).zip(&parts).all(fits) {
             return Err(self.error("a composite constant needs one constant of the right type for each of its parts"));
@@ -127,7 +130,12 @@ impl Importer<'_> {
         match self.module.types.as_pointer(ty) {
             Some((class, _)) if class as u32 == instruction.words[0] => {
                 let initializer = self.values(&instruction.words[1..])?;
-                let pointer = self.builder().typed(ir::Op::Var, ty, &initializer, Detail::Variable { source: None, zeroed: false });
+                let pointer = self.builder().typed(
+                    ir::Op::Var,
+                    ty,
+                    &initializer,
+                    Detail::Variable { source: None, zeroed: false },
+                );
                 self.define(instruction, pointer)
             }
             None if self.type_facts.is_exotic(ty) => self.opaque(instruction),
@@ -147,7 +155,8 @@ impl Importer<'_> {
                 Op::ExtInst => self.opaque(instruction)?,
                 _ => {}
             }
-            let Some((id, Some(Entity::Value(value)))) = instruction.result.map(|id| (id, self.entities[id as usize])) else {
+            let Some((id, Some(Entity::Value(value)))) = instruction.result.map(|id| (id, self.entities[id as usize]))
+            else {
                 continue;
             };
             if self.module.producer(value).is_some() {
@@ -164,7 +173,8 @@ impl Importer<'_> {
     fn set_workgroup_size(&mut self, size: &[ir::Bits]) {
         use {ExecutionModel::*, spirv::ExecutionMode::*};
         let operands: Vec<Operand> = size.iter().map(|&length| Operand::Literal(length as u32)).collect();
-        let has_workgroups = |entry: &&mut EntryPoint| matches!(entry.stage, GLCompute | Kernel | TaskNV | MeshNV | TaskEXT | MeshEXT);
+        let has_workgroups =
+            |entry: &&mut EntryPoint| matches!(entry.stage, GLCompute | Kernel | TaskNV | MeshNV | TaskEXT | MeshEXT);
         for entry in self.module.entry_points.iter_mut().filter(has_workgroups) {
             entry.modes.retain(|mode| !matches!(mode.mode, LocalSize | LocalSizeId));
             entry.modes.push(ExecutionMode { mode: LocalSize, operands: operands.clone() });

@@ -39,12 +39,15 @@ impl Importer<'_> {
             _ => (Op::ImageWrite, None),
         };
         let mut plan = Plan::new(op, &self.operand_values(operands)?);
-        let mask = ImageOperands::from_bits_retain(operands.iter().find(|operand| !operand.is_id()).map_or(0, |mask| mask.word()));
+        let mask = ImageOperands::from_bits_retain(
+            operands.iter().find(|operand| !operand.is_id()).map_or(0, |mask| mask.word()),
+        );
         let known = FLAGS.iter().fold(self.implied_flags(plan.operands[0]), |known, (flag, _)| known | *flag);
         if !known.contains(mask) {
             return Ok(None);
         }
-        let flagged = FLAGS.iter().filter(|(flag, _)| mask.contains(*flag)).flat_map(|(_, roles)| roles.iter().copied());
+        let flagged =
+            FLAGS.iter().filter(|(flag, _)| mask.contains(*flag)).flat_map(|(_, roles)| roles.iter().copied());
         let roles: Vec<Role> = third.into_iter().chain(flagged).collect();
         let first_optional = plan.operands.len() - roles.len();
         let mut optional: Vec<(Role, Value)> = roles.into_iter().zip(plan.operands.drain(first_optional..)).collect();

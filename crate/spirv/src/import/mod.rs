@@ -130,7 +130,9 @@ impl Importer<'_> {
     fn value(&mut self, id: u32) -> Outcome<Value> {
         match (self.entities[id as usize], self.binary.definition(id)) {
             (Some(Entity::Value(value)), _) => Ok(value),
-            (_, Some(undefined)) if undefined.opcode == Op::Undef => Ok(self.module.undefined(self.result_type(undefined)?)),
+            (_, Some(undefined)) if undefined.opcode == Op::Undef => {
+                Ok(self.module.undefined(self.result_type(undefined)?))
+            }
             _ => Err(self.misuse(id, "a value")),
         }
     }
@@ -152,7 +154,8 @@ impl Importer<'_> {
     fn validate(&mut self) -> Outcome {
         self.offsets.resize(self.module.insts.len(), self.offset as u32);
         shaderscope_ir::validate(&self.module).map_err(|invalid| {
-            let entry_point = || self.binary.instructions.iter().find(|instruction| instruction.opcode == Op::EntryPoint);
+            let entry_point =
+                || self.binary.instructions.iter().find(|instruction| instruction.opcode == Op::EntryPoint);
             match invalid.inst {
                 Some(inst) => Error::new(self.offsets[inst.index()] as usize, invalid.message),
                 None => Error::new(entry_point().map_or(0, |instruction| instruction.offset), invalid.to_string()),

@@ -51,7 +51,9 @@ impl Importer<'_> {
     /// The IR switches on 32 or 64 bits, so a narrower selector is widened.
     pub fn selector(&mut self, id: u32) -> Outcome<Value> {
         let selector = self.value(id)?;
-        let Some(NumberType::Integer { bits: ..32, signed }) = self.binary.context.number(id) else { return Ok(selector) };
+        let Some(NumberType::Integer { bits: ..32, signed }) = self.binary.context.number(id) else {
+            return Ok(selector);
+        };
         let (opcode, ty) = if signed { (spirv::Op::SConvert, Type::INT) } else { (spirv::Op::UConvert, Type::UINT) };
         let widen = Opaque { opcode, set: None, operands: vec![shaderscope_ir::Operand::Next] };
         Ok(self.builder().typed(Op::Opaque, ty, &[selector], Detail::Opaque(Box::new(widen))))
@@ -64,7 +66,9 @@ impl Importer<'_> {
             spirv::Op::Nop | spirv::Op::Undef => Ok(()),
             spirv::Op::Variable => self.variable(instruction),
             spirv::Op::FunctionCall => self.call(instruction),
-            opcode if belongs_outside_blocks(opcode) => Err(self.error(format!("`{}` cannot stand in a block", instruction.name()))),
+            opcode if belongs_outside_blocks(opcode) => {
+                Err(self.error(format!("`{}` cannot stand in a block", instruction.name())))
+            }
             opcode => self.operation_as(instruction, opcode, self.binary.operands(instruction)),
         }
     }
@@ -94,7 +98,12 @@ impl Importer<'_> {
             return self.alias(instruction, outcome);
         }
         let Some(plan) = self.plan(opcode, operands, result)? else { return self.opaque(instruction) };
-        let is_exotic = plan.operands.iter().map(|&operand| self.module.ty(operand)).chain([result]).any(|ty| self.type_facts.is_exotic(ty));
+        let is_exotic = plan
+            .operands
+            .iter()
+            .map(|&operand| self.module.ty(operand))
+            .chain([result])
+            .any(|ty| self.type_facts.is_exotic(ty));
         let may_stay_opaque = is_exotic || takes_more_in_spirv(plan.op);
         match self.build(plan, result) {
             Ok(None) => Ok(()),
@@ -115,7 +124,9 @@ impl Importer<'_> {
     fn plan(&mut self, opcode: Opcode, operands: &[Operand], result: Type) -> Outcome<Option<Plan>> {
         use spirv::Op::*;
         let (op, kinds) = match opcode {
-            Opcode::Core(opcode) if super::images::has_optional_operands(opcode) => return self.image_plan(opcode, operands),
+            Opcode::Core(opcode) if super::images::has_optional_operands(opcode) => {
+                return self.image_plan(opcode, operands);
+            }
             Opcode::Core(ArrayLength) => (Op::ArrayLength, Kinds::ANY),
             Opcode::Core(InBoundsAccessChain) => (Op::Access, Kinds::ANY),
             Opcode::Core(CompositeExtract) => (Op::Extract, Kinds::ANY),
@@ -123,7 +134,9 @@ impl Importer<'_> {
             Opcode::Core(VectorShuffle) => (Op::Swizzle, Kinds::ANY),
             Opcode::Core(VectorInsertDynamic) => (Op::InsertLane, Kinds::ANY),
             Opcode::Core(VectorTimesScalar | MatrixTimesScalar) => (Op::Scale, Kinds::FLOAT),
-            Opcode::Core(VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix) => (Op::MatrixProduct, Kinds::FLOAT),
+            Opcode::Core(VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix) => {
+                (Op::MatrixProduct, Kinds::FLOAT)
+            }
             Opcode::Core(ImageQuerySize | ImageQuerySizeLod) => (Op::ImageSize, Kinds::ANY),
             Opcode::Core(FConvert | ConvertFToS | ConvertFToU) => (Op::Convert, Kinds::FLOAT),
             Opcode::Core(SConvert | ConvertSToF) => (Op::Convert, Kinds::SIGNED),
@@ -161,7 +174,9 @@ impl Importer<'_> {
     /// A shuffle always names two vectors, and may leave a lane undefined.
     fn lanes(&self, vectors: &mut Values, lanes: impl Iterator<Item = u32>) -> Indices {
         let width = u32::from(self.module.ty(vectors[0]).lanes().unwrap_or(0));
-        let folded = |lane: u32| if vectors[0] == vectors[1] && (width..2 * width).contains(&lane) { lane - width } else { lane };
+        let folded = |lane: u32| {
+            if vectors[0] == vectors[1] && (width..2 * width).contains(&lane) { lane - width } else { lane }
+        };
         let lanes: Indices = lanes.map(|lane| if lane == u32::MAX { 0 } else { folded(lane) }).collect();
         if lanes.iter().all(|&lane| lane < width) {
             vectors.pop();
@@ -185,7 +200,9 @@ impl Importer<'_> {
         self.module[computed].ty = actual;
         let value = match (actual.shape(), wanted.lanes()) {
             _ if actual == wanted => computed,
-            _ if with_sign(actual, true) == with_sign(wanted, true) && may_change_sign(plan.op) => self.builder().bitcast(computed, wanted),
+            _ if with_sign(actual, true) == with_sign(wanted, true) && may_change_sign(plan.op) => {
+                self.builder().bitcast(computed, wanted)
+            }
             (Some(texel), Some(lanes)) if plan.op == Op::ImageRead && wanted.scalar() == Some(texel.scalar) => {
                 self.builder().swizzle(computed, &[0, 1, 2, 3][..lanes.into()])
             }
@@ -225,7 +242,9 @@ impl Importer<'_> {
 
 /// Other types stay as they are.
 fn with_sign(ty: Type, signed: bool) -> Type {
-    ty.scalar().filter(|scalar| scalar.is_integer()).map_or(ty, |scalar| ty.with_scalar(Scalar::integer(scalar.width(), signed)))
+    ty.scalar()
+        .filter(|scalar| scalar.is_integer())
+        .map_or(ty, |scalar| ty.with_scalar(Scalar::integer(scalar.width(), signed)))
 }
 
 /// Whether the result is of the kind of scalar that the opcode's name says.
@@ -246,15 +265,22 @@ fn may_change_sign(op: Op) -> bool {
 /// Operations for which SPIR-V allows operands that their row does not, such as those of mixed widths.
 fn takes_more_in_spirv(op: Op) -> bool {
     use Op::*;
-    matches!(op, Bitcast | Ldexp | Refract | BitCount | BitReverse | BitFieldExtract | BitFieldInsert | LowestBit | HighestBit)
-        || matches!(op, Sample | SampleLevel | Gather | Fetch | ImageRead | ImageWrite | ImageSize | QueryLod | TexelPointer)
-        || matches!(op, AtomicMin | AtomicMax | ArrayLength | PackHalf2x16 | UnpackHalf2x16)
+    matches!(
+        op,
+        Bitcast | Ldexp | Refract | BitCount | BitReverse | BitFieldExtract | BitFieldInsert | LowestBit | HighestBit
+    ) || matches!(
+        op,
+        Sample | SampleLevel | Gather | Fetch | ImageRead | ImageWrite | ImageSize | QueryLod | TexelPointer
+    ) || matches!(op, AtomicMin | AtomicMax | ArrayLength | PackHalf2x16 | UnpackHalf2x16)
 }
 
 fn belongs_outside_blocks(opcode: spirv::Op) -> bool {
     use spirv::Op::*;
     let is_declaration = opcode.is_type() || opcode.is_constant() || opcode.is_annotation() || opcode.is_debug();
     is_declaration
-        || matches!(opcode, Capability | Extension | ExtInstImport | MemoryModel | EntryPoint | ExecutionMode | ExecutionModeId)
+        || matches!(
+            opcode,
+            Capability | Extension | ExtInstImport | MemoryModel | EntryPoint | ExecutionMode | ExecutionModeId
+        )
         || matches!(opcode, Function | FunctionParameter)
 }

@@ -6,8 +6,8 @@ use crate::words::decode_number;
 use rspirv::spirv::{self, Dim, ImageFormat, Op, StorageClass};
 use rustc_hash::FxHashMap;
 use shaderscope_ir::{
-    ArrayLength, Decoration, Decorations, ImageType, Member, Opaque, OpaqueType, Scalar, Shape, SideTable, StructType, Type,
-    TypeKind, limits,
+    ArrayLength, Decoration, Decorations, ImageType, Member, Opaque, OpaqueType, Scalar, Shape, SideTable, StructType,
+    Type, TypeKind, limits,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -90,7 +90,11 @@ impl Importer<'_> {
             return Err(self.error("only a `PhysicalStorageBuffer` pointer can be declared forward"));
         }
         let pointee = self.ty(pointee).unwrap_or_else(|_| {
-            *self.type_facts.announced.entry(pointee).or_insert_with(|| self.module.types.add_struct(StructType::default()))
+            *self
+                .type_facts
+                .announced
+                .entry(pointee)
+                .or_insert_with(|| self.module.types.add_struct(StructType::default()))
         });
         let ty = self.module.types.pointer(StorageClass::PhysicalStorageBuffer, pointee);
         self.type_facts.of[ty] = Facts { depth: 1, parts: 1, is_exotic: true };

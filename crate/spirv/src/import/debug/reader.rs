@@ -28,17 +28,30 @@ impl Entry<'_> {
         let word = *self.operands.get(index)?;
         match self.format {
             DebugFormat::OpenCl => Some(word),
-            _ => self.binary.definition(word).filter(|number| number.opcode == Op::Constant).map(|number| number.words[0]),
+            _ => self
+                .binary
+                .definition(word)
+                .filter(|number| number.opcode == Op::Constant)
+                .map(|number| number.words[0]),
         }
     }
 }
 
 fn string(binary: &Binary, id: u32) -> String {
-    binary.definition(id).filter(|string| string.opcode == Op::String).map(|string| decode_string(string.words)).unwrap_or_default()
+    binary
+        .definition(id)
+        .filter(|string| string.opcode == Op::String)
+        .map(|string| decode_string(string.words))
+        .unwrap_or_default()
 }
 
 impl DebugInfo {
-    pub fn read(binary: &Binary, assembly: Option<&Assembly>, module: &mut Module, sources: &mut Sources) -> Outcome<Self> {
+    pub fn read(
+        binary: &Binary,
+        assembly: Option<&Assembly>,
+        module: &mut Module,
+        sources: &mut Sources,
+    ) -> Outcome<Self> {
         let mut info = Self::default();
         for import in binary.instructions.iter().filter(|instruction| instruction.opcode == Op::ExtInstImport) {
             let format = match &*decode_string(import.words) {
@@ -155,7 +168,8 @@ impl<'r> Reader<'r> {
             (Op::Function, _) => self.function = instruction.result.unwrap_or_default(),
             (_, Some(entry)) => {
                 let id = instruction.result.unwrap_or_default();
-                self.entry(id, entry, span).ok_or_else(|| instruction.error(format!("this `{:?}` lacks an operand", entry.what)))?;
+                self.entry(id, entry, span)
+                    .ok_or_else(|| instruction.error(format!("this `{:?}` lacks an operand", entry.what)))?;
             }
             _ => {}
         }
@@ -173,7 +187,9 @@ impl<'r> Reader<'r> {
         let call_site_at = |index| operand(index).and_then(|id| self.call_sites.get(&id).copied());
         match entry.what {
             Debug::DebugLine | Debug::DebugNoLine => self.state.span = span,
-            Debug::DebugScope | Debug::DebugNoScope => (self.state.scope, self.state.inlined_at) = (scope_at(0), call_site_at(1)),
+            Debug::DebugScope | Debug::DebugNoScope => {
+                (self.state.scope, self.state.inlined_at) = (scope_at(0), call_site_at(1))
+            }
             Debug::DebugFunction => {
                 let function = self.module.names.intern(&string(self.binary, operand(0)?));
                 let scope = self.module.scopes.push(ScopeData { parent: None, function, span });
@@ -181,10 +197,13 @@ impl<'r> Reader<'r> {
                 let definition = operand(9).filter(|_| entry.format == DebugFormat::OpenCl);
                 self.info.function_scopes.extend(definition.map(|function| (function, scope)));
             }
-            Debug::DebugFunctionDefinition => self.info.function_scopes.extend(scope_at(0).map(|scope| (self.function, scope))),
+            Debug::DebugFunctionDefinition => {
+                self.info.function_scopes.extend(scope_at(0).map(|scope| (self.function, scope)))
+            }
             // A block outside every function is a namespace.
             Debug::DebugLexicalBlock => {
-                let scope = scope_at(3).map(|parent| ScopeData { parent: Some(parent), span, ..self.module.scopes[parent] });
+                let scope =
+                    scope_at(3).map(|parent| ScopeData { parent: Some(parent), span, ..self.module.scopes[parent] });
                 self.scopes.extend(scope.map(|scope| (id, self.module.scopes.push(scope))));
             }
             Debug::DebugLexicalBlockDiscriminator => self.scopes.extend(scope_at(2).map(|parent| (id, parent))),
