@@ -16,7 +16,7 @@ pub enum Level {
 }
 
 /// Gets values out of memory, where the other passes can see them.
-const PROMOTE: &[&Pass] = &[&split::PASS, &promote::PASS];
+const PROMOTE: &[&Pass] = &[&split::PASS, &promote::PASS, &split_results::PASS];
 /// Each of these opens the way for the next.
 const SIMPLIFY: &[&Pass] = &[
     &constants::PASS,

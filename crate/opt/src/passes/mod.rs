@@ -21,4 +21,5 @@ pub mod ranges;
 pub mod selects;
 pub mod signatures;
 pub mod split;
+pub mod split_results;
 pub mod unroll;
