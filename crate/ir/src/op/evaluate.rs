@@ -87,8 +87,8 @@ pub fn swizzle(batch: &Batch, out: &mut [Bits]) {
 }
 
 fn chosen_lane(batch: &Batch, invocation: usize) -> usize {
-    let [lane] = batch.gather::<i32, 1>(1, invocation);
-    lane.clamp(0, i32::from(batch.shape(0).rows) - 1) as usize
+    let lane = batch.shape(1).scalar.decode(batch.component(1, 0)[invocation]);
+    (lane as usize).min(batch.shape(0).components() - 1)
 }
 
 pub fn extract_lane(batch: &Batch, out: &mut [Bits]) {
