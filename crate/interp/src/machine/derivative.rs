@@ -1,0 +1,36 @@
+//! Differences between the lanes of a quad.
+
+use super::Machine;
+use crate::lanes::Rows;
+use shaderscope_ir::{Bits, Op};
+
+impl Machine<'_> {
+    pub(super) fn float(&self, row: usize, lane: usize) -> f32 {
+        f32::from_bits(self.registers.get(row, lane) as u32)
+    }
+
+    /// The change in x and in y, along the row and the column of `lane`. Without whole quads there is none.
+    pub(super) fn differences(&self, lane: usize, value: impl Fn(usize) -> f32) -> [f32; 2] {
+        if lane | 3 >= self.registers.width {
+            return [0.0; 2];
+        }
+        [1, 2].map(|axis| value(lane | axis) - value(lane & !axis))
+    }
+
+    /// Where the GPU may choose, we are coarse, as most are: the whole quad takes its first lane's differences.
+    pub(super) fn derivative(&mut self, op: Op, operand: Rows, out: Rows) {
+        let is_fine = matches!(op, Op::DxFine | Op::DyFine | Op::FwidthFine);
+        for component in 0..operand.count {
+            for lane in 0..self.registers.width {
+                let origin = if is_fine { lane } else { lane & !3 };
+                let [x, y] = self.differences(origin, |lane| self.float(operand.first + component, lane));
+                let result = match op {
+                    Op::Dx | Op::DxFine | Op::DxCoarse => x,
+                    Op::Dy | Op::DyFine | Op::DyCoarse => y,
+                    _ => x.abs() + y.abs(),
+                };
+                self.registers.set(out.first + component, lane, Bits::from(result.to_bits()));
+            }
+        }
+    }
+}

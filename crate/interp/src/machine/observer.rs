@@ -1,0 +1,46 @@
+//! Lets a debugger watch one lane.
+
+use super::Machine;
+use crate::program::Home;
+use shaderscope_ir::{Components, Inst, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    /// The instruction has run, and its operands and its result can be read. A construct or a call has only begun.
+    Ran,
+    /// A turn of the loop begins, and its parameters can be read.
+    Turn,
+    /// The construct or the call has ended, and its results can be read.
+    Finished,
+}
+
+pub trait Observer {
+    /// The lane to watch.
+    fn lane(&self) -> Option<usize>;
+
+    /// Called for what the watched invocation does, which is `lane` of this machine. Returns whether to go on.
+    fn notice(&mut self, moment: Moment, inst: Inst, lane: usize, machine: &Machine) -> bool;
+}
+
+/// Watches nothing, at no cost.
+impl Observer for () {
+    fn lane(&self) -> Option<usize> {
+        None
+    }
+
+    fn notice(&mut self, _: Moment, _: Inst, _: usize, _: &Machine) -> bool {
+        true
+    }
+}
+
+impl Machine<'_> {
+    /// A value that can be read at this [`Moment`]. A pointer is one component, its address: those of a variable's
+    /// parts follow the variable's own, component by component.
+    pub fn value(&self, value: Value, lane: usize) -> Components {
+        match self.program.homes[value] {
+            Home::Rows(rows) => self.registers.lane(rows, lane).collect(),
+            Home::Fixed(address) => Components::from_elem(address, 1),
+            Home::Nowhere => self.program.module.as_constant(value).unwrap_or_default().into(),
+        }
+    }
+}

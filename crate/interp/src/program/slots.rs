@@ -1,0 +1,94 @@
+//! Gives each global variable a buffer, and finds the parts of it that the host can set and read by name.
+
+use super::layout::{Layout, scalars_of};
+use shaderscope_ir::spirv::{BuiltIn, Decoration as Kind, StorageClass};
+use shaderscope_ir::*;
+
+/// A larger variable's arrays of structs are each one slot, rather than a slot for every member of every element.
+const MOST_SPLIT_COMPONENTS: usize = 4096;
+
+/// A uniform, a member of a buffer, a texture, an input or an output.
+#[derive(Clone, Debug)]
+pub struct Slot {
+    /// As reflection spells it: `iTime`, `light.color`, `lights[1].color`. A block's own name is left out.
+    pub name: String,
+    pub class: StorageClass,
+    /// Of one element, where the slot is an array.
+    pub element: Type,
+    /// The kind of each component of one element.
+    pub scalars: Vec<Scalar>,
+    /// Of the whole slot; `None` for an array that is as long as what is written to it.
+    pub components: Option<usize>,
+    pub built_in: Option<BuiltIn>,
+    pub location: Option<u32>,
+    pub(crate) buffer: usize,
+    pub(crate) offset: usize,
+}
+
+pub struct SlotFinder<'a, 'm> {
+    pub module: &'m Module,
+    pub layout: &'a mut Layout<'m>,
+    pub slots: &'a mut Vec<Slot>,
+}
+
+impl SlotFinder<'_, '_> {
+    pub fn global(&mut self, variable: Value, buffer: usize) {
+        let Some((class, ty)) = self.module.types.as_pointer(self.module.ty(variable)) else { return };
+        let is_block = self.module.types.as_struct(ty).is_some_and(|definition| {
+            definition.decorations.has(Kind::Block) || definition.decorations.has(Kind::BufferBlock)
+        });
+        let name = self.module.name(variable).filter(|_| !is_block).unwrap_or_default().into();
+        let decorations = self.module.decorations(variable);
+        let (built_in, location) = (decorations.built_in(), decorations.number(Kind::Location));
+        let whole = Slot {
+            name,
+            class,
+            element: ty,
+            scalars: Vec::new(),
+            components: None,
+            built_in,
+            location,
+            buffer,
+            offset: 0,
+        };
+        if !matches!(class, StorageClass::Private | StorageClass::Workgroup) {
+            let splits = self.layout.size(ty) <= MOST_SPLIT_COMPONENTS;
+            self.part(whole, splits);
+        }
+    }
+
+    fn part(&mut self, mut slot: Slot, splits_arrays: bool) {
+        let (types, ty) = (&self.module.types, slot.element);
+        let (size, is_unsized) = (self.layout.size(ty), self.layout.length(ty).is_none());
+        while let TypeKind::Array { element, .. } = types.kind(slot.element) {
+            slot.element = element;
+        }
+        match types.kind(ty) {
+            TypeKind::Struct(id) => self.members(slot, &types[id].members, splits_arrays),
+            TypeKind::Array { element, .. } if splits_arrays && size > 0 && types.as_struct(slot.element).is_some() => {
+                for (index, offset) in (slot.offset..slot.offset + size).step_by(self.layout.size(element)).enumerate()
+                {
+                    self.part(Slot { name: format!("{}[{index}]", slot.name), element, offset, ..slot.clone() }, true);
+                }
+            }
+            _ if types.components(slot.element) > limits::COMPONENTS => {}
+            kind => {
+                let components = Some(size).filter(|_| !(is_unsized && matches!(kind, TypeKind::Array { .. })));
+                self.slots.push(Slot { scalars: scalars_of(types, slot.element), components, ..slot });
+            }
+        }
+    }
+
+    fn members(&mut self, mut whole: Slot, members: &[Member], splits_arrays: bool) {
+        for (index, member) in members.iter().enumerate() {
+            let own = member.name.map_or(index.to_string(), |name| self.module.names[name].into());
+            let name = if whole.name.is_empty() { own } else { format!("{}.{own}", whole.name) };
+            let size = self.layout.size(member.ty);
+            if size > 0 || self.module.types.as_struct(member.ty).is_none() {
+                let built_in = member.decorations.built_in();
+                self.part(Slot { name, element: member.ty, built_in, ..whole.clone() }, splits_arrays);
+            }
+            whole.offset += size;
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Runs a compute shader, one workgroup after another. A workgroup's machines take turns between barriers.
+
+use crate::{Failure, Machine, Memory, Moment, Observer, Pause, Program, failure};
+use shaderscope_ir::spirv::{BuiltIn, StorageClass};
+use shaderscope_ir::{Bits, Inst};
+
+/// Twice what any GPU allows.
+const MOST_INVOCATIONS: u64 = 2048;
+
+/// The position with this index in a grid, counting along x first.
+fn position_in(size: [u32; 3], index: u64) -> [Bits; 3] {
+    let [width, height, _] = size.map(u64::from);
+    [index % width, index / width % height, index / width / height]
+}
+
+/// Passes on what one lane of one machine does.
+struct Watching<'a, O>(Option<usize>, &'a mut O);
+
+impl<O: Observer> Observer for Watching<'_, O> {
+    fn lane(&self) -> Option<usize> {
+        self.0
+    }
+
+    fn notice(&mut self, moment: Moment, inst: Inst, lane: usize, machine: &Machine) -> bool {
+        self.1.notice(moment, inst, lane, machine)
+    }
+}
+
+/// Runs `groups` workgroups along each axis. The observer's lane counts invocations through all of them, in order.
+pub fn dispatch(
+    program: &Program,
+    memory: &mut Memory,
+    groups: [u32; 3],
+    observer: &mut impl Observer,
+) -> Result<(), Failure> {
+    let volume = |size: [u32; 3]| size.iter().fold(1u64, |volume, &length| volume.saturating_mul(length.into()));
+    let (invocations, width) = (volume(program.workgroup_size), program.width() as u64);
+    if invocations > MOST_INVOCATIONS {
+        let span = program.module[program.entry.function].location.span;
+        return Err(failure(
+            span,
+            format!("the interpreter runs at most {MOST_INVOCATIONS} invocations in a workgroup"),
+        ));
+    }
+    let firsts = (0..invocations).step_by(width as usize);
+    let mut batches: Vec<_> =
+        firsts.map(|first| (first..invocations.min(first + width), Machine::new(program, width as usize))).collect();
+    for group in 0..volume(groups) {
+        clear_workgroup_memory(program, memory);
+        for (indices, machine) in &mut batches {
+            machine.start(memory, indices.clone().count());
+            for (lane, index) in indices.clone().enumerate() {
+                set_built_ins(program, machine, lane, groups, group, index);
+            }
+        }
+        let watched = observer.lane().and_then(|lane| (lane as u64).checked_sub(group * invocations));
+        let mut is_running = true;
+        while std::mem::take(&mut is_running) {
+            for (indices, machine) in &mut batches {
+                let lane =
+                    watched.filter(|index| indices.contains(index)).map(|index| (index - indices.start) as usize);
+                match machine.run(memory, &mut Watching(lane, observer))? {
+                    Pause::Barrier => is_running = true,
+                    Pause::Observer => return Ok(()),
+                    Pause::Finished => {}
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn clear_workgroup_memory(program: &Program, memory: &mut Memory) {
+    for (global, buffer) in program.globals.iter().zip(&mut memory.buffers) {
+        if program.module.storage_class(global.variable) == Some(StorageClass::Workgroup) {
+            buffer.clone_from(&global.initial);
+        }
+    }
+}
+
+fn set_built_ins(program: &Program, machine: &mut Machine, lane: usize, groups: [u32; 3], group: u64, index: u64) {
+    let size = program.workgroup_size;
+    let (group, local) = (position_in(groups, group), position_in(size, index));
+    for slot in super::inputs(program) {
+        let components = match slot.built_in {
+            Some(BuiltIn::NumWorkgroups) => groups.map(Bits::from),
+            Some(BuiltIn::WorkgroupSize) => size.map(Bits::from),
+            Some(BuiltIn::WorkgroupId) => group,
+            Some(BuiltIn::LocalInvocationId) => local,
+            Some(BuiltIn::LocalInvocationIndex) => [index; 3],
+            Some(BuiltIn::GlobalInvocationId) => {
+                [0, 1, 2].map(|axis| group[axis] * Bits::from(size[axis]) + local[axis])
+            }
+            _ => continue,
+        };
+        machine.set_input(slot, lane, components);
+    }
+}

@@ -1,0 +1,16 @@
+//! Stands in for the GPU around a shader: deals invocations out to lanes, and gives each its built-in inputs.
+//!
+//! A vertex, geometry or tessellation shader needs nothing more than a [`Machine`](crate::Machine).
+
+mod compute;
+mod fragment;
+
+pub use compute::dispatch;
+pub use fragment::{Canvas, Fragment, draw};
+
+use crate::{Program, Slot};
+use shaderscope_ir::spirv::StorageClass;
+
+fn inputs<'p>(program: &'p Program) -> impl Iterator<Item = &'p Slot> {
+    program.slots.iter().filter(|slot| slot.class == StorageClass::Input)
+}
