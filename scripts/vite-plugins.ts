@@ -1,0 +1,45 @@
+// The two parts of the site that an ordinary bundle cannot give.
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { build, type Plugin, type Rolldown } from 'vite';
+import { root } from './shell.mjs';
+
+/** Provides `virtual:standalone`: the renderer, bundled whole, as a string for exported HTML files. */
+export function standalonePlayer(): Plugin {
+  const id = 'virtual:standalone';
+  return {
+    name: 'standalone-player',
+    resolveId: (source) => (source === id ? `\0${id}` : undefined),
+    async load(resolved) {
+      if (resolved !== `\0${id}`) return undefined;
+      const input = path.join(root, 'web/render/standalone.ts');
+      const { output } = (await build({
+        configFile: false,
+        logLevel: 'warn',
+        build: {
+          write: false,
+          modulePreload: false,
+          rolldownOptions: { input, output: { codeSplitting: false } },
+        },
+      })) as Rolldown.RolldownOutput;
+      return `export default ${JSON.stringify(output[0].code)};`;
+    },
+  };
+}
+
+/** Writes `offline.js`, the service worker, with the list of the files that it keeps. */
+export function offlineWorker(): Plugin {
+  return {
+    name: 'offline-worker',
+    enforce: 'post',
+    generateBundle(_, bundle) {
+      // Each asset's name holds a hash of its content, so the names identify the build.
+      const files = ['./', ...Object.keys(bundle).sort()];
+      const version = createHash('sha256').update(files.join()).digest('hex').slice(0, 16);
+      const worker = readFileSync(path.join(root, 'web/offline.js'), 'utf8');
+      const source = `const BUILD = ${JSON.stringify({ version, files })};\n${worker}`;
+      this.emitFile({ type: 'asset', fileName: 'offline.js', source });
+    },
+  };
+}

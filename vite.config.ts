@@ -1,0 +1,28 @@
+import { defineConfig } from 'vitest/config';
+import { offlineWorker, standalonePlayer } from './scripts/vite-plugins.ts';
+
+/** Entries whose file names are promised: `dist/embed.js`, and the package's `dist/compile.js`. */
+const MODULES = { embed: 'web/ui/embed/element.tsx', compile: 'web/compiler/compile.ts' };
+
+export default defineConfig({
+  root: 'web',
+  base: './',
+  cacheDir: '../node_modules/.vite',
+  plugins: [standalonePlayer(), offlineWorker()],
+  worker: { format: 'es' },
+  build: {
+    outDir: '../dist',
+    emptyOutDir: true,
+    // Browsers with `light-dark()` and nested CSS.
+    target: ['chrome123', 'firefox128', 'safari18'],
+    // The package runs in Node too, where there is no document to preload into.
+    modulePreload: false,
+    assetsInlineLimit: 0,
+    rolldownOptions: {
+      input: { index: 'web/index.html', frame: 'web/frame.html', ...MODULES },
+      preserveEntrySignatures: 'exports-only',
+      output: { entryFileNames: ({ name }) => (name in MODULES ? '[name].js' : 'assets/[name]-[hash].js') },
+    },
+  },
+  test: { include: ['**/*.test.ts'], testTimeout: 60_000 },
+});
