@@ -1,0 +1,119 @@
+// Compiles a project, pass by pass, into a scene.
+import { findPass } from '../project/edit';
+import { CHANNEL_COUNT, type Pass, type PassName, type Project, READABLE_PASS_NAMES } from '../project/model';
+import { entryPoint, type Shader } from '../render/backend';
+import type { Scene, ScenePass } from '../render/scene';
+import { dimensionOf } from '../render/textures/catalog';
+import type { Ask } from './service';
+import type { Diagnostic, PassKind, Request, Summary } from './types';
+
+const DRAWING_ORDER = [...READABLE_PASS_NAMES, 'Image', 'Sound'] as const;
+
+export interface CompiledPass {
+  request: Request;
+  summary: Summary;
+}
+
+export interface Build {
+  project: Project;
+  passes: Map<PassName, CompiledPass>;
+  diagnostics: Diagnostic[];
+  /** Missing where any pass has an error. */
+  scene?: Scene;
+}
+
+export class CompileError extends Error {
+  constructor(readonly diagnostics: Diagnostic[]) {
+    const errors = diagnostics.filter(({ severity }) => severity === 'error');
+    const place = ({ location: at }: Diagnostic) =>
+      at ? `${at.file}:${at.start.line}:${at.start.column}: ` : '';
+    super(errors.map((error) => `${place(error)}${error.message}`).join('\n'));
+  }
+}
+
+function kindOf(name: PassName): PassKind {
+  if (name.startsWith('Buffer')) return 'buffer';
+  return name === 'Cube A' ? 'cube' : name === 'Sound' ? 'sound' : 'image';
+}
+
+function requestFor(project: Project, pass: Pass): Request {
+  const { opt, fastMath = false, defines = {} } = project;
+  const isShadertoy = project.passes.some(({ name }) => name !== 'Image' && name !== 'Vertex');
+  const lang = project.language ?? (isShadertoy ? 'shadertoy' : undefined);
+  const common = findPass(project, 'Common');
+  const channelType = (index: number) => {
+    const input = pass.channels[index]?.input;
+    return (input && dimensionOf(input)) ?? null;
+  };
+  return {
+    sources: [...(common ? [common] : []), pass].map(({ name, code }) => ({ name, text: code })),
+    options: { lang, stage: pass.name === 'Image' ? project.stage : undefined, opt, fastMath, defines },
+    pass: kindOf(pass.name),
+    channels: Array.from({ length: CHANNEL_COUNT }, (_, index) => channelType(index)),
+  };
+}
+
+/** The vertex shader feeds the fragment shader by name, and binds in the groups after it. */
+function vertexRequest(project: Project, vertex: Pass, fragment: Shader | undefined): Request {
+  const { sources, options } = requestFor(project, vertex);
+  const bindGroup = Math.max(-1, ...(fragment?.reflection.bindings ?? []).map(({ group }) => group)) + 1;
+  const feeds = fragment && entryPoint(fragment, 'fragment')?.inputs;
+  return { sources, options: { ...options, stage: 'vertex', bindGroup }, feeds };
+}
+
+function shaderOf(compiled: CompiledPass | undefined): Shader | undefined {
+  const { wgsl, reflection } = compiled?.summary ?? {};
+  return wgsl !== undefined && reflection ? { wgsl, reflection } : undefined;
+}
+
+/** A pass whose request is as in `previous` is not compiled again. */
+export async function buildProject(ask: Ask, project: Project, previous?: Build): Promise<Build> {
+  const passes: Build['passes'] = new Map();
+  const compile = async (name: PassName, request: Request) => {
+    const known = previous?.passes.get(name);
+    const isSame = known && JSON.stringify(known.request) === JSON.stringify(request);
+    passes.set(name, isSame ? known : { request, summary: await ask('summary', request) });
+  };
+  for (const name of DRAWING_ORDER) {
+    const pass = findPass(project, name);
+    if (pass) await compile(name, requestFor(project, pass));
+  }
+  const vertex = findPass(project, 'Vertex');
+  if (vertex) await compile('Vertex', vertexRequest(project, vertex, shaderOf(passes.get('Image'))));
+
+  // A fault in Common comes back from every pass.
+  const all = [...passes.values()].flatMap(({ summary }) => summary.diagnostics);
+  const distinct = new Map(all.map((found) => [JSON.stringify([found.message, found.location]), found]));
+  return { project, passes, diagnostics: [...distinct.values()], scene: sceneOf(project, passes) };
+}
+
+function sceneOf(project: Project, compiled: Build['passes']): Scene | undefined {
+  const image = compiled.get('Image')?.summary;
+  if (!image || ![...compiled.values()].every(shaderOf)) return undefined;
+  const passes = DRAWING_ORDER.flatMap((name): ScenePass[] => {
+    const shader = shaderOf(compiled.get(name));
+    const vertex = name === 'Image' ? shaderOf(compiled.get('Vertex')) : undefined;
+    return shader ? [{ name, shader, vertex, channels: findPass(project, name)?.channels ?? [] }] : [];
+  });
+  return {
+    passes,
+    origin: image.lowerLeft ? 'lower-left' : 'top-left',
+    alpha: image.lang === 'sksl' ? 'premultiplied' : 'opaque',
+    mesh: project.mesh ?? 'sphere',
+    media: project.media,
+  };
+}
+
+/** The scene with GLSL for WebGL2 beside each shader. A shader that WebGL2 cannot express gets none. */
+export async function withWebGl(ask: Ask, { passes: compiled }: Build, scene: Scene): Promise<Scene> {
+  const translated = async (name: PassName, shader: Shader): Promise<Shader> => {
+    const request = compiled.get(name)?.request;
+    return { ...shader, webgl: request && (await ask('translate', request, 'webgl').catch(() => undefined)) };
+  };
+  const passes = scene.passes.map(async (pass) => ({
+    ...pass,
+    shader: await translated(pass.name, pass.shader),
+    vertex: pass.vertex && (await translated('Vertex', pass.vertex)),
+  }));
+  return { ...scene, passes: await Promise.all(passes) };
+}

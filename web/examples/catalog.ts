@@ -1,0 +1,67 @@
+// The gallery. After a change to an example, `npm run thumbnails` draws its picture again.
+import type { Language } from '../compiler/types';
+import { channelOf, newProject } from '../project/edit';
+import type { Input, Pass, PassName, Project } from '../project/model';
+import { FIRST_EXAMPLE } from './first';
+
+const FILES = import.meta.glob<string>('./*.{glsl,vert,frag,comp,sksl,wgsl}', {
+  eager: true,
+  query: '?raw',
+  import: 'default',
+});
+
+export interface Example {
+  id: string;
+  language: Language;
+  about: string;
+  project: Project;
+}
+
+function pass(name: PassName, file: string, ...inputs: Input[]): Pass {
+  return { name, code: FILES[`./${file}`] ?? '', channels: inputs.map(channelOf) };
+}
+
+function example(
+  title: string,
+  language: Language,
+  about: string,
+  passes: Pass[],
+  fields?: Partial<Project>,
+): Example {
+  return { id: title.toLowerCase(), language, about, project: newProject('', { title, passes, ...fields }) };
+}
+
+const BUFFER_A: Input = { kind: 'pass', pass: 'Buffer A' };
+
+export const EXAMPLES: Example[] = [
+  example('Aurora', 'shadertoy', 'Northern lights over a lake', FIRST_EXAMPLE.passes),
+  example('Clay', 'shadertoy', 'A ray marcher, and much to inline', [pass('Image', 'clay.glsl')]),
+  example('Ink', 'shadertoy', 'A buffer that reads itself', [
+    pass('Image', 'ink.glsl', BUFFER_A),
+    pass('Common', 'ink.common.glsl'),
+    pass('Buffer A', 'ink.buffer.glsl', BUFFER_A),
+  ]),
+  example('Orb', 'shadertoy', 'Refraction of a cube map', [pass('Image', 'orb.glsl')]),
+  example('Chimes', 'shadertoy', 'One tune, seen and heard', [
+    pass('Image', 'chimes.glsl'),
+    pass('Common', 'chimes.common.glsl'),
+    pass('Sound', 'chimes.sound.glsl'),
+  ]),
+  example('Julia', 'glsl', 'Sliders made from uniforms', [pass('Image', 'julia.frag')]),
+  example(
+    'Coil',
+    'glsl',
+    'A vertex shader on a mesh',
+    [pass('Image', 'coil.frag'), pass('Vertex', 'coil.vert')],
+    {
+      mesh: 'torus',
+    },
+  ),
+  example('Cells', 'glsl', 'A compute shader writes an image', [pass('Image', 'cells.comp')]),
+  example('Dawn', 'sksl', 'A gradient for an app', [pass('Image', 'dawn.sksl')]),
+  example('Ripple', 'sksl', 'An effect on a child shader', [
+    pass('Image', 'ripple.sksl', { kind: 'texture', texture: 'grid' }),
+  ]),
+  example('Spinner', 'sksl', 'Premultiplied alpha', [pass('Image', 'spinner.sksl')]),
+  example('Weave', 'wgsl', 'WGSL in, and WGSL out', [pass('Image', 'weave.wgsl')]),
+];

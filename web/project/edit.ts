@@ -1,0 +1,80 @@
+// Making and changing projects. Each change gives a new project and leaves the old one whole.
+import {
+  CHANNEL_COUNT,
+  type Channel,
+  type Input,
+  type Media,
+  PASS_NAMES,
+  type Pass,
+  type PassName,
+  type Project,
+} from './model';
+
+export function newProject(code: string, fields: Partial<Project> = {}): Project {
+  const passes: Pass[] = [{ name: 'Image', code, channels: [] }];
+  return { title: 'Untitled', opt: 2, passes, uniforms: {}, media: [], ...fields };
+}
+
+/** A channel with the settings that Shadertoy gives such an input at first. */
+export function channelOf(input: Input): Channel {
+  if (input.kind === 'texture' || input.kind === 'media') {
+    return { input, filter: 'mipmap', wrap: 'repeat', flip: true };
+  }
+  return { input, filter: input.kind === 'keyboard' ? 'nearest' : 'linear', wrap: 'clamp', flip: true };
+}
+
+export function findPass(project: Project, name: PassName): Pass | undefined {
+  return project.passes.find((pass) => pass.name === name);
+}
+
+export function inTabOrder(passes: Pass[]): Pass[] {
+  return passes.toSorted((a, b) => PASS_NAMES.indexOf(a.name) - PASS_NAMES.indexOf(b.name));
+}
+
+function withPass(project: Project, name: PassName, change: (pass: Pass) => Pass): Project {
+  return { ...project, passes: project.passes.map((pass) => (pass.name === name ? change(pass) : pass)) };
+}
+
+export function setCode(project: Project, name: PassName, code: string): Project {
+  return withPass(project, name, (pass) => ({ ...pass, code }));
+}
+
+export function addPass(project: Project, pass: Pass): Project {
+  if (findPass(project, pass.name)) return project;
+  return { ...project, passes: inTabOrder([...project.passes, pass]) };
+}
+
+/** Channels that read the pass stay as they are, and read zero until it is added again. */
+export function removePass(project: Project, name: Exclude<PassName, 'Image'>): Project {
+  return dropUnusedMedia({ ...project, passes: project.passes.filter((pass) => pass.name !== name) });
+}
+
+export function setChannel(
+  project: Project,
+  name: PassName,
+  index: number,
+  channel: Channel | null,
+): Project {
+  const changed = withPass(project, name, (pass) => ({
+    ...pass,
+    channels: Array.from({ length: CHANNEL_COUNT }, (_, i) =>
+      i === index ? channel : (pass.channels[i] ?? null),
+    ),
+  }));
+  return dropUnusedMedia(changed);
+}
+
+export function setChannelMedia(project: Project, name: PassName, index: number, media: Media): Project {
+  const channel = channelOf({ kind: 'media', id: media.id });
+  return setChannel({ ...project, media: [...project.media, media] }, name, index, channel);
+}
+
+export function setUniform(project: Project, name: string, values: number[]): Project {
+  return { ...project, uniforms: { ...project.uniforms, [name]: values } };
+}
+
+function dropUnusedMedia(project: Project): Project {
+  const inputs = project.passes.flatMap((pass) => pass.channels.map((channel) => channel?.input));
+  const isUsed = (media: Media) => inputs.some((input) => input?.kind === 'media' && input.id === media.id);
+  return { ...project, media: project.media.filter(isUsed) };
+}

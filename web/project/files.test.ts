@@ -1,0 +1,66 @@
+import { expect, test } from 'vitest';
+import { askDirectly } from '../compiler/service';
+import { newProject, setChannel, setChannelMedia } from './edit';
+import { looksLikeJson, projectFile, readJson } from './files';
+import { FIRST_VIEW } from './model';
+import { isShadertoyAddress } from './shadertoy';
+
+const sampler = { filter: 'mipmap', wrap: 'repeat', vflip: 'false', srgb: 'true' };
+const exported = (code, inputs = []) => ({
+  info: { name: 'Dusk', username: 'someone' },
+  renderpass: [
+    { type: 'buffer', code: 'buffer', inputs: [], outputs: [{ id: 'XsXGR8' }] },
+    { type: 'image', code, inputs: inputs.map((input, channel) => ({ ...input, channel, sampler })) },
+  ],
+});
+const read = async (value) =>
+  (await readJson(askDirectly, JSON.stringify(value))).map(({ project }) => project);
+
+test('Shadertoy’s media get stand-ins, and say so', async () => {
+  const inputs = [
+    { type: 'buffer', id: 'XsXGR8' },
+    { type: 'texture', id: 49 },
+    { type: 'musicstream', id: 552 },
+  ];
+  const [project] = await read(exported('', inputs));
+  const settings = { filter: 'mipmap', wrap: 'repeat', flip: false, srgb: true };
+  expect(project.passes.map(({ name }) => name)).toEqual(['Image', 'Buffer B']);
+  expect(project.passes[0].channels).toMatchObject([
+    { input: { kind: 'pass', pass: 'Buffer B' }, ...settings },
+    { input: { kind: 'texture', texture: 'font' }, standInFor: 'texture', ...settings },
+    { input: { kind: 'beat' }, standInFor: 'music' },
+    { input: { kind: 'none' } },
+  ]);
+});
+
+test('the author’s licence is kept, or else Shadertoy’s default', async () => {
+  const [stated, silent] = await read([
+    exported('// Dusk\n/* License: MIT */'),
+    { Shader: exported('int licence;') },
+  ]);
+  expect(stated).toMatchObject({ title: 'Dusk', author: 'someone', licence: 'License: MIT' });
+  expect(silent.licence).toContain('CC BY-NC-SA 3.0');
+});
+
+test('a project file reads back with its media', async () => {
+  const media = { id: '1', name: 'a.png', type: 'image/png', base64: 'AAAA' };
+  const document = { project: setChannelMedia(newProject('x'), 'Image', 2, media), view: FIRST_VIEW };
+  expect(await readJson(askDirectly, projectFile(document))).toEqual([document]);
+  expect(setChannel(document.project, 'Image', 2, null).media).toEqual([]);
+});
+
+test('other JSON is refused in words', async () => {
+  await expect(read({ name: 'a package' })).rejects.toThrow('not a Shadertoy export');
+  await expect(readJson(askDirectly, '{"renderpass": [')).rejects.toThrow('cut short');
+});
+
+test('pasted text is told from code', () => {
+  expect(['{"a": 1}', ' [\n{ "a": 1}]', '{ float x; }', 'void main() {}'].map(looksLikeJson)).toEqual([
+    true,
+    true,
+    false,
+    false,
+  ]);
+  expect(isShadertoyAddress('https://www.shadertoy.com/view/abc123\n')).toBe(true);
+  expect(isShadertoyAddress('// see https://www.shadertoy.com/view/abc123')).toBe(false);
+});

@@ -1,0 +1,35 @@
+// The stored form of a document, which links, project files and the library all hold.
+import * as v from 'valibot';
+import { version as compilerVersion } from '../../package.json';
+import { type Document, InputError, ProjectSchema, ViewSchema } from './model';
+
+export const FORMAT_VERSION = 1;
+export const SIZE_LIMIT = 32 * 1024 * 1024;
+export const TOO_LARGE = 'The project is larger than the limit of 32 MiB.';
+export const TOO_NEW = 'This was made by a newer Shaderscope. Reload the page to update it.';
+
+export interface Stored extends Document {
+  /** The version of the format. */
+  shaderscope: number;
+  /** The version that compiled it, for bug reports. */
+  compiler: string;
+}
+
+export function store({ project, view }: Document): Stored {
+  return { shaderscope: FORMAT_VERSION, compiler: compilerVersion, project, view };
+}
+
+const VersionedSchema = v.object({ shaderscope: v.number() });
+
+export function isStored(value: unknown): value is { shaderscope: number } {
+  return v.is(VersionedSchema, value);
+}
+
+/** The one way in for every version of the format: a new version adds its migration here. */
+export function restore(value: unknown): Document {
+  if (isStored(value) && value.shaderscope > FORMAT_VERSION) throw new InputError(TOO_NEW);
+  const result = v.safeParse(v.object({ project: ProjectSchema, view: ViewSchema }), value);
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  throw new InputError(`The project is damaged at ${v.getDotPath(issue) ?? 'its start'}: ${issue.message}`);
+}

@@ -1,0 +1,80 @@
+// Links. The fragment is `v1.` and the deflated document in base64url, or `src=` and a file's address.
+import { fromBase64, toBase64 } from './base64';
+import { FORMAT_VERSION, restore, SIZE_LIMIT, store, TOO_LARGE, TOO_NEW } from './format';
+import { type Document, InputError, type Media } from './model';
+
+/** Chat tools cut links past about this many characters. */
+export const CHAT_LINK_LENGTH = 2000;
+/** How many characters of media a link carries. */
+const MEDIA_BUDGET = 48_000;
+
+export type Link = { kind: 'document'; document: Document } | { kind: 'file'; address: string };
+
+export interface EncodedLink {
+  fragment: string;
+  /** Media that did not fit. Their channels show a stand-in. */
+  leftOut: Media[];
+}
+
+export async function encodeLink({ project, view }: Document): Promise<EncodedLink> {
+  let used = 0;
+  const media = project.media
+    .toSorted((a, b) => a.base64.length - b.base64.length)
+    .filter(({ base64 }) => {
+      used += base64.length;
+      return used <= MEDIA_BUDGET;
+    });
+  const json = new Blob([JSON.stringify(store({ project: { ...project, media }, view }))]);
+  const packed = await new Response(
+    json.stream().pipeThrough(new CompressionStream('deflate')),
+  ).arrayBuffer();
+  const text = toBase64(new Uint8Array(packed)).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
+  return {
+    fragment: `v${FORMAT_VERSION}.${text}`,
+    leftOut: project.media.filter((item) => !media.includes(item)),
+  };
+}
+
+export function fileLink(address: string): string {
+  return new URLSearchParams({ src: address }).toString();
+}
+
+/** Reads a fragment without its `#`. One that is no link of ours gives nothing. */
+export async function decodeLink(fragment: string): Promise<Link | undefined> {
+  if (fragment.startsWith('src=')) {
+    return { kind: 'file', address: new URLSearchParams(fragment).get('src') ?? '' };
+  }
+  const [, version, text = ''] = /^v(\d+)\.([\w-]*)/.exec(fragment) ?? [];
+  if (version === undefined) return undefined;
+  if (Number(version) > FORMAT_VERSION) throw new InputError(TOO_NEW);
+  return { kind: 'document', document: restore(await unpack(text)) };
+}
+
+async function unpack(text: string): Promise<unknown> {
+  try {
+    const packed = new Blob([fromBase64(text.replaceAll('-', '+').replaceAll('_', '/'))]);
+    const stream = packed.stream().pipeThrough(new DecompressionStream('deflate'));
+    return JSON.parse(await (await readWithinLimit(stream)).text());
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError(
+      'This link is cut short or damaged. Chat tools often cut long links: ask for the project file instead.',
+    );
+  }
+}
+
+/** Stops as soon as the stream passes the size limit, however much more it would give. */
+export async function readWithinLimit(stream: ReadableStream<Uint8Array>): Promise<Blob> {
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  const reader = stream.getReader();
+  let size = 0;
+  for (let next = await reader.read(); !next.done; next = await reader.read()) {
+    size += next.value.length;
+    if (size > SIZE_LIMIT) {
+      await reader.cancel();
+      throw new InputError(TOO_LARGE);
+    }
+    chunks.push(next.value.slice());
+  }
+  return new Blob(chunks);
+}

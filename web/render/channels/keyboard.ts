@@ -1,0 +1,48 @@
+// Shadertoy's keyboard texture: a column for each key code, and rows for held, just pressed and toggled.
+import { type Backend, flat } from '../backend';
+import type { Feed } from './feed';
+
+const KEYS = 256;
+const [HELD, PRESSED, TOGGLED] = [0, 1, 2];
+
+export class Keyboard {
+  readonly rgba = new Uint8Array(KEYS * 3 * 4);
+
+  #get(row: number, key: number): boolean {
+    return this.rgba[4 * (row * KEYS + key)] === 255;
+  }
+
+  #set(row: number, key: number, isOn: boolean): void {
+    if (key < KEYS) this.rgba[4 * (row * KEYS + key)] = isOn ? 255 : 0;
+  }
+
+  press(key: number): void {
+    if (this.#get(HELD, key)) return;
+    this.#set(HELD, key, true);
+    this.#set(PRESSED, key, true);
+    this.#set(TOGGLED, key, !this.#get(TOGGLED, key));
+  }
+
+  release(key: number): void {
+    this.#set(HELD, key, false);
+  }
+
+  releaseAll(): void {
+    this.rgba.fill(0, 4 * HELD * KEYS, 4 * (HELD + 1) * KEYS);
+  }
+
+  endFrame(): void {
+    this.rgba.fill(0, 4 * PRESSED * KEYS, 4 * (PRESSED + 1) * KEYS);
+  }
+}
+
+export function keyboardFeed(backend: Backend, keyboard: Keyboard): Feed {
+  const texture = backend.createTexture(flat({ width: KEYS, height: 3 }, 'rgba8unorm'));
+  return {
+    texture,
+    update() {
+      texture.writeBytes(keyboard.rgba);
+      return 0;
+    },
+  };
+}

@@ -1,0 +1,57 @@
+// Shadertoy's sound texture: 512 frequencies in row 0 and 512 samples of the wave in row 1,
+// scaled as Web Audio's analyser scales them. It is computed here so that it follows any clock, in silence.
+
+export const WINDOW = 2048;
+export const COLUMNS = 512;
+const [QUIETEST_DECIBELS, LOUDEST_DECIBELS] = [-100, -30];
+const SMOOTHING = 0.8;
+
+/** The magnitudes of the discrete Fourier transform of a power-of-two number of samples. */
+export function magnitudes(samples: Float32Array): Float32Array {
+  const size = samples.length;
+  const bits = Math.log2(size);
+  const reversed = (index: number) => {
+    let result = 0;
+    for (let bit = 0; bit < bits; bit++) result = (result << 1) | ((index >> bit) & 1);
+    return result;
+  };
+  const real = samples.map((_, index) => samples[reversed(index)] ?? 0);
+  const imaginary = new Float32Array(size);
+  for (let half = 1; half < size; half *= 2) {
+    for (let k = 0; k < half; k++) {
+      const [cos, sin] = [Math.cos((Math.PI * k) / half), -Math.sin((Math.PI * k) / half)];
+      for (let even = k, odd = k + half; even < size; even += 2 * half, odd += 2 * half) {
+        const turnedReal = cos * (real[odd] ?? 0) - sin * (imaginary[odd] ?? 0);
+        const turnedImaginary = sin * (real[odd] ?? 0) + cos * (imaginary[odd] ?? 0);
+        real[odd] = (real[even] ?? 0) - turnedReal;
+        imaginary[odd] = (imaginary[even] ?? 0) - turnedImaginary;
+        real[even] = (real[even] ?? 0) + turnedReal;
+        imaginary[even] = (imaginary[even] ?? 0) + turnedImaginary;
+      }
+    }
+  }
+  return real.map((part, index) => Math.hypot(part, imaginary[index] ?? 0) / size);
+}
+
+function blackman(index: number): number {
+  const angle = (2 * Math.PI * index) / WINDOW;
+  return 0.42 - 0.5 * Math.cos(angle) + 0.08 * Math.cos(2 * angle);
+}
+
+export class Analyser {
+  readonly #smoothed = new Float32Array(COLUMNS);
+  readonly #rgba = new Uint8ClampedArray(COLUMNS * 2 * 4).fill(255);
+
+  /** The texture's bytes, given the last `WINDOW` samples. */
+  analyse(samples: Float32Array): Uint8Array<ArrayBuffer> {
+    const spectrum = magnitudes(samples.map((sample, index) => sample * blackman(index)));
+    for (let column = 0; column < COLUMNS; column++) {
+      const level = SMOOTHING * (this.#smoothed[column] ?? 0) + (1 - SMOOTHING) * (spectrum[column] ?? 0);
+      this.#smoothed[column] = level;
+      const loudness = (20 * Math.log10(level) - QUIETEST_DECIBELS) / (LOUDEST_DECIBELS - QUIETEST_DECIBELS);
+      this.#rgba.fill(255 * loudness, 4 * column, 4 * column + 3);
+      this.#rgba.fill(128 * (1 + (samples[column] ?? 0)), 4 * (COLUMNS + column), 4 * (COLUMNS + column) + 3);
+    }
+    return new Uint8Array(this.#rgba.buffer);
+  }
+}

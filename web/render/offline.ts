@@ -1,0 +1,56 @@
+// Frames at a fixed time step, away from the screen: for snapshots and clips.
+import { PreviewError, type Size } from './backend';
+import { FIRST_ORBIT, type Orbit } from './camera';
+import { sharedBackend } from './device';
+import type { Frame } from './inputs';
+import { Renderer } from './renderer';
+import type { Scene } from './scene';
+
+/** `iDate` stands still, so that the same take always gives the same frames. */
+const FIXED_DATE = new Date(2020, 1, 2, 1);
+
+export const NO_GRAPHICS =
+  'This browser offers neither WebGPU nor WebGL2, so there is no preview. The compiler still works.';
+
+export interface Take extends Size {
+  time: number;
+  frames: number;
+  rate: number;
+  orbit?: Orbit;
+}
+
+/** Runs the scene from empty buffers with no input. `eachFrame` may read each frame; the last is given back. */
+export async function record(
+  scene: Scene,
+  uniforms: Renderer['uniforms'],
+  take: Take,
+  eachFrame?: (renderer: Renderer, index: number) => Promise<void>,
+): Promise<ImageData> {
+  const backend = await sharedBackend();
+  if (!backend) throw new PreviewError(NO_GRAPHICS);
+  const { width, height, rate, orbit = FIRST_ORBIT } = take;
+  const isValid = (side: number) => Number.isInteger(side) && side >= 1 && side <= backend.maxTextureSize;
+  if (!isValid(width) || !isValid(height)) {
+    throw new RangeError(
+      `The width and the height must be whole numbers from 1 to ${backend.maxTextureSize}.`,
+    );
+  }
+
+  const renderer = new Renderer(backend);
+  try {
+    renderer.uniforms = uniforms;
+    renderer.resize(take);
+    await renderer.load(scene);
+    for (let index = 0; index < take.frames; index++) {
+      const time = take.time + index / rate;
+      const idle = { mouse: [0, 0, 0, 0], pointer: [0, 0], date: FIXED_DATE } as const;
+      const frame: Frame = { ...idle, time, delta: 1 / rate, index, rate, orbit };
+      await Promise.all(renderer.feeds.all.map((feed) => feed.seek?.(time)));
+      await backend.measure(() => renderer.draw(frame, false));
+      await eachFrame?.(renderer, index);
+    }
+    return await renderer.readImage();
+  } finally {
+    renderer.unload();
+  }
+}

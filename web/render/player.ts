@@ -1,0 +1,309 @@
+// A scene running on a canvas, with a clock and input. It draws a frame only when the last is finished.
+import type { Still } from '../project/model';
+import { type Backend, PreviewError, type Size, type StorageContents } from './backend';
+import { sharedBackend } from './device';
+import type { Frame } from './inputs';
+import { NO_GRAPHICS } from './offline';
+import { CanvasInput } from './pointer';
+import { Renderer } from './renderer';
+import type { Scene } from './scene';
+import { Speaker } from './speaker';
+
+/** A frame that takes longer counts as a hang. */
+const FRAME_LIMIT_MS = 20_000;
+const DEVICE_LOST =
+  'The GPU stopped, perhaps on a loop that never ends. It has been replaced: press play to try again.';
+
+export interface PlayerStatus extends Size {
+  api?: Backend['api'];
+  isPlaying: boolean;
+  /** Nothing is drawn, not even a still, until the user presses play. */
+  isHeld: boolean;
+  isAudible: boolean;
+  areDevicesAllowed: boolean;
+  time: number;
+  frame: number;
+  framesPerSecond: number;
+  gpuMilliseconds?: number;
+  /** The scene of the last frame that the GPU finished. */
+  shown?: Scene;
+  /** Why the latest scene is not running. */
+  problem?: string;
+  /** Why some channels have stand-ins. */
+  channelProblems: string[];
+}
+
+export const FIRST_STATUS: PlayerStatus = {
+  isPlaying: true,
+  isHeld: false,
+  isAudible: false,
+  areDevicesAllowed: false,
+  time: 0,
+  frame: 0,
+  framesPerSecond: 60,
+  width: 0,
+  height: 0,
+  channelProblems: [],
+};
+
+export class Player {
+  status = FIRST_STATUS;
+  readonly input: CanvasInput;
+  #renderer?: Renderer;
+  #speaker?: Speaker;
+  #scene?: Scene;
+  #uniforms: Renderer['uniforms'] = new Map();
+  #loading = Promise.resolve();
+  #isVisible = true;
+  #isFrameWanted = false;
+  #isFrameUnderway = false;
+  /** When the last frame was drawn, if the clock has run since. */
+  #lastFrameAt?: number;
+  #hasDrawnFrame = false;
+
+  constructor(
+    readonly canvas: HTMLCanvasElement,
+    private readonly onStatus: (status: PlayerStatus) => void = () => {},
+  ) {
+    this.input = new CanvasInput(canvas, () => this.#redraw());
+  }
+
+  #report(change: Partial<PlayerStatus>): void {
+    this.status = { ...this.status, ...change };
+    this.onStatus(this.status);
+  }
+
+  /** Changes scene, and keeps the clock and the buffers. Of several calls in a row, only the last need load. */
+  show(scene: Scene | undefined): Promise<void> {
+    this.#scene = scene;
+    this.#loading = this.#loading.then(() =>
+      !scene || scene === this.#scene ? this.#load(scene) : undefined,
+    );
+    return this.#loading;
+  }
+
+  async #load(scene: Scene | undefined): Promise<void> {
+    if (!scene) {
+      this.#renderer?.unload();
+      this.#speaker?.stop();
+      this.#report({
+        shown: undefined,
+        channelProblems: [],
+        problem: this.status.isHeld ? this.status.problem : undefined,
+      });
+    }
+    if (!scene || this.status.isHeld) return;
+    try {
+      const renderer = this.#renderer ?? (await this.#connect());
+      renderer.feeds.areDevicesAllowed = this.status.areDevicesAllowed;
+      await renderer.load(scene);
+      const channels = scene.passes.flatMap((pass) => pass.channels);
+      const keys = channels.some((channel) => channel?.input.kind === 'keyboard');
+      this.input.wants = { keys, orbit: scene.passes.some((pass) => pass.vertex) };
+      this.#report({
+        problem: undefined,
+        channelProblems: renderer.feeds.all.flatMap((feed) => feed.problem ?? []),
+      });
+      this.#syncSound();
+      this.#redraw();
+    } catch (error) {
+      this.#report({ problem: (error as Error).message });
+    }
+  }
+
+  async #connect(): Promise<Renderer> {
+    const backend = await sharedBackend();
+    if (!backend) throw new PreviewError(NO_GRAPHICS);
+    this.#renderer = new Renderer(backend, this.input.keyboard);
+    this.#report({ api: backend.api });
+    void backend.lost.then(() => {
+      this.#renderer?.unload();
+      this.#renderer = undefined;
+      this.#isFrameUnderway = false;
+      this.hold(DEVICE_LOST);
+    });
+    return this.#renderer;
+  }
+
+  setUniforms(uniforms: Renderer['uniforms']): void {
+    this.#uniforms = uniforms;
+    this.#redraw();
+  }
+
+  resize({ width, height }: Size): void {
+    if (width === this.status.width && height === this.status.height) return;
+    this.#report({ width, height });
+    this.#redraw();
+  }
+
+  /** Off screen, the clock stands still. */
+  setVisible(isVisible: boolean): void {
+    this.#isVisible = isVisible;
+    this.#clockJumped();
+  }
+
+  /** Only for a click to call. */
+  allowDevices(isAllowed: boolean): void {
+    this.#report({ areDevicesAllowed: isAllowed });
+    void this.show(this.#scene);
+  }
+
+  /** Only for a click to call. */
+  setAudible(isAudible: boolean): void {
+    if (isAudible) this.#speaker ??= new Speaker();
+    this.#report({ isAudible });
+    this.#syncSound();
+  }
+
+  play(): void {
+    this.#report({ isPlaying: true });
+    if (this.status.isHeld) {
+      this.#report({ isHeld: false, problem: undefined });
+      void this.show(this.#scene);
+    }
+    this.#clockJumped();
+  }
+
+  pause(): void {
+    this.#report({ isPlaying: false });
+    this.#clockJumped();
+  }
+
+  hold(reason: string): void {
+    this.#report({ isHeld: true, problem: reason });
+    this.pause();
+  }
+
+  restart(): void {
+    this.#renderer?.clearBuffers();
+    this.#hasDrawnFrame = false;
+    this.#report({ frame: 0 });
+    this.seek(0);
+  }
+
+  seek(time: number): void {
+    this.#report({ time });
+    this.#clockJumped();
+    const seeks = this.#renderer?.feeds.all.flatMap((feed) => feed.seek?.(time) ?? []) ?? [];
+    void Promise.all(seeks).then(() => this.#redraw());
+  }
+
+  /** Pauses, one frame on. */
+  step(): void {
+    this.#report({ isPlaying: false, frame: this.status.frame + 1 });
+    this.seek(this.status.time + 1 / 60);
+  }
+
+  get still(): Still {
+    const { time, frame, width, height } = this.status;
+    const { mouse, pointer, orbit } = this.input;
+    return { time, frame, width: width || 1, height: height || 1, mouse: [...mouse], pointer, orbit };
+  }
+
+  /** For another project: from the start, or paused at a still, with no sound and no devices. */
+  reset(still?: Still): void {
+    this.input.reset(still);
+    this.restart();
+    this.#report({
+      isPlaying: !still,
+      isHeld: false,
+      isAudible: false,
+      areDevicesAllowed: false,
+      problem: undefined,
+      frame: still?.frame ?? 0,
+    });
+    this.seek(still?.time ?? 0);
+  }
+
+  async readImage(): Promise<ImageData | undefined> {
+    return this.status.shown && this.#renderer?.readImage();
+  }
+
+  async readStorage(): Promise<StorageContents[]> {
+    return this.#renderer?.readStorage() ?? [];
+  }
+
+  get #isRunning(): boolean {
+    return this.status.isPlaying && this.#isVisible;
+  }
+
+  #clockJumped(): void {
+    this.#lastFrameAt = undefined;
+    this.#syncSound();
+    if (!this.#isRunning) for (const feed of this.#renderer?.feeds.all ?? []) feed.rest?.();
+    this.#schedule();
+  }
+
+  #syncSound(): void {
+    const renderer = this.#renderer;
+    if (!renderer || !this.status.isAudible || !this.#isRunning) this.#speaker?.stop();
+    else this.#speaker?.start(renderer, this.#frame(0)).catch(() => this.#speaker?.stop());
+  }
+
+  #redraw(): void {
+    this.#isFrameWanted = true;
+    this.#schedule();
+  }
+
+  #schedule(): void {
+    const isDue = this.#isFrameWanted || this.#isRunning;
+    if (!isDue || this.#isFrameUnderway || this.status.isHeld) return;
+    if (!this.#renderer?.scene || this.status.width === 0) return;
+    this.#isFrameUnderway = true;
+    requestAnimationFrame(async (now) => {
+      const renderer = this.#renderer;
+      // A frame fails where the device is lost under it, which `#connect` deals with.
+      if (renderer?.scene && !this.status.isHeld)
+        await this.#draw(renderer, renderer.scene, now).catch(reportError);
+      if (renderer !== this.#renderer) return;
+      this.#isFrameUnderway = false;
+      this.#schedule();
+    });
+  }
+
+  #frame(delta: number): Frame {
+    const { time, frame: index, framesPerSecond: rate } = this.status;
+    const { mouse, pointer, orbit } = this.input;
+    return { time, index, rate, delta: delta || 1 / 60, date: new Date(), mouse, pointer, orbit };
+  }
+
+  /** Moves the clock on to `now`, and gives the seconds that passed. */
+  #advance(now: number): number {
+    if (!this.#isRunning) return 0;
+    const delta = (now - (this.#lastFrameAt ?? now)) / 1000;
+    const { time, frame, framesPerSecond } = this.status;
+    const weight = Math.min(1, 4 * delta);
+    this.#lastFrameAt = now;
+    this.status = {
+      ...this.status,
+      time: time + delta,
+      frame: frame + Number(this.#hasDrawnFrame),
+      framesPerSecond: delta ? framesPerSecond * (1 - weight) + weight / delta : framesPerSecond,
+    };
+    return delta;
+  }
+
+  async #draw(renderer: Renderer, scene: Scene, now: number): Promise<void> {
+    const { backend } = renderer;
+    const frame = this.#frame(this.#advance(now));
+    const width = Math.min(this.status.width, backend.maxTextureSize);
+    const height = Math.min(this.status.height, backend.maxTextureSize);
+    this.#isFrameWanted = false;
+    this.#hasDrawnFrame = true;
+    renderer.uniforms = this.#uniforms;
+    renderer.resize({ width, height });
+    if (this.canvas.width !== width || this.canvas.height !== height)
+      Object.assign(this.canvas, { width, height });
+
+    const watchdog = setTimeout(() => backend.destroy(), FRAME_LIMIT_MS);
+    try {
+      const gpuMilliseconds = await backend.measure(() => {
+        backend.present(renderer.draw(frame, this.#isRunning), this.canvas, scene.alpha);
+        this.input.endFrame();
+      });
+      this.#report({ gpuMilliseconds, shown: renderer.scene && scene });
+    } finally {
+      clearTimeout(watchdog);
+    }
+  }
+}

@@ -1,0 +1,77 @@
+// Readies one pass of a scene: its program, and a feed for each of its channels.
+import type { Binding, Member } from '../compiler/types';
+import { channelOf } from '../project/edit';
+import { CHANNEL_COUNT, type Channel } from '../project/model';
+import { bindingsOf, type Dimension, entryPoint, PreviewError, type ProgramSource } from './backend';
+import type { Feeds, OpenFeed } from './channels/feeds';
+import { inputFor } from './inputs';
+import { type Scene, type ScenePass, type Slot, slotsOf } from './scene';
+import { targetShape } from './targets';
+import { dimensionOf, standIn } from './textures/catalog';
+
+export interface PreparedPass extends ScenePass {
+  source: ProgramSource;
+  slots: Slot[];
+  /** By channel. */
+  readings: { channel: Channel; feed: OpenFeed }[];
+  inputs: Map<Member, ReturnType<typeof inputFor>>;
+}
+
+function checkTexture({ name, dimension = '2d', sampleType = 'float', count }: Binding): void {
+  if (['2d', '3d', 'cube'].includes(dimension) && sampleType === 'float' && count === undefined) return;
+  throw new PreviewError(`The preview has no ${dimension} ${sampleType} texture to bind to \`${name}\`.`);
+}
+
+/** The user's choice where it is of the type that the code reads, else a stand-in. */
+export function channelFor(chosen: Channel | null | undefined, slot: Slot | undefined): Channel {
+  if (!slot) return chosen ?? channelOf({ kind: 'none' });
+  const { dimension } = slot.texture;
+  if (chosen && (dimensionOf(chosen.input) ?? dimension) === dimension) return chosen;
+  return channelOf(standIn(dimension, slot.channel));
+}
+
+function unfilteredTextures(pass: ScenePass, slots: Slot[], channels: Channel[]): string[] {
+  const samplers = bindingsOf(pass).flatMap(({ kind, name }) => (kind === 'sampler' ? [name] : []));
+  const names = slots.map(({ texture }) => texture.name);
+  // A sampler declared apart may be used with any texture.
+  if (samplers.some((name) => !names.includes(name))) return [];
+  return slots
+    .filter(
+      ({ texture, channel }) => channels[channel]?.filter === 'nearest' || !samplers.includes(texture.name),
+    )
+    .map(({ texture }) => texture.name);
+}
+
+export async function prepare(pass: ScenePass, scene: Scene, feeds: Feeds): Promise<PreparedPass> {
+  const { shader, vertex } = pass;
+  if (!entryPoint(shader, 'fragment') && !entryPoint(shader, 'compute')) {
+    const stage = shader.reflection.entryPoints[0]?.stage;
+    throw new PreviewError(
+      stage === 'vertex'
+        ? 'A vertex shader draws nothing alone. Put it in a Vertex tab, with a fragment shader in Image.'
+        : 'There is no fragment or compute shader to preview.',
+    );
+  }
+  const slots = slotsOf(pass);
+  for (const { texture } of slots) checkTexture(texture);
+
+  const readings: PreparedPass['readings'] = [];
+  for (let index = 0; index < Math.max(CHANNEL_COUNT, slots.length); index++) {
+    const slot = slots.find(({ channel }) => channel === index);
+    const channel = channelFor(pass.channels[index], slot);
+    const dimension =
+      (slot?.texture.dimension as Dimension | undefined) ?? dimensionOf(channel.input) ?? '2d';
+    readings.push({ channel, feed: await feeds.open(channel, dimension, scene) });
+  }
+
+  const channels = readings.map(({ channel }) => channel);
+  const { format } = targetShape(pass.name, { width: 1, height: 1 });
+  const members = bindingsOf(pass).flatMap((binding) => binding.members ?? []);
+  return {
+    ...pass,
+    source: { shader, vertex, format, unfiltered: unfilteredTextures(pass, slots, channels) },
+    slots,
+    readings,
+    inputs: new Map(members.map((member) => [member, inputFor(member)])),
+  };
+}

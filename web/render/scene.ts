@@ -1,0 +1,52 @@
+// A compiled project, as plain data: all that the renderer is given.
+import type { Binding } from '../compiler/types';
+import { CHANNEL_COUNT, type Channel, type Media, type MeshName, type PassName } from '../project/model';
+import { bindingsOf, type Shader } from './backend';
+
+export interface ScenePass {
+  name: PassName;
+  shader: Shader;
+  vertex?: Shader;
+  channels: (Channel | null)[];
+}
+
+export interface Scene {
+  /** In the order in which a frame draws them, and then any Sound pass. */
+  passes: ScenePass[];
+  /** Where the source has y = 0, which pictures and the mouse follow. */
+  origin: 'lower-left' | 'top-left';
+  alpha: 'opaque' | 'premultiplied';
+  mesh: MeshName;
+  media: Media[];
+}
+
+/** glslsandbox's name for the frame before. */
+export const BACKBUFFER = 'backbuffer';
+
+export interface Slot {
+  texture: Binding;
+  channel: number;
+}
+
+/** `iChannelN` reads channel N. Other textures take the channels that are left, in order. */
+export function slotsOf(pass: Pick<ScenePass, 'shader' | 'vertex'>): Slot[] {
+  const textures = bindingsOf(pass).filter(({ kind, name }) => kind === 'texture' && name !== BACKBUFFER);
+  const numbered = textures.map(({ name }) => Number(/^iChannel([0-3])$/.exec(name)?.[1] ?? -1));
+  const free = Array.from({ length: textures.length + CHANNEL_COUNT }, (_, i) => i).filter(
+    (i) => !numbered.includes(i),
+  );
+  const names = [...new Set(textures.filter((_, i) => numbered[i] === -1).map(({ name }) => name))];
+  return textures.map((texture, i) => ({
+    texture,
+    channel: free[names.indexOf(texture.name)] ?? numbered[i] ?? 0,
+  }));
+}
+
+export function usesDevices({ passes }: Scene): boolean {
+  const kinds = passes.flatMap(({ channels }) => channels.map((channel) => channel?.input.kind));
+  return kinds.includes('camera') || kinds.includes('microphone');
+}
+
+export function hasSound({ passes, media }: Scene): boolean {
+  return passes.some(({ name }) => name === 'Sound') || media.some(({ type }) => type.startsWith('audio/'));
+}

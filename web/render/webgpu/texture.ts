@@ -1,0 +1,110 @@
+// Textures on WebGPU.
+import type { Picture, Sampling, Shape, Texture } from '../backend';
+import type { Context } from './context';
+import { readBack } from './readback';
+
+export class WebGpuTexture implements Texture {
+  readonly texture: GPUTexture;
+  /** Where the device cannot filter 32-bit floats, interpolating reads get this copy in 16 bits. */
+  #halfCopy?: WebGpuTexture;
+  #isHalfCopyCurrent = false;
+  #areMipmapsCurrent = false;
+
+  constructor(
+    private readonly context: Context,
+    readonly shape: Shape,
+  ) {
+    const { width, height, layers, format, dimension } = shape;
+    const { TEXTURE_BINDING, COPY_SRC, COPY_DST, RENDER_ATTACHMENT } = GPUTextureUsage;
+    this.texture = context.device.createTexture({
+      size: [width, height, layers],
+      format,
+      dimension: dimension === '3d' ? '3d' : '2d',
+      mipLevelCount: dimension === '3d' ? 1 : 32 - Math.clz32(Math.max(width, height)),
+      usage: TEXTURE_BINDING | COPY_SRC | COPY_DST | RENDER_ATTACHMENT,
+    });
+  }
+
+  markChanged(): void {
+    this.#isHalfCopyCurrent = false;
+    this.#areMipmapsCurrent = false;
+  }
+
+  /** Brings up to date whatever this way of sampling reads. */
+  view(filter: Sampling['filter'], isInterpolated: boolean): GPUTextureView {
+    const canFilter =
+      this.shape.format !== 'rgba32float' || this.context.device.features.has('float32-filterable');
+    if (isInterpolated && !canFilter) return this.#currentHalfCopy().view(filter, true);
+    if (filter === 'mipmap') this.#makeMipmaps();
+    return this.texture.createView({
+      dimension: this.shape.dimension,
+      mipLevelCount: filter === 'mipmap' ? undefined : 1,
+    });
+  }
+
+  #currentHalfCopy(): WebGpuTexture {
+    this.#halfCopy ??= new WebGpuTexture(this.context, { ...this.shape, format: 'rgba16float' });
+    if (!this.#isHalfCopyCurrent) {
+      this.context.blitter.draw('copy', this, this.#halfCopy);
+      this.#halfCopy.markChanged();
+      this.#isHalfCopyCurrent = true;
+    }
+    return this.#halfCopy;
+  }
+
+  #makeMipmaps(): void {
+    if (this.#areMipmapsCurrent) return;
+    const { texture } = this;
+    for (let level = 1; level < texture.mipLevelCount; level++) {
+      for (let layer = 0; layer < this.shape.layers; layer++) {
+        this.context.blitter.draw('shrink', { texture, layer, level: level - 1 }, { texture, layer, level });
+      }
+    }
+    this.#areMipmapsCurrent = true;
+  }
+
+  writeBytes(rgba: Uint8Array<ArrayBuffer>): void {
+    const { width, height, layers } = this.shape;
+    const layout = { bytesPerRow: width * 4, rowsPerImage: height };
+    this.context.device.queue.writeTexture({ texture: this.texture }, rgba, layout, [width, height, layers]);
+    this.markChanged();
+  }
+
+  writePicture(source: Picture, flipY: boolean): void {
+    const size = [this.shape.width, this.shape.height];
+    this.context.device.queue.copyExternalImageToTexture({ source, flipY }, { texture: this.texture }, size);
+    this.markChanged();
+  }
+
+  copyFrom(source: WebGpuTexture, how: 'corner' | 'flipped'): void {
+    this.markChanged();
+    if (how === 'flipped') {
+      this.context.blitter.draw('flip', source, this);
+      return;
+    }
+    const size = [
+      Math.min(source.shape.width, this.shape.width),
+      Math.min(source.shape.height, this.shape.height),
+    ];
+    const encoder = this.context.device.createCommandEncoder();
+    encoder.copyTextureToTexture({ texture: source.texture }, { texture: this.texture }, size);
+    this.context.device.queue.submit([encoder.finish()]);
+  }
+
+  async read(): Promise<ArrayBuffer> {
+    const { width, height, format } = this.shape;
+    const row = width * (format === 'rgba32float' ? 16 : 4);
+    const bytesPerRow = Math.ceil(row / 256) * 256;
+    const padded = await readBack(this.context.device, bytesPerRow * height, (encoder, buffer) =>
+      encoder.copyTextureToBuffer({ texture: this.texture }, { buffer, bytesPerRow }, [width, height]),
+    );
+    const bytes = new Uint8Array(row * height);
+    for (let y = 0; y < height; y++) bytes.set(new Uint8Array(padded, y * bytesPerRow, row), y * row);
+    return bytes.buffer;
+  }
+
+  destroy(): void {
+    this.texture.destroy();
+    this.#halfCopy?.destroy();
+  }
+}

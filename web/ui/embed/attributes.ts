@@ -1,0 +1,45 @@
+// What the attributes of `<shader-scope>` mean.
+import {
+  type Document,
+  LANGUAGES,
+  OUTPUT_NAMES,
+  type OutputName,
+  PASS_NAMES,
+  type View,
+} from '../../project/model';
+
+/** Those that say what to load, and those that say what to look at. */
+export const PROJECT_ATTRIBUTES = ['src', 'language', 'opt'];
+export const VIEW_ATTRIBUTES = ['panes', 'tab', 'pass', 'highlight', 'paused'];
+
+export interface Panes {
+  source: boolean;
+  preview: boolean;
+  outputs: OutputName[];
+}
+
+const oneOf = <T>(values: readonly T[], text: string | null) =>
+  values.find((value) => String(value) === text);
+
+export function panesOf(element: Element): Panes {
+  const names = (element.getAttribute('panes') || 'preview').split(/[\s,]+/);
+  const outputs = names.flatMap((name) => oneOf(OUTPUT_NAMES, name) ?? []);
+  return { source: names.includes('source'), preview: names.includes('preview'), outputs };
+}
+
+/** `base` is what the file or the link says, which holds where there is no attribute. */
+export function viewOf(element: Element, base: View): View {
+  const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(element.getAttribute('highlight') ?? '') ?? [];
+  return {
+    ...base,
+    tab: oneOf(PASS_NAMES, element.getAttribute('tab')) ?? base.tab,
+    step: element.getAttribute('pass') ?? base.step,
+    highlight: first ? [Number(first), Number(last)] : base.highlight,
+  };
+}
+
+export function documentOf(element: Element, { project, view }: Document): Document {
+  const language = oneOf(LANGUAGES, element.getAttribute('language')) ?? project.language;
+  const opt = oneOf([0, 1, 2] as const, element.getAttribute('opt')) ?? project.opt;
+  return { project: { ...project, language, opt }, view: viewOf(element, view) };
+}

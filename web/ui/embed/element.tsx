@@ -1,0 +1,128 @@
+// `<shader-scope>`: a live shader in any page. All on a page share one compiler and one device.
+import { render } from 'preact';
+import { ask } from '../../compiler/shared';
+import { newProject } from '../../project/edit';
+import { download, readFile } from '../../project/files';
+import { decodeLink } from '../../project/link';
+import { type Document, FIRST_VIEW, InputError } from '../../project/model';
+import { record } from '../../render/offline';
+import css from '../styles/embed.css?inline';
+import { Workspace } from '../workspace';
+import { documentOf, PROJECT_ATTRIBUTES, panesOf, VIEW_ATTRIBUTES, viewOf } from './attributes';
+import { Embed } from './Embed';
+
+export interface SnapshotOptions {
+  width: number;
+  height: number;
+  time?: number;
+  frames?: number;
+}
+
+const styles = new CSSStyleSheet();
+styles.replaceSync(css);
+
+/** `src` is a file's address or a share link. Without it, the source is in a child `<script>`. */
+async function load(element: Element): Promise<Document> {
+  const src = element.getAttribute('src');
+  if (src === null) {
+    const code = element.querySelector('script')?.textContent?.replace(/^\s*\n/, '');
+    if (code === undefined)
+      throw new InputError('<shader-scope> needs a `src`, or a <script> with the source in it.');
+    return { project: newProject(code), view: FIRST_VIEW };
+  }
+  const url = new URL(src, document.baseURI);
+  const link = await decodeLink(url.hash.slice(1));
+  if (link?.kind === 'document') return link.document;
+  return (await readFile(ask, await download(link ? new URL(link.address, url) : url)))[0] as Document;
+}
+
+class ShaderScope extends HTMLElement {
+  static observedAttributes = [...PROJECT_ATTRIBUTES, ...VIEW_ATTRIBUTES];
+
+  readonly #root = this.attachShadow({ mode: 'open' });
+  readonly #workspace = new Workspace();
+  #loading?: Promise<Document>;
+  #disconnect?: () => void;
+
+  constructor() {
+    super();
+    this.#root.adoptedStyleSheets = [styles];
+    // While the focus is inside, keys are ours and not a slide deck's. Escape gives them back.
+    for (const type of ['keydown', 'keyup', 'keypress'])
+      this.#root.addEventListener(type, (event) => this.#keepKey(event as KeyboardEvent));
+  }
+
+  connectedCallback(): void {
+    this.#disconnect = this.#workspace.connect();
+    this.#render();
+    void this.#loaded().catch(() => {});
+  }
+
+  disconnectedCallback(): void {
+    this.#disconnect?.();
+    this.#disconnect = undefined;
+    render(null, this.#root);
+  }
+
+  attributeChangedCallback(name: string, before: string | null, now: string | null): void {
+    if (before === now) return;
+    if (PROJECT_ATTRIBUTES.includes(name)) this.#loading = undefined;
+    if (!this.#disconnect) return;
+    this.#render();
+    this.#loaded().then(
+      ({ view }) => this.#follow(name, view),
+      () => {},
+    );
+  }
+
+  /** Restarts the shader, runs `frames` frames at 60 a second with no input, and gives the last. */
+  snapshot({ width, height, time = 0, frames = 1 }: SnapshotOptions): Promise<ImageData> {
+    const workspace = this.#workspace;
+    return workspace.alone(async () => {
+      await this.#loaded();
+      const { scene } = await workspace.finished();
+      workspace.player.restart();
+      return record(scene, workspace.uniforms.value, { width, height, time, frames, rate: 60 });
+    });
+  }
+
+  #render(): void {
+    render(<Embed workspace={this.#workspace} panes={panesOf(this)} />, this.#root);
+  }
+
+  #follow(attribute: string, base: Document['view']): void {
+    const workspace = this.#workspace;
+    const { tab, step, highlight } = viewOf(this, base);
+    workspace.look({ tab, step, highlight });
+    if (highlight) workspace.goTo({ tab, line: highlight[0] });
+    if (this.hasAttribute('paused')) workspace.player.pause();
+    else if (attribute === 'paused') workspace.play();
+  }
+
+  /** Loads once for each `src`. A failure shows in the preview, and rejects `snapshot`. */
+  #loaded(): Promise<Document> {
+    if (this.#loading) return this.#loading;
+    const loading = load(this).then(
+      (loaded) => {
+        if (loading !== this.#loading) return loaded;
+        this.#workspace.open(documentOf(this, loaded));
+        this.#follow('src', loaded.view);
+        return loaded;
+      },
+      (error: Error) => {
+        if (loading === this.#loading) this.#workspace.failure.value = error;
+        throw error;
+      },
+    );
+    this.#loading = loading;
+    return loading;
+  }
+
+  #keepKey(event: KeyboardEvent): void {
+    event.stopPropagation();
+    const isFree = event.type === 'keydown' && event.key === 'Escape' && !event.defaultPrevented;
+    if (isFree) (this.#root.activeElement as HTMLElement | null)?.blur();
+  }
+}
+
+if (!customElements.get('shader-scope')) customElements.define('shader-scope', ShaderScope);

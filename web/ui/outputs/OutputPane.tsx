@@ -1,0 +1,62 @@
+// What the compiler made of the open tab.
+import type { JSX } from 'preact';
+import { OUTPUT_NAMES, type OutputName } from '../../project/model';
+import { OUTPUT_LABELS } from '../labels';
+import { Icon } from '../widgets/Icon';
+import { Menu } from '../widgets/Menu';
+import { TabPanel, Tabs } from '../widgets/Tabs';
+import type { Workspace } from '../workspace';
+import { IrOutput } from './IrOutput';
+import { TextOutput } from './TextOutput';
+
+const MAIN_OUTPUTS: OutputName[] = ['ir', 'spirv', 'wgsl'];
+
+interface OutputPaneProps {
+  workspace: Workspace;
+  /** Just these. By default there are three tabs, and the rest under "More". */
+  outputs?: OutputName[];
+}
+
+function Output({ workspace, output }: { workspace: Workspace; output: OutputName }): JSX.Element {
+  const compiled = workspace.compiled.value;
+  if (!compiled)
+    return <p class="empty">{workspace.build.value && 'Output appears once the source compiles.'}</p>;
+  if (output === 'ir') return <IrOutput workspace={workspace} compiled={compiled} />;
+  return <TextOutput key={output} workspace={workspace} compiled={compiled} output={output} />;
+}
+
+export function OutputPane({ workspace, outputs }: OutputPaneProps): JSX.Element {
+  const wanted = workspace.view.value.output;
+  const names = outputs ?? [...new Set([...MAIN_OUTPUTS, wanted])];
+  const selected = names.includes(wanted) ? wanted : (names[0] ?? 'ir');
+  const select = (output: OutputName) => workspace.look({ output });
+  const more = OUTPUT_NAMES.filter((name) => !MAIN_OUTPUTS.includes(name));
+  const isStale = workspace.isStale.value && workspace.compiled.value !== undefined;
+  return (
+    <section class="pane output-pane" aria-label="Compiler output">
+      <div class="bar">
+        <Tabs
+          name="output"
+          label="Outputs"
+          tabs={names.map((id) => ({ id, label: OUTPUT_LABELS[id] }))}
+          selected={selected}
+          onSelect={select}
+        />
+        {!outputs && (
+          <Menu items={more.map((name) => ({ label: OUTPUT_LABELS[name], run: () => select(name) }))}>
+            More <Icon name="down" />
+          </Menu>
+        )}
+        <span class="spacer" />
+        {isStale && (
+          <span class="badge" title="The source has an error. This is from the last compile that had none.">
+            Stale
+          </span>
+        )}
+      </div>
+      <TabPanel name="output" selected={selected}>
+        <Output workspace={workspace} output={selected} />
+      </TabPanel>
+    </section>
+  );
+}

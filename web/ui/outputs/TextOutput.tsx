@@ -1,0 +1,96 @@
+// SPIR-V, WGSL, the other shading languages and the reflection.
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { CompiledPass } from '../../compiler/build';
+import { ask } from '../../compiler/shared';
+import type { Listing, Request, Summary, Target } from '../../compiler/types';
+import type { OutputName } from '../../project/model';
+import { Select } from '../widgets/fields';
+import { saveFile } from '../widgets/files';
+import { useLoaded } from '../widgets/hooks';
+import { Prose } from '../widgets/Prose';
+import type { Workspace } from '../workspace';
+import { CodeView, type Shown } from './CodeView';
+import { Toolbar } from './Toolbar';
+
+type TextName = Exclude<OutputName, 'ir'>;
+
+const EXTENSIONS: Record<TextName, string> = {
+  spirv: 'spv',
+  wgsl: 'wgsl',
+  glsl: 'glsl',
+  msl: 'metal',
+  hlsl: 'hlsl',
+  reflection: 'json',
+};
+const TARGETS = [
+  ['webgpu', 'For WebGPU'],
+  ['vulkan', 'For Vulkan 1.3'],
+] as const;
+
+function refusal({ diagnostics }: Summary): Error {
+  return new Error(diagnostics.find(({ severity }) => severity === 'error')?.message);
+}
+
+async function listingOf(output: TextName, request: Request): Promise<Listing> {
+  const summary = await ask('summary', request);
+  if (summary.diagnostics.some(({ severity }) => severity === 'error')) throw refusal(summary);
+  if (output === 'spirv') return ask('disassembly', request);
+  if (output === 'wgsl') return { text: summary.wgsl ?? '', links: [] };
+  if (output === 'reflection') return { text: JSON.stringify(summary.reflection, null, 2), links: [] };
+  return { text: await ask('translate', request, output), links: [] };
+}
+
+function captionOf(output: TextName, { reflection }: Summary): string {
+  if (output === 'reflection') return 'How to bind the WGSL.';
+  if (output !== 'wgsl') return output === 'spirv' ? '' : 'Translated by naga from the SPIR-V for WebGPU.';
+  const entries = reflection?.entryPoints.map(({ stage, name }) => `\`@${stage} fn ${name}\``) ?? [];
+  return entries.length > 0 ? `The code that runs, from ${entries.join(' and ')}.` : '';
+}
+
+interface TextOutputProps {
+  workspace: Workspace;
+  compiled: CompiledPass;
+  output: TextName;
+}
+
+export function TextOutput({ workspace, compiled, output }: TextOutputProps): JSX.Element {
+  const [chosenTarget, setTarget] = useState<Target | undefined>(undefined);
+  const target =
+    output === 'spirv' ? (chosenTarget ?? (compiled.summary.wgsl ? 'webgpu' : 'vulkan')) : 'webgpu';
+  const request =
+    target === 'webgpu'
+      ? compiled.request
+      : { ...compiled.request, options: { ...compiled.request.options, target } };
+  const { value: shown, error } = useLoaded(
+    async (): Promise<Shown> => ({
+      ...(await listingOf(output, request)),
+      language: output,
+      sources: request.sources,
+    }),
+    [compiled, output, target],
+  );
+  const download = async () => {
+    const content = output === 'spirv' ? (await ask('spirv', request)).slice() : (shown?.text ?? '');
+    saveFile(workspace.project.value.title, EXTENSIONS[output], content);
+  };
+  return (
+    <div class="listing">
+      <Toolbar text={shown?.text} onDownload={download}>
+        {output === 'spirv' && (
+          <Select label="Target" options={TARGETS} value={target} onChange={setTarget} />
+        )}
+        <span class="caption">
+          <Prose text={captionOf(output, compiled.summary)} />
+        </span>
+      </Toolbar>
+      {shown ? (
+        <CodeView workspace={workspace} shown={shown} />
+      ) : (
+        <p class="empty">
+          <Prose text={error?.message ?? ''} />
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,100 @@
+// The playground's layout.
+import type { Extension } from '@codemirror/state';
+import { useSignal, useSignalEffect } from '@preact/signals';
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { OutputPane } from '../outputs/OutputPane';
+import { PreviewPane } from '../preview/PreviewPane';
+import { Channels } from '../source/Channels';
+import { PassTools } from '../source/PassTools';
+import { SourcePane } from '../source/SourcePane';
+import { Icon, IconButton } from '../widgets/Icon';
+import { Prose } from '../widgets/Prose';
+import { Split } from '../widgets/Split';
+import type { Workspace } from '../workspace';
+import { Header } from './Header';
+import { dismiss, notices, reportFailure } from './notices';
+import { StatusBar } from './StatusBar';
+import type { Session } from './session';
+import { settings } from './settings';
+
+export interface PageProps {
+  workspace: Workspace;
+  session: Session;
+}
+
+function Notices(): JSX.Element {
+  return (
+    <div class="notices" aria-live="polite">
+      {notices.value.map((notice) => (
+        <div key={notice.text} class="notice" role={notice.kind === 'error' ? 'alert' : undefined}>
+          <Icon name={notice.kind === 'error' ? 'error' : 'info'} />
+          <p>
+            <Prose text={notice.text} />
+          </p>
+          {notice.action && (
+            <button
+              type="button"
+              onClick={() => {
+                dismiss(notice);
+                notice.action?.run();
+              }}
+            >
+              {notice.action.label}
+            </button>
+          )}
+          <IconButton icon="close" label="Dismiss" onClick={() => dismiss(notice)} />
+        </div>
+      ))}
+    </div>
+  );
+}
+
+/** On a phone the code and the output take turns under the picture. */
+const PHONE_PANES = [
+  ['code', 'Code'],
+  ['output', 'Compiler output'],
+] as const;
+
+export function App({ workspace, session }: PageProps): JSX.Element {
+  const [phonePane, setPhonePane] = useState<'code' | 'output'>('code');
+  const keys = useSignal<Extension>([]);
+  useSignalEffect(() => {
+    if (!settings.value.vim) keys.value = [];
+    else {
+      import('@replit/codemirror-vim').then(({ vim }) => {
+        keys.value = settings.value.vim ? vim({ status: true }) : [];
+      }, reportFailure);
+    }
+  });
+  return (
+    <>
+      <Header workspace={workspace} session={session} />
+      <main data-phone-pane={phonePane}>
+        <Split direction="row" label="Width of the code" initial={50}>
+          <SourcePane workspace={workspace} extensions={keys} tools={<PassTools workspace={workspace} />}>
+            <Channels workspace={workspace} />
+          </SourcePane>
+          <Split direction="column" label="Height of the picture" initial={54}>
+            <PreviewPane workspace={workspace} />
+            <OutputPane workspace={workspace} />
+          </Split>
+        </Split>
+      </main>
+      <nav class="phone-panes" aria-label="Panes">
+        {PHONE_PANES.map(([pane, label]) => (
+          <button
+            key={pane}
+            type="button"
+            aria-pressed={pane === phonePane}
+            onClick={() => setPhonePane(pane)}
+          >
+            {label}
+          </button>
+        ))}
+      </nav>
+      <StatusBar workspace={workspace} session={session} />
+      <Notices />
+    </>
+  );
+}

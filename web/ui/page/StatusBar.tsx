@@ -1,0 +1,41 @@
+// The line at the foot of the page: how the compile went, and whether the work is saved.
+import { useComputed } from '@preact/signals';
+import type { JSX } from 'preact';
+import { version } from '../../../package.json';
+import type { Summary } from '../../compiler/types';
+import { counted } from '../labels';
+import type { PageProps } from './App';
+
+const SAVE_STATES = { unchanged: '', saving: 'Saving…', saved: 'Saved in this browser', failed: 'Not saved' };
+
+function describe({ milliseconds, steps, wgsl }: Summary): string {
+  const sizes = `${steps[0]?.instructions.toLocaleString('en')} → ${counted(steps.at(-1)?.instructions ?? 0, 'instruction')}`;
+  const output = wgsl && `${(wgsl.length / 1000).toFixed(1)} kB of WGSL`;
+  return [`Compiled in ${milliseconds.toFixed(1)} ms`, sizes, output].filter(Boolean).join(' · ');
+}
+
+export function StatusBar({ workspace, session }: PageProps): JSX.Element {
+  const api = useComputed(() => workspace.status.value.api).value;
+  const [build, summary] = [workspace.build.value, workspace.compiled.value?.summary];
+  const errors = build?.diagnostics.filter(({ severity }) => severity === 'error').length ?? 0;
+  const isBehind =
+    !workspace.compilesAsYouType.value && build?.project.passes !== workspace.project.value.passes;
+  return (
+    <footer class="status-bar">
+      <span class={errors > 0 ? 'outcome error' : 'outcome'}>
+        {errors > 0 ? counted(errors, 'error') : summary ? describe(summary) : 'Not compiled yet'}
+      </span>
+      {isBehind && (
+        <button type="button" class="quiet" onClick={() => workspace.compile()}>
+          Compile (Alt+Enter)
+        </button>
+      )}
+      <span class="spacer" />
+      <span class={session.saveState.value === 'failed' ? 'error' : undefined}>
+        {SAVE_STATES[session.saveState.value]}
+      </span>
+      <span>{api}</span>
+      <span>v{version}</span>
+    </footer>
+  );
+}

@@ -1,0 +1,38 @@
+// The playground's start.
+import { effect } from '@preact/signals';
+import { render } from 'preact';
+import { ask } from '../../compiler/shared';
+import { Workspace } from '../workspace';
+import { App } from './App';
+import { Session } from './session';
+import { settings } from './settings';
+import { acceptTransfers } from './transfers';
+
+const workspace = new Workspace();
+const session = new Session(workspace);
+
+/** Stores the whole site for use offline, once that no longer competes with the first picture. */
+function prepareForOffline(): void {
+  const stop = effect(() => {
+    if (workspace.progress.value === 'working') return;
+    queueMicrotask(() => stop());
+    // Where this fails the page is no worse off than without it.
+    navigator.serviceWorker?.register('./offline.js').catch(() => {});
+  });
+}
+
+effect(() => {
+  document.documentElement.dataset.theme = settings.value.theme;
+  workspace.compilesAsYouType.value = settings.value.compileAsYouType;
+});
+effect(() => {
+  document.title = `${workspace.project.value.title} · Shaderscope`;
+});
+
+// Starts the wasm's download at once. The first compile reports any failure.
+ask('passes').catch(() => {});
+await session.start();
+workspace.connect();
+acceptTransfers(workspace, session);
+render(<App workspace={workspace} session={session} />, document.body);
+if (import.meta.env.PROD) prepareForOffline();

@@ -1,0 +1,101 @@
+// Sliders, colour pickers and toggles for the shader's own uniforms.
+import type { JSX } from 'preact';
+import { type Control, hexToColor } from '../../compiler/controls';
+import { setUniform } from '../../project/edit';
+import { NumberInput } from '../widgets/fields';
+import type { Workspace } from '../workspace';
+
+interface ControlProps {
+  control: Control;
+  values: number[];
+  onChange(values: number[]): void;
+}
+
+function toHex(color: number[]): string {
+  const byte = (part: number) => Math.round(255 * Math.max(0, Math.min(1, part)));
+  return `#${color
+    .slice(0, 3)
+    .map((part) => byte(part).toString(16).padStart(2, '0'))
+    .join('')}`;
+}
+
+function Component({ control, values, onChange, index }: ControlProps & { index: number }): JSX.Element {
+  const { name, kind, isWhole, min, max } = control;
+  const label =
+    values.length === 1 ? name : values.length > 4 ? `${name}[${index}]` : `${name}.${'xyzw'[index]}`;
+  const value = values[index] ?? 0;
+  const set = (to: number) => onChange(values.with(index, to));
+  if (kind === 'toggle') {
+    return (
+      <input
+        type="checkbox"
+        aria-label={label}
+        checked={value !== 0}
+        onChange={(e) => set(Number(e.currentTarget.checked))}
+      />
+    );
+  }
+  const step = isWhole ? 1 : 'any';
+  return (
+    <span class="component">
+      {kind !== 'matrix' && (
+        <input
+          type="range"
+          aria-label={label}
+          min={min}
+          max={max}
+          step={step}
+          value={value}
+          onInput={(e) => set(e.currentTarget.valueAsNumber)}
+        />
+      )}
+      <NumberInput
+        label={`${label} as a number`}
+        step={step}
+        value={Number(value.toPrecision(isWhole ? 10 : 3))}
+        onChange={set}
+      />
+    </span>
+  );
+}
+
+function ControlRow(props: ControlProps): JSX.Element {
+  const { control, values, onChange } = props;
+  const isColor = control.kind === 'color';
+  const pick = (hex: string) => onChange([...hexToColor(hex), ...values.slice(3)]);
+  return (
+    <div class={`control control-${control.kind}`}>
+      <code title={control.name}>{control.name}</code>
+      <div>
+        {isColor && (
+          <input
+            type="color"
+            aria-label={control.name}
+            value={toHex(values)}
+            onInput={(e) => pick(e.currentTarget.value)}
+          />
+        )}
+        {values.map(
+          (_, index) => (!isColor || index === 3) && <Component key={index} {...props} index={index} />,
+        )}
+      </div>
+    </div>
+  );
+}
+
+export function Controls({ workspace }: { workspace: Workspace }): JSX.Element | null {
+  const controls = workspace.controls.value;
+  if (controls.length === 0) return null;
+  return (
+    <fieldset class="controls" aria-label="Uniforms">
+      {controls.map((control) => (
+        <ControlRow
+          key={control.name}
+          control={control}
+          values={workspace.uniforms.value.get(control.name) ?? control.initial}
+          onChange={(values) => workspace.edit((project) => setUniform(project, control.name, values))}
+        />
+      ))}
+    </fieldset>
+  );
+}

@@ -1,0 +1,48 @@
+// The picture, its clock, and what feeds it.
+import { useComputed } from '@preact/signals';
+import type { ComponentChildren, JSX } from 'preact';
+import type { Workspace } from '../workspace';
+import { Controls } from './Controls';
+import { Stage } from './Stage';
+import { Storage } from './Storage';
+import { Transport } from './Transport';
+
+/** Whose work it is, and where the picture may not be what they saw. */
+function Footnotes({ workspace }: { workspace: Workspace }): JSX.Element | null {
+  const text = useComputed(() => {
+    const { title, author, licence, passes } = workspace.project.value;
+    const { api, channelProblems } = workspace.status.value;
+    const hasStandIns = passes.some(({ channels }) => channels.some((channel) => channel?.standInFor));
+    const notes = [
+      author && `“${title}” by ${author}`,
+      licence,
+      hasStandIns && 'Shadertoy’s media are replaced by stand-ins',
+      ...channelProblems,
+      api === 'WebGL2' && 'No WebGPU here: drawn with WebGL2',
+    ];
+    return notes.filter(Boolean).join(' · ');
+  }).value;
+  return text ? <p class="footnotes">{text}</p> : null;
+}
+
+/** The children go over the picture. */
+export function PreviewPane({
+  workspace,
+  children,
+}: {
+  workspace: Workspace;
+  children?: ComponentChildren;
+}): JSX.Element {
+  return (
+    <section class="pane preview-pane" aria-label="Picture">
+      <div class="picture">
+        <Stage workspace={workspace} />
+        <Storage workspace={workspace} />
+        {children}
+      </div>
+      <Transport workspace={workspace} />
+      <Controls workspace={workspace} />
+      <Footnotes workspace={workspace} />
+    </section>
+  );
+}

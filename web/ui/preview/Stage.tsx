@@ -1,0 +1,84 @@
+// The canvas, sized to its place, and what is said over it.
+import { effect, useComputed, useSignal } from '@preact/signals';
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { CompilerCrash } from '../../compiler/client';
+import type { Size } from '../../render/backend';
+import { Prose } from '../widgets/Prose';
+import type { Workspace } from '../workspace';
+
+/** For a preview that has never had a size, such as one on a slide not yet shown. */
+const UNSEEN_SIZE: Size = { width: 640, height: 360 };
+
+function pixelsFor(box: Size | undefined, resolution: number | Size): Size {
+  if (typeof resolution !== 'number') return resolution;
+  const scaled = (side: number) => Math.max(1, Math.round(side * resolution));
+  return box ? { width: scaled(box.width), height: scaled(box.height) } : UNSEEN_SIZE;
+}
+
+function messageFor(workspace: Workspace): string | undefined {
+  const failure = workspace.failure.value;
+  if (failure)
+    return failure instanceof CompilerCrash
+      ? `${failure.message} The fault is ours, and your source is safe.`
+      : failure.message;
+  const { problem } = workspace.status.value;
+  if (problem || workspace.running.value) return problem;
+  const error = workspace.build.value?.diagnostics.find(({ severity }) => severity === 'error');
+  const place = error?.location && `${error.location.file}, line ${error.location.start.line}: `;
+  return error && `No picture. ${place ?? ''}${error.message}`;
+}
+
+export function Stage({ workspace }: { workspace: Workspace }): JSX.Element {
+  const frame = useRef<HTMLDivElement>(null);
+  const box = useSignal<Size | undefined>(undefined);
+  const { player } = workspace;
+
+  useLayoutEffect(() => {
+    const element = frame.current;
+    if (!element) return;
+    player.canvas.setAttribute('aria-label', 'Preview');
+    player.canvas.setAttribute('role', 'img');
+    player.canvas.tabIndex = 0;
+    element.append(player.canvas);
+
+    const measure = () => {
+      const { clientWidth: width, clientHeight: height } = element;
+      if (width > 0 && height > 0) box.value = { width, height };
+    };
+    let isInView = true;
+    const noteVisibility = () => {
+      workspace.isOnScreen.value = isInView && !document.hidden;
+    };
+    const sizes = new ResizeObserver(measure);
+    const visibility = new IntersectionObserver((entries) => {
+      isInView = entries.at(-1)?.isIntersecting ?? true;
+      noteVisibility();
+    });
+    measure();
+    sizes.observe(element);
+    visibility.observe(element);
+    document.addEventListener('visibilitychange', noteVisibility);
+    const stop = effect(() => player.resize(pixelsFor(box.value, workspace.resolution.value)));
+    return () => {
+      stop();
+      sizes.disconnect();
+      visibility.disconnect();
+      document.removeEventListener('visibilitychange', noteVisibility);
+    };
+  }, [workspace, player, box]);
+
+  const message = useComputed(() => messageFor(workspace)).value;
+  const look = useComputed(() => workspace.status.value.shown?.alpha ?? 'blank').value;
+  const isFixed = typeof workspace.resolution.value !== 'number';
+  return (
+    <div class={`stage stage-${look}`}>
+      <div class={isFixed ? 'frame fixed' : 'frame'} ref={frame} />
+      {message && (
+        <p class="stage-message" role="status">
+          <Prose text={message} />
+        </p>
+      )}
+    </div>
+  );
+}

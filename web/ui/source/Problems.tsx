@@ -1,0 +1,69 @@
+// The list of errors and warnings, under the editor.
+import type { JSX } from 'preact';
+import type { Diagnostic, Fix } from '../../compiler/types';
+import { setCode } from '../../project/edit';
+import { counted } from '../labels';
+import { Icon } from '../widgets/Icon';
+import type { Workspace } from '../workspace';
+import { Explanation, fixLabel } from './Explanation';
+
+/** More would only slow the page. */
+const MOST_SHOWN = 100;
+
+function applyFix(workspace: Workspace, { location: { file, start, end }, replacement }: Fix): void {
+  const compiled = workspace.build.value?.project.passes.find(({ name }) => name === file);
+  const current = workspace.project.value.passes.find(({ name }) => name === file);
+  // The fix holds only for the text that was compiled.
+  if (!current || current.code !== compiled?.code) {
+    void workspace.compile();
+    return;
+  }
+  const code = current.code.slice(0, start.offset) + replacement + current.code.slice(end.offset);
+  workspace.goTo({ tab: file, ...start });
+  workspace.edit((project) => setCode(project, current.name, code));
+}
+
+function Problem({ workspace, diagnostic }: { workspace: Workspace; diagnostic: Diagnostic }): JSX.Element {
+  const { severity, location, fix } = diagnostic;
+  const visit = () => location && workspace.goTo({ tab: location.file, ...location.start });
+  return (
+    <li>
+      <button type="button" class="problem" onClick={visit}>
+        <Icon name={severity} />
+        <Explanation diagnostic={diagnostic} />
+        {location && (
+          <span class="place">{`${location.file} ${location.start.line}:${location.start.column}`}</span>
+        )}
+      </button>
+      {fix && (
+        <button type="button" class="fix" onClick={() => applyFix(workspace, fix)}>
+          {fixLabel(fix)}
+        </button>
+      )}
+    </li>
+  );
+}
+
+export function Problems({ workspace }: { workspace: Workspace }): JSX.Element | null {
+  const diagnostics = workspace.build.value?.diagnostics ?? [];
+  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  const warnings = diagnostics.filter(({ severity }) => severity === 'warning');
+  if (diagnostics.length === 0) return null;
+  const totals = [
+    errors.length && counted(errors.length, 'error'),
+    warnings.length && counted(warnings.length, 'warning'),
+  ];
+  return (
+    <details class="problems" open={errors.length > 0} aria-label="Problems">
+      <summary>
+        <Icon name={errors.length > 0 ? 'error' : 'warning'} />
+        {totals.filter(Boolean).join(', ')}
+      </summary>
+      <ul>
+        {[...errors, ...warnings].slice(0, MOST_SHOWN).map((diagnostic, index) => (
+          <Problem key={index} workspace={workspace} diagnostic={diagnostic} />
+        ))}
+      </ul>
+    </details>
+  );
+}
