@@ -1,0 +1,215 @@
+// What the renderer draws. These run on WebGPU and again on WebGL2.
+import {
+  BLACK,
+  BLUE,
+  channel,
+  colorAt,
+  expect,
+  GREEN,
+  near,
+  open,
+  preview,
+  project,
+  RED,
+  reads,
+  shows,
+  snapshot,
+  TWO_ROWS_PNG,
+  test,
+  toy,
+} from './support';
+
+const verdict = (condition) => `(${condition}) ? vec4(0, 1, 0, 1) : vec4(1, 0, 0, 1)`;
+const FETCH = 'texelFetch(iChannel0, ivec2(at), 0)';
+
+test.describe('through the embed', () => {
+  test.beforeEach(({ page }) => page.goto('/pages/embed.html'));
+  const isGreen = async (page, passes, options, fields) =>
+    expect(colorAt(await snapshot(page, project(passes, fields), options))).toEqual(GREEN);
+
+  test('the picture is upright and opaque', async ({ page }) => {
+    const image = await snapshot(page, project(toy('vec4(step(0.5, uv), 0, 0)')));
+    expect([colorAt(image, 0, 0), colorAt(image, 0.9, 0.9), colorAt(image, 0, 0.9)]).toEqual([
+      GREEN,
+      RED,
+      BLACK,
+    ]);
+    expect(image.data[3]).toBe(255);
+  });
+
+  test('a snapshot runs frames at 60 a second', async ({ page }) => {
+    const clock =
+      'iFrame == 3 && abs(iTime - 2.05) < 1e-5 && iFrameRate == 60.0 && abs(iTimeDelta * 60.0 - 1.0) < 1e-5';
+    await isGreen(page, toy(verdict(`${clock} && iResolution == vec3(24, 8, 1) && iMouse == vec4(0)`)), {
+      width: 24,
+      height: 8,
+      time: 2,
+      frames: 4,
+    });
+  });
+
+  test('a buffer reads earlier buffers from this frame, and itself and later ones from the last', async ({
+    page,
+  }) => {
+    const other = 'texelFetch(iChannel1, ivec2(at), 0).x';
+    const passes = {
+      Image: [
+        toy(verdict(`${FETCH}.xy == vec2(5, 40) && ${other} == 50.0`)),
+        reads('Buffer A'),
+        reads('Buffer B'),
+      ],
+      'Buffer B': [toy(`10.0 * ${FETCH}`), reads('Buffer A')],
+      'Buffer A': [toy(`vec4(${FETCH}.x + 1.0, ${other}, 0, 0)`), reads('Buffer A'), reads('Buffer B')],
+    };
+    await isGreen(page, passes, { frames: 5 });
+  });
+
+  test('a buffer holds 32-bit floats, the same way up as the image', async ({ page }) => {
+    const value = 'vec4(at, -16777215.0, 1e-20)';
+    await isGreen(page, {
+      Image: [toy(verdict(`${FETCH} == ${value}`)), reads('Buffer A')],
+      'Buffer A': [toy(value)],
+    });
+  });
+
+  const STRIPES = [toy('vec4(mod(floor(at.x), 2.0))')];
+  const sampled = (expression, settings) => ({
+    Image: [toy(expression), reads('Buffer A', settings)],
+    'Buffer A': STRIPES,
+  });
+
+  async function checkSampling(page) {
+    const red = async (expression, settings) =>
+      colorAt(await snapshot(page, project(sampled(expression, settings))))[0];
+    const between = 'texture(iChannel0, vec2(1.25 / 16.0, 0.5))';
+    const outside = 'texture(iChannel0, vec2(16.5 / 16.0, 0.5))';
+    const actual = [
+      await red(between, { filter: 'nearest' }),
+      await red(between, { filter: 'linear' }),
+      await red('textureLod(iChannel0, vec2(0.5 / 16.0), 4.0)', { filter: 'mipmap' }),
+      await red('textureLod(iChannel0, vec2(0.5 / 16.0), 4.0)', { filter: 'linear' }),
+      await red(outside, { wrap: 'clamp' }),
+      await red(outside, { wrap: 'repeat' }),
+    ];
+    expect(actual).toEqual(near([255, 191, 128, 0, 255, 0], 1));
+  }
+
+  test('filter, mipmaps and wrap', ({ page }) => checkSampling(page));
+
+  test('buffers work without float32-filterable @webgpu', async ({ page }) => {
+    await page.evaluate(() => {
+      const { requestDevice } = GPUAdapter.prototype;
+      GPUAdapter.prototype.requestDevice = function () {
+        return requestDevice.call(this);
+      };
+    });
+    await checkSampling(page);
+    await isGreen(page, {
+      Image: [toy(verdict(`${FETCH}.x == 16777215.0`)), reads('Buffer A')],
+      'Buffer A': [toy('vec4(16777215.0)')],
+    });
+  });
+
+  test('a cube pass reads back in the direction that it was drawn for', async ({ page }) => {
+    const cube = 'void mainCubemap(out vec4 color, vec2 at, vec3 origin, vec3 ray) { color = vec4(ray, 1); }';
+    const check = `bool holds(vec3 d) { return distance(texture(iChannel0, d).xyz, normalize(d)) < 0.01; }
+      bool both(vec3 d) { return holds(d) && holds(-d); }`;
+    const faces = 'both(vec3(1, 0.3, 0.6)) && both(vec3(0.3, 1, 0.6)) && both(vec3(0.3, 0.6, 1))';
+    await isGreen(page, { Image: [toy(verdict(faces), check), reads('Cube A')], 'Cube A': [cube] });
+  });
+
+  test('an image is upright when flipped, and has its own size', async ({ page }) => {
+    const media = [{ id: '1', name: 'rows.png', type: 'image/png', base64: TWO_ROWS_PNG.toString('base64') }];
+    const code = toy('texture(iChannel0, uv) * float(iChannelResolution[0] == vec3(1, 2, 1))');
+    const top = async (flip) =>
+      colorAt(
+        await snapshot(
+          page,
+          project({ Image: [code, channel({ kind: 'media', id: '1' }, { flip })] }, { media }),
+        ),
+        0.5,
+        0,
+      );
+    expect([await top(true), await top(false)]).toEqual([RED, BLUE]);
+  });
+
+  test('a channel with no input gets a stand-in of the type that the code reads', async ({ page }) => {
+    const sky = 'texture(iChannel0, vec3(0, 1, 0)).b > texture(iChannel0, vec3(0, -1, 0)).b + 0.2';
+    await isGreen(
+      page,
+      toy(
+        verdict(
+          `${sky} && textureSize(iChannel1, 0).x == 256 && texelFetch(iChannel2, ivec3(1), 0) != vec4(0)`,
+        ),
+      ),
+    );
+  });
+
+  test('the font has each glyph in Shadertoy’s place', async ({ page }) => {
+    const glyph =
+      'vec4 centre(int code) { return textureLod(iChannel0, (vec2(code % 16, 15 - code / 16) + 0.5) / 16.0, 0.0); }';
+    const code = toy(
+      verdict('centre(73).r > 0.9 && centre(73).a < 0.5 && centre(79).r < 0.1 && centre(79).a > 0.5'),
+      glyph,
+    );
+    await isGreen(page, { Image: [code, channel({ kind: 'texture', texture: 'font' })] });
+  });
+
+  test('glslsandbox’s inputs, with the frame before', async ({ page }) => {
+    const code = `precision highp float; uniform vec2 resolution; uniform sampler2D backbuffer; varying vec2 surfacePosition;
+      void main() {
+        float before = texture2D(backbuffer, gl_FragCoord.xy / resolution).r;
+        gl_FragColor = vec4(before + 0.2 * step(0.0, surfacePosition.y), step(0.75, surfacePosition.x), 0, 1);
+      }`;
+    const image = await snapshot(page, project(code), { width: 32, frames: 3 });
+    expect([colorAt(image, 0.8, 0.1), colorAt(image, 0.95, 0.9)]).toEqual([[153, 0, 0], GREEN]);
+  });
+
+  test('a mesh has depth, and its stages are linked by name', async ({ page }) => {
+    const vertex = `#version 300 es
+      in vec3 position; uniform mat4 projection; out float height; out float depth;
+      void main() { height = position.y; depth = position.z; gl_Position = projection * vec4(position - vec3(0, 0, 3), 1); }`;
+    const fragment = `#version 300 es
+      precision highp float; in float depth; in float height; uniform float blue; // = 1
+      out vec4 color; void main() { color = vec4(height > 0.3, depth > 0.0, blue, 1); }`;
+    const image = await snapshot(page, project({ Image: [fragment], Vertex: [vertex] }));
+    expect([colorAt(image), colorAt(image, 0.5, 0.2), colorAt(image, 0, 0)]).toEqual([
+      [0, 255, 255],
+      [255, 255, 255],
+      BLACK,
+    ]);
+  });
+
+  test('GL’s whole range of clip depth is drawn', async ({ page }) => {
+    const vertex = 'attribute vec3 position; void main() { gl_Position = vec4(position.xy, -0.9, 1); }';
+    await isGreen(page, { Image: ['void main() { gl_FragColor = vec4(0, 1, 0, 1); }'], Vertex: [vertex] });
+  });
+
+  test('a compute shader’s image is the picture @webgpu', async ({ page }) => {
+    const code = `#version 450
+      layout(local_size_x = 5, local_size_y = 3) in; layout(binding = 0, rgba8) uniform writeonly image2D picture;
+      void main() { imageStore(picture, ivec2(gl_GlobalInvocationID), vec4(vec2(gl_GlobalInvocationID) / 255.0, 0, 1)); }`;
+    expect(colorAt(await snapshot(page, project(code)), 15 / 16, 9 / 16)).toEqual([15, 9, 0]);
+  });
+
+  test('SkSL counts from the top, is premultiplied, and gives a child shader pixels', async ({ page }) => {
+    const media = [{ id: '1', name: 'rows.png', type: 'image/png', base64: TWO_ROWS_PNG.toString('base64') }];
+    const code = 'uniform shader child; half4 main(float2 at) { return child.eval(at / 8) * 0.4; }';
+    const image = await snapshot(
+      page,
+      project({ Image: [code, channel({ kind: 'media', id: '1' })] }, { media }),
+    );
+    expect([image.data.slice(0, 4), image.data.slice(-4)]).toEqual([
+      [...RED, 102],
+      [...BLUE, 102],
+    ]);
+  });
+});
+
+test('the page shows the picture upright, and names the API', async ({ page }, { project: { name } }) => {
+  await open(page, project(toy('uv.y > 0.5 ? vec4(0, 1, 0, 0) : vec4(0, 0, 1, 0)')));
+  await shows(preview(page), GREEN, { y: 0.2 });
+  await shows(preview(page), BLUE, { y: 0.8 });
+  await expect(page.getByRole('contentinfo')).toContainText(name === 'webgpu' ? 'WebGPU' : 'WebGL2');
+  await expect(page.getByText('No WebGPU here')).toHaveCount(name === 'webgpu' ? 0 : 1);
+});
