@@ -32,6 +32,10 @@ impl Emitter<'_> {
                 _ if is_text => (Op::DecorateString, Op::MemberDecorateString),
                 _ => (Op::Decorate, Op::MemberDecorate),
             };
+            if whole == Op::DecorateId {
+                // glslang writes descriptor heaps into modules of 1.0, which has no such instruction.
+                self.minor_version = self.minor_version.max(2);
+            }
             let (kind, operands) = (decoration.kind as u32, self.tagged_operands(&decoration.operands, &[]));
             match member {
                 Some(member) => self.sections.annotations.push_parts(of_member, &[id, member, kind], &operands),

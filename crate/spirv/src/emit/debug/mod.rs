@@ -8,7 +8,7 @@ mod types;
 use super::{Emitter, Id, Words};
 use crate::grammar::{OPENCL_DEBUG_SET, SHADER_DEBUG_SET};
 use rspirv::spirv::{self, NonsemanticShaderDebuginfo100Op as Debug, SourceLanguage};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shaderscope_ir::{
     CallSite, DebugFormat, Definition, Detail, FileId, Function, InstData, LineColumn, Location, Op, Scope, SideTable,
     SourceVariable, Sources, Span, Type,
@@ -32,6 +32,7 @@ pub(super) struct DebugWriter<'a> {
     definitions: FxHashMap<Scope, Function>,
     call_sites: SideTable<CallSite, Id>,
     variables: SideTable<SourceVariable, Id>,
+    declared: FxHashSet<(SourceVariable, Option<CallSite>)>,
     types: SideTable<Type, Id>,
     /// What has been stated in this block, and holds until its end.
     scope: Option<(Scope, Option<CallSite>)>,
@@ -40,10 +41,24 @@ pub(super) struct DebugWriter<'a> {
 
 impl<'a> DebugWriter<'a> {
     pub fn new(format: DebugFormat, sources: &'a Sources) -> Self {
-        let (files, texts, definitions) = Default::default();
+        let (files, texts, definitions, declared) = Default::default();
         let (scopes, call_sites, variables, types) = Default::default();
         let (scope, line) = (None, None);
-        Self { format, sources, unit: 0, files, texts, scopes, definitions, call_sites, variables, types, scope, line }
+        Self {
+            format,
+            sources,
+            unit: 0,
+            files,
+            texts,
+            scopes,
+            definitions,
+            call_sites,
+            variables,
+            declared,
+            types,
+            scope,
+            line,
+        }
     }
 }
 
@@ -92,7 +107,7 @@ impl<'a> Emitter<'a> {
         let Detail::Variable { source: Some(variable), .. } = data.detail else { return };
         self.describe(|describer| match describer.emitter.function {
             _ if describer.state.format == DebugFormat::Lines => {}
-            Some(_) => describer.bind(Debug::DebugDeclare, variable, id, &[]),
+            Some(_) => describer.bind_place(variable, id, true),
             None => describer.global_variable(variable, id),
         });
     }
@@ -107,14 +122,9 @@ impl<'a> Emitter<'a> {
         let is_place = module.types.pointee(module.ty(value)) == Some(module.source_variables[variable].ty);
         let is_whole =
             module.made_by(value, Op::Var).is_some() || matches!(module[value].definition, Definition::Parameter(_));
-        self.describe(|describer| match (is_place, is_whole) {
-            (true, true) => describer.bind(Debug::DebugDeclare, variable, id, &[]),
-            (true, false) => {
-                let operation = [describer.number(DEREFERENCE)];
-                let operation = describer.declare(Debug::DebugOperation, &operation);
-                describer.bind(Debug::DebugValue, variable, id, &[operation]);
-            }
-            (false, _) => describer.bind(Debug::DebugValue, variable, id, &[]),
+        self.describe(|describer| match is_place {
+            true => describer.bind_place(variable, id, is_whole),
+            false => describer.bind(Debug::DebugValue, variable, id, &[]),
         });
     }
 }
@@ -302,6 +312,17 @@ impl Describer<'_, '_> {
         let mut operands = self.variable_operands(variable);
         operands.extend([unit, operands[0], id, self.number(DEFINITION)]);
         self.declare(Debug::DebugGlobalVariable, &operands);
+    }
+
+    /// `DebugDeclare` gives a variable its one home, which is a whole `OpVariable` or parameter. Any other place is
+    /// a value to be read through.
+    fn bind_place(&mut self, variable: SourceVariable, pointer: Id, is_whole: bool) {
+        if is_whole && self.state.declared.insert((variable, self.state.scope.and_then(|(_, call)| call))) {
+            return self.bind(Debug::DebugDeclare, variable, pointer, &[]);
+        }
+        let operation = [self.number(DEREFERENCE)];
+        let operation = self.declare(Debug::DebugOperation, &operation);
+        self.bind(Debug::DebugValue, variable, pointer, &[operation]);
     }
 
     fn bind(&mut self, what: Debug, variable: SourceVariable, id: Id, operations: &[Id]) {
