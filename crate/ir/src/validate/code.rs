@@ -152,8 +152,12 @@ impl Validator<'_> {
 
     fn can_merge(&self, values: &[Value]) -> Checked {
         let types = &self.module.types;
-        let is_address = |ty| matches!(types.as_pointer(ty), Some((StorageClass::PhysicalStorageBuffer, _)));
-        match self.types_of(values).find(|&ty| !types.is_data(ty) && !is_address(ty)) {
+        let is_handle = |&ty: &Type| match types.kind(ty) {
+            TypeKind::Pointer { class, .. } => class != StorageClass::PhysicalStorageBuffer,
+            kind => matches!(kind, TypeKind::Image(_) | TypeKind::Sampler | TypeKind::SampledImage(_)),
+        };
+        // SPIR-V has variable pointers, and functions that return an image.
+        match self.types_of(values).find(is_handle).filter(|_| self.module.header.version.is_none()) {
             Some(ty) => Err(format!("a `{}` cannot pass through a construct", type_text(self.module, ty))),
             None => Ok(()),
         }

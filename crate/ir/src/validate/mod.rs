@@ -17,7 +17,7 @@
 //! - Operands and results follow their operation's rule in the table.
 //! - An `exit` or a `repeat` is inside its target, and gives what the target's results or parameters take.
 //! - A `return` gives its function's result; a `call` names a function of the module.
-//! - Only data, and pointers to physical storage, are results of constructs or parameters of loops.
+//! - Only in a module from SPIR-V is a logical pointer, an image or a sampler a construct's result or a loop's parameter.
 //!
 //! The module
 //! - The globals are variables, specialization constants, and pure or opaque instructions. Variables of the class
@@ -147,7 +147,8 @@ impl Validator<'_> {
     fn entry_point(&mut self, entry: &EntryPoint) -> Checked {
         let (module, function) = (self.module, entry.function);
         require(self.functions.contains(&function) && !module.is_imported(function), "an entry point needs a body")?;
-        let is_plain = module.parameters(function).is_empty() && module[function].result == Type::VOID;
+        let is_kernel = entry.stage == spirv::ExecutionModel::Kernel;
+        let is_plain = (is_kernel || module.parameters(function).is_empty()) && module[function].result == Type::VOID;
         require(is_plain, "an entry point has no parameters and no result")?;
         let is_variable = |value: &Value| self.globals.contains(value) && module.storage_class(*value).is_some();
         require(entry.interface.iter().all(is_variable), "an entry point's interface lists only global variables")?;

@@ -5,7 +5,7 @@
 use crate::analysis::CallGraph;
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::{Decoration, StorageClass};
-use shaderscope_ir::{Decorations, Module, Op, SideTable, Value};
+use shaderscope_ir::{Decorations, Module, Op, Operand, SideTable, Value};
 
 pub const PASS: Pass =
     Pass { name: "dead-globals", help: "Removes functions and global variables that nothing uses", run };
@@ -29,6 +29,16 @@ fn remove_variables(module: &mut Module) -> bool {
     let mut is_used = SideTable::<Value, bool>::default();
     for inst in module.walk(module.globals).chain(module.walk_functions()) {
         module[inst].operands.iter().for_each(|&operand| is_used[operand] = true);
+    }
+    // A buffer's decorations may name another one, as its counter.
+    for operand in module
+        .global_variables()
+        .flat_map(|variable| module.decorations(variable))
+        .flat_map(|decoration| &decoration.operands)
+    {
+        if let Operand::Global(named) = *operand {
+            is_used[named] = true;
+        }
     }
     let mut is_dead = SideTable::<Value, bool>::default();
     for variable in module.global_variables().filter(|&variable| !is_used[variable]) {

@@ -11,10 +11,13 @@
 
 use crate::analysis::CallGraph;
 use crate::copy::{Copier, ThroughCall};
-use crate::rewrite::bodies;
+use crate::rewrite::{bodies, take_insts};
 use crate::{Context, Pass, Settings, Target};
-use shaderscope_ir::spirv::FunctionControl;
-use shaderscope_ir::{Detail, Diagnostic, Function, Inst, Module, Op, Region, SideTable, limits};
+use shaderscope_ir::spirv::{Decoration::RelaxedPrecision, FunctionControl};
+use shaderscope_ir::{
+    Builder, DebugFormat, Decoration, Decorations, Detail, Diagnostic, Function, Inst, Module, Op, Region, SideTable,
+    limits,
+};
 
 pub const PASS: Pass = Pass { name: "inline", help: "Replaces each call with a copy of the function's body", run };
 
@@ -206,9 +209,39 @@ impl Inliner<'_> {
         for inst in module.walk(body).filter(|&inst| module[inst].op == Op::Return).collect::<Vec<_>>() {
             (module[inst].op, module[inst].detail) = (Op::Exit, Detail::Target(call));
         }
+        if has_visible_result(module, callee) {
+            pass_result_through_variable(module, callee, call, body);
+        }
         let block = &mut module[call];
         (block.op, block.detail, block.label) = (Op::Block, Detail::None, label);
         block.regions.push(body);
         self.changed = true;
+    }
+}
+
+/// Whether `return` must leave an instruction behind: to carry the function's precision, or a line to stop at.
+fn has_visible_result(module: &Module, callee: Function) -> bool {
+    let has_scopes = matches!(module.header.debug_info, Some(DebugFormat::Shader | DebugFormat::OpenCl));
+    (has_scopes || module[callee].decorations.has(RelaxedPrecision)) && module.types.is_data(module[callee].result)
+}
+
+/// Makes each exit of `block` in `region` store its value and load it again. Promotion undoes this.
+fn pass_result_through_variable(module: &mut Module, callee: Function, block: Inst, region: Region) {
+    for inst in take_insts(module, region) {
+        let builder = &mut Builder { location: module[inst].location, module, region };
+        if builder.module[inst].target() == Some(block) {
+            let variable = builder.temporary(builder.module[callee].result, None);
+            if builder.module[callee].decorations.has(RelaxedPrecision) {
+                builder.module.decorate(variable, Decoration::flag(RelaxedPrecision));
+            }
+            builder.store(variable, builder.module[inst].operands[0]);
+            builder.module[inst].operands[0] = builder.load(variable);
+        }
+        builder.append(inst);
+        module[inst]
+            .regions
+            .clone()
+            .into_iter()
+            .for_each(|inner| pass_result_through_variable(module, callee, block, inner));
     }
 }

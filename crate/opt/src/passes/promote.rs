@@ -13,7 +13,7 @@
 //! too. These are what SPIR-V writes as `OpPhi`.
 
 use crate::analysis::{Usages, initial_value, local_variable};
-use crate::rewrite::{Replacements, bodies, take_insts};
+use crate::rewrite::{Action, Replacements, bodies, rewrite, take_insts};
 use crate::{Context, Pass};
 use shaderscope_ir::{Builder, Detail, Indices, Inst, Module, Op, Region, SideTable, Type, Value, Values};
 
@@ -24,6 +24,7 @@ const MOST_COMPONENTS: usize = 256;
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let mut promoter = Promoter::default();
+    let has_followed = module.tracks_variables && follow_bound_variables(module);
     let usages = Usages::of(module);
     for body in bodies(module) {
         let before = promoter.count;
@@ -32,7 +33,31 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
             promoter.region(module, body);
         }
     }
-    promoter.count > 0
+    promoter.count > 0 || has_followed
+}
+
+/// Imported debug info binds a pointer parameter, which inlining makes a pointer into the caller's variable. Such a
+/// marker would keep that variable in memory. So it is given the value there instead, then and after each store.
+fn follow_bound_variables(module: &mut Module) -> bool {
+    let mut markers = SideTable::<Value, Option<Inst>>::default();
+    rewrite(module, |builder, inst| {
+        let (module, data) = (&*builder.module, &builder.module[inst]);
+        let (Op::Bind | Op::Store, Some(&pointer)) = (data.op, data.operands.first()) else { return Action::Keep };
+        let root = module.root_of(pointer);
+        let marker = match data.op {
+            Op::Bind => module.producer(root).and_then(|var| local_variable(module, var)).map(|_| inst),
+            _ => markers[root].filter(|&marker| module[marker].location.inlined_at == data.location.inlined_at),
+        };
+        let Some(marker) = marker else { return Action::Keep };
+        let (place, binding) = (module[marker].operands[0], module[marker].detail.clone());
+        if marker != inst {
+            builder.append(inst);
+        }
+        markers[root] = Some(marker).filter(|_| place == root);
+        let value = builder.load(place);
+        builder.inst(Op::Bind, &[value], binding);
+        Action::Remove
+    })
 }
 
 #[derive(Default)]
