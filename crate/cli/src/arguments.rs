@@ -16,6 +16,8 @@ pub enum Command {
     Compile(Compile),
     /// Report errors and warnings, and write nothing
     Check(Check),
+    /// Draw a fragment shader on the CPU
+    Render(Render),
     /// List the passes, each with a line of help
     Passes,
     /// Print a script that completes this command in a shell

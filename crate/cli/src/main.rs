@@ -3,6 +3,7 @@
 mod arguments;
 mod input;
 mod output;
+mod render;
 mod report;
 
 use arguments::{Check, Command, Compile, Emit, Format};
@@ -31,6 +32,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Compile(arguments) => compile(&arguments),
         Command::Check(arguments) => check(&arguments),
+        Command::Render(arguments) => render::render(&arguments),
         Command::Passes => list_passes(),
         Command::Completions { shell } => completions(shell),
     };

@@ -23,6 +23,7 @@
 //! The feature `translate` adds WGSL as an input, and `translate` for GLSL, MSL and HLSL as outputs.
 
 mod compilation;
+mod cpu;
 mod detect;
 mod diagnostic;
 mod flow;
@@ -74,6 +75,7 @@ pub fn compile(source: &str, options: &Options) -> Output {
 #[doc(hidden)]
 pub mod internal {
     pub use crate::compilation::{Compilation, Goal, Host, passes};
+    pub use crate::cpu::{Picture, Scene};
     pub use crate::detect::is_spirv_binary;
     pub use crate::diagnostic::Locator;
     pub use crate::project::{ShadertoyInput, ShadertoyPass, ShadertoyProject, read_shadertoy};

@@ -163,6 +163,10 @@ impl Compilation {
         self.problems.iter().map(|problem| locator.diagnostic(problem)).collect()
     }
 
+    pub fn lang(&self) -> Language {
+        self.lang
+    }
+
     pub fn sources(&self) -> &Sources {
         &self.sources
     }
