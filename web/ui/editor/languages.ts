@@ -67,14 +67,16 @@ const SPIRV: Rule[] = [
 
 const IR: Rule[] = [
   [/^[;⋯].*/, 'comment'],
-  [/^%[\w.]+/, 'variableName.standard'],
-  [/^@[\w.]+/, 'meta'],
+  [/^%[\w.']+/, 'variableName.standard'],
+  [/^@[\w.']+/, 'meta'],
   [words(`${CONTROL} fn block loop exit repeat unreachable entry global`), 'keyword'],
   [words(`${GLSL_TYPES} ptr`), 'typeName'],
   BOOLEAN,
   NUMBER,
   STRING,
-  [/^[a-z_]\w*/i, 'variableName.function'],
+  [/^[a-z_]\w*(?=:)/i, 'variableName'],
+  [/^[a-z_]\w*/, 'variableName.function'],
+  NAME,
   OPERATOR,
 ];
 

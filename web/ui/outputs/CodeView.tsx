@@ -45,6 +45,11 @@ function extensionsFor({ language, isDiff }: Shown): Extension {
   ];
 }
 
+/** The IR opens at its first function, past the declarations. */
+function startOfInterest({ language, isDiff, text }: Shown): number {
+  return language === 'ir' && !isDiff ? Math.max(0, text.search(/^fn /m)) : 0;
+}
+
 function placesByLine({ links, sources }: Shown): Map<number, Place[]> {
   const place = ({ source, line }: { source: number; line: number }) => ({
     tab: sources[source]?.name ?? '',
@@ -57,23 +62,25 @@ export function CodeView({ workspace, shown }: { workspace: Workspace; shown: Sh
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView | undefined>(undefined);
   const places = useMemo(() => placesByLine(shown), [shown]);
-  const kind = `${shown.language} ${shown.isDiff}`;
+  const before = useRef<Shown | undefined>(undefined);
 
-  // Text of the same kind keeps the view and its scroll.
   useLayoutEffect(() => {
-    const view = new EditorView({ parent: parent.current ?? undefined, extensions: extensionsFor(shown) });
+    const view = new EditorView({ parent: parent.current ?? undefined });
     editor.current = view;
     return () => view.destroy();
-  }, [kind]);
+  }, []);
 
   useLayoutEffect(() => {
     const view = editor.current;
-    const scrollTop = view?.scrollDOM.scrollTop ?? 0;
-    view?.dispatch({
-      changes: { from: 0, to: view.state.doc.length, insert: shown.text },
-      selection: { anchor: 0 },
-    });
-    view?.requestMeasure({ read() {}, write: () => view.scrollDOM.scrollTo({ top: scrollTop }) });
+    if (!view) return;
+    // A whole listing that replaces another stays at the same line, so that the two can be compared.
+    const topLine = view.state.doc.lineAt(view.lineBlockAtHeight(view.scrollDOM.scrollTop).from).number;
+    const staysPut = before.current && !before.current.isDiff && !shown.isDiff;
+    view.setState(EditorState.create({ doc: shown.text, extensions: extensionsFor(shown) }));
+    const { doc } = view.state;
+    const top = staysPut ? doc.line(Math.min(topLine, doc.lines)).from : startOfInterest(shown);
+    view.dispatch({ effects: EditorView.scrollIntoView(top, { y: 'start', yMargin: top ? 0 : 20 }) });
+    before.current = shown;
   }, [shown]);
 
   const [first = 1, last = 0] = workspace.view.value.highlight ?? [];

@@ -1,6 +1,6 @@
-// The compiler's passes, with the size of the module after each.
+// The compiler's passes, with the size of the module after each. Those that changed nothing are folded away.
 import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Step } from '../../compiler/types';
 import { indexAfterKey } from '../widgets/hooks';
 
@@ -17,48 +17,61 @@ function Growth({ by }: { by: number }): JSX.Element {
   );
 }
 
+/** Not `scrollIntoView`, which would scroll a page around an embed too. */
+function revealSelected(list: HTMLElement | null): void {
+  const option = list?.querySelector<HTMLElement>('[aria-selected="true"]');
+  if (!list || !option) return;
+  const lowest = option.offsetTop + option.offsetHeight - list.clientHeight;
+  list.scrollTop = Math.min(option.offsetTop, Math.max(list.scrollTop, lowest));
+}
+
 export function PassList({ steps, selected, onSelect }: PassListProps): JSX.Element {
   const list = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    // Not `scrollIntoView`, which would scroll a page around an embed too.
-    const [box, option] = [list.current, list.current?.children[selected] as HTMLElement | undefined];
-    if (!box || !option) return;
-    const lowest = option.offsetTop + option.offsetHeight - box.clientHeight;
-    box.scrollTop = Math.min(option.offsetTop, Math.max(box.scrollTop, lowest));
-  }, [selected]);
+  const [showsIdle, setShowsIdle] = useState(false);
+  const all = steps.map((step, index) => ({ ...step, index, isIdle: index > 0 && !step.changed }));
+  const listed = all.filter(({ isIdle, index }) => showsIdle || !isIdle || index === selected);
+  useEffect(() => revealSelected(list.current), [selected, showsIdle]);
 
   const onKeyDown = (event: KeyboardEvent) => {
-    const next = indexAfterKey(event.key, selected, steps.length);
-    if (next === undefined) return;
+    const current = listed.findIndex(({ index }) => index === selected);
+    const next = listed[indexAfterKey(event.key, current, listed.length) ?? -1];
+    if (!next) return;
     event.preventDefault();
-    onSelect(next);
+    onSelect(next.index);
   };
   return (
-    <div
-      ref={list}
-      class="passes"
-      role="listbox"
-      aria-label="Passes"
-      aria-activedescendant={selected < 0 ? undefined : `step-${selected}`}
-      tabIndex={0}
-      onKeyDown={onKeyDown}
-    >
-      {steps.map(({ name, instructions, changed, milliseconds }, index) => (
-        <button
-          key={index}
-          type="button"
-          role="option"
-          id={`step-${index}`}
-          class={changed || index === 0 ? undefined : 'idle'}
-          title={`${milliseconds.toFixed(1)} ms`}
-          tabIndex={-1}
-          aria-selected={index === selected}
-          onClick={() => onSelect(index)}
-        >
-          <span>{name}</span> <span>{instructions}</span>{' '}
-          <Growth by={instructions - (steps[index - 1]?.instructions ?? instructions)} />
-        </button>
-      ))}
+    <div class="passes">
+      <div
+        ref={list}
+        role="listbox"
+        aria-label="Passes"
+        aria-activedescendant={selected < 0 ? undefined : `step-${selected}`}
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+      >
+        {listed.map(({ name, instructions, milliseconds, index, isIdle }) => (
+          <button
+            key={index}
+            type="button"
+            role="option"
+            id={`step-${index}`}
+            class={isIdle ? 'idle' : undefined}
+            title={`${name}: ${milliseconds.toFixed(1)} ms`}
+            tabIndex={-1}
+            aria-selected={index === selected}
+            onClick={() => {
+              onSelect(index);
+              list.current?.focus();
+            }}
+          >
+            <span>{name}</span> <span>{instructions}</span>{' '}
+            <Growth by={instructions - (steps[index - 1]?.instructions ?? instructions)} />
+          </button>
+        ))}
+      </div>
+      <button type="button" class="quiet" onClick={() => setShowsIdle(!showsIdle)}>
+        {showsIdle ? 'Hide' : 'Show'} {all.filter(({ isIdle }) => isIdle).length} idle
+      </button>
     </div>
   );
 }
