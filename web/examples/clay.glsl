@@ -54,12 +54,12 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     float travelled = march(eye, direction);
     vec3 p = eye + travelled * direction;
     vec3 normal = normalAt(p);
-    vec3 sun = normalize(vec3(0.7, 0.8, 0.3));
+    vec3 sun = normalize(vec3(-0.6, 0.7, 0.5));
 
     vec3 clay = mix(vec3(0.85, 0.16, 0.12), vec3(0.95, 0.55, 0.12), smoothstep(0.2, 1.4, p.y));
     vec3 paint = p.y < 0.02 ? vec3(0.5, 0.56, 0.62) : clay;
     float lit = max(dot(normal, sun), 0.0) * shadow(p, sun);
-    float open = clamp(scene(p + 0.3 * normal) / 0.3, 0.2, 1.0);
+    float open = clamp(0.4 + 4.0 * scene(p + 0.15 * normal), 0.0, 1.0);
     float gleam = pow(max(dot(reflect(direction, normal), sun), 0.0), 40.0);
     vec3 color = paint * (vec3(0.9, 0.8, 0.65) * lit + vec3(0.25, 0.3, 0.45) * open) + 0.5 * gleam * lit;
 
