@@ -33,8 +33,8 @@ pub struct Machine<'p> {
     /// The gate of each function that is running, and the step to go back to.
     calls: Vec<(usize, usize)>,
     tally: Tally,
-    /// How often an active lane has used an index out of range, which was then clamped.
-    pub stray_indices: u64,
+    /// The lanes that have used an index out of range, which was then clamped.
+    pub(crate) strayed: Mask,
     /// What a geometry shader has sent on, with the lane that sent it.
     pub emitted: Vec<(usize, Emitted)>,
 }
@@ -71,7 +71,7 @@ impl<'p> Machine<'p> {
             gates: vec![Gate::default(); program.gates],
             calls: Vec::new(),
             tally: Tally::default(),
-            stray_indices: 0,
+            strayed: 0,
             emitted: Vec::new(),
         }
     }
@@ -90,6 +90,7 @@ impl<'p> Machine<'p> {
         self.gates.fill(Gate::default());
         self.calls.clear();
         self.emitted.clear();
+        self.strayed = 0;
         (self.position, self.active, self.helpers, self.tally) = (0, lanes, 0, Tally::default());
     }
 

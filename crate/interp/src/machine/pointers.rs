@@ -2,7 +2,7 @@
 
 use super::Machine;
 use crate::Memory;
-use crate::lanes::{Rows, lanes_in};
+use crate::lanes::{Mask, Rows, lanes_in};
 use crate::memory::halves;
 use crate::program::step::{Address, Atomic, Index, Pointer, Space};
 use shaderscope_ir::{Bits, Input, Op};
@@ -35,7 +35,7 @@ impl Machine<'_> {
             for index in indices {
                 let bits = self.registers.get(index.row, lane);
                 let clamped = if index.signed && (bits as i32) < 0 { 0 } else { bits.min(index.last) };
-                self.stray_indices += u64::from(clamped != bits) & self.active >> lane;
+                self.strayed |= self.active & Mask::from(clamped != bits) << lane;
                 address = address.wrapping_add(clamped * index.stride);
             }
             self.registers.set(out, lane, address);

@@ -14,6 +14,8 @@ pub struct Fragment {
     pub color: Option<[f32; 4]>,
     /// The instructions that it ran.
     pub steps: u64,
+    /// Whether it used an index out of range, which a GPU need not clamp as we do.
+    pub strayed: bool,
 }
 
 /// Shades pixels of one picture. Here a pixel's y counts from the module's [`Origin`].
@@ -99,7 +101,8 @@ impl<'p> Canvas<'p> {
                 .zip(components)
                 .for_each(|(channel, (scalar, bits))| *channel = scalar.decode(bits) as f32);
         }
-        Fragment { color: self.machine.has_output(lane).then_some(color), steps: self.machine.steps(lane) }
+        let strayed = self.machine.strayed >> lane & 1 != 0;
+        Fragment { strayed, color: self.machine.has_output(lane).then_some(color), steps: self.machine.steps(lane) }
     }
 
     /// Fills a band of the picture, which is one tile high and starts at `y`.
