@@ -1,8 +1,12 @@
 import { defineConfig } from 'vitest/config';
 import { offlineWorker, standalonePlayer } from './scripts/vite-plugins.ts';
 
-/** Entries whose file names are promised: `dist/embed.js`, and the package's `dist/compile.js`. */
-const MODULES = { embed: 'web/ui/embed/element.tsx', compile: 'web/compiler/compile.ts' };
+/** Entries whose file names are promised: `dist/embed.js`, and the package's exports. */
+const MODULES = {
+  embed: 'web/ui/embed/element.tsx',
+  compile: 'web/compiler/compile.ts',
+  vite: 'web/compiler/vite.ts',
+};
 
 export default defineConfig({
   root: 'web',
@@ -18,6 +22,7 @@ export default defineConfig({
     // The package runs in Node too, where there is no document to preload into.
     modulePreload: false,
     assetsInlineLimit: 0,
+    license: { fileName: 'licenses/javascript.md' },
     rolldownOptions: {
       input: { index: 'web/index.html', frame: 'web/frame.html', ...MODULES },
       preserveEntrySignatures: 'exports-only',

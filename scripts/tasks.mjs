@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { findChromium } from './chromium.mjs';
+import { writeRustLicenses } from './licenses.mjs';
 import { attempt, fail, output, root, run } from './shell.mjs';
 import { buildWasm } from './wasm.mjs';
 
@@ -44,6 +45,7 @@ const TASKS = {
     buildWasm('small');
     run(tool('vite', 'build'));
     run(tool('tsc', '-p', 'tsconfig.package.json'));
+    writeRustLicenses('dist/licenses/rust.md');
   },
 
   thumbnails() {

@@ -1,4 +1,5 @@
 // Files in and out: sources, SPIR-V binaries, Shadertoy exports, project files and media.
+import { extensionOf, settledByName } from '../compiler/extensions';
 import type { Ask } from '../compiler/service';
 import { toBase64 } from './base64';
 import { addPass, newProject } from './edit';
@@ -7,24 +8,6 @@ import { newId } from './library';
 import { readWithinLimit } from './link';
 import { type Document, FIRST_VIEW, InputError, type Media, type Project } from './model';
 import { fromShadertoy } from './shadertoy';
-
-/** What an extension settles. The rest follows from the text. */
-const EXTENSIONS = new Map<string, Pick<Project, 'language' | 'stage'>>([
-  ['vert', { stage: 'vertex' }],
-  ['comp', { stage: 'compute' }],
-  ['geom', { stage: 'geometry' }],
-  ['tesc', { stage: 'tess-control' }],
-  ['tese', { stage: 'tess-eval' }],
-  ['sksl', { language: 'sksl' }],
-  ['agsl', { language: 'sksl' }],
-  ['fp', { language: 'sksl', stage: 'fragment-processor' }],
-  ['spv', { language: 'spirv' }],
-  ['spvasm', { language: 'spirv' }],
-  ['wgsl', { language: 'wgsl' }],
-  ['ir', { language: 'ir' }],
-]);
-
-const extensionOf = (name: string) => name.split('.').at(-1)?.toLowerCase() ?? '';
 
 /** Unlike `File.text`, a `FileReader` takes the encoding from a byte-order mark. */
 function readText(file: File): Promise<string> {
@@ -64,7 +47,7 @@ export async function readFile(ask: Ask, file: File): Promise<Document[]> {
     : readText(file));
   if (extension === 'json' || looksLikeJson(text)) return readJson(ask, text);
   if (text.includes('\0')) throw new InputError('This is not a shader: it holds binary data.');
-  return [asDocument(newProject(text, { title: file.name, ...EXTENSIONS.get(extension) }))];
+  return [asDocument(newProject(text, { title: file.name, ...settledByName(file.name) }))];
 }
 
 /** A `.vert` file and one other, opened together, make one project. */

@@ -1,0 +1,28 @@
+// What a file's name says about its language and stage. The rest follows from the text.
+import type { Language, Stage } from './types';
+
+interface Settled {
+  language?: Language;
+  stage?: Stage;
+}
+
+const EXTENSIONS = new Map<string, Settled>([
+  ['vert', { stage: 'vertex' }],
+  ['comp', { stage: 'compute' }],
+  ['geom', { stage: 'geometry' }],
+  ['tesc', { stage: 'tess-control' }],
+  ['tese', { stage: 'tess-eval' }],
+  ['sksl', { language: 'sksl' }],
+  ['agsl', { language: 'sksl' }],
+  ['fp', { language: 'sksl', stage: 'fragment-processor' }],
+  ['spv', { language: 'spirv' }],
+  ['spvasm', { language: 'spirv' }],
+  ['wgsl', { language: 'wgsl' }],
+  ['ir', { language: 'ir' }],
+]);
+
+export const extensionOf = (name: string) => name.split('.').at(-1)?.toLowerCase() ?? '';
+
+export function settledByName(name: string): Settled {
+  return EXTENSIONS.get(extensionOf(name)) ?? {};
+}
