@@ -194,3 +194,21 @@ test('dragging a number with Alt changes it', async ({ page }) => {
   await expect(source(page)).toContainText('LEVEL = 0.60;');
   await shows(preview(page), [0, 153, 0]);
 });
+
+test('the page keeps to a strict Content-Security-Policy', async ({ page }) => {
+  const policy =
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:; media-src blob:";
+  await page.route('**/{,*.js}', async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, headers: { ...response.headers(), 'content-security-policy': policy } });
+  });
+  await page.addInitScript(() => {
+    window.refused = [];
+    addEventListener('securitypolicyviolation', (event) => window.refused.push(event.violatedDirective));
+  });
+  await open(page, project(TWO_FUNCTIONS));
+  await expect(await output(page, 'WGSL')).toContainText('step(');
+  await expect(page.locator('.cm-scroller').first()).toHaveCSS('display', 'flex');
+  expect(await page.evaluate(() => window.refused)).toEqual([]);
+  await shows(preview(page), GREEN);
+});

@@ -165,6 +165,20 @@ test.describe('through the embed', () => {
     expect([colorAt(image, 0.8, 0.1), colorAt(image, 0.95, 0.9)]).toEqual([[153, 0, 0], GREEN]);
   });
 
+  test('glslCanvas’s buffers are drawn by the same source', async ({ page }) => {
+    const code = `precision highp float; uniform vec2 u_resolution; uniform sampler2D u_buffer1;
+      void main() {
+        vec4 before = texture2D(u_buffer1, gl_FragCoord.xy / u_resolution);
+      #ifdef BUFFER_1
+        gl_FragColor = before + 0.2 * step(8.0, gl_FragCoord.y);
+      #else
+        gl_FragColor = vec4(0, before.r, 0, 1);
+      #endif
+      }`;
+    const image = await snapshot(page, project(code), { frames: 3 });
+    expect([colorAt(image, 0.5, 0.1), colorAt(image, 0.5, 0.9)]).toEqual([[0, 153, 0], BLACK]);
+  });
+
   test('a mesh has depth, and its stages are linked by name', async ({ page }) => {
     const vertex = `#version 300 es
       in vec3 position; uniform mat4 projection; out float height; out float depth;

@@ -1,6 +1,13 @@
 // Compiles a project, pass by pass, into a scene.
 import { findPass } from '../project/edit';
-import { CHANNEL_COUNT, type Pass, type PassName, type Project, READABLE_PASS_NAMES } from '../project/model';
+import {
+  BUFFER_NAMES,
+  CHANNEL_COUNT,
+  type Pass,
+  type PassName,
+  type Project,
+  READABLE_PASS_NAMES,
+} from '../project/model';
 import { entryPoint, type Shader } from '../render/backend';
 import type { Scene, ScenePass } from '../render/scene';
 import { dimensionOf } from '../render/textures/catalog';
@@ -53,6 +60,23 @@ function requestFor(project: Project, pass: Pass): Request {
   };
 }
 
+/** A request in which the tab's text is read, for the editor's questions. */
+export function requestOf(project: Project, tab: PassName): Request {
+  const pass = findPass(project, tab === 'Common' ? 'Image' : tab);
+  if (!pass) return { sources: [] };
+  return tab === 'Vertex' ? vertexRequest(project, pass, undefined) : requestFor(project, pass);
+}
+
+/** glslCanvas draws `u_buffer0` with the image's own source and `BUFFER_0` defined, and so on. */
+function glslCanvasBuffers({ request, summary }: CompiledPass): [PassName, Request][] {
+  const text = summary.lang === 'glsl' ? (request.sources.at(-1)?.text ?? '') : '';
+  return BUFFER_NAMES.flatMap((name, index): [PassName, Request][] => {
+    if (!text.includes(`u_buffer${index}`) || !text.includes(`BUFFER_${index}`)) return [];
+    const defines = { ...request.options?.defines, [`BUFFER_${index}`]: '1' };
+    return [[name, { ...request, options: { ...request.options, defines }, pass: 'buffer' }]];
+  });
+}
+
 /** The vertex shader feeds the fragment shader by name, and binds in the groups after it. */
 function vertexRequest(project: Project, vertex: Pass, fragment: Shader | undefined): Request {
   const { sources, options } = requestFor(project, vertex);
@@ -78,8 +102,11 @@ export async function buildProject(ask: Ask, project: Project, previous?: Build)
     const pass = findPass(project, name);
     if (pass) await compile(name, requestFor(project, pass));
   }
-  const vertex = findPass(project, 'Vertex');
-  if (vertex) await compile('Vertex', vertexRequest(project, vertex, shaderOf(passes.get('Image'))));
+  const [image, vertex] = [passes.get('Image'), findPass(project, 'Vertex')];
+  for (const [name, request] of image ? glslCanvasBuffers(image) : []) {
+    if (!passes.has(name)) await compile(name, request);
+  }
+  if (vertex) await compile('Vertex', vertexRequest(project, vertex, shaderOf(image)));
 
   // A fault in Common comes back from every pass.
   const all = [...passes.values()].flatMap(({ summary }) => summary.diagnostics);
@@ -93,7 +120,8 @@ function sceneOf(project: Project, compiled: Build['passes']): Scene | undefined
   const passes = DRAWING_ORDER.flatMap((name): ScenePass[] => {
     const shader = shaderOf(compiled.get(name));
     const vertex = name === 'Image' ? shaderOf(compiled.get('Vertex')) : undefined;
-    return shader ? [{ name, shader, vertex, channels: findPass(project, name)?.channels ?? [] }] : [];
+    const tab = findPass(project, name) ?? findPass(project, 'Image');
+    return shader ? [{ name, shader, vertex, channels: tab?.channels ?? [] }] : [];
   });
   return {
     passes,

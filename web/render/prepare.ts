@@ -1,7 +1,7 @@
 // Readies one pass of a scene: its program, and a feed for each of its channels.
 import type { Binding, Member } from '../compiler/types';
 import { channelOf } from '../project/edit';
-import { CHANNEL_COUNT, type Channel } from '../project/model';
+import { BUFFER_NAMES, CHANNEL_COUNT, type Channel } from '../project/model';
 import { bindingsOf, type Dimension, entryPoint, PreviewError, type ProgramSource } from './backend';
 import type { Feeds, OpenFeed } from './channels/feeds';
 import { inputFor } from './inputs';
@@ -27,7 +27,8 @@ export function channelFor(chosen: Channel | null | undefined, slot: Slot | unde
   if (!slot) return chosen ?? channelOf({ kind: 'none' });
   const { dimension } = slot.texture;
   if (chosen && (dimensionOf(chosen.input) ?? dimension) === dimension) return chosen;
-  return channelOf(standIn(dimension, slot.channel));
+  const buffer = slot.texture.name === `u_buffer${slot.channel}` ? BUFFER_NAMES[slot.channel] : undefined;
+  return channelOf(buffer ? { kind: 'pass', pass: buffer } : standIn(dimension, slot.channel));
 }
 
 function unfilteredTextures(pass: ScenePass, slots: Slot[], channels: Channel[]): string[] {

@@ -28,10 +28,10 @@ export interface Slot {
   channel: number;
 }
 
-/** `iChannelN` reads channel N. Other textures take the channels that are left, in order. */
+/** `iChannelN` and glslCanvas's `u_bufferN` read channel N. Other textures take the channels that are left, in order. */
 export function slotsOf(pass: Pick<ScenePass, 'shader' | 'vertex'>): Slot[] {
   const textures = bindingsOf(pass).filter(({ kind, name }) => kind === 'texture' && name !== BACKBUFFER);
-  const numbered = textures.map(({ name }) => Number(/^iChannel([0-3])$/.exec(name)?.[1] ?? -1));
+  const numbered = textures.map(({ name }) => Number(/^(?:iChannel|u_buffer)([0-3])$/.exec(name)?.[1] ?? -1));
   const free = Array.from({ length: textures.length + CHANNEL_COUNT }, (_, i) => i).filter(
     (i) => !numbered.includes(i),
   );

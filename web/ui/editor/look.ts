@@ -44,3 +44,13 @@ export function codeLook(label: string): Extension {
     keymap.of(searchKeymap),
   ];
 }
+
+/**
+ * Makes CodeMirror style the page through a constructed sheet, as it does a shadow root, because a strict
+ * Content-Security-Policy refuses its `<style>` element. It chooses once, by whether the root has a `head`.
+ */
+export function avoidInlineStyles(): void {
+  Object.defineProperty(document, 'head', { value: null, configurable: true });
+  new EditorView().destroy();
+  Reflect.deleteProperty(document, 'head');
+}

@@ -2,6 +2,7 @@
 import { effect } from '@preact/signals';
 import { render } from 'preact';
 import { ask } from '../../compiler/shared';
+import { avoidInlineStyles } from '../editor/look';
 import { Workspace } from '../workspace';
 import { App } from './App';
 import { Session } from './session';
@@ -33,6 +34,7 @@ effect(() => {
 ask('passes').catch(() => {});
 await session.start();
 workspace.connect();
+avoidInlineStyles();
 acceptTransfers(workspace, session);
 render(<App workspace={workspace} session={session} />, document.body);
 if (import.meta.env.PROD) prepareForOffline();

@@ -20,7 +20,7 @@ function messageFor(workspace: Workspace): string | undefined {
   const failure = workspace.failure.value;
   if (failure)
     return failure instanceof CompilerCrash
-      ? `${failure.message} The fault is ours, and your source is safe.`
+      ? `${failure.message} The fault is ours, and your source is safe. Share gives a link that reproduces it.`
       : failure.message;
   const { problem } = workspace.status.value;
   if (problem || workspace.running.value) return problem;

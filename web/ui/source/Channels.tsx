@@ -21,7 +21,7 @@ export function Channels({ workspace }: { workspace: Workspace }): JSX.Element |
     const slot = slots.find(({ channel }) => channel === index);
     const chosen = findPass(project, tab)?.channels[index];
     const channel = chosen ?? channelFor(undefined, slot);
-    const isStandIn = chosen ? chosen.standInFor !== undefined : slot !== undefined;
+    const isStandIn = chosen ? chosen.standInFor !== undefined : channel.input.kind === 'texture';
     const name = slot?.texture.name ?? (isShadertoy ? `iChannel${index}` : undefined);
     return { index, name, channel, isStandIn };
   });
