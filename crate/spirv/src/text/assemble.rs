@@ -171,11 +171,11 @@ impl<'a> Assembler<'a> {
             .ok_or_else(|| fault("needs a numeric type that is defined before it".into()))?;
         let bits = number::parse(token.text, ty).ok_or_else(|| {
             let kind = match ty {
-                NumberType::Integer { signed: true, .. } => "signed integer",
-                NumberType::Integer { .. } => "unsigned integer",
-                NumberType::Float { .. } => "float",
+                NumberType::Integer { signed: true, .. } => "a signed integer",
+                NumberType::Integer { .. } => "an unsigned integer",
+                NumberType::Float { .. } => "a float",
             };
-            fault(format!("is not a {}-bit {kind}", ty.bits()))
+            fault(format!("is not {kind} of {} bits", ty.bits()))
         })?;
         self.output.words.extend(&[bits as u32, (bits >> 32) as u32][..ty.words()]);
         Ok(())
