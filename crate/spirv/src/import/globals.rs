@@ -18,9 +18,14 @@ impl Importer<'_> {
             self.visit(instruction);
             self.global(instruction)?;
         }
-        match self.module.header.memory_model {
-            Some(_) => Ok(()),
-            None => Err(self.error("the module has no `OpMemoryModel`")),
+        let header = &self.module.header;
+        let has_entry_point = instructions.iter().any(|instruction| instruction.opcode == Op::EntryPoint);
+        if header.memory_model.is_none() {
+            Err(self.error("the module has no `OpMemoryModel`"))
+        } else if !has_entry_point && !header.capabilities.contains(&Capability::Linkage) {
+            Err(self.error("the module has no `OpEntryPoint`, and no `Linkage` capability to make it a library"))
+        } else {
+            Ok(())
         }
     }
 

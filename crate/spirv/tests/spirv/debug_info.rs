@@ -43,12 +43,18 @@ fn trace(words: &[u32]) -> Vec<String> {
     let (mut scope, mut chain, mut line_number, mut trace) = (String::new(), String::new(), String::new(), Vec::new());
     for line in &lines {
         match &line.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            ["OpLine", _, number, _] | [_, _, _, _, _, "DebugLine", _, number, ..] => line_number = definitions.number(number),
-            [_, _, _, _, _, "DebugScope", id, ..] => (scope, chain) = (definitions.scope(id), definitions.chain(line.get(7))),
+            ["OpLine", _, number, _] | [_, _, _, _, _, "DebugLine", _, number, ..] => {
+                line_number = definitions.number(number)
+            }
+            [_, _, _, _, _, "DebugScope", id, ..] => {
+                (scope, chain) = (definitions.scope(id), definitions.chain(line.get(7)))
+            }
             [_, _, _, _, _, what @ ("DebugDeclare" | "DebugValue"), variable, ..] => {
                 trace.push(format!("{what} {} in {scope}{chain}", definitions.text(&definitions.0[*variable][4])));
             }
-            [_, _, what @ ("OpFMul" | "OpFAdd" | "OpFNegate"), ..] => trace.push(format!("{what} {scope}:{line_number}{chain}")),
+            [_, _, what @ ("OpFMul" | "OpFAdd" | "OpFNegate"), ..] => {
+                trace.push(format!("{what} {scope}:{line_number}{chain}"))
+            }
             _ => {}
         }
     }

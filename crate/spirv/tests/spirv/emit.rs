@@ -19,7 +19,12 @@ fn compute_shader(declarations: &str, body: &str) -> Vec<u32> {
 fn opcodes(words: &[u32]) -> String {
     let lines = lines(words);
     let names = lines.iter().filter_map(|line| line.split(' ').find_map(|word| word.strip_prefix("Op")));
-    names.skip_while(|&name| name != "Label").filter(|&name| name != "Label").take_while(|&name| name != "FunctionEnd").collect::<Vec<_>>().join(" ")
+    names
+        .skip_while(|&name| name != "Label")
+        .filter(|&name| name != "Label")
+        .take_while(|&name| name != "FunctionEnd")
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn stated(words: &[u32], opcode: &str) -> Vec<String> {
@@ -39,7 +44,9 @@ fn every_pure_operation_is_valid_and_comes_back_with_its_value() {
     let original = Shader::from_ir(&format!("fn f() {{\n{body}return\n}}")).module;
     let again = Shader::from_words(&compute_shader("", &body)).module;
     let value = |module: &shaderscope_ir::Module, name: &str| {
-        let named = module.walk_functions().find(|&inst| module[inst].result().and_then(|result| module.name(result)) == Some(name));
+        let named = module
+            .walk_functions()
+            .find(|&inst| module[inst].result().and_then(|result| module.name(result)) == Some(name));
         evaluate(module, module[named.unwrap()].results[0])
     };
     for (index, line) in expected.into_iter().enumerate() {
@@ -48,9 +55,15 @@ fn every_pure_operation_is_valid_and_comes_back_with_its_value() {
 }
 
 fn evaluate(module: &shaderscope_ir::Module, value: shaderscope_ir::Value) -> Vec<u64> {
-    let Some(data) = module.producer(value).map(|inst| &module[inst]) else { return module.as_constant(value).unwrap().into() };
+    let Some(data) = module.producer(value).map(|inst| &module[inst]) else {
+        return module.as_constant(value).unwrap().into();
+    };
     let operands: Vec<Vec<u64>> = data.operands.iter().map(|&operand| evaluate(module, operand)).collect();
-    let inputs = data.operands.iter().zip(&operands).map(|(&operand, components)| shaderscope_ir::Input { ty: module.ty(operand), components });
+    let inputs = data
+        .operands
+        .iter()
+        .zip(&operands)
+        .map(|(&operand, components)| shaderscope_ir::Input { ty: module.ty(operand), components });
     data.op.evaluate(&module.types, module.ty(value), &inputs.collect::<Vec<_>>(), data.indices()).unwrap().to_vec()
 }
 
@@ -66,8 +79,12 @@ fn images_and_fragment_operations_bring_their_capabilities() {
          SampleRateShading Sampled1D SampledCubeArray Shader StorageImageExtendedFormats StorageImageWriteWithoutFormat"
     );
     assert_eq!(stated(&words, "OpExtension"), ["SPV_EXT_demote_to_helper_invocation", "SPV_KHR_terminate_invocation"]);
-    let operations = |shader: &Shader| shader.module.walk_functions().map(|inst| shader.module[inst].op).collect::<Vec<_>>();
-    assert_eq!(operations(&Shader::from_words(&words)), operations(&Shader::from_ir(include_str!("cases/fragment.ir"))));
+    let operations =
+        |shader: &Shader| shader.module.walk_functions().map(|inst| shader.module[inst].op).collect::<Vec<_>>();
+    assert_eq!(
+        operations(&Shader::from_words(&words)),
+        operations(&Shader::from_ir(include_str!("cases/fragment.ir")))
+    );
 }
 
 #[test]
@@ -80,13 +97,19 @@ fn a_plain_shader_needs_only_shader_and_is_of_version_1_5() {
 #[test]
 fn a_loop_has_its_test_in_the_header_and_no_block_for_its_step() {
     let body = "loop @l (%i: int = 0) {\n%done = ge %i, 4\nif %done { exit @l }\n%next = add %i, 1\nrepeat %next\n}";
-    assert_eq!(opcodes(&compute_shader("", body)), "Branch Phi SGreaterThanEqual LoopMerge BranchConditional IAdd Branch Return");
+    assert_eq!(
+        opcodes(&compute_shader("", body)),
+        "Branch Phi SGreaterThanEqual LoopMerge BranchConditional IAdd Branch Return"
+    );
 }
 
 #[test]
 fn a_do_while_is_one_block() {
     let body = "loop @l (%i: int = 0) {\n%next = add %i, 1\n%done = ge %next, 4\nif %done { exit @l }\nrepeat %next\n}";
-    assert_eq!(opcodes(&compute_shader("", body)), "Branch Phi IAdd SGreaterThanEqual LoopMerge BranchConditional Return");
+    assert_eq!(
+        opcodes(&compute_shader("", body)),
+        "Branch Phi IAdd SGreaterThanEqual LoopMerge BranchConditional Return"
+    );
 }
 
 #[test]
@@ -97,7 +120,10 @@ fn an_empty_arm_has_no_block_and_equal_values_no_phi() {
 
 #[test]
 fn only_a_variable_in_a_loop_is_stored_to() {
-    assert_eq!(opcodes(&compute_shader("", "%x: ptr<int> = var 3\n%y: ptr<vec2> = var zeroed")), "Variable Variable Return");
+    assert_eq!(
+        opcodes(&compute_shader("", "%x: ptr<int> = var 3\n%y: ptr<vec2> = var zeroed")),
+        "Variable Variable Return"
+    );
     let in_loop = "loop @l {\n%x: ptr<int> = var zeroed\nif true { exit @l }\nrepeat\n}";
     assert_eq!(opcodes(&compute_shader("", in_loop)), "Variable Branch Store LoopMerge BranchConditional Return");
 }
@@ -125,11 +151,14 @@ fn what_is_computed_from_specialization_constants_stays_outside_functions() {
 
 #[test]
 fn origins_lead_from_words_to_instructions_and_values() {
-    let shader = Shader::from_ir("fn f(%p: int) -> int {\n%r: int = if true { %x = neg %p\nexit %x } else { exit 2 }\nreturn %r\n}");
+    let shader = Shader::from_ir(
+        "fn f(%p: int) -> int {\n%r: int = if true { %x = neg %p\nexit %x } else { exit 2 }\nreturn %r\n}",
+    );
     let (module, emitted) = (&shader.module, emit(&shader.module, EmitOptions::default()).unwrap());
     let listing = shaderscope_spirv::disassemble(&emitted.words).unwrap();
     let origin = |start: &str| {
-        let (word, _) = listing.instructions.iter().find(|(_, bytes)| listing.text[bytes.clone()].starts_with(start)).unwrap();
+        let (word, _) =
+            listing.instructions.iter().find(|(_, bytes)| listing.text[bytes.clone()].starts_with(start)).unwrap();
         let origin = emitted.origin(*word).unwrap();
         (origin.inst.map(|inst| module[inst].op), origin.value.and_then(|value| module.name(value)))
     };

@@ -30,7 +30,11 @@ impl Writer {
     }
 
     fn value(&mut self) -> String {
-        if self.random.below(6) == 0 { self.random.below(9).to_string() } else { self.random.pick(&self.visible).clone() }
+        if self.random.below(6) == 0 {
+            self.random.below(9).to_string()
+        } else {
+            self.random.pick(&self.visible).clone()
+        }
     }
 
     fn values(&mut self, count: usize) -> String {
@@ -159,7 +163,13 @@ impl Writer {
 
 fn program(seed: u64) -> String {
     let whole = Around { label: "whole".into(), results: 1, next_turn: None };
-    let mut writer = Writer { random: Random::new(seed), text: String::new(), names: 0, visible: vec!["%column".into()], around: vec![whole] };
+    let mut writer = Writer {
+        random: Random::new(seed),
+        text: String::new(),
+        names: 0,
+        visible: vec!["%column".into()],
+        around: vec![whole],
+    };
     writer.construct();
     writer.region(0);
     format!(
@@ -211,6 +221,10 @@ fn values_survive_the_way_through_wgsl() {
         (options.lang, options.target, options.opt) = (Some(Language::Wgsl), Target::Vulkan, OptLevel::O0);
         let output = shaderscope::compile(&wgsl, &options);
         let words = output.spirv.unwrap_or_else(|| panic!("seed {seed}: {:?}\n{wgsl}", output.diagnostics));
-        assert_eq!(Shader::from_words(&words).row(COLUMNS), Shader::from_ir(&ir).row(COLUMNS), "seed {seed}\n{ir}\n{wgsl}");
+        assert_eq!(
+            Shader::from_words(&words).row(COLUMNS),
+            Shader::from_ir(&ir).row(COLUMNS),
+            "seed {seed}\n{ir}\n{wgsl}"
+        );
     }
 }

@@ -13,7 +13,9 @@ fn refusal(text: &str) -> (String, String) {
 }
 
 fn function(body: &str) -> String {
-    framed(&format!("\n%shade = OpFunction %int None %int_to_int %i = OpFunctionParameter %int %entry = OpLabel\n{body} OpFunctionEnd"))
+    framed(&format!(
+        "\n%shade = OpFunction %int None %int_to_int %i = OpFunctionParameter %int %entry = OpLabel\n{body} OpFunctionEnd"
+    ))
 }
 
 #[test]
@@ -38,13 +40,29 @@ fn faults_in_text_are_located() {
 #[test]
 fn faults_in_functions_are_located() {
     for (body, place, message) in [
-        ("%x = OpFAdd %int %i %i OpReturnValue %x", "%x = OpFAdd %int %i %i", "`OpFAdd` expects operands of another kind"),
-        ("%x = OpIAdd %int %i %int OpReturnValue %x", "%x = OpIAdd %int %i %int", "expected a value that is defined before"),
-        ("%x = OpIAdd %int %x %i OpReturnValue %x", "%x = OpIAdd %int %x %i", "expected a value that is defined before"),
+        (
+            "%x = OpFAdd %int %i %i OpReturnValue %x",
+            "%x = OpFAdd %int %i %i",
+            "`OpFAdd` expects operands of another kind",
+        ),
+        (
+            "%x = OpIAdd %int %i %int OpReturnValue %x",
+            "%x = OpIAdd %int %i %int",
+            "expected a value that is defined before",
+        ),
+        (
+            "%x = OpIAdd %int %x %i OpReturnValue %x",
+            "%x = OpIAdd %int %x %i",
+            "expected a value that is defined before",
+        ),
         ("OpReturnValue %true", "OpReturnValue %true", "what it gives must be `int`, not `bool`"),
         ("%x = OpIAdd %int %i %i", "%entry = OpLabel", "this block has no terminator"),
         ("OpBranch %main_entry", "OpBranch %main_entry", "`OpBranch` must name blocks of its own function"),
-        ("OpBranch %b %b = OpLabel %x = OpPhi %int %i %b OpReturnValue %x", "%x = OpPhi %int %i %b", "this `OpPhi` has no value"),
+        (
+            "OpBranch %b %b = OpLabel %x = OpPhi %int %i %b OpReturnValue %x",
+            "%x = OpPhi %int %i %b",
+            "this `OpPhi` has no value",
+        ),
         (
             "OpBranchConditional %true %a %b %a = OpLabel OpBranch %c %b = OpLabel OpBranch  %c %c = OpLabel OpReturnValue %i",
             "OpBranch  %c",

@@ -25,7 +25,8 @@ impl Shader {
 
     pub fn from_words(words: &[u32]) -> Self {
         let mut sources = Sources::default();
-        let module = import_words(words, &mut sources).unwrap_or_else(|error| panic!("{}\n{}", error.message, listing(words)));
+        let module =
+            import_words(words, &mut sources).unwrap_or_else(|error| panic!("{}\n{}", error.message, listing(words)));
         Self { module, sources }
     }
 

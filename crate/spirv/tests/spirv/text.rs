@@ -64,7 +64,8 @@ fn ids_get_friendly_names_and_opcodes_line_up() {
 fn a_listing_leads_back_to_words() {
     let words = assembled(RAYS);
     let listing = disassemble(&words).unwrap();
-    let (word, _) = listing.instructions.iter().find(|(_, bytes)| listing.text[bytes.clone()] == *"OpTerminateRayKHR").unwrap();
+    let (word, _) =
+        listing.instructions.iter().find(|(_, bytes)| listing.text[bytes.clone()] == *"OpTerminateRayKHR").unwrap();
     assert_eq!(words[*word], 1 << 16 | 4449);
 }
 
