@@ -1,1 +1,90 @@
-//! Shaderscope's GLSL and SkSL front end. Internal: use the shaderscope crate.
+//! Shaderscope's GLSL and SkSL front end. Internal: use the `shaderscope` crate.
+//!
+//! ```text
+//! text ─ lexer ─ preprocess ─ parse ─► syntax ─ check ─► tree ─ lower ─► IR
+//! ```
+//!
+//! There is one of each for every language. What differs between versions, extensions, stages and dialects is data,
+//! in `profile` and `builtins`.
+
+mod builtins;
+mod check;
+mod compute;
+mod lexer;
+mod literal;
+mod lower;
+mod options;
+mod parse;
+mod preprocess;
+mod profile;
+mod qualifiers;
+mod report;
+mod syntax;
+mod token;
+mod tree;
+mod types;
+
+pub use options::{ChannelType, Dialect, IncludeCallback, Included, Options, ProgramKind};
+
+use preprocess::MacroUse;
+use profile::Profile;
+use report::Report;
+use shaderscope_ir::{Diagnostic, FileId, Module, Names, Sources, Span};
+use tree::Tree;
+
+/// All that the front end found out about a program, errors or not.
+pub struct Analysis {
+    /// In the order of the source.
+    pub diagnostics: Vec<Diagnostic>,
+    tree: Tree,
+}
+
+/// Checks `files` as one program, in that order. Files that `#include` brings in are added to `sources`.
+pub fn analyze(sources: &mut Sources, files: &[FileId], options: &Options) -> Analysis {
+    let (mut names, mut report) = (Names::default(), Report::default());
+    let profile = Profile::new(options.dialect, options.kind.unwrap_or(ProgramKind::Fragment));
+    let source = preprocess::preprocess(sources, files, options, profile, &mut names, &mut report);
+    let syntax = parse::parse(&source, &mut names, &mut report);
+    let end = source.tokens.last().map_or(Span::NOWHERE, |token| token.span);
+    drop(source.tokens);
+    let tree = check::check(&syntax, Tree::new(source.profile, names, end), sources, options, &mut report);
+    let mut diagnostics = report.diagnostics;
+    diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
+    for diagnostic in &mut diagnostics {
+        name_macro(diagnostic, &source.macro_uses, &tree.names);
+    }
+    Analysis { diagnostics, tree }
+}
+
+/// Points to the macro that a diagnostic's code came from. A fix would overwrite the whole use, so it goes.
+fn name_macro(diagnostic: &mut Diagnostic, macro_uses: &[MacroUse], names: &Names) {
+    let Some(used) = macro_uses.iter().find(|used| used.span == diagnostic.span) else { return };
+    let text = format!("this comes from the macro `{}`", &names[used.name]);
+    diagnostic.labels.push(shaderscope_ir::Label { span: used.definition, text });
+    diagnostic.fix.take_if(|fix| fix.span == used.span);
+}
+
+impl Analysis {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// Whether there is anything to [`lower`](Self::lower). A file of helpers checks without an entry point.
+    pub fn has_entry_point(&self) -> bool {
+        self.tree.entry.is_some()
+    }
+
+    /// The kind that the program was checked as.
+    pub fn kind(&self) -> ProgramKind {
+        self.tree.profile.kind
+    }
+
+    /// The entry point and all that it calls, as IR that is ready for Vulkan. The error is the first of
+    /// [`diagnostics`](Self::diagnostics), or one that only a linker would find.
+    pub fn lower(&self) -> Result<Module, Diagnostic> {
+        match self.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+            Some(error) => Err(error.clone()),
+            None => lower::lower(&self.tree),
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Built-in variables and functions, declared as data in layers. A program sees the layers of its dialect and its
+//! kind, and a row is expanded only when the source names it.
+
+mod common;
+mod entry;
+mod images;
+mod shadertoy;
+mod signature;
+mod sksl;
+mod stages;
+
+pub use entry::{EntryForm, entry_forms};
+pub use shadertoy::CHANNELS;
+pub use signature::{Overload, Parameter, Use};
+pub use stages::{VERTEX_MEMBERS, is_fixed_function};
+
+use crate::compute::Formula;
+use crate::profile::{Feature, Profile};
+use crate::{Dialect, ProgramKind};
+use shaderscope_ir::spirv::{BuiltIn, MemorySemantics, Scope};
+use shaderscope_ir::{Kinds, Op};
+
+pub struct Layer {
+    pub variables: &'static [VariableRow],
+    pub functions: &'static [FunctionRow],
+}
+
+/// The layers that a program sees, innermost first.
+pub fn layers(profile: &Profile) -> impl Iterator<Item = &'static Layer> + use<> {
+    let (dialect, stage) = match profile.dialect {
+        Dialect::Sksl => (&sksl::COMMON, sksl::layers(profile.kind)),
+        Dialect::Shadertoy => (&shadertoy::LAYER, stages::layers(ProgramKind::Fragment)),
+        Dialect::Glsl => (&EMPTY, stages::layers(profile.kind)),
+    };
+    let glsl = [&images::LAYER, &stages::LIMITS].map(|layer| if profile.is_sksl() { &EMPTY } else { layer });
+    stage.into_iter().chain([dialect, &common::LAYER]).chain(glsl)
+}
+
+static EMPTY: Layer = Layer { variables: &[], functions: &[] };
+
+pub struct VariableRow {
+    pub name: &'static str,
+    /// A built-in type's name, perhaps with brackets.
+    pub ty: &'static str,
+    pub source: Source,
+    pub feature: Feature,
+}
+
+/// Where a built-in variable's value comes from, or goes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    Input(BuiltIn),
+    Output(BuiltIn),
+    Color,
+    Uniform,
+    /// A constant with this in each lane.
+    Constant(&'static [i32]),
+    /// A value that the shader cannot change and that is not a constant expression, though it is always this.
+    Fixed(&'static [f32]),
+    /// `gl_in` and `gl_out`.
+    InputVertices,
+    OutputVertices,
+    WorkgroupSize,
+}
+
+const fn variable(name: &'static str, ty: &'static str, source: Source, feature: Feature) -> VariableRow {
+    VariableRow { name, ty, source, feature }
+}
+
+/// A family of overloads: one signature (see [`signature`]) for each type that `T` stands for.
+pub struct FunctionRow {
+    pub name: &'static str,
+    pub signature: &'static str,
+    pub family: Family,
+    pub meaning: Meaning,
+    pub feature: Feature,
+}
+
+const fn function(
+    name: &'static str,
+    signature: &'static str,
+    family: Family,
+    meaning: Meaning,
+    feature: Feature,
+) -> FunctionRow {
+    FunctionRow { name, signature, family, meaning, feature }
+}
+
+/// What `T` stands for. Types that the language lacks are left out.
+#[derive(Clone, Copy)]
+pub enum Family {
+    /// The signature has no `T`.
+    One,
+    Scalars(Kinds),
+    /// Scalars and vectors.
+    Lanes(Kinds),
+    Vectors(Kinds),
+    Matrices,
+    Squares,
+    /// Samplers of every texel type with these endings to their names.
+    Samplers(&'static str),
+    /// Float samplers only.
+    FloatSamplers(&'static str),
+    /// Storage images with these endings and texels.
+    Images(&'static str, Kinds),
+    SubpassInputs {
+        is_multisampled: bool,
+    },
+}
+
+/// What a call does.
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    /// An operation on the arguments, where a scalar among vectors fills every lane.
+    Spread(Op),
+    /// An operation on the arguments as they are.
+    Plain(Op),
+    /// Several operations.
+    Formula(Formula),
+    Atomic(Op),
+    Interpolate(Op),
+    /// Adds this to an atomic counter.
+    Count(i32),
+    Image(ImageAccess),
+    /// Orders accesses to this memory; with a scope to wait for, also execution.
+    Barrier(Option<Scope>, Scope, MemorySemantics),
+    TexelsResident,
+    NonUniform,
+    Print,
+    /// Runs an SkSL child.
+    Evaluate,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ImageAccess {
+    Sample,
+    Gather,
+    Fetch,
+    Read,
+    Write,
+    Size,
+    /// An operation on the image alone.
+    Query(Op),
+    Lod,
+    Atomic(Op),
+}
+
+impl Meaning {
+    /// Whether a call with constant arguments is a constant.
+    pub fn can_fold(self) -> bool {
+        match self {
+            Meaning::Spread(op) | Meaning::Plain(op) => op.row().evaluator.is_some(),
+            Meaning::Formula(_) => true,
+            _ => false,
+        }
+    }
+
+    pub fn has_effects(self) -> bool {
+        match self {
+            Meaning::Plain(op) => op.effect() == shaderscope_ir::Effect::Write,
+            Meaning::Image(access) => matches!(access, ImageAccess::Write | ImageAccess::Atomic(_)),
+            Meaning::Atomic(_) | Meaning::Count(_) | Meaning::Barrier(..) | Meaning::Print => true,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Expressions: the dispatch on their syntax, and the simplest kinds.
+
+use super::Checker;
+use crate::literal::Literal;
+use crate::profile::feature;
+use crate::profile::words::Keyword;
+use crate::qualifiers::Layout;
+use crate::syntax::{self, ExpressionKind as Written, Identifier};
+use crate::tree::{Expression, ExpressionId, ExpressionKind, Storage, Symbol, VariableId};
+use crate::types::Type;
+use shaderscope_ir::{Bits, Diagnostic, Scalar, Span};
+
+impl Checker<'_> {
+    /// Adds an expression to the tree, and folds it if it is constant.
+    pub(super) fn add(&mut self, kind: ExpressionKind, ty: Type, span: Span) -> ExpressionId {
+        let operands = kind.operands();
+        let operands = || operands.iter().map(|&operand| &self.tree[operand]);
+        let has_own_effects = match kind {
+            ExpressionKind::Assign { .. } | ExpressionKind::Call(..) | ExpressionKind::SubroutineCall(..) => true,
+            ExpressionKind::BuiltIn(overload, _) => self.tree[overload].has_effects(),
+            _ => false,
+        };
+        let has_effects = has_own_effects || operands().any(|operand| operand.has_effects);
+        let is_specialized = operands().any(|operand| operand.is_specialized);
+        let is_literal = matches!(kind, ExpressionKind::Unary(..) | ExpressionKind::Binary(..))
+            && operands().all(|operand| operand.is_literal);
+        let is_constant = !has_effects && operands().all(|operand| operand.constant.is_some());
+        let constant = if is_constant { self.fold(&kind, ty, span) } else { None };
+        self.tree.expressions.push(Expression { kind, ty, span, constant, is_specialized, has_effects, is_literal })
+    }
+
+    pub(super) fn literal(&mut self, ty: Type, components: &[Bits], span: Span) -> ExpressionId {
+        let (kind, constant) = (ExpressionKind::Literal, Some(self.tree.add_constant(components)));
+        self.tree.expressions.push(Expression {
+            kind,
+            ty,
+            span,
+            constant,
+            is_specialized: false,
+            has_effects: false,
+            is_literal: true,
+        })
+    }
+
+    /// An expression whose value is read.
+    pub(super) fn value(&mut self, written: syntax::ExpressionId) -> ExpressionId {
+        let expression = self.expression(written);
+        self.read(expression)
+    }
+
+    pub(super) fn read(&mut self, expression: ExpressionId) -> ExpressionId {
+        let (ty, span) = (self.ty(expression), self.span(expression));
+        if matches!(ty, Type::Array(_) | Type::Struct(_)) {
+            if self.tree.types.as_block(ty).is_some() {
+                return self.fail_at(span, "a block is not a value: use one of its members");
+            } else if self.tree.types.is_unsized(ty) {
+                return self.fail_at(span, "this array has no size, so it can only be indexed");
+            } else if self.within_size_limit(ty, span) == Type::Error {
+                return self.poison(span);
+            }
+        }
+        if self.has_write_only
+            && !self.tree.types.has_resources(ty)
+            && self.is_qualified(expression, Keyword::WriteOnly)
+        {
+            return self.fail_at(span, "this is `writeonly`, so it cannot be read");
+        }
+        expression
+    }
+
+    /// An expression that may also be written to, or be taken apart.
+    pub(super) fn expression(&mut self, written: syntax::ExpressionId) -> ExpressionId {
+        let syntax::Expression { kind, span } = &self.syntax.expressions[written];
+        let span = *span;
+        match *kind {
+            Written::Error => self.poison(span),
+            Written::Name(name) => self.name(Identifier { name, span }),
+            Written::Literal(literal) => self.written_literal(literal, span),
+            Written::String(text) if self.has(feature::STRINGS) => {
+                self.add(ExpressionKind::Text(text), Type::Text, span)
+            }
+            Written::String(_) => self.fail_at(span, "a shader has no strings"),
+            Written::Unary(operator, operand) => self.unary(operator, operand, span),
+            Written::Step { operator, target, is_postfix } => self.step(operator, target, is_postfix, span),
+            Written::Binary(..) => self.binary_chain(written),
+            Written::Assign(operator, at, target, value) => self.assign(operator, at, [target, value], span),
+            Written::Conditional(condition, accept, reject) => self.conditional([condition, accept, reject], span),
+            Written::Call(callee, ref arguments) => self.call(callee, arguments, span),
+            Written::Index(base, index) => self.index(base, index, span),
+            Written::Field(base, field) => self.field(base, field, span),
+            Written::InitializerList(_) => self.fail_at(span, "a list in braces can only initialize a variable"),
+        }
+    }
+
+    fn name(&mut self, identifier: Identifier) -> ExpressionId {
+        let Identifier { name, span } = identifier;
+        let what = match self.lookup(name, span) {
+            Some(Symbol::Variable(variable)) => return self.variable_use(variable, span),
+            Some(Symbol::Member(block, position)) => {
+                let block = self.variable_use(block, span);
+                return self.member(block, position, span);
+            }
+            Some(Symbol::Type(_)) => "a type",
+            Some(Symbol::Block(_)) => "the name of a block",
+            None if self.built_in_functions(name).next().is_none() => {
+                self.unknown(identifier, "variable");
+                return self.poison(span);
+            }
+            Some(Symbol::Function(_)) | None => "a function",
+        };
+        self.fail_at(span, format!("`{}` is {what}, not a value", self.text(name)))
+    }
+
+    pub(super) fn variable_use(&mut self, id: VariableId, span: Span) -> ExpressionId {
+        self.tree.variables[id].is_used = true;
+        let expression = self.add(ExpressionKind::Variable(id), self.tree[id].ty, span);
+        let variable = &self.tree[id];
+        let is_const =
+            variable.qualifiers.has(Keyword::Const) && matches!(variable.storage, Storage::Local | Storage::Private);
+        match variable.initializer.filter(|_| is_const).map(|value| &self.tree[value]) {
+            Some(&Expression { ty: Type::Error, .. }) => return self.poison(span),
+            Some(&Expression { constant: constant @ Some(_), is_specialized, .. }) => {
+                let is_specialized = is_specialized || variable.qualifiers.has_layout(Layout::ConstantId);
+                let used = &mut self.tree.expressions[expression];
+                (used.constant, used.is_specialized) = (constant, is_specialized);
+            }
+            _ => {}
+        }
+        expression
+    }
+
+    fn written_literal(&mut self, literal: Literal, span: Span) -> ExpressionId {
+        let (scalar, bits, needed, what) = match literal {
+            Literal::Bool(truth) => (Scalar::Bool, truth.into(), feature::ALWAYS, ""),
+            Literal::Float { value, has_suffix } => {
+                let needed = if has_suffix { feature::FLOAT_SUFFIX } else { feature::ALWAYS };
+                (Scalar::Float, value.to_bits().into(), needed, "the suffix `f`")
+            }
+            Literal::Double(value) => (Scalar::Double, value.to_bits(), feature::DOUBLES, "the suffix `lf`"),
+            Literal::Integer { value, unsigned, long: true } => {
+                (Scalar::integer(64, !unsigned), value, feature::INT64, "the suffix `l`")
+            }
+            Literal::Integer { value: 0x1_0000_0000.., .. } => {
+                return self.fail_at(span, "this number does not fit in 32 bits");
+            }
+            Literal::Integer { value, unsigned: true, .. } => (Scalar::Uint, value, feature::MODERN, "the suffix `u`"),
+            Literal::Integer { value, .. } => (Scalar::Int, value, feature::ALWAYS, ""),
+        };
+        self.require(needed, what, span);
+        self.literal(Type::vector(scalar, 1), &[bits], span)
+    }
+
+    /// `what` says what the integer is for.
+    pub(super) fn constant_integer(
+        &mut self,
+        written: syntax::ExpressionId,
+        what: &str,
+    ) -> Option<(ExpressionId, i64)> {
+        let expression = self.value(written);
+        let (ty, span) = (self.ty(expression), self.span(expression));
+        if let Some(value) = self.tree.integer(expression) {
+            return Some((expression, value));
+        }
+        if ty.is_integer_scalar() {
+            let error = Diagnostic::error(span, format!("{what} must be a constant expression"));
+            self.report.add(self.blame_variable_part(error, expression));
+        } else if ty != Type::Error {
+            self.error(span, format!("{what} must be an integer, and this is {}", self.quoted(ty)));
+        }
+        None
+    }
+
+    /// Labels the smallest part of an expression that keeps it from being constant.
+    pub(super) fn blame_variable_part(&self, error: Diagnostic, expression: ExpressionId) -> Diagnostic {
+        let culprit = |&part: &ExpressionId| {
+            self.tree[part].kind.operands().into_iter().find(|&operand| self.tree[operand].constant.is_none())
+        };
+        match std::iter::successors(Some(expression), culprit).last().map(|part| self.span(part)) {
+            Some(part) if part != error.span => error.label(part, "this is not constant"),
+            _ => error,
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! The checker: gives every name a meaning and every expression a type, folds constant expressions, and refuses what
+//! the language forbids. It goes once through the source, in order, and never stops at an error.
+
+mod access;
+mod block;
+mod built_in;
+mod call;
+mod construct;
+mod convert;
+mod expression;
+mod flow;
+mod fold;
+mod function;
+mod interface;
+mod layout;
+mod operator;
+mod overload;
+mod program;
+mod qualifier;
+mod scope;
+mod specifier;
+mod statement;
+mod variable;
+
+use crate::Options;
+use crate::profile::{Feature, Profile};
+use crate::qualifiers::Qualifiers;
+use crate::report::Report;
+use crate::syntax::{Item, Syntax};
+use crate::tree::*;
+use crate::types::Type;
+use crate::types::layout::Measurer;
+use shaderscope_ir::{Diagnostic, Name, SideTable, Sources, Span};
+use std::ops::Range;
+
+struct Checker<'a> {
+    syntax: &'a Syntax,
+    sources: &'a Sources,
+    options: &'a Options<'a>,
+    report: &'a mut Report,
+    tree: Tree,
+    profile: Profile,
+    scopes: scope::Scopes,
+    folder: fold::Folder,
+    measurer: Measurer,
+    /// The built-in variables and the overloads of the built-in functions that have been named so far.
+    built_in_variables: SideTable<Name, Option<VariableId>>,
+    built_in_overloads: SideTable<Name, Option<Range<usize>>>,
+    /// Shadertoy's channels whose type is still a guess.
+    open_channels: Vec<VariableId>,
+    /// The layout that `layout(…) uniform;`, `buffer;` and `out;` have set for later declarations.
+    uniform_defaults: Qualifiers,
+    buffer_defaults: Qualifiers,
+    output_defaults: Qualifiers,
+    /// The inputs and outputs that have an element for each vertex.
+    vertex_arrays: Vec<VariableId>,
+    function: Option<FunctionId>,
+    /// How many of each enclose the statement being checked.
+    loops: usize,
+    switches: usize,
+    has_write_only: bool,
+}
+
+pub fn check(syntax: &Syntax, mut tree: Tree, sources: &Sources, options: &Options, report: &mut Report) -> Tree {
+    let mut checker = Checker {
+        syntax,
+        sources,
+        options,
+        report,
+        profile: tree.profile,
+        scopes: scope::Scopes::new(&mut tree),
+        tree,
+        folder: Default::default(),
+        measurer: Default::default(),
+        built_in_variables: Default::default(),
+        built_in_overloads: Default::default(),
+        open_channels: Vec::new(),
+        uniform_defaults: Default::default(),
+        buffer_defaults: Default::default(),
+        output_defaults: Default::default(),
+        vertex_arrays: Vec::new(),
+        function: None,
+        loops: 0,
+        switches: 0,
+        has_write_only: false,
+    };
+    checker.program();
+    checker.tree
+}
+
+impl Checker<'_> {
+    /// A declaration. A local variable's adds a statement to `output`.
+    fn item(&mut self, item: &Item, output: &mut Vec<Statement>) {
+        match item {
+            Item::Variables(variables) => self.variables(variables, output),
+            Item::Function(function) => self.function(function),
+            Item::Block(block) => self.interface_block(block),
+            Item::Precision(ty) => self.default_precision(ty),
+            Item::Qualify(qualifiers, names) if names.is_empty() => self.default_qualifiers(qualifiers),
+            Item::Qualify(qualifiers, names) => self.requalify(qualifiers, names),
+        }
+    }
+
+    fn has(&self, feature: Feature) -> bool {
+        self.profile.has(feature)
+    }
+
+    /// Reports a use of `what` unless the language has `feature`, and says whether it has.
+    fn require(&mut self, feature: Feature, what: &str, span: Span) -> bool {
+        let is_present = self.has(feature);
+        if !is_present {
+            self.report.add(self.profile.lacks(feature, what, span));
+        }
+        is_present
+    }
+
+    #[cold]
+    fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.report.error(span, message);
+    }
+
+    /// Reports `error`, and gives an expression to stand where the faulty one would have.
+    #[cold]
+    fn fail(&mut self, error: Diagnostic) -> ExpressionId {
+        let span = error.span;
+        self.report.add(error);
+        self.poison(span)
+    }
+
+    #[cold]
+    fn fail_at(&mut self, span: Span, message: impl Into<String>) -> ExpressionId {
+        self.fail(Diagnostic::error(span, message))
+    }
+
+    /// An expression whose error has been reported.
+    fn poison(&mut self, span: Span) -> ExpressionId {
+        self.add(ExpressionKind::Error, Type::Error, span)
+    }
+
+    fn ty(&self, expression: ExpressionId) -> Type {
+        self.tree[expression].ty
+    }
+
+    fn span(&self, expression: ExpressionId) -> Span {
+        self.tree[expression].span
+    }
+
+    fn text(&self, name: Name) -> &str {
+        &self.tree.names[name]
+    }
+
+    /// A type's name in backticks.
+    fn quoted(&self, ty: Type) -> String {
+        format!("`{}`", self.tree.type_name(ty))
+    }
+
+    /// The source text at `span`.
+    fn written(&self, span: Span) -> &str {
+        span.file.and_then(|file| self.sources[file].text.get(span.bytes())).unwrap_or_default()
+    }
+}

@@ -1,0 +1,186 @@
+//! The preprocessor: from source files to the tokens that the parser reads, and the [`Profile`] that `#version` and
+//! `#extension` chose.
+
+mod condition;
+mod define;
+mod directive;
+mod expand;
+
+use crate::Options;
+use crate::builtins::entry_forms;
+use crate::lexer::Lexer;
+use crate::profile::Profile;
+use crate::report::Report;
+use crate::token::{Symbol, Token, TokenKind};
+use define::Macro;
+use directive::Conditional;
+use expand::Pending;
+use shaderscope_ir::{Diagnostic, FileId, Name, Names, SideTable, Sources, Span, limits};
+use std::rc::Rc;
+
+pub struct Preprocessed {
+    /// Ends with [`TokenKind::End`].
+    pub tokens: Vec<Token>,
+    /// The code of each of the profile's [`entry_forms`]. It sees the source's macros, as it does on Shadertoy.
+    pub entry_code: Vec<Vec<Token>>,
+    pub profile: Profile,
+    pub macro_uses: Vec<MacroUse>,
+}
+
+/// A macro's name in the source, with its arguments.
+#[derive(Clone, Copy, Debug)]
+pub struct MacroUse {
+    pub name: Name,
+    pub span: Span,
+    pub definition: Span,
+}
+
+struct OpenFile {
+    lexer: Lexer,
+    /// What `#line` added to `__LINE__`, and made of `__FILE__`.
+    line_shift: i64,
+    number: i64,
+}
+
+struct Preprocessor<'a> {
+    sources: &'a mut Sources,
+    names: &'a mut Names,
+    report: &'a mut Report,
+    options: &'a Options<'a>,
+    profile: Profile,
+    /// The file being read, and under it those that included it.
+    files: Vec<OpenFile>,
+    conditionals: Vec<Conditional>,
+    macros: SideTable<Name, Option<Rc<Macro>>>,
+    /// The macros whose expansions are being read.
+    is_expanding: SideTable<Name, bool>,
+    /// A stack of tokens to read before the file's.
+    pending: Vec<Pending>,
+    macro_uses: Vec<MacroUse>,
+    nesting: usize,
+    /// Tokens handled so far, including those that never reach the output.
+    work: usize,
+    /// Whether `#version` would still be the first thing in the source.
+    is_at_start: bool,
+    /// A limit was passed, and the rest of the input reads as empty.
+    has_stopped: bool,
+}
+
+/// Reads `files` as though they were one.
+pub fn preprocess(
+    sources: &mut Sources,
+    files: &[FileId],
+    options: &Options,
+    profile: Profile,
+    names: &mut Names,
+    report: &mut Report,
+) -> Preprocessed {
+    let mut preprocessor = Preprocessor {
+        sources,
+        names,
+        report,
+        options,
+        profile,
+        files: Vec::new(),
+        conditionals: Vec::new(),
+        macros: SideTable::default(),
+        is_expanding: SideTable::default(),
+        pending: Vec::new(),
+        macro_uses: Vec::new(),
+        nesting: 0,
+        work: 0,
+        is_at_start: true,
+        has_stopped: false,
+    };
+    let mut tokens = Vec::new();
+    for &file in files {
+        preprocessor.read_file(file, &mut tokens);
+    }
+    if preprocessor.has_stopped {
+        preprocessor.report.close();
+        tokens.clear();
+    }
+    let nothing = files.last().map_or(Span::NOWHERE, |&file| Span::new(file, 0..0));
+    let end = tokens.last().map_or(nothing, |last| Span { start: last.span.end, ..last.span });
+    tokens.push(Token { starts_line: true, ..Token::new(TokenKind::End, end) });
+    let entry_code = entry_forms(&profile).iter().map(|form| preprocessor.read_generated(form.code)).collect();
+    Preprocessed { tokens, entry_code, profile: preprocessor.profile, macro_uses: preprocessor.macro_uses }
+}
+
+impl Preprocessor<'_> {
+    fn read_file(&mut self, file: FileId, output: &mut Vec<Token>) {
+        output.reserve(self.sources[file].text.len().min(limits::SOURCE_BYTES) / 3);
+        self.files.clear();
+        self.open(file);
+        self.expand_to_end(output);
+        for conditional in std::mem::take(&mut self.conditionals) {
+            if !self.has_stopped {
+                self.report.error(conditional.span, "this conditional has no `#endif`");
+            }
+        }
+    }
+
+    fn read_generated(&mut self, code: &str) -> Vec<Token> {
+        let mut tokens = Vec::new();
+        self.files = vec![OpenFile { lexer: Lexer::new(code.into(), None), line_shift: 0, number: 0 }];
+        self.expand_to_end(&mut tokens);
+        tokens.push(Token::new(TokenKind::End, Span::NOWHERE));
+        tokens
+    }
+
+    fn open(&mut self, file: FileId) {
+        let text = self.sources[file].text.clone();
+        if text.len() > limits::SOURCE_BYTES {
+            let message = format!("the source is too large: the limit is {} MiB", limits::SOURCE_BYTES >> 20);
+            self.stop(Diagnostic::error(Span::new(file, 0..0), message));
+        }
+        self.files.push(OpenFile { lexer: Lexer::new(text, Some(file)), line_shift: 0, number: 0 });
+    }
+
+    fn stop(&mut self, error: Diagnostic) {
+        if !std::mem::replace(&mut self.has_stopped, true) {
+            self.report.add(error);
+        }
+    }
+
+    /// The next token of the file that no conditional leaves out, obeying the directives on the way.
+    fn next_from_file(&mut self) -> Token {
+        loop {
+            let Some(file) = self.files.last_mut().filter(|_| !self.has_stopped) else {
+                return Token::new(TokenKind::End, Span::NOWHERE);
+            };
+            let token = file.lexer.next(self.names);
+            if token.kind == TokenKind::End {
+                if let Some(opening) = file.lexer.open_comment.take() {
+                    self.report.error(opening, "this comment has no `*/`");
+                }
+                if self.files.len() == 1 {
+                    return token;
+                }
+                self.files.pop();
+            } else if token.starts_line && token.is(Symbol::Hash) {
+                self.directive(token.span);
+            } else if self.is_active() {
+                self.leave_start();
+                return token;
+            }
+        }
+    }
+
+    /// The version is settled, so the macros that depend on it can be defined.
+    fn leave_start(&mut self) {
+        if std::mem::take(&mut self.is_at_start) {
+            self.predefine();
+        }
+    }
+
+    fn rest_of_line(&mut self) -> Vec<Token> {
+        let mut tokens = Vec::new();
+        while let Some(file) = self.files.last_mut()
+            && !file.lexer.at_line_end()
+        {
+            tokens.push(file.lexer.next(self.names));
+        }
+        tokens
+    }
+}

@@ -1,0 +1,117 @@
+//! The extensions that `#extension` can switch on, and the versions that have each.
+
+use super::{NEVER, Profile};
+
+macro_rules! extensions {
+    ($($variant:ident $name:literal es $es:expr, desktop $desktop:expr;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Extension { $($variant),* }
+
+        impl Extension {
+            pub const ALL: &[Extension] = &[$(Self::$variant),*];
+
+            /// Its name, and the first ES and desktop versions that can enable it.
+            fn row(self) -> (&'static str, u16, u16) {
+                match self { $(Self::$variant => ($name, $es, $desktop)),* }
+            }
+        }
+    };
+}
+
+extensions! {
+    StandardDerivatives "GL_OES_standard_derivatives" es 100, desktop NEVER;
+    ShaderTextureLod "GL_EXT_shader_texture_lod" es 100, desktop NEVER;
+    FragDepth "GL_EXT_frag_depth" es 100, desktop NEVER;
+    DrawBuffers "GL_EXT_draw_buffers" es 100, desktop NEVER;
+    Texture3d "GL_OES_texture_3D" es 100, desktop NEVER;
+    GlobalInitializers "GL_EXT_shader_non_constant_global_initializers" es 100, desktop NEVER;
+    EsGeometryShader "GL_EXT_geometry_shader" es 310, desktop NEVER;
+    EsTessellationShader "GL_EXT_tessellation_shader" es 310, desktop NEVER;
+    EsGpuShader5 "GL_EXT_gpu_shader5" es 310, desktop NEVER;
+    IoBlocks "GL_EXT_shader_io_blocks" es 310, desktop NEVER;
+    ImageAtomic "GL_OES_shader_image_atomic" es 310, desktop NEVER;
+    SampleVariables "GL_OES_sample_variables" es 300, desktop NEVER;
+    MultisampleInterpolation "GL_OES_shader_multisample_interpolation" es 300, desktop NEVER;
+    ArraysOfArrays "GL_ARB_arrays_of_arrays" es NEVER, desktop 120;
+    AtomicCounters "GL_ARB_shader_atomic_counters" es NEVER, desktop 130;
+    Bindless "GL_ARB_bindless_texture" es NEVER, desktop 130;
+    BitEncoding "GL_ARB_shader_bit_encoding" es NEVER, desktop 110;
+    ComputeShader "GL_ARB_compute_shader" es NEVER, desktop 130;
+    ConservativeDepth "GL_ARB_conservative_depth" es NEVER, desktop 110;
+    CubeMapArray "GL_ARB_texture_cube_map_array" es NEVER, desktop 130;
+    CullDistance "GL_ARB_cull_distance" es NEVER, desktop 130;
+    DerivativeControl "GL_ARB_derivative_control" es NEVER, desktop 150;
+    DrawParameters "GL_ARB_shader_draw_parameters" es NEVER, desktop 140;
+    EnhancedLayouts "GL_ARB_enhanced_layouts" es NEVER, desktop 140;
+    ExplicitAttribLocation "GL_ARB_explicit_attrib_location" es NEVER, desktop 110;
+    ExplicitUniformLocation "GL_ARB_explicit_uniform_location" es NEVER, desktop 110;
+    FragCoordConventions "GL_ARB_fragment_coord_conventions" es NEVER, desktop 110;
+    Fp64 "GL_ARB_gpu_shader_fp64" es NEVER, desktop 150;
+    GpuShader5 "GL_ARB_gpu_shader5" es NEVER, desktop 150;
+    ImageLoadStore "GL_ARB_shader_image_load_store" es NEVER, desktop 130;
+    Int64 "GL_ARB_gpu_shader_int64" es NEVER, desktop 130;
+    Pack420 "GL_ARB_shading_language_420pack" es NEVER, desktop 110;
+    Packing "GL_ARB_shading_language_packing" es NEVER, desktop 110;
+    QueryLevels "GL_ARB_texture_query_levels" es NEVER, desktop 130;
+    SampleShading "GL_ARB_sample_shading" es NEVER, desktop 130;
+    SeparateShaderObjects "GL_ARB_separate_shader_objects" es NEVER, desktop 110;
+    SparseTexture "GL_ARB_sparse_texture2" es NEVER, desktop 130;
+    SparseTextureClamp "GL_ARB_sparse_texture_clamp" es NEVER, desktop 130;
+    StorageBuffers "GL_ARB_shader_storage_buffer_object" es NEVER, desktop 110;
+    Subroutines "GL_ARB_shader_subroutine" es NEVER, desktop 150;
+    TessellationShader "GL_ARB_tessellation_shader" es NEVER, desktop 150;
+    TextureGather "GL_ARB_texture_gather" es NEVER, desktop 130;
+    TextureMultisample "GL_ARB_texture_multisample" es NEVER, desktop 130;
+    TextureRectangle "GL_ARB_texture_rectangle" es NEVER, desktop 110;
+    UniformBuffers "GL_ARB_uniform_buffer_object" es NEVER, desktop 110;
+    ViewportArray "GL_ARB_viewport_array" es NEVER, desktop 150;
+    ViewportLayerArray "GL_ARB_shader_viewport_layer_array" es NEVER, desktop 410;
+    Barycentrics "GL_EXT_fragment_shader_barycentric" es 320, desktop 450;
+    BufferReference "GL_EXT_buffer_reference" es 320, desktop 450;
+    DebugPrintf "GL_EXT_debug_printf" es 310, desktop 140;
+    DescriptorHeap "GL_EXT_descriptor_heap" es 320, desktop 450;
+    Include "GL_GOOGLE_include_directive" es 100, desktop 110;
+    Multiview "GL_EXT_multiview" es 310, desktop 140;
+    NonUniform "GL_EXT_nonuniform_qualifier" es 310, desktop 140;
+    ScalarLayout "GL_EXT_scalar_block_layout" es 310, desktop 140;
+    ShadingRate "GL_EXT_fragment_shading_rate" es 310, desktop 450;
+}
+
+impl Extension {
+    pub fn name(self) -> &'static str {
+        self.row().0
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|extension| extension.name() == name)
+    }
+
+    pub fn exists_in(self, profile: &Profile) -> bool {
+        let (_, es, desktop) = self.row();
+        profile.version >= if profile.es { es } else { desktop }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Extensions(u64);
+
+impl Extensions {
+    pub const fn of(list: &[Extension]) -> Self {
+        match list {
+            [] => Self(0),
+            [first, rest @ ..] => Self(1 << *first as u32 | Self::of(rest).0),
+        }
+    }
+
+    pub fn set(&mut self, extension: Extension, enabled: bool) {
+        self.0 = self.0 & !(1 << extension as u32) | u64::from(enabled) << extension as u32;
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Extension> {
+        Extension::ALL.iter().copied().filter(move |&extension| self.overlaps(Self::of(&[extension])))
+    }
+}

@@ -1,0 +1,128 @@
+//! The language that a source is written in: dialect, version, extensions and program kind.
+//!
+//! The rest of the front end asks a [`Profile`] whether it [`has`](Profile::has) a [`Feature`], and the answers are
+//! the table in [`feature`].
+
+mod extension;
+pub mod feature;
+pub mod words;
+
+pub use extension::{Extension, Extensions};
+
+use crate::{Dialect, ProgramKind};
+use shaderscope_ir::{Diagnostic, Span};
+
+/// A version later than any, for what a family of languages lacks.
+pub const NEVER: u16 = u16::MAX;
+
+pub const ES_VERSIONS: [u16; 4] = [100, 300, 310, 320];
+pub const DESKTOP_VERSIONS: [u16; 13] = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
+
+/// SkSL counts as GLSL ES: 1.00 for a runtime effect, 3.00 after `#version 300`, 3.10 for the other program kinds.
+#[derive(Clone, Copy, Debug)]
+pub struct Profile {
+    pub dialect: Dialect,
+    pub kind: ProgramKind,
+    pub version: u16,
+    pub es: bool,
+    pub extensions: Extensions,
+}
+
+/// When something is part of the language.
+#[derive(Clone, Copy, Debug)]
+pub struct Feature {
+    es: u16,
+    desktop: u16,
+    /// The versions that took it out again.
+    es_until: u16,
+    desktop_until: u16,
+    extensions: Extensions,
+    /// Where SkSL differs from GLSL ES.
+    sksl: Option<u16>,
+}
+
+/// A feature that came with these versions of GLSL ES and desktop GLSL.
+pub const fn since(es: u16, desktop: u16) -> Feature {
+    Feature { es, desktop, es_until: NEVER, desktop_until: NEVER, extensions: Extensions::of(&[]), sksl: None }
+}
+
+/// A feature that no version has without one of these extensions.
+pub const fn only_with(extensions: &[Extension]) -> Feature {
+    since(NEVER, NEVER).or(extensions)
+}
+
+impl Feature {
+    pub const fn or(self, extensions: &[Extension]) -> Self {
+        Self { extensions: Extensions::of(extensions), ..self }
+    }
+
+    pub const fn until(self, es_until: u16, desktop_until: u16) -> Self {
+        Self { es_until, desktop_until, ..self }
+    }
+
+    pub const fn sksl(self, version: u16) -> Self {
+        Self { sksl: Some(version), ..self }
+    }
+}
+
+impl Profile {
+    pub fn new(dialect: Dialect, kind: ProgramKind) -> Self {
+        let version = match dialect {
+            Dialect::Shadertoy => 300,
+            Dialect::Sksl if !kind.is_runtime_effect() => 310,
+            _ => 100,
+        };
+        Self { dialect, kind, version, es: true, extensions: Extensions::default() }
+    }
+
+    pub fn is_sksl(&self) -> bool {
+        self.dialect == Dialect::Sksl
+    }
+
+    /// The versions of this family that added and removed `feature`.
+    fn versions_of(&self, feature: Feature) -> (u16, u16) {
+        match feature.sksl {
+            Some(version) if self.is_sksl() => (version, NEVER),
+            _ if self.es => (feature.es, feature.es_until),
+            _ => (feature.desktop, feature.desktop_until),
+        }
+    }
+
+    pub fn has(&self, feature: Feature) -> bool {
+        let (first, until) = self.versions_of(feature);
+        self.version < until && (self.version >= first || self.extensions.overlaps(feature.extensions))
+    }
+
+    pub fn name(&self) -> String {
+        let number = format!("{}.{:02}", self.version / 100, self.version % 100);
+        match self.dialect {
+            Dialect::Sksl if self.kind.is_runtime_effect() => "a runtime effect".into(),
+            Dialect::Sksl => "SkSL".into(),
+            _ if self.es => format!("GLSL ES {number}"),
+            _ => format!("GLSL {number}"),
+        }
+    }
+
+    /// The error for a use of `what`, which needs a feature that this language lacks.
+    pub fn lacks(&self, feature: Feature, what: &str, span: Span) -> Diagnostic {
+        let error = Diagnostic::error(span, format!("{what} is not available in {}", self.name()));
+        let (first, until) = self.versions_of(feature);
+        if self.version >= until {
+            return error.note("it belongs to older versions of the language");
+        }
+        if self.is_sksl() {
+            return match first {
+                300 => error
+                    .note("Skia and Android hold runtime effects to the rules of GLSL ES 1.00, so that they run on any phone")
+                    .help("start the source with `#version 300` to lift these rules; Android will not accept it"),
+                _ => error,
+            };
+        }
+        let suffix = if self.es { " es" } else { "" };
+        let version = (first != NEVER && self.dialect == Dialect::Glsl).then(|| format!("`#version {first}{suffix}`"));
+        let extension = feature.extensions.iter().find(|extension| extension.exists_in(self));
+        let extension = extension.map(|extension| format!("`#extension {} : enable`", extension.name()));
+        let ways: Vec<String> = version.into_iter().chain(extension).collect();
+        if ways.is_empty() { error } else { error.help(format!("it needs {}", ways.join(" or "))) }
+    }
+}

@@ -1,0 +1,149 @@
+//! The qualifiers of a declaration once they are checked: a set of keywords, and numbers by layout name.
+
+use crate::profile::words::Keyword;
+use shaderscope_ir::Span;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Words(u64);
+
+impl Words {
+    pub const NONE: Words = Words(0);
+    pub const PRECISION: Words = Words::of(&[Keyword::LowP, Keyword::MediumP, Keyword::HighP]);
+    pub const INTERPOLATION: Words =
+        Words::of(&[Keyword::Flat, Keyword::Smooth, Keyword::NoPerspective, Keyword::PerVertex]);
+    pub const AUXILIARY: Words = Words::of(&[Keyword::Centroid, Keyword::Sample, Keyword::Patch]);
+    pub const MEMORY: Words =
+        Words::of(&[Keyword::Coherent, Keyword::Volatile, Keyword::Restrict, Keyword::ReadOnly, Keyword::WriteOnly]);
+    pub const DIRECTION: Words = Words::of(&[Keyword::In, Keyword::Out, Keyword::InOut]);
+    pub const STORAGE: Words = Words::DIRECTION.and(&[
+        Keyword::Uniform,
+        Keyword::Attribute,
+        Keyword::Varying,
+        Keyword::Buffer,
+        Keyword::Shared,
+    ]);
+
+    pub const fn of(keywords: &[Keyword]) -> Self {
+        match keywords {
+            [] => Self(0),
+            [first, rest @ ..] => Self(1 << *first as u32 | Self::of(rest).0),
+        }
+    }
+
+    pub const fn and(self, keywords: &[Keyword]) -> Self {
+        self.union(Self::of(keywords))
+    }
+
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn among(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub fn has(self, keyword: Keyword) -> bool {
+        self.0 >> keyword as u32 & 1 == 1
+    }
+
+    pub fn has_any(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+/// What a layout qualifier sets. Names that exclude each other, such as `std140` and `std430`, set the same thing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    Location,
+    Component,
+    Index,
+    Set,
+    Binding,
+    Offset,
+    Align,
+    /// A [`Packing`](crate::types::layout::Packing).
+    Packing,
+    RowMajor,
+    PushConstant,
+    ConstantId,
+    InputAttachment,
+    /// One of SPIR-V's image formats.
+    Format,
+    BufferReference,
+    ReferenceAlign,
+    DescriptorHeap,
+    Stream,
+    XfbBuffer,
+    XfbOffset,
+    XfbStride,
+    /// SkSL's `layout(color)`.
+    Color,
+    /// A fragment processor's `layout(key)`.
+    Key,
+    /// Accepted, and of no effect on the code.
+    Ignored,
+
+    // The value of each of these is one of SPIR-V's execution modes.
+    InputPrimitive,
+    OutputPrimitive,
+    Spacing,
+    Winding,
+    PointMode,
+    EarlyFragmentTests,
+    Depth,
+
+    OriginUpperLeft,
+    PixelCenterInteger,
+    /// `max_vertices`.
+    OutputVertices,
+    /// `vertices`.
+    PatchVertices,
+    Invocations,
+    /// Along this axis.
+    LocalSize(u8),
+    LocalSizeId(u8),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct LayoutEntry {
+    pub key: Layout,
+    pub value: u32,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Qualifiers {
+    pub words: Words,
+    /// Where a key comes twice, the later one counts.
+    pub entries: Vec<LayoutEntry>,
+}
+
+impl Qualifiers {
+    pub fn has(&self, keyword: Keyword) -> bool {
+        self.words.has(keyword)
+    }
+
+    pub fn entry(&self, key: Layout) -> Option<LayoutEntry> {
+        self.entries.iter().rev().find(|entry| entry.key == key).copied()
+    }
+
+    pub fn layout(&self, key: Layout) -> Option<u32> {
+        Some(self.entry(key)?.value)
+    }
+
+    pub fn has_layout(&self, key: Layout) -> bool {
+        self.entry(key).is_some()
+    }
+
+    pub fn set(&mut self, key: Layout, value: u32, span: Span) {
+        self.entries.retain(|entry| entry.key != key);
+        self.entries.push(LayoutEntry { key, value, span });
+    }
+
+    /// Takes these keys from `outer`, unless they are set here.
+    pub fn inherit(&mut self, outer: &Qualifiers, keys: &[Layout]) {
+        let inherited = keys.iter().filter(|&&key| !self.has_layout(key)).filter_map(|&key| outer.entry(key));
+        let inherited: Vec<LayoutEntry> = inherited.collect();
+        self.entries.extend(inherited);
+    }
+}
