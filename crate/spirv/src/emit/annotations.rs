@@ -12,7 +12,10 @@ pub(super) fn names_an_id(operands: &[Operand]) -> bool {
 impl Emitter<'_> {
     pub fn name(&mut self, id: Id, name: Option<Name>) {
         if let Some(name) = name {
-            self.sections.names.push_with_text(Op::Name, &[id], &self.module.names[name], &[]);
+            // glslang puts a function's signature in its name, as in `map(vf3;`, which WGSL would spell out.
+            let name = &self.module.names[name];
+            let name = name.split_once('(').filter(|_| self.for_naga()).map_or(name, |(bare, _)| bare);
+            self.sections.names.push_with_text(Op::Name, &[id], name, &[]);
         }
     }
 
