@@ -96,6 +96,11 @@ fn inner_blocks(statement: &mut naga::Statement) -> Vec<&mut naga::Block> {
 
 /// Translates SPIR-V that has been made legal for WebGPU.
 pub fn to_wgsl(words: &[u32]) -> Result<String, Refusal> {
+    let counted_rightly = |word| word + names::uncounted_words(words);
+    write_wgsl(words).map_err(|refusal| Refusal { word: refusal.word.map(counted_rightly), ..refusal })
+}
+
+fn write_wgsl(words: &[u32]) -> Result<String, Refusal> {
     let mut module = read(words)?;
     functions_mut(&mut module).try_for_each(control_flow::complete)?;
     let info = validate(&module)?;

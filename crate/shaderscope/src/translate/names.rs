@@ -16,7 +16,26 @@ pub fn restore(module: &mut Module, words: &[u32]) {
     }
 }
 
+/// naga reads some lists of operands without counting them, so its spans in functions lie this many words too early.
+pub fn uncounted_words(words: &[u32]) -> usize {
+    let uncounted = |instruction: &[u32]| match instruction {
+        [first, _, _, rest @ ..] if is(*first, Op::EntryPoint) => {
+            rest.iter().skip_while(|&&word| word >> 24 != 0).skip(1).count()
+        }
+        [first, _, _, rest @ ..] if is(*first, Op::ExecutionMode) || is(*first, Op::TypeFunction) => rest.len(),
+        _ => 0,
+    };
+    declarations(words).map(uncounted).sum()
+}
+
+/// The instructions before the first function.
+fn declarations(words: &[u32]) -> impl Iterator<Item = &[u32]> {
+    let mut rest = words.get(HEADER_WORDS..).unwrap_or_default();
+    std::iter::from_fn(move || rest.split_off(..length(*rest.first()?))).take_while(|next| !is(next[0], Op::Function))
+}
+
 struct Names<'a> {
+    /// The module, as naga's spans index it.
     words: &'a [u32],
     /// The string operand of each id's `OpName`.
     of_id: FxHashMap<u32, &'a [u32]>,
@@ -24,17 +43,12 @@ struct Names<'a> {
 
 impl<'a> Names<'a> {
     fn read(words: &'a [u32]) -> Self {
-        let mut of_id = FxHashMap::default();
-        let mut rest = words.get(HEADER_WORDS..).unwrap_or_default();
-        while let Some((instruction, after)) = rest.first().and_then(|&first| rest.split_at_checked(length(first))) {
-            match instruction {
-                [first, id, name @ ..] if is(*first, Op::Name) => drop(of_id.insert(*id, name)),
-                [first, ..] if is(*first, Op::Function) => break,
-                _ => {}
-            }
-            rest = after;
-        }
-        Self { words, of_id }
+        let name = |instruction: &'a [u32]| match instruction {
+            [first, id, name @ ..] if is(*first, Op::Name) => Some((*id, name)),
+            _ => None,
+        };
+        let of_id = declarations(words).filter_map(name).collect();
+        Self { words: &words[uncounted_words(words)..], of_id }
     }
 
     /// The first word of the instruction at `span`, and the name of its result.
