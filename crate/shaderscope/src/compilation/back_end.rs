@@ -12,9 +12,9 @@ impl Compilation {
         let emitted = emit(module, EmitOptions { flavor, sources: Some(&self.sources) });
         let emitted = self.or_stop(emitted)?;
         if goal == Goal::Wgsl && flavor == Flavor::Naga {
-            let wgsl = translate::to_wgsl(&emitted.words).map_err(|refusal| {
-                let inst = refusal.word.and_then(|word| emitted.origin(word)?.inst);
-                Diagnostic::error(inst.map_or(Span::NOWHERE, |inst| module[inst].location.span), refusal.message)
+            let wgsl = translate::to_wgsl(&emitted.words).map_err(|(message, word)| {
+                let inst = word.and_then(|word| emitted.origin(word)?.inst);
+                Diagnostic::error(inst.map_or(Span::NOWHERE, |inst| module[inst].location.span), message)
             });
             let (wgsl, comment) = (self.or_stop(wgsl)?, self.opening_comment());
             self.wgsl = Some(if options.plain_function { function_first(&wgsl, &comment) } else { comment + &wgsl });

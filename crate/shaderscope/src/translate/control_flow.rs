@@ -58,7 +58,7 @@ impl Completer<'_> {
         if depth + usize::from(!block.is_empty()) > STATEMENT_DEPTH {
             let message =
                 format!("statements nest too deeply here for WebGPU, whose limit is {STATEMENT_DEPTH} levels");
-            return Err(Refusal::at(self.place, format!("{message} (an `if` or a loop takes two)")));
+            return Err(Refusal { span: self.place, message: format!("{message} (an `if` or a loop takes two)") });
         }
         if let Some(discard) = block.iter().position(|statement| matches!(statement, Statement::Kill)) {
             block.cull(discard + 1..);

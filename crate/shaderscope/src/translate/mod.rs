@@ -3,9 +3,10 @@
 //! Nothing here knows the IR: it all works on SPIR-V words, so that it can ship without the compiler.
 
 mod control_flow;
-mod names;
+mod instructions;
 #[cfg(feature = "translate")]
 mod other_languages;
+mod readable;
 mod temporaries;
 #[cfg(feature = "translate")]
 mod wgsl_input;
@@ -15,27 +16,23 @@ pub use other_languages::{ShadingLanguage, to_webgl, translate};
 #[cfg(feature = "translate")]
 pub use wgsl_input::wgsl_to_spirv;
 
+use instructions::Instructions;
+use naga::Span;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use std::error::Error;
 
 /// WebGL lets a shader sample or take a derivative under any branch, and so must we.
 const ALLOW_DERIVATIVES: &str = "diagnostic(off, derivative_uniformity);\n\n";
 
-/// Why a module cannot be translated.
-#[derive(Debug)]
-pub struct Refusal {
-    pub message: String,
-    /// The index of the first word of the instruction at fault.
-    pub word: Option<usize>,
+/// Why a module cannot be translated, and where.
+struct Refusal {
+    span: Span,
+    message: String,
 }
 
 impl Refusal {
-    fn at(span: naga::Span, message: String) -> Self {
-        Self { message, word: span.to_range().map(|bytes| bytes.start / 4) }
-    }
-
-    fn from_naga(span: naga::Span, error: &dyn Error) -> Self {
-        Self::at(span, format!("this shader cannot be translated for WebGPU: {}", causes(error)))
+    fn from_naga(span: Span, error: &dyn Error) -> Self {
+        Self { span, message: format!("this shader cannot be translated for WebGPU: {}", causes(error)) }
     }
 }
 
@@ -45,15 +42,16 @@ fn causes(error: &dyn Error) -> String {
     chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }
 
-fn read(words: &[u32]) -> Result<naga::Module, Refusal> {
+fn read(words: &[u32]) -> Result<(naga::Module, Instructions<'_>), Refusal> {
     let options = naga::front::spv::Options {
         adjust_coordinate_space: false,
         strict_capabilities: false,
         block_ctx_dump_prefix: None,
     };
     let module = naga::front::spv::Frontend::new(words.iter().copied(), &options).parse();
-    let mut module = module.map_err(|error| Refusal::from_naga(naga::Span::UNDEFINED, &error))?;
-    names::restore(&mut module, words);
+    let mut module = module.map_err(|error| Refusal::from_naga(Span::UNDEFINED, &error))?;
+    let instructions = Instructions::new(words, &module);
+    readable::improve(&mut module, &instructions);
     for (_, global) in module.global_variables.iter_mut() {
         // WGSL has no `coherent` and no `volatile`, and no buffer that can only be written.
         global.memory_decorations = naga::MemoryDecorations::empty();
@@ -61,7 +59,7 @@ fn read(words: &[u32]) -> Result<naga::Module, Refusal> {
             *access |= naga::StorageAccess::LOAD;
         }
     }
-    Ok(module)
+    Ok((module, instructions))
 }
 
 fn validate(module: &naga::Module) -> Result<ModuleInfo, Refusal> {
@@ -94,14 +92,13 @@ fn inner_blocks(statement: &mut naga::Statement) -> Vec<&mut naga::Block> {
     }
 }
 
-/// Translates SPIR-V that has been made legal for WebGPU.
-pub fn to_wgsl(words: &[u32]) -> Result<String, Refusal> {
-    let counted_rightly = |word| word + names::uncounted_words(words);
-    write_wgsl(words).map_err(|refusal| Refusal { word: refusal.word.map(counted_rightly), ..refusal })
+/// Translates SPIR-V that has been made legal for WebGPU. An error comes with the first word of its instruction.
+pub fn to_wgsl(words: &[u32]) -> Result<String, (String, Option<usize>)> {
+    let (module, instructions) = read(words).map_err(|refusal| (refusal.message, None))?;
+    write_wgsl(module).map_err(|refusal| (refusal.message, instructions.word(refusal.span)))
 }
 
-fn write_wgsl(words: &[u32]) -> Result<String, Refusal> {
-    let mut module = read(words)?;
+fn write_wgsl(mut module: naga::Module) -> Result<String, Refusal> {
     functions_mut(&mut module).try_for_each(control_flow::complete)?;
     let info = validate(&module)?;
     let takes_derivatives = functions_mut(&mut module).any(|function| {
@@ -115,6 +112,6 @@ fn write_wgsl(words: &[u32]) -> Result<String, Refusal> {
     let is_shader = !module.entry_points.is_empty();
     let opening = if takes_derivatives && is_shader { ALLOW_DERIVATIVES } else { "" };
     let mut writer = naga::back::wgsl::Writer::new(String::from(opening), naga::back::wgsl::WriterFlags::empty());
-    writer.write(&module, &info).map_err(|error| Refusal::from_naga(naga::Span::UNDEFINED, &error))?;
+    writer.write(&module, &info).map_err(|error| Refusal::from_naga(Span::UNDEFINED, &error))?;
     Ok(writer.finish())
 }

@@ -50,7 +50,7 @@ fn write_with(
     language: &str,
     write: impl Fn(&Module, &ModuleInfo) -> Written,
 ) -> Result<String, Box<Diagnostic>> {
-    let module = read(spirv).map_err(|refusal| Diagnostic::unlocated(refusal.message))?;
+    let (module, _) = read(spirv).map_err(|refusal| Diagnostic::unlocated(refusal.message))?;
     let info = validate(&module).map_err(|refusal| Diagnostic::unlocated(refusal.message))?;
     let specialized = pipeline_constants::process_overrides(&module, &info, None, &Default::default());
     specialized.map_err(Box::from).and_then(|(module, info)| write(&module, &info)).map_err(|error| {

@@ -1,0 +1,51 @@
+//! Leads from a span of naga's back to the SPIR-V instruction that it came from, and to the name of its result.
+
+use naga::{Module, Span};
+use rustc_hash::FxHashMap;
+use spirv::Op;
+
+const HEADER_WORDS: usize = 5;
+
+pub struct Instructions<'a> {
+    words: &'a [u32],
+    /// naga leaves some words of the declarations out of its count, so its spans in functions are short by this many.
+    uncounted: usize,
+    /// The string operand of each id's `OpName`.
+    names: FxHashMap<u32, &'a [u32]>,
+}
+
+impl<'a> Instructions<'a> {
+    pub fn new(words: &'a [u32], module: &Module) -> Self {
+        let mut names = FxHashMap::default();
+        let mut rest = words.get(HEADER_WORDS..).unwrap_or_default();
+        while let Some(&first) = rest.first().filter(|&&first| opcode(first) != Some(Op::Function)) {
+            let (instruction, after) = rest.split_at(((first >> 16) as usize).clamp(1, rest.len()));
+            if let (Some(Op::Name), [_, id, name @ ..]) = (opcode(first), instruction) {
+                names.insert(*id, name);
+            }
+            rest = after;
+        }
+        let spans = module.functions.iter().filter_map(|(function, _)| module.functions.get_span(function).to_range());
+        let counted = spans.map(|bytes| bytes.start / 4).min().unwrap_or(0);
+        Self { words, uncounted: (words.len() - rest.len()).saturating_sub(counted), names }
+    }
+
+    /// The index of the instruction's first word.
+    pub fn word(&self, span: Span) -> Option<usize> {
+        Some(span.to_range()?.start / 4 + self.uncounted)
+    }
+
+    pub fn opcode(&self, span: Span) -> Option<Op> {
+        opcode(*self.words.get(self.word(span)?)?)
+    }
+
+    /// For an instruction that has a result type and a result.
+    pub fn name(&self, span: Span) -> Option<String> {
+        let name = self.names.get(self.words.get(self.word(span)? + 2)?)?;
+        String::from_utf8(name.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect()).ok()
+    }
+}
+
+fn opcode(first_word: u32) -> Option<Op> {
+    Op::from_u32(first_word & 0xffff)
+}
