@@ -7,7 +7,7 @@ use shaderscope_ir::{self as ir, Diagnostic, FileId, Module, Span, limits};
 use shaderscope_spirv::{import_text, import_words, words_of};
 
 impl Compilation {
-    pub(super) fn read(&mut self, request: &mut Request, _goal: Goal, _host: Host) -> Result<Module, Stopped> {
+    pub(super) fn read(&mut self, request: &mut Request, goal: Goal, host: Host) -> Result<Module, Stopped> {
         request.sources.iter_mut().for_each(|source| detect::blank_fence(&mut source.text));
         let texts: Vec<&str> = request.sources.iter().map(|source| &*source.text).collect();
         let name = request.sources.last().map_or("", |source| &source.name);
@@ -32,7 +32,7 @@ impl Compilation {
                 None => self.check_size(main).and_then(|()| import_text(main, &mut self.sources)),
             },
             Language::Wgsl => self.read_wgsl(main),
-            _ => Err(unlocated(format!("{:?} cannot be read", self.lang))),
+            Language::Shadertoy | Language::Glsl | Language::Sksl => return self.lower(&files, request, goal, host),
         };
         self.or_stop(module)
     }

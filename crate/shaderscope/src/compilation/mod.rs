@@ -4,6 +4,7 @@ mod back_end;
 mod front_end;
 mod inspect;
 mod link;
+mod lower;
 mod opening_comment;
 mod plan;
 
@@ -11,7 +12,7 @@ pub use plan::passes;
 
 use crate::diagnostic::Locator;
 use crate::request::{Request, Source};
-use crate::{Diagnostic, Language, Reflection, Stage, flow, reflection};
+use crate::{Diagnostic, Language, Reflection, Stage, reflection};
 use inspect::History;
 use plan::Plan;
 use shaderscope_ir::{self as ir, Module, Origin, Sources, Span};
@@ -86,9 +87,6 @@ impl Compilation {
     fn run(&mut self, mut request: Request, goal: Goal, host: Host) -> Result<(), Stopped> {
         let mut module = self.read(&mut request, goal, host)?;
         self.origin = module.origin;
-        if matches!(self.lang, Language::Shadertoy | Language::Glsl | Language::Sksl) {
-            self.problems.extend(flow::diagnose(&module));
-        }
         if request.options.debug_info {
             module.header.debug_info.get_or_insert(ir::DebugFormat::Shader);
             module.tracks_variables = true;

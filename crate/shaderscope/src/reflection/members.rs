@@ -8,9 +8,17 @@ use shaderscope_ir::{ArrayLength, Decoration, Decorations, Module, Op, Scalar, T
 /// where its length is not fixed, its first element stands for all, with their count and stride.
 const LISTED_MEMBERS: usize = 4096;
 
-pub fn flatten(module: &Module, block: Type) -> Vec<Member> {
+pub fn flatten(module: &Module, block: Type, block_name: &str) -> Vec<Member> {
     let mut flattener = Flattener { module, members: Vec::new() };
-    flattener.visit(block, &Place { name: String::new(), offset: 0, array: None, decorations: &[] });
+    let whole = Place { name: String::new(), offset: 0, array: None, decorations: &[] };
+    match module.types.as_struct(block).map(|block| &block.members[..]) {
+        // A WGSL buffer may have any type, so naga wraps it in a block with one nameless member.
+        Some([only]) if only.name.is_none() && only.offset == Some(0) => {
+            let name = if module.types.as_struct(only.ty).is_some() { "" } else { block_name };
+            flattener.visit(only.ty, &Place { name: name.into(), decorations: &only.decorations, ..whole });
+        }
+        _ => flattener.visit(block, &whole),
+    }
     flattener.members
 }
 

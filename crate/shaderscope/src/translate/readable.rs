@@ -18,7 +18,7 @@ pub fn improve(module: &mut Module, instructions: &Instructions) {
 }
 
 fn name_phis(function: &mut Function, instructions: &Instructions) {
-    for (_, variable, &mut span) in function.local_variables.iter_mut_span() {
+    for (_, variable, &span) in function.local_variables.iter_mut_span() {
         if instructions.opcode(span) == Some(Op::Phi) {
             variable.name = Some(instructions.name(span).unwrap_or_else(|| "merged".into()));
         }
@@ -32,7 +32,10 @@ fn name_values(function: &mut Function, instructions: &Instructions) {
         let span = function.expressions.get_span(handle);
         let is_last = std::mem::replace(&mut later_span, span) != span;
         let is_computed = !expression.needs_pre_emit() && !matches!(expression, Expression::Load { .. });
-        if is_last && is_computed && !matches!(instructions.opcode(span), Some(Op::AccessChain | Op::InBoundsAccessChain)) {
+        if is_last
+            && is_computed
+            && !matches!(instructions.opcode(span), Some(Op::AccessChain | Op::InBoundsAccessChain))
+        {
             function.named_expressions.extend(instructions.name(span).map(|name| (handle, name)));
         }
     }

@@ -1,0 +1,69 @@
+//! Drives our own front end, for Shadertoy, GLSL and SkSL.
+
+use super::{Compilation, Goal, Host, Stopped};
+use crate::request::{ChannelType, PassKind, Request, Source};
+use crate::{Language, Stage, flow};
+use shaderscope_ir::{FileId, Module};
+use shaderscope_lang::{self as lang, Dialect, Included, ProgramKind};
+
+const KINDS: [(Stage, ProgramKind); 11] = [
+    (Stage::Vertex, ProgramKind::Vertex),
+    (Stage::Fragment, ProgramKind::Fragment),
+    (Stage::Compute, ProgramKind::Compute),
+    (Stage::Geometry, ProgramKind::Geometry),
+    (Stage::TessControl, ProgramKind::TessControl),
+    (Stage::TessEval, ProgramKind::TessEval),
+    (Stage::Shader, ProgramKind::Shader),
+    (Stage::ColorFilter, ProgramKind::ColorFilter),
+    (Stage::Blender, ProgramKind::Blender),
+    (Stage::FragmentProcessor, ProgramKind::FragmentProcessor),
+    (Stage::PipelineStage, ProgramKind::PipelineStage),
+];
+
+impl Compilation {
+    pub(super) fn lower(
+        &mut self,
+        files: &[FileId],
+        request: &Request,
+        goal: Goal,
+        host: Host,
+    ) -> Result<Module, Stopped> {
+        let include = host.include.map(|include| {
+            move |path: &str, from: &str| include(path, from).map(|Source { name, text }| Included { name, text })
+        });
+        let options = lang::Options { include: include.as_ref().map(|include| include as _), ..self.options(request) };
+        let analysis = lang::analyze(&mut self.sources, files, &options);
+        self.stage = KINDS.iter().find(|(_, kind)| *kind == analysis.kind()).map(|&(stage, _)| stage);
+        self.problems.extend_from_slice(&analysis.diagnostics);
+        self.stop_on_error()?;
+        if goal == Goal::Checked && !analysis.has_entry_point() {
+            return Ok(Module::default());
+        }
+        let module = self.or_stop(analysis.lower())?;
+        self.problems.extend(flow::diagnose(&module));
+        self.problems.sort_by_key(|problem| (problem.span.file, problem.span.start));
+        self.stop_on_error().map(|()| module)
+    }
+
+    fn options(&self, request: &Request) -> lang::Options<'static> {
+        let dialect = match self.lang {
+            Language::Shadertoy => Dialect::Shadertoy,
+            Language::Sksl => Dialect::Sksl,
+            _ => Dialect::Glsl,
+        };
+        let kind = match (dialect, request.pass) {
+            (Dialect::Shadertoy, Some(PassKind::Cube)) => Some(ProgramKind::Cubemap),
+            (Dialect::Shadertoy, Some(PassKind::Sound)) => Some(ProgramKind::Sound),
+            _ => KINDS.iter().find(|(stage, _)| Some(*stage) == self.stage).map(|&(_, kind)| kind),
+        };
+        let channels = std::array::from_fn(|index| {
+            Some(match (*request.channels.get(index)?)? {
+                ChannelType::Flat => lang::ChannelType::Flat,
+                ChannelType::Volume => lang::ChannelType::Volume,
+                ChannelType::Cube => lang::ChannelType::Cube,
+            })
+        });
+        let defines = request.options.defines.clone().into_iter().collect();
+        lang::Options { dialect, kind, defines, channels, include: None }
+    }
+}
