@@ -15,6 +15,11 @@ pub(crate) const GLSL_SET: &str = "GLSL.std.450";
 pub(crate) const SHADER_DEBUG_SET: &str = "NonSemantic.Shader.DebugInfo.100";
 pub(crate) const OPENCL_DEBUG_SET: &str = "OpenCL.DebugInfo.100";
 
+/// The later versions of the shader debug info set only add to the first, so they are read as that.
+pub(crate) fn first_version_of(set: &str) -> &str {
+    if set.starts_with("NonSemantic.Shader.DebugInfo.") { SHADER_DEBUG_SET } else { set }
+}
+
 pub(crate) type ExtendedSet = &'static InstructionTable<ExtInstOp>;
 
 pub(crate) fn instruction(opcode: u32) -> Option<&'static Instruction<'static>> {
@@ -120,7 +125,7 @@ impl Context {
                 NumberType::float(*bits, encoding.first().copied().and_then(FPEncoding::from_u32))
             }
             (Op::ExtInstImport, _) => {
-                let set = rspirv::grammar::ext_inst_table(&crate::words::decode_string(operands));
+                let set = rspirv::grammar::ext_inst_table(first_version_of(&crate::words::decode_string(operands)));
                 self.sets.extend(set.map(|set| (result, set)));
                 None
             }

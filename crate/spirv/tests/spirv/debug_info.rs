@@ -61,18 +61,19 @@ fn trace(words: &[u32]) -> Vec<String> {
     trace
 }
 
-fn in_both_formats() -> [Shader; 2] {
+fn in_each_format() -> [Shader; 3] {
     let opencl = Shader::from_assembly(CHAIN);
     let mut converted = opencl.clone();
     converted.module.header.debug_info = Some(DebugFormat::Shader);
     let words = converted.words();
-    assert!(listing(&words).contains("NonSemantic.Shader.DebugInfo.100"));
-    [opencl, Shader::from_words(&words)]
+    let later_version = listing(&words).replace("Shader.DebugInfo.100", "Shader.DebugInfo.102");
+    assert_ne!(later_version, listing(&words));
+    [opencl, Shader::from_words(&words), Shader::from_assembly(&later_version)]
 }
 
 #[test]
 fn inlining_makes_each_chain_longer_by_its_call() {
-    for shader in in_both_formats() {
+    for shader in in_each_format() {
         let words = shader.inlined().words();
         assert_valid(&words, &[]);
         assert_eq!(
@@ -94,7 +95,7 @@ fn inlining_makes_each_chain_longer_by_its_call() {
 
 #[test]
 fn markers_keep_no_variable_in_memory_and_go_on_as_values() {
-    for shader in in_both_formats() {
+    for shader in in_each_format() {
         let words = shader.optimized().words();
         assert_valid(&words, &[]);
         assert!(!listing(&words).contains("Function\n"), "{}", listing(&words));

@@ -4,7 +4,7 @@
 use super::files::{Drafts, Files, Place};
 use super::{DebugInfo, Variable};
 use crate::binary::{Binary, Instruction};
-use crate::grammar::{OPENCL_DEBUG_SET, SHADER_DEBUG_SET};
+use crate::grammar::{OPENCL_DEBUG_SET, SHADER_DEBUG_SET, first_version_of};
 use crate::import::Outcome;
 use crate::text::Assembly;
 use crate::words::decode_string;
@@ -54,7 +54,7 @@ impl DebugInfo {
     ) -> Outcome<Self> {
         let mut info = Self::default();
         for import in binary.instructions.iter().filter(|instruction| instruction.opcode == Op::ExtInstImport) {
-            let format = match &*decode_string(import.words) {
+            let format = match first_version_of(&decode_string(import.words)) {
                 SHADER_DEBUG_SET => DebugFormat::Shader,
                 OPENCL_DEBUG_SET => DebugFormat::OpenCl,
                 _ => continue,
