@@ -19,6 +19,7 @@ mod preprocess;
 mod profile;
 mod qualifiers;
 mod report;
+mod sksl_kind;
 mod syntax;
 mod token;
 mod tree;
@@ -36,13 +37,25 @@ use tree::Tree;
 pub struct Analysis {
     /// In the order of the source.
     pub diagnostics: Vec<Diagnostic>,
+    pub sections: Vec<Section>,
     tree: Tree,
+}
+
+/// C++ that a fragment processor carries for its host: an `@` section, or a layout's value such as `when`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Section {
+    pub name: String,
+    /// The variable that it is about.
+    pub argument: Option<String>,
+    pub code: String,
 }
 
 /// Checks `files` as one program, in that order. Files that `#include` brings in are added to `sources`.
 pub fn analyze(sources: &mut Sources, files: &[FileId], options: &Options) -> Analysis {
     let (mut names, mut report) = (Names::default(), Report::default());
-    let profile = Profile::new(options.dialect, options.kind.unwrap_or(ProgramKind::Fragment));
+    let last = files.last().filter(|_| options.dialect == Dialect::Sksl);
+    let kind = options.kind.or_else(|| Some(sksl_kind::detect(sources[*last?].text.clone(), &mut names)));
+    let profile = Profile::new(options.dialect, kind.unwrap_or(ProgramKind::Fragment));
     let source = preprocess::preprocess(sources, files, options, profile, &mut names, &mut report);
     let syntax = parse::parse(&source, &mut names, &mut report);
     let end = source.tokens.last().map_or(Span::NOWHERE, |token| token.span);
@@ -53,7 +66,12 @@ pub fn analyze(sources: &mut Sources, files: &[FileId], options: &Options) -> An
     for diagnostic in &mut diagnostics {
         name_macro(diagnostic, &source.macro_uses, &tree.names);
     }
-    Analysis { diagnostics, tree }
+    let section = |section: &syntax::Section| Section {
+        name: tree.names[section.name].into(),
+        argument: section.argument.map(|argument| tree.names[argument].into()),
+        code: section.code.file.map_or("", |file| sources[file].text[section.code.bytes()].trim()).into(),
+    };
+    Analysis { diagnostics, sections: syntax.sections.iter().map(section).collect(), tree }
 }
 
 /// Points to the macro that a diagnostic's code came from. A fix would overwrite the whole use, so it goes.
@@ -77,6 +95,21 @@ impl Analysis {
     /// The kind that the program was checked as.
     pub fn kind(&self) -> ProgramKind {
         self.tree.profile.kind
+    }
+
+    /// Whether reading a variable before it is assigned is an error in this language, and not just unwise.
+    pub fn demands_assignment(&self) -> bool {
+        self.tree.profile.has(profile::feature::SKSL_PROGRAMS)
+    }
+
+    /// The names of the uniforms that are marked `layout(color)`.
+    pub fn color_uniforms(&self) -> impl Iterator<Item = &str> {
+        let colors = self
+            .tree
+            .variables
+            .iter()
+            .filter(|(_, variable)| variable.qualifiers.has_layout(qualifiers::Layout::Color));
+        colors.map(|(_, variable)| &self.tree.names[variable.name])
     }
 
     /// The entry point and all that it calls, as IR that is ready for Vulkan. The error is the first of

@@ -78,8 +78,7 @@ pub enum Layout {
     XfbStride,
     /// SkSL's `layout(color)`.
     Color,
-    /// A fragment processor's `layout(key)`.
-    Key,
+
     /// Accepted, and of no effect on the code.
     Ignored,
 

@@ -16,8 +16,16 @@ pub struct Syntax {
     /// The body of the entry point, for each form that the user's entry function can have.
     pub entry_code: Vec<Option<Braces>>,
     pub expressions: Arena<ExpressionId, Expression>,
+    pub sections: Vec<Section>,
     /// The words in text that error recovery skipped. Any of them may have been a declaration.
     pub skipped_names: FxHashSet<Name>,
+}
+
+/// C++ in a fragment processor: an `@` section, or the value of a layout such as `when`.
+pub struct Section {
+    pub name: Name,
+    pub argument: Option<Name>,
+    pub code: Span,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +43,8 @@ pub enum Item {
     Precision(TypeSpecifier),
     /// `invariant gl_Position;`, or with no names `layout(triangles) in;`
     Qualify(Vec<Qualifier>, Vec<Identifier>),
+    /// SkSL's `enum class`.
+    Enum(Identifier, Vec<Declarator>),
 }
 
 pub struct Qualifier {

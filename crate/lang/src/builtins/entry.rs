@@ -59,12 +59,75 @@ const SOUND: &[EntryForm] = &[
     },
 ];
 
+const SHADER: &[EntryForm] = &[
+    EntryForm {
+        name: "main",
+        result: "half4",
+        parameters: &["float2 position"],
+        code: "{ sk_FragColor = main(sk_FragCoord.xy); }",
+    },
+    EntryForm { name: "main", result: "half4", parameters: &[], code: "{ sk_FragColor = main(); }" },
+];
+
+const COLOR_FILTER: &[EntryForm] = &[EntryForm {
+    name: "main",
+    result: "half4",
+    parameters: &["half4 color"],
+    code: "{ sk_FragColor = main(sourceImage.eval(sk_FragCoord.xy)); }",
+}];
+
+const BLENDER: &[EntryForm] = &[EntryForm {
+    name: "main",
+    result: "half4",
+    parameters: &["half4 source", "half4 destination"],
+    code: "{ sk_FragColor = main(sourceImage.eval(sk_FragCoord.xy), destinationImage.eval(sk_FragCoord.xy)); }",
+}];
+
+const PROCESSOR: &[EntryForm] = &[EntryForm {
+    name: "main",
+    result: "void",
+    parameters: &[],
+    code: "{
+        sk_InColor = sourceImage.eval(sk_FragCoord.xy);
+        float2 unit = sk_FragCoord.xy / targetSize;
+        sk_TransformedCoords2D = float2[](unit, unit, unit, unit);
+        main();
+        sk_FragColor = sk_OutColor;
+    }",
+}];
+
+const PIPELINE_STAGE: &[EntryForm] = &[
+    EntryForm {
+        name: "main",
+        result: "void",
+        parameters: &["float x", "float y", "inout half4 color"],
+        code: "{ sk_FragColor = sourceImage.eval(sk_FragCoord.xy); main(sk_FragCoord.x, sk_FragCoord.y, sk_FragColor); }",
+    },
+    EntryForm {
+        name: "main",
+        result: "void",
+        parameters: &["int x", "int y", "inout half4 color"],
+        code: "{ sk_FragColor = sourceImage.eval(sk_FragCoord.xy); main(int(sk_FragCoord.x), int(sk_FragCoord.y), sk_FragColor); }",
+    },
+    EntryForm {
+        name: "main",
+        result: "void",
+        parameters: &["inout half4 color"],
+        code: "{ sk_FragColor = sourceImage.eval(sk_FragCoord.xy); main(sk_FragColor); }",
+    },
+];
+
 /// Empty where the user's `void main()` is itself the entry point.
 pub fn entry_forms(profile: &Profile) -> &'static [EntryForm] {
     match (profile.dialect, profile.kind) {
         (Dialect::Shadertoy, ProgramKind::Cubemap) => CUBEMAP,
         (Dialect::Shadertoy, ProgramKind::Sound) => SOUND,
         (Dialect::Shadertoy, _) => IMAGE,
+        (Dialect::Sksl, ProgramKind::Shader) => SHADER,
+        (Dialect::Sksl, ProgramKind::ColorFilter) => COLOR_FILTER,
+        (Dialect::Sksl, ProgramKind::Blender) => BLENDER,
+        (Dialect::Sksl, ProgramKind::FragmentProcessor) => PROCESSOR,
+        (Dialect::Sksl, ProgramKind::PipelineStage) => PIPELINE_STAGE,
         _ => &[],
     }
 }

@@ -12,7 +12,8 @@ mod stages;
 pub use entry::{EntryForm, entry_forms};
 pub use shadertoy::CHANNELS;
 pub use signature::{Overload, Parameter, Use};
-pub use stages::{VERTEX_MEMBERS, is_fixed_function};
+pub use sksl::{CAPABILITIES, EVAL};
+pub use stages::is_fixed_function;
 
 use crate::compute::Formula;
 use crate::profile::{Feature, Profile};
@@ -36,6 +37,11 @@ pub fn layers(profile: &Profile) -> impl Iterator<Item = &'static Layer> + use<>
     stage.into_iter().chain([dialect, &common::LAYER]).chain(glsl)
 }
 
+/// The members of `gl_PerVertex`, or of SkSL's `sk_PerVertex`.
+pub fn vertex_members(profile: &Profile) -> &'static [VariableRow] {
+    if profile.is_sksl() { sksl::VERTEX_OUTPUTS.variables } else { stages::VERTEX_MEMBERS }
+}
+
 static EMPTY: Layer = Layer { variables: &[], functions: &[] };
 
 pub struct VariableRow {
@@ -51,8 +57,11 @@ pub struct VariableRow {
 pub enum Source {
     Input(BuiltIn),
     Output(BuiltIn),
+    /// The colour output at location 0.
     Color,
     Uniform,
+    /// A global that the entry point fills or reads.
+    Private,
     /// A constant with this in each lane.
     Constant(&'static [i32]),
     /// A value that the shader cannot change and that is not a constant expression, though it is always this.

@@ -2,15 +2,16 @@
 
 use super::Checker;
 use crate::ProgramKind;
-use crate::profile::feature;
 use crate::profile::words::Keyword;
+use crate::profile::{NEVER, feature};
 use crate::report::suggest;
 use crate::syntax::{self, BinaryOperator, Identifier};
 use crate::tree::{ExpressionId, ExpressionKind, Lanes, Storage, Variable};
 use crate::types::{Length, StructId, Type};
 use shaderscope_ir::{Diagnostic, Shape, Span};
 
-const SWIZZLE_SETS: [&str; 3] = ["xyzw", "rgba", "stpq"];
+/// SkSL alone has the last, for the sides of a rectangle.
+const SWIZZLE_SETS: [&str; 4] = ["xyzw", "rgba", "stpq", "LTRB"];
 
 impl Checker<'_> {
     pub(super) fn index(
@@ -46,6 +47,9 @@ impl Checker<'_> {
             }
             (None, _) if ty.is_array() => self.check_dynamic_index(base, length, at),
             _ => {}
+        }
+        if self.must_unroll() {
+            self.check_unrolled_index(index);
         }
         self.add(ExpressionKind::Index(base, index), element, span)
     }
@@ -102,7 +106,15 @@ impl Checker<'_> {
     }
 
     pub(super) fn field(&mut self, base: syntax::ExpressionId, field: Identifier, span: Span) -> ExpressionId {
+        if self.is_skia_program()
+            && let Some(setting) = self.setting(base, field, span)
+        {
+            return setting;
+        }
         let base = self.expression(base);
+        if let Some(property) = self.child_property(self.ty(base), field, span) {
+            return property;
+        }
         match self.ty(base) {
             Type::Error => base,
             Type::Struct(id) | Type::Reference(id) => match self.tree.types.member_named(id, field.name) {
@@ -138,6 +150,9 @@ impl Checker<'_> {
         if shape.is_scalar() && !self.require(feature::SCALAR_SWIZZLES, "a swizzle of a scalar", field.span) {
             return self.poison(span);
         }
+        if self.profile.is_sksl() && self.text(field.name).contains(['0', '1']) {
+            return self.swizzle_with_constants(base, shape, field, span);
+        }
         match self.lanes(self.text(field.name), shape) {
             Ok(lanes) => {
                 let ty = Type::vector(shape.scalar, lanes.len() as u8);
@@ -149,7 +164,9 @@ impl Checker<'_> {
 
     pub(super) fn lanes(&self, letters: &str, shape: Shape) -> Result<Lanes, String> {
         let ty = || self.quoted(Type::Shaped(shape));
-        let set_of = |letter| SWIZZLE_SETS.iter().find(|set| set.contains(letter));
+        let set_of = |letter| {
+            SWIZZLE_SETS.iter().take(if self.profile.is_sksl() { 4 } else { 3 }).find(|set| set.contains(letter))
+        };
         if letters.chars().any(|letter| set_of(letter).is_none()) {
             return Err(format!("{} has no field `{letters}`", ty()));
         } else if letters.len() > 4 {
@@ -166,7 +183,7 @@ impl Checker<'_> {
 
     pub(super) fn length(&mut self, base: ExpressionId, span: Span) -> ExpressionId {
         let ty = self.ty(base);
-        let needed = if ty.is_array() { feature::ARRAY_VALUES } else { feature::VECTOR_LENGTH };
+        let needed = if ty.is_array() { feature::ARRAY_VALUES.sksl(NEVER) } else { feature::VECTOR_LENGTH };
         let length = match self.tree.types.indexed(ty) {
             None => return self.fail_at(span, format!("{} has no `.length()`", self.quoted(ty))),
             Some(_) if !self.has(needed) => {

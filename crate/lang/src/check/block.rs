@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::ProgramKind;
-use crate::builtins::VERTEX_MEMBERS;
+use crate::builtins::vertex_members;
 use crate::profile::words::Keyword;
 use crate::profile::{Extension, feature, only_with};
 use crate::qualifiers::Layout::{self, *};
@@ -206,7 +206,7 @@ impl Checker<'_> {
     fn redeclare_per_vertex(&mut self, block: &Block, qualifiers: &Qualifiers, storage: Storage) {
         let members = self.block_members(block, qualifiers, storage);
         for member in &members {
-            let row = VERTEX_MEMBERS.iter().find(|row| row.name == self.text(member.name));
+            let row = vertex_members(&self.profile).iter().find(|row| row.name == self.text(member.name));
             let expected = row.map(|row| self.row_type(row.ty));
             let outline = |ty: Type| (ty.is_array(), self.tree.types.innermost(ty));
             if expected.map(outline) != Some(outline(member.ty)) {

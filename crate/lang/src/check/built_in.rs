@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::ChannelType;
-use crate::builtins::{CHANNELS, Overload, Source, VERTEX_MEMBERS, VariableRow, layers};
+use crate::builtins::{CHANNELS, Overload, Source, VariableRow, layers, vertex_members};
 use crate::profile::words::Keyword;
 use crate::qualifiers::{Layout, Qualifiers, Words};
 use crate::syntax::Identifier;
@@ -61,6 +61,7 @@ impl Checker<'_> {
             Source::Input(_) | Source::InputVertices => (Storage::Input, None),
             Source::Output(_) | Source::OutputVertices => (Storage::Output, None),
             Source::Uniform => (Storage::Uniform, None),
+            Source::Private => (Storage::Private, None),
             Source::Color => {
                 qualifiers.set(Layout::Location, 0, Span::NOWHERE);
                 (Storage::Output, None)
@@ -127,7 +128,7 @@ impl Checker<'_> {
 
     /// The type of `gl_in` or `gl_out`.
     fn vertex_array_type(&mut self) -> Type {
-        let rows = VERTEX_MEMBERS.iter().filter(|row| self.has(row.feature));
+        let rows = vertex_members(&self.profile).iter().filter(|row| self.has(row.feature));
         let members: Vec<(&str, &str)> = rows.map(|row| (row.name, row.ty)).collect();
         let block = self.built_in_struct("gl_PerVertex", Some(Qualifiers::default()), &members);
         self.tree.types.array(block, Length::Unsized)

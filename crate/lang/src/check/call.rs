@@ -7,7 +7,7 @@ use crate::profile::feature;
 use crate::profile::words::Keyword;
 use crate::syntax::{self, ExpressionKind as Written, Identifier};
 use crate::tree::{Arguments, Direction, ExpressionId, ExpressionKind, FunctionId, OverloadId, Storage, Symbol};
-use crate::types::Type;
+use crate::types::{Opaque, Type};
 use shaderscope_ir::{Diagnostic, Op, Role, Scalar, Span};
 use smallvec::SmallVec;
 
@@ -52,6 +52,7 @@ impl Checker<'_> {
         let base = self.expression(base);
         match (self.ty(base), self.text(method.name)) {
             (Type::Error, _) => base,
+            (Type::Opaque(Opaque::Child(_)), "eval") => self.evaluate_child(base, method, arguments, span),
             (_, "length") if arguments.is_empty() => self.length(base, span),
             (ty, name) => self
                 .fail_at(method.span, format!("{} has no method `{name}` that takes these arguments", self.quoted(ty))),
@@ -83,6 +84,12 @@ impl Checker<'_> {
     pub(super) fn call_by_name(&mut self, name: Identifier, mut arguments: Arguments, span: Span) -> ExpressionId {
         let mut candidates: SmallVec<[Candidate; 32]> = self.overloads(name.name).map(Candidate::Function).collect();
         candidates.extend(self.built_in_functions(name.name).map(Candidate::BuiltIn));
+        if self.is_skia_program() && self.text(name.name) == "process" {
+            self.add_pixel_position(&mut arguments);
+        }
+        if self.profile.is_sksl() && self.text(name.name) == "main" && name.span.file.is_some() {
+            return self.fail_at(name.span, "`main` cannot be called");
+        }
         match candidates[..] {
             [] => self.unknown(name, "function"),
             [Candidate::BuiltIn(only)] => candidates[0] = Candidate::BuiltIn(self.fit_to_call(only, &arguments)),

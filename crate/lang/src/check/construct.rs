@@ -42,6 +42,11 @@ impl Checker<'_> {
         if ty == Type::Error || arguments.iter().any(|&argument| self.ty(argument) == Type::Error) {
             return self.poison(span);
         }
+        if self.profile.is_sksl()
+            && let Some(error) = self.sksl_constructor_problem(ty, &arguments, span)
+        {
+            return self.fail(error);
+        }
         let only = if let [only] = arguments[..] { self.ty(only) } else { Type::Void };
         let is_cast = match (ty, only) {
             (Type::Reference(_), Type::Reference(_) | WORD_PAIR | ADDRESS)
@@ -60,6 +65,8 @@ impl Checker<'_> {
             Type::Array(_) if !self.has(feature::ARRAY_VALUES) => {
                 self.fail(self.profile.lacks(feature::ARRAY_VALUES, "an array's constructor", span))
             }
+            // Between arrays of `half` and of `float`, which are one type here.
+            Type::Array(_) if self.profile.is_sksl() && only == ty => arguments[0],
             Type::Array(_) | Type::Struct(_) => self.construct_from_parts(ty, arguments, span),
             Type::Opaque(Opaque::Combined(image)) if self.combines(image, &arguments) => {
                 self.add(ExpressionKind::Construct(arguments), ty, span)

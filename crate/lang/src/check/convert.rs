@@ -37,7 +37,7 @@ impl Checker<'_> {
     pub(super) fn cost(&self, expression: ExpressionId, to: Type) -> Option<Cost> {
         let from = self.ty(expression);
         self.type_cost(from, to).or_else(|| {
-            let is_untyped = self.profile.is_sksl() && from == Type::INT && self.tree[expression].is_literal;
+            let is_untyped = self.profile.is_sksl() && from.is_integer_scalar() && self.tree[expression].is_literal;
             (is_untyped && matches!(to, Type::FLOAT | Type::UINT)).then_some(if to == Type::FLOAT { 1 } else { 2 })
         })
     }

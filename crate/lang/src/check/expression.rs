@@ -22,8 +22,9 @@ impl Checker<'_> {
         };
         let has_effects = has_own_effects || operands().any(|operand| operand.has_effects);
         let is_specialized = operands().any(|operand| operand.is_specialized);
-        let is_literal = matches!(kind, ExpressionKind::Unary(..) | ExpressionKind::Binary(..))
-            && operands().all(|operand| operand.is_literal);
+        let is_literal =
+            matches!(kind, ExpressionKind::Unary(..) | ExpressionKind::Binary(..) | ExpressionKind::BuiltIn(..))
+                && operands().all(|operand| operand.is_literal);
         let is_constant = !has_effects && operands().all(|operand| operand.constant.is_some());
         let constant = if is_constant { self.fold(&kind, ty, span) } else { None };
         self.tree.expressions.push(Expression { kind, ty, span, constant, is_specialized, has_effects, is_literal })
@@ -132,6 +133,9 @@ impl Checker<'_> {
     fn written_literal(&mut self, literal: Literal, span: Span) -> ExpressionId {
         let (scalar, bits, needed, what) = match literal {
             Literal::Bool(truth) => (Scalar::Bool, truth.into(), feature::ALWAYS, ""),
+            Literal::Float { value: f32::INFINITY, .. } if self.profile.is_sksl() => {
+                return self.fail_at(span, "this number is too large for a `float`");
+            }
             Literal::Float { value, has_suffix } => {
                 let needed = if has_suffix { feature::FLOAT_SUFFIX } else { feature::ALWAYS };
                 (Scalar::Float, value.to_bits().into(), needed, "the suffix `f`")
@@ -142,6 +146,10 @@ impl Checker<'_> {
             }
             Literal::Integer { value: 0x1_0000_0000.., .. } => {
                 return self.fail_at(span, "this number does not fit in 32 bits");
+            }
+            // In a runtime effect only its size tells an integer's type, until its use does.
+            Literal::Integer { value, .. } if self.profile.kind.is_runtime_effect() => {
+                (Scalar::integer(32, value < 1 << 31), value, feature::ALWAYS, "")
             }
             Literal::Integer { value, unsigned: true, .. } => (Scalar::Uint, value, feature::MODERN, "the suffix `u`"),
             Literal::Integer { value, .. } => (Scalar::Int, value, feature::ALWAYS, ""),

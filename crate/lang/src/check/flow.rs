@@ -32,7 +32,7 @@ impl Exits {
 struct Walker<'a> {
     tree: &'a Tree,
     /// The first statement of each dead stretch, and the statement that cuts it off.
-    unreachable: Vec<(Span, Span)>,
+    unreachable: Vec<(Span, &'a Statement)>,
 }
 
 impl Checker<'_> {
@@ -40,8 +40,10 @@ impl Checker<'_> {
         let mut walker = Walker { tree: &self.tree, unreachable: Vec::new() };
         let exits = walker.statements(&body.statements);
         for (span, cause) in walker.unreachable {
-            let make = if self.profile.has(feature::SKSL_PROGRAMS) { Diagnostic::error } else { Diagnostic::warning };
-            self.report.add(make(span, "this code is never reached").label(cause, "control does not get past this"));
+            let is_refused = self.profile.has(feature::SKSL_PROGRAMS) && !matches!(cause.kind, StatementKind::Loop(_));
+            let make = if is_refused { Diagnostic::error } else { Diagnostic::warning };
+            self.report
+                .add(make(span, "this code is never reached").label(cause.span, "control does not get past this"));
         }
         let function = &self.tree[id];
         if function.result == Type::Void || !exits.completes {
@@ -59,15 +61,18 @@ impl Checker<'_> {
     }
 }
 
-impl Walker<'_> {
-    fn statements(&mut self, statements: &[Statement]) -> Exits {
+impl<'a> Walker<'a> {
+    fn statements(&mut self, statements: &'a [Statement]) -> Exits {
         let mut exits = Exits::COMPLETES;
         for (index, statement) in statements.iter().enumerate() {
             exits = Exits { completes: false, ..exits }.or(self.statement(statement));
             if !exits.completes {
                 // A `break` after a `return` is a habit, not a mistake.
-                let dead = statements.get(index + 1).filter(|next| !matches!(next.kind, StatementKind::Break));
-                self.unreachable.extend(dead.map(|dead| (dead.span, statement.span)));
+                let is_sure =
+                    !(self.tree.profile.kind.is_runtime_effect() && matches!(statement.kind, StatementKind::Loop(_)));
+                let dead =
+                    statements.get(index + 1).filter(|next| is_sure && !matches!(next.kind, StatementKind::Break));
+                self.unreachable.extend(dead.map(|dead| (dead.span, statement)));
                 exits.returns |= statements[index..].iter().any(|dead| matches!(dead.kind, StatementKind::Return(_)));
                 break;
             }
@@ -75,7 +80,7 @@ impl Walker<'_> {
         exits
     }
 
-    fn statement(&mut self, statement: &Statement) -> Exits {
+    fn statement(&mut self, statement: &'a Statement) -> Exits {
         match &statement.kind {
             StatementKind::Declare(_) | StatementKind::Expression(_) => Exits::COMPLETES,
             StatementKind::Block(block) => self.statements(&block.statements),
@@ -91,19 +96,21 @@ impl Walker<'_> {
         }
     }
 
-    fn switch(&mut self, switch: &Switch) -> Exits {
+    fn switch(&mut self, switch: &'a Switch) -> Exits {
         // Only the last case completes the `switch`; the others fall into the next.
         let join =
-            |exits: Exits, case: &Case| Exits { completes: false, ..exits }.or(self.statements(&case.statements));
+            |exits: Exits, case: &'a Case| Exits { completes: false, ..exits }.or(self.statements(&case.statements));
         let exits = switch.cases.iter().fold(Exits::COMPLETES, join);
         let may_miss = !switch.cases.iter().any(|case| case.is_default);
         Exits { completes: exits.completes || exits.breaks || may_miss, breaks: false, ..exits }
     }
 
-    fn looped(&mut self, looped: &Loop) -> Exits {
+    fn looped(&mut self, looped: &'a Loop) -> Exits {
         let body = self.statements(&looped.body.statements);
         let is_true = |condition: ExpressionId| self.tree.fixed_constant(condition) == Some(&[1]);
-        let is_tested = !looped.tests_last || body.completes || body.continues;
+        // Skia takes it that a loop runs at least once.
+        let is_tested =
+            !(looped.tests_last || self.tree.profile.kind.is_runtime_effect()) || body.completes || body.continues;
         let completes = body.breaks || (is_tested && !looped.condition.is_none_or(is_true));
         Exits { completes, returns: body.returns, ..Exits::NONE }
     }

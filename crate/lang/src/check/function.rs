@@ -17,11 +17,11 @@ impl Checker<'_> {
             self.report.add(error.help("is a `}` missing before this?"));
             return self.report.close();
         }
-        let qualifiers = self.qualifiers(&declaration.qualifiers);
+        let mut qualifiers = self.qualifiers(&declaration.qualifiers);
         let function = Function {
             name: name.name,
             span: name.span,
-            result: self.result_type(declaration, &qualifiers),
+            result: self.result_type(declaration, &mut qualifiers),
             parameters: declaration.parameters.iter().map(|parameter| self.parameter(parameter)).collect(),
             qualifiers,
             body: None,
@@ -46,7 +46,7 @@ impl Checker<'_> {
         }
     }
 
-    fn result_type(&mut self, declaration: &syntax::Function, qualifiers: &Qualifiers) -> Type {
+    fn result_type(&mut self, declaration: &syntax::Function, qualifiers: &mut Qualifiers) -> Type {
         let is_subroutine =
             declaration.qualifiers.iter().any(|each| each.keyword == Subroutine && !each.arguments.is_empty());
         let words = Words::PRECISION.and(&[Precise, Subroutine, Inline, NoInline, Keyword::Layout]);
@@ -69,14 +69,14 @@ impl Checker<'_> {
     }
 
     fn parameter(&mut self, parameter: &Variables) -> VariableId {
-        let qualifiers = self.qualifiers(&parameter.qualifiers);
+        let mut qualifiers = self.qualifiers(&parameter.qualifiers);
         let direction = match (qualifiers.has(In), qualifiers.has(Out)) {
             (true, true) => Direction::InOut,
             (false, true) => Direction::Out,
             _ if qualifiers.has(InOut) => Direction::InOut,
             _ => Direction::In,
         };
-        let mut ty = self.declared_type(&parameter.ty, &qualifiers);
+        let mut ty = self.declared_type(&parameter.ty, &mut qualifiers);
         let name = match parameter.declarators.first() {
             Some(declarator) => {
                 ty = self.with_dimensions(ty, &declarator.dimensions);
@@ -123,10 +123,22 @@ impl Checker<'_> {
         function.parameters.iter().map(|&parameter| self.tree[parameter].ty)
     }
 
+    /// Which parameters are SkSL's `half` or `short`, by which overloads may differ.
+    pub(super) fn halves<'f>(&'f self, function: &'f Function) -> impl Iterator<Item = bool> + 'f {
+        function
+            .parameters
+            .iter()
+            .map(|&parameter| self.profile.is_sksl() && self.tree[parameter].qualifiers.has(MediumP))
+    }
+
     /// Declares a new function, or matches one with its earlier prototype.
     fn declare_function(&mut self, declaration: &syntax::Function, function: Function) -> FunctionId {
         let name = declaration.name;
-        let is_same = |&other: &FunctionId| self.parameter_types(&self.tree[other]).eq(self.parameter_types(&function));
+        let is_same = |&other: &FunctionId| {
+            let other = &self.tree[other];
+            self.parameter_types(other).eq(self.parameter_types(&function))
+                && self.halves(other).eq(self.halves(&function))
+        };
         let Some(id) = self.overloads(name.name).find(is_same) else {
             self.check_against_built_ins(&function);
             let is_overload = self.overloads(name.name).next().is_some();
@@ -228,6 +240,9 @@ impl Checker<'_> {
         self.function = None;
         if !self.report.has_errors() {
             self.check_flow(id, &block, body.span);
+            if self.profile.is_sksl() {
+                self.check_sksl_function(id);
+            }
         }
         self.tree.functions[id].body = Some(block);
     }

@@ -126,6 +126,10 @@ impl Checker<'_> {
             let error = Diagnostic::error(span, format!("{} cannot be interpolated", self.quoted(ty)));
             self.report.add(error.help("declare it `flat`"));
         }
+        let alignment = if self.tree.types.contents(ty).has(|scalar| scalar.width() == 64) { 8 } else { 4 };
+        if let Some(offset) = qualifiers.entry(Layout::XfbOffset).filter(|offset| offset.value % alignment != 0) {
+            self.error(offset.span, format!("this offset must be a multiple of {alignment}"));
+        }
         if let Some(component) = qualifiers.entry(Layout::Component) {
             let shape = self.tree.types.innermost(ty).shape().filter(|shape| !shape.is_matrix());
             let words = shape.map(|shape| (shape.scalar.width() / 32, u32::from(shape.rows)));

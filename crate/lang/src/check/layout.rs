@@ -28,12 +28,13 @@ enum Takes {
 const ANY_NUMBER: Takes = Number(0, i32::MAX as u32);
 const FLAG: Takes = Nothing(1);
 const FRAG_COORD: Feature = since(NEVER, 150).or(&[FragCoordConventions]);
+const BLEND_SUPPORT: Feature = since(320, NEVER).sksl(310);
 const DEPTHS: Feature = since(NEVER, 420).or(&[ConservativeDepth]);
 const STREAMS: Feature = since(NEVER, 400).or(&[GpuShader5]);
 
 #[rustfmt::skip]
 const ROWS: &[(&str, Layout, Takes, Feature)] = &[
-    ("location", Location, Number(0, 0xFFFF), LAYOUT),
+    ("location", Location, Number(0, 0xFFFF), LAYOUT.sksl(310)),
     ("component", Component, Number(0, 3), ENHANCED_LAYOUTS),
     ("index", Index, Number(0, 255), since(NEVER, 330).or(&[ExplicitAttribLocation, ExplicitUniformLocation]).sksl(310)),
     ("set", Set, ANY_NUMBER, VULKAN),
@@ -62,6 +63,11 @@ const ROWS: &[(&str, Layout, Takes, Feature)] = &[
     ("xfb_offset", XfbOffset, ANY_NUMBER, ENHANCED_LAYOUTS),
     ("xfb_stride", XfbStride, ANY_NUMBER, ENHANCED_LAYOUTS),
     ("color", Color, FLAG, SKSL),
+    ("key", Ignored, FLAG, SKSL_PROGRAMS),
+    ("when", Ignored, FLAG, SKSL_PROGRAMS),
+    ("ctype", Ignored, FLAG, SKSL_PROGRAMS),
+    ("tracked", Ignored, FLAG, SKSL_PROGRAMS),
+    ("override_coverage", Ignored, FLAG, SKSL_PROGRAMS),
 
     ("points", InputPrimitive, Nothing(Mode::InputPoints as u32), GEOMETRY),
     ("lines", InputPrimitive, Nothing(Mode::InputLines as u32), GEOMETRY),
@@ -127,6 +133,10 @@ fn stage_keys(kind: ProgramKind, is_input: bool) -> &'static [Layout] {
 impl Checker<'_> {
     pub(super) fn layout_entry(&mut self, argument: &QualifierArgument) -> Option<LayoutEntry> {
         let (written, span) = (self.text(argument.name.name), argument.name.span);
+        // Blending is not the shader's business in Vulkan.
+        if written.starts_with("blend_support_") && self.has(BLEND_SUPPORT) {
+            return None;
+        }
         let is_named = |name: &str| if self.profile.es { name == written } else { name.eq_ignore_ascii_case(written) };
         let format = || (1..).zip(FORMATS.split(' ')).find(|format| is_named(format.1));
         let format = || format().map(|(number, name)| (name, Format, Nothing(number), IMAGES));

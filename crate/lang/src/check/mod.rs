@@ -18,6 +18,7 @@ mod overload;
 mod program;
 mod qualifier;
 mod scope;
+mod sksl;
 mod specifier;
 mod statement;
 mod variable;
@@ -58,6 +59,8 @@ struct Checker<'a> {
     /// How many of each enclose the statement being checked.
     loops: usize,
     switches: usize,
+    /// The variables that the enclosing `for` loops declare.
+    loop_indexes: Vec<VariableId>,
     has_write_only: bool,
 }
 
@@ -82,6 +85,7 @@ pub fn check(syntax: &Syntax, mut tree: Tree, sources: &Sources, options: &Optio
         function: None,
         loops: 0,
         switches: 0,
+        loop_indexes: Vec::new(),
         has_write_only: false,
     };
     checker.program();
@@ -98,6 +102,7 @@ impl Checker<'_> {
             Item::Precision(ty) => self.default_precision(ty),
             Item::Qualify(qualifiers, names) if names.is_empty() => self.default_qualifiers(qualifiers),
             Item::Qualify(qualifiers, names) => self.requalify(qualifiers, names),
+            Item::Enum(name, members) => self.enumeration(*name, members),
         }
     }
 

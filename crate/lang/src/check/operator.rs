@@ -39,7 +39,10 @@ fn result_shape(operator: BinaryOperator, left: Shape, right: Shape) -> Option<S
 
 impl Checker<'_> {
     pub(super) fn unary(&mut self, operator: UnaryOperator, operand: syntax::ExpressionId, span: Span) -> ExpressionId {
-        let operand = self.value(operand);
+        let mut operand = self.value(operand);
+        if operator == UnaryOperator::Negate && self.profile.kind.is_runtime_effect() {
+            operand = self.signed_literal(operand);
+        }
         let ty = self.ty(operand);
         let scalar = ty.shape().map(|shape| shape.scalar);
         let (symbol, fits) = match operator {
@@ -51,7 +54,9 @@ impl Checker<'_> {
         if operator == UnaryOperator::Complement {
             self.require(feature::MODERN, "`~`", span);
         }
-        if fits {
+        if fits && operator == UnaryOperator::Plus && self.profile.is_sksl() {
+            operand
+        } else if fits {
             self.add(ExpressionKind::Unary(operator, operand), ty, span)
         } else {
             self.inapplicable(symbol, ty, span)
@@ -82,6 +87,9 @@ impl Checker<'_> {
         let Some(shape) = ty.shape().filter(|shape| shape.scalar != Scalar::Bool) else {
             return self.inapplicable(if operator == Add { "++" } else { "--" }, ty, span);
         };
+        if !shape.is_scalar() {
+            self.require(feature::VECTOR_STEPS, "`++` or `--` on a vector or a matrix", span);
+        }
         self.write(target);
         let value = self.literal(Type::vector(shape.scalar, 1), &[shape.scalar.encode(1.0)], span);
         self.add(ExpressionKind::Assign { operator: Some(operator), target, value, gives_old }, ty, span)
@@ -97,8 +105,10 @@ impl Checker<'_> {
         while let Some(link) = links.pop() {
             let link = &self.syntax.expressions[link];
             if let Written::Binary(operator, at, _, right) = link.kind {
-                let right = self.value(right);
-                left = self.binary(operator, at, [left, right], link.span);
+                left = self.null_test(operator, left, right, link.span).unwrap_or_else(|| {
+                    let right = self.value(right);
+                    self.binary(operator, at, [left, right], link.span)
+                });
             }
         }
         left
@@ -106,7 +116,11 @@ impl Checker<'_> {
 
     fn binary(&mut self, operator: BinaryOperator, at: Span, sides: [ExpressionId; 2], span: Span) -> ExpressionId {
         match self.operands(operator, at, sides) {
-            Some(([left, right], ty)) => self.add(ExpressionKind::Binary(operator, left, right), ty, span),
+            Some(([left, right], ty)) => {
+                let result = self.add(ExpressionKind::Binary(operator, left, right), ty, span);
+                self.tree.expressions[result].is_literal |= operator == Comma && self.tree[right].is_literal;
+                result
+            }
             None => self.poison(span),
         }
     }
@@ -137,6 +151,9 @@ impl Checker<'_> {
             && matches!(left_type, Type::Array(_) | Type::Struct(_))
         {
             return self.is_whole_value(left_type, "comparing", at).then_some(([left, right], Type::BOOL));
+        }
+        if self.profile.is_sksl() {
+            self.check_divisor(operator, right);
         }
         let sides = match self.common_scalar(left, right) {
             _ if matches!(operator, ShiftLeft | ShiftRight) => Some([left, right]),
@@ -209,7 +226,24 @@ impl Checker<'_> {
         span: Span,
     ) -> ExpressionId {
         let target = if operator.is_some() { self.value(target) } else { self.expression(target) };
-        let (ty, value) = (self.ty(target), self.value(value));
+        let value = self.value(value);
+        self.assign_to(operator, at, target, value, span)
+    }
+
+    pub(super) fn assign_to(
+        &mut self,
+        operator: Option<BinaryOperator>,
+        at: Span,
+        target: ExpressionId,
+        value: ExpressionId,
+        span: Span,
+    ) -> ExpressionId {
+        if let ExpressionKind::Conditional(condition, accept, reject) = self.tree[target].kind
+            && (self.is_skia_program() || (self.profile.is_sksl() && self.tree[condition].constant.is_some()))
+        {
+            return self.assign_either(operator, at, [condition, accept, reject, value], span);
+        }
+        let ty = self.ty(target);
         if ty == Type::Error || !self.write(target) || !self.is_whole_value(ty, "assigning", at) {
             return self.poison(span);
         }

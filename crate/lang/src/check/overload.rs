@@ -77,7 +77,9 @@ impl Checker<'_> {
         let mut viable = Vec::new();
         for &candidate in candidates {
             match self.costs(candidate, arguments) {
-                Some(costs) if costs.iter().all(|&cost| cost == 0) => return Ok(candidate),
+                Some(costs) if costs.iter().all(|&cost| cost == 0) && !self.may_differ_in_halves(candidate) => {
+                    return Ok(candidate);
+                }
                 Some(costs) => viable.push((candidate, costs)),
                 None => {}
             }
@@ -90,8 +92,25 @@ impl Checker<'_> {
             [only] if viable.len() == 1 || self.has(feature::RANKED_OVERLOADS) => Ok(only),
             // A built-in's overloads all compute the same, so the first that fits will do.
             [first @ Candidate::BuiltIn(_), ..] => Ok(first),
+            [_, _, ..] if self.profile.is_sksl() => Ok(self.nearest_in_halves(&best, arguments)),
             _ => Err(viable.into_iter().map(|each| each.0).collect()),
         }
+    }
+
+    fn may_differ_in_halves(&self, candidate: Candidate) -> bool {
+        self.profile.is_sksl() && matches!(candidate, Candidate::Function(_))
+    }
+
+    fn nearest_in_halves(&self, tied: &[Candidate], arguments: &[ExpressionId]) -> Candidate {
+        let mismatches = |candidate: &Candidate| match *candidate {
+            Candidate::Function(id) => self
+                .halves(&self.tree[id])
+                .zip(arguments)
+                .filter(|&(is_half, &argument)| is_half != self.is_half(argument))
+                .count(),
+            Candidate::BuiltIn(_) => 0,
+        };
+        tied.iter().copied().min_by_key(mismatches).unwrap_or(tied[0])
     }
 
     /// Reports the error if there is no one candidate to call.
@@ -145,7 +164,7 @@ impl Checker<'_> {
         arguments: &[ExpressionId],
         span: Span,
     ) -> Diagnostic {
-        let text = self.text(name.name);
+        let text = self.text(name.name).trim_start_matches('.');
         let misfits = |&candidate: &Candidate| -> Vec<usize> {
             (0..arguments.len())
                 .filter(|&position| self.argument_cost(candidate, position, arguments[position]).is_none())
@@ -213,6 +232,11 @@ impl Checker<'_> {
             Candidate::Function(id) => self.tree[id].result,
             Candidate::BuiltIn(id) => self.tree[id].result,
         };
-        format!("{} {}({})", self.tree.type_name(result), self.text(name.name), parameters.join(", "))
+        format!(
+            "{} {}({})",
+            self.tree.type_name(result),
+            self.text(name.name).trim_start_matches('.'),
+            parameters.join(", ")
+        )
     }
 }

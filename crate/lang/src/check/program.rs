@@ -39,6 +39,9 @@ impl Checker<'_> {
             self.tree.workgroup_size =
                 self.built_in_variable(name, Span::NOWHERE).and_then(|size| self.tree[size].initializer);
         }
+        if self.profile.kind.is_runtime_effect() && !self.report.has_errors() {
+            self.check_effect_limits();
+        }
         if !self.report.has_errors() {
             self.warn_of_unused_variables();
         }
@@ -63,13 +66,20 @@ impl Checker<'_> {
             let function = candidates.iter().copied().find(|&function| self.fits(function, form))?;
             Some((index, self.tree[function].span))
         });
+        if let Some(&second) = candidates.iter().rev().nth(1).filter(|_| self.profile.is_sksl()) {
+            self.error(self.tree[second].span, "there can be only one `main`");
+        } else if let Some((1, span)) = fitting.filter(|_| self.profile.kind == ProgramKind::Shader) {
+            let warning =
+                Diagnostic::warning(span, "Android and Skia's `RuntimeEffect` want `main` to take a position");
+            self.report.add(warning.help(format!("write `{}`", forms[0].signature())));
+        }
         let is_call = |(_, written): (_, &Expression)| {
             written.span.file.is_none() && matches!(written.kind, ExpressionKind::Name(called) if called == name)
         };
-        let (index, span) = match (fitting, candidates.first()) {
-            (Some(found), _) => found,
+        let index = match (fitting, candidates.first()) {
+            (Some((index, _)), _) => index,
             // The entry function is a macro, and has left nothing of its name.
-            _ if !self.syntax.expressions.iter().any(is_call) => (0, Span::NOWHERE),
+            _ if !self.syntax.expressions.iter().any(is_call) => 0,
             (None, None) => return None,
             (None, Some(&function)) => {
                 let error =
@@ -80,7 +90,7 @@ impl Checker<'_> {
         };
         let id = self.tree.functions.push(Function {
             name: self.tree.names.intern("main"),
-            span,
+            span: Span::NOWHERE,
             result: Type::Void,
             qualifiers: Qualifiers::default(),
             parameters: Vec::new(),

@@ -33,6 +33,8 @@ impl Scopes {
     }
 }
 
+const LONGEST_NAME: usize = 1024;
+
 /// Names from other shading languages and from old Shadertoy, and what to write for them.
 const RENAMED: [(&str, &str); 16] = [
     ("iGlobalTime", "iTime"),
@@ -133,6 +135,8 @@ impl Checker<'_> {
             .is_some_and(|(ty, feature)| keeps_name(&self.profile, ty, self.has(feature)))
         {
             format!("`{text}` is the name of a built-in type")
+        } else if text.len() > LONGEST_NAME && self.profile.es {
+            format!("this name is too long: the limit in GLSL ES is {LONGEST_NAME} characters")
         } else if is_reserved(text, &self.profile) {
             format!("`{text}` is a reserved word in {}", self.profile.name())
         } else {

@@ -14,7 +14,8 @@ use shaderscope_ir::{Diagnostic, Scalar, Span, limits};
 
 impl Checker<'_> {
     /// The type of a declaration, before the dimensions of each name in it.
-    pub(super) fn declared_type(&mut self, specifier: &TypeSpecifier, qualifiers: &Qualifiers) -> Type {
+    pub(super) fn declared_type(&mut self, specifier: &TypeSpecifier, qualifiers: &mut Qualifiers) -> Type {
+        self.mark_half(specifier, qualifiers);
         let base = match &specifier.base {
             BaseType::Named(name) => self.named_type(*name),
             BaseType::Struct(name, members) => self.struct_type(*name, members, specifier.span),
@@ -75,6 +76,9 @@ impl Checker<'_> {
 
     fn struct_type(&mut self, name: Option<Identifier>, lines: &[Variables], span: Span) -> Type {
         let id = self.tree.types.add_struct(name.map(|name| name.name), name.map_or(span, |name| name.span), None);
+        if self.profile.kind.is_runtime_effect() && !self.is_global() {
+            self.error(span, "a runtime effect must define its structs outside functions");
+        }
         // Skia's own programs may put a layout on a member, to no effect.
         let layout = if self.has(feature::SKSL_PROGRAMS) { Words::of(&[Keyword::Layout]) } else { Words::NONE };
         let mut members = Vec::new();
@@ -101,7 +105,8 @@ impl Checker<'_> {
         if matches!(line.ty.base, BaseType::Struct(..)) {
             self.require(feature::EMBEDDED_STRUCTS, "a struct defined inside another", line.ty.span);
         }
-        let base = self.declared_type(&line.ty, qualifiers);
+        let mut qualifiers = qualifiers.clone();
+        let base = self.declared_type(&line.ty, &mut qualifiers);
         for declarator in &line.declarators {
             let Identifier { name, span } = declarator.name;
             let mut ty = self.with_dimensions(base, &declarator.dimensions);
@@ -158,7 +163,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn default_precision(&mut self, specifier: &TypeSpecifier) {
-        let ty = self.declared_type(specifier, &Qualifiers { words: Words::PRECISION, entries: Vec::new() });
+        let ty = self.declared_type(specifier, &mut Qualifiers { words: Words::PRECISION, entries: Vec::new() });
         if !matches!(ty, Type::Error | Type::FLOAT | Type::INT | Type::Opaque(_)) {
             self.error(specifier.span, "only `float`, `int` and the sampler and image types have a default precision");
         } else if self.require(feature::GLSL, "`precision`", specifier.span) && !self.scopes.precisions.contains(&ty) {

@@ -1,6 +1,7 @@
 //! Statements.
 
 use super::Checker;
+use crate::ProgramKind;
 use crate::profile::feature;
 use crate::profile::words::Keyword;
 use crate::syntax::{self, Braces, StatementKind as Written};
@@ -22,6 +23,9 @@ impl Checker<'_> {
     }
 
     fn block_in_this_scope(&mut self, written: &syntax::Statement) -> Block {
+        if self.profile.kind.is_runtime_effect() {
+            self.check_scoped(written);
+        }
         let statements = match &written.kind {
             Written::Braces(braces) => &braces.statements,
             _ => std::slice::from_ref(written),
@@ -40,11 +44,13 @@ impl Checker<'_> {
             Written::If { arms, otherwise, is_static } => StatementKind::If {
                 arms: arms.iter().map(|(condition, body)| (self.condition(*condition), self.block(body))).collect(),
                 otherwise: otherwise.as_ref().map(|body| self.block(body)),
-                is_static: *is_static,
+                is_static: *is_static && self.must_fold(),
             },
-            Written::Switch { selector, body, is_static } => self.switch(*selector, body, *is_static),
+            Written::Switch { selector, body, is_static } => {
+                self.switch(*selector, body, *is_static && self.must_fold())
+            }
             Written::Label(_) => return self.error(span, "a label must be directly inside a `switch`"),
-            Written::Loop(written) => self.in_scope(span, |checker| checker.loop_statement(written)),
+            Written::Loop(written) => self.in_scope(span, |checker| checker.loop_statement(written, span)),
             Written::Break if self.loops + self.switches == 0 => {
                 return self.error(span, "`break` must be in a loop or a `switch`");
             }
@@ -60,9 +66,15 @@ impl Checker<'_> {
         output.push(Statement { kind, span });
     }
 
+    /// What a fragment processor's `@if` tests, its host computes, and here that may come from uniforms.
+    fn must_fold(&self) -> bool {
+        self.profile.kind != ProgramKind::FragmentProcessor
+    }
+
     /// `float;` declares nothing, which GLSL allows.
     fn is_type_alone(&mut self, expression: syntax::ExpressionId) -> bool {
-        !self.profile.is_sksl() && self.spelled_type(expression).is_some()
+        !self.profile.is_sksl()
+            && self.spelled_type(expression).is_some_and(|ty| !self.profile.es || !self.has_unsized(ty))
     }
 
     pub(super) fn condition(&mut self, written: syntax::ExpressionId) -> ExpressionId {
@@ -100,25 +112,32 @@ impl Checker<'_> {
         }
     }
 
-    fn loop_statement(&mut self, written: &syntax::Loop) -> StatementKind {
+    fn loop_statement(&mut self, written: &syntax::Loop, span: Span) -> StatementKind {
         let start = self.statements(written.start.as_slice());
         let tests_last = written.keyword == Keyword::Do;
         let (declares, condition) = written.condition.as_ref().map_or((None, None), |test| self.loop_condition(test));
         let step = written.step.map(|step| self.value(step));
+        let index = Self::loop_index(&start).filter(|_| self.must_unroll());
+        // From here on, the flag says whether the body assigns to the index.
+        index.into_iter().for_each(|index| self.tree.variables[index].is_assigned = false);
+        self.loop_indexes.extend(index);
         self.loops += 1;
         // In GLSL the body of a `for` or a `while` shares the scope of its head.
-        let has_own_scope = tests_last || self.profile.is_sksl();
+        let has_own_scope = tests_last || self.is_skia_program();
         let body = if has_own_scope { self.block(&written.body) } else { self.block_in_this_scope(&written.body) };
         self.loops -= 1;
-        StatementKind::Loop(Box::new(Loop {
-            scope: self.scopes.current,
-            start,
-            declares,
-            condition,
-            tests_last,
-            step,
-            body,
-        }))
+        self.loop_indexes.pop_if(|&mut last| Some(last) == index);
+        let looped = Loop { scope: self.scopes.current, start, declares, condition, tests_last, step, body };
+        if self.must_unroll() {
+            let keyword = Span { end: span.end.min(span.start + written.keyword.text().len() as u32), ..span };
+            self.check_unrollable(
+                &looped,
+                written.keyword == Keyword::For,
+                index.is_some_and(|index| self.tree[index].is_assigned),
+                keyword,
+            );
+        }
+        StatementKind::Loop(Box::new(looped))
     }
 
     fn loop_condition(&mut self, written: &syntax::Statement) -> (Option<VariableId>, Option<ExpressionId>) {

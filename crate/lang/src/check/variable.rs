@@ -37,8 +37,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn variables(&mut self, declaration: &Variables, output: &mut Vec<Statement>) {
-        let qualifiers = self.qualifiers(&declaration.qualifiers);
-        let base = self.declared_type(&declaration.ty, &qualifiers);
+        let mut qualifiers = self.qualifiers(&declaration.qualifiers);
+        let base = self.declared_type(&declaration.ty, &mut qualifiers);
         let storage = self.storage(&qualifiers);
         if declaration.declarators.is_empty() {
             return self.empty_declaration(declaration, base);
@@ -70,7 +70,7 @@ impl Checker<'_> {
         let varying = if self.profile.kind == ProgramKind::Vertex { Storage::Output } else { Storage::Input };
         let meanings = [
             (Uniform, Storage::Uniform),
-            (In, Storage::Input),
+            (In, if self.profile.kind == ProgramKind::FragmentProcessor { Storage::Uniform } else { Storage::Input }),
             (Attribute, Storage::Input),
             (Out, Storage::Output),
             (Varying, varying),
@@ -118,6 +118,7 @@ impl Checker<'_> {
     fn check_uniform_qualifiers(&mut self, declaration: &Variables, qualifiers: &Qualifiers, ty: Type) {
         use crate::qualifiers::Layout::*;
         let words = Words::PRECISION.and(&[Uniform, Keyword::Layout, Precise]);
+        let words = if self.is_skia_program() { words.and(&[In]) } else { words };
         let (words, layouts): (Words, &[Layout]) = match ty {
             Type::Opaque(Opaque::Storage(image)) if image.dimension == Dimension::Subpass => {
                 (words, &[Set, Binding, InputAttachment])
@@ -129,7 +130,7 @@ impl Checker<'_> {
             Type::Opaque(_) => (words, &[Location, Set, Binding, DescriptorHeap]),
             Type::Subroutine(_) => (words.and(&[Subroutine]), &[Location]),
             Type::Error => return,
-            _ => (words, &[Location]),
+            _ => (words, &[Location, Color]),
         };
         self.allow(&declaration.qualifiers, words, "this uniform");
         self.allow_layout(qualifiers, layouts, "this uniform");
@@ -173,6 +174,12 @@ impl Checker<'_> {
         }
         if matches!(storage, Storage::Input | Storage::Output) {
             self.finish_varying(id);
+        }
+        if self.profile.kind == ProgramKind::FragmentProcessor {
+            self.settle_parameter(id);
+        }
+        if self.profile.is_sksl() {
+            self.check_sksl_variable(id);
         }
         self.check_sizes(id);
         self.declare(declarator.name, Symbol::Variable(id));
@@ -228,11 +235,15 @@ impl Checker<'_> {
             Storage::Uniform if !self.has(feature::UNIFORM_INITIALIZERS) => {
                 self.profile.lacks(feature::UNIFORM_INITIALIZERS, "an initializer for a uniform", span)
             }
-            _ if variable.ty.is_array() && !self.has(feature::ARRAY_VALUES) => {
+            _ if self.tree.types.contents(variable.ty).has_array && !self.has(feature::ARRAY_VALUES) => {
                 self.profile.lacks(feature::ARRAY_VALUES, "an initializer for an array", span)
             }
             _ if variable.qualifiers.has_layout(Layout::ConstantId) && self.tree[value].is_specialized => {
                 Diagnostic::error(span, "the default of a specialization constant cannot depend on another")
+            }
+            Storage::Uniform if is_constant => {
+                Diagnostic::warning(span, format!("this default for `{name}` is not used"))
+                    .note("Vulkan and WebGPU take every uniform's value from the host")
             }
             _ if is_constant => return,
             Storage::Uniform => not_constant(Diagnostic::error, "the uniform"),

@@ -206,6 +206,9 @@ impl Lowerer<'_> {
         reject: ExpressionId,
         span: Span,
     ) -> Option<Value> {
+        if self.is_over_budget() {
+            return None;
+        }
         let ty = self.value_type(self.tree[accept].ty);
         if ty.lanes().is_some() && self.is_cheap(accept, CHEAP_DEPTH) && self.is_cheap(reject, CHEAP_DEPTH) {
             let operands = self.values(&[condition, accept, reject]);

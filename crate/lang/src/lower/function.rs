@@ -92,7 +92,7 @@ impl Lowerer<'_> {
             let ty = self.tree[parameter].ty;
             match self.has_data(ty).then(|| values.next()).flatten() {
                 Some(value) if self.tree.direction(parameter) == Direction::In => {
-                    drop(self.declare(parameter, StorageClass::Function, Some(value)))
+                    self.declare(parameter, StorageClass::Function, Some(value));
                 }
                 pointer => self.homes[parameter] = pointer.map(Home::Pointer),
             }

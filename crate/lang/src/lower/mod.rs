@@ -100,11 +100,9 @@ impl Lowerer<'_> {
         self.error.get_or_insert_with(|| Diagnostic::error(span, message));
     }
 
-    /// Marks the next instructions with `span`. The code that we wrote ourselves keeps the last one.
+    /// Marks the next instructions with `span`.
     fn at(&mut self, span: Span) {
-        if span.file.is_some() {
-            self.builder.location.span = span;
-        }
+        self.builder.location.span = span;
     }
 
     /// Builds among the globals, then comes back.

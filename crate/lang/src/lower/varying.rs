@@ -1,7 +1,7 @@
 //! A stage's inputs and outputs, with their locations and interpolation.
 
 use super::{Home, Lowerer};
-use crate::builtins::{Source, VERTEX_MEMBERS};
+use crate::builtins::{Source, vertex_members};
 use crate::profile::words::Keyword;
 use crate::qualifiers::{Layout, Qualifiers};
 use crate::tree::{Storage, VariableId};
@@ -87,8 +87,8 @@ impl Lowerer<'_> {
         let element = self.value_type(member.ty);
         let ty = self.array_type(element, length, None);
         let pointer = self.in_globals(|lowerer| lowerer.global(member.name, class, ty));
-        // SkSL's names differ only in their `sk_`.
-        let row = VERTEX_MEMBERS.iter().find(|row| row.name[2..] == self.tree.names[member.name][2..]);
+
+        let row = vertex_members(&self.tree.profile).iter().find(|row| *row.name == self.tree.names[member.name]);
         if let Some(Source::Output(built_in)) = row.map(|row| row.source) {
             self.builder.module.decorate(pointer, Decoration::built_in(built_in));
         }

@@ -37,6 +37,9 @@ impl Parser<'_> {
         if self.eat_keyword(Keyword::Precision) {
             return self.default_precision();
         }
+        if self.starts_enum() {
+            return self.enumeration();
+        }
         let qualifiers = self.qualifiers()?;
         if !qualifiers.is_empty() {
             if self.is_identifier(0) && self.ahead(1).is(Symbol::OpenBrace) {
@@ -105,7 +108,12 @@ impl Parser<'_> {
             // `shared` is a keyword and a layout.
             let Some(name) = self.token().word() else { return Err(self.expected("a name")) };
             let name = Identifier { name, span: self.advance() };
-            let value = if self.eat(Symbol::Equal) { Some(self.assignment()?) } else { None };
+            let is_foreign = self.is_processor() && ["when", "ctype", "key"].contains(&&self.names[name.name]);
+            let value = match self.eat(Symbol::Equal) {
+                true if is_foreign => self.foreign_layout(name.name).map(|()| None)?,
+                true => Some(self.assignment()?),
+                false => None,
+            };
             arguments.push(QualifierArgument { name, value });
         }
         self.close(Symbol::CloseParen, open)?;
@@ -120,6 +128,10 @@ impl Parser<'_> {
         } else {
             BaseType::Named(self.identifier("a type")?)
         };
+        // A child that may be absent.
+        if self.is_processor() {
+            self.eat(Symbol::Question);
+        }
         Ok(TypeSpecifier { base, dimensions: self.dimensions()?, span: self.span_from(start) })
     }
 
@@ -135,9 +147,10 @@ impl Parser<'_> {
         Ok(members)
     }
 
-    pub(super) fn dimension(&mut self) -> Parsed<Dimension> {
+    /// Brackets, and what `inside` finds in them unless they are empty.
+    pub(super) fn dimension(&mut self, inside: fn(&mut Self) -> Parsed<ExpressionId>) -> Parsed<Dimension> {
         let open = self.advance();
-        let length = if self.is(Symbol::CloseBracket) { None } else { Some(self.in_brackets(Self::expression)?) };
+        let length = if self.is(Symbol::CloseBracket) { None } else { Some(self.in_brackets(inside)?) };
         self.close(Symbol::CloseBracket, open)?;
         Ok(Dimension { length, span: self.span_from(open) })
     }
@@ -148,7 +161,7 @@ impl Parser<'_> {
             if dimensions.len() == limits::NESTING {
                 return Err(self.give_up("types"));
             }
-            dimensions.push(self.dimension()?);
+            dimensions.push(self.dimension(Self::assignment)?);
         }
         Ok(dimensions)
     }

@@ -41,6 +41,11 @@ impl Parser<'_> {
             self.expect(Symbol::Colon)?;
             let reject = self.in_operand(Self::assignment)?;
             Ok(self.add(ExpressionKind::Conditional(left, accept, reject), start))
+        } else if let Some(operator) = self.logical_assignment() {
+            let at = self.advance().to(self.advance());
+            let right = self.in_operand(Self::assignment)?;
+            let value = self.add(ExpressionKind::Binary(operator, at, left, right), start);
+            Ok(self.add(ExpressionKind::Assign(None, at, left, value), start))
         } else if compound.is_some() || self.is(Symbol::Equal) {
             let operator = self.advance();
             let right = self.in_operand(Self::assignment)?;
@@ -55,6 +60,7 @@ impl Parser<'_> {
         let mut left = self.unary()?;
         while let Some(operator) = self.symbol().and_then(BinaryOperator::of)
             && operator.precedence() >= weakest
+            && self.logical_assignment().is_none()
         {
             let span = self.advance();
             let right = self.in_operand(|parser| parser.binary(operator.precedence() + 1))?;
@@ -99,7 +105,7 @@ impl Parser<'_> {
             } else if self.is(Symbol::OpenParen) {
                 ExpressionKind::Call(base, self.in_brackets(Self::arguments)?)
             } else if self.is(Symbol::OpenBracket) {
-                ExpressionKind::Index(base, self.dimension()?.length)
+                ExpressionKind::Index(base, self.dimension(Self::expression)?.length)
             } else if let Some(field) = self.field()? {
                 ExpressionKind::Field(base, field)
             } else {
@@ -143,8 +149,11 @@ impl Parser<'_> {
     }
 
     fn primary(&mut self) -> Parsed<ExpressionId> {
+        let start = self.token().span;
         let kind = match (self.token().kind, self.keyword()) {
-            (TokenKind::Word(name), None | Some(Keyword::NonUniform)) => ExpressionKind::Name(name),
+            (TokenKind::Word(name), None | Some(Keyword::NonUniform)) => {
+                ExpressionKind::Name(self.qualified_name(name))
+            }
             (_, Some(Keyword::True)) => ExpressionKind::Literal(Literal::Bool(true)),
             (_, Some(Keyword::False)) => ExpressionKind::Literal(Literal::Bool(false)),
             (TokenKind::String(text), _) => ExpressionKind::String(text),
@@ -157,8 +166,8 @@ impl Parser<'_> {
             }
             _ => return Err(self.expected("an expression")),
         };
-        let span = self.advance();
-        Ok(self.add(kind, span))
+        self.advance();
+        Ok(self.add(kind, start))
     }
 
     fn number(&mut self, text: Name) -> ExpressionKind {

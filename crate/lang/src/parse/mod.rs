@@ -3,8 +3,10 @@
 
 mod declaration;
 mod expression;
+mod sksl;
 mod statement;
 
+use crate::ProgramKind;
 use crate::preprocess::Preprocessed;
 use crate::profile::Profile;
 use crate::profile::words::Keyword;
@@ -33,6 +35,10 @@ struct Parser<'a> {
 
 pub fn parse(source: &Preprocessed, names: &mut Names, report: &mut Report) -> Syntax {
     let Preprocessed { tokens, entry_code, profile, .. } = source;
+    if let Some(error) = quoted_shader(tokens, profile) {
+        report.add(error);
+        report.close();
+    }
     let mut keywords = SideTable::default();
     for &keyword in Keyword::ALL.iter().filter(|keyword| profile.has(keyword.feature())) {
         if let Some(name) = names.find(keyword.text()) {
@@ -67,9 +73,12 @@ impl Parser<'_> {
             if self.eat(Symbol::Semicolon) {
                 continue;
             }
-            match self.item() {
-                Ok(item) => self.syntax.items.push(item),
-                Err(Reported) => self.recover(start),
+            let parsed = match self.is(Symbol::At) && self.is_processor() {
+                true => self.section(),
+                false => self.item().map(|item| self.syntax.items.push(item)),
+            };
+            if parsed.is_err() {
+                self.recover(start);
             }
         }
     }
@@ -236,6 +245,15 @@ impl Parser<'_> {
         }
         self.syntax.skipped_names.extend(self.tokens[start..self.at].iter().filter_map(Token::word));
     }
+}
+
+/// SkSL has no quotes outside a fragment processor's C++, so one means that the host's string came along.
+fn quoted_shader(tokens: &[Token], profile: &Profile) -> Option<Diagnostic> {
+    let is_quote = |token: &&Token| matches!(token.kind, TokenKind::String(_) | TokenKind::Stray('"' | '`'));
+    let quote = (profile.is_sksl() && profile.kind != ProgramKind::FragmentProcessor)
+        .then(|| tokens.iter().find(is_quote))??;
+    let error = Diagnostic::error(quote.span, "SkSL has no strings");
+    Some(error.help("paste only the shader, without its quotes or the Kotlin or JavaScript around them"))
 }
 
 /// The error for a character that the language has no use for, naming those that word processors put in.

@@ -1,6 +1,7 @@
 //! The lines that start with `#`.
 
 use super::Preprocessor;
+use crate::ProgramKind;
 use crate::profile::{DESKTOP_VERSIONS, ES_VERSIONS, Extension};
 use crate::report::{suggest, too_deep};
 use crate::token::{Symbol, Token, TokenKind};
@@ -57,6 +58,8 @@ impl Preprocessor<'_> {
         }
         let outcome = match known {
             Some("version") if self.is_active() => self.version(span, rest),
+            // It can only be in the C++ of a section.
+            _ if self.profile.kind == ProgramKind::FragmentProcessor => Ok(()),
             Some("extension") if self.profile.is_sksl() && !self.profile.kind.is_runtime_effect() => Ok(()),
             _ if self.profile.is_sksl() => Err(Diagnostic::error(span, "SkSL has no preprocessor")
                 .help("write a `const` variable or a function in place of a macro")),

@@ -38,7 +38,7 @@ pub struct Feature {
     desktop_until: u16,
     extensions: Extensions,
     /// Where SkSL differs from GLSL ES.
-    sksl: Option<u16>,
+    sksl: Option<(u16, u16)>,
 }
 
 /// A feature that came with these versions of GLSL ES and desktop GLSL.
@@ -61,7 +61,12 @@ impl Feature {
     }
 
     pub const fn sksl(self, version: u16) -> Self {
-        Self { sksl: Some(version), ..self }
+        Self { sksl: Some((version, NEVER)), ..self }
+    }
+
+    /// In SkSL, runtime effects have it and the older kinds of program do not.
+    pub const fn in_runtime_effects(self) -> Self {
+        Self { sksl: Some((100, 310)), ..self }
     }
 }
 
@@ -82,7 +87,7 @@ impl Profile {
     /// The versions of this family that added and removed `feature`.
     fn versions_of(&self, feature: Feature) -> (u16, u16) {
         match feature.sksl {
-            Some(version) if self.is_sksl() => (version, NEVER),
+            Some(versions) if self.is_sksl() => versions,
             _ if self.es => (feature.es, feature.es_until),
             _ => (feature.desktop, feature.desktop_until),
         }
@@ -97,7 +102,7 @@ impl Profile {
         let number = format!("{}.{:02}", self.version / 100, self.version % 100);
         match self.dialect {
             Dialect::Sksl if self.kind.is_runtime_effect() => "a runtime effect".into(),
-            Dialect::Sksl => "SkSL".into(),
+            Dialect::Sksl => format!("an SkSL {}", self.kind.description()),
             _ if self.es => format!("GLSL ES {number}"),
             _ => format!("GLSL {number}"),
         }
@@ -107,12 +112,12 @@ impl Profile {
     pub fn lacks(&self, feature: Feature, what: &str, span: Span) -> Diagnostic {
         let error = Diagnostic::error(span, format!("{what} is not available in {}", self.name()));
         let (first, until) = self.versions_of(feature);
-        if self.version >= until {
+        if self.version >= until && !self.is_sksl() {
             return error.note("it belongs to older versions of the language");
         }
         if self.is_sksl() {
             return match first {
-                300 => error
+                300 if self.version < 300 => error
                     .note("Skia and Android hold runtime effects to the rules of GLSL ES 1.00, so that they run on any phone")
                     .help("start the source with `#version 300` to lift these rules; Android will not accept it"),
                 _ => error,

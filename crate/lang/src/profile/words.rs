@@ -138,6 +138,7 @@ pub fn is_reserved(word: &str, profile: &Profile) -> bool {
         | "sampler2DRectShadow" => ALWAYS,
         "packed" => ALWAYS.until(300, 140).sksl(100),
         "flat" | "superp" => since(100, 130),
+        "precision" if profile.is_sksl() => ALWAYS,
         "invariant" | "dmat2" | "dmat3" | "dmat4" | "workgroup" | "atomic" => SKSL,
         "lowp" | "mediump" | "highp" | "precision" => since(100, 120),
         "common" | "partition" | "active" | "filter" | "noperspective" => MODERN.sksl(NEVER),

@@ -1,6 +1,7 @@
 //! The names of built-in types. They are regular enough to be taken apart rather than listed.
 
 use super::{Child, Dimension, Image, Length, Opaque, Type};
+use crate::ProgramKind;
 use crate::profile::feature::*;
 use crate::profile::{Feature, NEVER, Profile, since};
 use crate::tree::Tree;
@@ -53,6 +54,10 @@ const SINGLE_NAMES: [(&str, Opaque, Feature); 7] = [
 pub fn built_in_type(name: &str, profile: &Profile) -> Option<(Type, Feature)> {
     if name == "void" {
         return Some((Type::Void, ALWAYS));
+    }
+    // The enums that every fragment processor knows.
+    if matches!(name, "GrClipEdgeType" | "PMConversion") && profile.kind == ProgramKind::FragmentProcessor {
+        return Some((Type::INT, ALWAYS));
     }
     let in_sksl = || sksl_shape(name).filter(|_| profile.is_sksl());
     if let Some((shape, feature)) = in_sksl().or_else(|| glsl_shape(name)) {
