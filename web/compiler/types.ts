@@ -200,7 +200,11 @@ entryPoints: Array<EntryPoint>,
 /**
  * The resources, in order of group and binding.
  */
-bindings: Array<Binding>, };
+bindings: Array<Binding>,
+/**
+ * The C++ in an SkSL fragment processor, which is listed and never run.
+ */
+sections?: Array<Section>, };
 
 /**
  * A function that a pipeline can start in.
@@ -243,6 +247,23 @@ type: string,
  * Its first location.
  */
 location: number, };
+
+/**
+ * An `@` section of a fragment processor, or the value of a layout such as `when`.
+ */
+export type Section = {
+/**
+ * Its name, without the `@`.
+ */
+name: string,
+/**
+ * The variable that it is about.
+ */
+argument?: string,
+/**
+ * The C++ as it was written.
+ */
+code: string, };
 
 /**
  * A resource that the shader needs.

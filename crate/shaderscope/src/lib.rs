@@ -38,7 +38,7 @@ mod typescript;
 
 pub use diagnostic::{Diagnostic, Fix, Label, Location, Position, Severity};
 pub use options::{Language, OptLevel, Options, Stage, Target};
-pub use reflection::{Binding, BindingKind, EntryPoint, Member, Reflection, Varying};
+pub use reflection::{Binding, BindingKind, EntryPoint, Member, Reflection, Section, Varying};
 #[cfg(feature = "translate")]
 pub use translate::{ShadingLanguage, translate};
 

@@ -1,6 +1,7 @@
 //! Drives our own front end, for Shadertoy, GLSL and SkSL.
 
 use super::{Compilation, Goal, Host, Stopped};
+use crate::reflection::Annotations;
 use crate::request::{ChannelType, PassKind, Request, Source};
 use crate::{Language, Stage, flow};
 use shaderscope_ir::{FileId, Module};
@@ -40,7 +41,8 @@ impl Compilation {
             return Ok(Module::default());
         }
         let module = self.or_stop(analysis.lower())?;
-        self.problems.extend(flow::diagnose(&module));
+        self.problems.extend(flow::diagnose(&module, analysis.demands_assignment()));
+        self.annotations = Annotations::of(&analysis);
         self.problems.sort_by_key(|problem| (problem.span.file, problem.span.start));
         self.stop_on_error().map(|()| module)
     }

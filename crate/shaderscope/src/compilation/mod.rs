@@ -58,6 +58,7 @@ pub struct Compilation {
     history: Option<History>,
     module: Option<Module>,
     reflection: Option<Reflection>,
+    annotations: reflection::Annotations,
     spirv: Option<Emitted>,
     wgsl: Option<String>,
 }
@@ -74,6 +75,7 @@ impl Compilation {
             history: host.clock.map(History::new),
             module: None,
             reflection: None,
+            annotations: Default::default(),
             spirv: None,
             wgsl: None,
         };
@@ -129,6 +131,7 @@ impl Compilation {
         self.problems.append(&mut runner.context.diagnostics);
         self.stop_on_error()?;
         let mut reflection = reflection.unwrap_or_else(|| reflection::reflect(module));
+        std::mem::take(&mut self.annotations).add_to(&mut reflection);
         if let Some(inputs) = &request.feeds {
             self.problems.extend(link::feed(module, &mut reflection, inputs));
         }

@@ -4,10 +4,12 @@ mod static_branches;
 mod unassigned;
 mod varying;
 
-use shaderscope_ir::{Diagnostic, Module};
+use shaderscope_ir::{Diagnostic, Module, Severity};
 
-pub fn diagnose(module: &Module) -> Vec<Diagnostic> {
+/// In a language that `demands_assignment`, reading a variable before it is assigned is an error.
+pub fn diagnose(module: &Module, demands_assignment: bool) -> Vec<Diagnostic> {
     let mut found = unassigned::reads(module);
+    found.iter_mut().filter(|_| demands_assignment).for_each(|read| read.severity = Severity::Error);
     found.extend(varying::derivatives(module));
     found.extend(static_branches::undecided(module));
     found

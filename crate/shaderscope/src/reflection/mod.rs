@@ -1,8 +1,10 @@
 //! How to bind and call a compiled shader.
 
+mod annotations;
 mod members;
 mod read;
 
+pub(crate) use annotations::Annotations;
 pub(crate) use read::reflect;
 
 use serde::{Deserialize, Serialize};
@@ -17,6 +19,24 @@ pub struct Reflection {
     pub entry_points: Vec<EntryPoint>,
     /// The resources, in order of group and binding.
     pub bindings: Vec<Binding>,
+    /// The C++ in an SkSL fragment processor, which is listed and never run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub sections: Option<Vec<Section>>,
+}
+
+/// An `@` section of a fragment processor, or the value of a layout such as `when`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[non_exhaustive]
+pub struct Section {
+    /// Its name, without the `@`.
+    pub name: String,
+    /// The variable that it is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub argument: Option<String>,
+    /// The C++ as it was written.
+    pub code: String,
 }
 
 /// A function that a pipeline can start in.

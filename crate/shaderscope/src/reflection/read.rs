@@ -11,7 +11,11 @@ pub fn reflect(module: &Module) -> Reflection {
     let mut bindings: Vec<_> =
         module.global_variables().filter_map(|global| binding(module, global, &comparing)).collect();
     bindings.sort_by_key(|binding| (binding.kind == BindingKind::PushConstants, binding.group, binding.binding));
-    Reflection { entry_points: module.entry_points.iter().map(|entry| entry_point(module, entry)).collect(), bindings }
+    Reflection {
+        entry_points: module.entry_points.iter().map(|entry| entry_point(module, entry)).collect(),
+        bindings,
+        sections: None,
+    }
 }
 
 fn entry_point(module: &Module, entry: &ir::EntryPoint) -> EntryPoint {

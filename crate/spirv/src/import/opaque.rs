@@ -14,7 +14,9 @@ impl Importer<'_> {
     pub fn opaque_as(&mut self, op: Op, instruction: &Instruction) -> Outcome {
         let mut operands = self.binary.operands(instruction);
         let set = match instruction.opcode {
-            spirv::Op::ExtInst | spirv::Op::ExtInstWithForwardRefsKHR => Some(self.set_name(operands.split_off_first().map_or(0, |set| set.word()))?),
+            spirv::Op::ExtInst | spirv::Op::ExtInstWithForwardRefsKHR => {
+                Some(self.set_name(operands.split_off_first().map_or(0, |set| set.word()))?)
+            }
             _ => None,
         };
         let mut values = Values::new();
