@@ -145,7 +145,7 @@ impl Scanner<'_> {
 }
 
 /// The last token is [`Kind::End`].
-pub fn tokenize(text: &str, file: FileId) -> Result<Vec<Token<'_>>, Diagnostic> {
+pub fn tokenize(text: &str, file: FileId) -> Result<Vec<Token<'_>>, Box<Diagnostic>> {
     let mut scanner = Scanner { text, at: 0 };
     let mut tokens = Vec::new();
     while let Some(first) = text[scanner.at..].chars().next() {

@@ -28,7 +28,7 @@ pub fn parse(sources: &Sources, file: FileId) -> Result<Module, Diagnostic> {
     let mut parser = Parser {
         sources,
         file,
-        tokens: tokenize(&sources[file].text, file)?,
+        tokens: tokenize(&sources[file].text, file).map_err(|error| *error)?,
         at: 0,
         module: Module::default(),
         names: Declared::default(),
