@@ -1,0 +1,125 @@
+//! Takes one program through the passes, and compares its picture after each with the picture before any.
+
+use crate::program::UNIFORMS;
+use crate::random::Random;
+use shaderscope::internal::{Compilation, Goal, Host, Request, Source};
+use shaderscope::{OptLevel, Options};
+use shaderscope_interp::{Fragment, Memory, Program, Settings, draw};
+use shaderscope_ir::{Module, Sources, text, validate};
+use shaderscope_opt::{self as opt, Level, Pass, Target};
+use shaderscope_spirv::{EmitOptions, Flavor, emit, import_words};
+
+const SIZE: [u32; 2] = [4, 4];
+pub const FRONT_END: &str = "the front end";
+
+pub struct Fault {
+    /// A pass's name, or another part of the compiler.
+    pub culprit: &'static str,
+    pub problem: String,
+    /// The IR before and after, where there is any.
+    pub evidence: String,
+}
+
+/// Each pixel's bits, or `None` where it is discarded.
+type Picture = Vec<Option<[u32; 4]>>;
+
+fn picture(module: &Module) -> Result<Picture, String> {
+    validate(module).map_err(|invalid| invalid.to_string())?;
+    // A zero that a pass has wrongly dropped then shows.
+    let settings = Settings { undefined: 77.0, step_limit: 1_000_000 };
+    let program = Program::new(module, &module.entry_points[0], settings).map_err(|failure| failure.message)?;
+    let mut memory = Memory::new(&program);
+    for (name, numbers) in UNIFORMS.into_iter().chain([("targetResolution", &SIZE.map(f64::from)[..])]) {
+        // Padding for WGSL wraps an array's elements in structs, and may split a matrix into its columns.
+        let mut numbers = numbers.iter().copied();
+        for slot in program.slots.iter().filter(|slot| slot.name.starts_with(name) && !slot.name.contains("pad")) {
+            memory.set(slot, &mut numbers);
+        }
+    }
+    let fragments = draw(&program, &mut memory, SIZE, 1, |fragment: Fragment| fragment, |_| {})
+        .map_err(|failure| failure.message)?;
+    if fragments.iter().any(|fragment| fragment.strayed) {
+        return Err("an index is out of range".into());
+    }
+    Ok(fragments.iter().map(|fragment| fragment.color.map(|color| color.map(f32::to_bits))).collect())
+}
+
+fn same_picture(module: &Module, expected: &Picture) -> Result<(), String> {
+    if picture(module)? == *expected { Ok(()) } else { Err("the picture has changed".into()) }
+}
+
+fn blame<T>(culprit: &'static str, outcome: Result<T, String>, evidence: impl Fn() -> String) -> Result<T, Fault> {
+    outcome.map_err(|problem| Fault { culprit, problem, evidence: evidence() })
+}
+
+fn lower(source: &str, tracks_variables: bool) -> Result<Module, String> {
+    let mut options = Options::default();
+    (options.opt, options.debug_info) = (OptLevel::O0, tracks_variables);
+    let sources = vec![Source { name: "random.frag".into(), text: source.into() }];
+    let compilation =
+        Compilation::new(Request { sources, options, ..Request::default() }, Goal::Optimized, Host::default());
+    let error = || format!("{:?}", compilation.problems().iter().find(|problem| problem.is_error()));
+    compilation.module().filter(|_| !compilation.failed()).cloned().ok_or_else(error)
+}
+
+fn through_text(module: &Module, expected: &Picture) -> Result<(), String> {
+    let options = text::Options { variables: true, ..Default::default() };
+    let (printed, mut sources) = (text::listing(module, options).text, Sources::default());
+    let file = sources.add("random.ir", &*printed);
+    let parsed = text::parse(&sources, file).map_err(|error| error.message)?;
+    if text::listing(&parsed, options).text != printed {
+        return Err("the text has changed".into());
+    }
+    same_picture(&parsed, expected)
+}
+
+fn through_spirv(module: &Module, expected: &Picture) -> Result<(), String> {
+    let emitted = emit(module, EmitOptions { flavor: Flavor::Vulkan, sources: None }).map_err(|error| error.message)?;
+    let mut imported = import_words(&emitted.words, &mut Sources::default()).map_err(|error| error.message)?;
+    imported.origin = module.origin;
+    same_picture(&imported, expected)
+}
+
+fn through_passes(
+    mut module: Module,
+    passes: Vec<&'static Pass>,
+    target: Target,
+    expected: &Picture,
+) -> Result<(), Fault> {
+    let mut context =
+        opt::Context { settings: opt::Settings { target, remarks: true, ..Default::default() }, ..Default::default() };
+    let mut before = text::print(&module);
+    for pass in passes.into_iter().chain(opt::legalizing(target)) {
+        let has_changed = (pass.run)(&mut module, &mut context);
+        let after = text::print(&module);
+        let outcome = match context.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+            Some(error) => Err(error.message.clone()),
+            None if has_changed => same_picture(&module, expected),
+            None if after != before => Err("it changed the module, and said that it had not".into()),
+            None => Ok(()),
+        };
+        blame(pass.name, outcome, || format!("{before}\n; becomes\n\n{after}"))?;
+        before = after;
+    }
+    blame("the text form", through_text(&module, expected), || before.clone())?;
+    match target {
+        Target::Vulkan => blame("the emitter or the importer", through_spirv(&module, expected), || before.clone()),
+        Target::WebGpu => Ok(()),
+    }
+}
+
+/// `seed` chooses the level, the random order of passes and the targets.
+pub fn check(source: &str, seed: u64) -> Result<(), Fault> {
+    let mut random = Random(!seed);
+    let module = blame(FRONT_END, lower(source, random.one_in(3)), String::new)?;
+    let expected = blame(FRONT_END, picture(&module), || text::print(&module))?;
+    blame("the text form", through_text(&module, &expected), || text::print(&module))?;
+
+    let exact = opt::optimizing(Level::O2, false);
+    let shuffled = (0..random.below(40)).map(|_| random.pick(&exact)).collect();
+    let standard = opt::optimizing(random.pick(&[Level::O1, Level::O2, Level::O2]), false);
+    for passes in [standard, shuffled] {
+        through_passes(module.clone(), passes, random.pick(&[Target::Vulkan, Target::WebGpu]), &expected)?;
+    }
+    Ok(())
+}
