@@ -156,11 +156,15 @@ pub struct Member {
     /// In bytes, where the struct is in a buffer.
     pub offset: Option<u32>,
     pub decorations: Vec<Decoration>,
+    /// For reflection alone: the source declared bools, which a buffer holds as uints.
+    pub is_bool: bool,
+    /// For reflection alone: the source marked it as a colour.
+    pub is_color: bool,
 }
 
 impl Member {
     pub fn new(name: Option<Name>, ty: Type) -> Self {
-        Self { name, ty, offset: None, decorations: Vec::new() }
+        Self { name, ty, offset: None, decorations: Vec::new(), is_bool: false, is_color: false }
     }
 }
 

@@ -136,6 +136,7 @@ impl Lowerer<'_> {
             let rules = rules.map(|rules| rules.under(&member.qualifiers));
             let mut lowered = ir::Member::new(Some(member.name), self.lower_type(member.ty, rules));
             lowered.offset = places.as_ref().map(|places| places[index].0 as u32);
+            lowered.is_bool = types.innermost(member.ty).shape().is_some_and(|shape| shape.scalar == Scalar::Bool);
             lowered.decorations.extend(memory_decorations(&member.qualifiers));
             if let Some((matrix, rules)) =
                 types.innermost(member.ty).shape().filter(|shape| shape.is_matrix()).zip(rules)

@@ -2,7 +2,7 @@
 
 use super::Member;
 use shaderscope_ir::spirv::Decoration as Kind;
-use shaderscope_ir::{ArrayLength, Decoration, Decorations, Module, Op, Scalar, Type, TypeKind, Value};
+use shaderscope_ir::{self as ir, ArrayLength, Decoration, Decorations, Module, Op, Scalar, Type, TypeKind, Value};
 
 /// An array of structs is listed element by element for as long as the list is shorter than this. After that, and
 /// where its length is not fixed, its first element stands for all, with their count and stride.
@@ -10,12 +10,12 @@ const LISTED_MEMBERS: usize = 4096;
 
 pub fn flatten(module: &Module, block: Type, block_name: &str) -> Vec<Member> {
     let mut flattener = Flattener { module, members: Vec::new() };
-    let whole = Place { name: String::new(), offset: 0, array: None, decorations: &[] };
+    let whole = Place { name: String::new(), offset: 0, array: None, member: &ir::Member::new(None, block) };
     match module.types.as_struct(block).map(|block| &block.members[..]) {
         // A WGSL buffer may have any type, so naga wraps it in a block with one nameless member.
         Some([only]) if only.name.is_none() && only.offset == Some(0) => {
             let name = if module.types.as_struct(only.ty).is_some() { "" } else { block_name };
-            flattener.visit(only.ty, &Place { name: name.into(), decorations: &only.decorations, ..whole });
+            flattener.visit(only.ty, &Place { name: name.into(), member: only, ..whole });
         }
         _ => flattener.visit(block, &whole),
     }
@@ -33,8 +33,8 @@ struct Place<'a> {
     offset: u32,
     /// The count and the stride of the innermost array that is not spelled out.
     array: Option<(u32, u32)>,
-    /// Of the struct member that this is, or is an element of.
-    decorations: &'a [Decoration],
+    /// The struct member that this is, or is an element of.
+    member: &'a ir::Member,
 }
 
 impl Flattener<'_> {
@@ -47,10 +47,7 @@ impl Flattener<'_> {
                         member.name.map_or_else(|| format!("member{index}"), |name| module.names[name].into());
                     let name = if place.name.is_empty() { own_name } else { format!("{}.{own_name}", place.name) };
                     let offset = place.offset.saturating_add(member.offset.unwrap_or(0));
-                    self.visit(
-                        member.ty,
-                        &Place { name, offset, array: place.array, decorations: &member.decorations },
-                    );
+                    self.visit(member.ty, &Place { name, offset, array: place.array, member });
                 }
             }
             TypeKind::Array { element, length, stride } => {
@@ -70,13 +67,13 @@ impl Flattener<'_> {
             }
             _ => self.members.push(Member {
                 name: place.name.clone(),
-                type_name: type_name(module, ty),
+                type_name: type_name(module, if place.member.is_bool { ty.with_scalar(Scalar::Bool) } else { ty }),
                 offset: place.offset,
                 count: place.array.map(|(count, _)| count),
                 stride: place.array.map(|(_, stride)| stride),
-                matrix_stride: place.decorations.number(Kind::MatrixStride),
-                row_major: place.decorations.has(Kind::RowMajor).then_some(true),
-                color: None,
+                matrix_stride: place.member.decorations.number(Kind::MatrixStride),
+                row_major: place.member.decorations.has(Kind::RowMajor).then_some(true),
+                color: place.member.is_color.then_some(true),
             }),
         }
     }

@@ -107,7 +107,7 @@ impl Importer<'_> {
         for (index, &ty) in (0..).zip(instruction.words) {
             let mut decorations = self.decorations_of(id, Some(index))?;
             let offset = take_number(&mut decorations, spirv::Decoration::Offset);
-            members.push(Member { name: self.name_of(id, Some(index)), ty: self.ty(ty)?, offset, decorations });
+            members.push(Member { offset, decorations, ..Member::new(self.name_of(id, Some(index)), self.ty(ty)?) });
         }
         let definition = StructType { name: self.name_of(id, None), members, decorations };
         Ok(match self.type_facts.announced.remove(&id).map(|ty| (ty, self.module.types.kind(ty))) {

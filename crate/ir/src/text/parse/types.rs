@@ -162,7 +162,7 @@ impl Parser<'_> {
         self.expect(":")?;
         let ty = self.ty()?;
         let offset = if self.eat("offset") { Some(self.count()?) } else { None };
-        Ok(Member { name, ty, offset, decorations: self.decorations()? })
+        Ok(Member { offset, decorations: self.decorations()?, ..Member::new(name, ty) })
     }
 
     pub(super) fn opaque_type(&mut self) -> Parsed<()> {

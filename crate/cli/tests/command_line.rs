@@ -1,0 +1,202 @@
+//! Runs the built command on files in a temporary folder.
+
+use serde_json::{Value, json};
+use std::io::Write;
+use std::process::{Command, Output, Stdio};
+use tempfile::TempDir;
+
+const SKY: &str =
+    "// Sky\nvoid mainImage(out vec4 color, vec2 pixel) {\n  color = vec4(pixel / iResolution.xy, 0.0, 1.0);\n}\n";
+const BROKEN: &str = "void mainImage(out vec4 color, vec2 pixel) {\n  /* é */ color = missing;\n}\n";
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn with(files: &[(&str, &[u8])]) -> Self {
+        let folder = TempDir::new().unwrap();
+        for (name, bytes) in files {
+            let path = folder.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, bytes).unwrap();
+        }
+        Self(folder)
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_shaderscope"));
+        command.args(line.split(' ')).current_dir(self.0.path()).env("NO_COLOR", "1");
+        command
+    }
+
+    fn run(&self, line: &str) -> Output {
+        self.command(line).output().unwrap()
+    }
+
+    fn stdout(&self, line: &str) -> String {
+        let output = self.run(line);
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Standard error, after checking the exit status.
+    fn fails(&self, line: &str, status: i32) -> String {
+        let output = self.run(line);
+        assert_eq!(output.status.code(), Some(status), "{line}");
+        String::from_utf8(output.stderr).unwrap()
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap()
+    }
+}
+
+fn sky() -> Folder {
+    Folder::with(&[("sky.glsl", SKY.as_bytes()), ("broken.glsl", BROKEN.as_bytes())])
+}
+
+#[test]
+fn each_output_is_in_its_own_language() {
+    for (what, mark) in [
+        ("wgsl", "@fragment"),
+        ("ir", "entry Fragment"),
+        ("spvasm", "OpEntryPoint Fragment"),
+        ("glsl", "#version 300 es"),
+        ("msl", "#include <metal_stdlib>"),
+        ("hlsl", "SV_Target0"),
+        ("reflection", "\"iResolution\""),
+    ] {
+        let text = sky().stdout(&format!("compile sky.glsl --emit {what}"));
+        assert!(text.contains(mark), "{what}: {text}");
+    }
+}
+
+#[test]
+fn the_output_extension_picks_what_to_emit() {
+    let folder = sky();
+    folder.stdout("compile sky.glsl -o sky.SPV");
+    assert_eq!(folder.read("sky.SPV")[..4], [0x03, 0x02, 0x23, 0x07]);
+}
+
+#[test]
+fn standard_input_is_detected_by_its_text() {
+    let folder = sky();
+    let mut child = folder.command("compile -").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(SKY.as_bytes()).unwrap();
+    assert_eq!(child.wait_with_output().unwrap().stdout, folder.stdout("compile sky.glsl").as_bytes());
+}
+
+#[test]
+fn a_file_as_people_save_it_gives_the_same_wgsl() {
+    let utf16 = |encode: fn(u16) -> [u8; 2]| format!("\u{feff}{SKY}").encode_utf16().flat_map(encode).collect();
+    let expected = sky().stdout("compile sky.glsl");
+    let variants: [Vec<u8>; 7] = [
+        format!("\u{feff}{SKY}").into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        SKY.replace('\n', "\r\n").into(),
+        SKY.replace('\n', "\r").into(),
+        [SKY.as_bytes(), b"// caf\xe9"].concat(),
+        format!("```glsl\n{SKY}```\n").into(),
+    ];
+    for bytes in variants {
+        assert_eq!(Folder::with(&[("SKY.GLSL", &bytes)]).stdout("compile SKY.GLSL"), expected);
+    }
+}
+
+#[test]
+fn an_error_shows_its_line_and_column() {
+    for line_end in ["\n", "\r\n", "\r"] {
+        let text = Folder::with(&[("a.glsl", BROKEN.replace('\n', line_end).as_bytes())]).fails("check a.glsl", 1);
+        assert!(text.contains("--> a.glsl:2:19") && text.contains("^^^^^^^"), "{text}");
+    }
+}
+
+#[test]
+fn json_diagnostics_cover_every_file() {
+    let output = sky().run("check --format json broken.glsl sky.glsl absent.glsl");
+    assert_eq!(output.status.code(), Some(1));
+    let listed: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(listed[0]["location"]["start"], json!({"line": 2, "column": 19, "offset": 63}));
+    assert!(listed[1]["message"].as_str().unwrap().contains("cannot read `absent.glsl`"));
+}
+
+#[test]
+fn a_failed_compile_leaves_the_old_output() {
+    let folder = sky();
+    folder.stdout("compile sky.glsl -o out.wgsl");
+    let good = folder.read("out.wgsl");
+    folder.fails("compile broken.glsl -o out.wgsl", 1);
+    assert!(folder.fails("compile sky.glsl -o no/out.wgsl", 1).contains("cannot write `no/out.wgsl`"));
+    assert_eq!(folder.read("out.wgsl"), good);
+    assert_eq!(std::fs::read_dir(folder.0.path()).unwrap().count(), 3);
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let folder = sky();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = folder.command("compile sky.glsl").stdout(writer).output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+}
+
+#[test]
+fn wrong_usage_exits_with_2() {
+    for line in [
+        "compile",
+        "compile sky.glsl -O3",
+        "compile sky.glsl --passes nonesuch",
+        "compile sky.glsl -O1 --passes inline",
+        "compile sky.glsl --target vulkan --emit wgsl",
+        "render sky.glsl --size 0x4 -o a.png",
+    ] {
+        sky().fails(line, 2);
+    }
+}
+
+#[test]
+fn check_needs_no_entry_point_and_compile_does() {
+    let folder = Folder::with(&[("library.frag", b"#version 450\nfloat twice(float x) { return 2.0 * x; }")]);
+    folder.stdout("check library.frag");
+    assert!(folder.fails("compile library.frag", 1).contains("main"));
+}
+
+#[test]
+fn includes_and_defines_reach_the_source() {
+    let folder = Folder::with(&[
+        ("src/a.glsl", b"#include \"tint.h\"\nvoid mainImage(out vec4 color, vec2 pixel) { color = TINT; }"),
+        ("lib/tint.h", b"#include \"red.h\"\n#define TINT vec4(RED, GREEN, 0, 1)"),
+        ("lib/red.h", b"#define RED 0.125"),
+    ]);
+    assert!(folder.stdout("compile src/a.glsl -I lib -D GREEN=0.75").contains("vec4<f32>(0.125f, 0.75f, 0f, 1f)"));
+    assert!(folder.fails("compile src/a.glsl", 1).contains("tint.h"));
+}
+
+#[test]
+fn a_project_compiles_by_tab_and_its_buffers_are_not_flipped() {
+    let code = "void mainImage(out vec4 color, vec2 pixel) { color = vec4(pixel.y * SCALE); }";
+    let project = json!({"renderpass": [
+        {"type": "image", "code": code},
+        {"type": "buffer", "code": code, "outputs": [{"id": 257}]},
+        {"type": "common", "code": "#define SCALE 0.25"},
+    ]});
+    let folder = Folder::with(&[("p.json", project.to_string().as_bytes())]);
+    assert!(folder.stdout("compile p.json").contains(" - "));
+    assert!(!folder.stdout("compile p.json --tab buffer-a").contains(" - "));
+    assert!(folder.fails("compile p.json --tab Sound", 1).contains("it has `Image`, `Buffer A`"));
+}
+
+#[test]
+fn our_own_outputs_go_back_in() {
+    let folder = sky();
+    for file in ["again.spv", "again.spvasm", "again.wgsl", "again.ir"] {
+        folder.stdout(&format!("compile sky.glsl -o {file}"));
+        assert!(folder.stdout(&format!("compile {file} --emit reflection")).contains("\"iResolution\""), "{file}");
+    }
+}
+
+#[test]
+fn the_passes_and_the_version_are_listed() {
+    assert!(sky().stdout("passes").lines().any(|line| line.starts_with("inline ")));
+    assert_eq!(sky().stdout("--version"), format!("shaderscope {}\n", env!("CARGO_PKG_VERSION")));
+}
