@@ -7,6 +7,7 @@
 //! There is one of each for every language. What differs between versions, extensions, stages and dialects is data,
 //! in `profile` and `builtins`.
 
+mod assist;
 mod builtins;
 mod check;
 mod compute;
@@ -25,12 +26,13 @@ mod token;
 mod tree;
 mod types;
 
+pub use assist::Meaning;
 pub use options::{ChannelType, Dialect, IncludeCallback, Included, Options, ProgramKind};
 
 use preprocess::MacroUse;
 use profile::Profile;
 use report::Report;
-use shaderscope_ir::{Diagnostic, FileId, Module, Names, Sources, Span};
+use shaderscope_ir::{Diagnostic, FileId, Module, Name, Names, Sources, Span};
 use tree::Tree;
 
 /// All that the front end found out about a program, errors or not.
@@ -39,6 +41,7 @@ pub struct Analysis {
     pub diagnostics: Vec<Diagnostic>,
     pub sections: Vec<Section>,
     tree: Tree,
+    macros: Vec<(Name, Span)>,
 }
 
 /// C++ that a fragment processor carries for its host: an `@` section, or a layout's value such as `when`.
@@ -71,7 +74,7 @@ pub fn analyze(sources: &mut Sources, files: &[FileId], options: &Options) -> An
         argument: section.argument.map(|argument| tree.names[argument].into()),
         code: section.code.file.map_or("", |file| sources[file].text[section.code.bytes()].trim()).into(),
     };
-    Analysis { diagnostics, sections: syntax.sections.iter().map(section).collect(), tree }
+    Analysis { diagnostics, macros: source.definitions, sections: syntax.sections.iter().map(section).collect(), tree }
 }
 
 /// Points to the macro that a diagnostic's code came from. A fix would overwrite the whole use, so it goes.

@@ -103,6 +103,7 @@ impl Preprocessor<'_> {
         let piece =
             |&token: &Token| Piece { token, parameter: token.word().and_then(|word| positions.get(&word).copied()) };
         let new = Macro { parameters, body: body.iter().map(piece).collect(), span, is_predefined: false };
+        self.definitions.push((name, span));
         match self.macros[name].replace(Rc::new(new)) {
             Some(old) if self.macros[name].as_ref().is_some_and(|new| !new.is_same_as(&old)) => {
                 let text = &self.names[name];

@@ -25,6 +25,8 @@ pub struct Preprocessed {
     pub entry_code: Vec<Vec<Token>>,
     pub profile: Profile,
     pub macro_uses: Vec<MacroUse>,
+    /// The name in each `#define`.
+    pub definitions: Vec<(Name, Span)>,
 }
 
 /// A macro's name in the source, with its arguments.
@@ -57,6 +59,7 @@ struct Preprocessor<'a> {
     /// A stack of tokens to read before the file's.
     pending: Vec<Pending>,
     macro_uses: Vec<MacroUse>,
+    definitions: Vec<(Name, Span)>,
     nesting: usize,
     /// Tokens handled so far, including those that never reach the output.
     work: usize,
@@ -87,6 +90,7 @@ pub fn preprocess(
         is_expanding: SideTable::default(),
         pending: Vec::new(),
         macro_uses: Vec::new(),
+        definitions: Vec::new(),
         nesting: 0,
         work: 0,
         is_at_start: true,
@@ -104,7 +108,8 @@ pub fn preprocess(
     let end = tokens.last().map_or(nothing, |last| Span { start: last.span.end, ..last.span });
     tokens.push(Token { starts_line: true, ..Token::new(TokenKind::End, end) });
     let entry_code = entry_forms(&profile).iter().map(|form| preprocessor.read_generated(form.code)).collect();
-    Preprocessed { tokens, entry_code, profile: preprocessor.profile, macro_uses: preprocessor.macro_uses }
+    let Preprocessor { profile, macro_uses, definitions, .. } = preprocessor;
+    Preprocessed { tokens, entry_code, profile, macro_uses, definitions }
 }
 
 impl Preprocessor<'_> {
