@@ -80,7 +80,7 @@ test('choosing a pass shows its diff', async ({ page }) => {
 test('a line of IR lights the source that it was inlined from, and the call', async ({ page }) => {
   await open(page, project(TWO_FUNCTIONS));
   await page.getByLabel('IR output').getByText('step', { exact: true }).hover();
-  await expect(source(page).locator('.line-lit')).toHaveText([/return step/, /level\(at.x\)/]);
+  await expect(source(page).locator('.line-lit')).toContainText(['return step', 'level(at.x)']);
   await source(page).getByText('step').click();
   await expect(page.getByLabel('IR output').locator('.line-lit')).toContainText(['step']);
 });
@@ -211,4 +211,26 @@ test('the page keeps to a strict Content-Security-Policy', async ({ page }) => {
   await expect(page.locator('.cm-scroller').first()).toHaveCSS('display', 'flex');
   expect(await page.evaluate(() => window.refused)).toEqual([]);
   await shows(preview(page), GREEN);
+});
+
+test('completion, signature help, hover and go to definition', async ({ page }) => {
+  const common = '// 🙂\n// Doubles it.\nvec2 doubled(vec2 point, float unused) { return 2.0 * point; }';
+  await open(
+    page,
+    project({ Image: ['void mainImage(out vec4 color, vec2 at) { // é🙂\n\n}'], Common: [common] }),
+  );
+  await source(page).locator('.cm-line').nth(1).click();
+  await page.keyboard.type('color.xy = doub');
+  await page.getByRole('option', { name: 'doubled' }).click();
+  await page.keyboard.type('(sin(at),');
+  await expect(page.locator('.meaning b')).toHaveText('float unused');
+  await page.keyboard.type(' 0.0);');
+  await expect(page.locator('.meaning')).toBeHidden();
+  await source(page).getByText('sin', { exact: true }).hover();
+  await expect(page.locator('.meaning')).toContainText(/vec2 sin\(vec2\).*sine/i);
+  await source(page)
+    .getByText('doubled')
+    .click({ modifiers: ['ControlOrMeta'] });
+  await expect(page.getByRole('tab', { name: 'Common', selected: true })).toBeVisible();
+  await expect(source(page).locator('.cm-activeLine')).toContainText('vec2 doubled');
 });

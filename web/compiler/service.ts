@@ -45,6 +45,11 @@ export const service = {
     return (await loadTranslator()).translate(await spirv(request), to);
   },
 
+  /** The names that can start at a place in a source, or just the one called `only`. */
+  async meanings(request: Request, file: string, offset: number, only?: string) {
+    return (await compiled(request)).compilation.meanings(file, offset, only);
+  },
+
   passes: async () => (await loadCompiler()).passes(),
   disassemble: async (binary: Uint8Array) => (await loadCompiler()).disassemble(binary),
   readShadertoy: async (json: string) => (await loadCompiler()).readShadertoy(json),

@@ -425,6 +425,19 @@ export type SourceLine = {
  */
 source: number, line: number, };
 
+/**
+ * What a name means at a place in the source.
+ */
+export type Meaning = { name: string, kind: string,
+/**
+ * Its declaration, or each of its overloads.
+ */
+signatures: Array<string>, help?: string,
+/**
+ * What is built in has none.
+ */
+definition?: Location, };
+
 export type ShadertoyProject = { id: string, name: string, author: string, description: string, passes: Array<ShadertoyPass>, };
 
 export type ShadertoyPass = { name: 'Image' | 'Common' | 'Buffer A' | 'Buffer B' | 'Buffer C' | 'Buffer D' | 'Cube A' | 'Sound', code: string, inputs: Array<ShadertoyInput>, };

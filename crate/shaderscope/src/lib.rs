@@ -79,7 +79,7 @@ pub mod internal {
     pub use crate::detect::is_spirv_binary;
     pub use crate::diagnostic::Locator;
     pub use crate::project::{ShadertoyInput, ShadertoyPass, ShadertoyProject, read_shadertoy};
-    pub use crate::report::{Link, Listing, PassInfo, Remark, SourceLine, Step, Summary};
+    pub use crate::report::{Link, Listing, Meaning, PassInfo, Remark, SourceLine, Step, Summary};
     pub use crate::request::{ChannelType, PassKind, Request, Source};
     #[cfg(feature = "translate")]
     pub use crate::translate::{to_webgl, wgsl_to_spirv};

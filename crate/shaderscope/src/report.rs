@@ -83,3 +83,18 @@ pub struct SourceLine {
     pub source: u32,
     pub line: u32,
 }
+
+/// What a name means at a place in the source.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Meaning {
+    pub name: String,
+    pub kind: &'static str,
+    /// Its declaration, or each of its overloads.
+    pub signatures: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+    /// What is built in has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub definition: Option<Location>,
+}

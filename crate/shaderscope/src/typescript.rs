@@ -43,6 +43,7 @@ fn typescript_types_are_current() {
         Listing,
         Link,
         SourceLine,
+        Meaning,
         ShadertoyProject,
         ShadertoyPass,
         ShadertoyInput,

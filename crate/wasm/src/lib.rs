@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = "
-import type { Diagnostic, Listing, Options, PassInfo, Reflection, Request, ShadertoyProject, Summary } from '../types';
+import type { Diagnostic, Listing, Meaning, Options, PassInfo, Reflection, Request, ShadertoyProject, Summary } from '../types';
 export type Output = { diagnostics: Diagnostic[]; spirv?: Uint32Array; wgsl?: string; reflection?: Reflection };
 ";
 
@@ -58,6 +58,11 @@ impl Compilation {
     #[wasm_bindgen(unchecked_return_type = "Listing")]
     pub fn ir(&self, step: usize) -> Result<JsValue, JsValue> {
         to_js(&self.0.ir(step))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Meaning[]")]
+    pub fn meanings(&mut self, file: &str, offset: usize, only: Option<String>) -> Result<JsValue, JsValue> {
+        to_js(&self.0.meanings(file, offset, only.as_deref()))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Listing")]

@@ -17,6 +17,7 @@ import { computed, effect, type ReadonlySignal, untracked } from '@preact/signal
 import { findPass, setCode } from '../../project/edit';
 import type { PassName } from '../../project/model';
 import type { Workspace } from '../workspace';
+import { assistance } from './assist';
 import { marksFor } from './diagnostics';
 import { braceIndentation } from './indent';
 import { highlighterFor } from './languages';
@@ -175,6 +176,7 @@ export class SourceEditor {
       closeBrackets(),
       braceIndentation,
       numberDragging,
+      assistance(this.workspace),
       EditorState.allowMultipleSelections.of(true),
       keymap.of([
         { key: 'Alt-Enter', run: compile },

@@ -17,9 +17,11 @@ impl Query<'_> {
         }
         for row in layers(&profile).flat_map(|layer| layer.variables).filter(|row| profile.has(row.feature)) {
             // A channel's type is its row's only until a use or the request says otherwise.
-            let made = self.tree.variables.iter().find(|(_, variable)| {
-                variable.span.file.is_none() && &self.tree.names[variable.name] == row.name
-            });
+            let made = self
+                .tree
+                .variables
+                .iter()
+                .find(|(_, variable)| variable.span.file.is_none() && &self.tree.names[variable.name] == row.name);
             let ty = made.map_or(row.ty.into(), |(_, variable)| self.tree.type_name(variable.ty));
             let (signatures, help) = (vec![format!("{ty} {}", row.name)], help::by_name(row.name).map(String::from));
             self.add(Meaning { signatures, help, ..Meaning::new(row.name, "variable") });

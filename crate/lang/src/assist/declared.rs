@@ -43,8 +43,13 @@ impl Query<'_> {
                 ("variable", format!("{} {name}", tree.type_name(type_of(tree, binding.symbol)?)), binding.span)
             }
             Symbol::Function(id) => {
-                let parameters: Vec<_> = tree[id].parameters.iter().map(|&variable| declaration(tree, variable)).collect();
-                ("function", format!("{} {name}({})", tree.type_name(tree[id].result), parameters.join(", ")), tree[id].span)
+                let parameters: Vec<_> =
+                    tree[id].parameters.iter().map(|&variable| declaration(tree, variable)).collect();
+                (
+                    "function",
+                    format!("{} {name}({})", tree.type_name(tree[id].result), parameters.join(", ")),
+                    tree[id].span,
+                )
             }
             Symbol::Type(_) => ("type", format!("struct {name}"), binding.span),
             Symbol::Block(_) => return None,

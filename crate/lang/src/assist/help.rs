@@ -67,7 +67,9 @@ pub fn by_name(name: &str) -> Option<&'static str> {
 
 pub fn of_function(row: &FunctionRow) -> Option<&'static str> {
     match row.meaning {
-        Meaning::Spread(op) | Meaning::Plain(op) | Meaning::Atomic(op) | Meaning::Interpolate(op) => Some(op.row().help),
+        Meaning::Spread(op) | Meaning::Plain(op) | Meaning::Atomic(op) | Meaning::Interpolate(op) => {
+            Some(op.row().help)
+        }
         _ => by_name(row.name),
     }
 }

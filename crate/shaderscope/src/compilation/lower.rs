@@ -34,6 +34,12 @@ impl Compilation {
         });
         let options = lang::Options { include: include.as_ref().map(|include| include as _), ..self.options(request) };
         let analysis = lang::analyze(&mut self.sources, files, &options);
+        let module = self.lower_analysis(&analysis, goal);
+        self.analysis = self.history.is_some().then_some(analysis);
+        module
+    }
+
+    fn lower_analysis(&mut self, analysis: &lang::Analysis, goal: Goal) -> Result<Module, Stopped> {
         self.stage = KINDS.iter().find(|(_, kind)| *kind == analysis.kind()).map(|&(stage, _)| stage);
         self.problems.extend_from_slice(&analysis.diagnostics);
         self.stop_on_error()?;

@@ -1,5 +1,6 @@
 //! One compile, from a request to its outputs, kept so that it can answer later questions.
 
+mod assist;
 mod back_end;
 mod front_end;
 mod inspect;
@@ -56,6 +57,8 @@ pub struct Compilation {
     stage: Option<Stage>,
     origin: Origin,
     history: Option<History>,
+    /// Kept along with the history, for the editor's questions.
+    analysis: Option<shaderscope_lang::Analysis>,
     module: Option<Module>,
     reflection: Option<Reflection>,
     annotations: reflection::Annotations,
@@ -73,6 +76,7 @@ impl Compilation {
             stage: None,
             origin: Origin::default(),
             history: host.clock.map(History::new),
+            analysis: None,
             module: None,
             reflection: None,
             annotations: Default::default(),

@@ -1,0 +1,177 @@
+// Completion, hover, signature help and go to definition. Each asks the compiler what names mean at a place.
+import { autocompletion, type CompletionContext, type CompletionResult } from '@codemirror/autocomplete';
+import { syntaxTree } from '@codemirror/language';
+import { type EditorState, type Extension, StateEffect, StateField } from '@codemirror/state';
+import {
+  EditorView,
+  hoverTooltip,
+  keymap,
+  showTooltip,
+  type Tooltip,
+  type ViewUpdate,
+} from '@codemirror/view';
+import { type JSX, render } from 'preact';
+import { requestOf } from '../../compiler/build';
+import { ask } from '../../compiler/shared';
+import type { Meaning } from '../../compiler/types';
+import { Prose } from '../widgets/Prose';
+import type { Workspace } from '../workspace';
+import { enclosingCall, parametersOf } from './calls';
+
+const MOST_SIGNATURES = 6;
+/** How far back to look for the start of a call. */
+const CALL_REACH = 2000;
+
+/** The names that can start at `offset` in the open tab, or just one of them. */
+type LookUp = (offset: number, only?: string) => Promise<Meaning[]>;
+
+function isInComment(state: EditorState, position: number): boolean {
+  return syntaxTree(state).resolveInner(position, -1).name === 'comment';
+}
+
+function element(content: JSX.Element): HTMLElement {
+  const dom = document.createElement('div');
+  render(content, dom);
+  return dom;
+}
+
+function Signature({ text, argument }: { text: string; argument?: number }): JSX.Element {
+  const parameters = parametersOf(text);
+  if (argument === undefined || !parameters) return <code>{text}</code>;
+  const marked = parameters.flatMap((part, index) => [
+    index > 0 && ', ',
+    index === argument ? <b>{part}</b> : part,
+  ]);
+  return (
+    <code>
+      {text.slice(0, text.indexOf('('))}({marked})
+    </code>
+  );
+}
+
+function Card({ meaning, argument }: { meaning: Meaning; argument?: number }): JSX.Element {
+  const fitting = meaning.signatures.filter(
+    (text) => !argument || (parametersOf(text)?.length ?? 0) > argument,
+  );
+  const signatures = fitting.length > 0 ? fitting : meaning.signatures;
+  return (
+    <div class="meaning">
+      {signatures.slice(0, MOST_SIGNATURES).map((text) => (
+        <Signature key={text} text={text} argument={argument} />
+      ))}
+      {signatures.length > MOST_SIGNATURES && <small>and {signatures.length - MOST_SIGNATURES} more</small>}
+      {meaning.help && (
+        <p>
+          <Prose text={meaning.help} />
+        </p>
+      )}
+    </div>
+  );
+}
+
+async function complete(lookUp: LookUp, context: CompletionContext): Promise<CompletionResult | null> {
+  const from = context.matchBefore(/\w*/)?.from ?? context.pos;
+  const before = context.state.sliceDoc(Math.max(0, from - 40), context.pos);
+  const isNumber = /(?<!\w)\d[\w.]*$/.test(before);
+  const isDue = context.explicit || from < context.pos || before.endsWith('.');
+  if (!isDue || isNumber || isInComment(context.state, context.pos)) return null;
+  const options = (await lookUp(from)).map((meaning) => ({
+    label: meaning.name,
+    type: meaning.kind,
+    boost: meaning.definition ? 1 : 0,
+    info: meaning.signatures.length > 0 ? () => element(<Card meaning={meaning} />) : undefined,
+  }));
+  return { from, options, validFor: /^\w*$/ };
+}
+
+async function meaningAt(lookUp: LookUp, state: EditorState, position: number) {
+  const word = state.wordAt(position);
+  if (!word || isInComment(state, word.to)) return undefined;
+  const [meaning] = await lookUp(word.from, state.sliceDoc(word.from, word.to));
+  return meaning && { from: word.from, to: word.to, meaning };
+}
+
+function hover(lookUp: LookUp): Extension {
+  return hoverTooltip(async ({ state }, position) => {
+    const found = await meaningAt(lookUp, state, position);
+    if (!found || found.meaning.signatures.length === 0) return null;
+    return {
+      pos: found.from,
+      end: found.to,
+      above: true,
+      create: () => ({ dom: element(<Card meaning={found.meaning} />) }),
+    };
+  });
+}
+
+const setSignatures = StateEffect.define<Tooltip | null>();
+
+const signatures = StateField.define<Tooltip | null>({
+  create: () => null,
+  update(shown, { effects, changes, selection, docChanged }) {
+    const set = effects.find((effect) => effect.is(setSignatures));
+    if (set) return set.value as Tooltip | null;
+    return shown && (docChanged || !selection) ? { ...shown, pos: changes.mapPos(shown.pos) } : null;
+  },
+  provide: (field) => showTooltip.from(field),
+});
+
+/** Opens on a typed bracket or comma, follows further typing, and closes when the cursor is moved. */
+async function followCall(
+  lookUp: LookUp,
+  { view, state, docChanged, focusChanged }: ViewUpdate,
+): Promise<void> {
+  const { head } = state.selection.main;
+  const start = Math.max(0, head - CALL_REACH);
+  const before = state.sliceDoc(start, head);
+  const isOpen = state.field(signatures) !== null;
+  if (!(isOpen ? docChanged || focusChanged : docChanged && /[(,]$/.test(before))) return;
+
+  const call = view.hasFocus && !isInComment(state, head) ? enclosingCall(before) : undefined;
+  const [meaning] = await (call ? lookUp(start + call.from, call.name) : []);
+  if (view.state.doc !== state.doc || view.state.selection.main.head !== head) return;
+  const tooltip =
+    call && meaning?.signatures.some(parametersOf)
+      ? {
+          pos: start + call.from,
+          above: true,
+          create: () => ({ dom: element(<Card meaning={meaning} argument={call.argument} />) }),
+        }
+      : null;
+  view.dispatch({ effects: setSignatures.of(tooltip) });
+}
+
+function closeSignatures(view: EditorView): boolean {
+  const isOpen = view.state.field(signatures) !== null;
+  if (isOpen) view.dispatch({ effects: setSignatures.of(null) });
+  return isOpen;
+}
+
+export function assistance(workspace: Workspace): Extension {
+  const lookUp: LookUp = (offset, only) => {
+    const tab = workspace.tab.peek();
+    // A failure here costs only a hint. The compile that follows reports it.
+    return ask('meanings', requestOf(workspace.project.peek(), tab), tab, offset, only).catch(() => []);
+  };
+  const goToDefinition = (state: EditorState, position: number) => {
+    void meaningAt(lookUp, state, position).then((found) => {
+      const place = found?.meaning.definition;
+      if (place) workspace.goTo({ tab: place.file, ...place.start });
+    });
+    return true;
+  };
+  return [
+    autocompletion({ override: [(context) => complete(lookUp, context)] }),
+    hover(lookUp),
+    signatures,
+    EditorView.updateListener.of((update) => void followCall(lookUp, update)),
+    keymap.of([
+      { key: 'F12', run: ({ state }) => goToDefinition(state, state.selection.main.head) },
+      { key: 'Escape', run: closeSignatures },
+    ]),
+    EditorView.domEventHandlers({
+      mousedown: (event, view) =>
+        (event.ctrlKey || event.metaKey) && goToDefinition(view.state, view.posAtCoords(event, false)),
+    }),
+  ];
+}
