@@ -52,7 +52,7 @@ test('tabs, the pass list and the dividers follow the arrow keys', async ({ page
   await passes.press('ArrowDown');
   await passes.press('ArrowDown');
   await expect(passes.getByRole('option').nth(1)).toHaveAttribute('aria-selected', 'true');
-  await page.getByRole('tab', { name: 'IR' }).press('ArrowRight');
+  await page.getByRole('tab', { name: 'IR', exact: true }).press('ArrowRight');
   await expect(page.getByRole('tab', { name: 'SPIR-V', selected: true })).toBeFocused();
   await page.getByRole('separator', { name: 'Width of the code' }).press('Home');
   await expect(source(page)).toBeHidden();

@@ -111,7 +111,8 @@ test('a version 1 link restores everything, and sharing gives it all back', asyn
   await expect(page.getByText('2.50 s')).toBeVisible();
   await expect(preview(page)).toHaveAttribute('width', '64');
   await button(page, 'Share').click();
-  await expect(page.getByRole('textbox', { name: 'Link' })).toHaveValue(page.url());
+  const shared = await page.getByRole('textbox', { name: 'Link', exact: true }).inputValue();
+  await expect(page).toHaveURL(shared);
   const [{ project, view }, original] = [storedIn(page.url()), storedIn(`#${link}`)];
   expect({ project, view }).toEqual({ project: original.project, view: original.view });
 });

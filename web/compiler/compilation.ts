@@ -19,6 +19,6 @@ export async function startCompilation(request: Request): Promise<Compiled> {
   const { spirv, diagnostics } = (await loadTranslator()).wgslToSpirv(main.name, main.text);
   if (!spirv) return { compilation: direct, summary: { ...summary, diagnostics } };
   direct.free();
-  const compilation = new Compilation(request, spirv);
+  const compilation = new Compilation({ ...request, options: { ...request.options, lang: 'spirv' } }, spirv);
   return { compilation, summary: { ...compilation.summary(), lang: 'wgsl' } };
 }

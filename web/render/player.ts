@@ -46,6 +46,11 @@ export const FIRST_STATUS: PlayerStatus = {
   channelProblems: [],
 };
 
+/** A read-back aborts where the device is lost under it, which the player learns from the backend. */
+function unlessLost(error: Error): void {
+  if (error.name !== 'AbortError' && error.name !== 'OperationError') reportError(error);
+}
+
 export class Player {
   status = FIRST_STATUS;
   readonly input: CanvasInput;
@@ -252,9 +257,8 @@ export class Player {
     this.#isFrameUnderway = true;
     requestAnimationFrame(async (now) => {
       const renderer = this.#renderer;
-      // A frame fails where the device is lost under it, which `#connect` deals with.
       if (renderer?.scene && !this.status.isHeld)
-        await this.#draw(renderer, renderer.scene, now).catch(reportError);
+        await this.#draw(renderer, renderer.scene, now).catch(unlessLost);
       if (renderer !== this.#renderer) return;
       this.#isFrameUnderway = false;
       this.#schedule();

@@ -5,7 +5,7 @@ import { BUFFER_NAMES, CHANNEL_COUNT, type Channel } from '../project/model';
 import { bindingsOf, type Dimension, entryPoint, PreviewError, type ProgramSource } from './backend';
 import type { Feeds, OpenFeed } from './channels/feeds';
 import { inputFor } from './inputs';
-import { type Scene, type ScenePass, type Slot, slotsOf } from './scene';
+import { BACKBUFFER, type Scene, type ScenePass, type Slot, slotsOf } from './scene';
 import { targetShape } from './targets';
 import { dimensionOf, standIn } from './textures/catalog';
 
@@ -31,14 +31,22 @@ export function channelFor(chosen: Channel | null | undefined, slot: Slot | unde
   return channelOf(buffer ? { kind: 'pass', pass: buffer } : standIn(dimension, slot.channel));
 }
 
+/** A `sampler2D` that is only fetched from still declares its sampler, which the WGSL then names just once. */
+function isUsed({ group, binding }: Binding, pass: ScenePass): boolean {
+  const wgsl = pass.shader.wgsl + (pass.vertex?.wgsl ?? '');
+  const [, name] = new RegExp(`@group\\(${group}\\) @binding\\(${binding}\\)\\s+var (\\w+)`).exec(wgsl) ?? [];
+  return name === undefined || wgsl.indexOf(name) !== wgsl.lastIndexOf(name);
+}
+
 function unfilteredTextures(pass: ScenePass, slots: Slot[], channels: Channel[]): string[] {
-  const samplers = bindingsOf(pass).flatMap(({ kind, name }) => (kind === 'sampler' ? [name] : []));
-  const names = slots.map(({ texture }) => texture.name);
+  const samplers = bindingsOf(pass).filter((binding) => binding.kind === 'sampler' && isUsed(binding, pass));
+  const sampled = samplers.map(({ name }) => name);
   // A sampler declared apart may be used with any texture.
-  if (samplers.some((name) => !names.includes(name))) return [];
+  if (sampled.some((name) => name !== BACKBUFFER && !slots.some(({ texture }) => texture.name === name)))
+    return [];
   return slots
     .filter(
-      ({ texture, channel }) => channels[channel]?.filter === 'nearest' || !samplers.includes(texture.name),
+      ({ texture, channel }) => channels[channel]?.filter === 'nearest' || !sampled.includes(texture.name),
     )
     .map(({ texture }) => texture.name);
 }

@@ -110,15 +110,10 @@ export class WebGlProgram implements Program {
     this.#bindResources(call);
     (call.target as WebGlTexture).attach(GL.DRAW_FRAMEBUFFER, call.layer);
     gl.viewport(0, 0, width, height);
-    gl.framebufferRenderbuffer(
-      GL.DRAW_FRAMEBUFFER,
-      GL.DEPTH_ATTACHMENT,
-      GL.RENDERBUFFER,
-      this.#depth ?? null,
-    );
     if (this.#depth) {
       gl.bindRenderbuffer(GL.RENDERBUFFER, this.#depth);
       gl.renderbufferStorage(GL.RENDERBUFFER, GL.DEPTH_COMPONENT24, width, height);
+      gl.framebufferRenderbuffer(GL.DRAW_FRAMEBUFFER, GL.DEPTH_ATTACHMENT, GL.RENDERBUFFER, this.#depth);
     }
     if (call.clear) gl.clear(GL.COLOR_BUFFER_BIT | GL.DEPTH_BUFFER_BIT);
 

@@ -103,7 +103,10 @@ export class Resources {
       case 'storage-texture':
         return this.image(binding, call.target.shape).createView();
       case 'sampler':
-        return this.context.sampler(call.sampling(binding.name));
+        return this.context.sampler({
+          ...call.sampling(binding.name),
+          ...(isExact && { filter: 'nearest' }),
+        });
       default: {
         const { texture, filter } = call.sampling(binding.name);
         return (texture as WebGpuTexture).view(filter, !isExact);
