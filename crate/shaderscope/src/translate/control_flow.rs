@@ -92,6 +92,9 @@ impl Completer<'_> {
             Statement::Loop { body, continuing, break_if } => {
                 let mut inside = self.block(body, depth + 1)?;
                 self.block(continuing, depth + 2)?;
+                if break_if.is_none() {
+                    end_plainly(body, continuing);
+                }
                 if !inside.breaks && !inside.returns && break_if.is_none() {
                     let condition = self.expressions.append(Expression::Literal(Literal::Bool(false)), Span::UNDEFINED);
                     let accept = Block::from_vec(vec![Statement::Break]);
@@ -106,4 +109,24 @@ impl Completer<'_> {
             _ => GOES_ON,
         })
     }
+}
+
+/// naga ends each loop's body in `continue`. Where that is the only one, the step can simply come last.
+fn end_plainly(body: &mut Block, continuing: &mut Block) {
+    if matches!(body.last(), Some(Statement::Continue)) {
+        body.cull(body.len() - 1..);
+        if !continues(body) {
+            body.append(continuing);
+        }
+    }
+}
+
+fn continues(block: &Block) -> bool {
+    block.iter().any(|statement| match statement {
+        Statement::Continue => true,
+        Statement::Block(inner) => continues(inner),
+        Statement::If { accept, reject, .. } => continues(accept) || continues(reject),
+        Statement::Switch { cases, .. } => cases.iter().any(|case| continues(&case.body)),
+        _ => false,
+    })
 }
