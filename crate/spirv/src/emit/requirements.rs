@@ -30,7 +30,7 @@ impl Requirements {
         // These hold nearly every instruction of a shader, and need nothing that `Shader` does not give.
         let common =
             [Function..=ImageWrite, ConvertFToU..=FConvert, SNegate..=IsInf, LogicalEqual..=Fwidth, Phi..=Unreachable];
-        if !common.iter().any(|range| range.contains(&opcode)) {
+        if !matches!(opcode, ExtInst | Bitcast) && !common.iter().any(|range| range.contains(&opcode)) {
             self.opcodes.insert(opcode);
         }
     }

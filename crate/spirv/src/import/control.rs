@@ -12,8 +12,14 @@ use rspirv::spirv::{self, LoopControl, SelectionControl};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderscope_ir::{Bits, Detail, Hint, Inst, Op, Region, Value, Values, limits};
 
+/// From this depth on, a chain of `else if` is read as guards one after another, and nests no further.
+const DEEPEST_CHAIN: usize = 16;
+/// SPIR-V's own limit on nesting.
+const LONGEST_CHAIN: usize = 1023;
+
 pub(super) fn structure<'a>(importer: &mut Importer<'a>, blocks: &Blocks<'a>) -> Outcome {
-    let mut walk = Walk { importer, blocks, open: FxHashMap::default(), visited: FxHashSet::default(), depth: 0 };
+    let (open, visited, passages) = Default::default();
+    let mut walk = Walk { importer, blocks, open, visited, passages, depth: 0 };
     let entry = walk.edge(0, blocks.entry().label)?;
     walk.follow(Some(entry))
 }
@@ -40,6 +46,9 @@ struct Walk<'w, 'a> {
     blocks: &'w Blocks<'a>,
     open: FxHashMap<u32, Jump>,
     visited: FxHashSet<u32>,
+    /// Merge blocks that only pass their phis on, which any number of edges may go through. Each has the number of
+    /// such blocks up to the open label that they lead to.
+    passages: FxHashMap<u32, usize>,
     depth: usize,
 }
 
@@ -51,7 +60,7 @@ impl Walk<'_, '_> {
                 self.importer.builder().inst(jump.op, &values, Detail::Target(jump.construct));
                 break;
             }
-            if !self.visited.insert(label) {
+            if !self.visited.insert(label) && !self.passages.contains_key(&label) {
                 return Err(self.importer.error(
                     "the control flow is not structured: this branch leads to a block that other paths reach too, \
                      and no `OpSelectionMerge` or `OpLoopMerge` around it names that block",
@@ -209,7 +218,11 @@ impl Walk<'_, '_> {
         self.importer.module[construct].hint = selection.and_then(selection_hint);
         let arms = [then, otherwise];
         // A conditional break or continue has no merge block: what does not jump goes on after the `if`.
-        if let Some(jumping) = labels.iter().position(|label| selection.is_none() && self.open.contains_key(label)) {
+        let jumping = match selection {
+            Some(merge) => self.open_passage(merge.words[0]).then_some(0),
+            None => labels.iter().position(|label| self.open.contains_key(label)),
+        };
+        if let Some(jumping) = jumping {
             self.arm(arms[jumping], block, labels[jumping])?;
             self.importer.builder().within(arms[1 - jumping], |builder| builder.exit(construct, &[]));
             return self.edge(block.label, labels[1 - jumping]).map(Some);
@@ -217,6 +230,23 @@ impl Walk<'_, '_> {
         self.construct(construct, selection.map(|merge| merge.words[0]), |walk| {
             arms.into_iter().zip(labels).try_for_each(|(arm, &label)| walk.arm(arm, block, label))
         })
+    }
+
+    /// Whether a selection is deep in a chain of `else if`, and so can do without its merge block.
+    fn open_passage(&mut self, merge: u32) -> bool {
+        let block = self.blocks.get(merge);
+        let does_nothing = |inside: &Instruction| inside.opcode == spirv::Op::Phi || self.importer.debug.holds(inside);
+        let (spirv::Op::Branch, [next], true) =
+            (block.terminator.opcode, block.terminator.words, self.depth >= DEEPEST_CHAIN)
+        else {
+            return false;
+        };
+        let further = if self.open.contains_key(next) { Some(0) } else { self.passages.get(next).copied() };
+        let is_new = !self.visited.contains(&merge) && !self.passages.contains_key(&merge);
+        let length =
+            further.filter(|&further| further < LONGEST_CHAIN && is_new && block.instructions.iter().all(does_nothing));
+        self.passages.extend(length.map(|further| (merge, further + 1)));
+        length.is_some()
     }
 
     /// A case that another falls into comes after a `block`, which both that case and the dispatch leave.

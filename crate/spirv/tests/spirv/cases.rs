@@ -86,3 +86,30 @@ fn inlining() {
 fn operations() {
     cases(OPERATIONS).for_each(check);
 }
+
+#[test]
+fn a_long_chain_of_else_if_does_not_nest() {
+    const LENGTH: usize = 400;
+    let constants = (0..LENGTH).map(|n| format!("%k{n} = OpConstant %int {n}\n%v{n} = OpConstant %int {}\n", 2 * n));
+    let head = "%shade = OpFunction %int None %int_to_int %i = OpFunctionParameter %int %else0 = OpLabel\n".into();
+    let tests = (0..LENGTH).map(|n| {
+        let branch = format!("OpSelectionMerge %end{n} None OpBranchConditional %is{n} %then{n} %else{}", n + 1);
+        format!(
+            "%is{n} = OpIEqual %bool %i %k{n} {branch} %then{n} = OpLabel OpBranch %end{n} %else{} = OpLabel\n",
+            n + 1
+        )
+    });
+    let merges = (0..LENGTH).rev().map(|n| {
+        let otherwise = if n + 1 == LENGTH { format!("%n1 %else{LENGTH}") } else { format!("%r{0} %end{0}", n + 1) };
+        format!("OpBranch %end{n} %end{n} = OpLabel %r{n} = OpPhi %int %v{n} %then{n} {otherwise}\n")
+    });
+    let body: String = constants.chain([head]).chain(tests).chain(merges).collect();
+    let assembly = framed(&format!("\n{body} OpReturnValue %r0 OpFunctionEnd"));
+
+    let mut options = shaderscope::Options::default();
+    (options.opt, options.target) = (shaderscope::OptLevel::O0, shaderscope::Target::WebGpu);
+    let output = shaderscope::compile(&assembly, &options);
+    assert!(output.wgsl.is_some(), "{:?}", output.diagnostics);
+    let expected: Vec<f32> = (0..LENGTH).map(|n| 2.0 * n as f32).chain([1.0]).collect();
+    assert_eq!(Shader::from_words(&output.spirv.unwrap()).row(LENGTH + 1), expected);
+}

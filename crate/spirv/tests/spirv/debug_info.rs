@@ -141,3 +141,25 @@ fn variables_of_every_type_are_described() {
         assert!(listing(&Shader::from_words(&words).words()).contains("DebugGlobalVariable"));
     }
 }
+
+#[test]
+fn our_own_front_end_gives_chains_too() {
+    let source = "#version 450
+        layout(location = 0) in float x;
+        layout(location = 0) out float color;
+        float square(float v) {
+            return v * v;
+        }
+        float outer(float v) { return -square(v); }
+        void main() {
+            color = outer(x);
+        }";
+    let mut options = shaderscope::Options::default();
+    (options.debug_info, options.target) = (true, shaderscope::Target::Vulkan);
+    let words = shaderscope::compile(source, &options).spirv.unwrap();
+    assert_valid(&words, VULKAN);
+    let mut arithmetic = trace(&words);
+    arithmetic.retain(|line| line.starts_with("Op"));
+    assert_eq!(arithmetic, ["OpFMul square:5 < outer:7 < main:9", "OpFNegate outer:7 < main:9"]);
+    assert!(trace(&words).contains(&"DebugValue v in square < outer:7 < main:9".into()), "{:?}", trace(&words));
+}

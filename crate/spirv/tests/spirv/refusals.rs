@@ -78,7 +78,7 @@ fn faults_in_functions_are_located() {
 #[test]
 fn nesting_past_the_limit_is_refused_by_name() {
     let opening = |n| format!("OpSelectionMerge %m{n} None OpBranchConditional %true %t{n} %m{n} %t{n} = OpLabel\n");
-    let closing = |n| format!("OpBranch %m{n} %m{n} = OpLabel\n");
+    let closing = |n| format!("OpBranch %m{n} %m{n} = OpLabel OpNop\n");
     let body: String = (0..300).map(opening).chain((0..300).rev().map(closing)).collect();
     assert_eq!(refusal(&function(&(body + "OpReturnValue %i"))).1, "control flow nests deeper than the limit of 256");
 
