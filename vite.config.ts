@@ -1,11 +1,14 @@
+import path from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { offlineWorker, standalonePlayer } from './scripts/vite-plugins.ts';
 
+const inWeb = (file: string) => path.join(import.meta.dirname, 'web', file);
+
 /** Entries whose file names are promised: `dist/embed.js`, and the package's exports. */
 const MODULES = {
-  embed: 'web/ui/embed/element.tsx',
-  compile: 'web/compiler/compile.ts',
-  vite: 'web/compiler/vite.ts',
+  embed: inWeb('ui/embed/element.tsx'),
+  compile: inWeb('compiler/compile.ts'),
+  vite: inWeb('compiler/vite.ts'),
 };
 
 export default defineConfig({
@@ -24,7 +27,7 @@ export default defineConfig({
     assetsInlineLimit: 0,
     license: { fileName: 'licenses/javascript.md' },
     rolldownOptions: {
-      input: { index: 'web/index.html', frame: 'web/frame.html', ...MODULES },
+      input: { index: inWeb('index.html'), frame: inWeb('frame.html'), ...MODULES },
       preserveEntrySignatures: 'exports-only',
       output: { entryFileNames: ({ name }) => (name in MODULES ? '[name].js' : 'assets/[name]-[hash].js') },
     },

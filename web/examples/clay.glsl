@@ -1,4 +1,5 @@
-// A ray marcher. Open the IR tab and choose `inline` to see `scene` copied into each of its callers.
+// A ray marcher.
+// Choose `inline` in the IR tab to see `scene` copied into each caller.
 
 float sphere(vec3 p, float radius) {
     return length(p) - radius;

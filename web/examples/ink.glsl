@@ -1,4 +1,5 @@
-// Lights the ink of Buffer A as if it stood out from the page. Drag on the picture to add your own.
+// Lights the ink of Buffer A as if it stood out from the page.
+// Drag on the picture to add your own.
 
 vec3 inkAt(vec2 fragCoord) {
     return texture(iChannel0, fragCoord / iResolution.xy).rgb;

@@ -1,4 +1,4 @@
-// Truchet tiles in WGSL, which comes in through naga and goes through the same passes.
+// Truchet tiles in WGSL, which naga reads for the same passes as GLSL.
 
 struct Inputs {
     resolution: vec2f,

@@ -21,6 +21,7 @@ import { enclosingCall, parametersOf } from './calls';
 const MOST_SIGNATURES = 6;
 /** How far back to look for the start of a call. */
 const CALL_REACH = 2000;
+const PAUSE_MS = 60;
 
 /** The names that can start at `offset` in the open tab, or just one of them. */
 type LookUp = (offset: number, only?: string) => Promise<Meaning[]>;
@@ -77,8 +78,8 @@ async function complete(lookUp: LookUp, context: CompletionContext): Promise<Com
   if (!isDue || isNumber || isInComment(context.state, context.pos)) return null;
   const options = (await lookUp(from)).map((meaning) => ({
     label: meaning.name,
-    type: meaning.kind,
-    boost: meaning.definition ? 1 : 0,
+    detail: meaning.kind,
+    boost: meaning.definition ? 1 : meaning.kind === 'keyword' ? -1 : 0,
     info: meaning.signatures.length > 0 ? () => element(<Card meaning={meaning} />) : undefined,
   }));
   return { from, options, validFor: /^\w*$/ };
@@ -104,46 +105,51 @@ function hover(lookUp: LookUp): Extension {
   });
 }
 
-const setSignatures = StateEffect.define<Tooltip | null>();
+/** `asked` is the time between a typed bracket or comma and the compiler's answer. */
+type Signatures = Tooltip | 'asked' | 'closed';
 
-const signatures = StateField.define<Tooltip | null>({
-  create: () => null,
-  update(shown, { effects, changes, selection, docChanged }) {
-    const set = effects.find((effect) => effect.is(setSignatures));
-    if (set) return set.value as Tooltip | null;
-    return shown && (docChanged || !selection) ? { ...shown, pos: changes.mapPos(shown.pos) } : null;
-  },
-  provide: (field) => showTooltip.from(field),
-});
+const setSignatures = StateEffect.define<Signatures>();
 
 /** Opens on a typed bracket or comma, follows further typing, and closes when the cursor is moved. */
+const signatures = StateField.define<Signatures>({
+  create: () => 'closed',
+  update(shown, transaction) {
+    const set = transaction.effects.find((effect) => effect.is(setSignatures));
+    if (set) return set.value as Signatures;
+    if (!transaction.docChanged) return transaction.selection ? 'closed' : shown;
+    if (typeof shown === 'object') return { ...shown, pos: transaction.changes.mapPos(shown.pos) };
+    const { head } = transaction.newSelection.main;
+    const isTrigger =
+      transaction.isUserEvent('input') && /[(,]/.test(transaction.newDoc.sliceString(head - 1, head));
+    return isTrigger ? 'asked' : shown;
+  },
+  provide: (field) => showTooltip.from(field, (shown) => (typeof shown === 'object' ? shown : null)),
+});
+
 async function followCall(
   lookUp: LookUp,
   { view, state, docChanged, focusChanged }: ViewUpdate,
 ): Promise<void> {
+  if (state.field(signatures) === 'closed' || !(docChanged || focusChanged)) return;
   const { head } = state.selection.main;
   const start = Math.max(0, head - CALL_REACH);
-  const before = state.sliceDoc(start, head);
-  const isOpen = state.field(signatures) !== null;
-  if (!(isOpen ? docChanged || focusChanged : docChanged && /[(,]$/.test(before))) return;
-
-  const call = view.hasFocus && !isInComment(state, head) ? enclosingCall(before) : undefined;
-  const [meaning] = await (call ? lookUp(start + call.from, call.name) : []);
-  if (view.state.doc !== state.doc || view.state.selection.main.head !== head) return;
-  const tooltip =
-    call && meaning?.signatures.some(parametersOf)
-      ? {
-          pos: start + call.from,
-          above: true,
-          create: () => ({ dom: element(<Card meaning={meaning} argument={call.argument} />) }),
-        }
-      : null;
-  view.dispatch({ effects: setSignatures.of(tooltip) });
+  const call =
+    view.hasFocus && !isInComment(state, head) ? enclosingCall(state.sliceDoc(start, head)) : undefined;
+  // Each question costs a compile, so wait for a pause in the typing.
+  await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+  const [meaning] = call && view.state.doc === state.doc ? await lookUp(start + call.from, call.name) : [];
+  if (view.state.doc !== state.doc || view.state.field(signatures) === 'closed') return;
+  if (!call || !meaning?.signatures.some(parametersOf)) {
+    closeSignatures(view);
+    return;
+  }
+  const create = () => ({ dom: element(<Card meaning={meaning} argument={call.argument} />) });
+  view.dispatch({ effects: setSignatures.of({ pos: start + call.from, above: true, create }) });
 }
 
 function closeSignatures(view: EditorView): boolean {
-  const isOpen = view.state.field(signatures) !== null;
-  if (isOpen) view.dispatch({ effects: setSignatures.of(null) });
+  const isOpen = view.state.field(signatures) !== 'closed';
+  if (isOpen) view.dispatch({ effects: setSignatures.of('closed') });
   return isOpen;
 }
 
@@ -161,7 +167,7 @@ export function assistance(workspace: Workspace): Extension {
     return true;
   };
   return [
-    autocompletion({ override: [(context) => complete(lookUp, context)] }),
+    autocompletion({ icons: false, override: [(context) => complete(lookUp, context)] }),
     hover(lookUp),
     signatures,
     EditorView.updateListener.of((update) => void followCall(lookUp, update)),
