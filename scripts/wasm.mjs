@@ -18,5 +18,5 @@ export function buildWasm(kind) {
   const folder = path.join(TARGET_FOLDER, WASM_TARGET, profile);
   const modules = PACKAGES.map((name) => path.join(folder, `${name.replaceAll('-', '_')}.wasm`));
   const host = { env: which('cargo') ? process.env : env };
-  run(['cargo', 'run', '-q', '-p', 'xtask', '--', 'web/compiler/wasm', ...modules], host);
+  run(['cargo', 'run', '-q', '-p', 'xtask', '--', kind, 'web/compiler/wasm', ...modules], host);
 }
