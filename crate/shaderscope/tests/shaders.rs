@@ -33,15 +33,15 @@ fn assert_green(paths: Vec<PathBuf>, target: Target, goal: Goal) {
 
 #[test]
 fn each_is_green_when_optimized() {
-    assert_green(shaders(&["es", "desktop", "wide"]), Target::Vulkan, Goal::Optimized);
+    assert_green(shaders(&["es", "language", "sksl", "desktop", "wide"]), Target::Vulkan, Goal::Optimized);
 }
 
 #[test]
 fn each_is_green_when_made_legal_for_vulkan() {
-    assert_green(shaders(&["es", "desktop", "wide"]), Target::Vulkan, Goal::Spirv);
+    assert_green(shaders(&["es", "language", "sksl", "desktop", "wide"]), Target::Vulkan, Goal::Spirv);
 }
 
 #[test]
 fn each_is_green_when_made_legal_for_webgpu() {
-    assert_green(shaders(&["es", "desktop"]), Target::WebGpu, Goal::Wgsl);
+    assert_green(shaders(&["es", "language", "sksl", "desktop"]), Target::WebGpu, Goal::Wgsl);
 }

@@ -81,7 +81,11 @@ impl FunctionRow {
 }
 
 fn members(family: Family) -> SmallVec<[Type; 32]> {
-    let scalars = |kinds: Kinds| Scalar::ALL.into_iter().filter(move |&scalar| kinds.contains(scalar));
+    // Floats come first, as those are the overloads that a message should show.
+    let scalars = |kinds: Kinds| {
+        let others = Scalar::ALL.into_iter().filter(|&scalar| scalar != Scalar::Float);
+        std::iter::once(Scalar::Float).chain(others).filter(move |&scalar| kinds.contains(scalar))
+    };
     let shapes = |kinds, sizes: &[(u8, u8)]| {
         let of = |scalar| sizes.iter().map(move |&(columns, rows)| Type::Shaped(Shape { scalar, columns, rows }));
         scalars(kinds).flat_map(of).collect()

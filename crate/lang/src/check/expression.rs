@@ -5,10 +5,11 @@ use crate::literal::Literal;
 use crate::profile::feature;
 use crate::profile::words::Keyword;
 use crate::qualifiers::Layout;
+use crate::report::too_deep;
 use crate::syntax::{self, ExpressionKind as Written, Identifier};
 use crate::tree::{Expression, ExpressionId, ExpressionKind, Storage, Symbol, VariableId};
 use crate::types::Type;
-use shaderscope_ir::{Bits, Diagnostic, Scalar, Span};
+use shaderscope_ir::{Bits, Diagnostic, Scalar, Span, limits};
 
 impl Checker<'_> {
     /// Adds an expression to the tree, and folds it if it is constant.
@@ -71,6 +72,19 @@ impl Checker<'_> {
 
     /// An expression that may also be written to, or be taken apart.
     pub(super) fn expression(&mut self, written: syntax::ExpressionId) -> ExpressionId {
+        // The parser bounds each kind of nesting, but brackets with selections between them multiply.
+        if self.expression_depth > 4 * limits::NESTING {
+            let failed = self.fail(too_deep(self.syntax.expressions[written].span, "expressions"));
+            self.report.close();
+            return failed;
+        }
+        self.expression_depth += 1;
+        let expression = self.dispatch(written);
+        self.expression_depth -= 1;
+        expression
+    }
+
+    fn dispatch(&mut self, written: syntax::ExpressionId) -> ExpressionId {
         let syntax::Expression { kind, span } = &self.syntax.expressions[written];
         let span = *span;
         match *kind {

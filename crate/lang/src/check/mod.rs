@@ -59,6 +59,7 @@ struct Checker<'a> {
     /// How many of each enclose the statement being checked.
     loops: usize,
     switches: usize,
+    expression_depth: usize,
     /// The variables that the enclosing `for` loops declare.
     loop_indexes: Vec<VariableId>,
     has_write_only: bool,
@@ -85,6 +86,7 @@ pub fn check(syntax: &Syntax, mut tree: Tree, sources: &Sources, options: &Optio
         function: None,
         loops: 0,
         switches: 0,
+        expression_depth: 0,
         loop_indexes: Vec::new(),
         has_write_only: false,
     };

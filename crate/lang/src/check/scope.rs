@@ -5,7 +5,7 @@ use crate::builtins::{is_fixed_function, layers};
 use crate::profile::words::{Keyword, is_reserved};
 use crate::profile::{Profile, feature};
 use crate::report::suggest;
-use crate::syntax::Identifier;
+use crate::syntax::{Identifier, Item};
 use crate::tree::{Binding, BindingId, Scope, ScopeId, Symbol, Tree};
 use crate::types::{Dimension, Opaque, Type, built_in_type, built_in_type_names};
 use crate::{Dialect, ProgramKind};
@@ -150,8 +150,22 @@ impl Checker<'_> {
     pub(super) fn unknown(&mut self, Identifier { name, span }: Identifier, what: &str) {
         let is_old_news = std::mem::replace(&mut self.scopes.is_unknown[name], true);
         if !is_old_news && !self.syntax.skipped_names.contains(&name) && self.report.has_room() {
-            self.report.add(self.unknown_error(self.text(name), span, what));
+            let error = self.declared_later(name, span);
+            self.report.add(error.unwrap_or_else(|| self.unknown_error(self.text(name), span, what)));
         }
+    }
+
+    fn declared_later(&self, name: Name, used_at: Span) -> Option<Diagnostic> {
+        let declared = self.syntax.items.iter().find_map(|item| match item {
+            Item::Function(function) => Some(function.name).filter(|other| other.name == name),
+            Item::Variables(variables) => {
+                variables.declarators.iter().map(|each| each.name).find(|other| other.name == name)
+            }
+            _ => None,
+        });
+        let declared = declared.filter(|declared| declared.span > used_at)?;
+        let error = Diagnostic::error(used_at, format!("`{}` is used before it is declared", self.text(name)));
+        Some(error.label(declared.span, "declared here").help("move the declaration above its first use"))
     }
 
     fn unknown_error(&self, text: &str, span: Span, what: &str) -> Diagnostic {

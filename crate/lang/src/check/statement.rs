@@ -159,7 +159,9 @@ impl Checker<'_> {
         if !ty.is_integer_scalar() && ty != Type::Error {
             selector = self.fail_at(span, format!("a `switch` needs an integer, and this is {}", self.quoted(ty)));
         }
-        self.require(Keyword::Case.feature(), "`switch`", span);
+        if !self.require(Keyword::Case.feature(), "`switch`", span) {
+            return StatementKind::Expression(selector);
+        }
         self.switches += 1;
         let (scope, cases) =
             self.in_scope(body.span, |checker| (checker.scopes.current, checker.cases(selector, body)));

@@ -5,10 +5,10 @@ use super::types::HANDLE;
 use crate::compute;
 use crate::profile::words::Keyword;
 use crate::syntax::BinaryOperator::{self, Comma, LogicalAnd, LogicalOr};
-use crate::tree::{ExpressionId, ExpressionKind, VariableId};
+use crate::tree::{ExpressionId, ExpressionKind};
 use crate::types::Type;
 use shaderscope_ir::spirv::Decoration as Kind;
-use shaderscope_ir::{self as ir, Decoration, Detail, Id, Inst, Op, Scalar, Span, Value, Values};
+use shaderscope_ir::{self as ir, Decoration, Detail, Op, Scalar, Span, Value, Values};
 use smallvec::SmallVec;
 
 /// How deep an expression may be and still be computed where the source would have skipped it.
@@ -26,22 +26,22 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A value that is about to go into a variable.
-    pub(super) fn named_value(&mut self, id: ExpressionId, variable: VariableId) -> Value {
-        let first = self.builder.module.insts.len();
-        let value = self.value(id);
-        self.keep_precise(variable, first);
-        value
-    }
-
-    /// The arithmetic that feeds a `precise` or `invariant` variable, from instruction `first` on, must stay as written.
-    fn keep_precise(&mut self, variable: VariableId, first: usize) {
-        let qualifiers = &self.tree[variable].qualifiers;
-        if !qualifiers.has(Keyword::Precise) && !qualifiers.has(Keyword::Invariant) {
+    /// All arithmetic that feeds a `precise` or `invariant` result must stay as written, through any variable or call.
+    /// Rather than trace that, a shader with such a result keeps all of its arithmetic.
+    pub(super) fn keep_precise(&mut self) {
+        let tree = self.tree;
+        let variables = tree.variables.iter().map(|(_, variable)| &variable.qualifiers);
+        let functions = tree.functions.iter().map(|(_, function)| &function.qualifiers);
+        let members = tree.types.struct_ids().flat_map(|id| &tree.types[id].members).map(|member| &member.qualifiers);
+        if !variables
+            .chain(functions)
+            .chain(members)
+            .any(|each| each.has(Keyword::Precise) || each.has(Keyword::Invariant))
+        {
             return;
         }
         let module = &mut *self.builder.module;
-        for inst in (first..module.insts.len()).map(Inst::from_index) {
+        for inst in module.insts.ids() {
             let is_arithmetic = matches!(
                 module[inst].op,
                 Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Neg | Op::Scale | Op::Dot | Op::MatrixProduct
@@ -229,13 +229,11 @@ impl Lowerer<'_> {
         gives_old: bool,
         span: Span,
     ) -> Value {
-        let first = self.builder.module.insts.len();
         let (place, right) = (self.place(target), self.value(value));
         self.at(span);
         let old = operator.map(|_| self.load(&place, self.tree[target].ty));
         let new =
             operator.zip(old).map_or(right, |(operator, old)| compute::binary(&mut self.builder, operator, old, right));
-        self.tree.root(target).into_iter().for_each(|variable| self.keep_precise(variable, first));
         self.store(&place, new);
         old.filter(|_| gives_old).unwrap_or(new)
     }

@@ -91,6 +91,7 @@ pub fn lower(tree: &Tree) -> Result<Module, Diagnostic> {
     lowerer.globals();
     let function = lowerer.functions(entry);
     lowerer.entry_point(function);
+    lowerer.keep_precise();
     lowerer.error.map_or(Ok(()), Err)?;
     Ok(module)
 }

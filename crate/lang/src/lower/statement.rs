@@ -114,7 +114,7 @@ impl Lowerer<'_> {
 
     fn declare_local(&mut self, id: VariableId, span: shaderscope_ir::Span) {
         if !self.is_folded(id) {
-            let initializer = self.tree[id].initializer.map(|value| self.named_value(value, id));
+            let initializer = self.tree[id].initializer.map(|value| self.value(value));
             self.at(span);
             self.homes[id] = Some(Home::Pointer(self.variable_for(id, StorageClass::Function, initializer)));
         }
@@ -256,7 +256,7 @@ impl Lowerer<'_> {
                     if let (Some(Home::Pointer(pointer)), Some(initializer)) =
                         (self.homes[id], self.tree[id].initializer)
                     {
-                        let value = self.named_value(initializer, id);
+                        let value = self.value(initializer);
                         self.at(statement.span);
                         self.builder.store(pointer, value);
                     }

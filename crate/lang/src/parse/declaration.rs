@@ -90,7 +90,9 @@ impl Parser<'_> {
 
     fn qualifiers(&mut self) -> Parsed<Vec<Qualifier>> {
         let mut qualifiers = Vec::new();
-        while let Some(keyword) = self.keyword().filter(|keyword| keyword.is_qualifier()) {
+        while let Some(keyword) =
+            self.keyword().filter(|keyword| keyword.is_qualifier()).or_else(|| self.foreign_qualifier())
+        {
             let start = self.advance();
             let has_arguments =
                 keyword == Keyword::Layout || (keyword == Keyword::Subroutine && self.is(Symbol::OpenParen));
@@ -98,6 +100,18 @@ impl Parser<'_> {
             qualifiers.push(Qualifier { keyword, span: self.span_from(start), arguments });
         }
         Ok(qualifiers)
+    }
+
+    /// Reports a qualifier from another version of the language, where it can be nothing else.
+    fn foreign_qualifier(&mut self) -> Option<Keyword> {
+        let has_arguments = self.ahead(1).is(Symbol::OpenParen);
+        let precedes_type = self.ahead(1).word().is_some()
+            && !self.ahead(2).starts_line
+            && (self.ahead(2).word().is_some() || self.ahead(2).is(Symbol::OpenBrace));
+        let word = self.token().word().filter(|_| has_arguments || precedes_type)?;
+        let keyword = Keyword::named(&self.names[word]).filter(|keyword| keyword.is_qualifier())?;
+        self.report.add(self.profile.lacks(keyword.feature(), &format!("`{}`", keyword.text()), self.token().span));
+        Some(keyword)
     }
 
     fn qualifier_arguments(&mut self) -> Parsed<Vec<QualifierArgument>> {

@@ -73,6 +73,10 @@ impl Parser<'_> {
             if self.eat(Symbol::Semicolon) {
                 continue;
             }
+            if self.eat(Symbol::CloseBrace) {
+                self.report.error(self.previous_span(), "this `}` has no `{`");
+                continue;
+            }
             let parsed = match self.is(Symbol::At) && self.is_processor() {
                 true => self.section(),
                 false => self.item().map(|item| self.syntax.items.push(item)),

@@ -7,7 +7,7 @@ mod directive;
 mod expand;
 
 use crate::Options;
-use crate::builtins::entry_forms;
+use crate::builtins::{EntryForm, entry_forms};
 use crate::lexer::Lexer;
 use crate::profile::Profile;
 use crate::report::Report;
@@ -107,7 +107,7 @@ pub fn preprocess(
     let nothing = files.last().map_or(Span::NOWHERE, |&file| Span::new(file, 0..0));
     let end = tokens.last().map_or(nothing, |last| Span { start: last.span.end, ..last.span });
     tokens.push(Token { starts_line: true, ..Token::new(TokenKind::End, end) });
-    let entry_code = entry_forms(&profile).iter().map(|form| preprocessor.read_generated(form.code)).collect();
+    let entry_code = entry_forms(&profile).iter().map(|form| preprocessor.read_entry_code(form)).collect();
     let Preprocessor { profile, macro_uses, definitions, .. } = preprocessor;
     Preprocessed { tokens, entry_code, profile, macro_uses, definitions }
 }
@@ -125,9 +125,12 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn read_generated(&mut self, code: &str) -> Vec<Token> {
+    fn read_entry_code(&mut self, form: &EntryForm) -> Vec<Token> {
+        // A macro of the entry function's name that also uses that name is there to define the function, not to be it.
+        let name = self.names.intern(form.name);
+        self.macros[name].take_if(|wrapper| wrapper.body.iter().any(|piece| piece.token.word() == Some(name)));
         let mut tokens = Vec::new();
-        self.files = vec![OpenFile { lexer: Lexer::new(code.into(), None), line_shift: 0, number: 0 }];
+        self.files = vec![OpenFile { lexer: Lexer::new(form.code.into(), None), line_shift: 0, number: 0 }];
         self.expand_to_end(&mut tokens);
         tokens.push(Token::new(TokenKind::End, Span::NOWHERE));
         tokens

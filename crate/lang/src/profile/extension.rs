@@ -70,6 +70,7 @@ extensions! {
     BufferReference "GL_EXT_buffer_reference" es 320, desktop 450;
     DebugPrintf "GL_EXT_debug_printf" es 310, desktop 140;
     DescriptorHeap "GL_EXT_descriptor_heap" es 320, desktop 450;
+    ExplicitInt64 "GL_EXT_shader_explicit_arithmetic_types_int64" es 310, desktop 450;
     Include "GL_GOOGLE_include_directive" es 100, desktop 110;
     Multiview "GL_EXT_multiview" es 310, desktop 140;
     NonUniform "GL_EXT_nonuniform_qualifier" es 310, desktop 140;

@@ -36,7 +36,7 @@ pub const STRINGS: Feature = only_with(&[DebugPrintf]);
 // Types.
 pub const NON_SQUARE_MATRICES: Feature = since(300, 120);
 pub const DOUBLES: Feature = since(NEVER, 400).or(&[Fp64]).sksl(310);
-pub const INT64: Feature = only_with(&[Int64]);
+pub const INT64: Feature = only_with(&[Int64, ExplicitInt64]);
 pub const ARRAY_VALUES: Feature = since(300, 120);
 pub const ARRAYS_OF_ARRAYS: Feature = since(310, 430).or(&[ArraysOfArrays]);
 pub const IMPLICIT_ARRAY_SIZES: Feature = DESKTOP;
