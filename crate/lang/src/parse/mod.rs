@@ -237,7 +237,8 @@ impl Parser<'_> {
         // The semicolons in the head of a `for` do not end it.
         let is_for = self.tokens[start].word().is_some_and(|word| self.keywords[word] == Some(Keyword::For));
         let mut parens: i32 = read.iter().map(|token| weight(token, Symbol::OpenParen, Symbol::CloseParen)).sum();
-        while !self.is_at_end() && !(braces <= 0 && self.is(Symbol::CloseBrace) && self.at > start) {
+        // A `}` that this text did not open closes the enclosing block.
+        while !self.is_at_end() && (braces > 0 || !self.is(Symbol::CloseBrace) || self.at == start) {
             let token = *self.token();
             self.advance();
             braces += weight(&token, Symbol::OpenBrace, Symbol::CloseBrace);

@@ -77,11 +77,11 @@ fn size(digit: u8) -> Option<u8> {
 
 fn glsl_shape(name: &str) -> Option<(Shape, Feature)> {
     GLSL_SCALARS.iter().find_map(|&(scalar_name, prefix, scalar)| {
-        let (columns, rows) = match name.strip_prefix(prefix).unwrap_or_default().as_bytes() {
+        let (columns, rows) = match *name.strip_prefix(prefix).unwrap_or_default().as_bytes() {
             _ if name == scalar_name => (1, 1),
-            &[b'v', b'e', b'c', lanes] => (1, size(lanes)?),
-            &[b'm', b'a', b't', both] if scalar.is_float() => (size(both)?, size(both)?),
-            &[b'm', b'a', b't', columns, b'x', rows] if scalar.is_float() => (size(columns)?, size(rows)?),
+            [b'v', b'e', b'c', lanes] => (1, size(lanes)?),
+            [b'm', b'a', b't', both] if scalar.is_float() => (size(both)?, size(both)?),
+            [b'm', b'a', b't', columns, b'x', rows] if scalar.is_float() => (size(columns)?, size(rows)?),
             _ => return None,
         };
         Some((Shape { scalar, columns, rows }, scalar_feature(scalar)))
