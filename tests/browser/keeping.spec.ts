@@ -25,7 +25,14 @@ import {
 const [IN_RED, IN_GREEN, IN_BLUE] = ['1, 0, 0', '0, 1, 0', '0, 0, 1'].map((color) =>
   toy(`vec4(${color}, 1)`),
 );
-const saved = (page) => expect(page.getByText('Saved in this browser')).toBeVisible();
+/** Waits for the picture too: leaving long before it comes counts as a hang. */
+async function typeAndSave(page, code, color) {
+  await type(page, code);
+  await expect(page.getByText('Saved in this browser')).toBeVisible();
+  await shows(preview(page), color);
+  await expect.poll(() => page.evaluate(() => localStorage['shaderscope.unfinished'])).toBe('null');
+}
+
 const openFiles = (page, ...files) => pick(page, () => button(page, 'Open').click(), ...files);
 
 async function libraryTitles(page) {
@@ -35,15 +42,13 @@ async function libraryTitles(page) {
 
 test('edits survive a reload, and a link does not overwrite them', async ({ page }) => {
   await open(page, project(IN_RED, { title: 'Mine' }));
-  await type(page, IN_GREEN);
-  await saved(page);
+  await typeAndSave(page, IN_GREEN, GREEN);
   await page.reload();
   await shows(preview(page), GREEN);
 
   await open(page, project(IN_BLUE, { title: 'Theirs' }));
   await shows(preview(page), BLUE);
-  await type(page, IN_RED);
-  await saved(page);
+  await typeAndSave(page, IN_RED, RED);
   await expect(await libraryTitles(page)).toHaveText(['Theirs', 'Mine']);
   await page.getByRole('button', { name: /^Mine/ }).click();
   await shows(preview(page), GREEN);
@@ -51,12 +56,10 @@ test('edits survive a reload, and a link does not overwrite them', async ({ page
 
 test('two tabs that edit one project both keep their work', async ({ page, context }) => {
   await open(page, project(IN_RED));
-  await type(page, IN_GREEN);
-  await saved(page);
+  await typeAndSave(page, IN_GREEN, GREEN);
   const other = await context.newPage();
   await other.goto('./');
-  await type(other, IN_BLUE);
-  await saved(other);
+  await typeAndSave(other, IN_BLUE, BLUE);
   await other.close();
   await page.getByLabel('Title').fill('Second');
   await expect(page.getByText('yours is now a copy')).toBeVisible();

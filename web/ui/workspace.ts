@@ -18,6 +18,9 @@ export interface Place {
   column?: number;
 }
 
+/** The scale at which the preview is as sharp as the screen. */
+const SHARP = devicePixelRatio >= 2 ? 2 : 1;
+
 export class Workspace {
   readonly project = signal<Project>(newProject(''));
   readonly view = signal<View>(FIRST_VIEW);
@@ -38,7 +41,7 @@ export class Workspace {
     this.status.value = status;
   });
   /** The preview's size in pixels: a multiple of its size on the screen, or a fixed one. */
-  readonly resolution = signal<number | Size>(1);
+  readonly resolution = signal<number | Size>(SHARP);
   /** While a snapshot or an export has the GPU, the preview waits. */
   readonly suspensions = signal(0);
   readonly isOnScreen = signal(true);
@@ -109,7 +112,8 @@ export class Workspace {
       this.build.value = this.failure.value = this.running.value = undefined;
       this.#lastGood.value = new Map();
       const isFixed = typeof this.resolution.value !== 'number';
-      if (still || isFixed) this.resolution.value = still ? { width: still.width, height: still.height } : 1;
+      if (still || isFixed)
+        this.resolution.value = still ? { width: still.width, height: still.height } : SHARP;
     });
     this.player.reset(still);
     if (shouldCompile) void this.compile();

@@ -8,6 +8,7 @@ import { type Claim, Library } from '../../project/library';
 import { decodeLink } from '../../project/link';
 import { type Document, FIRST_VIEW, type Project } from '../../project/model';
 import type { Workspace } from '../workspace';
+import { HangGuard } from './guard';
 import { recall, remember } from './memory';
 import { notify, reportFailure } from './notices';
 
@@ -15,12 +16,11 @@ const HELD =
   'This project did not finish compiling or drawing last time, so it is paused. Press play to try again.';
 /** The library entry that this tab has open. */
 const CURRENT = 'current';
-/** The entry or link whose compile or first frame is under way. If that never ends, this stays set. */
-const UNFINISHED = 'unfinished';
 
 export class Session {
   readonly library = new Library();
   readonly saveState = signal<'unchanged' | 'saving' | 'saved' | 'failed'>('unchanged');
+  readonly #guard = new HangGuard();
   #autosave = this.#newAutosave();
   /** The project as it was opened or last saved. Only a change to it makes an entry in the library. */
   #kept?: Project;
@@ -31,8 +31,11 @@ export class Session {
     const isOpen = (await this.#openLink()) || (await this.#openLast().catch(() => false));
     if (!isOpen) this.openProject(FIRST_EXAMPLE);
     addEventListener('hashchange', () => this.#openLink());
-    effect(() => this.#saveChanges());
-    effect(() => this.#noteProgress());
+    effect(() => {
+      this.#saveChanges();
+      // After the save, which may turn a link into an entry.
+      this.#guard.note(this.workspace.progress.value, this.#identity());
+    });
     addEventListener('beforeunload', (event) => this.saveState.value === 'failed' && event.preventDefault());
   }
 
@@ -74,7 +77,7 @@ export class Session {
     const { workspace } = this;
     this.#autosave = this.#newAutosave(claim);
     remember('sessionStorage', CURRENT, this.entryId);
-    const isSuspect = recall('localStorage', UNFINISHED) === this.#identity();
+    const isSuspect = this.#guard.suspects(this.#identity());
     this.#kept = undefined;
     workspace.open(document, !isSuspect);
     this.#kept = workspace.project.peek();
@@ -156,13 +159,5 @@ export class Session {
     this.#forgetLink();
     if (this.saveState.peek() !== 'failed') this.saveState.value = 'saving';
     void this.#autosave.save({ project, view: this.workspace.view.peek() });
-  }
-
-  #noteProgress(): void {
-    const progress = this.workspace.progress.value;
-    // A reload in the middle of this finds the mark, and so does one after a failure.
-    if (progress !== 'settled') remember('localStorage', UNFINISHED, this.#identity());
-    else if (recall('localStorage', UNFINISHED) === this.#identity())
-      remember('localStorage', UNFINISHED, null);
   }
 }

@@ -1,0 +1,38 @@
+// Remembers which project is in the middle of a compile or a first frame. If that never ends, the mark
+// is still there after a reload, and the project opens paused instead of hanging again.
+import { recall, remember } from './memory';
+
+const KEY = 'unfinished';
+/** Leaving the page sooner than this after work began says nothing against the project. */
+const PATIENCE_MS = 5000;
+
+export class HangGuard {
+  #marked?: string;
+  #workingSince?: number;
+
+  constructor() {
+    addEventListener('pagehide', () => {
+      if (performance.now() - (this.#workingSince ?? -Infinity) < PATIENCE_MS) this.#clear();
+    });
+  }
+
+  suspects(project: string): boolean {
+    return recall('localStorage', KEY) === project;
+  }
+
+  note(progress: 'working' | 'stopped' | 'settled', project: string): void {
+    this.#workingSince = progress === 'working' ? (this.#workingSince ?? performance.now()) : undefined;
+    if (progress === 'settled') {
+      this.#clear();
+      return;
+    }
+    this.#marked = project;
+    remember('localStorage', KEY, project);
+  }
+
+  /** Another tab's mark stays. */
+  #clear(): void {
+    if (this.#marked !== undefined && this.suspects(this.#marked)) remember('localStorage', KEY, null);
+    this.#marked = undefined;
+  }
+}
