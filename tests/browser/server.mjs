@@ -4,6 +4,7 @@ import { serve } from '../../bin/serve.mjs';
 const FOLDERS = {
   '/some/path/': 'target/site',
   '/pages/': 'tests/browser/pages',
+  '/three/': 'node_modules/three/build',
   '/reveal/': 'node_modules/reveal.js/dist',
 };
 
