@@ -80,7 +80,11 @@ channels?: Array<ChannelType | null>,
 /**
  * For a vertex shader: the inputs of the fragment shader that it must feed.
  */
-feeds?: Array<Varying>, };
+feeds?: Array<Varying>,
+/**
+ * For a fragment shader: what to draw in place of its colour.
+ */
+probe?: Probe, };
 
 export type Source = { name: string, text: string, };
 
@@ -437,6 +441,131 @@ signatures: Array<string>, help?: string,
  * What is built in has none.
  */
 definition?: Location, };
+
+/**
+ * What is left of a source line once every pass has run, in instructions. Jumps do not count.
+ */
+export type LineCost = { place: SourceLine, own: number,
+/**
+ * Those that the calls on the line brought in.
+ */
+inlined: number, };
+
+export type CallSite = { callee: string, location: Location, };
+
+export type OperationInfo = { name: string, help: string,
+/**
+ * What it becomes in SPIR-V, as the disassembly spells it.
+ */
+opcodes: Array<string>, };
+
+export type Probe = { "expression": [number, number, number] } | { "input": string } | "work";
+
+export type Invocation = {
+/**
+ * Of the picture, or of the grid of compute invocations.
+ */
+size: [number, number],
+/**
+ * A pixel as the shader counts it, a place in the grid, or a vertex's index and then 0.
+ */
+at: [number, number],
+/**
+ * Uniforms, buffers and a vertex's attributes, by the names that reflection gives.
+ */
+values: { [key in string]: Array<number> },
+/**
+ * Four numbers for each pixel of the 2×2 quad, row by row, for each of a fragment shader's inputs.
+ */
+varyings: { [key in string]: Array<number> }, textures: Array<TextureInput>, };
+
+/**
+ * Its texels come apart from it, after those of the texture before.
+ */
+export type TextureInput = {
+/**
+ * A texture's or a sampler's.
+ */
+name: string,
+/**
+ * The width, the height and the layers.
+ */
+size: [number, number, number],
+/**
+ * `nearest`, `linear` or `mipmap`.
+ */
+filter: string,
+/**
+ * `clamp` or `repeat`.
+ */
+wrap: string, };
+
+export type Trace = {
+/**
+ * The first stands for code that has no place in the source.
+ */
+sites: Array<Site>, variables: Array<TracedVariable>,
+/**
+ * The scope around each scope.
+ */
+scopeParents: Array<number | null>,
+/**
+ * Whether the run went on past what a trace can hold.
+ */
+isCutShort: boolean, instructions: number,
+/**
+ * Missing for a discarded pixel, and in other stages.
+ */
+color?: [number, number, number, number], nonFinite?: NonFinite,
+/**
+ * Why the run did not come to its end.
+ */
+failure?: string, };
+
+/**
+ * A place in the code.
+ */
+export type Site = {
+/**
+ * An index into the request's sources.
+ */
+source: number,
+/**
+ * From 1. Where the trace is of a step's IR, this is a line of that listing.
+ */
+line: number, scope?: number, function: string, };
+
+export type TracedVariable = { name: string, type: TracedType, isGlobal: boolean,
+/**
+ * Of its declaration, or 0.
+ */
+line: number,
+/**
+ * Where it can be seen. A value of the IR has none, and is shown in all of its function.
+ */
+scope?: number, };
+
+/**
+ * A scalar, a vector or a matrix is known by its name.
+ */
+export type TracedType = { name: string, components: number,
+/**
+ * Of an array.
+ */
+element?: TracedType, members: Array<[string, TracedType]>, };
+
+/**
+ * The first operation that gave a NaN or an infinity.
+ */
+export type NonFinite = { site: number,
+/**
+ * Missing where it came after the trace was cut short.
+ */
+stop?: number,
+/**
+ * The operation with its operands' values: `sqrt -1.0`.
+ */
+operation: string, result: string, };
 
 export type ShadertoyProject = { id: string, name: string, author: string, description: string, passes: Array<ShadertoyPass>, };
 

@@ -219,7 +219,9 @@ fn level(text: &str) -> Result<OptLevel, &'static str> {
 fn pass(name: &str) -> Result<String, String> {
     match shaderscope::internal::passes().iter().find(|pass| pass.name == name) {
         Some(pass) if pass.required => Err("this pass is not chosen by name: it runs where it is needed".into()),
-        None if !name.is_empty() => Err("there is no such pass; `shaderscope passes` lists them".into()),
+        None if !name.is_empty() && !name.starts_with(shaderscope::internal::CHOSEN_CALLS) => {
+            Err("there is no such pass; `shaderscope passes` lists them".into())
+        }
         _ => Ok(name.into()),
     }
 }

@@ -15,6 +15,7 @@ mod lexer;
 mod literal;
 mod lower;
 mod options;
+mod outline;
 mod parse;
 mod preprocess;
 mod profile;
@@ -28,6 +29,7 @@ mod types;
 
 pub use assist::Meaning;
 pub use options::{ChannelType, Dialect, IncludeCallback, Included, Options, ProgramKind};
+pub use outline::{Outline, outline};
 
 use preprocess::MacroUse;
 use profile::Profile;

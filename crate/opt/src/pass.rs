@@ -31,6 +31,8 @@ pub struct Settings {
     pub resolution_uniform: Option<&'static str>,
     /// The first bind group that the shader may use.
     pub bind_group: u32,
+    /// `inline-calls` takes the calls that start in these.
+    pub chosen_calls: Vec<Span>,
 }
 
 /// What a pass did or could not do at some place in the source.

@@ -26,6 +26,7 @@ mod compilation;
 mod cpu;
 mod detect;
 mod diagnostic;
+mod explore;
 mod flow;
 mod options;
 mod project;
@@ -74,12 +75,16 @@ pub fn compile(source: &str, options: &Options) -> Output {
 /// What the command line and the page use. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::compilation::{CHOSEN_CALLS, operations};
     pub use crate::compilation::{Compilation, Goal, Host, passes};
     pub use crate::cpu::{Picture, Scene};
     pub use crate::detect::is_spirv_binary;
     pub use crate::diagnostic::Locator;
+    pub use crate::explore::{Invocation, NonFinite, Probe, Site, TextureInput, Trace, TracedType, TracedVariable};
     pub use crate::project::{ShadertoyInput, ShadertoyPass, ShadertoyProject, read_shadertoy};
-    pub use crate::report::{Link, Listing, Meaning, PassInfo, Remark, SourceLine, Step, Summary};
+    pub use crate::report::{
+        CallSite, LineCost, Link, Listing, Meaning, OperationInfo, PassInfo, Remark, SourceLine, Step, Summary,
+    };
     pub use crate::request::{ChannelType, PassKind, Request, Source};
     #[cfg(feature = "translate")]
     pub use crate::translate::{to_webgl, wgsl_to_spirv};

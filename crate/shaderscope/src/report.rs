@@ -98,3 +98,29 @@ pub struct Meaning {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub definition: Option<Location>,
 }
+
+/// What is left of a source line once every pass has run, in instructions. Jumps do not count.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LineCost {
+    pub place: SourceLine,
+    pub own: u32,
+    /// Those that the calls on the line brought in.
+    pub inlined: u32,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct CallSite {
+    pub callee: String,
+    pub location: Location,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct OperationInfo {
+    pub name: String,
+    pub help: String,
+    /// What it becomes in SPIR-V, as the disassembly spells it.
+    pub opcodes: Vec<String>,
+}

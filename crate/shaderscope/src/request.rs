@@ -1,5 +1,6 @@
 //! Everything that one compile reads.
 
+use crate::explore::Probe;
 use crate::{Options, Varying};
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +22,8 @@ pub struct Request {
     pub channels: Vec<Option<ChannelType>>,
     /// For a vertex shader: the inputs of the fragment shader that it must feed.
     pub feeds: Option<Vec<Varying>>,
+    /// For a fragment shader: what to draw in place of its colour.
+    pub probe: Option<Probe>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -9,5 +9,6 @@ mod words;
 
 pub use binary::{Error, is_binary, words_of};
 pub use emit::{EmitOptions, Emitted, Flavor, Origin, emit};
+pub use grammar::spelling;
 pub use import::{import_text, import_words};
 pub use text::{Assembly, Listing, assemble, disassemble};

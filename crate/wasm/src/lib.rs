@@ -1,5 +1,7 @@
 //! The compiler as JavaScript sees it. This crate only carries data across; all logic is in `shaderscope`.
 
+mod explore;
+
 use js_sys::{Object, Reflect, Uint32Array};
 use serde::Serialize;
 use shaderscope::internal::{self, Goal, Host, Request, spirv};

@@ -1,7 +1,9 @@
 //! Lets a debugger watch one lane.
 
 use super::Machine;
+use crate::lanes::Rows;
 use crate::program::Home;
+use shaderscope_ir::spirv::StorageClass;
 use shaderscope_ir::{Components, Inst, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +36,18 @@ impl Observer for () {
 }
 
 impl Machine<'_> {
+    /// What a pointer points to, if that is the lane's own.
+    pub fn pointee(&self, pointer: Value, lane: usize) -> Option<Components> {
+        use StorageClass::{Function, Input, Output, Private};
+        let module = self.program.module;
+        let (Function | Private | Input | Output, ty) = module.types.as_pointer(module.ty(pointer))? else {
+            return None;
+        };
+        let rows =
+            Rows { first: usize::try_from(self.value(pointer, lane)[0]).ok()?, count: module.types.components(ty) };
+        (rows.first + rows.count <= self.program.rows).then(|| self.registers.lane(rows, lane).collect())
+    }
+
     /// A value that can be read at this [`Moment`]. A pointer is one component, its address: those of a variable's
     /// parts follow the variable's own, component by component.
     pub fn value(&self, value: Value, lane: usize) -> Components {

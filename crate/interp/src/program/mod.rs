@@ -7,12 +7,13 @@ mod operation;
 mod slots;
 pub(crate) mod step;
 
+pub use layout::scalars_of;
 pub use slots::Slot;
 
 use crate::lanes::{MOST_LANES, Rows};
 use crate::{Failure, Moment, failure};
 use allocate::{Allocator, Lifetimes};
-use layout::{Layout, scalars_of};
+use layout::Layout;
 use rustc_hash::FxHashMap;
 use shaderscope_ir::*;
 use step::{Action, Address, Space, Step};

@@ -33,7 +33,21 @@ pub fn dispatch(
     groups: [u32; 3],
     observer: &mut impl Observer,
 ) -> Result<(), Failure> {
-    let volume = |size: [u32; 3]| size.iter().fold(1u64, |volume, &length| volume.saturating_mul(length.into()));
+    dispatch_some(program, memory, groups, 0..volume(groups), observer)
+}
+
+fn volume(size: [u32; 3]) -> u64 {
+    size.iter().fold(1, |volume, &length| volume.saturating_mul(length.into()))
+}
+
+/// As [`dispatch`], for the `chosen` workgroups alone. The observer's lane counts from the first of those.
+pub fn dispatch_some(
+    program: &Program,
+    memory: &mut Memory,
+    groups: [u32; 3],
+    chosen: std::ops::Range<u64>,
+    observer: &mut impl Observer,
+) -> Result<(), Failure> {
     let (invocations, width) = (volume(program.workgroup_size), program.width() as u64);
     if invocations > MOST_INVOCATIONS {
         let span = program.module[program.entry.function].location.span;
@@ -45,7 +59,7 @@ pub fn dispatch(
     let firsts = (0..invocations).step_by(width as usize);
     let mut batches: Vec<_> =
         firsts.map(|first| (first..invocations.min(first + width), Machine::new(program, width as usize))).collect();
-    for group in 0..volume(groups) {
+    for group in chosen.clone() {
         clear_workgroup_memory(program, memory);
         for (indices, machine) in &mut batches {
             machine.start(memory, indices.clone().count());
@@ -53,7 +67,7 @@ pub fn dispatch(
                 set_built_ins(program, machine, lane, groups, group, index);
             }
         }
-        let watched = observer.lane().and_then(|lane| (lane as u64).checked_sub(group * invocations));
+        let watched = observer.lane().and_then(|lane| (lane as u64).checked_sub((group - chosen.start) * invocations));
         let mut is_running = true;
         while std::mem::take(&mut is_running) {
             for (indices, machine) in &mut batches {

@@ -5,7 +5,7 @@
 mod compute;
 mod fragment;
 
-pub use compute::dispatch;
+pub use compute::{dispatch, dispatch_some};
 pub use fragment::{Canvas, Fragment, draw};
 
 use crate::{Program, Slot};

@@ -21,7 +21,7 @@ mod print;
 mod tokens;
 
 pub use parse::parse;
-pub use print::{Listing, Options, constant_text, inst_text, listing, print, type_text};
+pub use print::{Listing, Options, constant_text, inst_text, listing, print, type_text, value_names};
 
 use crate::{Hint, Role};
 

@@ -102,6 +102,8 @@ impl Lowerer<'_> {
         }
         if is_entry {
             self.initialize_globals();
+            // An entry point that we wrote has no place in the source, and must not borrow an initializer's.
+            self.builder.location.span = self.tree.scopes[body.scope].span;
         }
         self.statements(&body.statements);
         if !self.builder.is_terminated() {

@@ -49,7 +49,7 @@ pub fn inline_functions(module: &mut Module, is_chosen: impl Fn(Function) -> boo
     module
         .function_order
         .retain(|&function| graph.is_root[function] || graph.can_run(function) && !is_chosen(function));
-    let mut inliner = Inliner { is_chosen: &is_chosen, copier: Copier::default(), changed: false };
+    let mut inliner = Inliner::new(&is_chosen);
     for body in bodies(module) {
         inliner.region(module, body);
     }
@@ -177,13 +177,17 @@ fn report(
     }
 }
 
-struct Inliner<'a> {
+pub(super) struct Inliner<'a> {
     is_chosen: &'a dyn Fn(Function) -> bool,
     copier: Copier,
-    changed: bool,
+    pub changed: bool,
 }
 
-impl Inliner<'_> {
+impl<'a> Inliner<'a> {
+    pub fn new(is_chosen: &'a dyn Fn(Function) -> bool) -> Self {
+        Self { is_chosen, copier: Copier::default(), changed: false }
+    }
+
     fn region(&mut self, module: &mut Module, region: Region) {
         for index in 0..module[region].insts.len() {
             let inst = module[region].insts[index];
@@ -197,7 +201,7 @@ impl Inliner<'_> {
     }
 
     /// Turns the call itself into the block, so that its result needs no replacing.
-    fn expand(&mut self, module: &mut Module, call: Inst, callee: Function) {
+    pub fn expand(&mut self, module: &mut Module, call: Inst, callee: Function) {
         let original = module[module[callee].body].clone();
         let arguments = std::mem::take(&mut module[call].operands);
         for (parameter, argument) in original.parameters.into_iter().zip(arguments) {

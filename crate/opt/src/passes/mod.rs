@@ -14,6 +14,7 @@ pub mod flatten;
 pub mod forward;
 pub mod hoist;
 pub mod inline;
+pub mod inline_calls;
 pub mod localize;
 pub mod merges;
 pub mod promote;

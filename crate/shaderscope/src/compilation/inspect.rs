@@ -6,9 +6,10 @@ use super::Compilation;
 use super::plan::Plan;
 use crate::Language;
 use crate::diagnostic::Locator;
-use crate::report::{Link, Listing, Remark, SourceLine, Step, Summary};
-use shaderscope_ir::{Id, Inst, Module, Origin, text};
+use crate::report::{Link, Listing, Remark, Step, Summary};
+use shaderscope_ir::{Inst, Module, Origin, text};
 use shaderscope_opt::{self as opt, Runner};
+use std::borrow::Cow;
 
 pub(super) struct History {
     clock: fn() -> f64,
@@ -92,8 +93,16 @@ impl Compilation {
 
     /// The IR after one of the summary's steps. It is empty where there is no such step.
     pub fn ir(&self, step: usize) -> Listing {
-        let module = self.history.as_ref().and_then(|history| history.module_after(step));
-        module.map(|module| self.list(&module)).unwrap_or_default()
+        self.module_after(step).map(|module| self.list(&module)).unwrap_or_default()
+    }
+
+    pub(super) fn module_after(&self, step: usize) -> Option<Cow<'_, Module>> {
+        let history = self.history.as_ref()?;
+        match &self.module {
+            _ if step == 0 => history.first_module.as_ref().map(Cow::Borrowed),
+            Some(last) if step + 1 == history.steps.len() => Some(Cow::Borrowed(last)),
+            _ => history.module_after(step).map(Cow::Owned),
+        }
     }
 
     /// The IR as it stood at the goal.
@@ -103,7 +112,12 @@ impl Compilation {
 
     fn list(&self, module: &Module) -> Listing {
         let listing = text::listing(module, text::Options { sources: Some(&self.sources), ..Default::default() });
-        let links = (1..).zip(listing.lines).filter_map(|(line, inst)| self.link(module, line, inst?)).collect();
+        let insts = (1..).zip(listing.lines).filter_map(|(line, inst)| self.link(module, line, inst?));
+        let heads = listing.functions.iter().filter_map(|(function, lines)| {
+            let origins = vec![self.source_line(module[*function].location.span)?];
+            Some(Link { line: lines.start as u32 + 1, origins })
+        });
+        let links = insts.chain(heads).collect();
         Listing { text: listing.text, links }
     }
 
@@ -125,10 +139,9 @@ impl Compilation {
 
     fn link(&self, module: &Module, line: u32, inst: Inst) -> Option<Link> {
         let location = module[inst].location;
-        let origins = std::iter::once(location).chain(module.inlined_through(location)).filter_map(|location| {
-            let source = location.span.file.map(Id::index).filter(|&source| source < self.own_sources)?;
-            Some(SourceLine { source: source as u32, line: self.sources.line(location.span)? })
-        });
+        let origins = std::iter::once(location)
+            .chain(module.inlined_through(location))
+            .filter_map(|location| self.source_line(location.span));
         Some(Link { line, origins: origins.collect() }).filter(|link| !link.origins.is_empty())
     }
 }

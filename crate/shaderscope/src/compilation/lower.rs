@@ -53,7 +53,7 @@ impl Compilation {
         self.stop_on_error().map(|()| module)
     }
 
-    fn options(&self, request: &Request) -> lang::Options<'static> {
+    pub(super) fn options(&self, request: &Request) -> lang::Options<'static> {
         let dialect = match self.lang {
             Language::Shadertoy => Dialect::Shadertoy,
             Language::Sksl => Dialect::Sksl,

@@ -2,6 +2,7 @@
 
 mod assist;
 mod back_end;
+mod explore;
 mod front_end;
 mod inspect;
 mod link;
@@ -9,7 +10,8 @@ mod lower;
 mod opening_comment;
 mod plan;
 
-pub use plan::passes;
+pub use explore::operations;
+pub use plan::{CHOSEN_CALLS, passes};
 
 use crate::diagnostic::Locator;
 use crate::request::{Request, Source};
@@ -99,7 +101,9 @@ impl Compilation {
         }
         if goal > Goal::Checked {
             self.require_entry_point(&module)?;
-            let plan = self.or_stop(Plan::new(&request, self.lang, goal, self.history.is_some()))?;
+            self.or_stop(request.probe.iter().try_for_each(|probe| probe.apply(&mut module, &self.sources)))?;
+            let mut plan = self.or_stop(Plan::new(&request, self.lang, goal, self.history.is_some()))?;
+            plan.settings.chosen_calls = self.or_stop(self.chosen_calls(&request.options))?;
             self.run_passes(&mut module, &plan, &request)?;
         }
         if goal >= Goal::Spirv {

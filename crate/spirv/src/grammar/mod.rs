@@ -46,6 +46,14 @@ pub(crate) fn opcode_name(opcode: Op) -> &'static str {
     instruction(opcode as u32).map_or("", |entry| entry.opname)
 }
 
+/// As the disassembly writes it: `OpFAdd`, or `Sin` for an extended instruction.
+pub fn spelling(opcode: shaderscope_ir::Opcode) -> String {
+    match opcode {
+        shaderscope_ir::Opcode::Core(opcode) => format!("Op{}", opcode_name(opcode)),
+        shaderscope_ir::Opcode::Glsl(opcode) => format!("{opcode:?}"),
+    }
+}
+
 pub(crate) fn is_id(kind: Kind) -> bool {
     matches!(kind, Kind::IdRef | Kind::IdScope | Kind::IdMemorySemantics | Kind::IdResult | Kind::IdResultType)
 }

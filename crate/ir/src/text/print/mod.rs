@@ -5,6 +5,8 @@ mod names;
 mod terms;
 mod used_types;
 
+pub use names::value_names;
+
 use super::is_reserved;
 use super::tokens::quote;
 use crate::*;
