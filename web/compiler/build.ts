@@ -47,6 +47,7 @@ function requestFor(project: Project, pass: Pass): Request {
   const { opt, fastMath = false, defines = {} } = project;
   const isShadertoy = project.passes.some(({ name }) => name !== 'Image' && name !== 'Vertex');
   const lang = project.language ?? (isShadertoy ? 'shadertoy' : undefined);
+  const passes = pass.pipeline?.flatMap(({ name, off }) => (off ? [] : name));
   const common = findPass(project, 'Common');
   const channelType = (index: number) => {
     const input = pass.channels[index]?.input;
@@ -54,7 +55,14 @@ function requestFor(project: Project, pass: Pass): Request {
   };
   return {
     sources: [...(common ? [common] : []), pass].map(({ name, code }) => ({ name, text: code })),
-    options: { lang, stage: pass.name === 'Image' ? project.stage : undefined, opt, fastMath, defines },
+    options: {
+      lang,
+      stage: pass.name === 'Image' ? project.stage : undefined,
+      opt,
+      passes,
+      fastMath,
+      defines,
+    },
     pass: kindOf(pass.name),
     channels: Array.from({ length: CHANNEL_COUNT }, (_, index) => channelType(index)),
   };
@@ -78,14 +86,14 @@ function glslCanvasBuffers({ request, summary }: CompiledPass): [PassName, Reque
 }
 
 /** The vertex shader feeds the fragment shader by name, and binds in the groups after it. */
-function vertexRequest(project: Project, vertex: Pass, fragment: Shader | undefined): Request {
+export function vertexRequest(project: Project, vertex: Pass, fragment: Shader | undefined): Request {
   const { sources, options } = requestFor(project, vertex);
   const bindGroup = Math.max(-1, ...(fragment?.reflection.bindings ?? []).map(({ group }) => group)) + 1;
   const feeds = fragment && entryPoint(fragment, 'fragment')?.inputs;
   return { sources, options: { ...options, stage: 'vertex', bindGroup }, feeds };
 }
 
-function shaderOf(compiled: CompiledPass | undefined): Shader | undefined {
+export function shaderOf(compiled: CompiledPass | undefined): Shader | undefined {
   const { wgsl, reflection } = compiled?.summary ?? {};
   return wgsl !== undefined && reflection ? { wgsl, reflection } : undefined;
 }

@@ -45,3 +45,27 @@ export function diffListings(before: Listing, after: Listing): Listing {
   }
   return { text: lines.join('\n'), links };
 }
+
+/** The old and the new side of a diff, with blank lines that keep the two level. */
+export function sideBySide({ text, links }: Listing): [Listing, Listing] {
+  const originsAt = new Map(links.map(({ line, origins }) => [line, origins]));
+  const old: Side = { lines: [], links: [] };
+  const now: Side = { lines: [], links: [] };
+  for (const [index, line] of [...text.split('\n'), ''].entries()) {
+    const sides = line.startsWith('-') ? [old] : line.startsWith('+') ? [now] : [old, now];
+    const level = Math.max(...sides.map(({ lines }) => lines.length));
+    const origins = originsAt.get(index + 1);
+    for (const side of sides) {
+      while (side.lines.length < level) side.lines.push('');
+      side.lines.push(line);
+      if (origins) side.links.push({ line: side.lines.length, origins });
+    }
+  }
+  const listing = ({ lines, links }: Side) => ({ text: lines.join('\n'), links });
+  return [listing(old), listing(now)];
+}
+
+interface Side {
+  lines: string[];
+  links: Link[];
+}

@@ -1,6 +1,7 @@
 // All that the page can ask of the compiler. Each question carries its whole request, so that a new
 // worker can answer for one that died; the latest compilations are kept, so that asking is cheap.
 import { type Compiled, startCompilation } from './compilation';
+import { exploring } from './explore';
 import { loadCompiler, loadTranslator } from './modules';
 import type { Request } from './types';
 
@@ -35,11 +36,7 @@ export const service = {
   /** After `summary.steps[step]`. */
   ir: async (request: Request, step: number) => (await compiled(request)).compilation.ir(step),
 
-  async diff(request: Request, step: number) {
-    const { diffListings } = await import('./diff');
-    const { compilation } = await compiled(request);
-    return diffListings(compilation.ir(step - 1), compilation.ir(step));
-  },
+  ...exploring(compiled),
 
   async translate(request: Request, to: 'glsl' | 'webgl' | 'msl' | 'hlsl') {
     return (await loadTranslator()).translate(await spirv(request), to);

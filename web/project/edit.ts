@@ -7,6 +7,7 @@ import {
   PASS_NAMES,
   type Pass,
   type PassName,
+  type Pipeline,
   type Project,
 } from './model';
 
@@ -37,6 +38,15 @@ function withPass(project: Project, name: PassName, change: (pass: Pass) => Pass
 
 export function setCode(project: Project, name: PassName, code: string): Project {
   return withPass(project, name, (pass) => ({ ...pass, code }));
+}
+
+export function setPipeline(project: Project, name: PassName, pipeline: Pipeline | undefined): Project {
+  return withPass(project, name, (pass) => ({ ...pass, pipeline }));
+}
+
+/** The level takes over from any pipeline of the user's own. */
+export function setLevel(project: Project, opt: Project['opt']): Project {
+  return { ...project, opt, passes: project.passes.map(({ pipeline: _, ...pass }) => pass) };
 }
 
 export function addPass(project: Project, pass: Pass): Project {

@@ -50,7 +50,20 @@ export const STAGES = [
 export const MESH_NAMES = ['sphere', 'torus', 'cube', 'plane'] as const;
 export type MeshName = (typeof MESH_NAMES)[number];
 
-export const OUTPUT_NAMES = ['ir', 'spirv', 'wgsl', 'glsl', 'msl', 'hlsl', 'reflection'] as const;
+export const OUTPUT_NAMES = [
+  'ir',
+  'spirv',
+  'wgsl',
+  'debug',
+  'tokens',
+  'syntax',
+  'calls',
+  'flow',
+  'glsl',
+  'msl',
+  'hlsl',
+  'reflection',
+] as const;
 export type OutputName = (typeof OUTPUT_NAMES)[number];
 
 export const FILTERS = ['nearest', 'linear', 'mipmap'] as const;
@@ -84,11 +97,16 @@ const ChannelSchema = v.object({
 });
 export type Channel = v.InferOutput<typeof ChannelSchema>;
 
+const PipelineSchema = v.array(v.object({ name: v.string(), off: v.optional(v.boolean()) }));
+export type Pipeline = v.InferOutput<typeof PipelineSchema>;
+
 const PassSchema = v.object({
   name: v.picklist(PASS_NAMES),
   code: v.string(),
   /** A missing or null channel takes its type from the code, and shows a texture of that type. */
   channels: v.pipe(v.array(v.nullable(ChannelSchema)), v.maxLength(CHANNEL_COUNT)),
+  /** The optimizing passes to run, in place of those of the project's level. */
+  pipeline: v.optional(PipelineSchema),
 });
 export type Pass = v.InferOutput<typeof PassSchema>;
 
@@ -134,6 +152,17 @@ const StillSchema = v.object({
 });
 export type Still = v.InferOutput<typeof StillSchema>;
 
+const count = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(2 ** 31));
+
+const BreakpointSchema = v.object({
+  tab: v.picklist(PASS_NAMES),
+  line: v.pipe(count, v.minValue(1)),
+  condition: v.optional(v.string()),
+});
+export type Breakpoint = v.InferOutput<typeof BreakpointSchema>;
+
+export const PANE_NAMES = ['source', 'preview', 'output'] as const;
+
 /** What the user was looking at. */
 export const ViewSchema = v.object({
   tab: v.picklist(PASS_NAMES),
@@ -143,6 +172,20 @@ export const ViewSchema = v.object({
   /** The first and the last of the source lines that are lit, along with what they became. */
   highlight: v.optional(v.tuple([finite, finite])),
   still: v.optional(StillSchema),
+  /** How the chosen pass is shown, where that is not as one diff. */
+  layout: v.optional(v.picklist(['sides', 'whole'])),
+  /** The one function that listings are narrowed to. */
+  function: v.optional(v.string()),
+  /** What the debugger follows: a pixel as the shader counts it, a compute invocation, or a vertex and 0. */
+  pixel: v.optional(v.tuple([count, count])),
+  /** The compiler pass after which the debugger steps through the IR, and not the source. */
+  through: v.optional(v.string()),
+  /** How many steps into the run the debugger is. */
+  stop: v.optional(count),
+  breakpoints: v.optional(v.array(BreakpointSchema)),
+  watches: v.optional(v.array(v.string())),
+  /** In presentation mode, the panes that are shown. */
+  presented: v.optional(v.array(v.picklist(PANE_NAMES))),
 });
 export type View = v.InferOutput<typeof ViewSchema>;
 

@@ -220,6 +220,16 @@ export class Player {
     this.seek(still?.time ?? 0);
   }
 
+  get renderer(): Renderer | undefined {
+    return this.#renderer;
+  }
+
+  /** Settles once a paused preview has drawn all that it was asked to. */
+  async idle(): Promise<void> {
+    await this.#loading;
+    while (this.#isFrameUnderway && !this.status.isPlaying) await new Promise(requestAnimationFrame);
+  }
+
   async readImage(): Promise<ImageData | undefined> {
     return this.status.shown && this.#renderer?.readImage();
   }

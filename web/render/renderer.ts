@@ -4,8 +4,10 @@ import type { PassName } from '../project/model';
 import {
   type Backend,
   bindingsOf,
+  type Call,
   entryPoint,
   type Program,
+  type ProgramSource,
   type Sampling,
   type Size,
   type StorageContents,
@@ -14,10 +16,10 @@ import {
 import { Feeds } from './channels/feeds';
 import { Keyboard } from './channels/keyboard';
 import { coveringTriangle, meshVertices } from './geometry';
-import { type Frame, restingValue, type Surroundings } from './inputs';
+import { type Frame, inputFor, restingValue, type Surroundings } from './inputs';
 import { pack } from './layout';
 import { type PreparedPass, prepare } from './prepare';
-import { BACKBUFFER, type Scene } from './scene';
+import { BACKBUFFER, numberedChannel, type Scene } from './scene';
 import { Target, targetShape } from './targets';
 
 interface LoadedPass extends PreparedPass {
@@ -27,7 +29,23 @@ interface LoadedPass extends PreparedPass {
   vertices?: Float32Array<ArrayBuffer>;
 }
 
+interface Inputs {
+  at: Surroundings;
+  valuesOf(member: Member): readonly number[];
+  call: Pick<Call, 'vertices' | 'uniforms' | 'sampling'>;
+}
+
+export interface Replay extends Inputs {
+  backend: Backend;
+  source: ProgramSource;
+  /** What the draw made. */
+  target: Texture;
+  /** Whether row 0 of that is the lowest. Only the Image is stored as the screen shows it. */
+  isBottomUp: boolean;
+}
+
 export class Renderer {
+  lastFrame?: Frame;
   /** The values of the uniforms that the preview does not feed. */
   uniforms = new Map<string, readonly number[]>();
   readonly feeds: Feeds;
@@ -108,6 +126,7 @@ export class Renderer {
 
   /** Draws the buffers in order, each reading every buffer as last written, and then the image. */
   draw(frame: Frame, isPlaying: boolean): Texture {
+    this.lastFrame = frame;
     this.feeds.update(frame.time, isPlaying);
     for (const pass of this.#passes) {
       if (pass.name === 'Sound') continue;
@@ -150,42 +169,76 @@ export class Renderer {
     return target;
   }
 
+  /** The last frame's draw of a pass, with all that it read, for another program to be given. */
+  replay(name: PassName, part: number): Replay | undefined {
+    const index = this.#passes.findIndex((pass) => pass.name === name);
+    const pass = this.#passes[index];
+    if (!pass || !this.lastFrame) return undefined;
+    // Since it was drawn, the pass itself and those after it have swapped their textures.
+    const swapped = this.#passes.slice(index).map(({ name }) => name);
+    const { front, back } = this.#target(name);
+    const previous: Sampling = { texture: back, filter: 'nearest', wrap: 'clamp' };
+    const inputs = this.#inputs(pass, this.lastFrame, part, this.#samplings(pass, swapped), previous);
+    return {
+      ...inputs,
+      backend: this.backend,
+      source: pass.source,
+      target: front,
+      isBottomUp: name !== 'Image',
+    };
+  }
+
   #run(pass: LoadedPass, frame: Frame, layer: number, part: number): void {
     const target = this.#target(pass.name);
+    const { call } = this.#inputs(
+      pass,
+      frame,
+      part,
+      this.#samplings(pass),
+      this.#previousFrame(pass, target),
+    );
+    // As in Shadertoy, a buffer's discarded pixels keep what they held.
+    pass.program.run({ ...call, target: target.back, layer, clear: pass.name === 'Image' });
+  }
+
+  #inputs(pass: LoadedPass, frame: Frame, part: number, samplings: Sampling[], previous?: Sampling): Inputs {
     const isTopLeft = this.#scene?.origin === 'top-left';
-    const samplings = this.#samplings(pass);
     const channels = pass.readings.map(({ channel, feed }, index) => {
       const { width = 0, height = 0, layers = 0, dimension = '2d' } = samplings[index]?.texture.shape ?? {};
       const size =
         channel.input.kind === 'none' ? [0, 0, 0] : [width, height, dimension === '3d' ? layers : 1];
       return { size, time: feed.time ?? 0 };
     });
-    const at: Surroundings = { ...frame, ...target.back.shape, isTopLeft, channels, part };
+    const at: Surroundings = { ...frame, ...this.#target(pass.name).back.shape, isTopLeft, channels, part };
+    const inputOf = (member: Member) =>
+      pass.inputs.has(member) ? pass.inputs.get(member) : inputFor(member);
     const valuesOf = (member: Member) =>
-      pass.inputs.get(member)?.(at) ?? this.uniforms.get(member.name) ?? restingValue(member);
+      inputOf(member)?.(at) ?? this.uniforms.get(member.name) ?? restingValue(member);
 
     pass.vertices ??= pass.vertex
       ? meshVertices(this.#scene?.mesh ?? 'sphere', entryPoint(pass.vertex, 'vertex')?.inputs ?? [])
       : coveringTriangle(entryPoint(pass.shader, 'fragment')?.inputs ?? [], at, isTopLeft);
-    const previous = this.#previousFrame(pass, target);
-    pass.program.run({
-      target: target.back,
-      layer,
-      // As in Shadertoy, a buffer's discarded pixels keep what they held.
-      clear: pass.name === 'Image',
+    const call: Inputs['call'] = {
       vertices: pass.vertices,
       uniforms: (buffer) => pack(buffer, valuesOf),
       sampling(name) {
-        const slot = pass.slots.find(({ texture }) => texture.name === name) ?? pass.slots[0];
-        return (name === BACKBUFFER ? previous : undefined) ?? (samplings[slot?.channel ?? 0] as Sampling);
+        const slot = pass.slots.find(({ texture }) => texture.name === name);
+        const channel = slot?.channel ?? numberedChannel(name) ?? pass.slots[0]?.channel ?? 0;
+        return (name === BACKBUFFER ? previous : undefined) ?? (samplings[channel] as Sampling);
       },
-    });
+    };
+    return { at, valuesOf, call };
   }
 
-  #samplings(pass: LoadedPass): Sampling[] {
+  #samplings(pass: LoadedPass, swapped: PassName[] = []): Sampling[] {
     return pass.readings.map(({ channel: { input, filter, wrap }, feed }) => {
       const isDrawn = input.kind === 'pass' && this.#passes.some(({ name }) => name === input.pass);
-      return { texture: isDrawn ? this.#target(input.pass).front : feed.texture, filter, wrap };
+      if (!isDrawn) return { texture: feed.texture, filter, wrap };
+      return {
+        texture: this.#target(input.pass)[swapped.includes(input.pass) ? 'back' : 'front'],
+        filter,
+        wrap,
+      };
     });
   }
 

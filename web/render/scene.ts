@@ -23,6 +23,10 @@ export interface Scene {
 /** glslsandbox's name for the frame before. */
 export const BACKBUFFER = 'backbuffer';
 
+export function numberedChannel(name: string): number | undefined {
+  return /^(iChannel|u_buffer)[0-3]$/.test(name) ? Number(name.at(-1)) : undefined;
+}
+
 export interface Slot {
   texture: Binding;
   channel: number;
@@ -31,7 +35,7 @@ export interface Slot {
 /** `iChannelN` and glslCanvas's `u_bufferN` read channel N. Other textures take the channels that are left, in order. */
 export function slotsOf(pass: Pick<ScenePass, 'shader' | 'vertex'>): Slot[] {
   const textures = bindingsOf(pass).filter(({ kind, name }) => kind === 'texture' && name !== BACKBUFFER);
-  const numbered = textures.map(({ name }) => Number(/^(?:iChannel|u_buffer)([0-3])$/.exec(name)?.[1] ?? -1));
+  const numbered = textures.map(({ name }) => numberedChannel(name) ?? -1);
   const free = Array.from({ length: textures.length + CHANNEL_COUNT }, (_, i) => i).filter(
     (i) => !numbered.includes(i),
   );

@@ -10,6 +10,7 @@ import type { Size } from '../render/backend';
 import { sharedBackend } from '../render/device';
 import { FIRST_STATUS, Player } from '../render/player';
 import type { Scene } from '../render/scene';
+import { Inspection } from './inspection';
 
 /** A line of a source tab, counted from 1. */
 export interface Place {
@@ -51,9 +52,17 @@ export class Workspace {
   /** A place that the editor should scroll to. With a column, the cursor goes there too. */
   readonly destination = signal<Place | undefined>(undefined);
 
+  readonly inspection = new Inspection();
+  /** Opens a document made from this one. The page keeps the two apart in its library. */
+  openAnother = (document: Document): void => this.open(document);
+
   readonly tab = computed(() => findPass(this.project.value, this.view.value.tab)?.name ?? 'Image');
-  /** Common is compiled only as part of other passes. */
-  readonly #outputTab = computed(() => (this.tab.value === 'Common' ? 'Image' : this.tab.value));
+  #latestPass: PassName = 'Image';
+  /** Common is compiled only as part of other passes, so the outputs stay with the one that was open before. */
+  readonly #outputTab = computed(() => {
+    if (this.tab.value !== 'Common') this.#latestPass = this.tab.value;
+    return findPass(this.project.value, this.#latestPass)?.name ?? 'Image';
+  });
   readonly compiled = computed(() => this.#lastGood.value.get(this.#outputTab.value));
   readonly isStale = computed(
     () => this.compiled.value !== this.build.value?.passes.get(this.#outputTab.value),

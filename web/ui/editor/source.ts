@@ -16,6 +16,7 @@ import {
 import { computed, effect, type ReadonlySignal, untracked } from '@preact/signals';
 import { findPass, setCode } from '../../project/edit';
 import type { PassName } from '../../project/model';
+import { sourceLinks } from '../linking/source';
 import type { Workspace } from '../workspace';
 import { assistance } from './assist';
 import { marksFor } from './diagnostics';
@@ -168,6 +169,7 @@ export class SourceEditor {
       this.#settings.of([]),
       codeLook('Source'),
       lineNumbers(),
+      sourceLinks(this.workspace, tab),
       history(),
       highlightActiveLine(),
       highlightActiveLineGutter(),

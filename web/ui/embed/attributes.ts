@@ -10,7 +10,7 @@ import {
 
 /** Those that say what to load, and those that say what to look at. */
 export const PROJECT_ATTRIBUTES = ['src', 'language', 'opt'];
-export const VIEW_ATTRIBUTES = ['panes', 'tab', 'pass', 'highlight', 'paused'];
+export const VIEW_ATTRIBUTES = ['panes', 'tab', 'pass', 'highlight', 'pixel', 'paused'];
 
 export interface Panes {
   source: boolean;
@@ -30,8 +30,10 @@ export function panesOf(element: Element): Panes {
 /** `base` is what the file or the link says, which holds where there is no attribute. */
 export function viewOf(element: Element, base: View): View {
   const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(element.getAttribute('highlight') ?? '') ?? [];
+  const [, x, y] = /^(\d{1,6}), ?(\d{1,6})$/.exec(element.getAttribute('pixel') ?? '') ?? [];
   return {
     ...base,
+    pixel: x ? [Number(x), Number(y)] : base.pixel,
     tab: oneOf(PASS_NAMES, element.getAttribute('tab')) ?? base.tab,
     step: element.getAttribute('pass') ?? base.step,
     highlight: first ? [Number(first), Number(last)] : base.highlight,

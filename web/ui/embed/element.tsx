@@ -92,8 +92,8 @@ class ShaderScope extends HTMLElement {
 
   #follow(attribute: string, base: Document['view']): void {
     const workspace = this.#workspace;
-    const { tab, step, highlight } = viewOf(this, base);
-    workspace.look({ tab, step, highlight });
+    const { tab, step, highlight, pixel } = viewOf(this, base);
+    workspace.look({ tab, step, highlight, pixel });
     if (highlight) workspace.goTo({ tab, line: highlight[0] });
     if (this.hasAttribute('paused')) workspace.player.pause();
     else if (attribute === 'paused') workspace.play();

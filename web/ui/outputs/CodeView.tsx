@@ -1,14 +1,18 @@
-// A read-only listing, linked to the source: the lines made from the highlighted source are lit,
-// and pointing at a line lights its source. Only the lines in view are rendered.
+// A read-only listing, linked to the source: each line has its source line's tint, those made from the
+// source in hand are lit, and pointing at one lights its source. Only the lines in view are rendered.
 import { EditorState, type Extension, RangeSetBuilder } from '@codemirror/state';
-import { Decoration, EditorView, lineNumbers } from '@codemirror/view';
+import { Decoration, EditorView, hoverTooltip, lineNumbers } from '@codemirror/view';
 import type { JSX } from 'preact';
-import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Listing, Source } from '../../compiler/types';
 import type { OutputName } from '../../project/model';
+import { showStop, stopMarks } from '../debugger/marks';
 import { highlighterFor } from '../editor/languages';
 import { codeLook, lightLines } from '../editor/look';
+import type { Stop } from '../inspection';
 import { OUTPUT_LABELS } from '../labels';
+import { followed, isWithin, placesOf, pointAt, reveal } from '../linking/places';
+import { tintOf } from '../linking/tints';
 import type { Place, Workspace } from '../workspace';
 
 const DIFF_LINES: Record<string, Decoration> = {
@@ -17,17 +21,6 @@ const DIFF_LINES: Record<string, Decoration> = {
   '⋯': Decoration.line({ class: 'line-folded' }),
 };
 
-const diffColors = EditorView.decorations.compute(['doc'], ({ doc }) => {
-  const builder = new RangeSetBuilder<Decoration>();
-  let at = 0;
-  for (const line of doc.iterLines()) {
-    const decoration = DIFF_LINES[line.charAt(0)];
-    if (decoration) builder.add(at, at, decoration);
-    at += line.length + 1;
-  }
-  return builder.finish();
-});
-
 export interface Shown extends Listing {
   language: OutputName;
   isDiff?: boolean;
@@ -35,13 +28,36 @@ export interface Shown extends Listing {
   sources: Source[];
 }
 
-function extensionsFor({ language, isDiff }: Shown): Extension {
-  const look = [codeLook(`${OUTPUT_LABELS[language]} output`), highlighterFor(language)];
+type Places = Map<number, Place[]>;
+
+function lineColors({ isDiff }: Shown, places: Places): Extension {
+  return EditorView.decorations.compute(['doc'], ({ doc }) => {
+    const builder = new RangeSetBuilder<Decoration>();
+    let [at, number] = [0, 1];
+    for (const line of doc.iterLines()) {
+      const [change, origin] = [isDiff && DIFF_LINES[line.charAt(0)], places.get(number++)?.[0]];
+      if (change) builder.add(at, at, change);
+      if (origin) builder.add(at, at, tintOf(origin.line));
+      at += line.length + 1;
+    }
+    return builder.finish();
+  });
+}
+
+function extensionsFor(shown: Shown, places: Places): Extension {
+  const { language, isDiff } = shown;
+  const meanings =
+    (language === 'ir' || language === 'spirv') &&
+    hoverTooltip(async (view, at) => (await import('../linking/meanings')).explain(view, at, language));
   return [
-    look,
+    codeLook(`${OUTPUT_LABELS[language]} output`),
+    highlighterFor(language),
     EditorState.readOnly.of(true),
     EditorView.editable.of(false),
-    isDiff ? diffColors : lineNumbers(),
+    isDiff ? EditorView.editorAttributes.of({ class: 'diff' }) : lineNumbers(),
+    lineColors(shown, places),
+    stopMarks,
+    meanings || [],
   ];
 }
 
@@ -50,24 +66,54 @@ function startOfInterest({ language, isDiff, text }: Shown): number {
   return language === 'ir' && !isDiff ? Math.max(0, text.search(/^fn /m)) : 0;
 }
 
-function placesByLine({ links, sources }: Shown): Map<number, Place[]> {
-  const place = ({ source, line }: { source: number; line: number }) => ({
-    tab: sources[source]?.name ?? '',
-    line,
-  });
-  return new Map(links.map(({ line, origins }) => [line, origins.map(place)]));
+function scrollTo(view: EditorView, line: number): void {
+  const { from } = view.state.doc.line(Math.min(line, view.state.doc.lines));
+  view.dispatch({ effects: EditorView.scrollIntoView(from, { y: 'nearest', yMargin: 48 }) });
 }
 
-export function CodeView({ workspace, shown }: { workspace: Workspace; shown: Shown }): JSX.Element {
+/** The way from a line of output back out through the calls that it was inlined through. */
+function CallChain({ places, sources }: { places: Place[]; sources: Source[] }): JSX.Element {
+  const textOf = ({ tab, line }: Place) =>
+    sources.find(({ name }) => name === tab)?.text.split('\n')[line - 1];
+  return (
+    <ol class="call-chain" aria-label="Chain of calls">
+      {places.map((place, index) => (
+        <li key={index}>
+          <span>
+            {index > 0 && '↳ called on '}
+            {sources.length > 1 && `${place.tab} `}line {place.line}
+          </span>{' '}
+          <code>{textOf(place)?.trim()}</code>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+interface CodeViewProps {
+  workspace: Workspace;
+  shown: Shown;
+  /** Where the debugger is in this listing. */
+  stop?: Stop;
+}
+
+export function CodeView({ workspace, shown, stop }: CodeViewProps): JSX.Element {
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView | undefined>(undefined);
-  const places = useMemo(() => placesByLine(shown), [shown]);
   const before = useRef<Shown | undefined>(undefined);
+  const [pointed, setPointed] = useState<Place[] | undefined>(undefined);
+  const places: Places = useMemo(
+    () => new Map(shown.links.map(({ line, origins }) => [line, placesOf(origins, shown.sources)])),
+    [shown],
+  );
 
   useLayoutEffect(() => {
     const view = new EditorView({ parent: parent.current ?? undefined });
     editor.current = view;
-    return () => view.destroy();
+    return () => {
+      view.destroy();
+      pointAt(workspace);
+    };
   }, []);
 
   useLayoutEffect(() => {
@@ -76,43 +122,54 @@ export function CodeView({ workspace, shown }: { workspace: Workspace; shown: Sh
     // A whole listing that replaces another stays at the same line, so that the two can be compared.
     const topLine = view.state.doc.lineAt(view.lineBlockAtHeight(view.scrollDOM.scrollTop).from).number;
     const staysPut = before.current && !before.current.isDiff && !shown.isDiff;
-    view.setState(EditorState.create({ doc: shown.text, extensions: extensionsFor(shown) }));
+    view.setState(EditorState.create({ doc: shown.text, extensions: extensionsFor(shown, places) }));
     const { doc } = view.state;
     const top = staysPut ? doc.line(Math.min(topLine, doc.lines)).from : startOfInterest(shown);
     view.dispatch({ effects: EditorView.scrollIntoView(top, { y: 'start', yMargin: top ? 0 : 20 }) });
     before.current = shown;
   }, [shown]);
 
-  const [first = 1, last = 0] = workspace.view.value.highlight ?? [];
-  const tab = workspace.tab.value;
+  const wanted = followed(workspace);
   useLayoutEffect(() => {
-    const isChosen = (place: Place) => place.tab === tab && place.line >= first && place.line <= last;
-    const lines = [...places].filter(([, origins]) => origins.some(isChosen)).map(([line]) => line);
     const view = editor.current;
-    const top = lines[0] && view?.state.doc.line(Math.min(lines[0], view.state.doc.lines)).from;
-    const scroll = top === undefined ? [] : [EditorView.scrollIntoView(top, { y: 'nearest', yMargin: 48 })];
-    view?.dispatch({ effects: [lightLines.of(lines), ...scroll] });
-  }, [places, tab, first, last]);
+    if (!view) return;
+    const lines = [...places].flatMap(([line, origins]) =>
+      origins.some((at) => isWithin(at, wanted)) ? line : [],
+    );
+    view.dispatch({ effects: lightLines.of(lines) });
+    const top = view.scrollDOM.scrollTop;
+    const isInView = (line: number) => {
+      const at = view.lineBlockAt(view.state.doc.line(Math.min(line, view.state.doc.lines)).from).top;
+      return at >= top && at < top + view.scrollDOM.clientHeight - 32;
+    };
+    if (lines[0] && !stop && (!lines.some(isInView) || top === 0)) scrollTo(view, lines[0]);
+  }, [places, ...wanted]);
+
+  useLayoutEffect(() => {
+    if (!editor.current || !stop) return;
+    editor.current.dispatch({ effects: showStop.of(stop) });
+    scrollTo(editor.current, stop.line);
+  }, [shown, stop]);
 
   const placesAt = (event: MouseEvent) => {
     const view = editor.current;
     const position = view?.posAtCoords(event) ?? undefined;
     return view && position !== undefined ? places.get(view.state.doc.lineAt(position).number) : undefined;
   };
-  const point = (found: Place[] = []) => {
-    if (found.length > 0 || workspace.pointedAt.value.length > 0) workspace.pointedAt.value = found;
-  };
-  const reveal = (event: MouseEvent) => {
-    const place = placesAt(event)?.find((origin) => origin.tab === tab);
-    if (place) workspace.goTo(place);
+  const point = (found?: Place[]) => {
+    setPointed(found);
+    pointAt(workspace, found);
   };
   return (
-    <div
-      class="code"
-      ref={parent}
-      onPointerMove={(event) => point(placesAt(event))}
-      onPointerLeave={() => point()}
-      onPointerUp={reveal}
-    />
+    <div class="linked">
+      <div
+        class="code"
+        ref={parent}
+        onPointerMove={(event) => point(placesAt(event))}
+        onPointerLeave={() => point()}
+        onPointerUp={(event) => reveal(workspace, placesAt(event))}
+      />
+      {pointed && pointed.length > 1 && <CallChain places={pointed} sources={shown.sources} />}
+    </div>
   );
 }

@@ -8,7 +8,10 @@ interface PassListProps {
   steps: Step[];
   /** -1 for none. */
   selected: number;
+  /** Whether the user has changed which passes run. */
+  isCustom: boolean;
   onSelect(index: number): void;
+  onEdit(): void;
 }
 
 function Growth({ by }: { by: number }): JSX.Element {
@@ -25,7 +28,7 @@ function revealSelected(list: HTMLElement | null): void {
   list.scrollTop = Math.min(option.offsetTop, Math.max(list.scrollTop, lowest));
 }
 
-export function PassList({ steps, selected, onSelect }: PassListProps): JSX.Element {
+export function PassList({ steps, selected, isCustom, onSelect, onEdit }: PassListProps): JSX.Element {
   const list = useRef<HTMLDivElement>(null);
   const [showsIdle, setShowsIdle] = useState(false);
   const all = steps.map((step, index) => ({ ...step, index, isIdle: index > 0 && !step.changed }));
@@ -65,13 +68,27 @@ export function PassList({ steps, selected, onSelect }: PassListProps): JSX.Elem
             }}
           >
             <span>{name}</span> <span>{instructions}</span>{' '}
-            <Growth by={instructions - (steps[index - 1]?.instructions ?? instructions)} />
+            <Growth by={instructions - (steps[index - 1]?.instructions ?? instructions)} />{' '}
+            <span>
+              {milliseconds < 9.95 ? milliseconds.toFixed(1) : Math.round(milliseconds)}
+              <small>ms</small>
+            </span>
           </button>
         ))}
       </div>
-      <button type="button" class="quiet" onClick={() => setShowsIdle(!showsIdle)}>
-        {showsIdle ? 'Hide' : 'Show'} {all.filter(({ isIdle }) => isIdle).length} idle
-      </button>
+      <div class="passes-foot">
+        <button type="button" class="quiet" onClick={() => setShowsIdle(!showsIdle)}>
+          {showsIdle ? 'Hide' : 'Show'} {all.filter(({ isIdle }) => isIdle).length} idle
+        </button>
+        <button
+          type="button"
+          class={isCustom ? 'quiet offer' : 'quiet'}
+          aria-label={isCustom ? 'Edited pipeline' : 'Edit the pipeline'}
+          onClick={onEdit}
+        >
+          {isCustom ? 'Edited' : 'Edit'}
+        </button>
+      </div>
     </div>
   );
 }

@@ -1,7 +1,8 @@
-// SPIR-V, WGSL, the other shading languages and the reflection.
+// The tokens and the syntax tree, SPIR-V, WGSL, the other shading languages and the reflection.
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import type { CompiledPass } from '../../compiler/build';
+import { functionsOf, narrow } from '../../compiler/listing';
 import { ask } from '../../compiler/shared';
 import type { Listing, Request, Summary, Target } from '../../compiler/types';
 import type { OutputName } from '../../project/model';
@@ -11,11 +12,13 @@ import { useLoaded } from '../widgets/hooks';
 import { Prose } from '../widgets/Prose';
 import type { Workspace } from '../workspace';
 import { CodeView, type Shown } from './CodeView';
-import { Toolbar } from './Toolbar';
+import { FunctionChoice, Toolbar } from './Toolbar';
 
-type TextName = Exclude<OutputName, 'ir'>;
+type TextName = Exclude<OutputName, 'ir' | 'debug' | 'calls' | 'flow'>;
 
 const EXTENSIONS: Record<TextName, string> = {
+  tokens: 'txt',
+  syntax: 'txt',
   spirv: 'spv',
   wgsl: 'wgsl',
   glsl: 'glsl',
@@ -33,15 +36,23 @@ function refusal({ diagnostics }: Summary): Error {
 }
 
 async function listingOf(output: TextName, request: Request): Promise<Listing> {
+  if (output === 'tokens' || output === 'syntax') {
+    const outline = await ask('outline', request, output);
+    if (!outline.text)
+      throw new Error('Only Shadertoy, GLSL and SkSL go through our preprocessor and parser.');
+    return outline;
+  }
   const summary = await ask('summary', request);
   if (summary.diagnostics.some(({ severity }) => severity === 'error')) throw refusal(summary);
   if (output === 'spirv') return ask('disassembly', request);
-  if (output === 'wgsl') return { text: summary.wgsl ?? '', links: [] };
+  if (output === 'wgsl') return ask('linkedWgsl', request);
   if (output === 'reflection') return { text: JSON.stringify(summary.reflection, null, 2), links: [] };
   return { text: await ask('translate', request, output), links: [] };
 }
 
 function captionOf(output: TextName, { reflection }: Summary): string {
+  if (output === 'tokens') return 'What the parser reads, once the preprocessor has expanded every macro.';
+  if (output === 'syntax') return 'What the parser made of the tokens, before any name has a meaning.';
   if (output === 'reflection') return 'How to bind the WGSL.';
   if (output !== 'wgsl') return output === 'spirv' ? '' : 'Translated by naga from the SPIR-V for WebGPU.';
   const entries = reflection?.entryPoints.map(({ stage, name }) => `\`@${stage} fn ${name}\``) ?? [];
@@ -62,7 +73,7 @@ export function TextOutput({ workspace, compiled, output }: TextOutputProps): JS
     target === 'webgpu'
       ? compiled.request
       : { ...compiled.request, options: { ...compiled.request.options, target } };
-  const { value: shown, error } = useLoaded(
+  const { value: whole, error } = useLoaded(
     async (): Promise<Shown> => ({
       ...(await listingOf(output, request)),
       language: output,
@@ -70,16 +81,24 @@ export function TextOutput({ workspace, compiled, output }: TextOutputProps): JS
     }),
     [compiled, output, target],
   );
+  const names = useMemo(
+    () =>
+      output === 'spirv' || output === 'wgsl' ? functionsOf(whole?.text ?? '').map(({ name }) => name) : [],
+    [whole],
+  );
+  const only = names.find((name) => name === workspace.view.value.function);
+  const shown = useMemo(() => whole && { ...whole, ...narrow(whole, only) }, [whole, only]);
   const download = async () => {
-    const content = output === 'spirv' ? (await ask('spirv', request)).slice() : (shown?.text ?? '');
+    const content = output === 'spirv' ? (await ask('spirv', request)).slice() : (whole?.text ?? '');
     saveFile(workspace.project.value.title, EXTENSIONS[output], content);
   };
   return (
     <div class="listing">
-      <Toolbar text={shown?.text} onDownload={download}>
+      <Toolbar text={whole?.text} onDownload={download}>
         {output === 'spirv' && (
           <Select label="Target" options={TARGETS} value={target} onChange={setTarget} />
         )}
+        <FunctionChoice names={names} value={only} onChange={(name) => workspace.look({ function: name })} />
         <span class="caption">
           <Prose text={captionOf(output, compiled.summary)} />
         </span>

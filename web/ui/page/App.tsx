@@ -1,19 +1,22 @@
 // The playground's layout.
 import type { Extension } from '@codemirror/state';
-import { useSignal, useSignalEffect } from '@preact/signals';
+import { useComputed, useSignal, useSignalEffect } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { openLesson } from '../lessons/state';
 import { OutputPane } from '../outputs/OutputPane';
 import { PreviewPane } from '../preview/PreviewPane';
 import { Channels } from '../source/Channels';
 import { PassTools } from '../source/PassTools';
 import { SourcePane } from '../source/SourcePane';
+import { useLoaded } from '../widgets/hooks';
 import { Icon, IconButton } from '../widgets/Icon';
 import { Prose } from '../widgets/Prose';
 import { Split } from '../widgets/Split';
 import type { Workspace } from '../workspace';
 import { Header } from './Header';
 import { dismiss, notices, reportFailure } from './notices';
+import { Presenter } from './Presenter';
 import { StatusBar } from './StatusBar';
 import type { Session } from './session';
 import { settings } from './settings';
@@ -58,6 +61,9 @@ const PHONE_PANES = [
 
 export function App({ workspace, session }: PageProps): JSX.Element {
   const [phonePane, setPhonePane] = useState<'code' | 'output'>('code');
+  const presented = useComputed(() => workspace.view.value.presented).value;
+  const lesson = openLesson.value;
+  const lessons = useLoaded(() => lesson && import('../lessons/LessonPanel'), [lesson !== undefined]).value;
   const keys = useSignal<Extension>([]);
   useSignalEffect(() => {
     if (!settings.value.vim) keys.value = [];
@@ -69,13 +75,14 @@ export function App({ workspace, session }: PageProps): JSX.Element {
   });
   return (
     <>
-      <Header workspace={workspace} session={session} />
-      <main data-phone-pane={phonePane}>
-        <Split direction="row" label="Width of the code" initial={50}>
+      {presented ? <Presenter workspace={workspace} /> : <Header workspace={workspace} session={session} />}
+      <main data-phone-pane={phonePane} data-presented={presented?.join(' ')}>
+        {lesson && lessons && <lessons.LessonPanel workspace={workspace} {...lesson} />}
+        <Split direction="row" label="Width of the code" initial={lesson ? 45 : 50}>
           <SourcePane workspace={workspace} extensions={keys} tools={<PassTools workspace={workspace} />}>
             <Channels workspace={workspace} />
           </SourcePane>
-          <Split direction="column" label="Height of the picture" initial={54}>
+          <Split direction="column" label="Height of the picture" initial={lesson ? 32 : 54}>
             <PreviewPane workspace={workspace} />
             <OutputPane workspace={workspace} />
           </Split>
@@ -93,7 +100,7 @@ export function App({ workspace, session }: PageProps): JSX.Element {
           </button>
         ))}
       </nav>
-      <StatusBar workspace={workspace} session={session} />
+      {!presented && <StatusBar workspace={workspace} session={session} />}
       <Notices />
     </>
   );

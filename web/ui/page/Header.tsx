@@ -2,8 +2,8 @@
 import type { ComponentType, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Language } from '../../compiler/types';
-import { newProject } from '../../project/edit';
-import { LANGUAGES } from '../../project/model';
+import { newProject, setLevel } from '../../project/edit';
+import { LANGUAGES, PANE_NAMES } from '../../project/model';
 import { TEMPLATES } from '../../project/templates';
 import { exportHtml, exportPng, exportProject } from '../export/commands';
 import { LANGUAGE_LABELS } from '../labels';
@@ -47,7 +47,7 @@ function CompilerChoices({ workspace }: { workspace: Workspace }): JSX.Element {
         label="Optimization"
         options={LEVELS}
         value={opt}
-        onChange={(opt) => workspace.edit((old) => ({ ...old, opt }))}
+        onChange={(opt) => workspace.edit((old) => setLevel(old, opt))}
       />
     </>
   );
@@ -63,6 +63,7 @@ export function Header({ workspace, session }: PageProps): JSX.Element {
 
   const projects: MenuItem[] = [
     { label: 'Examples', run: show('Gallery') },
+    { label: 'Lessons', run: show('LessonsDialog') },
     { label: 'Library', run: show('LibraryDialog') },
     { label: 'New', run: () => session.openProject(newProject(TEMPLATES.Image)) },
     { label: 'Open', run: attempt(async () => session.openFiles(await chooseFiles({ multiple: true }))) },
@@ -75,6 +76,7 @@ export function Header({ workspace, session }: PageProps): JSX.Element {
     { label: 'Project file', hint: '.json', run: attempt(exportProject) },
   ];
   const settings = { label: 'Settings', run: show('SettingsDialog') };
+  const present = { label: 'Present', run: () => workspace.look({ presented: [...PANE_NAMES] }) };
   const rename = (title: string) => workspace.edit((project) => ({ ...project, title }));
 
   return (
@@ -84,7 +86,7 @@ export function Header({ workspace, session }: PageProps): JSX.Element {
         <span>Shaderscope</span>
       </h1>
       <div class="narrow-only">
-        <Menu label="Menu" class="icon-button" items={[...projects, settings, ...exports]}>
+        <Menu label="Menu" class="icon-button" items={[...projects, present, settings, ...exports]}>
           <Icon name="menu" />
         </Menu>
       </div>
@@ -103,6 +105,7 @@ export function Header({ workspace, session }: PageProps): JSX.Element {
       />
       <CompilerChoices workspace={workspace} />
       <div class="wide-only">
+        <IconButton icon="present" label={present.label} onClick={present.run} />
         <IconButton icon="settings" label={settings.label} onClick={settings.run} />
         <Menu items={exports}>
           Export <Icon name="down" />

@@ -25,7 +25,12 @@ export class Session {
   /** The project as it was opened or last saved. Only a change to it makes an entry in the library. */
   #kept?: Project;
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(private readonly workspace: Workspace) {
+    workspace.openAnother = (document) => {
+      this.#forgetLink();
+      this.#open(document);
+    };
+  }
 
   async start(): Promise<void> {
     const isOpen = (await this.#openLink()) || (await this.#openLast().catch(() => false));

@@ -6,6 +6,7 @@ import { CompilerCrash } from '../../compiler/client';
 import type { Size } from '../../render/backend';
 import { Prose } from '../widgets/Prose';
 import type { Workspace } from '../workspace';
+import { PixelPicker } from './PixelPicker';
 
 /** For a preview that has never had a size, such as one on a slide not yet shown. */
 const UNSEEN_SIZE: Size = { width: 640, height: 360 };
@@ -74,6 +75,7 @@ export function Stage({ workspace }: { workspace: Workspace }): JSX.Element {
   return (
     <div class={`stage stage-${look}`}>
       <div class={isFixed ? 'frame fixed' : 'frame'} ref={frame} />
+      {workspace.inspection.output.value === 'debug' && <PixelPicker workspace={workspace} />}
       {message && (
         <p class="stage-message" role="status">
           <Prose text={message} />

@@ -1,6 +1,6 @@
 // Two panes with a divider to drag. Dragging it to an edge, or Enter on it, collapses a pane.
 import type { ComponentChildren, JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 
 /** A pane smaller than this percentage collapses. */
 const SMALLEST = 8;
@@ -23,6 +23,7 @@ interface SplitProps {
 
 export function Split({ direction, label, initial, children: [first, second] }: SplitProps): JSX.Element {
   const [share, setShare] = useState(initial);
+  useLayoutEffect(() => setShare(initial), [initial]);
   const toggle = () => setShare(share === initial ? 100 : initial);
 
   const onPointerMove = (event: PointerEvent) => {

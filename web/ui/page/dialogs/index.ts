@@ -1,4 +1,6 @@
 // The header's dialogs, which load together when the first is opened.
+
+export { LessonsDialog } from '../../lessons/LessonsDialog';
 export { ClipDialog } from './ClipDialog';
 export { EngineDialog } from './EngineDialog';
 export { Gallery } from './Gallery';

@@ -1,0 +1,46 @@
+// One draw into a texture of floats, read back: for looking into a shader rather than at it.
+import { flat, type ProgramSource, type Size } from './backend';
+import type { Replay } from './renderer';
+
+/** Four numbers for each texel, from row 0. */
+export interface Floats extends Size {
+  rgba: Float32Array;
+  /** Whether row 0 is the picture's lowest. */
+  isBottomUp: boolean;
+}
+
+export async function drawFloats(
+  {
+    backend,
+    call,
+    at: { width, height },
+    isBottomUp,
+  }: Pick<Replay, 'backend' | 'call' | 'isBottomUp'> & { at: Size },
+  source: Omit<ProgramSource, 'format'>,
+): Promise<Floats> {
+  const program = await backend.createProgram({ ...source, format: 'rgba32float' });
+  const target = backend.createTexture(flat({ width, height }, 'rgba32float'));
+  try {
+    program.run({ ...call, target, layer: 0, clear: true });
+    return { width, height, isBottomUp, rgba: new Float32Array(await target.read()) };
+  } finally {
+    target.destroy();
+    program.destroy();
+  }
+}
+
+/** `paint` gives red, green and blue from 0 to 1 for the texel whose numbers start at an index. */
+export function paintFloats(
+  { width, height, isBottomUp }: Floats,
+  paint: (at: number) => ArrayLike<number>,
+): ImageData {
+  const image = new ImageData(width, height);
+  for (let texel = 0; texel < width * height; texel++) {
+    const row = Math.floor(texel / width);
+    const to = 4 * (isBottomUp ? texel + (height - 1 - 2 * row) * width : texel);
+    const color = paint(4 * texel);
+    for (let part = 0; part < 3; part++) image.data[to + part] = 255 * (color[part] ?? 0);
+    image.data[to + 3] = 255;
+  }
+  return image;
+}

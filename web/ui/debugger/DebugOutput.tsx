@@ -1,0 +1,156 @@
+// The debugger's tab: chooses an invocation and the code to follow it through, and has it recorded.
+import { useComputed } from '@preact/signals';
+import type { JSX } from 'preact';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import { ask } from '../../compiler/shared';
+import type { Request } from '../../compiler/types';
+import type { ToolProps } from '../explorer/ExplorerMenu';
+import { tabOf } from '../explorer/pipeline';
+import { replayOf } from '../explorer/redraw';
+import { stepKeys } from '../outputs/steps';
+import { NumberInput, Select } from '../widgets/fields';
+import { useLoaded } from '../widgets/hooks';
+import { Prose } from '../widgets/Prose';
+import type { Workspace } from '../workspace';
+import { type Capture, capture, invocationOf } from './capture';
+import { FrameView, type Probing, selectedExpression } from './FrameView';
+import type { Run } from './run';
+import { Stepper } from './Stepper';
+import { Timeline } from './timeline';
+
+const FACES = ['+x', '−x', '+y', '−y', '+z', '−z'].map((name, index) => [index, `Face ${name}`] as const);
+const HEAT_MAP: Probing = { probe: 'work', title: 'Instructions run for each pixel, before optimizing' };
+
+async function record(
+  request: Request,
+  captured: Capture,
+  [x, y]: [number, number],
+  step?: number,
+): Promise<Run> {
+  const pixel: Run['pixel'] = [Math.min(x, captured.size[0] - 1), Math.min(y, captured.size[1] - 1)];
+  const timeline = new Timeline(
+    await ask('trace', request, step, invocationOf(captured, pixel), captured.texels),
+  );
+  if (timeline.last < 0)
+    throw new Error(timeline.recording.failure ?? 'No line of the source runs. Step through the IR instead.');
+  const listing = step === undefined ? undefined : await ask('ir', request, step);
+  return { timeline, captured, pixel, listing, sources: request.sources };
+}
+
+function Coordinates({ workspace, isVertex }: { workspace: Workspace; isVertex: boolean }): JSX.Element {
+  const [x = 0, y = 0] = workspace.view.value.pixel ?? [];
+  const choose = (pixel: [number, number]) => {
+    workspace.player.pause();
+    workspace.look({ pixel, stop: undefined });
+  };
+  return (
+    <>
+      {isVertex ? 'Vertex' : 'At'}
+      <NumberInput
+        label={isVertex ? 'Vertex' : 'x'}
+        min={0}
+        max={1e6}
+        value={x}
+        onChange={(x) => choose([x, y])}
+      />
+      {!isVertex && <NumberInput label="y" min={0} max={1e6} value={y} onChange={(y) => choose([x, y])} />}
+    </>
+  );
+}
+
+export function DebugOutput({ workspace, compiled }: ToolProps): JSX.Element {
+  const { request, summary } = compiled;
+  const { player, view } = workspace;
+  const tab = tabOf(compiled);
+  const { through, pixel } = view.value;
+  const [face, setFace] = useState(0);
+  const [probing, setProbing] = useState<Probing | undefined>(undefined);
+  const isPlaying = useComputed(() => workspace.status.value.isPlaying).value;
+  const frame = useComputed(() => {
+    const { isPlaying, shown } = workspace.status.value;
+    return isPlaying || !shown || shown !== workspace.running.value?.scene
+      ? undefined
+      : player.renderer?.lastFrame;
+  }).value;
+  useEffect(() => pixel && player.pause(), [pixel]);
+
+  // After the target's own passes the IR has other inputs and another origin than the source.
+  const keys = stepKeys(summary.steps);
+  const steps = summary.steps.map((step, index) => ({ ...step, index, key: keys[index] }));
+  const choices = steps.filter(({ index, required, changed }) => index === 0 || (changed && !required));
+  const step = choices.find(({ key }) => key === through)?.index;
+  const inputs = useMemo(() => {
+    let captured: Promise<Capture> | undefined;
+    return () =>
+      (captured ??= replayOf(workspace, tab, face).then((replay) => capture(workspace, request, replay)));
+  }, [request, frame, face]);
+  const question = useMemo(() => ({}), [inputs, pixel, step]);
+  const { value, error } = useLoaded(async () => {
+    if (!pixel || !frame) return value;
+    return { question, run: await record(request, await inputs(), pixel, step) };
+  }, [question]) as { value?: { question: object; run: Run }; error?: Error };
+
+  const selected = selectedExpression(workspace, request);
+  const shown = probing && (probing.request ?? request) === request ? probing : undefined;
+  const probe = (wanted: Probing | undefined) => {
+    player.pause();
+    setProbing(wanted);
+  };
+  const isFragment = summary.reflection?.entryPoints[0]?.stage === 'fragment';
+  const waiting = () => {
+    if (!workspace.running.value) return 'The debugger needs a picture, and the preview has none.';
+    if (!pixel || isPlaying)
+      return `Click ${isFragment ? 'a pixel of ' : ''}the picture to see how it was computed.`;
+    return error?.message ?? 'Recording…';
+  };
+  return (
+    <div class="listing debugger">
+      <div class="toolbar">
+        <Coordinates workspace={workspace} isVertex={tab === 'Vertex'} />
+        {tab === 'Cube A' && <Select label="Face" options={FACES} value={face} onChange={setFace} />}
+        <Select
+          label="Step through"
+          options={[[undefined, 'Source'], ...choices.map(({ key }) => [key, `IR after ${key}`] as const)]}
+          value={step === undefined ? undefined : through}
+          onChange={(through) => workspace.look({ through, stop: undefined })}
+        />
+        <span class="spacer" />
+        {isFragment && (
+          <>
+            <button
+              type="button"
+              class="quiet"
+              disabled={!selected}
+              title="Select an expression in the source, and see its value over the whole frame"
+              onClick={() => probe(selected)}
+            >
+              Draw selection
+            </button>
+            <button
+              type="button"
+              class="quiet"
+              aria-pressed={shown === HEAT_MAP}
+              onClick={() => probe(shown === HEAT_MAP ? undefined : HEAT_MAP)}
+            >
+              Heat map
+            </button>
+          </>
+        )}
+      </div>
+      {shown && frame && (
+        <FrameView
+          {...{ workspace, tab, request, frame, face }}
+          probing={shown}
+          onClose={() => setProbing(undefined)}
+        />
+      )}
+      {value && pixel && !isPlaying && workspace.running.value ? (
+        <Stepper workspace={workspace} run={value.run} isOutdated={value.question !== question} />
+      ) : (
+        <p class="empty">
+          <Prose text={waiting()} />
+        </p>
+      )}
+    </div>
+  );
+}

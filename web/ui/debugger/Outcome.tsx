@@ -1,0 +1,91 @@
+// How a run ended: its colour beside the GPU's, and anything that went wrong on the way.
+import type { JSX } from 'preact';
+import { gap, isVisible } from '../explorer/difference';
+import { counted } from '../labels';
+import { useLoaded } from '../widgets/hooks';
+import { Prose } from '../widgets/Prose';
+import { colorOnGpu } from './capture';
+import type { Run } from './run';
+import { valueText, vectorOf } from './values';
+
+function Color({ rgba }: { rgba: number[] }): JSX.Element {
+  const percentages = rgba.slice(0, 3).map((part) => `${100 * Math.min(1, part || 0)}%`);
+  return (
+    <>
+      <span class="chip" style={{ background: `rgb(${percentages.join(' ')})` }} />
+      <code>{valueText(vectorOf('float', rgba.map(Math.fround)), 4)}</code>
+    </>
+  );
+}
+
+function Colors({ run }: { run: Run }): JSX.Element {
+  const { color } = run.timeline.recording;
+  const loaded = useLoaded(
+    async () => ({ run, gpu: await colorOnGpu(run.captured, run.pixel) }),
+    [run],
+  ).value;
+  const gpu = loaded?.run === run ? loaded.gpu : undefined;
+  if (!color) return <>The pixel was discarded.</>;
+  const isOnScreen = !run.captured.replay.isBottomUp;
+  const differs = gpu?.some((part, index) => isVisible(gap(part, color[index] ?? 0, isOnScreen)));
+  return (
+    <>
+      <Color rgba={color} /> {gpu && !differs && 'as on the GPU'}
+      {gpu && differs && (
+        <strong title="GPUs approximate sin, pow and texture filtering, and are free to treat NaN their own way.">
+          The GPU’s colour differs: <Color rgba={gpu} />
+        </strong>
+      )}
+    </>
+  );
+}
+
+export function Outcome({
+  run,
+  stop,
+  onGo,
+}: {
+  run: Run;
+  stop: number;
+  onGo(stop: number): void;
+}): JSX.Element {
+  const { timeline, captured } = run;
+  const { failure, isCutShort, nonFinite, instructions } = timeline.recording;
+  const first = nonFinite?.stop;
+  const origin =
+    nonFinite &&
+    `On line ${timeline.site(nonFinite.site).line}, \`${nonFinite.operation}\` gives \`${nonFinite.result}\`.`;
+  return (
+    <div class="outcome-of-run" role="status">
+      <p>
+        {failure ? (
+          <span class="error">The run stopped at {failure}.</span>
+        ) : (
+          captured.stage === 'fragment' && <Colors run={run} />
+        )}
+        <span class="place">{counted(instructions, 'instruction')}</span>
+      </p>
+      {isCutShort && (
+        <p>
+          <strong>
+            This run is too long to keep. Only its first {counted(timeline.last + 1, 'step')} are recorded.
+          </strong>
+        </p>
+      )}
+      {origin && (
+        <p>
+          {first !== undefined && (
+            <button type="button" class="quiet offer" onClick={() => onGo(first)}>
+              Where did this {/nan/.test(nonFinite.result) ? 'NaN' : 'infinity'} come from?
+            </button>
+          )}
+          {(first === undefined || first === stop) && (
+            <span>
+              <Prose text={origin} />
+            </span>
+          )}
+        </p>
+      )}
+    </div>
+  );
+}

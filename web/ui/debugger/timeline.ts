@@ -1,0 +1,188 @@
+// Moves about in a recorded run, and works out the calls and the variables at any stop of it.
+import type { Site, TracedVariable } from '../../compiler/types';
+import type { Recording } from '../../compiler/wasm/shaderscope_wasm';
+import { type Value, valueText } from './values';
+
+/** The columns of the recording's tables. */
+const STOP = { site: 0, frame: 1, writes: 2, width: 3 };
+const FRAME = { caller: 0, site: 1, firstWrite: 2, width: 3 };
+const WRITE = { variable: 0, offset: 1, start: 2, site: 3, frame: 4, width: 5 };
+
+const NOWHERE: Site = { source: 0, line: 0, function: '' };
+const INLINE_DIGITS = 4;
+
+/** A function that is running, and how far the whole run has got. */
+export interface Activation {
+  frame: number;
+  site: Site;
+  writes: number;
+}
+
+export interface Variable extends TracedVariable {
+  id: number;
+  /** The write that last changed it. */
+  write: number;
+}
+
+/** How many of the ascending numbers that `at` gives are below `limit`. */
+function countBelow(length: number, at: (index: number) => number, limit: number): number {
+  let [low, high] = [0, length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (at(middle) < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export class Timeline {
+  readonly last: number;
+  readonly #writesOf: number[][];
+
+  constructor(readonly recording: Recording) {
+    this.last = recording.stops.length / STOP.width - 1;
+    this.#writesOf = recording.variables.map(() => []);
+    for (let write = 0; write < recording.writes.length / WRITE.width; write++) {
+      this.#writesOf[this.#write(write, 'variable')]?.push(write);
+    }
+  }
+
+  #stop(stop: number, column: keyof typeof STOP): number {
+    return this.recording.stops[stop * STOP.width + STOP[column]] ?? 0;
+  }
+
+  #frame(frame: number, column: keyof typeof FRAME): number {
+    return this.recording.frames[frame * FRAME.width + FRAME[column]] ?? 0;
+  }
+
+  #write(write: number, column: keyof typeof WRITE): number {
+    return this.recording.writes[write * WRITE.width + WRITE[column]] ?? this.recording.numbers.length;
+  }
+
+  site(index: number): Site {
+    return this.recording.sites[index] ?? NOWHERE;
+  }
+
+  at(stop: number): Activation {
+    return {
+      frame: this.#stop(stop, 'frame'),
+      site: this.site(this.#stop(stop, 'site')),
+      writes: this.#stop(stop, 'writes'),
+    };
+  }
+
+  /** Innermost first, without the entry point that the compiler writes around the user's own. */
+  stack(stop: number): Activation[] {
+    const innermost = this.at(stop);
+    const stack = [innermost];
+    for (let { frame } = innermost; frame > 0; frame = this.#frame(frame, 'caller')) {
+      stack.push({
+        ...innermost,
+        frame: this.#frame(frame, 'caller'),
+        site: this.site(this.#frame(frame, 'site')),
+      });
+    }
+    return stack.filter(({ site }) => site.line > 0);
+  }
+
+  /** The nearest stop in a direction that passes the test, or else the run's end in that direction. */
+  find(from: number, direction: 1 | -1, test: (stop: number) => boolean): number {
+    let stop = from + direction;
+    while (stop > 0 && stop < this.last && !test(stop)) stop += direction;
+    return Math.max(0, Math.min(this.last, stop));
+  }
+
+  /** The next or the previous line of this function or of one that is waiting for it. */
+  over(from: number, direction: 1 | -1): number {
+    const running = new Set(this.stack(from).map(({ frame }) => frame));
+    return this.find(from, direction, (stop) => running.has(this.#stop(stop, 'frame')));
+  }
+
+  /** Frames are numbered as they begin, so a later stop in an older one is in a caller. */
+  out(from: number): number {
+    return this.find(from, 1, (stop) => this.#stop(stop, 'frame') < this.#stop(from, 'frame'));
+  }
+
+  /** The first stop at which a write has been made. */
+  stopAfter(write: number): number {
+    return Math.min(
+      this.last,
+      countBelow(this.last + 1, (stop) => this.#stop(stop, 'writes'), write + 1),
+    );
+  }
+
+  #countBefore(id: number, writes: number): number {
+    const own = this.#writesOf[id] ?? [];
+    return countBelow(own.length, (index) => own[index] ?? 0, writes);
+  }
+
+  /** Those that the code can name there, in the order in which they were first set. */
+  variables({ frame, site, writes }: Activation): Variable[] {
+    const scopes = new Set<number | undefined>([undefined]);
+    for (let scope = site.scope; scope !== undefined; scope = this.recording.scopeParents[scope] ?? undefined)
+      scopes.add(scope);
+
+    const named = new Map<string, Variable>();
+    for (const [id, variable] of this.recording.variables.entries()) {
+      const write = scopes.has(variable.scope)
+        ? this.#writesOf[id]?.[this.#countBefore(id, writes) - 1]
+        : undefined;
+      if (write === undefined) continue;
+      // What an earlier call or an earlier turn of a loop left behind is not there to be seen.
+      const isLive =
+        variable.isGlobal ||
+        (this.#write(write, 'frame') >= frame && this.#isOwn(id, frame) && variable.line <= site.line);
+      const isHidden = (named.get(variable.name)?.scope ?? -1) > (variable.scope ?? -1);
+      if (isLive && !isHidden) named.set(variable.name, { ...variable, id, write });
+    }
+    return [...named.values()];
+  }
+
+  /** Whether the first write since a frame began was that frame's, and not one of its callees'. */
+  #isOwn(id: number, frame: number): boolean {
+    const first = this.#writesOf[id]?.[this.#countBefore(id, this.#frame(frame, 'firstWrite'))];
+    return first !== undefined && this.#write(first, 'frame') === frame;
+  }
+
+  /** Just after the write. One that set only a part leaves the rest to those before it. */
+  value({ id, type, write }: Variable): Value {
+    const numbers: number[] = Array(type.components);
+    const own = this.#writesOf[id] ?? [];
+    let missing = type.components;
+    for (let index = this.#countBefore(id, write); index >= 0 && missing > 0; index--) {
+      const each = own[index] ?? 0;
+      const [start, offset] = [this.#write(each, 'start'), this.#write(each, 'offset')];
+      for (let at = start; at < this.#write(each + 1, 'start'); at++) {
+        if (numbers[offset + at - start] === undefined) missing--;
+        numbers[offset + at - start] ??= this.recording.numbers[at] ?? 0;
+      }
+    }
+    return { type, numbers };
+  }
+
+  /** The writes of a variable during a call; of one that the call sets only once, those of the whole run. */
+  history({ id, isGlobal }: Variable, frame: number): number[] {
+    const all = this.#writesOf[id] ?? [];
+    const own = isGlobal ? all : all.filter((write) => this.#write(write, 'frame') === frame);
+    return own.length > 1 ? own : all;
+  }
+
+  /** What each line of a function that has run so far assigned most recently. */
+  lineValues({ frame, site, writes }: Activation): Map<number, string> {
+    const lines = new Map<number, Map<number, string>>();
+    for (let write = writes - 1; write >= this.#frame(frame, 'firstWrite'); write--) {
+      if (this.#write(write, 'frame') !== frame) continue;
+      const [id, { source, line }] = [this.#write(write, 'variable'), this.site(this.#write(write, 'site'))];
+      const [variable, texts] = [this.recording.variables[id], lines.get(line) ?? new Map<number, string>()];
+      if (!variable || line === 0 || source !== site.source || texts.has(id)) continue;
+      lines.set(
+        line,
+        texts.set(
+          id,
+          `${variable.name} = ${valueText(this.value({ ...variable, id, write }), INLINE_DIGITS)}`,
+        ),
+      );
+    }
+    return new Map([...lines].map(([line, texts]) => [line, [...texts.values()].reverse().join(', ')]));
+  }
+}

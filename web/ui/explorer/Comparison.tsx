@@ -1,0 +1,96 @@
+// Two pipelines side by side: their pictures, the difference between those, and their final IR.
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { ask } from '../../compiler/shared';
+import type { Options, Request } from '../../compiler/types';
+import { counted } from '../labels';
+import type { Shown } from '../outputs/CodeView';
+import { SideBySide } from '../outputs/SideBySide';
+import { Field } from '../widgets/fields';
+import { useLoaded } from '../widgets/hooks';
+import { Prose } from '../widgets/Prose';
+import type { ToolProps } from './ExplorerMenu';
+import { Pictures, type PicturesProps } from './Pictures';
+import { tabOf } from './pipeline';
+import { redraw, replayOf } from './redraw';
+
+const PRESETS = ['-O0', '-O1', '-O2', '-O2 --fast-math'];
+
+/** A level, as the command line writes it, or else passes with commas between them. */
+function optionsFrom(text: string): Options {
+  const [, level, fastMath] = /^-O([012])( +--fast-math)?$/.exec(text.trim()) ?? [];
+  if (!level) return { passes: text.split(/[\s,]+/).filter(Boolean) };
+  return { passes: undefined, opt: Number(level) as Options['opt'], fastMath: fastMath !== undefined };
+}
+
+function textFrom({ passes, opt = 2, fastMath }: Options = {}): string {
+  return passes?.join() ?? `-O${opt}${fastMath ? ' --fast-math' : ''}`;
+}
+
+async function sizeOf(request: Request): Promise<string> {
+  const { steps, diagnostics } = await ask('summary', request);
+  const last = steps.at(-1);
+  if (!last) throw new Error(diagnostics.find(({ severity }) => severity === 'error')?.message);
+  return counted(last.instructions, 'instruction');
+}
+
+export function Comparison({ workspace, compiled }: ToolProps): JSX.Element {
+  const { request } = compiled;
+  const own = textFrom(request.options);
+  const [texts, setTexts] = useState([own === '-O0' ? '-O2' : '-O0', own]);
+  const [first, second] = texts.map((text) => ({
+    ...request,
+    options: { ...request.options, ...optionsFrom(text) },
+  })) as [Request, Request];
+
+  const code = useLoaded(async () => {
+    const captions: PicturesProps['captions'] = [await sizeOf(first), await sizeOf(second)];
+    const look = { language: 'ir', isDiff: true, sources: request.sources } as const;
+    const sides = (await ask('compare', first, second)).map((listing): Shown => ({ ...listing, ...look }));
+    return { captions, sides };
+  }, texts);
+  const drawn = useLoaded(async () => {
+    const replay = await replayOf(workspace, tabOf(compiled));
+    const pictures: PicturesProps['pictures'] = [
+      await redraw(workspace, replay, first),
+      await redraw(workspace, replay, second),
+    ];
+    return { pictures, isOnScreen: !replay.isBottomUp };
+  }, texts);
+  const error = code.error ?? drawn.error;
+
+  return (
+    <>
+      <div class="pipelines">
+        {texts.map((text, index) => (
+          <Field key={index} label={index === 0 ? 'First pipeline' : 'Second pipeline'}>
+            <input
+              list="pipelines"
+              value={text}
+              onChange={(e) => setTexts(texts.with(index, e.currentTarget.value))}
+            />
+          </Field>
+        ))}
+        <datalist id="pipelines">
+          {[...new Set([...PRESETS, own])].map((text) => (
+            <option key={text} value={text} />
+          ))}
+        </datalist>
+      </div>
+      <p class={error ? 'error' : 'note'} role="status">
+        <Prose
+          text={
+            error?.message ??
+            'Give a level, such as `-O1` or `-O2 --fast-math`, or passes, such as `promote,inline`.'
+          }
+        />
+      </p>
+      {code.value && drawn.value && <Pictures {...drawn.value} captions={code.value.captions} />}
+      {code.value && (
+        <div class="listing compared">
+          <SideBySide workspace={workspace} sides={code.value.sides} />
+        </div>
+      )}
+    </>
+  );
+}
