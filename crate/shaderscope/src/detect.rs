@@ -84,11 +84,15 @@ struct Clues {
 impl Clues {
     fn of(texts: &[&str]) -> Self {
         let mut clues = Self::default();
-        let mut before = ["", ""];
+        let (mut before, mut conditionals, mut has_version) = (["", ""], 0, false);
         for token in texts.iter().flat_map(|text| tokens(text)) {
             match (before, token) {
                 (_, "mainImage" | "mainSound" | "mainCubemap") => clues.shadertoy_entry = true,
-                (["void", "main"], "(") => clues.void_main = true,
+                ([_, "#"], "if" | "ifdef" | "ifndef") => conditionals += 1,
+                ([_, "#"], "endif") => conditionals -= 1,
+                ([_, "#"], "version") => has_version = true,
+                // Shadertoy code often carries a `main` for other sites, behind an `#ifdef`.
+                (["void", "main"], "(") => clues.void_main |= conditionals == 0 || has_version,
                 (["half4" | "float4" | "vec4", "main"], "(") => clues.colour_main = true,
                 (_, "sk_FragColor" | "sk_FragCoord" | "sk_Position" | "sk_OutColor") => clues.skia_name = true,
                 (_, "OpMemoryModel" | "OpCapability") => clues.spirv = true,
@@ -161,6 +165,7 @@ mod tests {
         for (text, expected) in [
             ("void mainImage(out vec4 c, vec2 p) {} // void main()", Language::Shadertoy),
             ("void mainImage(out vec4 c, vec2 p) {} void main() {}", Language::Glsl),
+            ("void mainImage(out vec4 c, vec2 p) {}\n#ifdef SANDBOX\nvoid main() {}\n#endif", Language::Shadertoy),
             ("/* mainImage é */ float fn; void main() { fn = (1.); }", Language::Glsl),
             ("half4 main(float2 p) { return half4(1); }", Language::Sksl),
             ("OpCapability Shader\n%1 = OpTypeVoid", Language::Spirv),

@@ -32,7 +32,8 @@ pub fn binary(builder: &mut Builder, operator: BinaryOperator, left: Value, righ
         Add => Op::Add,
         Subtract => Op::Sub,
         Divide => Op::Div,
-        Remainder => Op::Rem,
+        // GLSL leaves the sign open for negative operands. WebGL and glslang give it the divisor's.
+        Remainder => Op::Mod,
     };
     lanewise(builder, op, &[left, right])
 }

@@ -153,7 +153,17 @@ impl Lowerer<'_> {
             links.push((operator, right, self.tree[id].span));
             id = left;
         }
-        let mut left = if links.last()?.0 == Comma && !self.tree[id].has_effects { None } else { self.evaluate(id) };
+        let &(operator, right, span) = links.last()?;
+        let mut left = if operator == Comma && !self.tree[id].has_effects {
+            None
+        } else if self.is_read_late(id, operator, right) {
+            links.pop();
+            let (right, left) = (self.value(right), self.value(id));
+            self.at(span);
+            Some(compute::binary(&mut self.builder, operator, left, right))
+        } else {
+            self.evaluate(id)
+        };
         while let Some((operator, right, span)) = links.pop() {
             left = match operator {
                 Comma => self.evaluate(right),
@@ -169,6 +179,16 @@ impl Lowerer<'_> {
             };
         }
         left
+    }
+
+    /// In `x * (x += 1.0)` WebGL reads the bare variable after the right side has run, and golfed shaders rely on it.
+    fn is_read_late(&self, left: ExpressionId, operator: BinaryOperator, right: ExpressionId) -> bool {
+        self.tree[right].has_effects
+            && self.tree.profile.es
+            && !self.tree.profile.is_sksl()
+            && !matches!(operator, Comma | LogicalAnd | LogicalOr)
+            && !self.tree[left].has_effects
+            && self.tree.root(left).is_some()
     }
 
     /// Whether computing it for nothing is harmless, and costs less than a branch.

@@ -69,16 +69,21 @@ fn add_demote(module: &mut Module) -> Function {
 fn add_offset(builder: &mut Builder, fetch: Inst) {
     let InstData { mut operands, detail: Detail::Roles(mut roles), .. } = builder.module[fetch].clone() else { return };
     let Some(position) = roles.iter().position(|&role| role == Role::Offset) else { return };
-    let mut offset = operands.remove(operands.len() - roles.len() + position);
+    let offset = operands.remove(operands.len() - roles.len() + position);
     roles.remove(position);
-    let ty = builder.ty(operands[1]);
+    operands[1] = offset_coordinate(builder, operands[1], offset);
+    (builder.module[fetch].operands, builder.module[fetch].detail) = (operands, Detail::Roles(roles));
+}
+
+/// A texel's coordinate, moved within its layer.
+pub fn offset_coordinate(builder: &mut Builder, coordinate: Value, mut offset: Value) -> Value {
+    let ty = builder.ty(coordinate);
     if ty.lanes() != builder.ty(offset).lanes() {
         let (wider, layer) = (ty.with_scalar(Scalar::Int), builder.module.int(0));
         offset = builder.construct(wider, &[offset, layer]);
     }
     let offset = builder.bitcast(offset, ty);
-    operands[1] = builder.op(Op::Add, &[operands[1], offset]);
-    (builder.module[fetch].operands, builder.module[fetch].detail) = (operands, Detail::Roles(roles));
+    builder.op(Op::Add, &[coordinate, offset])
 }
 
 fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
@@ -145,10 +150,14 @@ fn compare_with_infinity(builder: &mut Builder, comparison: Op, x: Value) -> Val
 /// The remainder, moved by one divisor where its sign is not the divisor's.
 fn signed_modulo(builder: &mut Builder, x: Value, y: Value) -> Value {
     let rest = builder.op(Op::Rem, &[x, y]);
-    let signs = builder.op(Op::Xor, &[rest, y]);
+    let is_positive = builder.module.as_number(y).is_some_and(|divisor| divisor > 0.0);
+    let signs = if is_positive { rest } else { builder.op(Op::Xor, &[rest, y]) };
     let signs_differ = with_number(builder, Op::Lt, signs, 0);
     let moved = builder.op(Op::Add, &[rest, y]);
     let adjusted = builder.op(Op::Select, &[signs_differ, moved, rest]);
+    if is_positive {
+        return adjusted;
+    }
     let divides = with_number(builder, Op::Eq, rest, 0);
     builder.op(Op::Select, &[divides, rest, adjusted])
 }

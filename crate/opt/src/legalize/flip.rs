@@ -62,6 +62,13 @@ fn flip_rows(module: &mut Module, context: &Context) {
                 let downwards = builder.op(op, &[value]);
                 Action::Replace(builder.op(Op::Neg, &[downwards]))
             }
+            (op @ (Op::Dx | Op::DxCoarse), Some(value)) => Action::Replace(along_lower_row(builder, op, value)),
+            (op @ (Op::Fwidth | Op::FwidthCoarse), Some(value)) => {
+                let [dx, dy] = if op == Op::Fwidth { [Op::Dx, Op::Dy] } else { [Op::DxCoarse, Op::DyCoarse] };
+                let slopes = [along_lower_row(builder, dx, value), builder.op(dy, &[value])];
+                let magnitudes = slopes.map(|slope| builder.op(Op::Abs, &[slope]));
+                Action::Replace(builder.op(Op::Add, &magnitudes))
+            }
             (Op::Load, Some(pointer)) if Some(builder.module.root_of(pointer)) == coordinate => {
                 let lane =
                     builder.module.made_by(pointer, Op::Access).and_then(|access| access.operands.get(1).copied());
@@ -79,6 +86,21 @@ fn flip_rows(module: &mut Module, context: &Context) {
             _ => Action::Keep,
         }
     });
+}
+
+/// A coarse derivative in x is taken along the first row of each 2×2 pixels: the lower in GL, and the upper here.
+/// So the lower row's values are brought up, unless the GPU shows that it takes each row by itself.
+fn along_lower_row(builder: &mut Builder, op: Op, value: Value) -> Value {
+    let step_down = builder.op(Op::DyFine, &[value]);
+    let below = builder.op(Op::Add, &[value, step_down]);
+    let lower = builder.op(Op::DxCoarse, &[below]);
+    if op == Op::DxCoarse {
+        return lower;
+    }
+    let own = builder.op(Op::Dx, &[value]);
+    let (between_rows, zero) = (builder.op(Op::DyFine, &[own]), builder.module.zero(builder.ty(own)));
+    let is_coarse = builder.op(Op::Eq, &[between_rows, zero]);
+    builder.op(Op::Select, &[is_coarse, lower, own])
 }
 
 fn flipped_coordinate(builder: &mut Builder, coordinate: Value, (block, member): (Value, u32)) -> Value {

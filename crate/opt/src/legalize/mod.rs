@@ -3,6 +3,7 @@
 //! A few more fit a shader into an engine. They run first, and only when asked for.
 
 mod bind_group;
+mod bound_fetches;
 mod drop_unused;
 mod exits;
 mod expand_operations;
@@ -37,6 +38,7 @@ pub fn pipeline(target: Target) -> Vec<&'static Pass> {
             &specialization::PASS,
             &refuse::PASS,
             &pointer_arguments::PASS,
+            &bound_fetches::PASS,
             &flip::PASS,
             &push_constants::PASS,
             &split_resource_arrays::PASS,

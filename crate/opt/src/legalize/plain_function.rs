@@ -112,6 +112,13 @@ fn receive(module: &mut Module, function: Function, slots: &BTreeSet<Slot>) -> P
         let (ty, name) = describe(module, slot);
         let class = if is_resource(module, slot) { StorageClass::UniformConstant } else { StorageClass::Function };
         let ty = module.types.pointer(class, ty);
+        // naga numbers a name that it has seen before, and the exported function's parameters must keep theirs.
+        let is_exported = module.entry_points.iter().any(|entry| entry.function == function);
+        let name = if is_exported {
+            name
+        } else {
+            name.map(|name| format!("shared_{}", &module.names[name])).map(|name| module.names.intern(&name))
+        };
         (slot, add_parameter(module, function, ty, name))
     };
     slots.iter().map(pointer).collect()

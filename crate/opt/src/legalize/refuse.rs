@@ -77,9 +77,6 @@ fn features_of_types(module: &Module) -> SideTable<Type, Option<Feature>> {
     for (ty, kind) in module.types.iter() {
         let in_part = |part: Type| part.scalar().map_or(features[part], in_scalar);
         features[ty] = match kind {
-            TypeKind::Array { length: ArrayLength::Specialized(_), .. } => {
-                Some("arrays sized by a specialization constant")
-            }
             TypeKind::Array { element, .. } => in_part(element),
             TypeKind::Struct(id) => module.types[id].members.iter().find_map(|member| in_part(member.ty)),
             TypeKind::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } => Some("buffer references"),

@@ -1,10 +1,12 @@
 //! Moves what is computed from specialization constants into the functions, since naga reads no `OpSpecConstantOp`.
 //!
-//! The constants themselves become WGSL's `override`s. A workgroup size takes its constants' defaults.
+//! The constants themselves become WGSL's `override`s. Those that size an array or a workgroup are fixed
+//! at their defaults instead, which is what naga makes of a specialization constant without an id.
 
 use super::globals;
 use crate::rewrite::{Replacements, take_insts};
 use crate::{Context, Pass};
+use rustc_hash::FxHashSet;
 use shaderscope_ir::spirv::ExecutionMode as Mode;
 use shaderscope_ir::*;
 
@@ -15,7 +17,7 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
-    let fixed_sizes = fix_workgroup_sizes(module);
+    let fixed_sizes = fix_sizing_constants(module) | fix_workgroup_sizes(module);
     let is_computed = |module: &Module, inst: Inst| module[inst].op.effect() == Effect::Pure;
     let region = module.globals;
     if !module.walk(region).any(|inst| is_computed(module, inst)) {
@@ -42,8 +44,7 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
 
 fn compute_in(module: &mut Module, function: Function, computed: &[Inst]) {
     let insts: Vec<Inst> = module.walk(module[function].body).collect();
-    let mut needed: rustc_hash::FxHashSet<Value> =
-        insts.iter().flat_map(|&inst| module[inst].operands.clone()).collect();
+    let mut needed: FxHashSet<Value> = insts.iter().flat_map(|&inst| module[inst].operands.clone()).collect();
     for inst in computed.iter().rev().map(|&inst| &module[inst]) {
         if needed.contains(&inst.results[0]) {
             needed.extend(&inst.operands);
@@ -63,6 +64,37 @@ fn compute_in(module: &mut Module, function: Function, computed: &[Inst]) {
     insts.into_iter().for_each(|inst| copies.update_operands(module, inst));
 }
 
+fn fix_sizing_constants(module: &mut Module) -> bool {
+    let lengths = module.types.iter().filter_map(|(_, kind)| match kind {
+        TypeKind::Array { length: ArrayLength::Specialized(length), .. } => Some(length),
+        _ => None,
+    });
+    let modes = module.entry_points.iter().flat_map(|entry| &entry.modes).flat_map(|mode| &mode.operands);
+    let sides = modes.filter_map(|operand| if let Operand::Global(side) = *operand { Some(side) } else { None });
+    let mut sizing: FxHashSet<Value> = lengths.chain(sides).collect();
+    let mut insts = module[module.globals].insts.clone();
+    for inst in insts.iter().rev().map(|&inst| &module[inst]) {
+        if inst.result().is_some_and(|result| sizing.contains(&result)) {
+            sizing.extend(&inst.operands);
+        }
+    }
+    insts.retain(|&inst| module[inst].result().is_some_and(|result| sizing.contains(&result)));
+    for &inst in &insts {
+        let result = module[inst].results[0];
+        module[inst].operands = module[inst].operands.iter().map(|&operand| default_of(module, operand)).collect();
+        if let Some(components) = module.evaluate(inst) {
+            module[inst].operands = [module.constant(module.ty(result), &components)][..].into();
+            (module[inst].op, module[inst].detail) = (Op::Specialization, Detail::None);
+        }
+        module.set_decorations(result, Vec::new());
+    }
+    !insts.is_empty()
+}
+
+pub fn default_of(module: &Module, value: Value) -> Value {
+    module.made_by(value, Op::Specialization).map_or(value, |constant| constant.operands[0])
+}
+
 fn fix_workgroup_sizes(module: &mut Module) -> bool {
     let mut entry_points = std::mem::take(&mut module.entry_points);
     let mut changed = false;
@@ -70,8 +102,7 @@ fn fix_workgroup_sizes(module: &mut Module) -> bool {
     {
         let default = |side: &Operand| {
             let &Operand::Global(side) = side else { return None };
-            let side = module.made_by(side, Op::Specialization).map_or(side, |constant| constant.operands[0]);
-            module.as_index(side).map(Operand::Literal)
+            module.as_index(default_of(module, side)).map(Operand::Literal)
         };
         if let Some(operands) = mode.operands.iter().map(default).collect() {
             *mode = ExecutionMode { mode: Mode::LocalSize, operands };

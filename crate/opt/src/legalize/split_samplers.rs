@@ -72,7 +72,9 @@ fn split_parameters(
             continue;
         };
         let pair = [texture_type, sampler_type].map(|half| module.add_parameter(body, half));
-        pair.iter().for_each(|&half| module.suggest_name(half, module[whole].name));
+        let sampler_name = module.name(whole).map(|name| format!("{name}Sampler"));
+        (module[pair[0]].name, module[pair[1]].name) =
+            (module[whole].name, sampler_name.map(|name| module.names.intern(&name)));
         if module.types.pointee(ty).is_some() {
             samplers[pair[0]] = Some(pair[1]);
             combined.replace(module, whole, pair[0]);

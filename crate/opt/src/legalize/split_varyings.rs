@@ -39,8 +39,26 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
             split_types.push(globals::pointee(module, global));
         }
     }
+    let made_flat = make_integers_flat(module);
     split_types.iter().for_each(|&ty| undecorate(module, ty));
-    !split_types.is_empty()
+    made_flat || !split_types.is_empty()
+}
+
+/// GLSL asks for `flat` only where an integer is read. WGSL asks for it where it is written too.
+fn make_integers_flat(module: &mut Module) -> bool {
+    let is_from_vertex = |output: &Value| {
+        let owns = |entry: &EntryPoint| module.entry_points.len() == 1 || entry.interface.contains(output);
+        module.entry_points.iter().any(|entry| entry.stage == ExecutionModel::Vertex && owns(entry))
+    };
+    let lacks_flat = |&output: &Value| {
+        let decorations = module.decorations(output);
+        let is_integer = globals::pointee(module, output).scalar().is_some_and(Scalar::is_integer);
+        is_integer && decorations.has(Kind::Location) && !decorations.has(Kind::Flat)
+    };
+    let outputs: Vec<_> =
+        globals::of_class(module, StorageClass::Output).filter(lacks_flat).filter(is_from_vertex).collect();
+    outputs.iter().for_each(|&output| module.decorate(output, Decoration::flag(Kind::Flat)));
+    !outputs.is_empty()
 }
 
 /// The members of a private struct have no locations, and are no built-ins.

@@ -7,6 +7,7 @@
 //! mat2 spin;           // stride 16    =>    array<struct { value: vec2f, padding: f32, … }, 2>
 //! ```
 
+use super::specialization::default_of;
 use rustc_hash::FxHashMap;
 use shaderscope_ir::spirv::Decoration as Kind;
 use shaderscope_ir::*;
@@ -94,7 +95,11 @@ impl Layouter<'_> {
         let natural = element.size.checked_next_multiple_of(element.alignment)?;
         let stride =
             Some(stride.unwrap_or(natural)).filter(|&stride| stride >= natural && stride % element.alignment == 0)?;
-        let size = stride.checked_mul(if let ArrayLength::Fixed(count) = length { count } else { 0 })?;
+        let size = stride.checked_mul(match length {
+            ArrayLength::Fixed(count) => count,
+            ArrayLength::Specialized(count) => self.module.as_index(default_of(self.module, count))?,
+            ArrayLength::Runtime => 0,
+        })?;
         let (wrapped, alignment) = (stride > natural, element.alignment);
         if !wrapped && matches!(element.parts, Parts::Same) {
             return Some(Layout { logical, padded: logical, parts: Parts::Same, size, alignment });

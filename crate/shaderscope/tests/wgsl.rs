@@ -1,0 +1,137 @@
+//! What the WGSL looks like, and what is refused for WebGPU.
+
+use shaderscope::internal::{Compilation, Goal, Host, Request, Source};
+use shaderscope::{OptLevel, Options, Target, compile};
+
+fn wgsl_with(source: &str, configure: impl Fn(&mut Options)) -> String {
+    let mut options = Options::default();
+    configure(&mut options);
+    let output = compile(source, &options);
+    output.wgsl.unwrap_or_else(|| panic!("{:?}", output.diagnostics))
+}
+
+fn image(body: &str) -> String {
+    format!("void mainImage(out vec4 color, vec2 pixel) {{\n{body}\n}}")
+}
+
+const MARCH: &str = "// Rings, CC0
+    float ring(vec2 point) { return abs(length(point) - iTime); }
+    void mainImage(out vec4 color, vec2 pixel) {
+      float total = 0.0;
+      for (int turn = 0; turn < iFrame; turn++) { float glow = 1.0 / ring(pixel * float(turn)); total += glow * glow; }
+      color = total * texture(iChannel0, pixel);
+    }";
+
+#[test]
+fn the_authors_names_and_opening_comment_survive() {
+    let wgsl = wgsl_with(MARCH, |options| options.opt = OptLevel::O1);
+    assert!(wgsl.starts_with("// Rings, CC0\n"), "{wgsl}");
+    for kept in ["fn ring(point: vec2<f32>)", "var turn: i32", "var total: f32", "let glow = "] {
+        assert!(wgsl.contains(kept), "no `{kept}` in {wgsl}");
+    }
+}
+
+#[test]
+fn bindings_move_to_the_chosen_group() {
+    let wgsl = wgsl_with(MARCH, |options| options.bind_group = 2);
+    assert_eq!((wgsl.matches("@group(2)").count(), wgsl.matches("@group(").count()), (4, 4));
+}
+
+#[test]
+fn a_plain_function_comes_first_and_has_no_globals() {
+    for level in [OptLevel::O0, OptLevel::O2] {
+        let wgsl = wgsl_with(MARCH, |options| (options.plain_function, options.opt) = (true, level));
+        let signature = wgsl.lines().next().unwrap();
+        for part in
+            ["fn shaderMain(", "iTime: f32", "iFrame: i32", "iChannel0_: texture_2d<f32>", ": sampler", "-> vec4<f32>"]
+        {
+            assert!(signature.contains(part), "no `{part}` in {signature}");
+        }
+        assert!(!wgsl.contains('@') && !wgsl.contains("var<") && wgsl.contains("// Rings, CC0"), "{wgsl}");
+    }
+}
+
+#[test]
+fn a_discard_leaves_its_function() {
+    let source =
+        format!("float cut(float x) {{ if (x > 1.0) return x; discard; }} {}", image("color.x = cut(pixel.x);"));
+    let wgsl = wgsl_with(&source, |options| options.opt = OptLevel::O0);
+    assert!(wgsl.split_whitespace().collect::<String>().contains("discard;returnf32();"), "{wgsl}");
+}
+
+#[test]
+fn an_endless_loop_gets_a_way_out() {
+    let wgsl = wgsl_with(&image("for (;;) color += 1.0;"), |options| options.opt = OptLevel::O0);
+    assert!(wgsl.contains("if false {"), "{wgsl}");
+}
+
+#[test]
+fn a_long_sum_does_not_nest_deeply() {
+    let wgsl = wgsl_with(&image(&format!("color.x = pixel.y{};", " + pixel.x".repeat(3000))), |_| ());
+    assert!(!wgsl.contains(&"(".repeat(16)));
+}
+
+#[test]
+fn nesting_past_chromiums_limit_is_refused_at_its_line() {
+    let nested = |depth: usize| {
+        let ifs: String = (0..depth).map(|level| format!("if (pixel.x > {level}.0) {{ color.x += 1.0;\n")).collect();
+        let mut options = Options::default();
+        options.opt = OptLevel::O0;
+        compile(&image(&(ifs + &"}".repeat(depth))), &options)
+    };
+    assert!(nested(62).wgsl.is_some());
+    let refusal = nested(70).diagnostics.remove(0);
+    assert!(refusal.message.contains("127"), "{refusal}");
+    assert_eq!(refusal.location.unwrap().start.line, 64);
+}
+
+#[test]
+fn what_webgpu_lacks_is_refused_at_its_line_and_compiles_for_vulkan() {
+    let source = "#version 450\nlayout(location = 0) out vec4 color;\nvoid main() {\n  color = vec4(sqrt(double(gl_FragCoord.x)));\n}";
+    let refusal = compile(source, &Options::default()).diagnostics.remove(0);
+    assert_eq!((&*refusal.message, refusal.location.unwrap().start.line), ("WebGPU has no `double`", 4));
+    let mut options = Options::default();
+    options.target = Target::Vulkan;
+    assert!(compile(source, &options).spirv.is_some());
+}
+
+fn request(text: &str) -> Request {
+    Request { sources: vec![Source { name: "source".into(), text: text.into() }], ..Request::default() }
+}
+
+#[test]
+fn a_vertex_shader_feeds_a_fragment_shader_by_name() {
+    let fragment = "#version 300 es\nprecision highp float; in vec2 uv; in vec3 normal; out vec4 color;
+        void main() { color = vec4(normal, uv.x); }";
+    let inputs = compile(fragment, &Options::default()).reflection.unwrap().entry_points.remove(0).inputs;
+    let link = |outputs: &str| {
+        let vertex = request(&format!("#version 300 es\n{outputs}\nvoid main() {{ gl_Position = vec4(1); }}"));
+        Compilation::new(Request { feeds: Some(inputs.clone()), ..vertex }, Goal::Wgsl, Host::default())
+    };
+    let linked = link("out float spare; out vec3 normal; out vec2 uv;");
+    let outputs = &linked.reflection().unwrap().entry_points[0].outputs;
+    assert_eq!(
+        outputs.iter().map(|output| (&*output.name, output.location)).collect::<Vec<_>>(),
+        [("spare", 2), ("normal", 1), ("uv", 0)]
+    );
+    assert!(linked.wgsl().unwrap().contains("@location(1) member_1: vec3<f32>"), "{}", linked.wgsl().unwrap());
+    let mismatch = link("out vec3 normal; out vec4 uv;").diagnostics().remove(0);
+    assert!(
+        mismatch.to_string().starts_with("source:2:") && mismatch.message.contains("`uv` is `vec4` here"),
+        "{mismatch}"
+    );
+}
+
+#[test]
+fn the_ir_after_any_pass_can_be_asked_for() {
+    let compilation = Compilation::new(request(MARCH), Goal::Wgsl, Host { clock: Some(|| 0.0), ..Host::default() });
+    let steps = compilation.summary().steps;
+    let inline = steps.iter().position(|step| step.name == "inline").unwrap();
+    assert!(compilation.ir(inline - 1).text.contains("call ring"));
+    let after = compilation.ir(inline);
+    let line = after.text.lines().position(|line| line.contains("= length")).unwrap() as u32 + 1;
+    let origins = &after.links.iter().find(|link| link.line == line).unwrap().origins;
+    assert_eq!(origins.iter().map(|origin| origin.line).take(2).collect::<Vec<_>>(), [2, 5]);
+    assert_eq!(compilation.ir(steps.len() - 1).text, compilation.final_ir());
+    assert_eq!(compilation.ir(steps.len()).text, "");
+}
