@@ -11,7 +11,6 @@ import {
   shows,
   source,
   test,
-  toy,
 } from './support';
 
 const SUMS = `float scaled(float x, int n) {
@@ -28,6 +27,8 @@ void mainImage(out vec4 color, vec2 at) {
 }
 `;
 
+const toy = (color) =>
+  `void mainImage(out vec4 color, vec2 at) {\n vec2 uv = at / iResolution.xy;\n color = ${color};\n}`;
 const region = (page, name) => page.getByRole('region', { name, exact: true });
 const variable = (page, name) =>
   region(page, 'Variables')

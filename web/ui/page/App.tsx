@@ -78,11 +78,11 @@ export function App({ workspace, session }: PageProps): JSX.Element {
       {presented ? <Presenter workspace={workspace} /> : <Header workspace={workspace} session={session} />}
       <main data-phone-pane={phonePane} data-presented={presented?.join(' ')}>
         {lesson && lessons && <lessons.LessonPanel workspace={workspace} {...lesson} />}
-        <Split direction="row" label="Width of the code" initial={lesson ? 45 : 50}>
+        <Split direction="row" label="Width of the code" initial={50}>
           <SourcePane workspace={workspace} extensions={keys} tools={<PassTools workspace={workspace} />}>
             <Channels workspace={workspace} />
           </SourcePane>
-          <Split direction="column" label="Height of the picture" initial={lesson ? 32 : 54}>
+          <Split direction="column" label="Height of the picture" initial={lesson || presented ? 32 : 54}>
             <PreviewPane workspace={workspace} />
             <OutputPane workspace={workspace} />
           </Split>
