@@ -19,7 +19,7 @@ pub enum Command {
     /// Draw a fragment shader on the CPU
     Render(Render),
     /// List the passes, each with a line of help
-    Passes,
+    Passes(Input),
     /// Print a script that completes this command in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -75,7 +75,7 @@ pub struct Render {
     #[arg(long, value_name = "WxH", default_value = "640x360", value_parser = size)]
     pub size: (u32, u32),
     /// The time in seconds
-    #[arg(long, value_name = "T", default_value_t = 0.0, allow_negative_numbers = true)]
+    #[arg(long, value_name = "T", default_value_t = 0.0, allow_negative_numbers = true, value_parser = seconds)]
     pub time: f64,
     /// Give a uniform a value; a matrix goes column by column
     #[arg(long, value_name = "NAME=V,V,…", value_parser = uniform)]
@@ -229,8 +229,13 @@ fn pass(name: &str) -> Result<String, String> {
 fn define(text: &str) -> Result<(String, String), &'static str> {
     match text.split_once('=').unwrap_or((text, "1")) {
         ("", _) => Err("the macro needs a name"),
+        (name, _) if name.starts_with(|first: char| first.is_ascii_digit()) => Err("a name cannot start with a digit"),
         (name, value) => Ok((name.into(), value.into())),
     }
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|time: &f64| time.is_finite()).ok_or("write it as a number, such as 2.5")
 }
 
 fn size(text: &str) -> Result<(u32, u32), String> {

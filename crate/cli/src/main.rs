@@ -33,7 +33,7 @@ fn main() -> ExitCode {
         Command::Compile(arguments) => compile(&arguments),
         Command::Check(arguments) => check(&arguments),
         Command::Render(arguments) => render::render(&arguments),
-        Command::Passes => list_passes(),
+        Command::Passes(_) => list_passes(),
         Command::Completions { shell } => completions(shell),
     };
     match outcome {

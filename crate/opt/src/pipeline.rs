@@ -29,8 +29,7 @@ const SIMPLIFY: &[&Pass] = &[
 ];
 const RESHAPE: &[&Pass] = &[&selects::PASS, &hoist::PASS, &common::PASS, &ranges::PASS];
 const MEMORY: &[&Pass] = &[&forward::PASS, &dead_stores::PASS];
-const FINISH: &[&Pass] =
-    &[&dead_lanes::PASS, &combine::PASS, &algebra::PASS, &common::PASS, &dead_code::PASS, &dead_globals::PASS];
+const FINISH: &[&Pass] = &[&common::PASS, &dead_code::PASS, &dead_globals::PASS];
 
 /// The passes of an optimization level, without the target's own.
 pub fn optimizing(level: Level, fast_math: bool) -> Vec<&'static Pass> {
@@ -56,6 +55,8 @@ pub fn optimizing(level: Level, fast_math: bool) -> Vec<&'static Pass> {
         SIMPLIFY,
         fast_math,
         RESHAPE,
+        &[&dead_lanes::PASS],
+        SIMPLIFY,
         FINISH,
     ]
     .concat()

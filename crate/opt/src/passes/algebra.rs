@@ -11,7 +11,8 @@
 
 use crate::peephole::{Better, compute, improve, instead, is, operands_of, same, splatted};
 use crate::{Context, Pass};
-use shaderscope_ir::{Builder, Inst, Module, Op, Scalar, Type, Value};
+use shaderscope_ir::spirv::Decoration;
+use shaderscope_ir::{Builder, Decorations, Inst, Module, Op, Scalar, Type, Value};
 
 pub const PASS: Pass =
     Pass { name: "algebra", help: "Simplifies arithmetic and logic where the result stays exactly the same", run };
@@ -45,7 +46,8 @@ fn simplify(builder: &mut Builder, inst: Inst) -> Option<Better> {
 }
 
 fn unary(module: &mut Module, op: Op, x: Value, ty: Type) -> Option<Better> {
-    let inner = &module[module.producer(x)?];
+    // Merging a `precise` operation into the next would lose its decoration.
+    let inner = &module[module.producer(x).filter(|_| !module.decorations(x).has(Decoration::NoContraction))?];
     let is_whole = matches!(inner.op, Op::Floor | Op::Ceil | Op::Trunc | Op::Round | Op::RoundEven | Op::Step);
     match (op, inner.op, &inner.operands[..]) {
         (Op::Neg, Op::Neg, &[y]) | (Op::Not, Op::Not, &[y]) | (Op::Transpose, Op::Transpose, &[y]) => same(y),
