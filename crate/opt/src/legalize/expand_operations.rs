@@ -100,6 +100,11 @@ fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
             let equal = builder.op(Op::Eq, &[x, y]);
             builder.op(Op::Not, &[equal])
         }
+        // SwiftShader finds equal integer or bool vectors unequal where it has folded a swizzle to make one of them.
+        (Op::Eq, &[x, y]) if is_vector && !scalar.is_float() => {
+            let differ = builder.op(Op::Ne, &[x, y]);
+            builder.op(Op::Not, &[differ])
+        }
         (Op::And, &[x, y]) if scalar == Scalar::Bool && is_vector => builder.op(Op::Select, &[x, y, x]),
         (Op::Or, &[x, y]) if scalar == Scalar::Bool && is_vector => builder.op(Op::Select, &[x, x, y]),
         (Op::Neg, &[x]) if scalar == Scalar::Uint => {
