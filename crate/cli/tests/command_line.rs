@@ -200,3 +200,36 @@ fn the_passes_and_the_version_are_listed() {
     assert!(sky().stdout("passes").lines().any(|line| line.starts_with("inline ")));
     assert_eq!(sky().stdout("--version"), format!("shaderscope {}\n", env!("CARGO_PKG_VERSION")));
 }
+
+impl Folder {
+    /// The red, green and blue bytes that `render` draws, top row first.
+    fn picture(&self, arguments: &str) -> Vec<u8> {
+        self.stdout(&format!("render {arguments} -o picture.png"));
+        let file = std::io::Cursor::new(std::fs::read(self.0.path().join("picture.png")).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut bytes).unwrap();
+        bytes
+    }
+}
+
+#[test]
+fn render_draws_upright_with_the_time_and_the_uniforms() {
+    let tinted = "uniform vec2 tint[2];\nvoid mainImage(out vec4 color, vec2 pixel) {\n  \
+                  color = vec4(iTime, iFrame, tint[1].y, 0) / 255.0;\n}";
+    let folder = Folder::with(&[("sky.glsl", SKY.as_bytes()), ("tinted.glsl", tinted.as_bytes())]);
+    assert_eq!(folder.picture("sky.glsl --size 2x2"), [64, 191, 0, 191, 191, 0, 64, 64, 0, 191, 64, 0]);
+    assert_eq!(folder.picture("tinted.glsl --size 1x1 --time 2 --set tint=5,7"), [2, 120, 7]);
+    assert_eq!(folder.picture("tinted.glsl --size 1x1 --set iFrame=9 --set tint=1,2,3,4 -O0"), [0, 9, 4]);
+    let miscounted = folder.fails("render tinted.glsl --set tint=1,2,3 -o a.png", 1);
+    assert!(miscounted.contains("`tint` is given 3 numbers, and holds 4"), "{miscounted}");
+    let misspelt = folder.fails("render sky.glsl --size 1x1 --set tnit=1 -o a.png", 0);
+    assert!(misspelt.contains("`tnit` is set, but the shader uses no such uniform"), "{misspelt}");
+}
+
+#[test]
+fn render_needs_a_fragment_shader() {
+    let folder = Folder::with(&[("a.vert", b"void main() { gl_Position = vec4(0.0); }")]);
+    assert!(folder.fails("render a.vert -o a.png", 1).contains("only a fragment shader draws a picture"));
+    assert!(!folder.0.path().join("a.png").exists());
+}

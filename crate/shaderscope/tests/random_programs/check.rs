@@ -5,7 +5,7 @@ use crate::random::Random;
 use shaderscope::internal::{Compilation, Goal, Host, Request, Source};
 use shaderscope::{OptLevel, Options};
 use shaderscope_interp::{Fragment, Memory, Program, Settings, draw};
-use shaderscope_ir::{Module, Sources, text, validate};
+use shaderscope_ir::{Detail, InstData, Module, Op, Sources, text, validate};
 use shaderscope_opt::{self as opt, Level, Pass, Target};
 use shaderscope_spirv::{EmitOptions, Flavor, emit, import_words};
 
@@ -122,4 +122,37 @@ pub fn check(source: &str, seed: u64) -> Result<(), Fault> {
         through_passes(module.clone(), passes, random.pick(&[Target::Vulkan, Target::WebGpu]), &expected)?;
     }
     Ok(())
+}
+
+/// The quick run would prove little if it let these through.
+#[test]
+fn faulty_passes_are_caught() {
+    fn spoil(module: &mut Module, change: fn(&mut InstData)) -> bool {
+        module.insts.ids().for_each(|inst| change(&mut module[inst]));
+        true
+    }
+    static OFF_BY_ONE: Pass = Pass {
+        name: "off-by-one",
+        help: "",
+        run: |module, _| spoil(module, |inst| inst.op = if inst.op == Op::Lt { Op::Le } else { inst.op }),
+    };
+    static NO_ZEROS: Pass = Pass {
+        name: "no-zeros",
+        help: "",
+        run: |module, _| {
+            spoil(module, |inst| {
+                if let Detail::Variable { zeroed, .. } = &mut inst.detail {
+                    *zeroed = false;
+                }
+            })
+        },
+    };
+    for pass in [&OFF_BY_ONE, &NO_ZEROS] {
+        let is_caught = |seed: u64| {
+            let module = lower(&crate::program::generate(seed), false).unwrap();
+            let expected = picture(&module).unwrap();
+            through_passes(module, vec![pass], Target::Vulkan, &expected).is_err_and(|fault| fault.culprit == pass.name)
+        };
+        assert!(crate::QUICK_SEEDS.into_iter().any(is_caught), "{} slipped through", pass.name);
+    }
 }
