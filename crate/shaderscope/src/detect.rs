@@ -93,7 +93,7 @@ impl Clues {
                 ([_, "#"], "version") => has_version = true,
                 // Shadertoy code often carries a `main` for other sites, behind an `#ifdef`.
                 (["void", "main"], "(") => clues.void_main |= conditionals == 0 || has_version,
-                (["half4" | "float4" | "vec4", "main"], "(") => clues.colour_main = true,
+                (["half4" | "float4" | "vec4", "main"], "(") => clues.colour_main |= conditionals == 0,
                 (_, "sk_FragColor" | "sk_FragCoord" | "sk_Position" | "sk_OutColor") => clues.skia_name = true,
                 (_, "OpMemoryModel" | "OpCapability") => clues.spirv = true,
                 (["fn", name], "(") if name.starts_with(is_word) => clues.function_keyword = true,

@@ -86,7 +86,8 @@ fn is_refused(module: &Module, inst: &InstData, index: usize) -> bool {
     }
 }
 
-/// The constants that hold a float which naga cannot write: NaN, an infinity, or the largest, which it rounds up.
+/// The constants that hold a float which does not survive as a literal: NaN, an infinity, the largest, which naga
+/// rounds up, or -0, whose sign Chromium drops.
 #[derive(Default)]
 struct Unwritable(SideTable<Value, Option<bool>>);
 
@@ -98,7 +99,10 @@ impl Unwritable {
 }
 
 fn holds_unwritable(module: &Module, ty: Type, components: &[Bits]) -> bool {
-    let is_unwritable = |&bits: &Bits| f32::from_bits(bits as u32).abs().to_bits() >= f32::MAX.to_bits();
+    let is_unwritable = |&bits: &Bits| {
+        let number = f32::from_bits(bits as u32);
+        !number.is_finite() || number.abs() == f32::MAX || (number == 0.0 && number.is_sign_negative())
+    };
     match ty.scalar() {
         Some(scalar) => scalar == Scalar::Float && components.iter().any(is_unwritable),
         None => parts(module, ty, components).any(|(ty, components)| holds_unwritable(module, ty, components)),
