@@ -105,6 +105,11 @@ fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
             let differ = builder.op(Op::Ne, &[x, y]);
             builder.op(Op::Not, &[differ])
         }
+        // Once it has folded them, SwiftShader can find two vectors of integer zeros unequal. It gets `!=` right.
+        (Op::Eq, &[x, y]) if is_vector && !scalar.is_float() => {
+            let differs = builder.op(Op::Ne, &[x, y]);
+            builder.op(Op::Not, &[differs])
+        }
         (Op::And, &[x, y]) if scalar == Scalar::Bool && is_vector => builder.op(Op::Select, &[x, y, x]),
         (Op::Or, &[x, y]) if scalar == Scalar::Bool && is_vector => builder.op(Op::Select, &[x, x, y]),
         (Op::Neg, &[x]) if scalar == Scalar::Uint => {
