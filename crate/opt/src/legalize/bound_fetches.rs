@@ -4,6 +4,8 @@
 //! texelFetch(image, at, 0)    =>    all(lessThan(uvec2(at), size)) ? texelFetch(image, at, 0) : vec4(0)
 //! ```
 //!
+//! A level past the last is left alone: Chromium reads the last one, in WebGL too, and shaders rely on that.
+//!
 //! Only sources in GL's style rely on it, so this runs before `flip` forgets which those are.
 
 use crate::rewrite::{Action, rewrite};
@@ -28,12 +30,7 @@ fn bounded(builder: &mut Builder, fetch: &InstData) -> Value {
     if let Some(offset) = fetch.operand_for(Role::Offset) {
         coordinate = super::expand_operations::offset_coordinate(builder, coordinate, offset);
     }
-    let mut is_inside = is_below(builder, coordinate, size);
-    if let Some(level) = level.filter(|&level| builder.module.as_index(level) != Some(0)) {
-        let levels = builder.op(Op::ImageLevels, &[image]);
-        let has_level = is_below(builder, level, levels);
-        is_inside = builder.op(Op::And, &[is_inside, has_level]);
-    }
+    let is_inside = is_below(builder, coordinate, size);
     let texel = builder.detailed(Op::Fetch, &fetch.operands, fetch.detail.clone());
     let (is_inside, zero) = (builder.splat(is_inside, 4), builder.module.zero(builder.ty(texel)));
     builder.op(Op::Select, &[is_inside, texel, zero])
