@@ -176,7 +176,7 @@ impl Layouter<'_> {
     fn pad(&mut self, members: &mut Vec<Member>, mut from: u32, to: u32) {
         let name = Some(self.module.names.intern("padding"));
         while from < to {
-            let vectors = if from % VEC4_BYTES == 0 { (to - from) / VEC4_BYTES } else { 0 };
+            let vectors = if from.is_multiple_of(VEC4_BYTES) { (to - from) / VEC4_BYTES } else { 0 };
             let array =
                 TypeKind::Array { element: Type::VEC4, length: ArrayLength::Fixed(vectors), stride: Some(VEC4_BYTES) };
             let ty = if vectors == 0 { Type::FLOAT } else { self.module.types.intern(array) };
