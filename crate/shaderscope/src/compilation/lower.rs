@@ -48,7 +48,7 @@ impl Compilation {
         }
         let module = self.or_stop(analysis.lower())?;
         self.problems.extend(flow::diagnose(&module, analysis.demands_assignment()));
-        self.annotations = Annotations::of(&analysis);
+        self.annotations = Annotations::of(analysis);
         self.problems.sort_by_key(|problem| (problem.span.file, problem.span.start));
         self.stop_on_error().map(|()| module)
     }
