@@ -16,6 +16,8 @@ export default defineConfig({
   base: './',
   cacheDir: '../node_modules/.vite',
   plugins: [standalonePlayer(), offlineWorker()],
+  // The dev server's scan for dependencies does not read this from tsconfig.json.
+  optimizeDeps: { rolldownOptions: { transform: { jsx: { importSource: 'preact' } } } },
   worker: { format: 'es' },
   build: {
     outDir: '../dist',
