@@ -10,6 +10,7 @@ import {
   reads,
   shows,
   source,
+  startEditing,
   test,
 } from './support';
 
@@ -94,6 +95,7 @@ test('a NaN is traced to its line, and an expression and the work are drawn over
   await expect(next(page)).toContainText('float root = sqrt');
   await expect(page.getByText('On line 10, sqrt -4.0 gives nan.')).toBeVisible();
 
+  await startEditing(page);
   await source(page).getByText('scaled').first().click();
   await page.keyboard.press('ArrowDown');
   await page.keyboard.press('End');

@@ -13,6 +13,7 @@ import {
   RED,
   shows,
   source,
+  startEditing,
   test,
   toy,
   type,
@@ -148,8 +149,29 @@ test('each tab has its own undo history', async ({ page }) => {
   await page.getByRole('tab', { name: 'Common' }).click();
   await type(page, '#define FIRST vec4(0, 1, 0, 1)');
   await page.getByRole('tab', { name: 'Image' }).click();
+  await startEditing(page);
   await source(page).press('ControlOrMeta+z');
   await shows(preview(page), GREEN);
+});
+
+test('what is typed before the editor’s tools have loaded can be undone, and a listing is searched', async ({
+  page,
+}) => {
+  let release = () => {};
+  const held = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route('**/tools-*.js', (route) => held.then(() => route.continue()));
+  await open(page, project(toy('vec4(1, 0, 0, 1)')));
+  await type(page, TWO_FUNCTIONS);
+  await shows(preview(page), GREEN);
+  await button(page, 'Search').click();
+  await page.getByRole('textbox', { name: 'Find' }).pressSequentially('step');
+  await expect(page.getByLabel('IR output').locator('.cm-searchMatch')).toHaveText(['step']);
+  release();
+  await startEditing(page);
+  await page.keyboard.press('ControlOrMeta+z');
+  await shows(preview(page), RED);
 });
 
 test('with compiling as you type off, Alt+Enter compiles', async ({ page }) => {
@@ -176,6 +198,7 @@ test('Vim keys', async ({ page }) => {
 
 test('a new line is indented, and a closing brace comes back', async ({ page }) => {
   await open(page, project('void f() {\n    if (true) {'));
+  await startEditing(page);
   await source(page).press('ControlOrMeta+End');
   await page.keyboard.type('\nreturn;\n}');
   await expect
@@ -185,6 +208,7 @@ test('a new line is indented, and a closing brace comes back', async ({ page }) 
 
 test('dragging a number with Alt changes it', async ({ page }) => {
   await open(page, project(toy('vec4(0, LEVEL, 0, 1)', 'const float LEVEL = 0.10;')));
+  await startEditing(page);
   const { x, y } = await source(page).getByText('0.10').boundingBox();
   await page.keyboard.down('Alt');
   await page.mouse.move(x + 8, y + 5);
@@ -219,6 +243,7 @@ test('completion, signature help, hover and go to definition', async ({ page }) 
     page,
     project({ Image: ['void mainImage(out vec4 color, vec2 at) { // é🙂\n\n}'], Common: [common] }),
   );
+  await startEditing(page);
   await source(page).locator('.cm-line').nth(1).click();
   await page.keyboard.type('color.xy = doub');
   await page.getByRole('option', { name: 'doubled' }).click();

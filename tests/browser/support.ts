@@ -77,6 +77,12 @@ export const source = (page) => page.getByRole('textbox', { name: 'Source', exac
 export const preview = (page) => page.getByLabel('Preview', { exact: true });
 export const button = (page, name) => page.getByRole('button', { name, exact: true });
 
+/** The editor's keys and hints load at the first sign of a user, and a test is quicker than any. */
+export async function startEditing(page) {
+  await source(page).focus();
+  await expect(source(page)).toHaveAttribute('aria-autocomplete');
+}
+
 export async function type(page, code) {
   await source(page).click();
   await page.keyboard.press('ControlOrMeta+A');

@@ -1,6 +1,5 @@
 // Completion, hover, signature help and go to definition. Each asks the compiler what names mean at a place.
 import { autocompletion, type CompletionContext, type CompletionResult } from '@codemirror/autocomplete';
-import { syntaxTree } from '@codemirror/language';
 import { type EditorState, type Extension, StateEffect, StateField } from '@codemirror/state';
 import {
   EditorView,
@@ -17,6 +16,7 @@ import type { Meaning } from '../../compiler/types';
 import { Prose } from '../widgets/Prose';
 import type { Workspace } from '../workspace';
 import { enclosingCall, parametersOf } from './calls';
+import { isInComment } from './highlight';
 
 const MOST_SIGNATURES = 6;
 /** How far back to look for the start of a call. */
@@ -25,10 +25,6 @@ const PAUSE_MS = 60;
 
 /** The names that can start at `offset` in the open tab, or just one of them. */
 type LookUp = (offset: number, only?: string) => Promise<Meaning[]>;
-
-function isInComment(state: EditorState, position: number): boolean {
-  return syntaxTree(state).resolveInner(position, -1).name === 'comment';
-}
 
 function element(content: JSX.Element): HTMLElement {
   const dom = document.createElement('div');

@@ -1,5 +1,5 @@
 // The compiler's diagnostics as marks in the editor, each with its explanation and its fix.
-import type { Diagnostic as Mark } from '@codemirror/lint';
+import { type Diagnostic as Mark, setDiagnostics } from '@codemirror/lint';
 import type { EditorView } from '@codemirror/view';
 import { render } from 'preact';
 import type { Diagnostic, Fix } from '../../compiler/types';
@@ -13,8 +13,7 @@ function applyFix(view: EditorView, { location, replacement }: Fix, drift: numbe
   view.focus();
 }
 
-/** The marks for the tab named `file`, whose text is `length` long. */
-export function marksFor(diagnostics: Diagnostic[], file: string, length: number): Mark[] {
+function marksFor(diagnostics: Diagnostic[], file: string, length: number): Mark[] {
   return diagnostics.flatMap((diagnostic): Mark[] => {
     const { location, severity, message, fix } = diagnostic;
     if (location?.file !== file) return [];
@@ -30,4 +29,9 @@ export function marksFor(diagnostics: Diagnostic[], file: string, length: number
         : [];
     return [{ from, to, severity, message, renderMessage, actions }];
   });
+}
+
+/** Marks those that are in the tab named `file`. */
+export function markDiagnostics(view: EditorView, diagnostics: Diagnostic[], file: string): void {
+  view.dispatch(setDiagnostics(view.state, marksFor(diagnostics, file, view.state.doc.length)));
 }

@@ -1,33 +1,39 @@
-// Highlighting. A language is a list of patterns; the first that matches gives a token its kind.
-import { StreamLanguage, type StreamParser } from '@codemirror/language';
+// The languages, for highlighting. Each is a list of patterns; the first that matches gives a token its kind.
 import type { Language } from '../../compiler/types';
 import type { OutputName } from '../../project/model';
 
 type Rule = [pattern: RegExp, token: string];
 
-const words = (list: string) => new RegExp(`^(?:${list.trim().replace(/\s+/g, '|')})\\b`);
+export interface Syntax {
+  /** Sticky patterns, for all but comments. */
+  rules: Rule[];
+  lineComment: string;
+  /** Finds the comments, and the strings, inside which none starts. */
+  comments: RegExp;
+}
 
-const NUMBER: Rule = [/^(?:0x[\da-f]+|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?:lf|ul|[fuilh])?/i, 'number'];
-const STRING: Rule = [/^"(?:[^"\\]|\\.)*"?/, 'string'];
+const words = (list: string) => new RegExp(`(?:${list.trim().replace(/\s+/g, '|')})\\b`, 'y');
+
+const NUMBER: Rule = [/(?:0x[\da-f]+|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?:lf|ul|[fuilh])?/iy, 'number'];
+const STRING: Rule = [/"(?:[^"\\]|\\.)*"?/y, 'string'];
 const BOOLEAN: Rule = [words('true false'), 'number'];
-const CALL: Rule = [/^[a-z_]\w*(?=\s*\()/i, 'variableName.function'];
-const NAME: Rule = [/^[a-z_]\w*/i, 'variableName'];
-const OPERATOR: Rule = [/^[-+*/%=<>!&|^~?:]/, 'operator'];
+const CALL: Rule = [/[a-z_]\w*(?=\s*\()/iy, 'function'];
+const NAME: Rule = [/[a-z_]\w*/iy, 'name'];
+const OPERATOR: Rule = [/[-+*/%=<>!&|^~?:]/y, 'operator'];
 const CONTROL = 'if else for while do switch case default break continue return discard struct const';
 const GLSL_TYPES = String.raw`void bool u?int(?:64_t)? u?short float half double (?:[biud]|[iu]64)?vec[234] d?mat[234](?:x[234])?
   (?:float|half|u?int|u?short|bool)[234](?:x[234])? [iu]?(?:sampler|image|texture)(?:[123]D|Cube|Buffer)\w*`;
 
 /** GLSL and SkSL, and near enough MSL and HLSL. */
 const C_LIKE: Rule[] = [
-  [/^\/\/.*/, 'comment'],
-  [/^#\s*\w+/, 'meta'],
+  [/#\s*\w+/y, 'meta'],
   [
     words(`${CONTROL} in out inout uniform buffer shared attribute varying layout precision highp mediump lowp flat smooth
     noperspective centroid invariant precise readonly writeonly coherent restrict inline noinline using static`),
     'keyword',
   ],
-  [words(`${GLSL_TYPES} shader colorFilter blender`), 'typeName'],
-  [/^(?:gl_|sk_|i(?=[A-Z]))\w+/, 'variableName.standard'],
+  [words(`${GLSL_TYPES} shader colorFilter blender`), 'type'],
+  [/(?:gl_|sk_|i(?=[A-Z]))\w+/y, 'input'],
   BOOLEAN,
   NUMBER,
   STRING,
@@ -37,14 +43,13 @@ const C_LIKE: Rule[] = [
 ];
 
 const WGSL: Rule[] = [
-  [/^\/\/.*/, 'comment'],
-  [/^@\w+/, 'meta'],
+  [/@\w+/y, 'meta'],
   [words(`${CONTROL} fn let var loop continuing alias override enable diagnostic`), 'keyword'],
   [
     words(
       String.raw`bool [fiu]32 f16 vec[234][fiuh]? mat[234]x[234][fh]? array atomic ptr sampler\w* texture_\w+`,
     ),
-    'typeName',
+    'type',
   ],
   BOOLEAN,
   NUMBER,
@@ -54,11 +59,10 @@ const WGSL: Rule[] = [
 ];
 
 const SPIRV: Rule[] = [
-  [/^;.*/, 'comment'],
-  [/^%[\w.]+/, 'variableName.standard'],
-  [/^OpType\w+/, 'typeName'],
-  [/^Op(?:Function|FunctionEnd|Label|Branch\w*|\w+Merge|Switch|Return\w*|Kill|Phi)\b/, 'keyword'],
-  [/^Op[A-Z]\w*/, 'variableName.function'],
+  [/%[\w.]+/y, 'input'],
+  [/OpType\w+/y, 'type'],
+  [/Op(?:Function|FunctionEnd|Label|Branch\w*|\w+Merge|Switch|Return\w*|Kill|Phi)\b/y, 'keyword'],
+  [/Op[A-Z]\w*/y, 'function'],
   NUMBER,
   STRING,
   NAME,
@@ -66,46 +70,29 @@ const SPIRV: Rule[] = [
 ];
 
 const IR: Rule[] = [
-  [/^[;⋯].*/, 'comment'],
-  [/^%[\w.']+/, 'variableName.standard'],
-  [/^@[\w.']+/, 'meta'],
+  [/%[\w.']+/y, 'input'],
+  [/@[\w.']+/y, 'meta'],
   [words(`${CONTROL} fn block loop exit repeat unreachable entry global`), 'keyword'],
-  [words(`${GLSL_TYPES} ptr`), 'typeName'],
+  [words(`${GLSL_TYPES} ptr`), 'type'],
   BOOLEAN,
   NUMBER,
   STRING,
-  [/^[a-z_]\w*(?=:)/i, 'variableName'],
-  [/^[a-z_]\w*/, 'variableName.function'],
+  [/[a-z_]\w*(?=:)/iy, 'name'],
+  [/[a-z_]\w*/y, 'function'],
   NAME,
   OPERATOR,
 ];
 
-function define(rules: Rule[], lineComment: string): StreamLanguage<unknown> {
-  const parser: StreamParser<{ isInComment: boolean }> = {
-    startState: () => ({ isInComment: false }),
-    languageData: { commentTokens: { line: lineComment } },
-    token(stream, state) {
-      if (stream.eatSpace()) return null;
-      if (state.isInComment || (lineComment === '//' && stream.match('/*'))) {
-        state.isInComment = !stream.match(/^.*?\*\//);
-        if (state.isInComment) stream.skipToEnd();
-        return 'comment';
-      }
-      const rule = rules.find(([pattern]) => stream.match(pattern));
-      if (!rule) stream.next();
-      return rule?.[1] ?? null;
-    },
-  };
-  return StreamLanguage.define(parser);
-}
+const SLASHES = { lineComment: '//', comments: /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g };
+const SEMICOLONS = { lineComment: ';', comments: /[;⋯].*|"(?:[^"\\\n]|\\.)*"/g };
 
-const cLike = define(C_LIKE, '//');
-const OTHERS: Partial<Record<Language | OutputName, StreamLanguage<unknown>>> = {
-  wgsl: define(WGSL, '//'),
-  spirv: define(SPIRV, ';'),
-  ir: define(IR, ';'),
+const cLike: Syntax = { rules: C_LIKE, ...SLASHES };
+const OTHERS: Partial<Record<Language | OutputName, Syntax>> = {
+  wgsl: { rules: WGSL, ...SLASHES },
+  spirv: { rules: SPIRV, ...SEMICOLONS },
+  ir: { rules: IR, ...SEMICOLONS },
 };
 
-export function highlighterFor(language: Language | OutputName | undefined): StreamLanguage<unknown> {
+export function syntaxOf(language: Language | OutputName | undefined): Syntax {
   return (language && OTHERS[language]) ?? cLike;
 }

@@ -1,21 +1,6 @@
 // What the editor and the output panes have in common. Their colours are in styles/code.css.
-import { syntaxHighlighting } from '@codemirror/language';
-import { search, searchKeymap } from '@codemirror/search';
 import { type Extension, type Range, StateEffect, StateField } from '@codemirror/state';
 import { Decoration, type DecorationSet, drawSelection, EditorView, keymap } from '@codemirror/view';
-import { tagHighlighter, tags } from '@lezer/highlight';
-
-const highlighter = tagHighlighter([
-  { tag: tags.comment, class: 'token-comment' },
-  { tag: tags.keyword, class: 'token-keyword' },
-  { tag: tags.typeName, class: 'token-type' },
-  { tag: tags.number, class: 'token-number' },
-  { tag: tags.string, class: 'token-string' },
-  { tag: tags.meta, class: 'token-meta' },
-  { tag: tags.operator, class: 'token-operator' },
-  { tag: tags.function(tags.variableName), class: 'token-function' },
-  { tag: tags.standard(tags.variableName), class: 'token-input' },
-]);
 
 /** Lights these lines, counted from 1, in place of those lit before. */
 export const lightLines = StateEffect.define<number[]>();
@@ -34,14 +19,17 @@ const litLines = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+export function startSearch(view: EditorView): boolean {
+  void import('./search').then(({ openSearch }) => openSearch(view));
+  return true;
+}
+
 export function codeLook(label: string): Extension {
   return [
     EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
-    syntaxHighlighting(highlighter),
     drawSelection(),
     litLines,
-    search({ top: true }),
-    keymap.of(searchKeymap),
+    keymap.of([{ key: 'Mod-f', run: startSearch }]),
   ];
 }
 

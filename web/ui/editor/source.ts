@@ -1,10 +1,5 @@
 // The source editor, kept in step with a workspace. Each tab has its own state, and so its own undo history.
-import { closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
-import { defaultKeymap, history, historyKeymap, indentWithTab } from '@codemirror/commands';
-import { bracketMatching } from '@codemirror/language';
-import { lintKeymap, setDiagnostics } from '@codemirror/lint';
-import { highlightSelectionMatches } from '@codemirror/search';
-import { Compartment, EditorState, type Extension } from '@codemirror/state';
+import { Compartment, EditorState, type Extension, type Text } from '@codemirror/state';
 import {
   EditorView,
   highlightActiveLine,
@@ -13,23 +8,31 @@ import {
   lineNumbers,
   type ViewUpdate,
 } from '@codemirror/view';
-import { computed, effect, type ReadonlySignal, untracked } from '@preact/signals';
+import { computed, effect, type ReadonlySignal, signal, untracked } from '@preact/signals';
 import { findPass, setCode } from '../../project/edit';
 import type { PassName } from '../../project/model';
 import { sourceLinks } from '../linking/source';
 import type { Workspace } from '../workspace';
-import { assistance } from './assist';
-import { marksFor } from './diagnostics';
-import { braceIndentation } from './indent';
-import { highlighterFor } from './languages';
+import { highlighting } from './highlight';
+import { syntaxOf } from './languages';
 import { codeLook, lightLines } from './look';
-import { numberDragging } from './numbers';
+
+/** Any of these says that someone is there, well before their first edit. */
+const SIGNS_OF_LIFE = ['pointermove', 'pointerdown', 'keydown', 'focusin'];
+
+const tools = signal<typeof import('./tools') | undefined>(undefined);
+
+async function loadTools(): Promise<void> {
+  tools.value = await import('./tools');
+}
 
 export class SourceEditor {
   readonly #view: EditorView;
   readonly #settings = new Compartment();
   readonly #resting = new Map<PassName, EditorState>();
   #shown?: { tab: PassName; opened: number };
+  /** The tab's text when it was shown, for as long as it has no undo history. */
+  #firstText?: Text;
   readonly #stops: (() => void)[];
 
   /** `extra` comes before the editor's own keys, as Vim's must. */
@@ -47,12 +50,16 @@ export class SourceEditor {
         this.#show(tab.value, opened.value);
         work();
       });
+    const editing = computed(() => tools.value?.editing(workspace) ?? []);
+    const listening = new AbortController();
+    for (const type of SIGNS_OF_LIFE)
+      addEventListener(type, loadTools, { once: true, capture: true, signal: listening.signal });
     this.#stops = [
+      () => listening.abort(),
       onShown(() => this.#adopt(code.value)),
-      onShown(() => {
-        const settings = [extra?.value ?? [], highlighterFor(language.value)];
-        this.#later(() => this.#view.dispatch({ effects: this.#settings.reconfigure(settings) }));
-      }),
+      onShown(() =>
+        this.#configure([extra?.value ?? [], highlighting(syntaxOf(language.value)), editing.value]),
+      ),
       onShown(() => this.#markDiagnostics()),
       onShown(() => this.#light()),
       onShown(() => this.#travel()),
@@ -82,7 +89,18 @@ export class SourceEditor {
         ? kept
         : EditorState.create({ doc, extensions: this.#extensions(tab) }),
     );
+    this.#firstText = tools.peek() ? undefined : this.#view.state.doc;
     this.#later(() => this.#view.dispatch({ scrollIntoView: true }));
+  }
+
+  #configure(settings: Extension): void {
+    const loaded = tools.peek();
+    this.#later(() => {
+      this.#view.dispatch({ effects: this.#settings.reconfigure(settings) });
+      if (!loaded || !this.#firstText) return;
+      loaded.recordChangeFrom(this.#firstText, this.#view);
+      this.#firstText = undefined;
+    });
   }
 
   /** Takes in a change made elsewhere, such as a fix from the list of problems. It can be undone. */
@@ -101,12 +119,12 @@ export class SourceEditor {
   }
 
   #markDiagnostics(): void {
-    const [build, tab] = [this.workspace.build.value, this.workspace.tab.value];
+    const [build, tab, loaded] = [this.workspace.build.value, this.workspace.tab.value, tools.value];
+    if (!loaded && build?.diagnostics.length) void loadTools();
     this.#later(() => {
-      const { state } = this.#view;
       // After further typing the old marks move with the text, until a compile catches up.
-      if (!build || findPass(build.project, tab)?.code !== state.doc.toString()) return;
-      this.#view.dispatch(setDiagnostics(state, marksFor(build.diagnostics, tab, state.doc.length)));
+      if (!build || findPass(build.project, tab)?.code !== this.#view.state.doc.toString()) return;
+      loaded?.markDiagnostics(this.#view, build.diagnostics, tab);
     });
   }
 
@@ -165,28 +183,22 @@ export class SourceEditor {
       void this.workspace.compile();
       return true;
     };
+    // The browser's own would select only the lines in view, until the tools have loaded.
+    const selectAll = (view: EditorView) => {
+      view.dispatch({ selection: { anchor: 0, head: view.state.doc.length } });
+      return true;
+    };
     return [
       this.#settings.of([]),
       codeLook('Source'),
       lineNumbers(),
       sourceLinks(this.workspace, tab),
-      history(),
       highlightActiveLine(),
       highlightActiveLineGutter(),
-      highlightSelectionMatches(),
-      bracketMatching(),
-      closeBrackets(),
-      braceIndentation,
-      numberDragging,
-      assistance(this.workspace),
       EditorState.allowMultipleSelections.of(true),
       keymap.of([
         { key: 'Alt-Enter', run: compile },
-        ...closeBracketsKeymap,
-        ...defaultKeymap,
-        ...historyKeymap,
-        ...lintKeymap,
-        indentWithTab,
+        { key: 'Mod-a', run: selectAll },
       ]),
       EditorView.updateListener.of((update) => this.#onUpdate(tab, update)),
     ];

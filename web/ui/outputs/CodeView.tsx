@@ -7,7 +7,8 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Listing, Source } from '../../compiler/types';
 import type { OutputName } from '../../project/model';
 import { showStop, stopMarks } from '../debugger/marks';
-import { highlighterFor } from '../editor/languages';
+import { highlighting } from '../editor/highlight';
+import { syntaxOf } from '../editor/languages';
 import { codeLook, lightLines } from '../editor/look';
 import type { Stop } from '../inspection';
 import { OUTPUT_LABELS } from '../labels';
@@ -51,7 +52,7 @@ function extensionsFor(shown: Shown, places: Places): Extension {
     hoverTooltip(async (view, at) => (await import('../linking/meanings')).explain(view, at, language));
   return [
     codeLook(`${OUTPUT_LABELS[language]} output`),
-    highlighterFor(language),
+    highlighting(syntaxOf(language)),
     EditorState.readOnly.of(true),
     EditorView.editable.of(false),
     isDiff ? EditorView.editorAttributes.of({ class: 'diff' }) : lineNumbers(),

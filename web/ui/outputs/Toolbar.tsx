@@ -1,8 +1,8 @@
 // The line over an output: what it is, and ways to search it and to take it away.
-import { openSearchPanel } from '@codemirror/search';
 import { EditorView } from '@codemirror/view';
 import type { ComponentChildren, JSX } from 'preact';
 import { useRef } from 'preact/hooks';
+import { startSearch } from '../editor/look';
 import { CopyButton, Select } from '../widgets/fields';
 import { IconButton } from '../widgets/Icon';
 
@@ -17,7 +17,7 @@ export function Toolbar({ text, onDownload, children }: ToolbarProps): JSX.Eleme
   const search = () => {
     const last = [...(bar.current?.parentElement?.querySelectorAll<HTMLElement>('.cm-editor') ?? [])].at(-1);
     const view = last && EditorView.findFromDOM(last);
-    if (view) openSearchPanel(view);
+    if (view) startSearch(view);
   };
   return (
     <div class="toolbar" ref={bar}>

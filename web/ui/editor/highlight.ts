@@ -1,0 +1,93 @@
+// Colours the text that is in view. Only a block comment reaches past its line, so no parse is needed.
+import { EditorState, type Extension, Facet, RangeSetBuilder, type Text } from '@codemirror/state';
+import {
+  Decoration,
+  type DecorationSet,
+  type EditorView,
+  ViewPlugin,
+  type ViewUpdate,
+} from '@codemirror/view';
+import { type Syntax, syntaxOf } from './languages';
+
+interface Span {
+  from: number;
+  to: number;
+}
+
+const syntaxFacet = Facet.define<Syntax, Syntax>({ combine: ([syntax]) => syntax ?? syntaxOf(undefined) });
+const found = new WeakMap<Text, { syntax: Syntax; comments: Span[] }>();
+
+function commentsOf(state: EditorState): Span[] {
+  const [known, syntax] = [found.get(state.doc), state.facet(syntaxFacet)];
+  if (known?.syntax === syntax) return known.comments;
+  const comments = [...state.doc.toString().matchAll(syntax.comments)]
+    .filter(([text]) => !text.startsWith('"'))
+    .map(({ index, 0: text }) => ({ from: index, to: index + text.length }));
+  found.set(state.doc, { syntax, comments });
+  return comments;
+}
+
+/** Whether the character before the position is. */
+export function isInComment(state: EditorState, position: number): boolean {
+  return commentsOf(state).some(({ from, to }) => from < position && position <= to);
+}
+
+function* codeTokens(state: EditorState, { from, to }: Span): Generator<Span & { kind: string }> {
+  const { rules } = state.facet(syntaxFacet);
+  let start = from;
+  for (const line of state.sliceDoc(from, to).split('\n')) {
+    for (let at = 0; at < line.length; ) {
+      const rule =
+        line[at] === ' '
+          ? undefined
+          : rules.find(([pattern]) => {
+              pattern.lastIndex = at;
+              return pattern.test(line);
+            });
+      const end = rule?.[0].lastIndex ?? at + 1;
+      if (rule && rule[1] !== 'name') yield { from: start + at, to: start + end, kind: rule[1] };
+      at = end;
+    }
+    start += line.length + 1;
+  }
+}
+
+export function* tokensIn(state: EditorState, { from, to }: Span): Generator<Span & { kind: string }> {
+  let at = from;
+  for (const comment of commentsOf(state)) {
+    if (comment.to <= from || comment.from >= to) continue;
+    const start = Math.max(from, comment.from);
+    yield* codeTokens(state, { from: at, to: start });
+    at = Math.min(to, comment.to);
+    yield { from: start, to: at, kind: 'comment' };
+  }
+  yield* codeTokens(state, { from: at, to });
+}
+
+function marksIn({ state, visibleRanges }: EditorView): DecorationSet {
+  const marks = new RangeSetBuilder<Decoration>();
+  for (const range of visibleRanges) {
+    for (const { from, to, kind } of tokensIn(state, range))
+      marks.add(from, to, Decoration.mark({ class: `token-${kind}` }));
+  }
+  return marks.finish();
+}
+
+const colours = ViewPlugin.define(
+  (view) => ({
+    marks: marksIn(view),
+    update({ docChanged, viewportChanged, startState, state }: ViewUpdate) {
+      if (docChanged || viewportChanged || startState.facet(syntaxFacet) !== state.facet(syntaxFacet))
+        this.marks = marksIn(view);
+    },
+  }),
+  { decorations: ({ marks }) => marks },
+);
+
+export function highlighting(syntax: Syntax): Extension {
+  return [
+    syntaxFacet.of(syntax),
+    EditorState.languageData.of(() => [{ commentTokens: { line: syntax.lineComment } }]),
+    colours,
+  ];
+}

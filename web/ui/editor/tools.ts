@@ -1,0 +1,41 @@
+// All that the editor needs for changing a shader, and not for showing one. It loads once someone is there.
+import { closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
+import { defaultKeymap, history, historyKeymap, indentWithTab } from '@codemirror/commands';
+import { bracketMatching } from '@codemirror/language';
+import { lintKeymap } from '@codemirror/lint';
+import { highlightSelectionMatches } from '@codemirror/search';
+import { type Extension, type Text, Transaction } from '@codemirror/state';
+import { type EditorView, keymap } from '@codemirror/view';
+import type { Workspace } from '../workspace';
+import { assistance } from './assist';
+import { braceIndentation } from './indent';
+import { numberDragging } from './numbers';
+import { searching } from './search';
+
+export { markDiagnostics } from './diagnostics';
+
+export function editing(workspace: Workspace): Extension {
+  return [
+    searching,
+    history(),
+    highlightSelectionMatches(),
+    bracketMatching(),
+    closeBrackets(),
+    braceIndentation,
+    numberDragging,
+    assistance(workspace),
+    keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...lintKeymap, indentWithTab]),
+  ];
+}
+
+/** Makes the change from `first` over again, so that what was typed before there was a history can be undone. */
+export function recordChangeFrom(first: Text, view: EditorView): void {
+  const { state } = view;
+  if (state.doc.eq(first)) return;
+  const back = state.update({
+    changes: { from: 0, to: state.doc.length, insert: first },
+    annotations: Transaction.addToHistory.of(false),
+  });
+  const changes = { from: 0, to: first.length, insert: state.doc };
+  view.dispatch([back, back.state.update({ changes, selection: state.selection })]);
+}
