@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Rolldown } from 'vite';
 import { defineConfig } from 'vitest/config';
 import { offlineWorker, standalonePlayer } from './scripts/vite-plugins.ts';
 
@@ -10,6 +11,20 @@ const MODULES = {
   compile: inWeb('compiler/compile.ts'),
   vite: inWeb('compiler/vite.ts'),
 };
+
+/**
+ * Puts the code that the page starts with into three files. They compress far better than the dozens that
+ * come of splitting it wherever some late module needs a part.
+ */
+function firstChunk(id: string, graph: Rolldown.ChunkingContext): string | undefined {
+  const users = new Set([id]);
+  for (const user of users) for (const next of graph.getModuleInfo(user)?.importers ?? []) users.add(next);
+  users.delete(id);
+  // What also runs in Node stays apart from the DOM.
+  if (users.has(MODULES.compile) || users.has(MODULES.vite)) return undefined;
+  if (!users.has(inWeb('ui/page/main.tsx'))) return undefined;
+  return users.has(MODULES.embed) ? 'preview' : users.has(inWeb('ui/embed/code.ts')) ? 'panes' : 'page';
+}
 
 export default defineConfig({
   root: 'web',
@@ -30,8 +45,14 @@ export default defineConfig({
     license: { fileName: 'licenses/javascript.md' },
     rolldownOptions: {
       input: { index: inWeb('index.html'), frame: inWeb('frame.html'), ...MODULES },
-      preserveEntrySignatures: 'exports-only',
-      output: { entryFileNames: ({ name }) => (name in MODULES ? '[name].js' : 'assets/[name]-[hash].js') },
+      preserveEntrySignatures: 'allow-extension',
+      output: {
+        entryFileNames: ({ name }) => (name in MODULES ? '[name].js' : 'assets/[name]-[hash].js'),
+        codeSplitting: {
+          groups: [{ name: firstChunk, debugName: 'first' }],
+          includeDependenciesRecursively: false,
+        },
+      },
     },
   },
   test: { include: ['**/*.test.ts'], testTimeout: 60_000 },

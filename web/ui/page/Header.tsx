@@ -5,7 +5,6 @@ import type { Language } from '../../compiler/types';
 import { newProject, setLevel } from '../../project/edit';
 import { LANGUAGES, PANE_NAMES } from '../../project/model';
 import { TEMPLATES } from '../../project/templates';
-import { exportHtml, exportPng, exportProject } from '../export/commands';
 import { LANGUAGE_LABELS } from '../labels';
 import { Select } from '../widgets/fields';
 import { chooseFiles } from '../widgets/files';
@@ -21,6 +20,7 @@ export interface DialogProps extends PageProps {
 }
 
 type DialogName = keyof typeof import('./dialogs');
+type ExportName = Extract<keyof typeof import('../export/commands'), `export${string}`>;
 
 const LEVELS = [
   [0, '-O0'],
@@ -57,8 +57,9 @@ export function Header({ workspace, session }: PageProps): JSX.Element {
   const [open, setOpen] = useState<{ Dialog: ComponentType<DialogProps> } | undefined>(undefined);
   const show = (name: DialogName) => () =>
     import('./dialogs').then((all) => setOpen({ Dialog: all[name] }), reportFailure);
-  const attempt = (command: (workspace: Workspace) => Promise<void>) => () =>
-    command(workspace).catch(reportFailure);
+  const save = (name: ExportName) => () =>
+    import('../export/commands').then((all) => all[name](workspace)).catch(reportFailure);
+  const openFiles = async () => session.openFiles(await chooseFiles({ multiple: true }));
   const disabled = !workspace.running.value;
 
   const projects: MenuItem[] = [
@@ -66,14 +67,14 @@ export function Header({ workspace, session }: PageProps): JSX.Element {
     { label: 'Lessons', run: show('LessonsDialog') },
     { label: 'Library', run: show('LibraryDialog') },
     { label: 'New', run: () => session.openProject(newProject(TEMPLATES.Image)) },
-    { label: 'Open', run: attempt(async () => session.openFiles(await chooseFiles({ multiple: true }))) },
+    { label: 'Open', run: () => openFiles().catch(reportFailure) },
   ];
   const exports: MenuItem[] = [
-    { label: 'Picture', hint: '.png', disabled, run: attempt(exportPng) },
+    { label: 'Picture', hint: '.png', disabled, run: save('exportPng') },
     { label: 'Video clip…', hint: '.webm', disabled, run: show('ClipDialog') },
-    { label: 'Web page', hint: '.html', disabled, run: attempt(exportHtml) },
+    { label: 'Web page', hint: '.html', disabled, run: save('exportHtml') },
     { label: 'WGSL for an engine…', hint: '.wgsl', disabled, run: show('EngineDialog') },
-    { label: 'Project file', hint: '.json', run: attempt(exportProject) },
+    { label: 'Project file', hint: '.json', run: save('exportProject') },
   ];
   const settings = { label: 'Settings', run: show('SettingsDialog') };
   const present = { label: 'Present', run: () => workspace.look({ presented: [...PANE_NAMES] }) };

@@ -1,7 +1,6 @@
 // Which project this tab has open: how it gets there, and how it is kept.
 import { effect, signal } from '@preact/signals';
 import { ask } from '../../compiler/shared';
-import { FIRST_EXAMPLE } from '../../examples/first';
 import { Autosave } from '../../project/autosave';
 import { download, readFile, readFiles } from '../../project/files';
 import { type Claim, Library } from '../../project/library';
@@ -34,7 +33,7 @@ export class Session {
 
   async start(): Promise<void> {
     const isOpen = (await this.#openLink()) || (await this.#openLast().catch(() => false));
-    if (!isOpen) this.openProject(FIRST_EXAMPLE);
+    if (!isOpen) this.openProject((await import('../../examples/first')).FIRST_EXAMPLE);
     addEventListener('hashchange', () => this.#openLink());
     effect(() => {
       this.#saveChanges();

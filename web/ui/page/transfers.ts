@@ -3,7 +3,6 @@ import { ask } from '../../compiler/shared';
 import { findPass } from '../../project/edit';
 import { isMedia, looksLikeJson, readJson } from '../../project/files';
 import { isShadertoyAddress } from '../../project/shadertoy';
-import { putFileOnChannel } from '../source/ChannelDialog';
 import type { Workspace } from '../workspace';
 import { notify, reportFailure } from './notices';
 import type { Session } from './session';
@@ -24,6 +23,7 @@ async function dropMedia(workspace: Workspace, file: File, target: Element): Pro
   const index = aimed === undefined ? free : Number(aimed);
   if (index === undefined)
     throw new Error('All four channels are in use. Drop the file on the one to replace.');
+  const { putFileOnChannel } = await import('../source/ChannelDialog');
   await putFileOnChannel(workspace, index, file);
   notify(`${file.name} is on channel ${index}.`);
 }

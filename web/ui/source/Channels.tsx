@@ -5,12 +5,16 @@ import { findPass } from '../../project/edit';
 import { CHANNEL_COUNT } from '../../project/model';
 import { channelFor } from '../../render/prepare';
 import { slotsOf } from '../../render/scene';
+import { useLoaded } from '../widgets/hooks';
 import type { Workspace } from '../workspace';
-import { ChannelDialog } from './ChannelDialog';
 import { InputSwatch, inputLabel } from './InputTile';
 
 export function Channels({ workspace }: { workspace: Workspace }): JSX.Element | null {
   const [editing, setEditing] = useState<number | undefined>(undefined);
+  const dialog = useLoaded(
+    () => (editing === undefined ? undefined : import('./ChannelDialog')),
+    [editing],
+  ).value;
   const [project, tab] = [workspace.project.value, workspace.tab.value];
   const running = workspace.running.value?.scene.passes.find(({ name }) => name === tab);
   const slots = running ? slotsOf(running) : [];
@@ -46,7 +50,9 @@ export function Channels({ workspace }: { workspace: Workspace }): JSX.Element |
             </button>
           ),
       )}
-      {edited && <ChannelDialog workspace={workspace} {...edited} onClose={() => setEditing(undefined)} />}
+      {edited && dialog && (
+        <dialog.ChannelDialog workspace={workspace} {...edited} onClose={() => setEditing(undefined)} />
+      )}
     </div>
   );
 }
