@@ -72,6 +72,20 @@ test.describe('through the embed', () => {
     });
   });
 
+  test('as in Shadertoy, a sampler of Common’s own reads channel 0, and a discard leaves a buffer alone', async ({
+    page,
+  }) => {
+    await isGreen(
+      page,
+      {
+        Image: [toy(verdict(`own() == 7.0 && ${FETCH}.x == 7.0`)), reads('Buffer A')],
+        Common: ['uniform sampler2D first; float own() { return texelFetch(first, ivec2(0), 0).x; }'],
+        'Buffer A': ['void mainImage(out vec4 color, vec2 at) { color = vec4(7); if (iFrame > 1) discard; }'],
+      },
+      { frames: 4 },
+    );
+  });
+
   const STRIPES = [toy('vec4(mod(floor(at.x), 2.0))')];
   const sampled = (expression, settings) => ({
     Image: [toy(expression), reads('Buffer A', settings)],

@@ -32,10 +32,17 @@ export interface Slot {
   channel: number;
 }
 
-/** `iChannelN` and glslCanvas's `u_bufferN` read channel N. Other textures take the channels that are left, in order. */
+/**
+ * `iChannelN` and glslCanvas's `u_bufferN` read channel N. Other textures take the channels that are left, in
+ * order, except beside an `iChannelN`: Shadertoy leaves those on channel 0, and its authors use that in Common.
+ */
 export function slotsOf(pass: Pick<ScenePass, 'shader' | 'vertex'>): Slot[] {
   const textures = bindingsOf(pass).filter(({ kind, name }) => kind === 'texture' && name !== BACKBUFFER);
-  const numbered = textures.map(({ name }) => numberedChannel(name) ?? -1);
+  const isShadertoy = textures.some(({ name }) => /^iChannel[0-3]$/.test(name));
+  const first = textures.find(({ name }) => name === 'iChannel0')?.dimension ?? '2d';
+  const numbered = textures.map(
+    ({ name, dimension }) => numberedChannel(name) ?? (isShadertoy && dimension === first ? 0 : -1),
+  );
   const free = Array.from({ length: textures.length + CHANNEL_COUNT }, (_, i) => i).filter(
     (i) => !numbered.includes(i),
   );
