@@ -6,7 +6,7 @@ import type { Frame } from './inputs';
 import { Renderer } from './renderer';
 import type { Scene } from './scene';
 
-/** `iDate` stands still, so that the same take always gives the same frames. */
+/** So that the same take always gives the same frames. */
 const FIXED_DATE = new Date(2020, 1, 2, 1);
 
 export const NO_GRAPHICS =
@@ -17,6 +17,8 @@ export interface Take extends Size {
   frames: number;
   rate: number;
   orbit?: Orbit;
+  /** `iDate` runs on from this. Without it, `iDate` stands still. */
+  startDate?: Date;
 }
 
 /** Runs the scene from empty buffers with no input. `eachFrame` may read each frame; the last is given back. */
@@ -28,7 +30,7 @@ export async function record(
 ): Promise<ImageData> {
   const backend = await sharedBackend();
   if (!backend) throw new PreviewError(NO_GRAPHICS);
-  const { width, height, rate, orbit = FIRST_ORBIT } = take;
+  const { width, height, rate, startDate, orbit = FIRST_ORBIT } = take;
   const isValid = (side: number) => Number.isInteger(side) && side >= 1 && side <= backend.maxTextureSize;
   if (!isValid(width) || !isValid(height)) {
     throw new RangeError(
@@ -43,8 +45,9 @@ export async function record(
     await renderer.load(scene);
     for (let index = 0; index < take.frames; index++) {
       const time = take.time + index / rate;
-      const idle = { mouse: [0, 0, 0, 0], pointer: [0, 0], date: FIXED_DATE } as const;
-      const frame: Frame = { ...idle, time, delta: 1 / rate, index, rate, orbit };
+      const date = startDate ? new Date(Number(startDate) + (1000 * index) / rate) : FIXED_DATE;
+      const idle = { mouse: [0, 0, 0, 0], pointer: [0, 0] } as const;
+      const frame: Frame = { ...idle, time, date, delta: 1 / rate, index, rate, orbit };
       await Promise.all(renderer.feeds.all.map((feed) => feed.seek?.(time)));
       await backend.measure(() => renderer.draw(frame, false));
       await eachFrame?.(renderer, index);

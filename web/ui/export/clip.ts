@@ -39,6 +39,7 @@ export async function recordClip(
     time: start,
     frames: seconds * rate,
     orbit: workspace.player.input.orbit,
+    startDate: new Date(),
   };
   try {
     await workspace.alone(() =>
