@@ -4,7 +4,7 @@ import { run, which } from './shell.mjs';
 import { WASM_TARGET, wasmToolchain } from './toolchain.mjs';
 
 /** Each is built alone, so that Cargo does not give one the features of another. */
-export const PACKAGES = ['shaderscope-wasm', 'shaderscope-translate'];
+export const PACKAGES = ['shaderscope-wasm', 'shaderscope-wasm-full'];
 /** Apart from `target/debug`, because the wasm toolchain may be another version of Rust. */
 const TARGET_FOLDER = 'target/wasm';
 

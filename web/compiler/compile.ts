@@ -1,7 +1,6 @@
 // The npm package's entry: the compiler as one function, for Node and for browsers.
-import { startCompilation } from './compilation';
-import { loadCompiler } from './modules';
-import type { Diagnostic, Language, Reflection, Stage } from './types';
+import { type FirstModule, loadFirst, loadFull } from './modules';
+import type { Diagnostic, Language, Reflection, Request, Stage } from './types';
 
 export type { Diagnostic, Language, Reflection, Stage };
 
@@ -28,24 +27,20 @@ export async function compile(
   source: string,
   { lang, stage, opt = 2 }: CompileOptions = {},
 ): Promise<CompileResult> {
-  const compiler = await loadCompiler();
-  const options = { lang, stage, opt };
+  const request = { sources: [{ name: 'source', text: source }], options: { lang, stage, opt } };
+  // The full module always answers.
+  return compileWith(await loadFirst(), request) ?? (compileWith(await loadFull(), request) as CompileResult);
+}
+
+function compileWith(
+  compiler: Pick<FirstModule, 'compile' | '__wbg_reset_state'>,
+  request: Request,
+): CompileResult | undefined {
   try {
-    const result = compiler.compile(source, options);
-    return result.wgsl === undefined ? await withBothModules(source, options) : result;
+    return compiler.compile(request);
   } catch (error) {
     // A trap leaves the instance's memory in no known state, so the next call gets a new one.
     if (error instanceof WebAssembly.RuntimeError) compiler.__wbg_reset_state();
     throw error;
   }
-}
-
-/** What the first module refuses may be WGSL, which only the second can read. */
-async function withBothModules(text: string, options: CompileOptions): Promise<CompileResult> {
-  const { compilation, summary } = await startCompilation({ sources: [{ name: 'source', text }], options });
-  const { diagnostics, wgsl, reflection } = summary;
-  const result =
-    wgsl === undefined ? { diagnostics } : { diagnostics, spirv: compilation.spirv(), wgsl, reflection };
-  compilation.free();
-  return result;
 }

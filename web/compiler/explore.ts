@@ -1,15 +1,15 @@
 // The part of the service that the pass explorer and the debugger ask. What few visits need loads late.
-import type { Compiled } from './compilation';
+import { compiled, compiledInFull } from './compilations';
 import { functionsOf, linkWgsl, narrow } from './listing';
-import { loadCompiler } from './modules';
+import { loadFull } from './modules';
 import type { Invocation, Listing, Request } from './types';
 
-const finalIr = ({ compilation, summary }: Compiled) => compilation.ir(summary.steps.length - 1);
+const finalIr = ({ compilation, summary }: Awaited<ReturnType<typeof compiled>>) => compilation.ir(summary.steps.length - 1);
 const functionNames = ({ text }: Listing) => functionsOf(text).map(({ name }) => name);
+const compilationOf = async (request: Request) => (await compiled(request)).compilation;
+const fullCompilationOf = async (request: Request) => (await compiledInFull(request)).compilation;
 
-export function exploring(compiled: (request: Request) => Promise<Compiled>) {
-  const compilationOf = async (request: Request) => (await compiled(request)).compilation;
-  return {
+export const exploring = {
     /** What a step did: as one diff, as its two sides, or as the whole IR after it. */
     async step(request: Request, step: number, layout?: 'sides' | 'whole', only?: string) {
       const compilation = await compilationOf(request);
@@ -42,18 +42,17 @@ export function exploring(compiled: (request: Request) => Promise<Compiled>) {
 
     async flowGraph(request: Request, name: string) {
       const { flowGraph, layOut } = await import('./graphs');
-      return layOut(flowGraph(narrow((await compilationOf(request)).disassembly(), name)), 'TB');
+      return layOut(flowGraph(narrow((await fullCompilationOf(request)).disassembly(), name)), 'TB');
     },
 
-    spirvFunctions: async (request: Request) => functionNames((await compilationOf(request)).disassembly()),
+    spirvFunctions: async (request: Request) => functionNames((await fullCompilationOf(request)).disassembly()),
     outline: async (request: Request, what: 'tokens' | 'syntax') =>
-      (await compilationOf(request)).outline(request, what === 'syntax'),
+      (await fullCompilationOf(request)).outline(request, what === 'syntax'),
     costs: async (request: Request) => (await compilationOf(request)).costs(),
     calls: async (request: Request) => (await compilationOf(request)).calls(),
-    operations: async () => (await loadCompiler()).operations(),
+    operations: async () => (await loadFull()).operations(),
 
     /** Through the source; or, given a step, through the IR after it. */
     trace: async (request: Request, step: number | undefined, invocation: Invocation, texels: Float32Array) =>
-      (await compilationOf(request)).trace(step, invocation, texels),
-  };
-}
+      (await fullCompilationOf(request)).trace(step, invocation, texels),
+};

@@ -1,8 +1,9 @@
-// Loads the two wasm modules, in a browser or in Node: the compiler, and naga alone, which few visits need.
-import * as compiler from './wasm/shaderscope_wasm';
+// Loads the two wasm modules, in a browser or in Node. The first takes GLSL and SkSL to a picture, and is
+// all that most visits download. The full one is the whole compiler.
+import * as first from './wasm/shaderscope_wasm';
 
-export type CompilerModule = typeof compiler;
-export type TranslatorModule = typeof import('./wasm/shaderscope_translate');
+export type FirstModule = typeof first;
+export type FullModule = typeof import('./wasm/shaderscope_wasm_full');
 
 function wasmAt(url: URL): Promise<Response | Uint8Array> {
   if (url.protocol !== 'file:') return fetch(url);
@@ -21,16 +22,15 @@ function once<T>(load: () => Promise<T>): () => Promise<T> {
   };
 }
 
-export const loadCompiler = once(async (): Promise<CompilerModule> => {
-  await compiler.default({
-    module_or_path: wasmAt(new URL('./wasm/shaderscope_wasm_bg.wasm', import.meta.url)),
-  });
-  return compiler;
+export const loadFirst = once(async (): Promise<FirstModule> => {
+  const url = new URL('./wasm/shaderscope_wasm_bg.wasm', import.meta.url);
+  await first.default({ module_or_path: wasmAt(url) });
+  return first;
 });
 
-export const loadTranslator = once(async (): Promise<TranslatorModule> => {
-  const translator = await import('./wasm/shaderscope_translate');
-  const url = new URL('./wasm/shaderscope_translate_bg.wasm', import.meta.url);
-  await translator.default({ module_or_path: wasmAt(url) });
-  return translator;
+export const loadFull = once(async (): Promise<FullModule> => {
+  const full = await import('./wasm/shaderscope_wasm_full');
+  const url = new URL('./wasm/shaderscope_wasm_full_bg.wasm', import.meta.url);
+  await full.default({ module_or_path: wasmAt(url) });
+  return full;
 });

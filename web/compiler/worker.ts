@@ -1,5 +1,5 @@
 // The compiler's thread. It is asked one question at a time.
-import { loadCompiler } from './modules';
+import { loadFirst } from './modules';
 import { askDirectly, type Service } from './service';
 
 export interface Question {
@@ -15,7 +15,7 @@ const reply = (message: Reply) => postMessage(message);
 
 addEventListener('message', async ({ data: { name, args } }: MessageEvent<Question>) => {
   try {
-    await loadCompiler();
+    await loadFirst();
     reply({ kind: 'started' });
     reply({ kind: 'answer', value: await askDirectly(name, ...args) });
   } catch (error) {

@@ -47,7 +47,10 @@ fn groups<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Vec<Group<'a>
     vec![main, title.element(excerpt.snippet().patch(Patch::new(excerpt.range(fix.span), &fix.replacement)))]
 }
 
-/// The whole lines that a span touches. Only these go to the renderer, whose work grows with its text.
+/// The bytes of a very long line to show after a span. No terminal is as wide.
+const LONGEST_TAIL: usize = 1000;
+
+/// The lines that a span touches. Only these go to the renderer, whose work grows with its text.
 struct Excerpt<'a> {
     file: &'a SourceFile,
     first_line: usize,
@@ -59,13 +62,14 @@ impl<'a> Excerpt<'a> {
         let file = &sources[span.file?];
         let (first_line, starts) = (file.line(span.start) as usize, file.line_starts());
         let end = starts.get(file.line(span.end) as usize).map_or(file.text.len(), |&next| next as usize);
+        let end = file.text.floor_char_boundary(end.min(span.end as usize + LONGEST_TAIL));
         Some(Self { file, first_line, bytes: starts[first_line - 1] as usize..end })
     }
 
     fn range(&self, span: Span) -> Range<usize> {
         let within = |offset: u32| {
             let offset = (offset as usize).clamp(self.bytes.start, self.bytes.end);
-            (0..=offset).rfind(|&at| self.file.text.is_char_boundary(at)).unwrap_or(0) - self.bytes.start
+            self.file.text.floor_char_boundary(offset) - self.bytes.start
         };
         within(span.start)..within(span.end)
     }

@@ -3,14 +3,14 @@
 //! A region is a list of instructions that ends in a terminator. A *construct* (`if`, `switch`, `loop`, `block`) is
 //! an instruction that holds regions; its results are the operands of whichever `exit` leaves it.
 
-use crate::{Bits, Function, Location, Name, Op, Opaque, Operand, SourceVariable, Value, define_id};
+use crate::{Bits, Function, List, Location, Name, Op, Opaque, Operand, SourceVariable, Value, define_id};
 use smallvec::SmallVec;
 
 define_id! { pub struct Inst; }
 define_id! { pub struct Region; }
 
-pub type Values = SmallVec<[Value; 4]>;
-pub type Indices = SmallVec<[u32; 4]>;
+pub type Values = List<Value, 4>;
+pub type Indices = List<u32, 4>;
 
 #[derive(Clone, Debug, Default)]
 pub struct RegionData {
@@ -27,7 +27,7 @@ pub struct InstData {
     /// Only a construct has more than one.
     pub results: Values,
     /// `if`: then and else. `switch`: each case, and the default last. `loop` and `block`: the body.
-    pub regions: SmallVec<[Region; 2]>,
+    pub regions: List<Region, 2>,
     pub detail: Detail,
     /// What to call a construct in the text form.
     pub label: Option<Name>,

@@ -1,6 +1,6 @@
 //! The text that a module came from, and places in it.
 
-use crate::{Arena, define_id};
+use crate::{Arena, Id, define_id};
 use std::ops::{Index, Range};
 use std::sync::{Arc, OnceLock};
 
@@ -30,6 +30,11 @@ impl Span {
             return if self.file.is_some() { self } else { other };
         }
         Span { file: self.file, start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+
+    /// For [`sort_by_ranks`](crate::sort_by_ranks), into the order of the sources.
+    pub fn ranks(self) -> [u32; 2] {
+        [self.file.map_or(0, |file| file.index() as u32 + 1), self.start]
     }
 
     pub fn bytes(self) -> Range<usize> {

@@ -34,7 +34,7 @@ pub use outline::{Outline, outline};
 use preprocess::MacroUse;
 use profile::Profile;
 use report::Report;
-use shaderscope_ir::{Diagnostic, FileId, Module, Name, Names, Sources, Span};
+use shaderscope_ir::{Diagnostic, FileId, Module, Name, Names, Sources, Span, sort_by_ranks};
 use tree::Tree;
 
 /// All that the front end found out about a program, errors or not.
@@ -67,7 +67,7 @@ pub fn analyze(sources: &mut Sources, files: &[FileId], options: &Options) -> An
     drop(source.tokens);
     let tree = check::check(&syntax, Tree::new(source.profile, names, end), sources, options, &mut report);
     let mut diagnostics = report.diagnostics;
-    diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
+    sort_by_ranks(&mut diagnostics, |diagnostic| diagnostic.span.ranks());
     for diagnostic in &mut diagnostics {
         name_macro(diagnostic, &source.macro_uses, &tree.names);
     }

@@ -1,5 +1,8 @@
 //! The value of a number as written.
 
+/// A macro could otherwise have one huge number read a million times.
+const LONGEST: usize = 1024;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Literal {
     Bool(bool),
@@ -11,6 +14,9 @@ pub enum Literal {
 impl Literal {
     /// The error says what is wrong with `text`.
     pub fn parse(text: &str) -> Result<Self, String> {
+        if text.len() > LONGEST {
+            return Err(format!("this number is too long: the limit is {LONGEST} characters"));
+        }
         let hexadecimal = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"));
         match hexadecimal {
             Some(digits) => integer(text, digits, 16),

@@ -111,7 +111,7 @@ fn is_word(character: char) -> bool {
 }
 
 /// Words and single marks of punctuation, without comments.
-fn tokens(text: &str) -> impl Iterator<Item = &str> {
+pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
     let (bytes, mut at) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
         loop {
@@ -129,23 +129,6 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
             }
         }
     })
-}
-
-/// Overwrites with spaces the Markdown fence round pasted code, which leaves every offset as it was.
-pub fn blank_fence(text: &mut String) {
-    const FENCE: &str = "```";
-    let code = text.trim_start_matches(|character: char| character.is_whitespace() || character == '\u{feff}');
-    if !code.starts_with(FENCE) {
-        return;
-    }
-    let start = text.len() - code.len();
-    let end = start + code.find(['\n', '\r']).unwrap_or(code.len());
-    text.replace_range(start..end, &" ".repeat(end - start));
-    let end = text.trim_end().len();
-    if text[..end].ends_with(FENCE) {
-        let start = text[..end].trim_end_matches('`').len();
-        text.replace_range(start..end, &" ".repeat(end - start));
-    }
 }
 
 #[cfg(test)]
@@ -181,12 +164,5 @@ mod tests {
         assert_eq!(glsl_stage(&["gl_Position = p; EmitVertex();"]), Stage::Geometry);
         assert_eq!(glsl_stage(&["gl_Position = p; // gl_FragColor"]), Stage::Vertex);
         assert_eq!(glsl_stage(&["colour = p;"]), Stage::Fragment);
-    }
-
-    #[test]
-    fn a_fence_becomes_spaces() {
-        let mut text = String::from("\n```glsl\r\nint a;\r\n```\n");
-        blank_fence(&mut text);
-        assert_eq!(text, "\n       \r\nint a;\r\n   \n");
     }
 }

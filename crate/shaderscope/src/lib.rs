@@ -20,7 +20,8 @@
 //! assert_eq!(output.diagnostics[0].location.as_ref().unwrap().start.line, 2);
 //! ```
 //!
-//! The feature `translate` adds WGSL as an input, and `translate` for GLSL, MSL and HLSL as outputs.
+//! The default feature `complete` reads SPIR-V and IR text. The feature `translate` adds WGSL as an input, and `translate`
+//! for GLSL, MSL and HLSL as outputs.
 
 mod compilation;
 mod cpu;
@@ -29,6 +30,7 @@ mod diagnostic;
 mod explore;
 mod flow;
 mod options;
+mod pasted;
 mod project;
 mod reflection;
 mod report;
@@ -79,7 +81,6 @@ pub mod internal {
     pub use crate::compilation::{Compilation, Goal, Host, passes};
     pub use crate::cpu::{Picture, Scene};
     pub use crate::detect::is_spirv_binary;
-    pub use crate::diagnostic::Locator;
     pub use crate::explore::{Invocation, NonFinite, Probe, Site, TextureInput, Trace, TracedType, TracedVariable};
     pub use crate::project::{ShadertoyInput, ShadertoyPass, ShadertoyProject, read_shadertoy};
     pub use crate::report::{
@@ -87,7 +88,7 @@ pub mod internal {
     };
     pub use crate::request::{ChannelType, PassKind, Request, Source};
     #[cfg(feature = "translate")]
-    pub use crate::translate::{to_webgl, wgsl_to_spirv};
+    pub use crate::translate::to_webgl;
     pub use shaderscope_interp as interp;
     pub use shaderscope_ir::{self as ir, limits};
     pub use shaderscope_spirv as spirv;

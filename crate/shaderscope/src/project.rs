@@ -58,11 +58,12 @@ pub struct ShadertoyInput {
 
 /// Reads every project in `json`. The error is a sentence for the user.
 pub fn read_shadertoy(json: &str) -> Result<Vec<ShadertoyProject>, String> {
-    let json = json.trim_start_matches('\u{feff}');
+    let mut json = json.trim_start_matches('\u{feff}').to_owned();
+    crate::pasted::blank_fence(&mut json);
     let shaders = if json.trim_start().starts_with('[') {
-        serde_json::from_str(json)
+        serde_json::from_str(&json)
     } else {
-        serde_json::from_str(json).map(|shader| vec![shader])
+        serde_json::from_str(&json).map(|shader| vec![shader])
     };
     let shaders: Vec<Shader> = shaders.map_err(|error| format!("this is not a Shadertoy export: {error}"))?;
     if shaders.is_empty() {

@@ -1,15 +1,15 @@
 //! The compiler as JavaScript sees it. This crate only carries data across; all logic is in `shaderscope`.
-
-mod explore;
+//!
+//! Every visit downloads this module, so it exports only what the first screen needs. The rest is in `wasm-full`.
 
 use js_sys::{Object, Reflect, Uint32Array};
 use serde::Serialize;
-use shaderscope::internal::{self, Goal, Host, Request, spirv};
+use shaderscope::internal::{self, Goal, Host, Request};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = "
-import type { Diagnostic, Listing, Meaning, Options, PassInfo, Reflection, Request, ShadertoyProject, Summary } from '../types';
+import type { CallSite, Diagnostic, LineCost, Listing, Meaning, PassInfo, Reflection, Request, Summary } from '../types';
 export type Output = { diagnostics: Diagnostic[]; spirv?: Uint32Array; wgsl?: string; reflection?: Reflection };
 ";
 
@@ -27,29 +27,31 @@ fn start() {
     std::panic::set_hook(Box::new(|panic| log_error(&panic.to_string())));
 }
 
-fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
+pub(crate) fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
     Ok(serde_wasm_bindgen::to_value(value)?)
 }
 
 /// One compile, kept for the questions that the page asks later.
 #[wasm_bindgen]
-pub struct Compilation(internal::Compilation);
+pub struct Compilation(pub(crate) internal::Compilation);
 
 #[wasm_bindgen]
 impl Compilation {
-    /// `binary` is a SPIR-V module that stands in for the last source's text.
     #[wasm_bindgen(constructor)]
-    pub fn new(
-        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
-        binary: Option<Vec<u8>>,
-    ) -> Result<Compilation, JsValue> {
-        let request = Request { binary, ..serde_wasm_bindgen::from_value(request)? };
+    pub fn new(#[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue) -> Result<Compilation, JsValue> {
+        let request: Request = serde_wasm_bindgen::from_value(request)?;
         Ok(Self(internal::Compilation::new(request, Goal::Wgsl, Host { include: None, clock: Some(now) })))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Summary")]
     pub fn summary(&self) -> Result<JsValue, JsValue> {
         to_js(&self.0.summary())
+    }
+
+    /// Whether the request is one for the full module.
+    #[wasm_bindgen(js_name = lacksFeature)]
+    pub fn lacks_feature(&self) -> bool {
+        self.0.lacks_feature()
     }
 
     pub fn spirv(&self) -> Option<Uint32Array> {
@@ -67,45 +69,36 @@ impl Compilation {
         to_js(&self.0.meanings(file, offset, only.as_deref()))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Listing")]
-    pub fn disassembly(&self) -> Result<JsValue, JsValue> {
-        to_js(&self.0.disassembly())
+    #[wasm_bindgen(unchecked_return_type = "LineCost[]")]
+    pub fn costs(&self) -> Result<JsValue, JsValue> {
+        to_js(&self.0.costs())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "CallSite[]")]
+    pub fn calls(&self) -> Result<JsValue, JsValue> {
+        to_js(&self.0.calls())
     }
 }
 
-/// Compiles one source, and keeps no history of its passes.
-#[wasm_bindgen(unchecked_return_type = "Output")]
-pub fn compile(
-    source: &str,
-    #[wasm_bindgen(unchecked_param_type = "Options")] options: JsValue,
-) -> Result<JsValue, JsValue> {
-    let output = shaderscope::compile(source, &serde_wasm_bindgen::from_value(options)?);
+/// Compiles, and keeps no history of the passes. Gives nothing where the request is one for the full module.
+#[wasm_bindgen(unchecked_return_type = "Output | undefined")]
+pub fn compile(#[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue) -> Result<JsValue, JsValue> {
+    let done = internal::Compilation::new(serde_wasm_bindgen::from_value(request)?, Goal::Wgsl, Host::default());
+    if done.lacks_feature() {
+        return Ok(JsValue::UNDEFINED);
+    }
     let object = Object::new();
     for (key, value) in [
-        ("diagnostics", to_js(&output.diagnostics)?),
-        ("spirv", output.spirv.as_deref().map(Uint32Array::from).into()),
-        ("wgsl", output.wgsl.into()),
-        ("reflection", to_js(&output.reflection)?),
+        ("diagnostics", to_js(&done.diagnostics())?),
+        ("spirv", done.spirv().map(Uint32Array::from).into()),
+        ("wgsl", done.wgsl().into()),
+        ("reflection", to_js(&done.reflection())?),
     ] {
         if !value.is_undefined() {
             Reflect::set(&object, &key.into(), &value)?;
         }
     }
     Ok(object.into())
-}
-
-/// The text of a `.spv` file.
-#[wasm_bindgen]
-pub fn disassemble(bytes: &[u8]) -> Result<String, JsError> {
-    let listing = spirv::words_of(bytes).and_then(|words| spirv::disassemble(&words));
-    listing
-        .map(|listing| listing.text)
-        .map_err(|error| JsError::new(&format!("at word {}: {}", error.word, error.message)))
-}
-
-#[wasm_bindgen(js_name = readShadertoy, unchecked_return_type = "ShadertoyProject[]")]
-pub fn read_shadertoy(json: &str) -> Result<JsValue, JsValue> {
-    to_js(&internal::read_shadertoy(json).map_err(|message| JsError::new(&message))?)
 }
 
 #[wasm_bindgen(unchecked_return_type = "PassInfo[]")]

@@ -1,6 +1,6 @@
 // Moves about in a recorded run, and works out the calls and the variables at any stop of it.
 import type { Site, TracedVariable } from '../../compiler/types';
-import type { Recording } from '../../compiler/wasm/shaderscope_wasm';
+import type { Recording } from '../../compiler/wasm/shaderscope_wasm_full';
 import { type Value, valueText } from './values';
 
 /** The columns of the recording's tables. */

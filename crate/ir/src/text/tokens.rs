@@ -15,6 +15,7 @@ pub enum Kind {
     /// `.xy`, `.0`, `.member`
     Part,
     Symbol,
+    Stray,
     LineEnd,
     End,
 }
@@ -139,7 +140,7 @@ impl Scanner<'_> {
                 Kind::Word
             }
             '(' | ')' | '{' | '}' | '[' | ']' | '<' | '>' | ',' | ':' | '=' => Kind::Symbol,
-            _ => return Err("this character has no meaning in IR text"),
+            _ => Kind::Stray,
         }))
     }
 }
@@ -153,6 +154,9 @@ pub fn tokenize(text: &str, file: FileId) -> Result<Vec<Token<'_>>, Box<Diagnost
         let kind = scanner.token(first);
         let span = Span::new(file, start..scanner.at);
         if let Some(kind) = kind.map_err(|message| Diagnostic::error(span, message))? {
+            if kind == Kind::Stray {
+                return Err(Diagnostic::stray(first, span).into());
+            }
             let sigil = usize::from(matches!(kind, Kind::Value | Kind::Label | Kind::Part));
             tokens.push(Token { kind, text: &text[start + sigil..scanner.at], span });
         }

@@ -11,7 +11,7 @@ use crate::syntax::{BaseType, Block, Identifier};
 use crate::tree::{Storage, Symbol};
 use crate::types::layout::{Packing as Rule, Rules};
 use crate::types::{Member, StructId, Type};
-use shaderscope_ir::{Diagnostic, Span};
+use shaderscope_ir::{Diagnostic, Span, sort_by_ranks};
 
 /// Offsets and strides are 32-bit numbers in SPIR-V.
 const MOST_BYTES: u64 = i32::MAX as u64;
@@ -164,7 +164,7 @@ impl Checker<'_> {
         }
         // Vulkan lets offsets come in any order.
         if self.tree.uses_vulkan {
-            placed.sort();
+            sort_by_ranks(&mut placed, |&(offset, ..)| [offset.try_into().unwrap_or(u32::MAX)]);
         }
         if let Some(pair) = placed.windows(2).find(|pair| pair[1].0 < pair[0].1) {
             let error = Diagnostic::error(pair[1].2, "this member starts before the end of another");

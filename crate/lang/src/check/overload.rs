@@ -10,7 +10,7 @@ use crate::report::count;
 use crate::syntax::Identifier;
 use crate::tree::{Direction, ExpressionId, ExpressionKind, FunctionId, OverloadId};
 use crate::types::Type;
-use shaderscope_ir::{Diagnostic, Scalar, Shape, Span};
+use shaderscope_ir::{Diagnostic, Scalar, Shape, Span, sort_by_ranks};
 use smallvec::SmallVec;
 
 /// How many overloads an error lists.
@@ -179,11 +179,11 @@ impl Checker<'_> {
                     .map(|shape| Type::Shaped(Shape { scalar: Scalar::Float, ..shape }));
                 as_float == Some(self.parameter_of(*candidate, position).0)
             };
-            misfits(candidate).iter().map(|position| if is_near(position) { 1 } else { 3 }).sum::<usize>()
+            misfits(candidate).iter().map(|position| if is_near(position) { 1 } else { 3 }).sum::<u32>()
         };
         let mut nearest: Vec<Candidate> =
             candidates.iter().copied().filter(|&each| self.arity(each) == arguments.len()).collect();
-        nearest.sort_by_cached_key(distance);
+        sort_by_ranks(&mut nearest, |candidate| [distance(candidate)]);
         let Some(&closest) = nearest.first() else {
             let message = match candidates {
                 &[only] => {

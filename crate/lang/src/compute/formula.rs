@@ -2,43 +2,42 @@
 
 use super::operator::lanewise;
 use shaderscope_ir::{Builder, Op, Scalar, Type, Value, Values};
-use smallvec::smallvec;
 
 pub fn modf(builder: &mut Builder, arguments: &[Value], _: Type) -> Values {
     let whole = builder.op(Op::Trunc, arguments);
-    smallvec![builder.op(Op::Sub, &[arguments[0], whole]), whole]
+    [builder.op(Op::Sub, &[arguments[0], whole]), whole].into()
 }
 
 pub fn frexp(builder: &mut Builder, arguments: &[Value], _: Type) -> Values {
-    smallvec![builder.op(Op::Significand, arguments), builder.op(Op::Exponent, arguments)]
+    [builder.op(Op::Significand, arguments), builder.op(Op::Exponent, arguments)].into()
 }
 
 /// `mix` with bools.
 pub fn choose(builder: &mut Builder, arguments: &[Value], _: Type) -> Values {
-    smallvec![builder.op(Op::Select, &[arguments[2], arguments[1], arguments[0]])]
+    [builder.op(Op::Select, &[arguments[2], arguments[1], arguments[0]])].into()
 }
 
 pub fn reinterpret(builder: &mut Builder, arguments: &[Value], result: Type) -> Values {
-    smallvec![builder.bitcast(arguments[0], result)]
+    [builder.bitcast(arguments[0], result)].into()
 }
 
 pub fn component_product(builder: &mut Builder, arguments: &[Value], _: Type) -> Values {
-    smallvec![lanewise(builder, Op::Mul, arguments)]
+    [lanewise(builder, Op::Mul, arguments)].into()
 }
 
 pub fn add_with_carry(builder: &mut Builder, arguments: &[Value], _: Type) -> Values {
     let sum = builder.op(Op::Add, arguments);
     let has_wrapped = builder.op(Op::Lt, &[sum, arguments[0]]);
-    smallvec![sum, builder.convert(has_wrapped, Scalar::Uint)]
+    [sum, builder.convert(has_wrapped, Scalar::Uint)].into()
 }
 
 pub fn subtract_with_borrow(builder: &mut Builder, arguments: &[Value], _: Type) -> Values {
     let has_wrapped = builder.op(Op::Lt, arguments);
-    smallvec![builder.op(Op::Sub, arguments), builder.convert(has_wrapped, Scalar::Uint)]
+    [builder.op(Op::Sub, arguments), builder.convert(has_wrapped, Scalar::Uint)].into()
 }
 
 pub fn wide_product(builder: &mut Builder, arguments: &[Value], _: Type) -> Values {
-    smallvec![builder.op(Op::MulHigh, arguments), builder.op(Op::Mul, arguments)]
+    [builder.op(Op::MulHigh, arguments), builder.op(Op::Mul, arguments)].into()
 }
 
 /// `op` on a value and a number in each of its lanes.
@@ -49,7 +48,7 @@ fn with_number(builder: &mut Builder, op: Op, value: Value, number: f64) -> Valu
 
 pub fn saturate(builder: &mut Builder, arguments: &[Value], result: Type) -> Values {
     let [low, high] = [0.0, 1.0].map(|bound| builder.module.number(result, bound));
-    smallvec![builder.op(Op::Clamp, &[arguments[0], low, high])]
+    [builder.op(Op::Clamp, &[arguments[0], low, high])].into()
 }
 
 /// Skia keeps the divisor above zero, so that a clear colour stays finite.
@@ -57,7 +56,7 @@ pub fn unpremultiply(builder: &mut Builder, arguments: &[Value], result: Type) -
     let (color, alpha) = (builder.swizzle(arguments[0], &[0, 1, 2]), builder.extract(arguments[0], &[3]));
     let divisor = with_number(builder, Op::Max, alpha, 0.0001);
     let straight = lanewise(builder, Op::Div, &[color, divisor]);
-    smallvec![builder.construct(result, &[straight, alpha])]
+    [builder.construct(result, &[straight, alpha])].into()
 }
 
 /// Applies one of sRGB's two curves, which are straight up to `knee`, and mirrored for negative values.
@@ -67,7 +66,7 @@ fn transfer(builder: &mut Builder, color: Value, knee: f64, line: (Op, f64), cur
     let dark = with_number(builder, line.0, magnitude, line.1);
     let bright = curve.iter().fold(magnitude, |value, &(op, number)| with_number(builder, op, value, number));
     let chosen = builder.op(Op::Select, &[is_dark, dark, bright]);
-    smallvec![builder.op(Op::Mul, &[sign, chosen])]
+    [builder.op(Op::Mul, &[sign, chosen])].into()
 }
 
 pub fn decode_srgb(builder: &mut Builder, arguments: &[Value], _: Type) -> Values {

@@ -33,7 +33,7 @@ pub fn call(builder: &mut Builder, meaning: Meaning, arguments: &[Value], result
         _ => return Values::new(),
     };
     // GLSL counts the bits of a `uint` as an `int`.
-    Values::from_slice(&[builder.bitcast(value, result)])
+    Values::from([builder.bitcast(value, result)])
 }
 
 /// A vector as it is, or a scalar in each of `lanes`.

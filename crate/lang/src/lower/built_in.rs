@@ -67,7 +67,7 @@ impl Lowerer<'_> {
     /// GLSL's atomics order nothing but themselves. It gives what to compare with first, and SPIR-V takes it last.
     pub(super) fn atomic(&mut self, op: Op, pointer: Value, values: &[Value]) -> Value {
         let [scope, relaxed] = [Scope::Device as u32, 0].map(|number| self.builder.module.uint(number));
-        let mut operands = Values::from_slice(&[pointer, scope, relaxed]);
+        let mut operands = Values::from([pointer, scope, relaxed]);
         operands.extend((op == Op::AtomicCompareExchange).then_some(relaxed));
         operands.extend(values.iter().rev().copied());
         self.builder.op(op, &operands)

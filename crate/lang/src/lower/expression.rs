@@ -1,6 +1,7 @@
 //! Expressions, evaluated from left to right.
 
 use super::Lowerer;
+use super::statement::LONGEST_NESTED_CHAIN;
 use super::types::HANDLE;
 use crate::compute;
 use crate::profile::words::Keyword;
@@ -235,10 +236,38 @@ impl Lowerer<'_> {
             self.at(span);
             return Some(self.builder.op(Op::Select, &operands));
         }
+        let next = |&id: &ExpressionId| match self.tree[id].kind {
+            ExpressionKind::Conditional(.., reject) => Some(reject),
+            _ => None,
+        };
+        if std::iter::successors(Some(reject), next).nth(LONGEST_NESTED_CHAIN).is_some() {
+            return self.chain_of_choices([condition, accept, reject], ty, span);
+        }
         let (construct, first, second) = self.branch(condition);
         self.fill(first, construct, |lowerer| lowerer.evaluate(accept));
         self.fill(second, construct, |lowerer| lowerer.evaluate(reject));
         (ty != ir::Type::VOID).then(|| self.builder.module.add_result(construct, ty))
+    }
+
+    /// `a ? x : b ? y : …` as guards in one block, like an `else if` chain, so that it does not nest.
+    fn chain_of_choices(&mut self, first: [ExpressionId; 3], ty: ir::Type, span: Span) -> Option<Value> {
+        self.at(span);
+        let (chain, body) = self.builder.begin_block();
+        self.fill(body, chain, |lowerer| {
+            let [mut condition, mut accept, mut reject] = first;
+            loop {
+                let (guard, taken, passed) = lowerer.branch(condition);
+                lowerer.fill(taken, chain, |lowerer| lowerer.evaluate(accept));
+                lowerer.fill(passed, guard, |_| None);
+                match lowerer.tree[reject].kind {
+                    ExpressionKind::Conditional(test, then, otherwise) => {
+                        [condition, accept, reject] = [test, then, otherwise]
+                    }
+                    _ => return lowerer.evaluate(reject),
+                }
+            }
+        });
+        (ty != ir::Type::VOID).then(|| self.builder.module.add_result(chain, ty))
     }
 
     fn assign(

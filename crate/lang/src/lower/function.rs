@@ -8,7 +8,7 @@ use crate::qualifiers::Layout;
 use crate::tree::{Direction, ExpressionId, FunctionId};
 use crate::types::Type;
 use shaderscope_ir::spirv::{Decoration as Kind, FunctionControl, StorageClass};
-use shaderscope_ir::{self as ir, Decoration, Detail, Location, Op, ScopeData, Value, Values};
+use shaderscope_ir::{self as ir, Decoration, Detail, Location, Op, ScopeData, Value, Values, sort_by_ranks};
 
 /// The arguments of a call, once they have been evaluated.
 #[derive(Default)]
@@ -26,9 +26,10 @@ impl Lowerer<'_> {
         let mut order = Vec::new();
         while let Some((id, function)) = self.unlowered.pop() {
             self.body(id, function, id == entry);
-            order.push(((id == entry, self.tree[id].span), function));
+            let [file, start] = self.tree[id].span.ranks();
+            order.push(([(id == entry).into(), file, start], function));
         }
-        order.sort();
+        sort_by_ranks(&mut order, |&(ranks, _)| ranks);
         self.builder.module.function_order = order.into_iter().map(|(_, function)| function).collect();
         main
     }
@@ -87,7 +88,7 @@ impl Lowerer<'_> {
         let Some(body) = &source.body else { return };
         (self.builder.region, self.builder.location) =
             (self.builder.module[function].body, self.builder.module[function].location);
-        let mut values = Values::from_slice(self.builder.module.parameters(function)).into_iter();
+        let mut values = Values::from(self.builder.module.parameters(function)).into_iter();
         for &parameter in &source.parameters {
             let ty = self.tree[parameter].ty;
             match self.has_data(ty).then(|| values.next()).flatten() {
@@ -178,7 +179,7 @@ impl Lowerer<'_> {
         let mut choices: Vec<(u32, FunctionId)> = numbered
             .map(|(position, (id, function))| (function.qualifiers.layout(Layout::Index).unwrap_or(position), id))
             .collect();
-        choices.sort();
+        sort_by_ranks(&mut choices, |&(index, _)| [index]);
         choices.dedup_by_key(|choice| choice.0);
         if choices.is_empty() {
             self.fail(span, "no function is of this subroutine type");

@@ -12,7 +12,7 @@ use crate::types::{Child, Dimension, Image, Opaque, Type};
 use shaderscope_ir::spirv::{self, Decoration as Kind, ImageOperands, StorageClass};
 use shaderscope_ir::{
     self as ir, Decoration, Decorations, Detail, Indices, Member, Op, Operand, Role, Scalar, Span, StructType,
-    TypeKind, Value, Values,
+    TypeKind, Value, Values, sort_by_ranks,
 };
 
 /// The arguments after the image, sorted by what they are for.
@@ -42,14 +42,14 @@ impl Lowerer<'_> {
                     [self.image(parts[0]), self.image(parts[1])],
                     self.resource_type(expression.ty, &Qualifiers::default()),
                 );
-                (self.builder.typed(Op::Combine, ty, &parts, Detail::None), Values::from_slice(&parts))
+                (self.builder.typed(Op::Combine, ty, &parts, Detail::None), parts.into())
             }
             _ if self.is_bindless && !self.is_resource(id) => {
                 let (handle, ty) = (self.value(id), self.resource_type(expression.ty, &Qualifiers::default()));
                 return self.builder.typed(Op::FromHandle, ty, &[handle], Detail::None);
             }
             _ => {
-                let pointers = Values::from_vec(self.resources_of(id));
+                let pointers = Values::from(self.resources_of(id));
                 self.at(expression.span);
                 (self.builder.op(Op::Load, &pointers), pointers)
             }
@@ -184,7 +184,7 @@ impl Lowerer<'_> {
     }
 
     fn image_instruction(&mut self, op: Op, kind: Image, image: Value, mut lookup: Lookup) -> Option<Value> {
-        lookup.roles.sort_by_key(|&(role, _)| role);
+        sort_by_ranks(&mut lookup.roles, |&(role, _)| [role as u32]);
         let operands: Values = [image]
             .into_iter()
             .chain(lookup.fixed.iter().copied())

@@ -75,7 +75,7 @@ impl Lowerer<'_> {
             (Type::Reference(id), _) => (Place::pointer(self.value(whole)), id),
             (Type::Struct(block), &ExpressionKind::Index(array, vertex)) if self.is_built_in_block(array) => {
                 let Some(variable) = tree.root(array) else { return self.place(whole) };
-                let indices = Values::from_slice(&[self.value(vertex)]);
+                let indices = Values::from([self.value(vertex)]);
                 return Place { indices, ..Place::pointer(self.vertex_member(variable, block, position)) };
             }
             (Type::Struct(id), _) => (self.place(whole), id),

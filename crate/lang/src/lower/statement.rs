@@ -8,7 +8,7 @@ use shaderscope_ir::spirv::StorageClass;
 use shaderscope_ir::{Hint, Inst, Op, Region, ScopeData, Value};
 
 /// A longer `else if` chain becomes guards in one block, so that it does not nest.
-const LONGEST_NESTED_CHAIN: usize = 4;
+pub(super) const LONGEST_NESTED_CHAIN: usize = 4;
 
 /// Where `break` and `continue` go.
 #[derive(Clone, Copy, Default)]

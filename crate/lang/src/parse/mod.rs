@@ -184,7 +184,7 @@ impl Parser<'_> {
     fn unexpected(&self, what: &str) -> Diagnostic {
         let token = self.token();
         let found = match token.kind {
-            TokenKind::Stray(character) => return stray(character, token.span),
+            TokenKind::Stray(character) => return Diagnostic::stray(character, token.span),
             TokenKind::End => "the end of the source".into(),
             _ if self.keyword().is_some() => format!("the keyword `{}`", token.spelling(self.names)),
             _ => format!("`{}`", token.spelling(self.names)),
@@ -259,27 +259,4 @@ fn quoted_shader(tokens: &[Token], profile: &Profile) -> Option<Diagnostic> {
         .then(|| tokens.iter().find(is_quote))??;
     let error = Diagnostic::error(quote.span, "SkSL has no strings");
     Some(error.help("paste only the shader, without its quotes or the Kotlin or JavaScript around them"))
-}
-
-/// The error for a character that the language has no use for, naming those that word processors put in.
-fn stray(character: char, span: Span) -> Diagnostic {
-    let (name, plain) = match character {
-        '\u{2212}' => ("Unicode minus sign", Some("-")),
-        '\u{2010}'..='\u{2015}' => ("dash", Some("-")),
-        '\u{2018}' | '\u{2019}' | '\u{201C}' | '\u{201D}' => ("curly quote", None),
-        '\u{D7}' | '\u{2217}' => ("multiplication sign", Some("*")),
-        '\u{FF1B}' => ("full-width semicolon", Some(";")),
-        '\u{37E}' => ("Greek question mark", Some(";")),
-        '\u{FF0C}' => ("full-width comma", Some(",")),
-        '\u{FF08}' => ("full-width parenthesis", Some("(")),
-        '\u{FF09}' => ("full-width parenthesis", Some(")")),
-        '\u{FFFD}' => return Diagnostic::error(span, "a byte here is not UTF-8").help("save the file as UTF-8"),
-        _ => ("character", None),
-    };
-    let shown = if character.is_control() { String::new() } else { format!(" `{character}`") };
-    let error = Diagnostic::error(span, format!("unexpected {name}{shown} (U+{:04X})", u32::from(character)));
-    match plain {
-        Some(plain) => error.help(format!("write `{plain}`")).fix(span, plain),
-        None => error,
-    }
 }

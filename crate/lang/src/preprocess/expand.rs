@@ -124,6 +124,7 @@ impl Preprocessor<'_> {
                     self.stop(Diagnostic::error(start, format!("this use of `{}` has no `)`", &self.names[name])));
                     return (vec![Vec::new(); expected], start);
                 }
+                _ if depth > limits::NESTING as i32 => self.stop(too_deep(token.span, "brackets and macro calls")),
                 TokenKind::Symbol(Symbol::CloseParen) if depth == 0 => break start.to(token.span),
                 TokenKind::Symbol(Symbol::Comma) if depth == 0 => arguments.push(std::mem::take(&mut current)),
                 _ => {

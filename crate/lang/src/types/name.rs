@@ -197,8 +197,6 @@ pub fn built_in_type_names(profile: &Profile) -> Vec<String> {
         }
     }
     names.retain(|name| built_in_type(name, profile).is_some_and(|(_, feature)| profile.has(feature)));
-    names.sort();
-    names.dedup();
     names
 }
 

@@ -69,7 +69,8 @@ fn add_demote(module: &mut Module) -> Function {
 fn add_offset(builder: &mut Builder, fetch: Inst) {
     let InstData { mut operands, detail: Detail::Roles(mut roles), .. } = builder.module[fetch].clone() else { return };
     let Some(position) = roles.iter().position(|&role| role == Role::Offset) else { return };
-    let offset = operands.remove(operands.len() - roles.len() + position);
+    let first_with_role = operands.len() - roles.len();
+    let offset = operands.remove(first_with_role + position);
     roles.remove(position);
     operands[1] = offset_coordinate(builder, operands[1], offset);
     (builder.module[fetch].operands, builder.module[fetch].detail) = (operands, Detail::Roles(roles));

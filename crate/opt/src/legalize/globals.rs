@@ -2,7 +2,9 @@
 
 use crate::rewrite::take_insts;
 use shaderscope_ir::spirv::{Decoration as Kind, StorageClass};
-use shaderscope_ir::{Builder, Decoration, Decorations, Detail, Function, Module, Op, Span, Type, Value};
+use shaderscope_ir::{
+    Builder, Decoration, Decorations, Detail, Function, Module, Op, Span, Type, Value, sort_by_ranks,
+};
 
 pub fn add(module: &mut Module, class: StorageClass, ty: Type, name: &str, decorations: Vec<Decoration>) -> Value {
     let region = module.globals;
@@ -62,7 +64,7 @@ pub fn binding_of(module: &Module, global: Value) -> Option<(u32, u32)> {
 /// Decorations for the first binding of `group`, from `first` up, that no resource has.
 pub fn free_binding(module: &Module, group: u32, first: u32) -> Vec<Decoration> {
     let mut taken: Vec<_> = module.global_variables().filter_map(|global| binding_of(module, global)).collect();
-    taken.sort_unstable();
+    sort_by_ranks(&mut taken, |&(group, binding)| [group, binding]);
     let free = taken.iter().fold(first, |free, &taken| free.wrapping_add((taken == (group, free)).into()));
     vec![Decoration::number(Kind::DescriptorSet, group), Decoration::number(Kind::Binding, free)]
 }

@@ -18,6 +18,9 @@ use std::rc::Rc;
 pub const PASS: Pass =
     Pass { name: "pad-buffers", help: "Pads the types of buffers, so that WGSL lays them out as the source did", run };
 
+/// A copy takes instructions for each part. This many fill the largest uniform buffer that WebGPU promises.
+const MOST_COPIED_COMPONENTS: usize = 1 << 14;
+
 /// What a pointer of the old code points to.
 #[derive(Clone)]
 struct Place {
@@ -80,7 +83,12 @@ fn redirect(
         return Action::Keep;
     };
     let data = builder.module[inst].clone();
+    let is_huge = builder.module.types.components(place.layout.logical) > MOST_COPIED_COMPONENTS;
     match (data.op, &place.layout.parts) {
+        (Op::Load | Op::Store, _) if is_huge => {
+            let feature = format!("way to copy more than {MOST_COPIED_COMPONENTS} padded numbers at once");
+            context.diagnostics.push(refuse::refusal(data.location.span, &feature));
+        }
         (Op::Access, _) => {
             let part = place.part(builder, &data.operands[1..]);
             if matches!(part.layout.parts, Parts::Same) {

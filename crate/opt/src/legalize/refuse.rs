@@ -10,6 +10,9 @@ pub const PASS: Pass = Pass { name: "check-features", help: "Refuses what WebGPU
 
 type Feature = &'static str;
 
+/// Padded, each may take 16 bytes, and WGSL's sizes are 32-bit numbers.
+const MOST_COMPONENTS: usize = 256_000_000;
+
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let mut found: Vec<(Span, String)> = Vec::new();
     let mut note = |span: Span, feature: &str| {
@@ -77,6 +80,7 @@ fn features_of_types(module: &Module) -> SideTable<Type, Option<Feature>> {
     for (ty, kind) in module.types.iter() {
         let in_part = |part: Type| part.scalar().map_or(features[part], in_scalar);
         features[ty] = match kind {
+            _ if module.types.components(ty) > MOST_COMPONENTS => Some("types of more than 256 million numbers"),
             TypeKind::Array { element, .. } => in_part(element),
             TypeKind::Struct(id) => module.types[id].members.iter().find_map(|member| in_part(member.ty)),
             TypeKind::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } => Some("buffer references"),

@@ -103,7 +103,7 @@ fn split_use(builder: &mut Builder, inst: Inst, samplers: &Samplers) -> Action {
         }
         (Op::ImageOf, Some([texture, _])) => Action::Replace(texture),
         (Op::Call, _) => {
-            let split = |&argument: &Value| pair(argument).map_or(Values::from_elem(argument, 1), Values::from_iter);
+            let split = |&argument: &Value| pair(argument).map_or([argument].into(), Values::from);
             builder.module[inst].operands = data.operands.iter().flat_map(split).collect();
             Action::Changed
         }

@@ -121,7 +121,7 @@ impl Layouter<'_> {
     fn structure(&mut self, logical: Type, id: StructId, rounds_up: bool) -> Option<Layout> {
         let mut definition = self.module.types[id].clone();
         let mut order: Vec<usize> = (0..definition.members.len()).collect();
-        order.sort_by_key(|&index| definition.members[index].offset);
+        sort_by_ranks(&mut order, |&index| [definition.members[index].offset.unwrap_or(0)]);
         let (mut members, mut parts) = (Vec::new(), Vec::new());
         let (mut end, mut alignment) = (0u32, SCALAR_BYTES);
         for index in order {
@@ -151,7 +151,7 @@ impl Layouter<'_> {
         if members.len() == parts.len() && parts.iter().all(is_same) {
             return Some(Layout { logical, padded: logical, parts: Parts::Same, size, alignment });
         }
-        parts.sort_by_key(|&(index, _)| index);
+        sort_by_ranks(&mut parts, |&(index, _)| [index as u32]);
         definition.members = members;
         let parts = Parts::Members(parts.into_iter().map(|(_, part)| part).collect());
         Some(Layout { logical, padded: self.module.types.add_struct(definition), parts, size, alignment })

@@ -21,6 +21,9 @@ pub const PASS: Pass = Pass { name: "promote", help: "Turns local variables into
 
 /// Each store into a promoted variable stands for a copy of all of it, so large arrays stay in memory.
 const MOST_COMPONENTS: usize = 256;
+/// Each jump to a construct passes every variable that the construct stores to. That product can grow as the square of
+/// the source, so past this the variables stay in memory.
+const MOST_JUMP_OPERANDS: usize = 1 << 16;
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let mut promoter = Promoter::default();
@@ -29,6 +32,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     for body in bodies(module) {
         let before = promoter.count;
         promoter.survey(module, body, &usages, &mut Vec::new(), context);
+        promoter.spare_crowded_constructs();
         if promoter.count > before {
             promoter.region(module, body);
         }
@@ -67,6 +71,9 @@ struct Promoter {
     depth: SideTable<Value, Option<usize>>,
     /// For each construct, the variables from outside it that it stores to.
     stored_in: SideTable<Inst, Values>,
+    /// The constructs of the function in hand that have any, and how many jumps name each.
+    storing: Vec<Inst>,
+    jumps_to: SideTable<Inst, u32>,
     /// The survey counts stores: a variable is listed for a construct if its last one came after the construct began.
     stores_seen: u32,
     last_store: SideTable<Value, u32>,
@@ -99,6 +106,8 @@ impl Promoter {
                 self.count += 1;
             } else if module[inst].op == Op::Store {
                 self.note_store(module.root_of(module[inst].operands[0]), open);
+            } else if let Some(construct) = module[inst].target() {
+                self.jumps_to[construct] += 1;
             }
             let began = self.stores_seen;
             for &inner in &module[inst].regions {
@@ -114,7 +123,20 @@ impl Promoter {
         self.stores_seen += 1;
         let previous = std::mem::replace(&mut self.last_store[variable], self.stores_seen);
         for &(construct, _) in open[depth..].iter().rev().take_while(|&&(_, began)| began >= previous) {
+            self.storing.extend(self.stored_in[construct].is_empty().then_some(construct));
             self.stored_in[construct].push(variable);
+        }
+    }
+
+    fn spare_crowded_constructs(&mut self) {
+        for &construct in &self.storing {
+            let stored = &self.stored_in[construct];
+            if stored.len().saturating_mul(self.jumps_to[construct] as usize) > MOST_JUMP_OPERANDS {
+                self.count -= stored.iter().filter_map(|&variable| self.depth[variable].take()).count();
+            }
+        }
+        for construct in self.storing.drain(..) {
+            self.stored_in[construct].retain(|variable| self.depth[*variable].is_some());
         }
     }
 

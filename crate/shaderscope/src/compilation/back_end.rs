@@ -16,6 +16,7 @@ impl Compilation {
                 let inst = word.and_then(|word| emitted.origin(word)?.inst);
                 Diagnostic::error(inst.map_or(Span::NOWHERE, |inst| module[inst].location.span), message)
             });
+            self.lacks_feature = wgsl.is_err() && !cfg!(feature = "complete");
             let (wgsl, comment) = (self.or_stop(wgsl)?, self.opening_comment());
             self.wgsl = Some(if options.plain_function { function_first(&wgsl, &comment) } else { comment + &wgsl });
         }

@@ -4,7 +4,7 @@ use super::{Compilation, Goal, Host, Stopped};
 use crate::reflection::Annotations;
 use crate::request::{ChannelType, PassKind, Request, Source};
 use crate::{Language, Stage, flow};
-use shaderscope_ir::{FileId, Module};
+use shaderscope_ir::{FileId, Module, sort_by_ranks};
 use shaderscope_lang::{self as lang, Dialect, Included, ProgramKind};
 
 const KINDS: [(Stage, ProgramKind); 11] = [
@@ -49,7 +49,7 @@ impl Compilation {
         let module = self.or_stop(analysis.lower())?;
         self.problems.extend(flow::diagnose(&module, analysis.demands_assignment()));
         self.annotations = Annotations::of(analysis);
-        self.problems.sort_by_key(|problem| (problem.span.file, problem.span.start));
+        sort_by_ranks(&mut self.problems, |problem| problem.span.ranks());
         self.stop_on_error().map(|()| module)
     }
 

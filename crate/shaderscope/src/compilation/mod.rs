@@ -4,6 +4,8 @@ mod assist;
 mod back_end;
 mod explore;
 mod front_end;
+#[cfg(feature = "complete")]
+mod import;
 mod inspect;
 mod link;
 mod lower;
@@ -66,6 +68,7 @@ pub struct Compilation {
     annotations: reflection::Annotations,
     spirv: Option<Emitted>,
     wgsl: Option<String>,
+    lacks_feature: bool,
 }
 
 impl Compilation {
@@ -84,6 +87,7 @@ impl Compilation {
             annotations: Default::default(),
             spirv: None,
             wgsl: None,
+            lacks_feature: false,
         };
         if compilation.run(request, goal, host).is_err() {
             compilation.reflection = None;
@@ -160,6 +164,11 @@ impl Compilation {
 
     pub fn failed(&self) -> bool {
         self.problems.iter().any(ir::Diagnostic::is_error)
+    }
+
+    /// Whether a build with the feature `complete` would get further, or say better why not.
+    pub fn lacks_feature(&self) -> bool {
+        self.lacks_feature
     }
 
     /// The diagnostics, with spans into [`Self::sources`].

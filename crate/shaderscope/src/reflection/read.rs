@@ -4,13 +4,13 @@ use super::members::{self, type_name};
 use super::{Binding, BindingKind, EntryPoint, Reflection, Varying};
 use rustc_hash::FxHashSet;
 use shaderscope_ir::spirv::{Decoration, Dim, ExecutionMode, ExecutionModel, ImageFormat, StorageClass};
-use shaderscope_ir::{self as ir, Decorations, ImageType, Module, Op, Operand, Role, TypeKind, Value};
+use shaderscope_ir::{self as ir, Decorations, ImageType, Module, Op, Operand, Role, TypeKind, Value, sort_by_ranks};
 
 pub fn reflect(module: &Module) -> Reflection {
     let comparing = used_to_compare(module);
     let mut bindings: Vec<_> =
         module.global_variables().filter_map(|global| binding(module, global, &comparing)).collect();
-    bindings.sort_by_key(|binding| (binding.kind == BindingKind::PushConstants, binding.group, binding.binding));
+    sort_by_ranks(&mut bindings, |each| [(each.kind == BindingKind::PushConstants).into(), each.group, each.binding]);
     Reflection {
         entry_points: module.entry_points.iter().map(|entry| entry_point(module, entry)).collect(),
         bindings,
@@ -32,7 +32,7 @@ fn entry_point(module: &Module, entry: &ir::EntryPoint) -> EntryPoint {
         let is_own = |global: &Value| module.entry_points.len() == 1 || entry.interface.contains(global);
         let globals = module.global_variables().filter(|&global| module.storage_class(global) == Some(class));
         let mut varyings: Vec<_> = globals.filter(is_own).filter_map(|global| varying(module, global)).collect();
-        varyings.sort_by_key(|varying| varying.location);
+        sort_by_ranks(&mut varyings, |varying| [varying.location]);
         varyings
     };
     EntryPoint {

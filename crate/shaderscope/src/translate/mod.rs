@@ -31,15 +31,16 @@ struct Refusal {
 }
 
 impl Refusal {
-    fn from_naga(span: Span, error: &dyn Error) -> Self {
-        Self { span, message: format!("this shader cannot be translated for WebGPU: {}", causes(error)) }
+    fn from_naga(span: Span, error: &(impl Error + ?Sized)) -> Self {
+        let reason = if cfg!(feature = "complete") { format!(": {}", causes(error)) } else { String::new() };
+        Self { span, message: format!("this shader cannot be translated for WebGPU{reason}") }
     }
 }
 
 /// An error's message and those of its causes, on one line.
-fn causes(error: &dyn Error) -> String {
-    let chain = std::iter::successors(Some(error), |&error| error.source());
-    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+fn causes(error: &(impl Error + ?Sized)) -> String {
+    let chain = std::iter::successors(error.source(), |&error| error.source());
+    chain.fold(error.to_string(), |text, cause| format!("{text}: {cause}"))
 }
 
 fn read(words: &[u32]) -> Result<(naga::Module, Instructions<'_>), Refusal> {

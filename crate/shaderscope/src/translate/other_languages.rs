@@ -1,6 +1,6 @@
 //! GLSL, MSL and HLSL, from the SPIR-V that is made for WebGPU.
 
-use super::{causes, read, validate};
+use super::{causes, functions_mut, read, temporaries, validate};
 use crate::Diagnostic;
 use naga::back::{glsl, hlsl, msl, pipeline_constants};
 use naga::valid::ModuleInfo;
@@ -50,7 +50,8 @@ fn write_with(
     language: &str,
     write: impl Fn(&Module, &ModuleInfo) -> Written,
 ) -> Result<String, Box<Diagnostic>> {
-    let (module, _) = read(spirv).map_err(|refusal| Diagnostic::unlocated(refusal.message))?;
+    let (mut module, _) = read(spirv).map_err(|refusal| Diagnostic::unlocated(refusal.message))?;
+    functions_mut(&mut module).for_each(temporaries::name_deep_terms);
     let info = validate(&module).map_err(|refusal| Diagnostic::unlocated(refusal.message))?;
     let specialized = pipeline_constants::process_overrides(&module, &info, None, &Default::default());
     specialized.map_err(Box::from).and_then(|(module, info)| write(&module, &info)).map_err(|error| {

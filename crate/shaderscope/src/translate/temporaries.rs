@@ -35,6 +35,24 @@ pub fn choose(module: &mut Module, info: &ModuleInfo) {
     }
 }
 
+/// For the other languages' writers, which recurse along an expression: only keeps each within the depth.
+#[cfg(feature = "translate")]
+pub fn name_deep_terms(function: &mut Function) {
+    let mut depths = vec![0; function.expressions.len()];
+    for (value, expression) in function.expressions.iter() {
+        let deepest = expression_operands(expression).iter().map(|operand| depths[operand.index()]).max();
+        let depth = deepest.unwrap_or(0u8).saturating_add(1);
+        if is_too_deep(expression, depth) {
+            function.named_expressions.entry(value).or_insert_with(|| "term".into());
+        }
+        depths[value.index()] = if function.named_expressions.contains_key(&value) { 0 } else { depth };
+    }
+}
+
+fn is_too_deep(expression: &Expression, depth: u8) -> bool {
+    depth > EXPRESSION_DEPTH && !matches!(expression, Expression::Access { .. } | Expression::AccessIndex { .. })
+}
+
 struct Chooser<'a> {
     function: &'a mut Function,
     info: &'a FunctionInfo,
@@ -74,8 +92,7 @@ impl Chooser<'_> {
             let expression = &self.function.expressions[value];
             let deepest = expression_operands(expression).iter().map(|operand| self.depth[operand.index()]).max();
             let depth = deepest.unwrap_or(0).saturating_add(1);
-            let is_place = matches!(expression, Expression::Access { .. } | Expression::AccessIndex { .. });
-            let is_too_deep = depth > EXPRESSION_DEPTH && !is_place;
+            let is_too_deep = is_too_deep(expression, depth);
             if is_too_deep && !self.has_let(value) {
                 self.function.named_expressions.insert(value, "term".into());
             }

@@ -1,22 +1,22 @@
 //! WGSL as an input: naga makes SPIR-V of it, which is then imported like any other.
 
 use super::causes;
+use crate::detect::tokens;
 use naga::back::{pipeline_constants, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use shaderscope_ir::{Diagnostic, FileId, Span, limits};
+use shaderscope_ir::{Diagnostic, FileId, Span};
 
-/// Gives the bytes of a SPIR-V module. `file` is where `text` lies, for the error's spans.
-pub fn wgsl_to_spirv(text: &str, file: FileId) -> Result<Vec<u8>, Box<Diagnostic>> {
-    if text.len() > limits::SOURCE_BYTES {
-        let message = format!("the source is over the limit of {} MiB", limits::SOURCE_BYTES >> 20);
-        return Err(Diagnostic::error(Span::NOWHERE, message).into());
-    }
+/// Gives the words of a SPIR-V module. `file` is where `text` lies, for the error's spans.
+pub fn wgsl_to_spirv(text: &str, file: FileId) -> Result<Vec<u32>, Box<Diagnostic>> {
+    check_limits(text, file)?;
     let locate = |span: naga::Span| span.to_range().map_or(Span::NOWHERE, |bytes| Span::new(file, bytes));
     let module = naga::front::wgsl::parse_str(text).map_err(|error| {
         let place = error.labels().next().map_or(Span::NOWHERE, |(span, _)| locate(span));
-        let labelled = error.labels().fold(Diagnostic::error(place, error.message()), |diagnostic, (span, text)| {
-            diagnostic.label(locate(span), text)
-        });
+        let is_too_deep = error.notes().any(|note| note.contains("recursion limit"));
+        let message = if is_too_deep { "this nests too deeply for WGSL" } else { error.message() };
+        let labelled = error
+            .labels()
+            .fold(Diagnostic::error(place, message), |diagnostic, (span, text)| diagnostic.label(locate(span), text));
         error.notes().fold(labelled, Diagnostic::note)
     })?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).map_err(|error| {
@@ -33,6 +33,40 @@ pub fn wgsl_to_spirv(text: &str, file: FileId) -> Result<Vec<u8>, Box<Diagnostic
         force_loop_bounding: false,
         ..Default::default()
     };
-    let words = spv::write_vec(&module, &info, &options, None).map_err(|error| unlocated(&error))?;
-    Ok(words.iter().flat_map(|word| word.to_le_bytes()).collect())
+    Ok(spv::write_vec(&module, &info, &options, None).map_err(|error| unlocated(&error))?)
+}
+
+/// naga's reader recurses along chains that are not nesting, so one that would overflow its stack is refused first.
+fn check_limits(text: &str, file: FileId) -> Result<(), Box<Diagnostic>> {
+    let (mut operators, mut declarations, mut before) = (0, 0, "");
+    // For each open brace, the `else`s so far in the chain that it is part of.
+    let (mut chains, mut elses) = (Vec::new(), 0);
+    for token in tokens(text) {
+        match token {
+            "else" => elses += 1,
+            "if" if before != "else" => elses = chains.last().copied().unwrap_or(0),
+            "{" => chains.push(elses),
+            "}" => elses = chains.pop().unwrap_or(0),
+            "fn" | "const" | "alias" | "struct" | "override" if chains.is_empty() => declarations += 1,
+            "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "!" | "~" | "<" | ">" | "[" => operators += 1,
+            "." if !before.starts_with(|first: char| first.is_ascii_digit()) => operators += 1,
+            _ => {}
+        }
+        if matches!(token, ";" | "{" | "}" | ",") {
+            operators = 0;
+        }
+        before = token;
+        for (count, limit, what) in [
+            (operators, 512, "operators in one expression"),
+            (elses, 127, "`else` branches in one chain"),
+            (declarations, 2000, "functions, constants and types"),
+        ] {
+            if count > limit {
+                let start = token.as_ptr().addr() - text.as_ptr().addr();
+                let message = format!("this is past the limit for WGSL of {limit} {what}");
+                return Err(Diagnostic::error(Span::new(file, start..start + token.len()), message).into());
+            }
+        }
+    }
+    Ok(())
 }

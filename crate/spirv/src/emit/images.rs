@@ -3,7 +3,7 @@
 use super::{Emitter, Id, Words};
 use crate::grammar::Kind;
 use rspirv::spirv::{self, ImageOperands};
-use shaderscope_ir::{Detail, Inst, InstData, Op, Role, Value};
+use shaderscope_ir::{Detail, Inst, InstData, Op, Role, Value, sort_by_ranks};
 
 pub(super) fn makes_sampled_image(data: &InstData) -> bool {
     data.op == Op::Combine || matches!(&data.detail, Detail::Opaque(opaque) if opaque.opcode == spirv::Op::SampledImage)
@@ -34,7 +34,7 @@ impl Emitter<'_> {
             }
         }
         if !optional.is_empty() {
-            optional.sort_by_key(|(flag, _)| flag.bits());
+            sort_by_ranks(&mut optional, |(flag, _)| [flag.bits()]);
             optional.iter().for_each(|(flag, _)| self.requirements.enumerant(Kind::ImageOperands, flag.bits()));
             operands.push(optional.iter().fold(0, |mask, (flag, _)| mask | flag.bits()));
             operands.extend(optional.iter().map(|&(_, id)| id));

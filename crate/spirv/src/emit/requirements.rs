@@ -13,8 +13,8 @@ use std::collections::BTreeSet;
 #[derive(Default)]
 pub(super) struct Requirements {
     capabilities: BTreeSet<Capability>,
-    opcodes: BTreeSet<spirv::Op>,
-    /// In the order of first use, so that the outcome does not depend on hashing.
+    /// These two are in the order of first use, so that the outcome does not depend on hashing.
+    opcodes: Vec<spirv::Op>,
     enumerants: Vec<(Kind, u32)>,
     seen: FxHashSet<(Kind, u32)>,
 }
@@ -30,8 +30,11 @@ impl Requirements {
         // These hold nearly every instruction of a shader, and need nothing that `Shader` does not give.
         let common =
             [Function..=ImageWrite, ConvertFToU..=FConvert, SNegate..=IsInf, LogicalEqual..=Fwidth, Phi..=Unreachable];
-        if !matches!(opcode, ExtInst | Bitcast) && !common.iter().any(|range| range.contains(&opcode)) {
-            self.opcodes.insert(opcode);
+        if !matches!(opcode, ExtInst | Bitcast)
+            && !common.iter().any(|range| range.contains(&opcode))
+            && !self.opcodes.contains(&opcode)
+        {
+            self.opcodes.push(opcode);
         }
     }
 

@@ -44,7 +44,7 @@ pub fn numbered(name: &str, id: usize, mut claim: impl FnMut(&str) -> bool) -> S
 
 /// A distinct word for each function, type or source variable.
 pub fn distinct_words<I: Id>(module: &Module, mut items: Vec<(I, Option<Name>)>) -> FxHashMap<I, String> {
-    items.sort_by_key(|item| item.0.index());
+    sort_by_ranks(&mut items, |item| [item.0.index() as u32]);
     let mut taken = FxHashSet::default();
     let mut claim = |name: &str| taken.insert(name.to_string());
     let is_first: Vec<bool> = items.iter().map(|item| item.1.is_some_and(|name| claim(&module.names[name]))).collect();
@@ -67,7 +67,7 @@ pub fn value_names(module: &Module) -> SideTable<Value, String> {
     let removed = removed_holders(module, &locals);
     for (&function, mut values) in module.function_order.iter().zip(locals) {
         // Names go out before numbers do, so that none that the parser has read is given to another value.
-        values.sort_unstable();
+        sort_by_ranks(&mut values, |value| [value.index() as u32]);
         let mut taken = FxHashSet::default();
         let mut claim = |name: &str| !globals.contains(name) && taken.insert(name.to_string());
         let holder = |value: Value| removed.get(&(module[function].location.scope?, module[value].name?)).copied();

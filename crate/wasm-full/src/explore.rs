@@ -1,13 +1,13 @@
 //! The questions of the page's explorer and debugger.
 
-use crate::{Compilation, to_js};
+use crate::first::{Compilation, to_js};
 use js_sys::{Float64Array, Reflect, Uint32Array};
 use shaderscope::internal;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = "
-import type { CallSite, Invocation, LineCost, OperationInfo, Trace } from '../types';
+import type { Invocation, OperationInfo, Trace } from '../types';
 export type Recording = Trace & { stops: Uint32Array; frames: Uint32Array; writes: Uint32Array; numbers: Float64Array };
 ";
 
@@ -44,14 +44,9 @@ impl Compilation {
         to_js(&self.0.outline(&serde_wasm_bindgen::from_value(request)?, as_tree))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "LineCost[]")]
-    pub fn costs(&self) -> Result<JsValue, JsValue> {
-        to_js(&self.0.costs())
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "CallSite[]")]
-    pub fn calls(&self) -> Result<JsValue, JsValue> {
-        to_js(&self.0.calls())
+    #[wasm_bindgen(unchecked_return_type = "Listing")]
+    pub fn disassembly(&self) -> Result<JsValue, JsValue> {
+        to_js(&self.0.disassembly())
     }
 }
 

@@ -1,0 +1,51 @@
+// One frame of our WGSL on WebGPU against the same shader on WebGL2, for the heaviest shaders.
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { chromium } from '@playwright/test';
+import { findChromium, WEBGPU_FLAGS } from '../scripts/chromium.mjs';
+import { prepareTimers } from './frame-timers.mjs';
+import { COMPILER, Comparison, execute, scratch } from './support.mjs';
+import { forWebGl } from './wrappers.mjs';
+
+const HEAVIEST = 30;
+
+/**
+ * @param {string} file
+ * @param {string} emit
+ */
+function compiled(file, emit) {
+  execute(COMPILER, 'compile', file, '--emit', emit, '-o', scratch('out'));
+  return readFileSync(scratch('out'), 'utf8');
+}
+
+/** @param {import('./support.mjs').Shader[]} shaders */
+export async function frames(shaders) {
+  // WebGPU is only for secure origins, of which loopback is one.
+  const server = createServer((_, response) => response.end(' '));
+  await new Promise((ready) => server.listen(0, '127.0.0.1', () => ready(undefined)));
+  const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
+  const args = process.env.REAL_GPU ? ['--enable-unsafe-webgpu', '--enable-gpu'] : WEBGPU_FLAGS;
+  const browser = await chromium.launch({ executablePath: findChromium(), args });
+  try {
+    const page = await browser.newPage();
+    await page.goto(`http://127.0.0.1:${port}/`);
+    const timers = await page.evaluateHandle(prepareTimers);
+    console.log(`Adapter: ${await timers.evaluate(({ adapter }) => adapter)}`);
+    /** @param {string} source */
+    const onWebGl = (source) => timers.evaluate(({ webGl }, text) => webGl(text), forWebGl(source));
+
+    const weighed = [];
+    for (const shader of shaders) weighed.push({ ...shader, weight: (await onWebGl(shader.source)) ?? 0 });
+    const comparison = new Comparison();
+    for (const { file, source } of weighed.sort((a, b) => b.weight - a.weight).slice(0, HEAVIEST)) {
+      const shader = { wgsl: compiled(file, 'wgsl'), reflection: JSON.parse(compiled(file, 'reflection')) };
+      const ours = await timers.evaluate(({ webGpu }, shader) => webGpu(shader), shader);
+      // Timed again, since it was chosen for a slow timing.
+      comparison.add('-O2 on WebGPU against WebGL2', ours, await onWebGl(source));
+    }
+    comparison.print();
+  } finally {
+    await browser.close();
+    server.close();
+  }
+}

@@ -1,0 +1,40 @@
+//! The whole compiler as JavaScript sees it: all that the first module exports, and what few visits need.
+
+mod explore;
+#[path = "../../wasm/src/lib.rs"]
+pub mod first;
+
+use first::to_js;
+use shaderscope::internal::{self, spirv};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = "import type { ShadertoyProject } from '../types';";
+
+/// Translates the SPIR-V that was made for WebGPU. `webgl` is GLSL that stands in for WebGPU on WebGL2.
+#[wasm_bindgen]
+pub fn translate(
+    words: &[u32],
+    #[wasm_bindgen(unchecked_param_type = "'glsl' | 'msl' | 'hlsl' | 'webgl'")] to: JsValue,
+) -> Result<String, JsValue> {
+    let text = if to == "webgl" {
+        internal::to_webgl(words)
+    } else {
+        shaderscope::translate(words, serde_wasm_bindgen::from_value(to)?)
+    };
+    text.map_err(|error| JsError::new(&error.message).into())
+}
+
+/// The text of a `.spv` file.
+#[wasm_bindgen]
+pub fn disassemble(bytes: &[u8]) -> Result<String, JsError> {
+    let listing = spirv::words_of(bytes).and_then(|words| spirv::disassemble(&words));
+    listing
+        .map(|listing| listing.text)
+        .map_err(|error| JsError::new(&format!("at word {}: {}", error.word, error.message)))
+}
+
+#[wasm_bindgen(js_name = readShadertoy, unchecked_return_type = "ShadertoyProject[]")]
+pub fn read_shadertoy(json: &str) -> Result<JsValue, JsValue> {
+    to_js(&internal::read_shadertoy(json).map_err(|message| JsError::new(&message))?)
+}
