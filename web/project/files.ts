@@ -9,8 +9,13 @@ import { readWithinLimit } from './link';
 import { type Document, FIRST_VIEW, InputError, type Media, type Project } from './model';
 import { fromShadertoy } from './shadertoy';
 
+function checkSize(file: File): void {
+  if (file.size > SIZE_LIMIT) throw new InputError(TOO_LARGE);
+}
+
 /** Unlike `File.text`, a `FileReader` takes the encoding from a byte-order mark. */
-function readText(file: File): Promise<string> {
+export async function readText(file: File): Promise<string> {
+  checkSize(file);
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result as string);
@@ -39,7 +44,7 @@ export async function readJson(ask: Ask, text: string): Promise<Document[]> {
 
 /** One document, or several from an array of Shadertoy exports. */
 export async function readFile(ask: Ask, file: File): Promise<Document[]> {
-  if (file.size > SIZE_LIMIT) throw new InputError(TOO_LARGE);
+  checkSize(file);
   const extension = extensionOf(file.name);
   const isBinary = extension === 'spv';
   const text = await (isBinary
