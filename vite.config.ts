@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Rolldown } from 'vite';
 import { defineConfig } from 'vitest/config';
-import { offlineWorker, standalonePlayer } from './scripts/vite-plugins.ts';
+import { bundledLicenses, offlineWorker, standalonePlayer } from './scripts/vite-plugins.ts';
 
 const inWeb = (file: string) => path.join(import.meta.dirname, 'web', file);
 
@@ -26,14 +26,16 @@ function firstChunk(id: string, graph: Rolldown.ChunkingContext): string | undef
   return users.has(MODULES.embed) ? 'preview' : users.has(inWeb('ui/embed/code.ts')) ? 'panes' : 'page';
 }
 
+const licenses = bundledLicenses();
+
 export default defineConfig({
   root: 'web',
   base: './',
   cacheDir: '../node_modules/.vite',
-  plugins: [standalonePlayer(), offlineWorker()],
+  plugins: [standalonePlayer(), licenses.inPage, offlineWorker()],
   // The dev server's scan for dependencies does not read this from tsconfig.json.
   optimizeDeps: { rolldownOptions: { transform: { jsx: { importSource: 'preact' } } } },
-  worker: { format: 'es' },
+  worker: { format: 'es', plugins: () => [licenses.inWorker] },
   build: {
     outDir: '../dist',
     emptyOutDir: true,
@@ -42,7 +44,6 @@ export default defineConfig({
     // The package runs in Node too, where there is no document to preload into.
     modulePreload: false,
     assetsInlineLimit: 0,
-    license: { fileName: 'licenses/javascript.md' },
     rolldownOptions: {
       input: { index: inWeb('index.html'), frame: inWeb('frame.html'), ...MODULES },
       preserveEntrySignatures: 'allow-extension',
@@ -55,5 +56,5 @@ export default defineConfig({
       },
     },
   },
-  test: { include: ['**/*.test.ts'], testTimeout: 60_000 },
+  test: { root: import.meta.dirname, include: ['{web,tests}/**/*.test.ts'], testTimeout: 60_000 },
 });

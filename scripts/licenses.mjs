@@ -1,5 +1,5 @@
-// The licences of the Rust crates in the wasm, which must ship with it. Vite lists those of the JavaScript.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+// The licences that ship with the site: ours, and those of the crates and npm packages in it.
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { fail, output, root } from './shell.mjs';
 import { WASM_TARGET, wasmToolchain } from './toolchain.mjs';
@@ -31,14 +31,37 @@ function shippedCrates() {
   return packages.filter(({ name, version, source }) => source && used.has(`${name} v${version}`));
 }
 
-/** @param {string} file */
-export function writeRustLicenses(file) {
-  const sections = shippedCrates().map(({ name, version, license, manifest_path }) => {
-    const folder = path.dirname(manifest_path);
-    const texts = readdirSync(folder, { withFileTypes: true })
-      .filter((entry) => entry.isFile() && /^(licen[sc]e|copying|notice)/i.test(entry.name))
-      .map((entry) => readFileSync(path.join(folder, entry.name), 'utf8'));
-    return [`## ${name} ${version} (${license})`, ...texts].join('\n\n');
-  });
-  writeFileSync(path.join(root, file), `# Rust crates in the compiler\n\n${sections.join('\n\n')}`);
+/**
+ * @param {string} folder of a crate or an npm package
+ * @param {{ name: string, version: string, license: string }} manifest
+ */
+function section(folder, { name, version, license }) {
+  const texts = readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isFile() && /^(licen[sc]e|copying|notice)/i.test(entry.name))
+    .map((entry) => readFileSync(path.join(folder, entry.name), 'utf8'));
+  return [`## ${name} ${version} (${license})`, ...texts].join('\n\n');
+}
+
+function rustLicenses() {
+  const sections = shippedCrates().map((crate) => section(path.dirname(crate.manifest_path), crate));
+  return ['# Rust crates in the compiler', ...sections].join('\n\n');
+}
+
+/** @param {string[]} files all that went into a bundle */
+export function javaScriptLicenses(files) {
+  const folders = new Set(
+    files.flatMap((file) => /^[^\0]*\/node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []),
+  );
+  const sections = [...folders]
+    .sort()
+    .map((folder) => section(folder, JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'))));
+  return ['# npm packages in the page', ...sections].join('\n\n');
+}
+
+/** @param {string} folder */
+export function writeLicenses(folder) {
+  writeFileSync(path.join(root, folder, 'rust.md'), rustLicenses());
+  for (const name of ['LICENSE-MIT', 'LICENSE-APACHE']) {
+    copyFileSync(path.join(root, name), path.join(root, folder, name));
+  }
 }

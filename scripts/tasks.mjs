@@ -1,8 +1,9 @@
 // What the scripts of package.json do, each with its own set-up.
-import { statSync } from 'node:fs';
+import { cpSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { findChromium } from './chromium.mjs';
-import { writeRustLicenses } from './licenses.mjs';
+import { addExtensions } from './declarations.mjs';
+import { writeLicenses } from './licenses.mjs';
 import { attempt, fail, output, root, run } from './shell.mjs';
 import { buildWasm } from './wasm.mjs';
 
@@ -32,6 +33,13 @@ function requireTestTools() {
   }
 }
 
+/** `SHADERSCOPE_WASM` names a folder of modules that are built already, which spares the slow build. */
+function packageWasm() {
+  const [built, wanted] = [process.env.SHADERSCOPE_WASM, path.join(root, 'web/compiler/wasm')];
+  if (!built) buildWasm('small');
+  else if (path.resolve(built) !== wanted) cpSync(built, wanted, { recursive: true });
+}
+
 /** @type {Record<string, (args: string[]) => void>} */
 const TASKS = {
   wasm: () => buildWasm('quick'),
@@ -42,15 +50,21 @@ const TASKS = {
   },
 
   build() {
-    buildWasm('small');
+    packageWasm();
     run(tool('vite', 'build'));
     run(tool('tsc', '-p', 'tsconfig.package.json'));
-    writeRustLicenses('dist/licenses/rust.md');
+    addExtensions('dist/types');
+    writeLicenses('dist/licenses');
   },
 
   thumbnails() {
     buildWasm('quick');
     run([process.execPath, 'scripts/thumbnails.mjs']);
+  },
+
+  install(args) {
+    requireTestTools();
+    run(tool('playwright', 'test', '--config', 'tests/install', ...args));
   },
 
   test() {

@@ -1,8 +1,9 @@
-// The two parts of the site that an ordinary bundle cannot give.
+// The parts of the site that an ordinary bundle cannot give.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { build, type Plugin, type Rolldown } from 'vite';
+import { javaScriptLicenses } from './licenses.mjs';
 import { root } from './shell.mjs';
 
 /** Provides `virtual:standalone`: the renderer, bundled whole, as a string for exported HTML files. */
@@ -42,4 +43,20 @@ export function offlineWorker(): Plugin {
       this.emitFile({ type: 'asset', fileName: 'offline.js', source });
     },
   };
+}
+
+/** Writes the licences of the bundled packages. Vite's own list leaves out those that only a worker uses. */
+export function bundledLicenses(): { inPage: Plugin; inWorker: Plugin } {
+  const files: string[] = [];
+  const inWorker: Plugin = {
+    name: 'bundled-licenses',
+    renderChunk: (_, { moduleIds }) => void files.push(...moduleIds),
+  };
+  const inPage: Plugin = {
+    ...inWorker,
+    generateBundle() {
+      this.emitFile({ type: 'asset', fileName: 'licenses/javascript.md', source: javaScriptLicenses(files) });
+    },
+  };
+  return { inPage, inWorker };
 }

@@ -1,0 +1,3 @@
+import shaderscope from 'shaderscope/vite';
+
+export default { plugins: [shaderscope({ opt: 2 })] };
