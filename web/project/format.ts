@@ -1,7 +1,7 @@
 // The stored form of a document, which links, project files and the library all hold.
 import * as v from 'valibot';
 import { version as compilerVersion } from '../../package.json';
-import { type Document, InputError, ProjectSchema, ViewSchema } from './model';
+import { type Document, DocumentSchema, InputError } from './model';
 
 export const FORMAT_VERSION = 1;
 export const SIZE_LIMIT = 32 * 1024 * 1024;
@@ -28,7 +28,8 @@ export function isStored(value: unknown): value is { shaderscope: number } {
 /** The one way in for every version of the format: a new version adds its migration here. */
 export function restore(value: unknown): Document {
   if (isStored(value) && value.shaderscope > FORMAT_VERSION) throw new InputError(TOO_NEW);
-  const result = v.safeParse(v.object({ project: ProjectSchema, view: ViewSchema }), value);
+  // A short link can hold millions of faults, and listing them all would take gigabytes.
+  const result = v.safeParse(DocumentSchema, value, { abortEarly: true });
   if (result.success) return result.output;
   const [issue] = result.issues;
   throw new InputError(`The project is damaged at ${v.getDotPath(issue) ?? 'its start'}: ${issue.message}`);

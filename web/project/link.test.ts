@@ -54,6 +54,11 @@ test('a link that unpacks past the limit names it', async () => {
   await expect(decodeLink(linkTo(Buffer.alloc(33 << 20, ' ')))).rejects.toThrow('32 MiB');
 });
 
+test('a link of millions of faults is refused at the first', async () => {
+  const text = `{"project":{"title":"","opt":2,"passes":[${'{},'.repeat(3_000_000)}{}]}}`;
+  await expect(decodeLink(linkTo(text))).rejects.toThrow('project.passes.0.name');
+});
+
 test('a document of the wrong shape is refused at its fault', async () => {
   const stored = JSON.parse(fixture('v1.shaderscope.json'));
   stored.project.passes[0].code = 7;

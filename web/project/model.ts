@@ -189,10 +189,8 @@ export const ViewSchema = v.object({
 });
 export type View = v.InferOutput<typeof ViewSchema>;
 
-export interface Document {
-  project: Project;
-  view: View;
-}
+export const DocumentSchema = v.object({ project: ProjectSchema, view: ViewSchema });
+export type Document = v.InferOutput<typeof DocumentSchema>;
 
 export const FIRST_VIEW: View = { tab: 'Image', output: 'ir' };
 
