@@ -1,7 +1,12 @@
 import path from 'node:path';
 import type { Rolldown } from 'vite';
 import { defineConfig } from 'vitest/config';
-import { bundledLicenses, offlineWorker, standalonePlayer } from './scripts/vite-plugins.ts';
+import {
+  bundledLicenses,
+  offlineWorker,
+  recognizableWorkers,
+  standalonePlayer,
+} from './scripts/vite-plugins.ts';
 
 const inWeb = (file: string) => path.join(import.meta.dirname, 'web', file);
 
@@ -32,7 +37,7 @@ export default defineConfig({
   root: 'web',
   base: './',
   cacheDir: '../node_modules/.vite',
-  plugins: [standalonePlayer(), licenses.inPage, offlineWorker()],
+  plugins: [standalonePlayer(), recognizableWorkers(), licenses.inPage, offlineWorker()],
   // The dev server's scan for dependencies does not read this from tsconfig.json.
   optimizeDeps: { rolldownOptions: { transform: { jsx: { importSource: 'preact' } } } },
   worker: { format: 'es', plugins: () => [licenses.inWorker] },

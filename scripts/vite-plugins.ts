@@ -60,3 +60,21 @@ export function bundledLicenses(): { inPage: Plugin; inWorker: Plugin } {
   };
   return { inPage, inWorker };
 }
+
+/**
+ * Spells the start of a worker as `new Worker(new URL('./file.js', import.meta.url)`, which Vite disguises.
+ * Only by that form does a user's bundler know to bundle the embed's worker, with the files that it loads.
+ */
+export function recognizableWorkers(): Plugin {
+  const disguised =
+    /new Worker\(new URL\(new URL\(.([\w.-]+).,import\.meta\.url\)\.href,..\+import\.meta\.url\)/g;
+  return {
+    name: 'recognizable-workers',
+    generateBundle(_, bundle) {
+      for (const file of Object.values(bundle)) {
+        if (file.type !== 'chunk') continue;
+        file.code = file.code.replace(disguised, 'new Worker(new URL("./$1",import.meta.url)');
+      }
+    },
+  };
+}
