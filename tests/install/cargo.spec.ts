@@ -1,13 +1,32 @@
 // The crates, packaged for a registry, and the command line installed from a git address.
+import path from 'node:path';
 import { expect, test } from '@playwright/test';
 import { PNG } from 'pngjs';
 import { root } from '../../scripts/shell.mjs';
 import { Folder, REPOSITORY, run } from './folder';
 
+/** Nothing is optimized, and both tests share the dependencies. */
+const QUICKLY = [
+  ...['--target-dir', path.join(root, 'target/install')],
+  ...['--config', 'profile.dev.package."*".opt-level=0'],
+  ...['--config', 'profile.dev.debug=false'],
+  ...['--config', 'build.incremental=false'],
+];
+
 test('cargo install gives a command that compiles and draws', () => {
   const folder = new Folder();
-  const build = ['--debug', '--locked', '--target-dir', `${root}/target`];
-  folder.run('cargo', 'install', '--git', REPOSITORY, 'shaderscope-cli', '--root', '.', ...build);
+  folder.run(
+    'cargo',
+    'install',
+    '--git',
+    REPOSITORY,
+    'shaderscope-cli',
+    '--root',
+    '.',
+    '--locked',
+    '--debug',
+    ...QUICKLY,
+  );
   expect(folder.run('bin/shaderscope', 'compile', 'sky.glsl')).toContain('@fragment');
   folder.run('bin/shaderscope', 'render', 'sky.glsl', '--size', '1x1', '-o', 'sky.png');
   expect([...PNG.sync.read(folder.read('sky.png')).data]).toEqual([0, 255, 0, 255]);
@@ -15,14 +34,8 @@ test('cargo install gives a command that compiles and draws', () => {
 });
 
 test('the crates pass cargo package', () => {
-  const { packages } = JSON.parse(run(root, 'cargo', 'metadata', '--no-deps', '--format-version', '1'));
-  const published = (packages as { name: string; publish: unknown }[]).filter(({ publish }) => !publish);
-  run(
-    root,
-    'cargo',
-    'package',
-    '--locked',
-    '--allow-dirty',
-    ...published.flatMap(({ name }) => ['-p', name]),
-  );
+  const metadata = run(root, 'cargo', 'metadata', '--no-deps', '--format-version', '1');
+  const crates: { name: string; publish: string[] | null }[] = JSON.parse(metadata).packages;
+  const published = crates.flatMap(({ name, publish }) => (publish === null ? ['-p', name] : []));
+  run(root, 'cargo', 'package', '--locked', '--allow-dirty', ...published, ...QUICKLY);
 });
