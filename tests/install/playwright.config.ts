@@ -3,7 +3,8 @@ import browserTests from '../../playwright.config';
 
 export default defineConfig({
   outputDir: '../../target/install-tests',
-  workers: 1,
+  // The cargo tests and the npm tests side by side.
+  workers: 2,
   // An install builds the compiler.
   timeout: 40 * 60_000,
   expect: browserTests.expect,

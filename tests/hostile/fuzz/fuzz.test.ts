@@ -2,9 +2,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import type { Options } from '../../../web/compiler/types';
+import type { Case } from './faults';
 import { Random } from './mutate';
 import { shrink } from './shrink';
-import { type Case, TARGETS, type Target } from './targets';
+import { TARGETS, type Target } from './targets';
 
 const QUICK_TRIES = 150;
 const MINUTES = Number(process.env.FUZZ_MINUTES ?? 0);

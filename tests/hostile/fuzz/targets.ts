@@ -1,4 +1,4 @@
-// What is fuzzed: for each reader, where its inputs come from and what counts as a fault.
+// What is fuzzed: for each reader, where its inputs come from and how they are damaged.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { deflateSync } from 'node:zlib';
@@ -6,12 +6,8 @@ import type { Options, Request } from '../../../web/compiler/types';
 import { decodeLink, encodeLink } from '../../../web/project/link';
 import { InputError } from '../../../web/project/model';
 import { ask, errorsOf, isTrap, request } from '../compiler';
+import { type Case, compileOrRefuse } from './faults';
 import { mutateText, mutateWords, type Random } from './mutate';
-
-export interface Case {
-  name: string;
-  text: string;
-}
 
 export interface Target {
   seeds(): Promise<Case[]>;
@@ -45,23 +41,10 @@ async function compiled(name: string, write: (request: Request) => Promise<strin
   return cases;
 }
 
-const OUR_FAULT = /broke the IR|^internal error/;
-/** IR and SPIR-V can say things that no target takes. What a front end accepts, naga must accept too. */
-const OUR_FAULT_IN_SOURCE = new RegExp(`${OUR_FAULT.source}|cannot be translated`);
-
-const compiles =
-  (fault: RegExp): Target['run'] =>
-  async ({ name, text }, options) => {
-    const errors = errorsOf(await ask('summary', request(name, text, options)));
-    const found = errors.find((message) => fault.test(message));
-    if (found) throw new Error(found);
-    return errors.length === 0;
-  };
-
 const source = (seeds: () => Case[]): Target => ({
   seeds: async () => seeds(),
   mutate: mutateText,
-  run: compiles(OUR_FAULT_IN_SOURCE),
+  run: compileOrRefuse,
 });
 
 /** The binary's words are kept as text, one a line, so that they can be shrunk and saved like the rest. */
@@ -73,7 +56,7 @@ const spirvBinary: Target = {
     const assembly = await ask('disassemble', bytes).catch((error: unknown) => {
       if (isTrap(error)) throw error;
     });
-    return assembly !== undefined && compiles(OUR_FAULT)({ name: 'words.spvasm', text: assembly }, options);
+    return assembly !== undefined && compileOrRefuse({ name: 'words.spvasm', text: assembly }, options);
   },
 };
 
@@ -104,7 +87,7 @@ export const TARGETS: Record<string, Target> = {
       ...(await compiled('lowered.ir', async (asked) => (await ask('ir', asked, 0)).text)),
     ],
     mutate: mutateText,
-    run: compiles(OUR_FAULT),
+    run: compileOrRefuse,
   },
   'spirv-text': {
     seeds: async () => [
@@ -112,7 +95,7 @@ export const TARGETS: Record<string, Target> = {
       ...(await compiled('emitted.spvasm', async (asked) => (await ask('disassembly', asked)).text)),
     ],
     mutate: mutateText,
-    run: compiles(OUR_FAULT),
+    run: compileOrRefuse,
   },
   'spirv-binary': spirvBinary,
   link,

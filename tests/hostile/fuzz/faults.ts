@@ -1,0 +1,29 @@
+// Which errors are the compiler's fault, and not the input's.
+import type { Options } from '../../../web/compiler/types';
+import { ask, errorsOf, request } from '../compiler';
+
+export interface Case {
+  name: string;
+  text: string;
+}
+
+const BROKEN = /broke the IR|^internal error/;
+const REFUSED_BY_NAGA = /cannot be translated/;
+/** WebGPU asks more of a stage's inputs and outputs than GLSL does, and has fewer instructions. */
+const LACKED_BY_WEBGPU = /varying error|must return a `@builtin|unsupported instruction/;
+
+/** IR and SPIR-V can say things that no target takes, but what we make of a source must suit naga. */
+function isFault(message: string, isSource: boolean): boolean {
+  return (
+    BROKEN.test(message) || (isSource && REFUSED_BY_NAGA.test(message) && !LACKED_BY_WEBGPU.test(message))
+  );
+}
+
+/** Says whether the input was accepted, and throws on a fault. */
+export async function compileOrRefuse({ name, text }: Case, options: Options): Promise<boolean> {
+  const summary = await ask('summary', request(name, text, options));
+  const errors = errorsOf(summary);
+  const fault = errors.find((message) => isFault(message, !['ir', 'spirv'].includes(summary.lang)));
+  if (fault) throw new Error(fault);
+  return errors.length === 0;
+}
