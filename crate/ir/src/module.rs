@@ -200,6 +200,11 @@ impl Module {
         insts.filter(|inst| inst.op == Op::Var).filter_map(InstData::result)
     }
 
+    /// Whether the global is imported or exported, so that code we cannot see relies on it.
+    pub fn is_linked(&self, global: Value) -> bool {
+        self.decorations(global).has(spirv::Decoration::LinkageAttributes)
+    }
+
     /// The calls that `location` was inlined through, innermost first.
     pub fn inlined_through(&self, location: Location) -> impl Iterator<Item = Location> {
         let caller = |location: &Location| Some(self.call_sites[location.inlined_at?]);

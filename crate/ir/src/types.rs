@@ -334,6 +334,11 @@ impl Types {
             _ => false,
         }
     }
+
+    /// Whether the type is a struct or an array of [data](Self::is_data), with no more than so many scalars.
+    pub fn is_aggregate(&self, ty: Type, most_components: usize) -> bool {
+        ty.shape().is_none() && self.components(ty) <= most_components && self.is_data(ty)
+    }
 }
 
 impl std::ops::Index<StructId> for Types {

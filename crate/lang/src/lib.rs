@@ -120,9 +120,18 @@ impl Analysis {
     /// The entry point and all that it calls, as IR that is ready for Vulkan. The error is the first of
     /// [`diagnostics`](Self::diagnostics), or one that only a linker would find.
     pub fn lower(&self) -> Result<Module, Diagnostic> {
+        self.lower_as(true)
+    }
+
+    /// As [`lower`](Self::lower), to check a file that desktop GL may link with others into one stage.
+    pub fn lower_part(&self) -> Result<Module, Diagnostic> {
+        self.lower_as(self.tree.profile.es)
+    }
+
+    fn lower_as(&self, is_whole_stage: bool) -> Result<Module, Diagnostic> {
         match self.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
             Some(error) => Err(error.clone()),
-            None => lower::lower(&self.tree),
+            None => lower::lower(&self.tree, is_whole_stage),
         }
     }
 }

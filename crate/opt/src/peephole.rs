@@ -57,11 +57,8 @@ pub fn is(module: &Module, value: Value, number: f64) -> bool {
 
 /// The constant that `op` makes of constants, as a value of the first one's type.
 pub fn compute(module: &mut Module, op: Op, operands: &[Value]) -> Option<Value> {
-    let input =
-        |&value: &Value| Some(shaderscope_ir::Input { ty: module.ty(value), components: module.as_constant(value)? });
-    let inputs: Vec<_> = operands.iter().map(input).collect::<Option<_>>()?;
-    let ty = inputs.first()?.ty;
-    let components = op.evaluate(&module.types, ty, &inputs, &[])?;
+    let ty = module.ty(*operands.first()?);
+    let components = op.evaluate(&module.types, ty, &module.constant_inputs(operands)?, &[])?;
     let is_finite = components.iter().all(|&bits| ty.scalar().is_some_and(|scalar| scalar.decode(bits).is_finite()));
     is_finite.then(|| module.constant(ty, &components))
 }

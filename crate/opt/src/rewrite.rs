@@ -3,7 +3,7 @@
 //! Every use comes after its definition, so the IR needs no use lists: a replacement is noted in a table, and each
 //! later instruction has its operands looked up there when the walk reaches it.
 
-use shaderscope_ir::{Builder, Inst, Module, Region, SideTable, Value};
+use shaderscope_ir::{Builder, Inst, Module, Op, Region, SideTable, Value};
 
 /// What becomes of an instruction.
 pub enum Action {
@@ -103,4 +103,17 @@ impl Rewriter<'_> {
 pub fn take_insts(module: &mut Module, region: Region) -> Vec<Inst> {
     let room = Vec::with_capacity(module[region].insts.len());
     std::mem::replace(&mut module[region].insts, room)
+}
+
+/// Removes the global variables that `keep` refuses. Nothing may use them.
+pub fn retain_globals(module: &mut Module, keep: impl Fn(&Module, Value) -> bool) -> bool {
+    let region = module.globals;
+    let mut insts = take_insts(module, region);
+    let before = insts.len();
+    insts.retain(|&inst| module[inst].op != Op::Var || keep(module, module[inst].results[0]));
+    let mut entry_points = std::mem::take(&mut module.entry_points);
+    entry_points.iter_mut().for_each(|entry| entry.interface.retain(|&global| keep(module, global)));
+    module.entry_points = entry_points;
+    module[region].insts = insts;
+    module[region].insts.len() != before
 }

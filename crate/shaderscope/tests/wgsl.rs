@@ -135,3 +135,16 @@ fn the_ir_after_any_pass_can_be_asked_for() {
     assert_eq!(compilation.ir(steps.len() - 1).text, compilation.final_ir());
     assert_eq!(compilation.ir(steps.len()).text, "");
 }
+
+#[test]
+fn conditions_are_joined_without_branches() {
+    let wgsl = wgsl_with(&image("color = vec4(pixel.x > 1.0 && pixel.y > 2.0 || iTime > 3.0);"), |_| {});
+    assert!(wgsl.contains(") & (") && wgsl.contains(") | (") && !wgsl.contains("&&") && !wgsl.contains("||"), "{wgsl}");
+}
+
+#[test]
+fn a_long_chain_of_choices_does_not_nest() {
+    let arms: String = (0..200).map(|arm| format!("iFrame == {arm} ? sin(pixel.x + {arm}.5) : ")).collect();
+    let wgsl = wgsl_with(&image(&format!("color = vec4({arms}0.0);")), |options| options.opt = OptLevel::O0);
+    assert_eq!(wgsl.matches("sin(").count(), 200);
+}

@@ -115,11 +115,14 @@ impl Module {
         })
     }
 
+    /// The values as an evaluator takes them, if they are all constants.
+    pub fn constant_inputs(&self, values: &[Value]) -> Option<SmallVec<[Input<'_>; 4]>> {
+        values.iter().map(|&value| Some(Input { ty: self.ty(value), components: self.as_constant(value)? })).collect()
+    }
+
     /// The instruction's result, if it has an evaluator and its operands are all constants.
     pub fn evaluate(&self, inst: Inst) -> Option<Components> {
         let data = &self[inst];
-        let input = |&value: &Value| Some(Input { ty: self.ty(value), components: self.as_constant(value)? });
-        let inputs: SmallVec<[Input; 4]> = data.operands.iter().map(input).collect::<Option<_>>()?;
-        data.op.evaluate(&self.types, self.ty(data.result()?), &inputs, data.indices())
+        data.op.evaluate(&self.types, self.ty(data.result()?), &self.constant_inputs(&data.operands)?, data.indices())
     }
 }

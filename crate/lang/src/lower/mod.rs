@@ -36,6 +36,8 @@ struct Lowerer<'a> {
     builder: Builder<'a>,
     /// The first thing that could not be lowered.
     error: Option<Diagnostic>,
+    /// Otherwise another file may declare the layouts that the stage needs.
+    is_whole_stage: bool,
     /// WebGL and Skia promise that variables start at zero and that indexes stay in range.
     is_sandboxed: bool,
     /// Whether samplers and images are values, held as 64-bit handles.
@@ -62,7 +64,7 @@ struct Lowerer<'a> {
     jumps: statement::Jumps,
 }
 
-pub fn lower(tree: &Tree) -> Result<Module, Diagnostic> {
+pub fn lower(tree: &Tree, is_whole_stage: bool) -> Result<Module, Diagnostic> {
     let entry = tree.entry.ok_or_else(|| stage::no_entry_point(tree))?;
     let mut module = Module::default();
     module.names = tree.names.clone();
@@ -71,6 +73,7 @@ pub fn lower(tree: &Tree) -> Result<Module, Diagnostic> {
         tree,
         builder: Builder::new(&mut module, globals),
         error: None,
+        is_whole_stage,
         is_sandboxed: tree.profile.es,
         is_bindless: tree.profile.has(feature::BINDLESS),
         measurer: Measurer::default(),

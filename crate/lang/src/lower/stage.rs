@@ -65,13 +65,12 @@ impl Lowerer<'_> {
 
     /// A layout that the stage cannot run without; `example` is a declaration of it.
     fn required(&mut self, key: Layout, example: &str) -> u32 {
-        self.tree.stage.layout(key).unwrap_or_else(|| {
-            self.fail(
-                self.tree.end,
-                format!("a {} needs a declaration such as `{example}`", self.tree.profile.kind.description()),
-            );
-            0
-        })
+        let layout = self.tree.stage.layout(key);
+        if layout.is_none() && self.is_whole_stage {
+            let stage = self.tree.profile.kind.description();
+            self.fail(self.tree.end, format!("a {stage} needs a declaration such as `{example}`"));
+        }
+        layout.unwrap_or(0)
     }
 
     fn tess_control_modes(&mut self) -> Vec<ExecutionMode> {

@@ -1,7 +1,6 @@
 //! Working out an instruction's result at compile time, where that gives what the GPU would.
 
 use shaderscope_ir::{Components, Input, Inst, Module, Op, Scalar, Value};
-use smallvec::SmallVec;
 
 /// The constant that `inst` gives for these operands, if they are all constants and every GPU agrees on it.
 pub fn fold(module: &mut Module, inst: Inst, operands: &[Value]) -> Option<Value> {
@@ -16,8 +15,7 @@ pub fn fold_approximately(module: &mut Module, inst: Inst, operands: &[Value]) -
 
 fn evaluate(module: &Module, inst: Inst, operands: &[Value]) -> Option<Components> {
     let data = &module[inst];
-    let input = |&value: &Value| Some(Input { ty: module.ty(value), components: module.as_constant(value)? });
-    let inputs: SmallVec<[Input; 4]> = operands.iter().map(input).collect::<Option<_>>()?;
+    let inputs = module.constant_inputs(operands)?;
     let ty = module.ty(data.result()?);
     // Each store into a large array would otherwise leave a whole new constant behind.
     if !module.types.is_data(ty) || (data.op == Op::Insert && module.types.components(ty) > 64) {

@@ -3,8 +3,8 @@
 //! The host must bind all that the WGSL declares, and a feature that WebGPU lacks should only be refused where it is
 //! used. Outputs stay, because the next stage may expect them.
 
-use super::globals;
 use crate::analysis::CallGraph;
+use crate::rewrite::retain_globals;
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::StorageClass;
 use shaderscope_ir::{Module, SideTable, Value};
@@ -22,5 +22,5 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
         module[inst].operands.iter().for_each(|&operand| used[operand] = true);
     }
     let stays = |module: &Module, global| used[global] || module.storage_class(global) == Some(StorageClass::Output);
-    globals::retain(module, stays) || module.function_order.len() != functions
+    retain_globals(module, stays) || module.function_order.len() != functions
 }

@@ -14,19 +14,6 @@ pub fn add(module: &mut Module, class: StorageClass, ty: Type, name: &str, decor
     global
 }
 
-/// Removes the global variables that `keep` refuses. Nothing may use them.
-pub fn retain(module: &mut Module, keep: impl Fn(&Module, Value) -> bool) -> bool {
-    let region = module.globals;
-    let mut insts = take_insts(module, region);
-    let before = insts.len();
-    insts.retain(|&inst| module[inst].op != Op::Var || keep(module, module[inst].results[0]));
-    let mut entry_points = std::mem::take(&mut module.entry_points);
-    entry_points.iter_mut().for_each(|entry| entry.interface.retain(|&global| keep(module, global)));
-    module.entry_points = entry_points;
-    module[region].insts = insts;
-    module[region].insts.len() != before
-}
-
 pub fn of_class(module: &Module, class: StorageClass) -> impl Iterator<Item = Value> {
     module.global_variables().filter(move |&global| module.storage_class(global) == Some(class))
 }

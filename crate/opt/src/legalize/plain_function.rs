@@ -10,7 +10,7 @@
 
 use super::globals;
 use crate::analysis::CallGraph;
-use crate::rewrite::{Action, rewrite};
+use crate::rewrite::{Action, retain_globals, rewrite};
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::{Decoration as Kind, ExecutionModel, LinkageType, StorageClass};
 use shaderscope_ir::*;
@@ -58,7 +58,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         _ => Action::Keep,
     });
     module.entry_points.clear();
-    globals::retain(module, |_, _| false);
+    retain_globals(module, |_, _| false);
     true
 }
 

@@ -3,7 +3,7 @@
 use super::globals;
 use crate::analysis::CallGraph;
 use crate::{Context, Pass};
-use shaderscope_ir::spirv::{BuiltIn, Dim, ExecutionModel, ImageFormat, StorageClass};
+use shaderscope_ir::spirv::{BuiltIn, Decoration, Dim, ExecutionModel, ImageFormat, StorageClass};
 use shaderscope_ir::*;
 
 pub const PASS: Pass = Pass { name: "check-features", help: "Refuses what WebGPU has no way to say", run };
@@ -12,6 +12,8 @@ type Feature = &'static str;
 
 /// Padded, each may take 16 bytes, and WGSL's sizes are 32-bit numbers.
 const MOST_COMPONENTS: usize = 256_000_000;
+/// Far more than any adapter has.
+const LAST_LOCATION: u32 = 255;
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let mut found: Vec<(Span, String)> = Vec::new();
@@ -27,11 +29,20 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
             return false;
         }
     }
+    let is_position = |global| module.decorations(global).built_in() == Some(BuiltIn::Position);
+    for entry in module.entry_points.iter().filter(|entry| entry.stage == ExecutionModel::Vertex) {
+        if !module.global_variables().any(is_position) {
+            note(module[entry.function].location.span, "vertex shaders that write no position");
+        }
+    }
     let in_type = features_of_types(module);
     let in_value = |&value: &Value| module.ty(value).scalar().map_or(in_type[module.ty(value)], in_scalar);
     for global in module.global_variables() {
         let span = globals::declared_at(module, global);
         in_value(&global).into_iter().for_each(|feature| note(span, feature));
+        if module.decorations(global).number(Decoration::Location).is_some_and(|location| location > LAST_LOCATION) {
+            note(span, &format!("location past {LAST_LOCATION}"));
+        }
         missing_built_in(module, global).into_iter().for_each(|name| note(span, &format!("`{name:?}` built-in")));
     }
     for inst in module.walk_functions().map(|inst| &module[inst]) {
@@ -86,10 +97,19 @@ fn features_of_types(module: &Module) -> SideTable<Type, Option<Feature>> {
             TypeKind::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } => Some("buffer references"),
             TypeKind::Pointer { pointee, .. } => in_part(pointee),
             TypeKind::Image(image) | TypeKind::SampledImage(image) => in_image(image),
+            TypeKind::Opaque(id) => in_opaque_type(&module.types[id].instruction),
             _ => None,
         };
     }
     features
+}
+
+fn in_opaque_type(declaration: &Opaque) -> Option<Feature> {
+    match (declaration.opcode, &declaration.operands[..]) {
+        (spirv::Op::TypeFloat, [Operand::Literal(16)]) => None,
+        (spirv::Op::TypeFloat | spirv::Op::TypeInt, _) => Some("numbers of this width"),
+        _ => None,
+    }
 }
 
 fn in_image(image: ImageType) -> Option<Feature> {

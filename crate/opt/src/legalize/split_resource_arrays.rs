@@ -8,7 +8,7 @@
 //! GLSL ES once loops are unrolled.
 
 use super::{globals, refuse};
-use crate::rewrite::{Action, rewrite};
+use crate::rewrite::{Action, retain_globals, rewrite};
 use crate::{Context, Pass};
 use rustc_hash::FxHashMap;
 use shaderscope_ir::spirv::Decoration as Kind;
@@ -46,7 +46,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         Some(span) => {
             context.diagnostics.push(refuse::refusal(span, "arrays of resources with an index that is not constant"))
         }
-        None => drop(globals::retain(module, |module, global| {
+        None => drop(retain_globals(module, |module, global| {
             !is_array(module, global) || elements.values().any(|&element| element == global)
         })),
     }

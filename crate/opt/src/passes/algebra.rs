@@ -12,13 +12,13 @@
 use crate::peephole::{Better, compute, improve, instead, is, operands_of, same, splatted};
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::Decoration;
-use shaderscope_ir::{Builder, Decorations, Inst, Module, Op, Scalar, Type, Value};
+use shaderscope_ir::{Builder, Decorations, Detail, Inst, InstData, Module, Op, Scalar, Type, Value, Values};
 
 pub const PASS: Pass =
     Pass { name: "algebra", help: "Simplifies arithmetic and logic where the result stays exactly the same", run };
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
-    improve(module, simplify)
+    improve(module, |builder, inst| simplify(builder, inst).or_else(|| on_one_lane(builder, inst)))
 }
 
 fn simplify(builder: &mut Builder, inst: Inst) -> Option<Better> {
@@ -45,6 +45,24 @@ fn simplify(builder: &mut Builder, inst: Inst) -> Option<Better> {
     }
 }
 
+/// An operation on vectors that are the same in every lane is done once: `sin(vec3(x))` is `vec3(sin(x))`.
+fn on_one_lane(builder: &mut Builder, inst: Inst) -> Option<Better> {
+    let InstData { op, ref operands, ref results, .. } = builder.module[inst];
+    let is_splat = |&operand: &Value| builder.module.made_by(operand, Op::Construct).is_some();
+    let result = *results.first().filter(|_| operands.iter().any(is_splat) && op.is_lanewise())?;
+    let shape = builder.ty(result).shape().filter(|shape| shape.is_vector())?;
+    let operands = operands.clone();
+    let lane_of = |operand| match builder.ty(operand).is_vector() {
+        true => splatted(builder.module, operand),
+        false => Some(operand),
+    };
+    let scalars: Values = operands.into_iter().map(lane_of).collect::<Option<_>>()?;
+    let op = if op == Op::Scale { Op::Mul } else { op };
+    let lane = builder.typed(op, shape.scalar.into(), &scalars, Detail::None);
+    builder.module[lane].decorations = builder.module[result].decorations;
+    instead(Op::Construct, &[lane; 4][..shape.rows.into()])
+}
+
 fn unary(module: &mut Module, op: Op, x: Value, ty: Type) -> Option<Better> {
     // Merging a `precise` operation into the next would lose its decoration.
     let inner = &module[module.producer(x).filter(|_| !module.decorations(x).has(Decoration::NoContraction))?];
@@ -52,8 +70,8 @@ fn unary(module: &mut Module, op: Op, x: Value, ty: Type) -> Option<Better> {
     match (op, inner.op, &inner.operands[..]) {
         (Op::Neg, Op::Neg, &[y]) | (Op::Not, Op::Not, &[y]) | (Op::Transpose, Op::Transpose, &[y]) => same(y),
         (Op::Abs | Op::Length, Op::Neg | Op::Abs, &[y]) => instead(op, &[y]),
+        (Op::Abs, Op::Length | Op::Distance | Op::Exp | Op::Exp2 | Op::Step, _) => same(x),
         (Op::Floor | Op::Ceil | Op::Trunc | Op::Round | Op::RoundEven, ..) if is_whole => same(x),
-        (Op::Length, Op::Sub, &[a, b]) => instead(Op::Distance, &[a, b]),
         (Op::Bitcast, Op::Bitcast, &[y]) if module.ty(y) == ty => same(y),
         (Op::Bitcast, Op::Bitcast, &[y]) => instead(Op::Bitcast, &[y]),
         (Op::Neg, Op::Mul | Op::Scale | Op::Div, &[a, b]) if ty.scalar()?.is_float() => {
@@ -108,7 +126,6 @@ fn floats(module: &mut Module, op: Op, x: Value, y: Value) -> Option<Better> {
     match op {
         Op::Add if is(module, y, -0.0) => same(x),
         Op::Add if is(module, y, 0.0) && is_never_negative_zero(module, x, 4) => same(x),
-        Op::Distance if is(module, y, 0.0) => instead(Op::Length, &[x]),
         Op::Mul if !module.is_constant(y) => match (splatted(module, x), splatted(module, y)) {
             (_, Some(factor)) => instead(Op::Scale, &[x, factor]),
             (Some(factor), _) => instead(Op::Scale, &[y, factor]),

@@ -186,7 +186,12 @@ fn as_construct(module: &mut Module, mut lanes: &[Lane], scalar: Scalar) -> Opti
             lanes.len() >= count && (0..).zip(&lanes[..count]).all(|(index, lane)| lane.within == Some((source, index)))
         });
         let constant = lane.constant.map(|bits| module.constant(scalar.into(), &[bits]));
-        let part = constant.or(whole).or(lane.scalar)?;
+        // A vector that was only put together from scalars need not be made for this.
+        let is_of_scalars = |&whole: &Value| {
+            let parts = module.made_by(whole, Op::Construct).map(|construct| construct.operands.len());
+            lane.scalar.is_some() && parts == module.ty(whole).lanes().map(usize::from)
+        };
+        let part = constant.or(whole.filter(|whole| !is_of_scalars(whole))).or(lane.scalar)?;
         parts.push(part);
         lanes = &lanes[module.ty(part).lanes()?.into()..];
     }

@@ -3,9 +3,10 @@
 //! A stage's inputs and outputs stay, since the stages around it count on them, and so does whatever is linked.
 
 use crate::analysis::CallGraph;
+use crate::rewrite::retain_globals;
 use crate::{Context, Pass};
-use shaderscope_ir::spirv::{Decoration, StorageClass};
-use shaderscope_ir::{Decorations, Module, Op, Operand, SideTable, Value};
+use shaderscope_ir::spirv::StorageClass;
+use shaderscope_ir::{Module, Operand, SideTable, Value};
 
 pub const PASS: Pass =
     Pass { name: "dead-globals", help: "Removes functions and global variables that nothing uses", run };
@@ -44,19 +45,12 @@ fn remove_variables(module: &mut Module) -> bool {
     for variable in module.global_variables().filter(|&variable| !is_used[variable]) {
         is_dead[variable] = !is_seen_from_outside(module, variable);
     }
-    let globals = module.globals;
-    let mut insts = std::mem::take(&mut module[globals].insts);
-    let before = insts.len();
-    insts.retain(|&inst| module[inst].op != Op::Var || !is_dead[module[inst].results[0]]);
-    let changed = insts.len() < before;
-    module[globals].insts = insts;
-    module.entry_points.iter_mut().for_each(|entry| entry.interface.retain(|&global| !is_dead[global]));
-    changed
+    retain_globals(module, |_, global| !is_dead[global])
 }
 
 fn is_seen_from_outside(module: &Module, variable: Value) -> bool {
     use StorageClass::*;
     let class = module.storage_class(variable);
-    module.decorations(variable).has(Decoration::LinkageAttributes)
+    module.is_linked(variable)
         || !matches!(class, Some(Private | Workgroup | Uniform | UniformConstant | StorageBuffer | PushConstant))
 }

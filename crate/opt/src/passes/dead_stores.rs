@@ -12,8 +12,7 @@ use crate::analysis::Usages;
 use crate::rewrite::bodies;
 use crate::{Context, Pass};
 use rustc_hash::FxHashSet;
-use shaderscope_ir::spirv::Decoration;
-use shaderscope_ir::{Decorations, Effect, Module, Op, Region, Value};
+use shaderscope_ir::{Effect, Module, Op, Region, Value};
 
 pub const PASS: Pass = Pass { name: "dead-stores", help: "Removes stores that are overwritten or never read", run };
 
@@ -27,10 +26,7 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
 
 fn is_never_read(module: &Module, pointer: Value, usages: &Usages) -> bool {
     let root = module.root_of(pointer);
-    module.made_by(root, Op::Var).is_some()
-        && !(usages[root].is_read
-            || usages[root].escapes
-            || module.decorations(root).has(Decoration::LinkageAttributes))
+    module.made_by(root, Op::Var).is_some() && !(usages[root].is_read || usages[root].escapes || module.is_linked(root))
 }
 
 /// Goes backward, remembering the addresses that are about to be overwritten.

@@ -64,6 +64,9 @@ fn simplify(builder: &mut Builder, inst: Inst) -> Option<Better> {
         _ if operands.iter().all(|&operand| module.is_constant(operand)) => {
             same(fold_approximately(module, inst, &operands)?)
         }
+        (Op::Length, &[gap]) if !is_precise(module, gap) => {
+            instead(Op::Distance, &operands_of::<2>(module, gap, Op::Sub)?)
+        }
         (Op::Sub, &[x, y]) => instead(Op::Add, &[x, compute(module, Op::Neg, &[y])?]),
         (Op::Div, &[x, y]) => {
             let one = module.number(ty, 1.0);

@@ -9,7 +9,7 @@
 //! A global that nothing writes needs no home at all: reading it gives its first value.
 
 use crate::analysis::{CallGraph, Usages, initial_value};
-use crate::rewrite::{Action, rewrite};
+use crate::rewrite::{Action, retain_globals, rewrite};
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::StorageClass;
 use shaderscope_ir::{Builder, Function, Indices, Inst, Module, Op, SideTable, Value};
@@ -32,16 +32,9 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
         return false;
     }
     let usages = Usages::of(module);
-    privates.retain(|&global| {
-        !usages[global].escapes && module[global].decorations.is_none_or(|_| !is_linked(module, global))
-    });
+    privates.retain(|&global| !usages[global].escapes && !module.is_linked(global));
     let (written, unwritten): (Vec<_>, Vec<_>) = privates.into_iter().partition(|&global| usages[global].is_written);
     read_constants(module, &unwritten) | move_into_entry_points(module, &written)
-}
-
-fn is_linked(module: &Module, global: Value) -> bool {
-    use shaderscope_ir::{Decorations, spirv::Decoration};
-    module.decorations(global).has(Decoration::LinkageAttributes)
 }
 
 fn read_constants(module: &mut Module, globals: &[Value]) -> bool {
@@ -96,11 +89,7 @@ fn move_into_entry_points(module: &mut Module, globals: &[Value]) -> bool {
         change_class(module, function, &moved);
         changed = true;
     }
-    let region = module.globals;
-    let mut insts = std::mem::take(&mut module[region].insts);
-    insts.retain(|&inst| !module[inst].result().is_some_and(|global| moved[global]));
-    module[region].insts = insts;
-    module.entry_points.iter_mut().for_each(|entry| entry.interface.retain(|&global| !moved[global]));
+    retain_globals(module, |_, global| !moved[global]);
     changed
 }
 

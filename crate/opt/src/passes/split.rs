@@ -30,8 +30,7 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
 }
 
 fn is_aggregate(module: &Module, variable: Value) -> bool {
-    let is_small = |ty: Type| module.types.components(ty) <= MOST_COMPONENTS && module.types.is_data(ty);
-    module.types.pointee(module.ty(variable)).is_some_and(|ty| ty.shape().is_none() && is_small(ty))
+    module.types.pointee(module.ty(variable)).is_some_and(|ty| module.types.is_aggregate(ty, MOST_COMPONENTS))
 }
 
 fn split_one_level(module: &mut Module) -> bool {

@@ -36,7 +36,7 @@ fn sends(module: &Module, inst: Inst) -> bool {
 }
 
 fn is_aggregate(module: &Module, ty: Type) -> bool {
-    ty.shape().is_none() && module.types.components(ty) <= MOST_COMPONENTS && module.types.is_data(ty)
+    module.types.is_aggregate(ty, MOST_COMPONENTS)
 }
 
 fn fill(builder: &mut Builder, insts: Vec<Inst>, replacements: &mut Replacements) {

@@ -12,13 +12,13 @@
 //! It counts the turns by running the loop on what is constant. What folds there will fold in the copies too, so the
 //! same run tells how large they will be.
 
-use crate::analysis::{Jumps, fold};
+use crate::analysis::{Jumps, fold, is_read_only};
 use crate::copy::Copier;
 use crate::rewrite::bodies;
-use crate::{Context, Pass};
+use crate::{Context, Pass, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderscope_ir::spirv::StorageClass;
-use shaderscope_ir::{Builder, Detail, Hint, Inst, Module, Op, Region, Value, Values, limits};
+use shaderscope_ir::{Builder, Detail, Hint, Inst, Module, Op, Region, Scalar, Value, Values, limits};
 
 pub const PASS: Pass = Pass { name: "unroll", help: "Writes out short loops turn by turn", run };
 
@@ -76,6 +76,9 @@ impl Unroller<'_> {
             return self.context.remark(span, || "not unrolled: it repeats from more than one place".into());
         }
         match Rehearsal::default().run(module, construct) {
+            Ok(_) if self.context.settings.target == Target::WebGpu && may_step_a_float(module, construct) => {
+                self.context.remark(span, || "not unrolled: a driver could then merge its steps, and round less".into())
+            }
             Ok(course) if self.make_room(module, construct, &course) => {
                 self.context.remark(span, || format!("unrolled: {} turns", course.turns));
                 write_out(module, construct, &course);
@@ -178,6 +181,26 @@ impl Rehearsal {
         }
         false
     }
+}
+
+/// Whether a turn may add a constant to a float from the turn before, or multiply it by one. Written out, a driver
+/// makes `(seed + 0.1) + 0.1` into `seed + 0.2`, and a hash of that gives another picture than the loop does in WebGL.
+fn may_step_a_float(module: &Module, construct: Inst) -> bool {
+    let (data, body) = (&module[construct], module[construct].regions[0]);
+    let is_carried = |value: Value| match module.made_by(value, Op::Load) {
+        Some(load) => !is_read_only(module, load.operands[0]),
+        None => {
+            let mut parameters = module[body].parameters.iter().zip(&data.operands);
+            parameters.any(|(&parameter, &first)| parameter == value && !module.is_constant(first))
+        }
+    };
+    let is_step = |inst: Inst| match (module[inst].op, &module[inst].operands[..]) {
+        (Op::Add | Op::Sub | Op::Mul | Op::Scale | Op::Div, &[x, y]) => {
+            module.ty(x).scalar().is_some_and(Scalar::is_float) && module.is_constant(y) && is_carried(x)
+        }
+        (op, _) => op == Op::Call,
+    };
+    data.hint.is_none() && module.walk(body).any(is_step)
 }
 
 /// Such an access is likely to vanish, with its variable promoted.

@@ -2,8 +2,9 @@
 
 use super::Compilation;
 use crate::request::Request;
-use crate::{Language, pasted};
-use shaderscope_ir::{self as ir, Diagnostic, FileId, Module, Span, limits};
+use crate::{Language, Target, pasted};
+use shaderscope_ir::spirv::StorageClass;
+use shaderscope_ir::{self as ir, Detail, Diagnostic, FileId, Module, Span, limits};
 use shaderscope_spirv::{import_text, import_words, words_of};
 
 impl Compilation {
@@ -14,18 +15,25 @@ impl Compilation {
             let message = format!("the source is over the limit of {} MiB", limits::SOURCE_BYTES >> 20);
             return Err(Diagnostic::error(Span::NOWHERE, message));
         }
-        match (self.lang, &request.binary) {
-            (Language::Ir, _) => self.read_ir(main),
-            (Language::Wgsl, _) => self.read_wgsl(main),
-            (_, Some(bytes)) => import_words(&words_of(bytes)?, &mut self.sources),
-            (_, None) => import_text(main, &mut self.sources),
+        let mut module = match (self.lang, &request.binary) {
+            (Language::Ir, _) => return self.read_ir(main),
+            (Language::Wgsl, _) => return self.read_wgsl(main),
+            (_, Some(bytes)) => import_words(&words_of(bytes)?, &mut self.sources)?,
+            (_, None) => import_text(main, &mut self.sources)?,
+        };
+        if request.options.target == Target::WebGpu {
+            zero_variables(&mut module);
         }
+        Ok(module)
     }
 
     #[cfg(feature = "translate")]
     fn read_wgsl(&mut self, file: FileId) -> Result<Module, Diagnostic> {
-        let words = crate::translate::wgsl_to_spirv(&self.sources[file].text, file).map_err(|error| *error)?;
-        import_words(&words, &mut self.sources)
+        let words = crate::translate::wgsl_to_spirv(&self.sources[file], file).map_err(|error| *error)?;
+        let mut module = import_words(&words, &mut self.sources)?;
+        // naga's debug info was only there to give the instructions their spans.
+        (module.header.debug_info, module.header.source_language) = (None, None);
+        Ok(module)
     }
 
     #[cfg(not(feature = "translate"))]
@@ -37,5 +45,17 @@ impl Compilation {
         let module = ir::text::parse(&self.sources, file)?;
         ir::validate(&module).map_err(|invalid| invalid.diagnostic())?;
         Ok(module)
+    }
+}
+
+/// WGSL starts each variable at zero. The optimizer must know that, or its picture would not be that of `-O0`.
+fn zero_variables(module: &mut Module) {
+    for inst in module.insts.ids() {
+        let class = module[inst].result().and_then(|pointer| module.storage_class(pointer));
+        let is_unset =
+            module[inst].operands.is_empty() && matches!(class, Some(StorageClass::Function | StorageClass::Private));
+        if let Detail::Variable { zeroed, .. } = &mut module[inst].detail {
+            *zeroed |= is_unset;
+        }
     }
 }

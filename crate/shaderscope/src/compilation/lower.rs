@@ -46,7 +46,7 @@ impl Compilation {
         if goal == Goal::Checked && !analysis.has_entry_point() {
             return Ok(Module::default());
         }
-        let module = self.or_stop(analysis.lower())?;
+        let module = self.or_stop(if goal == Goal::Checked { analysis.lower_part() } else { analysis.lower() })?;
         self.problems.extend(flow::diagnose(&module, analysis.demands_assignment()));
         self.annotations = Annotations::of(analysis);
         sort_by_ranks(&mut self.problems, |problem| problem.span.ranks());

@@ -7,7 +7,7 @@
 //! - A function with a result must end in `return`, even where SPIR-V says that the end is unreachable.
 
 use super::Refusal;
-use naga::{Arena, Block, Expression, Function, Handle, Literal, Span, Statement, Type};
+use naga::{Arena, BinaryOperator, Block, Expression, Function, Handle, Literal, Span, Statement, Type};
 
 /// Chromium's limit. A statement and the block inside it each count, and so does a `case`.
 const STATEMENT_DEPTH: usize = 127;
@@ -39,6 +39,18 @@ pub fn complete(function: &mut Function) -> Result<(), Refusal> {
         function.body.push(completer.return_zero(), Span::UNDEFINED);
     }
     Ok(())
+}
+
+/// WGSL's `&&` and `||` are branches, which SPIR-V's operations are not. A few dozen of them can keep a driver
+/// compiling for minutes, so they are written as `&` and `|`.
+pub fn avoid_short_circuits(function: &mut Function) {
+    for (_, expression) in function.expressions.iter_mut() {
+        match expression {
+            Expression::Binary { op: op @ BinaryOperator::LogicalAnd, .. } => *op = BinaryOperator::And,
+            Expression::Binary { op: op @ BinaryOperator::LogicalOr, .. } => *op = BinaryOperator::InclusiveOr,
+            _ => {}
+        }
+    }
 }
 
 struct Completer<'a> {

@@ -101,7 +101,9 @@ pub fn to_wgsl(words: &[u32]) -> Result<String, (String, Option<usize>)> {
 
 fn write_wgsl(mut module: naga::Module) -> Result<String, Refusal> {
     functions_mut(&mut module).try_for_each(control_flow::complete)?;
+    functions_mut(&mut module).for_each(control_flow::avoid_short_circuits);
     let info = validate(&module)?;
+    readable::use_plain_lanes(&mut module);
     let takes_derivatives = functions_mut(&mut module).any(|function| {
         function.expressions.iter().any(|(_, expression)| {
             use naga::{Expression::Derivative, Expression::ImageSample, SampleLevel::Auto, SampleLevel::Bias};

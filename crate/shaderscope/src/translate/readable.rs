@@ -74,3 +74,29 @@ fn index_in(constant: Handle<Constant>, constants: &Arena<Constant>, expressions
         _ => None,
     }
 }
+
+/// `vec3(0f).x` becomes `0f`. The validator wants no literal where an `Emit` covers it, so this runs after it.
+pub fn use_plain_lanes(module: &mut Module) {
+    let Module { functions, constants, global_expressions: globals, .. } = module;
+    let literal_in = |constant: Handle<Constant>, lane: u32| {
+        let mut value = match globals[constants[constant].init] {
+            Expression::Splat { value, .. } => value,
+            Expression::Compose { ref components, .. } => *components.get(lane as usize)?,
+            _ => return None,
+        };
+        if let Expression::Constant(inner) = globals[value] {
+            value = constants[inner].init;
+        }
+        matches!(globals[value], Expression::Literal(_)).then(|| globals[value].clone())
+    };
+    for (_, Function { expressions, .. }) in functions.iter_mut() {
+        for value in expressions.iter().map(|(value, _)| value).collect::<Vec<_>>() {
+            if let Expression::AccessIndex { base, index } = expressions[value]
+                && let Expression::Constant(constant) = expressions[base]
+                && let Some(literal) = literal_in(constant, index)
+            {
+                expressions[value] = literal;
+            }
+        }
+    }
+}

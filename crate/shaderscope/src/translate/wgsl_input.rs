@@ -4,10 +4,11 @@ use super::causes;
 use crate::detect::tokens;
 use naga::back::{pipeline_constants, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use shaderscope_ir::{Diagnostic, FileId, Span};
+use shaderscope_ir::{Diagnostic, FileId, SourceFile, Span};
 
-/// Gives the words of a SPIR-V module. `file` is where `text` lies, for the error's spans.
-pub fn wgsl_to_spirv(text: &str, file: FileId) -> Result<Vec<u32>, Box<Diagnostic>> {
+/// Gives the words of a SPIR-V module. `file` is where `source` lies, for the error's spans.
+pub fn wgsl_to_spirv(source: &SourceFile, file: FileId) -> Result<Vec<u32>, Box<Diagnostic>> {
+    let text = &*source.text;
     check_limits(text, file)?;
     let locate = |span: naga::Span| span.to_range().map_or(Span::NOWHERE, |bytes| Span::new(file, bytes));
     let module = naga::front::wgsl::parse_str(text).map_err(|error| {
@@ -31,6 +32,11 @@ pub fn wgsl_to_spirv(text: &str, file: FileId) -> Result<Vec<u32>, Box<Diagnosti
         lang_version: (1, 3),
         flags: spv::WriterFlags::DEBUG | spv::WriterFlags::LABEL_VARYINGS,
         force_loop_bounding: false,
+        debug_info: Some(spv::DebugInfo {
+            source_code: text,
+            file_name: &source.name,
+            language: spv::SourceLanguage::WGSL,
+        }),
         ..Default::default()
     };
     Ok(spv::write_vec(&module, &info, &options, None).map_err(|error| unlocated(&error))?)

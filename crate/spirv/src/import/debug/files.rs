@@ -46,7 +46,13 @@ impl Drafts {
 
     pub fn finish(self, sources: &mut Sources, name_of: impl Fn(u32) -> String) -> Files {
         let mut room = limits::SOURCE_BYTES;
-        let add = |(id, draft): (u32, Draft)| (id, sources.add(name_of(id), draft.padded(&mut room)));
+        let given = sources.iter().last().map(|(file, _)| file);
+        let add = |(id, draft): (u32, Draft)| {
+            let (name, text) = (name_of(id), draft.padded(&mut room));
+            // A module that was made from the user's own file, as from WGSL, leads back to that.
+            let same = given.filter(|&file| sources[file].name == name && *sources[file].text == text);
+            (id, same.unwrap_or_else(|| sources.add(name, text)))
+        };
         Files(self.0.into_iter().map(add).collect())
     }
 }
