@@ -14,6 +14,10 @@ interface Span {
   to: number;
 }
 
+/** A longer line is data, with more tokens than can be laid out at each key. Only its start is coloured. */
+const LONG_LINE = 800;
+const COLOURED_START = 200;
+
 const syntaxFacet = Facet.define<Syntax, Syntax>({ combine: ([syntax]) => syntax ?? syntaxOf(undefined) });
 const found = new WeakMap<Text, { syntax: Syntax; comments: Span[] }>();
 
@@ -36,7 +40,9 @@ function* codeTokens(state: EditorState, { from, to }: Span): Generator<Span & {
   const { rules } = state.facet(syntaxFacet);
   let start = from;
   for (const line of state.sliceDoc(from, to).split('\n')) {
-    for (let at = 0; at < line.length; ) {
+    const whole = state.doc.lineAt(start);
+    const reach = whole.length > LONG_LINE ? whole.from + COLOURED_START - start : line.length;
+    for (let at = 0; at < Math.min(reach, line.length); ) {
       const rule =
         line[at] === ' '
           ? undefined

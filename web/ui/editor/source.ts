@@ -13,6 +13,7 @@ import { findPass, setCode } from '../../project/edit';
 import type { PassName } from '../../project/model';
 import { sourceLinks } from '../linking/source';
 import type { Workspace } from '../workspace';
+import { changeBetween } from './change';
 import { highlighting } from './highlight';
 import { syntaxOf } from './languages';
 import { codeLook, lightLines } from './look';
@@ -106,16 +107,7 @@ export class SourceEditor {
   /** Takes in a change made elsewhere, such as a fix from the list of problems. It can be undone. */
   #adopt(code: string): void {
     const old = this.#view.state.doc.toString();
-    if (old === code) return;
-    let [from, tail] = [0, 0];
-    const shorter = Math.min(old.length, code.length);
-    while (from < shorter && old[from] === code[from]) from++;
-    while (from + tail < shorter && old.at(-1 - tail) === code.at(-1 - tail)) tail++;
-    untracked(() =>
-      this.#view.dispatch({
-        changes: { from, to: old.length - tail, insert: code.slice(from, code.length - tail) },
-      }),
-    );
+    if (old !== code) untracked(() => this.#view.dispatch({ changes: changeBetween(old, code) }));
   }
 
   #markDiagnostics(): void {

@@ -1,12 +1,13 @@
 // A read-only listing, linked to the source: each line has its source line's tint, those made from the
 // source in hand are lit, and pointing at one lights its source. Only the lines in view are rendered.
-import { EditorState, type Extension, RangeSetBuilder } from '@codemirror/state';
+import { Compartment, EditorState, type Extension, RangeSetBuilder } from '@codemirror/state';
 import { Decoration, EditorView, hoverTooltip, lineNumbers } from '@codemirror/view';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Listing, Source } from '../../compiler/types';
+import type { Listing, Source, SourceLine } from '../../compiler/types';
 import type { OutputName } from '../../project/model';
 import { showStop, stopMarks } from '../debugger/marks';
+import { changeBetween } from '../editor/change';
 import { highlighting } from '../editor/highlight';
 import { syntaxOf } from '../editor/languages';
 import { codeLook, lightLines } from '../editor/look';
@@ -29,23 +30,25 @@ export interface Shown extends Listing {
   sources: Source[];
 }
 
-type Places = Map<number, Place[]>;
+/** By the listing's line. */
+type Origins = Map<number, SourceLine[]>;
 
-function lineColors({ isDiff }: Shown, places: Places): Extension {
-  return EditorView.decorations.compute(['doc'], ({ doc }) => {
+function lineColors({ isDiff }: Shown, origins: Origins): Extension {
+  return EditorView.decorations.of(({ state: { doc }, viewport }) => {
     const builder = new RangeSetBuilder<Decoration>();
-    let [at, number] = [0, 1];
-    for (const line of doc.iterLines()) {
-      const [change, origin] = [isDiff && DIFF_LINES[line.charAt(0)], places.get(number++)?.[0]];
-      if (change) builder.add(at, at, change);
-      if (origin) builder.add(at, at, tintOf(origin.line));
-      at += line.length + 1;
+    for (let number = doc.lineAt(viewport.from).number; number <= doc.lineAt(viewport.to).number; number++) {
+      const { from, text } = doc.line(number);
+      const [change, origin] = [isDiff && DIFF_LINES[text.charAt(0)], origins.get(number)?.[0]];
+      if (change) builder.add(from, from, change);
+      if (origin) builder.add(from, from, tintOf(origin.line));
     }
     return builder.finish();
   });
 }
 
-function extensionsFor(shown: Shown, places: Places): Extension {
+const colors = new Compartment();
+
+function extensionsFor(shown: Shown, origins: Origins): Extension {
   const { language, isDiff } = shown;
   const meanings =
     (language === 'ir' || language === 'spirv') &&
@@ -56,7 +59,7 @@ function extensionsFor(shown: Shown, places: Places): Extension {
     EditorState.readOnly.of(true),
     EditorView.editable.of(false),
     isDiff ? EditorView.editorAttributes.of({ class: 'diff' }) : lineNumbers(),
-    lineColors(shown, places),
+    colors.of(lineColors(shown, origins)),
     stopMarks,
     meanings || [],
   ];
@@ -103,8 +106,8 @@ export function CodeView({ workspace, shown, stop }: CodeViewProps): JSX.Element
   const editor = useRef<EditorView | undefined>(undefined);
   const before = useRef<Shown | undefined>(undefined);
   const [pointed, setPointed] = useState<Place[] | undefined>(undefined);
-  const places: Places = useMemo(
-    () => new Map(shown.links.map(({ line, origins }) => [line, placesOf(origins, shown.sources)])),
+  const origins: Origins = useMemo(
+    () => new Map(shown.links.map((link) => [link.line, link.origins])),
     [shown],
   );
 
@@ -120,11 +123,17 @@ export function CodeView({ workspace, shown, stop }: CodeViewProps): JSX.Element
   useLayoutEffect(() => {
     const view = editor.current;
     if (!view) return;
+    const old = before.current;
+    const topLine =
+      old && view.state.doc.lineAt(view.lineBlockAtHeight(view.scrollDOM.scrollTop).from).number;
+    // Changing the text, and not the whole state, spares the lines in view and keeps a search open.
+    if (old?.language === shown.language && old.isDiff === shown.isDiff) {
+      const changes = changeBetween(view.state.doc.toString(), shown.text);
+      view.dispatch({ changes, effects: colors.reconfigure(lineColors(shown, origins)) });
+    } else view.setState(EditorState.create({ doc: shown.text, extensions: extensionsFor(shown, origins) }));
     // A whole listing that replaces another stays at the same line, so that the two can be compared.
-    const topLine = view.state.doc.lineAt(view.lineBlockAtHeight(view.scrollDOM.scrollTop).from).number;
-    const staysPut = before.current && !before.current.isDiff && !shown.isDiff;
-    view.setState(EditorState.create({ doc: shown.text, extensions: extensionsFor(shown, places) }));
     const { doc } = view.state;
+    const staysPut = topLine && !old.isDiff && !shown.isDiff;
     const top = staysPut ? doc.line(Math.min(topLine, doc.lines)).from : startOfInterest(shown);
     view.dispatch({ effects: EditorView.scrollIntoView(top, { y: 'start', yMargin: top ? 0 : 20 }) });
     before.current = shown;
@@ -134,17 +143,18 @@ export function CodeView({ workspace, shown, stop }: CodeViewProps): JSX.Element
   useLayoutEffect(() => {
     const view = editor.current;
     if (!view) return;
-    const lines = [...places].flatMap(([line, origins]) =>
-      origins.some((at) => isWithin(at, wanted)) ? line : [],
-    );
+    const isWanted = ({ source, line }: SourceLine) =>
+      isWithin({ tab: shown.sources[source]?.name ?? '', line }, wanted);
+    const lines = shown.links.filter((link) => link.origins.some(isWanted)).map(({ line }) => line);
     view.dispatch({ effects: lightLines.of(lines) });
+    if (!lines[0] || stop) return;
     const top = view.scrollDOM.scrollTop;
     const isInView = (line: number) => {
       const at = view.lineBlockAt(view.state.doc.line(Math.min(line, view.state.doc.lines)).from).top;
       return at >= top && at < top + view.scrollDOM.clientHeight - 32;
     };
-    if (lines[0] && !stop && (!lines.some(isInView) || top === 0)) scrollTo(view, lines[0]);
-  }, [places, ...wanted]);
+    if (!lines.some(isInView) || top === 0) scrollTo(view, lines[0]);
+  }, [shown, ...wanted]);
 
   useLayoutEffect(() => {
     if (!editor.current || !stop) return;
@@ -155,7 +165,8 @@ export function CodeView({ workspace, shown, stop }: CodeViewProps): JSX.Element
   const placesAt = (event: MouseEvent) => {
     const view = editor.current;
     const position = view?.posAtCoords(event) ?? undefined;
-    return view && position !== undefined ? places.get(view.state.doc.lineAt(position).number) : undefined;
+    const found = view && position !== undefined && origins.get(view.state.doc.lineAt(position).number);
+    return found ? placesOf(found, shown.sources) : undefined;
   };
   const point = (found?: Place[]) => {
     setPointed(found);

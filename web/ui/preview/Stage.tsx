@@ -72,10 +72,11 @@ export function Stage({ workspace }: { workspace: Workspace }): JSX.Element {
   const message = useComputed(() => messageFor(workspace)).value;
   const look = useComputed(() => workspace.status.value.shown?.alpha ?? 'blank').value;
   const isFixed = typeof workspace.resolution.value !== 'number';
+  const isPicking = workspace.inspection.output.value === 'debug';
   return (
-    <div class={`stage stage-${look}`}>
+    <div class={`stage stage-${look}${isPicking ? ' picking' : ''}`}>
       <div class={isFixed ? 'frame fixed' : 'frame'} ref={frame} />
-      {workspace.inspection.output.value === 'debug' && <PixelPicker workspace={workspace} />}
+      {isPicking && <PixelPicker workspace={workspace} />}
       {message && (
         <p class="stage-message" role="status">
           <Prose text={message} />
