@@ -61,25 +61,23 @@ export function LessonPanel({
     <aside class="pane lesson" aria-label="Lesson">
       <div class="bar">
         <h2>{lesson.title}</h2>
+        <span class="place">
+          {index + 1} of {lesson.steps.length}
+        </span>
+        <button type="button" class="quiet" disabled={index === 0} onClick={() => go(index - 1)}>
+          Back
+        </button>
+        <button type="button" class="primary" onClick={() => go(index + 1)}>
+          {index + 1 < lesson.steps.length ? 'Next' : 'Finish'}
+        </button>
         <IconButton icon="close" label="Close the lesson" onClick={() => go(-1)} />
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
       <article ref={text} tabIndex={0} aria-live="polite">
         <h3>{step.title}</h3>
         <Markdown tokens={step.prose} />
-        {step.checks.length > 0 && <Task key={index} workspace={workspace} step={step} />}
       </article>
-      <footer>
-        <button type="button" class="quiet" disabled={index === 0} onClick={() => go(index - 1)}>
-          Back
-        </button>
-        <span class="place">
-          Step {index + 1} of {lesson.steps.length}
-        </span>
-        <button type="button" class="primary" onClick={() => go(index + 1)}>
-          {index + 1 < lesson.steps.length ? 'Next' : 'Finish'}
-        </button>
-      </footer>
+      {step.checks.length > 0 && <Task key={index} workspace={workspace} step={step} />}
     </aside>
   );
 }

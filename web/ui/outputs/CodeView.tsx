@@ -70,9 +70,17 @@ function startOfInterest({ language, isDiff, text }: Shown): number {
   return language === 'ir' && !isDiff ? Math.max(0, text.search(/^fn /m)) : 0;
 }
 
-function scrollTo(view: EditorView, line: number): void {
-  const { from } = view.state.doc.line(Math.min(line, view.state.doc.lines));
-  view.dispatch({ effects: EditorView.scrollIntoView(from, { y: 'nearest', yMargin: 48 }) });
+function startOf({ state: { doc } }: EditorView, line: number): number {
+  return doc.line(Math.min(line, doc.lines)).from;
+}
+
+function isInView(view: EditorView, line: number): boolean {
+  const below = view.lineBlockAt(startOf(view, line)).top - view.scrollDOM.scrollTop;
+  return below >= 0 && below < view.scrollDOM.clientHeight - 32;
+}
+
+function scrollTo(view: EditorView, line: number, y: 'start' | 'nearest'): void {
+  view.dispatch({ effects: EditorView.scrollIntoView(startOf(view, line), { y, yMargin: 60 }) });
 }
 
 /** The way from a line of output back out through the calls that it was inlined through. */
@@ -105,6 +113,7 @@ export function CodeView({ workspace, shown, stop }: CodeViewProps): JSX.Element
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView | undefined>(undefined);
   const before = useRef<Shown | undefined>(undefined);
+  const followedIn = useRef<Shown | undefined>(undefined);
   const [pointed, setPointed] = useState<Place[] | undefined>(undefined);
   const origins: Origins = useMemo(
     () => new Map(shown.links.map((link) => [link.line, link.origins])),
@@ -132,9 +141,8 @@ export function CodeView({ workspace, shown, stop }: CodeViewProps): JSX.Element
       view.dispatch({ changes, effects: colors.reconfigure(lineColors(shown, origins)) });
     } else view.setState(EditorState.create({ doc: shown.text, extensions: extensionsFor(shown, origins) }));
     // A whole listing that replaces another stays at the same line, so that the two can be compared.
-    const { doc } = view.state;
     const staysPut = topLine && !old.isDiff && !shown.isDiff;
-    const top = staysPut ? doc.line(Math.min(topLine, doc.lines)).from : startOfInterest(shown);
+    const top = staysPut ? startOf(view, topLine) : startOfInterest(shown);
     view.dispatch({ effects: EditorView.scrollIntoView(top, { y: 'start', yMargin: top ? 0 : 20 }) });
     before.current = shown;
   }, [shown]);
@@ -147,19 +155,16 @@ export function CodeView({ workspace, shown, stop }: CodeViewProps): JSX.Element
       isWithin({ tab: shown.sources[source]?.name ?? '', line }, wanted);
     const lines = shown.links.filter((link) => link.origins.some(isWanted)).map(({ line }) => line);
     view.dispatch({ effects: lightLines.of(lines) });
-    if (!lines[0] || stop) return;
-    const top = view.scrollDOM.scrollTop;
-    const isInView = (line: number) => {
-      const at = view.lineBlockAt(view.state.doc.line(Math.min(line, view.state.doc.lines)).from).top;
-      return at >= top && at < top + view.scrollDOM.clientHeight - 32;
-    };
-    if (!lines.some(isInView) || top === 0) scrollTo(view, lines[0]);
+    const isNew = followedIn.current !== shown;
+    followedIn.current = shown;
+    if (lines[0] && !stop && (isNew || !lines.some((line) => isInView(view, line))))
+      scrollTo(view, lines[0], 'start');
   }, [shown, ...wanted]);
 
   useLayoutEffect(() => {
     if (!editor.current || !stop) return;
     editor.current.dispatch({ effects: showStop.of(stop) });
-    scrollTo(editor.current, stop.line);
+    scrollTo(editor.current, stop.line, 'nearest');
   }, [shown, stop]);
 
   const placesAt = (event: MouseEvent) => {

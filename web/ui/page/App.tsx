@@ -73,15 +73,20 @@ export function App({ workspace, session }: PageProps): JSX.Element {
       }, reportFailure);
     }
   });
+  const code = (
+    <>
+      {lesson && lessons && <lessons.LessonPanel workspace={workspace} {...lesson} />}
+      <SourcePane workspace={workspace} extensions={keys} tools={<PassTools workspace={workspace} />}>
+        <Channels workspace={workspace} />
+      </SourcePane>
+    </>
+  );
   return (
     <>
       {presented ? <Presenter workspace={workspace} /> : <Header workspace={workspace} session={session} />}
       <main data-phone-pane={phonePane} data-presented={presented?.join(' ')}>
-        {lesson && lessons && <lessons.LessonPanel workspace={workspace} {...lesson} />}
-        <Split direction="row" label="Width of the code" initial={50}>
-          <SourcePane workspace={workspace} extensions={keys} tools={<PassTools workspace={workspace} />}>
-            <Channels workspace={workspace} />
-          </SourcePane>
+        <Split direction="row" label="Width of the code" initial={lesson ? 47 : 50}>
+          {code}
           <Split direction="column" label="Height of the picture" initial={lesson || presented ? 32 : 54}>
             <PreviewPane workspace={workspace} />
             <OutputPane workspace={workspace} />

@@ -31,7 +31,7 @@ export function Channels({ workspace }: { workspace: Workspace }): JSX.Element |
   });
   const edited = tiles[editing ?? -1];
   return (
-    <div class="channels">
+    <div class={slots.length > 0 ? 'channels' : 'channels unused'}>
       {tiles.map(
         ({ index, name, channel: { input }, isStandIn }) =>
           name && (
