@@ -114,7 +114,9 @@ test('a NaN is traced to its line, and an expression and the work are drawn over
   await expect(region(page, 'Legend').locator('code')).toHaveText([instructions, instructions]);
 });
 
-test('buffers, textures, varyings, SkSL, vertices and compute get their real inputs', async ({ page }) => {
+test('buffers, sound, textures, varyings, SkSL, vertices and compute get their real inputs', async ({
+  page,
+}) => {
   const ends = async (code, view, name, value) => {
     await debug(page, code, view);
     await expect(async () => {
@@ -131,6 +133,15 @@ test('buffers, textures, varyings, SkSL, vertices and compute get their real inp
   await onGpu();
   await ends(buffered, { tab: 'Buffer A' }, 'color', '(10.5, 20.5, -3.0, 64.0)');
   await onGpu();
+
+  const sound = ['vec2 mainSound(int at, float time) {\n return vec2(time / 8.0, 0.5);\n}'];
+  await ends(
+    { Image: buffered['Buffer A'], Sound: sound },
+    { tab: 'Sound', pixel: [88200, 0] },
+    'time',
+    '2.0',
+  );
+  await expect(page.getByText('left 0.25, right 0.5 as on the GPU')).toBeVisible();
 
   const textures = ['sky', 'volume-rgba', 'stone'].map((texture) => channel({ kind: 'texture', texture }));
   const mixed =

@@ -4,6 +4,9 @@ import type { JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { ask } from '../../compiler/shared';
 import type { Request } from '../../compiler/types';
+import type { PassName } from '../../project/model';
+import { SAMPLE_RATE } from '../../render/inputs';
+import { SOUND_BLOCK } from '../../render/targets';
 import type { ToolProps } from '../explorer/ExplorerMenu';
 import { tabOf } from '../explorer/pipeline';
 import { replayOf } from '../explorer/redraw';
@@ -37,25 +40,46 @@ async function record(
   return { timeline, captured, pixel, listing, sources: request.sources };
 }
 
-function Coordinates({ workspace, isVertex }: { workspace: Workspace; isVertex: boolean }): JSX.Element {
+/** The tabs in which one number chooses an invocation. */
+const INDEXED: Partial<Record<PassName, string>> = { Vertex: 'Vertex', Sound: 'Sample' };
+
+/** Sound is drawn a block at a time, row by row. */
+function placeOfSample(sample: number): { first: number; pixel: [number, number] } {
+  const { width, height } = SOUND_BLOCK;
+  const within = sample % (width * height);
+  return { first: sample - within, pixel: [within % width, Math.floor(within / width)] };
+}
+
+function choose(workspace: Workspace, pixel: [number, number]): void {
+  workspace.player.pause();
+  workspace.look({ pixel, stop: undefined });
+}
+
+function Coordinates({ workspace, index }: { workspace: Workspace; index?: string }): JSX.Element {
   const [x = 0, y = 0] = workspace.view.value.pixel ?? [];
-  const choose = (pixel: [number, number]) => {
-    workspace.player.pause();
-    workspace.look({ pixel, stop: undefined });
-  };
   return (
     <>
-      {isVertex ? 'Vertex' : 'At'}
+      {index ?? 'At'}
       <NumberInput
-        label={isVertex ? 'Vertex' : 'x'}
+        label={index ?? 'x'}
         min={0}
-        max={1e6}
+        max={1e8}
         value={x}
-        onChange={(x) => choose([x, y])}
+        onChange={(x) => choose(workspace, [x, y])}
       />
-      {!isVertex && <NumberInput label="y" min={0} max={1e6} value={y} onChange={(y) => choose([x, y])} />}
+      {!index && (
+        <NumberInput label="y" min={0} max={1e6} value={y} onChange={(y) => choose(workspace, [x, y])} />
+      )}
     </>
   );
+}
+
+function invitation(tab: PassName, isFragment: boolean): string {
+  if (tab === 'Sound')
+    return `Type the number of a sample, at ${SAMPLE_RATE.toLocaleString('en')} a second, to see how it was computed.`;
+  if (tab === 'Vertex') return 'Type the index of a vertex to see how it was computed.';
+  if (tab === 'Cube A') return 'Choose a face, and type a position on it, to see how it was computed.';
+  return `Click ${isFragment ? 'a pixel of ' : ''}the picture to see how it was computed.`;
 }
 
 export function DebugOutput({ workspace, compiled }: ToolProps): JSX.Element {
@@ -64,8 +88,11 @@ export function DebugOutput({ workspace, compiled }: ToolProps): JSX.Element {
   const tab = tabOf(compiled);
   const { through, pixel } = view.value;
   const [face, setFace] = useState(0);
+  const sample = tab === 'Sound' && pixel ? placeOfSample(pixel[0]) : undefined;
+  const part = sample?.first ?? (tab === 'Cube A' ? face : 0);
   const [probing, setProbing] = useState<Probing | undefined>(undefined);
   const isPlaying = useComputed(() => workspace.status.value.isPlaying).value;
+  const problem = useComputed(() => workspace.status.value.problem).value;
   const frame = useComputed(() => {
     const { isPlaying, shown } = workspace.status.value;
     return isPlaying || !shown || shown !== workspace.running.value?.scene
@@ -78,16 +105,18 @@ export function DebugOutput({ workspace, compiled }: ToolProps): JSX.Element {
   const keys = stepKeys(summary.steps);
   const steps = summary.steps.map((step, index) => ({ ...step, index, key: keys[index] }));
   const choices = steps.filter(({ index, required, changed }) => index === 0 || (changed && !required));
-  const step = choices.find(({ key }) => key === through)?.index;
+  // naga's SPIR-V of a WGSL source has no lines.
+  const hasLines = summary.lang !== 'wgsl';
+  const step = choices.find(({ key }) => key === through)?.index ?? (hasLines ? undefined : 0);
   const inputs = useMemo(() => {
     let captured: Promise<Capture> | undefined;
     return () =>
-      (captured ??= replayOf(workspace, tab, face).then((replay) => capture(workspace, request, replay)));
-  }, [request, frame, face]);
+      (captured ??= replayOf(workspace, tab, part).then((replay) => capture(workspace, request, replay)));
+  }, [request, frame, part]);
   const question = useMemo(() => ({}), [inputs, pixel, step]);
   const { value, error } = useLoaded(async () => {
     if (!pixel || !frame) return value;
-    return { question, run: await record(request, await inputs(), pixel, step) };
+    return { question, run: await record(request, await inputs(), sample?.pixel ?? pixel, step) };
   }, [question]) as { value?: { question: object; run: Run }; error?: Error };
 
   const selected = selectedExpression(workspace, request);
@@ -98,20 +127,22 @@ export function DebugOutput({ workspace, compiled }: ToolProps): JSX.Element {
   };
   const isFragment = summary.reflection?.entryPoints[0]?.stage === 'fragment';
   const waiting = () => {
-    if (!workspace.running.value) return 'The debugger needs a picture, and the preview has none.';
-    if (!pixel || isPlaying)
-      return `Click ${isFragment ? 'a pixel of ' : ''}the picture to see how it was computed.`;
+    if (!workspace.running.value || problem) return 'The debugger needs a picture, and the preview has none.';
+    if (!pixel || isPlaying) return invitation(tab, isFragment);
     return error?.message ?? 'Recording…';
   };
   return (
     <div class="listing debugger">
       <div class="toolbar">
-        <Coordinates workspace={workspace} isVertex={tab === 'Vertex'} />
+        <Coordinates workspace={workspace} index={INDEXED[tab]} />
         {tab === 'Cube A' && <Select label="Face" options={FACES} value={face} onChange={setFace} />}
         <Select
           label="Step through"
-          options={[[undefined, 'Source'], ...choices.map(({ key }) => [key, `IR after ${key}`] as const)]}
-          value={step === undefined ? undefined : through}
+          options={[
+            ...(hasLines ? [[undefined, 'Source'] as const] : []),
+            ...choices.map(({ key }) => [key, `IR after ${key}`] as const),
+          ]}
+          value={keys[step ?? -1]}
           onChange={(through) => workspace.look({ through, stop: undefined })}
         />
         <span class="spacer" />
@@ -139,7 +170,7 @@ export function DebugOutput({ workspace, compiled }: ToolProps): JSX.Element {
       </div>
       {shown && frame && (
         <FrameView
-          {...{ workspace, tab, request, frame, face }}
+          {...{ workspace, tab, request, frame, part }}
           probing={shown}
           onClose={() => setProbing(undefined)}
         />
@@ -149,6 +180,11 @@ export function DebugOutput({ workspace, compiled }: ToolProps): JSX.Element {
       ) : (
         <p class="empty">
           <Prose text={waiting()} />
+          {(!pixel || isPlaying) && workspace.running.value && (
+            <button type="button" class="quiet offer" onClick={() => choose(workspace, pixel ?? [0, 0])}>
+              Record the one above
+            </button>
+          )}
         </p>
       )}
     </div>

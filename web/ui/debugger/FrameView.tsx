@@ -65,7 +65,8 @@ interface FrameViewProps {
   tab: PassName;
   request: Request;
   frame: Frame;
-  face: number;
+  /** The face of a cube, or the first sample of a block of sound. */
+  part: number;
   probing: Probing;
   onClose(): void;
 }
@@ -75,15 +76,15 @@ export function FrameView({
   tab,
   request,
   frame,
-  face,
+  part,
   probing,
   onClose,
 }: FrameViewProps): JSX.Element {
   const { probe, title } = probing;
   const { value, error } = useLoaded(async () => {
-    const floats = await redraw(workspace, await replayOf(workspace, tab, face), { ...request, probe });
+    const floats = await redraw(workspace, await replayOf(workspace, tab, part), { ...request, probe });
     return { probe, fitted: fit(floats, probe === 'work') };
-  }, [request, frame, face, probe]);
+  }, [request, frame, part, probe]);
   const fitted = value?.probe === probe ? value.fitted : undefined;
   useLayoutEffect(() => {
     workspace.inspection.overlay.value = fitted?.image;

@@ -6,9 +6,13 @@ import { useLoaded } from '../widgets/hooks';
 import { Prose } from '../widgets/Prose';
 import { colorOnGpu } from './capture';
 import type { Run } from './run';
-import { valueText, vectorOf } from './values';
+import { numberText, valueText, vectorOf } from './values';
 
-function Color({ rgba }: { rgba: number[] }): JSX.Element {
+function Color({ rgba, isSound }: { rgba: number[]; isSound: boolean }): JSX.Element {
+  if (isSound) {
+    const [left, right] = rgba.map((part) => numberText(Math.fround(part), 'float', 4));
+    return <code>{`left ${left}, right ${right}`}</code>;
+  }
   const percentages = rgba.slice(0, 3).map((part) => `${100 * Math.min(1, part || 0)}%`);
   return (
     <>
@@ -26,14 +30,15 @@ function Colors({ run }: { run: Run }): JSX.Element {
   ).value;
   const gpu = loaded?.run === run ? loaded.gpu : undefined;
   if (!color) return <>The pixel was discarded.</>;
+  const isSound = run.sources.at(-1)?.name === 'Sound';
   const isOnScreen = !run.captured.replay.isBottomUp;
   const differs = gpu?.some((part, index) => isVisible(gap(part, color[index] ?? 0, isOnScreen)));
   return (
     <>
-      <Color rgba={color} /> {gpu && !differs && 'as on the GPU'}
+      <Color rgba={color} isSound={isSound} /> {gpu && !differs && 'as on the GPU'}
       {gpu && differs && (
         <strong title="GPUs approximate sin, pow and texture filtering, and are free to treat NaN their own way.">
-          The GPU’s colour differs: <Color rgba={gpu} />
+          The GPU’s {isSound ? 'sample' : 'colour'} differs: <Color rgba={gpu} isSound={isSound} />
         </strong>
       )}
     </>

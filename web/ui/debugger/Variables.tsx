@@ -62,7 +62,8 @@ export function Variables({ run, activation, earlierWrites, onGo }: VariablesPro
       <table>
         <tbody>{locals.flatMap(rows)}</tbody>
       </table>
-      <details>
+      {/* A vertex's or an invocation's results are globals. */}
+      <details open={captured.stage !== 'fragment'}>
         <summary>Globals and uniforms</summary>
         <table>
           <tbody>

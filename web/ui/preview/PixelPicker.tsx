@@ -11,9 +11,14 @@ function countsFromBottom({ running }: Workspace): boolean {
   return scene?.origin === 'lower-left' && !scene.passes.some(({ shader }) => entryPoint(shader, 'compute'));
 }
 
+/** A vertex, a sample and a face of a cube have no place in the picture. */
+function isInPicture({ tab }: Workspace): boolean {
+  return !['Vertex', 'Sound', 'Cube A'].includes(tab.value);
+}
+
 function pick(workspace: Workspace, event: PointerEvent): void {
   const { player } = workspace;
-  if (event.target !== player.canvas || event.button !== 0) return;
+  if (event.target !== player.canvas || event.button !== 0 || !isInPicture(workspace)) return;
   // The shader must not see this as its mouse, or the frame would change under the click.
   event.stopPropagation();
   const { left, top, width, height } = player.canvas.getBoundingClientRect();
@@ -48,13 +53,12 @@ export function PixelPicker({ workspace }: { workspace: Workspace }): JSX.Elemen
   const width = useComputed(() => workspace.status.value.width).value;
   const height = useComputed(() => workspace.status.value.height).value;
   const [overlay, pixel] = [workspace.inspection.overlay.value, workspace.view.value.pixel];
-  const isInPicture = !['Vertex', 'Sound', 'Cube A'].includes(workspace.tab.value);
   const share = (at: number, side: number) => `${(100 * (Math.min(at, side - 1) + 0.5)) / side}%`;
   const rowOf = (y: number) => (countsFromBottom(workspace) ? Math.max(0, height - 1 - y) : y);
   return (
     <div class="picker" style={box}>
       {overlay && <Picture image={overlay} label="Values over the frame" />}
-      {pixel && isInPicture && (
+      {pixel && isInPicture(workspace) && (
         <span style={{ left: share(pixel[0], width), top: share(rowOf(pixel[1]), height) }} />
       )}
     </div>
