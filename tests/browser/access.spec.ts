@@ -43,6 +43,10 @@ for (const colorScheme of ['light', 'dark']) {
       await page.keyboard.press('Escape');
       await expect(button(page, name)).toBeFocused();
     }
+    await button(page, 'Lessons').click();
+    await page.getByRole('button', { name: 'Debugging a ray marcher' }).click();
+    await button(page, 'Run to end').click();
+    expect(await seriousViolations(page)).toEqual([]);
   });
 }
 

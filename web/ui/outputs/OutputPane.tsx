@@ -1,5 +1,5 @@
 // What the compiler made of the open tab.
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { OUTPUT_NAMES, type OutputName } from '../../project/model';
 import { OUTPUT_LABELS } from '../labels';
@@ -17,6 +17,8 @@ interface OutputPaneProps {
   workspace: Workspace;
   /** Just these. By default there are four tabs, and the rest under "More". */
   outputs?: OutputName[];
+  /** At the end of the bar. */
+  children?: ComponentChildren;
 }
 
 function Output({ workspace, output }: { workspace: Workspace; output: OutputName }): JSX.Element {
@@ -39,7 +41,7 @@ function Output({ workspace, output }: { workspace: Workspace; output: OutputNam
   return <TextOutput key={output} workspace={workspace} compiled={compiled} output={output} />;
 }
 
-export function OutputPane({ workspace, outputs }: OutputPaneProps): JSX.Element {
+export function OutputPane({ workspace, outputs, children }: OutputPaneProps): JSX.Element {
   const wanted = workspace.view.value.output;
   const names = outputs ?? [...new Set([...MAIN_OUTPUTS, wanted])];
   const selected = names.includes(wanted) ? wanted : (names[0] ?? 'ir');
@@ -73,6 +75,7 @@ export function OutputPane({ workspace, outputs }: OutputPaneProps): JSX.Element
             Stale
           </span>
         )}
+        {children}
       </div>
       <TabPanel name="output" selected={selected}>
         <Output workspace={workspace} output={selected} />

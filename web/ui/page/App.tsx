@@ -61,6 +61,7 @@ const PHONE_PANES = [
 
 export function App({ workspace, session }: PageProps): JSX.Element {
   const [phonePane, setPhonePane] = useState<'code' | 'output'>('code');
+  const [isEnlarged, setIsEnlarged] = useState(false);
   const presented = useComputed(() => workspace.view.value.presented).value;
   const lesson = openLesson.value;
   const lessons = useLoaded(() => lesson && import('../lessons/LessonPanel'), [lesson !== undefined]).value;
@@ -85,11 +86,24 @@ export function App({ workspace, session }: PageProps): JSX.Element {
     <>
       {presented ? <Presenter workspace={workspace} /> : <Header workspace={workspace} session={session} />}
       <main data-phone-pane={phonePane} data-presented={presented?.join(' ')}>
-        <Split direction="row" label="Width of the code" initial={lesson ? 47 : 50}>
+        <Split direction="row" label="Width of the code" initial={isEnlarged ? 30 : lesson ? 47 : 50}>
           {code}
-          <Split direction="column" label="Height of the picture" initial={lesson || presented ? 32 : 54}>
+          <Split
+            direction="column"
+            label="Height of the picture"
+            initial={isEnlarged ? 22 : lesson || presented ? 32 : 54}
+          >
             <PreviewPane workspace={workspace} />
-            <OutputPane workspace={workspace} />
+            <OutputPane workspace={workspace}>
+              <span class="enlarge">
+                <IconButton
+                  icon="expand"
+                  label="More room for the output"
+                  pressed={isEnlarged}
+                  onClick={() => setIsEnlarged(!isEnlarged)}
+                />
+              </span>
+            </OutputPane>
           </Split>
         </Split>
       </main>

@@ -87,7 +87,16 @@ export function Header({ workspace, session }: PageProps): JSX.Element {
         <span>Shaderscope</span>
       </h1>
       <div class="narrow-only">
-        <Menu label="Menu" class="icon-button" items={[...projects, present, settings, ...exports]}>
+        <Menu
+          label="Menu"
+          class="icon-button"
+          items={[
+            ...projects,
+            present,
+            settings,
+            ...exports.map((item) => ({ ...item, label: `Export: ${item.label}` })),
+          ]}
+        >
           <Icon name="menu" />
         </Menu>
       </div>

@@ -16,14 +16,21 @@ function describe({ milliseconds, steps, wgsl }: Summary): string {
 
 export function StatusBar({ workspace, session }: PageProps): JSX.Element {
   const api = useComputed(() => workspace.status.value.api).value;
+  const isWorking = workspace.progress.value === 'working';
   const [build, summary] = [workspace.build.value, workspace.compiled.value?.summary];
   const errors = build?.diagnostics.filter(({ severity }) => severity === 'error').length ?? 0;
   const isBehind =
     !workspace.compilesAsYouType.value && build?.project.passes !== workspace.project.value.passes;
   return (
     <footer class="status-bar">
-      <span class={errors > 0 ? 'outcome error' : 'outcome'}>
-        {errors > 0 ? counted(errors, 'error') : summary ? describe(summary) : 'Not compiled yet'}
+      <span class={errors > 0 ? 'outcome error' : summary ? 'outcome' : 'outcome waiting'}>
+        {errors > 0
+          ? counted(errors, 'error')
+          : summary
+            ? describe(summary)
+            : isWorking
+              ? 'Compiling…'
+              : 'Not compiled yet'}
       </span>
       {isBehind && (
         <button type="button" class="quiet" onClick={() => workspace.compile()}>

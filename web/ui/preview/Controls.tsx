@@ -20,7 +20,9 @@ function toHex(color: number[]): string {
 }
 
 function Component({ control, values, onChange, index }: ControlProps & { index: number }): JSX.Element {
-  const { name, kind, isWhole, min, max } = control;
+  const { name, kind, isWhole } = control;
+  // The only slider of a colour is its alpha.
+  const { min, max } = kind === 'color' ? { min: 0, max: 1 } : control;
   const label =
     values.length === 1 ? name : values.length > 4 ? `${name}[${index}]` : `${name}.${'xyzw'[index]}`;
   const value = values[index] ?? 0;

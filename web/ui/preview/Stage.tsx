@@ -77,6 +77,7 @@ export function Stage({ workspace }: { workspace: Workspace }): JSX.Element {
     <div class={`stage stage-${look}${isPicking ? ' picking' : ''}`}>
       <div class={isFixed ? 'frame fixed' : 'frame'} ref={frame} />
       {isPicking && <PixelPicker workspace={workspace} />}
+      {look === 'blank' && workspace.progress.value === 'working' && <span class="spinner" />}
       {message && (
         <p class="stage-message" role="status">
           <Prose text={message} />

@@ -18,12 +18,15 @@ function parseDefines(text: string): Record<string, string> {
 }
 
 export function SettingsDialog({ workspace, onClose }: DialogProps): JSX.Element {
-  const { stage, fastMath = false, defines = {}, author = '', licence = '' } = workspace.project.value;
+  const { title, stage, fastMath = false, defines = {}, author = '', licence = '' } = workspace.project.value;
   const { theme, vim, compileAsYouType } = settings.value;
   const set = (change: Partial<Project>) => workspace.edit((project) => ({ ...project, ...change }));
   return (
     <Dialog title="Settings" onClose={onClose}>
       <h3>This project</h3>
+      <Field label="Name">
+        <input value={title} onInput={({ currentTarget }) => set({ title: currentTarget.value })} />
+      </Field>
       <div class="row">
         <Field label="Author">
           <input value={author} onInput={({ currentTarget }) => set({ author: currentTarget.value })} />
