@@ -1,5 +1,6 @@
 // `<shader-scope>`: a live shader in any page. All on a page share one compiler and one device.
 import { render } from 'preact';
+import type { ShaderScopeElement, SnapshotOptions } from '../../../types/embed';
 import { ask } from '../../compiler/shared';
 import { newProject } from '../../project/edit';
 import { download, readFile } from '../../project/files';
@@ -10,13 +11,6 @@ import css from '../styles/embed.css?inline';
 import { Workspace } from '../workspace';
 import { documentOf, PROJECT_ATTRIBUTES, panesOf, VIEW_ATTRIBUTES, viewOf } from './attributes';
 import { Embed } from './Embed';
-
-export interface SnapshotOptions {
-  width: number;
-  height: number;
-  time?: number;
-  frames?: number;
-}
 
 const styles = new CSSStyleSheet();
 styles.replaceSync(css);
@@ -36,7 +30,7 @@ async function load(element: Element): Promise<Document> {
   return (await readFile(ask, await download(link ? new URL(link.address, url) : url)))[0] as Document;
 }
 
-class ShaderScope extends HTMLElement {
+class ShaderScope extends HTMLElement implements ShaderScopeElement {
   static observedAttributes = [...PROJECT_ATTRIBUTES, ...VIEW_ATTRIBUTES];
 
   readonly #root = this.attachShadow({ mode: 'open' });

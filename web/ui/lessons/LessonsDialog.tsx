@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { LESSON_TEXTS } from '../../lessons/catalog';
 import { parseLesson, stepText } from '../../lessons/format';
-import { SIZE_LIMIT } from '../../project/format';
+import { readText } from '../../project/files';
 import { counted } from '../labels';
 import type { DialogProps } from '../page/Header';
 import { recall, remember } from '../page/memory';
@@ -32,8 +32,7 @@ export function LessonsDialog({ workspace, onClose }: DialogProps): JSX.Element 
   };
   const openFile = async () => {
     const [file] = await chooseFiles({ accept: '.md,text/markdown' });
-    if (file && file.size > SIZE_LIMIT) throw new Error('The file is larger than the limit of 32 MiB.');
-    if (file) await start(await file.text());
+    if (file) await start(await readText(file));
   };
   const addStep = async () => write(`${draft.trimEnd()}\n\n${await stepText(workspace.document)}`);
 
