@@ -4,7 +4,10 @@ export async function prepareTimers() {
   const [width, height, textureSide] = [128, 72, 64];
   /** @type {Record<string, number[]>} */
   const values = { iResolution: [width, height, 1], iTime: [2.5] };
-  const texels = Uint8Array.from({ length: 4 * textureSide ** 2 }, (_, index) => Math.imul(index, 2654435761) >>> 24);
+  const texels = Uint8Array.from(
+    { length: 4 * textureSide ** 2 },
+    (_, index) => Math.imul(index, 2654435761) >>> 24,
+  );
 
   /** @param {() => unknown} draw must wait for its frame. The first, which compiles, is not timed. */
   async function frameTime(draw) {
@@ -32,14 +35,15 @@ export async function prepareTimers() {
       void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }`;
     const program = gl.createProgram();
     for (const [index, text] of [corners, source].entries()) {
-      const shader = /** @type {WebGLShader} */ (gl.createShader(index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER));
+      const shader = /** @type {WebGLShader} */ (
+        gl.createShader(index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER)
+      );
       gl.shaderSource(shader, text);
       gl.compileShader(shader);
       gl.attachShader(program, shader);
     }
     gl.linkProgram(program);
     if (!gl.getProgramParameter(program, gl.LINK_STATUS)) return undefined;
-    // biome-ignore lint/correctness/useHookAtTopLevel: this is WebGL's, and no hook
     gl.useProgram(program);
     gl.uniform3fv(gl.getUniformLocation(program, 'iResolution'), values.iResolution ?? []);
     gl.uniform1fv(gl.getUniformLocation(program, 'iTime'), values.iTime ?? []);
@@ -50,7 +54,8 @@ export async function prepareTimers() {
   };
 
   const format = 'rgba8unorm';
-  const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
+  const usage =
+    GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
   const target = device.createTexture({ size: [width, height], format, usage });
   const texture = device.createTexture({ size: [textureSide, textureSide], format, usage });
   device.queue.writeTexture({ texture }, texels, { bytesPerRow: 4 * textureSide }, texture);
@@ -68,18 +73,34 @@ export async function prepareTimers() {
     if (kind === 'texture') return texture.createView();
     if (kind === 'sampler') {
       const [filter, wrap] = /** @type {const} */ (['linear', 'repeat']);
-      return device.createSampler({ minFilter: filter, magFilter: filter, addressModeU: wrap, addressModeV: wrap });
+      return device.createSampler({
+        minFilter: filter,
+        magFilter: filter,
+        addressModeU: wrap,
+        addressModeV: wrap,
+      });
     }
     const buffer = device.createBuffer({ size, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST });
-    for (const { name, offset } of members) device.queue.writeBuffer(buffer, offset, new Float32Array(values[name] ?? []));
+    for (const { name, offset } of members)
+      device.queue.writeBuffer(buffer, offset, new Float32Array(values[name] ?? []));
     return { buffer };
   };
 
   /** @param {{ wgsl: string, reflection: import('../web/compiler/types').Reflection }} shader */
   const webGpu = async ({ wgsl, reflection }) => {
-    const fragment = { module: device.createShaderModule({ code: wgsl }), targets: [{ format: target.format }] };
-    const pipeline = await device.createRenderPipelineAsync({ layout: 'auto', vertex: { module: corners }, fragment });
-    const entries = reflection.bindings.map((binding) => ({ binding: binding.binding, resource: resourceFor(binding) }));
+    const fragment = {
+      module: device.createShaderModule({ code: wgsl }),
+      targets: [{ format: target.format }],
+    };
+    const pipeline = await device.createRenderPipelineAsync({
+      layout: 'auto',
+      vertex: { module: corners },
+      fragment,
+    });
+    const entries = reflection.bindings.map((binding) => ({
+      binding: binding.binding,
+      resource: resourceFor(binding),
+    }));
     device.pushErrorScope('validation');
     const group = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
     const time = await frameTime(() => {

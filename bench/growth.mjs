@@ -17,11 +17,15 @@ const helper = (name) =>
 
 /** @type {Record<string, (count: number) => string>} */
 const SHAPES = {
-  'more functions': (count) => repeat(count, (i) => helper(`f${i}`)) + main(repeat(count, (i) => `x += f${i}(p, x);`)),
+  'more functions': (count) =>
+    repeat(count, (i) => helper(`f${i}`)) + main(repeat(count, (i) => `x += f${i}(p, x);`)),
   'one longer function': (count) =>
-    main(repeat(count, (i) => `float v${i} = sin(x * ${i}.5); if (v${i} > p.y) x += v${i}; else x = cos(x);`)),
+    main(
+      repeat(count, (i) => `float v${i} = sin(x * ${i}.5); if (v${i} > p.y) x += v${i}; else x = cos(x);`),
+    ),
   'more call sites': (count) => helper('f') + main(repeat(count, (i) => `x += f(p, x * ${i}.5);`)),
-  'a longer else-if chain': (count) => main(`${repeat(count, (i) => `if (p.y < ${i}.5) x = sin(x * ${i}.5); else`)} x = 0.;`),
+  'a longer else-if chain': (count) =>
+    main(`${repeat(count, (i) => `if (p.y < ${i}.5) x = sin(x * ${i}.5); else`)} x = 0.;`),
 };
 
 /**
@@ -30,8 +34,16 @@ const SHAPES = {
  */
 async function measure(file, emit) {
   const command = ['compile', file, '--emit', emit, '-o', scratch('out')];
-  const kilobytes = Number(execute('time', '-f', '%M', COMPILER, ...command).trim().split('\n').at(-1));
-  return { ms: (await bestTime(() => execute(COMPILER, ...command), 5)) ?? Number.NaN, megabytes: kilobytes / 1000 };
+  const kilobytes = Number(
+    execute('time', '-f', '%M', COMPILER, ...command)
+      .trim()
+      .split('\n')
+      .at(-1),
+  );
+  return {
+    ms: (await bestTime(() => execute(COMPILER, ...command), 5)) ?? Number.NaN,
+    megabytes: kilobytes / 1000,
+  };
 }
 
 /** @param {import('./support.mjs').Shader[]} shaders */

@@ -13,7 +13,8 @@ const { values, positionals: folders } = parseArgs({
   options: { only: { type: 'string' }, every: { type: 'string', default: '1' } },
 });
 /** @param {RegExp} pattern */
-const sample = (pattern) => readShaders(folders, pattern).filter((_, index) => index % Number(values.every) === 0);
+const sample = (pattern) =>
+  readShaders(folders, pattern).filter((_, index) => index % Number(values.every) === 0);
 const shadertoy = sample(/\.glsl$/i).filter(({ source }) => source.includes('mainImage'));
 
 const SECTIONS = [
@@ -23,10 +24,14 @@ const SECTIONS = [
   { measure: frames, shaders: shadertoy },
   { measure: raster, shaders: sample(/\.(sksl|agsl)$/i) },
 ];
-const chosen = SECTIONS.filter(({ measure, shaders }) => shaders.length > 0 && (values.only ?? measure.name) === measure.name);
+const chosen = SECTIONS.filter(
+  ({ measure, shaders }) => shaders.length > 0 && (values.only ?? measure.name) === measure.name,
+);
 if (chosen.length === 0) {
   const names = SECTIONS.map(({ measure }) => measure.name).join('|');
-  fail(`Usage: npm run bench -- FOLDER... [--only ${names}] [--every N]\nThe folders hold Shadertoy or SkSL shaders.`);
+  fail(
+    `Usage: npm run bench -- FOLDER... [--only ${names}] [--every N]\nThe folders hold Shadertoy or SkSL shaders.`,
+  );
 }
 for (const { measure, shaders } of chosen) {
   console.log(`\n${measure.name}`);

@@ -17,7 +17,10 @@ export async function processes(shaders) {
     };
     const plain = await time([COMPILER, 'compile', file, '-O0', '--emit', 'spirv', '-o', output]);
     const optimized = await time([COMPILER, 'compile', file, '-O2', '--emit', 'spirv', '-o', output]);
-    const khronos = await time(['glslang', '-V', input, '-o', output], ['spirv-opt', '-O', output, '-o', output]);
+    const khronos = await time(
+      ['glslang', '-V', input, '-o', output],
+      ['spirv-opt', '-O', output, '-o', output],
+    );
     const naga = await time(['naga', input, output]);
     comparison.add('-O2 against glslang + spirv-opt -O', optimized, khronos);
     comparison.add('-O2 against naga', optimized, naga);

@@ -19,12 +19,24 @@ function effectOf(skia, source) {
   const names = Array.from({ length: known.getUniformCount() }, (_, index) => known.getUniformName(index));
   const uniforms = names.flatMap((name, index) => {
     const end = index + 1 < names.length ? known.getUniform(index + 1).slot : known.getUniformFloatCount();
-    return Array.from({ length: end - known.getUniform(index).slot }, (_, lane) => valueOf(name)[lane] ?? 0);
+    return Array.from(
+      { length: end - known.getUniform(index).slot },
+      (_, lane) => numbersFor(name)[lane] ?? 0,
+    );
   });
-  const format = { alphaType: skia.AlphaType.Premul, colorType: skia.ColorType.RGBA_8888, colorSpace: skia.ColorSpace.SRGB };
+  const format = {
+    alphaType: skia.AlphaType.Premul,
+    colorType: skia.ColorType.RGBA_8888,
+    colorSpace: skia.ColorSpace.SRGB,
+  };
   const child = skia
     .MakeImage({ width: 64, height: 64, ...format }, new Uint8Array(64 * 64 * 4).fill(200), 64 * 4)
-    ?.makeShaderOptions(skia.TileMode.Clamp, skia.TileMode.Clamp, skia.FilterMode.Linear, skia.MipmapMode.None);
+    ?.makeShaderOptions(
+      skia.TileMode.Clamp,
+      skia.TileMode.Clamp,
+      skia.FilterMode.Linear,
+      skia.MipmapMode.None,
+    );
   const children = (source.match(/^\s*uniform\s+shader\b/gm) ?? []).flatMap(() => child ?? []);
   const draw = () => {
     const [surface, paint] = [skia.MakeSurface(WIDTH, HEIGHT), new skia.Paint()];
@@ -39,7 +51,7 @@ function effectOf(skia, source) {
 }
 
 /** @param {string} name */
-const valueOf = (name) => (/resolution|size/i.test(name) ? [WIDTH, HEIGHT] : [1]);
+const numbersFor = (name) => (/resolution|size/i.test(name) ? [WIDTH, HEIGHT] : [1]);
 
 /** @param {import('./support.mjs').Shader[]} shaders */
 export async function raster(shaders) {
@@ -51,7 +63,7 @@ export async function raster(shaders) {
       .then(() => effectOf(skia, source))
       .catch(() => undefined);
     if (!effect) continue;
-    const values = effect.names.flatMap((name) => ['--set', `${name}=${valueOf(name)}`]);
+    const values = effect.names.flatMap((name) => ['--set', `${name}=${numbersFor(name)}`]);
     const command = ['render', file, '--size', `${WIDTH}x${HEIGHT}`, ...values, '-o', scratch('out.png')];
     const ours = await bestTime(() => execute('taskset', '-c', '0', COMPILER, ...command), 2);
     comparison.add('render against CanvasKit', ours, await bestTime(effect.draw, 2));

@@ -97,7 +97,10 @@ export class Comparison {
         'times as fast': Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length),
         p5: quantile(ratios, 0.05),
       };
-      return [row, Object.fromEntries(Object.entries(figures).map(([name, value]) => [name, rounded(value)]))];
+      return [
+        row,
+        Object.fromEntries(Object.entries(figures).map(([name, value]) => [name, rounded(value)])),
+      ];
     });
     console.table(Object.fromEntries(rows));
   }

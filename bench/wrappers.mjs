@@ -35,11 +35,16 @@ export function forVulkan(source) {
     `#define ${name} sampler2D(${name}Image, benchSampler)`,
   ]);
   const inputs = `layout(binding = 0) uniform BenchInputs { ${INPUTS.join('; ')}; };`;
-  return whole(['#version 450', inputs, 'layout(binding = 1) uniform sampler benchSampler;', ...channels], source);
+  return whole(
+    ['#version 450', inputs, 'layout(binding = 1) uniform sampler benchSampler;', ...channels],
+    source,
+  );
 }
 
 /** @param {string} source */
 export function forWebGl(source) {
-  const uniforms = [...INPUTS, ...CHANNELS.map((name) => `sampler2D ${name}`)].map((each) => `uniform ${each};`);
+  const uniforms = [...INPUTS, ...CHANNELS.map((name) => `sampler2D ${name}`)].map(
+    (each) => `uniform ${each};`,
+  );
   return whole(['#version 300 es', 'precision highp float;', 'precision highp int;', ...uniforms], source);
 }

@@ -1,5 +1,5 @@
 // The npm package's entry: the compiler as one function, for Node and for browsers.
-import { type FirstModule, loadFirst, loadFull } from './modules';
+import { type FirstModule, isTrap, loadFirst, loadFull } from './modules';
 import type { Diagnostic, Language, Reflection, Request, Stage } from './types';
 
 export type { Diagnostic, Language, Reflection, Stage };
@@ -40,7 +40,7 @@ function compileWith(
     return compiler.compile(request);
   } catch (error) {
     // A trap leaves the instance's memory in no known state, so the next call gets a new one.
-    if (error instanceof WebAssembly.RuntimeError) compiler.__wbg_reset_state();
+    if (isTrap(error)) compiler.__wbg_reset_state();
     throw error;
   }
 }

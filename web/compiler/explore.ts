@@ -4,55 +4,53 @@ import { functionsOf, linkWgsl, narrow } from './listing';
 import { loadFull } from './modules';
 import type { Invocation, Listing, Request } from './types';
 
-const finalIr = ({ compilation, summary }: Awaited<ReturnType<typeof compiled>>) => compilation.ir(summary.steps.length - 1);
+const finalIr = ({ compilation, summary }: Awaited<ReturnType<typeof compiled>>) =>
+  compilation.ir(summary.steps.length - 1);
 const functionNames = ({ text }: Listing) => functionsOf(text).map(({ name }) => name);
 const compilationOf = async (request: Request) => (await compiled(request)).compilation;
 const fullCompilationOf = async (request: Request) => (await compiledInFull(request)).compilation;
 
 export const exploring = {
-    /** What a step did: as one diff, as its two sides, or as the whole IR after it. */
-    async step(request: Request, step: number, layout?: 'sides' | 'whole', only?: string) {
-      const compilation = await compilationOf(request);
-      const [after, before] = [
-        compilation.ir(step),
-        layout === 'whole' ? undefined : compilation.ir(step - 1),
-      ];
-      const functions = functionNames(before ?? after);
-      if (!before) return { functions, text: after.text, listings: [narrow(after, only)] };
-      const { diffListings, sideBySide } = await import('./diff');
-      const diff = diffListings(narrow(before, only), narrow(after, only));
-      return { functions, text: diff.text, listings: layout === 'sides' ? sideBySide(diff) : [diff] };
-    },
+  /** What a step did: as one diff, as its two sides, or as the whole IR after it. */
+  async step(request: Request, step: number, layout?: 'sides' | 'whole', only?: string) {
+    const compilation = await compilationOf(request);
+    const [after, before] = [compilation.ir(step), layout === 'whole' ? undefined : compilation.ir(step - 1)];
+    const functions = functionNames(before ?? after);
+    if (!before) return { functions, text: after.text, listings: [narrow(after, only)] };
+    const { diffListings, sideBySide } = await import('./diff');
+    const diff = diffListings(narrow(before, only), narrow(after, only));
+    return { functions, text: diff.text, listings: layout === 'sides' ? sideBySide(diff) : [diff] };
+  },
 
-    async compare(first: Request, second: Request) {
-      const { diffListings, sideBySide } = await import('./diff');
-      return sideBySide(diffListings(finalIr(await compiled(first)), finalIr(await compiled(second))));
-    },
+  async compare(first: Request, second: Request) {
+    const { diffListings, sideBySide } = await import('./diff');
+    return sideBySide(diffListings(finalIr(await compiled(first)), finalIr(await compiled(second))));
+  },
 
-    async linkedWgsl(request: Request): Promise<Listing> {
-      const found = await compiled(request);
-      const text = found.summary.wgsl ?? '';
-      return { text, links: linkWgsl(text, finalIr(found)) };
-    },
+  async linkedWgsl(request: Request): Promise<Listing> {
+    const found = await compiled(request);
+    const text = found.summary.wgsl ?? '';
+    return { text, links: linkWgsl(text, finalIr(found)) };
+  },
 
-    async callGraph(request: Request, step: number) {
-      const { callGraph, layOut } = await import('./graphs');
-      return layOut(callGraph((await compilationOf(request)).ir(step)), 'LR');
-    },
+  async callGraph(request: Request, step: number) {
+    const { callGraph, layOut } = await import('./graphs');
+    return layOut(callGraph((await compilationOf(request)).ir(step)), 'LR');
+  },
 
-    async flowGraph(request: Request, name: string) {
-      const { flowGraph, layOut } = await import('./graphs');
-      return layOut(flowGraph(narrow((await fullCompilationOf(request)).disassembly(), name)), 'TB');
-    },
+  async flowGraph(request: Request, name: string) {
+    const { flowGraph, layOut } = await import('./graphs');
+    return layOut(flowGraph(narrow((await fullCompilationOf(request)).disassembly(), name)), 'TB');
+  },
 
-    spirvFunctions: async (request: Request) => functionNames((await fullCompilationOf(request)).disassembly()),
-    outline: async (request: Request, what: 'tokens' | 'syntax') =>
-      (await fullCompilationOf(request)).outline(request, what === 'syntax'),
-    costs: async (request: Request) => (await compilationOf(request)).costs(),
-    calls: async (request: Request) => (await compilationOf(request)).calls(),
-    operations: async () => (await loadFull()).operations(),
+  spirvFunctions: async (request: Request) => functionNames((await fullCompilationOf(request)).disassembly()),
+  outline: async (request: Request, what: 'tokens' | 'syntax') =>
+    (await fullCompilationOf(request)).outline(request, what === 'syntax'),
+  costs: async (request: Request) => (await compilationOf(request)).costs(),
+  calls: async (request: Request) => (await compilationOf(request)).calls(),
+  operations: async () => (await loadFull()).operations(),
 
-    /** Through the source; or, given a step, through the IR after it. */
-    trace: async (request: Request, step: number | undefined, invocation: Invocation, texels: Float32Array) =>
-      (await fullCompilationOf(request)).trace(step, invocation, texels),
+  /** Through the source; or, given a step, through the IR after it. */
+  trace: async (request: Request, step: number | undefined, invocation: Invocation, texels: Float32Array) =>
+    (await fullCompilationOf(request)).trace(step, invocation, texels),
 };

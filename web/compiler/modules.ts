@@ -34,3 +34,7 @@ export const loadFull = once(async (): Promise<FullModule> => {
   await full.default({ module_or_path: wasmAt(url) });
   return full;
 });
+
+/** Whether the wasm was stopped short. A RangeError is the engine's own stack running out. */
+export const isTrap = (error: unknown): boolean =>
+  error instanceof WebAssembly.RuntimeError || error instanceof RangeError;

@@ -1,5 +1,5 @@
 // The compiler's thread. It is asked one question at a time.
-import { loadFirst } from './modules';
+import { isTrap, loadFirst } from './modules';
 import { askDirectly, type Service } from './service';
 
 export interface Question {
@@ -19,10 +19,8 @@ addEventListener('message', async ({ data: { name, args } }: MessageEvent<Questi
     reply({ kind: 'started' });
     reply({ kind: 'answer', value: await askDirectly(name, ...args) });
   } catch (error) {
-    // A RangeError is the engine's own stack running out.
-    const isTrap = error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
     reply({
-      kind: isTrap ? 'trap' : 'refusal',
+      kind: isTrap(error) ? 'trap' : 'refusal',
       message: error instanceof Error ? error.message : String(error),
     });
   }

@@ -148,3 +148,21 @@ fn a_long_chain_of_choices_does_not_nest() {
     let wgsl = wgsl_with(&image(&format!("color = vec4({arms}0.0);")), |options| options.opt = OptLevel::O0);
     assert_eq!(wgsl.matches("sin(").count(), 200);
 }
+
+#[test]
+fn an_array_may_be_sized_by_a_specialized_workgroup() {
+    let source = "#version 450
+        layout(local_size_x = 8, local_size_x_id = 0) in;
+        shared float sums[gl_WorkGroupSize.x * 2u];
+        void main() { sums[gl_LocalInvocationIndex] = float(gl_WorkGroupSize.x); }";
+    let wgsl = wgsl_with(source, |options| options.opt = OptLevel::O0);
+    assert!(wgsl.contains("array<f32, 16>") && wgsl.contains("@workgroup_size(8, 1, 1)"), "{wgsl}");
+}
+
+#[test]
+fn two_inputs_cannot_share_a_location() {
+    let source = "#version 450
+        layout(location = 1) in vec4 a; layout(location = 1) in vec4 b; layout(location = 0) out vec4 color;
+        void main() { color = a + b; }";
+    assert_eq!(compile(source, &Options::default()).diagnostics[0].message, "location 1 is taken by `a`");
+}

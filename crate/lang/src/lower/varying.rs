@@ -7,6 +7,7 @@ use crate::qualifiers::{Layout, Qualifiers};
 use crate::tree::{Storage, VariableId};
 use crate::types::layout::locations;
 use crate::types::{Length, Member, StructId, Type};
+use rustc_hash::FxHashMap;
 use shaderscope_ir::spirv::{BuiltIn, Decoration as Kind, StorageClass};
 use shaderscope_ir::{self as ir, Decoration, Op, Scalar, Value};
 
@@ -39,7 +40,7 @@ impl Lowerer<'_> {
         };
         let ends =
             ids.iter().filter_map(|&id| Some(tree[id].qualifiers.layout(Layout::Location)?.saturating_add(extent(id))));
-        let mut next = ends.max().unwrap_or(0);
+        let (mut next, mut holders) = (ends.max().unwrap_or(0), FxHashMap::default());
         for &id in ids.iter().filter(|&&id| self_standing(tree, id)) {
             let variable = &tree[id];
             let mut decorations = decorations(&variable.qualifiers);
@@ -57,6 +58,15 @@ impl Lowerer<'_> {
                     let after = next.saturating_add(extent(id));
                     std::mem::replace(&mut next, after)
                 });
+                let [component, index] = [Layout::Component, Layout::Index].map(|key| variable.qualifiers.layout(key));
+                let place = (location, component.unwrap_or(0), index.unwrap_or(0));
+                if let Some(holder) = holders
+                    .insert(place, id)
+                    .filter(|&holder| self.is_whole_stage && variable.is_used && tree[holder].is_used)
+                {
+                    let message = format!("location {location} is taken by `{}`", &tree.names[tree[holder].name]);
+                    self.fail(variable.span, message);
+                }
                 decorations.push(Decoration::number(Kind::Location, location));
             }
             let pointer = self.declare(id, class, None);

@@ -79,12 +79,19 @@ fn fix_sizing_constants(module: &mut Module) -> bool {
         }
     }
     insts.retain(|&inst| module[inst].result().is_some_and(|result| sizing.contains(&result)));
+    let mut defaults = Replacements::default();
     for &inst in &insts {
         let result = module[inst].results[0];
-        module[inst].operands = module[inst].operands.iter().map(|&operand| default_of(module, operand)).collect();
-        if let Some(components) = module.evaluate(inst) {
-            module[inst].operands = [module.constant(module.ty(result), &components)][..].into();
-            (module[inst].op, module[inst].detail) = (Op::Specialization, Detail::None);
+        defaults.update_operands(module, inst);
+        let computed = module.evaluate(inst).map(|components| module.constant(module.ty(result), &components));
+        let default = computed.unwrap_or_else(|| default_of(module, result));
+        if module.is_constant(default) {
+            defaults.replace(module, result, default);
+        }
+        // Only a scalar can be a specialization constant. A vector is now made of plain constants.
+        if computed.is_some() && module.ty(result).lanes() == Some(1) {
+            let data = &mut module[inst];
+            (data.op, data.operands, data.detail) = (Op::Specialization, [default].into(), Detail::None);
         }
         module.set_decorations(result, Vec::new());
     }
