@@ -4,7 +4,7 @@ export type Shapes = Record<string, (size: number) => string>;
 
 const nest = (open: string, middle: string, close: string, depth: number) =>
   open.repeat(depth) + middle + close.repeat(depth);
-const each = (count: number, line: (index: number) => string) =>
+export const each = (count: number, line: (index: number) => string) =>
   Array.from({ length: count }, (_, index) => `${line(index)}\n`).join('');
 
 export const glsl = (body: string, globals = '') => `#version 450

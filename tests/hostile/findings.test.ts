@@ -1,0 +1,74 @@
+// Inputs that once trapped, hung, or broke the IR.
+import { expect, test } from 'vitest';
+import { ask, errorsOf, request } from './compiler';
+import { each, glsl, ir, spirv, wgsl } from './shapes';
+
+const errors = async (name: string, text: string) =>
+  errorsOf(await ask('summary', request(name, text, { opt: 0 })));
+
+const REFUSED: Record<string, [source: string, reason: RegExp]> = {
+  'sum.wgsl': [wgsl(`x = x${' + x'.repeat(5000)};`), /limit .* 512 operators/],
+  'swizzles.wgsl': [wgsl(`x = p${'.yx'.repeat(5000)}.x;`), /limit .* 512 operators/],
+  'else-if.wgsl': [wgsl(`${'if x < 1 { x = 2; } else '.repeat(200)} {}`), /limit .* 127 `else`/],
+  'aliases.wgsl': [
+    wgsl('', `${each(9000, (i) => `alias T${i} = T${i + 1};`)} alias T9000 = f32;`),
+    /limit .* 2000/,
+  ],
+  'brackets.wgsl': [wgsl(`x = ${'('.repeat(250)}x${')'.repeat(250)};`), /too deeply/],
+  'long-number.frag': [glsl(`x = 0.${'1'.repeat(2000)};`), /limit is 1024/],
+  'padded-copy.frag': [
+    glsl('float b[1000000] = a; x = b[k];', 'uniform U { float a[1000000]; };'),
+    /more than 16384/,
+  ],
+  'huge-variable.ir': [ir('%a: ptr<array<float, 2147483647>> = var'), /million numbers/],
+  'huge-location.ir': [
+    ir('store %out, %x0').replace('Output, float> [Location(0)', 'Output, float> [Location(4294967295)'),
+    /location/i,
+  ],
+  'odd-width.spvasm': [
+    spirv('', '%odd = OpTypeFloat 0\n%to = OpTypePointer Function %odd').replace(
+      '%x0 =',
+      '%v = OpVariable %to Function\n%x0 =',
+    ),
+    /WebGPU/,
+  ],
+};
+
+test.for(Object.entries(REFUSED))('%s is refused', async ([name, [source, reason]]) => {
+  expect((await errors(name, source))[0]).toMatch(reason);
+});
+
+const COMPILED: Record<string, string> = {
+  'longest-sum.wgsl': wgsl(`x = x${' + x'.repeat(512)};`),
+  'longest-else-if.wgsl': wgsl(`${'if x < 1 { x = 2; } else '.repeat(120)} {}`),
+  'choices.frag': glsl(`x = ${each(250, (i) => `x < ${i}.0 ? x++ :`)} x;`),
+  'sized-by-workgroup.comp': `#version 450
+    layout(local_size_x_id = 0) in;
+    shared float sums[gl_WorkGroupSize.x];
+    void main() { sums[gl_LocalInvocationIndex] = 1.0; }`,
+};
+
+test.for(Object.entries(COMPILED))('%s compiles', async ([name, source]) => {
+  expect(await errors(name, source)).toEqual([]);
+});
+
+test('a variable for each arm of a long chain does not make every arm carry them all', async () => {
+  const arms = each(1000, (i) => `if (x > ${i}.0) a${i} = sin(x); else`);
+  const body = `${each(1000, (i) => `float a${i} = x;`)} ${arms} x++; ${each(1000, (i) => `x += a${i};`)}`;
+  const words = await ask('spirv', request('arms.frag', glsl(body)));
+  expect(words.length).toBeLessThan(1000 * 1000);
+});
+
+test('a flood of warnings is cut short', async () => {
+  const { diagnostics } = await ask(
+    'summary',
+    request('unset.frag', glsl('{ float u; x += u; }\n'.repeat(1000))),
+  );
+  expect(diagnostics.length).toBeLessThanOrEqual(100);
+});
+
+test('a long sum is translated to MSL', async () => {
+  expect(await ask('translate', request('sum.frag', glsl(`x = x${' + x'.repeat(5000)};`)), 'msl')).toContain(
+    'metal',
+  );
+});
