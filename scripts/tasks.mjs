@@ -4,6 +4,7 @@ import path from 'node:path';
 import { findChromium } from './chromium.mjs';
 import { addExtensions } from './declarations.mjs';
 import { writeLicenses } from './licenses.mjs';
+import { requireOracles } from './oracles.mjs';
 import { attempt, fail, output, root, run } from './shell.mjs';
 import { buildWasm } from './wasm.mjs';
 
@@ -40,6 +41,14 @@ function packageWasm() {
   else if (path.resolve(built) !== wanted) cpSync(built, wanted, { recursive: true });
 }
 
+function build() {
+  packageWasm();
+  run(tool('vite', 'build'));
+  run(tool('tsc', '-p', 'tsconfig.package.json'));
+  addExtensions('dist/types');
+  writeLicenses('dist/licenses');
+}
+
 /** @type {Record<string, (args: string[]) => void>} */
 const TASKS = {
   wasm: () => buildWasm('quick'),
@@ -49,12 +58,13 @@ const TASKS = {
     run(tool('vite', ...args));
   },
 
-  build() {
-    packageWasm();
-    run(tool('vite', 'build'));
-    run(tool('tsc', '-p', 'tsconfig.package.json'));
-    addExtensions('dist/types');
-    writeLicenses('dist/licenses');
+  build,
+
+  bench(args) {
+    requireOracles();
+    run(['cargo', 'build', '--release']);
+    build();
+    run([process.execPath, 'bench/main.mjs', ...args]);
   },
 
   thumbnails() {
@@ -69,6 +79,7 @@ const TASKS = {
 
   test() {
     requireTestTools();
+    requireOracles();
     run(['cargo', 'fmt', '--all', '--check']);
     run(tool('biome', 'check', '--error-on-warnings'));
     run(['cargo', 'clippy', '--workspace', '--all-targets', '--', '-D', 'warnings']);

@@ -1,7 +1,7 @@
 // Finds or installs a Rust toolchain that can build for wasm32.
 import { existsSync } from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
+import { condaInstall, condaPrograms } from './conda.mjs';
 import { attempt, fail, output, which } from './shell.mjs';
 
 export const WASM_TARGET = 'wasm32-unknown-unknown';
@@ -15,13 +15,9 @@ function buildsWasm(env) {
 }
 
 function condaToolchain() {
-  const cache = process.env.XDG_CACHE_HOME ?? path.join(os.homedir(), '.cache');
-  const prefix = path.join(cache, 'shaderscope', `rust-${CONDA_RUST}`);
-  const env = { ...process.env, PATH: path.join(prefix, 'bin') + path.delimiter + process.env.PATH };
-  if (!buildsWasm(env) && which('micromamba')) {
-    const packages = [`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`];
-    attempt(['micromamba', 'create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', ...packages]);
-  }
+  const name = `rust-${CONDA_RUST}`;
+  const env = { ...process.env, PATH: condaPrograms(name) + path.delimiter + process.env.PATH };
+  if (!buildsWasm(env)) condaInstall(name, [`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`]);
   return buildsWasm(env) ? env : undefined;
 }
 
