@@ -105,9 +105,7 @@ export function DebugOutput({ workspace, compiled }: ToolProps): JSX.Element {
   const keys = stepKeys(summary.steps);
   const steps = summary.steps.map((step, index) => ({ ...step, index, key: keys[index] }));
   const choices = steps.filter(({ index, required, changed }) => index === 0 || (changed && !required));
-  // naga's SPIR-V of a WGSL source has no lines.
-  const hasLines = summary.lang !== 'wgsl';
-  const step = choices.find(({ key }) => key === through)?.index ?? (hasLines ? undefined : 0);
+  const step = choices.find(({ key }) => key === through)?.index;
   const inputs = useMemo(() => {
     let captured: Promise<Capture> | undefined;
     return () =>
@@ -138,10 +136,7 @@ export function DebugOutput({ workspace, compiled }: ToolProps): JSX.Element {
         {tab === 'Cube A' && <Select label="Face" options={FACES} value={face} onChange={setFace} />}
         <Select
           label="Step through"
-          options={[
-            ...(hasLines ? [[undefined, 'Source'] as const] : []),
-            ...choices.map(({ key }) => [key, `IR after ${key}`] as const),
-          ]}
+          options={[[undefined, 'Source'], ...choices.map(({ key }) => [key, `IR after ${key}`] as const)]}
           value={keys[step ?? -1]}
           onChange={(through) => workspace.look({ through, stop: undefined })}
         />
@@ -182,7 +177,7 @@ export function DebugOutput({ workspace, compiled }: ToolProps): JSX.Element {
           <Prose text={waiting()} />
           {(!pixel || isPlaying) && workspace.running.value && (
             <button type="button" class="quiet offer" onClick={() => choose(workspace, pixel ?? [0, 0])}>
-              Record the one above
+              Record this one
             </button>
           )}
         </p>

@@ -30,7 +30,11 @@ function Output({ workspace, output }: { workspace: Workspace; output: OutputNam
     [output],
   );
   if (!compiled)
-    return <p class="empty">{workspace.build.value && 'Output appears once the source compiles.'}</p>;
+    return (
+      <p class="empty">
+        {workspace.progress.value !== 'working' && 'Output appears once the source compiles.'}
+      </p>
+    );
   if (output === 'ir') return <IrOutput workspace={workspace} compiled={compiled} />;
   if (output === 'debug' || isGraph) {
     const props = { workspace, compiled };
