@@ -8,7 +8,7 @@ const MOST_NODES = 300;
 const MOST_LINES_IN_NODE = 6;
 const WIDEST_LINE = 52;
 /** Of the font that the nodes are drawn in. */
-export const LETTER = { width: 6.7, height: 15 };
+const LETTER = { width: 6.7, height: 15 };
 
 interface Point {
   x: number;

@@ -1,7 +1,7 @@
 // The conditions that say when a lesson's task is done.
 import { InputError } from '../project/model';
 
-export const SUBJECTS = ['source', 'errors', 'remarks', 'ir', 'spirv', 'wgsl'] as const;
+const SUBJECTS = ['source', 'errors', 'remarks', 'ir', 'spirv', 'wgsl'] as const;
 export type Subject = (typeof SUBJECTS)[number];
 
 /** How far a colour's channel may be from the one that is asked for. */

@@ -1,7 +1,7 @@
 // A font atlas in Shadertoy's layout: 16 by 16 glyphs in the order of Latin-1, from the top left.
 // Red is coverage, alpha is a signed distance with the outline at 0.5, green and blue are its gradient.
 
-export const FONT_SIDE = 1024;
+const FONT_SIDE = 1024;
 const CELL = FONT_SIDE / 16;
 
 function drawGlyphs(): Uint8ClampedArray {

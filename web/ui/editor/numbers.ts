@@ -5,7 +5,7 @@ const PIXELS_PER_STEP = 4;
 /** A minus sign is part of the number only where it cannot be a subtraction. */
 const LITERAL = /(?:(?<=[(,=?:*/<>]\s*)-)?(?<![\w.])(?:\d+\.?\d*|\.\d+)(?![\d.eExX])/g;
 
-export function nudged(literal: string, steps: number, canBeNegative: boolean): string {
+function nudged(literal: string, steps: number, canBeNegative: boolean): string {
   const [, fraction] = literal.split('.');
   const digits = fraction === undefined ? 0 : Math.min(10, Math.max(2, fraction.length));
   const value = Number(literal) + steps / 10 ** digits;
