@@ -2,6 +2,7 @@
 //!
 //! A few more fit a shader into an engine. They run first, and only when asked for.
 
+mod bare_shared;
 mod bind_group;
 mod bound_fetches;
 mod drop_unused;
@@ -31,7 +32,7 @@ use crate::{Pass, Target};
 
 pub fn pipeline(target: Target) -> Vec<&'static Pass> {
     match target {
-        Target::Vulkan => vec![&exits::PASS],
+        Target::Vulkan => vec![&bare_shared::PASS, &exits::PASS],
         Target::WebGpu => vec![
             &drop_unused::PASS,
             &split_varyings::PASS,

@@ -1,20 +1,29 @@
-//! Turns push constants, which WebGPU lacks, into a uniform buffer at the first free binding.
+//! Turns push constants, which WebGPU lacks, into a buffer at the first free binding.
+//!
+//! It is a uniform buffer, unless its arrays or structs are packed too tightly for one. Then it is a storage buffer
+//! that is only read, so every offset stays either way.
 
 use super::globals;
+use super::wgsl_layout::Layouter;
 use crate::{Context, Pass};
-use shaderscope_ir::Module;
-use shaderscope_ir::spirv::StorageClass;
+use shaderscope_ir::spirv::{Decoration as Kind, StorageClass};
+use shaderscope_ir::{Decoration, Module};
 
-pub const PASS: Pass = Pass { name: "push-constants", help: "Turns push constants into a uniform buffer", run };
+pub const PASS: Pass = Pass { name: "push-constants", help: "Turns push constants into a buffer", run };
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let blocks: Vec<_> = globals::of_class(module, StorageClass::PushConstant).collect();
-    if blocks.is_empty() {
-        return false;
+    for &block in &blocks {
+        let ty = globals::pointee(module, block);
+        let fits_uniform = Layouter { module, is_uniform: true, known: Default::default() }.block(ty).is_some();
+        globals::move_to(
+            module,
+            &[block],
+            if fits_uniform { StorageClass::Uniform } else { StorageClass::StorageBuffer },
+        );
+        let mut decorations = globals::free_binding(module, context.settings.bind_group, 0);
+        decorations.extend((!fits_uniform).then(|| Decoration::flag(Kind::NonWritable)));
+        module.set_decorations(block, decorations);
     }
-    globals::move_to(module, &blocks, StorageClass::Uniform);
-    for block in blocks {
-        module.set_decorations(block, globals::free_binding(module, context.settings.bind_group, 0));
-    }
-    true
+    !blocks.is_empty()
 }

@@ -43,7 +43,7 @@ type MatrixLayout = (Option<u32>, bool);
 /// Lays out the types of one kind of buffer. `None` means that values lie closer together than WGSL can put them.
 pub struct Layouter<'a> {
     pub module: &'a mut Module,
-    /// In a uniform buffer, a struct takes a multiple of 16 bytes.
+    /// In a uniform buffer, arrays and structs keep to multiples of 16 bytes.
     pub is_uniform: bool,
     pub known: FxHashMap<(Type, MatrixLayout, bool), Rc<Layout>>,
 }
@@ -63,7 +63,7 @@ impl Layouter<'_> {
             TypeKind::Shaped(shape) if shape.is_matrix() => self.matrix(shape, matrices)?,
             TypeKind::Array { element, length, stride } => {
                 let element = self.any(element, matrices)?;
-                self.elements(ty, element, length, stride)?
+                self.elements(ty, element, length, stride).filter(|_| self.suits_aggregate(stride.unwrap_or(0)))?
             }
             TypeKind::Struct(id) => self.structure(ty, id, self.is_uniform)?,
             _ => {
@@ -73,6 +73,11 @@ impl Layouter<'_> {
         });
         self.known.insert(key, layout.clone());
         Some(layout)
+    }
+
+    /// Whether an array may have this stride, or an array or a struct this offset.
+    fn suits_aggregate(&self, bytes: u32) -> bool {
+        !self.is_uniform || bytes.is_multiple_of(VEC4_BYTES)
     }
 
     fn matrix(&mut self, shape: Shape, (stride, by_rows): MatrixLayout) -> Option<Layout> {
@@ -133,6 +138,9 @@ impl Layouter<'_> {
             let natural = end.checked_next_multiple_of(layout.alignment)?;
             let offset =
                 Some(member.offset.unwrap_or(natural)).filter(|&at| at >= natural && at % layout.alignment == 0)?;
+            if layout.padded.shape().is_none() && !self.suits_aggregate(offset) {
+                return None;
+            }
             if offset > natural {
                 self.pad(&mut members, end, offset);
             }

@@ -17,7 +17,7 @@ impl Compilation {
         }
         let mut module = match (self.lang, &request.binary) {
             (Language::Ir, _) => return self.read_ir(main),
-            (Language::Wgsl, _) => return self.read_wgsl(main),
+            (Language::Wgsl, _) => return self.read_wgsl(main, request.options.target),
             (_, Some(bytes)) => import_words(&words_of(bytes)?, &mut self.sources)?,
             (_, None) => import_text(main, &mut self.sources)?,
         };
@@ -28,8 +28,8 @@ impl Compilation {
     }
 
     #[cfg(feature = "translate")]
-    fn read_wgsl(&mut self, file: FileId) -> Result<Module, Diagnostic> {
-        let words = crate::translate::wgsl_to_spirv(&self.sources[file], file).map_err(|error| *error)?;
+    fn read_wgsl(&mut self, file: FileId, target: Target) -> Result<Module, Diagnostic> {
+        let words = crate::translate::wgsl_to_spirv(&self.sources[file], file, target).map_err(|error| *error)?;
         let mut module = import_words(&words, &mut self.sources)?;
         // naga's debug info was only there to give the instructions their spans.
         (module.header.debug_info, module.header.source_language) = (None, None);
@@ -37,7 +37,7 @@ impl Compilation {
     }
 
     #[cfg(not(feature = "translate"))]
-    fn read_wgsl(&mut self, _: FileId) -> Result<Module, Diagnostic> {
+    fn read_wgsl(&mut self, _: FileId, _: Target) -> Result<Module, Diagnostic> {
         Err(Diagnostic::error(Span::NOWHERE, "WGSL needs the `translate` feature"))
     }
 

@@ -4,6 +4,7 @@
 
 mod control_flow;
 mod instructions;
+mod layers;
 #[cfg(feature = "translate")]
 mod other_languages;
 mod readable;
@@ -52,6 +53,7 @@ fn read(words: &[u32]) -> Result<(naga::Module, Instructions<'_>), Refusal> {
     let module = naga::front::spv::Frontend::new(words.iter().copied(), &options).parse();
     let mut module = module.map_err(|error| Refusal::from_naga(Span::UNDEFINED, &error))?;
     let instructions = Instructions::new(words, &module);
+    layers::count_layers(&mut module);
     readable::improve(&mut module, &instructions);
     for (_, global) in module.global_variables.iter_mut() {
         // WGSL has no `coherent` and no `volatile`, and no buffer that can only be written.

@@ -1,13 +1,14 @@
 //! WGSL as an input: naga makes SPIR-V of it, which is then imported like any other.
 
 use super::causes;
+use crate::Target;
 use crate::detect::tokens;
 use naga::back::{pipeline_constants, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use shaderscope_ir::{Diagnostic, FileId, SourceFile, Span};
 
 /// Gives the words of a SPIR-V module. `file` is where `source` lies, for the error's spans.
-pub fn wgsl_to_spirv(source: &SourceFile, file: FileId) -> Result<Vec<u32>, Box<Diagnostic>> {
+pub fn wgsl_to_spirv(source: &SourceFile, file: FileId, target: Target) -> Result<Vec<u32>, Box<Diagnostic>> {
     let text = &*source.text;
     check_limits(text, file)?;
     let locate = |span: naga::Span| span.to_range().map_or(Span::NOWHERE, |bytes| Span::new(file, bytes));
@@ -20,7 +21,9 @@ pub fn wgsl_to_spirv(source: &SourceFile, file: FileId) -> Result<Vec<u32>, Box<
             .fold(Diagnostic::error(place, message), |diagnostic, (span, text)| diagnostic.label(locate(span), text));
         error.notes().fold(labelled, Diagnostic::note)
     })?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).map_err(|error| {
+    // naga has no SPIR-V for an external texture.
+    let capabilities = Capabilities::all() - Capabilities::TEXTURE_EXTERNAL;
+    let info = Validator::new(ValidationFlags::all(), capabilities).validate(&module).map_err(|error| {
         let innermost = error.spans().last().map_or(Span::NOWHERE, |&(span, _)| locate(span));
         Diagnostic::error(innermost, causes(error.as_inner()))
     })?;
@@ -28,7 +31,14 @@ pub fn wgsl_to_spirv(source: &SourceFile, file: FileId) -> Result<Vec<u32>, Box<
     let unlocated = |error: &dyn std::error::Error| Diagnostic::error(Span::NOWHERE, causes(error));
     let (module, info) = pipeline_constants::process_overrides(&module, &info, None, &Default::default())
         .map_err(|error| unlocated(&error))?;
+    // naga cannot read its own integer dot products back, and spells them out where it lacks the capability.
+    let known = (0..u16::MAX).filter_map(|number| spv::Capability::from_u32(number.into()));
     let options = spv::Options {
+        capabilities: Some(known.filter(|&capability| capability != spv::Capability::DotProduct).collect()),
+        zero_initialize_workgroup_memory: match target {
+            Target::Vulkan => spv::ZeroInitializeWorkgroupMemoryMode::Polyfill,
+            Target::WebGpu => spv::ZeroInitializeWorkgroupMemoryMode::None,
+        },
         lang_version: (1, 3),
         flags: spv::WriterFlags::DEBUG | spv::WriterFlags::LABEL_VARYINGS,
         force_loop_bounding: false,

@@ -89,6 +89,9 @@ impl Emitter<'_> {
             self.sections.functions.push(Op::FunctionParameter, &[ty, id]);
             self.define(parameter, id);
             self.declare_aliasing(parameter, id);
+            if self.module.storage_class(parameter) == Some(rspirv::spirv::StorageClass::StorageBuffer) {
+                self.requirements.add(rspirv::spirv::Capability::VariablePointersStorageBuffer);
+            }
         }
     }
 

@@ -53,6 +53,11 @@ impl Emitter<'_> {
         let runs_once = !self.body.is_in_loop();
         let zeroed = matches!(data.detail, Detail::Variable { zeroed: true, .. }) && self.has_zero(pointee);
         let (initial, is_constant) = match data.operands.first() {
+            // Shared memory can only start as zero, and only by this name.
+            Some(_) if class == StorageClass::Workgroup => {
+                let ty = self.type_id(pointee);
+                (Some(self.shared(spirv::Op::ConstantNull, Some(ty), &[])), true)
+            }
             Some(&value) if !module.is_undefined(value) => {
                 (Some(self.value(value)), module.is_constant(value) || self.function.is_none())
             }

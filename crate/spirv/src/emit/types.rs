@@ -146,6 +146,11 @@ impl Emitter<'_> {
     fn image_type(&mut self, image: ImageType) -> Id {
         self.requirements.image(image);
         let ImageType { texel, dimension, depth, arrayed, multisampled, storage, format } = image;
+        if arrayed && self.for_naga() {
+            // naga splits a coordinate from its layer, and panics unless the type of what is left has been declared.
+            self.type_id(Type::vector(Scalar::Int, 2));
+            self.type_id(Type::vector(Scalar::Uint, 2));
+        }
         let (texel, sampled) = (self.type_id(texel.into()), if storage { 2 } else { 1 });
         let operands =
             [texel, dimension as u32, depth.into(), arrayed.into(), multisampled.into(), sampled, format as u32];

@@ -1,0 +1,102 @@
+//! Takes the offsets and strides out of the types of shared memory, where Vulkan forbids them.
+//!
+//! ```text
+//! %tile: ptr<Workgroup, array<float, 64, stride 4>> = var    =>    %tile: ptr<Workgroup, array<float, 64>> = var
+//! ```
+//!
+//! WGSL has one type for buffers and shared memory alike, so a value is rebuilt on its way in or out.
+
+use super::globals;
+use super::wgsl_layout::is_about_matrices;
+use crate::rewrite::{Action, rewrite};
+use crate::{Context, Pass};
+use rustc_hash::FxHashMap;
+use shaderscope_ir::spirv::{Decoration as Kind, StorageClass};
+use shaderscope_ir::*;
+
+pub const PASS: Pass = Pass { name: "bare-shared", help: "Takes offsets and strides out of shared memory", run };
+
+fn run(module: &mut Module, _: &mut Context) -> bool {
+    let (mut known, mut retyped) = (FxHashMap::default(), Vec::new());
+    for variable in globals::of_class(module, StorageClass::Workgroup).collect::<Vec<_>>() {
+        let ty = globals::pointee(module, variable);
+        // A block there has asked for its layout, through an extension.
+        let is_block = module.types.as_struct(ty).is_some_and(|block| block.decorations.has(Kind::Block));
+        if !is_block && bare(module, ty, &mut known) != ty && is_only_copied(module, variable) {
+            retyped.push(variable);
+            module[variable].ty = module.types.pointer(StorageClass::Workgroup, known[&ty]);
+        }
+    }
+    !retyped.is_empty()
+        && rewrite(module, |builder, inst| {
+            let InstData { op, operands, results, .. } = builder.module[inst].clone();
+            let Some(&pointer) = operands.first().filter(|&&first| retyped.contains(&builder.module.root_of(first)))
+            else {
+                return Action::Keep;
+            };
+            match op {
+                Op::Access => return Action::Replace(builder.access(pointer, &operands[1..])),
+                Op::Load => {
+                    let (value, wanted) = (builder.load(pointer), builder.ty(results[0]));
+                    return Action::Replace(rebuild(builder, value, wanted));
+                }
+                Op::Store => {
+                    let wanted = globals::pointee(builder.module, pointer);
+                    builder.module[inst].operands[1] = rebuild(builder, operands[1], wanted);
+                }
+                _ => {}
+            }
+            Action::Changed
+        })
+}
+
+/// Whether the variable has no initializer, and no pointer to an array or a struct in it is passed on.
+fn is_only_copied(module: &Module, variable: Value) -> bool {
+    let is_aggregate =
+        |&pointer: &Value| module.root_of(pointer) == variable && globals::pointee(module, pointer).shape().is_none();
+    let passes_on = |inst: Inst| {
+        !matches!(module[inst].op, Op::Access | Op::Load | Op::Store) && module[inst].operands.iter().any(is_aggregate)
+    };
+    module.producer(variable).is_some_and(|inst| module[inst].operands.is_empty())
+        && !module.walk_functions().any(passes_on)
+}
+
+fn bare(module: &mut Module, ty: Type, known: &mut FxHashMap<Type, Type>) -> Type {
+    if let Some(&found) = known.get(&ty) {
+        return found;
+    }
+    let found = match module.types.kind(ty) {
+        TypeKind::Array { element, length, .. } => {
+            let element = bare(module, element, known);
+            module.types.intern(TypeKind::Array { element, length, stride: None })
+        }
+        TypeKind::Struct(id) => {
+            let (mut definition, mut differs) = (module.types[id].clone(), false);
+            for member in &mut definition.members {
+                let ty = bare(module, member.ty, known);
+                differs |= member.offset.take().is_some() | (std::mem::replace(&mut member.ty, ty) != ty);
+                member.decorations.retain(|decoration| !is_about_matrices(decoration));
+            }
+            if differs { module.types.add_struct(definition) } else { ty }
+        }
+        _ => ty,
+    };
+    known.insert(ty, found);
+    found
+}
+
+/// The same numbers, in a type that differs only in its layout.
+fn rebuild(builder: &mut Builder, value: Value, ty: Type) -> Value {
+    if builder.ty(value) == ty {
+        return value;
+    }
+    if let Some(components) = builder.module.as_constant(value).map(<[Bits]>::to_vec) {
+        return builder.module.constant(ty, &components);
+    }
+    let mut parts = Values::new();
+    for index in 0..builder.module.types.part_count(ty).unwrap_or(0) {
+        let (part, wanted) = (builder.extract(value, &[index]), builder.module.types.part(ty, index));
+        parts.extend(wanted.map(|wanted| rebuild(builder, part, wanted)));
+    }
+    builder.construct(ty, &parts)
+}
