@@ -152,6 +152,7 @@ pub struct Loop {
     pub condition: Option<Statement>,
     pub step: Option<ExpressionId>,
     pub body: Statement,
+    pub hint: Option<shaderscope_ir::Hint>,
 }
 
 define_id! {

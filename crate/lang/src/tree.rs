@@ -172,6 +172,7 @@ pub struct Loop {
     pub tests_last: bool,
     pub step: Option<ExpressionId>,
     pub body: Block,
+    pub hint: Option<shaderscope_ir::Hint>,
 }
 
 /// Where a constant starts in [`Tree::components`]. Its type says how long it is.

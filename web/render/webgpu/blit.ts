@@ -7,7 +7,8 @@ struct Corner { @builtin(position) position: vec4f, @location(0) uv: vec2f }
 
 @vertex fn corner(@builtin(vertex_index) index: u32) -> Corner {
   let uv = vec2f(f32(index & 1) * 2, f32(index & 2));
-  return Corner(vec4f(uv.x * 2 - 1, 1 - uv.y * 2, 0, 1), uv);
+  // Halfway in depth, where GL's z of 0 is.
+  return Corner(vec4f(uv.x * 2 - 1, 1 - uv.y * 2, 0.5, 1), uv);
 }
 
 fn texel(at: vec2f) -> vec4f {

@@ -7,7 +7,7 @@ use crate::compute::formula;
 use crate::profile::Extension::*;
 use crate::profile::feature::*;
 use crate::profile::{Feature, NEVER, since};
-use shaderscope_ir::spirv::{MemorySemantics as Memory, Scope};
+use shaderscope_ir::spirv::{self, MemorySemantics as Memory, Scope};
 use shaderscope_ir::{Kinds, Op, Scalar};
 
 pub const FLOAT: Kinds = Kinds::FLOAT32;
@@ -22,9 +22,10 @@ const DOUBLE: Kinds = Kinds::of(Scalar::Double);
 const BIT_CASTS: Feature = since(300, 330).or(&[BitEncoding, GpuShader5]);
 const PACK_16: Feature = since(300, 420).or(&[Packing]);
 const PACK_8: Feature = since(310, 400).or(&[Packing, GpuShader5]);
-const SELECT_ANY: Feature = since(310, 450).or(&[Int64]);
+const SELECT_ANY: Feature = since(310, 450).or(&[Int64, IntegerMix]);
 const ATOMICS: Feature = since(310, 430).or(&[StorageBuffers, ComputeShader]).sksl(NEVER);
 const BARRIERS: Feature = since(310, 430).or(&[ComputeShader]);
+const LATEST: Feature = since(NEVER, 460);
 pub const ALL_MEMORY: Memory = Memory::UNIFORM_MEMORY.union(Memory::WORKGROUP_MEMORY).union(Memory::IMAGE_MEMORY);
 
 #[rustfmt::skip]
@@ -87,7 +88,7 @@ pub static LAYER: Layer = Layer { variables: &[], functions: &[
     f("smoothstep", "T(S, S, T)", Vectors(REAL), Spread(Op::Smoothstep), ALWAYS),
     f("isnan", "B(T)", Lanes(REAL), Plain(Op::IsNan), MODERN),
     f("isinf", "B(T)", Lanes(REAL), Plain(Op::IsInf), MODERN),
-    f("fma", "T(T, T, T)", Lanes(FLOAT), Plain(Op::Fma), GPU_SHADER5.sksl(300)),
+    f("fma", "T(T, T, T)", Lanes(FLOAT), Plain(Op::Fma), GPU_SHADER5.sksl(310)),
     f("fma", "T(T, T, T)", Lanes(DOUBLE), Plain(Op::Fma), DOUBLES),
     f("frexp", "T(T, out I)", Lanes(FLOAT), Formula(formula::frexp), BIT_FIELDS),
     f("frexp", "T(T, out I)", Lanes(DOUBLE), Formula(formula::frexp), DOUBLES),
@@ -134,6 +135,11 @@ pub static LAYER: Layer = Layer { variables: &[], functions: &[
     f("determinant", "S(T)", Squares, Plain(Op::Determinant), since(300, 150)),
     f("inverse", "T(T)", Squares, Plain(Op::Inverse), since(300, 140).sksl(100)),
 
+    f("noise1", "float(T)", Lanes(FLOAT), Zero, DESKTOP),
+    f("noise2", "vec2(T)", Lanes(FLOAT), Zero, DESKTOP),
+    f("noise3", "vec3(T)", Lanes(FLOAT), Zero, DESKTOP),
+    f("noise4", "vec4(T)", Lanes(FLOAT), Zero, DESKTOP),
+
     f("lessThan", "B(T, T)", Vectors(Kinds::NUMBER), Plain(Op::Lt), ALWAYS),
     f("lessThanEqual", "B(T, T)", Vectors(Kinds::NUMBER), Plain(Op::Le), ALWAYS),
     f("greaterThan", "B(T, T)", Vectors(Kinds::NUMBER), Plain(Op::Gt), ALWAYS),
@@ -166,6 +172,18 @@ pub static LAYER: Layer = Layer { variables: &[], functions: &[
     f("atomicCounter", "uint(atomic_uint)", One, Count(0), ATOMIC_COUNTERS),
     f("atomicCounterIncrement", "uint(atomic_uint)", One, Count(1), ATOMIC_COUNTERS),
     f("atomicCounterDecrement", "uint(atomic_uint)", One, Count(-1), ATOMIC_COUNTERS),
+    f("atomicCounterAdd", "uint(atomic_uint, uint)", One, Counter(Op::AtomicAdd), LATEST),
+    f("atomicCounterMin", "uint(atomic_uint, uint)", One, Counter(Op::AtomicMin), LATEST),
+    f("atomicCounterMax", "uint(atomic_uint, uint)", One, Counter(Op::AtomicMax), LATEST),
+    f("atomicCounterAnd", "uint(atomic_uint, uint)", One, Counter(Op::AtomicAnd), LATEST),
+    f("atomicCounterOr", "uint(atomic_uint, uint)", One, Counter(Op::AtomicOr), LATEST),
+    f("atomicCounterXor", "uint(atomic_uint, uint)", One, Counter(Op::AtomicXor), LATEST),
+    f("atomicCounterExchange", "uint(atomic_uint, uint)", One, Counter(Op::AtomicExchange), LATEST),
+    f("atomicCounterSubtract", "uint(atomic_uint, uint)", One, Counter(Op::Sub), LATEST),
+    f("atomicCounterCompSwap", "uint(atomic_uint, uint, uint)", One, Counter(Op::AtomicCompareExchange), LATEST),
+    f("anyInvocation", "bool(bool)", One, Vote(spirv::Op::GroupNonUniformAny), LATEST),
+    f("allInvocations", "bool(bool)", One, Vote(spirv::Op::GroupNonUniformAll), LATEST),
+    f("allInvocationsEqual", "bool(bool)", One, Vote(spirv::Op::GroupNonUniformAllEqual), LATEST),
     f("memoryBarrier", "void()", One, Barrier(None, Scope::Device, ALL_MEMORY), IMAGES),
     f("memoryBarrierBuffer", "void()", One, Barrier(None, Scope::Device, Memory::UNIFORM_MEMORY), BARRIERS),
     f("memoryBarrierAtomicCounter", "void()", One, Barrier(None, Scope::Device, Memory::UNIFORM_MEMORY), BARRIERS),

@@ -25,6 +25,7 @@ const PROJECTIVE: &str = "1D 2D 3D 1DShadow 2DShadow";
 const RECTANGLES: &str = "2DRect 2DRectShadow";
 const ANY_PROJECTIVE: &str = "1D 2D 3D 1DShadow 2DShadow 2DRect 2DRectShadow";
 const FETCHABLE: &str = "1D 2D 3D 1DArray 2DArray";
+const UNSHADOWED: &str = "1D 2D 3D Cube 1DArray 2DArray CubeArray";
 const GATHERABLE: &str = "2D 2DArray Cube CubeArray 2DRect";
 const GATHERABLE_SHADOW: &str = "2DShadow 2DArrayShadow CubeShadow CubeArrayShadow 2DRectShadow";
 const PLANAR: &str = "2D 2DArray 2DRect";
@@ -45,6 +46,9 @@ const GATHERS: Feature = since(310, 400).or(&[TextureGather, GpuShader5]);
 const FULL_GATHERS: Feature = since(310, 400).or(&[GpuShader5]);
 const IMAGE_ATOMICS: Feature = since(320, 420).or(&[ImageLoadStore, ImageAtomic]);
 const SPARSE_TEXTURES: Feature = only_with(&[SparseTexture]);
+const OLD_GRADIENTS: Feature = only_with(&[TextureLod]);
+const SAMPLERLESS: Feature = only_with(&[Samplerless]);
+const IMAGE_SIZES: Feature = since(310, 420).or(&[ImageSize]);
 const CLAMPS: Feature = only_with(&[SparseTextureClamp]);
 
 #[rustfmt::skip]
@@ -84,6 +88,14 @@ pub static LAYER: Layer = Layer { variables: &[], functions: &[
     f("textureSize", "size(T)", Samplers("2DRect 2DRectShadow Buffer 2DMS 2DMSArray"), Image(Size), MODERN),
     f("textureQueryLevels", "int(T)", Samplers(MIPMAPPED), Image(Query(Op::ImageLevels)), since(NEVER, 430).or(&[QueryLevels])),
     f("textureSamples", "int(T)", Samplers(MULTISAMPLED), Image(Query(Op::ImageSamples)), since(NEVER, 450)),
+    f("texelFetch", "S4(T, position, level)", Textures(FETCHABLE), FETCH, SAMPLERLESS),
+    f("texelFetch", "S4(T, position, sample)", Textures(MULTISAMPLED), FETCH, SAMPLERLESS),
+    f("texelFetch", "S4(T, position)", Textures("Buffer"), FETCH, VULKAN),
+    f("texelFetchOffset", "S4(T, position, level, const offset)", Textures(FETCHABLE), FETCH, SAMPLERLESS),
+    f("textureSize", "size(T, level)", Textures(UNSHADOWED), Image(Size), SAMPLERLESS),
+    f("textureSize", "size(T)", Textures("Buffer 2DMS 2DMSArray"), Image(Size), SAMPLERLESS),
+    f("textureQueryLevels", "int(T)", Textures(UNSHADOWED), Image(Query(Op::ImageLevels)), SAMPLERLESS),
+    f("textureSamples", "int(T)", Textures(MULTISAMPLED), Image(Query(Op::ImageSamples)), SAMPLERLESS),
 
     f("textureGather", "S4(T, coordinate)", Samplers(GATHERABLE), GATHER, GATHERS),
     f("textureGather", "S4(T, coordinate, const component)", Samplers(GATHERABLE), GATHER, FULL_GATHERS),
@@ -114,6 +126,11 @@ pub static LAYER: Layer = Layer { variables: &[], functions: &[
     f("shadow1D", "S4(T, P, bias??)", FloatSamplers("1DShadow"), SAMPLE, OLD_DESKTOP),
     f("shadow2D", "S4(T, P, bias??)", FloatSamplers("2DShadow"), SAMPLE, OLD_DESKTOP),
     f("shadow2DProj", "S4(T, projective, bias??)", FloatSamplers("2DShadow"), SAMPLE, OLD_DESKTOP),
+    f("texture2DGradARB", "S4(T, P, dx, dy)", FloatSamplers("2D"), SAMPLE, OLD_GRADIENTS),
+    f("texture2DProjGradARB", "S4(T, projective, dx, dy)", FloatSamplers("2D"), SAMPLE, OLD_GRADIENTS),
+    f("texture2DProjGradARB", "S4(T, projective4, dx, dy)", FloatSamplers("2D"), SAMPLE, OLD_GRADIENTS),
+    f("texture3DGradARB", "S4(T, P, dx, dy)", FloatSamplers("3D"), SAMPLE, OLD_GRADIENTS),
+    f("textureCubeGradARB", "S4(T, P, dx, dy)", FloatSamplers("Cube"), SAMPLE, OLD_GRADIENTS),
     f("texture2DLodEXT", "S4(T, P, lod)", FloatSamplers("2D"), SAMPLE, OLD_LOD),
     f("texture2DProjLodEXT", "S4(T, projective, lod)", FloatSamplers("2D"), SAMPLE, OLD_LOD),
     f("texture2DProjLodEXT", "S4(T, projective4, lod)", FloatSamplers("2D"), SAMPLE, OLD_LOD),
@@ -148,8 +165,8 @@ pub static LAYER: Layer = Layer { variables: &[], functions: &[
     f("imageLoad", "S4(T, position, sample)", Images(MULTISAMPLED, TEXELS), Image(Read), IMAGES),
     f("imageStore", "void(T, position, S4)", Images(STORED, TEXELS), Image(Write), IMAGES),
     f("imageStore", "void(T, position, sample, S4)", Images(MULTISAMPLED, TEXELS), Image(Write), IMAGES),
-    f("imageSize", "size(T)", Images(STORED, TEXELS), Image(Size), since(310, 420)),
-    f("imageSize", "size(T)", Images(MULTISAMPLED, TEXELS), Image(Size), since(310, 420)),
+    f("imageSize", "size(T)", Images(STORED, TEXELS), Image(Size), IMAGE_SIZES),
+    f("imageSize", "size(T)", Images(MULTISAMPLED, TEXELS), Image(Size), IMAGE_SIZES),
     f("imageSamples", "int(T)", Images(MULTISAMPLED, TEXELS), Image(Query(Op::ImageSamples)), since(NEVER, 450)),
     f("imageAtomicAdd", "S(T, position, S)", Images(STORED, WORDS), Image(Atomic(Op::AtomicAdd)), IMAGE_ATOMICS),
     f("imageAtomicMin", "S(T, position, S)", Images(STORED, WORDS), Image(Atomic(Op::AtomicMin)), IMAGE_ATOMICS),

@@ -18,7 +18,7 @@ pub use stages::is_fixed_function;
 use crate::compute::Formula;
 use crate::profile::{Feature, Profile};
 use crate::{Dialect, ProgramKind};
-use shaderscope_ir::spirv::{BuiltIn, MemorySemantics, Scope};
+use shaderscope_ir::spirv::{self, BuiltIn, MemorySemantics, Scope};
 use shaderscope_ir::{Kinds, Op};
 
 pub struct Layer {
@@ -108,6 +108,8 @@ pub enum Family {
     Squares,
     /// Samplers of every texel type with these endings to their names.
     Samplers(&'static str),
+    /// Vulkan's textures without a sampler.
+    Textures(&'static str),
     /// Float samplers only.
     FloatSamplers(&'static str),
     /// Storage images with these endings and texels.
@@ -130,6 +132,12 @@ pub enum Meaning {
     Interpolate(Op),
     /// Adds this to an atomic counter.
     Count(i32),
+    /// An atomic operation on a counter. `Sub` adds the negative.
+    Counter(Op),
+    /// Asks the invocations of a subgroup.
+    Vote(spirv::Op),
+    /// GLSL's noise, which it defines as zero since 4.40.
+    Zero,
     Image(ImageAccess),
     /// Orders accesses to this memory; with a scope to wait for, also execution.
     Barrier(Option<Scope>, Scope, MemorySemantics),
@@ -168,7 +176,9 @@ impl Meaning {
         match self {
             Meaning::Plain(op) => op.effect() == shaderscope_ir::Effect::Write,
             Meaning::Image(access) => matches!(access, ImageAccess::Write | ImageAccess::Atomic(_)),
-            Meaning::Atomic(_) | Meaning::Count(_) | Meaning::Barrier(..) | Meaning::Print => true,
+            Meaning::Atomic(_) | Meaning::Count(_) | Meaning::Counter(_) | Meaning::Barrier(..) | Meaning::Print => {
+                true
+            }
             _ => false,
         }
     }

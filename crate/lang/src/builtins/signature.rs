@@ -107,6 +107,7 @@ fn members(family: Family) -> SmallVec<[Type; 32]> {
             shapes(Kinds::FLOAT, &[(2, 2), (3, 3), (4, 4), (2, 3), (2, 4), (3, 2), (3, 4), (4, 2), (4, 3)])
         }
         Family::Samplers(endings) => images(endings, TEXELS, Opaque::Combined),
+        Family::Textures(endings) => images(endings, TEXELS, Opaque::Texture),
         Family::FloatSamplers(endings) => images(endings, Kinds::FLOAT32, Opaque::Combined),
         Family::Images(endings, kinds) => images(endings, kinds, Opaque::Storage),
         Family::SubpassInputs { is_multisampled } => {
@@ -120,7 +121,9 @@ fn word(text: &str, generic: Type, profile: &Profile, types: &mut Types) -> Opti
     let derived = match generic {
         _ if text == "T" => Some((generic, Use::Value)),
         Type::Shaped(shape) => shape_word(text, shape).map(|shape| (Type::Shaped(shape), Use::Value)),
-        Type::Opaque(Opaque::Combined(image) | Opaque::Storage(image)) => image_word(text, image, types),
+        Type::Opaque(Opaque::Combined(image) | Opaque::Texture(image) | Opaque::Storage(image)) => {
+            image_word(text, image, types)
+        }
         _ => None,
     };
     let named = || if text == "string" { Some(Type::Text) } else { Some(built_in_type(text, profile)?.0) };

@@ -145,6 +145,7 @@ static FRAGMENT: Layer = Layer { variables: &[
     f("interpolateAtSample", "T(place T, int)", Lanes(FLOAT), Interpolate(Op::InterpolateAtSample), SAMPLE_INTERPOLATION),
     f("interpolateAtOffset", "T(place T, vec2)", Lanes(FLOAT), Interpolate(Op::InterpolateAtOffset), SAMPLE_INTERPOLATION),
     f("textureQueryLod", "vec2(T, axes)", Samplers(MIPMAPPED), Image(ImageAccess::Lod), since(NEVER, 400)),
+    f("textureQueryLOD", "vec2(T, axes)", Samplers(MIPMAPPED), Image(ImageAccess::Lod), only_with(&[QueryLod])),
     f("subpassLoad", "S4(T)", SubpassInputs { is_multisampled: false }, Image(ImageAccess::Read), VULKAN),
     f("subpassLoad", "S4(T, sample)", SubpassInputs { is_multisampled: true }, Image(ImageAccess::Read), VULKAN),
 ]};

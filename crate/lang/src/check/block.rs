@@ -35,13 +35,14 @@ impl Checker<'_> {
         if self.text(block.name.name) == "gl_PerVertex" && matches!(storage, Storage::Input | Storage::Output) {
             return self.redeclare_per_vertex(block, &qualifiers, storage);
         }
-        let id = self.tree.types.add_struct(Some(block.name.name), span, Some(qualifiers.clone()));
         // A reference is declared first, so that it can refer to itself.
-        let is_reference = qualifiers.has_layout(BufferReference);
-        self.declare_block_name(
-            block.name,
-            if is_reference { Symbol::Type(Type::Reference(id)) } else { Symbol::Block(storage) },
-        );
+        let (id, is_reference) =
+            (self.declare_block(block.name, &qualifiers, storage), qualifiers.has_layout(BufferReference));
+        match (block.members.is_empty(), is_reference) {
+            (true, true) => return,
+            (true, false) => return self.error(span, "only a `buffer_reference` can be declared without its members"),
+            _ => {}
+        }
         let members = self.block_members(block, &qualifiers, storage);
         let ty = self.finish_struct(id, members);
         if ty != Type::Error && matches!(storage, Storage::Uniform | Storage::Buffer) {
@@ -54,12 +55,24 @@ impl Checker<'_> {
         }
     }
 
-    /// Blocks of different storage may share a name.
-    fn declare_block_name(&mut self, name: Identifier, symbol: Symbol) {
-        match self.declared_here(name.name).map(|earlier| earlier.symbol) {
+    /// Blocks of different storage may share a name, and a reference may have been announced before.
+    fn declare_block(&mut self, name: Identifier, qualifiers: &Qualifiers, storage: Storage) -> StructId {
+        let earlier = self.declared_here(name.name).map(|earlier| earlier.symbol);
+        let is_reference = qualifiers.has_layout(BufferReference);
+        if let Some(Symbol::Type(Type::Reference(id))) = earlier
+            && is_reference
+            && self.tree.types[id].members.is_empty()
+        {
+            self.tree.types.set_block(id, qualifiers.clone());
+            return id;
+        }
+        let id = self.tree.types.add_struct(Some(name.name), name.span, Some(qualifiers.clone()));
+        let symbol = if is_reference { Symbol::Type(Type::Reference(id)) } else { Symbol::Block(storage) };
+        match earlier {
             Some(earlier @ Symbol::Block(_)) if earlier != symbol => self.bind(name, symbol),
             _ => self.declare(name, symbol),
         }
+        id
     }
 
     fn check_buffer_qualifiers(&mut self, block: &Block, qualifiers: &mut Qualifiers, storage: Storage) {

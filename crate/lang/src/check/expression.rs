@@ -1,6 +1,7 @@
 //! Expressions: the dispatch on their syntax, and the simplest kinds.
 
 use super::Checker;
+use crate::Dialect;
 use crate::literal::Literal;
 use crate::profile::feature;
 use crate::profile::words::Keyword;
@@ -9,7 +10,9 @@ use crate::report::too_deep;
 use crate::syntax::{self, ExpressionKind as Written, Identifier};
 use crate::tree::{Expression, ExpressionId, ExpressionKind, Storage, Symbol, VariableId};
 use crate::types::Type;
+use shaderscope_ir::spirv::BuiltIn;
 use shaderscope_ir::{Bits, Diagnostic, Scalar, Span, limits};
+use smallvec::smallvec;
 
 impl Checker<'_> {
     /// Adds an expression to the tree, and folds it if it is constant.
@@ -110,7 +113,12 @@ impl Checker<'_> {
     fn name(&mut self, identifier: Identifier) -> ExpressionId {
         let Identifier { name, span } = identifier;
         let what = match self.lookup(name, span) {
-            Some(Symbol::Variable(variable)) => return self.variable_use(variable, span),
+            Some(Symbol::Variable(variable)) => {
+                let value = self.variable_use(variable, span);
+                let is_position = self.tree[variable].built_in == Some(BuiltIn::FragCoord);
+                let is_flat = is_position && self.profile.dialect == Dialect::Shadertoy && span.file.is_some();
+                return if is_flat { self.on_flat_quad(value, span) } else { value };
+            }
             Some(Symbol::Member(block, position)) => {
                 let block = self.variable_use(block, span);
                 return self.member(block, position, span);
@@ -124,6 +132,14 @@ impl Checker<'_> {
             Some(Symbol::Function(_)) | None => "a function",
         };
         self.fail_at(span, format!("`{}` is {what}, not a value", self.text(name)))
+    }
+
+    /// Shadertoy's quad lies at a depth of 0.5, which `gl_FragCoord` must say whatever triangle a host draws.
+    fn on_flat_quad(&mut self, position: ExpressionId, span: Span) -> ExpressionId {
+        let [pair, whole] = [2, 4].map(|lanes| Type::vector(Scalar::Float, lanes));
+        let pixel = self.add(ExpressionKind::Swizzle(position, smallvec![0, 1]), pair, span);
+        let depth = self.literal(pair, &[0.5, 1.0].map(|number| Scalar::Float.encode(number)), span);
+        self.add(ExpressionKind::Construct(smallvec![pixel, depth]), whole, span)
     }
 
     pub(super) fn variable_use(&mut self, id: VariableId, span: Span) -> ExpressionId {

@@ -2,12 +2,13 @@
 //! else is [computed](crate::compute) as IR in a scratch module, and evaluated by the IR's own operation table.
 
 use super::Checker;
+use crate::builtins::Meaning;
 use crate::compute;
 use crate::profile::feature;
 use crate::syntax::BinaryOperator;
 use crate::tree::{Constant, ExpressionId, ExpressionKind, Tree};
 use crate::types::{Type, Types};
-use shaderscope_ir::{Bits, Builder, Components, Module, Shape, SideTable, Span, Value, Values, limits};
+use shaderscope_ir::{Bits, Builder, Components, Module, Op, Shape, SideTable, Span, Value, Values, limits};
 
 /// The scalars that all constant expressions together may make or compare.
 const MOST_WORK: usize = 16 * limits::COMPONENTS;
@@ -139,13 +140,46 @@ impl Checker<'_> {
             }),
             ExpressionKind::BuiltIn(overload, ref arguments) => {
                 let meaning = Some(tree[overload].row.meaning).filter(|meaning| meaning.can_fold())?;
-                folder.evaluate(tree, arguments, |builder, arguments| {
+                let folded = folder.evaluate(tree, arguments, |builder, arguments| {
                     compute::call(builder, meaning, arguments, shape.into()).first().copied()
-                })
+                });
+                let mut lanes = Components::from(folded?);
+                if let Meaning::Plain(op) | Meaning::Spread(op) = meaning
+                    && self.profile.es
+                    && !self.profile.is_sksl()
+                {
+                    zero_undefined(tree, op, arguments, &mut lanes);
+                }
+                return Some(self.tree.add_constant(&lanes));
             }
             _ => None,
         }?;
         Some(self.tree.add_constant(components))
+    }
+}
+
+/// Where GLSL leaves a call undefined and its arguments are constant, WebGL gives zero.
+fn zero_undefined(tree: &Tree, op: Op, arguments: &[ExpressionId], result: &mut [Bits]) {
+    for (lane, bits) in result.iter_mut().enumerate() {
+        let number = |position: usize| {
+            let argument = *arguments.get(position)?;
+            let (scalar, lanes) = (tree[argument].ty.shape()?.scalar, tree.constant(argument)?);
+            Some(scalar.decode(lanes[lane.min(lanes.len() - 1)]))
+        };
+        let [x, y, z] = [0, 1, 2].map(|position| number(position).unwrap_or(0.0));
+        let is_undefined = match op {
+            Op::Asin | Op::Acos => x.abs() > 1.0,
+            Op::Acosh => x < 1.0,
+            Op::Atanh => x.abs() >= 1.0,
+            Op::Log | Op::Log2 | Op::InverseSqrt => x <= 0.0,
+            Op::Sqrt => x < 0.0,
+            Op::Pow => x < 0.0 || (x == 0.0 && y <= 0.0),
+            Op::Normalize => x == 0.0,
+            Op::Smoothstep => x >= y,
+            Op::Clamp => y > z,
+            _ => false,
+        };
+        *bits = if is_undefined { 0 } else { *bits };
     }
 }
 

@@ -175,6 +175,9 @@ impl Checker<'_> {
     }
 
     fn check_against_built_ins(&mut self, function: &Function) {
+        if self.profile.kind.is_runtime_effect() {
+            return self.check_against_intrinsics(function);
+        }
         if !self.profile.es {
             return;
         }

@@ -73,6 +73,12 @@ impl Checker<'_> {
                 Diagnostic::warning(span, "Android and Skia's `RuntimeEffect` want `main` to take a position");
             self.report.add(warning.help(format!("write `{}`", forms[0].signature())));
         }
+        if let Some(&position) = candidates.first().and_then(|&main| self.tree[main].parameters.first())
+            && self.profile.kind == ProgramKind::Shader
+            && [Keyword::MediumP, Keyword::Const].iter().any(|&word| self.tree[position].qualifiers.has(word))
+        {
+            self.error(self.tree[position].span, "Skia wants the position to be a plain `float2`");
+        }
         let is_call = |(_, written): (_, &Expression)| {
             written.span.file.is_none() && matches!(written.kind, ExpressionKind::Name(called) if called == name)
         };

@@ -112,6 +112,9 @@ impl Checker<'_> {
 
     pub(super) fn declare(&mut self, identifier: Identifier, symbol: Symbol) {
         self.check_name(identifier);
+        if self.profile.kind.is_runtime_effect() && self.is_global() && !matches!(symbol, Symbol::Function(_)) {
+            self.check_global_name(identifier);
+        }
         if let Some(earlier) = self.declared_here(identifier.name) {
             let message = format!("`{}` is already declared in this scope", self.text(identifier.name));
             self.report.add(Diagnostic::error(identifier.span, message).label(earlier.span, "first declared here"));

@@ -127,7 +127,8 @@ impl Checker<'_> {
         let body = if has_own_scope { self.block(&written.body) } else { self.block_in_this_scope(&written.body) };
         self.loops -= 1;
         self.loop_indexes.pop_if(|&mut last| Some(last) == index);
-        let looped = Loop { scope: self.scopes.current, start, declares, condition, tests_last, step, body };
+        let looped =
+            Loop { scope: self.scopes.current, start, declares, condition, tests_last, step, body, hint: written.hint };
         if self.must_unroll() {
             let keyword = Span { end: span.end.min(span.start + written.keyword.text().len() as u32), ..span };
             self.check_unrollable(
@@ -190,6 +191,9 @@ impl Checker<'_> {
                 Some(None) => continue,
                 label => label.flatten(),
             };
+            if label.is_some() && seen.contains_key(&None) && self.profile.kind.is_runtime_effect() {
+                self.error(written.span, "Skia wants `default` to be the last label");
+            }
             if let Some(earlier) = seen.insert(label, written.span) {
                 self.report.add(Diagnostic::error(written.span, "this label comes twice").label(earlier, "first here"));
             }

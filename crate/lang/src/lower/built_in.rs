@@ -20,6 +20,25 @@ impl Lowerer<'_> {
                 Some(self.atomic(op, pointer, &values))
             }
             Meaning::Count(change) => self.count(arguments[0], change, span),
+            Meaning::Counter(op) => {
+                let (pointer, values) = (*self.resources_of(arguments[0]).first()?, self.values(&arguments[1..]));
+                self.at(span);
+                if op != Op::Sub {
+                    return Some(self.atomic(op, pointer, &values));
+                }
+                let negative = self.builder.op(Op::Neg, &values);
+                Some(self.atomic(Op::AtomicAdd, pointer, &[negative]))
+            }
+            Meaning::Vote(opcode) => {
+                let operands = [self.builder.module.uint(Scope::Subgroup as u32), self.value(arguments[0])];
+                self.at(span);
+                Some(self.opaque(opcode, ir::Type::BOOL, &operands, vec![Operand::Next; 2]))
+            }
+            Meaning::Zero => {
+                self.discard_value(arguments[0]);
+                let ty = self.value_type(overload.result);
+                Some(self.builder.module.zero(ty))
+            }
             Meaning::Interpolate(op) => {
                 let (place, mut operands) = (self.place(arguments[0]), self.values(&arguments[1..]));
                 self.at(span);

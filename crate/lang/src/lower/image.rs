@@ -78,7 +78,9 @@ impl Lowerer<'_> {
         arguments: &[ExpressionId],
         span: Span,
     ) -> Option<Value> {
-        let Type::Opaque(Opaque::Combined(kind) | Opaque::Storage(kind)) = overload.parameters[0].ty else {
+        let Type::Opaque(Opaque::Combined(kind) | Opaque::Texture(kind) | Opaque::Storage(kind)) =
+            overload.parameters[0].ty
+        else {
             return None;
         };
         let mut lookup = self.lookup(kind, overload, arguments, span);

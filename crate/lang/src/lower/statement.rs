@@ -152,6 +152,7 @@ impl Lowerer<'_> {
         self.statements(&looped.start);
         self.at(span);
         let (construct, region) = self.builder.begin_loop(&[]);
+        self.builder.module[construct].hint = looped.hint;
         let outer_jumps =
             std::mem::replace(&mut self.jumps, Jumps { on_break: Some(construct), on_continue: Some(construct) });
         self.fill_with(region, construct, |lowerer| {

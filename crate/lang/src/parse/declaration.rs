@@ -1,6 +1,7 @@
 //! Declarations: qualifiers, types, variables, blocks and functions.
 
 use super::{Parsed, Parser};
+use crate::profile::feature;
 use crate::profile::words::Keyword;
 use crate::syntax::*;
 use crate::token::{Symbol, TokenKind};
@@ -42,7 +43,10 @@ impl Parser<'_> {
         }
         let qualifiers = self.qualifiers()?;
         if !qualifiers.is_empty() {
-            if self.is_identifier(0) && self.ahead(1).is(Symbol::OpenBrace) {
+            let is_announced = self.ahead(1).is(Symbol::Semicolon)
+                && self.profile.has(feature::BUFFER_REFERENCES)
+                && qualifiers.iter().any(|each| each.keyword == Keyword::Buffer);
+            if self.is_identifier(0) && (self.ahead(1).is(Symbol::OpenBrace) || is_announced) {
                 return self.block(qualifiers);
             }
             let requalifies =
@@ -206,7 +210,8 @@ impl Parser<'_> {
     }
 
     fn block(&mut self, qualifiers: Vec<Qualifier>) -> Parsed<Item> {
-        let (name, members) = (self.identifier("the block's name")?, self.members()?);
+        let name = self.identifier("the block's name")?;
+        let members = if self.is(Symbol::Semicolon) { Vec::new() } else { self.members()? };
         let is_anonymous = self.is(Symbol::Semicolon) || self.lacks_declarator();
         let instance = if is_anonymous { None } else { Some(self.declarator()?) };
         self.end_of_statement()?;

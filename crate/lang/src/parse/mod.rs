@@ -71,6 +71,10 @@ impl Parser<'_> {
         while !self.is_at_end() {
             let start = self.at;
             if self.eat(Symbol::Semicolon) {
+                if self.profile.kind.is_runtime_effect() {
+                    let error = Diagnostic::error(self.previous_span(), "Skia refuses a `;` that ends nothing");
+                    self.report.add(error.help("remove it").fix(self.previous_span(), ""));
+                }
                 continue;
             }
             if self.eat(Symbol::CloseBrace) {

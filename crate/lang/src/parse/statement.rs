@@ -1,10 +1,11 @@
 //! Statements.
 
 use super::{Parsed, Parser, Reported};
+use crate::profile::feature;
 use crate::profile::words::Keyword;
 use crate::syntax::{Braces, ExpressionId, Item, Loop, Statement, StatementKind};
 use crate::token::Symbol;
-use shaderscope_ir::Diagnostic;
+use shaderscope_ir::{Diagnostic, Hint};
 
 impl Parser<'_> {
     pub(super) fn braces(&mut self) -> Parsed<Braces> {
@@ -38,8 +39,9 @@ impl Parser<'_> {
 
     fn statement(&mut self) -> Parsed<Statement> {
         let start = self.token().span;
+        let hint = self.attributes()?;
         let is_static = self.profile.is_sksl() && !self.profile.kind.is_runtime_effect() && self.eat(Symbol::At);
-        let kind = match self.keyword() {
+        let mut kind = match self.keyword() {
             Some(Keyword::If) => self.if_chain(is_static)?,
             Some(Keyword::Switch) => StatementKind::Switch { selector: self.head()?, body: self.braces()?, is_static },
             _ if is_static => return Err(self.expected("`if` or `switch`")),
@@ -55,7 +57,38 @@ impl Parser<'_> {
             _ if self.is(Symbol::OpenBrace) => StatementKind::Braces(self.braces()?),
             _ => self.simple_statement()?,
         };
+        if let StatementKind::Loop(looped) = &mut kind {
+            looped.hint = hint;
+        }
         Ok(Statement { kind, span: self.span_from(start) })
+    }
+
+    /// `[[unroll]]` and its kin. They are only wishes, and those that are not about unrolling are passed over.
+    fn attributes(&mut self) -> Parsed<Option<Hint>> {
+        if !self.is(Symbol::OpenBracket) || !self.ahead(1).is(Symbol::OpenBracket) {
+            return Ok(None);
+        }
+        let (outer, inner) = (self.advance(), self.advance());
+        if !self.profile.has(feature::ATTRIBUTES) {
+            self.report.add(self.profile.lacks(feature::ATTRIBUTES, "an attribute", outer.to(inner)));
+        }
+        let (mut hint, mut is_first) = (None, true);
+        while std::mem::take(&mut is_first) || self.eat(Symbol::Comma) {
+            let name = self.identifier("an attribute")?.name;
+            match &self.names[name] {
+                "unroll" => hint = Some(Hint::Flatten),
+                "dont_unroll" | "loop" => hint = Some(Hint::Keep),
+                _ => {}
+            }
+            if self.is(Symbol::OpenParen) {
+                let open = self.advance();
+                self.in_brackets(Self::expression)?;
+                self.close(Symbol::CloseParen, open)?;
+            }
+        }
+        self.close(Symbol::CloseBracket, inner)?;
+        self.close(Symbol::CloseBracket, outer)?;
+        Ok(hint)
     }
 
     /// A statement that ends with `;`.
@@ -131,12 +164,26 @@ impl Parser<'_> {
             parser.expect(Symbol::Semicolon)?;
             Ok((Some(start), condition, parser.expression_before(Symbol::CloseParen)?))
         })?;
-        Ok(StatementKind::Loop(Box::new(Loop { keyword: Keyword::For, start, condition, step, body: self.body()? })))
+        Ok(StatementKind::Loop(Box::new(Loop {
+            keyword: Keyword::For,
+            start,
+            condition,
+            step,
+            body: self.body()?,
+            hint: None,
+        })))
     }
 
     fn while_loop(&mut self) -> Parsed<StatementKind> {
         let (condition, body) = (Some(self.in_parentheses(Self::loop_condition)?), self.body()?);
-        Ok(StatementKind::Loop(Box::new(Loop { keyword: Keyword::While, start: None, condition, step: None, body })))
+        Ok(StatementKind::Loop(Box::new(Loop {
+            keyword: Keyword::While,
+            start: None,
+            condition,
+            step: None,
+            body,
+            hint: None,
+        })))
     }
 
     fn do_loop(&mut self) -> Parsed<StatementKind> {
@@ -149,6 +196,13 @@ impl Parser<'_> {
         let condition =
             Some(Statement { kind: StatementKind::Expression(test), span: self.syntax.expressions[test].span });
         self.end_of_statement()?;
-        Ok(StatementKind::Loop(Box::new(Loop { keyword: Keyword::Do, start: None, condition, step: None, body })))
+        Ok(StatementKind::Loop(Box::new(Loop {
+            keyword: Keyword::Do,
+            start: None,
+            condition,
+            step: None,
+            body,
+            hint: None,
+        })))
     }
 }

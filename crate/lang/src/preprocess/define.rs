@@ -52,9 +52,9 @@ impl Preprocessor<'_> {
         ];
         // As in WebGL2, GLSL ES 3.00 does not announce the extensions of 1.00 that it has taken in.
         let is_absorbed = |extension| profile.version >= 300 && extension as u8 <= Extension::Texture3d as u8;
-        let extensions =
-            Extension::ALL.iter().map(|&each| (each.name(), each.exists_in(&profile) && !is_absorbed(each)));
-        for (name, _) in flags.into_iter().chain(extensions).filter(|&(_, is_defined)| is_defined) {
+        let extensions = Extension::ALL.iter().filter(|&&each| each.exists_in(&profile) && !is_absorbed(each));
+        let flags = flags.iter().filter(|(_, is_defined)| *is_defined).map(|(name, _)| name);
+        for name in flags.chain(extensions.flat_map(|each| each.names())) {
             self.define_text(name, "1", true);
         }
         if profile.dialect == Dialect::Shadertoy {

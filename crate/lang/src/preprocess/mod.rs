@@ -126,9 +126,12 @@ impl Preprocessor<'_> {
     }
 
     fn read_entry_code(&mut self, form: &EntryForm) -> Vec<Token> {
-        // A macro of the entry function's name that also uses that name is there to define the function, not to be it.
+        // A macro that has put the entry function's name into the source is there to define it, not to be called.
         let name = self.names.intern(form.name);
-        self.macros[name].take_if(|wrapper| wrapper.body.iter().any(|piece| piece.token.word() == Some(name)));
+        self.macros[name].take_if(|wrapper| {
+            wrapper.body.iter().any(|piece| piece.token.word() == Some(name))
+                && self.macro_uses.iter().any(|used| used.definition == wrapper.span)
+        });
         let mut tokens = Vec::new();
         self.files = vec![OpenFile { lexer: Lexer::new(form.code.into(), None), line_shift: 0, number: 0 }];
         self.expand_to_end(&mut tokens);

@@ -3,16 +3,16 @@
 use super::{NEVER, Profile};
 
 macro_rules! extensions {
-    ($($variant:ident $name:literal es $es:expr, desktop $desktop:expr;)*) => {
+    ($($variant:ident $($name:literal)+ es $es:expr, desktop $desktop:expr;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Extension { $($variant),* }
 
         impl Extension {
             pub const ALL: &[Extension] = &[$(Self::$variant),*];
 
-            /// Its name, and the first ES and desktop versions that can enable it.
-            fn row(self) -> (&'static str, u16, u16) {
-                match self { $(Self::$variant => ($name, $es, $desktop)),* }
+            /// Its names, and the first ES and desktop versions that can enable it.
+            fn row(self) -> (&'static [&'static str], u16, u16) {
+                match self { $(Self::$variant => (&[$($name),+], $es, $desktop)),* }
             }
         }
     };
@@ -25,10 +25,13 @@ extensions! {
     DrawBuffers "GL_EXT_draw_buffers" es 100, desktop NEVER;
     Texture3d "GL_OES_texture_3D" es 100, desktop NEVER;
     GlobalInitializers "GL_EXT_shader_non_constant_global_initializers" es 100, desktop NEVER;
-    EsGeometryShader "GL_EXT_geometry_shader" es 310, desktop NEVER;
-    EsTessellationShader "GL_EXT_tessellation_shader" es 310, desktop NEVER;
-    EsGpuShader5 "GL_EXT_gpu_shader5" es 310, desktop NEVER;
-    IoBlocks "GL_EXT_shader_io_blocks" es 310, desktop NEVER;
+    EsGeometryShader "GL_EXT_geometry_shader" "GL_OES_geometry_shader" es 310, desktop NEVER;
+    EsTessellationShader "GL_EXT_tessellation_shader" "GL_OES_tessellation_shader" es 310, desktop NEVER;
+    EsGpuShader5 "GL_EXT_gpu_shader5" "GL_OES_gpu_shader5" es 310, desktop NEVER;
+    IoBlocks "GL_EXT_shader_io_blocks" "GL_OES_shader_io_blocks" es 310, desktop NEVER;
+    EsCubeMapArray "GL_EXT_texture_cube_map_array" "GL_OES_texture_cube_map_array" es 310, desktop NEVER;
+    EsTextureBuffer "GL_EXT_texture_buffer" "GL_OES_texture_buffer" es 310, desktop NEVER;
+    MultisampleArray "GL_OES_texture_storage_multisample_2d_array" es 310, desktop NEVER;
     ImageAtomic "GL_OES_shader_image_atomic" es 310, desktop NEVER;
     SampleVariables "GL_OES_sample_variables" es 300, desktop NEVER;
     MultisampleInterpolation "GL_OES_shader_multisample_interpolation" es 300, desktop NEVER;
@@ -49,10 +52,12 @@ extensions! {
     Fp64 "GL_ARB_gpu_shader_fp64" es NEVER, desktop 150;
     GpuShader5 "GL_ARB_gpu_shader5" es NEVER, desktop 150;
     ImageLoadStore "GL_ARB_shader_image_load_store" es NEVER, desktop 130;
+    ImageSize "GL_ARB_shader_image_size" es NEVER, desktop 130;
     Int64 "GL_ARB_gpu_shader_int64" es NEVER, desktop 130;
     Pack420 "GL_ARB_shading_language_420pack" es NEVER, desktop 110;
     Packing "GL_ARB_shading_language_packing" es NEVER, desktop 110;
     QueryLevels "GL_ARB_texture_query_levels" es NEVER, desktop 130;
+    QueryLod "GL_ARB_texture_query_lod" es NEVER, desktop 130;
     SampleShading "GL_ARB_sample_shading" es NEVER, desktop 130;
     SeparateShaderObjects "GL_ARB_separate_shader_objects" es NEVER, desktop 110;
     SparseTexture "GL_ARB_sparse_texture2" es NEVER, desktop 130;
@@ -61,30 +66,39 @@ extensions! {
     Subroutines "GL_ARB_shader_subroutine" es NEVER, desktop 150;
     TessellationShader "GL_ARB_tessellation_shader" es NEVER, desktop 150;
     TextureGather "GL_ARB_texture_gather" es NEVER, desktop 130;
+    TextureLod "GL_ARB_shader_texture_lod" es NEVER, desktop 110;
     TextureMultisample "GL_ARB_texture_multisample" es NEVER, desktop 130;
     TextureRectangle "GL_ARB_texture_rectangle" es NEVER, desktop 110;
     UniformBuffers "GL_ARB_uniform_buffer_object" es NEVER, desktop 110;
     ViewportArray "GL_ARB_viewport_array" es NEVER, desktop 150;
     ViewportLayerArray "GL_ARB_shader_viewport_layer_array" es NEVER, desktop 410;
+    Attributes "GL_EXT_control_flow_attributes" es 310, desktop 140;
     Barycentrics "GL_EXT_fragment_shader_barycentric" es 320, desktop 450;
     BufferReference "GL_EXT_buffer_reference" es 320, desktop 450;
     DebugPrintf "GL_EXT_debug_printf" es 310, desktop 140;
     DescriptorHeap "GL_EXT_descriptor_heap" es 320, desktop 450;
     ExplicitInt64 "GL_EXT_shader_explicit_arithmetic_types_int64" es 310, desktop 450;
     Include "GL_GOOGLE_include_directive" es 100, desktop 110;
+    IntegerMix "GL_EXT_shader_integer_mix" es 310, desktop 130;
     Multiview "GL_EXT_multiview" es 310, desktop 140;
     NonUniform "GL_EXT_nonuniform_qualifier" es 310, desktop 140;
+    Samplerless "GL_EXT_samplerless_texture_functions" es 310, desktop 140;
     ScalarLayout "GL_EXT_scalar_block_layout" es 310, desktop 140;
     ShadingRate "GL_EXT_fragment_shading_rate" es 310, desktop 450;
 }
 
 impl Extension {
     pub fn name(self) -> &'static str {
+        self.names()[0]
+    }
+
+    /// Some were published twice.
+    pub fn names(self) -> &'static [&'static str] {
         self.row().0
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|extension| extension.name() == name)
+        Self::ALL.iter().copied().find(|extension| extension.names().contains(&name))
     }
 
     pub fn exists_in(self, profile: &Profile) -> bool {
@@ -94,7 +108,7 @@ impl Extension {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Extensions(u64);
+pub struct Extensions(u128);
 
 impl Extensions {
     pub const fn of(list: &[Extension]) -> Self {
@@ -105,7 +119,7 @@ impl Extensions {
     }
 
     pub fn set(&mut self, extension: Extension, enabled: bool) {
-        self.0 = self.0 & !(1 << extension as u32) | u64::from(enabled) << extension as u32;
+        self.0 = self.0 & !(1 << extension as u32) | u128::from(enabled) << extension as u32;
     }
 
     pub fn overlaps(self, other: Self) -> bool {

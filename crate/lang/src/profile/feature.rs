@@ -31,6 +31,7 @@ pub const VECTOR_LENGTH: Feature = since(310, 420).or(&[Pack420]);
 pub const CONSTANT_COMMA: Feature = ALWAYS.until(300, 120).sksl(NEVER);
 pub const MATRIX_FROM_MATRIX: Feature = since(100, 120);
 pub const SWIZZLED_INTERPOLANTS: Feature = since(NEVER, 440);
+pub const ATTRIBUTES: Feature = only_with(&[Attributes]);
 pub const STRINGS: Feature = only_with(&[DebugPrintf]);
 
 // Types.
@@ -48,10 +49,10 @@ pub const DYNAMIC_OPAQUE_INDEX: Feature = since(320, 400).or(&[GpuShader5, EsGpu
 pub const VOLUME_SAMPLERS: Feature = since(300, 110).or(&[Texture3d]);
 pub const SHADOW_SAMPLERS: Feature = since(300, 110);
 pub const RECTANGLE_SAMPLERS: Feature = since(NEVER, 140).or(&[TextureRectangle]).sksl(310);
-pub const BUFFER_SAMPLERS: Feature = since(320, 140);
+pub const BUFFER_SAMPLERS: Feature = since(320, 140).or(&[EsTextureBuffer]);
 pub const MULTISAMPLE_SAMPLERS: Feature = since(310, 150).or(&[TextureMultisample]);
-pub const MULTISAMPLE_ARRAY_SAMPLERS: Feature = since(320, 150).or(&[TextureMultisample]);
-pub const CUBE_ARRAY_SAMPLERS: Feature = since(320, 400).or(&[CubeMapArray]);
+pub const MULTISAMPLE_ARRAY_SAMPLERS: Feature = since(320, 150).or(&[TextureMultisample, MultisampleArray]);
+pub const CUBE_ARRAY_SAMPLERS: Feature = since(320, 400).or(&[CubeMapArray, EsCubeMapArray]);
 
 // Declarations.
 pub const PRECISION: Feature = since(100, 130);

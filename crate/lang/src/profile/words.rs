@@ -139,7 +139,7 @@ pub fn is_reserved(word: &str, profile: &Profile) -> bool {
         "packed" => ALWAYS.until(300, 140).sksl(100),
         "flat" | "superp" => since(100, 130),
         "precision" if profile.is_sksl() => ALWAYS,
-        "invariant" | "dmat2" | "dmat3" | "dmat4" | "workgroup" | "atomic" => SKSL,
+        "invariant" | "dmat2" | "dmat3" | "dmat4" | "workgroup" | "atomic" | "buffer" => SKSL,
         "lowp" | "mediump" | "highp" | "precision" => since(100, 120),
         "common" | "partition" | "active" | "filter" | "noperspective" => MODERN.sksl(NEVER),
         "coherent" | "restrict" | "readonly" | "writeonly" | "resource" | "atomic_uint" => since(300, 420).sksl(NEVER),

@@ -254,6 +254,10 @@ impl Types {
         self.structs.push((Struct { name, span, members: Vec::new(), block }, Contents::default()))
     }
 
+    pub fn set_block(&mut self, id: StructId, qualifiers: Qualifiers) {
+        self.structs[id].0.block = Some(qualifiers);
+    }
+
     pub fn set_members(&mut self, id: StructId, members: Vec<Member>) {
         let contents = members.iter().fold(Contents::default(), |sum, member| sum.beside(self.contents(member.ty)));
         self.member_positions.extend((0..).zip(&members).map(|(position, member)| ((id, member.name), position)));

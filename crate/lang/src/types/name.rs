@@ -26,7 +26,7 @@ const SKSL_SCALARS: [(&str, Scalar, Feature); 8] = [
     ("uint", Scalar::Uint, MODERN),
     ("double", Scalar::Double, DOUBLES),
     ("half", Scalar::Float, ALWAYS),
-    ("short", Scalar::Int, MODERN),
+    ("short", Scalar::Int, ALWAYS),
     ("ushort", Scalar::Uint, MODERN),
 ];
 

@@ -2,6 +2,7 @@
 
 mod limits;
 mod loops;
+mod names;
 mod settings;
 
 use super::Checker;
