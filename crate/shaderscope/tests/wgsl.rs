@@ -166,3 +166,12 @@ fn two_inputs_cannot_share_a_location() {
         void main() { color = a + b; }";
     assert_eq!(compile(source, &Options::default()).diagnostics[0].message, "location 1 is taken by `a`");
 }
+
+#[test]
+fn an_atomic_on_a_vectors_component_is_refused() {
+    let source = "#version 450
+        layout(local_size_x = 1) in; layout(binding = 0) buffer Counts { uvec2 counts; };
+        void main() { atomicAdd(counts.x, 1); }";
+    let refusal = compile(source, &Options::default()).diagnostics.remove(0);
+    assert_eq!(refusal.message, "WebGPU has no atomic operations on the components of a vector");
+}

@@ -28,9 +28,6 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
                 (builder.module[inst].op, builder.module[inst].detail) = (Op::Call, Detail::Callee(function));
             }
             Op::Fetch if builder.module[inst].roles().contains(&Role::Offset) => add_offset(builder, inst),
-            Op::ImageSize if is_arrayed(builder.module, inst) => {
-                return Action::Replace(size_and_layers(builder, inst));
-            }
             Op::Opaque if is_non_semantic(builder.module, inst) => return Action::Remove,
             _ => match expand(builder, inst) {
                 Some(value) => return Action::Replace(value),
@@ -67,18 +64,6 @@ fn add_demote(module: &mut Module) -> Function {
     let body = module[function].body;
     Builder::new(module, body).inst(Op::Discard, &[], Detail::None);
     function
-}
-
-fn is_arrayed(module: &Module, query: Inst) -> bool {
-    module.types.as_image(module.ty(module[query].operands[0])).is_some_and(|image| image.arrayed)
-}
-
-/// WGSL asks for the number of layers apart from the size, so that lane gets a query of its own.
-fn size_and_layers(builder: &mut Builder, query: Inst) -> Value {
-    let (operands, ty) = (builder.module[query].operands.clone(), builder.ty(builder.module[query].results[0]));
-    let [size, layers] = [(); 2].map(|()| builder.typed(Op::ImageSize, ty, &operands, Detail::None));
-    let lanes = [(size, 0), (size, 1), (layers, 2)].map(|(whole, lane)| builder.extract(whole, &[lane]));
-    builder.construct(ty, &lanes)
 }
 
 fn add_offset(builder: &mut Builder, fetch: Inst) {

@@ -18,6 +18,24 @@ pub fn of_class(module: &Module, class: StorageClass) -> impl Iterator<Item = Va
     module.global_variables().filter(move |&global| module.storage_class(global) == Some(class))
 }
 
+/// Before SPIR-V 1.3 they were uniforms with a decoration of their own.
+pub fn storage_buffers(module: &Module) -> impl Iterator<Item = Value> {
+    module.global_variables().filter(|&global| {
+        module.storage_class(global) == Some(StorageClass::StorageBuffer)
+            || module
+                .types
+                .as_struct(pointee(module, global))
+                .is_some_and(|block| block.decorations.has(Kind::BufferBlock))
+    })
+}
+
+pub fn may_be_written(module: &Module, global: Value) -> bool {
+    module.walk_functions().map(|inst| &module[inst]).any(|inst| {
+        !matches!(inst.op, Op::Access | Op::Load | Op::ArrayLength)
+            && inst.operands.iter().any(|&operand| module.root_of(operand) == global)
+    })
+}
+
 pub fn pointee(module: &Module, pointer: Value) -> Type {
     module.types.pointee(module.ty(pointer)).unwrap_or(Type::VOID)
 }

@@ -2,6 +2,7 @@
 //!
 //! A few more fit a shader into an engine. They run first, and only when asked for.
 
+mod array_layers;
 mod bare_shared;
 mod bind_group;
 mod bound_fetches;
@@ -15,6 +16,7 @@ mod pad_buffers;
 mod plain_function;
 mod pointer_arguments;
 mod push_constants;
+mod read_only_buffers;
 mod refuse;
 mod specialization;
 mod split_resource_arrays;
@@ -43,6 +45,8 @@ pub fn pipeline(target: Target) -> Vec<&'static Pass> {
             &flip::PASS,
             &push_constants::PASS,
             &split_resource_arrays::PASS,
+            &read_only_buffers::PASS,
+            &array_layers::PASS,
             &split_samplers::PASS,
             &expand_operations::PASS,
             &exits::PASS,

@@ -3,7 +3,7 @@
 use super::globals;
 use crate::analysis::CallGraph;
 use crate::{Context, Pass};
-use shaderscope_ir::spirv::{BuiltIn, Decoration, Dim, ExecutionModel, ImageFormat, StorageClass};
+use shaderscope_ir::spirv::{BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel, ImageFormat, StorageClass};
 use shaderscope_ir::*;
 
 pub const PASS: Pass = Pass { name: "check-features", help: "Refuses what WebGPU has no way to say", run };
@@ -35,6 +35,14 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
             note(module[entry.function].location.span, "vertex shaders that write no position");
         }
     }
+    for entry in &module.entry_points {
+        if entry.modes.iter().any(|mode| mode.mode == ExecutionMode::EarlyFragmentTests) && writes_resources(module) {
+            note(
+                module[entry.function].location.span,
+                "early fragment tests for a shader that writes buffers or images",
+            );
+        }
+    }
     let in_type = features_of_types(module);
     let in_value = |&value: &Value| module.ty(value).scalar().map_or(in_type[module.ty(value)], in_scalar);
     for global in module.global_variables() {
@@ -63,6 +71,11 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
 
 pub fn refusal(span: Span, feature: &str) -> Diagnostic {
     Diagnostic::error(span, format!("WebGPU has no {feature}")).help("this shader still compiles to SPIR-V for Vulkan")
+}
+
+fn writes_resources(module: &Module) -> bool {
+    globals::storage_buffers(module).any(|buffer| globals::may_be_written(module, buffer))
+        || module.walk_functions().any(|inst| module[inst].op == Op::ImageWrite)
 }
 
 fn in_stage(stage: ExecutionModel) -> Option<Feature> {
@@ -150,8 +163,18 @@ fn in_inst(module: &Module, inst: &InstData) -> Option<Feature> {
             Some("atomic operations on floats")
         }
         Op::Sample | Op::SampleLevel | Op::Gather => in_sampling(module, inst),
+        op if op.name().starts_with("atomic_") && is_lane(module, inst.operands[0]) => {
+            Some("atomic operations on the components of a vector")
+        }
         _ => None,
     }
+}
+
+fn is_lane(module: &Module, pointer: Value) -> bool {
+    let Some([base, path @ .., _]) = module.made_by(pointer, Op::Access).map(|access| &access.operands[..]) else {
+        return false;
+    };
+    module.accessed_type(globals::pointee(module, *base), path).is_some_and(Type::is_vector)
 }
 
 fn in_sampling(module: &Module, inst: &InstData) -> Option<Feature> {

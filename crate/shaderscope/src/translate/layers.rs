@@ -1,6 +1,6 @@
 //! Mends the size of an array texture, from which naga's reader drops the number of layers.
 //!
-//! The pass `expand-operations` has given that lane a query of its own, which here becomes `textureNumLayers`.
+//! The pass `array-layers` has given that lane a query of its own, which here becomes `textureNumLayers`.
 
 use naga::{Expression, Function, Handle, ImageQuery, Module, Scalar, TypeInner};
 

@@ -11,6 +11,7 @@ mod readable;
 mod temporaries;
 #[cfg(feature = "translate")]
 mod wgsl_input;
+mod workgroup;
 
 #[cfg(feature = "translate")]
 pub use other_languages::{ShadingLanguage, to_webgl, translate};
@@ -55,6 +56,9 @@ fn read(words: &[u32]) -> Result<(naga::Module, Instructions<'_>), Refusal> {
     let instructions = Instructions::new(words, &module);
     layers::count_layers(&mut module);
     readable::improve(&mut module, &instructions);
+    workgroup::pass_uniform_built_ins(&mut module);
+    // Where an early depth test would show, `check-features` has refused it.
+    module.entry_points.iter_mut().for_each(|entry_point| entry_point.early_depth_test = None);
     for (_, global) in module.global_variables.iter_mut() {
         // WGSL has no `coherent` and no `volatile`, and no buffer that can only be written.
         global.memory_decorations = naga::MemoryDecorations::empty();

@@ -1,0 +1,61 @@
+//! Lets a barrier stand under a branch on the workgroup's id.
+//!
+//! naga copies each built-in into a private variable, and WGSL never counts what is read from one as uniform. So the
+//! built-ins that are the same for a whole workgroup also reach the entry point's function as arguments.
+
+use naga::{
+    Binding, Block, BuiltIn, EntryPoint, Expression, Function, FunctionArgument, GlobalVariable, Handle, LocalVariable,
+    Module, Span, Statement,
+};
+
+pub fn pass_uniform_built_ins(module: &mut Module) {
+    let callees: Vec<_> = module.entry_points.iter().flat_map(callee).collect();
+    for entry in &mut module.entry_points {
+        let is_its_own = |called: &Handle<Function>| callees.iter().filter(|&other| other == called).count() == 1;
+        let Some(called) = callee(entry).filter(is_its_own) else { continue };
+        let copies: Vec<_> =
+            entry.function.body.iter().filter_map(|each| uniform_copy(&entry.function, each)).collect();
+        for (global, value) in copies {
+            take_as_argument(&mut module.functions[called], global, &module.global_variables[global]);
+            for statement in entry.function.body.iter_mut() {
+                if let Statement::Call { arguments, .. } = statement {
+                    arguments.push(value);
+                }
+            }
+        }
+    }
+}
+
+fn callee(entry: &EntryPoint) -> Option<Handle<Function>> {
+    entry.function.body.iter().find_map(|statement| match *statement {
+        Statement::Call { function, .. } => Some(function),
+        _ => None,
+    })
+}
+
+/// The variable and the value, where the statement copies such a built-in.
+fn uniform_copy(wrapper: &Function, statement: &Statement) -> Option<(Handle<GlobalVariable>, Handle<Expression>)> {
+    let &Statement::Store { pointer, value } = statement else { return None };
+    let (&Expression::GlobalVariable(global), &Expression::FunctionArgument(position)) =
+        (&wrapper.expressions[pointer], &wrapper.expressions[value])
+    else {
+        return None;
+    };
+    let binding = &wrapper.arguments[position as usize].binding;
+    matches!(binding, Some(Binding::BuiltIn(BuiltIn::WorkGroupId | BuiltIn::NumWorkGroups))).then_some((global, value))
+}
+
+fn take_as_argument(function: &mut Function, global: Handle<GlobalVariable>, variable: &GlobalVariable) {
+    let (name, ty) = (variable.name.clone(), variable.ty);
+    let local = function.local_variables.append(LocalVariable { name: name.clone(), ty, init: None }, Span::UNDEFINED);
+    for (_, expression) in function.expressions.iter_mut() {
+        if *expression == Expression::GlobalVariable(global) {
+            *expression = Expression::LocalVariable(local);
+        }
+    }
+    let [pointer, value] =
+        [Expression::LocalVariable(local), Expression::FunctionArgument(function.arguments.len() as u32)]
+            .map(|expression| function.expressions.append(expression, Span::UNDEFINED));
+    function.arguments.push(FunctionArgument { name, ty, binding: None });
+    function.body.splice(0..0, Block::from_vec(vec![Statement::Store { pointer, value }]));
+}
