@@ -1,7 +1,7 @@
 // Names for the runs of a pipeline's passes that stay the same while the source changes.
 import type { Step } from '../../compiler/types';
 
-/** `fold`, and then `fold#2` for its second run. */
+/** `promote`, and then `promote#2` for its second run. */
 export function stepKeys(steps: Step[]): string[] {
   const runs = new Map<string, number>();
   return steps.map(({ name }) => {
