@@ -22,7 +22,7 @@ pub struct Tally {
     mask: Mask,
     under_mask: u64,
     /// Of the whole batch, so no lane has run more.
-    total: u64,
+    pub total: u64,
 }
 
 impl Default for Tally {

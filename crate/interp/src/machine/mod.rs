@@ -26,13 +26,15 @@ pub struct Machine<'p> {
     /// The next step.
     position: usize,
     /// The lanes that the next step counts for.
-    active: Mask,
+    pub(crate) active: Mask,
     /// Lanes that run only so that their neighbours have derivatives. They leave no mark outside themselves.
     pub(crate) helpers: Mask,
     gates: Vec<Gate>,
     /// The gate of each function that is running, and the step to go back to.
     calls: Vec<(usize, usize)>,
     tally: Tally,
+    /// After this many steps of the whole batch, [`Machine::run`] pauses once.
+    pub(crate) patience: u64,
     /// The lanes that have used an index out of range, which was then clamped.
     pub(crate) strayed: Mask,
     /// What a geometry shader has sent on, with the lane that sent it.
@@ -54,6 +56,8 @@ pub enum Pause {
     Barrier,
     /// The observer has seen enough.
     Observer,
+    /// The batch has run for longer than its owner would wait unasked.
+    Overdue,
 }
 
 impl<'p> Machine<'p> {
@@ -71,6 +75,7 @@ impl<'p> Machine<'p> {
             gates: vec![Gate::default(); program.gates],
             calls: Vec::new(),
             tally: Tally::default(),
+            patience: u64::MAX,
             strayed: 0,
             emitted: Vec::new(),
         }
@@ -135,6 +140,10 @@ impl<'p> Machine<'p> {
             }
             if matches!(step.action, Action::Barrier) {
                 return Ok(Pause::Barrier);
+            }
+            if self.tally.total >= self.patience {
+                self.patience = u64::MAX;
+                return Ok(Pause::Overdue);
             }
         }
         Ok(Pause::Finished)

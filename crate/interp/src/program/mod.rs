@@ -119,6 +119,12 @@ impl<'m> Program<'m> {
         1 << (fitting.ilog2() & !1)
     }
 
+    /// The fewest lanes that give a pixel its right value: a quad where it may look at its neighbours.
+    pub(crate) fn least_width(&self) -> usize {
+        let needs_quad = |step: &Step| matches!(step.action, Action::Derivative { .. } | Action::Image(_));
+        if self.steps.iter().any(needs_quad) { 4 } else { 1 }
+    }
+
     pub fn slot(&self, name: &str) -> Option<&Slot> {
         self.slots.iter().find(|slot| slot.name == name)
     }

@@ -74,7 +74,7 @@ pub fn dispatch_some(
                 let lane =
                     watched.filter(|index| indices.contains(index)).map(|index| (index - indices.start) as usize);
                 match machine.run(memory, &mut Watching(lane, observer))? {
-                    Pause::Barrier => is_running = true,
+                    Pause::Barrier | Pause::Overdue => is_running = true,
                     Pause::Observer => return Ok(()),
                     Pause::Finished => {}
                 }

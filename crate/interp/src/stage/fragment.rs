@@ -1,7 +1,7 @@
 //! Runs a fragment shader over a rectangle that fills the picture, a square tile of quads at a time.
 
 use crate::lanes::{Mask, lanes_in};
-use crate::{Failure, Machine, Memory, Observer, Program, Slot};
+use crate::{Failure, Machine, Memory, Observer, Pause, Program, Slot};
 use shaderscope_ir::Origin;
 use shaderscope_ir::spirv::{BuiltIn, StorageClass};
 use std::sync::Mutex;
@@ -26,13 +26,18 @@ pub struct Canvas<'p> {
     /// Of a tile, in pixels.
     side: u32,
     color: Option<&'p Slot>,
+    /// The steps after which a tile is suspected of an endless loop.
+    patience: u64,
 }
 
 impl<'p> Canvas<'p> {
     fn with_lanes(program: &'p Program<'p>, size: [u32; 2], lanes: usize) -> Self {
         let outputs = program.slots.iter().filter(|slot| slot.class == StorageClass::Output && slot.built_in.is_none());
         let color = outputs.min_by_key(|slot| slot.location);
-        Self { program, machine: Machine::new(program, lanes), size, side: lanes.isqrt() as u32, color }
+        // A trial costs a fraction of the tile's time, and cannot be made where it would leave marks.
+        let can_try = lanes > 4 && !program.writes_shared_memory;
+        let patience = if can_try { program.settings.step_limit / 128 } else { u64::MAX };
+        Self { program, machine: Machine::new(program, lanes), size, side: lanes.isqrt() as u32, color, patience }
     }
 
     /// Shades the pixel in this column and this row from the top, with the rest of its quad. `observer` makes the
@@ -52,7 +57,7 @@ impl<'p> Canvas<'p> {
     }
 
     fn pixel_of(&self, corner: [u32; 2], lane: usize) -> [u32; 2] {
-        let (quad, lane, quads_across) = (lane as u32 / 4, lane as u32, self.side / 2);
+        let (quad, lane, quads_across) = (lane as u32 / 4, lane as u32, self.side.div_ceil(2));
         [corner[0] + quad % quads_across * 2 + lane % 2, corner[1] + quad / quads_across * 2 + lane / 2 % 2]
     }
 
@@ -68,8 +73,28 @@ impl<'p> Canvas<'p> {
         for slot in super::inputs(self.program) {
             lanes.clone().for_each(|lane| self.set_input(slot, lane, self.pixel_of(corner, lane)));
         }
-        while self.machine.run(memory, observer)? == crate::Pause::Barrier {}
-        Ok(inside)
+        self.machine.patience = self.patience;
+        loop {
+            match self.machine.run(memory, observer)? {
+                Pause::Barrier => {}
+                Pause::Overdue => self.try_alone(corner, memory)?,
+                Pause::Finished | Pause::Observer => return Ok(inside),
+            }
+        }
+    }
+
+    /// Runs one of the tile's busy pixels alone, which reaches the step limit many times sooner than the tile would.
+    fn try_alone(&mut self, corner: [u32; 2], memory: &mut Memory) -> Result<(), Failure> {
+        let Some(lane) = lanes_in(self.machine.active & !self.machine.helpers).next() else {
+            self.machine.patience = 0;
+            return Ok(());
+        };
+        let width = self.program.least_width();
+        let mut alone = Self::with_lanes(self.program, self.size, width);
+        alone.shade(self.pixel_of(corner, lane - lane % width), memory, &mut ())?;
+        // The shader is only heavy, so the other tiles may take as long.
+        self.patience = self.patience.max(2 * alone.machine.steps(lane % width));
+        Ok(())
     }
 
     /// With no vertex shader, each float input is the pixel's place from 0 to 1, as `(u, v, 0, 1)`.
