@@ -1,7 +1,8 @@
 // The browser's side of `frames`. The function is sent there as text, so it can use nothing outside itself.
 
-export async function prepareTimers() {
-  const [width, height, textureSide] = [128, 72, 64];
+/** @param {{ width: number, height: number }} size */
+export async function prepareTimers({ width, height }) {
+  const textureSide = 64;
   /** @type {Record<string, number[]>} */
   const values = { iResolution: [width, height, 1], iTime: [2.5] };
   const texels = Uint8Array.from(
@@ -118,5 +119,7 @@ export async function prepareTimers() {
     return (await device.popErrorScope()) ? undefined : time;
   };
 
-  return { adapter: `${adapter.info.vendor} ${adapter.info.architecture}`, webGl, webGpu };
+  const renderer = gl.getExtension('WEBGL_debug_renderer_info')?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER;
+  const hardware = `WebGPU: ${adapter.info.vendor} ${adapter.info.architecture}\nWebGL2: ${gl.getParameter(renderer)}`;
+  return { hardware, webGl, webGpu };
 }

@@ -9,6 +9,20 @@ import { forWebGl } from './wrappers.mjs';
 
 const HEAVIEST = 30;
 
+const SOFTWARE = { args: WEBGPU_FLAGS, size: { width: 128, height: 72 } };
+/** The machine's GPU, with frames large enough to outweigh the wait for each. */
+const HARDWARE = {
+  args: [
+    '--enable-unsafe-webgpu',
+    '--enable-gpu',
+    '--ignore-gpu-blocklist',
+    ...(process.platform === 'linux'
+      ? ['--enable-features=Vulkan', '--use-angle=vulkan', '--disable-vulkan-surface']
+      : []),
+  ],
+  size: { width: 1280, height: 720 },
+};
+
 /**
  * @param {string} file
  * @param {string} emit
@@ -24,13 +38,13 @@ export async function frames(shaders) {
   const server = createServer((_, response) => response.end(' '));
   await new Promise((ready) => server.listen(0, '127.0.0.1', () => ready(undefined)));
   const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
-  const args = process.env.REAL_GPU ? ['--enable-unsafe-webgpu', '--enable-gpu'] : WEBGPU_FLAGS;
+  const { args, size } = process.env.REAL_GPU ? HARDWARE : SOFTWARE;
   const browser = await chromium.launch({ executablePath: findChromium(), args });
   try {
     const page = await browser.newPage();
     await page.goto(`http://127.0.0.1:${port}/`);
-    const timers = await page.evaluateHandle(prepareTimers);
-    console.log(`Adapter: ${await timers.evaluate(({ adapter }) => adapter)}`);
+    const timers = await page.evaluateHandle(prepareTimers, size);
+    console.log(await timers.evaluate(({ hardware }) => hardware));
     /** @param {string} source */
     const onWebGl = (source) => timers.evaluate(({ webGl }, text) => webGl(text), forWebGl(source));
 
