@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import type { Target } from '../../web/compiler/types';
 import { ask, errorsOf, request } from './compiler';
-import { DOUBLING, doublingCalls, FLAT, glsl, ir, NESTED, NESTED_FLOW, spirv, wgsl } from './shapes';
+import { DOUBLING, doublingCalls, each, FLAT, glsl, ir, NESTED, NESTED_FLOW, spirv, wgsl } from './shapes';
 
 const errors = async (name: string, text: string, target: Target = 'webgpu') =>
   errorsOf(await ask('summary', request(name, text, { target })));
@@ -33,6 +33,16 @@ describe.for(Object.entries(DOUBLING))('doubling %s', ([name, shape]) => {
   test('compiles 10 times over', async () => expect(await errors(name, shape(10))).toEqual([]));
   test('is refused 30 times over', async () =>
     expect((await errors(name, shape(30)))[0]).toMatch(NAMES_A_LIMIT));
+});
+
+test('WGSL numbers that are each made of two of the one before are not large', async () => {
+  const constants = each(40, (i) => `const a${i + 1} = a${i} + a${i};`);
+  expect(await errors('sums.wgsl', wgsl('x += a40;', `const a0 = 1.0; ${constants}`))).toEqual([]);
+});
+
+test('a WGSL function of over 100,000 tokens is refused', async () => {
+  expect(await errors('long.wgsl', wgsl(';'.repeat(99_900)))).toEqual([]);
+  expect((await errors('long.wgsl', wgsl(';'.repeat(100_000))))[0]).toMatch('100000 tokens');
 });
 
 test('inlining that doubles stops with a warning, and the shader still compiles', async () => {

@@ -127,6 +127,15 @@ export const DOUBLING: Shapes = {
       '',
       `const float a0 = 1.0;\n${each(n, (i) => `const float a${i + 1}${'[2]'.repeat(i + 1)} = { a${i}, a${i} };`)}`,
     ),
+  'constants.wgsl': (n) =>
+    wgsl(`var v = a0;`, `${each(n, (i) => `const a${i} = array(a${i + 1}, a${i + 1});`)} const a${n} = 1.0;`),
+  'local-constants.wgsl': (n) =>
+    wgsl(`const a0 = 1.0; ${each(n, (i) => `const a${i + 1} = array(a${i}, a${i});`)} var v = a${n};`),
+  'structs.wgsl': (n) =>
+    wgsl(
+      `var s: S${n};`,
+      `struct S0 { a: f32 }\n${each(n, (i) => `struct S${i + 1} { a: S${i}, b: S${i} }`)}`,
+    ),
   'structs.spvasm': (n) =>
     spirv(
       '',

@@ -11,6 +11,8 @@ mod readable;
 mod temporaries;
 #[cfg(feature = "translate")]
 mod wgsl_input;
+#[cfg(feature = "translate")]
+mod wgsl_limits;
 mod workgroup;
 
 #[cfg(feature = "translate")]

@@ -1,16 +1,18 @@
 //! WGSL as an input: naga makes SPIR-V of it, which is then imported like any other.
 
-use super::causes;
+use super::{causes, wgsl_limits};
 use crate::Target;
-use crate::detect::tokens;
 use naga::back::{pipeline_constants, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use shaderscope_ir::{Diagnostic, FileId, SourceFile, Span};
 
+/// naga counts lines from the top of the text for each statement, so a longer source goes without them.
+const BYTES_WITH_LINES: usize = 64 << 10;
+
 /// Gives the words of a SPIR-V module. `file` is where `source` lies, for the error's spans.
 pub fn wgsl_to_spirv(source: &SourceFile, file: FileId, target: Target) -> Result<Vec<u32>, Box<Diagnostic>> {
     let text = &*source.text;
-    check_limits(text, file)?;
+    wgsl_limits::check(text, file)?;
     let locate = |span: naga::Span| span.to_range().map_or(Span::NOWHERE, |bytes| Span::new(file, bytes));
     let module = naga::front::wgsl::parse_str(text).map_err(|error| {
         let place = error.labels().next().map_or(Span::NOWHERE, |(span, _)| locate(span));
@@ -42,7 +44,7 @@ pub fn wgsl_to_spirv(source: &SourceFile, file: FileId, target: Target) -> Resul
         lang_version: (1, 3),
         flags: spv::WriterFlags::DEBUG | spv::WriterFlags::LABEL_VARYINGS,
         force_loop_bounding: false,
-        debug_info: Some(spv::DebugInfo {
+        debug_info: (text.len() <= BYTES_WITH_LINES).then_some(spv::DebugInfo {
             source_code: text,
             file_name: &source.name,
             language: spv::SourceLanguage::WGSL,
@@ -50,39 +52,4 @@ pub fn wgsl_to_spirv(source: &SourceFile, file: FileId, target: Target) -> Resul
         ..Default::default()
     };
     Ok(spv::write_vec(&module, &info, &options, None).map_err(|error| unlocated(&error))?)
-}
-
-/// naga's reader recurses along chains that are not nesting, so one that would overflow its stack is refused first.
-fn check_limits(text: &str, file: FileId) -> Result<(), Box<Diagnostic>> {
-    let (mut operators, mut declarations, mut before) = (0, 0, "");
-    // For each open brace, the `else`s so far in the chain that it is part of.
-    let (mut chains, mut elses) = (Vec::new(), 0);
-    for token in tokens(text) {
-        match token {
-            "else" => elses += 1,
-            "if" if before != "else" => elses = chains.last().copied().unwrap_or(0),
-            "{" => chains.push(elses),
-            "}" => elses = chains.pop().unwrap_or(0),
-            "fn" | "const" | "alias" | "struct" | "override" if chains.is_empty() => declarations += 1,
-            "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "!" | "~" | "<" | ">" | "[" => operators += 1,
-            "." if !before.starts_with(|first: char| first.is_ascii_digit()) => operators += 1,
-            _ => {}
-        }
-        if matches!(token, ";" | "{" | "}" | ",") {
-            operators = 0;
-        }
-        before = token;
-        for (count, limit, what) in [
-            (operators, 512, "operators in one expression"),
-            (elses, 127, "`else` branches in one chain"),
-            (declarations, 2000, "functions, constants and types"),
-        ] {
-            if count > limit {
-                let start = token.as_ptr().addr() - text.as_ptr().addr();
-                let message = format!("this is past the limit for WGSL of {limit} {what}");
-                return Err(Diagnostic::error(Span::new(file, start..start + token.len()), message).into());
-            }
-        }
-    }
-    Ok(())
 }
