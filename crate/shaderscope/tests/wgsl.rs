@@ -26,8 +26,21 @@ const MARCH: &str = "// Rings, CC0
 fn the_authors_names_and_opening_comment_survive() {
     let wgsl = wgsl_with(MARCH, |options| options.opt = OptLevel::O1);
     assert!(wgsl.starts_with("// Rings, CC0\n"), "{wgsl}");
-    for kept in ["fn ring(point: vec2<f32>)", "var turn: i32", "var total: f32", "let glow = "] {
+    for kept in ["fn ring(point: vec2<f32>)", "for (var turn = 0i; ", "var total: f32", "let glow = "] {
         assert!(wgsl.contains(kept), "no `{kept}` in {wgsl}");
+    }
+}
+
+#[test]
+fn a_loop_that_counts_is_a_for() {
+    for (header, written) in [
+        ("int i = 0; i < 90; i++", "for (var i = 0i; i < 90i; i = i + 1i) {"),
+        ("int i = 90; i >= 0; i--", "for (var i = 90i; i >= 0i; i = i - 1i) {"),
+        ("float i = 1.0; i < 900.0; i *= 1.5", "for (var i = 1f; i < 900f; i = i * 1.5f) {"),
+    ] {
+        let body = format!("for ({header}) {{ color += sin(color + float(i)); if (color.x > pixel.x) break; }}");
+        let wgsl = wgsl_with(&image(&body), |options| options.opt = OptLevel::O1);
+        assert!(wgsl.contains(written) && !wgsl.contains("var i:") && !wgsl.contains("continuing"), "{wgsl}");
     }
 }
 

@@ -3,6 +3,8 @@
 //! Nothing here knows the IR: it all works on SPIR-V words, so that it can ship without the compiler.
 
 mod control_flow;
+mod counted_loops;
+mod for_statements;
 mod instructions;
 mod layers;
 #[cfg(feature = "translate")]
@@ -104,12 +106,14 @@ fn inner_blocks(statement: &mut naga::Statement) -> Vec<&mut naga::Block> {
 /// Translates SPIR-V that has been made legal for WebGPU. An error comes with the first word of its instruction.
 pub fn to_wgsl(words: &[u32]) -> Result<String, (String, Option<usize>)> {
     let (module, instructions) = read(words).map_err(|refusal| (refusal.message, None))?;
-    write_wgsl(module).map_err(|refusal| (refusal.message, instructions.word(refusal.span)))
+    write_wgsl(module, &instructions).map_err(|refusal| (refusal.message, instructions.word(refusal.span)))
 }
 
-fn write_wgsl(mut module: naga::Module) -> Result<String, Refusal> {
+fn write_wgsl(mut module: naga::Module, instructions: &Instructions) -> Result<String, Refusal> {
     functions_mut(&mut module).try_for_each(control_flow::complete)?;
     functions_mut(&mut module).for_each(control_flow::avoid_short_circuits);
+    let counters: Vec<_> =
+        functions_mut(&mut module).map(|function| counted_loops::shape(function, instructions)).collect();
     let info = validate(&module)?;
     readable::use_plain_lanes(&mut module);
     let takes_derivatives = functions_mut(&mut module).any(|function| {
@@ -118,11 +122,11 @@ fn write_wgsl(mut module: naga::Module) -> Result<String, Refusal> {
             matches!(expression, Derivative { .. } | ImageSample { level: Auto | Bias(_), .. })
         })
     });
-    temporaries::choose(&mut module, &info);
+    temporaries::choose(&mut module, &info, &counters);
 
     let is_shader = !module.entry_points.is_empty();
     let opening = if takes_derivatives && is_shader { ALLOW_DERIVATIVES } else { "" };
     let mut writer = naga::back::wgsl::Writer::new(String::from(opening), naga::back::wgsl::WriterFlags::empty());
     writer.write(&module, &info).map_err(|error| Refusal::from_naga(Span::UNDEFINED, &error))?;
-    Ok(writer.finish())
+    Ok(for_statements::write(&writer.finish(), counters.iter().flatten().map(Option::is_some)))
 }

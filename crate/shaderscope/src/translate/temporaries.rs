@@ -11,6 +11,7 @@
 //! The writer spells out, at its use, any expression that no `Emit` statement covers. The validator would refuse
 //! that, so this runs after it.
 
+use super::counted_loops::Counters;
 use super::inner_blocks;
 use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{AddressSpace, Arena, Block, Expression, Function, GlobalVariable, Handle, Module, Range, Span, Statement};
@@ -21,16 +22,19 @@ const EXPRESSION_DEPTH: u8 = 8;
 
 type Value = Handle<Expression>;
 
-pub fn choose(module: &mut Module, info: &ModuleInfo) {
+pub fn choose(module: &mut Module, info: &ModuleInfo, counters: &[Counters]) {
     let functions = module.functions.iter_mut().map(|(handle, function)| (function, &info[handle]));
     let entry_points = module.entry_points.iter_mut().enumerate();
     let entry_points =
         entry_points.map(|(index, entry_point)| (&mut entry_point.function, info.get_entry_point(index)));
-    for (function, info) in functions.chain(entry_points) {
+    for ((function, info), counters) in functions.chain(entry_points).zip(counters) {
         let mut body = std::mem::take(&mut function.body);
         let count = function.expressions.len();
         let globals = &module.global_variables;
-        Chooser { function, info, globals, uses_here: vec![0; count], depth: vec![0; count] }.block(&mut body);
+        let mut is_counter = vec![false; function.local_variables.len()];
+        counters.iter().flatten().for_each(|counter| is_counter[counter.index()] = true);
+        let (uses_here, depth) = (vec![0; count], vec![0; count]);
+        Chooser { function, info, globals, is_counter, uses_here, depth }.block(&mut body);
         function.body = body;
     }
 }
@@ -57,6 +61,8 @@ struct Chooser<'a> {
     function: &'a mut Function,
     info: &'a FunctionInfo,
     globals: &'a Arena<GlobalVariable>,
+    /// Whether a variable is the counter of a `for`, which keeps its value for a whole turn.
+    is_counter: Vec<bool>,
     /// How many of an expression's uses are evaluated before memory next changes.
     uses_here: Vec<usize>,
     /// How deeply an expression nests where it is used: 0 once it has a `let`.
@@ -124,6 +130,7 @@ impl Chooser<'_> {
         let (root, is_fixed) = self.root(pointer);
         let never_changes = match *root {
             Expression::GlobalVariable(global) => self.globals[global].space == AddressSpace::Uniform,
+            Expression::LocalVariable(local) => self.is_counter[local.index()],
             _ => false,
         };
         let is_cheap = is_fixed || self.info[value].ref_count == 1;
