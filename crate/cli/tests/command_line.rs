@@ -228,6 +228,16 @@ fn render_draws_upright_with_the_time_and_the_uniforms() {
 }
 
 #[test]
+fn render_sets_the_uniforms_of_wgsl_by_their_reflected_names() {
+    let source = "struct Light { red: f32 }
+        @group(0) @binding(0) var<uniform> light: Light;
+        @group(0) @binding(1) var<uniform> rest: vec2f;
+        @fragment fn main() -> @location(0) vec4f { return vec4f(light.red, rest, 255) / 255; }";
+    let folder = Folder::with(&[("a.wgsl", source.as_bytes())]);
+    assert_eq!(folder.picture("a.wgsl --size 1x1 --set red=3 --set rest=5,7"), [3, 5, 7]);
+}
+
+#[test]
 fn render_needs_a_fragment_shader() {
     let folder = Folder::with(&[("a.vert", b"void main() { gl_Position = vec4(0.0); }")]);
     assert!(folder.fails("render a.vert -o a.png", 1).contains("only a fragment shader draws a picture"));

@@ -1,6 +1,6 @@
 //! SSA values: each is defined once, as a constant, a parameter or an instruction's result.
 
-use crate::{Bits, Decoration, Inst, Module, Name, Region, Type, define_id};
+use crate::{Bits, Decoration, Inst, Member, Module, Name, Region, Type, define_id};
 use smallvec::SmallVec;
 
 define_id! { pub struct Value; }
@@ -133,6 +133,21 @@ impl Module {
 
     pub fn name(&self, value: Value) -> Option<&str> {
         Some(&self.names[self.values[value].name?])
+    }
+
+    /// What the host calls the member at `index` of a struct, inside the part that it calls `whole`.
+    pub fn member_path(&self, whole: &str, member: &Member, index: usize) -> String {
+        let own = member.name.map_or_else(|| format!("member{index}"), |name| self.names[name].into());
+        if whole.is_empty() { own } else { format!("{whole}.{own}") }
+    }
+
+    /// A WGSL buffer may have any type, so naga wraps it in a block with one nameless member. This gives that member,
+    /// and what the host calls it.
+    pub fn wrapped_buffer(&self, variable: Value, block: Type) -> Option<(&Member, &str)> {
+        let [only @ Member { name: None, offset: Some(0), .. }] = &self.types.as_struct(block)?.members[..] else {
+            return None;
+        };
+        Some((only, self.name(variable).filter(|_| self.types.as_struct(only.ty).is_none()).unwrap_or_default()))
     }
 
     /// Names a value that has no name yet. Constants are shared, so they take none.

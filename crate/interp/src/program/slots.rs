@@ -37,7 +37,10 @@ impl SlotFinder<'_, '_> {
         let is_block = self.module.types.as_struct(ty).is_some_and(|definition| {
             definition.decorations.has(Kind::Block) || definition.decorations.has(Kind::BufferBlock)
         });
-        let name = self.module.name(variable).filter(|_| !is_block).unwrap_or_default().into();
+        let (ty, name) = match self.module.wrapped_buffer(variable, ty) {
+            Some((member, name)) => (member.ty, name.into()),
+            None => (ty, self.module.name(variable).filter(|_| !is_block).unwrap_or_default().into()),
+        };
         let decorations = self.module.decorations(variable);
         let (built_in, location) = (decorations.built_in(), decorations.number(Kind::Location));
         let whole = Slot {
@@ -81,8 +84,7 @@ impl SlotFinder<'_, '_> {
 
     fn members(&mut self, mut whole: Slot, members: &[Member], splits_arrays: bool) {
         for (index, member) in members.iter().enumerate() {
-            let own = member.name.map_or(index.to_string(), |name| self.module.names[name].into());
-            let name = if whole.name.is_empty() { own } else { format!("{}.{own}", whole.name) };
+            let name = self.module.member_path(&whole.name, member, index);
             let size = self.layout.size(member.ty);
             if size > 0 || self.module.types.as_struct(member.ty).is_none() {
                 let built_in = member.decorations.built_in();

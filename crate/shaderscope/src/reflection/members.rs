@@ -8,16 +8,12 @@ use shaderscope_ir::{self as ir, ArrayLength, Decoration, Decorations, Module, O
 /// where its length is not fixed, its first element stands for all, with their count and stride.
 const LISTED_MEMBERS: usize = 4096;
 
-pub fn flatten(module: &Module, block: Type, block_name: &str) -> Vec<Member> {
+pub fn flatten(module: &Module, variable: Value, block: Type) -> Vec<Member> {
     let mut flattener = Flattener { module, members: Vec::new() };
     let whole = Place { name: String::new(), offset: 0, array: None, member: &ir::Member::new(None, block) };
-    match module.types.as_struct(block).map(|block| &block.members[..]) {
-        // A WGSL buffer may have any type, so naga wraps it in a block with one nameless member.
-        Some([only]) if only.name.is_none() && only.offset == Some(0) => {
-            let name = if module.types.as_struct(only.ty).is_some() { "" } else { block_name };
-            flattener.visit(only.ty, &Place { name: name.into(), member: only, ..whole });
-        }
-        _ => flattener.visit(block, &whole),
+    match module.wrapped_buffer(variable, block) {
+        Some((member, name)) => flattener.visit(member.ty, &Place { name: name.into(), member, ..whole }),
+        None => flattener.visit(block, &whole),
     }
     flattener.members
 }
@@ -43,9 +39,7 @@ impl Flattener<'_> {
         match module.types.kind(ty) {
             TypeKind::Struct(id) => {
                 for (index, member) in module.types[id].members.iter().enumerate() {
-                    let own_name =
-                        member.name.map_or_else(|| format!("member{index}"), |name| module.names[name].into());
-                    let name = if place.name.is_empty() { own_name } else { format!("{}.{own_name}", place.name) };
+                    let name = module.member_path(&place.name, member, index);
                     let offset = place.offset.saturating_add(member.offset.unwrap_or(0));
                     self.visit(member.ty, &Place { name, offset, array: place.array, member });
                 }

@@ -80,7 +80,7 @@ fn binding(module: &Module, global: Value, comparing: &FxHashSet<Value>) -> Opti
         name: own_name.or_else(|| Some(&module.names[block?.name?])).unwrap_or_default().into(),
         count,
         size: block.map(|_| members::size(module, ty, &[])),
-        members: block.map(|_| members::flatten(module, ty, own_name.unwrap_or_default())),
+        members: block.map(|_| members::flatten(module, global, ty)),
         dimension: None,
         sample_type: None,
         format: None,
