@@ -12,20 +12,24 @@ fn shaders(folders: &[&str]) -> Vec<PathBuf> {
     files.map(|entry| entry.unwrap().path()).collect()
 }
 
-fn compile(path: &Path, level: OptLevel, target: Target, goal: Goal) -> Compilation {
+fn read(path: &Path) -> Source {
+    Source { name: path.display().to_string(), text: std::fs::read_to_string(path).unwrap() }
+}
+
+fn compile(source: Source, level: OptLevel, target: Target, goal: Goal) -> Compilation {
     let mut options = Options::default();
     (options.opt, options.target) = (level, target);
-    let sources = vec![Source { name: path.display().to_string(), text: std::fs::read_to_string(path).unwrap() }];
+    let (name, sources) = (source.name.clone(), vec![source]);
     let compilation = Compilation::new(Request { sources, options, ..Request::default() }, goal, Host::default());
-    assert!(!compilation.failed(), "{} at {level:?}: {:?}", path.display(), compilation.diagnostics());
+    assert!(!compilation.failed(), "{name} at {level:?}: {:?}", compilation.diagnostics());
     compilation
 }
 
-fn assert_green(paths: Vec<PathBuf>, target: Target, goal: Goal) {
+fn assert_green(paths: Vec<PathBuf>, compiled: impl Fn(Source, OptLevel) -> Compilation) {
     assert!(!paths.is_empty());
     for (path, level) in paths.iter().flat_map(|path| LEVELS.map(|level| (path, level))) {
         let scene = Scene { size: [8, 8], time: 2.5, ..Scene::default() };
-        let picture = compile(path, level, target, goal).render(&scene, 1, |_| {}).unwrap();
+        let picture = compiled(read(path), level).render(&scene, 1, |_| {}).unwrap();
         let wrong = picture.pixels.iter().find(|pixel| pixel[..3] != [0, 255, 0]);
         assert_eq!(wrong, None, "{} at {level:?}", path.display());
     }
@@ -33,15 +37,32 @@ fn assert_green(paths: Vec<PathBuf>, target: Target, goal: Goal) {
 
 #[test]
 fn each_is_green_when_optimized() {
-    assert_green(shaders(&["es", "language", "sksl", "desktop", "wide"]), Target::Vulkan, Goal::Optimized);
+    assert_green(shaders(&["es", "language", "sksl", "desktop", "wide"]), |source, level| {
+        compile(source, level, Target::Vulkan, Goal::Optimized)
+    });
 }
 
 #[test]
 fn each_is_green_when_made_legal_for_vulkan() {
-    assert_green(shaders(&["es", "language", "sksl", "desktop", "wide"]), Target::Vulkan, Goal::Spirv);
+    assert_green(shaders(&["es", "language", "sksl", "desktop", "wide"]), |source, level| {
+        compile(source, level, Target::Vulkan, Goal::Spirv)
+    });
 }
 
 #[test]
 fn each_is_green_when_made_legal_for_webgpu() {
-    assert_green(shaders(&["es", "language", "sksl", "desktop"]), Target::WebGpu, Goal::Wgsl);
+    assert_green(shaders(&["es", "language", "sksl", "desktop"]), |source, level| {
+        compile(source, level, Target::WebGpu, Goal::Wgsl)
+    });
+}
+
+/// naga comes after the IR, so only the text itself shows what a browser is given.
+#[cfg(feature = "translate")]
+#[test]
+fn each_is_green_when_read_back_from_wgsl() {
+    assert_green(shaders(&["es", "language", "sksl", "desktop"]), |source, level| {
+        let name = format!("{}.wgsl", source.name);
+        let text = compile(source, level, Target::WebGpu, Goal::Wgsl).wgsl().unwrap().into();
+        compile(Source { name, text }, OptLevel::O0, Target::Vulkan, Goal::Optimized)
+    });
 }

@@ -14,8 +14,10 @@ use rustc_hash::FxHashMap;
 use shaderscope_ir::{Builder, Detail, Inst, InstData, Op, Type, Value, Values};
 
 impl Legalizer<'_> {
+    /// A jump to the next turn of a loop further out is none: it starts as a break out of the innermost.
     pub(super) fn is_continue(&self, jump: Inst) -> bool {
-        self.module[jump].op == Op::Repeat || self.module[jump].target().is_some_and(|target| self.is_loop_body[target])
+        let (op, target) = self.destination(jump);
+        self.innermost.is_some_and(|open| target == if op == Op::Repeat { Some(open.construct) } else { open.body })
     }
 
     fn destination(&self, jump: Inst) -> (Op, Option<Inst>) {

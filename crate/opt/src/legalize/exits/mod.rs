@@ -40,7 +40,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         replacements: Replacements::default(),
         pending: Vec::new(),
         forwarded: SideTable::default(),
-        is_loop_body: SideTable::default(),
+        innermost: None,
         depth: 0,
         changed: false,
     };
@@ -62,9 +62,16 @@ struct Legalizer<'a> {
     pending: Vec<Inst>,
     /// For a block that is gone, the terminator that followed it. Its exits do the same as that.
     forwarded: SideTable<Inst, Option<Inst>>,
-    is_loop_body: SideTable<Inst, bool>,
+    innermost: Option<OpenLoop>,
     depth: usize,
     changed: bool,
+}
+
+#[derive(Clone, Copy)]
+struct OpenLoop {
+    construct: Inst,
+    /// The `block` whose exits continue the loop.
+    body: Option<Inst>,
 }
 
 /// A construct whose contents are legal, and that is the last instruction of its region so far.
@@ -146,16 +153,16 @@ impl Legalizer<'_> {
             let insts = std::mem::take(&mut self.module[regions[0]].insts);
             return self.append(region, &insts);
         }
-        if op == Op::Loop
-            && let Some(body) = self.block_before_step(construct)
-        {
-            self.is_loop_body[body] = true;
+        let around = self.innermost;
+        if op == Op::Loop {
+            self.innermost = Some(OpenLoop { construct, body: self.block_before_step(construct) });
         }
 
         let first_jump = self.pending.len();
         self.depth += 1;
         let height = 1 + regions.iter().map(|&inner| self.region(inner)).max().unwrap_or(0);
         self.depth -= 1;
+        self.innermost = around;
         self.module[region].insts.push(construct);
         let finished = Finished { construct, region, next, first_jump, height };
         match op {
@@ -198,7 +205,7 @@ impl Legalizer<'_> {
                 && self.module.terminator(self.module[block].regions[0]) != Some(jump)
         };
         let has_early_exit = self.pending[finished.first_jump..].iter().any(is_early);
-        if self.is_loop_body[block] && has_early_exit {
+        if has_early_exit && self.innermost.is_some_and(|open| open.body == Some(block)) {
             self.take_own_jumps(&finished);
             return finished.height;
         }
