@@ -234,9 +234,10 @@ fn are_reversed(module: &Module, low: Value, high: Value) -> bool {
 
 /// WGSL has these operations for vectors only. A second lane of zero changes no length and no angle.
 fn in_two_lanes(builder: &mut Builder, op: Op, mut operands: Values) -> Value {
-    let zero = builder.module.float(0.0);
     let directions = if op == Op::Refract { 2 } else { operands.len() };
-    for direction in &mut operands[..directions] {
+    for (index, direction) in operands[..directions].iter_mut().enumerate() {
+        // The lanes' product is then -0, the one number that leaves even the sign of a zero dot product.
+        let zero = builder.module.float(if index == 1 { -0.0 } else { 0.0 });
         *direction = builder.construct(Type::VEC2, &[*direction, zero]);
     }
     let vector = builder.op(op, &operands);
