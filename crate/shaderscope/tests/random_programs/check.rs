@@ -52,10 +52,10 @@ fn blame<T>(culprit: &'static str, outcome: Result<T, String>, evidence: impl Fn
     outcome.map_err(|problem| Fault { culprit, problem, evidence: evidence() })
 }
 
-fn lower(source: &str, tracks_variables: bool) -> Result<Module, String> {
+fn lower(name: &str, source: &str, tracks_variables: bool) -> Result<Module, String> {
     let mut options = Options::default();
     (options.opt, options.debug_info) = (OptLevel::O0, tracks_variables);
-    let sources = vec![Source { name: "random.frag".into(), text: source.into() }];
+    let sources = vec![Source { name: name.into(), text: source.into() }];
     let compilation =
         Compilation::new(Request { sources, options, ..Request::default() }, Goal::Optimized, Host::default());
     let error = || format!("{:?}", compilation.problems().iter().find(|problem| problem.is_error()));
@@ -78,6 +78,13 @@ fn through_spirv(module: &Module, expected: &Picture) -> Result<(), String> {
     let mut imported = import_words(&emitted.words, &mut Sources::default()).map_err(|error| error.message)?;
     imported.origin = module.origin;
     same_picture(&imported, expected)
+}
+
+fn through_wgsl(source: &str, expected: &Picture) -> Result<(), Fault> {
+    let output = shaderscope::compile(source, &Options::default());
+    let wgsl = blame("the WGSL", output.wgsl.ok_or_else(|| format!("{:?}", output.diagnostics)), String::new)?;
+    let outcome = lower("random.wgsl", &wgsl, false).and_then(|module| same_picture(&module, expected));
+    blame("the WGSL", outcome, || wgsl.clone())
 }
 
 fn through_passes(
@@ -111,7 +118,7 @@ fn through_passes(
 /// `seed` chooses the level, the random order of passes and the targets.
 pub fn check(source: &str, seed: u64) -> Result<(), Fault> {
     let mut random = Random(!seed);
-    let module = blame(FRONT_END, lower(source, random.one_in(3)), String::new)?;
+    let module = blame(FRONT_END, lower("random.frag", source, random.one_in(3)), String::new)?;
     let expected = blame(FRONT_END, picture(&module), || text::print(&module))?;
     blame("the text form", through_text(&module, &expected), || text::print(&module))?;
 
@@ -121,7 +128,7 @@ pub fn check(source: &str, seed: u64) -> Result<(), Fault> {
     for passes in [standard, shuffled] {
         through_passes(module.clone(), passes, random.pick(&[Target::Vulkan, Target::WebGpu]), &expected)?;
     }
-    Ok(())
+    through_wgsl(source, &expected)
 }
 
 /// The quick run would prove little if it let these through.
@@ -149,7 +156,7 @@ fn faulty_passes_are_caught() {
     };
     for pass in [&OFF_BY_ONE, &NO_ZEROS] {
         let is_caught = |seed: u64| {
-            let module = lower(&crate::program::generate(seed), false).unwrap();
+            let module = lower("random.frag", &crate::program::generate(seed), false).unwrap();
             let expected = picture(&module).unwrap();
             through_passes(module, vec![pass], Target::Vulkan, &expected).is_err_and(|fault| fault.culprit == pass.name)
         };
