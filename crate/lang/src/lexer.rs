@@ -111,10 +111,11 @@ impl Lexer {
 
     fn skip_line_comment(&mut self) {
         loop {
+            let start = self.at;
             self.at += self.rest().iter().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(self.rest().len());
-            let line = &self.text[..self.at];
-            // After a byte that could not be decoded, a backslash is the second half of a Shift-JIS character.
-            if self.byte().is_none() || !line.ends_with('\\') || line.ends_with("\u{FFFD}\\") {
+            // In a line that could not be decoded, a backslash may be the second half of a Shift-JIS character.
+            let is_cut_short = |line: &str| line.contains('\u{FFFD}') && !line.ends_with(|last: char| last.is_ascii());
+            if self.byte().is_none() || self.text[start..self.at].strip_suffix('\\').is_none_or(is_cut_short) {
                 return;
             }
             self.at += if self.rest().starts_with(b"\r\n") { 2 } else { 1 };

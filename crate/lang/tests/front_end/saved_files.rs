@@ -22,6 +22,8 @@ fn invisible_differences_change_nothing() {
         CLEAN.replace(' ', "\u{A0}"),
         CLEAN.replace("color", "co\u{200B}lor"),
         CLEAN.replace("one", "\u{FFFD}\u{FFFD}\\"),
+        // 可能 in Shift-JIS, whose middle two bytes happen to be UTF-8.
+        CLEAN.replace("one", &String::from_utf8_lossy(b"\x89\xc2\x94\x5c")),
     ] {
         assert_eq!(operations(&text), operations(CLEAN), "{text:?}");
     }
