@@ -111,7 +111,7 @@ fn is_word(character: char) -> bool {
 }
 
 /// Words and single marks of punctuation, without comments.
-pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
+fn tokens(text: &str) -> impl Iterator<Item = &str> {
     let (bytes, mut at) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
         loop {

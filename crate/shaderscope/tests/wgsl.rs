@@ -45,6 +45,13 @@ fn a_loop_that_counts_is_a_for() {
 }
 
 #[test]
+fn a_derivative_stays_before_the_test_of_its_loop() {
+    let body = "float d; for (int i = 0; d = fwidth(color.x), i < int(pixel.x); i++) color += d + pixel.y;";
+    let wgsl = wgsl_with(&image(body), |_| {});
+    assert!(wgsl.find("dpdx").unwrap() < wgsl.find("break").unwrap(), "{wgsl}");
+}
+
+#[test]
 fn bindings_move_to_the_chosen_group() {
     let wgsl = wgsl_with(MARCH, |options| options.bind_group = 2);
     assert_eq!((wgsl.matches("@group(2)").count(), wgsl.matches("@group(").count()), (4, 4));

@@ -15,8 +15,8 @@
 //!
 //! What makes the moves safe is that a phi's variable is read once, at its phi, and written only on the way there.
 
-use super::inner_blocks;
 use super::instructions::Instructions;
+use super::{inner_blocks, takes_derivative};
 use naga::{Arena, Block, Expression, Function, Handle, LocalVariable, Range, Span, Statement, UnaryOperator};
 use rustc_hash::FxHashMap;
 
@@ -115,6 +115,12 @@ impl Shaper<'_> {
         let is_invariant = |value: Value| value < first || self.expressions[value].needs_pre_emit();
 
         let test_at = body.iter().position(|statement| !matches!(statement, Statement::Emit(_)))?;
+        // What comes before the test moves after it, where a derivative could have lost its neighbours.
+        let needs_neighbours = |value: Value| takes_derivative(&self.expressions[value]);
+        if body[..test_at].iter().any(|each| matches!(each, Statement::Emit(all) if all.clone().any(needs_neighbours)))
+        {
+            return None;
+        }
         let Statement::If { condition, accept, reject } = &body[test_at] else { return None };
         let Expression::Unary { op: UnaryOperator::LogicalNot, expr: test } = self.expressions[*condition] else {
             return None;

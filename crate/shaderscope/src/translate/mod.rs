@@ -15,6 +15,8 @@ mod temporaries;
 mod wgsl_input;
 #[cfg(feature = "translate")]
 mod wgsl_limits;
+#[cfg(feature = "translate")]
+mod wgsl_tokens;
 mod workgroup;
 
 #[cfg(feature = "translate")]
@@ -103,6 +105,12 @@ fn inner_blocks(statement: &mut naga::Statement) -> Vec<&mut naga::Block> {
     }
 }
 
+fn takes_derivative(expression: &naga::Expression) -> bool {
+    use naga::Expression::{Derivative, ImageSample};
+    use naga::SampleLevel::{Auto, Bias};
+    matches!(expression, Derivative { .. } | ImageSample { level: Auto | Bias(_), .. })
+}
+
 /// Translates SPIR-V that has been made legal for WebGPU. An error comes with the first word of its instruction.
 pub fn to_wgsl(words: &[u32]) -> Result<String, (String, Option<usize>)> {
     let (module, instructions) = read(words).map_err(|refusal| (refusal.message, None))?;
@@ -116,12 +124,8 @@ fn write_wgsl(mut module: naga::Module, instructions: &Instructions) -> Result<S
         functions_mut(&mut module).map(|function| counted_loops::shape(function, instructions)).collect();
     let info = validate(&module)?;
     readable::use_plain_lanes(&mut module);
-    let takes_derivatives = functions_mut(&mut module).any(|function| {
-        function.expressions.iter().any(|(_, expression)| {
-            use naga::{Expression::Derivative, Expression::ImageSample, SampleLevel::Auto, SampleLevel::Bias};
-            matches!(expression, Derivative { .. } | ImageSample { level: Auto | Bias(_), .. })
-        })
-    });
+    let takes_derivatives = functions_mut(&mut module)
+        .any(|function| function.expressions.iter().any(|(_, expression)| takes_derivative(expression)));
     temporaries::choose(&mut module, &info, &counters);
 
     let is_shader = !module.entry_points.is_empty();

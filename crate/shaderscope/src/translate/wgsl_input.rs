@@ -30,6 +30,11 @@ pub fn wgsl_to_spirv(source: &SourceFile, file: FileId, target: Target) -> Resul
         Diagnostic::error(innermost, causes(error.as_inner()))
     })?;
 
+    // naga writes no specialization constants, so each override is fixed at its default.
+    if let Some((unset, _)) = module.overrides.iter().find(|(_, constant)| constant.init.is_none()) {
+        let place = locate(module.overrides.get_span(unset));
+        return Err(Diagnostic::error(place, "give this `override` a default: it is compiled with that value").into());
+    }
     let unlocated = |error: &dyn std::error::Error| Diagnostic::error(Span::NOWHERE, causes(error));
     let (module, info) = pipeline_constants::process_overrides(&module, &info, None, &Default::default())
         .map_err(|error| unlocated(&error))?;

@@ -1,6 +1,6 @@
 //! Refuses, from its tokens alone, the WGSL on which naga's reader would run out of stack, time or memory.
 
-use crate::detect::tokens;
+use super::wgsl_tokens::{is_word, tokens};
 use rustc_hash::FxHashMap;
 use shaderscope_ir::{Diagnostic, FileId, Span, limits};
 
@@ -17,7 +17,7 @@ pub fn check(text: &str, file: FileId) -> Result<(), Box<Diagnostic>> {
 
 /// naga recurses along chains that are not nesting, and takes time by the square of a function's length.
 fn check_lengths(text: &str) -> Result<(), Excess<'_>> {
-    let (mut operators, mut declarations, mut before) = (0, 0, "");
+    let (mut operators, mut declarations, mut before) = (Operators::default(), 0, "");
     let (mut in_function, mut outside) = (0, 0);
     // For each open brace, the `else`s so far in the chain that it is part of.
     let (mut chains, mut elses) = (Vec::new(), 0);
@@ -28,17 +28,13 @@ fn check_lengths(text: &str) -> Result<(), Excess<'_>> {
             "{" => chains.push(elses),
             "}" => elses = chains.pop().unwrap_or(0),
             "fn" | "const" | "alias" | "struct" | "override" if chains.is_empty() => declarations += 1,
-            "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "!" | "~" | "<" | ">" | "[" => operators += 1,
-            "." if !before.starts_with(|first: char| first.is_ascii_digit()) => operators += 1,
             _ => {}
         }
-        if matches!(token, ";" | "{" | "}" | ",") {
-            operators = 0;
-        }
+        operators.read(token, before);
         (in_function, outside) = if chains.is_empty() { (0, outside + 1) } else { (in_function + 1, outside) };
         before = token;
         for (count, limit, what) in [
-            (operators, 512, "operators in one expression"),
+            (operators.count, 512, "operators in one expression"),
             (elses, 127, "`else` branches in one chain"),
             (declarations, 2000, "functions, constants and types"),
             (in_function.max(outside), 100_000, "tokens in one function, or outside all functions"),
@@ -49,6 +45,39 @@ fn check_lengths(text: &str) -> Result<(), Excess<'_>> {
         }
     }
     Ok(())
+}
+
+/// Counts the operators of an expression. Of the arguments of a call, only the one with the most counts.
+#[derive(Default)]
+struct Operators {
+    count: usize,
+    brackets: Vec<Bracket>,
+}
+
+struct Bracket {
+    count_before: usize,
+    most: usize,
+    /// A comma inside one, as in `array<f32, 2>`, ends no argument.
+    open_templates: usize,
+}
+
+impl Operators {
+    fn read(&mut self, token: &str, before: &str) {
+        let follows_number = before.starts_with(|first: char| first.is_ascii_digit());
+        let is_operator = "+-*/%&|^!~<>[".contains(token) || (token == "." && !follows_number);
+        self.count += usize::from(is_operator);
+        match (token, self.brackets.last_mut()) {
+            (";" | "{" | "}" | ":", _) => *self = Self::default(),
+            ("(" | "[", _) => self.brackets.push(Bracket { count_before: self.count, most: 0, open_templates: 0 }),
+            (")" | "]", _) => self.count = self.count.max(self.brackets.pop().map_or(0, |bracket| bracket.most)),
+            ("<", Some(open)) if before.starts_with(is_word) && !follows_number => open.open_templates += 1,
+            (">", Some(open)) => open.open_templates = open.open_templates.saturating_sub(1),
+            (",", Some(open)) if open.open_templates == 0 => {
+                (open.most, self.count) = (open.most.max(self.count), open.count_before);
+            }
+            _ => {}
+        }
+    }
 }
 
 /// naga spells out a constant array or a struct wherever its name is used, so a few lines can stand for billions.
