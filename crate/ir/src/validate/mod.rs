@@ -152,6 +152,9 @@ impl Validator<'_> {
         require(is_plain, "an entry point has no parameters and no result")?;
         let is_variable = |value: &Value| self.globals.contains(value) && module.storage_class(*value).is_some();
         require(entry.interface.iter().all(is_variable), "an entry point's interface lists only global variables")?;
+        let mut operands = entry.modes.iter().flat_map(|mode| &mode.operands);
+        let names_variable = operands.any(|operand| matches!(operand, Operand::Global(value) if is_variable(value)));
+        require(!names_variable, "an execution mode cannot name a variable")?;
         entry.modes.iter().try_for_each(|mode| self.named_operands(&mode.operands))
     }
 }
