@@ -32,6 +32,13 @@ const REFUSED: Record<string, [source: string, reason: RegExp]> = {
     /more than 16384/,
   ],
   'huge-variable.ir': [ir('%a: ptr<array<float, 2147483647>> = var'), /million numbers/],
+  'huge-offset.ir': [
+    ir(
+      '%at: ptr<Uniform, float> = access %far, 0\n%y = load %at\nstore %out, %y',
+      'struct Far [Block] { y: float offset 2147483648 }\n%far: ptr<Uniform, Far> [DescriptorSet(0), Binding(0)] = var',
+    ),
+    /2 GiB/,
+  ],
   'huge-location.ir': [
     ir('store %out, %x0').replace('Output, float> [Location(0)', 'Output, float> [Location(4294967295)'),
     /location/i,

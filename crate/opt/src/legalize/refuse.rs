@@ -12,6 +12,8 @@ type Feature = &'static str;
 
 /// Padded, each may take 16 bytes, and WGSL's sizes are 32-bit numbers.
 const MOST_COMPONENTS: usize = 256_000_000;
+/// What naga takes, less the padding at a struct's end.
+const MOST_BYTES: u32 = i32::MAX as u32 - 15;
 /// Far more than any adapter has.
 const LAST_LOCATION: u32 = 255;
 
@@ -100,11 +102,13 @@ fn in_scalar(scalar: Scalar) -> Option<Feature> {
 
 /// A type's parts are older than it is, so one pass in order of age covers all of them.
 fn features_of_types(module: &Module) -> SideTable<Type, Option<Feature>> {
-    let mut features = SideTable::default();
+    let (mut features, mut bytes) = (SideTable::default(), SideTable::default());
     for (ty, kind) in module.types.iter() {
+        bytes[ty] = extent(module, kind, &bytes);
         let in_part = |part: Type| part.scalar().map_or(features[part], in_scalar);
         features[ty] = match kind {
             _ if module.types.components(ty) > MOST_COMPONENTS => Some("types of more than 256 million numbers"),
+            _ if bytes[ty] > MOST_BYTES => Some("types of 2 GiB or more"),
             TypeKind::Array { element, .. } => in_part(element),
             TypeKind::Struct(id) => module.types[id].members.iter().find_map(|member| in_part(member.ty)),
             TypeKind::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } => Some("buffer references"),
@@ -115,6 +119,22 @@ fn features_of_types(module: &Module) -> SideTable<Type, Option<Feature>> {
         };
     }
     features
+}
+
+/// How far a type's offsets and strides reach, in bytes, given the same of its parts.
+fn extent(module: &Module, kind: TypeKind, of_parts: &SideTable<Type, u32>) -> u32 {
+    let of_part = |part: Type| part.shape().map_or(of_parts[part], |shape| 4 * shape.components() as u32);
+    match kind {
+        TypeKind::Array { element, length, stride } => {
+            let count = if let ArrayLength::Fixed(count) = length { count } else { 1 };
+            count.saturating_mul(stride.unwrap_or(0).max(of_part(element)))
+        }
+        TypeKind::Struct(id) => module.types[id].members.iter().fold(0, |end: u32, member| {
+            let columns = member.decorations.number(Decoration::MatrixStride).unwrap_or(0).saturating_mul(4);
+            end.max(member.offset.unwrap_or(end).saturating_add(of_part(member.ty).max(columns)))
+        }),
+        _ => 0,
+    }
 }
 
 fn in_opaque_type(declaration: &Opaque) -> Option<Feature> {
