@@ -52,6 +52,12 @@ fn a_derivative_stays_before_the_test_of_its_loop() {
 }
 
 #[test]
+fn an_unused_variable_gives_up_a_shared_location() {
+    let wgsl = wgsl_with(&format!("layout(location = 0) out vec4 unused;\n{}", image("color = vec4(1);")), |_| {});
+    assert!(!wgsl.contains("unused"), "{wgsl}");
+}
+
+#[test]
 fn bindings_move_to_the_chosen_group() {
     let wgsl = wgsl_with(MARCH, |options| options.bind_group = 2);
     assert_eq!((wgsl.matches("@group(2)").count(), wgsl.matches("@group(").count()), (4, 4));

@@ -7,7 +7,7 @@ use crate::qualifiers::{Layout, Qualifiers};
 use crate::tree::{Storage, VariableId};
 use crate::types::layout::locations;
 use crate::types::{Length, Member, StructId, Type};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shaderscope_ir::spirv::{BuiltIn, Decoration as Kind, StorageClass};
 use shaderscope_ir::{self as ir, Decoration, Op, Scalar, Value};
 
@@ -41,6 +41,13 @@ impl Lowerer<'_> {
         let ends =
             ids.iter().filter_map(|&id| Some(tree[id].qualifiers.layout(Layout::Location)?.saturating_add(extent(id))));
         let (mut next, mut holders) = (ends.max().unwrap_or(0), FxHashMap::default());
+        let place_of = |id: VariableId, location: u32| {
+            let [component, index] = [Layout::Component, Layout::Index].map(|key| tree[id].qualifiers.layout(key));
+            (location, component.unwrap_or(0), index.unwrap_or(0))
+        };
+        let used = ids.iter().filter(|&&id| tree[id].is_used);
+        let wanted: FxHashSet<_> =
+            used.filter_map(|&id| Some(place_of(id, tree[id].qualifiers.layout(Layout::Location)?))).collect();
         for &id in ids.iter().filter(|&&id| self_standing(tree, id)) {
             let variable = &tree[id];
             let mut decorations = decorations(&variable.qualifiers);
@@ -58,12 +65,12 @@ impl Lowerer<'_> {
                     let after = next.saturating_add(extent(id));
                     std::mem::replace(&mut next, after)
                 });
-                let [component, index] = [Layout::Component, Layout::Index].map(|key| variable.qualifiers.layout(key));
-                let place = (location, component.unwrap_or(0), index.unwrap_or(0));
-                if let Some(holder) = holders
-                    .insert(place, id)
-                    .filter(|&holder| self.is_whole_stage && variable.is_used && tree[holder].is_used)
-                {
+                let place = place_of(id, location);
+                // GLSL lets an unused variable share a location, and no target does.
+                if !variable.is_used && (wanted.contains(&place) || holders.contains_key(&place)) {
+                    continue;
+                }
+                if let Some(holder) = holders.insert(place, id).filter(|_| self.is_whole_stage) {
                     let message = format!("location {location} is taken by `{}`", &tree.names[tree[holder].name]);
                     self.fail(variable.span, message);
                 }
