@@ -39,6 +39,30 @@ const REFUSED: Record<string, [source: string, reason: RegExp]> = {
     ),
     /2 GiB/,
   ],
+  'float-sample-mask.ir': [
+    ir(
+      '%m = load %mask\n%y = extract %m.x\nstore %out, %y',
+      '%mask: ptr<Input, vec4> [BuiltIn(SampleMask)] = var',
+    ),
+    /WebGPU/,
+  ],
+  'fetch-at-a-pointer.ir': [
+    ir(
+      '%i = load %image\n%v: vec4 = opaque OpImageFetch(%i, %p)\n%y = extract %v.x\nstore %out, %y',
+      '%image: ptr<UniformConstant, image<2D, float>> [DescriptorSet(0), Binding(0)] = var',
+    ),
+    /image coordinates/,
+  ],
+  'opaque-length.ir': [
+    ir(
+      '%at: ptr<Private, float> = access %a, 0\n%y = load %at\nstore %out, %y',
+      `%n: int = specialization 4
+      %m: int = opaque OpSpecConstantOp(131, %n, int(2))
+      %length: int = add %m, 1
+      %a: ptr<Private, array<float, %length>> = var`,
+    ),
+    /WebGPU/,
+  ],
   'huge-location.ir': [
     ir('store %out, %x0').replace('Output, float> [Location(0)', 'Output, float> [Location(4294967295)'),
     /location/i,

@@ -176,6 +176,7 @@ fn in_inst(module: &Module, inst: &InstData) -> Option<Feature> {
         Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
             Some("`interpolateAt` functions")
         }
+        Op::Opaque => in_opaque_coordinate(module, inst),
         Op::QueryLod => Some("`textureQueryLod`"),
         Op::TexelPointer => Some("atomic operations on images"),
         Op::FromHandle | Op::ToHandle => Some("bindless handles"),
@@ -188,6 +189,14 @@ fn in_inst(module: &Module, inst: &InstData) -> Option<Feature> {
         }
         _ => None,
     }
+}
+
+/// No rule of the IR has checked an opaque instruction, and naga trusts an image's coordinate.
+fn in_opaque_coordinate(module: &Module, inst: &InstData) -> Option<Feature> {
+    let [image, coordinate, ..] = inst.operands[..] else { return None };
+    let image = module.types.as_image(module.ty(image))?;
+    let needed = image.axes() + u8::from(image.arrayed);
+    module.ty(coordinate).lanes().is_none_or(|lanes| lanes < needed).then_some("image coordinates of this type")
 }
 
 fn is_lane(module: &Module, pointer: Value) -> bool {

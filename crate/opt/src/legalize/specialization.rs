@@ -18,7 +18,11 @@ pub const PASS: Pass = Pass {
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
     let fixed_sizes = fix_sizing_constants(module) | fix_workgroup_sizes(module);
-    let is_computed = |module: &Module, inst: Inst| module[inst].op.effect() == Effect::Pure;
+    // What has no default that we can compute stays, for the translation to refuse.
+    let pinned = needed_outside_functions(module);
+    let is_computed = |module: &Module, inst: Inst| {
+        module[inst].op.effect() == Effect::Pure && !pinned.contains(&module[inst].results[0])
+    };
     let region = module.globals;
     if !module.walk(region).any(|inst| is_computed(module, inst)) {
         return fixed_sizes;
@@ -64,20 +68,25 @@ fn compute_in(module: &mut Module, function: Function, computed: &[Inst]) {
     insts.into_iter().for_each(|inst| copies.update_operands(module, inst));
 }
 
-fn fix_sizing_constants(module: &mut Module) -> bool {
+/// The globals that sizes and opaque globals are computed from.
+fn needed_outside_functions(module: &Module) -> FxHashSet<Value> {
     let lengths = module.types.iter().filter_map(|(_, kind)| match kind {
         TypeKind::Array { length: ArrayLength::Specialized(length), .. } => Some(length),
         _ => None,
     });
     let modes = module.entry_points.iter().flat_map(|entry| &entry.modes).flat_map(|mode| &mode.operands);
     let sides = modes.filter_map(|operand| if let Operand::Global(side) = *operand { Some(side) } else { None });
-    let mut sizing: FxHashSet<Value> = lengths.chain(sides).collect();
-    let mut insts = module[module.globals].insts.clone();
-    for inst in insts.iter().rev().map(|&inst| &module[inst]) {
-        if inst.result().is_some_and(|result| sizing.contains(&result)) {
-            sizing.extend(&inst.operands);
+    let mut needed: FxHashSet<Value> = lengths.chain(sides).collect();
+    for inst in module[module.globals].insts.iter().rev().map(|&inst| &module[inst]) {
+        if inst.op == Op::Opaque || inst.result().is_some_and(|result| needed.contains(&result)) {
+            needed.extend(&inst.operands);
         }
     }
+    needed
+}
+
+fn fix_sizing_constants(module: &mut Module) -> bool {
+    let (sizing, mut insts) = (needed_outside_functions(module), module[module.globals].insts.clone());
     insts.retain(|&inst| module[inst].result().is_some_and(|result| sizing.contains(&result)));
     let mut defaults = Replacements::default();
     for &inst in &insts {

@@ -113,9 +113,10 @@ fn split(module: &mut Module, global: Value, class: StorageClass, is_colour: boo
     globals::make_private(module, &[global]);
 
     for part in parts {
-        let varying = (part.decorations.built_in() != Some(BuiltIn::PointCoord)).then(|| {
+        let is_point_coord = part.decorations.built_in() == Some(BuiltIn::PointCoord) && part.ty == Type::VEC2;
+        let varying = (!is_point_coord).then(|| {
             let ty = match (part.decorations.built_in(), part.ty.scalar()) {
-                (Some(BuiltIn::SampleMask), _) => Type::UINT,
+                (Some(BuiltIn::SampleMask), _) if part.ty == Type::INT => Type::UINT,
                 (None, Some(scalar)) if is_colour => Type::vector(scalar, 4),
                 _ => part.ty,
             };
