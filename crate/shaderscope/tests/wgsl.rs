@@ -194,6 +194,15 @@ fn two_inputs_cannot_share_a_location() {
 }
 
 #[test]
+fn resources_that_share_a_binding_are_refused() {
+    let source = "#version 450
+        layout(set = 0, binding = 0) buffer A { int a; }; layout(set = 0, binding = 0) buffer B { float b; };
+        void main() { b = a; }";
+    let refusal = compile(source, &Options::default()).diagnostics.remove(0);
+    assert_eq!(refusal.message, "WebGPU has no resources that share a binding");
+}
+
+#[test]
 fn an_atomic_on_a_vectors_component_is_refused() {
     let source = "#version 450
         layout(local_size_x = 1) in; layout(binding = 0) buffer Counts { uvec2 counts; };

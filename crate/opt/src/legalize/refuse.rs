@@ -3,6 +3,7 @@
 use super::globals;
 use crate::analysis::CallGraph;
 use crate::{Context, Pass};
+use rustc_hash::FxHashSet;
 use shaderscope_ir::spirv::{BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel, ImageFormat, StorageClass};
 use shaderscope_ir::*;
 
@@ -47,11 +48,17 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     }
     let in_type = features_of_types(module);
     let in_value = |&value: &Value| module.ty(value).scalar().map_or(in_type[module.ty(value)], in_scalar);
+    let mut bindings = FxHashSet::default();
     for global in module.global_variables() {
         let span = globals::declared_at(module, global);
         in_value(&global).into_iter().for_each(|feature| note(span, feature));
         if module.decorations(global).number(Decoration::Location).is_some_and(|location| location > LAST_LOCATION) {
             note(span, &format!("location past {LAST_LOCATION}"));
+        }
+        // Several entry points may each use a binding for something else.
+        let is_shared = globals::binding_of(module, global).is_some_and(|binding| !bindings.insert(binding));
+        if is_shared && module.entry_points.len() == 1 {
+            note(span, "resources that share a binding");
         }
         missing_built_in(module, global).into_iter().for_each(|name| note(span, &format!("`{name:?}` built-in")));
     }
