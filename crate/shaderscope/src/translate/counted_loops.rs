@@ -18,7 +18,7 @@
 use super::instructions::Instructions;
 use super::{inner_blocks, takes_derivative};
 use naga::{Arena, Block, Expression, Function, Handle, LocalVariable, Range, Span, Statement, UnaryOperator};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 type Value = Handle<Expression>;
 type Variable = Handle<LocalVariable>;
@@ -31,7 +31,7 @@ pub fn shape(function: &mut Function, instructions: &Instructions) -> Counters {
     let is_phi = |(variable, _)| instructions.opcode(local_variables.get_span(variable)) == Some(spirv::Op::Phi);
     let is_phi = local_variables.iter().map(is_phi).collect();
     let mut shaper =
-        Shaper { expressions, is_phi, counters: Vec::new(), steps: Vec::new(), shared: Default::default() };
+        Shaper { expressions, is_phi, counters: Vec::new(), steps: Default::default(), shared: Default::default() };
     shaper.block(body);
 
     let Shaper { counters, steps, shared, .. } = shaper;
@@ -55,7 +55,7 @@ struct Shaper<'a> {
     is_phi: Vec<bool>,
     counters: Counters,
     /// The expressions that the header of a `for` now spells out, and so need no `let`.
-    steps: Vec<Value>,
+    steps: FxHashSet<Value>,
     /// A loop's result, and the variable of the loop that it is kept in.
     shared: FxHashMap<Variable, Variable>,
 }
