@@ -63,6 +63,15 @@ const REFUSED: Record<string, [source: string, reason: RegExp]> = {
     ),
     /WebGPU/,
   ],
+  'opaque-of-computed.ir': [
+    ir(
+      '%y: float = convert %m\nstore %out, %y',
+      `%n: int = specialization 4
+      %twice: int = mul %n, 2
+      %m: int = opaque OpSpecConstantOp(128, %twice, int(1))`,
+    ),
+    /WebGPU/,
+  ],
   'huge-location.ir': [
     ir('store %out, %x0').replace('Output, float> [Location(0)', 'Output, float> [Location(4294967295)'),
     /location/i,
