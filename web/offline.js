@@ -2,6 +2,8 @@
 
 const PREFIX = `shaderscope ${self.registration.scope} `;
 const CACHE = PREFIX + BUILD.version;
+/** The site's own folder of that name. The site itself may be inside another. */
+const ASSETS = `${self.registration.scope}assets/`;
 
 /** @param {Request} request */
 async function cached(request) {
@@ -13,7 +15,7 @@ async function cached(request) {
  * @param {Request} request
  */
 async function respond(request) {
-  if (request.url.includes('/assets/')) return (await cached(request)) ?? fetch(request);
+  if (request.url.startsWith(ASSETS)) return (await cached(request)) ?? fetch(request);
   return fetch(request).catch(async () => (await cached(request)) ?? Response.error());
 }
 
