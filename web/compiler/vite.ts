@@ -1,11 +1,24 @@
 // The package's Vite plugin: `import shader from './sky.glsl?wgsl'` gives `{ wgsl, reflection }`.
 import type { Plugin } from 'vite';
 import { type CompileOptions, compile } from './compile';
-import { settledByName } from './extensions';
+import { extensionOf, settledByName } from './extensions';
+import { loadFull } from './modules';
 import type { Diagnostic } from './types';
 
+/** The file that an import asks for the WGSL of. */
+function shaderFile(id: string): string | undefined {
+  const [file, query] = id.split('?');
+  return new URLSearchParams(query).has('wgsl') ? file : undefined;
+}
+
+const isBinary = (file: string): boolean => extensionOf(file) === 'spv';
+
 function asLog({ message, help, location }: Diagnostic, file: string) {
-  const loc = location && { file, line: location.start.line, column: location.start.column - 1 };
+  // A binary has no lines to point at.
+  const loc =
+    location === undefined || isBinary(file)
+      ? undefined
+      : { file, line: location.start.line, column: location.start.column - 1 };
   return { message: help ? `${message}\nhelp: ${help}` : message, id: file, loc };
 }
 
@@ -14,9 +27,17 @@ export default function shaderscope({ opt }: Pick<CompileOptions, 'opt'> = {}): 
   return {
     name: 'shaderscope',
     enforce: 'pre',
+    // Vite would read a binary as UTF-8, which loses bytes. Its assembly is text, and loses nothing.
+    async load(id) {
+      const file = shaderFile(id);
+      if (!file || !isBinary(file)) return undefined;
+      this.addWatchFile(file);
+      const bytes = await process.getBuiltinModule('node:fs/promises').readFile(file);
+      return { code: (await loadFull()).disassemble(bytes), moduleType: 'js' };
+    },
     async transform(source, id) {
-      const [file = '', query] = id.split('?');
-      if (!new URLSearchParams(query).has('wgsl')) return undefined;
+      const file = shaderFile(id);
+      if (!file) return undefined;
       const { language: lang, stage } = settledByName(file);
       const { diagnostics, wgsl, reflection } = await compile(source, { lang, stage, opt });
       const error = diagnostics.find(({ severity }) => severity === 'error');
