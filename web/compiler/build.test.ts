@@ -3,7 +3,7 @@ import { EXAMPLES } from '../examples/catalog';
 import { addPass, channelOf, newProject, setChannel, setCode } from '../project/edit';
 import { PASS_NAMES } from '../project/model';
 import { TEMPLATES } from '../project/templates';
-import { buildProject, withWebGl } from './build';
+import { buildProject } from './build';
 import { askDirectly } from './service';
 
 const withPasses = (...names) =>
@@ -27,8 +27,8 @@ test('every new tab compiles, and a frame draws buffers, then the cube, then the
   expect(build.diagnostics).toEqual([]);
   const order = ['Buffer A', 'Buffer B', 'Buffer C', 'Buffer D', 'Cube A', 'Image', 'Sound'];
   expect(build.scene.passes.map(({ name }) => name)).toEqual(order);
-  const { passes } = await withWebGl(askDirectly, build, build.scene);
-  for (const { shader } of passes) expect(shader.webgl).toMatch(/^#version 300 es/);
+  const passes = await build.scene.passesForWebGl();
+  for (const { shader } of passes) expect(shader.webgl.glsl).toMatch(/^#version 300 es/);
 });
 
 test('only the pass that changed is compiled again', async () => {

@@ -8,7 +8,7 @@ import {
   type Project,
   READABLE_PASS_NAMES,
 } from '../project/model';
-import { entryPoint, type Shader } from '../render/backend';
+import { entryPoint, type Shader, type Translation } from '../render/backend';
 import type { Scene, ScenePass } from '../render/scene';
 import { dimensionOf } from '../render/textures/catalog';
 import type { Ask } from './service';
@@ -119,10 +119,10 @@ export async function buildProject(ask: Ask, project: Project, previous?: Build)
   // A fault in Common comes back from every pass.
   const all = [...passes.values()].flatMap(({ summary }) => summary.diagnostics);
   const distinct = new Map(all.map((found) => [JSON.stringify([found.message, found.location]), found]));
-  return { project, passes, diagnostics: [...distinct.values()], scene: sceneOf(project, passes) };
+  return { project, passes, diagnostics: [...distinct.values()], scene: sceneOf(ask, project, passes) };
 }
 
-function sceneOf(project: Project, compiled: Build['passes']): Scene | undefined {
+function sceneOf(ask: Ask, project: Project, compiled: Build['passes']): Scene | undefined {
   const image = compiled.get('Image')?.summary;
   if (!image || ![...compiled.values()].every(shaderOf)) return undefined;
   const passes = DRAWING_ORDER.flatMap((name): ScenePass[] => {
@@ -137,19 +137,34 @@ function sceneOf(project: Project, compiled: Build['passes']): Scene | undefined
     alpha: image.lang === 'sksl' ? 'premultiplied' : 'opaque',
     mesh: project.mesh ?? 'sphere',
     media: project.media,
+    passesForWebGl: () => Promise.all(passes.map((pass) => withGlsl(ask, compiled, pass))),
   };
 }
 
-/** The scene with GLSL for WebGL2 beside each shader. A shader that WebGL2 cannot express gets none. */
-export async function withWebGl(ask: Ask, { passes: compiled }: Build, scene: Scene): Promise<Scene> {
-  const translated = async (name: PassName, shader: Shader): Promise<Shader> => {
-    const request = compiled.get(name)?.request;
-    return { ...shader, webgl: request && (await ask('translate', request, 'webgl').catch(() => undefined)) };
+/** The shader's entry point for one stage, in WebGL2's GLSL. */
+export function translationOf(
+  ask: Ask,
+  request: Request,
+  stage: 'vertex' | 'fragment',
+): Promise<Translation> {
+  return ask('translate', request, 'webgl', stage).then(
+    (glsl) => ({ glsl }),
+    (error: Error) => ({ problem: error.message }),
+  );
+}
+
+async function withGlsl(ask: Ask, compiled: Build['passes'], pass: ScenePass): Promise<ScenePass> {
+  const translated = async (
+    name: PassName,
+    shader: Shader,
+    stage: 'vertex' | 'fragment',
+  ): Promise<Shader> => {
+    const { request } = compiled.get(name) as CompiledPass;
+    return { ...shader, webgl: await translationOf(ask, request, stage) };
   };
-  const passes = scene.passes.map(async (pass) => ({
+  return {
     ...pass,
-    shader: await translated(pass.name, pass.shader),
-    vertex: pass.vertex && (await translated('Vertex', pass.vertex)),
-  }));
-  return { ...scene, passes: await Promise.all(passes) };
+    shader: await translated(pass.name, pass.shader, 'fragment'),
+    vertex: pass.vertex && (await translated('Vertex', pass.vertex, 'vertex')),
+  };
 }

@@ -5,6 +5,8 @@ import { exploring } from './explore';
 import { loadFirst, loadFull } from './modules';
 import type { Request } from './types';
 
+export type GlslStage = 'vertex' | 'fragment' | 'compute';
+
 async function spirv(request: Request): Promise<Uint32Array> {
   const { compilation, summary } = await compiled(request);
   const words = compilation.spirv();
@@ -21,8 +23,9 @@ export const service = {
 
   ...exploring,
 
-  async translate(request: Request, to: 'glsl' | 'webgl' | 'msl' | 'hlsl') {
-    return (await loadFull()).translate(await spirv(request), to);
+  /** GLSL has room for one entry point, which `stage` picks where the module has several. */
+  async translate(request: Request, to: 'glsl' | 'webgl' | 'msl' | 'hlsl', stage?: GlslStage) {
+    return (await loadFull()).translate(await spirv(request), to, stage);
   },
 
   /** The names that can start at a place in a source, or just the one called `only`. */

@@ -16,6 +16,7 @@ export const TEXTURE_NAMES = [
   'stone',
   'wood',
   'pebbles',
+  'pebbles-rgb',
   'clouds',
   'grid',
   'noise-rgba-256',

@@ -18,13 +18,20 @@ export interface Shape extends Size {
   format: Format;
 }
 
-export type Picture = ImageBitmap | HTMLVideoElement;
+export type Picture = ImageBitmap | HTMLImageElement | HTMLVideoElement | OffscreenCanvas;
+
+/** How a picture is stored in a texture. */
+export interface Storing {
+  flip: boolean;
+  /** Whether colours are multiplied by alpha. An `ImageBitmap` must have been made that way. */
+  premultiply: boolean;
+}
 
 /** Starts as zeros. Its mipmaps are made when something first samples them after a change. */
 export interface Texture {
   readonly shape: Shape;
   writeBytes(rgba: Uint8Array<ArrayBuffer>): void;
-  writePicture(picture: Picture, flip: boolean): void;
+  writePicture(picture: Picture, how: Storing): void;
   /** Copies the corner that both textures have, or else the whole of one as large, upside down. */
   copyFrom(source: Texture, how: 'corner' | 'flipped'): void;
   /** The texels of a flat `rgba8unorm` or `rgba32float` texture, from row 0. */
@@ -32,11 +39,14 @@ export interface Texture {
   destroy(): void;
 }
 
+/** GLSL ES 3.00 for WebGL2, or else why there is none. */
+export type Translation = { glsl: string } | { problem: string };
+
 export interface Shader {
   wgsl: string;
   reflection: Reflection;
-  /** GLSL ES 3.00 of the same shader, for WebGL2. */
-  webgl?: string;
+  /** Of the entry point that draws. It is made only when WebGL2 needs it. */
+  webgl?: Translation;
 }
 
 export interface ProgramSource {
@@ -86,13 +96,28 @@ export interface Backend {
   createProgram(source: ProgramSource): Promise<Program>;
   /** Shows a texture with row 0 at the top. */
   present(texture: Texture, canvas: HTMLCanvasElement, alpha: 'opaque' | 'premultiplied'): void;
-  /** Runs `work`, waits for the GPU, and gives the milliseconds that it spent, where it can tell. */
+  /**
+   * Runs `work`, waits for the GPU, and gives the milliseconds that it spent, where it can tell.
+   * Rejects if the API refused any of the work.
+   */
   measure(work: () => void): Promise<number | undefined>;
   destroy(): void;
 }
 
 /** The shader is valid, but this preview or this device cannot run it. The message says why. */
 export class PreviewError extends Error {}
+
+/** The browser has WebGPU, and it said no. WebGL2 may yet say yes. */
+export class WebGpuRefusal extends PreviewError {
+  constructor(reason: string) {
+    super(`WebGPU: ${reason}`);
+  }
+}
+
+/** How many mipmaps a texture has, counting the whole one. */
+export function levelCount({ width, height }: Size): number {
+  return 32 - Math.clz32(Math.max(width, height));
+}
 
 export function flat({ width, height }: Size, format: Format): Shape {
   return { dimension: '2d', width, height, layers: 1, format };

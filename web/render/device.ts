@@ -1,19 +1,27 @@
-// The one device that every preview on a page shares. After it is lost, the next caller gets a new one.
+// The backends that every preview on a page shares. After one is lost, the next caller gets a new one.
 import type { Backend } from './backend';
 import { openWebGpu } from './webgpu/backend';
 
-let shared: Promise<Backend | undefined> | undefined;
+type Opener = () => Promise<Backend | undefined>;
 
-/** WebGPU where there is an adapter, else WebGL2, else nothing. */
-export function sharedBackend(): Promise<Backend | undefined> {
-  shared ??= open();
-  return shared;
+function shared(open: Opener): Opener {
+  let opening: Promise<Backend | undefined> | undefined;
+  const forget = () => {
+    opening = undefined;
+  };
+  return () => {
+    if (!opening) {
+      opening = open();
+      opening.then((backend) => backend?.lost.then(forget), forget);
+    }
+    return opening;
+  };
 }
 
-async function open(): Promise<Backend | undefined> {
-  const backend = (await openWebGpu()) ?? (await import('./webgl/backend')).openWebGl();
-  backend?.lost.then(() => {
-    shared = undefined;
-  });
-  return backend;
-}
+/** Each gives nothing where the browser does not offer that API. */
+export const sharedWebGpu: Opener = shared(openWebGpu);
+export const sharedWebGl: Opener = shared(async () => {
+  // The backend's modules name this class as they load.
+  if (typeof WebGL2RenderingContext === 'undefined') return undefined;
+  return (await import('./webgl/backend')).openWebGl();
+});

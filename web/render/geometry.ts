@@ -20,12 +20,14 @@ export function coveringTriangle(
   size: Size,
   isTopLeft: boolean,
 ): Float32Array<ArrayBuffer> {
+  // A z of 0 is halfway through the range of depth in GL, and at its start in the newer APIs.
+  const depth = isTopLeft ? 0 : 0.5;
   const vertices = CORNERS.flatMap(([x, y]) => {
     const value = ({ name }: Varying) => {
       if (name === 'surfacePosition') return [((x - 0.5) * size.width) / size.height, y - 0.5, 0, 1];
       return /colou?r/i.test(name) ? [1, 1, 1, 1] : [x, isTopLeft ? 1 - y : y, 0, 1];
     };
-    return [2 * x - 1, 2 * y - 1, 0, 1, ...inputs.flatMap(value)];
+    return [2 * x - 1, 2 * y - 1, depth, 1, ...inputs.flatMap(value)];
   });
   return new Float32Array(vertices);
 }

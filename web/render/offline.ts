@@ -1,16 +1,13 @@
 // Frames at a fixed time step, away from the screen: for snapshots and clips.
-import { PreviewError, type Size } from './backend';
+import type { Size } from './backend';
 import { FIRST_ORBIT, type Orbit } from './camera';
-import { sharedBackend } from './device';
+import { loadWithFallback } from './fallback';
 import type { Frame } from './inputs';
 import { Renderer } from './renderer';
 import type { Scene } from './scene';
 
 /** So that the same take always gives the same frames. */
 const FIXED_DATE = new Date(2020, 1, 2, 1);
-
-export const NO_GRAPHICS =
-  'This browser offers neither WebGPU nor WebGL2, so there is no preview. The compiler still works.';
 
 export interface Take extends Size {
   time: number;
@@ -21,6 +18,12 @@ export interface Take extends Size {
   startDate?: Date;
 }
 
+function checkSize({ width, height }: Size, limit: number): void {
+  const isValid = (side: number) => Number.isInteger(side) && side >= 1 && side <= limit;
+  if (isValid(width) && isValid(height)) return;
+  throw new RangeError(`The width and the height must be whole numbers from 1 to ${limit}.`);
+}
+
 /** Runs the scene from empty buffers with no input. `eachFrame` may read each frame; the last is given back. */
 export async function record(
   scene: Scene,
@@ -28,21 +31,13 @@ export async function record(
   take: Take,
   eachFrame?: (renderer: Renderer, index: number) => Promise<void>,
 ): Promise<ImageData> {
-  const backend = await sharedBackend();
-  if (!backend) throw new PreviewError(NO_GRAPHICS);
-  const { width, height, rate, startDate, orbit = FIRST_ORBIT } = take;
-  const isValid = (side: number) => Number.isInteger(side) && side >= 1 && side <= backend.maxTextureSize;
-  if (!isValid(width) || !isValid(height)) {
-    throw new RangeError(
-      `The width and the height must be whole numbers from 1 to ${backend.maxTextureSize}.`,
-    );
-  }
-
-  const renderer = new Renderer(backend);
+  const { renderer } = await loadWithFallback(scene, (backend) => new Renderer(backend));
+  const { backend } = renderer;
+  const { rate, startDate, orbit = FIRST_ORBIT } = take;
   try {
+    checkSize(take, backend.maxTextureSize);
     renderer.uniforms = uniforms;
     renderer.resize(take);
-    await renderer.load(scene);
     for (let index = 0; index < take.frames; index++) {
       const time = take.time + index / rate;
       const date = startDate ? new Date(Number(startDate) + (1000 * index) / rate) : FIXED_DATE;

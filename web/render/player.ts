@@ -1,12 +1,12 @@
 // A scene running on a canvas, with a clock and input. It draws a frame only when the last is finished.
 import type { Still } from '../project/model';
-import { type Backend, PreviewError, type Size, type StorageContents } from './backend';
-import { sharedBackend } from './device';
+import type { Backend, Size, StorageContents } from './backend';
+import { loadWithFallback } from './fallback';
 import type { Frame } from './inputs';
-import { NO_GRAPHICS } from './offline';
 import { CanvasInput } from './pointer';
 import { Renderer } from './renderer';
 import type { Scene } from './scene';
+import { Screen } from './screen';
 import { Speaker } from './speaker';
 
 /** A frame that takes longer counts as a hang. */
@@ -16,6 +16,8 @@ const DEVICE_LOST =
 
 export interface PlayerStatus extends Size {
   api?: Backend['api'];
+  /** What WebGPU said, where the browser has it and WebGL2 draws all the same. */
+  refusal?: string;
   isPlaying: boolean;
   /** Nothing is drawn, not even a still, until the user presses play. */
   isHeld: boolean;
@@ -46,14 +48,10 @@ export const FIRST_STATUS: PlayerStatus = {
   channelProblems: [],
 };
 
-/** A read-back aborts where the device is lost under it, which the player learns from the backend. */
-function unlessLost(error: Error): void {
-  if (error.name !== 'AbortError' && error.name !== 'OperationError') reportError(error);
-}
-
 export class Player {
   status = FIRST_STATUS;
   readonly input: CanvasInput;
+  readonly #screen: Screen;
   #renderer?: Renderer;
   #speaker?: Speaker;
   #scene?: Scene;
@@ -67,10 +65,16 @@ export class Player {
   #hasDrawnFrame = false;
 
   constructor(
-    readonly canvas: HTMLCanvasElement,
+    canvas: HTMLCanvasElement,
     private readonly onStatus: (status: PlayerStatus) => void = () => {},
   ) {
     this.input = new CanvasInput(canvas, () => this.#redraw());
+    this.#screen = new Screen(canvas, (replacement) => this.input.listenTo(replacement));
+  }
+
+  /** Another takes its place in the document when the API changes. */
+  get canvas(): HTMLCanvasElement {
+    return this.#screen.canvas;
   }
 
   #report(change: Partial<PlayerStatus>): void {
@@ -93,19 +97,21 @@ export class Player {
       this.#speaker?.stop();
       this.#report({
         shown: undefined,
+        refusal: undefined,
         channelProblems: [],
         problem: this.status.isHeld ? this.status.problem : undefined,
       });
     }
     if (!scene || this.status.isHeld) return;
     try {
-      const renderer = this.#renderer ?? (await this.#connect());
-      renderer.feeds.areDevicesAllowed = this.status.areDevicesAllowed;
-      await renderer.load(scene);
+      const { renderer, refusal } = await loadWithFallback(scene, (backend) => this.#rendererOn(backend));
+      this.#adopt(renderer);
       const channels = scene.passes.flatMap((pass) => pass.channels);
       const keys = channels.some((channel) => channel?.input.kind === 'keyboard');
       this.input.wants = { keys, orbit: scene.passes.some((pass) => pass.vertex) };
       this.#report({
+        api: renderer.backend.api,
+        refusal,
         problem: undefined,
         channelProblems: renderer.feeds.all.flatMap((feed) => feed.problem ?? []),
       });
@@ -116,18 +122,39 @@ export class Player {
     }
   }
 
-  async #connect(): Promise<Renderer> {
-    const backend = await sharedBackend();
-    if (!backend) throw new PreviewError(NO_GRAPHICS);
-    this.#renderer = new Renderer(backend, this.input.keyboard);
-    this.#report({ api: backend.api });
+  #rendererOn(backend: Backend): Renderer {
+    const current = this.#renderer;
+    const renderer = current?.backend === backend ? current : new Renderer(backend, this.input.keyboard);
+    renderer.feeds.areDevicesAllowed = this.status.areDevicesAllowed;
+    renderer.feeds.onDeviceReady = () => void this.show(this.#scene);
+    return renderer;
+  }
+
+  #adopt(renderer: Renderer): void {
+    if (renderer === this.#renderer) return;
+    this.#dropRenderer();
+    this.#renderer = renderer;
+    // Its buffers are empty, and many shaders fill theirs only in frame 0.
+    if (this.#hasDrawnFrame) this.#report({ frame: 0 });
+    this.#hasDrawnFrame = false;
+    const { backend } = renderer;
     void backend.lost.then(() => {
-      this.#renderer?.unload();
-      this.#renderer = undefined;
-      this.#isFrameUnderway = false;
+      if (this.#renderer?.backend !== backend) return;
+      this.#dropRenderer();
       this.hold(DEVICE_LOST);
     });
-    return this.#renderer;
+  }
+
+  #dropRenderer(): void {
+    this.#renderer?.unload();
+    this.#renderer = undefined;
+    this.#isFrameUnderway = false;
+  }
+
+  #reportFailure(error: Error): void {
+    // A read-back aborts where the device is lost under it, which the player learns from the backend.
+    const isLoss = error.name === 'AbortError' || error.name === 'OperationError';
+    if (!isLoss && !this.status.isHeld) this.#report({ problem: error.message });
   }
 
   setUniforms(uniforms: Renderer['uniforms']): void {
@@ -190,7 +217,10 @@ export class Player {
     this.#report({ time });
     this.#clockJumped();
     const seeks = this.#renderer?.feeds.all.flatMap((feed) => feed.seek?.(time) ?? []) ?? [];
-    void Promise.all(seeks).then(() => this.#redraw());
+    Promise.all(seeks).then(
+      () => this.#redraw(),
+      (error: Error) => this.#reportFailure(error),
+    );
   }
 
   /** Pauses, one frame on. */
@@ -252,7 +282,12 @@ export class Player {
   #syncSound(): void {
     const renderer = this.#renderer;
     if (!renderer || !this.status.isAudible || !this.#isRunning) this.#speaker?.stop();
-    else this.#speaker?.start(renderer, this.#frame(0)).catch(() => this.#speaker?.stop());
+    else {
+      this.#speaker?.start(renderer, this.#frame(0)).catch((error: Error) => {
+        this.#speaker?.stop();
+        this.#reportFailure(error);
+      });
+    }
   }
 
   #redraw(): void {
@@ -265,10 +300,11 @@ export class Player {
     if (!isDue || this.#isFrameUnderway || this.status.isHeld) return;
     if (!this.#renderer?.scene || this.status.width === 0) return;
     this.#isFrameUnderway = true;
+    const renderer = this.#renderer;
     requestAnimationFrame(async (now) => {
-      const renderer = this.#renderer;
-      if (renderer?.scene && !this.status.isHeld)
-        await this.#draw(renderer, renderer.scene, now).catch(unlessLost);
+      if (renderer.scene && !this.status.isHeld) {
+        await this.#draw(renderer, renderer.scene, now).catch((error: Error) => this.#reportFailure(error));
+      }
       if (renderer !== this.#renderer) return;
       this.#isFrameUnderway = false;
       this.#schedule();
@@ -306,16 +342,14 @@ export class Player {
     this.#hasDrawnFrame = true;
     renderer.uniforms = this.#uniforms;
     renderer.resize({ width, height });
-    if (this.canvas.width !== width || this.canvas.height !== height)
-      Object.assign(this.canvas, { width, height });
 
     const watchdog = setTimeout(() => backend.destroy(), FRAME_LIMIT_MS);
     try {
       const gpuMilliseconds = await backend.measure(() => {
-        backend.present(renderer.draw(frame, this.#isRunning), this.canvas, scene.alpha);
+        this.#screen.show(backend, renderer.draw(frame, this.#isRunning), scene.alpha);
         this.input.endFrame();
       });
-      this.#report({ gpuMilliseconds, shown: renderer.scene && scene });
+      if (renderer === this.#renderer) this.#report({ gpuMilliseconds, shown: renderer.scene && scene });
     } finally {
       clearTimeout(watchdog);
     }

@@ -13,9 +13,14 @@ export class CanvasInput {
   wants = { orbit: false, keys: false };
 
   constructor(
-    private readonly canvas: HTMLCanvasElement,
+    private canvas: HTMLCanvasElement,
     private readonly onChange: () => void,
   ) {
+    this.listenTo(canvas);
+  }
+
+  listenTo(canvas: HTMLCanvasElement): void {
+    this.canvas = canvas;
     canvas.addEventListener('pointerdown', (event) => this.#press(event));
     canvas.addEventListener('pointermove', (event) => this.#move(event));
     canvas.addEventListener('lostpointercapture', () => this.#release());
@@ -29,7 +34,7 @@ export class CanvasInput {
     this.mouse = still ? [...still.mouse] : [0, 0, 0, 0];
     this.pointer = still ? [...still.pointer] : [0.5, 0.5];
     this.orbit = still?.orbit ?? FIRST_ORBIT;
-    this.keyboard.rgba.fill(0);
+    this.keyboard.reset();
   }
 
   endFrame(): void {

@@ -1,4 +1,4 @@
-// Readies one pass of a scene: its program, and a feed for each of its channels.
+// Readies one pass of a scene: the source of its program, and then a feed for each of its channels.
 import type { Binding, Member } from '../compiler/types';
 import { channelOf } from '../project/edit';
 import { BUFFER_NAMES, CHANNEL_COUNT, type Channel } from '../project/model';
@@ -12,14 +12,23 @@ import { dimensionOf, standIn } from './textures/catalog';
 export interface PreparedPass extends ScenePass {
   source: ProgramSource;
   slots: Slot[];
-  /** By channel. */
-  readings: { channel: Channel; feed: OpenFeed }[];
+  /** With a stand-in wherever the user's choice will not do. */
+  channels: Channel[];
   inputs: Map<Member, ReturnType<typeof inputFor>>;
+}
+
+export interface Reading {
+  channel: Channel;
+  feed: OpenFeed;
 }
 
 function checkTexture({ name, dimension = '2d', sampleType = 'float', count }: Binding): void {
   if (['2d', '3d', 'cube'].includes(dimension) && sampleType === 'float' && count === undefined) return;
   throw new PreviewError(`The preview has no ${dimension} ${sampleType} texture to bind to \`${name}\`.`);
+}
+
+function slotOn(slots: Slot[], channel: number): Slot | undefined {
+  return slots.find((slot) => slot.channel === channel);
 }
 
 /** The user's choice where it is of the type that the code reads, else a stand-in. */
@@ -51,7 +60,7 @@ function unfilteredTextures(pass: ScenePass, slots: Slot[], channels: Channel[])
     .map(({ texture }) => texture.name);
 }
 
-export async function prepare(pass: ScenePass, scene: Scene, feeds: Feeds): Promise<PreparedPass> {
+export function prepare(pass: ScenePass): PreparedPass {
   const { shader, vertex } = pass;
   if (!entryPoint(shader, 'fragment') && !entryPoint(shader, 'compute')) {
     const stage = shader.reflection.entryPoints[0]?.stage;
@@ -64,23 +73,27 @@ export async function prepare(pass: ScenePass, scene: Scene, feeds: Feeds): Prom
   const slots = slotsOf(pass);
   for (const { texture } of slots) checkTexture(texture);
 
-  const readings: PreparedPass['readings'] = [];
-  for (let index = 0; index < Math.max(CHANNEL_COUNT, slots.length); index++) {
-    const slot = slots.find(({ channel }) => channel === index);
-    const channel = channelFor(pass.channels[index], slot);
-    const dimension =
-      (slot?.texture.dimension as Dimension | undefined) ?? dimensionOf(channel.input) ?? '2d';
-    readings.push({ channel, feed: await feeds.open(channel, dimension, scene) });
-  }
-
-  const channels = readings.map(({ channel }) => channel);
+  const channels = Array.from({ length: Math.max(CHANNEL_COUNT, slots.length) }, (_, index) =>
+    channelFor(pass.channels[index], slotOn(slots, index)),
+  );
   const { format } = targetShape(pass.name, { width: 1, height: 1 });
   const members = bindingsOf(pass).flatMap((binding) => binding.members ?? []);
   return {
     ...pass,
     source: { shader, vertex, format, unfiltered: unfilteredTextures(pass, slots, channels) },
     slots,
-    readings,
+    channels,
     inputs: new Map(members.map((member) => [member, inputFor(member)])),
   };
+}
+
+/** One for each channel. */
+export async function openReadings(pass: PreparedPass, scene: Scene, feeds: Feeds): Promise<Reading[]> {
+  const readings: Reading[] = [];
+  for (const [index, channel] of pass.channels.entries()) {
+    const read = slotOn(pass.slots, index)?.texture.dimension as Dimension | undefined;
+    const dimension = read ?? dimensionOf(channel.input) ?? '2d';
+    readings.push({ channel, feed: await feeds.open(channel, dimension, scene) });
+  }
+  return readings;
 }

@@ -18,7 +18,7 @@ import { Keyboard } from './channels/keyboard';
 import { coveringTriangle, meshVertices } from './geometry';
 import { type Frame, inputFor, restingValue, type Surroundings } from './inputs';
 import { pack } from './layout';
-import { type PreparedPass, prepare } from './prepare';
+import { openReadings, type PreparedPass, prepare, type Reading } from './prepare';
 import { BACKBUFFER, numberedChannel, type Scene } from './scene';
 import { Target, targetShape } from './targets';
 
@@ -26,6 +26,7 @@ interface LoadedPass extends PreparedPass {
   /** All that the program was made from. */
   key: string;
   program: Program;
+  readings: Reading[];
   vertices?: Float32Array<ArrayBuffer>;
 }
 
@@ -73,12 +74,14 @@ export class Renderer {
     const loaded: LoadedPass[] = [];
     const before = this.#passes;
     try {
-      const prepared: PreparedPass[] = [];
-      for (const pass of scene.passes) prepared.push(await prepare(pass, scene, this.feeds));
+      const translated = this.backend.api === 'WebGL2' ? await scene.passesForWebGl?.() : undefined;
+      const prepared = (translated ?? scene.passes).map(prepare);
       const results = await Promise.allSettled(prepared.map((pass) => this.#withProgram(pass)));
       loaded.push(...results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : [])));
       const failure = results.find((result) => result.status === 'rejected');
       if (failure) throw failure.reason;
+      // Feeds come last, so that no camera starts for a scene that this backend then refuses.
+      for (const pass of loaded) pass.readings = await openReadings(pass, scene, this.feeds);
       this.#passes = loaded;
       this.#scene = scene;
     } finally {
@@ -89,8 +92,8 @@ export class Renderer {
   async #withProgram(pass: PreparedPass): Promise<LoadedPass> {
     const key = JSON.stringify([pass.name, pass.source]);
     const known = this.#passes.find((old) => old.key === key);
-    if (!known) return { ...pass, key, program: await this.backend.createProgram(pass.source) };
-    return { ...known, channels: pass.channels, readings: pass.readings, vertices: undefined };
+    if (known) return { ...known, channels: pass.channels, readings: [], vertices: undefined };
+    return { ...pass, key, program: await this.backend.createProgram(pass.source), readings: [] };
   }
 
   #releaseUnused(candidates: LoadedPass[]): void {
@@ -108,6 +111,7 @@ export class Renderer {
   /** Frees all that it holds on the GPU. It can load another scene afterwards. */
   unload(): void {
     this.#scene = undefined;
+    this.feeds.forgetAwaited();
     this.#releaseUnused(this.#passes.splice(0));
   }
 

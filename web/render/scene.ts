@@ -1,4 +1,4 @@
-// A compiled project, as plain data: all that the renderer is given.
+// A compiled project: all that the renderer is given.
 import type { Binding } from '../compiler/types';
 import { CHANNEL_COUNT, type Channel, type Media, type MeshName, type PassName } from '../project/model';
 import { bindingsOf, type Shader } from './backend';
@@ -18,6 +18,8 @@ export interface Scene {
   alpha: 'opaque' | 'premultiplied';
   mesh: MeshName;
   media: Media[];
+  /** The passes with their GLSL, where they lack it. That takes the full compiler, so it waits for a need. */
+  passesForWebGl?(): Promise<ScenePass[]>;
 }
 
 /** glslsandbox's name for the frame before. */

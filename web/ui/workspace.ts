@@ -1,13 +1,13 @@
 // An open project: its state, what the compiler made of it, and its preview. The page has one, and so
 // has each embed. Panes are functions of these signals.
 import { batch, computed, effect, signal } from '@preact/signals';
-import { type Build, buildProject, type CompiledPass, CompileError, withWebGl } from '../compiler/build';
+import { type Build, buildProject, type CompiledPass, CompileError } from '../compiler/build';
 import { controlsOf, controlValue } from '../compiler/controls';
 import { ask } from '../compiler/shared';
 import { findPass, newProject } from '../project/edit';
 import { type Document, FIRST_VIEW, type PassName, type Project, type View } from '../project/model';
 import type { Size } from '../render/backend';
-import { sharedBackend } from '../render/device';
+import { sharedWebGpu } from '../render/device';
 import { FIRST_STATUS, Player } from '../render/player';
 import type { Scene } from '../render/scene';
 import { Inspection } from './inspection';
@@ -20,7 +20,7 @@ export interface Place {
 }
 
 /** The scale at which the preview is as sharp as the screen. */
-const SHARP = devicePixelRatio >= 2 ? 2 : 1;
+const SHARP = globalThis.devicePixelRatio >= 2 ? 2 : 1;
 
 export class Workspace {
   readonly project = signal<Project>(newProject(''));
@@ -172,25 +172,19 @@ export class Workspace {
 
   async #compileUntilCurrent(): Promise<void> {
     this.#isCompiling.value = true;
+    // The device opens while the compiler works. The preview asks for it again, and reports any failure.
+    sharedWebGpu().catch(() => {});
     while (this.#isCompileWanted) {
       this.#isCompileWanted = false;
       const opened = this.opened.peek();
-      const result = await this.#buildForPreview().catch((error: Error) => error);
+      const building = buildProject(ask, this.project.peek(), this.build.peek());
+      const result = await building.catch((error: Error) => error);
       if (opened !== this.opened.peek()) continue;
       if (result instanceof Error) this.failure.value = result;
       else this.#accept(result);
     }
     this.#compiling = undefined;
     this.#isCompiling.value = false;
-  }
-
-  async #buildForPreview(): Promise<Build> {
-    const [build, backend] = await Promise.all([
-      buildProject(ask, this.project.peek(), this.build.peek()),
-      sharedBackend(),
-    ]);
-    if (!build.scene || backend?.api !== 'WebGL2') return build;
-    return { ...build, scene: await withWebGl(ask, build, build.scene) };
   }
 
   #accept(build: Build): void {
@@ -206,11 +200,11 @@ export class Workspace {
   }
 
   /** The scene of the project as it now is. Rejects with the errors where there is none. */
-  async finished(): Promise<{ build: Build; scene: Scene }> {
+  async finished(): Promise<Scene> {
     await this.compile();
     const [build, failure] = [this.build.value, this.failure.value];
     if (failure || !build) throw failure;
-    if (build.scene) return { build, scene: build.scene };
+    if (build.scene) return build.scene;
     throw new CompileError(build.diagnostics);
   }
 

@@ -14,3 +14,10 @@ export interface Feed {
   /** Lets go of all but the texture. */
   close?(): void;
 }
+
+/** Black texels for a texture of one channel, which reads as `(r, 0, 0, 1)`. */
+export function redTexels(count: number): Uint8Array<ArrayBuffer> {
+  const rgba = new Uint8Array(4 * count);
+  for (let texel = 0; texel < count; texel++) rgba[4 * texel + 3] = 255;
+  return rgba;
+}

@@ -2,8 +2,9 @@
 import type { Channel, Input } from '../../project/model';
 import type { Backend, Dimension } from '../backend';
 import type { Scene } from '../scene';
-import type { Feed } from './feed';
+import { type Feed, redTexels } from './feed';
 import { type Keyboard, keyboardFeed } from './keyboard';
+import type { Upload } from './upload';
 
 export interface OpenFeed extends Feed {
   problem?: string;
@@ -11,10 +12,25 @@ export interface OpenFeed extends Feed {
   time?: number;
 }
 
+/** What a device's channel reads until the device may be used. */
+function standInFor(input: Input): Input | undefined {
+  if (input.kind === 'camera') return { kind: 'texture', texture: 'grid' };
+  return input.kind === 'microphone' ? { kind: 'beat' } : undefined;
+}
+
+function close(feed: Feed): void {
+  feed.close?.();
+  feed.texture.destroy();
+}
+
 export class Feeds {
   /** Set by a click. Until then the camera and the microphone have stand-ins. */
   areDevicesAllowed = false;
+  /** Called when a device has opened. The next load of the scene takes it in place of its stand-in. */
+  onDeviceReady = (): void => {};
   readonly #feeds = new Map<string, OpenFeed>();
+  /** The keys of the devices that have been asked for, and have not yet opened. */
+  readonly #awaited = new Set<string>();
 
   constructor(
     private readonly backend: Backend,
@@ -25,32 +41,57 @@ export class Feeds {
     return [...this.#feeds.values()];
   }
 
-  /** A channel that reads a pass gets zeros here, for when that pass is missing. */
   async open(channel: Channel, dimension: Dimension, scene: Scene): Promise<OpenFeed> {
-    const input = this.#permitted(channel.input);
-    const flip = channel.flip === (scene.origin === 'lower-left');
-    const format = channel.srgb ? 'rgba8unorm-srgb' : 'rgba8unorm';
-    const key = JSON.stringify([input, dimension, flip, format]);
-    let feed = this.#feeds.get(key);
-    if (feed) return feed;
+    const { input } = channel;
+    const upload: Upload = {
+      backend: this.backend,
+      format: channel.srgb ? 'rgba8unorm-srgb' : 'rgba8unorm',
+      flip: channel.flip === (scene.origin === 'lower-left'),
+      // Skia's shaders take colours as they give them.
+      premultiply: scene.alpha === 'premultiplied',
+    };
+    const key = JSON.stringify([input, dimension, upload.format, upload.flip, upload.premultiply]);
+    const create = () => this.#create(upload, input, dimension, scene);
 
-    const { backend } = this;
-    if (input.kind === 'none' || input.kind === 'pass') {
-      const layers = dimension === 'cube' ? 6 : 1;
-      feed = { texture: backend.createTexture({ dimension, width: 1, height: 1, layers, format }) };
-    } else if (input.kind === 'keyboard') {
-      feed = keyboardFeed(backend, this.keyboard);
-    } else {
-      feed = await (await import('./open')).openFeed({ backend, format, flip }, input, scene.media);
+    const standIn = standInFor(input);
+    if (standIn && !(this.areDevicesAllowed && this.#feeds.has(key))) {
+      if (this.areDevicesAllowed) void this.#openDevice(key, create);
+      return this.open({ ...channel, input: standIn }, dimension, scene);
     }
+    const feed = this.#feeds.get(key) ?? (await create());
     this.#feeds.set(key, feed);
     return feed;
   }
 
-  #permitted(input: Input): Input {
-    if (this.areDevicesAllowed) return input;
-    if (input.kind === 'camera') return { kind: 'texture', texture: 'grid' };
-    return input.kind === 'microphone' ? { kind: 'beat' } : input;
+  async #create(upload: Upload, input: Input, dimension: Dimension, scene: Scene): Promise<OpenFeed> {
+    const { backend, format, premultiply } = upload;
+    if (input.kind === 'keyboard') return keyboardFeed(backend, this.keyboard);
+    if (input.kind !== 'none' && input.kind !== 'pass') {
+      return (await import('./open')).openFeed(upload, input, scene.media);
+    }
+    const layers = dimension === 'cube' ? 6 : 1;
+    const texture = backend.createTexture({ dimension, width: 1, height: 1, layers, format });
+    // WebGL reads opaque black where no texture is bound. A pass that is missing, and SkSL's child, read zeros.
+    if (input.kind === 'none' && !premultiply) texture.writeBytes(redTexels(layers));
+    return { texture };
+  }
+
+  /** No load waits for this, because the user may never answer the browser's question. */
+  async #openDevice(key: string, create: () => Promise<OpenFeed>): Promise<void> {
+    if (this.#awaited.has(key)) return;
+    this.#awaited.add(key);
+    const feed = await create();
+    if (this.#awaited.delete(key)) {
+      this.#feeds.set(key, feed);
+      this.onDeviceReady();
+    } else {
+      close(feed);
+    }
+  }
+
+  /** Any device that is yet to open will be closed at once. */
+  forgetAwaited(): void {
+    this.#awaited.clear();
   }
 
   update(time: number, isPlaying: boolean): void {
@@ -60,8 +101,7 @@ export class Feeds {
   keepOnly(wanted: OpenFeed[]): void {
     for (const [key, feed] of this.#feeds) {
       if (wanted.includes(feed)) continue;
-      feed.close?.();
-      feed.texture.destroy();
+      close(feed);
       this.#feeds.delete(key);
     }
   }

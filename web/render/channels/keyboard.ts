@@ -1,12 +1,12 @@
 // Shadertoy's keyboard texture: a column for each key code, and rows for held, just pressed and toggled.
 import { type Backend, flat } from '../backend';
-import type { Feed } from './feed';
+import { type Feed, redTexels } from './feed';
 
 const KEYS = 256;
 const [HELD, PRESSED, TOGGLED] = [0, 1, 2];
 
 export class Keyboard {
-  readonly rgba = new Uint8Array(KEYS * 3 * 4);
+  readonly rgba = redTexels(KEYS * 3);
 
   #get(row: number, key: number): boolean {
     return this.rgba[4 * (row * KEYS + key)] === 255;
@@ -14,6 +14,10 @@ export class Keyboard {
 
   #set(row: number, key: number, isOn: boolean): void {
     if (key < KEYS) this.rgba[4 * (row * KEYS + key)] = isOn ? 255 : 0;
+  }
+
+  #clear(row: number): void {
+    for (let key = 0; key < KEYS; key++) this.#set(row, key, false);
   }
 
   press(key: number): void {
@@ -28,11 +32,15 @@ export class Keyboard {
   }
 
   releaseAll(): void {
-    this.rgba.fill(0, 4 * HELD * KEYS, 4 * (HELD + 1) * KEYS);
+    this.#clear(HELD);
   }
 
   endFrame(): void {
-    this.rgba.fill(0, 4 * PRESSED * KEYS, 4 * (PRESSED + 1) * KEYS);
+    this.#clear(PRESSED);
+  }
+
+  reset(): void {
+    for (const row of [HELD, PRESSED, TOGGLED]) this.#clear(row);
   }
 }
 

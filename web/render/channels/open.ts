@@ -1,20 +1,18 @@
 // From a channel's input to its feed.
-import { fromBase64 } from '../../project/base64';
 import type { Input, Media } from '../../project/model';
 import { audioFileFeed, beatFeed, microphoneFeed } from './audio';
+import { builtInFeed } from './built-in';
 import type { Feed } from './feed';
-import { builtInFeed, cameraFeed, imageFeed, type Upload, videoFeed } from './pictures';
+import { imageFeed } from './image';
+import { mediaBlob, type Upload } from './upload';
+import { cameraFeed, videoFeed } from './video';
 
 export type Medium = Exclude<Input, { kind: 'none' | 'pass' | 'keyboard' }>;
-
-function mediaBlob({ base64, type }: Media): Blob {
-  return new Blob([fromBase64(base64)], { type });
-}
 
 function openFile(upload: Upload, media: Media | undefined): Promise<Feed> {
   if (!media) throw new Error('it is not in this link');
   if (media.type.startsWith('audio/')) return audioFileFeed(upload.backend, mediaBlob(media));
-  return (media.type.startsWith('video/') ? videoFeed : imageFeed)(upload, mediaBlob(media));
+  return media.type.startsWith('video/') ? videoFeed(upload, mediaBlob(media)) : imageFeed(upload, media);
 }
 
 function open(upload: Upload, input: Medium, media: Media | undefined): Feed | Promise<Feed> {

@@ -1,5 +1,6 @@
 // Shadertoy's sound texture: 512 frequencies in row 0 and 512 samples of the wave in row 1,
 // scaled as Web Audio's analyser scales them. It is computed here so that it follows any clock, in silence.
+import { redTexels } from './feed';
 
 export const WINDOW = 2048;
 export const COLUMNS = 512;
@@ -40,7 +41,7 @@ function blackman(index: number): number {
 
 export class Analyser {
   readonly #smoothed = new Float32Array(COLUMNS);
-  readonly #rgba = new Uint8ClampedArray(COLUMNS * 2 * 4).fill(255);
+  readonly #rgba = new Uint8ClampedArray(redTexels(COLUMNS * 2));
 
   /** The texture's bytes, given the last `WINDOW` samples. */
   analyse(samples: Float32Array): Uint8Array<ArrayBuffer> {
@@ -49,8 +50,8 @@ export class Analyser {
       const level = SMOOTHING * (this.#smoothed[column] ?? 0) + (1 - SMOOTHING) * (spectrum[column] ?? 0);
       this.#smoothed[column] = level;
       const loudness = (20 * Math.log10(level) - QUIETEST_DECIBELS) / (LOUDEST_DECIBELS - QUIETEST_DECIBELS);
-      this.#rgba.fill(255 * loudness, 4 * column, 4 * column + 3);
-      this.#rgba.fill(128 * (1 + (samples[column] ?? 0)), 4 * (COLUMNS + column), 4 * (COLUMNS + column) + 3);
+      this.#rgba[4 * column] = 255 * loudness;
+      this.#rgba[4 * (COLUMNS + column)] = 128 * (1 + (samples[column] ?? 0));
     }
     return new Uint8Array(this.#rgba.buffer);
   }

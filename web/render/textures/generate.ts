@@ -27,6 +27,11 @@ const bayer: Painter = ({ x, y }) => {
   return gray(digit(0) + digit(1) + digit(2));
 };
 
+const pebbles: Painter = ({ u, v }) => {
+  const { margin, id } = cellular(u, v, 16);
+  return gray(smoothstep(0, 0.45, margin) ** 0.6 * (0.35 + 0.45 * id + 0.15 * valueNoise(u, v, 128)));
+};
+
 const sky: Painter = ({ u, v, layer }) => {
   const face: readonly number[] = CUBE_FACES[layer] ?? [];
   const ray = [0, 1, 2].map(
@@ -61,12 +66,8 @@ const PAINTERS: Record<Exclude<TextureName, 'font'>, () => Painter> = {
         0.55 * rings ** 3 + 0.45 * valueNoise(u, v, 8, 256),
       );
     },
-  pebbles:
-    () =>
-    ({ u, v }) => {
-      const { margin, id } = cellular(u, v, 16);
-      return gray(smoothstep(0, 0.45, margin) ** 0.6 * (0.35 + 0.45 * id + 0.15 * valueNoise(u, v, 128)));
-    },
+  pebbles: () => pebbles,
+  'pebbles-rgb': () => pebbles,
   clouds:
     () =>
     ({ u, v }) =>
@@ -118,6 +119,8 @@ export function paint(
 }
 
 export function generate(name: TextureName): Uint8Array<ArrayBuffer> {
-  const { side, layers } = TEXTURES[name];
-  return new Uint8Array((name === 'font' ? fontAtlas() : paint(name, side, layers)).buffer);
+  const { side, layers, isRedOnly } = TEXTURES[name];
+  const rgba = new Uint8Array((name === 'font' ? fontAtlas() : paint(name, side, layers)).buffer);
+  if (isRedOnly) for (let at = 0; at < rgba.length; at += 4) rgba.fill(0, at + 1, at + 3);
+  return rgba;
 }

@@ -9,15 +9,21 @@ import {
   PreviewError,
   type Program,
   type ProgramSource,
+  type Shader,
   type StorageContents,
   vertexCount,
 } from '../backend';
 import { parseType } from '../layout';
+import type { Context } from './context';
+import { link } from './link';
 import type { WebGlTexture } from './texture';
 
 const GL = WebGL2RenderingContext;
 
-/** A vertex shader that hands its attributes on. As naga's do, it turns y over, so that row 0 is the top. */
+/**
+ * A vertex shader that hands its attributes on. As naga's do, it takes a position as WebGPU has it: y is
+ * turned over, so that row 0 is the top, and depth from 0 to 1 becomes depth from -1 to 1.
+ */
 function passThrough(inputs: Varying[]): string {
   const declarations = inputs.map(({ type, location }, index) => {
     const interpolation = parseType(type).scalar === 'float' ? 'smooth' : 'flat';
@@ -28,24 +34,15 @@ function passThrough(inputs: Varying[]): string {
   );
   return `#version 300 es
     layout(location = 0) in vec4 position; ${declarations.join(' ')}
-    void main() { gl_Position = position * vec4(1, -1, 1, 1); ${copies.join(' ')} }`;
+    void main() {
+      gl_Position = vec4(position.x, -position.y, 2.0 * position.z - position.w, position.w);
+      ${copies.join(' ')}
+    }`;
 }
 
-export function link(gl: WebGL2RenderingContext, vertex: string, fragment: string): WebGLProgram {
-  const program = gl.createProgram();
-  const shaders = [vertex, fragment].map((text, index) => {
-    const shader = gl.createShader(index === 0 ? GL.VERTEX_SHADER : GL.FRAGMENT_SHADER) as WebGLShader;
-    gl.shaderSource(shader, text);
-    gl.compileShader(shader);
-    gl.attachShader(program, shader);
-    gl.deleteShader(shader);
-    return shader;
-  });
-  gl.linkProgram(program);
-  if (gl.getProgramParameter(program, GL.LINK_STATUS)) return program;
-  const log = shaders.map((shader) => gl.getShaderInfoLog(shader)).join('') || gl.getProgramInfoLog(program);
-  gl.deleteProgram(program);
-  throw new PreviewError(`WebGL2: ${log}`);
+function glslOf({ webgl }: Shader): string {
+  if (webgl && 'glsl' in webgl) return webgl.glsl;
+  throw new PreviewError(`No picture on WebGL2: ${webgl?.problem ?? 'the shader has no GLSL'}`);
 }
 
 export class WebGlProgram implements Program {
@@ -58,16 +55,16 @@ export class WebGlProgram implements Program {
   #vertices?: Float32Array;
 
   constructor(
-    private readonly gl: WebGL2RenderingContext,
+    private readonly context: Context,
     private readonly source: ProgramSource,
   ) {
-    const { shader, vertex } = source;
-    const fragment = entryPoint(shader, 'fragment');
-    const vertexText = vertex ? vertex.webgl : passThrough(fragment?.inputs ?? []);
-    if (!fragment || !shader.webgl || !vertexText) {
-      throw new PreviewError('This shader needs WebGPU, which this browser does not offer.');
+    const { gl } = context;
+    const { shader, vertex, format } = source;
+    if (format.endsWith('float') && !context.canDrawFloats) {
+      throw new PreviewError('This device’s WebGL2 cannot draw into floats, which buffers and sound need.');
     }
-    this.#program = link(gl, vertexText, shader.webgl);
+    const vertexText = vertex ? glslOf(vertex) : passThrough(entryPoint(shader, 'fragment')?.inputs ?? []);
+    this.#program = link(gl, vertexText, glslOf(shader));
     this.#assignSlots();
     this.#depth = vertex && gl.createRenderbuffer();
     this.#attributes = gl.createVertexArray();
@@ -83,7 +80,7 @@ export class WebGlProgram implements Program {
 
   /** Gives each uniform block a buffer slot, and each texture a unit. */
   #assignSlots(): void {
-    const { gl } = this;
+    const { gl } = this.context;
     const program = this.#program;
     const indices = Array.from({ length: gl.getProgramParameter(program, GL.ACTIVE_UNIFORMS) }, (_, i) => i);
     const blockOf: number[] = gl.getActiveUniforms(program, indices, GL.UNIFORM_BLOCK_INDEX);
@@ -104,10 +101,10 @@ export class WebGlProgram implements Program {
   }
 
   run(call: Call): void {
-    const { gl } = this;
+    const { gl } = this.context;
     const { width, height } = call.target.shape;
-    gl.useProgram(this.#program);
     this.#bindResources(call);
+    gl.useProgram(this.#program);
     (call.target as WebGlTexture).attach(GL.DRAW_FRAMEBUFFER, call.layer);
     gl.viewport(0, 0, width, height);
     if (this.#depth) {
@@ -128,15 +125,24 @@ export class WebGlProgram implements Program {
   }
 
   #bindResources(call: Call): void {
-    const { gl } = this;
+    const { gl } = this.context;
     for (const [slot, { binding, buffer }] of this.#blocks.entries()) {
       gl.bindBufferBase(GL.UNIFORM_BUFFER, slot, buffer);
       gl.bufferData(GL.UNIFORM_BUFFER, call.uniforms(binding), GL.DYNAMIC_DRAW);
     }
-    for (const [unit, { name }] of this.#textures.entries()) {
+    // Bringing one texture up to date disturbs the units, so none is bound until all are ready.
+    const ready = this.#textures.map(({ name }) => {
       const sampling = call.sampling(name);
+      const isInterpolated = !this.source.unfiltered.includes(name);
+      return {
+        texture: (sampling.texture as WebGlTexture).readable(sampling.filter, isInterpolated),
+        sampler: this.context.sampler(sampling, isInterpolated),
+      };
+    });
+    for (const [unit, { texture, sampler }] of ready.entries()) {
       gl.activeTexture(GL.TEXTURE0 + unit);
-      (sampling.texture as WebGlTexture).bind(sampling);
+      gl.bindSampler(unit, sampler);
+      texture.bind();
     }
   }
 
@@ -148,7 +154,7 @@ export class WebGlProgram implements Program {
   clearStorage(): void {}
 
   destroy(): void {
-    const { gl } = this;
+    const { gl } = this.context;
     for (const { buffer } of this.#blocks) gl.deleteBuffer(buffer);
     gl.deleteBuffer(this.#vertexBuffer);
     gl.deleteVertexArray(this.#attributes);

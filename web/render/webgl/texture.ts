@@ -1,5 +1,14 @@
 // Textures on WebGL2.
-import type { Format, Picture, Sampling, Shape, Texture } from '../backend';
+import {
+  type Format,
+  levelCount,
+  type Picture,
+  type Sampling,
+  type Shape,
+  type Storing,
+  type Texture,
+} from '../backend';
+import type { Context } from './context';
 
 const GL = WebGL2RenderingContext;
 const TARGETS = { '2d': GL.TEXTURE_2D, '3d': GL.TEXTURE_3D, cube: GL.TEXTURE_CUBE_MAP };
@@ -9,49 +18,89 @@ const FORMATS: Record<Format, GLenum> = {
   rgba16float: GL.RGBA16F,
   rgba32float: GL.RGBA32F,
 };
-const MIN_FILTERS = { nearest: GL.NEAREST, linear: GL.LINEAR, mipmap: GL.LINEAR_MIPMAP_LINEAR };
 
 export class WebGlTexture implements Texture {
-  readonly #texture: WebGLTexture;
+  readonly texture: WebGLTexture;
   readonly #target: GLenum;
   readonly #framebuffer: WebGLFramebuffer;
+  /** Where the device cannot filter 32-bit floats, interpolating reads get this copy in 16 bits. */
+  #halfCopy?: WebGlTexture;
+  #isHalfCopyCurrent = false;
   #areMipmapsCurrent = false;
 
   constructor(
-    private readonly gl: WebGL2RenderingContext,
+    private readonly context: Context,
     readonly shape: Shape,
   ) {
+    const { gl } = context;
     const { width, height, layers, dimension, format } = shape;
-    // Without the extension, 16 bits are all that can be filtered.
-    const isFilterable = format !== 'rgba32float' || gl.getExtension('OES_texture_float_linear');
-    const stored = isFilterable ? FORMATS[format] : GL.RGBA16F;
-    this.#texture = gl.createTexture();
+    this.texture = gl.createTexture();
     this.#framebuffer = gl.createFramebuffer();
     this.#target = TARGETS[dimension];
-    gl.bindTexture(this.#target, this.#texture);
-    if (dimension === '3d') gl.texStorage3D(this.#target, 1, stored, width, height, layers);
-    else gl.texStorage2D(this.#target, 32 - Math.clz32(Math.max(width, height)), stored, width, height);
+    this.bind();
+    if (dimension === '3d')
+      gl.texStorage3D(this.#target, levelCount(shape), FORMATS[format], width, height, layers);
+    else gl.texStorage2D(this.#target, levelCount(shape), FORMATS[format], width, height);
   }
 
   /** Binds it to the active texture unit. */
-  bind({ filter, wrap }: Pick<Sampling, 'filter' | 'wrap'>): void {
-    const { gl } = this;
-    gl.bindTexture(this.#target, this.#texture);
+  bind(): void {
+    this.context.gl.bindTexture(this.#target, this.texture);
+  }
+
+  #markChanged(): void {
+    this.#isHalfCopyCurrent = false;
+    this.#areMipmapsCurrent = false;
+  }
+
+  get #canFilter(): boolean {
+    return this.shape.format !== 'rgba32float' || this.context.canFilterFloats;
+  }
+
+  /** The texture that this way of sampling reads, brought up to date. */
+  readable(filter: Sampling['filter'], isInterpolated: boolean): WebGlTexture {
+    if (isInterpolated && !this.#canFilter) return this.#currentHalfCopy().readable(filter, true);
     if (filter === 'mipmap' && !this.#areMipmapsCurrent) {
-      gl.generateMipmap(this.#target);
+      this.bind();
+      if (this.#canFilter) this.context.gl.generateMipmap(this.#target);
+      else this.#drawMipmaps();
       this.#areMipmapsCurrent = true;
     }
-    gl.texParameteri(this.#target, GL.TEXTURE_MIN_FILTER, MIN_FILTERS[filter]);
-    gl.texParameteri(this.#target, GL.TEXTURE_MAG_FILTER, filter === 'nearest' ? GL.NEAREST : GL.LINEAR);
-    for (const axis of [GL.TEXTURE_WRAP_S, GL.TEXTURE_WRAP_T, GL.TEXTURE_WRAP_R]) {
-      gl.texParameteri(this.#target, axis, wrap === 'repeat' ? GL.REPEAT : GL.CLAMP_TO_EDGE);
+    return this;
+  }
+
+  #currentHalfCopy(): WebGlTexture {
+    this.#halfCopy ??= new WebGlTexture(this.context, { ...this.shape, format: 'rgba16float' });
+    if (!this.#isHalfCopyCurrent) this.#halfCopy.copyFrom(this, 'corner');
+    this.#isHalfCopyCurrent = true;
+    return this.#halfCopy;
+  }
+
+  /** WebGL2 makes mipmaps only of what it can filter. */
+  #drawMipmaps(): void {
+    const { gl, blitter } = this.context;
+    const { width, height } = this.shape;
+    const count = levelCount(this.shape);
+    const readOnlyLevels = (first: number, last: number) => {
+      gl.texParameteri(GL.TEXTURE_2D, GL.TEXTURE_BASE_LEVEL, first);
+      gl.texParameteri(GL.TEXTURE_2D, GL.TEXTURE_MAX_LEVEL, last);
+    };
+    gl.bindFramebuffer(GL.DRAW_FRAMEBUFFER, this.#framebuffer);
+    for (let level = 1; level < count; level++) {
+      // A draw must have no way to read the level that it writes.
+      readOnlyLevels(level - 1, level - 1);
+      gl.framebufferTexture2D(GL.DRAW_FRAMEBUFFER, GL.COLOR_ATTACHMENT0, GL.TEXTURE_2D, this.texture, level);
+      const size = { width: Math.max(1, width >> level), height: Math.max(1, height >> level) };
+      blitter.draw('shrink', this.texture, size);
     }
+    readOnlyLevels(0, count - 1);
   }
 
   attach(role: GLenum, layer = 0): void {
-    this.gl.bindFramebuffer(role, this.#framebuffer);
-    this.gl.framebufferTexture2D(role, GL.COLOR_ATTACHMENT0, this.#face(layer), this.#texture, 0);
-    if (role === GL.DRAW_FRAMEBUFFER) this.#areMipmapsCurrent = false;
+    const { gl } = this.context;
+    gl.bindFramebuffer(role, this.#framebuffer);
+    gl.framebufferTexture2D(role, GL.COLOR_ATTACHMENT0, this.#face(layer), this.texture, 0);
+    if (role === GL.DRAW_FRAMEBUFFER) this.#markChanged();
   }
 
   #face(layer: number): GLenum {
@@ -59,10 +108,10 @@ export class WebGlTexture implements Texture {
   }
 
   writeBytes(rgba: Uint8Array<ArrayBuffer>): void {
-    const { gl } = this;
+    const { gl } = this.context;
     const { width, height, layers, dimension } = this.shape;
-    this.#areMipmapsCurrent = false;
-    gl.bindTexture(this.#target, this.#texture);
+    this.#markChanged();
+    this.bind();
     if (dimension === '3d') {
       gl.texSubImage3D(this.#target, 0, 0, 0, 0, width, height, layers, GL.RGBA, GL.UNSIGNED_BYTE, rgba);
       return;
@@ -73,13 +122,15 @@ export class WebGlTexture implements Texture {
     }
   }
 
-  writePicture(picture: Picture, flip: boolean): void {
-    const { gl } = this;
+  writePicture(picture: Picture, { flip, premultiply }: Storing): void {
+    const { gl } = this.context;
     // WebGL ignores its own flip for an ImageBitmap, so every picture is flipped by a copy.
-    const upright = flip ? new WebGlTexture(gl, this.shape) : this;
-    gl.bindTexture(GL.TEXTURE_2D, upright.#texture);
+    const upright = flip ? new WebGlTexture(this.context, this.shape) : this;
+    upright.bind();
+    gl.pixelStorei(GL.UNPACK_PREMULTIPLY_ALPHA_WEBGL, premultiply);
     gl.texSubImage2D(GL.TEXTURE_2D, 0, 0, 0, GL.RGBA, GL.UNSIGNED_BYTE, picture);
-    this.#areMipmapsCurrent = false;
+    gl.pixelStorei(GL.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false);
+    this.#markChanged();
     if (upright === this) return;
     this.copyFrom(upright, 'flipped');
     upright.destroy();
@@ -91,7 +142,8 @@ export class WebGlTexture implements Texture {
     const [first, last] = how === 'flipped' ? [height, 0] : [0, height];
     source.attach(GL.READ_FRAMEBUFFER);
     this.attach(GL.DRAW_FRAMEBUFFER);
-    this.gl.blitFramebuffer(0, 0, width, height, 0, first, width, last, GL.COLOR_BUFFER_BIT, GL.NEAREST);
+    const { gl } = this.context;
+    gl.blitFramebuffer(0, 0, width, height, 0, first, width, last, GL.COLOR_BUFFER_BIT, GL.NEAREST);
   }
 
   async read(): Promise<ArrayBuffer> {
@@ -99,12 +151,13 @@ export class WebGlTexture implements Texture {
     const isFloat = format === 'rgba32float';
     const texels = new (isFloat ? Float32Array : Uint8Array)(width * height * 4);
     this.attach(GL.READ_FRAMEBUFFER);
-    this.gl.readPixels(0, 0, width, height, GL.RGBA, isFloat ? GL.FLOAT : GL.UNSIGNED_BYTE, texels);
+    this.context.gl.readPixels(0, 0, width, height, GL.RGBA, isFloat ? GL.FLOAT : GL.UNSIGNED_BYTE, texels);
     return texels.buffer;
   }
 
   destroy(): void {
-    this.gl.deleteFramebuffer(this.#framebuffer);
-    this.gl.deleteTexture(this.#texture);
+    this.context.gl.deleteFramebuffer(this.#framebuffer);
+    this.context.gl.deleteTexture(this.texture);
+    this.#halfCopy?.destroy();
   }
 }

@@ -1,15 +1,23 @@
 // The backend on WebGPU.
-import type { Backend } from '../backend';
+import { type Backend, WebGpuRefusal } from '../backend';
 import { Context } from './context';
+import { requestDevice } from './device';
 import { createProgram } from './programs';
 import { WebGpuTexture } from './texture';
 
-const WANTED_FEATURES: GPUFeatureName[] = ['float32-filterable', 'timestamp-query'];
+/** WebGPU skips a command that it refuses, and would leave a black picture with no word of why. */
+async function measure({ device, timer }: Context, work: () => void): Promise<number | undefined> {
+  device.pushErrorScope('validation');
+  const measuring = timer.measure(work);
+  const [refusal, milliseconds] = await Promise.all([device.popErrorScope(), measuring]);
+  if (refusal) throw new WebGpuRefusal(refusal.message);
+  return milliseconds;
+}
 
 export async function openWebGpu(): Promise<Backend | undefined> {
-  const adapter = await navigator.gpu?.requestAdapter();
-  const requiredFeatures = WANTED_FEATURES.filter((feature) => adapter?.features.has(feature));
-  const device = await adapter?.requestDevice({ requiredFeatures }).catch(() => undefined);
+  const device = await requestDevice().catch((error: Error) => {
+    throw new WebGpuRefusal(error.message);
+  });
   if (!device) return undefined;
 
   const context = new Context(device);
@@ -20,7 +28,7 @@ export async function openWebGpu(): Promise<Backend | undefined> {
     lost: device.lost,
     createTexture: (shape) => new WebGpuTexture(context, shape),
     createProgram: (source) => createProgram(context, source),
-    measure: (work) => context.timer.measure(work),
+    measure: (work) => measure(context, work),
     destroy: () => device.destroy(),
 
     present(texture: WebGpuTexture, canvas, alphaMode) {

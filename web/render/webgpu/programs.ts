@@ -10,6 +10,7 @@ import {
   type Size,
   type StorageContents,
   vertexCount,
+  WebGpuRefusal,
 } from '../backend';
 import { parseType, RUNTIME_ARRAY_LENGTH } from '../layout';
 import { viewOf } from './blit';
@@ -25,8 +26,9 @@ export async function createProgram(context: Context, source: ProgramSource): Pr
   const made = entryPoint(source.shader, 'fragment') ? drawing(context, source) : computing(context, source);
   // The first error is the cause, such as a mistake in the WGSL. The pipeline's own only follows from it.
   const [cause, result] = await Promise.all([device.popErrorScope(), made.catch((error: Error) => error)]);
-  if (!(result instanceof Error)) return result;
-  throw result instanceof PreviewError ? result : new PreviewError(`WebGPU: ${(cause ?? result).message}`);
+  if (result instanceof PreviewError) throw result;
+  if (result instanceof Error) throw new WebGpuRefusal((cause ?? result).message);
+  return result;
 }
 
 /** A vertex shader that hands its attributes on to the fragment shader. */

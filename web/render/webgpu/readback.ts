@@ -1,4 +1,5 @@
 // Bringing bytes back from the GPU.
+import { waitFor } from './waiting';
 
 /** The bytes that `copy` puts in a buffer of the given size. */
 export async function readBack(
@@ -11,7 +12,7 @@ export async function readBack(
   copy(encoder, buffer);
   device.queue.submit([encoder.finish()]);
   try {
-    await buffer.mapAsync(GPUMapMode.READ);
+    await waitFor(device, buffer.mapAsync(GPUMapMode.READ));
     return buffer.getMappedRange().slice(0);
   } finally {
     buffer.destroy();

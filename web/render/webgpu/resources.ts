@@ -13,19 +13,35 @@ import type { Context } from './context';
 import { readBack } from './readback';
 import type { WebGpuTexture } from './texture';
 
-/** GLSL's names for the image formats that hold a picture. */
+/** GLSL's names for the image formats that hold a picture. Some need a feature that not every device has. */
 const IMAGE_FORMATS: Record<string, GPUTextureFormat> = {
-  rgba8: 'rgba8unorm',
-  rgba16f: 'rgba16float',
   rgba32f: 'rgba32float',
+  rg32f: 'rg32float',
   r32f: 'r32float',
+  rgba16f: 'rgba16float',
+  rg16f: 'rg16float',
+  r16f: 'r16float',
+  rgba16: 'rgba16unorm',
+  rg16: 'rg16unorm',
+  r16: 'r16unorm',
+  rgba16_snorm: 'rgba16snorm',
+  rg16_snorm: 'rg16snorm',
+  r16_snorm: 'r16snorm',
+  rgba8: 'rgba8unorm',
+  rg8: 'rg8unorm',
+  r8: 'r8unorm',
+  rgba8_snorm: 'rgba8snorm',
+  rg8_snorm: 'rg8snorm',
+  r8_snorm: 'r8snorm',
+  rgb10_a2: 'rgb10a2unorm',
+  r11f_g11f_b10f: 'rg11b10ufloat',
 };
 
 function imageFormat({ name, format = '' }: Binding): GPUTextureFormat {
   const found = IMAGE_FORMATS[format];
   if (found) return found;
   throw new PreviewError(
-    `The preview cannot show \`${name}\`: use one of ${Object.keys(IMAGE_FORMATS).join(', ')}.`,
+    `The preview cannot show \`${name}\`: use a format that reads as floats, such as rgba8.`,
   );
 }
 

@@ -1,7 +1,8 @@
 // Textures on WebGPU.
-import type { Picture, Sampling, Shape, Texture } from '../backend';
+import { levelCount, type Picture, type Sampling, type Shape, type Storing, type Texture } from '../backend';
 import type { Context } from './context';
 import { readBack } from './readback';
+import { halveVolume } from './volume';
 
 export class WebGpuTexture implements Texture {
   readonly texture: GPUTexture;
@@ -20,8 +21,8 @@ export class WebGpuTexture implements Texture {
       size: [width, height, layers],
       format,
       dimension: dimension === '3d' ? '3d' : '2d',
-      mipLevelCount: dimension === '3d' ? 1 : 32 - Math.clz32(Math.max(width, height)),
-      usage: TEXTURE_BINDING | COPY_SRC | COPY_DST | RENDER_ATTACHMENT,
+      mipLevelCount: levelCount(shape),
+      usage: TEXTURE_BINDING | COPY_SRC | COPY_DST | (dimension === '3d' ? 0 : RENDER_ATTACHMENT),
     });
   }
 
@@ -53,7 +54,8 @@ export class WebGpuTexture implements Texture {
   }
 
   #makeMipmaps(): void {
-    if (this.#areMipmapsCurrent) return;
+    // A volume gets its mipmaps as it is written.
+    if (this.#areMipmapsCurrent || this.shape.dimension === '3d') return;
     const { texture } = this;
     for (let level = 1; level < texture.mipLevelCount; level++) {
       for (let layer = 0; layer < this.shape.layers; layer++) {
@@ -64,15 +66,29 @@ export class WebGpuTexture implements Texture {
   }
 
   writeBytes(rgba: Uint8Array<ArrayBuffer>): void {
-    const { width, height, layers } = this.shape;
-    const layout = { bytesPerRow: width * 4, rowsPerImage: height };
-    this.context.device.queue.writeTexture({ texture: this.texture }, rgba, layout, [width, height, layers]);
+    const { width, height, layers, dimension, format } = this.shape;
+    this.#writeLevel(0, rgba, [width, height, layers]);
     this.markChanged();
+    if (dimension !== '3d') return;
+    let texels = rgba;
+    for (let level = 1; level < this.texture.mipLevelCount; level++) {
+      const side = width >> level;
+      texels = halveVolume(texels, 2 * side, format === 'rgba8unorm-srgb');
+      this.#writeLevel(level, texels, [side, side, side]);
+    }
   }
 
-  writePicture(source: Picture, flipY: boolean): void {
-    const size = [this.shape.width, this.shape.height];
-    this.context.device.queue.copyExternalImageToTexture({ source, flipY }, { texture: this.texture }, size);
+  #writeLevel(mipLevel: number, rgba: Uint8Array<ArrayBuffer>, size: [number, number, number]): void {
+    const layout = { bytesPerRow: size[0] * 4, rowsPerImage: size[1] };
+    this.context.device.queue.writeTexture({ texture: this.texture, mipLevel }, rgba, layout, size);
+  }
+
+  writePicture(source: Picture, { flip, premultiply }: Storing): void {
+    this.context.device.queue.copyExternalImageToTexture(
+      { source, flipY: flip },
+      { texture: this.texture, premultipliedAlpha: premultiply },
+      [this.shape.width, this.shape.height],
+    );
     this.markChanged();
   }
 

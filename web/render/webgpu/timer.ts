@@ -1,5 +1,6 @@
 // GPU time from timestamp queries, on devices that have them.
 import { readBack } from './readback';
+import { waitFor } from './waiting';
 
 /** Two for each pass: enough for four buffers, six cube faces and the image. */
 const QUERY_COUNT = 32;
@@ -29,7 +30,10 @@ export class Timer {
     this.#used = 0;
     work();
     const [queries, used] = [this.#queries, this.#used];
-    if (!queries || used === 0) return this.device.queue.onSubmittedWorkDone().then(() => undefined);
+    if (!queries || used === 0) {
+      await waitFor(this.device, this.device.queue.onSubmittedWorkDone());
+      return undefined;
+    }
 
     const bytes = await readBack(this.device, used * 8, (encoder, into) => {
       encoder.resolveQuerySet(queries.set, 0, used, queries.resolved, 0);

@@ -12,8 +12,18 @@ import { Workspace } from '../workspace';
 import { documentOf, PROJECT_ATTRIBUTES, panesOf, VIEW_ATTRIBUTES, viewOf } from './attributes';
 import { Embed } from './Embed';
 
-const styles = new CSSStyleSheet();
-styles.replaceSync(css);
+// A server that renders a page imports this module too, so nothing here or in its imports may need the DOM to load.
+const Base = globalThis.HTMLElement ?? Object;
+
+let styles: CSSStyleSheet | undefined;
+
+function sharedStyles(): CSSStyleSheet {
+  if (!styles) {
+    styles = new CSSStyleSheet();
+    styles.replaceSync(css);
+  }
+  return styles;
+}
 
 /** `src` is a file's address or a share link. Without it, the source is in a child `<script>`. */
 async function load(element: Element): Promise<Document> {
@@ -30,7 +40,7 @@ async function load(element: Element): Promise<Document> {
   return (await readFile(ask, await download(link ? new URL(link.address, url) : url)))[0] as Document;
 }
 
-class ShaderScope extends HTMLElement implements ShaderScopeElement {
+class ShaderScope extends Base implements ShaderScopeElement {
   static observedAttributes = [...PROJECT_ATTRIBUTES, ...VIEW_ATTRIBUTES];
 
   readonly #root = this.attachShadow({ mode: 'open' });
@@ -40,7 +50,7 @@ class ShaderScope extends HTMLElement implements ShaderScopeElement {
 
   constructor() {
     super();
-    this.#root.adoptedStyleSheets = [styles];
+    this.#root.adoptedStyleSheets = [sharedStyles()];
     // While the focus is inside, keys are ours and not a slide deck's. Escape gives them back.
     for (const type of ['keydown', 'keyup', 'keypress'])
       this.#root.addEventListener(type, (event) => this.#keepKey(event as KeyboardEvent));
@@ -74,7 +84,7 @@ class ShaderScope extends HTMLElement implements ShaderScopeElement {
     const workspace = this.#workspace;
     return workspace.alone(async () => {
       await this.#loaded();
-      const { scene } = await workspace.finished();
+      const scene = await workspace.finished();
       workspace.player.restart();
       return record(scene, workspace.uniforms.value, { width, height, time, frames, rate: 60 });
     });
@@ -119,4 +129,6 @@ class ShaderScope extends HTMLElement implements ShaderScopeElement {
   }
 }
 
-if (!customElements.get('shader-scope')) customElements.define('shader-scope', ShaderScope);
+if (globalThis.customElements && !customElements.get('shader-scope')) {
+  customElements.define('shader-scope', ShaderScope);
+}

@@ -1,5 +1,5 @@
 // Draws the frame in view over again, with one tab compiled another way.
-import { shaderOf, vertexRequest } from '../../compiler/build';
+import { shaderOf, translationOf, vertexRequest } from '../../compiler/build';
 import { ask } from '../../compiler/shared';
 import type { Request } from '../../compiler/types';
 import { findPass } from '../../project/edit';
@@ -15,7 +15,9 @@ export async function shaderFor({ api }: Backend, request: Request): Promise<Sha
   const summary = await ask('summary', request);
   const shader = shaderOf({ request, summary });
   if (!shader) throw new Error(summary.diagnostics.find(({ severity }) => severity === 'error')?.message);
-  return api === 'WebGL2' ? { ...shader, webgl: await ask('translate', request, 'webgl') } : shader;
+  if (api !== 'WebGL2') return shader;
+  const stage = request.options?.stage === 'vertex' ? 'vertex' : 'fragment';
+  return { ...shader, webgl: await translationOf(ask, request, stage) };
 }
 
 /** Pauses the preview, and gives what its last frame fed to a tab's shader. */

@@ -24,7 +24,7 @@ export async function recordClip(
   onProgress: (fraction: number) => void,
   signal: AbortSignal,
 ): Promise<ArrayBuffer> {
-  const { scene } = await workspace.finished();
+  const scene = await workspace.finished();
   const codec = await getFirstEncodableVideoCodec(['vp9', 'vp8'], { width, height });
   if (!codec) throw new Error(`This browser cannot encode WebM video at ${width}×${height}.`);
   const output = new Output({ format: new WebMOutputFormat(), target: new BufferTarget() });

@@ -1,7 +1,5 @@
 // One HTML file that runs the compiled project, with the renderer in it and no compiler.
 import player from 'virtual:standalone';
-import { withWebGl } from '../../compiler/build';
-import { ask } from '../../compiler/shared';
 import type { Standalone } from '../../render/standalone';
 import type { Workspace } from '../workspace';
 import { escapeHtml, scriptJson } from './markup';
@@ -11,10 +9,11 @@ canvas { width: 100%; height: 100%; outline: none; touch-action: none }
 footer { position: fixed; left: 0; bottom: 0; padding: 10px; text-shadow: 0 1px 3px #000 }`;
 
 export async function standalonePage(workspace: Workspace): Promise<string> {
-  const { build, scene } = await workspace.finished();
+  const scene = await workspace.finished();
   const { title, author, licence } = workspace.project.value;
   const data: Standalone = {
-    scene: await withWebGl(ask, build, scene),
+    // The page has no compiler, so it takes along the GLSL that WebGL2 may need.
+    scene: { ...scene, passes: (await scene.passesForWebGl?.()) ?? scene.passes },
     uniforms: [...workspace.uniforms.value],
   };
   const credit = [author && `“${title}” by ${author}`, licence].filter(Boolean).join(' · ');

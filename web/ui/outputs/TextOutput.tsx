@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { CompiledPass } from '../../compiler/build';
 import { functionsOf, narrow } from '../../compiler/listing';
+import type { GlslStage } from '../../compiler/service';
 import { ask } from '../../compiler/shared';
 import type { Listing, Request, Summary, Target } from '../../compiler/types';
 import type { OutputName } from '../../project/model';
@@ -35,6 +36,22 @@ function refusal({ diagnostics }: Summary): Error {
   return new Error(diagnostics.find(({ severity }) => severity === 'error')?.message);
 }
 
+/** GLSL has room for one entry point, so a module with several gives a shader for each stage, one after another. */
+async function glslOf(request: Request, { reflection }: Summary): Promise<string> {
+  const entries = reflection?.entryPoints ?? [];
+  if (entries.length <= 1) return ask('translate', request, 'glsl');
+  const parts: string[] = [];
+  for (const entry of entries) {
+    const { stage, name } = entry;
+    const isFirst = entry === entries.find((other) => other.stage === stage);
+    const text = isFirst
+      ? await ask('translate', request, 'glsl', stage as GlslStage)
+      : '// Only the first entry point of each stage is translated.\n';
+    parts.push(`// The ${stage} shader, from \`${name}\`\n${text}`);
+  }
+  return parts.join('\n');
+}
+
 async function listingOf(output: TextName, request: Request): Promise<Listing> {
   if (output === 'tokens' || output === 'syntax') {
     const outline = await ask('outline', request, output);
@@ -47,6 +64,7 @@ async function listingOf(output: TextName, request: Request): Promise<Listing> {
   if (output === 'spirv') return ask('disassembly', request);
   if (output === 'wgsl') return ask('linkedWgsl', request);
   if (output === 'reflection') return { text: JSON.stringify(summary.reflection, null, 2), links: [] };
+  if (output === 'glsl') return { text: await glslOf(request, summary), links: [] };
   return { text: await ask('translate', request, output), links: [] };
 }
 

@@ -33,7 +33,8 @@ function pick(workspace: Workspace, event: PointerEvent): void {
 }
 
 export function PixelPicker({ workspace }: { workspace: Workspace }): JSX.Element {
-  const { canvas } = workspace.player;
+  // The canvas is replaced when the API changes, and the status changes with its first frame.
+  const canvas = useComputed(() => workspace.status.value && workspace.player.canvas).value;
   const [box, setBox] = useState({});
   useLayoutEffect(() => {
     const frame = canvas.parentElement;
@@ -48,7 +49,7 @@ export function PixelPicker({ workspace }: { workspace: Workspace }): JSX.Elemen
       sizes.disconnect();
       frame?.removeEventListener('pointerdown', onPointerDown, { capture: true });
     };
-  }, [workspace]);
+  }, [workspace, canvas]);
 
   const width = useComputed(() => workspace.status.value.width).value;
   const height = useComputed(() => workspace.status.value.height).value;

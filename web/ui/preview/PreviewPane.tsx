@@ -11,18 +11,29 @@ import { Transport } from './Transport';
 function Footnotes({ workspace }: { workspace: Workspace }): JSX.Element | null {
   const text = useComputed(() => {
     const { title, author, licence, passes } = workspace.project.value;
-    const { api, channelProblems } = workspace.status.value;
+    const { api, refusal, channelProblems } = workspace.status.value;
     const hasStandIns = passes.some(({ channels }) => channels.some((channel) => channel?.standInFor));
     const notes = [
       author && `“${title}” by ${author}`,
       licence,
       hasStandIns && 'Shadertoy’s media are replaced by stand-ins',
       ...channelProblems,
-      api === 'WebGL2' && 'No WebGPU here: drawn with WebGL2',
+      api === 'WebGL2' && !refusal && 'No WebGPU here: drawn with WebGL2',
     ];
     return notes.filter(Boolean).join(' · ');
   }).value;
   return text ? <p class="footnotes">{text}</p> : null;
+}
+
+function Refusal({ workspace }: { workspace: Workspace }): JSX.Element | null {
+  const refusal = useComputed(() => workspace.status.value.refusal).value;
+  if (!refusal) return null;
+  return (
+    <details class="footnotes refusal">
+      <summary>This browser’s WebGPU refused the shader: drawn with WebGL2</summary>
+      <pre>{refusal}</pre>
+    </details>
+  );
 }
 
 /** The children go over the picture. */
@@ -43,6 +54,7 @@ export function PreviewPane({
       <Transport workspace={workspace} />
       <Controls workspace={workspace} />
       <Footnotes workspace={workspace} />
+      <Refusal workspace={workspace} />
     </section>
   );
 }
