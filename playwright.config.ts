@@ -5,8 +5,10 @@ const port = Number(process.env.TEST_PORT ?? 4719);
 const baseURL = `http://127.0.0.1:${port}/some/path/`;
 const executablePath = findChromium();
 const FAKE_DEVICES = ['--use-fake-device-for-media-stream', '--use-fake-ui-for-media-stream'];
+/** These run in each browser, on each API. The page's own tests run in Chromium, on WebGPU. */
+const RENDERER_TESTS = ['render.spec.ts', 'channels.spec.ts', 'device.spec.ts', 'shaders.spec.ts'];
 
-export default defineConfig({
+export default defineConfig<object, { isFirefox: boolean; api: 'WebGPU' | 'WebGL2' }>({
   testDir: 'tests/browser',
   outputDir: 'target/browser-tests',
   // The software GPU uses every core.
@@ -20,14 +22,31 @@ export default defineConfig({
     serviceWorkers: 'block',
     channel: executablePath ? undefined : 'chromium',
   },
+  // A test's tag says what it needs: @webgpu, @chromium or @firefox.
   projects: [
-    { name: 'webgpu', use: { launchOptions: { executablePath, args: [...WEBGPU_FLAGS, ...FAKE_DEVICES] } } },
-    // Without the flags there is no adapter, so the renderer's own tests run again on WebGL2.
+    {
+      name: 'webgpu',
+      grepInvert: /@firefox/,
+      use: { launchOptions: { executablePath, args: [...WEBGPU_FLAGS, ...FAKE_DEVICES] } },
+    },
+    // Without the flags there is no adapter.
     {
       name: 'webgl2',
-      testMatch: 'render.spec.ts',
-      grepInvert: /@webgpu/,
-      use: { launchOptions: { executablePath } },
+      testMatch: RENDERER_TESTS,
+      grepInvert: /@webgpu|@firefox/,
+      use: { api: 'WebGL2', launchOptions: { executablePath, args: FAKE_DEVICES } },
+    },
+    {
+      name: 'firefox',
+      testMatch: RENDERER_TESTS,
+      grepInvert: /@chromium/,
+      use: { isFirefox: true, launchOptions: { executablePath } },
+    },
+    {
+      name: 'firefox-webgl2',
+      testMatch: RENDERER_TESTS,
+      grepInvert: /@webgpu|@chromium/,
+      use: { isFirefox: true, api: 'WebGL2', launchOptions: { executablePath } },
     },
   ],
   webServer: {

@@ -3,6 +3,7 @@ import { cpSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { findChromium } from './chromium.mjs';
 import { addExtensions } from './declarations.mjs';
+import { requireFirefox } from './firefox.mjs';
 import { writeLicenses } from './licenses.mjs';
 import { requireOracles } from './oracles.mjs';
 import { attempt, fail, output, root, run } from './shell.mjs';
@@ -79,6 +80,7 @@ const TASKS = {
 
   test() {
     requireTestTools();
+    requireFirefox();
     requireOracles();
     run(['cargo', 'fmt', '--all', '--check']);
     run(tool('biome', 'check', '--error-on-warnings'));

@@ -1,5 +1,6 @@
 // Opening, saving and sharing: work is never lost.
 import { readFileSync } from 'node:fs';
+import { exposeDevice } from './mocks';
 import {
   BLUE,
   button,
@@ -81,13 +82,7 @@ test('a full store is reported, and the page goes on', async ({ page }) => {
 });
 
 test('a lost device is replaced, and after a reload the project waits', async ({ page }) => {
-  await page.addInitScript(() => {
-    const { requestDevice } = GPUAdapter.prototype;
-    GPUAdapter.prototype.requestDevice = async function (options) {
-      window.device = await requestDevice.call(this, options);
-      return window.device;
-    };
-  });
+  await page.addInitScript(exposeDevice);
   const lose = async () => {
     await page.evaluate(() => window.device.destroy());
     await expect(page.getByRole('status')).toContainText('The GPU stopped');

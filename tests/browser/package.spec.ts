@@ -36,3 +36,8 @@ test('in a browser', async ({ page }) => {
   await page.goto('/pages/blank.html');
   expect(await page.evaluate(call('/some/path/compile.js'))).toEqual(EXPECTED);
 });
+
+test('a server that renders pages can import the embed', () => {
+  const script = "await import('./target/site/embed.js'); console.log(typeof document)";
+  expect(String(execFileSync(process.execPath, ['--input-type=module', '-e', script]))).toBe('undefined\n');
+});

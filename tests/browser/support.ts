@@ -3,12 +3,46 @@ import { readFileSync } from 'node:fs';
 import { deflateSync, inflateSync } from 'node:zlib';
 import { test as base, expect } from '@playwright/test';
 import { PNG } from 'pngjs';
+import type { Media } from '../../web/project/model';
+import { type Firefox, launchFirefox, type Tab } from './firefox';
+import { forbidFallback } from './mocks';
 
 export { expect };
 
+export interface ProjectOptions {
+  /** Which browser `tab` is in. `page` is always in Chromium. */
+  isFirefox: boolean;
+  api: 'WebGPU' | 'WebGL2';
+}
+
+interface Fixtures {
+  tab: Tab;
+  /** Off by default, because WebGL2 would make good, and so hide, any WGSL that the browser refuses. */
+  mayFallBack: boolean;
+}
+
 /** Any uncaught error, or complaint from the GPU, fails the test. */
-export const test = base.extend({
-  page: async ({ page }, use) => {
+export const test = base.extend<Fixtures, ProjectOptions & { firefox?: Firefox }>({
+  isFirefox: [false, { option: true, scope: 'worker' }],
+  api: ['WebGPU', { option: true, scope: 'worker' }],
+  mayFallBack: [false, { option: true }],
+
+  firefox: [
+    async ({ isFirefox, api }, use) => {
+      const firefox = isFirefox ? await launchFirefox(api === 'WebGPU') : undefined;
+      await use(firefox);
+      await firefox?.close();
+    },
+    { scope: 'worker' },
+  ],
+
+  tab: async ({ page, firefox, baseURL }, use) => {
+    if (firefox) expect(await firefox.withTab(baseURL, use)).toEqual([]);
+    else await use(page);
+  },
+
+  page: async ({ page, api, mayFallBack }, use) => {
+    if (api === 'WebGPU' && !mayFallBack) await page.addInitScript(forbidFallback);
     const errors = [];
     page.on('pageerror', (error) => errors.push(error.message));
     page.on(
@@ -32,6 +66,8 @@ export const [BLACK, RED, GREEN, BLUE] = [
 /** A Shadertoy pass whose colour is the expression, with `at` for the pixel and `uv` from 0 to 1. */
 export const toy = (color, before = '') =>
   `${before}\nvoid mainImage(out vec4 color, vec2 at) { vec2 uv = at / iResolution.xy; color = ${color}; }\n`;
+
+export const verdict = (condition: string): string => `(${condition}) ? vec4(0, 1, 0, 1) : vec4(1, 0, 0, 1)`;
 
 export const channel = (input, settings = {}) => ({
   input,
@@ -119,11 +155,18 @@ export const near = (color, within = 2) =>
 /** Waits until the screen shows the colour. */
 export function shows(locator, color, { x = 0.5, y = 0.5, within = 2 } = {}) {
   const read = async () => colorAt(PNG.sync.read(await locator.screenshot()), x, y);
-  return expect.poll(read).toEqual(near(color, within));
+  // Unlike `poll`, this also tries again where the canvas was replaced under the screenshot.
+  return expect(async () => expect(await read()).toEqual(near(color, within))).toPass({ timeout: 30_000 });
+}
+
+export interface Pixels {
+  data: number[];
+  width: number;
+  height: number;
 }
 
 /** Draws a project through the embed, on a page that has loaded it. */
-export function snapshot(page, project, options = {}) {
+export function snapshot(page: Tab, project, options = {}): Promise<Pixels> {
   return page.evaluate(
     async ([src, options]) => {
       await customElements.whenDefined('shader-scope');
@@ -142,3 +185,11 @@ export const TWO_ROWS_PNG = PNG.sync.write({
   height: 2,
   data: Buffer.from([...RED, 255, ...BLUE, 255]),
 });
+
+/** One second at four frames a second. Its upper half is red and then blue, and its lower half green. */
+export const VIDEO: Media = {
+  id: 'video',
+  name: 'halves.webm',
+  type: 'video/webm',
+  base64: readFileSync(new URL('pages/halves.webm', import.meta.url), 'base64'),
+};
