@@ -6,6 +6,7 @@ import {
   offlineWorker,
   recognizableWorkers,
   standalonePlayer,
+  unbundledEntries,
 } from './scripts/vite-plugins.ts';
 
 const inWeb = (file: string) => path.join(import.meta.dirname, 'web', file);
@@ -37,7 +38,13 @@ export default defineConfig({
   root: 'web',
   base: './',
   cacheDir: '../node_modules/.vite',
-  plugins: [standalonePlayer(), recognizableWorkers(), licenses.inPage, offlineWorker()],
+  plugins: [
+    standalonePlayer(),
+    recognizableWorkers(),
+    licenses.inPage,
+    unbundledEntries(['compile', 'embed']),
+    offlineWorker(),
+  ],
   // The dev server's scan for dependencies does not read this from tsconfig.json.
   optimizeDeps: { rolldownOptions: { transform: { jsx: { importSource: 'preact' } } } },
   worker: { format: 'es', plugins: () => [licenses.inWorker] },

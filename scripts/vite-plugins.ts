@@ -45,6 +45,22 @@ export function offlineWorker(): Plugin {
   };
 }
 
+/**
+ * Writes `NAME.jsx` beside each of the package's browser entries, for package.json to offer to dev servers.
+ * Vite 7's bundles a dependency's `.js` entry into its own cache, far from the wasm and the worker that the
+ * code finds by `import.meta.url`. An entry with any other extension it serves where it is.
+ */
+export function unbundledEntries(names: string[]): Plugin {
+  return {
+    name: 'unbundled-entries',
+    generateBundle() {
+      for (const name of names) {
+        this.emitFile({ type: 'asset', fileName: `${name}.jsx`, source: `export * from './${name}.js';\n` });
+      }
+    },
+  };
+}
+
 /** Writes the licences of the bundled packages. Vite's own list leaves out those that only a worker uses. */
 export function bundledLicenses(): { inPage: Plugin; inWorker: Plugin } {
   const files: string[] = [];

@@ -27,7 +27,7 @@ for (const [name, source] of Object.entries(SOURCES)) {
     test.afterEach(() => folder.stopServers());
     test.afterAll(() => folder.remove());
 
-    test('compile() runs in Node', () => {
+    test('compile() runs in Node, where the embed can be imported too', () => {
       expect(folder.run('node', 'node.js')).toMatch(/@fragment.*@compute/s);
     });
 
@@ -54,20 +54,26 @@ for (const [name, source] of Object.entries(SOURCES)) {
       folder.run('npx', '--no', '--', 'tsc', '--module', 'preserve');
     });
 
-    test('a Vite build has compile(), the plugin and the embed', async ({ page }) => {
-      folder.run('npx', '--no', '--', 'vite', 'build');
-      await page.goto(await folder.serve('vite', 'preview', ...VITE_ADDRESS));
-      await expectApp(page);
-    });
+    for (const version of [8, 7]) {
+      test(`a build by Vite ${version} has compile(), the plugin and the embed`, async ({ page }) => {
+        folder.run('npm', 'install', '--prefer-offline', '--no-audit', '--save-dev', `vite@${version}`);
+        folder.write('sky.glsl', toy('vec4(0, 1, 0, 1)'));
+        folder.run('npx', '--no', '--', 'vite', 'build');
+        await page.goto(await folder.serve('vite', 'preview', ...VITE_ADDRESS));
+        await expectApp(page);
+      });
 
-    test('Vite’s dev server has them too, and follows edits to a shader', async ({ page }) => {
-      await page.goto(await folder.serve('vite', ...VITE_ADDRESS));
-      await expectApp(page);
-      folder.write('sky.glsl', toy('vec4(0.625)'));
-      await expect(page.locator('#imported')).toContainText('0.625');
-      folder.write('sky.glsl', toy('missing'));
-      await expect(page.locator('vite-error-overlay .message')).toContainText('no variable named `missing`');
-    });
+      test(`Vite ${version}’s dev server has them too, and follows edits to a shader`, async ({ page }) => {
+        await page.goto(await folder.serve('vite', ...VITE_ADDRESS));
+        await expectApp(page);
+        folder.write('sky.glsl', toy('vec4(0.625)'));
+        await expect(page.locator('#imported')).toContainText('0.625');
+        folder.write('sky.glsl', toy('missing'));
+        await expect(page.locator('vite-error-overlay .message')).toContainText(
+          'no variable named `missing`',
+        );
+      });
+    }
   });
 }
 

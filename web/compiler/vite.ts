@@ -27,6 +27,12 @@ export default function shaderscope({ opt }: Pick<CompileOptions, 'opt'> = {}): 
   return {
     name: 'shaderscope',
     enforce: 'pre',
+    // The embed's worker loads parts of itself late, which a classic script cannot. Vite 8 then joins the
+    // parts, and Vite 7 must be told to.
+    config({ worker }) {
+      if (this.meta.rolldownVersion || worker?.format === 'es') return undefined;
+      return { worker: { rollupOptions: { output: { inlineDynamicImports: true } } } };
+    },
     // Vite would read a binary as UTF-8, which loses bytes. Its assembly is text, and loses nothing.
     async load(id) {
       const file = shaderFile(id);
