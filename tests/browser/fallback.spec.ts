@@ -37,7 +37,7 @@ const large = (color: string): string =>
     vec4 fill(int wanted) { for (int i = 0; i < 600; i++) table[i] = ${color}; return table[wanted]; }`,
   );
 const LARGE = large('vec4(0, 1, 0, 1)');
-const REFUSED = 'WebGPU refused the shader';
+const REFUSED = 'WebGPU refused';
 
 const expectApi = (page: Page, api: string): Promise<void> =>
   expect(page.getByRole('contentinfo').getByText(api, { exact: true })).toBeVisible();

@@ -30,7 +30,7 @@ function Refusal({ workspace }: { workspace: Workspace }): JSX.Element | null {
   if (!refusal) return null;
   return (
     <details class="footnotes refusal">
-      <summary>This browser’s WebGPU refused the shader: drawn with WebGL2</summary>
+      <summary>This browser’s WebGPU refused: drawn with WebGL2</summary>
       <pre>{refusal}</pre>
     </details>
   );
