@@ -156,6 +156,15 @@ test.describe('through the embed', () => {
     });
   });
 
+  test('a flat varying comes from the first vertex, as WebGPU has it', async ({ tab }) => {
+    const vertex = `#version 300 es
+      flat out int index;
+      void main() { index = gl_VertexID; gl_Position = vec4((index & 1) * 4 - 1, (index & 2) * 2 - 1, 0, 1); }`;
+    const fragment = `#version 300 es
+      precision highp float; flat in int index; out vec4 color; void main() { color = ${verdict('index == 0')}; }`;
+    await isGreen(tab, { Image: [fragment], Vertex: [vertex] });
+  });
+
   test('a module with two stages is drawn by its fragment shader', async ({ tab }) => {
     await isGreen(tab, TWO_STAGES, {}, { uniforms: { tint: [0, 1, 0, 1] } });
   });

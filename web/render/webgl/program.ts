@@ -40,6 +40,14 @@ function passThrough(inputs: Varying[]): string {
     }`;
 }
 
+/**
+ * A `flat` varying comes from a triangle's first vertex in WebGPU, and from its last in WebGL2.
+ * So each triangle is drawn as 1, 2, 0, which keeps its winding and each vertex's index.
+ */
+function firstVertexLast(count: number): Uint32Array<ArrayBuffer> {
+  return Uint32Array.from({ length: count }, (_, index) => (index % 3 === 2 ? index - 2 : index + 1));
+}
+
 function glslOf({ webgl }: Shader): string {
   if (webgl && 'glsl' in webgl) return webgl.glsl;
   throw new PreviewError(`No picture on WebGL2: ${webgl?.problem ?? 'the shader has no GLSL'}`);
@@ -51,6 +59,7 @@ export class WebGlProgram implements Program {
   readonly #textures: Binding[] = [];
   readonly #attributes: WebGLVertexArrayObject;
   readonly #vertexBuffer: WebGLBuffer;
+  readonly #indexBuffer: WebGLBuffer;
   readonly #depth?: WebGLRenderbuffer;
   #vertices?: Float32Array;
 
@@ -69,7 +78,9 @@ export class WebGlProgram implements Program {
     this.#depth = vertex && gl.createRenderbuffer();
     this.#attributes = gl.createVertexArray();
     this.#vertexBuffer = gl.createBuffer();
+    this.#indexBuffer = gl.createBuffer();
     gl.bindVertexArray(this.#attributes);
+    gl.bindBuffer(GL.ELEMENT_ARRAY_BUFFER, this.#indexBuffer);
     gl.bindBuffer(GL.ARRAY_BUFFER, this.#vertexBuffer);
     const locations = attributeLocations(source);
     for (const [index, location] of locations.entries()) {
@@ -115,12 +126,14 @@ export class WebGlProgram implements Program {
     if (call.clear) gl.clear(GL.COLOR_BUFFER_BIT | GL.DEPTH_BUFFER_BIT);
 
     gl.bindVertexArray(this.#attributes);
+    const count = vertexCount(call.vertices, attributeLocations(this.source).length);
     if (this.#vertices !== call.vertices) {
       this.#vertices = call.vertices;
       gl.bindBuffer(GL.ARRAY_BUFFER, this.#vertexBuffer);
       gl.bufferData(GL.ARRAY_BUFFER, call.vertices, GL.STATIC_DRAW);
+      gl.bufferData(GL.ELEMENT_ARRAY_BUFFER, firstVertexLast(count), GL.STATIC_DRAW);
     }
-    gl.drawArrays(GL.TRIANGLES, 0, vertexCount(call.vertices, attributeLocations(this.source).length));
+    gl.drawElements(GL.TRIANGLES, count, GL.UNSIGNED_INT, 0);
     gl.framebufferRenderbuffer(GL.DRAW_FRAMEBUFFER, GL.DEPTH_ATTACHMENT, GL.RENDERBUFFER, null);
   }
 
@@ -157,6 +170,7 @@ export class WebGlProgram implements Program {
     const { gl } = this.context;
     for (const { buffer } of this.#blocks) gl.deleteBuffer(buffer);
     gl.deleteBuffer(this.#vertexBuffer);
+    gl.deleteBuffer(this.#indexBuffer);
     gl.deleteVertexArray(this.#attributes);
     gl.deleteRenderbuffer(this.#depth ?? null);
     gl.deleteProgram(this.#program);
