@@ -39,6 +39,17 @@ test('only the pass that changed is compiled again', async () => {
   expect(ask.mock.calls.map(([, { sources }]) => sources[0].name)).toEqual(['Buffer B']);
 });
 
+test('only the pass that changed is translated for WebGL2 again', async () => {
+  const project = withPasses('Buffer A', 'Buffer B');
+  const first = await buildProject(askDirectly, project);
+  await first.scene.passesForWebGl();
+  const ask = vi.fn(askDirectly);
+  const second = await buildProject(ask, setCode(project, 'Buffer B', TEMPLATES.Image), first);
+  await second.scene.passesForWebGl();
+  const translated = ask.mock.calls.filter(([question]) => question === 'translate');
+  expect(translated.map(([, { sources }]) => sources[0].name)).toEqual(['Buffer B']);
+});
+
 test('a fault in Common is reported once, in Common', async () => {
   const project = setCode(withPasses('Common', 'Buffer A'), 'Common', '\nfloat f() { return missing; }');
   const { diagnostics, scene } = await buildProject(askDirectly, project);

@@ -153,14 +153,19 @@ export function translationOf(
   );
 }
 
+/** So that an edit translates only its own pass. A failure may be the network's, and is not kept. */
+const translations = new WeakMap<CompiledPass, Translation>();
+
 async function withGlsl(ask: Ask, compiled: Build['passes'], pass: ScenePass): Promise<ScenePass> {
   const translated = async (
     name: PassName,
     shader: Shader,
     stage: 'vertex' | 'fragment',
   ): Promise<Shader> => {
-    const { request } = compiled.get(name) as CompiledPass;
-    return { ...shader, webgl: await translationOf(ask, request, stage) };
+    const source = compiled.get(name) as CompiledPass;
+    const webgl = translations.get(source) ?? (await translationOf(ask, source.request, stage));
+    if ('glsl' in webgl) translations.set(source, webgl);
+    return { ...shader, webgl };
   };
   return {
     ...pass,
