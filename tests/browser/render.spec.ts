@@ -292,6 +292,7 @@ test('the page shows the picture upright, and names the API @chromium', async ({
 test('the GLSL pane has a shader for each stage of a module @webgpu @chromium', async ({ page }) => {
   await open(page, project(TWO_STAGES));
   await choose(page, 'More', 'GLSL');
+  await expect(page.getByLabel('GLSL output')).toBeVisible();
   const { bytes } = await downloaded(page, () => button(page, 'Download').click());
   expect(String(bytes)).toMatch(/from `corner`\n#version.*gl_Position.*from `paint`\n#version/s);
 });

@@ -44,23 +44,29 @@ function selfCheckingFiles(): string[] {
   );
 }
 
-/** As on the CPU, every channel has the same texture. */
+/** As on the CPU, every channel has the same opaque texture. */
 function projectOf(file: string): Project {
-  const channels = Array(CHANNEL_COUNT).fill(channelOf({ kind: 'texture', texture: 'noise-rgba-64' }));
+  const channels = Array(CHANNEL_COUNT).fill(channelOf({ kind: 'texture', texture: 'noise-gray-64' }));
   const code = readFileSync(file, 'utf8');
   return newProject('', { passes: [{ name: 'Image', code, channels }], ...settledByName(file) });
 }
 
-function greenOrWhyNot({ data }: Pixels): string {
+/**
+ * Without a GPU, Firefox draws with Mesa's software driver, which goes wrong past 80 early returns: this
+ * shader's own text is red on its WebGL2. There it must still compile and draw. Chromium checks its colour.
+ */
+const TOO_DEEP_FOR_MESA = 'many-guards.frag';
+
+function notGreen({ data }: Pixels): string | undefined {
   for (let at = 0; at < data.length; at += 4) {
     const color = data.slice(at, at + 3).join();
     if (color !== '0,255,0') return `pixel ${at / 4} is ${color}`;
   }
-  return 'green';
+  return undefined;
 }
 
 for (const [variant, vary] of Object.entries(VARIANTS)) {
-  test(`the self-checking shaders are green ${variant}`, async ({ tab }) => {
+  test(`the self-checking shaders are green ${variant}`, async ({ tab, isFirefox }) => {
     test.slow();
     await tab.goto('/pages/embed.html');
     const files = selfCheckingFiles();
@@ -68,8 +74,9 @@ for (const [variant, vary] of Object.entries(VARIANTS)) {
     for (const file of files) {
       const project = await vary(projectOf(file));
       const drawing = snapshot(tab, project, { width: 8, height: 8, time: 2.5 });
-      const outcome = await drawing.then(greenOrWhyNot, firstLine);
-      if (outcome !== 'green') failures.push(`${file}: ${outcome}`);
+      const checksColor = !(isFirefox && file.endsWith(TOO_DEEP_FOR_MESA));
+      const fault = await drawing.then((pixels) => (checksColor ? notGreen(pixels) : undefined), firstLine);
+      if (fault !== undefined) failures.push(`${file}: ${fault}`);
     }
     expect(files).not.toEqual([]);
     expect(failures).toEqual([]);
