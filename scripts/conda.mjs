@@ -3,8 +3,11 @@ import os from 'node:os';
 import path from 'node:path';
 import { attempt, which } from './shell.mjs';
 
-/** @param {string} name */
-function prefix(name) {
+/**
+ * The folder of one installation.
+ * @param {string} name
+ */
+export function prefix(name) {
   return path.join(process.env.XDG_CACHE_HOME ?? path.join(os.homedir(), '.cache'), 'shaderscope', name);
 }
 

@@ -25,7 +25,8 @@ export const service = {
 
   /** GLSL has room for one entry point, which `stage` picks where the module has several. */
   async translate(request: Request, to: 'glsl' | 'webgl' | 'msl' | 'hlsl', stage?: GlslStage) {
-    return (await loadFull()).translate(await spirv(request), to, stage);
+    const words = await spirv(to === 'webgl' ? { ...request, webgl: true } : request);
+    return (await loadFull()).translate(words, to, stage);
   },
 
   /** The names that can start at a place in a source, or just the one called `only`. */

@@ -84,7 +84,11 @@ feeds?: Array<Varying>,
 /**
  * For a fragment shader: what to draw in place of its colour.
  */
-probe?: Probe, };
+probe?: Probe,
+/**
+ * Set where the SPIR-V is to become GLSL for WebGL2, in place of WGSL.
+ */
+webgl?: boolean, };
 
 export type Source = { name: string, text: string, };
 
@@ -316,12 +320,33 @@ format?: string,
 /**
  * What the shader may do with a storage buffer or a storage texture: `read-only`, `write-only` or `read-write`.
  */
-access?: string, };
+access?: string,
+/**
+ * For WebGPU: where the GLSL, HLSL and MSL that are translated from it have this resource.
+ */
+slots?: Slots, };
 
 /**
  * What a [`Binding`] takes.
  */
 export type BindingKind = "uniform-buffer" | "storage-buffer" | "texture" | "storage-texture" | "sampler" | "comparison-sampler" | "combined-sampler" | "push-constants" | "other";
+
+/**
+ * Where a resource is in the languages that are translated from the SPIR-V for WebGPU.
+ */
+export type Slots = {
+/**
+ * Its `layout(binding = …)` in GLSL 4.50. A sampler has none, since it is part of its texture there.
+ */
+glsl?: number,
+/**
+ * Its register in HLSL, such as `t1`. The space is the binding's group.
+ */
+hlsl: string,
+/**
+ * Its index in MSL, among the buffers, the textures or the samplers.
+ */
+msl: number, };
 
 /**
  * A scalar, a vector or a matrix in a buffer, or an array of one of those.

@@ -68,19 +68,24 @@ fn compile(arguments: &Compile) -> Result<(), Failure> {
         return Err(Failure::Usage("SPIR-V is binary: give `-o FILE`, or `--emit spvasm` to read it".into()));
     }
     let request = input::requests(&arguments.file, &arguments.input, options, Tabs::Image)?.remove(0);
-    let compilation = input::compile(request, goal, &arguments.input);
+    let stage = request.options.stage;
+    let mut compilation = input::compile(request, goal, &arguments.input);
+    let translation = match emit {
+        Emit::Glsl => compilation.translate(ShadingLanguage::Glsl, stage),
+        Emit::Msl => compilation.translate(ShadingLanguage::Msl, stage),
+        Emit::Hlsl => compilation.translate(ShadingLanguage::Hlsl, stage),
+        _ => None,
+    };
     report(&compilation)?;
+    output::refuse_to_overwrite(arguments.output.as_deref(), &arguments.file, &compilation)?;
 
     let words = compilation.spirv().unwrap_or_default();
-    let translate = |language| shaderscope::translate(words, language).map_err(|error| error.message);
     let bytes = match emit {
         Emit::Spirv => words.iter().flat_map(|word| word.to_le_bytes()).collect(),
         Emit::Ir => compilation.final_ir().into_bytes(),
         Emit::Spvasm => compilation.disassembly().text.into_bytes(),
         Emit::Wgsl => compilation.wgsl().unwrap_or_default().into(),
-        Emit::Glsl => translate(ShadingLanguage::Glsl)?.into_bytes(),
-        Emit::Msl => translate(ShadingLanguage::Msl)?.into_bytes(),
-        Emit::Hlsl => translate(ShadingLanguage::Hlsl)?.into_bytes(),
+        Emit::Glsl | Emit::Msl | Emit::Hlsl => translation.unwrap_or_default().into_bytes(),
         Emit::Reflection => json(&compilation.reflection())?,
     };
     // The process is about to end, so freeing the compiler's tables would only take time.

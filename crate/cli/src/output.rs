@@ -1,8 +1,23 @@
 //! Writes results: a file whole or not at all, and standard output for as long as someone reads it.
 
+use shaderscope::internal::Compilation;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::{fs, io};
+
+/// Fails where the output would replace the input, or a file that it includes, by whatever path or link.
+pub fn refuse_to_overwrite(output: Option<&Path>, input: &Path, compilation: &Compilation) -> Result<(), String> {
+    let Some(output) = output.filter(|output| output.is_file()) else { return Ok(()) };
+    let failure = |error| format!("cannot write `{}`: {error}", output.display());
+    let target = fs::canonicalize(output).map_err(failure)?;
+    let included = compilation.included_files().map(Path::new);
+    for source in std::iter::once(input).chain(included) {
+        if fs::canonicalize(source).is_ok_and(|source| source == target) {
+            return Err(format!("`-o` would overwrite `{}`, which is an input: name another file", source.display()));
+        }
+    }
+    Ok(())
+}
 
 pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<(), String> {
     match path.filter(|&path| path != Path::new("-")) {

@@ -16,6 +16,7 @@ pub fn render(arguments: &Render) -> Result<(), Failure> {
     let request = input::requests(&arguments.file, &arguments.input, options, Tabs::Image)?.remove(0);
     let compilation = input::compile(request, Goal::Optimized, &arguments.input);
     report(&compilation)?;
+    output::refuse_to_overwrite(Some(&arguments.output), &arguments.file, &compilation)?;
 
     let scene = Scene { size: arguments.size.into(), time: arguments.time, uniforms: arguments.set.clone() };
     let bar = ProgressBar::with_draw_target(Some(scene.size[1].into()), ProgressDrawTarget::hidden());

@@ -243,3 +243,57 @@ fn render_needs_a_fragment_shader() {
     assert!(folder.fails("render a.vert -o a.png", 1).contains("only a fragment shader draws a picture"));
     assert!(!folder.0.path().join("a.png").exists());
 }
+
+#[test]
+fn an_output_never_replaces_an_input() {
+    let main = format!("#include \"lib/sun.glsl\"\n{SKY}");
+    let folder = Folder::with(&[("sky.glsl", main.as_bytes()), ("lib/sun.glsl", b"// Sun\n")]);
+    for line in
+        ["compile sky.glsl -o ./sky.glsl", "compile sky.glsl -o lib/../lib/sun.glsl", "render sky.glsl -o sky.glsl"]
+    {
+        assert!(folder.fails(line, 1).contains("which is an input"), "{line}");
+    }
+    assert_eq!((folder.read("sky.glsl"), folder.read("lib/sun.glsl")), (main.into_bytes(), b"// Sun\n".to_vec()));
+}
+
+#[test]
+fn a_specialized_workgroup_is_valid_for_vulkan_1_2() {
+    let source =
+        b"#version 450\nlayout(local_size_x = 8, local_size_x_id = 0) in; layout(binding = 0) buffer B { uint v[]; };
+        void main() { v[gl_GlobalInvocationID.x] = gl_WorkGroupSize.x; }";
+    let folder = Folder::with(&[("work.comp", source)]);
+    folder.stdout("compile work.comp -o work.spv");
+    let validation =
+        Command::new("spirv-val").args(["--target-env", "vulkan1.2", "work.spv"]).current_dir(folder.0.path()).output();
+    assert_eq!(String::from_utf8_lossy(&validation.expect("this test needs `spirv-val` on PATH").stderr), "");
+    assert!(folder.stdout("compile work.spv").contains("@workgroup_size(8, 1, 1)"));
+}
+
+#[test]
+fn render_runs_a_copy_of_memory() {
+    let assembly = b"OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint Fragment %main \"main\" %color
+        OpExecutionMode %main OriginUpperLeft
+        OpDecorate %color Location 0
+        %void = OpTypeVoid
+        %action = OpTypeFunction %void
+        %float = OpTypeFloat 32
+        %vec4 = OpTypeVector %float 4
+        %output = OpTypePointer Output %vec4
+        %local = OpTypePointer Function %vec4
+        %color = OpVariable %output Output
+        %one = OpConstant %float 1
+        %white = OpConstantComposite %vec4 %one %one %one %one
+        %main = OpFunction %void None %action
+        %start = OpLabel
+        %paint = OpVariable %local Function %white
+        OpCopyMemory %color %paint
+        OpReturn
+        OpFunctionEnd";
+    let plain = b"void mainImage(out vec4 color, vec2 pixel) { color = vec4(1); }";
+    let folder = Folder::with(&[("copy.spvasm", assembly), ("plain.glsl", plain)]);
+    folder.stdout("render copy.spvasm -O0 --size 2x2 -o copy.png");
+    folder.stdout("render plain.glsl --size 2x2 -o plain.png");
+    assert_eq!(folder.read("copy.png"), folder.read("plain.png"));
+}

@@ -8,6 +8,7 @@
 
 mod arena;
 mod builder;
+mod bytes;
 mod decoration;
 mod diagnostic;
 mod inst;
@@ -29,6 +30,7 @@ pub use spirv;
 
 pub use arena::{Arena, Id, Interner, SideTable};
 pub use builder::Builder;
+pub use bytes::ByteSizes;
 pub use decoration::{Decoration, Decorations, Opaque, Operand};
 pub use diagnostic::{Diagnostic, Fix, Label, Severity};
 pub use inst::{Detail, Hint, Indices, Inst, InstData, Region, RegionData, Role, Values};

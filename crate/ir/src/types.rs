@@ -135,6 +135,12 @@ impl ImageType {
         }
     }
 
+    /// The least lanes of a coordinate. The third lane of an integer one counts a cube array's faces and layers together.
+    pub fn coordinate_lanes(self, is_float: bool) -> u8 {
+        let has_layer = self.arrayed && (self.dimension != Dim::DimCube || is_float);
+        self.axes() + u8::from(has_layer)
+    }
+
     /// The lanes of the image's size, its count of layers included.
     pub fn size_lanes(self) -> u8 {
         let axes = if self.dimension == Dim::DimCube { 2 } else { self.axes() };

@@ -37,6 +37,8 @@ pub struct Tree {
     pub stage: Qualifiers,
     /// A compute shader's `gl_WorkGroupSize`, where specialization can change it.
     pub workgroup_size: Option<ExpressionId>,
+    /// Where `st_assert` notes its failures, if the source calls it.
+    pub failed_assertion: Option<VariableId>,
     pub entry: Option<FunctionId>,
     /// Whether the source uses something that only Vulkan's GLSL has.
     pub uses_vulkan: bool,
@@ -268,6 +270,7 @@ impl Tree {
             bindings: Arena::default(),
             stage: Qualifiers::default(),
             workgroup_size: None,
+            failed_assertion: None,
             entry: None,
             uses_vulkan: false,
             end,

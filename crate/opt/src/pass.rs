@@ -21,6 +21,8 @@ pub enum Target {
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub target: Target,
+    /// Set where the SPIR-V goes on to WGSL, which refuses some of what GLSL, HLSL and MSL take.
+    pub writes_wgsl: bool,
     /// Lets the inliner leave a large function that is called more than once, which reaches the picture sooner.
     pub keep_large_functions: bool,
     /// Whether anyone will read the remarks. Without it they are not even worded.

@@ -74,8 +74,17 @@ pub fn selectable_passes() -> Vec<&'static Pass> {
 
 /// Every pass, the legalizing ones last.
 pub fn all_passes() -> Vec<&'static Pass> {
-    let for_engines = vec![&legalize::BIND_GROUP, &legalize::SRGB, &legalize::PLAIN_FUNCTION];
-    each_once([selectable_passes(), for_engines, legalizing(Target::WebGpu), legalizing(Target::Vulkan)].concat())
+    let on_request = vec![&legalize::BIND_GROUP, &legalize::SRGB, &legalize::PLAIN_FUNCTION];
+    each_once(
+        [
+            selectable_passes(),
+            on_request,
+            legalize::FOR_WEBGL.to_vec(),
+            legalizing(Target::WebGpu),
+            legalizing(Target::Vulkan),
+        ]
+        .concat(),
+    )
 }
 
 pub fn find_pass(name: &str) -> Option<&'static Pass> {

@@ -12,7 +12,7 @@
 //! With `BLESS=1` it writes what follows `; becomes`, to be read and found right before it is committed.
 
 use shaderscope_ir::{Sources, text, validate};
-use shaderscope_opt::{Runner, Settings, Target, find_pass, selectable_passes};
+use shaderscope_opt::{Runner, Settings, Target, all_passes, find_pass};
 use std::path::{Path, PathBuf};
 
 const CASE: &str = "; case: ";
@@ -32,6 +32,7 @@ fn header<'a>(input: &'a str, key: &str) -> Option<&'a str> {
 fn configure(input: &str) -> Settings {
     Settings {
         target: if header(input, "target") == Some("webgpu") { Target::WebGpu } else { Target::Vulkan },
+        writes_wgsl: header(input, "target") == Some("webgpu"),
         keep_large_functions: header(input, "keep large functions").is_some(),
         bind_group: header(input, "bind group").map_or(0, |group| group.parse().unwrap()),
         keep_rows: header(input, "keep rows").is_some(),
@@ -118,8 +119,8 @@ fn each_case_becomes_what_it_should() {
 }
 
 #[test]
-fn each_optimizing_pass_has_a_file_of_cases() {
-    for pass in selectable_passes() {
+fn each_pass_has_a_file_of_cases() {
+    for pass in all_passes() {
         assert!(files().iter().any(|file| file.file_stem().unwrap() == pass.name), "no tests of `{}`", pass.name);
     }
 }

@@ -41,7 +41,7 @@ mod typescript;
 
 pub use diagnostic::{Diagnostic, Fix, Label, Location, Position, Severity};
 pub use options::{Language, OptLevel, Options, Stage, Target};
-pub use reflection::{Binding, BindingKind, EntryPoint, Member, Reflection, Section, Varying};
+pub use reflection::{Binding, BindingKind, EntryPoint, Member, Reflection, Section, Slots, Varying};
 #[cfg(feature = "translate")]
 pub use translate::{ShadingLanguage, translate};
 
@@ -88,7 +88,7 @@ pub mod internal {
     };
     pub use crate::request::{ChannelType, PassKind, Request, Source};
     #[cfg(feature = "translate")]
-    pub use crate::translate::to_webgl;
+    pub use crate::translate::{to_language, to_webgl};
     pub use shaderscope_interp as interp;
     pub use shaderscope_ir::{self as ir, limits};
     pub use shaderscope_spirv as spirv;

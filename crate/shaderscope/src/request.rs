@@ -24,6 +24,9 @@ pub struct Request {
     pub feeds: Option<Vec<Varying>>,
     /// For a fragment shader: what to draw in place of its colour.
     pub probe: Option<Probe>,
+    /// Set where the SPIR-V is to become GLSL for WebGL2, in place of WGSL.
+    #[cfg_attr(test, ts(as = "Option<bool>"))]
+    pub webgl: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -35,6 +35,7 @@ fn typescript_types_are_current() {
         Section,
         Binding,
         BindingKind,
+        Slots,
         Member,
         Summary,
         Step,

@@ -18,7 +18,7 @@ fn members_have_their_std140_offsets_on_both_targets() {
         layout(location = 0) out vec4 color;
         void main() { color = vec4(scene.spin[0], scene.lights[1].power[1], scene.dim); }";
     for target in [Target::Vulkan, Target::WebGpu] {
-        let expected = json!([{ "group": 1, "binding": 2, "kind": "uniform-buffer", "name": "scene", "size": 160, "members": [
+        let mut expected = json!([{ "group": 1, "binding": 2, "kind": "uniform-buffer", "name": "scene", "size": 160, "members": [
             { "name": "time", "type": "float", "offset": 0 },
             { "name": "spin", "type": "mat2", "offset": 16, "matrixStride": 16 },
             { "name": "lights[0].color", "type": "vec3", "offset": 48 },
@@ -27,6 +27,9 @@ fn members_have_their_std140_offsets_on_both_targets() {
             { "name": "lights[1].power", "type": "float", "offset": 112, "count": 2, "stride": 16 },
             { "name": "dim", "type": "bool", "offset": 144 },
         ]}]);
+        if target == Target::WebGpu {
+            expected[0]["slots"] = json!({ "glsl": 0, "hlsl": "b2", "msl": 0 });
+        }
         assert_eq!(reflect(source, target)["bindings"], expected);
     }
 }
@@ -42,8 +45,9 @@ fn a_shadow_map_is_a_depth_texture_with_a_comparison_sampler() {
         void main() { color = vec4(lit(shadows)); }";
     let reflection = reflect(source, Target::WebGpu);
     let expected = json!([
-        { "group": 0, "binding": 4, "kind": "texture", "name": "shadows", "dimension": "2d", "sampleType": "depth" },
-        { "group": 0, "binding": 5, "kind": "comparison-sampler", "name": "shadows" },
+        { "group": 0, "binding": 4, "kind": "texture", "name": "shadows", "dimension": "2d", "sampleType": "depth",
+          "slots": { "glsl": 0, "hlsl": "t4", "msl": 0 } },
+        { "group": 0, "binding": 5, "kind": "comparison-sampler", "name": "shadows", "slots": { "hlsl": "s5", "msl": 0 } },
     ]);
     assert_eq!(reflection["bindings"], expected);
     assert_eq!(reflection["entryPoints"][0]["inputs"], json!([{ "name": "place", "type": "vec3", "location": 1 }]));
@@ -54,7 +58,7 @@ fn a_compute_shader_has_its_storage_and_its_workgroup() {
     let source = "#version 450
         layout(local_size_x = 8, local_size_y = 4) in;
         layout(binding = 0) readonly buffer Data { uint count; vec2 points[]; };
-        layout(binding = 1, rgba8) writeonly uniform image2D picture;
+        layout(binding = 1, rgba8) uniform image2D picture;
         void main() { imageStore(picture, ivec2(points[count]), vec4(1)); }";
     let reflection = reflect(source, Target::WebGpu);
     assert_eq!(reflection["entryPoints"][0]["workgroupSize"], json!([8, 4, 1]));

@@ -37,21 +37,21 @@ fn assert_green(paths: Vec<PathBuf>, compiled: impl Fn(Source, OptLevel) -> Comp
 
 #[test]
 fn each_is_green_when_optimized() {
-    assert_green(shaders(&["es", "language", "sksl", "desktop", "wide"]), |source, level| {
+    assert_green(shaders(&["es", "language", "sksl", "desktop", "outputs", "wide"]), |source, level| {
         compile(source, level, Target::Vulkan, Goal::Optimized)
     });
 }
 
 #[test]
 fn each_is_green_when_made_legal_for_vulkan() {
-    assert_green(shaders(&["es", "language", "sksl", "desktop", "wide"]), |source, level| {
+    assert_green(shaders(&["es", "language", "sksl", "desktop", "outputs", "wide"]), |source, level| {
         compile(source, level, Target::Vulkan, Goal::Spirv)
     });
 }
 
 #[test]
 fn each_is_green_when_made_legal_for_webgpu() {
-    assert_green(shaders(&["es", "language", "sksl", "desktop"]), |source, level| {
+    assert_green(shaders(&["es", "language", "sksl", "desktop", "outputs"]), |source, level| {
         compile(source, level, Target::WebGpu, Goal::Wgsl)
     });
 }
@@ -60,9 +60,19 @@ fn each_is_green_when_made_legal_for_webgpu() {
 #[cfg(feature = "translate")]
 #[test]
 fn each_is_green_when_read_back_from_wgsl() {
-    assert_green(shaders(&["es", "language", "sksl", "desktop"]), |source, level| {
+    assert_green(shaders(&["es", "language", "sksl", "desktop", "outputs"]), |source, level| {
         let name = format!("{}.wgsl", source.name);
         let text = compile(source, level, Target::WebGpu, Goal::Wgsl).wgsl().unwrap().into();
         compile(Source { name, text }, OptLevel::O0, Target::Vulkan, Goal::Optimized)
+    });
+}
+
+#[test]
+fn each_is_green_when_spelled_out_for_webgl() {
+    assert_green(shaders(&["language", "desktop", "outputs"]), |source, level| {
+        let mut options = Options::default();
+        options.opt = level;
+        let request = Request { sources: vec![source], options, webgl: true, ..Request::default() };
+        Compilation::new(request, Goal::Wgsl, Host::default())
     });
 }

@@ -45,6 +45,52 @@ fn a_loop_that_counts_is_a_for() {
 }
 
 #[test]
+fn a_loop_that_continues_is_a_for_too() {
+    let body =
+        "for (int i = 0; i < 90; i++) { if (color.x > pixel.x) continue; color += texture(iChannel0, color.xy); }";
+    let wgsl = wgsl_with(&image(body), |_| {});
+    assert!(wgsl.contains("for (var i = 0i; i < 90i; i = i + 1i) {") && wgsl.contains("continue;"), "{wgsl}");
+}
+
+#[test]
+fn a_source_variable_is_one_variable_again() {
+    let body = "float t = pixel.y;
+        for (int i = 0; i < iFrame; i++) { t += 1.0; t *= t; if (t > 9.0) break; if (t < 2.0) t -= texture(iChannel0, pixel).x; }
+        color.x = t;";
+    let wgsl = wgsl_with(&image(body), |_| {});
+    assert!(wgsl.contains("t = (t + 1f);\n        t = (t * t);") && !wgsl.contains("t_1"), "{wgsl}");
+}
+
+#[test]
+fn a_depth_texture_may_be_both_compared_and_sampled() {
+    let source = "#version 450
+        layout(binding = 0) uniform texture2D map; layout(binding = 1) uniform samplerShadow less;
+        layout(binding = 2) uniform sampler near; layout(location = 0) out vec4 color;
+        float lit(texture2D depths, samplerShadow by, float at) { return texture(sampler2DShadow(depths, by), vec3(at)); }
+        void main() { color = textureGather(sampler2D(map, near), vec2(0)) * lit(map, less, texture(sampler2D(map, near), vec2(0)).x); }";
+    let wgsl = wgsl_with(source, |options| options.opt = OptLevel::O0);
+    for part in [
+        "map: texture_depth_2d",
+        "textureSample(map, near",
+        "textureGather(map, near",
+        "textureSampleCompare(map, less",
+    ] {
+        assert!(wgsl.contains(part), "no `{part}` in {wgsl}");
+    }
+}
+
+#[test]
+fn a_struct_of_row_major_matrices_can_be_copied() {
+    let source = "#version 450
+        struct Bone { mat4x3 poses[2]; vec4 tint; };
+        layout(std140, row_major, binding = 0) uniform Bones { Bone bone; }; layout(location = 0) out vec4 color;
+        vec4 read(Bone copy) { return copy.poses[1][1].y * copy.tint; }
+        void main() { color = read(bone); }";
+    let wgsl = wgsl_with(source, |options| options.opt = OptLevel::O0);
+    assert!(wgsl.contains("poses: array<mat3x4<f32>, 2>") && wgsl.contains("transpose("), "{wgsl}");
+}
+
+#[test]
 fn a_derivative_stays_before_the_test_of_its_loop() {
     let body = "float d; for (int i = 0; d = fwidth(color.x), i < int(pixel.x); i++) color += d + pixel.y;";
     let wgsl = wgsl_with(&image(body), |_| {});
@@ -194,12 +240,12 @@ fn two_inputs_cannot_share_a_location() {
 }
 
 #[test]
-fn resources_that_share_a_binding_are_refused() {
+fn writable_buffers_that_share_a_binding_are_refused() {
     let source = "#version 450
         layout(set = 0, binding = 0) buffer A { int a; }; layout(set = 0, binding = 0) buffer B { float b; };
         void main() { b = a; }";
     let refusal = compile(source, &Options::default()).diagnostics.remove(0);
-    assert_eq!(refusal.message, "WebGPU has no resources that share a binding");
+    assert_eq!(refusal.message, "WebGPU has no writable buffers that share a binding");
 }
 
 #[test]

@@ -8,15 +8,11 @@ export interface Case {
 }
 
 const BROKEN = /broke the IR|^internal error/;
-const REFUSED_BY_NAGA = /cannot be translated/;
-/** WebGPU asks more of a stage's inputs and outputs than GLSL does, and has fewer instructions. */
-const LACKED_BY_WEBGPU = /varying error|must return a `@builtin|unsupported instruction/;
+const REFUSED_BY_NAGA = /by a fault of its own/;
 
 /** IR and SPIR-V can say things that no target takes, but what we make of a source must suit naga. */
 function isFault(message: string, isSource: boolean): boolean {
-  return (
-    BROKEN.test(message) || (isSource && REFUSED_BY_NAGA.test(message) && !LACKED_BY_WEBGPU.test(message))
-  );
+  return BROKEN.test(message) || (isSource && REFUSED_BY_NAGA.test(message));
 }
 
 /** Says whether the input was accepted, and throws on a fault. */

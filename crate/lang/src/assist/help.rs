@@ -11,6 +11,7 @@ const LINES: &[(&str, &str)] = &[
     ("iFrameRate", "Frames a second"),
     ("iMouse", "xy: the last drag, in pixels; zw: where it began, with z negative once the button is up"),
     ("iDate", "The year, the month from 0, the day, and the seconds since midnight"),
+    ("st_assert", "Paints the pixel where the condition is false: red, or for 1, 2 and 3 green, blue and yellow"),
     ("iSampleRate", "Samples of sound a second"),
     ("iChannel", "The texture on this channel"),
     ("iChannelTime", "How far each channel's video or sound has played, in seconds"),

@@ -18,12 +18,29 @@ impl EntryForm {
     }
 }
 
-const IMAGE: &[EntryForm] = &[EntryForm {
-    name: "mainImage",
-    result: "void",
-    parameters: &["out vec4 fragColor", "vec2 fragCoord"],
-    code: "{ vec4 pixelColor = vec4(0.0); mainImage(pixelColor, gl_FragCoord.xy); gl_FragColor = pixelColor; }",
-}];
+/// The second form is for a shader that calls `st_assert`.
+const IMAGE: &[EntryForm] = &[
+    EntryForm {
+        name: "mainImage",
+        result: "void",
+        parameters: &["out vec4 fragColor", "vec2 fragCoord"],
+        code: "{ vec4 pixelColor = vec4(0.0); mainImage(pixelColor, gl_FragCoord.xy); gl_FragColor = pixelColor; }",
+    },
+    EntryForm {
+        name: "mainImage",
+        result: "void",
+        parameters: &["out vec4 fragColor", "vec2 fragCoord"],
+        code: "{
+            vec4 pixelColor = vec4(0.0);
+            mainImage(pixelColor, gl_FragCoord.xy);
+            if (gl_FailedAssertion == 1u) pixelColor = vec4(1.0, 0.0, 0.0, 1.0);
+            if (gl_FailedAssertion == 2u) pixelColor = vec4(0.0, 1.0, 0.0, 1.0);
+            if (gl_FailedAssertion == 3u) pixelColor = vec4(0.0, 0.0, 1.0, 1.0);
+            if (gl_FailedAssertion == 4u) pixelColor = vec4(1.0, 1.0, 0.0, 1.0);
+            gl_FragColor = pixelColor;
+        }",
+    },
+];
 
 const CUBEMAP: &[EntryForm] = &[EntryForm {
     name: "mainCubemap",

@@ -10,7 +10,7 @@ mod sksl;
 mod stages;
 
 pub use entry::{EntryForm, entry_forms};
-pub use shadertoy::CHANNELS;
+pub use shadertoy::{CHANNELS, FAILED_ASSERTION};
 pub use signature::{Overload, Parameter, Use};
 pub use sksl::{CAPABILITIES, EVAL};
 pub use stages::is_fixed_function;
@@ -144,6 +144,8 @@ pub enum Meaning {
     TexelsResident,
     NonUniform,
     Print,
+    /// Shadertoy's `st_assert`, which paints the pixel where its condition is false.
+    Assert,
     /// Runs an SkSL child.
     Evaluate,
 }
@@ -176,6 +178,7 @@ impl Meaning {
         match self {
             Meaning::Plain(op) => op.effect() == shaderscope_ir::Effect::Write,
             Meaning::Image(access) => matches!(access, ImageAccess::Write | ImageAccess::Atomic(_)),
+            Meaning::Assert => true,
             Meaning::Atomic(_) | Meaning::Count(_) | Meaning::Counter(_) | Meaning::Barrier(..) | Meaning::Print => {
                 true
             }

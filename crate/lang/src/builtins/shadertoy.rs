@@ -1,13 +1,20 @@
-//! Shadertoy's inputs.
+//! Shadertoy's inputs, and its one function.
 
-use super::Source::Uniform;
-use super::{Layer, variable as v};
+use super::Source::{Private, Uniform};
+use super::{Family, Layer, Meaning, function as f, variable as v};
 use crate::profile::feature::{ALWAYS, HIDDEN};
 
 pub const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
 
+/// 0 while every `st_assert` has held, and else one more than the highest colour number that has failed.
+pub const FAILED_ASSERTION: &str = "gl_FailedAssertion";
+
 #[rustfmt::skip]
-pub static LAYER: Layer = Layer { functions: &[], variables: &[
+pub static LAYER: Layer = Layer { functions: &[
+    f("st_assert", "void(bool)", Family::One, Meaning::Assert, ALWAYS),
+    f("st_assert", "void(bool, int)", Family::One, Meaning::Assert, ALWAYS),
+], variables: &[
+    v(FAILED_ASSERTION, "uint", Private, HIDDEN),
     v("iResolution", "vec3", Uniform, ALWAYS),
     v("iTime", "float", Uniform, ALWAYS),
     v("iTimeDelta", "float", Uniform, ALWAYS),

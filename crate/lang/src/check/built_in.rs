@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::ChannelType;
-use crate::builtins::{CHANNELS, Overload, Source, VariableRow, layers, vertex_members};
+use crate::builtins::{CHANNELS, FAILED_ASSERTION, Meaning, Overload, Source, VariableRow, layers, vertex_members};
 use crate::profile::words::Keyword;
 use crate::qualifiers::{Layout, Qualifiers, Words};
 use crate::syntax::Identifier;
@@ -38,6 +38,20 @@ impl Checker<'_> {
             first..tree.overloads.len()
         });
         range.clone().map(OverloadId::from_index)
+    }
+
+    /// Whether a function of the source may take this built-in's name. Shaders that also run elsewhere than on
+    /// Shadertoy bring an `st_assert` of their own.
+    pub(super) fn gives_way(&mut self, name: Name) -> bool {
+        self.built_in_functions(name).any(|id| matches!(self.tree.overloads[id].row.meaning, Meaning::Assert))
+    }
+
+    pub(super) fn note_assertion(&mut self) {
+        let name = self.tree.names.intern(FAILED_ASSERTION);
+        self.tree.failed_assertion = self.built_in_variable(name, Span::NOWHERE);
+        if let Some(variable) = self.tree.failed_assertion {
+            self.tree.variables[variable].is_used = true;
+        }
     }
 
     /// A use that is nowhere in the source sees the rows of every version.

@@ -83,7 +83,9 @@ impl Checker<'_> {
 
     pub(super) fn call_by_name(&mut self, name: Identifier, mut arguments: Arguments, span: Span) -> ExpressionId {
         let mut candidates: SmallVec<[Candidate; 32]> = self.overloads(name.name).map(Candidate::Function).collect();
-        candidates.extend(self.built_in_functions(name.name).map(Candidate::BuiltIn));
+        if candidates.is_empty() || !self.gives_way(name.name) {
+            candidates.extend(self.built_in_functions(name.name).map(Candidate::BuiltIn));
+        }
         if self.is_skia_program() && self.text(name.name) == "process" {
             self.add_pixel_position(&mut arguments);
         }
@@ -102,6 +104,9 @@ impl Checker<'_> {
             }
             Some(Candidate::BuiltIn(id)) => {
                 self.check_built_in_call(id, &arguments, span);
+                if matches!(self.tree.overloads[id].row.meaning, Meaning::Assert) {
+                    self.note_assertion();
+                }
                 self.add(ExpressionKind::BuiltIn(id, arguments), self.tree[id].result, span)
             }
             None => self.poison(span),

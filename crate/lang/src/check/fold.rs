@@ -136,7 +136,7 @@ impl Checker<'_> {
             ExpressionKind::Unary(operator, operand) => folder
                 .evaluate(tree, &[operand], |builder, operands| Some(compute::unary(builder, operator, operands[0]))),
             ExpressionKind::Binary(operator, left, right) => folder.evaluate(tree, &[left, right], |builder, sides| {
-                Some(compute::binary(builder, operator, sides[0], sides[1]))
+                Some(compute::binary(builder, &tree.profile, operator, sides[0], sides[1]))
             }),
             ExpressionKind::BuiltIn(overload, ref arguments) => {
                 let meaning = Some(tree[overload].row.meaning).filter(|meaning| meaning.can_fold())?;

@@ -178,7 +178,7 @@ impl Checker<'_> {
         if self.profile.kind.is_runtime_effect() {
             return self.check_against_intrinsics(function);
         }
-        if !self.profile.es {
+        if !self.profile.es || self.gives_way(function.name) {
             return;
         }
         let may_overload = self.has(feature::OVERLOADED_BUILT_INS);

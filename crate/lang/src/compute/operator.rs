@@ -1,6 +1,7 @@
 //! Operators. The IR's operations take operands of one shape, so scalars are spread and matrices go by columns.
 
 use super::spread;
+use crate::profile::Profile;
 use crate::syntax::{BinaryOperator, UnaryOperator};
 use shaderscope_ir::{Builder, Op, Value, Values};
 
@@ -13,7 +14,7 @@ pub fn unary(builder: &mut Builder, operator: UnaryOperator, operand: Value) -> 
 }
 
 /// Both operands have been computed, even those of `&&` and `||`.
-pub fn binary(builder: &mut Builder, operator: BinaryOperator, left: Value, right: Value) -> Value {
+pub fn binary(builder: &mut Builder, profile: &Profile, operator: BinaryOperator, left: Value, right: Value) -> Value {
     use BinaryOperator::*;
     let op = match operator {
         Comma => return right,
@@ -32,7 +33,9 @@ pub fn binary(builder: &mut Builder, operator: BinaryOperator, left: Value, righ
         Add => Op::Add,
         Subtract => Op::Sub,
         Divide => Op::Div,
-        // GLSL leaves the sign open for negative operands. WebGL and glslang give it the divisor's.
+        // GLSL leaves the sign open for negative operands. WebGL on Direct3D and Metal, where most of its authors
+        // work, gives it the dividend's. glslang and Skia give it the divisor's.
+        Remainder if profile.es && !profile.is_sksl() => Op::Rem,
         Remainder => Op::Mod,
     };
     lanewise(builder, op, &[left, right])

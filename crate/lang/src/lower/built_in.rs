@@ -1,6 +1,6 @@
 //! Calls of built-in functions, other than those on images.
 
-use super::Lowerer;
+use super::{Home, Lowerer};
 use crate::builtins::{Meaning, Overload, Use};
 use crate::compute;
 use crate::tree::{ExpressionId, ExpressionKind};
@@ -57,11 +57,33 @@ impl Lowerer<'_> {
                 Some(self.opaque(spirv::Op::ImageSparseTexelsResident, ir::Type::BOOL, &code, vec![Operand::Next]))
             }
             Meaning::NonUniform => Some(self.value(arguments[0])),
+            Meaning::Assert => {
+                self.assert(arguments, span);
+                None
+            }
             Meaning::Print => {
                 self.print(arguments, span);
                 None
             }
         }
+    }
+
+    /// Colours 0 to 2 are red, green and blue, and any other is yellow. The highest that fails is shown.
+    fn assert(&mut self, arguments: &[ExpressionId], span: Span) {
+        let arguments = self.values(arguments);
+        self.at(span);
+        let Some(Home::Pointer(failed)) = self.tree.failed_assertion.and_then(|variable| self.homes[variable]) else {
+            return;
+        };
+        let builder = &mut self.builder;
+        let [none, one, yellow] = [0, 1, 3].map(|number| builder.module.uint(number));
+        let color = arguments.get(1).map_or(none, |&color| builder.bitcast(color, ir::Type::UINT));
+        let color = builder.op(Op::Min, &[color, yellow]);
+        let mark = builder.op(Op::Add, &[color, one]);
+        let mark = builder.op(Op::Select, &[arguments[0], none, mark]);
+        let so_far = builder.load(failed);
+        let highest = builder.op(Op::Max, &[so_far, mark]);
+        builder.store(failed, highest);
     }
 
     fn computation(&mut self, overload: &Overload, arguments: &[ExpressionId], span: Span) -> Option<Value> {

@@ -161,7 +161,7 @@ impl Lowerer<'_> {
             links.pop();
             let (right, left) = (self.value(right), self.value(id));
             self.at(span);
-            Some(compute::binary(&mut self.builder, operator, left, right))
+            Some(compute::binary(&mut self.builder, &self.tree.profile, operator, left, right))
         } else {
             self.evaluate(id)
         };
@@ -175,7 +175,7 @@ impl Lowerer<'_> {
                 _ => {
                     let right = self.value(right);
                     self.at(span);
-                    Some(compute::binary(&mut self.builder, operator, left?, right))
+                    Some(compute::binary(&mut self.builder, &self.tree.profile, operator, left?, right))
                 }
             };
         }
@@ -281,8 +281,9 @@ impl Lowerer<'_> {
         let (place, right) = (self.place(target), self.value(value));
         self.at(span);
         let old = operator.map(|_| self.load(&place, self.tree[target].ty));
-        let new =
-            operator.zip(old).map_or(right, |(operator, old)| compute::binary(&mut self.builder, operator, old, right));
+        let new = operator.zip(old).map_or(right, |(operator, old)| {
+            compute::binary(&mut self.builder, &self.tree.profile, operator, old, right)
+        });
         self.store(&place, new);
         old.filter(|_| gives_old).unwrap_or(new)
     }

@@ -141,7 +141,8 @@ impl Lowerer<'_> {
                     let mut reference_lane = last;
                     if parameter.usage == Use::Projective {
                         let divisor = self.builder.extract(value, &[last]);
-                        (value, reference_lane) = (compute::binary(&mut self.builder, Divide, value, divisor), 2);
+                        (value, reference_lane) =
+                            (compute::binary(&mut self.builder, &self.tree.profile, Divide, value, divisor), 2);
                     }
                     lookup.roles.extend(
                         image.is_shadow.then(|| (Role::Reference, self.builder.extract(value, &[reference_lane]))),

@@ -241,7 +241,8 @@ impl Lowerer<'_> {
         let test = |case: &Case| {
             for &bits in &case.values {
                 let label = self.builder.module.constant(ty, &[bits]);
-                let matches = compute::binary(&mut self.builder, BinaryOperator::Equal, selector, label);
+                let matches =
+                    compute::binary(&mut self.builder, &self.tree.profile, BinaryOperator::Equal, selector, label);
                 so_far = Some(so_far.map_or(matches, |earlier| self.builder.op(Op::Or, &[earlier, matches])));
             }
             so_far

@@ -28,7 +28,7 @@ fn bounded(builder: &mut Builder, fetch: &InstData) -> Value {
     let size_operands: Values = [image].into_iter().chain(level).collect();
     let size = builder.op(Op::ImageSize, &size_operands);
     if let Some(offset) = fetch.operand_for(Role::Offset) {
-        coordinate = super::expand_operations::offset_coordinate(builder, coordinate, offset);
+        coordinate = super::expand::offset_coordinate(builder, coordinate, offset);
     }
     let is_inside = is_below(builder, coordinate, size);
     let texel = builder.detailed(Op::Fetch, &fetch.operands, fetch.detail.clone());

@@ -21,6 +21,10 @@ pub const PASS: Pass =
 
 const Y: u32 = 1;
 
+/// Starts the names of the fine and coarse derivatives that stand for a plain one. Where a language has only plain
+/// derivatives, those will do for them, so they do not call for a later version of GLSL.
+pub const HELPER_PREFIX: &str = "lowerRow";
+
 fn run(module: &mut Module, context: &mut Context) -> bool {
     if std::mem::take(&mut module.origin) == Origin::UpperLeft {
         return false;
@@ -99,6 +103,9 @@ fn along_lower_row(builder: &mut Builder, op: Op, value: Value) -> Value {
     }
     let own = builder.op(Op::Dx, &[value]);
     let (between_rows, zero) = (builder.op(Op::DyFine, &[own]), builder.module.zero(builder.ty(own)));
+    for (helper, role) in [(step_down, "Step"), (lower, "Slope"), (between_rows, "Change")] {
+        builder.module[helper].name = Some(builder.module.names.intern(&format!("{HELPER_PREFIX}{role}")));
+    }
     let is_coarse = builder.op(Op::Eq, &[between_rows, zero]);
     builder.op(Op::Select, &[is_coarse, lower, own])
 }

@@ -29,6 +29,13 @@ pub fn storage_buffers(module: &Module) -> impl Iterator<Item = Value> {
     })
 }
 
+/// Whether a buffer, or else each of its members, is marked as not to be written.
+pub fn is_declared_read_only(module: &Module, buffer: Value) -> bool {
+    let block = module.types.as_struct(pointee(module, buffer));
+    module.decorations(buffer).has(Kind::NonWritable)
+        || block.is_some_and(|block| block.members.iter().all(|member| member.decorations.has(Kind::NonWritable)))
+}
+
 pub fn may_be_written(module: &Module, global: Value) -> bool {
     module.walk_functions().map(|inst| &module[inst]).any(|inst| {
         !matches!(inst.op, Op::Access | Op::Load | Op::ArrayLength)

@@ -6,52 +6,74 @@ mod array_layers;
 mod bare_shared;
 mod bind_group;
 mod bound_fetches;
+mod depth_textures;
 mod drop_unused;
 mod exits;
-mod expand_operations;
+mod expand;
 mod flip;
 mod globals;
 mod hide_constants;
+mod leave_ssa;
+mod limits;
+mod narrow_access;
 mod pad_buffers;
 mod plain_function;
 mod pointer_arguments;
 mod push_constants;
-mod read_only_buffers;
 mod refuse;
+mod rejoin;
+mod separate_bindings;
+mod shape_loops;
 mod specialization;
+mod split_atomic_copies;
 mod split_resource_arrays;
 mod split_samplers;
 mod split_varyings;
 mod srgb;
+mod uniform_barriers;
 mod wgsl_layout;
+mod wrap_inner_arrays;
 
 pub use bind_group::PASS as BIND_GROUP;
+pub use flip::HELPER_PREFIX as FLIP_HELPER_PREFIX;
+pub use globals::binding_of;
 pub use pad_buffers::PASS as PAD_BUFFERS;
 pub use plain_function::{PASS as PLAIN_FUNCTION, PLAIN_FUNCTION_NAME};
 pub use srgb::PASS as SRGB;
 
 use crate::{Pass, Target};
 
+/// What WebGL2 needs on top of WebGPU's passes, and before them.
+pub const FOR_WEBGL: [&Pass; 2] = [&expand::for_webgl::PASS, &wrap_inner_arrays::PASS];
+
 pub fn pipeline(target: Target) -> Vec<&'static Pass> {
     match target {
-        Target::Vulkan => vec![&bare_shared::PASS, &exits::PASS],
+        Target::Vulkan => vec![&bare_shared::PASS, &exits::PASS, &limits::PASS],
         Target::WebGpu => vec![
             &drop_unused::PASS,
             &split_varyings::PASS,
             &specialization::PASS,
             &refuse::PASS,
+            &separate_bindings::PASS,
             &pointer_arguments::PASS,
             &bound_fetches::PASS,
             &flip::PASS,
             &push_constants::PASS,
             &split_resource_arrays::PASS,
-            &read_only_buffers::PASS,
+            &narrow_access::PASS,
             &array_layers::PASS,
             &split_samplers::PASS,
-            &expand_operations::PASS,
+            &depth_textures::PASS,
+            &expand::PASS,
+            &split_atomic_copies::PASS,
+            &pad_buffers::PASS,
+            &rejoin::PASS,
             &exits::PASS,
             &hide_constants::PASS,
-            &pad_buffers::PASS,
+            &shape_loops::PASS,
+            &leave_ssa::PASS,
+            &uniform_barriers::PASS,
+            &limits::PASS,
         ],
     }
 }

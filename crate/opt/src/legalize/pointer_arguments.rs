@@ -3,6 +3,9 @@
 //! In WGSL a pointer argument is a whole local variable, and no two are the same. Copying in and out would change
 //! what aliased pointers mean, so the call has to go.
 //!
+//! So does a call with a storage image, or with what depths may be compared through. In WGSL their types say how they
+//! are used, and naga works that out only for global variables.
+//!
 //! ```text
 //! call swap %a, %a    =>    the body of `swap`, with %a for both parameters
 //! ```
@@ -12,16 +15,17 @@ use crate::analysis::CallGraph;
 use crate::passes::inline::inline_functions;
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::StorageClass;
-use shaderscope_ir::{Function, Inst, Module, Op, SideTable, limits};
+use shaderscope_ir::{Function, Inst, Module, Op, Role, SideTable, TypeKind, limits};
 
 pub const PASS: Pass =
     Pass { name: "pointer-arguments", help: "Inlines the calls whose pointer arguments WGSL would refuse", run };
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let mut changed = false;
+    let compares = module.walk_functions().any(|inst| module[inst].roles().contains(&Role::Reference));
     // Inlining hands such pointers on to the calls inside, so it takes a round for each level.
     loop {
-        let refused: Vec<Inst> = module.walk_functions().filter(|&inst| is_refused(module, inst)).collect();
+        let refused: Vec<Inst> = module.walk_functions().filter(|&inst| is_refused(module, inst, compares)).collect();
         let Some(&first) = refused.first() else { return changed };
         let mut chosen = SideTable::<Function, bool>::default();
         refused.iter().filter_map(|&call| module[call].callee()).for_each(|callee| chosen[callee] = true);
@@ -34,10 +38,18 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     }
 }
 
-fn is_refused(module: &Module, inst: Inst) -> bool {
+/// `compares` says whether the module compares depths anywhere.
+fn is_refused(module: &Module, inst: Inst, compares: bool) -> bool {
     let arguments = &module[inst].operands;
     let is_refused = |(index, &argument): (usize, &_)| match module.storage_class(argument) {
-        None | Some(StorageClass::UniformConstant) => false,
+        None | Some(StorageClass::UniformConstant) => {
+            let ty = module.ty(argument);
+            match module.types.kind(module.types.pointee(ty).unwrap_or(ty)) {
+                TypeKind::Image(image) => image.storage || compares,
+                TypeKind::SampledImage(_) | TypeKind::Sampler => compares,
+                _ => false,
+            }
+        }
         Some(StorageClass::Function) => module.root_of(argument) != argument || arguments[..index].contains(&argument),
         Some(_) => true,
     };

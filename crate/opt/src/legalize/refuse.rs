@@ -3,7 +3,6 @@
 use super::globals;
 use crate::analysis::CallGraph;
 use crate::{Context, Pass};
-use rustc_hash::FxHashSet;
 use shaderscope_ir::spirv::{BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel, ImageFormat, StorageClass};
 use shaderscope_ir::*;
 
@@ -48,17 +47,11 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     }
     let in_type = features_of_types(module);
     let in_value = |&value: &Value| module.ty(value).scalar().map_or(in_type[module.ty(value)], in_scalar);
-    let mut bindings = FxHashSet::default();
     for global in module.global_variables() {
         let span = globals::declared_at(module, global);
         in_value(&global).into_iter().for_each(|feature| note(span, feature));
         if module.decorations(global).number(Decoration::Location).is_some_and(|location| location > LAST_LOCATION) {
             note(span, &format!("location past {LAST_LOCATION}"));
-        }
-        // Several entry points may each use a binding for something else.
-        let is_shared = globals::binding_of(module, global).is_some_and(|binding| !bindings.insert(binding));
-        if is_shared && module.entry_points.len() == 1 {
-            note(span, "resources that share a binding");
         }
         missing_built_in(module, global).into_iter().for_each(|name| note(span, &format!("`{name:?}` built-in")));
     }
@@ -109,13 +102,13 @@ fn in_scalar(scalar: Scalar) -> Option<Feature> {
 
 /// A type's parts are older than it is, so one pass in order of age covers all of them.
 fn features_of_types(module: &Module) -> SideTable<Type, Option<Feature>> {
-    let (mut features, mut bytes) = (SideTable::default(), SideTable::default());
+    let mut features = SideTable::default();
+    let bytes = ByteSizes::of(module, 1);
     for (ty, kind) in module.types.iter() {
-        bytes[ty] = extent(module, kind, &bytes);
         let in_part = |part: Type| part.scalar().map_or(features[part], in_scalar);
         features[ty] = match kind {
             _ if module.types.components(ty) > MOST_COMPONENTS => Some("types of more than 256 million numbers"),
-            _ if bytes[ty] > MOST_BYTES => Some("types of 2 GiB or more"),
+            _ if bytes.size(ty, &[]) > MOST_BYTES => Some("types of 2 GiB or more"),
             TypeKind::Array { element, .. } => in_part(element),
             TypeKind::Struct(id) => module.types[id].members.iter().find_map(|member| in_part(member.ty)),
             TypeKind::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } => Some("buffer references"),
@@ -126,22 +119,6 @@ fn features_of_types(module: &Module) -> SideTable<Type, Option<Feature>> {
         };
     }
     features
-}
-
-/// How far a type's offsets and strides reach, in bytes, given the same of its parts.
-fn extent(module: &Module, kind: TypeKind, of_parts: &SideTable<Type, u32>) -> u32 {
-    let of_part = |part: Type| part.shape().map_or(of_parts[part], |shape| 4 * shape.components() as u32);
-    match kind {
-        TypeKind::Array { element, length, stride } => {
-            let count = if let ArrayLength::Fixed(count) = length { count } else { 1 };
-            count.saturating_mul(stride.unwrap_or(0).max(of_part(element)))
-        }
-        TypeKind::Struct(id) => module.types[id].members.iter().fold(0, |end: u32, member| {
-            let columns = member.decorations.number(Decoration::MatrixStride).unwrap_or(0).saturating_mul(4);
-            end.max(member.offset.unwrap_or(end).saturating_add(of_part(member.ty).max(columns)))
-        }),
-        _ => 0,
-    }
 }
 
 fn in_opaque_type(declaration: &Opaque) -> Option<Feature> {
@@ -202,8 +179,9 @@ fn in_inst(module: &Module, inst: &InstData) -> Option<Feature> {
 fn in_opaque_coordinate(module: &Module, inst: &InstData) -> Option<Feature> {
     let [image, coordinate, ..] = inst.operands[..] else { return None };
     let image = module.types.as_image(module.ty(image))?;
-    let needed = image.axes() + u8::from(image.arrayed);
-    module.ty(coordinate).lanes().is_none_or(|lanes| lanes < needed).then_some("image coordinates of this type")
+    let ty = module.ty(coordinate);
+    let needed = image.coordinate_lanes(ty.scalar().is_some_and(Scalar::is_float));
+    if ty.lanes().is_some_and(|lanes| lanes >= needed) { None } else { Some("image coordinates of this type") }
 }
 
 fn is_lane(module: &Module, pointer: Value) -> bool {

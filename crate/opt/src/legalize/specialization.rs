@@ -17,6 +17,12 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
+    let has_work = |&inst: &Inst| module[inst].op != Op::Var;
+    let sizes_by_id =
+        module.entry_points.iter().flat_map(|entry| &entry.modes).any(|mode| mode.mode == Mode::LocalSizeId);
+    if !sizes_by_id && !module[module.globals].insts.iter().any(has_work) {
+        return false;
+    }
     let fixed_sizes = fix_sizing_constants(module) | fix_workgroup_sizes(module);
     // What has no default that we can compute stays, for the translation to refuse.
     let pinned = needed_outside_functions(module);
@@ -93,7 +99,7 @@ fn fix_sizing_constants(module: &mut Module) -> bool {
         let result = module[inst].results[0];
         defaults.update_operands(module, inst);
         let computed = module.evaluate(inst).map(|components| module.constant(module.ty(result), &components));
-        let default = computed.unwrap_or_else(|| default_of(module, result));
+        let default = computed.unwrap_or_else(|| module.default_of(result));
         if module.is_constant(default) {
             defaults.replace(module, result, default);
         }
@@ -107,10 +113,6 @@ fn fix_sizing_constants(module: &mut Module) -> bool {
     !insts.is_empty()
 }
 
-pub fn default_of(module: &Module, value: Value) -> Value {
-    module.made_by(value, Op::Specialization).map_or(value, |constant| constant.operands[0])
-}
-
 fn fix_workgroup_sizes(module: &mut Module) -> bool {
     let mut entry_points = std::mem::take(&mut module.entry_points);
     let mut changed = false;
@@ -118,7 +120,7 @@ fn fix_workgroup_sizes(module: &mut Module) -> bool {
     {
         let default = |side: &Operand| {
             let &Operand::Global(side) = side else { return None };
-            module.as_index(default_of(module, side)).map(Operand::Literal)
+            module.as_index(module.default_of(side)).map(Operand::Literal)
         };
         if let Some(operands) = mode.operands.iter().map(default).collect() {
             *mode = ExecutionMode { mode: Mode::LocalSize, operands };

@@ -9,10 +9,12 @@
 //! ```
 //!
 //! WebGPU's points are one pixel wide, so `gl_PointSize` goes nowhere, and `gl_PointCoord` is the pixel's centre.
+//! `gl_BaseVertex`, `gl_BaseInstance` and `gl_DrawID` are zero. Varyings that share a location by `component` become
+//! the lanes of one vector.
 
 use super::globals;
 use crate::{Context, Pass};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shaderscope_ir::spirv::{BuiltIn, Decoration as Kind, ExecutionModel, StorageClass};
 use shaderscope_ir::*;
 
@@ -26,7 +28,13 @@ pub const PASS: Pass = Pass {
 const MOST_COMPONENTS: usize = 1024;
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
+    // These need the input itself, and `check-features` is about to refuse them.
+    let interpolations = [Op::InterpolateAtCentroid, Op::InterpolateAtSample, Op::InterpolateAtOffset];
+    if module.walk_functions().any(|inst| interpolations.contains(&module[inst].op)) {
+        return false;
+    }
     let mut split_types = Vec::new();
+    let mut packed = packed_locations(module);
     for global in module.global_variables().collect::<Vec<_>>() {
         let Some(class @ (StorageClass::Input | StorageClass::Output)) = module.storage_class(global) else { continue };
         let is_owner = |entry: &EntryPoint| module.entry_points.len() == 1 || entry.interface.contains(&global);
@@ -34,14 +42,41 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
             (0..module.entry_points.len()).filter(|&at| is_owner(&module.entry_points[at])).collect();
         let is_colour = class == StorageClass::Output
             && owners.iter().any(|&at| module.entry_points[at].stage == ExecutionModel::Fragment);
-        if needs_splitting(module, global, is_colour) {
-            split(module, global, class, is_colour, &owners);
+        let location = module.decorations(global).number(Kind::Location);
+        if needs_splitting(module, global, is_colour) || location.is_some_and(|at| packed.contains_key(&(class, at))) {
+            split(module, global, class, is_colour, &owners, &mut packed);
             split_types.push(globals::pointee(module, global));
         }
     }
     let made_flat = make_integers_flat(module);
     split_types.iter().for_each(|&ty| undecorate(module, ty));
     made_flat || !split_types.is_empty()
+}
+
+/// The locations that some varying names a component of. Each gets its vector, with the entry point that owns that.
+type Packed = FxHashMap<(StorageClass, u32), Vec<(Option<usize>, Value)>>;
+
+fn packed_locations(module: &Module) -> Packed {
+    let mut packed = Packed::default();
+    for class in [StorageClass::Input, StorageClass::Output] {
+        for part in globals::of_class(module, class).flat_map(|global| parts_of(module, global)) {
+            if let (true, Some(location)) =
+                (part.decorations.has(Kind::Component), part.decorations.number(Kind::Location))
+            {
+                packed.insert((class, location), Vec::new());
+            }
+        }
+    }
+    packed
+}
+
+/// The value of an input that WebGPU lacks, and that is always the same there.
+fn fixed_value(built_in: BuiltIn) -> Option<f64> {
+    match built_in {
+        BuiltIn::PointCoord => Some(0.5),
+        BuiltIn::BaseVertex | BuiltIn::BaseInstance | BuiltIn::DrawIndex => Some(0.0),
+        _ => None,
+    }
 }
 
 /// GLSL asks for `flat` only where an integer is read. WGSL asks for it where it is written too.
@@ -78,7 +113,9 @@ fn undecorate(module: &mut Module, ty: Type) {
 fn needs_splitting(module: &Module, global: Value, is_colour: bool) -> bool {
     let ty = globals::pointee(module, global);
     match module.decorations(global).built_in() {
-        Some(built_in) => matches!(built_in, BuiltIn::PointSize | BuiltIn::PointCoord | BuiltIn::SampleMask),
+        Some(built_in) => {
+            matches!(built_in, BuiltIn::PointSize | BuiltIn::SampleMask) || fixed_value(built_in).is_some()
+        }
         None if module.types.components(ty) > MOST_COMPONENTS => false,
         None => ty.lanes().is_none_or(|lanes| is_colour && lanes < 4),
     }
@@ -91,17 +128,37 @@ struct Part {
     ty: Type,
     name: String,
     decorations: Vec<Decoration>,
+    /// Whether it has only some lanes of its varying.
+    is_packed: bool,
 }
 
-fn split(module: &mut Module, global: Value, class: StorageClass, is_colour: bool, owners: &[usize]) {
+impl Part {
+    /// The lanes of a packed varying that are this part's.
+    fn lanes(&self) -> Vec<u32> {
+        let first = self.decorations.number(Kind::Component).unwrap_or(0);
+        (0..u32::from(self.ty.lanes().unwrap_or(1))).map(|lane| first.saturating_add(lane).min(3)).collect()
+    }
+}
+
+fn parts_of(module: &Module, global: Value) -> Vec<Part> {
     let (name, decorations) = (module.name(global).unwrap_or_default().into(), module.decorations(global).to_vec());
+    let ty = globals::pointee(module, global);
     let mut parts = Vec::new();
-    collect(
-        module,
-        Part { path: Vec::new(), ty: globals::pointee(module, global), name, decorations },
-        &mut 0,
-        &mut parts,
-    );
+    if module.types.components(ty) <= MOST_COMPONENTS {
+        collect(module, Part { path: Vec::new(), ty, name, decorations, is_packed: false }, &mut 0, &mut parts);
+    }
+    parts
+}
+
+fn split(
+    module: &mut Module,
+    global: Value,
+    class: StorageClass,
+    is_colour: bool,
+    owners: &[usize],
+    packed: &mut Packed,
+) {
+    let mut parts = parts_of(module, global);
     let used = used_parts(module, global);
     let is_used = |part: &Part| used.contains(&None) || used.contains(&part.path.first().copied());
     parts.retain(|part| match part.decorations.built_in() {
@@ -112,21 +169,31 @@ fn split(module: &mut Module, global: Value, class: StorageClass, is_colour: boo
     });
     globals::make_private(module, &[global]);
 
-    for part in parts {
-        let is_point_coord = part.decorations.built_in() == Some(BuiltIn::PointCoord) && part.ty == Type::VEC2;
-        let varying = (!is_point_coord).then(|| {
+    for mut part in parts {
+        let location = part.decorations.number(Kind::Location);
+        let varying = if part.decorations.built_in().and_then(fixed_value).is_some() && part.ty.lanes().is_some() {
+            None
+        } else if let Some(vectors) = location.and_then(|location| packed.get_mut(&(class, location))) {
+            let owner = owners.first().copied();
+            if vectors.iter().all(|&(known, _)| known != owner) {
+                vectors.push((owner, add_packed_vector(module, class, &part)));
+            }
+            part.is_packed = true;
+            vectors.iter().find(|&&(known, _)| known == owner).map(|&(_, vector)| vector)
+        } else {
             let ty = match (part.decorations.built_in(), part.ty.scalar()) {
                 (Some(BuiltIn::SampleMask), _) if part.ty == Type::INT => Type::UINT,
                 (None, Some(scalar)) if is_colour => Type::vector(scalar, 4),
                 _ => part.ty,
             };
-            globals::add(module, class, ty, &part.name, part.decorations.clone())
-        });
+            Some(globals::add(module, class, ty, &part.name, part.decorations.clone()))
+        };
         if let Some(declaration) = varying.and_then(|varying| module.producer(varying)) {
             module[declaration].location = globals::declared_at(module, global).into();
         }
         for &owner in owners {
-            module.entry_points[owner].interface.extend(varying);
+            let interface = &mut module.entry_points[owner].interface;
+            interface.extend(varying.filter(|varying| !interface.contains(varying)));
             let function = module.entry_points[owner].function;
             match varying {
                 Some(varying) if class == StorageClass::Output => {
@@ -136,6 +203,14 @@ fn split(module: &mut Module, global: Value, class: StorageClass, is_colour: boo
             }
         }
     }
+}
+
+/// It has four lanes and a name from its location, so that both stages agree on it whichever parts they use.
+fn add_packed_vector(module: &mut Module, class: StorageClass, part: &Part) -> Value {
+    let mut decorations = part.decorations.clone();
+    decorations.retain(|decoration| decoration.kind != Kind::Component);
+    let name = format!("location{}", decorations.number(Kind::Location).unwrap_or(0));
+    globals::add(module, class, Type::vector(part.ty.scalar().unwrap_or(Scalar::Float), 4), &name, decorations)
 }
 
 /// Lists the parts of `whole`, which take up the locations from `location` on unless they name their own.
@@ -177,8 +252,12 @@ fn pointer_to(builder: &mut Builder, global: Value, part: &Part) -> Value {
 
 fn copy_in(builder: &mut Builder, global: Value, part: &Part, varying: Option<Value>) {
     let value = match varying {
+        Some(varying) if part.is_packed => {
+            let whole = builder.load(varying);
+            builder.swizzle(whole, &part.lanes())
+        }
         Some(varying) => builder.load(varying),
-        None => builder.module.number(part.ty, 0.5),
+        None => builder.module.number(part.ty, part.decorations.built_in().and_then(fixed_value).unwrap_or(0.0)),
     };
     let (pointer, value) = (pointer_to(builder, global, part), builder.bitcast(value, part.ty));
     builder.store(pointer, value);
@@ -187,6 +266,16 @@ fn copy_in(builder: &mut Builder, global: Value, part: &Part, varying: Option<Va
 fn copy_out(builder: &mut Builder, global: Value, part: &Part, varying: Value) {
     let pointer = pointer_to(builder, global, part);
     let (value, ty) = (builder.load(pointer), globals::pointee(builder.module, varying));
+    if part.is_packed {
+        for (own_lane, lane) in (0..).zip(part.lanes()) {
+            let number = if part.ty.is_vector() { builder.extract(value, &[own_lane]) } else { value };
+            let lane = builder.module.uint(lane);
+            let place = builder.access(varying, &[lane]);
+            let number = builder.bitcast(number, globals::pointee(builder.module, place));
+            builder.store(place, number);
+        }
+        return;
+    }
     let value = match (part.ty.shape(), ty.lanes()) {
         (Some(shape), Some(4)) if shape.rows < 4 => {
             let missing = (shape.rows..4).map(|lane| builder.module.number(shape.scalar.into(), f64::from(lane == 3)));

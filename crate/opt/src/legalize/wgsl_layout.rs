@@ -3,11 +3,10 @@
 //! naga drops offsets and strides, so the gaps have to be members:
 //!
 //! ```text
-//! float weights[4];    // stride 16    =>    array<struct { value: f32, padding: f32, … }, 4>
+//! float weights[4];    // stride 16    =>    array<vec4f, 4>
 //! mat2 spin;           // stride 16    =>    array<struct { value: vec2f, padding: f32, … }, 2>
 //! ```
 
-use super::specialization::default_of;
 use rustc_hash::FxHashMap;
 use shaderscope_ir::spirv::Decoration as Kind;
 use shaderscope_ir::*;
@@ -31,10 +30,13 @@ pub enum Parts {
     Same,
     /// Each member's index in the padded struct, and its layout.
     Members(Vec<(u32, Rc<Layout>)>),
-    /// Of an array, or the columns of a matrix. Where `wrapped`, each is the first member of a struct.
+    /// Of an array, or the columns of a matrix. Where `wrapped`, each is the first part of a struct or a vector.
     Elements { element: Rc<Layout>, wrapped: bool },
     /// A matrix that is stored as its transpose.
     Transposed(Rc<Layout>),
+    /// A vector that is not aligned as WGSL wants, as Direct3D allows. Each lane is a member of the struct around it,
+    /// from this index on.
+    Lanes(u32),
 }
 
 /// The stride of a member's matrices, and whether they are stored by rows.
@@ -102,14 +104,23 @@ impl Layouter<'_> {
             Some(stride.unwrap_or(natural)).filter(|&stride| stride >= natural && stride % element.alignment == 0)?;
         let size = stride.checked_mul(match length {
             ArrayLength::Fixed(count) => count,
-            ArrayLength::Specialized(count) => self.module.as_index(default_of(self.module, count))?,
+            ArrayLength::Specialized(count) => self.module.as_index(self.module.default_of(count))?,
             ArrayLength::Runtime => 0,
         })?;
-        let (wrapped, alignment) = (stride > natural, element.alignment);
+        let wrapped = stride > natural;
+        let mut alignment = element.alignment;
         if !wrapped && matches!(element.parts, Parts::Same) {
             return Some(Layout { logical, padded: logical, parts: Parts::Same, size, alignment });
         }
-        let padded_element = if wrapped { self.wrap(&element, stride) } else { element.padded };
+        let mut padded_element = element.padded;
+        if let Some(shape) =
+            element.padded.shape().filter(|shape| shape.is_scalar() && self.is_uniform && stride == VEC4_BYTES)
+        {
+            padded_element = Type::vector(shape.scalar, 4);
+            alignment = VEC4_BYTES;
+        } else if wrapped {
+            padded_element = self.wrap(&element, stride);
+        }
         let padded =
             self.module.types.intern(TypeKind::Array { element: padded_element, length, stride: Some(stride) });
         Some(Layout { logical, padded, parts: Parts::Elements { element, wrapped }, size, alignment })
@@ -135,6 +146,17 @@ impl Layouter<'_> {
                 member.ty,
                 (member.decorations.number(Kind::MatrixStride), member.decorations.has(Kind::RowMajor)),
             )?;
+            if let Some(offset) = member.offset.filter(|at| member.ty.is_vector() && at % layout.alignment != 0) {
+                if offset < end || offset % SCALAR_BYTES != 0 {
+                    return None;
+                }
+                self.pad(&mut members, end, offset);
+                let first = members.len() as u32;
+                members.extend(self.lanes_of(member, offset)?);
+                end = offset.checked_add(layout.size)?;
+                parts.push((index, (first, Rc::new(Layout { parts: Parts::Lanes(first), ..*layout }))));
+                continue;
+            }
             let natural = end.checked_next_multiple_of(layout.alignment)?;
             let offset =
                 Some(member.offset.unwrap_or(natural)).filter(|&at| at >= natural && at % layout.alignment == 0)?;
@@ -163,6 +185,18 @@ impl Layouter<'_> {
         definition.members = members;
         let parts = Parts::Members(parts.into_iter().map(|(_, part)| part).collect());
         Some(Layout { logical, padded: self.module.types.add_struct(definition), parts, size, alignment })
+    }
+
+    fn lanes_of(&mut self, vector: &Member, offset: u32) -> Option<Vec<Member>> {
+        let shape = vector.ty.shape()?;
+        let mut lanes = Vec::new();
+        for (lane, letter) in (0..u32::from(shape.rows)).zip("xyzw".chars()) {
+            let name = vector.name.map(|name| format!("{}_{letter}", &self.module.names[name]));
+            let name = name.map(|name| self.module.names.intern(&name));
+            let offset = Some(offset.checked_add(lane * SCALAR_BYTES)?);
+            lanes.push(Member { name, ty: shape.scalar.into(), offset, ..vector.clone() });
+        }
+        Some(lanes)
     }
 
     /// `member` at its padded type, whose matrices, if it still has any, lie as WGSL lays them.

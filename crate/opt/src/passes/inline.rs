@@ -24,6 +24,9 @@ pub const PASS: Pass = Pass { name: "inline", help: "Replaces each call with a c
 /// With [`Settings::keep_large_functions`], the instructions that the further copies of one function may add.
 const MODEST_GROWTH: usize = 400;
 
+/// Chromium's limit is 127 levels, as [`levels`] counts them. The legalizing passes add a few.
+const DEEPEST_FOR_WEBGPU: usize = 108;
+
 /// Why a function stays a function.
 #[derive(Clone, Copy, PartialEq)]
 enum Obstacle {
@@ -85,27 +88,26 @@ fn plan_with_growth(
     growth: usize,
     excess: Obstacle,
 ) -> (SideTable<Function, Option<Obstacle>>, usize) {
-    // Each level of ours is two of Chromium's 127, and legalizing adds some.
-    let deepest = if target == Target::WebGpu { 48 } else { limits::NESTING };
+    let deepest = if target == Target::WebGpu { DEEPEST_FOR_WEBGPU } else { limits::NESTING };
     let mut inlined = SideTable::<Function, Option<Extent>>::default();
     let mut obstacles = SideTable::<Function, Option<Obstacle>>::default();
     let mut depth_of_calls = SideTable::<Function, usize>::default();
     for &function in &graph.callees_first {
-        measure(module, module[function].body, 0, &mut |callee, depth| {
+        measure(module, module[function].body, 0, target, &mut |callee, depth| {
             depth_of_calls[callee] = depth_of_calls[callee].max(depth);
             None
         });
     }
     let mut total = 0usize;
     for &function in &graph.callees_first {
-        let extent = measure(module, module[function].body, 0, &mut |callee, _| inlined[callee]);
+        let extent = measure(module, module[function].body, 0, target, &mut |callee, _| inlined[callee]);
         let further_copies = graph.calls_of[function].len().saturating_sub(1);
         let insists = module[function].control.contains(FunctionControl::INLINE) && excess == Obstacle::Large;
         obstacles[function] = match () {
             _ if module.is_imported(function) => Some(Obstacle::Imported),
             _ if graph.is_recursive[function] => Some(Obstacle::Recursive),
             _ if module[function].control.contains(FunctionControl::DONT_INLINE) => Some(Obstacle::Unwanted),
-            _ if depth_of_calls[function] + 1 + extent.depth > deepest => Some(Obstacle::PastNestingLimit),
+            _ if depth_of_calls[function] + extent.depth > deepest => Some(Obstacle::PastNestingLimit),
             _ if extent.size.saturating_mul(further_copies) > growth && !insists => Some(excess),
             _ => None,
         };
@@ -117,11 +119,29 @@ fn plan_with_growth(
     (obstacles, total)
 }
 
-/// `inlined` is told of each call and its depth, and gives the callee's extent if that is to be inlined.
+/// How much deeper the contents of a construct lie, or those of the `block` that a call would become.
+fn levels(module: &Module, inst: Inst, target: Target) -> usize {
+    match module[inst].op {
+        _ if target != Target::WebGpu => 1,
+        Op::Call if module[inst].callee().is_some_and(|callee| !returns_early(module, callee)) => 0,
+        // A statement and the braces after it each count. A `block` may become a `switch`, whose `case` counts too.
+        Op::If | Op::Loop => 2,
+        _ => 3,
+    }
+}
+
+/// Only then does the block that is made of a call outlast `flatten`.
+fn returns_early(module: &Module, function: Function) -> bool {
+    let body = module[function].body;
+    module.walk(body).any(|inst| module[inst].op == Op::Return && module.terminator(body) != Some(inst))
+}
+
+/// `inlined` is told of each call and the depth of its block, and gives the callee's extent if that is to be inlined.
 fn measure(
     module: &Module,
     region: Region,
     depth: usize,
+    target: Target,
     inlined: &mut dyn FnMut(Function, usize) -> Option<Extent>,
 ) -> Extent {
     let mut extent = Extent { size: module[region].insts.len(), depth };
@@ -130,10 +150,13 @@ fn measure(
     };
     for &inst in &module[region].insts {
         for &inner in &module[inst].regions {
-            include(measure(module, inner, depth + 1, inlined));
+            include(measure(module, inner, depth + levels(module, inst, target), target, inlined));
         }
-        if let Some(callee) = module[inst].callee().and_then(|callee| inlined(callee, depth)) {
-            include(Extent { depth: depth + 1 + callee.depth, ..callee });
+        if let Some(callee) = module[inst].callee() {
+            let depth = depth + levels(module, inst, target);
+            if let Some(body) = inlined(callee, depth) {
+                include(Extent { depth: depth + body.depth, ..body });
+            }
         }
     }
     extent

@@ -1,10 +1,11 @@
 //! From legal IR to SPIR-V, and on to WGSL.
 
 use super::{Compilation, Goal, Stopped, opening_comment};
-use crate::{Language, Options, Target, translate};
+use crate::translate::{self, Place, Refusal};
+use crate::{Language, Options, Target};
 use shaderscope_ir::{Diagnostic, Module, Span};
 use shaderscope_opt::PLAIN_FUNCTION_NAME;
-use shaderscope_spirv::{EmitOptions, Flavor, emit};
+use shaderscope_spirv::{EmitOptions, Emitted, Flavor, emit};
 
 impl Compilation {
     pub(super) fn write(&mut self, module: &Module, options: &Options, goal: Goal) -> Result<(), Stopped> {
@@ -12,10 +13,7 @@ impl Compilation {
         let emitted = emit(module, EmitOptions { flavor, sources: Some(&self.sources) });
         let emitted = self.or_stop(emitted)?;
         if goal == Goal::Wgsl && flavor == Flavor::Naga {
-            let wgsl = translate::to_wgsl(&emitted.words).map_err(|(message, word)| {
-                let inst = word.and_then(|word| emitted.origin(word)?.inst);
-                Diagnostic::error(inst.map_or(Span::NOWHERE, |inst| module[inst].location.span), message)
-            });
+            let wgsl = translate::to_wgsl(&emitted.words).map_err(|refusal| locate(refusal, module, &emitted));
             self.lacks_feature = wgsl.is_err() && !cfg!(feature = "complete");
             let (wgsl, comment) = (self.or_stop(wgsl)?, self.opening_comment());
             self.wgsl = Some(if options.plain_function { function_first(&wgsl, &comment) } else { comment + &wgsl });
@@ -24,10 +22,64 @@ impl Compilation {
         Ok(())
     }
 
+    /// The shader in another language, given that the goal was SPIR-V for WebGPU. A refusal joins the diagnostics.
+    #[cfg(feature = "translate")]
+    pub fn translate(&mut self, language: crate::ShadingLanguage, stage: Option<crate::Stage>) -> Option<String> {
+        let (emitted, module) = (self.spirv.as_ref()?, self.module.as_ref()?);
+        let text = translate::to_language(&emitted.words, language, stage);
+        let text = text.map_err(|refusal| locate(refusal, module, emitted));
+        let text = self.or_stop(text).ok()?;
+        if cfg!(debug_assertions) && language == crate::ShadingLanguage::Glsl {
+            self.or_stop(read_back_glsl(&text)).ok()?;
+        }
+        Some(text)
+    }
+
     fn opening_comment(&self) -> String {
         let has_comments = matches!(self.lang, Language::Shadertoy | Language::Glsl | Language::Sksl | Language::Wgsl);
         let own = self.sources.iter().take(self.own_sources).filter(|_| has_comments);
         own.map(|(_, file)| opening_comment::as_wgsl(&file.text)).collect()
+    }
+}
+
+/// Finds the source of what the translation refused. Where naga does not say, the entry point stands for it.
+fn locate(refusal: Refusal, module: &Module, emitted: &Emitted) -> Diagnostic {
+    let inst = match refusal.place {
+        Place::Unknown => None,
+        Place::Word(word) => emitted.origin(word).and_then(|origin| origin.inst),
+        #[cfg(feature = "translate")]
+        Place::Binding(group, number) => {
+            let is_there = |&global: &_| shaderscope_opt::binding_of(module, global) == Some((group, number));
+            module.global_variables().find(is_there).and_then(|global| module.producer(global))
+        }
+    };
+    let span = match (inst, module.entry_points.first()) {
+        (Some(inst), _) => module[inst].location.span,
+        (None, Some(entry)) => module[entry.function].location.span,
+        (None, None) => Span::NOWHERE,
+    };
+    let mut diagnostic = Diagnostic::error(span, refusal.message);
+    diagnostic.notes.extend(refusal.note);
+    diagnostic
+}
+
+/// Debug builds check the GLSL with our own front end, which knows what each version has.
+#[cfg(feature = "translate")]
+fn read_back_glsl(text: &str) -> Result<(), Diagnostic> {
+    use crate::request::{Request, Source};
+    if text.contains("GL_EXT_texture_shadow_lod") {
+        // The front end lacks that extension.
+        return Ok(());
+    }
+    let options = Options { lang: Some(Language::Glsl), ..Options::default() };
+    let sources = vec![Source { name: "translation".into(), text: text.into() }];
+    let read = Compilation::new(Request { sources, options, ..Request::default() }, Goal::Checked, Default::default());
+    match read.problems.iter().find(|problem| problem.is_error()) {
+        Some(error) => {
+            let message = format!("internal error: the GLSL that Shaderscope wrote is not valid: {}", error.message);
+            Err(Diagnostic::error(Span::NOWHERE, message))
+        }
+        None => Ok(()),
     }
 }
 

@@ -17,7 +17,7 @@ pub use plan::{CHOSEN_CALLS, passes};
 
 use crate::diagnostic::Locator;
 use crate::request::{Request, Source};
-use crate::{Diagnostic, Language, Reflection, Stage, reflection};
+use crate::{Diagnostic, Language, Reflection, Stage, Target, reflection};
 use inspect::History;
 use plan::Plan;
 use shaderscope_ir::{self as ir, Module, Origin, Sources, Span};
@@ -97,6 +97,7 @@ impl Compilation {
     }
 
     fn run(&mut self, mut request: Request, goal: Goal, host: Host) -> Result<(), Stopped> {
+        let goal = if request.webgl { goal.min(Goal::Spirv) } else { goal };
         let mut module = self.read(&mut request, goal, host)?;
         self.origin = module.origin;
         if request.options.debug_info {
@@ -143,6 +144,9 @@ impl Compilation {
         self.problems.append(&mut runner.context.diagnostics);
         self.stop_on_error()?;
         let mut reflection = reflection.unwrap_or_else(|| reflection::reflect(module));
+        if request.options.target == Target::WebGpu {
+            reflection::add_slots(&mut reflection.bindings);
+        }
         std::mem::take(&mut self.annotations).add_to(&mut reflection);
         if let Some(inputs) = &request.feeds {
             self.problems.extend(link::feed(module, &mut reflection, inputs));
@@ -187,6 +191,11 @@ impl Compilation {
 
     pub fn sources(&self) -> &Sources {
         &self.sources
+    }
+
+    /// The names of the files that `#include` brought in.
+    pub fn included_files(&self) -> impl Iterator<Item = &str> {
+        self.sources.iter().skip(self.own_sources).map(|(_, file)| &*file.name)
     }
 
     /// The IR as it stood at the goal.

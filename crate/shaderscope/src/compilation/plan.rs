@@ -31,11 +31,15 @@ impl Plan {
         let first_optional = passes.len();
         passes.extend(optimizing(options)?);
         let optional = first_optional..passes.len();
+        if request.webgl {
+            passes.extend(opt::FOR_WEBGL);
+        }
         if goal >= Goal::Legalized {
             passes.extend(opt::legalizing(target));
         }
         let settings = Settings {
             target,
+            writes_wgsl: target == opt::Target::WebGpu && goal == Goal::Wgsl,
             keep_large_functions: target == opt::Target::WebGpu && options.passes.is_none(),
             remarks,
             keep_rows: request.pass.is_some_and(|pass| pass != PassKind::Image),

@@ -47,7 +47,8 @@ impl Scene {
 
     /// Shadertoy's uniforms, and the same under the names that other playgrounds use: `iTime`, `u_time`, `time`.
     fn fed(&self, slot: &Slot) -> Option<Vec<f64>> {
-        let name = slot.name.rsplit('.').next()?.to_ascii_lowercase();
+        // Slang puts each array in a struct of its own, as the member `data`.
+        let name = slot.name.trim_end_matches(".data").rsplit('.').next()?.to_ascii_lowercase();
         let [width, height] = self.size.map(f64::from);
         let numbers = ["", "i", "u", "u_"].into_iter().find_map(|prefix| {
             Some(match name.strip_prefix(prefix)? {

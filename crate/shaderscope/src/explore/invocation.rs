@@ -46,10 +46,9 @@ impl TextureInput {
             "mipmap" => Filter::Mipmap,
             _ => Filter::Linear,
         };
-        // The preview keeps no smaller levels of a volume.
         let is_volume = program.module.types.as_image(slot.element).is_some_and(|image| image.dimension == Dim::Dim3D);
-        if filter == Filter::Mipmap && !is_volume {
-            texture = texture.with_mips(2);
+        if filter == Filter::Mipmap {
+            texture = texture.with_mips(if is_volume { 3 } else { 2 });
         }
         let wrap = if self.wrap == "repeat" { Wrap::Repeat } else { Wrap::Clamp };
         memory.bind(slot, Arc::new(texture), Sampler { filter, wrap });

@@ -3,9 +3,13 @@
 mod annotations;
 mod members;
 mod read;
+mod slots;
 
 pub(crate) use annotations::Annotations;
-pub(crate) use read::reflect;
+pub(crate) use read::{add_slots, reflect};
+pub use slots::Slots;
+#[cfg(feature = "translate")]
+pub(crate) use slots::{Usage, assign_slots};
 
 use serde::{Deserialize, Serialize};
 
@@ -107,6 +111,9 @@ pub struct Binding {
     /// What the shader may do with a storage buffer or a storage texture: `read-only`, `write-only` or `read-write`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub access: Option<String>,
+    /// For WebGPU: where the GLSL, HLSL and MSL that are translated from it have this resource.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slots: Option<Slots>,
 }
 
 /// What a [`Binding`] takes.

@@ -1,20 +1,39 @@
 //! Reads reflection off the IR.
 
 use super::members::{self, type_name};
+use super::slots::{Usage, assign_slots};
 use super::{Binding, BindingKind, EntryPoint, Reflection, Varying};
 use rustc_hash::FxHashSet;
 use shaderscope_ir::spirv::{Decoration, Dim, ExecutionMode, ExecutionModel, ImageFormat, StorageClass};
-use shaderscope_ir::{self as ir, Decorations, ImageType, Module, Op, Operand, Role, TypeKind, Value, sort_by_ranks};
+use shaderscope_ir::{
+    self as ir, ByteSizes, Decorations, ImageType, Module, Op, Operand, Role, TypeKind, Value, sort_by_ranks,
+};
 
 pub fn reflect(module: &Module) -> Reflection {
     let comparing = used_to_compare(module);
+    let sizes = ByteSizes::of(module, 0);
     let mut bindings: Vec<_> =
-        module.global_variables().filter_map(|global| binding(module, global, &comparing)).collect();
+        module.global_variables().filter_map(|global| binding(module, global, &comparing, &sizes)).collect();
     sort_by_ranks(&mut bindings, |each| [(each.kind == BindingKind::PushConstants).into(), each.group, each.binding]);
     Reflection {
         entry_points: module.entry_points.iter().map(|entry| entry_point(module, entry)).collect(),
         bindings,
         sections: None,
+    }
+}
+
+pub fn add_slots(bindings: &mut [Binding]) {
+    let usage_of = |binding: &Binding| match binding.kind {
+        BindingKind::StorageBuffer if binding.access.as_deref() == Some("read-only") => Usage::ReadOnlyBuffer,
+        BindingKind::StorageBuffer => Usage::WritableBuffer,
+        BindingKind::Texture => Usage::Texture,
+        BindingKind::StorageTexture => Usage::StorageTexture,
+        BindingKind::Sampler | BindingKind::ComparisonSampler => Usage::Sampler,
+        _ => Usage::UniformBuffer,
+    };
+    let slots = assign_slots(bindings.iter().map(|binding| (binding.binding, usage_of(binding))));
+    for (binding, slots) in bindings.iter_mut().zip(slots) {
+        binding.slots = Some(slots);
     }
 }
 
@@ -49,7 +68,7 @@ fn workgroup_size(module: &Module, entry: &ir::EntryPoint) -> Option<[u32; 3]> {
         entry.modes.iter().find(|mode| matches!(mode.mode, ExecutionMode::LocalSize | ExecutionMode::LocalSizeId))?;
     let side = |axis: usize| match *mode.operands.get(axis)? {
         Operand::Literal(side) => Some(side),
-        Operand::Global(side) => members::default_value(module, side),
+        Operand::Global(side) => module.as_index(module.default_of(side)),
         _ => None,
     };
     Some([side(0)?, side(1)?, side(2)?])
@@ -63,7 +82,7 @@ fn varying(module: &Module, global: Value) -> Option<Varying> {
     })
 }
 
-fn binding(module: &Module, global: Value, comparing: &FxHashSet<Value>) -> Option<Binding> {
+fn binding(module: &Module, global: Value, comparing: &FxHashSet<Value>, sizes: &ByteSizes) -> Option<Binding> {
     let (class, ty) = module.types.as_pointer(module.ty(global))?;
     let decorations = module.decorations(global);
     let number = decorations.number(Decoration::Binding).or((class == StorageClass::PushConstant).then_some(0))?;
@@ -79,12 +98,14 @@ fn binding(module: &Module, global: Value, comparing: &FxHashSet<Value>) -> Opti
         kind: BindingKind::Other,
         name: own_name.or_else(|| Some(&module.names[block?.name?])).unwrap_or_default().into(),
         count,
-        size: block.map(|_| members::size(module, ty, &[])),
+        // Bindings want a size that is a multiple of 16.
+        size: block.map(|_| sizes.size(ty, &[]).saturating_add(15) & !15),
         members: block.map(|_| members::flatten(module, global, ty)),
         dimension: None,
         sample_type: None,
         format: None,
         access: None,
+        slots: None,
     };
     let compares = comparing.contains(&global);
     binding.kind = match module.types.kind(ty) {

@@ -1,11 +1,10 @@
-//! Writes `for` where naga, which has only `loop`, has written what `counted_loops` shaped.
+//! Writes `for` where a loop counts. Neither SPIR-V nor naga has such a statement, so this works on the text.
 //!
 //! ```text
 //! var i: i32;
 //! i = 0i;
 //! loop {
-//!     if (i < 9i) {
-//!     } else {
+//!     if !((i < 9i)) {
 //!         break;                       for (var i = 0i; i < 9i; i = i + 1i) {
 //!     }                       =>           …
 //!     …                                }
@@ -14,13 +13,20 @@
 //!     }
 //! }
 //! ```
+//!
+//! Only the loops that `shape-loops` has found to count have a `continuing`, and `leave-ssa` has given each a counter
+//! that nothing outside the loop uses. A loop whose lines are not exactly as above stays as it is.
 
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 
-/// `counted` says of each loop of the text, in order, whether it has that shape.
-pub fn write(text: &str, mut counted: impl Iterator<Item = bool>) -> String {
-    let mut lines: Vec<Option<std::borrow::Cow<str>>> = text.lines().map(|line| Some(line.into())).collect();
+pub fn write(text: String) -> String {
+    if !text.contains("continuing {") {
+        return text;
+    }
     let plain: Vec<&str> = text.lines().map(str::trim_start).collect();
+    let mut lines: Vec<Option<Cow<str>>> = text.lines().map(|line| Some(line.into())).collect();
+    // The line that declares each variable.
     let mut declarations = FxHashMap::default();
     // The loops that are open: the line of each, and its indent.
     let mut open: Vec<(usize, &str)> = Vec::new();
@@ -28,15 +34,16 @@ pub fn write(text: &str, mut counted: impl Iterator<Item = bool>) -> String {
         let indent = &line[..line.len() - plain[at].len()];
         if let Some((name, _)) = plain[at].strip_prefix("var ").and_then(|rest| rest.split_once(':')) {
             declarations.insert(name, at);
-        } else if plain[at] == "loop {" && counted.next() == Some(true) {
+        } else if plain[at] == "loop {" {
             open.push((at, indent));
         } else if let Some((start, _)) = open.pop_if(|&mut (_, opened)| opened == indent)
-            && let Some((counter, header)) = header(plain[start - 1], plain[start + 1], plain[at - 2])
+            && let Some((counter, header)) = header(&plain[start - 1..=at])
+            && let Some(&declaration) = declarations.get(counter)
         {
-            lines[start - 1..start + 5].fill(None);
-            lines[at - 3..at].fill(None);
+            lines[declaration] = None;
+            lines[start - 1..start + 4].fill(None);
             lines[start] = Some(format!("{indent}{header}").into());
-            declarations.get(counter).into_iter().for_each(|&declaration| lines[declaration] = None);
+            lines[at - 3..at].fill(None);
         }
     }
     let mut written = String::with_capacity(text.len());
@@ -49,9 +56,11 @@ pub fn write(text: &str, mut counted: impl Iterator<Item = bool>) -> String {
     written
 }
 
-/// The counter's name, and the first line of the `for`.
-fn header<'a>(start: &'a str, test: &str, step: &str) -> Option<(&'a str, String)> {
-    let test = test.strip_prefix("if (")?.strip_suffix(") {")?;
-    let step = step.strip_suffix(");")?.replacen("= (", "= ", 1);
-    Some((start.split_once(' ')?.0, format!("for (var {start} {test}; {step}) {{")))
+/// The counter's name and the first line of the `for`, given the loop and the line before it.
+fn header<'a>(lines: &[&'a str]) -> Option<(&'a str, String)> {
+    let [start, "loop {", test, "break;", "}", .., "continuing {", step, "}", "}"] = lines else { return None };
+    let test = test.strip_prefix("if !((")?.strip_suffix(")) {")?;
+    let (counter, next) = step.strip_suffix(");")?.split_once(" = (")?;
+    let first = start.strip_prefix(counter)?.strip_prefix(" = ")?;
+    Some((counter, format!("for (var {counter} = {first} {test}; {counter} = {next}) {{")))
 }

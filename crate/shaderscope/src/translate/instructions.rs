@@ -1,5 +1,6 @@
 //! Leads from a span of naga's back to the SPIR-V instruction that it came from, and to the name of its result.
 
+use super::Place;
 use naga::{Module, Span};
 use rustc_hash::FxHashMap;
 use spirv::Op;
@@ -10,6 +11,8 @@ pub struct Instructions<'a> {
     words: &'a [u32],
     /// naga leaves some words of the declarations out of its count, so its spans in functions are short by this many.
     uncounted: usize,
+    /// Where, by naga's count, the functions start.
+    first_function: usize,
     /// The string operand of each id's `OpName`.
     names: FxHashMap<u32, &'a [u32]>,
 }
@@ -27,12 +30,21 @@ impl<'a> Instructions<'a> {
         }
         let spans = module.functions.iter().filter_map(|(function, _)| module.functions.get_span(function).to_range());
         let counted = spans.map(|bytes| bytes.start / 4).min().unwrap_or(0);
-        Self { words, uncounted: (words.len() - rest.len()).saturating_sub(counted), names }
+        Self { words, uncounted: (words.len() - rest.len()).saturating_sub(counted), first_function: counted, names }
     }
 
-    /// The index of the instruction's first word.
-    pub fn word(&self, span: Span) -> Option<usize> {
-        Some(span.to_range()?.start / 4 + self.uncounted)
+    /// The index of the instruction's first word. Only the spans in functions can be trusted.
+    fn word(&self, span: Span) -> Option<usize> {
+        let counted = span.to_range()?.start / 4;
+        if counted >= self.first_function { Some(counted + self.uncounted) } else { None }
+    }
+
+    pub fn is_in_function(&self, span: Span) -> bool {
+        self.word(span).is_some()
+    }
+
+    pub fn place(&self, span: Span) -> Place {
+        self.word(span).map_or(Place::Unknown, Place::Word)
     }
 
     pub fn opcode(&self, span: Span) -> Option<Op> {
@@ -48,4 +60,15 @@ impl<'a> Instructions<'a> {
 
 fn opcode(first_word: u32) -> Option<Op> {
     Op::from_u32(first_word & 0xffff)
+}
+
+pub fn first_with_opcode(words: &[u32], wanted: Op) -> Place {
+    let mut at = HEADER_WORDS;
+    while let Some(&first) = words.get(at) {
+        if opcode(first) == Some(wanted) {
+            return Place::Word(at);
+        }
+        at += (first as usize >> 16).max(1);
+    }
+    Place::Unknown
 }

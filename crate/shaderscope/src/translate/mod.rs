@@ -1,16 +1,21 @@
 //! The bridge to naga, which turns our SPIR-V into WGSL and the other shading languages, and WGSL into SPIR-V.
 //!
+//! The legalizing passes have done all that SPIR-V can express. What is left here is what it cannot: a `return` after
+//! `discard`, a `for`, `workgroupUniformLoad`, the names of constants, and which expressions get a line of their own.
+//!
 //! Nothing here knows the IR: it all works on SPIR-V words, so that it can ship without the compiler.
 
+mod constants;
 mod control_flow;
-mod counted_loops;
 mod for_statements;
+mod images;
 mod instructions;
-mod layers;
 #[cfg(feature = "translate")]
 mod other_languages;
 mod readable;
+mod refusal;
 mod temporaries;
+mod wgsl;
 #[cfg(feature = "translate")]
 mod wgsl_input;
 #[cfg(feature = "translate")]
@@ -20,37 +25,16 @@ mod wgsl_tokens;
 mod workgroup;
 
 #[cfg(feature = "translate")]
-pub use other_languages::{ShadingLanguage, to_webgl, translate};
+pub use other_languages::{ShadingLanguage, to_language, to_webgl, translate};
+pub use refusal::{Place, Refusal};
+pub use wgsl::to_wgsl;
 #[cfg(feature = "translate")]
 pub use wgsl_input::wgsl_to_spirv;
 
 use instructions::Instructions;
-use naga::Span;
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use std::error::Error;
+use naga::valid::{Capabilities, EntryPointError, ModuleInfo, ValidationError, ValidationFlags, Validator};
 
-/// WebGL lets a shader sample or take a derivative under any branch, and so must we.
-const ALLOW_DERIVATIVES: &str = "diagnostic(off, derivative_uniformity);\n\n";
-
-/// Why a module cannot be translated, and where.
-struct Refusal {
-    span: Span,
-    message: String,
-}
-
-impl Refusal {
-    fn from_naga(span: Span, error: &(impl Error + ?Sized)) -> Self {
-        let reason = if cfg!(feature = "complete") { format!(": {}", causes(error)) } else { String::new() };
-        Self { span, message: format!("this shader cannot be translated for WebGPU{reason}") }
-    }
-}
-
-/// An error's message and those of its causes, on one line.
-fn causes(error: &(impl Error + ?Sized)) -> String {
-    let chain = std::iter::successors(error.source(), |&error| error.source());
-    chain.fold(error.to_string(), |text, cause| format!("{text}: {cause}"))
-}
-
+/// Reads SPIR-V that has been made legal for WebGPU, and adds what every language needs.
 fn read(words: &[u32]) -> Result<(naga::Module, Instructions<'_>), Refusal> {
     let options = naga::front::spv::Options {
         adjust_coordinate_space: false,
@@ -58,13 +42,19 @@ fn read(words: &[u32]) -> Result<(naga::Module, Instructions<'_>), Refusal> {
         block_ctx_dump_prefix: None,
     };
     let module = naga::front::spv::Frontend::new(words.iter().copied(), &options).parse();
-    let mut module = module.map_err(|error| Refusal::from_naga(Span::UNDEFINED, &error))?;
+    let mut module = module.map_err(|error| Refusal::unreadable(&error, words))?;
     let instructions = Instructions::new(words, &module);
-    layers::count_layers(&mut module);
+    images::count_layers(&mut module);
+    images::mend_depth_gathers(&mut module);
     readable::improve(&mut module, &instructions);
-    workgroup::pass_uniform_built_ins(&mut module);
+    constants::name_large(&mut module);
+    for function in functions_mut(&mut module) {
+        control_flow::complete(function);
+    }
     // Where an early depth test would show, `check-features` has refused it.
-    module.entry_points.iter_mut().for_each(|entry_point| entry_point.early_depth_test = None);
+    for entry_point in &mut module.entry_points {
+        entry_point.early_depth_test = None;
+    }
     for (_, global) in module.global_variables.iter_mut() {
         // WGSL has no `coherent` and no `volatile`, and no buffer that can only be written.
         global.memory_decorations = naga::MemoryDecorations::empty();
@@ -75,17 +65,32 @@ fn read(words: &[u32]) -> Result<(naga::Module, Instructions<'_>), Refusal> {
     Ok((module, instructions))
 }
 
-fn validate(module: &naga::Module) -> Result<ModuleInfo, Refusal> {
+fn validator() -> Validator {
     let in_browsers = Capabilities::default()
         | Capabilities::SHADER_FLOAT16
         | Capabilities::LINEAR_INTERPOLATION
         | Capabilities::CLIP_DISTANCES
         | Capabilities::DUAL_SOURCE_BLENDING
         | Capabilities::PRIMITIVE_INDEX;
-    let checks = ValidationFlags::all() - ValidationFlags::CONTROL_FLOW_UNIFORMITY;
-    Validator::new(checks, in_browsers).validate(module).map_err(|error| {
+    // naga's uniformity analysis is not WGSL's. The pass `uniform-barriers` has run that.
+    Validator::new(ValidationFlags::all() - ValidationFlags::CONTROL_FLOW_UNIFORMITY, in_browsers)
+}
+
+fn validate(module: &naga::Module, instructions: &Instructions) -> Result<ModuleInfo, Refusal> {
+    validator().validate(module).map_err(|error| {
         let innermost = error.spans().last().map(|&(span, _)| span).unwrap_or_default();
-        Refusal::from_naga(innermost, error.as_inner())
+        let place = instructions.place(innermost);
+        match error.as_inner() {
+            // WebGPU asks more of these than GLSL and SPIR-V do.
+            ValidationError::EntryPoint {
+                source:
+                    fault @ (EntryPointError::Argument(..)
+                    | EntryPointError::Result(_)
+                    | EntryPointError::MissingVertexOutputPosition),
+                ..
+            } => Refusal::explained(place, "WebGPU does not allow these inputs and outputs", fault),
+            fault => Refusal::our_fault(place, fault),
+        }
     })
 }
 
@@ -103,34 +108,4 @@ fn inner_blocks(statement: &mut naga::Statement) -> Vec<&mut naga::Block> {
         naga::Statement::Switch { cases, .. } => cases.iter_mut().map(|case| &mut case.body).collect(),
         _ => Vec::new(),
     }
-}
-
-fn takes_derivative(expression: &naga::Expression) -> bool {
-    use naga::Expression::{Derivative, ImageSample};
-    use naga::SampleLevel::{Auto, Bias};
-    matches!(expression, Derivative { .. } | ImageSample { level: Auto | Bias(_), .. })
-}
-
-/// Translates SPIR-V that has been made legal for WebGPU. An error comes with the first word of its instruction.
-pub fn to_wgsl(words: &[u32]) -> Result<String, (String, Option<usize>)> {
-    let (module, instructions) = read(words).map_err(|refusal| (refusal.message, None))?;
-    write_wgsl(module, &instructions).map_err(|refusal| (refusal.message, instructions.word(refusal.span)))
-}
-
-fn write_wgsl(mut module: naga::Module, instructions: &Instructions) -> Result<String, Refusal> {
-    functions_mut(&mut module).try_for_each(control_flow::complete)?;
-    functions_mut(&mut module).for_each(control_flow::avoid_short_circuits);
-    let counters: Vec<_> =
-        functions_mut(&mut module).map(|function| counted_loops::shape(function, instructions)).collect();
-    let info = validate(&module)?;
-    readable::use_plain_lanes(&mut module);
-    let takes_derivatives = functions_mut(&mut module)
-        .any(|function| function.expressions.iter().any(|(_, expression)| takes_derivative(expression)));
-    temporaries::choose(&mut module, &info, &counters);
-
-    let is_shader = !module.entry_points.is_empty();
-    let opening = if takes_derivatives && is_shader { ALLOW_DERIVATIVES } else { "" };
-    let mut writer = naga::back::wgsl::Writer::new(String::from(opening), naga::back::wgsl::WriterFlags::empty());
-    writer.write(&module, &info).map_err(|error| Refusal::from_naga(Span::UNDEFINED, &error))?;
-    Ok(for_statements::write(&writer.finish(), counters.iter().flatten().map(Option::is_some)))
 }

@@ -1,6 +1,6 @@
 //! Makes naga's module read as a person would write it.
 //!
-//! naga drops the names of computed values and of phis; they come back from `OpName`. Also `v[2u]` becomes `v.z`,
+//! naga drops the names of computed values; they come back from `OpName`. Also `v[2u]` becomes `v.z`,
 //! and `vec3<f32>(1f, 1f, 1f)` becomes `vec3(1f)`.
 
 use super::instructions::Instructions;
@@ -11,17 +11,8 @@ pub fn improve(module: &mut Module, instructions: &Instructions) {
     use_splats(module);
     let Module { functions, constants, global_expressions, .. } = module;
     for (_, function) in functions.iter_mut() {
-        name_phis(function, instructions);
         name_values(function, instructions);
         use_fixed_indices(function, |constant| index_in(constant, constants, global_expressions));
-    }
-}
-
-fn name_phis(function: &mut Function, instructions: &Instructions) {
-    for (_, variable, &span) in function.local_variables.iter_mut_span() {
-        if instructions.opcode(span) == Some(Op::Phi) {
-            variable.name = Some(instructions.name(span).unwrap_or_else(|| "merged".into()));
-        }
     }
 }
 

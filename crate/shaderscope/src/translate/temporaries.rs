@@ -1,4 +1,4 @@
-//! Chooses which expressions of the WGSL get a `let`.
+//! Chooses which expressions get a `let`, or a variable of their own in the other languages.
 //!
 //! Left to itself, naga gives one to every load, and none to a long chain of arithmetic, however deeply it nests:
 //!
@@ -8,13 +8,15 @@
 //! total = (_e4 + _e5);
 //! ```
 //!
-//! The writer spells out, at its use, any expression that no `Emit` statement covers. The validator would refuse
+//! A writer spells out, at its use, any load that no `Emit` statement covers. The validator would refuse
 //! that, so this runs after it.
 
-use super::counted_loops::Counters;
 use super::inner_blocks;
 use naga::valid::{FunctionInfo, ModuleInfo};
-use naga::{AddressSpace, Arena, Block, Expression, Function, GlobalVariable, Handle, Module, Range, Span, Statement};
+use naga::{
+    AddressSpace, Arena, BinaryOperator, Block, Expression, Function, GlobalVariable, Handle, Module, Range,
+    ScalarKind, Span, Statement, Type, UniqueArena,
+};
 use smallvec::{SmallVec, smallvec};
 
 /// How deeply the expression in one statement may nest. Chromium's limit is far higher, but a reader's is not.
@@ -22,34 +24,51 @@ const EXPRESSION_DEPTH: u8 = 8;
 
 type Value = Handle<Expression>;
 
-pub fn choose(module: &mut Module, info: &ModuleInfo, counters: &[Counters]) {
+pub fn choose(module: &mut Module, info: &ModuleInfo) {
     let functions = module.functions.iter_mut().map(|(handle, function)| (function, &info[handle]));
     let entry_points = module.entry_points.iter_mut().enumerate();
     let entry_points =
         entry_points.map(|(index, entry_point)| (&mut entry_point.function, info.get_entry_point(index)));
-    for ((function, info), counters) in functions.chain(entry_points).zip(counters) {
+    for (function, info) in functions.chain(entry_points) {
+        name_repeated_terms(function, info, &module.types);
         let mut body = std::mem::take(&mut function.body);
         let count = function.expressions.len();
-        let globals = &module.global_variables;
-        let mut is_counter = vec![false; function.local_variables.len()];
-        counters.iter().flatten().for_each(|counter| is_counter[counter.index()] = true);
-        let (uses_here, depth) = (vec![0; count], vec![0; count]);
-        Chooser { function, info, globals, is_counter, uses_here, depth }.block(&mut body);
+        let mut chooser = Chooser {
+            is_counter: vec![false; function.local_variables.len()],
+            function,
+            info,
+            globals: &module.global_variables,
+            uses_here: vec![0; count],
+            depth: vec![0; count],
+        };
+        chooser.block(&mut body);
         function.body = body;
     }
 }
 
-/// For the other languages' writers, which recurse along an expression: only keeps each within the depth.
-#[cfg(feature = "translate")]
-pub fn name_deep_terms(function: &mut Function) {
-    let mut depths = vec![0; function.expressions.len()];
-    for (value, expression) in function.expressions.iter() {
-        let deepest = expression_operands(expression).iter().map(|operand| depths[operand.index()]).max();
-        let depth = deepest.unwrap_or(0u8).saturating_add(1);
-        if is_too_deep(expression, depth) {
-            function.named_expressions.entry(value).or_insert_with(|| "term".into());
+/// naga names no `f(x).y`, however often it is used, and GLSL's `%` on floats says each operand twice. Nested, those
+/// would multiply the text, so what they repeat gets a name.
+fn name_repeated_terms(function: &mut Function, info: &FunctionInfo, types: &UniqueArena<Type>) {
+    let mut is_repeated = vec![false; function.expressions.len()];
+    for (value, expression) in function.expressions.iter().rev() {
+        let repeats_operands = match expression {
+            Expression::Access { .. } | Expression::AccessIndex { .. } => {
+                is_repeated[value.index()] || info[value].ref_count > 1
+            }
+            _ => {
+                let is_computed = !expression.needs_pre_emit() && !matches!(expression, Expression::Load { .. });
+                if is_repeated[value.index()] && is_computed {
+                    function.named_expressions.entry(value).or_insert_with(|| "term".into());
+                }
+                matches!(expression, Expression::Binary { op: BinaryOperator::Modulo, .. })
+                    && info[value].ty.inner_with(types).scalar_kind() == Some(ScalarKind::Float)
+            }
+        };
+        if repeats_operands {
+            for operand in expression_operands(expression) {
+                is_repeated[operand.index()] = true;
+            }
         }
-        depths[value.index()] = if function.named_expressions.contains_key(&value) { 0 } else { depth };
     }
 }
 
@@ -78,6 +97,12 @@ impl Chooser<'_> {
                 continue;
             }
             self.finish_run(&mut run, &statement_operands(&statement), block);
+            if let Statement::Loop { continuing, .. } = &statement
+                && let Some(&Statement::Store { pointer, .. }) = continuing.last()
+                && let Expression::LocalVariable(counter) = self.function.expressions[pointer]
+            {
+                self.is_counter[counter.index()] = true;
+            }
             inner_blocks(&mut statement).into_iter().for_each(|inner| self.block(inner));
             block.push(statement, span);
         }
@@ -102,12 +127,16 @@ impl Chooser<'_> {
             if is_too_deep && !self.has_let(value) {
                 self.function.named_expressions.insert(value, "term".into());
             }
-            if self.has_let(value) && (is_too_deep || !self.can_load_at_use(value)) {
+            if !is_too_deep && self.can_load_at_use(value) {
+                self.depth[value.index()] = depth;
+                continue;
+            }
+            if self.has_let(value) {
                 self.name_load(value);
-                block.push(Statement::Emit(Range::new_from_bounds(value, value)), Span::UNDEFINED);
             } else {
                 self.depth[value.index()] = depth;
             }
+            emit(value, block);
         }
     }
 
@@ -160,6 +189,18 @@ impl Chooser<'_> {
             _ => None,
         };
         self.function.named_expressions.extend(name.map(|name| (value, name)));
+    }
+}
+
+/// Adds a value to the block's last `Emit` where it comes next, and else to a new one.
+fn emit(value: Value, block: &mut Block) {
+    if let Some(Statement::Emit(range)) = block.last_mut()
+        && let Some((first, last)) = range.first_and_last()
+        && last.index() + 1 == value.index()
+    {
+        *range = Range::new_from_bounds(first, value);
+    } else {
+        block.push(Statement::Emit(Range::new_from_bounds(value, value)), Span::UNDEFINED);
     }
 }
 

@@ -1,9 +1,12 @@
 //! WGSL as an input: naga makes SPIR-V of it, which is then imported like any other.
 
-use super::{causes, wgsl_limits};
+use super::refusal::without_handles;
+use super::wgsl_limits;
+use super::wgsl_tokens::tokens;
 use crate::Target;
 use naga::back::{pipeline_constants, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::{ImageClass, TypeInner};
 use shaderscope_ir::{Diagnostic, FileId, SourceFile, Span};
 
 /// naga counts lines from the top of the text for each statement, so a longer source goes without them.
@@ -24,8 +27,13 @@ pub fn wgsl_to_spirv(source: &SourceFile, file: FileId, target: Target) -> Resul
         error.notes().fold(labelled, Diagnostic::note)
     })?;
     // naga has no SPIR-V for an external texture.
-    let capabilities = Capabilities::all() - Capabilities::TEXTURE_EXTERNAL;
-    let info = Validator::new(ValidationFlags::all(), capabilities).validate(&module).map_err(|error| {
+    if module.types.iter().any(|(_, ty)| matches!(ty.inner, TypeInner::Image { class: ImageClass::External, .. })) {
+        let name = tokens(text).find(|&token| token == "texture_external").unwrap_or(&text[..0]);
+        let start = name.as_ptr().addr() - text.as_ptr().addr();
+        let place = Span::new(file, start..start + name.len());
+        return Err(Diagnostic::error(place, "Shaderscope cannot compile `texture_external`").into());
+    }
+    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).map_err(|error| {
         let innermost = error.spans().last().map_or(Span::NOWHERE, |&(span, _)| locate(span));
         Diagnostic::error(innermost, causes(error.as_inner()))
     })?;
@@ -57,4 +65,10 @@ pub fn wgsl_to_spirv(source: &SourceFile, file: FileId, target: Target) -> Resul
         ..Default::default()
     };
     Ok(spv::write_vec(&module, &info, &options, None).map_err(|error| unlocated(&error))?)
+}
+
+/// An error's message and those of its causes, on one line.
+fn causes(error: &(impl std::error::Error + ?Sized)) -> String {
+    let chain = std::iter::successors(error.source(), |&error| error.source());
+    without_handles(&chain.fold(error.to_string(), |text, cause| format!("{text}: {cause}")))
 }

@@ -1,13 +1,14 @@
-//! Lets a barrier stand under a branch on the workgroup's id.
-//!
-//! naga copies each built-in into a private variable, and WGSL never counts what is read from one as uniform. So the
-//! built-ins that are the same for a whole workgroup also reach the entry point's function as arguments.
+//! Tells WGSL's uniformity analysis which values are the same for a whole workgroup, in ways that SPIR-V has no need
+//! of. A barrier may then stand under a branch on them.
 
+use super::inner_blocks;
 use naga::{
-    Binding, Block, BuiltIn, EntryPoint, Expression, Function, FunctionArgument, GlobalVariable, Handle, LocalVariable,
-    Module, Span, Statement,
+    AddressSpace, Binding, Block, BuiltIn, EntryPoint, Expression, Function, FunctionArgument, GlobalVariable, Handle,
+    LocalVariable, Module, Span, Statement,
 };
 
+/// naga copies each built-in into a private variable, and WGSL never counts what is read from one as uniform. So the
+/// workgroup's id and the count of workgroups also reach the entry point's function as arguments.
 pub fn pass_uniform_built_ins(module: &mut Module) {
     let callees: Vec<_> = module.entry_points.iter().flat_map(callee).collect();
     for entry in &mut module.entry_points {
@@ -58,4 +59,43 @@ fn take_as_argument(function: &mut Function, global: Handle<GlobalVariable>, var
             .map(|expression| function.expressions.append(expression, Span::UNDEFINED));
     function.arguments.push(FunctionArgument { name, ty, binding: None });
     function.body.splice(0..0, Block::from_vec(vec![Statement::Store { pointer, value }]));
+}
+
+/// A load of a shared scalar, with a barrier before and after it, becomes the `workgroupUniformLoad` that means just
+/// that. The pass `uniform-barriers` writes such loads.
+pub fn use_uniform_loads(module: &mut Module) {
+    let Module { functions, global_variables, types, .. } = module;
+    if global_variables.iter().all(|(_, global)| global.space != AddressSpace::WorkGroup) {
+        return;
+    }
+    for (_, Function { body, expressions, .. }) in functions.iter_mut() {
+        let mut pending = vec![body];
+        while let Some(block) = pending.pop() {
+            let mut at = 0;
+            while let Some(statements) = block.get(at..at + 3) {
+                if let Some(result) = load_between_barriers(statements)
+                    && let Expression::Load { pointer } = expressions[result]
+                    && let Expression::GlobalVariable(global) = expressions[pointer]
+                    && let GlobalVariable { space: AddressSpace::WorkGroup, ty, .. } = global_variables[global]
+                    && matches!(types[ty].inner, naga::TypeInner::Scalar(_))
+                {
+                    expressions[result] = Expression::WorkGroupUniformLoadResult { ty };
+                    block
+                        .splice(at..at + 3, Block::from_vec(vec![Statement::WorkGroupUniformLoad { pointer, result }]));
+                }
+                at += 1;
+            }
+            pending.extend(block.iter_mut().flat_map(inner_blocks));
+        }
+    }
+}
+
+fn load_between_barriers(statements: &[Statement]) -> Option<Handle<Expression>> {
+    let [Statement::ControlBarrier(before), Statement::Emit(range), Statement::ControlBarrier(after)] = statements
+    else {
+        return None;
+    };
+    let (first, last) = range.first_and_last()?;
+    let is_plain = *before == naga::Barrier::WORK_GROUP && *after == naga::Barrier::WORK_GROUP;
+    if is_plain && first == last { Some(first) } else { None }
 }

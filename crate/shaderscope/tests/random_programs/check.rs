@@ -3,9 +3,9 @@
 use crate::program::UNIFORMS;
 use crate::random::Random;
 use shaderscope::internal::{Compilation, Goal, Host, Request, Source};
-use shaderscope::{OptLevel, Options};
+use shaderscope::{OptLevel, Options, ShadingLanguage};
 use shaderscope_interp::{Fragment, Memory, Program, Settings, draw};
-use shaderscope_ir::{Detail, InstData, Module, Op, Sources, text, validate};
+use shaderscope_ir::{Detail, InstData, Module, Op, Origin, Sources, Type, text, validate};
 use shaderscope_opt::{self as opt, Level, Pass, Target};
 use shaderscope_spirv::{EmitOptions, Flavor, emit, import_words};
 
@@ -30,10 +30,16 @@ fn picture(module: &Module) -> Result<Picture, String> {
     let program = Program::new(module, &module.entry_points[0], settings).map_err(|failure| failure.message)?;
     let mut memory = Memory::new(&program);
     for (name, numbers) in UNIFORMS.into_iter().chain([("targetResolution", &SIZE.map(f64::from)[..])]) {
-        // Padding for WGSL wraps an array's elements in structs, and may split a matrix into its columns.
+        // Padding for WGSL may split a matrix into its columns, and makes each of the weights a `vec4`.
         let mut numbers = numbers.iter().copied();
-        for slot in program.slots.iter().filter(|slot| slot.name.starts_with(name) && !slot.name.contains("pad")) {
-            memory.set(slot, &mut numbers);
+        for slot in
+            program.slots.iter().filter(|slot| plain_name(&slot.name).starts_with(name) && !slot.name.contains("pad"))
+        {
+            if name == "weights" && slot.element == Type::VEC4 {
+                memory.set(slot, numbers.by_ref().flat_map(|weight| [weight, 0.0, 0.0, 0.0]));
+            } else {
+                memory.set(slot, &mut numbers);
+            }
         }
     }
     let fragments = draw(&program, &mut memory, SIZE, 1, |fragment: Fragment| fragment, |_| {})
@@ -42,6 +48,11 @@ fn picture(module: &Module) -> Result<Picture, String> {
         return Err("an index is out of range".into());
     }
     Ok(fragments.iter().map(|fragment| fragment.color.map(|color| color.map(f32::to_bits))).collect())
+}
+
+/// In naga's GLSL a uniform's name starts with its binding, as in `_group_0_binding_0_fs.tint`.
+fn plain_name(name: &str) -> &str {
+    name.split_once("_fs.").map_or(name, |(_, member)| member)
 }
 
 fn same_picture(module: &Module, expected: &Picture) -> Result<(), String> {
@@ -80,11 +91,23 @@ fn through_spirv(module: &Module, expected: &Picture) -> Result<(), String> {
     same_picture(&imported, expected)
 }
 
-fn through_wgsl(source: &str, expected: &Picture) -> Result<(), Fault> {
-    let output = shaderscope::compile(source, &Options::default());
+/// Out as WGSL and as GLSL, after `passes`, and back in through their front ends.
+fn through_other_languages(source: &str, passes: &[&Pass], expected: &Picture) -> Result<(), Fault> {
+    let mut options = Options::default();
+    options.passes = Some(passes.iter().map(|pass| pass.name.into()).collect());
+    let output = shaderscope::compile(source, &options);
     let wgsl = blame("the WGSL", output.wgsl.ok_or_else(|| format!("{:?}", output.diagnostics)), String::new)?;
     let outcome = lower("random.wgsl", &wgsl, false).and_then(|module| same_picture(&module, expected));
-    blame("the WGSL", outcome, || wgsl.clone())
+    blame("the WGSL", outcome, || wgsl.clone())?;
+
+    let glsl = shaderscope::translate(&output.spirv.unwrap(), ShadingLanguage::Glsl);
+    let glsl = blame("the GLSL", glsl.map_err(|error| error.message), String::new)?;
+    let outcome = lower("random.frag", &glsl, false).and_then(|mut module| {
+        // The text has WebGPU's conventions.
+        module.origin = Origin::UpperLeft;
+        same_picture(&module, expected)
+    });
+    blame("the GLSL", outcome, || glsl.clone())
 }
 
 fn through_passes(
@@ -126,9 +149,10 @@ pub fn check(source: &str, seed: u64) -> Result<(), Fault> {
     let shuffled = (0..random.below(40)).map(|_| random.pick(&exact)).collect();
     let standard = opt::optimizing(random.pick(&[Level::O1, Level::O2, Level::O2]), false);
     for passes in [standard, shuffled] {
-        through_passes(module.clone(), passes, random.pick(&[Target::Vulkan, Target::WebGpu]), &expected)?;
+        through_passes(module.clone(), passes.clone(), random.pick(&[Target::Vulkan, Target::WebGpu]), &expected)?;
+        through_other_languages(source, &passes, &expected)?;
     }
-    through_wgsl(source, &expected)
+    Ok(())
 }
 
 /// The quick run would prove little if it let these through.

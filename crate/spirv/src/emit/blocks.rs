@@ -124,9 +124,7 @@ impl Emitter<'_> {
             return self.unreachable();
         }
         for (index, &result) in self.module[construct].results.iter().enumerate() {
-            // naga would copy a value from inside the construct to a nameless variable; a phi has a name.
-            let wants_phi = self.for_naga() && self.module.types.is_data(self.module.ty(result));
-            match common_id(&merge, index).filter(|_| !wants_phi) {
+            match common_id(&merge, index) {
                 Some(id) => self.values[result] = id,
                 None => {
                     let id = self.phi(&merge, index, result);

@@ -108,11 +108,9 @@ impl<'a> Emitter<'a> {
         let (module, arms) = (self.module, &self.module[inst].regions);
         let leaves = |arm: &usize| module.terminator(arms[*arm]).is_none_or(|last| module[last].target() != Some(inst));
         let is_bare = |arm: &usize| self.bare_jump(&module[arms[*arm]].insts).is_some();
-        // A result with no phi could turn out a constant, and make one of an expression that WGSL then refuses.
-        let wants_phis = self.for_naga() && !module[inst].results.is_empty();
         match [0, 1].into_iter().filter(leaves).min_by_key(|arm| !is_bare(arm)) {
-            Some(leaving) if !wants_phis => self.guard(inst, leaving),
-            _ => self.diamond(inst),
+            Some(leaving) => self.guard(inst, leaving),
+            None => self.diamond(inst),
         }
     }
 

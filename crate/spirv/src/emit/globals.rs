@@ -5,14 +5,16 @@ use super::constants::literal;
 use super::{Emitter, Id, Words};
 use crate::grammar::{Kind, can_specialize};
 use rspirv::spirv::{self, ExecutionMode, ExecutionModel, StorageClass};
-use shaderscope_ir::{ArrayLength, Detail, EntryPoint, Inst, InstData, Op, Scalar, Type, TypeKind, Value};
+use shaderscope_ir::{
+    ArrayLength, Decoration, Detail, EntryPoint, Inst, InstData, Op, Operand, Scalar, Type, TypeKind, Value,
+};
 
 /// The storage class of an instruction that makes a variable, be it a `var` or an opaque one.
 fn variable_class(emitter: &Emitter, data: &InstData) -> Option<StorageClass> {
     match &data.detail {
         Detail::Variable { .. } => emitter.module.storage_class(data.result()?),
         Detail::Opaque(opaque) if is_variable(opaque.opcode) => match opaque.operands.first()? {
-            shaderscope_ir::Operand::Literal(class) => StorageClass::from_u32(*class),
+            Operand::Literal(class) => StorageClass::from_u32(*class),
             _ => None,
         },
         _ => None,
@@ -155,11 +157,33 @@ impl Emitter<'_> {
             self.sections.execution_modes.push(spirv::Op::ExecutionMode, &[function, origins[0] as u32]);
         }
         for mode in &entry.modes {
+            if mode.mode == ExecutionMode::LocalSizeId && self.module.header.version.is_none() {
+                self.specialized_workgroup_size(function, &mode.operands);
+                continue;
+            }
             self.requirements.enumerant(Kind::ExecutionMode, mode.mode as u32);
             let opcode =
                 if names_an_id(&mode.operands) { spirv::Op::ExecutionModeId } else { spirv::Op::ExecutionMode };
             let operands = self.tagged_operands(&mode.operands, &[]);
             self.sections.execution_modes.push_parts(opcode, &[function, mode.mode as u32], &operands);
         }
+    }
+
+    /// Vulkan takes `LocalSizeId` only from 1.3 on, and our modules are for 1.2. There the size is a constant that is
+    /// marked as the built-in, and it overrides the mode.
+    fn specialized_workgroup_size(&mut self, function: Id, sides: &[Operand]) {
+        let module = self.module;
+        let mut mode = vec![function, ExecutionMode::LocalSize as u32];
+        for side in sides {
+            let default = match *side {
+                Operand::Global(side) => module.as_index(module.default_of(side)),
+                _ => None,
+            };
+            mode.push(default.unwrap_or(1));
+        }
+        self.sections.execution_modes.push(spirv::Op::ExecutionMode, &mode);
+        let (ty, sides) = (self.type_id(Type::vector(Scalar::Uint, 3)), self.tagged_operands(sides, &[]));
+        let size = self.declare(spirv::Op::SpecConstantComposite, Some(ty), &sides);
+        self.decorate(size, None, &[Decoration::built_in(spirv::BuiltIn::WorkgroupSize)]);
     }
 }

@@ -95,6 +95,7 @@ struct Emitter<'a> {
     last_id: Id,
     values: SideTable<Value, Id>,
     types: SideTable<Type, Id>,
+    is_in_buffer: SideTable<Type, bool>,
     function_ids: SideTable<Function, Id>,
     /// Declarations that need not, or must not, be made twice: the opcode and operands of each.
     shared: FxHashMap<Words, Id>,
@@ -123,6 +124,7 @@ impl<'a> Emitter<'a> {
             last_id: 0,
             values: SideTable::default(),
             types: SideTable::default(),
+            is_in_buffer: types::types_in_buffers(module),
             function_ids: SideTable::default(),
             shared: FxHashMap::default(),
             imports: Vec::new(),

@@ -130,8 +130,8 @@ impl Emitter<'_> {
         Words::from_slice(&[MemoryAccess::ALIGNED.bits(), bytes.unwrap_or(4)])
     }
 
-    /// SPIR-V 1.4 selects anything by one condition. Before it a vector needs one for each lane, and neither it nor
-    /// naga selects a matrix, an array or a struct.
+    /// SPIR-V 1.4 selects anything by one condition. Before it a vector needs one for each lane, and a matrix, an
+    /// array or a struct needs a branch.
     fn select(&mut self, data: &InstData, mut operands: Words) -> Id {
         let (result, is_old) = (self.result_type(data), self.minor_version < 4);
         match result.lanes() {
@@ -144,10 +144,7 @@ impl Emitter<'_> {
                 };
                 operands[0] = self.compute(splat, ty, &[operands[0]; 4][..lanes.into()]);
             }
-            None if (is_old || self.for_naga())
-                && self.function.is_some()
-                && self.module.types.part(result, 0).is_some() =>
-            {
+            None if is_old && self.function.is_some() && self.module.types.part(result, 0).is_some() => {
                 return self.select_by_branch(result, &operands);
             }
             _ => {}

@@ -3,7 +3,9 @@
 use super::{Emitter, Id, Words};
 use crate::grammar::Kind;
 use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
-use shaderscope_ir::{ArrayLength, ImageType, OpaqueType, Scalar, Shape, StructType, Type, TypeKind};
+use shaderscope_ir::{
+    ArrayLength, ImageType, Module, OpaqueType, Scalar, Shape, SideTable, StructType, Type, TypeKind,
+};
 
 /// A struct may hold a buffer address of its own type. So such a pointer is only announced at first, and declared
 /// once the types that are being written are complete.
@@ -49,8 +51,12 @@ impl Emitter<'_> {
         let id = match types.kind(ty) {
             TypeKind::Void => self.declare(Op::TypeVoid, None, &[]),
             TypeKind::Shaped(shape) => self.shaped_type(shape),
-            TypeKind::Array { element, length, stride } => self.array_type(element, length, stride),
-            TypeKind::Struct(id) => self.struct_type(&types[id]),
+            TypeKind::Array { element, length, stride } if self.shows_layout(ty) => {
+                self.array_type(element, length, stride)
+            }
+            TypeKind::Array { element, length, .. } => self.array_type(element, length, None),
+            TypeKind::Struct(id) if self.shows_layout(ty) => self.struct_type(&types[id]),
+            TypeKind::Struct(id) => self.struct_type(&without_layout(&types[id])),
             TypeKind::Pointer { pointee, class } => self.pointer_type(class, pointee),
             TypeKind::Image(image) => self.image_type(image),
             TypeKind::Sampler => self.declare(Op::TypeSampler, None, &[]),
@@ -70,6 +76,12 @@ impl Emitter<'_> {
         }
         self.pending_types.depth -= 1;
         id
+    }
+
+    /// `pad-buffers` leaves a buffer's old types to the values that are read from it. naga would check their offsets
+    /// and strides against WGSL's sizes, though they no longer mean anything.
+    fn shows_layout(&self, ty: Type) -> bool {
+        !self.for_naga() || self.is_in_buffer[ty]
     }
 
     fn shaped_type(&mut self, shape: Shape) -> Id {
@@ -165,4 +177,38 @@ impl Emitter<'_> {
         self.decorate(id, None, &ty.decorations);
         id
     }
+}
+
+fn without_layout(definition: &StructType) -> StructType {
+    let mut plain = definition.clone();
+    for member in &mut plain.members {
+        member.offset = None;
+        member.decorations.retain(|decoration| {
+            !matches!(decoration.kind, Decoration::MatrixStride | Decoration::RowMajor | Decoration::ColMajor)
+        });
+    }
+    plain
+}
+
+/// The types of the uniform and storage buffers, and of all their parts.
+pub(super) fn types_in_buffers(module: &Module) -> SideTable<Type, bool> {
+    let mut pending = Vec::new();
+    for global in module.global_variables() {
+        if let Some((StorageClass::Uniform | StorageClass::StorageBuffer, ty)) =
+            module.types.as_pointer(module.ty(global))
+        {
+            pending.push(ty);
+        }
+    }
+    let mut is_in_buffer = SideTable::<Type, bool>::default();
+    while let Some(ty) = pending.pop() {
+        if !std::mem::replace(&mut is_in_buffer[ty], true) {
+            match module.types.kind(ty) {
+                TypeKind::Array { element, .. } => pending.push(element),
+                TypeKind::Struct(id) => pending.extend(module.types[id].members.iter().map(|member| member.ty)),
+                _ => {}
+            }
+        }
+    }
+    is_in_buffer
 }

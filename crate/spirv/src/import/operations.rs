@@ -66,6 +66,7 @@ impl Importer<'_> {
             spirv::Op::Nop | spirv::Op::Undef => Ok(()),
             spirv::Op::Variable => self.variable(instruction),
             spirv::Op::FunctionCall => self.call(instruction),
+            spirv::Op::CopyMemory => self.copy_memory(instruction),
             opcode if belongs_outside_blocks(opcode) => {
                 Err(self.error(format!("`{}` cannot stand in a block", instruction.name())))
             }
@@ -79,6 +80,19 @@ impl Importer<'_> {
             return Err(self.error("this call's type is not that of the function's result"));
         }
         self.builder().call(callee, &arguments).map_or(Ok(()), |result| self.define(instruction, result))
+    }
+
+    /// A plain copy is a load and a store, which passes can see through. One with memory operands stays as it is.
+    fn copy_memory(&mut self, instruction: &Instruction) -> Outcome {
+        let pointers = self.values(&instruction.words[..2])?;
+        let [to, from] = [0, 1].map(|index| self.module.types.pointee(self.module.ty(pointers[index])));
+        let is_plain = instruction.words[2..].iter().all(|&mask| mask == 0);
+        if !is_plain || to != from || !from.is_some_and(|ty| self.module.types.is_data(ty)) {
+            return self.opaque(instruction);
+        }
+        let value = self.builder().load(pointers[1]);
+        self.builder().store(pointers[0], value);
+        Ok(())
     }
 
     /// `opcode` and `operands` are the instruction's own, or those inside an `OpSpecConstantOp`.

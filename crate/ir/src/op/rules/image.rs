@@ -1,7 +1,7 @@
 //! Type rules for operations on images and samplers.
 
 use super::*;
-use spirv::{Dim, StorageClass};
+use spirv::StorageClass;
 
 const HANDLE: Type = Type::vector(Scalar::Uint, 2);
 
@@ -30,9 +30,8 @@ fn addressing(
     let roles = checked.inst.roles();
     require(checked.inst.operands.len() == fixed + roles.len(), OTHER_COUNT)?;
     let coordinate = lanes_of(checked.module.ty(checked.inst.operands[1]), kinds)?;
-    // The third lane of an integer coordinate counts a cube array's faces and layers together.
-    let layer = image.arrayed && (image.dimension != Dim::DimCube || coordinate.scalar.is_float());
-    require(coordinate.rows >= image.axes() + u8::from(layer), "a coordinate with a lane for each axis")?;
+    let needed = image.coordinate_lanes(coordinate.scalar.is_float());
+    require(coordinate.rows >= needed, "a coordinate with a lane for each axis")?;
     require(roles.is_sorted_by(|earlier, later| earlier < later), "its optional operands in order")?;
     require(roles.iter().all(|role| allowed.contains(role)), "only the optional operands that suit it")?;
     for (role, ty) in roles.iter().zip(checked.operand_types().skip(fixed)) {

@@ -18,10 +18,10 @@
 mod crossing;
 mod guards;
 
-use crate::analysis::Jumps;
-use crate::rewrite::{Replacements, bodies, take_insts};
+use crate::analysis::{Barriers, Jumps};
+use crate::rewrite::{Replacements, take_insts};
 use crate::{Context, Pass, Target};
-use shaderscope_ir::{Builder, Detail, Inst, InstData, Module, Op, Region, SideTable, Value, Values};
+use shaderscope_ir::{Builder, Detail, Effect, Inst, InstData, Module, Op, Region, SideTable, Value, Values};
 
 pub static PASS: Pass = Pass {
     name: "legal-exits",
@@ -42,10 +42,14 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         forwarded: SideTable::default(),
         innermost: None,
         depth: 0,
+        must_rejoin: false,
         changed: false,
     };
-    for body in bodies(legalizer.module) {
-        legalizer.region(body);
+    let barriers =
+        if legalizer.target == Target::WebGpu { Barriers::of(legalizer.module) } else { Barriers::default() };
+    for function in legalizer.module.function_order.clone() {
+        legalizer.must_rejoin = barriers.are_in(function);
+        legalizer.region(legalizer.module[function].body);
     }
     if legalizer.changed {
         legalizer.replacements.apply(legalizer.module);
@@ -64,6 +68,8 @@ struct Legalizer<'a> {
     forwarded: SideTable<Inst, Option<Inst>>,
     innermost: Option<OpenLoop>,
     depth: usize,
+    /// Set where WGSL must see that invocations meet again after each block, because a barrier may follow.
+    must_rejoin: bool,
     changed: bool,
 }
 
@@ -148,7 +154,7 @@ impl Legalizer<'_> {
     fn construct(&mut self, construct: Inst, region: Region, next: Option<Inst>) -> usize {
         let (op, regions) = (self.module[construct].op, self.module[construct].regions.clone());
         let ends_an_if = |next: Inst| self.module[next].target().is_some_and(|target| self.module[target].op == Op::If);
-        if op == Op::Block && next.is_some_and(|next| !ends_an_if(next)) {
+        if op == Op::Block && !self.must_rejoin && next.is_some_and(|next| !ends_an_if(next)) {
             (self.forwarded[construct], self.changed) = (next, true);
             let insts = std::mem::take(&mut self.module[regions[0]].insts);
             return self.append(region, &insts);
@@ -248,6 +254,9 @@ impl Legalizer<'_> {
     /// The `block` in a loop's body that only the loop's step follows: straight code, perhaps the test of a
     /// do-while, and the loop's one `repeat`. That is what SPIR-V's continue construct and WGSL's `continuing` hold.
     fn block_before_step(&self, the_loop: Inst) -> Option<Inst> {
+        if self.must_rejoin {
+            return None;
+        }
         let module = &*self.module;
         let mut backward =
             module[module[the_loop].regions[0]].insts.iter().rev().filter(|&&inst| module[inst].op != Op::Bind);
@@ -266,7 +275,15 @@ impl Legalizer<'_> {
         };
         let mut backward = backward.peekable();
         backward.next_if(is_test);
-        let last_construct = backward.take(LONGEST_STEP + 1).copied().find(|&inst| module[inst].op.is_construct());
-        last_construct.filter(|&inst| module[inst].op == Op::Block)
+        for &inst in backward.take(LONGEST_STEP + 1) {
+            match module[inst].op.effect() {
+                Effect::Construct => return Some(inst).filter(|&inst| module[inst].op == Op::Block),
+                // `shape-loops` copies the step to each continue, where a derivative would lack its neighbours.
+                Effect::Derivative if self.target == Target::WebGpu => return None,
+                _ if module[inst].op == Op::Call && self.target == Target::WebGpu => return None,
+                _ => {}
+            }
+        }
+        None
     }
 }

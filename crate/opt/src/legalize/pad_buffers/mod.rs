@@ -4,10 +4,13 @@
 //! %p = access %inputs, 3, %i    =>    %p = access %inputs, 5, %i, 0
 //! ```
 //!
-//! [`wgsl_layout`](super::wgsl_layout) finds the type. No value moves, so reflection is read before this pass, from
+//! [`wgsl_layout`](super::wgsl_layout) finds the type, and where there is none the buffer is read as [`words`].
+//! No value moves, so reflection is read before this pass, from
 //! the members that the user wrote.
 
-use super::wgsl_layout::{Layout, Layouter, Parts, is_about_matrices};
+mod words;
+
+use super::wgsl_layout::{Layout, Layouter, Parts};
 use super::{globals, refuse};
 use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
@@ -26,7 +29,7 @@ const MOST_COPIED_COMPONENTS: usize = 1 << 14;
 struct Place {
     pointer: Value,
     layout: Rc<Layout>,
-    /// Indices into a matrix that is stored by rows, where no pointer can follow them.
+    /// Indices into a matrix that is stored by rows, or a vector that is stored by lanes, where no pointer can follow them.
     beyond: Values,
 }
 
@@ -38,14 +41,19 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         .collect();
     let mut layouter = Layouter { module, is_uniform: true, known: Default::default() };
     let mut changed = false;
+    let mut as_words = Vec::new();
     for (buffer, class) in buffers {
         let ty = globals::pointee(layouter.module, buffer);
         let is_old_storage =
             layouter.module.types.as_struct(ty).is_some_and(|block| block.decorations.has(Kind::BufferBlock));
         layouter.is_uniform = class == StorageClass::Uniform && !is_old_storage;
         let Some(layout) = layouter.block(ty) else {
-            let span = globals::declared_at(layouter.module, buffer);
-            context.diagnostics.push(refuse::refusal(span, "buffers that are packed as tightly as this one"));
+            if words::is_made_of_words(layouter.module, ty) {
+                as_words.push((buffer, layouter.is_uniform));
+            } else {
+                let span = globals::declared_at(layouter.module, buffer);
+                context.diagnostics.push(refuse::refusal(span, "buffers that are packed as tightly as this one"));
+            }
             continue;
         };
         if !matches!(layout.parts, Parts::Same) {
@@ -54,23 +62,17 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
             changed = true;
         }
     }
-    for layout in layouter.known.into_values() {
-        forget_matrix_layouts(module, &layout);
+    if changed {
+        rewrite(module, |builder, inst| redirect(builder, inst, &mut places, context));
     }
-    changed && rewrite(module, |builder, inst| redirect(builder, inst, &mut places, context))
+    if !as_words.is_empty() {
+        words::read_as_words(module, &as_words, context);
+    }
+    changed || !as_words.is_empty()
 }
 
-/// A struct that has left the buffer may live on as the type of values, and naga refuses odd strides even there.
-fn forget_matrix_layouts(module: &mut Module, layout: &Layout) {
-    if let (TypeKind::Struct(id), Parts::Members(parts)) = (module.types.kind(layout.logical), &layout.parts) {
-        let mut definition = module.types[id].clone();
-        for (member, _) in
-            definition.members.iter_mut().zip(parts).filter(|(_, (_, part))| !matches!(part.parts, Parts::Same))
-        {
-            member.decorations.retain(|decoration| !is_about_matrices(decoration));
-        }
-        module.types.define_struct(id, definition);
-    }
+fn copy_refusal(span: Span) -> Diagnostic {
+    refuse::refusal(span, &format!("way to copy more than {MOST_COPIED_COMPONENTS} padded numbers at once"))
 }
 
 fn redirect(
@@ -85,10 +87,7 @@ fn redirect(
     let data = builder.module[inst].clone();
     let is_huge = builder.module.types.components(place.layout.logical) > MOST_COPIED_COMPONENTS;
     match (data.op, &place.layout.parts) {
-        (Op::Load | Op::Store, _) if is_huge => {
-            let feature = format!("way to copy more than {MOST_COPIED_COMPONENTS} padded numbers at once");
-            context.diagnostics.push(refuse::refusal(data.location.span, &feature));
-        }
+        (Op::Load | Op::Store, _) if is_huge => context.diagnostics.push(copy_refusal(data.location.span)),
         (Op::Access, _) => {
             let part = place.part(builder, &data.operands[1..]);
             if matches!(part.layout.parts, Parts::Same) {
@@ -117,13 +116,16 @@ impl Place {
                     path.push(index);
                     continue;
                 }
-                Parts::Transposed(_) => {
+                Parts::Transposed(_) | Parts::Lanes(_) => {
                     beyond.push(index);
                     continue;
                 }
                 Parts::Members(members) => {
                     let (position, member) = &members[builder.module.as_index(index).unwrap_or(0) as usize];
-                    path.push(builder.module.uint(*position));
+                    // The pointer to a vector's lanes stays at the struct that they are members of.
+                    if !matches!(member.parts, Parts::Lanes(_)) {
+                        path.push(builder.module.uint(*position));
+                    }
                     member.clone()
                 }
                 Parts::Elements { element, wrapped } => {
@@ -146,22 +148,47 @@ impl Place {
         Place { pointer: self.pointer, layout: rows.clone(), beyond: Values::new() }
     }
 
-    /// A local copy of the matrix that is stored by rows, and a pointer to the part of it that this place is.
-    fn copy_of_matrix(&self, builder: &mut Builder) -> (Value, Value) {
-        let matrix = Place { beyond: Values::new(), ..self.clone() }.load(builder);
-        let copy = builder.temporary(self.layout.logical, Some(matrix));
+    fn whole(&self) -> Place {
+        Place { beyond: Values::new(), ..self.clone() }
+    }
+
+    /// Pointers to the members that hold a vector's lanes: to all, or to the one that a constant index has chosen.
+    fn lanes(&self, builder: &mut Builder, first: u32) -> Option<Values> {
+        let count = u32::from(self.layout.logical.lanes()?);
+        let lanes = match self.beyond.first() {
+            Some(&index) => builder.module.as_index(index).filter(|&lane| lane < count).map(|lane| lane..lane + 1)?,
+            None => 0..count,
+        };
+        let mut pointers = Values::new();
+        for lane in lanes {
+            let member = builder.module.uint(first + lane);
+            pointers.push(builder.access(self.pointer, &[member]));
+        }
+        Some(pointers)
+    }
+
+    /// A local copy of the matrix or vector that no pointer leads into, and a pointer to this place's part of it.
+    fn local_copy(&self, builder: &mut Builder) -> (Value, Value) {
+        let whole = self.whole().load(builder);
+        let copy = builder.temporary(self.layout.logical, Some(whole));
         (copy, builder.access(copy, &self.beyond))
     }
 
     fn load(&self, builder: &mut Builder) -> Value {
+        if let Parts::Lanes(first) = self.layout.parts
+            && let Some(pointers) = self.lanes(builder, first)
+        {
+            let lanes: Values = pointers.into_iter().map(|pointer| builder.load(pointer)).collect();
+            return if let [only] = lanes[..] { only } else { builder.construct(self.layout.logical, &lanes) };
+        }
         match &self.layout.parts {
             Parts::Same => builder.load(self.pointer),
             Parts::Transposed(rows) if self.beyond.is_empty() => {
                 let rows = self.rows(rows).load(builder);
                 builder.op(Op::Transpose, &[rows])
             }
-            Parts::Transposed(_) => {
-                let (_, part) = self.copy_of_matrix(builder);
+            Parts::Transposed(_) | Parts::Lanes(_) => {
+                let (_, part) = self.local_copy(builder);
                 builder.load(part)
             }
             _ => {
@@ -172,15 +199,25 @@ impl Place {
         }
     }
 
-    fn store(&self, builder: &mut Builder, mut value: Value) {
+    fn store(&self, builder: &mut Builder, value: Value) {
+        if let Parts::Lanes(first) = self.layout.parts
+            && let Some(pointers) = self.lanes(builder, first)
+        {
+            for (lane, &pointer) in (0..).zip(&pointers) {
+                let number = if pointers.len() == 1 { value } else { builder.extract(value, &[lane]) };
+                builder.store(pointer, number);
+            }
+            return;
+        }
         match &self.layout.parts {
             Parts::Same => builder.store(self.pointer, value),
+            _ if !self.beyond.is_empty() => {
+                let (copy, part) = self.local_copy(builder);
+                builder.store(part, value);
+                let changed = builder.load(copy);
+                self.whole().store(builder, changed);
+            }
             Parts::Transposed(rows) => {
-                if !self.beyond.is_empty() {
-                    let (copy, part) = self.copy_of_matrix(builder);
-                    builder.store(part, value);
-                    value = builder.load(copy);
-                }
                 let transposed = builder.op(Op::Transpose, &[value]);
                 self.rows(rows).store(builder, transposed);
             }

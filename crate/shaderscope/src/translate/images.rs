@@ -1,9 +1,27 @@
-//! Mends the size of an array texture, from which naga's reader drops the number of layers.
-//!
-//! The pass `array-layers` has given that lane a query of its own, which here becomes `textureNumLayers`.
+//! Mends what naga's reader makes of two operations on images.
 
-use naga::{Expression, Function, Handle, ImageQuery, Module, Scalar, TypeInner};
+use naga::{Expression, Function, Handle, ImageQuery, Module, Scalar, SwizzleComponent, TypeInner};
 
+/// naga spreads whatever is read from a depth texture over four lanes, even the four texels of a gather.
+pub fn mend_depth_gathers(module: &mut Module) {
+    for (_, Function { expressions, .. }) in module.functions.iter_mut() {
+        let is_gather = |value| matches!(expressions[value], Expression::ImageSample { gather: Some(_), .. });
+        let mut mended = Vec::new();
+        for (splat, expression) in expressions.iter() {
+            if let Expression::Splat { size, value } = *expression
+                && is_gather(value)
+            {
+                mended.push((splat, Expression::Swizzle { size, vector: value, pattern: SwizzleComponent::XYZW }));
+            }
+        }
+        for (splat, all_lanes) in mended {
+            expressions[splat] = all_lanes;
+        }
+    }
+}
+
+/// naga drops the number of layers from the size of an array texture. The pass `array-layers` has given that lane a
+/// query of its own, which here becomes `textureNumLayers`.
 pub fn count_layers(module: &mut Module) {
     let Module { functions, global_variables, types, .. } = module;
     for (_, Function { expressions, arguments, .. }) in functions.iter_mut() {

@@ -1,4 +1,4 @@
-//! Spells out, in operations that WGSL has, those that it lacks or that naga translates wrongly.
+//! Spells out, in operations that WGSL, HLSL and MSL have, those that one lacks or that naga translates wrongly.
 //!
 //! ```text
 //! %nan: bool = is_nan %x    =>    %1: uint = bitcast %x
@@ -6,8 +6,13 @@
 //!                                 %nan: bool = gt %2, 0x7f800000u
 //! ```
 
+mod aggregates;
+pub mod for_webgl;
+mod inverse;
+
 use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
+use rustc_hash::FxHashMap;
 use shaderscope_ir::*;
 
 pub const PASS: Pass = Pass { name: "expand-operations", help: "Spells out the operations that WGSL lacks", run };
@@ -20,11 +25,17 @@ const EXPONENT_OF_HALF: u32 = 126;
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
     let mut demote = None;
+    let mut inverses = FxHashMap::default();
     rewrite(module, |builder, inst| {
         let had_undefined = define_operands(builder.module, inst);
         match builder.module[inst].op {
             Op::Demote => {
                 let function = *demote.get_or_insert_with(|| add_demote(builder.module));
+                (builder.module[inst].op, builder.module[inst].detail) = (Op::Call, Detail::Callee(function));
+            }
+            Op::Inverse => {
+                let ty = builder.ty(builder.module[inst].operands[0]);
+                let function = *inverses.entry(ty).or_insert_with(|| inverse::add_function(builder.module, ty));
                 (builder.module[inst].op, builder.module[inst].detail) = (Op::Call, Detail::Callee(function));
             }
             Op::Fetch if builder.module[inst].roles().contains(&Role::Offset) => add_offset(builder, inst),
@@ -90,6 +101,19 @@ pub fn offset_coordinate(builder: &mut Builder, coordinate: Value, mut offset: V
 fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
     let data = &builder.module[inst];
     let (op, result) = (data.op, builder.ty(data.result()?));
+    match (op, &data.operands[..], &data.detail) {
+        (Op::Select, &[condition, accepted, rejected], _) if result.lanes().is_none() => {
+            return Some(aggregates::select_by_branch(builder, condition, accepted, rejected));
+        }
+        (Op::Insert, &[whole, part], Detail::Indices(path))
+            if aggregates::passes_large_composite(builder, whole, path) =>
+        {
+            let path = path.clone();
+            return Some(aggregates::insert_by_variable(builder, whole, &path, part));
+        }
+        (Op::Opaque, ..) => return without_residency(builder, inst),
+        _ => {}
+    }
     let ty = builder.ty(*data.operands.first()?);
     let (scalar, is_vector) = (ty.scalar()?, ty.is_vector());
     Some(match (op, &data.operands[..]) {
@@ -113,6 +137,11 @@ fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
             builder.op(Op::Sub, &[zero, x])
         }
         (Op::Mod, &[x, y]) if scalar == Scalar::Int => signed_modulo(builder, x, y),
+        // naga's HLSL leaves out the clamp, so the lowest number would come out below -1.
+        (Op::UnpackSnorm4x8 | Op::UnpackSnorm2x16, &[word]) => {
+            let operands = [builder.op(op, &[word]), builder.module.number(result, -1.0)];
+            builder.op(Op::Max, &operands)
+        }
         (Op::MulHigh, &[x, y]) => multiply_high(builder, x, y),
         (Op::Significand, &[x]) => significand(builder, x),
         (Op::Exponent, &[x]) => exponent(builder, x),
@@ -134,6 +163,42 @@ fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
         }
         _ => return None,
     })
+}
+
+/// WebGPU has no sparse textures, so every texel is resident. DXC and Slang ask even where the source does not.
+fn without_residency(builder: &mut Builder, inst: Inst) -> Option<Value> {
+    use spirv::ImageOperands as Flags;
+    let InstData { operands, results, detail: Detail::Opaque(opaque), .. } = builder.module[inst].clone() else {
+        return None;
+    };
+    match opaque.opcode {
+        spirv::Op::ImageSparseTexelsResident => Some(builder.module.bool(true)),
+        spirv::Op::ImageSparseFetch => {
+            let mask = match opaque.operands.get(2) {
+                Some(&Operand::Literal(mask)) => Flags::from_bits_retain(mask),
+                _ => Flags::NONE,
+            };
+            let flags = [
+                (Flags::LOD, Role::Lod),
+                (Flags::CONST_OFFSET | Flags::OFFSET, Role::Offset),
+                (Flags::SAMPLE, Role::Sample),
+            ];
+            let roles = flags.into_iter().filter(|&(flag, _)| mask.intersects(flag)).map(|(_, role)| role).collect();
+            let pair = builder.ty(results[0]);
+            let (code, texel) = (builder.module.types.part(pair, 0)?, builder.module.types.part(pair, 1)?);
+            let fetch =
+                builder.module.insts.push(InstData::new(Op::Fetch, &operands, Detail::Roles(roles), builder.location));
+            // No rule of the IR has checked an opaque instruction's operands.
+            if builder.module.result_type(fetch).ok()? != texel {
+                return None;
+            }
+            add_offset(builder, fetch);
+            builder.append(fetch);
+            let parts = [builder.module.zero(code), builder.module.add_result(fetch, texel)];
+            Some(builder.construct(pair, &parts))
+        }
+        _ => None,
+    }
 }
 
 /// An operation on a value and a number in each of its lanes.

@@ -1,0 +1,93 @@
+//! WGSL, from the SPIR-V that is made for WebGPU.
+
+use super::instructions::Instructions;
+use super::{
+    Place, Refusal, for_statements, functions_mut, inner_blocks, read, readable, temporaries, validate, workgroup,
+};
+use naga::back::wgsl::{Writer, WriterFlags};
+use naga::{BinaryOperator, Block, Expression, Function, Span, Statement};
+
+/// WebGL lets a shader sample or take a derivative under any branch, and so must we.
+const ALLOW_DERIVATIVES: &str = "diagnostic(off, derivative_uniformity);\n\n";
+/// Chromium's limit. A statement and the block inside it each count, and so does a `case`.
+const STATEMENT_DEPTH: usize = 127;
+
+pub fn to_wgsl(words: &[u32]) -> Result<String, Refusal> {
+    let (mut module, instructions) = read(words)?;
+    workgroup::pass_uniform_built_ins(&mut module);
+    workgroup::use_uniform_loads(&mut module);
+    let mut takes_derivatives = false;
+    for function in functions_mut(&mut module) {
+        check_depth(function, &instructions)?;
+        avoid_short_circuits(function);
+        takes_derivatives |= function.expressions.iter().any(|(_, expression)| takes_derivative(expression));
+    }
+    let info = validate(&module, &instructions)?;
+    readable::use_plain_lanes(&mut module);
+    temporaries::choose(&mut module, &info);
+
+    let is_shader = !module.entry_points.is_empty();
+    let opening = if takes_derivatives && is_shader { ALLOW_DERIVATIVES } else { "" };
+    let mut writer = Writer::new(String::from(opening), WriterFlags::empty());
+    writer.write(&module, &info).map_err(|error| Refusal::our_fault(Place::Unknown, &error))?;
+    let text = for_statements::write(writer.finish());
+    #[cfg(all(debug_assertions, feature = "translate"))]
+    read_back(&text)?;
+    Ok(text)
+}
+
+/// The module was changed after it was validated, and the text after it was written, so only the text can be trusted.
+#[cfg(all(debug_assertions, feature = "translate"))]
+fn read_back(text: &str) -> Result<(), Refusal> {
+    use shaderscope_ir::{FileId, Id};
+    if super::wgsl_limits::check(text, FileId::from_index(0)).is_err() {
+        // naga's reader would run out of stack or time.
+        return Ok(());
+    }
+    let module = naga::front::wgsl::parse_str(text).map_err(|error| Refusal::our_fault(Place::Unknown, &error))?;
+    super::validator().validate(&module).map_err(|error| Refusal::our_fault(Place::Unknown, error.as_inner()))?;
+    Ok(())
+}
+
+fn takes_derivative(expression: &Expression) -> bool {
+    use naga::SampleLevel::{Auto, Bias};
+    matches!(expression, Expression::Derivative { .. } | Expression::ImageSample { level: Auto | Bias(_), .. })
+}
+
+/// WGSL's `&&` and `||` are branches, which SPIR-V's operations are not. A few dozen of them can keep a driver
+/// compiling for minutes, so they are written as `&` and `|`.
+fn avoid_short_circuits(function: &mut Function) {
+    for (_, expression) in function.expressions.iter_mut() {
+        match expression {
+            Expression::Binary { op: op @ BinaryOperator::LogicalAnd, .. } => *op = BinaryOperator::And,
+            Expression::Binary { op: op @ BinaryOperator::LogicalOr, .. } => *op = BinaryOperator::InclusiveOr,
+            _ => {}
+        }
+    }
+}
+
+fn check_depth(function: &mut Function, instructions: &Instructions) -> Result<(), Refusal> {
+    // Each block comes with its depth and with the latest condition on the way in, since constructs have no span.
+    let mut pending: Vec<(&mut Block, usize, Span)> = vec![(&mut function.body, 1, Span::UNDEFINED)];
+    while let Some((block, depth, place)) = pending.pop() {
+        if depth + usize::from(!block.is_empty()) > STATEMENT_DEPTH {
+            let message = format!(
+                "statements nest too deeply here for WebGPU, whose limit is {STATEMENT_DEPTH} levels \
+                 (an `if` or a loop takes two)"
+            );
+            return Err(Refusal::new(instructions.place(place), message));
+        }
+        for statement in block.iter_mut().rev() {
+            let (levels, inner_place) = match *statement {
+                Statement::If { condition, .. } => (2, function.expressions.get_span(condition)),
+                Statement::Switch { selector, .. } => (3, function.expressions.get_span(selector)),
+                _ => (2, place),
+            };
+            let inner_place = if instructions.is_in_function(inner_place) { inner_place } else { place };
+            for inner in inner_blocks(statement) {
+                pending.push((inner, depth + levels, inner_place));
+            }
+        }
+    }
+    Ok(())
+}
