@@ -157,13 +157,19 @@ pub enum Format {
 
 impl Compile {
     pub fn emit(&self) -> Emit {
-        self.emit.or_else(|| self.output.as_deref().and_then(Emit::from_extension)).unwrap_or(Emit::Wgsl)
+        self.emit
+            .or_else(|| self.output.as_deref().and_then(Emit::from_extension))
+            .unwrap_or(Emit::Wgsl)
     }
 
     pub fn options(&self) -> Options {
         let mut options = self.optimize.options(&self.input);
         let for_vulkan = matches!(self.emit(), Emit::Spirv | Emit::Spvasm);
-        options.target = self.target.unwrap_or(if for_vulkan { Target::Vulkan } else { Target::WebGpu });
+        options.target = self.target.unwrap_or(if for_vulkan {
+            Target::Vulkan
+        } else {
+            Target::WebGpu
+        });
         options.debug_info = self.debug_info;
         options.bind_group = self.bind_group;
         options.srgb = self.srgb;
@@ -188,7 +194,10 @@ impl Optimize {
     pub fn options(&self, input: &Input) -> Options {
         let mut options = input.options();
         options.opt = self.level;
-        options.passes = self.passes.clone().map(|names| names.into_iter().filter(|name| !name.is_empty()).collect());
+        options.passes = self
+            .passes
+            .clone()
+            .map(|names| names.into_iter().filter(|name| !name.is_empty()).collect());
         options.fast_math = self.fast_math;
         options
     }
@@ -217,8 +226,13 @@ fn level(text: &str) -> Result<OptLevel, &'static str> {
 }
 
 fn pass(name: &str) -> Result<String, String> {
-    match shaderscope::internal::passes().iter().find(|pass| pass.name == name) {
-        Some(pass) if pass.required => Err("this pass is not chosen by name: it runs where it is needed".into()),
+    match shaderscope::internal::passes()
+        .iter()
+        .find(|pass| pass.name == name)
+    {
+        Some(pass) if pass.required => {
+            Err("this pass is not chosen by name: it runs where it is needed".into())
+        }
         None if !name.is_empty() && !name.starts_with(shaderscope::internal::CHOSEN_CALLS) => {
             Err("there is no such pass; `shaderscope passes` lists them".into())
         }
@@ -229,18 +243,29 @@ fn pass(name: &str) -> Result<String, String> {
 fn define(text: &str) -> Result<(String, String), &'static str> {
     match text.split_once('=').unwrap_or((text, "1")) {
         ("", _) => Err("the macro needs a name"),
-        (name, _) if name.starts_with(|first: char| first.is_ascii_digit()) => Err("a name cannot start with a digit"),
+        (name, _) if name.starts_with(|first: char| first.is_ascii_digit()) => {
+            Err("a name cannot start with a digit")
+        }
         (name, value) => Ok((name.into(), value.into())),
     }
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|time: &f64| time.is_finite()).ok_or("write it as a number, such as 2.5")
+    text.parse()
+        .ok()
+        .filter(|time: &f64| time.is_finite())
+        .ok_or("write it as a number, such as 2.5")
 }
 
 fn size(text: &str) -> Result<(u32, u32), String> {
-    let side = |text: &str| text.parse().ok().filter(|side| (1..=LARGEST_SIDE).contains(side));
-    let sides = text.split_once(['x', 'X']).and_then(|(width, height)| Some((side(width)?, side(height)?)));
+    let side = |text: &str| {
+        text.parse()
+            .ok()
+            .filter(|side| (1..=LARGEST_SIDE).contains(side))
+    };
+    let sides = text
+        .split_once(['x', 'X'])
+        .and_then(|(width, height)| Some((side(width)?, side(height)?)));
     sides.ok_or_else(|| format!("write it as 640x360, with each side from 1 to {LARGEST_SIDE}"))
 }
 
@@ -249,7 +274,12 @@ fn uniform(text: &str) -> Result<(String, Vec<f64>), String> {
     let number = |value: &str| match value.trim() {
         "true" => Ok(1.0),
         "false" => Ok(0.0),
-        value => value.parse().map_err(|_| format!("`{value}` is not a number")),
+        value => value
+            .parse()
+            .map_err(|_| format!("`{value}` is not a number")),
     };
-    Ok((name.into(), values.split(',').map(number).collect::<Result<_, _>>()?))
+    Ok((
+        name.into(),
+        values.split(',').map(number).collect::<Result<_, _>>()?,
+    ))
 }

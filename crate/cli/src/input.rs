@@ -1,7 +1,9 @@
 //! Turns files into requests, and finds the files that they include.
 
 use crate::arguments::Input;
-use shaderscope::internal::{Compilation, Goal, Host, Request, Source, is_spirv_binary, limits, read_shadertoy};
+use shaderscope::internal::{
+    Compilation, Goal, Host, Request, Source, is_spirv_binary, limits, read_shadertoy,
+};
 use shaderscope::{Language, Options};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -17,23 +19,50 @@ pub enum Tabs {
 }
 
 /// The requests for `path`: one, unless it is a project and all of its passes are wanted.
-pub fn requests(path: &Path, input: &Input, options: Options, tabs: Tabs) -> Result<Vec<Request>, String> {
-    let name = if path == Path::new("-") { "<stdin>".into() } else { path.display().to_string() };
+pub fn requests(
+    path: &Path,
+    input: &Input,
+    options: Options,
+    tabs: Tabs,
+) -> Result<Vec<Request>, String> {
+    let name = if path == Path::new("-") {
+        "<stdin>".into()
+    } else {
+        path.display().to_string()
+    };
     let bytes = read(path).map_err(|error| format!("cannot read `{name}`: {error}"))?;
     if is_spirv_binary(&name, &bytes) {
-        let sources = vec![Source { name, text: String::new() }];
-        return Ok(vec![Request { sources, binary: Some(bytes), options, ..Request::default() }]);
+        let sources = vec![Source {
+            name,
+            text: String::new(),
+        }];
+        return Ok(vec![Request {
+            sources,
+            binary: Some(bytes),
+            options,
+            ..Request::default()
+        }]);
     }
     let text = decode(&bytes);
-    let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
-        || (matches!(options.lang, None | Some(Language::Shadertoy)) && text.trim_start().starts_with(['{', '[']));
+    let is_json = path
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+        || (matches!(options.lang, None | Some(Language::Shadertoy))
+            && text.trim_start().starts_with(['{', '[']));
     if is_json {
-        return project_requests(&name, &text, input, &options, tabs).map_err(|message| format!("{name}: {message}"));
+        return project_requests(&name, &text, input, &options, tabs)
+            .map_err(|message| format!("{name}: {message}"));
     }
     if input.tab.is_some() {
-        return Err(format!("`--tab` picks a pass of a Shadertoy project, but `{name}` is a single shader"));
+        return Err(format!(
+            "`--tab` picks a pass of a Shadertoy project, but `{name}` is a single shader"
+        ));
     }
-    Ok(vec![Request { sources: vec![Source { name, text }], options, ..Request::default() }])
+    Ok(vec![Request {
+        sources: vec![Source { name, text }],
+        options,
+        ..Request::default()
+    }])
 }
 
 fn project_requests(
@@ -45,14 +74,22 @@ fn project_requests(
 ) -> Result<Vec<Request>, String> {
     let projects = read_shadertoy(json)?;
     if tabs == Tabs::Image && projects.len() > 1 {
-        return Err(format!("this file holds {} projects: save the one to compile by itself", projects.len()));
+        return Err(format!(
+            "this file holds {} projects: save the one to compile by itself",
+            projects.len()
+        ));
     }
     let mut requests = Vec::new();
     for project in &projects {
         let wanted = match &input.tab {
             Some(tab) => vec![tab.as_str()],
             None if tabs == Tabs::Image => vec!["Image"],
-            None => project.passes.iter().filter(|pass| pass.kind.is_some()).map(|pass| pass.name).collect(),
+            None => project
+                .passes
+                .iter()
+                .filter(|pass| pass.kind.is_some())
+                .map(|pass| pass.name)
+                .collect(),
         };
         for tab in wanted {
             let mut request = project.request(tab, options.clone())?;
@@ -67,25 +104,46 @@ fn project_requests(
 
 pub fn compile(request: Request, goal: Goal, input: &Input) -> Compilation {
     let include = |path: &str, from: &str| find_include(path, from, &input.include_folders);
-    Compilation::new(request, goal, Host { include: Some(&include), ..Host::default() })
+    Compilation::new(
+        request,
+        goal,
+        Host {
+            include: Some(&include),
+            ..Host::default()
+        },
+    )
 }
 
 /// Looks beside the including file, and then in each folder.
 fn find_include(path: &str, from: &str, folders: &[PathBuf]) -> Result<Source, String> {
-    let mut candidates = Path::new(from).parent().into_iter().chain(folders.iter().map(PathBuf::as_path));
+    let mut candidates = Path::new(from)
+        .parent()
+        .into_iter()
+        .chain(folders.iter().map(PathBuf::as_path));
     let file = candidates.find_map(|folder| Some(folder.join(path)).filter(|file| file.is_file()));
     let file = file.ok_or("it is neither beside this file nor in a folder given with `-I`")?;
     let bytes = read(&file).map_err(|error| error.to_string())?;
-    Ok(Source { name: file.display().to_string(), text: decode(&bytes) })
+    Ok(Source {
+        name: file.display().to_string(),
+        text: decode(&bytes),
+    })
 }
 
 fn read(path: &Path) -> std::io::Result<Vec<u8>> {
-    let reader: Box<dyn Read> =
-        if path == Path::new("-") { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
+    let reader: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(std::io::stdin())
+    } else {
+        Box::new(std::fs::File::open(path)?)
+    };
     let mut bytes = Vec::with_capacity(1 << 16);
-    reader.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)?;
+    reader
+        .take(LARGEST_FILE as u64 + 1)
+        .read_to_end(&mut bytes)?;
     if bytes.len() > LARGEST_FILE {
-        return Err(std::io::Error::other(format!("it is over the limit of {} MiB", LARGEST_FILE >> 20)));
+        return Err(std::io::Error::other(format!(
+            "it is over the limit of {} MiB",
+            LARGEST_FILE >> 20
+        )));
     }
     Ok(bytes)
 }

@@ -40,7 +40,9 @@ fn main() -> ExitCode {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Reported) => {}
         Err(Failure::Input(message)) => report::error(&message),
-        Err(Failure::Usage(message)) => Command::command().error(ErrorKind::ArgumentConflict, message).exit(),
+        Err(Failure::Usage(message)) => Command::command()
+            .error(ErrorKind::ArgumentConflict, message)
+            .exit(),
     }
     ExitCode::FAILURE
 }
@@ -48,7 +50,11 @@ fn main() -> ExitCode {
 /// Shows what the compiler had to say, and fails where that includes an error.
 fn report(compilation: &Compilation) -> Result<(), Failure> {
     report::diagnostics(compilation.problems(), compilation.sources());
-    if compilation.failed() { Err(Failure::Reported) } else { Ok(()) }
+    if compilation.failed() {
+        Err(Failure::Reported)
+    } else {
+        Ok(())
+    }
 }
 
 fn compile(arguments: &Compile) -> Result<(), Failure> {
@@ -58,16 +64,25 @@ fn compile(arguments: &Compile) -> Result<(), Failure> {
         Emit::Wgsl => Goal::Wgsl,
         _ => Goal::Spirv,
     };
-    if options.target == Target::Vulkan && matches!(emit, Emit::Wgsl | Emit::Glsl | Emit::Msl | Emit::Hlsl) {
-        return Err(Failure::Usage("WGSL, GLSL, MSL and HLSL are made for `--target webgpu` only".into()));
+    if options.target == Target::Vulkan
+        && matches!(emit, Emit::Wgsl | Emit::Glsl | Emit::Msl | Emit::Hlsl)
+    {
+        return Err(Failure::Usage(
+            "WGSL, GLSL, MSL and HLSL are made for `--target webgpu` only".into(),
+        ));
     }
     if options.plain_function && emit != Emit::Wgsl {
-        return Err(Failure::Usage("`--plain-function` goes with `--emit wgsl`".into()));
+        return Err(Failure::Usage(
+            "`--plain-function` goes with `--emit wgsl`".into(),
+        ));
     }
     if emit == Emit::Spirv && arguments.output.is_none() && std::io::stdout().is_terminal() {
-        return Err(Failure::Usage("SPIR-V is binary: give `-o FILE`, or `--emit spvasm` to read it".into()));
+        return Err(Failure::Usage(
+            "SPIR-V is binary: give `-o FILE`, or `--emit spvasm` to read it".into(),
+        ));
     }
-    let request = input::requests(&arguments.file, &arguments.input, options, Tabs::Image)?.remove(0);
+    let request =
+        input::requests(&arguments.file, &arguments.input, options, Tabs::Image)?.remove(0);
     let stage = request.options.stage;
     let mut compilation = input::compile(request, goal, &arguments.input);
     let translation = match emit {
@@ -97,7 +112,8 @@ fn check(arguments: &Check) -> Result<(), Failure> {
     let mut failed = false;
     let mut listed = Vec::new();
     for file in &arguments.files {
-        let requests = input::requests(file, &arguments.input, arguments.input.options(), Tabs::All);
+        let requests =
+            input::requests(file, &arguments.input, arguments.input.options(), Tabs::All);
         let requests = requests.unwrap_or_else(|message| {
             failed = true;
             match arguments.format {
@@ -111,8 +127,14 @@ fn check(arguments: &Check) -> Result<(), Failure> {
         for request in requests {
             let compilation = input::compile(request, Goal::Checked, &arguments.input);
             failed |= compilation.failed();
-            let found = compilation.problems().iter().cloned().zip(compilation.diagnostics());
-            let (problems, new): (Vec<_>, Vec<_>) = found.filter(|(_, found)| !earlier_passes.contains(found)).unzip();
+            let found = compilation
+                .problems()
+                .iter()
+                .cloned()
+                .zip(compilation.diagnostics());
+            let (problems, new): (Vec<_>, Vec<_>) = found
+                .filter(|(_, found)| !earlier_passes.contains(found))
+                .unzip();
             if arguments.format == Format::Text {
                 report::diagnostics(&problems, compilation.sources());
             }
@@ -123,13 +145,20 @@ fn check(arguments: &Check) -> Result<(), Failure> {
     if arguments.format == Format::Json {
         output::print(&json(&listed)?)?;
     }
-    if failed { Err(Failure::Reported) } else { Ok(()) }
+    if failed {
+        Err(Failure::Reported)
+    } else {
+        Ok(())
+    }
 }
 
 fn list_passes() -> Result<(), Failure> {
     let passes = passes();
     let width = passes.iter().map(|pass| pass.name.len()).max().unwrap_or(0);
-    let lines: String = passes.iter().map(|pass| format!("{:width$}  {}\n", pass.name, pass.help)).collect();
+    let lines: String = passes
+        .iter()
+        .map(|pass| format!("{:width$}  {}\n", pass.name, pass.help))
+        .collect();
     Ok(output::print(lines.as_bytes())?)
 }
 

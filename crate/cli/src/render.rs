@@ -13,13 +13,19 @@ const PATIENCE: Duration = Duration::from_millis(500);
 
 pub fn render(arguments: &Render) -> Result<(), Failure> {
     let options = arguments.optimize.options(&arguments.input);
-    let request = input::requests(&arguments.file, &arguments.input, options, Tabs::Image)?.remove(0);
+    let request =
+        input::requests(&arguments.file, &arguments.input, options, Tabs::Image)?.remove(0);
     let compilation = input::compile(request, Goal::Optimized, &arguments.input);
     report(&compilation)?;
     output::refuse_to_overwrite(Some(&arguments.output), &arguments.file, &compilation)?;
 
-    let scene = Scene { size: arguments.size.into(), time: arguments.time, uniforms: arguments.set.clone() };
-    let bar = ProgressBar::with_draw_target(Some(scene.size[1].into()), ProgressDrawTarget::hidden());
+    let scene = Scene {
+        size: arguments.size.into(),
+        time: arguments.time,
+        uniforms: arguments.set.clone(),
+    };
+    let bar =
+        ProgressBar::with_draw_target(Some(scene.size[1].into()), ProgressDrawTarget::hidden());
     if let Ok(style) = ProgressStyle::with_template("drawing {wide_bar} {percent}%, {eta} left") {
         bar.set_style(style);
     }
@@ -37,8 +43,10 @@ pub fn render(arguments: &Render) -> Result<(), Failure> {
         Failure::Reported
     })?;
     for name in &picture.unused {
-        let warning =
-            Diagnostic::warning(Span::NOWHERE, format!("`{name}` is set, but the shader uses no such uniform"));
+        let warning = Diagnostic::warning(
+            Span::NOWHERE,
+            format!("`{name}` is set, but the shader uses no such uniform"),
+        );
         report::diagnostics(&[warning], compilation.sources());
     }
     let png = opaque_png(scene.size, &picture.pixels).map_err(|error| error.to_string())?;
@@ -46,13 +54,20 @@ pub fn render(arguments: &Render) -> Result<(), Failure> {
 }
 
 /// As on a screen, alpha plays no part: many shaders leave whatever they like in it.
-fn opaque_png([width, height]: [u32; 2], pixels: &[[u8; 4]]) -> Result<Vec<u8>, png::EncodingError> {
+fn opaque_png(
+    [width, height]: [u32; 2],
+    pixels: &[[u8; 4]],
+) -> Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgb);
     let mut writer = encoder.write_header()?;
-    writer
-        .write_image_data(&pixels.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect::<Vec<u8>>())?;
+    writer.write_image_data(
+        &pixels
+            .iter()
+            .flat_map(|&[red, green, blue, _]| [red, green, blue])
+            .collect::<Vec<u8>>(),
+    )?;
     writer.finish()?;
     Ok(bytes)
 }

@@ -5,9 +5,9 @@ use std::io::Write;
 use std::process::{Command, Output, Stdio};
 use tempfile::TempDir;
 
-const SKY: &str =
-    "// Sky\nvoid mainImage(out vec4 color, vec2 pixel) {\n  color = vec4(pixel / iResolution.xy, 0.0, 1.0);\n}\n";
-const BROKEN: &str = "void mainImage(out vec4 color, vec2 pixel) {\n  /* é */ color = missing;\n}\n";
+const SKY: &str = "// Sky\nvoid mainImage(out vec4 color, vec2 pixel) {\n  color = vec4(pixel / iResolution.xy, 0.0, 1.0);\n}\n";
+const BROKEN: &str =
+    "void mainImage(out vec4 color, vec2 pixel) {\n  /* é */ color = missing;\n}\n";
 
 struct Folder(TempDir);
 
@@ -24,7 +24,10 @@ impl Folder {
 
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_shaderscope"));
-        command.args(line.split(' ')).current_dir(self.0.path()).env("NO_COLOR", "1");
+        command
+            .args(line.split(' '))
+            .current_dir(self.0.path())
+            .env("NO_COLOR", "1");
         command
     }
 
@@ -34,7 +37,11 @@ impl Folder {
 
     fn stdout(&self, line: &str) -> String {
         let output = self.run(line);
-        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{line}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap()
     }
 
@@ -51,7 +58,10 @@ impl Folder {
 }
 
 fn sky() -> Folder {
-    Folder::with(&[("sky.glsl", SKY.as_bytes()), ("broken.glsl", BROKEN.as_bytes())])
+    Folder::with(&[
+        ("sky.glsl", SKY.as_bytes()),
+        ("broken.glsl", BROKEN.as_bytes()),
+    ])
 }
 
 #[test]
@@ -80,14 +90,32 @@ fn the_output_extension_picks_what_to_emit() {
 #[test]
 fn standard_input_is_detected_by_its_text() {
     let folder = sky();
-    let mut child = folder.command("compile -").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(SKY.as_bytes()).unwrap();
-    assert_eq!(child.wait_with_output().unwrap().stdout, folder.stdout("compile sky.glsl").as_bytes());
+    let mut child = folder
+        .command("compile -")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(SKY.as_bytes())
+        .unwrap();
+    assert_eq!(
+        child.wait_with_output().unwrap().stdout,
+        folder.stdout("compile sky.glsl").as_bytes()
+    );
 }
 
 #[test]
 fn a_file_as_people_save_it_gives_the_same_wgsl() {
-    let utf16 = |encode: fn(u16) -> [u8; 2]| format!("\u{feff}{SKY}").encode_utf16().flat_map(encode).collect();
+    let utf16 = |encode: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{SKY}")
+            .encode_utf16()
+            .flat_map(encode)
+            .collect()
+    };
     let expected = sky().stdout("compile sky.glsl");
     let variants: [Vec<u8>; 7] = [
         format!("\u{feff}{SKY}").into(),
@@ -99,15 +127,22 @@ fn a_file_as_people_save_it_gives_the_same_wgsl() {
         format!("```glsl\n{SKY}```\n").into(),
     ];
     for bytes in variants {
-        assert_eq!(Folder::with(&[("SKY.GLSL", &bytes)]).stdout("compile SKY.GLSL"), expected);
+        assert_eq!(
+            Folder::with(&[("SKY.GLSL", &bytes)]).stdout("compile SKY.GLSL"),
+            expected
+        );
     }
 }
 
 #[test]
 fn an_error_shows_its_line_and_column() {
     for line_end in ["\n", "\r\n", "\r"] {
-        let text = Folder::with(&[("a.glsl", BROKEN.replace('\n', line_end).as_bytes())]).fails("check a.glsl", 1);
-        assert!(text.contains("--> a.glsl:2:19") && text.contains("^^^^^^^"), "{text}");
+        let text = Folder::with(&[("a.glsl", BROKEN.replace('\n', line_end).as_bytes())])
+            .fails("check a.glsl", 1);
+        assert!(
+            text.contains("--> a.glsl:2:19") && text.contains("^^^^^^^"),
+            "{text}"
+        );
     }
 }
 
@@ -116,8 +151,16 @@ fn json_diagnostics_cover_every_file() {
     let output = sky().run("check --format json broken.glsl sky.glsl absent.glsl");
     assert_eq!(output.status.code(), Some(1));
     let listed: Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!(listed[0]["location"]["start"], json!({"line": 2, "column": 19, "offset": 63}));
-    assert!(listed[1]["message"].as_str().unwrap().contains("cannot read `absent.glsl`"));
+    assert_eq!(
+        listed[0]["location"]["start"],
+        json!({"line": 2, "column": 19, "offset": 63})
+    );
+    assert!(
+        listed[1]["message"]
+            .as_str()
+            .unwrap()
+            .contains("cannot read `absent.glsl`")
+    );
 }
 
 #[test]
@@ -126,7 +169,11 @@ fn a_failed_compile_leaves_the_old_output() {
     folder.stdout("compile sky.glsl -o out.wgsl");
     let good = folder.read("out.wgsl");
     folder.fails("compile broken.glsl -o out.wgsl", 1);
-    assert!(folder.fails("compile sky.glsl -o no/out.wgsl", 1).contains("cannot write `no/out.wgsl`"));
+    assert!(
+        folder
+            .fails("compile sky.glsl -o no/out.wgsl", 1)
+            .contains("cannot write `no/out.wgsl`")
+    );
     assert_eq!(folder.read("out.wgsl"), good);
     assert_eq!(std::fs::read_dir(folder.0.path()).unwrap().count(), 3);
 }
@@ -136,8 +183,15 @@ fn a_closed_pipe_is_no_failure() {
     let folder = sky();
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let output = folder.command("compile sky.glsl").stdout(writer).output().unwrap();
-    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+    let output = folder
+        .command("compile sky.glsl")
+        .stdout(writer)
+        .output()
+        .unwrap();
+    assert_eq!(
+        (output.status.code(), &output.stderr[..]),
+        (Some(0), &b""[..])
+    );
 }
 
 #[test]
@@ -156,7 +210,10 @@ fn wrong_usage_exits_with_2() {
 
 #[test]
 fn check_needs_no_entry_point_and_compile_does() {
-    let folder = Folder::with(&[("library.frag", b"#version 450\nfloat twice(float x) { return 2.0 * x; }")]);
+    let folder = Folder::with(&[(
+        "library.frag",
+        b"#version 450\nfloat twice(float x) { return 2.0 * x; }",
+    )]);
     folder.stdout("check library.frag");
     assert!(folder.fails("compile library.frag", 1).contains("main"));
 }
@@ -164,11 +221,21 @@ fn check_needs_no_entry_point_and_compile_does() {
 #[test]
 fn includes_and_defines_reach_the_source() {
     let folder = Folder::with(&[
-        ("src/a.glsl", b"#include \"tint.h\"\nvoid mainImage(out vec4 color, vec2 pixel) { color = TINT; }"),
-        ("lib/tint.h", b"#include \"red.h\"\n#define TINT vec4(RED, GREEN, 0, 1)"),
+        (
+            "src/a.glsl",
+            b"#include \"tint.h\"\nvoid mainImage(out vec4 color, vec2 pixel) { color = TINT; }",
+        ),
+        (
+            "lib/tint.h",
+            b"#include \"red.h\"\n#define TINT vec4(RED, GREEN, 0, 1)",
+        ),
         ("lib/red.h", b"#define RED 0.125"),
     ]);
-    assert!(folder.stdout("compile src/a.glsl -I lib -D GREEN=0.75").contains("vec4<f32>(0.125f, 0.75f, 0f, 1f)"));
+    assert!(
+        folder
+            .stdout("compile src/a.glsl -I lib -D GREEN=0.75")
+            .contains("vec4<f32>(0.125f, 0.75f, 0f, 1f)")
+    );
     assert!(folder.fails("compile src/a.glsl", 1).contains("tint.h"));
 }
 
@@ -182,8 +249,16 @@ fn a_project_compiles_by_tab_and_its_buffers_are_not_flipped() {
     ]});
     let folder = Folder::with(&[("p.json", project.to_string().as_bytes())]);
     assert!(folder.stdout("compile p.json").contains(" - "));
-    assert!(!folder.stdout("compile p.json --tab buffer-a").contains(" - "));
-    assert!(folder.fails("compile p.json --tab Sound", 1).contains("it has `Image`, `Buffer A`"));
+    assert!(
+        !folder
+            .stdout("compile p.json --tab buffer-a")
+            .contains(" - ")
+    );
+    assert!(
+        folder
+            .fails("compile p.json --tab Sound", 1)
+            .contains("it has `Image`, `Buffer A`")
+    );
 }
 
 #[test]
@@ -191,14 +266,27 @@ fn our_own_outputs_go_back_in() {
     let folder = sky();
     for file in ["again.spv", "again.spvasm", "again.wgsl", "again.ir"] {
         folder.stdout(&format!("compile sky.glsl -o {file}"));
-        assert!(folder.stdout(&format!("compile {file} --emit reflection")).contains("\"iResolution\""), "{file}");
+        assert!(
+            folder
+                .stdout(&format!("compile {file} --emit reflection"))
+                .contains("\"iResolution\""),
+            "{file}"
+        );
     }
 }
 
 #[test]
 fn the_passes_and_the_version_are_listed() {
-    assert!(sky().stdout("passes").lines().any(|line| line.starts_with("inline ")));
-    assert_eq!(sky().stdout("--version"), format!("shaderscope {}\n", env!("CARGO_PKG_VERSION")));
+    assert!(
+        sky()
+            .stdout("passes")
+            .lines()
+            .any(|line| line.starts_with("inline "))
+    );
+    assert_eq!(
+        sky().stdout("--version"),
+        format!("shaderscope {}\n", env!("CARGO_PKG_VERSION"))
+    );
 }
 
 impl Folder {
@@ -217,14 +305,32 @@ impl Folder {
 fn render_draws_upright_with_the_time_and_the_uniforms() {
     let tinted = "uniform vec2 tint[2];\nvoid mainImage(out vec4 color, vec2 pixel) {\n  \
                   color = vec4(iTime, iFrame, tint[1].y, 0) / 255.0;\n}";
-    let folder = Folder::with(&[("sky.glsl", SKY.as_bytes()), ("tinted.glsl", tinted.as_bytes())]);
-    assert_eq!(folder.picture("sky.glsl --size 2x2"), [64, 191, 0, 191, 191, 0, 64, 64, 0, 191, 64, 0]);
-    assert_eq!(folder.picture("tinted.glsl --size 1x1 --time 2 --set tint=5,7"), [2, 120, 7]);
-    assert_eq!(folder.picture("tinted.glsl --size 1x1 --set iFrame=9 --set tint=1,2,3,4 -O0"), [0, 9, 4]);
+    let folder = Folder::with(&[
+        ("sky.glsl", SKY.as_bytes()),
+        ("tinted.glsl", tinted.as_bytes()),
+    ]);
+    assert_eq!(
+        folder.picture("sky.glsl --size 2x2"),
+        [64, 191, 0, 191, 191, 0, 64, 64, 0, 191, 64, 0]
+    );
+    assert_eq!(
+        folder.picture("tinted.glsl --size 1x1 --time 2 --set tint=5,7"),
+        [2, 120, 7]
+    );
+    assert_eq!(
+        folder.picture("tinted.glsl --size 1x1 --set iFrame=9 --set tint=1,2,3,4 -O0"),
+        [0, 9, 4]
+    );
     let miscounted = folder.fails("render tinted.glsl --set tint=1,2,3 -o a.png", 1);
-    assert!(miscounted.contains("`tint` is given 3 numbers, and holds 4"), "{miscounted}");
+    assert!(
+        miscounted.contains("`tint` is given 3 numbers, and holds 4"),
+        "{miscounted}"
+    );
     let misspelt = folder.fails("render sky.glsl --size 1x1 --set tnit=1 -o a.png", 0);
-    assert!(misspelt.contains("`tnit` is set, but the shader uses no such uniform"), "{misspelt}");
+    assert!(
+        misspelt.contains("`tnit` is set, but the shader uses no such uniform"),
+        "{misspelt}"
+    );
 }
 
 #[test]
@@ -234,13 +340,20 @@ fn render_sets_the_uniforms_of_wgsl_by_their_reflected_names() {
         @group(0) @binding(1) var<uniform> rest: vec2f;
         @fragment fn main() -> @location(0) vec4f { return vec4f(light.red, rest, 255) / 255; }";
     let folder = Folder::with(&[("a.wgsl", source.as_bytes())]);
-    assert_eq!(folder.picture("a.wgsl --size 1x1 --set red=3 --set rest=5,7"), [3, 5, 7]);
+    assert_eq!(
+        folder.picture("a.wgsl --size 1x1 --set red=3 --set rest=5,7"),
+        [3, 5, 7]
+    );
 }
 
 #[test]
 fn render_needs_a_fragment_shader() {
     let folder = Folder::with(&[("a.vert", b"void main() { gl_Position = vec4(0.0); }")]);
-    assert!(folder.fails("render a.vert -o a.png", 1).contains("only a fragment shader draws a picture"));
+    assert!(
+        folder
+            .fails("render a.vert -o a.png", 1)
+            .contains("only a fragment shader draws a picture")
+    );
     assert!(!folder.0.path().join("a.png").exists());
 }
 
@@ -248,12 +361,20 @@ fn render_needs_a_fragment_shader() {
 fn an_output_never_replaces_an_input() {
     let main = format!("#include \"lib/sun.glsl\"\n{SKY}");
     let folder = Folder::with(&[("sky.glsl", main.as_bytes()), ("lib/sun.glsl", b"// Sun\n")]);
-    for line in
-        ["compile sky.glsl -o ./sky.glsl", "compile sky.glsl -o lib/../lib/sun.glsl", "render sky.glsl -o sky.glsl"]
-    {
-        assert!(folder.fails(line, 1).contains("which is an input"), "{line}");
+    for line in [
+        "compile sky.glsl -o ./sky.glsl",
+        "compile sky.glsl -o lib/../lib/sun.glsl",
+        "render sky.glsl -o sky.glsl",
+    ] {
+        assert!(
+            folder.fails(line, 1).contains("which is an input"),
+            "{line}"
+        );
     }
-    assert_eq!((folder.read("sky.glsl"), folder.read("lib/sun.glsl")), (main.into_bytes(), b"// Sun\n".to_vec()));
+    assert_eq!(
+        (folder.read("sky.glsl"), folder.read("lib/sun.glsl")),
+        (main.into_bytes(), b"// Sun\n".to_vec())
+    );
 }
 
 #[test]
@@ -263,10 +384,23 @@ fn a_specialized_workgroup_is_valid_for_vulkan_1_2() {
         void main() { v[gl_GlobalInvocationID.x] = gl_WorkGroupSize.x; }";
     let folder = Folder::with(&[("work.comp", source)]);
     folder.stdout("compile work.comp -o work.spv");
-    let validation =
-        Command::new("spirv-val").args(["--target-env", "vulkan1.2", "work.spv"]).current_dir(folder.0.path()).output();
-    assert_eq!(String::from_utf8_lossy(&validation.expect("this test needs `spirv-val` on PATH").stderr), "");
-    assert!(folder.stdout("compile work.spv").contains("@workgroup_size(8, 1, 1)"));
+    let validation = Command::new("spirv-val")
+        .args(["--target-env", "vulkan1.2", "work.spv"])
+        .current_dir(folder.0.path())
+        .output();
+    assert_eq!(
+        String::from_utf8_lossy(
+            &validation
+                .expect("this test needs `spirv-val` on PATH")
+                .stderr
+        ),
+        ""
+    );
+    assert!(
+        folder
+            .stdout("compile work.spv")
+            .contains("@workgroup_size(8, 1, 1)")
+    );
 }
 
 #[test]

@@ -7,7 +7,11 @@ use std::process::Command;
 #[track_caller]
 fn printed_by(command: &mut Command) -> String {
     let output = command.output().unwrap();
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{command:?}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     String::from_utf8_lossy(&output.stdout).into()
 }
 
@@ -15,7 +19,11 @@ fn printed_by(command: &mut Command) -> String {
 fn each_is_valid_for_vulkan_and_says_what_it_should_in_wgsl() {
     let folder = tempfile::tempdir().unwrap();
     let spirv = folder.path().join("shader.spv");
-    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/features").read_dir().unwrap() {
+    for entry in Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../../tests/features")
+        .read_dir()
+        .unwrap()
+    {
         let path = entry.unwrap().path();
         let source = std::fs::read_to_string(&path).unwrap();
         for level in ["-O0", "-O2"] {
@@ -23,11 +31,18 @@ fn each_is_valid_for_vulkan_and_says_what_it_should_in_wgsl() {
             compile.arg("compile").arg(&path).arg(level);
             if let Some(wanted) = source.lines().next().unwrap().strip_prefix("// wgsl: ") {
                 let wgsl = printed_by(&mut compile);
-                let code: String = wgsl.lines().filter(|line| !line.starts_with("//")).collect();
+                let code: String = wgsl
+                    .lines()
+                    .filter(|line| !line.starts_with("//"))
+                    .collect();
                 assert!(code.contains(wanted), "{}: {wgsl}", path.display());
             }
             printed_by(compile.arg("-o").arg(&spirv));
-            printed_by(Command::new("spirv-val").args(["--target-env", "vulkan1.3"]).arg(&spirv));
+            printed_by(
+                Command::new("spirv-val")
+                    .args(["--target-env", "vulkan1.3"])
+                    .arg(&spirv),
+            );
         }
     }
 }

@@ -11,10 +11,16 @@ const SLANG_FLAGS: &str = "-lang hlsl text -entry main -target spirv -O0 -fvk-us
 
 #[track_caller]
 fn succeed(program: &str, folder: &Path, arguments: &[&str], what: &str) {
-    let output = Command::new(program).current_dir(folder).args(arguments).output();
+    let output = Command::new(program)
+        .current_dir(folder)
+        .args(arguments)
+        .output();
     let output = output.unwrap_or_else(|_| panic!("these tests need `{program}` on PATH"));
     let said = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success(), "{what}: {program} {arguments:?}: {said}");
+    assert!(
+        output.status.success(),
+        "{what}: {program} {arguments:?}: {said}"
+    );
 }
 
 fn slang(folder: &Path, stage: &str, what: &str) {
@@ -25,7 +31,9 @@ fn slang(folder: &Path, stage: &str, what: &str) {
 
 fn files_in(folders: &[&str]) -> Vec<PathBuf> {
     let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests");
-    let files = folders.iter().flat_map(|folder| std::fs::read_dir(tests.join(folder)).unwrap());
+    let files = folders
+        .iter()
+        .flat_map(|folder| std::fs::read_dir(tests.join(folder)).unwrap());
     files.map(|file| file.unwrap().path()).collect()
 }
 
@@ -39,16 +47,38 @@ fn assert_green_through(language: &str, read: impl Fn(&Path, &str)) {
             succeed(
                 SHADERSCOPE,
                 folder,
-                &["compile", file.to_str().unwrap(), level, "--emit", language, "-o", "text"],
+                &[
+                    "compile",
+                    file.to_str().unwrap(),
+                    level,
+                    "--emit",
+                    language,
+                    "-o",
+                    "text",
+                ],
                 &what,
             );
             read(folder, &what);
-            let render = ["render", "again.spv", "-O0", "--size", "8x8", "--time", "2.5", "-o", "picture.png"];
+            let render = [
+                "render",
+                "again.spv",
+                "-O0",
+                "--size",
+                "8x8",
+                "--time",
+                "2.5",
+                "-o",
+                "picture.png",
+            ];
             succeed(SHADERSCOPE, folder, &render, &what);
 
             let png = std::io::Cursor::new(std::fs::read(folder.join("picture.png")).unwrap());
             let mut pixels = vec![0; 8 * 8 * 3];
-            png::Decoder::new(png).read_info().unwrap().next_frame(&mut pixels).unwrap();
+            png::Decoder::new(png)
+                .read_info()
+                .unwrap()
+                .next_frame(&mut pixels)
+                .unwrap();
             assert_eq!(pixels, [0, 255, 0].repeat(8 * 8), "{what}");
         }
     }
@@ -60,8 +90,26 @@ fn the_glsl_is_valid_in_its_version_and_draws_green() {
         succeed("glslang", folder, &["-S", "frag", "text"], what);
         // glslang makes SPIR-V only from ES 3.10 on.
         let text = std::fs::read_to_string(folder.join("text")).unwrap();
-        std::fs::write(folder.join("text"), text.replace("#version 300 es", "#version 310 es")).unwrap();
-        succeed("glslang", folder, &["-V", "--amb", "--aml", "-S", "frag", "text", "-o", "again.spv"], what);
+        std::fs::write(
+            folder.join("text"),
+            text.replace("#version 300 es", "#version 310 es"),
+        )
+        .unwrap();
+        succeed(
+            "glslang",
+            folder,
+            &[
+                "-V",
+                "--amb",
+                "--aml",
+                "-S",
+                "frag",
+                "text",
+                "-o",
+                "again.spv",
+            ],
+            what,
+        );
     });
 }
 
@@ -78,9 +126,19 @@ fn the_compute_shaders_are_valid_in_both_languages() {
     let folder = folder.path();
     for file in files_in(&["compute"]) {
         let file = file.to_str().unwrap();
-        succeed(SHADERSCOPE, folder, &["compile", file, "--emit", "glsl", "-o", "text"], file);
+        succeed(
+            SHADERSCOPE,
+            folder,
+            &["compile", file, "--emit", "glsl", "-o", "text"],
+            file,
+        );
         succeed("glslang", folder, &["-S", "comp", "text"], file);
-        succeed(SHADERSCOPE, folder, &["compile", file, "--emit", "hlsl", "-o", "text"], file);
+        succeed(
+            SHADERSCOPE,
+            folder,
+            &["compile", file, "--emit", "hlsl", "-o", "text"],
+            file,
+        );
         slang(folder, "compute", file);
     }
 }

@@ -9,7 +9,9 @@ pub type Mask = u64;
 pub const MOST_LANES: usize = Mask::BITS as usize;
 
 pub fn first_lanes(count: usize) -> Mask {
-    Mask::MAX.checked_shr((MOST_LANES - count) as u32).unwrap_or(0)
+    Mask::MAX
+        .checked_shr((MOST_LANES - count) as u32)
+        .unwrap_or(0)
 }
 
 pub fn lanes_in(mut mask: Mask) -> impl Iterator<Item = usize> {
@@ -59,8 +61,15 @@ impl Registers {
     }
 
     /// Writes as many of `components` as there are rows for.
-    pub fn set_lane(&mut self, rows: Rows, lane: usize, components: impl IntoIterator<Item = Bits>) {
-        (rows.first..rows.first + rows.count).zip(components).for_each(|(row, bits)| self.set(row, lane, bits));
+    pub fn set_lane(
+        &mut self,
+        rows: Rows,
+        lane: usize,
+        components: impl IntoIterator<Item = Bits>,
+    ) {
+        (rows.first..rows.first + rows.count)
+            .zip(components)
+            .for_each(|(row, bits)| self.set(row, lane, bits));
     }
 
     /// Gives every lane the same components.
@@ -80,13 +89,17 @@ impl Registers {
             return self.copy(from, to);
         }
         for row in 0..from.count {
-            lanes_in(mask).for_each(|lane| self.set(to + row, lane, self.get(from.first + row, lane)));
+            lanes_in(mask)
+                .for_each(|lane| self.set(to + row, lane, self.get(from.first + row, lane)));
         }
     }
 
     /// The lanes whose cell in `row` passes the test.
     #[inline]
     pub fn mask_of(&self, row: usize, test: impl Fn(Bits) -> bool) -> Mask {
-        self.row(row).iter().rev().fold(0, |mask, &bits| mask << 1 | Mask::from(test(bits)))
+        self.row(row)
+            .iter()
+            .rev()
+            .fold(0, |mask, &bits| mask << 1 | Mask::from(test(bits)))
     }
 }

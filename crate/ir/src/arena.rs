@@ -54,7 +54,10 @@ pub struct Arena<I, T> {
 
 impl<I, T> Default for Arena<I, T> {
     fn default() -> Self {
-        Self { items: Vec::new(), id: PhantomData }
+        Self {
+            items: Vec::new(),
+            id: PhantomData,
+        }
     }
 }
 
@@ -81,7 +84,10 @@ impl<I: Id, T> Arena<I, T> {
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (I, &T)> {
-        self.items.iter().enumerate().map(|(index, item)| (I::from_index(index), item))
+        self.items
+            .iter()
+            .enumerate()
+            .map(|(index, item)| (I::from_index(index), item))
     }
 }
 
@@ -109,7 +115,11 @@ pub struct SideTable<I, T> {
 
 impl<I, T: Default> Default for SideTable<I, T> {
     fn default() -> Self {
-        Self { items: Vec::new(), default: T::default(), id: PhantomData }
+        Self {
+            items: Vec::new(),
+            default: T::default(),
+            id: PhantomData,
+        }
     }
 }
 
@@ -124,7 +134,8 @@ impl<I: Id, T> Index<I> for SideTable<I, T> {
 impl<I: Id, T: Default> IndexMut<I> for SideTable<I, T> {
     fn index_mut(&mut self, id: I) -> &mut T {
         if id.index() >= self.items.len() {
-            self.items.resize_with((id.index() + 1).next_power_of_two(), T::default);
+            self.items
+                .resize_with((id.index() + 1).next_power_of_two(), T::default);
         }
         &mut self.items[id.index()]
     }
@@ -139,13 +150,19 @@ pub struct Interner<I, T> {
 
 impl<I, T> Default for Interner<I, T> {
     fn default() -> Self {
-        Self { items: Arena::default(), ids: FxHashMap::default() }
+        Self {
+            items: Arena::default(),
+            ids: FxHashMap::default(),
+        }
     }
 }
 
 impl<I: Id, T: Clone + Eq + Hash> Interner<I, T> {
     pub fn intern(&mut self, item: T) -> I {
-        *self.ids.entry(item).or_insert_with_key(|item| self.items.push(item.clone()))
+        *self
+            .ids
+            .entry(item)
+            .or_insert_with_key(|item| self.items.push(item.clone()))
     }
 
     pub fn find<Key: Eq + Hash + ?Sized>(&self, item: &Key) -> Option<I>

@@ -15,7 +15,11 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(module: &'a mut Module, region: Region) -> Self {
-        Self { module, region, location: Location::default() }
+        Self {
+            module,
+            region,
+            location: Location::default(),
+        }
     }
 
     /// Puts an existing instruction at the end of the region.
@@ -25,7 +29,10 @@ impl<'a> Builder<'a> {
 
     /// An instruction with no results so far.
     pub fn inst(&mut self, op: Op, operands: &[Value], detail: Detail) -> Inst {
-        let inst = self.module.insts.push(InstData::new(op, operands, detail, self.location));
+        let inst = self
+            .module
+            .insts
+            .push(InstData::new(op, operands, detail, self.location));
         self.append(inst);
         inst
     }
@@ -58,7 +65,9 @@ impl<'a> Builder<'a> {
 
     /// A vector with the scalar `value` in each lane; with one lane, `value` itself.
     pub fn splat(&mut self, value: Value, lanes: u8) -> Value {
-        let Some(scalar) = self.ty(value).scalar().filter(|_| lanes > 1) else { return value };
+        let Some(scalar) = self.ty(value).scalar().filter(|_| lanes > 1) else {
+            return value;
+        };
         let ty = Type::vector(scalar, lanes);
         match self.module.as_constant(value) {
             Some(&[bits]) => self.module.constant(ty, &[bits; 4][..lanes.into()]),
@@ -84,16 +93,26 @@ impl<'a> Builder<'a> {
     }
 
     pub fn bitcast(&mut self, value: Value, ty: Type) -> Value {
-        if self.ty(value) == ty { value } else { self.typed(Op::Bitcast, ty, &[value], Detail::None) }
+        if self.ty(value) == ty {
+            value
+        } else {
+            self.typed(Op::Bitcast, ty, &[value], Detail::None)
+        }
     }
 
     /// A scalar or vector as another kind of scalar, as GLSL's constructors do it.
     pub fn convert(&mut self, value: Value, to: Scalar) -> Value {
         let from_type = self.ty(value);
-        let Some(from) = from_type.scalar().filter(|&from| from != to) else { return value };
+        let Some(from) = from_type.scalar().filter(|&from| from != to) else {
+            return value;
+        };
         let to_type = from_type.with_scalar(to);
         if from == Scalar::Bool {
-            let choices = [value, self.module.number(to_type, 1.0), self.module.zero(to_type)];
+            let choices = [
+                value,
+                self.module.number(to_type, 1.0),
+                self.module.zero(to_type),
+            ];
             self.op(Op::Select, &choices)
         } else if to == Scalar::Bool {
             let zero = self.module.zero(from_type);
@@ -110,22 +129,41 @@ impl<'a> Builder<'a> {
     }
 
     /// A pointer to a new variable. `detail` is a [`Detail::Variable`].
-    pub fn var(&mut self, class: StorageClass, ty: Type, initializer: Option<Value>, detail: Detail) -> Value {
+    pub fn var(
+        &mut self,
+        class: StorageClass,
+        ty: Type,
+        initializer: Option<Value>,
+        detail: Detail,
+    ) -> Value {
         let pointer = self.module.types.pointer(class, ty);
         self.typed(Op::Var, pointer, initializer.as_slice(), detail)
     }
 
     /// A local variable that the source does not know of.
     pub fn temporary(&mut self, ty: Type, initializer: Option<Value>) -> Value {
-        self.var(StorageClass::Function, ty, initializer, Detail::Variable { source: None, zeroed: false })
+        self.var(
+            StorageClass::Function,
+            ty,
+            initializer,
+            Detail::Variable {
+                source: None,
+                zeroed: false,
+            },
+        )
     }
 
     /// A pointer to a part of what `pointer` points to. An index into a struct is a constant.
     pub fn access(&mut self, pointer: Value, indices: &[Value]) -> Value {
         let pointee = self.module.types.as_pointer(self.ty(pointer));
-        let part = pointee.and_then(|(class, ty)| Some((class, self.module.accessed_type(ty, indices)?)));
-        let ty = part.map_or(Type::VOID, |(class, part)| self.module.types.pointer(class, part));
-        let operands: Values = std::iter::once(pointer).chain(indices.iter().copied()).collect();
+        let part =
+            pointee.and_then(|(class, ty)| Some((class, self.module.accessed_type(ty, indices)?)));
+        let ty = part.map_or(Type::VOID, |(class, part)| {
+            self.module.types.pointer(class, part)
+        });
+        let operands: Values = std::iter::once(pointer)
+            .chain(indices.iter().copied())
+            .collect();
         self.typed(Op::Access, ty, &operands, Detail::None)
     }
 
@@ -154,7 +192,11 @@ impl<'a> Builder<'a> {
     /// [`Module::add_result`], and each of its regions needs a terminator.
     pub fn begin_if(&mut self, condition: Value) -> (Inst, Region, Region) {
         let inst = self.begin(Op::If, &[condition], Detail::None, 2);
-        (inst, self.module[inst].regions[0], self.module[inst].regions[1])
+        (
+            inst,
+            self.module[inst].regions[0],
+            self.module[inst].regions[1],
+        )
     }
 
     /// A `switch` with an empty region for each case, and one more for the default.
@@ -179,7 +221,11 @@ impl<'a> Builder<'a> {
     }
 
     /// Builds in another region, then comes back to this one.
-    pub fn within<Outcome>(&mut self, region: Region, build: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+    pub fn within<Outcome>(
+        &mut self,
+        region: Region,
+        build: impl FnOnce(&mut Self) -> Outcome,
+    ) -> Outcome {
         let outer = std::mem::replace(&mut self.region, region);
         let outcome = build(self);
         self.region = outer;

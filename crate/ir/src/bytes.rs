@@ -16,7 +16,11 @@ impl ByteSizes {
         // A type's parts are older than it is, so one pass in order of age covers all of them.
         for (ty, kind) in module.types.iter() {
             sizes.0[ty] = match kind {
-                TypeKind::Array { element, length, stride } => {
+                TypeKind::Array {
+                    element,
+                    length,
+                    stride,
+                } => {
                     let count = module.element_count(length).unwrap_or(unsized_count);
                     count.saturating_mul(stride.unwrap_or(0).max(sizes.size(element, &[])))
                 }
@@ -36,9 +40,15 @@ impl ByteSizes {
 
     /// `decorations` are those of the member that has the type. They say how a matrix is stored.
     pub fn size(&self, ty: Type, decorations: &[Decoration]) -> u32 {
-        let Some(shape) = ty.shape() else { return self.0[ty] };
+        let Some(shape) = ty.shape() else {
+            return self.0[ty];
+        };
         let packed = shape.components() as u32 * shape.scalar.width() / 8;
-        let vectors = if decorations.has(RowMajor) { shape.rows } else { shape.columns };
+        let vectors = if decorations.has(RowMajor) {
+            shape.rows
+        } else {
+            shape.columns
+        };
         match decorations.number(MatrixStride) {
             Some(stride) if shape.is_matrix() => stride.saturating_mul(vectors.into()).max(packed),
             _ => packed,
@@ -58,6 +68,7 @@ impl Module {
 
     /// The default of a specialization constant. Any other value is its own default.
     pub fn default_of(&self, value: Value) -> Value {
-        self.made_by(value, Op::Specialization).map_or(value, |constant| constant.operands[0])
+        self.made_by(value, Op::Specialization)
+            .map_or(value, |constant| constant.operands[0])
     }
 }

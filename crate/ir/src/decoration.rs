@@ -29,12 +29,18 @@ pub struct Decoration {
 impl Decoration {
     /// A decoration with no operands, such as `Flat`.
     pub fn flag(kind: spirv::Decoration) -> Self {
-        Self { kind, operands: SmallVec::new() }
+        Self {
+            kind,
+            operands: SmallVec::new(),
+        }
     }
 
     /// A decoration with one number, such as `Location`.
     pub fn number(kind: spirv::Decoration, number: u32) -> Self {
-        Self { kind, operands: [Operand::Literal(number)].into() }
+        Self {
+            kind,
+            operands: [Operand::Literal(number)].into(),
+        }
     }
 
     pub fn built_in(built_in: spirv::BuiltIn) -> Self {
@@ -58,7 +64,12 @@ impl Decorations for [Decoration] {
     }
 
     fn number(&self, kind: spirv::Decoration) -> Option<u32> {
-        match self.iter().find(|decoration| decoration.kind == kind)?.operands.first()? {
+        match self
+            .iter()
+            .find(|decoration| decoration.kind == kind)?
+            .operands
+            .first()?
+        {
             Operand::Literal(number) => Some(*number),
             _ => None,
         }

@@ -39,15 +39,29 @@ pub struct Fix {
 impl Diagnostic {
     pub fn error(span: Span, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { severity: Severity::Error, message, span, labels: Vec::new(), notes: Vec::new(), help: None, fix: None }
+        Self {
+            severity: Severity::Error,
+            message,
+            span,
+            labels: Vec::new(),
+            notes: Vec::new(),
+            help: None,
+            fix: None,
+        }
     }
 
     pub fn warning(span: Span, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(span, message) }
+        Self {
+            severity: Severity::Warning,
+            ..Self::error(span, message)
+        }
     }
 
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
-        self.labels.push(Label { span, text: text.into() });
+        self.labels.push(Label {
+            span,
+            text: text.into(),
+        });
         self
     }
 
@@ -62,7 +76,10 @@ impl Diagnostic {
     }
 
     pub fn fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
-        self.fix = Some(Fix { span, replacement: replacement.into() });
+        self.fix = Some(Fix {
+            span,
+            replacement: replacement.into(),
+        });
         self
     }
 
@@ -84,11 +101,21 @@ impl Diagnostic {
             '\u{FF0C}' => ("full-width comma", Some(",")),
             '\u{FF08}' => ("full-width parenthesis", Some("(")),
             '\u{FF09}' => ("full-width parenthesis", Some(")")),
-            '\u{FFFD}' => return Diagnostic::error(span, "a byte here is not UTF-8").help("save the file as UTF-8"),
+            '\u{FFFD}' => {
+                return Diagnostic::error(span, "a byte here is not UTF-8")
+                    .help("save the file as UTF-8");
+            }
             _ => ("character", None),
         };
-        let shown = if character.is_control() { String::new() } else { format!(" `{character}`") };
-        let error = Diagnostic::error(span, format!("unexpected {name}{shown} (U+{:04X})", u32::from(character)));
+        let shown = if character.is_control() {
+            String::new()
+        } else {
+            format!(" `{character}`")
+        };
+        let error = Diagnostic::error(
+            span,
+            format!("unexpected {name}{shown} (U+{:04X})", u32::from(character)),
+        );
         match plain {
             Some(plain) => error.help(format!("write `{plain}`")).fix(span, plain),
             None => error,

@@ -3,7 +3,9 @@
 //! A region is a list of instructions that ends in a terminator. A *construct* (`if`, `switch`, `loop`, `block`) is
 //! an instruction that holds regions; its results are the operands of whichever `exit` leaves it.
 
-use crate::{Bits, Function, List, Location, Name, Op, Opaque, Operand, SourceVariable, Value, define_id};
+use crate::{
+    Bits, Function, List, Location, Name, Op, Opaque, Operand, SourceVariable, Value, define_id,
+};
 use smallvec::SmallVec;
 
 define_id! { pub struct Inst; }
@@ -93,7 +95,16 @@ pub enum Hint {
 impl InstData {
     pub fn new(op: Op, operands: &[Value], detail: Detail, location: Location) -> Self {
         let (results, regions) = Default::default();
-        Self { op, operands: operands.into(), results, regions, detail, label: None, hint: None, location }
+        Self {
+            op,
+            operands: operands.into(),
+            results,
+            regions,
+            detail,
+            label: None,
+            hint: None,
+            location,
+        }
     }
 
     #[inline]
@@ -148,7 +159,11 @@ impl InstData {
     pub fn region_for(&self, selector: Bits) -> Region {
         let index = match self.op {
             Op::If => usize::from(selector == 0),
-            _ => self.cases().iter().position(|values| values.contains(&selector)).unwrap_or(self.cases().len()),
+            _ => self
+                .cases()
+                .iter()
+                .position(|values| values.contains(&selector))
+                .unwrap_or(self.cases().len()),
         };
         self.regions[index]
     }

@@ -36,13 +36,16 @@ pub use diagnostic::{Diagnostic, Fix, Label, Severity};
 pub use inst::{Detail, Hint, Indices, Inst, InstData, Region, RegionData, Role, Values};
 pub use list::{List, sort_by_ranks};
 pub use location::{CallSite, Location, Scope, ScopeData, SourceVariable, SourceVariableData};
-pub use module::{DebugFormat, EntryPoint, ExecutionMode, Function, FunctionData, Header, Module, Origin};
+pub use module::{
+    DebugFormat, EntryPoint, ExecutionMode, Function, FunctionData, Header, Module, Origin,
+};
 pub use name::{Name, Names};
 pub use op::{Batch, Effect, Evaluator, Input, Mismatch, Op, Opcode, Row};
 pub use shape::{Bits, Kinds, Scalar, Shape};
 pub use source::{FileId, LineColumn, SourceFile, Sources, Span};
 pub use types::{
-    ArrayLength, ImageType, Member, OpaqueType, OpaqueTypeId, StructId, StructType, Type, TypeKind, Types,
+    ArrayLength, ImageType, Member, OpaqueType, OpaqueTypeId, StructId, StructType, Type, TypeKind,
+    Types,
 };
 pub use validate::{Invalid, validate};
 pub use value::{Components, ConstantId, DecorationList, Definition, Value, ValueData};

@@ -41,7 +41,11 @@ impl<T: Copy, const N: usize, const COUNT: usize> From<[T; COUNT]> for List<T, N
 impl<T: Copy, const N: usize> Clone for List<T, N> {
     #[inline]
     fn clone(&self) -> Self {
-        if self.is_empty() { Self::new() } else { self[..].into() }
+        if self.is_empty() {
+            Self::new()
+        } else {
+            self[..].into()
+        }
     }
 }
 
@@ -99,5 +103,9 @@ impl<'a, T, const N: usize> IntoIterator for &'a mut List<T, N> {
 /// 4 kB to the wasm for each.
 pub fn sort_by_ranks<T, const N: usize>(items: &mut [T], ranks: impl Fn(&T) -> [u32; N]) {
     const { assert!(N <= 4) };
-    items.sort_by_cached_key(|item| ranks(item).into_iter().fold(0, |key, rank| key << u32::BITS | u128::from(rank)));
+    items.sort_by_cached_key(|item| {
+        ranks(item)
+            .into_iter()
+            .fold(0, |key, rank| key << u32::BITS | u128::from(rank))
+    });
 }

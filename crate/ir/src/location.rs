@@ -26,7 +26,11 @@ pub struct Location {
 
 impl From<Span> for Location {
     fn from(span: Span) -> Self {
-        Self { span, scope: None, inlined_at: None }
+        Self {
+            span,
+            scope: None,
+            inlined_at: None,
+        }
     }
 }
 

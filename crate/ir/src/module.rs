@@ -134,10 +134,22 @@ impl Default for Module {
 
 impl Module {
     /// A new function, with no parameters and an empty body so far.
-    pub fn add_function(&mut self, name: Option<Name>, result: Type, location: Location) -> Function {
+    pub fn add_function(
+        &mut self,
+        name: Option<Name>,
+        result: Type,
+        location: Location,
+    ) -> Function {
         let body = self.add_region();
         let (control, decorations) = (FunctionControl::NONE, Vec::new());
-        let function = self.functions.push(FunctionData { name, result, body, control, decorations, location });
+        let function = self.functions.push(FunctionData {
+            name,
+            result,
+            body,
+            control,
+            decorations,
+            location,
+        });
         self.function_order.push(function);
         function
     }
@@ -163,7 +175,9 @@ impl Module {
     }
 
     pub fn function_name(&self, function: Function) -> &str {
-        self[function].name.map_or("unnamed", |name| &self.names[name])
+        self[function]
+            .name
+            .map_or("unnamed", |name| &self.names[name])
     }
 
     /// Whether the body is in another module.
@@ -173,7 +187,11 @@ impl Module {
 
     /// The region's last instruction, if that is a terminator.
     pub fn terminator(&self, region: Region) -> Option<Inst> {
-        self[region].insts.last().copied().filter(|&inst| self[inst].op.is_terminator())
+        self[region]
+            .insts
+            .last()
+            .copied()
+            .filter(|&inst| self[inst].op.is_terminator())
     }
 
     /// The instruction that made `value`, if its operation is `op`.
@@ -197,12 +215,15 @@ impl Module {
     /// The global variables, as pointers.
     pub fn global_variables(&self) -> impl Iterator<Item = Value> {
         let insts = self[self.globals].insts.iter().map(|&inst| &self[inst]);
-        insts.filter(|inst| inst.op == Op::Var).filter_map(InstData::result)
+        insts
+            .filter(|inst| inst.op == Op::Var)
+            .filter_map(InstData::result)
     }
 
     /// Whether the global is imported or exported, so that code we cannot see relies on it.
     pub fn is_linked(&self, global: Value) -> bool {
-        self.decorations(global).has(spirv::Decoration::LinkageAttributes)
+        self.decorations(global)
+            .has(spirv::Decoration::LinkageAttributes)
     }
 
     /// The calls that `location` was inlined through, innermost first.

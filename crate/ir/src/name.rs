@@ -14,7 +14,8 @@ pub struct Names(Interner<Name, Arc<str>>);
 
 impl Names {
     pub fn intern(&mut self, text: &str) -> Name {
-        self.find(text).unwrap_or_else(|| self.0.intern(text.into()))
+        self.find(text)
+            .unwrap_or_else(|| self.0.intern(text.into()))
     }
 
     pub fn find(&self, text: &str) -> Option<Name> {

@@ -15,8 +15,15 @@ pub enum Scalar {
 }
 
 impl Scalar {
-    pub const ALL: [Scalar; 7] =
-        [Self::Bool, Self::Int, Self::Uint, Self::Float, Self::Int64, Self::Uint64, Self::Double];
+    pub const ALL: [Scalar; 7] = [
+        Self::Bool,
+        Self::Int,
+        Self::Uint,
+        Self::Float,
+        Self::Int64,
+        Self::Uint64,
+        Self::Double,
+    ];
 
     pub fn is_float(self) -> bool {
         Kinds::FLOAT.contains(self)
@@ -32,7 +39,11 @@ impl Scalar {
 
     /// The width in bits. A bool has none of its own, and is stored in 32.
     pub fn width(self) -> u32 {
-        if matches!(self, Self::Int64 | Self::Uint64 | Self::Double) { 64 } else { 32 }
+        if matches!(self, Self::Int64 | Self::Uint64 | Self::Double) {
+            64
+        } else {
+            32
+        }
     }
 
     pub fn integer(width: u32, signed: bool) -> Self {

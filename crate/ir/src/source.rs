@@ -18,10 +18,18 @@ pub struct Span {
 }
 
 impl Span {
-    pub const NOWHERE: Span = Span { file: None, start: 0, end: 0 };
+    pub const NOWHERE: Span = Span {
+        file: None,
+        start: 0,
+        end: 0,
+    };
 
     pub fn new(file: FileId, bytes: Range<usize>) -> Self {
-        Self { file: Some(file), start: bytes.start as u32, end: bytes.end as u32 }
+        Self {
+            file: Some(file),
+            start: bytes.start as u32,
+            end: bytes.end as u32,
+        }
     }
 
     /// The smallest span that covers both, or `self` where they are in different files.
@@ -29,12 +37,19 @@ impl Span {
         if self.file != other.file {
             return if self.file.is_some() { self } else { other };
         }
-        Span { file: self.file, start: self.start.min(other.start), end: self.end.max(other.end) }
+        Span {
+            file: self.file,
+            start: self.start.min(other.start),
+            end: self.end.max(other.end),
+        }
     }
 
     /// For [`sort_by_ranks`](crate::sort_by_ranks), into the order of the sources.
     pub fn ranks(self) -> [u32; 2] {
-        [self.file.map_or(0, |file| file.index() as u32 + 1), self.start]
+        [
+            self.file.map_or(0, |file| file.index() as u32 + 1),
+            self.start,
+        ]
     }
 
     pub fn bytes(self) -> Range<usize> {
@@ -61,8 +76,16 @@ impl SourceFile {
     pub fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
-            let ends_line = |at: usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
-            std::iter::once(0).chain((0..bytes.len()).filter(|&at| ends_line(at)).map(|at| at as u32 + 1)).collect()
+            let ends_line = |at: usize| {
+                bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'))
+            };
+            std::iter::once(0)
+                .chain(
+                    (0..bytes.len())
+                        .filter(|&at| ends_line(at))
+                        .map(|at| at as u32 + 1),
+                )
+                .collect()
         })
     }
 
@@ -73,8 +96,14 @@ impl SourceFile {
     pub fn line_column(&self, offset: u32) -> LineColumn {
         let line = self.line(offset);
         let line_start = self.line_starts()[line as usize - 1];
-        let before = self.text.get(line_start as usize..offset as usize).unwrap_or_default();
-        LineColumn { line, column: before.chars().count() as u32 + 1 }
+        let before = self
+            .text
+            .get(line_start as usize..offset as usize)
+            .unwrap_or_default();
+        LineColumn {
+            line,
+            column: before.chars().count() as u32 + 1,
+        }
     }
 }
 
@@ -83,7 +112,11 @@ pub struct Sources(Arena<FileId, SourceFile>);
 
 impl Sources {
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<Arc<str>>) -> FileId {
-        self.0.push(SourceFile { name: name.into(), text: text.into(), line_starts: OnceLock::new() })
+        self.0.push(SourceFile {
+            name: name.into(),
+            text: text.into(),
+            line_starts: OnceLock::new(),
+        })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &SourceFile)> {
@@ -113,6 +146,9 @@ mod tests {
         let mut sources = Sources::default();
         let file = sources.add("a.glsl", "a\r\nb\rc\néx");
         assert_eq!(sources[file].line_starts(), [0, 3, 5, 7]);
-        assert_eq!(sources[file].line_column(9), LineColumn { line: 4, column: 2 });
+        assert_eq!(
+            sources[file].line_column(9),
+            LineColumn { line: 4, column: 2 }
+        );
     }
 }

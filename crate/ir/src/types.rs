@@ -39,7 +39,11 @@ impl Type {
     pub fn shape(self) -> Option<Shape> {
         let index = self.index().checked_sub(1)?;
         let scalar = *Scalar::ALL.get(index / 16)?;
-        Some(Shape { scalar, columns: (index / 4 % 4) as u8 + 1, rows: (index % 4) as u8 + 1 })
+        Some(Shape {
+            scalar,
+            columns: (index / 4 % 4) as u8 + 1,
+            rows: (index % 4) as u8 + 1,
+        })
     }
 
     pub fn scalar(self) -> Option<Scalar> {
@@ -48,7 +52,9 @@ impl Type {
 
     /// The lanes of a vector, or 1 for a scalar.
     pub fn lanes(self) -> Option<u8> {
-        self.shape().filter(|shape| !shape.is_matrix()).map(|shape| shape.rows)
+        self.shape()
+            .filter(|shape| !shape.is_matrix())
+            .map(|shape| shape.rows)
     }
 
     pub fn is_vector(self) -> bool {
@@ -57,7 +63,8 @@ impl Type {
 
     /// The same shape, made of another scalar. Other types stay as they are.
     pub fn with_scalar(self, scalar: Scalar) -> Type {
-        self.shape().map_or(self, |shape| Shape { scalar, ..shape }.into())
+        self.shape()
+            .map_or(self, |shape| Shape { scalar, ..shape }.into())
     }
 }
 
@@ -123,7 +130,15 @@ impl ImageType {
     /// A plain float texture.
     pub fn sampled(dimension: Dim) -> Self {
         let (texel, format) = (Scalar::Float, ImageFormat::Unknown);
-        Self { texel, dimension, depth: false, arrayed: false, multisampled: false, storage: false, format }
+        Self {
+            texel,
+            dimension,
+            depth: false,
+            arrayed: false,
+            multisampled: false,
+            storage: false,
+            format,
+        }
     }
 
     /// The lanes of a coordinate within one layer.
@@ -143,7 +158,11 @@ impl ImageType {
 
     /// The lanes of the image's size, its count of layers included.
     pub fn size_lanes(self) -> u8 {
-        let axes = if self.dimension == Dim::DimCube { 2 } else { self.axes() };
+        let axes = if self.dimension == Dim::DimCube {
+            2
+        } else {
+            self.axes()
+        };
         axes + u8::from(self.arrayed)
     }
 }
@@ -170,7 +189,14 @@ pub struct Member {
 
 impl Member {
     pub fn new(name: Option<Name>, ty: Type) -> Self {
-        Self { name, ty, offset: None, decorations: Vec::new(), is_bool: false, is_color: false }
+        Self {
+            name,
+            ty,
+            offset: None,
+            decorations: Vec::new(),
+            is_bool: false,
+            is_color: false,
+        }
     }
 }
 
@@ -216,7 +242,9 @@ impl Types {
 
     /// Every type that has no fixed id, oldest first.
     pub fn iter(&self) -> impl Iterator<Item = (Type, TypeKind)> {
-        self.table.iter().map(|(entry, &kind)| (Type::at(FIXED_TYPES + entry.index()), kind))
+        self.table
+            .iter()
+            .map(|(entry, &kind)| (Type::at(FIXED_TYPES + entry.index()), kind))
     }
 
     pub fn pointer(&mut self, class: StorageClass, pointee: Type) -> Type {
@@ -224,7 +252,11 @@ impl Types {
     }
 
     pub fn array(&mut self, element: Type, length: u32) -> Type {
-        self.intern(TypeKind::Array { element, length: ArrayLength::Fixed(length), stride: None })
+        self.intern(TypeKind::Array {
+            element,
+            length: ArrayLength::Fixed(length),
+            stride: None,
+        })
     }
 
     pub fn opaque(&mut self, ty: OpaqueType) -> Type {
@@ -242,8 +274,11 @@ impl Types {
     /// Fills in a struct that had to be named first, because it holds a pointer to itself.
     pub fn define_struct(&mut self, id: StructId, definition: StructType) {
         let components = self.components_of(&definition.members);
-        let is_data =
-            components <= crate::limits::COMPONENTS && definition.members.iter().all(|member| self.is_data(member.ty));
+        let is_data = components <= crate::limits::COMPONENTS
+            && definition
+                .members
+                .iter()
+                .all(|member| self.is_data(member.ty));
         self.structs[id] = (definition, components, is_data);
     }
 
@@ -278,7 +313,10 @@ impl Types {
         match self.kind(ty) {
             TypeKind::Shaped(shape) if shape.is_matrix() => Some(shape.columns.into()),
             TypeKind::Shaped(shape) if shape.is_vector() => Some(shape.rows.into()),
-            TypeKind::Array { length: ArrayLength::Fixed(length), .. } => Some(length),
+            TypeKind::Array {
+                length: ArrayLength::Fixed(length),
+                ..
+            } => Some(length),
             TypeKind::Struct(id) => Some(self[id].members.len() as u32),
             _ => None,
         }
@@ -290,7 +328,9 @@ impl Types {
             return None;
         }
         match self.kind(ty) {
-            TypeKind::Shaped(shape) if shape.is_matrix() => Some(Type::vector(shape.scalar, shape.rows)),
+            TypeKind::Shaped(shape) if shape.is_matrix() => {
+                Some(Type::vector(shape.scalar, shape.rows))
+            }
             TypeKind::Shaped(shape) if shape.is_vector() => Some(shape.scalar.into()),
             TypeKind::Array { element, .. } => Some(element),
             TypeKind::Struct(id) => Some(self[id].members[index as usize].ty),
@@ -317,9 +357,11 @@ impl Types {
     pub fn components(&self, ty: Type) -> usize {
         match self.kind(ty) {
             TypeKind::Shaped(shape) => shape.components(),
-            TypeKind::Array { element, length: ArrayLength::Fixed(length), .. } => {
-                self.components(element).saturating_mul(length as usize)
-            }
+            TypeKind::Array {
+                element,
+                length: ArrayLength::Fixed(length),
+                ..
+            } => self.components(element).saturating_mul(length as usize),
             TypeKind::Void | TypeKind::Array { .. } => 0,
             TypeKind::Struct(id) => self.structs[id].1,
             _ => 1,
@@ -327,7 +369,9 @@ impl Types {
     }
 
     fn components_of(&self, members: &[Member]) -> usize {
-        members.iter().fold(0, |sum, member| sum.saturating_add(self.components(member.ty)))
+        members.iter().fold(0, |sum, member| {
+            sum.saturating_add(self.components(member.ty))
+        })
     }
 
     /// Whether the type is a fixed number of scalars and nothing else, so that it has constants and can merge at
@@ -335,7 +379,11 @@ impl Types {
     pub fn is_data(&self, ty: Type) -> bool {
         match self.kind(ty) {
             TypeKind::Shaped(_) => true,
-            TypeKind::Array { element, length: ArrayLength::Fixed(_), .. } => self.is_data(element),
+            TypeKind::Array {
+                element,
+                length: ArrayLength::Fixed(_),
+                ..
+            } => self.is_data(element),
             TypeKind::Struct(id) => self.structs[id].2,
             _ => false,
         }

@@ -40,7 +40,12 @@ impl Module {
     }
 
     pub(crate) fn add_value(&mut self, ty: Type, definition: Definition) -> Value {
-        self.values.push(ValueData { ty, definition, name: None, decorations: None })
+        self.values.push(ValueData {
+            ty,
+            definition,
+            name: None,
+            decorations: None,
+        })
     }
 
     /// The constant of a [data](crate::Types::is_data) type with these components.
@@ -111,13 +116,17 @@ impl Module {
     pub fn as_number(&self, value: Value) -> Option<f64> {
         let (first, rest) = self.as_constant(value)?.split_first()?;
         let scalar = self.ty(value).scalar()?;
-        rest.iter().all(|bits| bits == first).then(|| scalar.decode(*first))
+        rest.iter()
+            .all(|bits| bits == first)
+            .then(|| scalar.decode(*first))
     }
 
     /// A constant integer as an index. A negative one comes out too large for anything.
     pub fn as_index(&self, value: Value) -> Option<u32> {
         match self.as_constant(value)? {
-            &[bits] if self.ty(value).scalar()?.is_integer() => Some(u32::try_from(bits).unwrap_or(u32::MAX)),
+            &[bits] if self.ty(value).scalar()?.is_integer() => {
+                Some(u32::try_from(bits).unwrap_or(u32::MAX))
+            }
             _ => None,
         }
     }
@@ -137,29 +146,52 @@ impl Module {
 
     /// What the host calls the member at `index` of a struct, inside the part that it calls `whole`.
     pub fn member_path(&self, whole: &str, member: &Member, index: usize) -> String {
-        let own = member.name.map_or_else(|| format!("member{index}"), |name| self.names[name].into());
-        if whole.is_empty() { own } else { format!("{whole}.{own}") }
+        let own = member
+            .name
+            .map_or_else(|| format!("member{index}"), |name| self.names[name].into());
+        if whole.is_empty() {
+            own
+        } else {
+            format!("{whole}.{own}")
+        }
     }
 
     /// A WGSL buffer may have any type, so naga wraps it in a block with one nameless member. This gives that member,
     /// and what the host calls it.
     pub fn wrapped_buffer(&self, variable: Value, block: Type) -> Option<(&Member, &str)> {
-        let [only @ Member { name: None, offset: Some(0), .. }] = &self.types.as_struct(block)?.members[..] else {
+        let [
+            only @ Member {
+                name: None,
+                offset: Some(0),
+                ..
+            },
+        ] = &self.types.as_struct(block)?.members[..]
+        else {
             return None;
         };
-        Some((only, self.name(variable).filter(|_| self.types.as_struct(only.ty).is_none()).unwrap_or_default()))
+        Some((
+            only,
+            self.name(variable)
+                .filter(|_| self.types.as_struct(only.ty).is_none())
+                .unwrap_or_default(),
+        ))
     }
 
     /// Names a value that has no name yet. Constants are shared, so they take none.
     pub fn suggest_name(&mut self, value: Value, name: Option<Name>) {
         let data = &mut self.values[value];
-        if matches!(data.definition, Definition::Parameter(_) | Definition::Result(_)) {
+        if matches!(
+            data.definition,
+            Definition::Parameter(_) | Definition::Result(_)
+        ) {
             data.name = data.name.or(name);
         }
     }
 
     pub fn decorations(&self, value: Value) -> &[Decoration] {
-        self.values[value].decorations.map_or(&[], |list| &self.decoration_lists[list])
+        self.values[value]
+            .decorations
+            .map_or(&[], |list| &self.decoration_lists[list])
     }
 
     pub fn set_decorations(&mut self, value: Value, decorations: Vec<Decoration>) {

@@ -22,7 +22,10 @@ impl Iterator for Walk<'_> {
             }
         };
         for &region in self.module[inst].regions.iter().rev() {
-            self.pending.push(std::mem::replace(&mut self.current, self.module[region].insts.iter()));
+            self.pending.push(std::mem::replace(
+                &mut self.current,
+                self.module[region].insts.iter(),
+            ));
         }
         Some(inst)
     }
@@ -30,21 +33,32 @@ impl Iterator for Walk<'_> {
 
 impl Module {
     pub fn walk(&self, region: Region) -> Walk<'_> {
-        Walk { module: self, current: self[region].insts.iter(), pending: SmallVec::new() }
+        Walk {
+            module: self,
+            current: self[region].insts.iter(),
+            pending: SmallVec::new(),
+        }
     }
 
     /// Every instruction of every function.
     pub fn walk_functions(&self) -> impl Iterator<Item = Inst> {
-        self.function_order.iter().flat_map(|&function| self.walk(self[function].body))
+        self.function_order
+            .iter()
+            .flat_map(|&function| self.walk(self[function].body))
     }
 
     /// The instructions in a region, nested ones included. Markers do not count.
     pub fn size_of(&self, region: Region) -> usize {
-        self.walk(region).filter(|&inst| self[inst].op != Op::Bind).count()
+        self.walk(region)
+            .filter(|&inst| self[inst].op != Op::Bind)
+            .count()
     }
 
     /// The instructions in all functions.
     pub fn size(&self) -> usize {
-        self.function_order.iter().map(|&function| self.size_of(self[function].body)).sum()
+        self.function_order
+            .iter()
+            .map(|&function| self.size_of(self[function].body))
+            .sum()
     }
 }

@@ -20,68 +20,129 @@ struct Example {
 }
 
 fn examples() -> impl Iterator<Item = Example> {
-    VALUES.lines().filter(|line| !line.is_empty() && !line.starts_with(';')).map(|line| {
-        let (instruction, result) = line.split_once(['=', '~']).unwrap();
-        let holder = parse(&format!("fn f() {{ return {result} }}"));
-        let result = holder[holder.walk_functions().next().unwrap()].operands[0];
-        let ty = text::type_text(&holder, holder.ty(result));
-        let module = parse(&format!("fn f() {{ %result: {ty} = {instruction}\n return }}"));
-        let inst = module.walk_functions().next().unwrap();
-        Example { line, module, inst, expected: holder.as_constant(result).unwrap().to_vec() }
-    })
+    VALUES
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with(';'))
+        .map(|line| {
+            let (instruction, result) = line.split_once(['=', '~']).unwrap();
+            let holder = parse(&format!("fn f() {{ return {result} }}"));
+            let result = holder[holder.walk_functions().next().unwrap()].operands[0];
+            let ty = text::type_text(&holder, holder.ty(result));
+            let module = parse(&format!(
+                "fn f() {{ %result: {ty} = {instruction}\n return }}"
+            ));
+            let inst = module.walk_functions().next().unwrap();
+            Example {
+                line,
+                module,
+                inst,
+                expected: holder.as_constant(result).unwrap().to_vec(),
+            }
+        })
 }
 
 fn all_insts(module: &Module) -> Vec<Inst> {
-    module.walk(module.globals).chain(module.walk_functions()).collect()
+    module
+        .walk(module.globals)
+        .chain(module.walk_functions())
+        .collect()
 }
 
 #[test]
 fn every_operation_has_an_example() {
     let typed = parse(TYPES);
-    let evaluated: Vec<Op> = examples().map(|example| example.module[example.inst].op).collect();
+    let evaluated: Vec<Op> = examples()
+        .map(|example| example.module[example.inst].op)
+        .collect();
     let has_example = |op: Op| match op.row().evaluator {
         Some(_) => evaluated.contains(&op),
         None => all_insts(&typed).iter().any(|&inst| typed[inst].op == op),
     };
-    assert_eq!(Op::ALL.iter().copied().filter(|&op| !has_example(op)).collect::<Vec<_>>(), []);
+    assert_eq!(
+        Op::ALL
+            .iter()
+            .copied()
+            .filter(|&op| !has_example(op))
+            .collect::<Vec<_>>(),
+        []
+    );
 }
 
 #[test]
 fn evaluators_give_the_specified_values() {
-    let wrong = examples().filter_map(|Example { line, module, inst, expected }| {
-        assert_eq!(validate(&module), Ok(()));
-        let actual = module.evaluate(inst).unwrap();
-        let is_close =
-            |(&x, &y): (&Bits, &Bits)| (Scalar::Float.decode(x) / Scalar::Float.decode(y) - 1.0).abs() < 1e-6;
-        let is_right =
-            if line.contains('~') { actual.iter().zip(&expected).all(is_close) } else { actual[..] == expected };
-        (!is_right).then(|| {
-            format!("{line}, not {}", text::constant_text(&module, module.ty(module[inst].results[0]), &actual))
-        })
-    });
+    let wrong = examples().filter_map(
+        |Example {
+             line,
+             module,
+             inst,
+             expected,
+         }| {
+            assert_eq!(validate(&module), Ok(()));
+            let actual = module.evaluate(inst).unwrap();
+            let is_close = |(&x, &y): (&Bits, &Bits)| {
+                (Scalar::Float.decode(x) / Scalar::Float.decode(y) - 1.0).abs() < 1e-6
+            };
+            let is_right = if line.contains('~') {
+                actual.iter().zip(&expected).all(is_close)
+            } else {
+                actual[..] == expected
+            };
+            (!is_right).then(|| {
+                format!(
+                    "{line}, not {}",
+                    text::constant_text(&module, module.ty(module[inst].results[0]), &actual)
+                )
+            })
+        },
+    );
     assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
 }
 
 /// The other lanes hold awkward operands, on which no evaluator may panic.
 #[test]
 fn a_batch_gives_each_lane_its_own_result() {
-    const AWKWARD: [f64; 7] = [0.0, -1.0, 32.0, 64.0, f64::NAN, f64::INFINITY, -2147483648.0];
+    const AWKWARD: [f64; 7] = [
+        0.0,
+        -1.0,
+        32.0,
+        64.0,
+        f64::NAN,
+        f64::INFINITY,
+        -2147483648.0,
+    ];
     let width = 1 + AWKWARD.len().pow(2);
-    for Example { line, module, inst, .. } in examples() {
+    for Example {
+        line, module, inst, ..
+    } in examples()
+    {
         let (data, result) = (&module[inst], module.ty(module[inst].results[0]));
         let widen = |(position, &operand): (usize, &Value)| -> Vec<Bits> {
             let scalar = module.ty(operand).scalar().unwrap_or(Scalar::Int);
-            let others = (1..width).map(|lane| scalar.encode(AWKWARD[lane / 7usize.pow(position as u32 % 2) % 7]));
-            module.as_constant(operand).unwrap().iter().flat_map(|&bits| others.clone().chain([bits])).collect()
+            let others = (1..width)
+                .map(|lane| scalar.encode(AWKWARD[lane / 7usize.pow(position as u32 % 2) % 7]));
+            module
+                .as_constant(operand)
+                .unwrap()
+                .iter()
+                .flat_map(|&bits| others.clone().chain([bits]))
+                .collect()
         };
         let widened: Vec<Vec<Bits>> = data.operands.iter().enumerate().map(widen).collect();
         let inputs = data
             .operands
             .iter()
             .zip(&widened)
-            .map(|(&operand, components)| Input { ty: module.ty(operand), components });
-        let batch =
-            Batch { types: &module.types, width, inputs: &inputs.collect::<Vec<_>>(), indices: data.indices(), result };
+            .map(|(&operand, components)| Input {
+                ty: module.ty(operand),
+                components,
+            });
+        let batch = Batch {
+            types: &module.types,
+            width,
+            inputs: &inputs.collect::<Vec<_>>(),
+            indices: data.indices(),
+            result,
+        };
         let mut out = vec![Bits::MAX; module.types.components(result) * width];
         data.op.row().evaluator.unwrap()(&batch, &mut out);
         let last_lane: Components = out.iter().copied().skip(width - 1).step_by(width).collect();
@@ -95,7 +156,10 @@ fn a_batch_gives_each_lane_its_own_result() {
 
 #[test]
 fn type_rules_refuse_a_wrong_operand_and_an_extra_one() {
-    for mut module in examples().map(|example| example.module).chain([parse(TYPES)]) {
+    for mut module in examples()
+        .map(|example| example.module)
+        .chain([parse(TYPES)])
+    {
         assert_eq!(validate(&module), Ok(()));
         let stranger = module.types.add_struct(StructType::default());
         let stranger = module.zero(stranger);

@@ -10,8 +10,11 @@ fn parse(text: &str) -> (Sources, Option<Module>) {
     (sources, module)
 }
 
-const VALID: [&str; 3] =
-    [include_str!("text/control_flow.ir"), include_str!("text/spirv_terms.ir"), include_str!("text/debug.ir")];
+const VALID: [&str; 3] = [
+    include_str!("text/control_flow.ir"),
+    include_str!("text/spirv_terms.ir"),
+    include_str!("text/debug.ir"),
+];
 
 #[test]
 fn valid_modules_pass() {
@@ -23,12 +26,20 @@ fn valid_modules_pass() {
 #[test]
 fn broken_text_is_blamed_on_its_line() {
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/invalid")).unwrap() {
-        for text in std::fs::read_to_string(entry.unwrap().path()).unwrap().split("; ---") {
-            let expected =
-                (1..).zip(text.lines()).find_map(|(line, text)| Some((line, text.split_once("; error: ")?.1)));
+        for text in std::fs::read_to_string(entry.unwrap().path())
+            .unwrap()
+            .split("; ---")
+        {
+            let expected = (1..)
+                .zip(text.lines())
+                .find_map(|(line, text)| Some((line, text.split_once("; error: ")?.1)));
             let (sources, module) = parse(text);
             let invalid = validate(&module.expect(text)).expect_err(text);
-            assert_eq!(sources.line(invalid.span).zip(Some(&*invalid.message)), expected, "{text}");
+            assert_eq!(
+                sources.line(invalid.span).zip(Some(&*invalid.message)),
+                expected,
+                "{text}"
+            );
         }
     }
 }
@@ -39,26 +50,48 @@ fn broken_links_are_found() {
                         fn g() { return }";
     type Edit = fn(&mut Module, Region, [Inst; 3]);
     let edits: [(&str, Edit); 9] = [
-        ("an instruction stands in two places", |module, body, [.., neg]| module[body].insts.insert(0, neg)),
-        ("a region stands in two places", |module, body, [branch, ..]| module[branch].regions[1] = body),
-        ("this has the wrong number of regions", |module, _, [branch, ..]| module[branch].regions.truncate(1)),
+        (
+            "an instruction stands in two places",
+            |module, body, [.., neg]| module[body].insts.insert(0, neg),
+        ),
+        (
+            "a region stands in two places",
+            |module, body, [branch, ..]| module[branch].regions[1] = body,
+        ),
+        (
+            "this has the wrong number of regions",
+            |module, _, [branch, ..]| module[branch].regions.truncate(1),
+        ),
         ("only a loop has parameters", |module, _, [branch, ..]| {
             module.add_parameter(module[branch].regions[0], Type::INT);
         }),
-        ("its target is not a construct around it", |module, _, [branch, switch, _]| {
-            let exit = module.terminator(module[switch].regions[0]).unwrap();
-            module[exit].detail = Detail::Target(branch);
-        }),
-        ("a case is wider than the selector", |module, _, [_, switch, _]| {
-            module[switch].detail = Detail::Cases(vec![vec![-1i64 as Bits]]);
-        }),
-        ("this defines a value that is defined elsewhere", |module, _, [.., neg]| {
-            module[neg].results[0] = module.int(2)
-        }),
-        ("a constant's components do not fit its type", |module, _, [branch, ..]| {
-            module[branch].operands[0] = module.constant(Type::BOOL, &[2]);
-        }),
-        ("this names a function that has been removed", |module, _, _| module.function_order.truncate(1)),
+        (
+            "its target is not a construct around it",
+            |module, _, [branch, switch, _]| {
+                let exit = module.terminator(module[switch].regions[0]).unwrap();
+                module[exit].detail = Detail::Target(branch);
+            },
+        ),
+        (
+            "a case is wider than the selector",
+            |module, _, [_, switch, _]| {
+                module[switch].detail = Detail::Cases(vec![vec![-1i64 as Bits]]);
+            },
+        ),
+        (
+            "this defines a value that is defined elsewhere",
+            |module, _, [.., neg]| module[neg].results[0] = module.int(2),
+        ),
+        (
+            "a constant's components do not fit its type",
+            |module, _, [branch, ..]| {
+                module[branch].operands[0] = module.constant(Type::BOOL, &[2]);
+            },
+        ),
+        (
+            "this names a function that has been removed",
+            |module, _, _| module.function_order.truncate(1),
+        ),
     ];
     for (expected, edit) in edits {
         let mut module = parse(TEXT).1.unwrap();
@@ -77,12 +110,22 @@ fn damaged_text_is_refused_or_survives_printing() {
     for sample in VALID {
         let words: Vec<&str> = sample.split(' ').collect();
         for position in 0..words.len() {
-            for other in ["", words[position * 7 % words.len()], words[(position * 31 + 5) % words.len()]] {
-                let damaged = [&words[..position], &[other], &words[position + 1..]].concat().join(" ");
+            for other in [
+                "",
+                words[position * 7 % words.len()],
+                words[(position * 31 + 5) % words.len()],
+            ] {
+                let damaged = [&words[..position], &[other], &words[position + 1..]]
+                    .concat()
+                    .join(" ");
                 let module = parse(&damaged).1;
                 let is_valid = module.as_ref().map(|module| validate(module).is_ok());
                 verdicts[is_valid.map_or(0, |is_valid| 1 + usize::from(is_valid))] += 1;
-                if let Some(printed) = module.as_ref().map(text::print).filter(|_| is_valid == Some(true)) {
+                if let Some(printed) = module
+                    .as_ref()
+                    .map(text::print)
+                    .filter(|_| is_valid == Some(true))
+                {
                     assert_eq!(text::print(&parse(&printed).1.expect(&printed)), printed);
                 }
             }

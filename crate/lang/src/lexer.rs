@@ -38,8 +38,16 @@ fn is_word_byte(byte: u8) -> bool {
 impl Lexer {
     pub fn new(text: Arc<str>, file: Option<FileId>) -> Self {
         let (starts_line, follows_space) = (true, false);
-        let mut lexer =
-            Self { text, file, at: 0, taken: 0, is_broken: false, starts_line, follows_space, open_comment: None };
+        let mut lexer = Self {
+            text,
+            file,
+            at: 0,
+            taken: 0,
+            is_broken: false,
+            starts_line,
+            follows_space,
+            open_comment: None,
+        };
         lexer.take(0);
         lexer
     }
@@ -86,7 +94,11 @@ impl Lexer {
     }
 
     fn span_from(&self, start: usize) -> Span {
-        Span { file: self.file, start: start as u32, end: self.taken.max(start) as u32 }
+        Span {
+            file: self.file,
+            start: start as u32,
+            end: self.taken.max(start) as u32,
+        }
     }
 
     /// Skips spaces and comments, and says whether the line (or the text) ends there.
@@ -98,7 +110,9 @@ impl Lexer {
                 Some(b'/') if self.next_byte() == Some(b'/') => self.skip_line_comment(),
                 Some(b'/') if self.next_byte() == Some(b'*') => self.skip_block_comment(),
                 Some(b'`') if self.rest().starts_with(b"```") => self.skip_line_comment(),
-                Some(0x80..) if self.character().is_whitespace() => self.take(self.character().len_utf8()),
+                Some(0x80..) if self.character().is_whitespace() => {
+                    self.take(self.character().len_utf8())
+                }
                 Some(_) => return false,
             }
             self.follows_space = true;
@@ -112,13 +126,27 @@ impl Lexer {
     fn skip_line_comment(&mut self) {
         loop {
             let start = self.at;
-            self.at += self.rest().iter().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(self.rest().len());
+            self.at += self
+                .rest()
+                .iter()
+                .position(|byte| matches!(byte, b'\n' | b'\r'))
+                .unwrap_or(self.rest().len());
             // In a line that could not be decoded, a backslash may be the second half of a Shift-JIS character.
-            let is_cut_short = |line: &str| line.contains('\u{FFFD}') && !line.ends_with(|last: char| last.is_ascii());
-            if self.byte().is_none() || self.text[start..self.at].strip_suffix('\\').is_none_or(is_cut_short) {
+            let is_cut_short = |line: &str| {
+                line.contains('\u{FFFD}') && !line.ends_with(|last: char| last.is_ascii())
+            };
+            if self.byte().is_none()
+                || self.text[start..self.at]
+                    .strip_suffix('\\')
+                    .is_none_or(is_cut_short)
+            {
                 return;
             }
-            self.at += if self.rest().starts_with(b"\r\n") { 2 } else { 1 };
+            self.at += if self.rest().starts_with(b"\r\n") {
+                2
+            } else {
+                1
+            };
         }
     }
 
@@ -147,28 +175,45 @@ impl Lexer {
         let kind = match self.byte() {
             None => TokenKind::End,
             Some(b'0'..=b'9') => self.number(names),
-            Some(b'.') if self.next_byte().is_some_and(|byte| byte.is_ascii_digit()) => self.number(names),
+            Some(b'.') if self.next_byte().is_some_and(|byte| byte.is_ascii_digit()) => {
+                self.number(names)
+            }
             Some(byte) if is_word_byte(byte) => {
                 self.take_while(is_word_byte);
                 TokenKind::Word(self.intern(start, names))
             }
-            Some(_) => self.string(names).or_else(|| self.symbol()).unwrap_or_else(|| {
-                let character = self.character();
-                self.take(character.len_utf8());
-                TokenKind::Stray(character)
-            }),
+            Some(_) => self
+                .string(names)
+                .or_else(|| self.symbol())
+                .unwrap_or_else(|| {
+                    let character = self.character();
+                    self.take(character.len_utf8());
+                    TokenKind::Stray(character)
+                }),
         };
         let starts_line = std::mem::take(&mut self.starts_line);
         let follows_space = std::mem::take(&mut self.follows_space);
-        let span = if self.file.is_some() { self.span_from(start) } else { Span::NOWHERE };
-        Token { kind, span, starts_line, follows_space, is_inert: false }
+        let span = if self.file.is_some() {
+            self.span_from(start)
+        } else {
+            Span::NOWHERE
+        };
+        Token {
+            kind,
+            span,
+            starts_line,
+            follows_space,
+            is_inert: false,
+        }
     }
 
     fn intern(&self, start: usize, names: &mut Names) -> Name {
         let text = &self.text[start..self.taken];
         if self.is_broken {
-            return names
-                .intern(&text.replace(|character: char| !character.is_ascii_graphic() || character == '\\', ""));
+            return names.intern(&text.replace(
+                |character: char| !character.is_ascii_graphic() || character == '\\',
+                "",
+            ));
         }
         names.intern(text)
     }
@@ -180,7 +225,10 @@ impl Lexer {
             self.take(1);
             self.take_while(|byte| byte.is_ascii_digit());
         }
-        if matches!((self.byte(), self.next_byte()), (Some(b'e' | b'E'), Some(b'+' | b'-'))) {
+        if matches!(
+            (self.byte(), self.next_byte()),
+            (Some(b'e' | b'E'), Some(b'+' | b'-'))
+        ) {
             self.take(1);
             self.take(1);
         }
@@ -190,7 +238,9 @@ impl Lexer {
 
     fn string(&mut self, names: &mut Names) -> Option<TokenKind> {
         let inside = self.rest().strip_prefix(b"\"")?;
-        let length = inside.iter().position(|byte| matches!(byte, b'"' | b'\n' | b'\r'))?;
+        let length = inside
+            .iter()
+            .position(|byte| matches!(byte, b'"' | b'\n' | b'\r'))?;
         if inside[length] != b'"' {
             return None;
         }
@@ -205,7 +255,9 @@ impl Lexer {
         let mut found = None;
         for length in 1..=spelling.len() {
             spelling[length - 1] = self.byte().unwrap_or_default();
-            let Some(symbol) = Symbol::spelled(&spelling[..length]) else { break };
+            let Some(symbol) = Symbol::spelled(&spelling[..length]) else {
+                break;
+            };
             found = Some(TokenKind::Symbol(symbol));
             self.take(1);
         }

@@ -59,13 +59,24 @@ pub struct Section {
 pub fn analyze(sources: &mut Sources, files: &[FileId], options: &Options) -> Analysis {
     let (mut names, mut report) = (Names::default(), Report::default());
     let last = files.last().filter(|_| options.dialect == Dialect::Sksl);
-    let kind = options.kind.or_else(|| Some(sksl_kind::detect(sources[*last?].text.clone(), &mut names)));
+    let kind = options
+        .kind
+        .or_else(|| Some(sksl_kind::detect(sources[*last?].text.clone(), &mut names)));
     let profile = Profile::new(options.dialect, kind.unwrap_or(ProgramKind::Fragment));
     let source = preprocess::preprocess(sources, files, options, profile, &mut names, &mut report);
     let syntax = parse::parse(&source, &mut names, &mut report);
-    let end = source.tokens.last().map_or(Span::NOWHERE, |token| token.span);
+    let end = source
+        .tokens
+        .last()
+        .map_or(Span::NOWHERE, |token| token.span);
     drop(source.tokens);
-    let tree = check::check(&syntax, Tree::new(source.profile, names, end), sources, options, &mut report);
+    let tree = check::check(
+        &syntax,
+        Tree::new(source.profile, names, end),
+        sources,
+        options,
+        &mut report,
+    );
     let mut diagnostics = report.diagnostics;
     sort_by_ranks(&mut diagnostics, |diagnostic| diagnostic.span.ranks());
     for diagnostic in &mut diagnostics {
@@ -74,16 +85,30 @@ pub fn analyze(sources: &mut Sources, files: &[FileId], options: &Options) -> An
     let section = |section: &syntax::Section| Section {
         name: tree.names[section.name].into(),
         argument: section.argument.map(|argument| tree.names[argument].into()),
-        code: section.code.file.map_or("", |file| sources[file].text[section.code.bytes()].trim()).into(),
+        code: section
+            .code
+            .file
+            .map_or("", |file| sources[file].text[section.code.bytes()].trim())
+            .into(),
     };
-    Analysis { diagnostics, macros: source.definitions, sections: syntax.sections.iter().map(section).collect(), tree }
+    Analysis {
+        diagnostics,
+        macros: source.definitions,
+        sections: syntax.sections.iter().map(section).collect(),
+        tree,
+    }
 }
 
 /// Points to the macro that a diagnostic's code came from. A fix would overwrite the whole use, so it goes.
 fn name_macro(diagnostic: &mut Diagnostic, macro_uses: &[MacroUse], names: &Names) {
-    let Some(used) = macro_uses.iter().find(|used| used.span == diagnostic.span) else { return };
+    let Some(used) = macro_uses.iter().find(|used| used.span == diagnostic.span) else {
+        return;
+    };
     let text = format!("this comes from the macro `{}`", &names[used.name]);
-    diagnostic.labels.push(shaderscope_ir::Label { span: used.definition, text });
+    diagnostic.labels.push(shaderscope_ir::Label {
+        span: used.definition,
+        text,
+    });
     diagnostic.fix.take_if(|fix| fix.span == used.span);
 }
 
@@ -129,7 +154,11 @@ impl Analysis {
     }
 
     fn lower_as(&self, is_whole_stage: bool) -> Result<Module, Diagnostic> {
-        match self.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+        match self
+            .diagnostics
+            .iter()
+            .find(|diagnostic| diagnostic.is_error())
+        {
             Some(error) => Err(error.clone()),
             None => lower::lower(&self.tree, is_whole_stage),
         }

@@ -6,8 +6,15 @@ const LONGEST: usize = 1024;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Literal {
     Bool(bool),
-    Integer { value: u64, unsigned: bool, long: bool },
-    Float { value: f32, has_suffix: bool },
+    Integer {
+        value: u64,
+        unsigned: bool,
+        long: bool,
+    },
+    Float {
+        value: f32,
+        has_suffix: bool,
+    },
     Double(f64),
 }
 
@@ -15,7 +22,9 @@ impl Literal {
     /// The error says what is wrong with `text`.
     pub fn parse(text: &str) -> Result<Self, String> {
         if text.len() > LONGEST {
-            return Err(format!("this number is too long: the limit is {LONGEST} characters"));
+            return Err(format!(
+                "this number is too long: the limit is {LONGEST} characters"
+            ));
         }
         let hexadecimal = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"));
         match hexadecimal {
@@ -28,20 +37,31 @@ impl Literal {
 
 fn integer(text: &str, body: &str, radix: u32) -> Result<Literal, String> {
     let is_digit = |character: char| character.is_digit(radix.max(10));
-    let (digits, suffix) = body.split_at(body.find(|character| !is_digit(character)).unwrap_or(body.len()));
+    let (digits, suffix) = body.split_at(
+        body.find(|character| !is_digit(character))
+            .unwrap_or(body.len()),
+    );
     let (unsigned, long) = match suffix {
         "" if !digits.is_empty() => (false, false),
         "u" | "U" => (true, false),
         "l" | "L" => (false, true),
         "ul" | "UL" => (true, true),
-        "f" | "F" => return Err(format!("`{text}` is not a number: a float needs a point, as in `{digits}.0`")),
+        "f" | "F" => {
+            return Err(format!(
+                "`{text}` is not a number: a float needs a point, as in `{digits}.0`"
+            ));
+        }
         _ => return Err(format!("`{text}` is not a number")),
     };
     match u64::from_str_radix(digits, radix) {
-        Ok(value) => Ok(Literal::Integer { value, unsigned, long }),
-        Err(_) if radix == 8 && digits.contains(['8', '9']) => {
-            Err(format!("`{text}` is not a number: a leading zero makes it octal"))
-        }
+        Ok(value) => Ok(Literal::Integer {
+            value,
+            unsigned,
+            long,
+        }),
+        Err(_) if radix == 8 && digits.contains(['8', '9']) => Err(format!(
+            "`{text}` is not a number: a leading zero makes it octal"
+        )),
         Err(_) if digits.is_empty() => Err(format!("`{text}` is not a number")),
         Err(_) => Err(format!("`{text}` does not fit in 64 bits")),
     }
@@ -53,5 +73,11 @@ fn float(text: &str) -> Result<Literal, String> {
         return digits.parse().map(Literal::Double).map_err(invalid);
     }
     let digits = text.strip_suffix(['f', 'F']).unwrap_or(text);
-    digits.parse().map(|value| Literal::Float { value, has_suffix: digits.len() < text.len() }).map_err(invalid)
+    digits
+        .parse()
+        .map(|value| Literal::Float {
+            value,
+            has_suffix: digits.len() < text.len(),
+        })
+        .map_err(invalid)
 }

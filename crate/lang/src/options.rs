@@ -53,7 +53,10 @@ impl ProgramKind {
 
     /// Whether it runs in the GPU's fragment stage.
     pub fn is_fragment(self) -> bool {
-        !matches!(self, Self::Vertex | Self::TessControl | Self::TessEval | Self::Geometry | Self::Compute)
+        !matches!(
+            self,
+            Self::Vertex | Self::TessControl | Self::TessEval | Self::Geometry | Self::Compute
+        )
     }
 
     pub(crate) fn is_runtime_effect(self) -> bool {

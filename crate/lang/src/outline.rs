@@ -18,20 +18,45 @@ pub enum Outline {
 }
 
 /// Each line, with the source that it stands for.
-pub fn outline(sources: &mut Sources, files: &[FileId], options: &Options, what: Outline) -> Vec<(String, Span)> {
+pub fn outline(
+    sources: &mut Sources,
+    files: &[FileId],
+    options: &Options,
+    what: Outline,
+) -> Vec<(String, Span)> {
     let (mut names, mut report) = (Names::default(), Report::default());
-    let profile = Profile::new(options.dialect, options.kind.unwrap_or(ProgramKind::Fragment));
+    let profile = Profile::new(
+        options.dialect,
+        options.kind.unwrap_or(ProgramKind::Fragment),
+    );
     let source = preprocess::preprocess(sources, files, options, profile, &mut names, &mut report);
     if what == Outline::Tokens {
         let place = |span: Span| (span.file, sources.line(span));
-        let tokens = source.tokens.split_last().map_or(&[][..], |(_end, rest)| rest);
+        let tokens = source
+            .tokens
+            .split_last()
+            .map_or(&[][..], |(_end, rest)| rest);
         let line = |tokens: &[Token]| {
-            (tokens.iter().map(|token| token.spelling(&names)).collect::<Vec<_>>().join(" "), tokens[0].span)
+            (
+                tokens
+                    .iter()
+                    .map(|token| token.spelling(&names))
+                    .collect::<Vec<_>>()
+                    .join(" "),
+                tokens[0].span,
+            )
         };
-        return tokens.chunk_by(|a, b| place(a.span) == place(b.span)).map(line).collect();
+        return tokens
+            .chunk_by(|a, b| place(a.span) == place(b.span))
+            .map(line)
+            .collect();
     }
     let syntax = parse::parse(&source, &mut names, &mut report);
-    let mut writer = Writer { syntax: &syntax, names: &names, lines: Vec::new() };
+    let mut writer = Writer {
+        syntax: &syntax,
+        names: &names,
+        lines: Vec::new(),
+    };
     syntax.items.iter().for_each(|item| writer.item(item, 0));
     writer.lines
 }
@@ -44,7 +69,10 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn line(&mut self, depth: usize, words: &[&str], span: Span) {
-        self.lines.push(("  ".repeat(depth.min(DEEPEST_INDENT)) + words.join(" ").trim_end(), span));
+        self.lines.push((
+            "  ".repeat(depth.min(DEEPEST_INDENT)) + words.join(" ").trim_end(),
+            span,
+        ));
     }
 
     fn named(&mut self, depth: usize, kind: &str, Identifier { name, span }: Identifier) {
@@ -58,18 +86,32 @@ impl Writer<'_> {
                 self.named(depth, "Function", function.name);
                 self.qualifiers(&function.qualifiers, depth + 1);
                 self.type_specifier(&function.result, depth + 1);
-                function.parameters.iter().for_each(|parameter| self.variables("Parameter", parameter, depth + 1));
-                function.body.iter().for_each(|body| self.braces(body, depth + 1));
+                function
+                    .parameters
+                    .iter()
+                    .for_each(|parameter| self.variables("Parameter", parameter, depth + 1));
+                function
+                    .body
+                    .iter()
+                    .for_each(|body| self.braces(body, depth + 1));
             }
             Item::Block(block) => {
                 self.named(depth, "Interface", block.name);
                 self.qualifiers(&block.qualifiers, depth + 1);
-                block.members.iter().for_each(|member| self.variables("Member", member, depth + 1));
-                block.instance.iter().for_each(|instance| self.declarator(instance, depth + 1));
+                block
+                    .members
+                    .iter()
+                    .for_each(|member| self.variables("Member", member, depth + 1));
+                block
+                    .instance
+                    .iter()
+                    .for_each(|instance| self.declarator(instance, depth + 1));
             }
             Item::Enum(name, values) => {
                 self.named(depth, "Enum", *name);
-                values.iter().for_each(|value| self.declarator(value, depth + 1));
+                values
+                    .iter()
+                    .for_each(|value| self.declarator(value, depth + 1));
             }
             Item::Precision(ty) => {
                 self.line(depth, &["Precision"], ty.span);
@@ -77,14 +119,20 @@ impl Writer<'_> {
             }
             Item::Qualify(qualifiers, names) => {
                 self.qualifiers(qualifiers, depth);
-                names.iter().for_each(|&name| self.named(depth + 1, "Name", name));
+                names
+                    .iter()
+                    .for_each(|&name| self.named(depth + 1, "Name", name));
             }
         }
     }
 
     fn qualifiers(&mut self, qualifiers: &[Qualifier], depth: usize) {
         for qualifier in qualifiers {
-            self.line(depth, &["Qualifier", qualifier.keyword.text()], qualifier.span);
+            self.line(
+                depth,
+                &["Qualifier", qualifier.keyword.text()],
+                qualifier.span,
+            );
             for argument in &qualifier.arguments {
                 self.named(depth + 1, "Name", argument.name);
                 self.expressions(argument.value, depth + 2);
@@ -96,8 +144,14 @@ impl Writer<'_> {
         match &ty.base {
             BaseType::Named(name) => self.named(depth, "Type", *name),
             BaseType::Struct(name, members) => {
-                self.line(depth, &["Struct", name.map_or("", |name| &self.names[name.name])], ty.span);
-                members.iter().for_each(|member| self.variables("Member", member, depth + 1));
+                self.line(
+                    depth,
+                    &["Struct", name.map_or("", |name| &self.names[name.name])],
+                    ty.span,
+                );
+                members
+                    .iter()
+                    .for_each(|member| self.variables("Member", member, depth + 1));
             }
         }
         self.dimensions(&ty.dimensions, depth + 1);
@@ -114,7 +168,10 @@ impl Writer<'_> {
         self.line(depth, &[kind], variables.span);
         self.qualifiers(&variables.qualifiers, depth + 1);
         self.type_specifier(&variables.ty, depth + 1);
-        variables.declarators.iter().for_each(|declarator| self.declarator(declarator, depth + 1));
+        variables
+            .declarators
+            .iter()
+            .for_each(|declarator| self.declarator(declarator, depth + 1));
     }
 
     fn declarator(&mut self, declarator: &Declarator, depth: usize) {
@@ -125,7 +182,10 @@ impl Writer<'_> {
 
     fn braces(&mut self, braces: &Braces, depth: usize) {
         self.line(depth, &["Block"], braces.span);
-        braces.statements.iter().for_each(|statement| self.statement(statement, depth + 1));
+        braces
+            .statements
+            .iter()
+            .for_each(|statement| self.statement(statement, depth + 1));
     }
 
     fn statement(&mut self, statement: &Statement, depth: usize) {
@@ -136,7 +196,9 @@ impl Writer<'_> {
         match &statement.kind {
             StatementKind::Empty => node(&["Empty"], None),
             StatementKind::Error => node(&["Error"], None),
-            StatementKind::Label(value) => node(&[if value.is_some() { "Case" } else { "Default" }], *value),
+            StatementKind::Label(value) => {
+                node(&[if value.is_some() { "Case" } else { "Default" }], *value)
+            }
             StatementKind::Break => node(&["Break"], None),
             StatementKind::Continue => node(&["Continue"], None),
             StatementKind::Discard => node(&["Discard"], None),
@@ -148,7 +210,9 @@ impl Writer<'_> {
                 node(&["Switch"], Some(*selector));
                 self.braces(body, depth + 1);
             }
-            StatementKind::If { arms, otherwise, .. } => {
+            StatementKind::If {
+                arms, otherwise, ..
+            } => {
                 for (index, (condition, body)) in arms.iter().enumerate() {
                     self.line(
                         depth,
@@ -165,7 +229,11 @@ impl Writer<'_> {
             }
             StatementKind::Loop(looped) => {
                 node(&["Loop", looped.keyword.text()], None);
-                looped.start.iter().chain(&looped.condition).for_each(|part| self.statement(part, depth + 1));
+                looped
+                    .start
+                    .iter()
+                    .chain(&looped.condition)
+                    .for_each(|part| self.statement(part, depth + 1));
                 self.expressions(looped.step, depth + 1);
                 self.statement(&looped.body, depth + 1);
             }
@@ -178,7 +246,12 @@ impl Writer<'_> {
             let Expression { kind, span } = &self.syntax.expressions[id];
             let (title, operands) = self.describe(kind);
             self.line(depth, &[&title], *span);
-            pending.extend(operands.into_iter().rev().map(|operand| (operand, depth + 1)));
+            pending.extend(
+                operands
+                    .into_iter()
+                    .rev()
+                    .map(|operand| (operand, depth + 1)),
+            );
         }
     }
 
@@ -193,14 +266,28 @@ impl Writer<'_> {
             Literal(Number::Float { value, .. }) => (format!("Literal {value:?}"), vec![]),
             Literal(Number::Double(value)) => (format!("Literal {value:?}"), vec![]),
             Unary(operator, operand) => (format!("{operator:?}"), vec![operand]),
-            Step { operator, target, is_postfix } => {
-                (format!("{} {1}{1}", if is_postfix { "Postfix" } else { "Prefix" }, operator.text()), vec![target])
+            Step {
+                operator,
+                target,
+                is_postfix,
+            } => (
+                format!(
+                    "{} {1}{1}",
+                    if is_postfix { "Postfix" } else { "Prefix" },
+                    operator.text()
+                ),
+                vec![target],
+            ),
+            Binary(operator, _, left, right) => {
+                (format!("Binary {}", operator.text()), vec![left, right])
             }
-            Binary(operator, _, left, right) => (format!("Binary {}", operator.text()), vec![left, right]),
-            Assign(operator, _, target, value) => {
-                (format!("Assign {}=", operator.map_or("", BinaryOperator::text)), vec![target, value])
+            Assign(operator, _, target, value) => (
+                format!("Assign {}=", operator.map_or("", BinaryOperator::text)),
+                vec![target, value],
+            ),
+            Conditional(condition, accept, reject) => {
+                ("Conditional".into(), vec![condition, accept, reject])
             }
-            Conditional(condition, accept, reject) => ("Conditional".into(), vec![condition, accept, reject]),
             Call(callee, ref arguments) => ("Call".into(), [&[callee], &arguments[..]].concat()),
             Index(base, index) => ("Index".into(), [base].into_iter().chain(index).collect()),
             Field(base, field) => (format!("Field {}", &self.names[field.name]), vec![base]),

@@ -9,11 +9,20 @@ pub struct Words(u64);
 impl Words {
     pub const NONE: Words = Words(0);
     pub const PRECISION: Words = Words::of(&[Keyword::LowP, Keyword::MediumP, Keyword::HighP]);
-    pub const INTERPOLATION: Words =
-        Words::of(&[Keyword::Flat, Keyword::Smooth, Keyword::NoPerspective, Keyword::PerVertex]);
+    pub const INTERPOLATION: Words = Words::of(&[
+        Keyword::Flat,
+        Keyword::Smooth,
+        Keyword::NoPerspective,
+        Keyword::PerVertex,
+    ]);
     pub const AUXILIARY: Words = Words::of(&[Keyword::Centroid, Keyword::Sample, Keyword::Patch]);
-    pub const MEMORY: Words =
-        Words::of(&[Keyword::Coherent, Keyword::Volatile, Keyword::Restrict, Keyword::ReadOnly, Keyword::WriteOnly]);
+    pub const MEMORY: Words = Words::of(&[
+        Keyword::Coherent,
+        Keyword::Volatile,
+        Keyword::Restrict,
+        Keyword::ReadOnly,
+        Keyword::WriteOnly,
+    ]);
     pub const DIRECTION: Words = Words::of(&[Keyword::In, Keyword::Out, Keyword::InOut]);
     pub const STORAGE: Words = Words::DIRECTION.and(&[
         Keyword::Uniform,
@@ -123,7 +132,11 @@ impl Qualifiers {
     }
 
     pub fn entry(&self, key: Layout) -> Option<LayoutEntry> {
-        self.entries.iter().rev().find(|entry| entry.key == key).copied()
+        self.entries
+            .iter()
+            .rev()
+            .find(|entry| entry.key == key)
+            .copied()
     }
 
     pub fn layout(&self, key: Layout) -> Option<u32> {
@@ -141,7 +154,10 @@ impl Qualifiers {
 
     /// Takes these keys from `outer`, unless they are set here.
     pub fn inherit(&mut self, outer: &Qualifiers, keys: &[Layout]) {
-        let inherited = keys.iter().filter(|&&key| !self.has_layout(key)).filter_map(|&key| outer.entry(key));
+        let inherited = keys
+            .iter()
+            .filter(|&&key| !self.has_layout(key))
+            .filter_map(|&key| outer.entry(key));
         let inherited: Vec<LayoutEntry> = inherited.collect();
         self.entries.extend(inherited);
     }

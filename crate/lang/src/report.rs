@@ -19,7 +19,9 @@ impl Report {
             true => !self.is_full(),
             false => !self.is_closed && self.diagnostics.len() - self.errors < MOST_WARNINGS,
         };
-        let is_repeat = |last: &Diagnostic| last.span == diagnostic.span && last.severity == diagnostic.severity;
+        let is_repeat = |last: &Diagnostic| {
+            last.span == diagnostic.span && last.severity == diagnostic.severity
+        };
         if has_room && !self.diagnostics.last().is_some_and(is_repeat) {
             self.errors += usize::from(diagnostic.is_error());
             self.diagnostics.push(diagnostic);
@@ -50,7 +52,13 @@ impl Report {
 }
 
 pub fn too_deep(span: Span, what: &str) -> Diagnostic {
-    Diagnostic::error(span, format!("{what} are nested too deeply: the limit is {}", limits::NESTING))
+    Diagnostic::error(
+        span,
+        format!(
+            "{what} are nested too deeply: the limit is {}",
+            limits::NESTING
+        ),
+    )
 }
 
 /// `1 argument`, `2 arguments`.
@@ -59,19 +67,34 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// Adds "did you mean" and its fix to an error about `wrong`, if one of `candidates` is near enough.
-pub fn suggest<'a>(error: Diagnostic, wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+pub fn suggest<'a>(
+    error: Diagnostic,
+    wrong: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Diagnostic {
     const LONGEST_WORD: usize = 64;
-    let allowed = if wrong.len() > LONGEST_WORD { 0 } else { wrong.len() / 3 };
+    let allowed = if wrong.len() > LONGEST_WORD {
+        0
+    } else {
+        wrong.len() / 3
+    };
     let near = candidates
         .into_iter()
         .filter(|candidate| *candidate != wrong && candidate.len().abs_diff(wrong.len()) <= allowed)
         .filter(|candidate| candidate.len() <= LONGEST_WORD)
-        .map(|candidate| (edit_distance(wrong.as_bytes(), candidate.as_bytes()), candidate))
+        .map(|candidate| {
+            (
+                edit_distance(wrong.as_bytes(), candidate.as_bytes()),
+                candidate,
+            )
+        })
         .filter(|&(distance, _)| distance <= allowed);
     match near.min() {
         Some((_, meant)) => {
             let span = error.span;
-            error.help(format!("did you mean `{meant}`?")).fix(span, meant)
+            error
+                .help(format!("did you mean `{meant}`?"))
+                .fix(span, meant)
         }
         None => error,
     }
@@ -79,12 +102,18 @@ pub fn suggest<'a>(error: Diagnostic, wrong: &str, candidates: impl IntoIterator
 
 /// Insertions, deletions, changes and swaps of neighbours, with case ignored.
 fn edit_distance(left: &[u8], right: &[u8]) -> usize {
-    let mut rows = [vec![0; right.len() + 1], (0..=right.len()).collect(), vec![0; right.len() + 1]];
+    let mut rows = [
+        vec![0; right.len() + 1],
+        (0..=right.len()).collect(),
+        vec![0; right.len() + 1],
+    ];
     for (i, a) in left.iter().enumerate() {
         let [older, last, row] = &mut rows;
         row[0] = i + 1;
         for (j, b) in right.iter().enumerate() {
-            row[j + 1] = (last[j] + usize::from(!a.eq_ignore_ascii_case(b))).min(last[j + 1] + 1).min(row[j] + 1);
+            row[j + 1] = (last[j] + usize::from(!a.eq_ignore_ascii_case(b)))
+                .min(last[j + 1] + 1)
+                .min(row[j] + 1);
             if i > 0 && j > 0 && *a == right[j - 1] && left[i - 1] == *b {
                 row[j + 1] = row[j + 1].min(older[j - 1] + 1);
             }

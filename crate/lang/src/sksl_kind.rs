@@ -15,14 +15,29 @@ pub fn detect(text: Arc<str>, names: &mut Names) -> ProgramKind {
     }
     let (mut lexer, main) = (Lexer::new(text, None), names.intern("main"));
     let tokens: Vec<Token> =
-        std::iter::from_fn(|| Some(lexer.next(names)).filter(|token| token.kind != TokenKind::End)).collect();
-    let is_head =
-        |head: &[Token]| head[0].word().is_some() && head[1].word() == Some(main) && head[2].is(Symbol::OpenParen);
-    let Some(start) = tokens.windows(3).position(is_head) else { return ProgramKind::Shader };
-    let head = tokens[start..].iter().take(LONGEST_HEAD).take_while(|token| !token.is(Symbol::CloseParen));
-    let words: Vec<&str> = head.filter_map(Token::word).map(|word| &names[word]).collect();
-    let colors = words[2..].iter().filter(|word| ["half4", "float4", "vec4"].contains(word)).count();
-    let has_position = words[2..].iter().any(|word| ["half2", "float2", "vec2"].contains(word));
+        std::iter::from_fn(|| Some(lexer.next(names)).filter(|token| token.kind != TokenKind::End))
+            .collect();
+    let is_head = |head: &[Token]| {
+        head[0].word().is_some() && head[1].word() == Some(main) && head[2].is(Symbol::OpenParen)
+    };
+    let Some(start) = tokens.windows(3).position(is_head) else {
+        return ProgramKind::Shader;
+    };
+    let head = tokens[start..]
+        .iter()
+        .take(LONGEST_HEAD)
+        .take_while(|token| !token.is(Symbol::CloseParen));
+    let words: Vec<&str> = head
+        .filter_map(Token::word)
+        .map(|word| &names[word])
+        .collect();
+    let colors = words[2..]
+        .iter()
+        .filter(|word| ["half4", "float4", "vec4"].contains(word))
+        .count();
+    let has_position = words[2..]
+        .iter()
+        .any(|word| ["half2", "float2", "vec2"].contains(word));
     let mentions = |name: &str| names.find(name).is_some();
     match (words[0], colors) {
         ("void", 1..) => ProgramKind::PipelineStage,

@@ -59,7 +59,13 @@ pub struct Token {
 
 impl Token {
     pub fn new(kind: TokenKind, span: Span) -> Self {
-        Self { kind, span, starts_line: false, follows_space: false, is_inert: false }
+        Self {
+            kind,
+            span,
+            starts_line: false,
+            follows_space: false,
+            is_inert: false,
+        }
     }
 
     pub fn is(&self, symbol: Symbol) -> bool {

@@ -140,7 +140,11 @@ pub enum StatementKind {
     Declare(VariableId),
     Expression(ExpressionId),
     Block(Block),
-    If { arms: Vec<(ExpressionId, Block)>, otherwise: Option<Block>, is_static: bool },
+    If {
+        arms: Vec<(ExpressionId, Block)>,
+        otherwise: Option<Block>,
+        is_static: bool,
+    },
     Switch(Switch),
     Loop(Box<Loop>),
     Break,
@@ -232,13 +236,20 @@ impl ExpressionKind {
     pub fn operands(&self) -> Arguments {
         match *self {
             Self::Error | Self::Literal | Self::Text(_) | Self::Variable(_) => Arguments::new(),
-            Self::Unary(_, operand) | Self::Member(operand, _) | Self::Swizzle(operand, _) | Self::Length(operand) => {
-                Arguments::from_slice(&[operand])
-            }
+            Self::Unary(_, operand)
+            | Self::Member(operand, _)
+            | Self::Swizzle(operand, _)
+            | Self::Length(operand) => Arguments::from_slice(&[operand]),
             Self::Binary(_, left, right)
             | Self::Index(left, right)
-            | Self::Assign { target: left, value: right, .. } => Arguments::from_slice(&[left, right]),
-            Self::Conditional(condition, accept, reject) => Arguments::from_slice(&[condition, accept, reject]),
+            | Self::Assign {
+                target: left,
+                value: right,
+                ..
+            } => Arguments::from_slice(&[left, right]),
+            Self::Conditional(condition, accept, reject) => {
+                Arguments::from_slice(&[condition, accept, reject])
+            }
             Self::Construct(ref arguments)
             | Self::Call(_, ref arguments)
             | Self::SubroutineCall(_, ref arguments)
@@ -285,7 +296,8 @@ impl Tree {
     /// The components of a constant expression; for a specialized one, of its default.
     pub fn constant(&self, id: ExpressionId) -> Option<&[Bits]> {
         let start = self[id].constant?.0 as usize;
-        self.components.get(start..start + self.types.components(self[id].ty))
+        self.components
+            .get(start..start + self.types.components(self[id].ty))
     }
 
     /// The components of a constant that specialization cannot change.
@@ -295,7 +307,10 @@ impl Tree {
 
     /// The value of a constant `int` or `uint`.
     pub fn integer(&self, id: ExpressionId) -> Option<i64> {
-        let shape = self[id].ty.shape().filter(|_| self[id].ty.is_integer_scalar())?;
+        let shape = self[id]
+            .ty
+            .shape()
+            .filter(|_| self[id].ty.is_integer_scalar())?;
         Some(shape.scalar.decode(self.constant(id)?[0]) as i64)
     }
 
@@ -314,7 +329,12 @@ impl Tree {
 
     /// Whether the variable is an input or an output with an element for each vertex.
     pub fn is_vertex_array(&self, id: VariableId) -> bool {
-        let Variable { storage, qualifiers, built_in, .. } = &self[id];
+        let Variable {
+            storage,
+            qualifiers,
+            built_in,
+            ..
+        } = &self[id];
         let is_arrayed = match self.profile.kind {
             ProgramKind::Geometry | ProgramKind::TessEval => *storage == Storage::Input,
             ProgramKind::TessControl => matches!(storage, Storage::Input | Storage::Output),
@@ -325,8 +345,14 @@ impl Tree {
 
     /// The error for a call of a function that has only a prototype.
     pub fn undefined(&self, function: FunctionId, call: Span) -> Diagnostic {
-        Diagnostic::error(call, format!("`{}` is called, but never defined", &self.names[self[function].name]))
-            .label(self[function].span, "declared here")
+        Diagnostic::error(
+            call,
+            format!(
+                "`{}` is called, but never defined",
+                &self.names[self[function].name]
+            ),
+        )
+        .label(self[function].span, "declared here")
     }
 
     pub fn direction(&self, parameter: VariableId) -> Direction {

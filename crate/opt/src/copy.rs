@@ -1,6 +1,8 @@
 //! Copying instructions, for the inliner and the unroller.
 
-use shaderscope_ir::{CallSite, Definition, Detail, Inst, Location, Module, Region, SideTable, Value};
+use shaderscope_ir::{
+    CallSite, Definition, Detail, Inst, Location, Module, Region, SideTable, Value,
+};
 
 /// Remembers the copy of each value and construct, so that later copies refer to those. Whatever has not been copied
 /// stands for itself.
@@ -40,7 +42,11 @@ impl Copier {
             let copy = module.insts.push(data);
             module[region].insts.push(copy);
             for index in 0..module[copy].results.len() {
-                let result = self.copy_value(module, module[copy].results[index], Definition::Result(copy));
+                let result = self.copy_value(
+                    module,
+                    module[copy].results[index],
+                    Definition::Result(copy),
+                );
                 module[copy].results[index] = result;
             }
             for index in 0..module[copy].regions.len() {
@@ -57,8 +63,16 @@ impl Copier {
         }
     }
 
-    fn copy_value(&mut self, module: &mut Module, original: Value, definition: Definition) -> Value {
-        let copy = module.values.push(shaderscope_ir::ValueData { definition, ..module[original] });
+    fn copy_value(
+        &mut self,
+        module: &mut Module,
+        original: Value,
+        definition: Definition,
+    ) -> Value {
+        let copy = module.values.push(shaderscope_ir::ValueData {
+            definition,
+            ..module[original]
+        });
         self.substitute(original, copy);
         copy
     }
@@ -73,7 +87,10 @@ pub struct ThroughCall {
 
 impl ThroughCall {
     pub fn new(module: &mut Module, call: Location) -> Self {
-        Self { call: module.call_sites.push(call), extended: Default::default() }
+        Self {
+            call: module.call_sites.push(call),
+            extended: Default::default(),
+        }
     }
 
     pub fn relocate(&mut self, module: &mut Module, location: Location) -> Location {
@@ -85,9 +102,15 @@ impl ThroughCall {
         }
         let mut chain = link.map_or(self.call, |site| self.extended[&site]);
         for site in unseen.into_iter().rev() {
-            chain = module.call_sites.push(Location { inlined_at: Some(chain), ..module.call_sites[site] });
+            chain = module.call_sites.push(Location {
+                inlined_at: Some(chain),
+                ..module.call_sites[site]
+            });
             self.extended.insert(site, chain);
         }
-        Location { inlined_at: Some(chain), ..location }
+        Location {
+            inlined_at: Some(chain),
+            ..location
+        }
     }
 }

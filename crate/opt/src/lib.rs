@@ -13,8 +13,11 @@ mod pipeline;
 mod rewrite;
 
 pub use legalize::{
-    BIND_GROUP, FLIP_HELPER_PREFIX, FOR_WEBGL, PAD_BUFFERS, PLAIN_FUNCTION, PLAIN_FUNCTION_NAME, SRGB, binding_of,
+    BIND_GROUP, FLIP_HELPER_PREFIX, FOR_WEBGL, PAD_BUFFERS, PLAIN_FUNCTION, PLAIN_FUNCTION_NAME,
+    SRGB, binding_of,
 };
 pub use pass::{Context, Pass, Remark, Settings, Target};
 pub use passes::inline_calls::PASS as INLINE_CALLS;
-pub use pipeline::{Level, Runner, all_passes, find_pass, legalizing, optimizing, selectable_passes};
+pub use pipeline::{
+    Level, Runner, all_passes, find_pass, legalizing, optimizing, selectable_passes,
+};

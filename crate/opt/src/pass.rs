@@ -58,8 +58,17 @@ impl Context {
     pub fn remark(&mut self, span: Span, message: impl FnOnce() -> String) {
         const RECENT: usize = 64;
         if self.settings.remarks {
-            let remark = Remark { span, message: message() };
-            if !self.remarks.iter().rev().take(RECENT).any(|other| *other == remark) {
+            let remark = Remark {
+                span,
+                message: message(),
+            };
+            if !self
+                .remarks
+                .iter()
+                .rev()
+                .take(RECENT)
+                .any(|other| *other == remark)
+            {
                 self.remarks.push(remark);
             }
         }

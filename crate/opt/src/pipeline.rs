@@ -74,7 +74,11 @@ pub fn selectable_passes() -> Vec<&'static Pass> {
 
 /// Every pass, the legalizing ones last.
 pub fn all_passes() -> Vec<&'static Pass> {
-    let on_request = vec![&legalize::BIND_GROUP, &legalize::SRGB, &legalize::PLAIN_FUNCTION];
+    let on_request = vec![
+        &legalize::BIND_GROUP,
+        &legalize::SRGB,
+        &legalize::PLAIN_FUNCTION,
+    ];
     each_once(
         [
             selectable_passes(),
@@ -92,8 +96,15 @@ pub fn find_pass(name: &str) -> Option<&'static Pass> {
 }
 
 fn each_once(passes: Vec<&'static Pass>) -> Vec<&'static Pass> {
-    let is_first = |&(index, pass): &(usize, &&Pass)| passes[..index].iter().all(|other| other.name != pass.name);
-    passes.iter().enumerate().filter(is_first).map(|(_, &pass)| pass).collect()
+    let is_first = |&(index, pass): &(usize, &&Pass)| {
+        passes[..index].iter().all(|other| other.name != pass.name)
+    };
+    passes
+        .iter()
+        .enumerate()
+        .filter(is_first)
+        .map(|(_, &pass)| pass)
+        .collect()
 }
 
 /// Runs passes one at a time over one module, which nothing else may change in between. In tests and debug builds
@@ -106,7 +117,13 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(settings: Settings) -> Self {
-        Self { context: Context { settings, ..Context::default() }, idle: Vec::new() }
+        Self {
+            context: Context {
+                settings,
+                ..Context::default()
+            },
+            idle: Vec::new(),
+        }
     }
 
     /// Gives whether the module changed.
@@ -130,8 +147,11 @@ impl Runner {
             && !self.has_failed()
             && let Err(invalid) = validate(module)
         {
-            let mut diagnostic = invalid.diagnostic().note("this is a fault in the compiler, not in the shader");
-            diagnostic.message = format!("the pass `{}` broke the IR: {}", pass.name, invalid.message);
+            let mut diagnostic = invalid
+                .diagnostic()
+                .note("this is a fault in the compiler, not in the shader");
+            diagnostic.message =
+                format!("the pass `{}` broke the IR: {}", pass.name, invalid.message);
             self.context.diagnostics.push(diagnostic);
         }
     }
@@ -150,7 +170,10 @@ mod tests {
     #[cfg(debug_assertions)]
     fn a_pass_that_breaks_the_ir_is_named_with_the_instruction() {
         let mut sources = Sources::default();
-        let file = sources.add("a.ir", "fn f(%x: float) -> float {\n  %y: float = sin %x\n  return %y\n}");
+        let file = sources.add(
+            "a.ir",
+            "fn f(%x: float) -> float {\n  %y: float = sin %x\n  return %y\n}",
+        );
         let mut module = text::parse(&sources, file).unwrap();
         let run = |module: &mut Module, _: &mut Context| {
             let first = module.walk_functions().next().unwrap();
@@ -158,9 +181,19 @@ mod tests {
             true
         };
         let mut runner = Runner::new(Settings::default());
-        runner.run(&Pass { name: "vandal", help: "", run }, &mut module);
+        runner.run(
+            &Pass {
+                name: "vandal",
+                help: "",
+                run,
+            },
+            &mut module,
+        );
         let fault = &runner.context.diagnostics[0];
-        assert!(fault.message.starts_with("the pass `vandal` broke the IR"), "{fault:?}");
+        assert!(
+            fault.message.starts_with("the pass `vandal` broke the IR"),
+            "{fault:?}"
+        );
         assert_eq!(fault.notes[0], "in `%y: float = not %x`");
     }
 }

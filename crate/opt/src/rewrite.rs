@@ -58,14 +58,22 @@ impl Replacements {
 
 /// The body of each function.
 pub fn bodies(module: &Module) -> Vec<Region> {
-    module.function_order.iter().map(|&function| module[function].body).collect()
+    module
+        .function_order
+        .iter()
+        .map(|&function| module[function].body)
+        .collect()
 }
 
 /// Visits every instruction of every function in program order, a construct before its contents, with its operands
 /// up to date. What the visitor builds goes in front of the instruction, has its location, and is not visited.
 /// Gives whether anything changed.
 pub fn rewrite(module: &mut Module, mut visit: impl FnMut(&mut Builder, Inst) -> Action) -> bool {
-    let mut rewriter = Rewriter { visit: &mut visit, replacements: Replacements::default(), changed: false };
+    let mut rewriter = Rewriter {
+        visit: &mut visit,
+        replacements: Replacements::default(),
+        changed: false,
+    };
     for body in bodies(module) {
         rewriter.region(module, body);
     }
@@ -83,7 +91,14 @@ impl Rewriter<'_> {
         for inst in take_insts(module, region) {
             self.replacements.update_operands(module, inst);
             let location = module[inst].location;
-            let action = (self.visit)(&mut Builder { module, region, location }, inst);
+            let action = (self.visit)(
+                &mut Builder {
+                    module,
+                    region,
+                    location,
+                },
+                inst,
+            );
             self.changed |= !matches!(action, Action::Keep);
             match action {
                 Action::Keep | Action::Changed => {
@@ -92,7 +107,10 @@ impl Rewriter<'_> {
                         self.region(module, module[inst].regions[index]);
                     }
                 }
-                Action::Replace(value) => self.replacements.replace(module, module[inst].results[0], value),
+                Action::Replace(value) => {
+                    self.replacements
+                        .replace(module, module[inst].results[0], value)
+                }
                 Action::Remove => {}
             }
         }
@@ -112,7 +130,9 @@ pub fn retain_globals(module: &mut Module, keep: impl Fn(&Module, Value) -> bool
     let before = insts.len();
     insts.retain(|&inst| module[inst].op != Op::Var || keep(module, module[inst].results[0]));
     let mut entry_points = std::mem::take(&mut module.entry_points);
-    entry_points.iter_mut().for_each(|entry| entry.interface.retain(|&global| keep(module, global)));
+    entry_points
+        .iter_mut()
+        .for_each(|entry| entry.interface.retain(|&global| keep(module, global)));
     module.entry_points = entry_points;
     module[region].insts = insts;
     module[region].insts.len() != before

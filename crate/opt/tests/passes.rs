@@ -20,18 +20,29 @@ const BECOMES: &str = "; becomes\n";
 
 fn files() -> Vec<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/passes");
-    let mut files: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut files: Vec<_> = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     files.sort();
     files
 }
 
 fn header<'a>(input: &'a str, key: &str) -> Option<&'a str> {
-    input.lines().find_map(|line| line.strip_prefix("; ")?.strip_prefix(key)?.strip_prefix(": "))
+    input.lines().find_map(|line| {
+        line.strip_prefix("; ")?
+            .strip_prefix(key)?
+            .strip_prefix(": ")
+    })
 }
 
 fn configure(input: &str) -> Settings {
     Settings {
-        target: if header(input, "target") == Some("webgpu") { Target::WebGpu } else { Target::Vulkan },
+        target: if header(input, "target") == Some("webgpu") {
+            Target::WebGpu
+        } else {
+            Target::Vulkan
+        },
         writes_wgsl: header(input, "target") == Some("webgpu"),
         keep_large_functions: header(input, "keep large functions").is_some(),
         bind_group: header(input, "bind group").map_or(0, |group| group.parse().unwrap()),
@@ -49,13 +60,18 @@ fn renumber(text: &str) -> String {
     let mut rest = text;
     while let Some(at) = rest.find(['%', '\'', '@']) {
         let (before, after) = rest.split_at(at + 1);
-        let (digits, after) = after.split_at(after.find(|c: char| !c.is_ascii_digit()).unwrap_or(after.len()));
+        let (digits, after) = after.split_at(
+            after
+                .find(|c: char| !c.is_ascii_digit())
+                .unwrap_or(after.len()),
+        );
         renumbered += before;
         if !digits.is_empty() {
             if !numbers.contains(&digits) {
                 numbers.push(digits);
             }
-            renumbered += &(numbers.iter().position(|&number| number == digits).unwrap() + 1).to_string();
+            renumbered +=
+                &(numbers.iter().position(|&number| number == digits).unwrap() + 1).to_string();
         }
         rest = after;
     }
@@ -65,24 +81,54 @@ fn renumber(text: &str) -> String {
 fn outcome(input: &str) -> Result<String, String> {
     let mut sources = Sources::default();
     let file = sources.add("case.ir", input);
-    let mut module =
-        text::parse(&sources, file).map_err(|error| format!("{:?}: {}", sources.line(error.span), error.message))?;
+    let mut module = text::parse(&sources, file)
+        .map_err(|error| format!("{:?}: {}", sources.line(error.span), error.message))?;
     validate(&module).map_err(|invalid| invalid.to_string())?;
     let variables = header(input, "track variables").is_some();
     module.tracks_variables = variables;
-    let options = || text::Options { variables, locations: header(input, "locations").is_some(), ..Default::default() };
+    let options = || text::Options {
+        variables,
+        locations: header(input, "locations").is_some(),
+        ..Default::default()
+    };
     let before = text::listing(&module, options()).text;
     let mut runner = Runner::new(configure(input));
     let mut notes = String::new();
-    for name in header(input, "run").ok_or("no `; run:` line")?.split(',').map(str::trim) {
+    for name in header(input, "run")
+        .ok_or("no `; run:` line")?
+        .split(',')
+        .map(str::trim)
+    {
         let unchanged = text::listing(&module, options()).text;
-        if !runner.run(find_pass(name).ok_or(format!("no pass `{name}`"))?, &mut module) && !runner.has_failed() {
-            assert_eq!(unchanged, text::listing(&module, options()).text, "`{name}` denies a change that it made");
+        if !runner.run(
+            find_pass(name).ok_or(format!("no pass `{name}`"))?,
+            &mut module,
+        ) && !runner.has_failed()
+        {
+            assert_eq!(
+                unchanged,
+                text::listing(&module, options()).text,
+                "`{name}` denies a change that it made"
+            );
         }
-        notes.extend(runner.context.remarks.iter().map(|remark| format!("; remark: {}\n", remark.message)));
+        notes.extend(
+            runner
+                .context
+                .remarks
+                .iter()
+                .map(|remark| format!("; remark: {}\n", remark.message)),
+        );
     }
     for diagnostic in &runner.context.diagnostics {
-        notes += &format!("; {}: {}\n", if diagnostic.is_error() { "error" } else { "warning" }, diagnostic.message);
+        notes += &format!(
+            "; {}: {}\n",
+            if diagnostic.is_error() {
+                "error"
+            } else {
+                "warning"
+            },
+            diagnostic.message
+        );
     }
     let after = text::listing(&module, options()).text;
     Ok(if runner.has_failed() {
@@ -98,15 +144,24 @@ fn outcome(input: &str) -> Result<String, String> {
 fn each_case_becomes_what_it_should() {
     let mut failures = Vec::new();
     for file in files() {
-        let contents = std::fs::read_to_string(&file).unwrap().replace("\r\n", "\n");
+        let contents = std::fs::read_to_string(&file)
+            .unwrap()
+            .replace("\r\n", "\n");
         let mut blessed = Vec::new();
         for case in contents.split(CASE).skip(1) {
             let (input, expected) = case.split_once(BECOMES).unwrap_or((case, ""));
             let input = format!("{CASE}{}\n", input.trim_end());
-            let title = format!("{}{}", file.file_name().unwrap().display(), input.lines().next().unwrap());
+            let title = format!(
+                "{}{}",
+                file.file_name().unwrap().display(),
+                input.lines().next().unwrap()
+            );
             let actual = outcome(&input).unwrap_or_else(|error| panic!("{title}: {error}"));
             if actual.trim() != expected.trim() {
-                failures.push(format!("{title}\n--- expected\n{}\n--- got\n{actual}", expected.trim()));
+                failures.push(format!(
+                    "{title}\n--- expected\n{}\n--- got\n{actual}",
+                    expected.trim()
+                ));
             }
             blessed.push(format!("{input}{BECOMES}{actual}"));
         }
@@ -115,12 +170,22 @@ fn each_case_becomes_what_it_should() {
             std::fs::write(&file, blessed.join("\n")).unwrap();
         }
     }
-    assert!(failures.is_empty() || std::env::var_os("BLESS").is_some(), "{}", failures.join("\n"));
+    assert!(
+        failures.is_empty() || std::env::var_os("BLESS").is_some(),
+        "{}",
+        failures.join("\n")
+    );
 }
 
 #[test]
 fn each_pass_has_a_file_of_cases() {
     for pass in all_passes() {
-        assert!(files().iter().any(|file| file.file_stem().unwrap() == pass.name), "no tests of `{}`", pass.name);
+        assert!(
+            files()
+                .iter()
+                .any(|file| file.file_stem().unwrap() == pass.name),
+            "no tests of `{}`",
+            pass.name
+        );
     }
 }

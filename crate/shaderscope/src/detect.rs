@@ -4,27 +4,35 @@ use crate::{Language, Stage};
 
 /// Whether a file holds a SPIR-V binary, or claims to.
 pub fn is_spirv_binary(name: &str, bytes: &[u8]) -> bool {
-    shaderscope_spirv::is_binary(bytes) || extensions(name).next().is_some_and(|extension| extension == "spv")
+    shaderscope_spirv::is_binary(bytes)
+        || extensions(name)
+            .next()
+            .is_some_and(|extension| extension == "spv")
 }
 
 /// From the last to the first, in lower case, so that `sky.vert.glsl` gives `glsl` and then `vert`.
 fn extensions(name: &str) -> impl Iterator<Item = String> {
     let file = name.rsplit(['/', '\\']).next().unwrap_or(name);
     let after_stem = file.split_once('.').map(|(_, rest)| rest);
-    after_stem.into_iter().flat_map(|rest| rest.rsplit('.')).map(str::to_ascii_lowercase)
+    after_stem
+        .into_iter()
+        .flat_map(|rest| rest.rsplit('.'))
+        .map(str::to_ascii_lowercase)
 }
 
 pub fn stage_from_name(name: &str) -> Option<Stage> {
-    extensions(name).take(2).find_map(|extension| match &*extension {
-        "vert" => Some(Stage::Vertex),
-        "frag" => Some(Stage::Fragment),
-        "comp" => Some(Stage::Compute),
-        "geom" => Some(Stage::Geometry),
-        "tesc" => Some(Stage::TessControl),
-        "tese" => Some(Stage::TessEval),
-        "fp" => Some(Stage::FragmentProcessor),
-        _ => None,
-    })
+    extensions(name)
+        .take(2)
+        .find_map(|extension| match &*extension {
+            "vert" => Some(Stage::Vertex),
+            "frag" => Some(Stage::Fragment),
+            "comp" => Some(Stage::Compute),
+            "geom" => Some(Stage::Geometry),
+            "tesc" => Some(Stage::TessControl),
+            "tese" => Some(Stage::TessEval),
+            "fp" => Some(Stage::FragmentProcessor),
+            _ => None,
+        })
 }
 
 /// `texts` are the sources in order; `name` is that of the last.
@@ -38,33 +46,60 @@ pub fn language(name: &str, stage: Option<Stage>, texts: &[&str]) -> Language {
         Some("glsl") => true,
         _ => stage_from_name(name).is_some(),
     };
-    if matches!(stage, Some(Shader | ColorFilter | Blender | FragmentProcessor | PipelineStage)) {
+    if matches!(
+        stage,
+        Some(Shader | ColorFilter | Blender | FragmentProcessor | PipelineStage)
+    ) {
         return Language::Sksl;
     }
     let clues = Clues::of(texts);
     match clues {
-        Clues { shadertoy_entry: true, void_main: false, colour_main: false, .. } => Language::Shadertoy,
+        Clues {
+            shadertoy_entry: true,
+            void_main: false,
+            colour_main: false,
+            ..
+        } => Language::Shadertoy,
         _ if is_glsl => Language::Glsl,
         Clues { spirv: true, .. } => Language::Spirv,
-        Clues { function_keyword: true, value_sigil: true, .. } => Language::Ir,
-        Clues { function_keyword: true, .. } => Language::Wgsl,
-        Clues { colour_main: true, .. } | Clues { skia_name: true, .. } => Language::Sksl,
+        Clues {
+            function_keyword: true,
+            value_sigil: true,
+            ..
+        } => Language::Ir,
+        Clues {
+            function_keyword: true,
+            ..
+        } => Language::Wgsl,
+        Clues {
+            colour_main: true, ..
+        }
+        | Clues {
+            skia_name: true, ..
+        } => Language::Sksl,
         _ => Language::Glsl,
     }
 }
 
 /// The stage of GLSL whose file name does not tell. Fragment is the guess when nothing else shows.
 pub fn glsl_stage(texts: &[&str]) -> Stage {
-    let found = texts.iter().flat_map(|text| tokens(text)).filter_map(|token| match token {
-        "local_size_x" | "local_size_x_id" | "gl_GlobalInvocationID" => Some((0, Stage::Compute)),
-        "EmitVertex" | "EmitStreamVertex" | "max_vertices" => Some((0, Stage::Geometry)),
-        "gl_TessCoord" => Some((0, Stage::TessEval)),
-        "gl_TessLevelOuter" | "gl_out" => Some((1, Stage::TessControl)),
-        "gl_FragCoord" | "gl_FragColor" => Some((2, Stage::Fragment)),
-        "gl_Position" => Some((3, Stage::Vertex)),
-        _ => None,
-    });
-    found.min_by_key(|&(doubt, _)| doubt).map_or(Stage::Fragment, |(_, stage)| stage)
+    let found = texts
+        .iter()
+        .flat_map(|text| tokens(text))
+        .filter_map(|token| match token {
+            "local_size_x" | "local_size_x_id" | "gl_GlobalInvocationID" => {
+                Some((0, Stage::Compute))
+            }
+            "EmitVertex" | "EmitStreamVertex" | "max_vertices" => Some((0, Stage::Geometry)),
+            "gl_TessCoord" => Some((0, Stage::TessEval)),
+            "gl_TessLevelOuter" | "gl_out" => Some((1, Stage::TessControl)),
+            "gl_FragCoord" | "gl_FragColor" => Some((2, Stage::Fragment)),
+            "gl_Position" => Some((3, Stage::Vertex)),
+            _ => None,
+        });
+    found
+        .min_by_key(|&(doubt, _)| doubt)
+        .map_or(Stage::Fragment, |(_, stage)| stage)
 }
 
 #[derive(Default)]
@@ -93,8 +128,12 @@ impl Clues {
                 ([_, "#"], "version") => has_version = true,
                 // Shadertoy code often carries a `main` for other sites, behind an `#ifdef`.
                 (["void", "main"], "(") => clues.void_main |= conditionals == 0 || has_version,
-                (["half4" | "float4" | "vec4", "main"], "(") => clues.colour_main |= conditionals == 0,
-                (_, "sk_FragColor" | "sk_FragCoord" | "sk_Position" | "sk_OutColor") => clues.skia_name = true,
+                (["half4" | "float4" | "vec4", "main"], "(") => {
+                    clues.colour_main |= conditionals == 0
+                }
+                (_, "sk_FragColor" | "sk_FragCoord" | "sk_Position" | "sk_OutColor") => {
+                    clues.skia_name = true
+                }
                 (_, "OpMemoryModel" | "OpCapability") => clues.spirv = true,
                 (["fn", name], "(") if name.starts_with(is_word) => clues.function_keyword = true,
                 (["%", _], ":" | "=") => clues.value_sigil = true,
@@ -116,11 +155,17 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         loop {
             let (start, rest) = (at, &bytes[at..]);
-            let until = |stop: fn(u8) -> bool| rest.iter().position(|&byte| stop(byte)).unwrap_or(rest.len());
+            let until = |stop: fn(u8) -> bool| {
+                rest.iter()
+                    .position(|&byte| stop(byte))
+                    .unwrap_or(rest.len())
+            };
             match rest {
                 [] => return None,
                 [b'/', b'/', ..] => at += until(|byte| byte == b'\n' || byte == b'\r'),
-                [b'/', b'*', ..] => at += text[at + 2..].find("*/").map_or(rest.len(), |end| end + 4),
+                [b'/', b'*', ..] => {
+                    at += text[at + 2..].find("*/").map_or(rest.len(), |end| end + 4)
+                }
                 [byte, ..] if byte.is_ascii_graphic() => {
                     at += until(|byte| !is_word(byte.into())).max(1);
                     return Some(&text[start..at]);
@@ -137,8 +182,14 @@ mod tests {
 
     #[test]
     fn the_extension_decides_before_the_text() {
-        assert_eq!(language("a/B.WGSL", None, &["void main() {}"]), Language::Wgsl);
-        assert_eq!(language("a.frag", None, &["vec4 main(vec2 p) {}"]), Language::Glsl);
+        assert_eq!(
+            language("a/B.WGSL", None, &["void main() {}"]),
+            Language::Wgsl
+        );
+        assert_eq!(
+            language("a.frag", None, &["vec4 main(vec2 p) {}"]),
+            Language::Glsl
+        );
         assert_eq!(stage_from_name("v1.2/sky.Vert.glsl"), Some(Stage::Vertex));
         assert_eq!(stage_from_name("frag"), None);
     }
@@ -146,10 +197,22 @@ mod tests {
     #[test]
     fn the_text_decides_without_an_extension() {
         for (text, expected) in [
-            ("void mainImage(out vec4 c, vec2 p) {} // void main()", Language::Shadertoy),
-            ("void mainImage(out vec4 c, vec2 p) {} void main() {}", Language::Glsl),
-            ("void mainImage(out vec4 c, vec2 p) {}\n#ifdef SANDBOX\nvoid main() {}\n#endif", Language::Shadertoy),
-            ("/* mainImage é */ float fn; void main() { fn = (1.); }", Language::Glsl),
+            (
+                "void mainImage(out vec4 c, vec2 p) {} // void main()",
+                Language::Shadertoy,
+            ),
+            (
+                "void mainImage(out vec4 c, vec2 p) {} void main() {}",
+                Language::Glsl,
+            ),
+            (
+                "void mainImage(out vec4 c, vec2 p) {}\n#ifdef SANDBOX\nvoid main() {}\n#endif",
+                Language::Shadertoy,
+            ),
+            (
+                "/* mainImage é */ float fn; void main() { fn = (1.); }",
+                Language::Glsl,
+            ),
             ("half4 main(float2 p) { return half4(1); }", Language::Sksl),
             ("OpCapability Shader\n%1 = OpTypeVoid", Language::Spirv),
             ("@fragment fn main() { let a = 1 % 2; }", Language::Wgsl),
@@ -161,8 +224,14 @@ mod tests {
 
     #[test]
     fn a_stage_shows_in_its_built_ins() {
-        assert_eq!(glsl_stage(&["gl_Position = p; EmitVertex();"]), Stage::Geometry);
-        assert_eq!(glsl_stage(&["gl_Position = p; // gl_FragColor"]), Stage::Vertex);
+        assert_eq!(
+            glsl_stage(&["gl_Position = p; EmitVertex();"]),
+            Stage::Geometry
+        );
+        assert_eq!(
+            glsl_stage(&["gl_Position = p; // gl_FragColor"]),
+            Stage::Vertex
+        );
         assert_eq!(glsl_stage(&["colour = p;"]), Stage::Fragment);
     }
 }

@@ -103,7 +103,11 @@ impl fmt::Display for Diagnostic {
         if let Some(Location { file, start, .. }) = &self.location {
             write!(formatter, "{file}:{}:{}: ", start.line, start.column)?;
         }
-        let severity = if self.severity == Severity::Error { "error" } else { "warning" };
+        let severity = if self.severity == Severity::Error {
+            "error"
+        } else {
+            "warning"
+        };
         write!(formatter, "{severity}: {}", self.message)
     }
 }
@@ -125,23 +129,43 @@ struct WideCharacter {
 
 impl<'a> Locator<'a> {
     pub fn new(sources: &'a Sources) -> Self {
-        Self { sources, wide: SideTable::default() }
+        Self {
+            sources,
+            wide: SideTable::default(),
+        }
     }
 
     pub fn location(&mut self, span: Span) -> Option<Location> {
         let file = &self.sources[span.file?];
         let wide = self.wide[span.file?].get_or_insert_with(|| wide_characters(&file.text));
         let [start, end] = [span.start, span.end].map(|offset| position(file, wide, offset));
-        Some(Location { file: file.name.clone(), start, end })
+        Some(Location {
+            file: file.name.clone(),
+            start,
+            end,
+        })
     }
 
     pub fn diagnostic(&mut self, found: &ir::Diagnostic) -> Diagnostic {
-        let label = |label: &ir::Label| Some(Label { location: self.location(label.span)?, text: label.text.clone() });
+        let label = |label: &ir::Label| {
+            Some(Label {
+                location: self.location(label.span)?,
+                text: label.text.clone(),
+            })
+        };
         let labels = found.labels.iter().filter_map(label).collect();
-        let fix =
-            |fix: &ir::Fix| Some(Fix { location: self.location(fix.span)?, replacement: fix.replacement.clone() });
+        let fix = |fix: &ir::Fix| {
+            Some(Fix {
+                location: self.location(fix.span)?,
+                replacement: fix.replacement.clone(),
+            })
+        };
         Diagnostic {
-            severity: if found.is_error() { Severity::Error } else { Severity::Warning },
+            severity: if found.is_error() {
+                Severity::Error
+            } else {
+                Severity::Warning
+            },
             message: found.message.clone(),
             fix: found.fix.as_ref().and_then(fix),
             location: self.location(found.span),
@@ -160,19 +184,33 @@ fn wide_characters(text: &str) -> Vec<WideCharacter> {
         end.utf16 += character.len_utf16() as u32;
         (!character.is_ascii()).then_some(end)
     };
-    if text.is_ascii() { Vec::new() } else { text.chars().filter_map(advance).collect() }
+    if text.is_ascii() {
+        Vec::new()
+    } else {
+        text.chars().filter_map(advance).collect()
+    }
 }
 
 fn position(file: &SourceFile, wide: &[WideCharacter], offset: u32) -> Position {
     // From the last wide character on, all three units advance together.
     let count = |offset: u32| {
-        let last = wide[..wide.partition_point(|end| end.bytes <= offset)].last().copied().unwrap_or_default();
-        (last.characters + offset - last.bytes, last.utf16 + offset - last.bytes)
+        let last = wide[..wide.partition_point(|end| end.bytes <= offset)]
+            .last()
+            .copied()
+            .unwrap_or_default();
+        (
+            last.characters + offset - last.bytes,
+            last.utf16 + offset - last.bytes,
+        )
     };
     let line = file.line(offset);
     let (characters, utf16) = count(offset);
     let (before_line, _) = count(file.line_starts()[line as usize - 1]);
-    Position { line, column: characters - before_line + 1, offset: utf16 }
+    Position {
+        line,
+        column: characters - before_line + 1,
+        offset: utf16,
+    }
 }
 
 #[cfg(test)]
@@ -184,8 +222,24 @@ mod tests {
         let mut sources = Sources::default();
         let text = "// é\r\n/* 🙂 */ x";
         let file = sources.add("a.glsl", text);
-        let location = Locator::new(&sources).location(Span::new(file, text.len() - 1..text.len())).unwrap();
-        assert_eq!(location.start, Position { line: 2, column: 9, offset: 15 });
-        assert_eq!(location.end, Position { line: 2, column: 10, offset: 16 });
+        let location = Locator::new(&sources)
+            .location(Span::new(file, text.len() - 1..text.len()))
+            .unwrap();
+        assert_eq!(
+            location.start,
+            Position {
+                line: 2,
+                column: 9,
+                offset: 15
+            }
+        );
+        assert_eq!(
+            location.end,
+            Position {
+                line: 2,
+                column: 10,
+                offset: 16
+            }
+        );
     }
 }

@@ -41,7 +41,9 @@ mod typescript;
 
 pub use diagnostic::{Diagnostic, Fix, Label, Location, Position, Severity};
 pub use options::{Language, OptLevel, Options, Stage, Target};
-pub use reflection::{Binding, BindingKind, EntryPoint, Member, Reflection, Section, Slots, Varying};
+pub use reflection::{
+    Binding, BindingKind, EntryPoint, Member, Reflection, Section, Slots, Varying,
+};
 #[cfg(feature = "translate")]
 pub use translate::{ShadingLanguage, translate};
 
@@ -63,8 +65,15 @@ pub struct Output {
 
 /// Compiles one shader. It reads no file, so the source cannot use `#include`.
 pub fn compile(source: &str, options: &Options) -> Output {
-    let sources = vec![Source { name: "source".into(), text: source.into() }];
-    let request = Request { sources, options: options.clone(), ..Request::default() };
+    let sources = vec![Source {
+        name: "source".into(),
+        text: source.into(),
+    }];
+    let request = Request {
+        sources,
+        options: options.clone(),
+        ..Request::default()
+    };
     let compilation = Compilation::new(request, Goal::Wgsl, Host::default());
     Output {
         diagnostics: compilation.diagnostics(),
@@ -81,10 +90,13 @@ pub mod internal {
     pub use crate::compilation::{Compilation, Goal, Host, passes};
     pub use crate::cpu::{Picture, Scene};
     pub use crate::detect::is_spirv_binary;
-    pub use crate::explore::{Invocation, NonFinite, Probe, Site, TextureInput, Trace, TracedType, TracedVariable};
+    pub use crate::explore::{
+        Invocation, NonFinite, Probe, Site, TextureInput, Trace, TracedType, TracedVariable,
+    };
     pub use crate::project::{ShadertoyInput, ShadertoyPass, ShadertoyProject, read_shadertoy};
     pub use crate::report::{
-        CallSite, LineCost, Link, Listing, Meaning, OperationInfo, PassInfo, Remark, SourceLine, Step, Summary,
+        CallSite, LineCost, Link, Listing, Meaning, OperationInfo, PassInfo, Remark, SourceLine,
+        Step, Summary,
     };
     pub use crate::request::{ChannelType, PassKind, Request, Source};
     #[cfg(feature = "translate")]

@@ -109,7 +109,10 @@ impl TryFrom<u8> for OptLevel {
     type Error = &'static str;
 
     fn try_from(level: u8) -> Result<Self, Self::Error> {
-        [Self::O0, Self::O1, Self::O2].get(usize::from(level)).copied().ok_or("the level is 0, 1 or 2")
+        [Self::O0, Self::O1, Self::O2]
+            .get(usize::from(level))
+            .copied()
+            .ok_or("the level is 0, 1 or 2")
     }
 }
 

@@ -3,7 +3,8 @@
 /// The Markdown fence round the code.
 pub fn blank_fence(text: &mut String) {
     const FENCE: &str = "```";
-    let code = text.trim_start_matches(|character: char| character.is_whitespace() || character == '\u{feff}');
+    let code = text
+        .trim_start_matches(|character: char| character.is_whitespace() || character == '\u{feff}');
     if !code.starts_with(FENCE) {
         return;
     }
@@ -20,8 +21,12 @@ pub fn blank_fence(text: &mut String) {
 /// Unusual spaces and zero-width characters, for the languages whose readers know only ASCII's spaces.
 #[cfg(feature = "complete")]
 pub fn blank_odd_spaces(text: &mut String) {
-    let is_odd =
-        |character| matches!(character, '\u{a0}' | '\u{2000}'..='\u{200f}' | '\u{202f}' | '\u{2060}' | '\u{feff}');
+    let is_odd = |character| {
+        matches!(
+            character,
+            '\u{a0}' | '\u{2000}'..='\u{200f}' | '\u{202f}' | '\u{2060}' | '\u{feff}'
+        )
+    };
     if text.contains(is_odd) {
         let blank = |character: char| match is_odd(character) {
             true => std::iter::repeat_n(' ', character.len_utf8()),

@@ -8,7 +8,12 @@ const COMMON: &str = "Common";
 const CUBE: &str = "Cube A";
 const BUFFERS: [&str; 4] = ["Buffer A", "Buffer B", "Buffer C", "Buffer D"];
 /// Passes are known by the ids of their outputs, as the API and as the export spell them. Their names are unreliable.
-const BUFFER_IDS: [[&str; 2]; 4] = [["257", "4dXGR8"], ["258", "XsXGR8"], ["259", "4sXGR8"], ["260", "XdfGR8"]];
+const BUFFER_IDS: [[&str; 2]; 4] = [
+    ["257", "4dXGR8"],
+    ["258", "XsXGR8"],
+    ["259", "4sXGR8"],
+    ["260", "XdfGR8"],
+];
 const CUBE_IDS: [&str; 2] = ["41", "4dX3Rr"];
 const CHANNELS: usize = 4;
 
@@ -27,7 +32,9 @@ pub struct ShadertoyProject {
 pub struct ShadertoyPass {
     #[cfg_attr(
         test,
-        ts(type = "'Image' | 'Common' | 'Buffer A' | 'Buffer B' | 'Buffer C' | 'Buffer D' | 'Cube A' | 'Sound'")
+        ts(
+            type = "'Image' | 'Common' | 'Buffer A' | 'Buffer B' | 'Buffer C' | 'Buffer D' | 'Cube A' | 'Sound'"
+        )
     )]
     pub name: &'static str,
     /// Common has none.
@@ -46,7 +53,13 @@ pub struct ShadertoyInput {
     pub kind: String,
     /// The pass whose output this is.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(test, ts(optional, type = "'Buffer A' | 'Buffer B' | 'Buffer C' | 'Buffer D' | 'Cube A'"))]
+    #[cfg_attr(
+        test,
+        ts(
+            optional,
+            type = "'Buffer A' | 'Buffer B' | 'Buffer C' | 'Buffer D' | 'Cube A'"
+        )
+    )]
     pub pass: Option<&'static str>,
     pub id: String,
     pub path: String,
@@ -65,7 +78,8 @@ pub fn read_shadertoy(json: &str) -> Result<Vec<ShadertoyProject>, String> {
     } else {
         serde_json::from_str(&json).map(|shader| vec![shader])
     };
-    let shaders: Vec<Shader> = shaders.map_err(|error| format!("this is not a Shadertoy export: {error}"))?;
+    let shaders: Vec<Shader> =
+        shaders.map_err(|error| format!("this is not a Shadertoy export: {error}"))?;
     if shaders.is_empty() {
         return Err("this Shadertoy export holds no shader".into());
     }
@@ -79,11 +93,22 @@ impl ShadertoyProject {
         let compiled = || self.passes.iter().filter(|pass| pass.kind.is_some());
         let Some(pass) = compiled().find(|pass| simplify(pass.name) == simplify(tab)) else {
             let names: Vec<_> = compiled().map(|pass| format!("`{}`", pass.name)).collect();
-            return Err(format!("this project has no pass `{tab}` to compile; it has {}", names.join(", ")));
+            return Err(format!(
+                "this project has no pass `{tab}` to compile; it has {}",
+                names.join(", ")
+            ));
         };
         let common = self.passes.iter().filter(|pass| pass.name == COMMON);
-        let source = |pass: &ShadertoyPass| Source { name: pass.name.into(), text: pass.code.clone() };
-        let channel = |index| match pass.inputs.iter().find(|input| input.channel == index).map(|input| &*input.kind) {
+        let source = |pass: &ShadertoyPass| Source {
+            name: pass.name.into(),
+            text: pass.code.clone(),
+        };
+        let channel = |index| match pass
+            .inputs
+            .iter()
+            .find(|input| input.channel == index)
+            .map(|input| &*input.kind)
+        {
             Some("cubemap") => Some(ChannelType::Cube),
             Some("volume") => Some(ChannelType::Volume),
             Some(_) => Some(ChannelType::Flat),
@@ -93,7 +118,10 @@ impl ShadertoyProject {
             sources: common.chain([pass]).map(source).collect(),
             pass: pass.kind,
             channels: (0..CHANNELS).map(channel).collect(),
-            options: Options { lang: Some(Language::Shadertoy), ..options },
+            options: Options {
+                lang: Some(Language::Shadertoy),
+                ..options
+            },
             ..Request::default()
         })
     }
@@ -165,19 +193,28 @@ impl From<serde_json::Value> for Word {
 }
 
 fn buffer_with_id(id: &Word) -> Option<&'static str> {
-    BUFFER_IDS.iter().position(|ids| ids.contains(&&*id.0)).map(|index| BUFFERS[index])
+    BUFFER_IDS
+        .iter()
+        .position(|ids| ids.contains(&&*id.0))
+        .map(|index| BUFFERS[index])
 }
 
 impl Shader {
     fn read(self) -> Result<ShadertoyProject, String> {
-        let Shader { info, renderpass, .. } = match self.wrapped {
+        let Shader {
+            info, renderpass, ..
+        } = match self.wrapped {
             Some(wrapped) => *wrapped,
             None => self,
         };
         if renderpass.is_empty() {
             return Err("this is not a Shadertoy export: it has no `renderpass`".into());
         }
-        let declared_buffer = |pass: &Pass| pass.outputs.first().and_then(|output| buffer_with_id(&output.id));
+        let declared_buffer = |pass: &Pass| {
+            pass.outputs
+                .first()
+                .and_then(|output| buffer_with_id(&output.id))
+        };
         let taken: Vec<_> = renderpass.iter().filter_map(declared_buffer).collect();
         let mut free_buffers = BUFFERS.into_iter().filter(|name| !taken.contains(name));
         let mut passes: Vec<ShadertoyPass> = Vec::new();
@@ -189,18 +226,46 @@ impl Shader {
                 "sound" => ("Sound", Some(PassKind::Sound)),
                 "buffer" => {
                     let name = declared_buffer(&pass).or_else(|| free_buffers.next());
-                    (name.ok_or("this project has more than four buffers")?, Some(PassKind::Buffer))
+                    (
+                        name.ok_or("this project has more than four buffers")?,
+                        Some(PassKind::Buffer),
+                    )
                 }
-                other => return Err(format!("this project has a pass of the unknown type `{other}`")),
+                other => {
+                    return Err(format!(
+                        "this project has a pass of the unknown type `{other}`"
+                    ));
+                }
             };
             if passes.iter().any(|earlier| earlier.name == name) {
                 return Err(format!("this project has two passes for `{name}`"));
             }
-            let inputs = pass.inputs.into_iter().filter(|input| input.channel < CHANNELS).map(Input::read).collect();
-            passes.push(ShadertoyPass { name, kind, code: pass.code, inputs });
+            let inputs = pass
+                .inputs
+                .into_iter()
+                .filter(|input| input.channel < CHANNELS)
+                .map(Input::read)
+                .collect();
+            passes.push(ShadertoyPass {
+                name,
+                kind,
+                code: pass.code,
+                inputs,
+            });
         }
-        let Info { id, name, username, description } = info;
-        Ok(ShadertoyProject { id: id.0, name: name.0, author: username.0, description: description.0, passes })
+        let Info {
+            id,
+            name,
+            username,
+            description,
+        } = info;
+        Ok(ShadertoyProject {
+            id: id.0,
+            name: name.0,
+            author: username.0,
+            description: description.0,
+            passes,
+        })
     }
 }
 
@@ -212,7 +277,12 @@ impl Input {
             "cubemap" => CUBE_IDS.contains(&&*self.id.0).then_some(CUBE),
             _ => None,
         };
-        let Sampler { filter, wrap, vflip, srgb } = self.sampler;
+        let Sampler {
+            filter,
+            wrap,
+            vflip,
+            srgb,
+        } = self.sampler;
         ShadertoyInput {
             channel: self.channel,
             kind,
@@ -245,7 +315,10 @@ mod tests {
         let names: Vec<_> = project.passes.iter().map(|pass| pass.name).collect();
         assert_eq!(names, ["Image", "Buffer B", "Buffer A", "Common"]);
         let inputs = &project.passes[0].inputs;
-        assert_eq!((inputs[0].pass, inputs[0].vflip, inputs[1].pass), (Some("Buffer B"), true, None));
+        assert_eq!(
+            (inputs[0].pass, inputs[0].vflip, inputs[1].pass),
+            (Some("Buffer B"), true, None)
+        );
         assert_eq!(project.author, "me");
     }
 
@@ -261,8 +334,18 @@ mod tests {
     fn a_request_has_common_first_and_the_types_of_the_channels() {
         let project = read_shadertoy(API).unwrap().remove(0);
         let request = project.request("image", Options::default()).unwrap();
-        assert_eq!(request.sources.iter().map(|source| &*source.text).collect::<Vec<_>>(), ["common", "image"]);
-        assert_eq!(request.channels, [None, Some(ChannelType::Flat), Some(ChannelType::Cube), None]);
+        assert_eq!(
+            request
+                .sources
+                .iter()
+                .map(|source| &*source.text)
+                .collect::<Vec<_>>(),
+            ["common", "image"]
+        );
+        assert_eq!(
+            request.channels,
+            [None, Some(ChannelType::Flat), Some(ChannelType::Cube), None]
+        );
         assert!(
             project
                 .request("Buffer D", Options::default())
@@ -273,7 +356,15 @@ mod tests {
 
     #[test]
     fn other_json_is_refused() {
-        assert!(read_shadertoy("{\"name\": 1}").unwrap_err().contains("no `renderpass`"));
-        assert!(read_shadertoy("{\n\"renderpass\": [").unwrap_err().contains("line 2"));
+        assert!(
+            read_shadertoy("{\"name\": 1}")
+                .unwrap_err()
+                .contains("no `renderpass`")
+        );
+        assert!(
+            read_shadertoy("{\n\"renderpass\": [")
+                .unwrap_err()
+                .contains("line 2")
+        );
     }
 }

@@ -61,10 +61,19 @@ fn typescript_types_are_current() {
         ShadertoyInput,
     ];
     let command = "UPDATE_TYPES=1 cargo test -p shaderscope typescript";
-    let text = format!("// Generated from the Rust types. To update: {command}\n\n{}", declarations.join("\n"));
-    let text: String = text.lines().map(|line| format!("{}\n", line.trim_end())).collect();
+    let text = format!(
+        "// Generated from the Rust types. To update: {command}\n\n{}",
+        declarations.join("\n")
+    );
+    let text: String = text
+        .lines()
+        .map(|line| format!("{}\n", line.trim_end()))
+        .collect();
     if std::env::var_os("UPDATE_TYPES").is_some() {
         std::fs::write(FILE, &text).unwrap();
     }
-    assert!(std::fs::read_to_string(FILE).unwrap() == text, "the page's types are out of date: run `{command}`");
+    assert!(
+        std::fs::read_to_string(FILE).unwrap() == text,
+        "the page's types are out of date: run `{command}`"
+    );
 }

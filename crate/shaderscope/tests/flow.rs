@@ -13,28 +13,45 @@ fn warnings(words: &str, before: &str, body: &str) -> Vec<(u32, String)> {
         output.diagnostics
     });
     assert_eq!(first, second);
-    let found = first.into_iter().filter(|warning| warning.message.contains(words));
-    found.map(|warning| (warning.location.unwrap().start.line, warning.message)).collect()
+    let found = first
+        .into_iter()
+        .filter(|warning| warning.message.contains(words));
+    found
+        .map(|warning| (warning.location.unwrap().start.line, warning.message))
+        .collect()
 }
 
 fn unassigned(body: &str) -> Vec<(u32, String)> {
-    warnings("before it is assigned", "void fill(out float x) { x = 1.0; }", body)
+    warnings(
+        "before it is assigned",
+        "void fill(out float x) { x = 1.0; }",
+        body,
+    )
 }
 
 fn undefined_lines(before: &str, body: &str) -> Vec<u32> {
-    warnings("neighbouring pixels", before, body).into_iter().map(|(line, _)| line).collect()
+    warnings("neighbouring pixels", before, body)
+        .into_iter()
+        .map(|(line, _)| line)
+        .collect()
 }
 
 #[test]
 fn a_read_before_any_assignment_is_reported_once() {
     let body = "float total;\nfor (int i = 0; i < 4; i++) total += p.x;\ncolor = vec4(total);";
-    assert_eq!(unassigned(body), [(3, "`total` is read before it is assigned".into())]);
+    assert_eq!(
+        unassigned(body),
+        [(3, "`total` is read before it is assigned".into())]
+    );
 }
 
 #[test]
 fn an_assignment_on_one_path_is_not_enough() {
     let body = "float x; if (p.x > 1.0) x = 1.0;\ncolor = vec4(x);";
-    assert_eq!(unassigned(body), [(3, "`x` may be read before it is assigned".into())]);
+    assert_eq!(
+        unassigned(body),
+        [(3, "`x` may be read before it is assigned".into())]
+    );
 }
 
 #[test]
@@ -52,14 +69,26 @@ fn ordinary_ways_to_assign_are_not_reported() {
 
 #[test]
 fn a_derivative_that_only_some_pixels_reach_is_reported() {
-    assert_eq!(undefined_lines("", "if (p.x > 4.0)\ncolor = vec4(dFdx(p.y));"), [3]);
-    assert_eq!(undefined_lines("", "if (p.x > 4.0) return;\ncolor = texture(iChannel0, p);"), [3]);
     assert_eq!(
-        undefined_lines("", "for (int i = 0; i < 9; i++) {\ncolor.x = fwidth(p.x);\nif (color.x > 1.0) break; }"),
+        undefined_lines("", "if (p.x > 4.0)\ncolor = vec4(dFdx(p.y));"),
         [3]
     );
     assert_eq!(
-        undefined_lines("float edge(float x) { return fwidth(x); }", "if (p.x > 4.0) color.x = edge(p.y);"),
+        undefined_lines("", "if (p.x > 4.0) return;\ncolor = texture(iChannel0, p);"),
+        [3]
+    );
+    assert_eq!(
+        undefined_lines(
+            "",
+            "for (int i = 0; i < 9; i++) {\ncolor.x = fwidth(p.x);\nif (color.x > 1.0) break; }"
+        ),
+        [3]
+    );
+    assert_eq!(
+        undefined_lines(
+            "float edge(float x) { return fwidth(x); }",
+            "if (p.x > 4.0) color.x = edge(p.y);"
+        ),
         [1]
     );
 }
@@ -73,6 +102,10 @@ fn a_derivative_that_all_pixels_reach_is_not() {
         "color.x = square(p.x); if (square(iTime) > 4.0) color.y = dFdx(p.y);",
         "if (p.x > 4.0) color = textureLod(iChannel0, p, 0.0);",
     ] {
-        assert_eq!(undefined_lines("float square(float x) { return x * x; }", body), [0; 0], "{body}");
+        assert_eq!(
+            undefined_lines("float square(float x) { return x * x; }", body),
+            [0; 0],
+            "{body}"
+        );
     }
 }

@@ -3,15 +3,35 @@
 use shaderscope::internal::{Compilation, Goal, Host, Request, Source};
 use shaderscope::{Diagnostic, OptLevel, Options, ShadingLanguage, compile, translate};
 
-const LANGUAGES: [ShadingLanguage; 3] = [ShadingLanguage::Glsl, ShadingLanguage::Hlsl, ShadingLanguage::Msl];
+const LANGUAGES: [ShadingLanguage; 3] = [
+    ShadingLanguage::Glsl,
+    ShadingLanguage::Hlsl,
+    ShadingLanguage::Msl,
+];
 
-fn written(source: &str, level: OptLevel, language: ShadingLanguage) -> Result<String, Box<Diagnostic>> {
+fn written(
+    source: &str,
+    level: OptLevel,
+    language: ShadingLanguage,
+) -> Result<String, Box<Diagnostic>> {
     let mut options = Options::default();
     options.opt = level;
-    let sources = vec![Source { name: "source".into(), text: source.into() }];
-    let mut compilation =
-        Compilation::new(Request { sources, options, ..Request::default() }, Goal::Spirv, Host::default());
-    compilation.translate(language, None).ok_or_else(|| compilation.diagnostics().remove(0).into())
+    let sources = vec![Source {
+        name: "source".into(),
+        text: source.into(),
+    }];
+    let mut compilation = Compilation::new(
+        Request {
+            sources,
+            options,
+            ..Request::default()
+        },
+        Goal::Spirv,
+        Host::default(),
+    );
+    compilation
+        .translate(language, None)
+        .ok_or_else(|| compilation.diagnostics().remove(0).into())
 }
 
 fn fragment(declarations: &str, color: &str) -> String {
@@ -92,11 +112,28 @@ fn glsl_names_a_version_that_has_what_it_uses() {
         ("", "bitCount(int(gl_FragCoord.x))", "450 core"),
         ("", "dFdxFine(gl_FragCoord.x)", "450 core"),
         ("", "gl_SampleMaskIn[0]", "450 core"),
-        ("layout(binding = 0) uniform sampler2D wall;", "textureGather(wall, gl_FragCoord.xy)", "450 core"),
-        ("layout(binding = 0) uniform sampler2DMS wall;", "texelFetch(wall, ivec2(0), 1)", "450 core"),
+        (
+            "layout(binding = 0) uniform sampler2D wall;",
+            "textureGather(wall, gl_FragCoord.xy)",
+            "450 core",
+        ),
+        (
+            "layout(binding = 0) uniform sampler2DMS wall;",
+            "texelFetch(wall, ivec2(0), 1)",
+            "450 core",
+        ),
     ] {
-        let text = written(&fragment(declarations, color), OptLevel::O2, ShadingLanguage::Glsl).unwrap();
-        assert_eq!(text.lines().next().unwrap(), format!("#version {version}"), "{color}");
+        let text = written(
+            &fragment(declarations, color),
+            OptLevel::O2,
+            ShadingLanguage::Glsl,
+        )
+        .unwrap();
+        assert_eq!(
+            text.lines().next().unwrap(),
+            format!("#version {version}"),
+            "{color}"
+        );
     }
 }
 
@@ -106,10 +143,14 @@ fn what_glsl_cannot_say_is_refused_at_its_resource() {
         "layout(binding = 0) uniform texture2D wall;\nlayout(binding = 1) uniform sampler a; layout(binding = 2) uniform sampler b;",
         "texture(sampler2D(wall, a), vec2(0)) + texture(sampler2D(wall, b), vec2(0))",
     );
-    let tight = fragment("layout(push_constant) uniform Push { mat2 spin; } push;", "push.spin");
-    for (source, start) in
-        [(two_samplers, "`wall` is read with two samplers"), (tight, "`push` is packed more tightly")]
-    {
+    let tight = fragment(
+        "layout(push_constant) uniform Push { mat2 spin; } push;",
+        "push.spin",
+    );
+    for (source, start) in [
+        (two_samplers, "`wall` is read with two samplers"),
+        (tight, "`push` is packed more tightly"),
+    ] {
         let refusal = written(&source, OptLevel::O2, ShadingLanguage::Glsl).unwrap_err();
         assert!(refusal.message.starts_with(start), "{refusal}");
         assert_eq!(refusal.location.unwrap().start.line, 2);
@@ -124,9 +165,25 @@ fn no_text_grows_faster_than_its_source() {
     let by_value = format!("{table} float at(float all[500], int i) {{ return all[i]; }}");
     let sources = [
         (&*by_value, "x += at(TABLE, int(x));".repeat(200)),
-        ("", "{ float zeros[500]; zeros[int(x)] = x; x += zeros[iFrame]; }".repeat(200)),
-        ("", format!("for (int i = 0; i < iFrame; i++) {{ {} }}", "x = x * x - pixel.y;".repeat(200))),
-        ("", format!("x = {}x{};", "cube(vec2(".repeat(12), ", 1.0).x)".repeat(12))),
+        (
+            "",
+            "{ float zeros[500]; zeros[int(x)] = x; x += zeros[iFrame]; }".repeat(200),
+        ),
+        (
+            "",
+            format!(
+                "for (int i = 0; i < iFrame; i++) {{ {} }}",
+                "x = x * x - pixel.y;".repeat(200)
+            ),
+        ),
+        (
+            "",
+            format!(
+                "x = {}x{};",
+                "cube(vec2(".repeat(12),
+                ", 1.0).x)".repeat(12)
+            ),
+        ),
     ];
     for (declarations, body) in sources {
         let source = format!(
@@ -137,7 +194,11 @@ fn no_text_grows_faster_than_its_source() {
         for level in [OptLevel::O0, OptLevel::O2] {
             for language in LANGUAGES {
                 let length = written(&source, level, language).unwrap().len();
-                assert!(length < most, "{length} bytes of {language:?} at {level:?} for {}", &body[..40]);
+                assert!(
+                    length < most,
+                    "{length} bytes of {language:?} at {level:?} for {}",
+                    &body[..40]
+                );
             }
         }
         assert!(compile(&source, &Options::default()).wgsl.unwrap().len() < most);

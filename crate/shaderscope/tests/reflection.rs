@@ -7,7 +7,12 @@ fn reflect(source: &str, target: Target) -> Value {
     let mut options = Options::default();
     options.target = target;
     let output = compile(source, &options);
-    serde_json::to_value(output.reflection.unwrap_or_else(|| panic!("{:?}", output.diagnostics))).unwrap()
+    serde_json::to_value(
+        output
+            .reflection
+            .unwrap_or_else(|| panic!("{:?}", output.diagnostics)),
+    )
+    .unwrap()
 }
 
 #[test]
@@ -50,7 +55,10 @@ fn a_shadow_map_is_a_depth_texture_with_a_comparison_sampler() {
         { "group": 0, "binding": 5, "kind": "comparison-sampler", "name": "shadows", "slots": { "hlsl": "s5", "msl": 0 } },
     ]);
     assert_eq!(reflection["bindings"], expected);
-    assert_eq!(reflection["entryPoints"][0]["inputs"], json!([{ "name": "place", "type": "vec3", "location": 1 }]));
+    assert_eq!(
+        reflection["entryPoints"][0]["inputs"],
+        json!([{ "name": "place", "type": "vec3", "location": 1 }])
+    );
 }
 
 #[test]
@@ -61,9 +69,21 @@ fn a_compute_shader_has_its_storage_and_its_workgroup() {
         layout(binding = 1, rgba8) uniform image2D picture;
         void main() { imageStore(picture, ivec2(points[count]), vec4(1)); }";
     let reflection = reflect(source, Target::WebGpu);
-    assert_eq!(reflection["entryPoints"][0]["workgroupSize"], json!([8, 4, 1]));
+    assert_eq!(
+        reflection["entryPoints"][0]["workgroupSize"],
+        json!([8, 4, 1])
+    );
     let [data, picture] = [0, 1].map(|index| &reflection["bindings"][index]);
-    assert_eq!((&data["kind"], &data["access"]), (&json!("storage-buffer"), &json!("read-only")));
-    assert_eq!(data["members"][1], json!({ "name": "points", "type": "vec2", "offset": 8, "count": 0, "stride": 8 }));
-    assert_eq!((&picture["format"], &picture["access"]), (&json!("rgba8"), &json!("write-only")));
+    assert_eq!(
+        (&data["kind"], &data["access"]),
+        (&json!("storage-buffer"), &json!("read-only"))
+    );
+    assert_eq!(
+        data["members"][1],
+        json!({ "name": "points", "type": "vec2", "offset": 8, "count": 0, "stride": 8 })
+    );
+    assert_eq!(
+        (&picture["format"], &picture["access"]),
+        (&json!("rgba8"), &json!("write-only"))
+    );
 }

@@ -18,13 +18,19 @@ pub struct Error {
 
 impl Error {
     pub(crate) fn new(word: usize, message: impl Into<String>) -> Self {
-        Self { word, message: message.into() }
+        Self {
+            word,
+            message: message.into(),
+        }
     }
 }
 
 impl From<Error> for Diagnostic {
     fn from(error: Error) -> Self {
-        Diagnostic::error(Span::NOWHERE, format!("{} (at word {})", error.message, error.word))
+        Diagnostic::error(
+            Span::NOWHERE,
+            format!("{} (at word {})", error.message, error.word),
+        )
     }
 }
 
@@ -36,17 +42,30 @@ pub fn is_binary(bytes: &[u8]) -> bool {
 /// The words of a `.spv` file in either byte order.
 pub fn words_of(bytes: &[u8]) -> Result<Vec<u32>, Error> {
     if bytes.len() > limits::SPIRV_BYTES {
-        let message = format!("the module is larger than the limit of {} MiB", limits::SPIRV_BYTES >> 20);
+        let message = format!(
+            "the module is larger than the limit of {} MiB",
+            limits::SPIRV_BYTES >> 20
+        );
         return Err(Error::new(limits::SPIRV_BYTES / 4, message));
     }
     if !is_binary(bytes) {
-        return Err(Error::new(0, "this is not a SPIR-V module: it does not start with the magic number"));
+        return Err(Error::new(
+            0,
+            "this is not a SPIR-V module: it does not start with the magic number",
+        ));
     }
     let (chunks, rest) = bytes.as_chunks::<4>();
     if !rest.is_empty() {
-        return Err(Error::new(chunks.len(), "the module is cut off in the middle of a word"));
+        return Err(Error::new(
+            chunks.len(),
+            "the module is cut off in the middle of a word",
+        ));
     }
-    let decode = if chunks[0] == MAGIC_NUMBER.to_le_bytes() { u32::from_le_bytes } else { u32::from_be_bytes };
+    let decode = if chunks[0] == MAGIC_NUMBER.to_le_bytes() {
+        u32::from_le_bytes
+    } else {
+        u32::from_be_bytes
+    };
     Ok(chunks.iter().copied().map(decode).collect())
 }
 
@@ -110,7 +129,10 @@ impl<'a> Binary<'a> {
                 return Err(Error::new(offset, "an instruction has a length of zero"));
             }
             let Some(all) = words.get(offset..offset + length) else {
-                return Err(Error::new(offset, "the module is cut off in the middle of an instruction"));
+                return Err(Error::new(
+                    offset,
+                    "the module is cut off in the middle of an instruction",
+                ));
             };
             binary.read_instruction(all, offset, &mut expected)?;
             offset += length;
@@ -125,38 +147,70 @@ impl<'a> Binary<'a> {
     }
 
     pub fn definition(&self, id: u32) -> Option<&Instruction<'a>> {
-        self.instructions.get((*self.definitions.get(id as usize)? as usize).checked_sub(1)?)
+        self.instructions
+            .get((*self.definitions.get(id as usize)? as usize).checked_sub(1)?)
     }
 
     fn from_header(words: &[u32]) -> Result<Self, Error> {
         let Some(&[MAGIC_NUMBER, version, _generator, bound, _]) = words.first_chunk() else {
-            return Err(Error::new(0, "the module does not start with a whole SPIR-V header"));
+            return Err(Error::new(
+                0,
+                "the module does not start with a whole SPIR-V header",
+            ));
         };
         let [_, major, minor_version, _] = version.to_be_bytes();
         if major != 1 || minor_version > 6 {
-            return Err(Error::new(1, format!("SPIR-V {major}.{minor_version} is not supported; 1.0 to 1.6 are")));
+            return Err(Error::new(
+                1,
+                format!("SPIR-V {major}.{minor_version} is not supported; 1.0 to 1.6 are"),
+            ));
         }
         if bound > MAX_BOUND {
-            return Err(Error::new(3, format!("the id bound {bound} is past SPIR-V's limit of {MAX_BOUND}")));
+            return Err(Error::new(
+                3,
+                format!("the id bound {bound} is past SPIR-V's limit of {MAX_BOUND}"),
+            ));
         }
-        let (instructions, operands) = (Vec::with_capacity(words.len() / 4), Vec::with_capacity(words.len() / 2));
+        let (instructions, operands) = (
+            Vec::with_capacity(words.len() / 4),
+            Vec::with_capacity(words.len() / 2),
+        );
         let definitions = vec![0; bound as usize];
-        Ok(Self { minor_version, bound, instructions, context: Context::default(), operands, definitions })
+        Ok(Self {
+            minor_version,
+            bound,
+            instructions,
+            context: Context::default(),
+            operands,
+            definitions,
+        })
     }
 
-    fn read_instruction(&mut self, all: &'a [u32], offset: usize, expected: &mut Expected) -> Result<(), Error> {
+    fn read_instruction(
+        &mut self,
+        all: &'a [u32],
+        offset: usize,
+        expected: &mut Expected,
+    ) -> Result<(), Error> {
         let number = all[0] & 0xFFFF;
-        let entry =
-            grammar::instruction(number).ok_or_else(|| Error::new(offset, format!("unknown opcode {number}")))?;
+        let entry = grammar::instruction(number)
+            .ok_or_else(|| Error::new(offset, format!("unknown opcode {number}")))?;
         let fault = |what: String| Error::new(offset, format!("`Op{}` {what}", entry.opname));
         let first_operand = self.operands.len() as u32;
         let (mut result_type, mut result, mut after_result, mut at) = (None, None, 1, 1);
         expected.start(entry.operands);
         while let Some(&word) = all.get(at) {
-            let kind = expected.next().ok_or_else(|| fault("has too many operands".into()))?;
-            let words = self.operand_words(kind, all, at).map_err(|what| fault(what.into()))?;
+            let kind = expected
+                .next()
+                .ok_or_else(|| fault("has too many operands".into()))?;
+            let words = self
+                .operand_words(kind, all, at)
+                .map_err(|what| fault(what.into()))?;
             if grammar::is_id(kind) && !(1..self.bound).contains(&word) {
-                return Err(fault(format!("names %{word}, but the module's ids are from 1 to below {}", self.bound)));
+                return Err(fault(format!(
+                    "names %{word}, but the module's ids are from 1 to below {}",
+                    self.bound
+                )));
             }
             match kind {
                 Kind::IdResultType => (result_type, after_result) = (Some(word), at + 1),
@@ -167,35 +221,72 @@ impl<'a> Binary<'a> {
             at += words.len();
         }
         if let Some(kind) = expected.required() {
-            return Err(fault(format!("ends where {} must come", grammar::describe(kind))));
+            return Err(fault(format!(
+                "ends where {} must come",
+                grammar::describe(kind)
+            )));
         }
-        let (words, operands) = (&all[after_result..], first_operand..self.operands.len() as u32);
-        self.instructions.push(Instruction { opcode: entry.opcode, offset, result_type, result, words, operands });
+        let (words, operands) = (
+            &all[after_result..],
+            first_operand..self.operands.len() as u32,
+        );
+        self.instructions.push(Instruction {
+            opcode: entry.opcode,
+            offset,
+            result_type,
+            result,
+            words,
+            operands,
+        });
         if let Some(id) = result {
             self.context.record(entry.opcode, result_type, id, words);
-            if std::mem::replace(&mut self.definitions[id as usize], self.instructions.len() as u32) != 0 {
+            if std::mem::replace(
+                &mut self.definitions[id as usize],
+                self.instructions.len() as u32,
+            ) != 0
+            {
                 return Err(fault(format!("defines %{id} a second time")));
             }
         }
         Ok(())
     }
 
-    fn operand_words(&self, kind: Kind, all: &'a [u32], at: usize) -> Result<&'a [u32], &'static str> {
+    fn operand_words(
+        &self,
+        kind: Kind,
+        all: &'a [u32],
+        at: usize,
+    ) -> Result<&'a [u32], &'static str> {
         let length = match kind {
-            Kind::LiteralString => words::string_length(&all[at..]).ok_or("has a string with no end")?,
-            Kind::LiteralContextDependentNumber => {
-                self.context.number(all[1]).ok_or("has a number whose type is not a numeric one")?.words()
+            Kind::LiteralString => {
+                words::string_length(&all[at..]).ok_or("has a string with no end")?
             }
+            Kind::LiteralContextDependentNumber => self
+                .context
+                .number(all[1])
+                .ok_or("has a number whose type is not a numeric one")?
+                .words(),
             _ => 1,
         };
-        all.get(at..at + length).ok_or("ends in the middle of a number")
+        all.get(at..at + length)
+            .ok_or("ends in the middle of a number")
     }
 
     fn check_uses(&self) -> Result<(), Error> {
         for instruction in &self.instructions {
-            let ids = self.operands(instruction).iter().filter(|operand| operand.is_id()).map(|operand| operand.word());
-            if let Some(id) = ids.chain(instruction.result_type).find(|&id| self.definition(id).is_none()) {
-                return Err(instruction.error(format!("`{}` uses %{id}, which is never defined", instruction.name())));
+            let ids = self
+                .operands(instruction)
+                .iter()
+                .filter(|operand| operand.is_id())
+                .map(|operand| operand.word());
+            if let Some(id) = ids
+                .chain(instruction.result_type)
+                .find(|&id| self.definition(id).is_none())
+            {
+                return Err(instruction.error(format!(
+                    "`{}` uses %{id}, which is never defined",
+                    instruction.name()
+                )));
             }
         }
         Ok(())

@@ -21,13 +21,24 @@ impl Compilation {
         #[wasm_bindgen(unchecked_param_type = "Invocation")] invocation: JsValue,
         texels: &[f32],
     ) -> Result<JsValue, JsValue> {
-        let trace = self.0.trace(step, &serde_wasm_bindgen::from_value(invocation)?, texels);
+        let trace = self
+            .0
+            .trace(step, &serde_wasm_bindgen::from_value(invocation)?, texels);
         let trace = trace.map_err(|message| JsError::new(&message))?;
         let object = to_js(&trace)?;
         for (key, table) in [
-            ("stops", Uint32Array::from(trace.stops.as_flattened()).into()),
-            ("frames", Uint32Array::from(trace.frames.as_flattened()).into()),
-            ("writes", Uint32Array::from(trace.writes.as_flattened()).into()),
+            (
+                "stops",
+                Uint32Array::from(trace.stops.as_flattened()).into(),
+            ),
+            (
+                "frames",
+                Uint32Array::from(trace.frames.as_flattened()).into(),
+            ),
+            (
+                "writes",
+                Uint32Array::from(trace.writes.as_flattened()).into(),
+            ),
             ("numbers", Float64Array::from(&trace.numbers[..]).into()),
         ] {
             Reflect::set(&object, &key.into(), &table)?;
@@ -41,7 +52,11 @@ impl Compilation {
         #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
         as_tree: bool,
     ) -> Result<JsValue, JsValue> {
-        to_js(&self.0.outline(&serde_wasm_bindgen::from_value(request)?, as_tree))
+        to_js(
+            &self
+                .0
+                .outline(&serde_wasm_bindgen::from_value(request)?, as_tree),
+        )
     }
 
     #[wasm_bindgen(unchecked_return_type = "Listing")]

@@ -17,7 +17,8 @@ const TYPES: &str = "import type { ShadertoyProject } from '../types';";
 pub fn translate(
     words: &[u32],
     #[wasm_bindgen(unchecked_param_type = "'glsl' | 'msl' | 'hlsl' | 'webgl'")] to: JsValue,
-    #[wasm_bindgen(unchecked_param_type = "'vertex' | 'fragment' | 'compute' | undefined")] stage: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "'vertex' | 'fragment' | 'compute' | undefined")]
+    stage: JsValue,
 ) -> Result<String, JsValue> {
     let stage = serde_wasm_bindgen::from_value(stage)?;
     let text = if to == "webgl" {

@@ -38,9 +38,18 @@ pub struct Compilation(pub(crate) internal::Compilation);
 #[wasm_bindgen]
 impl Compilation {
     #[wasm_bindgen(constructor)]
-    pub fn new(#[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue) -> Result<Compilation, JsValue> {
+    pub fn new(
+        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+    ) -> Result<Compilation, JsValue> {
         let request: Request = serde_wasm_bindgen::from_value(request)?;
-        Ok(Self(internal::Compilation::new(request, Goal::Wgsl, Host { include: None, clock: Some(now) })))
+        Ok(Self(internal::Compilation::new(
+            request,
+            Goal::Wgsl,
+            Host {
+                include: None,
+                clock: Some(now),
+            },
+        )))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Summary")]
@@ -65,7 +74,12 @@ impl Compilation {
     }
 
     #[wasm_bindgen(unchecked_return_type = "Meaning[]")]
-    pub fn meanings(&mut self, file: &str, offset: usize, only: Option<String>) -> Result<JsValue, JsValue> {
+    pub fn meanings(
+        &mut self,
+        file: &str,
+        offset: usize,
+        only: Option<String>,
+    ) -> Result<JsValue, JsValue> {
         to_js(&self.0.meanings(file, offset, only.as_deref()))
     }
 
@@ -82,8 +96,14 @@ impl Compilation {
 
 /// Compiles, and keeps no history of the passes. Gives nothing where the request is one for the full module.
 #[wasm_bindgen(unchecked_return_type = "Output | undefined")]
-pub fn compile(#[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue) -> Result<JsValue, JsValue> {
-    let done = internal::Compilation::new(serde_wasm_bindgen::from_value(request)?, Goal::Wgsl, Host::default());
+pub fn compile(
+    #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+) -> Result<JsValue, JsValue> {
+    let done = internal::Compilation::new(
+        serde_wasm_bindgen::from_value(request)?,
+        Goal::Wgsl,
+        Host::default(),
+    );
     if done.lacks_feature() {
         return Ok(JsValue::UNDEFINED);
     }

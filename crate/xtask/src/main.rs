@@ -9,7 +9,10 @@ use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args_os().skip(1);
-    let (kind, out) = arguments.next().zip(arguments.next()).ok_or("usage: xtask quick|small OUT MODULE.wasm...")?;
+    let (kind, out) = arguments
+        .next()
+        .zip(arguments.next())
+        .ok_or("usage: xtask quick|small OUT MODULE.wasm...")?;
     for module in arguments {
         Bindgen::new()
             .input_path(module)

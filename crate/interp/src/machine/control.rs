@@ -27,7 +27,12 @@ pub struct Tally {
 
 impl Default for Tally {
     fn default() -> Self {
-        Self { lanes: [0; MOST_LANES], mask: 0, under_mask: 0, total: 0 }
+        Self {
+            lanes: [0; MOST_LANES],
+            mask: 0,
+            under_mask: 0,
+            total: 0,
+        }
     }
 }
 
@@ -49,7 +54,10 @@ impl Tally {
 
 impl Machine<'_> {
     pub(super) fn enter(&mut self, gate: usize) {
-        self.gates[gate] = Gate { waiting: self.active, ..Gate::default() };
+        self.gates[gate] = Gate {
+            waiting: self.active,
+            ..Gate::default()
+        };
     }
 
     pub(super) fn arm(&mut self, gate: usize, test: &Test, skip: usize) {
@@ -71,7 +79,11 @@ impl Machine<'_> {
     /// arrive may overwrite every lane.
     pub(super) fn carry(&mut self, moves: &[Move], arrived: Mask) -> Mask {
         for &Move { from, to } in moves {
-            if arrived == 0 { self.registers.copy(from, to) } else { self.registers.copy_lanes(from, to, self.active) }
+            if arrived == 0 {
+                self.registers.copy(from, to)
+            } else {
+                self.registers.copy_lanes(from, to, self.active)
+            }
         }
         arrived | std::mem::take(&mut self.active)
     }
@@ -94,7 +106,10 @@ impl Machine<'_> {
 
     pub(super) fn call(&mut self, gate: usize, span: Span) -> Result<(), Failure> {
         if gate == 0 || self.calls.iter().any(|&(running, _)| running == gate) {
-            return Err(failure(span, "this call is recursive, and a shader has no stack for that"));
+            return Err(failure(
+                span,
+                "this call is recursive, and a shader has no stack for that",
+            ));
         }
         self.calls.push((gate, self.position));
         self.position = self.program.starts[gate];
@@ -104,16 +119,30 @@ impl Machine<'_> {
     /// Blames the running loop that has gone round most often, and else `otherwise`.
     fn check_step_limit(&self, otherwise: Span) -> Result<(), Failure> {
         let limit = self.program.settings.step_limit;
-        if self.tally.total <= limit || lanes_in(self.active).all(|lane| self.tally.of(lane) <= limit) {
+        if self.tally.total <= limit
+            || lanes_in(self.active).all(|lane| self.tally.of(lane) <= limit)
+        {
             return Ok(());
         }
-        let running = self.program.steps.iter().filter_map(|step| match step.action {
-            Action::Enter { gate } if self.gates[gate].turns > 0 => Some((self.gates[gate].turns, self.span_of(step))),
-            _ => None,
-        });
+        let running = self
+            .program
+            .steps
+            .iter()
+            .filter_map(|step| match step.action {
+                Action::Enter { gate } if self.gates[gate].turns > 0 => {
+                    Some((self.gates[gate].turns, self.span_of(step)))
+                }
+                _ => None,
+            });
         Err(match running.max() {
-            Some((_, span)) => failure(span, format!("this loop has not ended within the limit of {limit} steps")),
-            None => failure(otherwise, format!("the program has not ended within the limit of {limit} steps")),
+            Some((_, span)) => failure(
+                span,
+                format!("this loop has not ended within the limit of {limit} steps"),
+            ),
+            None => failure(
+                otherwise,
+                format!("the program has not ended within the limit of {limit} steps"),
+            ),
         })
     }
 }

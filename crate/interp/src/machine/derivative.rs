@@ -23,13 +23,15 @@ impl Machine<'_> {
         for component in 0..operand.count {
             for lane in 0..self.registers.width {
                 let origin = if is_fine { lane } else { lane & !3 };
-                let [x, y] = self.differences(origin, |lane| self.float(operand.first + component, lane));
+                let [x, y] =
+                    self.differences(origin, |lane| self.float(operand.first + component, lane));
                 let result = match op {
                     Op::Dx | Op::DxFine | Op::DxCoarse => x,
                     Op::Dy | Op::DyFine | Op::DyCoarse => y,
                     _ => x.abs() + y.abs(),
                 };
-                self.registers.set(out.first + component, lane, Bits::from(result.to_bits()));
+                self.registers
+                    .set(out.first + component, lane, Bits::from(result.to_bits()));
             }
         }
     }

@@ -27,9 +27,15 @@ impl Machine<'_> {
         for lane in 0..self.registers.width {
             let first = self.registers.get(operands[0].first, lane);
             let components = match op {
-                Op::Combine => [first & LOW_HALF | self.registers.get(operands[1].first, lane) & !LOW_HALF, 0],
+                Op::Combine => [
+                    first & LOW_HALF | self.registers.get(operands[1].first, lane) & !LOW_HALF,
+                    0,
+                ],
                 Op::ToHandle => [first & LOW_HALF, first >> 32],
-                Op::FromHandle => [first | self.registers.get(operands[0].first + 1, lane) << 32, 0],
+                Op::FromHandle => [
+                    first | self.registers.get(operands[0].first + 1, lane) << 32,
+                    0,
+                ],
                 _ => [first, 0],
             };
             self.registers.set_lane(out, lane, components);
@@ -39,9 +45,13 @@ impl Machine<'_> {
     /// The first `N` components of an operand, padded with zeros.
     fn words<const N: usize>(&self, rows: Option<Rows>, lane: usize) -> [u32; N] {
         let rows = rows.unwrap_or_default();
-        std::array::from_fn(
-            |index| if index < rows.count { self.registers.get(rows.first + index, lane) as u32 } else { 0 },
-        )
+        std::array::from_fn(|index| {
+            if index < rows.count {
+                self.registers.get(rows.first + index, lane) as u32
+            } else {
+                0
+            }
+        })
     }
 
     fn floats<const N: usize>(&self, rows: Option<Rows>, lane: usize) -> [f32; N] {
@@ -55,22 +65,35 @@ impl Machine<'_> {
     /// A lookup is slow, so only the quads that count get one. An image that is not bound reads as zero.
     pub(super) fn image(&mut self, memory: &mut Memory, step: &ImageStep) {
         let everyone = first_lanes(self.registers.width);
-        for lane in lanes_in(if step.op == Op::ImageWrite { self.active & !self.helpers } else { everyone }) {
+        for lane in lanes_in(if step.op == Op::ImageWrite {
+            self.active & !self.helpers
+        } else {
+            everyone
+        }) {
             let handle = self.registers.get(step.operands[0].first, lane);
             let components = match step.op {
-                Op::ImageWrite => self.write_texel(memory, step, handle, lane).map(|()| [0; 4]),
-                Op::TexelPointer => Some([self.texel_pointer(memory, step, handle, lane).unwrap_or(0); 4]),
+                Op::ImageWrite => self
+                    .write_texel(memory, step, handle, lane)
+                    .map(|()| [0; 4]),
+                Op::TexelPointer => {
+                    Some([self.texel_pointer(memory, step, handle, lane).unwrap_or(0); 4])
+                }
                 _ if quads_of(self.active) >> lane & 1 == 0 => None,
-                _ => self.read_image(memory, step, handle, lane).map(|texel| texel.map(Bits::from)),
+                _ => self
+                    .read_image(memory, step, handle, lane)
+                    .map(|texel| texel.map(Bits::from)),
             };
-            self.registers.set_lane(step.out, lane, components.unwrap_or_default());
+            self.registers
+                .set_lane(step.out, lane, components.unwrap_or_default());
         }
     }
 
     /// The column, the row, and the slice, face or layer, that an integer coordinate names.
     fn texel_position(&self, step: &ImageStep, lane: usize) -> [i32; 3] {
-        let (coordinate, offset) =
-            (self.integers::<3>(Some(step.operands[1]), lane), self.integers::<3>(step.role(Role::Offset), lane));
+        let (coordinate, offset) = (
+            self.integers::<3>(Some(step.operands[1]), lane),
+            self.integers::<3>(step.role(Role::Offset), lane),
+        );
         let [x, y, z] = [0, 1, 2].map(|axis| coordinate[axis].wrapping_add(offset[axis]));
         match (step.image.axes(), step.image.arrayed) {
             (1, arrayed) => [x, 0, if arrayed { y } else { 0 }],
@@ -79,28 +102,58 @@ impl Machine<'_> {
         }
     }
 
-    fn write_texel(&self, memory: &mut Memory, step: &ImageStep, handle: Bits, lane: usize) -> Option<()> {
+    fn write_texel(
+        &self,
+        memory: &mut Memory,
+        step: &ImageStep,
+        handle: Bits,
+        lane: usize,
+    ) -> Option<()> {
         let level = &mut memory.texture_mut(handle)?.levels[0];
         let index = level.index(self.texel_position(step, lane))?;
         level.texels[index] = self.words(Some(step.operands[2]), lane);
         Some(())
     }
 
-    fn texel_pointer(&self, memory: &Memory, step: &ImageStep, pointer: Bits, lane: usize) -> Option<Bits> {
+    fn texel_pointer(
+        &self,
+        memory: &Memory,
+        step: &ImageStep,
+        pointer: Bits,
+        lane: usize,
+    ) -> Option<Bits> {
         let handle = *memory.at(pointer).first()?;
-        Some(handle << 32 | memory.texture(handle)?.levels[0].index(self.texel_position(step, lane))? as Bits)
+        Some(
+            handle << 32
+                | memory.texture(handle)?.levels[0].index(self.texel_position(step, lane))? as Bits,
+        )
     }
 
-    fn read_image(&self, memory: &Memory, step: &ImageStep, handle: Bits, lane: usize) -> Option<Texel> {
+    fn read_image(
+        &self,
+        memory: &Memory,
+        step: &ImageStep,
+        handle: Bits,
+        lane: usize,
+    ) -> Option<Texel> {
         let texture = memory.texture(handle)?;
-        let level = |rows: Option<Rows>| texture.levels.get(self.words::<1>(rows, lane)[0] as usize);
+        let level =
+            |rows: Option<Rows>| texture.levels.get(self.words::<1>(rows, lane)[0] as usize);
         Some(match step.op {
             Op::ImageLevels => [texture.levels.len() as u32; 4],
             Op::ImageSamples => [1; 4],
             Op::ImageSize => {
                 let [width, height, depth] = level(step.operands.get(1).copied())?.size;
-                let layers = if step.image.dimension == Dim::DimCube { depth / 6 } else { depth };
-                if step.image.axes() == 1 { [width, layers, 0, 0] } else { [width, height, layers, 0] }
+                let layers = if step.image.dimension == Dim::DimCube {
+                    depth / 6
+                } else {
+                    depth
+                };
+                if step.image.axes() == 1 {
+                    [width, layers, 0, 0]
+                } else {
+                    [width, height, layers, 0]
+                }
             }
             Op::Fetch | Op::ImageRead => {
                 let level = level(step.role(Role::Lod))?;
@@ -110,7 +163,14 @@ impl Machine<'_> {
         })
     }
 
-    fn sample(&self, memory: &Memory, texture: &Texture, step: &ImageStep, handle: Bits, lane: usize) -> Texel {
+    fn sample(
+        &self,
+        memory: &Memory,
+        texture: &Texture,
+        step: &ImageStep,
+        handle: Bits,
+        lane: usize,
+    ) -> Texel {
         let float = |role: Role| step.role(role).map(|rows| self.float(rows.first, lane));
         let lookup = Lookup {
             texture,
@@ -121,8 +181,10 @@ impl Machine<'_> {
             reference: float(Role::Reference),
         };
         let detail = || {
-            let detail = float(Role::Lod).unwrap_or_else(|| lookup.level_of_detail(self.gradients(step, lane)));
-            (detail + float(Role::Bias).unwrap_or(0.0)).max(float(Role::MinLod).unwrap_or(f32::NEG_INFINITY))
+            let detail = float(Role::Lod)
+                .unwrap_or_else(|| lookup.level_of_detail(self.gradients(step, lane)));
+            (detail + float(Role::Bias).unwrap_or(0.0))
+                .max(float(Role::MinLod).unwrap_or(f32::NEG_INFINITY))
         };
         let component = self.words::<1>(step.role(Role::Component), lane)[0].min(3) as usize;
         match (step.op, step.role(Role::Offsets)) {
@@ -130,8 +192,13 @@ impl Machine<'_> {
             (Op::Gather, None) => lookup.gather(component),
             (Op::Gather, offsets) => {
                 let offsets = self.integers::<8>(offsets, lane);
-                [0, 2, 4, 6]
-                    .map(|at| Lookup { offset: [offsets[at], offsets[at + 1], 0], ..lookup }.gather(component)[3])
+                [0, 2, 4, 6].map(|at| {
+                    Lookup {
+                        offset: [offsets[at], offsets[at + 1], 0],
+                        ..lookup
+                    }
+                    .gather(component)[3]
+                })
             }
             _ => lookup.sample(if lookup.has_mips() { detail() } else { 0.0 }),
         }
@@ -140,7 +207,8 @@ impl Machine<'_> {
     /// How the coordinate changes from pixel to pixel in x and in y.
     fn gradients(&self, step: &ImageStep, lane: usize) -> [[f32; 3]; 2] {
         if step.role(Role::GradientX).is_some() {
-            return [Role::GradientX, Role::GradientY].map(|role| self.floats(step.role(role), lane));
+            return [Role::GradientX, Role::GradientY]
+                .map(|role| self.floats(step.role(role), lane));
         }
         let coordinate = |lane| self.floats::<3>(Some(step.operands[1]), lane);
         let axes = [0, 1, 2].map(|axis| self.differences(lane & !3, |lane| coordinate(lane)[axis]));

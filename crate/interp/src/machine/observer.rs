@@ -40,12 +40,17 @@ impl Machine<'_> {
     pub fn pointee(&self, pointer: Value, lane: usize) -> Option<Components> {
         use StorageClass::{Function, Input, Output, Private};
         let module = self.program.module;
-        let (Function | Private | Input | Output, ty) = module.types.as_pointer(module.ty(pointer))? else {
+        let (Function | Private | Input | Output, ty) =
+            module.types.as_pointer(module.ty(pointer))?
+        else {
             return None;
         };
-        let rows =
-            Rows { first: usize::try_from(self.value(pointer, lane)[0]).ok()?, count: module.types.components(ty) };
-        (rows.first + rows.count <= self.program.rows).then(|| self.registers.lane(rows, lane).collect())
+        let rows = Rows {
+            first: usize::try_from(self.value(pointer, lane)[0]).ok()?,
+            count: module.types.components(ty),
+        };
+        (rows.first + rows.count <= self.program.rows)
+            .then(|| self.registers.lane(rows, lane).collect())
     }
 
     /// A value that can be read at this [`Moment`]. A pointer is one component, its address: those of a variable's
@@ -54,7 +59,12 @@ impl Machine<'_> {
         match self.program.homes[value] {
             Home::Rows(rows) => self.registers.lane(rows, lane).collect(),
             Home::Fixed(address) => Components::from_elem(address, 1),
-            Home::Nowhere => self.program.module.as_constant(value).unwrap_or_default().into(),
+            Home::Nowhere => self
+                .program
+                .module
+                .as_constant(value)
+                .unwrap_or_default()
+                .into(),
         }
     }
 }

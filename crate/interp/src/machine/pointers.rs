@@ -19,7 +19,11 @@ impl Machine<'_> {
     fn common_address(&self, pointer: Pointer) -> Option<Address> {
         let first = self.address(pointer, 0);
         match pointer {
-            Pointer::Varying(row) if self.registers.row(row).iter().any(|&other| other != first) => None,
+            Pointer::Varying(row)
+                if self.registers.row(row).iter().any(|&other| other != first) =>
+            {
+                None
+            }
             _ => Some(first),
         }
     }
@@ -34,7 +38,11 @@ impl Machine<'_> {
             let mut address = self.address(base, lane).wrapping_add(offset);
             for index in indices {
                 let bits = self.registers.get(index.row, lane);
-                let clamped = if index.signed && (bits as i32) < 0 { 0 } else { bits.min(index.last) };
+                let clamped = if index.signed && (bits as i32) < 0 {
+                    0
+                } else {
+                    bits.min(index.last)
+                };
                 self.strayed |= self.active & Mask::from(clamped != bits) << lane;
                 address = address.wrapping_add(clamped * index.stride);
             }
@@ -44,25 +52,40 @@ impl Machine<'_> {
 
     pub(super) fn load(&mut self, memory: &Memory, space: Space, pointer: Pointer, out: Rows) {
         let common = self.common_address(pointer);
-        match (space, common.and_then(|address| self.private_rows(address, out.count)), common) {
+        match (
+            space,
+            common.and_then(|address| self.private_rows(address, out.count)),
+            common,
+        ) {
             (Space::Private, Some(rows), _) => self.registers.copy(rows, out.first),
             (Space::Shared, _, Some(address)) if memory.at(address).len() >= out.count => {
-                self.registers.broadcast(out.first, &memory.at(address)[..out.count]);
+                self.registers
+                    .broadcast(out.first, &memory.at(address)[..out.count]);
             }
             _ => {
                 for lane in 0..self.registers.width {
                     let address = self.address(pointer, lane);
                     for component in 0..out.count {
-                        let bits = self.read(memory, space, address.wrapping_add(component as Bits), lane);
-                        self.registers.set(out.first + component, lane, bits.unwrap_or(0));
+                        let bits =
+                            self.read(memory, space, address.wrapping_add(component as Bits), lane);
+                        self.registers
+                            .set(out.first + component, lane, bits.unwrap_or(0));
                     }
                 }
             }
         }
     }
 
-    pub(super) fn store(&mut self, memory: &mut Memory, space: Space, pointer: Pointer, value: Rows) {
-        let rows = self.common_address(pointer).and_then(|address| self.private_rows(address, value.count));
+    pub(super) fn store(
+        &mut self,
+        memory: &mut Memory,
+        space: Space,
+        pointer: Pointer,
+        value: Rows,
+    ) {
+        let rows = self
+            .common_address(pointer)
+            .and_then(|address| self.private_rows(address, value.count));
         if let (Space::Private, Some(rows)) = (space, rows) {
             return self.registers.copy_lanes(value, rows.first, self.active);
         }
@@ -70,7 +93,13 @@ impl Machine<'_> {
             let address = self.address(pointer, lane);
             for component in 0..value.count {
                 let bits = self.registers.get(value.first + component, lane);
-                self.write(memory, space, address.wrapping_add(component as Bits), lane, bits);
+                self.write(
+                    memory,
+                    space,
+                    address.wrapping_add(component as Bits),
+                    lane,
+                    bits,
+                );
             }
         }
     }
@@ -79,20 +108,41 @@ impl Machine<'_> {
     fn read(&self, memory: &Memory, space: Space, address: Address, lane: usize) -> Option<Bits> {
         let (handle, texel) = halves(address);
         match space {
-            Space::Private => Some(self.registers.get(self.private_rows(address, 1)?.first, lane)),
+            Space::Private => Some(
+                self.registers
+                    .get(self.private_rows(address, 1)?.first, lane),
+            ),
             Space::Shared => memory.at(address).first().copied(),
-            Space::Texels => Some(memory.texture(handle as Bits)?.levels[0].texels.get(texel)?[0].into()),
+            Space::Texels => Some(
+                memory.texture(handle as Bits)?.levels[0]
+                    .texels
+                    .get(texel)?[0]
+                    .into(),
+            ),
         }
     }
 
     #[inline]
-    fn write(&mut self, memory: &mut Memory, space: Space, address: Address, lane: usize, bits: Bits) -> Option<()> {
+    fn write(
+        &mut self,
+        memory: &mut Memory,
+        space: Space,
+        address: Address,
+        lane: usize,
+        bits: Bits,
+    ) -> Option<()> {
         let (handle, texel) = halves(address);
         match space {
-            Space::Private => self.registers.set(self.private_rows(address, 1)?.first, lane, bits),
+            Space::Private => self
+                .registers
+                .set(self.private_rows(address, 1)?.first, lane, bits),
             _ if self.helpers >> lane & 1 != 0 => {}
             Space::Shared => *memory.at_mut(address).first_mut()? = bits,
-            Space::Texels => memory.texture_mut(handle as Bits)?.levels[0].texels.get_mut(texel)?[0] = bits as u32,
+            Space::Texels => {
+                memory.texture_mut(handle as Bits)?.levels[0]
+                    .texels
+                    .get_mut(texel)?[0] = bits as u32
+            }
         }
         Some(())
     }
@@ -105,8 +155,12 @@ impl Machine<'_> {
             let value = |index: usize| self.registers.get(atomic.values[index], lane);
             let combined = |op: Op| {
                 let operands = [old, value(0)];
-                let inputs = [0, 1].map(|index| Input { ty: atomic.ty, components: &operands[index..=index] });
-                op.evaluate(&self.program.module.types, atomic.ty, &inputs, &[]).map_or(old, |result| result[0])
+                let inputs = [0, 1].map(|index| Input {
+                    ty: atomic.ty,
+                    components: &operands[index..=index],
+                });
+                op.evaluate(&self.program.module.types, atomic.ty, &inputs, &[])
+                    .map_or(old, |result| result[0])
             };
             let new = match atomic.op {
                 Op::AtomicAdd => combined(Op::Add),

@@ -56,11 +56,21 @@ impl Lifetimes {
                     self.last_needed[operand] = Some((depth, self.open[depth]));
                 }
             }
-            module[inst].regions.iter().for_each(|&inner| self.find(module, inner));
-            module[inst].results.iter().for_each(|&result| self.last_needed[result] = Some((depth, inst)));
+            module[inst]
+                .regions
+                .iter()
+                .for_each(|&inner| self.find(module, inner));
+            module[inst]
+                .results
+                .iter()
+                .for_each(|&result| self.last_needed[result] = Some((depth, inst)));
             self.open.pop();
         }
-        for &result in module[region].insts.iter().flat_map(|&inst| &module[inst].results) {
+        for &result in module[region]
+            .insts
+            .iter()
+            .flat_map(|&inst| &module[inst].results)
+        {
             if let Some((_, last)) = self.last_needed[result] {
                 self.ending[last].push(result);
             }

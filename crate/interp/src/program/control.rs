@@ -18,14 +18,25 @@ impl Decoder<'_> {
     /// The entry point's function has gate 0.
     pub(super) fn functions(&mut self) {
         let (module, entry) = (self.module, self.program.entry.function);
-        let others = module.function_order.iter().copied().filter(|&function| function != entry);
+        let others = module
+            .function_order
+            .iter()
+            .copied()
+            .filter(|&function| function != entry);
         let functions: Vec<Function> = std::iter::once(entry).chain(others).collect();
         for &function in &functions {
             let result = Some(module[function].result).filter(|&ty| ty != Type::VOID);
             self.functions[function] = Target {
                 gate: self.new_gate(),
-                results: result.map(|ty| self.allocator.permanent(module.types.components(ty))).into_iter().collect(),
-                arguments: module.parameters(function).iter().map(|&parameter| self.define(parameter)).collect(),
+                results: result
+                    .map(|ty| self.allocator.permanent(module.types.components(ty)))
+                    .into_iter()
+                    .collect(),
+                arguments: module
+                    .parameters(function)
+                    .iter()
+                    .map(|&parameter| self.define(parameter))
+                    .collect(),
             };
         }
         for function in functions {
@@ -60,27 +71,48 @@ impl Decoder<'_> {
                 }
             }
         }
-        variables.into_iter().for_each(|rows| self.allocator.give_back(rows));
-        merges.into_iter().for_each(|merge| self.skip_to_here(merge));
+        variables
+            .into_iter()
+            .for_each(|rows| self.allocator.give_back(rows));
+        merges
+            .into_iter()
+            .for_each(|merge| self.skip_to_here(merge));
     }
 
     fn skip_to_here(&mut self, position: usize) {
         let here = self.program.steps.len();
-        if let Action::Arm { skip, .. } | Action::Merge { skip, .. } = &mut self.program.steps[position].action {
+        if let Action::Arm { skip, .. } | Action::Merge { skip, .. } =
+            &mut self.program.steps[position].action
+        {
             *skip = here;
         }
     }
 
     fn moves(&mut self, values: &[Value], places: &[Rows]) -> Box<[Move]> {
-        values.iter().zip(places).map(|(&value, place)| Move { from: self.rows(value), to: place.first }).collect()
+        values
+            .iter()
+            .zip(places)
+            .map(|(&value, place)| Move {
+                from: self.rows(value),
+                to: place.first,
+            })
+            .collect()
     }
 
     /// The position of its `Merge`.
     fn construct(&mut self, inst: Inst, function: Function) -> usize {
         let data = &self.module[inst];
         let gate = self.new_gate();
-        let results = data.results.iter().map(|&result| self.define(result)).collect();
-        self.targets[inst] = Target { gate, results, arguments: Vec::new() };
+        let results = data
+            .results
+            .iter()
+            .map(|&result| self.define(result))
+            .collect();
+        self.targets[inst] = Target {
+            gate,
+            results,
+            arguments: Vec::new(),
+        };
         self.push(Action::Enter { gate }, Some((Moment::Ran, inst)));
         match data.op {
             Op::Block => self.region(data.regions[0], function),
@@ -93,52 +125,102 @@ impl Decoder<'_> {
                         None if index + 1 < data.regions.len() => Test::True(selector),
                         None => Test::Otherwise,
                     };
-                    let arm = self.push(Action::Arm { gate, test, skip: 0 }, None);
+                    let arm = self.push(
+                        Action::Arm {
+                            gate,
+                            test,
+                            skip: 0,
+                        },
+                        None,
+                    );
                     self.region(region, function);
                     self.skip_to_here(arm);
                 }
             }
         }
-        self.push(Action::Merge { gate, skip: 0 }, Some((Moment::Finished, inst)))
+        self.push(
+            Action::Merge { gate, skip: 0 },
+            Some((Moment::Finished, inst)),
+        )
     }
 
     fn loop_body(&mut self, inst: Inst, function: Function) {
         let (data, gate) = (&self.module[inst], self.targets[inst].gate);
         let parameters = &self.module[data.regions[0]].parameters;
-        let own: Vec<Rows> = parameters.iter().map(|&parameter| self.define(parameter)).collect();
-        let next: Vec<Rows> = own.iter().map(|rows| self.allocator.take(rows.count)).collect();
+        let own: Vec<Rows> = parameters
+            .iter()
+            .map(|&parameter| self.define(parameter))
+            .collect();
+        let next: Vec<Rows> = own
+            .iter()
+            .map(|rows| self.allocator.take(rows.count))
+            .collect();
         let first_values = self.moves(&data.operands, &next);
         self.push(Action::Copy(first_values), None);
-        let turn_values = next.iter().zip(&own).map(|(&from, to)| Move { from, to: to.first }).collect();
+        let turn_values = next
+            .iter()
+            .zip(&own)
+            .map(|(&from, to)| Move { from, to: to.first })
+            .collect();
         let start = self.push(Action::Copy(turn_values), Some((Moment::Turn, inst)));
         self.targets[inst].arguments = next.clone();
         self.region(data.regions[0], function);
         self.push(Action::Turn { gate, start }, None);
-        own.into_iter().chain(next).for_each(|rows| self.allocator.give_back(rows));
+        own.into_iter()
+            .chain(next)
+            .for_each(|rows| self.allocator.give_back(rows));
     }
 
     /// The position of its `Merge`: a call may come back with no lanes, if all were discarded.
     fn call(&mut self, inst: Inst) -> usize {
         let data = &self.module[inst];
-        let Target { gate, results, arguments } =
-            data.callee().map(|callee| self.functions[callee].clone()).unwrap_or_default();
+        let Target {
+            gate,
+            results,
+            arguments,
+        } = data
+            .callee()
+            .map(|callee| self.functions[callee].clone())
+            .unwrap_or_default();
         let arguments = self.moves(&data.operands, &arguments);
         self.push(Action::Copy(arguments), None);
         self.push(Action::Call { gate }, Some((Moment::Ran, inst)));
-        let results =
-            results.iter().zip(&data.results).map(|(&from, &result)| Move { from, to: self.define(result).first });
+        let results = results
+            .iter()
+            .zip(&data.results)
+            .map(|(&from, &result)| Move {
+                from,
+                to: self.define(result).first,
+            });
         let results = results.collect();
         self.push(Action::Copy(results), None);
-        self.push(Action::Merge { gate, skip: 0 }, Some((Moment::Finished, inst)))
+        self.push(
+            Action::Merge { gate, skip: 0 },
+            Some((Moment::Finished, inst)),
+        )
     }
 
     fn jump(&mut self, inst: Inst, function: Function) {
         let data = &self.module[inst];
-        let Target { gate, results, arguments } =
-            data.target().map_or(&self.functions[function], |construct| &self.targets[construct]).clone();
+        let Target {
+            gate,
+            results,
+            arguments,
+        } = data
+            .target()
+            .map_or(&self.functions[function], |construct| {
+                &self.targets[construct]
+            })
+            .clone();
         let action = match data.op {
-            Op::Repeat => Action::Repeat { gate, moves: self.moves(&data.operands, &arguments) },
-            _ => Action::Exit { gate, moves: self.moves(&data.operands, &results) },
+            Op::Repeat => Action::Repeat {
+                gate,
+                moves: self.moves(&data.operands, &arguments),
+            },
+            _ => Action::Exit {
+                gate,
+                moves: self.moves(&data.operands, &results),
+            },
         };
         self.push(action, Some((Moment::Ran, inst)));
     }

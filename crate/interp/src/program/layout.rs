@@ -14,8 +14,17 @@ pub struct Layout<'m> {
 
 impl<'m> Layout<'m> {
     pub fn new(module: &'m Module, stage: ExecutionModel) -> Self {
-        let mut layout = Self { module, stage, known: SideTable::default(), sizes: SideTable::default() };
-        for data in module[module.globals].insts.iter().map(|&inst| &module[inst]) {
+        let mut layout = Self {
+            module,
+            stage,
+            known: SideTable::default(),
+            sizes: SideTable::default(),
+        };
+        for data in module[module.globals]
+            .insts
+            .iter()
+            .map(|&inst| &module[inst])
+        {
             if let Some(result) = data.result() {
                 layout.known[result] = layout.evaluate(data, module.ty(result));
             }
@@ -24,7 +33,12 @@ impl<'m> Layout<'m> {
     }
 
     fn evaluate(&self, data: &InstData, result: Type) -> Option<Components> {
-        let input = |&value: &Value| Some(Input { ty: self.module.ty(value), components: self.constant(value)? });
+        let input = |&value: &Value| {
+            Some(Input {
+                ty: self.module.ty(value),
+                components: self.constant(value)?,
+            })
+        };
         let inputs: Vec<Input> = data.operands.iter().map(input).collect::<Option<_>>()?;
         match data.op {
             Op::Specialization => Some(inputs[0].components.into()),
@@ -33,7 +47,9 @@ impl<'m> Layout<'m> {
     }
 
     pub fn constant(&self, value: Value) -> Option<&[Bits]> {
-        self.module.as_constant(value).or(self.known[value].as_deref())
+        self.module
+            .as_constant(value)
+            .or(self.known[value].as_deref())
     }
 
     /// `None` for physical storage, whose addresses mean nothing here.
@@ -51,9 +67,10 @@ impl<'m> Layout<'m> {
     /// How many parts a composite has; `None` for an array that is as long as what is bound.
     pub fn length(&self, ty: Type) -> Option<usize> {
         match self.module.types.kind(ty) {
-            TypeKind::Array { length: ArrayLength::Specialized(length), .. } => {
-                Some(u32::try_from(*self.constant(length)?.first()?).ok()?.max(1) as usize)
-            }
+            TypeKind::Array {
+                length: ArrayLength::Specialized(length),
+                ..
+            } => Some(u32::try_from(*self.constant(length)?.first()?).ok()?.max(1) as usize),
             _ => self.module.types.part_count(ty).map(|count| count as usize),
         }
     }
@@ -64,7 +81,9 @@ impl<'m> Layout<'m> {
             return size;
         }
         let size = match self.module.types.kind(ty) {
-            TypeKind::Array { element, .. } => self.size(element).saturating_mul(self.length(ty).unwrap_or(0)),
+            TypeKind::Array { element, .. } => self
+                .size(element)
+                .saturating_mul(self.length(ty).unwrap_or(0)),
             TypeKind::Struct(id) => self.size_of_members(&self.module.types[id].members),
             _ => self.module.types.components(ty),
         };
@@ -72,7 +91,9 @@ impl<'m> Layout<'m> {
     }
 
     pub fn size_of_members(&mut self, members: &[Member]) -> usize {
-        members.iter().fold(0, |sum, member| sum.saturating_add(self.size(member.ty)))
+        members
+            .iter()
+            .fold(0, |sum, member| sum.saturating_add(self.size(member.ty)))
     }
 }
 
@@ -84,7 +105,11 @@ pub fn scalars_of(types: &Types, ty: Type) -> Vec<Scalar> {
         TypeKind::Array { element, .. } => {
             scalars_of(types, element).repeat(types.part_count(ty).unwrap_or(0) as usize)
         }
-        TypeKind::Struct(id) => types[id].members.iter().flat_map(|member| scalars_of(types, member.ty)).collect(),
+        TypeKind::Struct(id) => types[id]
+            .members
+            .iter()
+            .flat_map(|member| scalars_of(types, member.ty))
+            .collect(),
         _ => vec![Scalar::Uint64],
     }
 }

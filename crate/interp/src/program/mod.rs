@@ -31,7 +31,10 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { step_limit: limits::STEPS, undefined: 0.0 }
+        Self {
+            step_limit: limits::STEPS,
+            undefined: 0.0,
+        }
     }
 }
 
@@ -86,7 +89,11 @@ struct Decoder<'m> {
 
 impl<'m> Program<'m> {
     /// `module` must be valid, and `entry` one of its entry points.
-    pub fn new(module: &'m Module, entry: &'m EntryPoint, settings: Settings) -> Result<Self, Failure> {
+    pub fn new(
+        module: &'m Module,
+        entry: &'m EntryPoint,
+        settings: Settings,
+    ) -> Result<Self, Failure> {
         let layout = Layout::new(module, entry.stage);
         let program = Program {
             module,
@@ -104,13 +111,25 @@ impl<'m> Program<'m> {
             writes_shared_memory: false,
         };
         let (allocator, lifetimes, constant_rows, targets, functions) = Default::default();
-        let mut decoder = Decoder { module, program, layout, allocator, lifetimes, constant_rows, targets, functions };
+        let mut decoder = Decoder {
+            module,
+            program,
+            layout,
+            allocator,
+            lifetimes,
+            constant_rows,
+            targets,
+            functions,
+        };
         decoder.globals()?;
         decoder.functions();
         if decoder.allocator.rows > MOST_COMPONENTS {
             return Err(too_large(module[entry.function].location.span));
         }
-        Ok(Program { rows: decoder.allocator.rows, ..decoder.program })
+        Ok(Program {
+            rows: decoder.allocator.rows,
+            ..decoder.program
+        })
     }
 
     /// How many lanes to run at once: whole quads, and fewer where the registers would take too much memory.
@@ -121,8 +140,13 @@ impl<'m> Program<'m> {
 
     /// The fewest lanes that give a pixel its right value: a quad where it may look at its neighbours.
     pub(crate) fn least_width(&self) -> usize {
-        let needs_quad = |step: &Step| matches!(step.action, Action::Derivative { .. } | Action::Image(_));
-        if self.steps.iter().any(needs_quad) { 4 } else { 1 }
+        let needs_quad =
+            |step: &Step| matches!(step.action, Action::Derivative { .. } | Action::Image(_));
+        if self.steps.iter().any(needs_quad) {
+            4
+        } else {
+            1
+        }
     }
 
     pub fn slot(&self, name: &str) -> Option<&Slot> {
@@ -131,14 +155,26 @@ impl<'m> Program<'m> {
 }
 
 fn too_large(span: Span) -> Failure {
-    failure(span, format!("the interpreter has room for {MOST_COMPONENTS} numbers, and this program needs more"))
+    failure(
+        span,
+        format!(
+            "the interpreter has room for {MOST_COMPONENTS} numbers, and this program needs more"
+        ),
+    )
 }
 
 fn workgroup_size(module: &Module, entry: &EntryPoint, layout: &Layout) -> [u32; 3] {
     use spirv::ExecutionMode::{LocalSize, LocalSizeId};
-    let mut results = module[module.globals].insts.iter().filter_map(|&inst| module[inst].result());
-    let built_in = results.find(|&value| module.decorations(value).built_in() == Some(spirv::BuiltIn::WorkgroupSize));
-    let mode = entry.modes.iter().find(|mode| matches!(mode.mode, LocalSize | LocalSizeId));
+    let mut results = module[module.globals]
+        .insts
+        .iter()
+        .filter_map(|&inst| module[inst].result());
+    let built_in = results
+        .find(|&value| module.decorations(value).built_in() == Some(spirv::BuiltIn::WorkgroupSize));
+    let mode = entry
+        .modes
+        .iter()
+        .find(|mode| matches!(mode.mode, LocalSize | LocalSizeId));
     let declared = |axis: usize| match *mode?.operands.get(axis)? {
         Operand::Literal(size) => Some(size.into()),
         Operand::Global(size) => layout.constant(size)?.first().copied(),
@@ -151,54 +187,87 @@ fn workgroup_size(module: &Module, entry: &EntryPoint, layout: &Layout) -> [u32;
 impl<'m> Decoder<'m> {
     fn globals(&mut self) -> Result<(), Failure> {
         let (module, mut total) = (self.module, 0usize);
-        for data in module[module.globals].insts.iter().map(|&inst| &module[inst]).filter(|data| data.op == Op::Var) {
+        for data in module[module.globals]
+            .insts
+            .iter()
+            .map(|&inst| &module[inst])
+            .filter(|data| data.op == Op::Var)
+        {
             let variable = data.results[0];
             let size = self.layout.size(self.pointee(variable));
             total = total.saturating_add(size);
             if total > MOST_COMPONENTS {
                 return Err(too_large(data.location.span));
             }
-            let initial = match data.operands.first().and_then(|&first| self.layout.constant(first)) {
+            let initial = match data
+                .operands
+                .first()
+                .and_then(|&first| self.layout.constant(first))
+            {
                 Some(components) => components.to_vec(),
-                None if module.storage_class(variable) == Some(spirv::StorageClass::Private) => self.unset(data, size),
+                None if module.storage_class(variable) == Some(spirv::StorageClass::Private) => {
+                    self.unset(data, size)
+                }
                 None => vec![0; size],
             };
             let buffer = self.program.globals.len();
             let is_private = self.layout.space(variable) == Some(Space::Private);
             let row = is_private.then(|| self.allocator.permanent(size).first);
-            self.program.homes[variable] = Home::Fixed(row.map_or((buffer as Address) << 32, |row| row as Address));
-            self.program.globals.push(Global { variable, initial, row });
-            slots::SlotFinder { module, layout: &mut self.layout, slots: &mut self.program.slots }
-                .global(variable, buffer);
+            self.program.homes[variable] =
+                Home::Fixed(row.map_or((buffer as Address) << 32, |row| row as Address));
+            self.program.globals.push(Global {
+                variable,
+                initial,
+                row,
+            });
+            slots::SlotFinder {
+                module,
+                layout: &mut self.layout,
+                slots: &mut self.program.slots,
+            }
+            .global(variable, buffer);
         }
         Ok(())
     }
 
     fn pointee(&self, pointer: Value) -> Type {
-        self.module.types.pointee(self.module.ty(pointer)).unwrap_or(Type::VOID)
+        self.module
+            .types
+            .pointee(self.module.ty(pointer))
+            .unwrap_or(Type::VOID)
     }
 
     /// What a `var` without an initializer starts as.
     fn unset(&self, var: &InstData, size: usize) -> Vec<Bits> {
         let is_zeroed = matches!(var.detail, Detail::Variable { zeroed: true, .. });
-        let mut components = if is_zeroed { Vec::new() } else { self.undefined(self.pointee(var.results[0])) };
+        let mut components = if is_zeroed {
+            Vec::new()
+        } else {
+            self.undefined(self.pointee(var.results[0]))
+        };
         components.resize(size, 0);
         components
     }
 
     fn undefined(&self, ty: Type) -> Vec<Bits> {
-        scalars_of(&self.module.types, ty).iter().map(|scalar| scalar.encode(self.program.settings.undefined)).collect()
+        scalars_of(&self.module.types, ty)
+            .iter()
+            .map(|scalar| scalar.encode(self.program.settings.undefined))
+            .collect()
     }
 
     fn constant(&mut self, components: &[Bits]) -> Rows {
-        *self.constant_rows.entry(components.into()).or_insert_with(|| {
-            let rows = self.allocator.permanent(components.len());
-            // A program that has outgrown the limit will not run, and need not fill the memory first.
-            if self.allocator.rows <= MOST_COMPONENTS {
-                self.program.constants.push((rows.first, components.into()));
-            }
-            rows
-        })
+        *self
+            .constant_rows
+            .entry(components.into())
+            .or_insert_with(|| {
+                let rows = self.allocator.permanent(components.len());
+                // A program that has outgrown the limit will not run, and need not fill the memory first.
+                if self.allocator.rows <= MOST_COMPONENTS {
+                    self.program.constants.push((rows.first, components.into()));
+                }
+                rows
+            })
     }
 
     /// The registers of an operand. A constant gets its own at its first use.
@@ -208,7 +277,8 @@ impl<'m> Decoder<'m> {
             Home::Fixed(address) => self.constant(&[address]),
             Home::Nowhere => {
                 let known = self.layout.constant(value).map(<[Bits]>::to_vec);
-                let rows = self.constant(&known.unwrap_or_else(|| self.undefined(self.module.ty(value))));
+                let rows =
+                    self.constant(&known.unwrap_or_else(|| self.undefined(self.module.ty(value))));
                 self.program.homes[value] = Home::Rows(rows);
                 rows
             }
@@ -216,7 +286,9 @@ impl<'m> Decoder<'m> {
     }
 
     fn define(&mut self, value: Value) -> Rows {
-        let rows = self.allocator.take(self.module.types.components(self.module.ty(value)));
+        let rows = self
+            .allocator
+            .take(self.module.types.components(self.module.ty(value)));
         self.program.homes[value] = Home::Rows(rows);
         rows
     }

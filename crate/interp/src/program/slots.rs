@@ -33,13 +33,22 @@ pub struct SlotFinder<'a, 'm> {
 
 impl SlotFinder<'_, '_> {
     pub fn global(&mut self, variable: Value, buffer: usize) {
-        let Some((class, ty)) = self.module.types.as_pointer(self.module.ty(variable)) else { return };
+        let Some((class, ty)) = self.module.types.as_pointer(self.module.ty(variable)) else {
+            return;
+        };
         let is_block = self.module.types.as_struct(ty).is_some_and(|definition| {
             definition.decorations.has(Kind::Block) || definition.decorations.has(Kind::BufferBlock)
         });
         let (ty, name) = match self.module.wrapped_buffer(variable, ty) {
             Some((member, name)) => (member.ty, name.into()),
-            None => (ty, self.module.name(variable).filter(|_| !is_block).unwrap_or_default().into()),
+            None => (
+                ty,
+                self.module
+                    .name(variable)
+                    .filter(|_| !is_block)
+                    .unwrap_or_default()
+                    .into(),
+            ),
         };
         let decorations = self.module.decorations(variable);
         let (built_in, location) = (decorations.built_in(), decorations.number(Kind::Location));
@@ -68,16 +77,33 @@ impl SlotFinder<'_, '_> {
         }
         match types.kind(ty) {
             TypeKind::Struct(id) => self.members(slot, &types[id].members, splits_arrays),
-            TypeKind::Array { element, .. } if splits_arrays && size > 0 && types.as_struct(slot.element).is_some() => {
-                for (index, offset) in (slot.offset..slot.offset + size).step_by(self.layout.size(element)).enumerate()
+            TypeKind::Array { element, .. }
+                if splits_arrays && size > 0 && types.as_struct(slot.element).is_some() =>
+            {
+                for (index, offset) in (slot.offset..slot.offset + size)
+                    .step_by(self.layout.size(element))
+                    .enumerate()
                 {
-                    self.part(Slot { name: format!("{}[{index}]", slot.name), element, offset, ..slot.clone() }, true);
+                    self.part(
+                        Slot {
+                            name: format!("{}[{index}]", slot.name),
+                            element,
+                            offset,
+                            ..slot.clone()
+                        },
+                        true,
+                    );
                 }
             }
             _ if types.components(slot.element) > limits::COMPONENTS => {}
             kind => {
-                let components = Some(size).filter(|_| !(is_unsized && matches!(kind, TypeKind::Array { .. })));
-                self.slots.push(Slot { scalars: scalars_of(types, slot.element), components, ..slot });
+                let components =
+                    Some(size).filter(|_| !(is_unsized && matches!(kind, TypeKind::Array { .. })));
+                self.slots.push(Slot {
+                    scalars: scalars_of(types, slot.element),
+                    components,
+                    ..slot
+                });
             }
         }
     }
@@ -88,7 +114,15 @@ impl SlotFinder<'_, '_> {
             let size = self.layout.size(member.ty);
             if size > 0 || self.module.types.as_struct(member.ty).is_none() {
                 let built_in = member.decorations.built_in();
-                self.part(Slot { name, element: member.ty, built_in, ..whole.clone() }, splits_arrays);
+                self.part(
+                    Slot {
+                        name,
+                        element: member.ty,
+                        built_in,
+                        ..whole.clone()
+                    },
+                    splits_arrays,
+                );
             }
             whole.offset += size;
         }

@@ -10,7 +10,11 @@ const MOST_INVOCATIONS: u64 = 2048;
 /// The position with this index in a grid, counting along x first.
 fn position_in(size: [u32; 3], index: u64) -> [Bits; 3] {
     let [width, height, _] = size.map(u64::from);
-    [index % width, index / width % height, index / width / height]
+    [
+        index % width,
+        index / width % height,
+        index / width / height,
+    ]
 }
 
 /// Passes on what one lane of one machine does.
@@ -37,7 +41,8 @@ pub fn dispatch(
 }
 
 fn volume(size: [u32; 3]) -> u64 {
-    size.iter().fold(1, |volume, &length| volume.saturating_mul(length.into()))
+    size.iter()
+        .fold(1, |volume, &length| volume.saturating_mul(length.into()))
 }
 
 /// As [`dispatch`], for the `chosen` workgroups alone. The observer's lane counts from the first of those.
@@ -57,8 +62,14 @@ pub fn dispatch_some(
         ));
     }
     let firsts = (0..invocations).step_by(width as usize);
-    let mut batches: Vec<_> =
-        firsts.map(|first| (first..invocations.min(first + width), Machine::new(program, width as usize))).collect();
+    let mut batches: Vec<_> = firsts
+        .map(|first| {
+            (
+                first..invocations.min(first + width),
+                Machine::new(program, width as usize),
+            )
+        })
+        .collect();
     for group in chosen.clone() {
         clear_workgroup_memory(program, memory);
         for (indices, machine) in &mut batches {
@@ -67,12 +78,15 @@ pub fn dispatch_some(
                 set_built_ins(program, machine, lane, groups, group, index);
             }
         }
-        let watched = observer.lane().and_then(|lane| (lane as u64).checked_sub((group - chosen.start) * invocations));
+        let watched = observer
+            .lane()
+            .and_then(|lane| (lane as u64).checked_sub((group - chosen.start) * invocations));
         let mut is_running = true;
         while std::mem::take(&mut is_running) {
             for (indices, machine) in &mut batches {
-                let lane =
-                    watched.filter(|index| indices.contains(index)).map(|index| (index - indices.start) as usize);
+                let lane = watched
+                    .filter(|index| indices.contains(index))
+                    .map(|index| (index - indices.start) as usize);
                 match machine.run(memory, &mut Watching(lane, observer))? {
                     Pause::Barrier | Pause::Overdue => is_running = true,
                     Pause::Observer => return Ok(()),
@@ -92,7 +106,14 @@ fn clear_workgroup_memory(program: &Program, memory: &mut Memory) {
     }
 }
 
-fn set_built_ins(program: &Program, machine: &mut Machine, lane: usize, groups: [u32; 3], group: u64, index: u64) {
+fn set_built_ins(
+    program: &Program,
+    machine: &mut Machine,
+    lane: usize,
+    groups: [u32; 3],
+    group: u64,
+    index: u64,
+) {
     let size = program.workgroup_size;
     let (group, local) = (position_in(groups, group), position_in(size, index));
     for slot in super::inputs(program) {

@@ -32,12 +32,26 @@ pub struct Canvas<'p> {
 
 impl<'p> Canvas<'p> {
     fn with_lanes(program: &'p Program<'p>, size: [u32; 2], lanes: usize) -> Self {
-        let outputs = program.slots.iter().filter(|slot| slot.class == StorageClass::Output && slot.built_in.is_none());
+        let outputs = program
+            .slots
+            .iter()
+            .filter(|slot| slot.class == StorageClass::Output && slot.built_in.is_none());
         let color = outputs.min_by_key(|slot| slot.location);
         // A trial costs a fraction of the tile's time, and cannot be made where it would leave marks.
         let can_try = lanes > 4 && !program.writes_shared_memory;
-        let patience = if can_try { program.settings.step_limit / 128 } else { u64::MAX };
-        Self { program, machine: Machine::new(program, lanes), size, side: lanes.isqrt() as u32, color, patience }
+        let patience = if can_try {
+            program.settings.step_limit / 128
+        } else {
+            u64::MAX
+        };
+        Self {
+            program,
+            machine: Machine::new(program, lanes),
+            size,
+            side: lanes.isqrt() as u32,
+            color,
+            patience,
+        }
     }
 
     /// Shades the pixel in this column and this row from the top, with the rest of its quad. `observer` makes the
@@ -49,29 +63,56 @@ impl<'p> Canvas<'p> {
         [x, row]: [u32; 2],
         observer: impl FnOnce(usize) -> O,
     ) -> (O, Result<Fragment, Failure>) {
-        let y = if program.module.origin == Origin::LowerLeft { size[1].saturating_sub(row + 1) } else { row };
-        let (mut canvas, lane) = (Self::with_lanes(program, size, 4), (y % 2 * 2 + x % 2) as usize);
+        let y = if program.module.origin == Origin::LowerLeft {
+            size[1].saturating_sub(row + 1)
+        } else {
+            row
+        };
+        let (mut canvas, lane) = (
+            Self::with_lanes(program, size, 4),
+            (y % 2 * 2 + x % 2) as usize,
+        );
         let mut observer = observer(lane);
-        let outcome = canvas.shade([x & !1, y & !1], memory, &mut observer).map(|_| canvas.fragment(lane));
+        let outcome = canvas
+            .shade([x & !1, y & !1], memory, &mut observer)
+            .map(|_| canvas.fragment(lane));
         (observer, outcome)
     }
 
     fn pixel_of(&self, corner: [u32; 2], lane: usize) -> [u32; 2] {
         let (quad, lane, quads_across) = (lane as u32 / 4, lane as u32, self.side.div_ceil(2));
-        [corner[0] + quad % quads_across * 2 + lane % 2, corner[1] + quad / quads_across * 2 + lane / 2 % 2]
+        [
+            corner[0] + quad % quads_across * 2 + lane % 2,
+            corner[1] + quad / quads_across * 2 + lane / 2 % 2,
+        ]
     }
 
     /// Runs the tile at `corner`, and gives its lanes that are in the picture.
-    fn shade(&mut self, corner: [u32; 2], memory: &mut Memory, observer: &mut impl Observer) -> Result<Mask, Failure> {
+    fn shade(
+        &mut self,
+        corner: [u32; 2],
+        memory: &mut Memory,
+        observer: &mut impl Observer,
+    ) -> Result<Mask, Failure> {
         let lanes = 0..(self.side * self.side) as usize;
-        let is_inside =
-            |lane: usize| self.pixel_of(corner, lane).iter().zip(self.size).all(|(&at, length)| at < length);
-        let inside = lanes.clone().fold(0, |mask, lane| mask | Mask::from(is_inside(lane)) << lane);
-        let running = lanes.clone().fold(0, |mask, lane| mask | (inside >> (lane & !3) & 1) << lane);
+        let is_inside = |lane: usize| {
+            self.pixel_of(corner, lane)
+                .iter()
+                .zip(self.size)
+                .all(|(&at, length)| at < length)
+        };
+        let inside = lanes
+            .clone()
+            .fold(0, |mask, lane| mask | Mask::from(is_inside(lane)) << lane);
+        let running = lanes
+            .clone()
+            .fold(0, |mask, lane| mask | (inside >> (lane & !3) & 1) << lane);
         self.machine.start_lanes(memory, running);
         self.machine.helpers = running & !inside;
         for slot in super::inputs(self.program) {
-            lanes.clone().for_each(|lane| self.set_input(slot, lane, self.pixel_of(corner, lane)));
+            lanes
+                .clone()
+                .for_each(|lane| self.set_input(slot, lane, self.pixel_of(corner, lane)));
         }
         self.machine.patience = self.patience;
         loop {
@@ -105,15 +146,28 @@ impl<'p> Canvas<'p> {
             Some(BuiltIn::FrontFacing | BuiltIn::SampleMask) => [1.0; 4],
             Some(BuiltIn::SamplePosition) => [0.5; 4],
             Some(BuiltIn::HelperInvocation) => [(self.machine.helpers >> lane & 1) as f64; 4],
-            None | Some(BuiltIn::PointCoord) if slot.element.scalar().is_some_and(|scalar| scalar.is_float()) => {
-                [x / f64::from(self.size[0]), y / f64::from(self.size[1]), 0.0, 1.0]
+            None | Some(BuiltIn::PointCoord)
+                if slot
+                    .element
+                    .scalar()
+                    .is_some_and(|scalar| scalar.is_float()) =>
+            {
+                [
+                    x / f64::from(self.size[0]),
+                    y / f64::from(self.size[1]),
+                    0.0,
+                    1.0,
+                ]
             }
             _ => return,
         };
         self.machine.set_input(
             slot,
             lane,
-            slot.scalars.iter().zip(numbers).map(|(scalar, number)| scalar.encode(number)),
+            slot.scalars
+                .iter()
+                .zip(numbers)
+                .map(|(scalar, number)| scalar.encode(number)),
         );
     }
 
@@ -127,7 +181,11 @@ impl<'p> Canvas<'p> {
                 .for_each(|(channel, (scalar, bits))| *channel = scalar.decode(bits) as f32);
         }
         let strayed = self.machine.strayed >> lane & 1 != 0;
-        Fragment { strayed, color: self.machine.has_output(lane).then_some(color), steps: self.machine.steps(lane) }
+        Fragment {
+            strayed,
+            color: self.machine.has_output(lane).then_some(color),
+            steps: self.machine.steps(lane),
+        }
     }
 
     /// Fills a band of the picture, which is one tile high and starts at `y`.
@@ -138,7 +196,10 @@ impl<'p> Canvas<'p> {
         memory: &mut Memory,
         job: &Job<impl Fn(Fragment) -> Pixel>,
     ) -> Result<(), Failure> {
-        for x in (0..self.size[0]).step_by(self.side as usize).take_while(|_| !job.has_failed.load(Ordering::Relaxed)) {
+        for x in (0..self.size[0])
+            .step_by(self.side as usize)
+            .take_while(|_| !job.has_failed.load(Ordering::Relaxed))
+        {
             for lane in lanes_in(self.shade([x, y], memory, &mut ())?) {
                 let [column, row] = self.pixel_of([x, 0], lane);
                 pixels[(row * self.size[0] + column) as usize] = (job.pixel)(self.fragment(lane));
@@ -165,13 +226,25 @@ pub fn draw<Pixel: Clone + Default + Send>(
     progress: impl Fn(u32) + Sync,
 ) -> Result<Vec<Pixel>, Failure> {
     let [width, height] = size.map(|length| length as usize);
-    let (side, job) = (program.width().isqrt(), Job { pixel, has_failed: AtomicBool::new(false) });
+    let (side, job) = (
+        program.width().isqrt(),
+        Job {
+            pixel,
+            has_failed: AtomicBool::new(false),
+        },
+    );
     let mut pixels = vec![Pixel::default(); width * height];
-    let bands = Mutex::new((0..).step_by(side).zip(pixels.chunks_mut(width.max(1) * side)));
+    let bands = Mutex::new(
+        (0..)
+            .step_by(side)
+            .zip(pixels.chunks_mut(width.max(1) * side)),
+    );
     let work = |memory: &mut Memory| -> Result<(), Failure> {
         let mut canvas = Canvas::with_lanes(program, size, program.width());
         std::iter::from_fn(|| bands.lock().ok()?.next()).try_for_each(|(y, band)| {
-            canvas.band(y, band, memory, &job).inspect_err(|_| job.has_failed.store(true, Ordering::Relaxed))?;
+            canvas
+                .band(y, band, memory, &job)
+                .inspect_err(|_| job.has_failed.store(true, Ordering::Relaxed))?;
             progress((band.len() / width) as u32);
             Ok(())
         })
@@ -180,10 +253,14 @@ pub fn draw<Pixel: Clone + Default + Send>(
         work(memory)?;
     } else {
         std::thread::scope(|scope| {
-            let workers: Vec<_> = (0..threads).map(|_| scope.spawn(|| work(&mut memory.clone()))).collect();
-            workers
-                .into_iter()
-                .try_for_each(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            let workers: Vec<_> = (0..threads)
+                .map(|_| scope.spawn(|| work(&mut memory.clone())))
+                .collect();
+            workers.into_iter().try_for_each(|worker| {
+                worker
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
         })?;
     }
     if program.module.origin == Origin::LowerLeft {

@@ -12,5 +12,8 @@ use crate::{Program, Slot};
 use shaderscope_ir::spirv::StorageClass;
 
 fn inputs<'p>(program: &'p Program) -> impl Iterator<Item = &'p Slot> {
-    program.slots.iter().filter(|slot| slot.class == StorageClass::Input)
+    program
+        .slots
+        .iter()
+        .filter(|slot| slot.class == StorageClass::Input)
 }

@@ -12,7 +12,11 @@ const FACES: [[(usize, f32); 3]; 6] = [
 
 pub fn face_of(direction: [f32; 3]) -> usize {
     let [x, y, z] = direction.map(f32::abs);
-    let axis = if z >= x && z >= y { 2 } else { usize::from(y >= x) };
+    let axis = if z >= x && z >= y {
+        2
+    } else {
+        usize::from(y >= x)
+    };
     2 * axis + usize::from(direction[axis] < 0.0)
 }
 
@@ -30,5 +34,8 @@ pub fn across_edge(face: usize, texel: [i32; 2], size: u32) -> (usize, [i32; 2])
         direction[axis] = sign * length;
     }
     let face = face_of(direction);
-    (face, project(face, direction).map(|at| ((at * size as f32) as i32).clamp(0, size as i32 - 1)))
+    (
+        face,
+        project(face, direction).map(|at| ((at * size as f32) as i32).clamp(0, size as i32 - 1)),
+    )
 }

@@ -23,7 +23,9 @@ fn wrapped(wrap: Wrap, at: i32, length: u32) -> i32 {
         _ if (0..length).contains(&at) => at,
         Wrap::Repeat => at.rem_euclid(length),
         Wrap::Clamp => at.clamp(0, length - 1),
-        Wrap::Mirror => at.rem_euclid(2 * length).min((-1 - at).rem_euclid(2 * length)),
+        Wrap::Mirror => at
+            .rem_euclid(2 * length)
+            .min((-1 - at).rem_euclid(2 * length)),
     }
 }
 
@@ -43,7 +45,11 @@ impl Lookup<'_> {
 
     /// The axes that filtering blends along.
     fn axes(&self) -> usize {
-        if self.image.dimension == Dim::DimCube { 2 } else { self.image.axes().into() }
+        if self.image.dimension == Dim::DimCube {
+            2
+        } else {
+            self.image.axes().into()
+        }
     }
 
     /// Where a coordinate near this lookup's own falls, in texels.
@@ -61,13 +67,19 @@ impl Lookup<'_> {
     /// The logarithm of how many texels a pixel spans, along its longer side.
     pub fn level_of_detail(&self, gradients: [[f32; 3]; 2]) -> f32 {
         let level = &self.texture.levels[0];
-        let origin = if self.face().is_some() { self.direction() } else { [0.0; 3] };
+        let origin = if self.face().is_some() {
+            self.direction()
+        } else {
+            [0.0; 3]
+        };
         let [x, y] = gradients.map(|gradient| {
             let (from, to) = (
                 self.in_texels(level, origin),
                 self.in_texels(level, [0, 1, 2].map(|axis| origin[axis] + gradient[axis])),
             );
-            (0..3).map(|axis| (to[axis] - from[axis]) * (to[axis] - from[axis])).sum::<f32>()
+            (0..3)
+                .map(|axis| (to[axis] - from[axis]) * (to[axis] - from[axis]))
+                .sum::<f32>()
         });
         0.5 * libm::log2f(x.max(y))
     }
@@ -78,7 +90,11 @@ impl Lookup<'_> {
 
     /// The level of detail, kept among the levels that there are.
     pub fn level(&self, detail: f32) -> f32 {
-        if self.has_mips() && detail > 0.0 { detail.min(self.texture.levels.len() as f32 - 1.0) } else { 0.0 }
+        if self.has_mips() && detail > 0.0 {
+            detail.min(self.texture.levels.len() as f32 - 1.0)
+        } else {
+            0.0
+        }
     }
 
     pub fn sample(&self, detail: f32) -> Texel {
@@ -86,7 +102,11 @@ impl Lookup<'_> {
         let (finer, weight) = (level as usize, level.fract());
         let texel = self.filtered(&self.texture.levels[finer]);
         match weight > 0.0 && self.image.texel.is_float() {
-            true => blend(texel, self.filtered(&self.texture.levels[finer + 1]), weight),
+            true => blend(
+                texel,
+                self.filtered(&self.texture.levels[finer + 1]),
+                weight,
+            ),
             false => texel,
         }
     }
@@ -95,13 +115,16 @@ impl Lookup<'_> {
     pub fn gather(&self, component: usize) -> Texel {
         let level = &self.texture.levels[0];
         let ([x, y, z], _) = self.corner(level, 0.5);
-        [[0, 1], [1, 1], [1, 0], [0, 0]]
-            .map(|[right, up]| self.texel(level, [x.wrapping_add(right), y.wrapping_add(up), z])[component])
+        [[0, 1], [1, 1], [1, 0], [0, 0]].map(|[right, up]| {
+            self.texel(level, [x.wrapping_add(right), y.wrapping_add(up), z])[component]
+        })
     }
 
     /// The texel that holds the point `shift` before the coordinate, and how far into it the point is.
     fn corner(&self, level: &Level, shift: f32) -> ([i32; 3], [f32; 3]) {
-        let position = self.in_texels(level, self.direction()).map(|at| if at.is_finite() { at - shift } else { 0.0 });
+        let position = self
+            .in_texels(level, self.direction())
+            .map(|at| if at.is_finite() { at - shift } else { 0.0 });
         let whole = position.map(f32::floor);
         let texel = [0, 1, 2].map(|axis| (whole[axis] as i32).saturating_add(self.offset[axis]));
         (texel, [0, 1, 2].map(|axis| position[axis] - whole[axis]))
@@ -116,14 +139,24 @@ impl Lookup<'_> {
     }
 
     fn blended(&self, level: &Level, corner: [i32; 3], weights: &[f32]) -> Texel {
-        let Some((&weight, other_weights)) = weights.split_last() else { return self.texel(level, corner) };
+        let Some((&weight, other_weights)) = weights.split_last() else {
+            return self.texel(level, corner);
+        };
         let mut beyond = corner;
         beyond[other_weights.len()] = corner[other_weights.len()].saturating_add(1);
-        blend(self.blended(level, corner, other_weights), self.blended(level, beyond, other_weights), weight)
+        blend(
+            self.blended(level, corner, other_weights),
+            self.blended(level, beyond, other_weights),
+            weight,
+        )
     }
 
     fn layer(&self, layers: u32) -> i32 {
-        let layer = if self.image.arrayed { self.coordinate[usize::from(self.image.axes())] } else { 0.0 };
+        let layer = if self.image.arrayed {
+            self.coordinate[usize::from(self.image.axes())]
+        } else {
+            0.0
+        };
         (layer.round_ties_even() as i32).clamp(0, layers.max(1) as i32 - 1)
     }
 
@@ -133,14 +166,22 @@ impl Lookup<'_> {
         let position = match (self.face(), self.axes()) {
             (Some(face), _) => {
                 let is_inside = level.index([x, y, 0]).is_some();
-                let (face, [x, y]) = if is_inside { (face, [x, y]) } else { cube::across_edge(face, [x, y], width) };
+                let (face, [x, y]) = if is_inside {
+                    (face, [x, y])
+                } else {
+                    cube::across_edge(face, [x, y], width)
+                };
                 [x, y, 6 * self.layer(depth / 6) + face as i32]
             }
             (_, 1) => [wrap(x, width), 0, self.layer(depth)],
             (_, 2) => [wrap(x, width), wrap(y, height), self.layer(depth)],
             _ => [wrap(x, width), wrap(y, height), wrap(z, depth)],
         };
-        let texel = level.index(position).map_or([0; 4], |index| level.texels[index]);
-        self.reference.map_or(texel, |reference| [f32::from(reference <= f32::from_bits(texel[0])).to_bits(); 4])
+        let texel = level
+            .index(position)
+            .map_or([0; 4], |index| level.texels[index]);
+        self.reference.map_or(texel, |reference| {
+            [f32::from(reference <= f32::from_bits(texel[0])).to_bits(); 4]
+        })
     }
 }

@@ -26,11 +26,18 @@ pub struct Input<'a> {
 
 impl Batch<'_> {
     pub(super) fn shape(&self, operand: usize) -> Shape {
-        self.inputs[operand].ty.shape().unwrap_or(Shape { scalar: Scalar::Bool, rows: 1, columns: 1 })
+        self.inputs[operand].ty.shape().unwrap_or(Shape {
+            scalar: Scalar::Bool,
+            rows: 1,
+            columns: 1,
+        })
     }
 
     pub(super) fn all<T: Component>(&self, operand: usize) -> impl Iterator<Item = T> {
-        self.inputs[operand].components.iter().map(|&bits| T::unpack(bits))
+        self.inputs[operand]
+            .components
+            .iter()
+            .map(|&bits| T::unpack(bits))
     }
 
     /// One component of an operand, for every invocation.
@@ -39,15 +46,34 @@ impl Batch<'_> {
     }
 
     /// The first `N` components of one invocation's operand, padded with zeros.
-    pub(super) fn gather<T: Component, const N: usize>(&self, operand: usize, invocation: usize) -> [T; N] {
+    pub(super) fn gather<T: Component, const N: usize>(
+        &self,
+        operand: usize,
+        invocation: usize,
+    ) -> [T; N] {
         let components = self.inputs[operand].components;
-        std::array::from_fn(|index| T::unpack(components.get(index * self.width + invocation).copied().unwrap_or(0)))
+        std::array::from_fn(|index| {
+            T::unpack(
+                components
+                    .get(index * self.width + invocation)
+                    .copied()
+                    .unwrap_or(0),
+            )
+        })
     }
 
     /// Works out each invocation's result by itself. Components beyond those of the result are dropped.
-    pub(super) fn scatter<T: Component, const N: usize>(&self, out: &mut [Bits], compute: impl Fn(usize) -> [T; N]) {
+    pub(super) fn scatter<T: Component, const N: usize>(
+        &self,
+        out: &mut [Bits],
+        compute: impl Fn(usize) -> [T; N],
+    ) {
         for invocation in 0..self.width {
-            for (slot, component) in out[invocation..].iter_mut().step_by(self.width).zip(compute(invocation)) {
+            for (slot, component) in out[invocation..]
+                .iter_mut()
+                .step_by(self.width)
+                .zip(compute(invocation))
+            {
                 *slot = component.pack();
             }
         }
@@ -87,26 +113,45 @@ components! {
     f64: |bits| f64::from_bits(bits), |value| value.to_bits();
 }
 
-pub(super) fn unary<T: Component, R: Component>(batch: &Batch, out: &mut [Bits], compute: impl Fn(T) -> R) {
+pub(super) fn unary<T: Component, R: Component>(
+    batch: &Batch,
+    out: &mut [Bits],
+    compute: impl Fn(T) -> R,
+) {
     for (slot, x) in out.iter_mut().zip(batch.all(0)) {
         *slot = compute(x).pack();
     }
 }
 
-pub(super) fn binary<T: Component, R: Component>(batch: &Batch, out: &mut [Bits], compute: impl Fn(T, T) -> R) {
+pub(super) fn binary<T: Component, R: Component>(
+    batch: &Batch,
+    out: &mut [Bits],
+    compute: impl Fn(T, T) -> R,
+) {
     for (slot, (x, y)) in out.iter_mut().zip(batch.all(0).zip(batch.all(1))) {
         *slot = compute(x, y).pack();
     }
 }
 
-pub(super) fn ternary<T: Component, R: Component>(batch: &Batch, out: &mut [Bits], compute: impl Fn(T, T, T) -> R) {
-    for (slot, ((x, y), z)) in out.iter_mut().zip(batch.all(0).zip(batch.all(1)).zip(batch.all(2))) {
+pub(super) fn ternary<T: Component, R: Component>(
+    batch: &Batch,
+    out: &mut [Bits],
+    compute: impl Fn(T, T, T) -> R,
+) {
+    for (slot, ((x, y), z)) in out
+        .iter_mut()
+        .zip(batch.all(0).zip(batch.all(1)).zip(batch.all(2)))
+    {
         *slot = compute(x, y, z).pack();
     }
 }
 
 /// As [`binary`], where the second operand is a count of any integer type.
-pub(super) fn counted<T: Component, R: Component>(batch: &Batch, out: &mut [Bits], compute: impl Fn(T, i32) -> R) {
+pub(super) fn counted<T: Component, R: Component>(
+    batch: &Batch,
+    out: &mut [Bits],
+    compute: impl Fn(T, i32) -> R,
+) {
     for (slot, (x, count)) in out.iter_mut().zip(batch.all(0).zip(batch.all(1))) {
         *slot = compute(x, count).pack();
     }

@@ -37,21 +37,33 @@ pub fn bitcast(batch: &Batch, out: &mut [Bits]) {
 
 pub fn select(batch: &Batch, out: &mut [Bits]) {
     let conditions = batch.inputs[0].components;
-    let [when_true, when_false] = [1, 2].map(|operand| batch.inputs[operand].components.chunks(conditions.len()));
-    for (slots, (when_true, when_false)) in out.chunks_mut(conditions.len()).zip(when_true.zip(when_false)) {
-        for ((slot, &condition), (&x, &y)) in slots.iter_mut().zip(conditions).zip(when_true.iter().zip(when_false)) {
+    let [when_true, when_false] =
+        [1, 2].map(|operand| batch.inputs[operand].components.chunks(conditions.len()));
+    for (slots, (when_true, when_false)) in out
+        .chunks_mut(conditions.len())
+        .zip(when_true.zip(when_false))
+    {
+        for ((slot, &condition), (&x, &y)) in slots
+            .iter_mut()
+            .zip(conditions)
+            .zip(when_true.iter().zip(when_false))
+        {
             *slot = if condition != 0 { x } else { y };
         }
     }
 }
 
 pub fn any(batch: &Batch, out: &mut [Bits]) {
-    batch.scatter(out, |invocation| [batch.gather::<bool, 4>(0, invocation).contains(&true)]);
+    batch.scatter(out, |invocation| {
+        [batch.gather::<bool, 4>(0, invocation).contains(&true)]
+    });
 }
 
 pub fn all(batch: &Batch, out: &mut [Bits]) {
     let lanes = batch.shape(0).components();
-    batch.scatter(out, |invocation| [!batch.gather::<bool, 4>(0, invocation)[..lanes].contains(&false)]);
+    batch.scatter(out, |invocation| {
+        [!batch.gather::<bool, 4>(0, invocation)[..lanes].contains(&false)]
+    });
 }
 
 pub fn construct(batch: &Batch, mut out: &mut [Bits]) {
@@ -63,7 +75,10 @@ pub fn construct(batch: &Batch, mut out: &mut [Bits]) {
 }
 
 fn start_of_part(batch: &Batch) -> usize {
-    batch.types.part_at(batch.inputs[0].ty, batch.indices).map_or(0, |(_, offset)| offset * batch.width)
+    batch
+        .types
+        .part_at(batch.inputs[0].ty, batch.indices)
+        .map_or(0, |(_, offset)| offset * batch.width)
 }
 
 pub fn extract(batch: &Batch, out: &mut [Bits]) {
@@ -87,12 +102,17 @@ pub fn swizzle(batch: &Batch, out: &mut [Bits]) {
 }
 
 fn chosen_lane(batch: &Batch, invocation: usize) -> usize {
-    let lane = batch.shape(1).scalar.decode(batch.component(1, 0)[invocation]);
+    let lane = batch
+        .shape(1)
+        .scalar
+        .decode(batch.component(1, 0)[invocation]);
     (lane as usize).min(batch.shape(0).components() - 1)
 }
 
 pub fn extract_lane(batch: &Batch, out: &mut [Bits]) {
-    batch.scatter(out, |invocation| [batch.gather::<Bits, 4>(0, invocation)[chosen_lane(batch, invocation)]]);
+    batch.scatter(out, |invocation| {
+        [batch.gather::<Bits, 4>(0, invocation)[chosen_lane(batch, invocation)]]
+    });
 }
 
 pub fn insert_lane(batch: &Batch, out: &mut [Bits]) {
@@ -105,7 +125,8 @@ pub fn insert_lane(batch: &Batch, out: &mut [Bits]) {
 
 /// The offset and the count of a bit field, from the last two operands, kept within a word.
 fn bit_field(batch: &Batch, invocation: usize) -> (u32, u32) {
-    let [offset, count] = [2, 1].map(|from_end| batch.component(batch.inputs.len() - from_end, 0)[invocation]);
+    let [offset, count] =
+        [2, 1].map(|from_end| batch.component(batch.inputs.len() - from_end, 0)[invocation]);
     let offset = offset.min(32);
     (offset as u32, count.min(32 - offset) as u32)
 }
@@ -113,11 +134,15 @@ fn bit_field(batch: &Batch, invocation: usize) -> (u32, u32) {
 pub fn bit_field_extract(batch: &Batch, out: &mut [Bits]) {
     batch.scatter(out, |invocation| {
         let (offset, count) = bit_field(batch, invocation);
-        batch.gather::<Bits, 4>(0, invocation).map(|word| match count {
-            0 => 0,
-            _ if batch.shape(0).scalar.is_signed() => ((word << (64 - offset - count)) as i64 >> (64 - count)) as u32,
-            _ => (word << (64 - offset - count) >> (64 - count)) as u32,
-        })
+        batch
+            .gather::<Bits, 4>(0, invocation)
+            .map(|word| match count {
+                0 => 0,
+                _ if batch.shape(0).scalar.is_signed() => {
+                    ((word << (64 - offset - count)) as i64 >> (64 - count)) as u32
+                }
+                _ => (word << (64 - offset - count) >> (64 - count)) as u32,
+            })
     });
 }
 
@@ -132,6 +157,8 @@ pub fn bit_field_insert(batch: &Batch, out: &mut [Bits]) {
 
 /// GLSL's `smoothstep`, by its defining formula, which also gives reversed edges their usual meaning.
 pub fn smoothstep<T: super::geometry::Real>(low: T, high: T, x: T) -> T {
-    let t = ((x - low) / (high - low)).max(T::from(0.0)).min(T::from(1.0));
+    let t = ((x - low) / (high - low))
+        .max(T::from(0.0))
+        .min(T::from(1.0));
     t * t * (T::from(3.0) - T::from(2.0) * t)
 }

@@ -65,9 +65,12 @@ fn dot_of<T: Real>(batch: &Batch, x: [T; 4], y: [T; 4]) -> T {
 
 pub fn scale<T: Real>(batch: &Batch, out: &mut [Bits]) {
     for (component, slots) in out.chunks_mut(batch.width).enumerate() {
-        for (slot, (&x, &factor)) in
-            slots.iter_mut().zip(batch.component(0, component).iter().zip(batch.component(1, 0)))
-        {
+        for (slot, (&x, &factor)) in slots.iter_mut().zip(
+            batch
+                .component(0, component)
+                .iter()
+                .zip(batch.component(1, 0)),
+        ) {
             *slot = (T::unpack(x) * T::unpack(factor)).pack();
         }
     }
@@ -83,20 +86,32 @@ fn accumulate<T: Real>(
 ) {
     for term in 0..count {
         let (left, right) = components(term);
-        let factors = batch.component(0, left).iter().zip(batch.component(second, right));
+        let factors = batch
+            .component(0, left)
+            .iter()
+            .zip(batch.component(second, right));
         for (slot, (&x, &y)) in slots.iter_mut().zip(factors) {
             let product = T::unpack(x) * T::unpack(y);
-            *slot = if term == 0 { product } else { T::unpack(*slot) + product }.pack();
+            *slot = if term == 0 {
+                product
+            } else {
+                T::unpack(*slot) + product
+            }
+            .pack();
         }
     }
 }
 
 pub fn dot<T: Real>(batch: &Batch, out: &mut [Bits]) {
-    accumulate::<T>(batch, out, 1, batch.shape(0).components(), |lane| (lane, lane));
+    accumulate::<T>(batch, out, 1, batch.shape(0).components(), |lane| {
+        (lane, lane)
+    });
 }
 
 pub fn length<T: Real>(batch: &Batch, out: &mut [Bits]) {
-    accumulate::<T>(batch, out, 0, batch.shape(0).components(), |lane| (lane, lane));
+    accumulate::<T>(batch, out, 0, batch.shape(0).components(), |lane| {
+        (lane, lane)
+    });
     for slot in out {
         *slot = T::unpack(*slot).sqrt().pack();
     }
@@ -115,7 +130,10 @@ pub fn normalize<T: Real>(batch: &Batch, out: &mut [Bits]) {
     let (lengths, rest) = out.split_at_mut(batch.width);
     length::<T>(batch, lengths);
     for (lane, slots) in rest.chunks_mut(batch.width).enumerate() {
-        for (slot, (&x, &length)) in slots.iter_mut().zip(batch.component(0, lane + 1).iter().zip(&*lengths)) {
+        for (slot, (&x, &length)) in slots
+            .iter_mut()
+            .zip(batch.component(0, lane + 1).iter().zip(&*lengths))
+        {
             *slot = (T::unpack(x) / T::unpack(length)).pack();
         }
     }
@@ -127,14 +145,21 @@ pub fn normalize<T: Real>(batch: &Batch, out: &mut [Bits]) {
 pub fn cross<T: Real>(batch: &Batch, out: &mut [Bits]) {
     batch.scatter::<T, 3>(out, |invocation| {
         let [x, y] = [0, 1].map(|operand| batch.gather::<T, 3>(operand, invocation));
-        from_fn(|lane| x[(lane + 1) % 3] * y[(lane + 2) % 3] - y[(lane + 1) % 3] * x[(lane + 2) % 3])
+        from_fn(|lane| {
+            x[(lane + 1) % 3] * y[(lane + 2) % 3] - y[(lane + 1) % 3] * x[(lane + 2) % 3]
+        })
     });
 }
 
 pub fn face_forward<T: Real>(batch: &Batch, out: &mut [Bits]) {
     batch.scatter(out, |invocation| {
-        let [normal, incident, reference] = [0, 1, 2].map(|operand| batch.gather::<T, 4>(operand, invocation));
-        if dot_of(batch, reference, incident) < T::from(0.0) { normal } else { normal.map(Neg::neg) }
+        let [normal, incident, reference] =
+            [0, 1, 2].map(|operand| batch.gather::<T, 4>(operand, invocation));
+        if dot_of(batch, reference, incident) < T::from(0.0) {
+            normal
+        } else {
+            normal.map(Neg::neg)
+        }
     });
 }
 
@@ -149,12 +174,17 @@ pub fn reflect<T: Real>(batch: &Batch, out: &mut [Bits]) {
 pub fn refract<T: Real>(batch: &Batch, out: &mut [Bits]) {
     let (zero, one) = (T::from(0.0), T::from(1.0));
     batch.scatter::<T, 4>(out, |invocation| {
-        let [incident, normal, [ratio, ..]] = [0, 1, 2].map(|operand| batch.gather::<T, 4>(operand, invocation));
+        let [incident, normal, [ratio, ..]] =
+            [0, 1, 2].map(|operand| batch.gather::<T, 4>(operand, invocation));
         let cosine = dot_of(batch, normal, incident);
         let k = one - ratio * ratio * (one - cosine * cosine);
-        from_fn(
-            |lane| if k < zero { zero } else { ratio * incident[lane] - (ratio * cosine + k.sqrt()) * normal[lane] },
-        )
+        from_fn(|lane| {
+            if k < zero {
+                zero
+            } else {
+                ratio * incident[lane] - (ratio * cosine + k.sqrt()) * normal[lane]
+            }
+        })
     });
 }
 
@@ -164,7 +194,9 @@ pub fn matrix_product<T: Real>(batch: &Batch, out: &mut [Bits]) {
     let rows = batch.shape(0).components() / terms;
     for (component, slots) in out.chunks_mut(batch.width).enumerate() {
         let (column, row) = (component / rows, component % rows);
-        accumulate::<T>(batch, slots, 1, terms, |term| (term * rows + row, column * terms + term));
+        accumulate::<T>(batch, slots, 1, terms, |term| {
+            (term * rows + row, column * terms + term)
+        });
     }
 }
 
@@ -176,7 +208,10 @@ pub fn outer_product<T: Real>(batch: &Batch, out: &mut [Bits]) {
 }
 
 pub fn transpose(batch: &Batch, out: &mut [Bits]) {
-    let (rows, columns) = (usize::from(batch.shape(0).rows), usize::from(batch.shape(0).columns));
+    let (rows, columns) = (
+        usize::from(batch.shape(0).rows),
+        usize::from(batch.shape(0).columns),
+    );
     for (component, slots) in out.chunks_mut(batch.width).enumerate() {
         slots.copy_from_slice(batch.component(0, component % columns * rows + component / columns));
     }
@@ -190,15 +225,28 @@ fn cofactor<T: Real>(matrix: &[T; 16], size: usize, column: usize, row: usize) -
         *slot = matrix[index];
     }
     let determinant = determinant_of(&minor, size - 1);
-    if (column + row).is_multiple_of(2) { determinant } else { -determinant }
+    if (column + row).is_multiple_of(2) {
+        determinant
+    } else {
+        -determinant
+    }
 }
 
 fn determinant_of<T: Real>(matrix: &[T; 16], size: usize) -> T {
-    if size == 1 { matrix[0] } else { sum_of_products(size, |row| (matrix[row], cofactor(matrix, size, 0, row))) }
+    if size == 1 {
+        matrix[0]
+    } else {
+        sum_of_products(size, |row| (matrix[row], cofactor(matrix, size, 0, row)))
+    }
 }
 
 pub fn determinant<T: Real>(batch: &Batch, out: &mut [Bits]) {
-    batch.scatter(out, |invocation| [determinant_of::<T>(&batch.gather(0, invocation), batch.shape(0).rows.into())]);
+    batch.scatter(out, |invocation| {
+        [determinant_of::<T>(
+            &batch.gather(0, invocation),
+            batch.shape(0).rows.into(),
+        )]
+    });
 }
 
 pub fn inverse<T: Real>(batch: &Batch, out: &mut [Bits]) {
@@ -206,7 +254,14 @@ pub fn inverse<T: Real>(batch: &Batch, out: &mut [Bits]) {
     batch.scatter::<T, 16>(out, |invocation| {
         let matrix = batch.gather::<T, 16>(0, invocation);
         let determinant = determinant_of(&matrix, size);
-        let element = |index: usize| cofactor(&matrix, size, index % size, index / size) / determinant;
-        from_fn(|index| if index < size * size { element(index) } else { determinant })
+        let element =
+            |index: usize| cofactor(&matrix, size, index % size, index / size) / determinant;
+        from_fn(|index| {
+            if index < size * size {
+                element(index)
+            } else {
+                determinant
+            }
+        })
     });
 }

@@ -87,15 +87,35 @@ impl Op {
 
     /// The SPIR-V opcode for a first operand made of `scalar`, or of no scalar at all.
     pub fn opcode(self, scalar: Option<Scalar>) -> Option<Opcode> {
-        let applies = |kinds: Kinds| scalar.map_or(kinds == Kinds::ANY, |scalar| kinds.contains(scalar));
-        self.row().spirv.iter().find(|(kinds, _)| applies(*kinds)).map(|(_, opcode)| *opcode)
+        let applies =
+            |kinds: Kinds| scalar.map_or(kinds == Kinds::ANY, |scalar| kinds.contains(scalar));
+        self.row()
+            .spirv
+            .iter()
+            .find(|(kinds, _)| applies(*kinds))
+            .map(|(_, opcode)| *opcode)
     }
 
     /// The operation's result on constants of the types that its rule asks for; `None` if it has no evaluator.
-    pub fn evaluate(self, types: &crate::Types, result: Type, inputs: &[Input], indices: &[u32]) -> Option<Components> {
+    pub fn evaluate(
+        self,
+        types: &crate::Types,
+        result: Type,
+        inputs: &[Input],
+        indices: &[u32],
+    ) -> Option<Components> {
         let evaluator = self.row().evaluator?;
         let mut components = Components::from_elem(0, types.components(result));
-        evaluator(&Batch { types, width: 1, inputs, indices, result }, &mut components);
+        evaluator(
+            &Batch {
+                types,
+                width: 1,
+                inputs,
+                indices,
+                result,
+            },
+            &mut components,
+        );
         Some(components)
     }
 }
@@ -109,20 +129,35 @@ impl Module {
 
     /// The part of `ty` that `access` reaches by these indices.
     pub fn accessed_type(&self, ty: Type, indices: &[Value]) -> Option<Type> {
-        indices.iter().try_fold(ty, |ty, &index| match self.types.as_struct(ty) {
-            Some(_) => self.types.part(ty, self.as_index(index)?),
-            None => self.types.part(ty, 0),
-        })
+        indices
+            .iter()
+            .try_fold(ty, |ty, &index| match self.types.as_struct(ty) {
+                Some(_) => self.types.part(ty, self.as_index(index)?),
+                None => self.types.part(ty, 0),
+            })
     }
 
     /// The values as an evaluator takes them, if they are all constants.
     pub fn constant_inputs(&self, values: &[Value]) -> Option<SmallVec<[Input<'_>; 4]>> {
-        values.iter().map(|&value| Some(Input { ty: self.ty(value), components: self.as_constant(value)? })).collect()
+        values
+            .iter()
+            .map(|&value| {
+                Some(Input {
+                    ty: self.ty(value),
+                    components: self.as_constant(value)?,
+                })
+            })
+            .collect()
     }
 
     /// The instruction's result, if it has an evaluator and its operands are all constants.
     pub fn evaluate(&self, inst: Inst) -> Option<Components> {
         let data = &self[inst];
-        data.op.evaluate(&self.types, self.ty(data.result()?), &self.constant_inputs(&data.operands)?, data.indices())
+        data.op.evaluate(
+            &self.types,
+            self.ty(data.result()?),
+            &self.constant_inputs(&data.operands)?,
+            data.indices(),
+        )
     }
 }

@@ -7,8 +7,12 @@ fn pack(batch: &Batch, out: &mut [Bits], encode: impl Fn(f32, u32) -> u32) {
     let lanes = u32::from(batch.shape(0).rows);
     let width = 32 / lanes;
     batch.scatter(out, |invocation| {
-        let fields = batch.gather::<f32, 4>(0, invocation).map(|lane| encode(lane, width) & ((1 << width) - 1));
-        [(0..lanes).fold(0u32, |word, lane| word | fields[lane as usize] << (lane * width))]
+        let fields = batch
+            .gather::<f32, 4>(0, invocation)
+            .map(|lane| encode(lane, width) & ((1 << width) - 1));
+        [(0..lanes).fold(0u32, |word, lane| {
+            word | fields[lane as usize] << (lane * width)
+        })]
     });
 }
 
@@ -25,11 +29,15 @@ fn largest(bits: u32) -> f32 {
 }
 
 pub fn pack_unorm(batch: &Batch, out: &mut [Bits]) {
-    pack(batch, out, |x, width| (x.clamp(0.0, 1.0) * largest(width)).round() as u32);
+    pack(batch, out, |x, width| {
+        (x.clamp(0.0, 1.0) * largest(width)).round() as u32
+    });
 }
 
 pub fn pack_snorm(batch: &Batch, out: &mut [Bits]) {
-    pack(batch, out, |x, width| (x.clamp(-1.0, 1.0) * largest(width - 1)).round() as i32 as u32);
+    pack(batch, out, |x, width| {
+        (x.clamp(-1.0, 1.0) * largest(width - 1)).round() as i32 as u32
+    });
 }
 
 pub fn unpack_unorm(batch: &Batch, out: &mut [Bits]) {
@@ -53,7 +61,9 @@ pub fn pack_half(batch: &Batch, out: &mut [Bits]) {
         let exponent = ((x.to_bits() >> 23 & 0xff) as i32 - 127).max(-14);
         // The significand counts its leading one, which adds the last 1 to the biased exponent.
         let significand = libm::ldexpf(x.abs(), 10 - exponent).round_ties_even() as u32;
-        let magnitude = significand.saturating_add(((exponent + 14) as u32) << 10).min(HALF_INFINITY);
+        let magnitude = significand
+            .saturating_add(((exponent + 14) as u32) << 10)
+            .min(HALF_INFINITY);
         sign | if x.is_nan() { HALF_NAN } else { magnitude }
     });
 }
@@ -66,6 +76,10 @@ pub fn unpack_half(batch: &Batch, out: &mut [Bits]) {
             (0, fraction) => libm::ldexpf(fraction as f32, -24),
             (exponent, fraction) => libm::ldexpf((fraction + 0x400) as f32, exponent as i32 - 25),
         };
-        if half & 0x8000 == 0 { magnitude } else { -magnitude }
+        if half & 0x8000 == 0 {
+            magnitude
+        } else {
+            -magnitude
+        }
     });
 }

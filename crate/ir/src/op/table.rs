@@ -22,19 +22,38 @@ const UNSIGNED: Kinds = Kinds::UNSIGNED;
 impl Row {
     const fn new(name: &'static str, help: &'static str, effect: Effect, rule: Rule) -> Row {
         let help = help.trim_ascii_start();
-        Row { name, help, effect, rule, spirv: &[], evaluator: None, exact: false, commutative: false }
+        Row {
+            name,
+            help,
+            effect,
+            rule,
+            spirv: &[],
+            evaluator: None,
+            exact: false,
+            commutative: false,
+        }
     }
 
     const fn exact(self, evaluator: Evaluator) -> Row {
-        Row { evaluator: Some(evaluator), exact: true, ..self }
+        Row {
+            evaluator: Some(evaluator),
+            exact: true,
+            ..self
+        }
     }
 
     const fn approximate(self, evaluator: Evaluator) -> Row {
-        Row { evaluator: Some(evaluator), ..self }
+        Row {
+            evaluator: Some(evaluator),
+            ..self
+        }
     }
 
     const fn commutative(self) -> Row {
-        Row { commutative: true, ..self }
+        Row {
+            commutative: true,
+            ..self
+        }
     }
 }
 

@@ -21,7 +21,9 @@ mod print;
 mod tokens;
 
 pub use parse::parse;
-pub use print::{Listing, Options, constant_text, inst_text, listing, print, type_text, value_names};
+pub use print::{
+    Listing, Options, constant_text, inst_text, listing, print, type_text, value_names,
+};
 
 use crate::{Hint, Role};
 
@@ -29,7 +31,11 @@ const LANE_LETTERS: &str = "xyzw";
 /// The lanes of a swizzle's second vector.
 const SECOND_LANE_LETTERS: &str = "XYZW";
 
-const HINTS: [(&str, Hint); 3] = [("flatten", Hint::Flatten), ("keep", Hint::Keep), ("static", Hint::Static)];
+const HINTS: [(&str, Hint); 3] = [
+    ("flatten", Hint::Flatten),
+    ("keep", Hint::Keep),
+    ("static", Hint::Static),
+];
 
 const ROLES: [(&str, Role); 10] = [
     ("reference", Role::Reference),
@@ -45,14 +51,20 @@ const ROLES: [(&str, Role); 10] = [
 ];
 
 fn word_for<T: PartialEq>(table: &[(&'static str, T)], meaning: T) -> &'static str {
-    table.iter().find(|entry| entry.1 == meaning).map_or("", |entry| entry.0)
+    table
+        .iter()
+        .find(|entry| entry.1 == meaning)
+        .map_or("", |entry| entry.0)
 }
 
 /// Whether the word means something where a type or a value may stand, so that a struct of that name needs quotes.
 fn is_reserved(word: &str) -> bool {
     const WORDS: &str = "void array ptr image sampled_image sampler true false inf nan undef \
                          at for zeroed memory string type fn global";
-    WORDS.split(' ').chain(ROLES.map(|entry| entry.0)).any(|reserved| reserved == word)
+    WORDS
+        .split(' ')
+        .chain(ROLES.map(|entry| entry.0))
+        .any(|reserved| reserved == word)
         || parse::shaped_type(word).is_some()
         || word.parse::<spirv::StorageClass>().is_ok()
 }

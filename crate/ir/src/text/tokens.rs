@@ -56,12 +56,19 @@ pub fn quote(text: &str) -> String {
 /// The name that a token's text spells, quoted or not; `None` for a global written with no name at all.
 pub fn spelled_name(text: &str) -> Option<Cow<'_, str>> {
     let Some(quoted) = text.strip_prefix('"') else {
-        return text.split('\'').next().filter(|name| !name.is_empty()).map(Cow::from);
+        return text
+            .split('\'')
+            .next()
+            .filter(|name| !name.is_empty())
+            .map(Cow::from);
     };
     let mut pieces = quoted.split('"').next()?.split('\\');
     let mut name = pieces.next()?.to_string();
     for piece in pieces {
-        match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+        match piece
+            .get(..2)
+            .and_then(|digits| u8::from_str_radix(digits, 16).ok())
+        {
             Some(code) => name.extend([code.into()].into_iter().chain(piece[2..].chars())),
             None => name.extend(['\\'].into_iter().chain(piece.chars())),
         }
@@ -93,7 +100,9 @@ impl Scanner<'_> {
 
     fn rest_of_quoted(&mut self) -> Result<(), &'static str> {
         self.skip(|byte| !matches!(byte, b'"' | b'\n' | b'\r'));
-        self.eat(b'"').then_some(()).ok_or("this string has no closing `\"`")
+        self.eat(b'"')
+            .then_some(())
+            .ok_or("this string has no closing `\"`")
     }
 
     /// A word or a string, and then the `'2` that tells globals of one name apart.
@@ -106,7 +115,9 @@ impl Scanner<'_> {
         if self.eat(b'\'') {
             self.skip(|byte| byte.is_ascii_digit());
         }
-        (self.at > start).then_some(()).ok_or("expected a name after this")
+        (self.at > start)
+            .then_some(())
+            .ok_or("expected a name after this")
     }
 
     fn rest_of_number(&mut self) {
@@ -158,9 +169,17 @@ pub fn tokenize(text: &str, file: FileId) -> Result<Vec<Token<'_>>, Box<Diagnost
                 return Err(Diagnostic::stray(first, span).into());
             }
             let sigil = usize::from(matches!(kind, Kind::Value | Kind::Label | Kind::Part));
-            tokens.push(Token { kind, text: &text[start + sigil..scanner.at], span });
+            tokens.push(Token {
+                kind,
+                text: &text[start + sigil..scanner.at],
+                span,
+            });
         }
     }
-    tokens.push(Token { kind: Kind::End, text: "", span: Span::new(file, text.len()..text.len()) });
+    tokens.push(Token {
+        kind: Kind::End,
+        text: "",
+        span: Span::new(file, text.len()..text.len()),
+    });
     Ok(tokens)
 }

@@ -61,7 +61,12 @@ pub fn validate(module: &Module) -> Result<(), Invalid> {
         module,
         function: None,
         functions: module.function_order.iter().copied().collect(),
-        globals: module[module.globals].insts.iter().flat_map(|&inst| &module[inst].results).copied().collect(),
+        globals: module[module.globals]
+            .insts
+            .iter()
+            .flat_map(|&inst| &module[inst].results)
+            .copied()
+            .collect(),
         values: SideTable::default(),
         in_scope: Vec::new(),
         insts: SideTable::default(),
@@ -117,12 +122,23 @@ impl Fault {
     fn described(self, module: &Module) -> Invalid {
         let Fault(place, message) = self;
         let (inst, text, location) = match place {
-            Place::Inst(inst) => (Some(inst), text::inst_text(module, inst), module[inst].location),
-            Place::Function(function) => {
-                (None, format!("fn {}", module.function_name(function)), module[function].location)
-            }
+            Place::Inst(inst) => (
+                Some(inst),
+                text::inst_text(module, inst),
+                module[inst].location,
+            ),
+            Place::Function(function) => (
+                None,
+                format!("fn {}", module.function_name(function)),
+                module[function].location,
+            ),
         };
-        Invalid { message, inst, text, span: location.span }
+        Invalid {
+            message,
+            inst,
+            text,
+            span: location.span,
+        }
     }
 }
 
@@ -130,7 +146,10 @@ impl Validator<'_> {
     fn module(&mut self) -> Result<(), Fault> {
         let module = self.module;
         self.seen_regions[module.globals] = true;
-        module[module.globals].insts.iter().try_for_each(|&inst| self.inst(inst))?;
+        module[module.globals]
+            .insts
+            .iter()
+            .try_for_each(|&inst| self.inst(inst))?;
         for &function in &module.function_order {
             let place = Place::Function(function);
             self.function = Some(function);
@@ -139,22 +158,40 @@ impl Validator<'_> {
         }
         let mut names = FxHashSet::default();
         module.entry_points.iter().try_for_each(|entry| {
-            let is_new = require(names.insert((entry.name, entry.stage)), "two entry points share a name and a stage");
-            blame(Place::Function(entry.function), is_new.and_then(|()| self.entry_point(entry)))
+            let is_new = require(
+                names.insert((entry.name, entry.stage)),
+                "two entry points share a name and a stage",
+            );
+            blame(
+                Place::Function(entry.function),
+                is_new.and_then(|()| self.entry_point(entry)),
+            )
         })
     }
 
     fn entry_point(&mut self, entry: &EntryPoint) -> Checked {
         let (module, function) = (self.module, entry.function);
-        require(self.functions.contains(&function) && !module.is_imported(function), "an entry point needs a body")?;
+        require(
+            self.functions.contains(&function) && !module.is_imported(function),
+            "an entry point needs a body",
+        )?;
         let is_kernel = entry.stage == spirv::ExecutionModel::Kernel;
-        let is_plain = (is_kernel || module.parameters(function).is_empty()) && module[function].result == Type::VOID;
+        let is_plain = (is_kernel || module.parameters(function).is_empty())
+            && module[function].result == Type::VOID;
         require(is_plain, "an entry point has no parameters and no result")?;
-        let is_variable = |value: &Value| self.globals.contains(value) && module.storage_class(*value).is_some();
-        require(entry.interface.iter().all(is_variable), "an entry point's interface lists only global variables")?;
+        let is_variable =
+            |value: &Value| self.globals.contains(value) && module.storage_class(*value).is_some();
+        require(
+            entry.interface.iter().all(is_variable),
+            "an entry point's interface lists only global variables",
+        )?;
         let mut operands = entry.modes.iter().flat_map(|mode| &mode.operands);
-        let names_variable = operands.any(|operand| matches!(operand, Operand::Global(value) if is_variable(value)));
+        let names_variable =
+            operands.any(|operand| matches!(operand, Operand::Global(value) if is_variable(value)));
         require(!names_variable, "an execution mode cannot name a variable")?;
-        entry.modes.iter().try_for_each(|mode| self.named_operands(&mode.operands))
+        entry
+            .modes
+            .iter()
+            .try_for_each(|mode| self.named_operands(&mode.operands))
     }
 }

@@ -8,7 +8,8 @@ impl Validator<'_> {
     /// Brings `value` into scope.
     pub(super) fn define(&mut self, value: Value, definition: Definition) -> Checked {
         let module = self.module;
-        let is_own = self.values[value] == Progress::Before && module[value].definition == definition;
+        let is_own =
+            self.values[value] == Progress::Before && module[value].definition == definition;
         require(is_own, "this defines a value that is defined elsewhere")?;
         require(module.ty(value) != Type::VOID, "a value cannot be void")?;
         if module.types.components(module.ty(value)) > COMPONENTS {
@@ -37,11 +38,21 @@ impl Validator<'_> {
         let (types, ty) = (&self.module.types, self.module.ty(value));
         require(ty != Type::VOID, "a value cannot be void")?;
         if let Some(components) = self.module.as_constant(value) {
-            let spare_bits =
-                ty.scalar().map_or(0, |scalar| if scalar == Scalar::Bool { 63 } else { 64 - scalar.width() });
+            let spare_bits = ty.scalar().map_or(0, |scalar| {
+                if scalar == Scalar::Bool {
+                    63
+                } else {
+                    64 - scalar.width()
+                }
+            });
             let fits = components.len() == types.components(ty)
-                && components.iter().all(|bits| bits.leading_zeros() >= spare_bits);
-            require(types.is_data(ty) && fits, "a constant's components do not fit its type")?;
+                && components
+                    .iter()
+                    .all(|bits| bits.leading_zeros() >= spare_bits);
+            require(
+                types.is_data(ty) && fits,
+                "a constant's components do not fit its type",
+            )?;
         }
         self.ty(ty)
     }
@@ -56,7 +67,9 @@ impl Validator<'_> {
             }
             match types.kind(ty) {
                 TypeKind::Pointer { pointee, .. } => pending.push(pointee),
-                TypeKind::Array { element, length, .. } => {
+                TypeKind::Array {
+                    element, length, ..
+                } => {
                     require(element != Type::VOID, "an array's elements cannot be void")?;
                     self.array_length(length)?;
                     pending.push(element);
@@ -80,8 +93,11 @@ impl Validator<'_> {
         match length {
             ArrayLength::Fixed(length) => require(length > 0, "an array has at least one element"),
             ArrayLength::Specialized(value) => {
-                let is_integer =
-                    self.module.ty(value).shape().is_some_and(|shape| shape.is_scalar() && shape.scalar.is_integer());
+                let is_integer = self
+                    .module
+                    .ty(value)
+                    .shape()
+                    .is_some_and(|shape| shape.is_scalar() && shape.scalar.is_integer());
                 require(
                     self.globals.contains(&value) && is_integer,
                     "an array's length is a number or a global integer",
@@ -92,15 +108,21 @@ impl Validator<'_> {
     }
 
     pub(super) fn decorations(&self, decorations: &[Decoration]) -> Checked {
-        decorations.iter().try_for_each(|decoration| self.named_operands(&decoration.operands))
+        decorations
+            .iter()
+            .try_for_each(|decoration| self.named_operands(&decoration.operands))
     }
 
     pub(super) fn named_operands(&self, operands: &[Operand]) -> Checked {
         operands.iter().try_for_each(|operand| match *operand {
             Operand::Global(value) => {
-                let is_global =
-                    self.globals.contains(&value) || self.module.is_constant(value) || self.module.is_undefined(value);
-                require(is_global, "`global` names something that is neither a global nor a constant")
+                let is_global = self.globals.contains(&value)
+                    || self.module.is_constant(value)
+                    || self.module.is_undefined(value);
+                require(
+                    is_global,
+                    "`global` names something that is neither a global nor a constant",
+                )
             }
             Operand::Function(function) => self.function_of_module(function),
             _ => Ok(()),
@@ -108,6 +130,9 @@ impl Validator<'_> {
     }
 
     pub(super) fn function_of_module(&self, function: Function) -> Checked {
-        require(self.functions.contains(&function), "this names a function that has been removed")
+        require(
+            self.functions.contains(&function),
+            "this names a function that has been removed",
+        )
     }
 }

@@ -16,7 +16,10 @@ enum Link<'a> {
 
 /// Splits `a.bc` into `a.` and `bc`.
 fn split_last_word(text: &str) -> (&str, &str) {
-    text.split_at(text.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_').len())
+    text.split_at(
+        text.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_')
+            .len(),
+    )
 }
 
 /// The text before the bracket that matches the last character.
@@ -32,11 +35,20 @@ fn before_brackets(text: &str) -> Option<&str> {
 impl Query<'_> {
     /// `owner` is all the text up to the dot.
     pub(super) fn add_members(&mut self, owner: &str) {
-        let Some(ty) = self.checked_type(owner).or_else(|| self.written_type(owner)) else { return };
+        let Some(ty) = self
+            .checked_type(owner)
+            .or_else(|| self.written_type(owner))
+        else {
+            return;
+        };
         for (name, definition) in self.member_names(ty) {
             if let Some(member) = self.member_type(ty, &name) {
                 let signatures = vec![format!("{} {name}", self.tree.type_name(member))];
-                self.add(Meaning { signatures, definition, ..Meaning::new(&name, "property") });
+                self.add(Meaning {
+                    signatures,
+                    definition,
+                    ..Meaning::new(&name, "property")
+                });
             }
         }
     }
@@ -44,29 +56,52 @@ impl Query<'_> {
     fn member_names(&self, ty: Type) -> Vec<(String, Span)> {
         if let Type::Struct(id) | Type::Reference(id) = ty {
             let members = self.tree.types[id].members.iter();
-            return members.map(|member| (self.tree.names[member.name].into(), member.span)).collect();
+            return members
+                .map(|member| (self.tree.names[member.name].into(), member.span))
+                .collect();
         }
         // Of the hundreds of swizzles, those that are offered are single lanes and runs from the first.
-        let offered = LANE_NAMES[..2].iter().flat_map(|set| (0..4).flat_map(|end| [&set[end..=end], &set[..=end]]));
-        offered.chain(self.only).map(|name| (name.into(), Span::NOWHERE)).collect()
+        let offered = LANE_NAMES[..2]
+            .iter()
+            .flat_map(|set| (0..4).flat_map(|end| [&set[end..=end], &set[..=end]]));
+        offered
+            .chain(self.only)
+            .map(|name| (name.into(), Span::NOWHERE))
+            .collect()
     }
 
     fn member_type(&self, ty: Type, name: &str) -> Option<Type> {
         if let Type::Struct(id) | Type::Reference(id) = ty {
-            let index = self.tree.types.member_named(id, self.tree.names.find(name)?)?;
+            let index = self
+                .tree
+                .types
+                .member_named(id, self.tree.names.find(name)?)?;
             return Some(self.tree.types[id].members[index as usize].ty);
         }
-        let shape = ty.shape().filter(|shape| shape.is_vector() && (1..=4).contains(&name.len()))?;
-        let is_swizzle = LANE_NAMES.iter().any(|set| name.chars().all(|lane| set[..shape.rows.into()].contains(lane)));
+        let shape = ty
+            .shape()
+            .filter(|shape| shape.is_vector() && (1..=4).contains(&name.len()))?;
+        let is_swizzle = LANE_NAMES.iter().any(|set| {
+            name.chars()
+                .all(|lane| set[..shape.rows.into()].contains(lane))
+        });
         is_swizzle.then(|| Type::vector(shape.scalar, name.len() as u8))
     }
 
     /// Where the statement parsed, the checker knows the type of any expression.
     fn checked_type(&self, owner: &str) -> Option<Type> {
-        let ending_here = self.tree.expressions.iter().map(|(_, expression)| expression).filter(|expression| {
-            expression.span.file == Some(self.file) && expression.span.end as usize == owner.len()
-        });
-        ending_here.map(|expression| expression.ty).find(|&ty| ty != Type::Error)
+        let ending_here = self
+            .tree
+            .expressions
+            .iter()
+            .map(|(_, expression)| expression)
+            .filter(|expression| {
+                expression.span.file == Some(self.file)
+                    && expression.span.end as usize == owner.len()
+            });
+        ending_here
+            .map(|expression| expression.ty)
+            .find(|&ty| ty != Type::Error)
     }
 
     /// Else the type follows from a name or a call, and the members and indexes after it.
@@ -78,22 +113,36 @@ impl Query<'_> {
                 text = before_brackets(text)?;
                 continue;
             }
-            let (before, word) = split_last_word(if text.ends_with(')') { before_brackets(text)? } else { text });
-            let Some(owner) = before.trim_end().strip_suffix('.') else { break word };
+            let (before, word) = split_last_word(if text.ends_with(')') {
+                before_brackets(text)?
+            } else {
+                text
+            });
+            let Some(owner) = before.trim_end().strip_suffix('.') else {
+                break word;
+            };
             links.push(Link::Member(word));
             text = owner.trim_end();
         };
-        links.iter().rev().try_fold(self.named_type(root)?, |ty, link| match link {
-            Link::Member(name) => self.member_type(ty, name),
-            Link::Index => Some(self.tree.types.indexed(ty)?.0),
-        })
+        links
+            .iter()
+            .rev()
+            .try_fold(self.named_type(root)?, |ty, link| match link {
+                Link::Member(name) => self.member_type(ty, name),
+                Link::Index => Some(self.tree.types.indexed(ty)?.0),
+            })
     }
 
     fn named_type(&self, name: &str) -> Option<Type> {
-        if let Some(binding) = self.visible().rfind(|binding| &self.tree.names[binding.name] == name) {
+        if let Some(binding) = self
+            .visible()
+            .rfind(|binding| &self.tree.names[binding.name] == name)
+        {
             return type_of(self.tree, binding.symbol);
         }
-        let variable = layers(&self.tree.profile).flat_map(|layer| layer.variables).find(|row| row.name == name);
+        let variable = layers(&self.tree.profile)
+            .flat_map(|layer| layer.variables)
+            .find(|row| row.name == name);
         Some(built_in_type(variable.map_or(name, |row| row.ty), &self.tree.profile)?.0)
     }
 }

@@ -26,7 +26,13 @@ pub struct Meaning {
 
 impl Meaning {
     fn new(name: &str, kind: &'static str) -> Self {
-        Self { name: name.into(), kind, signatures: Vec::new(), help: None, definition: Span::NOWHERE }
+        Self {
+            name: name.into(),
+            kind,
+            signatures: Vec::new(),
+            help: None,
+            definition: Span::NOWHERE,
+        }
     }
 }
 
@@ -42,9 +48,25 @@ struct Query<'a> {
 
 impl Analysis {
     /// The names that can start at the byte `offset`, or just the one called `only`. After a dot, they are members.
-    pub fn meanings(&mut self, sources: &Sources, file: FileId, offset: u32, only: Option<&str>) -> Vec<Meaning> {
-        let mut query = Query { tree: &mut self.tree, sources, file, offset, only, found: BTreeMap::new() };
-        let before = sources[file].text.get(..offset as usize).unwrap_or_default();
+    pub fn meanings(
+        &mut self,
+        sources: &Sources,
+        file: FileId,
+        offset: u32,
+        only: Option<&str>,
+    ) -> Vec<Meaning> {
+        let mut query = Query {
+            tree: &mut self.tree,
+            sources,
+            file,
+            offset,
+            only,
+            found: BTreeMap::new(),
+        };
+        let before = sources[file]
+            .text
+            .get(..offset as usize)
+            .unwrap_or_default();
         match before.trim_end().strip_suffix('.') {
             Some(owner) => query.add_members(owner.trim_end()),
             // From the outermost layer in, so that each hides those before it.

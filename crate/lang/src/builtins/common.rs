@@ -23,10 +23,14 @@ const BIT_CASTS: Feature = since(300, 330).or(&[BitEncoding, GpuShader5]);
 const PACK_16: Feature = since(300, 420).or(&[Packing]);
 const PACK_8: Feature = since(310, 400).or(&[Packing, GpuShader5]);
 const SELECT_ANY: Feature = since(310, 450).or(&[Int64, IntegerMix]);
-const ATOMICS: Feature = since(310, 430).or(&[StorageBuffers, ComputeShader]).sksl(NEVER);
+const ATOMICS: Feature = since(310, 430)
+    .or(&[StorageBuffers, ComputeShader])
+    .sksl(NEVER);
 const BARRIERS: Feature = since(310, 430).or(&[ComputeShader]);
 const LATEST: Feature = since(NEVER, 460);
-pub const ALL_MEMORY: Memory = Memory::UNIFORM_MEMORY.union(Memory::WORKGROUP_MEMORY).union(Memory::IMAGE_MEMORY);
+pub const ALL_MEMORY: Memory = Memory::UNIFORM_MEMORY
+    .union(Memory::WORKGROUP_MEMORY)
+    .union(Memory::IMAGE_MEMORY);
 
 #[rustfmt::skip]
 pub static LAYER: Layer = Layer { variables: &[], functions: &[

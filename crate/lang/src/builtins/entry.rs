@@ -14,7 +14,12 @@ pub struct EntryForm {
 
 impl EntryForm {
     pub fn signature(&self) -> String {
-        format!("{} {}({})", self.result, self.name, self.parameters.join(", "))
+        format!(
+            "{} {}({})",
+            self.result,
+            self.name,
+            self.parameters.join(", ")
+        )
     }
 }
 
@@ -45,7 +50,12 @@ const IMAGE: &[EntryForm] = &[
 const CUBEMAP: &[EntryForm] = &[EntryForm {
     name: "mainCubemap",
     result: "void",
-    parameters: &["out vec4 fragColor", "vec2 fragCoord", "vec3 rayOrigin", "vec3 rayDirection"],
+    parameters: &[
+        "out vec4 fragColor",
+        "vec2 fragCoord",
+        "vec3 rayOrigin",
+        "vec3 rayDirection",
+    ],
     code: "{
         vec4 pixelColor = vec4(0.0);
         vec3 pixelRay = cubeFace * vec3(2.0 * gl_FragCoord.xy / iResolution.xy - 1.0, 1.0);
@@ -83,7 +93,12 @@ const SHADER: &[EntryForm] = &[
         parameters: &["float2 position"],
         code: "{ sk_FragColor = main(sk_FragCoord.xy); }",
     },
-    EntryForm { name: "main", result: "half4", parameters: &[], code: "{ sk_FragColor = main(); }" },
+    EntryForm {
+        name: "main",
+        result: "half4",
+        parameters: &[],
+        code: "{ sk_FragColor = main(); }",
+    },
 ];
 
 const COLOR_FILTER: &[EntryForm] = &[EntryForm {

@@ -14,7 +14,8 @@ const GATHER: Meaning = Image(Gather);
 const FETCH: Meaning = Image(Fetch);
 
 // The samplers that each kind of lookup takes.
-const BIASED: &str = "1D 2D 3D Cube 1DArray 2DArray CubeArray 1DShadow 2DShadow CubeShadow 1DArrayShadow";
+const BIASED: &str =
+    "1D 2D 3D Cube 1DArray 2DArray CubeArray 1DShadow 2DShadow CubeShadow 1DArrayShadow";
 const UNBIASED: &str = "2DRect 2DRectShadow 2DArrayShadow";
 const LEVELLED: &str = "1D 2D 3D Cube 1DArray 2DArray CubeArray 1DShadow 2DShadow 1DArrayShadow";
 const SHIFTABLE: &str = "1D 2D 3D 1DArray 2DArray 1DShadow 2DShadow 1DArrayShadow";
@@ -33,8 +34,7 @@ const PLANAR_SHADOW: &str = "2DShadow 2DArrayShadow 2DRectShadow";
 const MULTISAMPLED: &str = "2DMS 2DMSArray";
 const SPARSE: &str = "2D 3D Cube 2DArray CubeArray 2DShadow CubeShadow 2DArrayShadow";
 const SPARSE_SHIFTABLE: &str = "2D 3D 2DArray 2DShadow 2DArrayShadow";
-pub const MIPMAPPED: &str =
-    "1D 2D 3D Cube 1DArray 2DArray CubeArray 1DShadow 2DShadow CubeShadow 1DArrayShadow 2DArrayShadow CubeArrayShadow";
+pub const MIPMAPPED: &str = "1D 2D 3D Cube 1DArray 2DArray CubeArray 1DShadow 2DShadow CubeShadow 1DArrayShadow 2DArrayShadow CubeArrayShadow";
 
 const STORED: &str = "1D 2D 3D Cube 2DRect Buffer 1DArray 2DArray CubeArray";
 const TEXELS: Kinds = Kinds::FLOAT32.or(Kinds::INTEGER32);

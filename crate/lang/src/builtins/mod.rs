@@ -33,16 +33,27 @@ pub fn layers(profile: &Profile) -> impl Iterator<Item = &'static Layer> + use<>
         Dialect::Shadertoy => (&shadertoy::LAYER, stages::layers(ProgramKind::Fragment)),
         Dialect::Glsl => (&EMPTY, stages::layers(profile.kind)),
     };
-    let glsl = [&images::LAYER, &stages::LIMITS].map(|layer| if profile.is_sksl() { &EMPTY } else { layer });
-    stage.into_iter().chain([dialect, &common::LAYER]).chain(glsl)
+    let glsl = [&images::LAYER, &stages::LIMITS]
+        .map(|layer| if profile.is_sksl() { &EMPTY } else { layer });
+    stage
+        .into_iter()
+        .chain([dialect, &common::LAYER])
+        .chain(glsl)
 }
 
 /// The members of `gl_PerVertex`, or of SkSL's `sk_PerVertex`.
 pub fn vertex_members(profile: &Profile) -> &'static [VariableRow] {
-    if profile.is_sksl() { sksl::VERTEX_OUTPUTS.variables } else { stages::VERTEX_MEMBERS }
+    if profile.is_sksl() {
+        sksl::VERTEX_OUTPUTS.variables
+    } else {
+        stages::VERTEX_MEMBERS
+    }
 }
 
-static EMPTY: Layer = Layer { variables: &[], functions: &[] };
+static EMPTY: Layer = Layer {
+    variables: &[],
+    functions: &[],
+};
 
 pub struct VariableRow {
     pub name: &'static str,
@@ -72,8 +83,18 @@ pub enum Source {
     WorkgroupSize,
 }
 
-const fn variable(name: &'static str, ty: &'static str, source: Source, feature: Feature) -> VariableRow {
-    VariableRow { name, ty, source, feature }
+const fn variable(
+    name: &'static str,
+    ty: &'static str,
+    source: Source,
+    feature: Feature,
+) -> VariableRow {
+    VariableRow {
+        name,
+        ty,
+        source,
+        feature,
+    }
 }
 
 /// A family of overloads: one signature (see [`signature`]) for each type that `T` stands for.
@@ -92,7 +113,13 @@ const fn function(
     meaning: Meaning,
     feature: Feature,
 ) -> FunctionRow {
-    FunctionRow { name, signature, family, meaning, feature }
+    FunctionRow {
+        name,
+        signature,
+        family,
+        meaning,
+        feature,
+    }
 }
 
 /// What `T` stands for. Types that the language lacks are left out.
@@ -179,9 +206,11 @@ impl Meaning {
             Meaning::Plain(op) => op.effect() == shaderscope_ir::Effect::Write,
             Meaning::Image(access) => matches!(access, ImageAccess::Write | ImageAccess::Atomic(_)),
             Meaning::Assert => true,
-            Meaning::Atomic(_) | Meaning::Count(_) | Meaning::Counter(_) | Meaning::Barrier(..) | Meaning::Print => {
-                true
-            }
+            Meaning::Atomic(_)
+            | Meaning::Count(_)
+            | Meaning::Counter(_)
+            | Meaning::Barrier(..)
+            | Meaning::Print => true,
             _ => false,
         }
     }

@@ -67,8 +67,14 @@ pub const VERTEX_MEMBERS: &[VariableRow] = &[
     v("gl_CullDistance", "float[]", Output(BuiltIn::CullDistance), CULLING),
 ];
 
-static VERTEX_OUTPUTS: Layer = Layer { functions: &[], variables: VERTEX_MEMBERS };
-static VERTEX_INPUTS: Layer = Layer { functions: &[], variables: &[v("gl_in", "", InputVertices, ALWAYS)] };
+static VERTEX_OUTPUTS: Layer = Layer {
+    functions: &[],
+    variables: VERTEX_MEMBERS,
+};
+static VERTEX_INPUTS: Layer = Layer {
+    functions: &[],
+    variables: &[v("gl_in", "", InputVertices, ALWAYS)],
+};
 
 #[rustfmt::skip]
 static TESS_CONTROL: Layer = Layer { variables: &[
@@ -221,7 +227,7 @@ pub fn is_fixed_function(name: &str) -> bool {
         MaxTextureUnits MaxClipPlanes";
     let is_one = |rest: &str| STARTS.split(' ').any(|start| rest.starts_with(start));
     name == "ftransform"
-        || name
-            .strip_prefix("gl_")
-            .is_some_and(|rest| is_one(rest) && !rest.starts_with("VertexI") && rest != "FrontFacing")
+        || name.strip_prefix("gl_").is_some_and(|rest| {
+            is_one(rest) && !rest.starts_with("VertexI") && rest != "FrontFacing"
+        })
 }

@@ -21,26 +21,42 @@ impl Checker<'_> {
         let mut qualifiers = self.qualifiers(&block.qualifiers);
         let (storage, span) = (self.storage(&qualifiers), block.name.span);
         match storage {
-            Storage::Uniform | Storage::Buffer => self.check_buffer_qualifiers(block, &mut qualifiers, storage),
+            Storage::Uniform | Storage::Buffer => {
+                self.check_buffer_qualifiers(block, &mut qualifiers, storage)
+            }
             Storage::Input | Storage::Output if self.is_pipeline_end(storage) => {
-                self.error(span, format!("{} cannot be a block", self.describe_varying(storage)));
+                self.error(
+                    span,
+                    format!("{} cannot be a block", self.describe_varying(storage)),
+                );
             }
             Storage::Input | Storage::Output => {
                 self.require(feature::IO_BLOCKS, "a block of inputs or outputs", span);
                 self.check_varying_qualifiers(&block.qualifiers, &qualifiers, storage, span);
             }
-            Storage::Local => return self.error(span, "a block must be declared outside functions"),
+            Storage::Local => {
+                return self.error(span, "a block must be declared outside functions");
+            }
             _ => return self.error(span, "a block must be `uniform`, `buffer`, `in` or `out`"),
         }
-        if self.text(block.name.name) == "gl_PerVertex" && matches!(storage, Storage::Input | Storage::Output) {
+        if self.text(block.name.name) == "gl_PerVertex"
+            && matches!(storage, Storage::Input | Storage::Output)
+        {
             return self.redeclare_per_vertex(block, &qualifiers, storage);
         }
         // A reference is declared first, so that it can refer to itself.
-        let (id, is_reference) =
-            (self.declare_block(block.name, &qualifiers, storage), qualifiers.has_layout(BufferReference));
+        let (id, is_reference) = (
+            self.declare_block(block.name, &qualifiers, storage),
+            qualifiers.has_layout(BufferReference),
+        );
         match (block.members.is_empty(), is_reference) {
             (true, true) => return,
-            (true, false) => return self.error(span, "only a `buffer_reference` can be declared without its members"),
+            (true, false) => {
+                return self.error(
+                    span,
+                    "only a `buffer_reference` can be declared without its members",
+                );
+            }
             _ => {}
         }
         let members = self.block_members(block, &qualifiers, storage);
@@ -49,14 +65,21 @@ impl Checker<'_> {
             self.check_offsets(id, &qualifiers);
         }
         match &block.instance {
-            Some(instance) if is_reference => self.error(instance.name.span, "a buffer reference has no instance"),
+            Some(instance) if is_reference => {
+                self.error(instance.name.span, "a buffer reference has no instance")
+            }
             _ if is_reference => {}
             _ => self.block_variable(block, ty, storage, qualifiers),
         }
     }
 
     /// Blocks of different storage may share a name, and a reference may have been announced before.
-    fn declare_block(&mut self, name: Identifier, qualifiers: &Qualifiers, storage: Storage) -> StructId {
+    fn declare_block(
+        &mut self,
+        name: Identifier,
+        qualifiers: &Qualifiers,
+        storage: Storage,
+    ) -> StructId {
         let earlier = self.declared_here(name.name).map(|earlier| earlier.symbol);
         let is_reference = qualifiers.has_layout(BufferReference);
         if let Some(Symbol::Type(Type::Reference(id))) = earlier
@@ -66,8 +89,15 @@ impl Checker<'_> {
             self.tree.types.set_block(id, qualifiers.clone());
             return id;
         }
-        let id = self.tree.types.add_struct(Some(name.name), name.span, Some(qualifiers.clone()));
-        let symbol = if is_reference { Symbol::Type(Type::Reference(id)) } else { Symbol::Block(storage) };
+        let id = self
+            .tree
+            .types
+            .add_struct(Some(name.name), name.span, Some(qualifiers.clone()));
+        let symbol = if is_reference {
+            Symbol::Type(Type::Reference(id))
+        } else {
+            Symbol::Block(storage)
+        };
         match earlier {
             Some(earlier @ Symbol::Block(_)) if earlier != symbol => self.bind(name, symbol),
             _ => self.declare(name, symbol),
@@ -75,18 +105,44 @@ impl Checker<'_> {
         id
     }
 
-    fn check_buffer_qualifiers(&mut self, block: &Block, qualifiers: &mut Qualifiers, storage: Storage) {
+    fn check_buffer_qualifiers(
+        &mut self,
+        block: &Block,
+        qualifiers: &mut Qualifiers,
+        storage: Storage,
+    ) {
         let (words, span) = (Words::of(&[Keyword::Layout]), block.name.span);
         if storage == Storage::Buffer {
-            let layouts = [Packing, RowMajor, Set, Binding, Align, DescriptorHeap, BufferReference, ReferenceAlign];
-            self.allow(&block.qualifiers, words.union(Words::MEMORY).and(&[Keyword::Buffer]), "a buffer");
+            let layouts = [
+                Packing,
+                RowMajor,
+                Set,
+                Binding,
+                Align,
+                DescriptorHeap,
+                BufferReference,
+                ReferenceAlign,
+            ];
+            self.allow(
+                &block.qualifiers,
+                words.union(Words::MEMORY).and(&[Keyword::Buffer]),
+                "a buffer",
+            );
             self.allow_layout(qualifiers, &layouts, "a buffer");
             qualifiers.inherit(&self.buffer_defaults, &[Packing, RowMajor]);
         } else {
             self.require(feature::UNIFORM_BLOCKS, "a uniform block", span);
-            self.allow(&block.qualifiers, words.and(&[Keyword::Uniform]), "a uniform block");
+            self.allow(
+                &block.qualifiers,
+                words.and(&[Keyword::Uniform]),
+                "a uniform block",
+            );
             if qualifiers.has_layout(PushConstant) {
-                self.allow_layout(qualifiers, &[Packing, RowMajor, Align, PushConstant], "push constants");
+                self.allow_layout(
+                    qualifiers,
+                    &[Packing, RowMajor, Align, PushConstant],
+                    "push constants",
+                );
             } else {
                 self.allow_layout(
                     qualifiers,
@@ -99,22 +155,41 @@ impl Checker<'_> {
         }
         if !qualifiers.has_layout(Packing) {
             let is_tight = storage == Storage::Buffer || qualifiers.has_layout(PushConstant);
-            qualifiers.set(Packing, if is_tight { Rule::Std430 } else { Rule::Std140 } as u32, span);
+            qualifiers.set(
+                Packing,
+                if is_tight { Rule::Std430 } else { Rule::Std140 } as u32,
+                span,
+            );
         }
     }
 
     pub(super) fn check_uniform_packing(&mut self, qualifiers: &Qualifiers) {
-        if let Some(packing) = qualifiers.entry(Packing).filter(|packing| packing.value == Rule::Std430 as u32) {
-            self.require(only_with(&[Extension::ScalarLayout]), "`std430` for a uniform block", packing.span);
+        if let Some(packing) = qualifiers
+            .entry(Packing)
+            .filter(|packing| packing.value == Rule::Std430 as u32)
+        {
+            self.require(
+                only_with(&[Extension::ScalarLayout]),
+                "`std430` for a uniform block",
+                packing.span,
+            );
         }
     }
 
-    fn block_members(&mut self, block: &Block, outer: &Qualifiers, storage: Storage) -> Vec<Member> {
+    fn block_members(
+        &mut self,
+        block: &Block,
+        outer: &Qualifiers,
+        storage: Storage,
+    ) -> Vec<Member> {
         let plain = Words::PRECISION.and(&[Keyword::Layout, Keyword::Precise]);
         let (words, layouts): (Words, &[Layout]) = match storage {
             _ if self.profile.is_sksl() => (plain, &[RowMajor, Offset, Binding, Location]),
             Storage::Uniform => (plain.and(&[Keyword::Uniform]), &[RowMajor, Offset, Align]),
-            Storage::Buffer => (plain.union(Words::MEMORY).and(&[Keyword::Buffer]), &[RowMajor, Offset, Align]),
+            Storage::Buffer => (
+                plain.union(Words::MEMORY).and(&[Keyword::Buffer]),
+                &[RowMajor, Offset, Align],
+            ),
             _ => (self.varying_words(storage), self.varying_layouts(storage)),
         };
         let mut members = Vec::new();
@@ -122,15 +197,26 @@ impl Checker<'_> {
             let mut qualifiers = self.qualifiers(&line.qualifiers);
             self.allow(&line.qualifiers, words, "a member of this block");
             self.allow_layout(&qualifiers, layouts, "a member of this block");
-            let stream = outer.layout(Stream).or(self.output_defaults.layout(Stream)).unwrap_or(0);
-            if let Some(other) = qualifiers.entry(Stream).filter(|entry| entry.value != stream) {
-                self.error(other.span, "a member must be in the same stream as its block");
+            let stream = outer
+                .layout(Stream)
+                .or(self.output_defaults.layout(Stream))
+                .unwrap_or(0);
+            if let Some(other) = qualifiers
+                .entry(Stream)
+                .filter(|entry| entry.value != stream)
+            {
+                self.error(
+                    other.span,
+                    "a member must be in the same stream as its block",
+                );
             }
             if matches!(line.ty.base, BaseType::Struct(..)) {
                 self.error(line.ty.span, "a struct cannot be defined inside a block");
             }
-            let inherited =
-                Words::MEMORY.union(Words::INTERPOLATION).union(Words::AUXILIARY).and(&[Keyword::Invariant]);
+            let inherited = Words::MEMORY
+                .union(Words::INTERPOLATION)
+                .union(Words::AUXILIARY)
+                .and(&[Keyword::Invariant]);
             qualifiers.words = qualifiers.words.union(outer.words.among(inherited));
             qualifiers.inherit(outer, &[RowMajor, Align]);
             self.members(line, &qualifiers, &mut members);
@@ -145,8 +231,16 @@ impl Checker<'_> {
     }
 
     fn suits_block(&mut self, member: &Member, storage: Storage, is_last: bool) -> bool {
-        let element = self.tree.types.as_array(member.ty).map_or(Type::Void, |array| array.element);
-        let may_be_unsized = if storage == Storage::Buffer { is_last } else { self.has(feature::IMPLICIT_ARRAY_SIZES) };
+        let element = self
+            .tree
+            .types
+            .as_array(member.ty)
+            .map_or(Type::Void, |array| array.element);
+        let may_be_unsized = if storage == Storage::Buffer {
+            is_last
+        } else {
+            self.has(feature::IMPLICIT_ARRAY_SIZES)
+        };
         let problem = if self.tree.types.has_resources(member.ty) && !self.has(feature::BINDLESS) {
             "a block cannot hold samplers or images"
         } else if self.has_unsized(element) || (self.has_unsized(member.ty) && !may_be_unsized) {
@@ -163,38 +257,70 @@ impl Checker<'_> {
 
     fn check_offsets(&mut self, id: StructId, qualifiers: &Qualifiers) {
         let (rules, types) = (Rules::STD140.under(qualifiers), &self.tree.types);
-        let (places, whole) = self.measurer.place_members(types, &types[id].members, rules);
+        let (places, whole) = self
+            .measurer
+            .place_members(types, &types[id].members, rules);
         let mut placed: Vec<(u64, u64, Span)> = Vec::new();
         for (member, (offset, extent)) in types[id].members.iter().zip(places) {
             let given = member.qualifiers.entry(Offset);
-            if let Some(entry) = given.or(member.qualifiers.entry(Align)).filter(|_| rules.packing == Rule::Unspecified)
+            if let Some(entry) = given
+                .or(member.qualifiers.entry(Align))
+                .filter(|_| rules.packing == Rule::Unspecified)
             {
-                self.report.error(entry.span, "`offset` and `align` need a block that is `std140` or `std430`");
-            } else if let Some(entry) = given.filter(|entry| u64::from(entry.value) % extent.alignment != 0) {
-                self.report.error(entry.span, format!("this offset must be a multiple of {}", extent.alignment));
+                self.report.error(
+                    entry.span,
+                    "`offset` and `align` need a block that is `std140` or `std430`",
+                );
+            } else if let Some(entry) =
+                given.filter(|entry| u64::from(entry.value) % extent.alignment != 0)
+            {
+                self.report.error(
+                    entry.span,
+                    format!("this offset must be a multiple of {}", extent.alignment),
+                );
             }
             placed.push((offset, offset.saturating_add(extent.size), member.span));
         }
         // Vulkan lets offsets come in any order.
         if self.tree.uses_vulkan {
-            sort_by_ranks(&mut placed, |&(offset, ..)| [offset.try_into().unwrap_or(u32::MAX)]);
+            sort_by_ranks(&mut placed, |&(offset, ..)| {
+                [offset.try_into().unwrap_or(u32::MAX)]
+            });
         }
         if let Some(pair) = placed.windows(2).find(|pair| pair[1].0 < pair[0].1) {
-            let error = Diagnostic::error(pair[1].2, "this member starts before the end of another");
-            self.report.add(error.label(pair[0].2, format!("this one ends at byte {}", pair[0].1)));
+            let error =
+                Diagnostic::error(pair[1].2, "this member starts before the end of another");
+            self.report
+                .add(error.label(pair[0].2, format!("this one ends at byte {}", pair[0].1)));
         }
         if whole.size > MOST_BYTES {
-            self.report.error(types[id].span, "this block is too large: the limit is 2 GiB");
+            self.report.error(
+                types[id].span,
+                "this block is too large: the limit is 2 GiB",
+            );
         }
     }
 
-    fn block_variable(&mut self, block: &Block, ty: Type, storage: Storage, qualifiers: Qualifiers) {
+    fn block_variable(
+        &mut self,
+        block: &Block,
+        ty: Type,
+        storage: Storage,
+        qualifiers: Qualifiers,
+    ) {
         let (name, ty) = match &block.instance {
-            Some(instance) => (instance.name, self.with_dimensions(ty, &instance.dimensions)),
+            Some(instance) => (
+                instance.name,
+                self.with_dimensions(ty, &instance.dimensions),
+            ),
             None => (block.name, ty),
         };
         let is_varying = matches!(storage, Storage::Input | Storage::Output);
-        let ty = if is_varying { self.within_size_limit(ty, name.span) } else { ty };
+        let ty = if is_varying {
+            self.within_size_limit(ty, name.span)
+        } else {
+            ty
+        };
         let variable = self.add_variable(name, ty, storage, qualifiers);
         if is_varying {
             self.finish_varying(variable);
@@ -208,7 +334,10 @@ impl Checker<'_> {
             (None, Type::Struct(id)) => {
                 for position in 0..self.tree.types[id].members.len() {
                     let Member { name, span, .. } = self.tree.types[id].members[position];
-                    self.declare(Identifier { name, span }, Symbol::Member(variable, position as u32));
+                    self.declare(
+                        Identifier { name, span },
+                        Symbol::Member(variable, position as u32),
+                    );
                 }
             }
             _ => {}
@@ -219,11 +348,16 @@ impl Checker<'_> {
     fn redeclare_per_vertex(&mut self, block: &Block, qualifiers: &Qualifiers, storage: Storage) {
         let members = self.block_members(block, qualifiers, storage);
         for member in &members {
-            let row = vertex_members(&self.profile).iter().find(|row| row.name == self.text(member.name));
+            let row = vertex_members(&self.profile)
+                .iter()
+                .find(|row| row.name == self.text(member.name));
             let expected = row.map(|row| self.row_type(row.ty));
             let outline = |ty: Type| (ty.is_array(), self.tree.types.innermost(ty));
             if expected.map(outline) != Some(outline(member.ty)) {
-                return self.error(member.span, "`gl_PerVertex` has no member of this name and type");
+                return self.error(
+                    member.span,
+                    "`gl_PerVertex` has no member of this name and type",
+                );
             }
         }
         let wanted = match (storage, self.profile.kind) {
@@ -231,26 +365,45 @@ impl Checker<'_> {
             (_, ProgramKind::TessControl) => Some("gl_out"),
             _ => None,
         };
-        let instance = block.instance.as_ref().filter(|instance| instance.dimensions.len() == 1);
+        let instance = block
+            .instance
+            .as_ref()
+            .filter(|instance| instance.dimensions.len() == 1);
         if instance.map(|instance| self.text(instance.name.name)) != wanted
             || block.instance.is_some() != wanted.is_some()
         {
-            let expected = wanted.map_or("no instance".into(), |name| format!("the instance `{name}[]`"));
-            return self.error(block.name.span, format!("this `gl_PerVertex` must have {expected}"));
+            let expected = wanted.map_or("no instance".into(), |name| {
+                format!("the instance `{name}[]`")
+            });
+            return self.error(
+                block.name.span,
+                format!("this `gl_PerVertex` must have {expected}"),
+            );
         }
         let Some(instance) = instance else {
             for member in members {
                 if let Some(variable) = self.built_in_variable(member.name, member.span) {
-                    self.redeclare_built_in(variable, member.ty, storage, &member.qualifiers, member.span);
+                    self.redeclare_built_in(
+                        variable,
+                        member.ty,
+                        storage,
+                        &member.qualifiers,
+                        member.span,
+                    );
                 }
             }
             return;
         };
         match self.built_in_variable(instance.name.name, instance.name.span) {
             Some(variable) if !self.tree[variable].is_used => {
-                let id = self.tree.types.add_struct(Some(block.name.name), block.name.span, Some(qualifiers.clone()));
+                let id = self.tree.types.add_struct(
+                    Some(block.name.name),
+                    block.name.span,
+                    Some(qualifiers.clone()),
+                );
                 self.tree.types.set_members(id, members);
-                self.tree.variables[variable].ty = self.with_dimensions(Type::Struct(id), &instance.dimensions);
+                self.tree.variables[variable].ty =
+                    self.with_dimensions(Type::Struct(id), &instance.dimensions);
                 self.size_vertex_array(variable);
             }
             _ => self.error(block.name.span, "`gl_PerVertex` cannot be declared here"),

@@ -6,7 +6,9 @@ use crate::builtins::{ImageAccess, Meaning, Overload, Parameter, Use};
 use crate::profile::feature;
 use crate::profile::words::Keyword;
 use crate::syntax::{self, ExpressionKind as Written, Identifier};
-use crate::tree::{Arguments, Direction, ExpressionId, ExpressionKind, FunctionId, OverloadId, Storage, Symbol};
+use crate::tree::{
+    Arguments, Direction, ExpressionId, ExpressionKind, FunctionId, OverloadId, Storage, Symbol,
+};
 use crate::types::{Opaque, Type};
 use shaderscope_ir::{Diagnostic, Op, Role, Scalar, Span};
 use smallvec::SmallVec;
@@ -21,9 +23,14 @@ impl Checker<'_> {
         written: &[syntax::ExpressionId],
         span: Span,
     ) -> ExpressionId {
-        let mut arguments: Arguments = written.iter().map(|&argument| self.expression(argument)).collect();
+        let mut arguments: Arguments = written
+            .iter()
+            .map(|&argument| self.expression(argument))
+            .collect();
         if let Some(ty) = self.spelled_type(callee) {
-            arguments.iter_mut().for_each(|argument| *argument = self.read(*argument));
+            arguments
+                .iter_mut()
+                .for_each(|argument| *argument = self.read(*argument));
             return self.construct(ty, arguments, span);
         }
         let at = self.syntax.expressions[callee].span;
@@ -37,9 +44,9 @@ impl Checker<'_> {
     }
 
     fn names_variable(&self, name: shaderscope_ir::Name) -> bool {
-        self.bindings(name)
-            .next()
-            .is_some_and(|binding| matches!(binding.symbol, Symbol::Variable(_) | Symbol::Member(..)))
+        self.bindings(name).next().is_some_and(|binding| {
+            matches!(binding.symbol, Symbol::Variable(_) | Symbol::Member(..))
+        })
     }
 
     fn method(
@@ -52,37 +59,73 @@ impl Checker<'_> {
         let base = self.expression(base);
         match (self.ty(base), self.text(method.name)) {
             (Type::Error, _) => base,
-            (Type::Opaque(Opaque::Child(_)), "eval") => self.evaluate_child(base, method, arguments, span),
+            (Type::Opaque(Opaque::Child(_)), "eval") => {
+                self.evaluate_child(base, method, arguments, span)
+            }
             (_, "length") if arguments.is_empty() => self.length(base, span),
-            (ty, name) => self
-                .fail_at(method.span, format!("{} has no method `{name}` that takes these arguments", self.quoted(ty))),
+            (ty, name) => self.fail_at(
+                method.span,
+                format!(
+                    "{} has no method `{name}` that takes these arguments",
+                    self.quoted(ty)
+                ),
+            ),
         }
     }
 
     /// Only a subroutine uniform can be called.
-    fn call_value(&mut self, callee: syntax::ExpressionId, mut arguments: Arguments, span: Span) -> ExpressionId {
+    fn call_value(
+        &mut self,
+        callee: syntax::ExpressionId,
+        mut arguments: Arguments,
+        span: Span,
+    ) -> ExpressionId {
         let selector = self.value(callee);
         let (ty, at) = (self.ty(selector), self.span(selector));
         let Type::Subroutine(id) = ty else {
-            let error = Diagnostic::error(at, format!("this is {}, not a function", self.quoted(ty)));
-            let declared =
-                self.tree.root(selector).map(|variable| self.tree[variable].span).filter(|span| span.file.is_some());
-            let error = declared
-                .into_iter()
-                .fold(error, |error, span| error.label(span, "this variable hides any function of its name"));
-            return if ty == Type::Error { selector } else { self.fail(error) };
+            let error =
+                Diagnostic::error(at, format!("this is {}, not a function", self.quoted(ty)));
+            let declared = self
+                .tree
+                .root(selector)
+                .map(|variable| self.tree[variable].span)
+                .filter(|span| span.file.is_some());
+            let error = declared.into_iter().fold(error, |error, span| {
+                error.label(span, "this variable hides any function of its name")
+            });
+            return if ty == Type::Error {
+                selector
+            } else {
+                self.fail(error)
+            };
         };
-        let name = Identifier { name: self.tree[id].name, span: at };
-        if self.choose(name, &[Candidate::Function(id)], &mut arguments, span).is_none() {
+        let name = Identifier {
+            name: self.tree[id].name,
+            span: at,
+        };
+        if self
+            .choose(name, &[Candidate::Function(id)], &mut arguments, span)
+            .is_none()
+        {
             return self.poison(span);
         }
         self.note_call(id, span);
         arguments.insert(0, selector);
-        self.add(ExpressionKind::SubroutineCall(id, arguments), self.tree[id].result, span)
+        self.add(
+            ExpressionKind::SubroutineCall(id, arguments),
+            self.tree[id].result,
+            span,
+        )
     }
 
-    pub(super) fn call_by_name(&mut self, name: Identifier, mut arguments: Arguments, span: Span) -> ExpressionId {
-        let mut candidates: SmallVec<[Candidate; 32]> = self.overloads(name.name).map(Candidate::Function).collect();
+    pub(super) fn call_by_name(
+        &mut self,
+        name: Identifier,
+        mut arguments: Arguments,
+        span: Span,
+    ) -> ExpressionId {
+        let mut candidates: SmallVec<[Candidate; 32]> =
+            self.overloads(name.name).map(Candidate::Function).collect();
         if candidates.is_empty() || !self.gives_way(name.name) {
             candidates.extend(self.built_in_functions(name.name).map(Candidate::BuiltIn));
         }
@@ -94,20 +137,30 @@ impl Checker<'_> {
         }
         match candidates[..] {
             [] => self.unknown(name, "function"),
-            [Candidate::BuiltIn(only)] => candidates[0] = Candidate::BuiltIn(self.fit_to_call(only, &arguments)),
+            [Candidate::BuiltIn(only)] => {
+                candidates[0] = Candidate::BuiltIn(self.fit_to_call(only, &arguments))
+            }
             _ => {}
         }
         match self.choose(name, &candidates, &mut arguments, span) {
             Some(Candidate::Function(id)) => {
                 self.note_call(id, span);
-                self.add(ExpressionKind::Call(id, arguments), self.tree[id].result, span)
+                self.add(
+                    ExpressionKind::Call(id, arguments),
+                    self.tree[id].result,
+                    span,
+                )
             }
             Some(Candidate::BuiltIn(id)) => {
                 self.check_built_in_call(id, &arguments, span);
                 if matches!(self.tree.overloads[id].row.meaning, Meaning::Assert) {
                     self.note_assertion();
                 }
-                self.add(ExpressionKind::BuiltIn(id, arguments), self.tree[id].result, span)
+                self.add(
+                    ExpressionKind::BuiltIn(id, arguments),
+                    self.tree[id].result,
+                    span,
+                )
             }
             None => self.poison(span),
         }
@@ -127,12 +180,15 @@ impl Checker<'_> {
         arguments: &mut Arguments,
         span: Span,
     ) -> Option<Candidate> {
-        if candidates.is_empty() || arguments.iter().any(|&argument| self.ty(argument) == Type::Error) {
+        if candidates.is_empty()
+            || arguments
+                .iter()
+                .any(|&argument| self.ty(argument) == Type::Error)
+        {
             return None;
         }
         let chosen = self.resolve(name, candidates, arguments, span)?;
-        let is_interpolation =
-            matches!(chosen, Candidate::BuiltIn(id) if matches!(self.tree[id].row.meaning, Meaning::Interpolate(_)));
+        let is_interpolation = matches!(chosen, Candidate::BuiltIn(id) if matches!(self.tree[id].row.meaning, Meaning::Interpolate(_)));
         for (position, argument) in arguments.iter_mut().enumerate() {
             let (ty, direction) = self.parameter_of(chosen, position);
             if direction != Direction::Out {
@@ -152,30 +208,61 @@ impl Checker<'_> {
     /// For the built-ins that take any type, an overload that takes these arguments.
     fn fit_to_call(&mut self, id: OverloadId, arguments: &[ExpressionId]) -> OverloadId {
         let row = self.tree[id].row;
-        let types: SmallVec<[Type; 4]> = arguments.iter().map(|&argument| self.ty(argument)).collect();
+        let types: SmallVec<[Type; 4]> = arguments
+            .iter()
+            .map(|&argument| self.ty(argument))
+            .collect();
         let result = match (row.meaning, &types[..]) {
             (Meaning::NonUniform, &[ty]) if ty != Type::Void => ty,
-            (Meaning::Print, [Type::Text, values @ ..]) if values.iter().all(|ty| ty.shape().is_some()) => Type::Void,
+            (Meaning::Print, [Type::Text, values @ ..])
+                if values.iter().all(|ty| ty.shape().is_some()) =>
+            {
+                Type::Void
+            }
             _ => return id,
         };
-        let parameters = types.into_iter().map(|ty| Parameter { ty, usage: Use::Value, is_constant: false }).collect();
-        self.tree.overloads.push(Overload { row, result, parameters })
+        let parameters = types
+            .into_iter()
+            .map(|ty| Parameter {
+                ty,
+                usage: Use::Value,
+                is_constant: false,
+            })
+            .collect();
+        self.tree.overloads.push(Overload {
+            row,
+            result,
+            parameters,
+        })
     }
 
     fn check_built_in_call(&mut self, id: OverloadId, arguments: &[ExpressionId], span: Span) {
         let row = self.tree[id].row;
         for (position, &argument) in arguments.iter().enumerate() {
             if self.tree[id].parameters[position].is_constant {
-                self.check_constant_argument(id, self.tree[id].parameters[position].usage, argument);
+                self.check_constant_argument(
+                    id,
+                    self.tree[id].parameters[position].usage,
+                    argument,
+                );
             }
         }
-        let Some(&first) = arguments.first() else { return };
+        let Some(&first) = arguments.first() else {
+            return;
+        };
         let is_swizzled = matches!(self.tree[first].kind, ExpressionKind::Swizzle(..));
         let problem = match row.meaning {
-            Meaning::Atomic(_) if !matches!(self.storage_of(first), Some(Storage::Buffer | Storage::Shared)) => {
+            Meaning::Atomic(_)
+                if !matches!(
+                    self.storage_of(first),
+                    Some(Storage::Buffer | Storage::Shared)
+                ) =>
+            {
                 "a `buffer` or `shared` variable"
             }
-            Meaning::Interpolate(_) if self.storage_of(first) != Some(Storage::Input) => "one of the shader's inputs",
+            Meaning::Interpolate(_) if self.storage_of(first) != Some(Storage::Input) => {
+                "one of the shader's inputs"
+            }
             Meaning::Interpolate(_) if is_swizzled && !self.has(feature::SWIZZLED_INTERPOLANTS) => {
                 "an input without a swizzle"
             }
@@ -189,7 +276,9 @@ impl Checker<'_> {
             {
                 "an image that is not `readonly`"
             }
-            Meaning::Plain(op) | Meaning::Spread(op) => return self.warn_of_undefined_result(op, arguments, span),
+            Meaning::Plain(op) | Meaning::Spread(op) => {
+                return self.warn_of_undefined_result(op, arguments, span);
+            }
             _ => return,
         };
         self.error(self.span(first), format!("`{}` needs {problem}", row.name));
@@ -198,19 +287,35 @@ impl Checker<'_> {
     fn check_constant_argument(&mut self, id: OverloadId, usage: Use, argument: ExpressionId) {
         let (row, span) = (self.tree[id].row, self.span(argument));
         let Some(components) = self.tree.constant(argument) else {
-            return self.error(span, format!("this argument of `{}` must be a constant expression", row.name));
+            return self.error(
+                span,
+                format!(
+                    "this argument of `{}` must be a constant expression",
+                    row.name
+                ),
+            );
         };
         let range = match usage {
-            Use::Role(Role::Offset | Role::Offsets) if matches!(row.meaning, Meaning::Image(ImageAccess::Gather)) => {
+            Use::Role(Role::Offset | Role::Offsets)
+                if matches!(row.meaning, Meaning::Image(ImageAccess::Gather)) =>
+            {
                 return;
             }
             Use::Role(Role::Offset) => TEXEL_OFFSETS,
             _ => 0.0..=3.0,
         };
-        if components.iter().any(|&bits| !range.contains(&Scalar::Int.decode(bits))) {
+        if components
+            .iter()
+            .any(|&bits| !range.contains(&Scalar::Int.decode(bits)))
+        {
             self.error(
                 span,
-                format!("this argument of `{}` must be from {} to {}", row.name, range.start(), range.end()),
+                format!(
+                    "this argument of `{}` must be from {} to {}",
+                    row.name,
+                    range.start(),
+                    range.end()
+                ),
             );
         }
     }
@@ -219,7 +324,12 @@ impl Checker<'_> {
     fn warn_of_undefined_result(&mut self, op: Op, arguments: &[ExpressionId], span: Span) {
         let numbers = |position: usize| {
             let scalar = self.ty(arguments[position]).shape()?.scalar;
-            Some(self.tree.fixed_constant(arguments[position])?.iter().map(move |&bits| scalar.decode(bits)))
+            Some(
+                self.tree
+                    .fixed_constant(arguments[position])?
+                    .iter()
+                    .map(move |&bits| scalar.decode(bits)),
+            )
         };
         let warning = match op {
             Op::Pow if numbers(0).is_some_and(|mut bases| bases.any(|base| base < 0.0)) => {
@@ -231,8 +341,11 @@ impl Checker<'_> {
                     .zip(numbers(1))
                     .is_some_and(|(low, high)| low.zip(high).any(|(low, high)| low >= high)) =>
             {
-                Diagnostic::warning(span, "`smoothstep` with its first edge not below its second differs between GPUs")
-                    .help("for a falling edge, write `1.0 - smoothstep(low, high, x)`")
+                Diagnostic::warning(
+                    span,
+                    "`smoothstep` with its first edge not below its second differs between GPUs",
+                )
+                .help("for a falling edge, write `1.0 - smoothstep(low, high, x)`")
             }
             _ => return,
         };

@@ -20,22 +20,40 @@ impl Checker<'_> {
         let operands = kind.operands();
         let operands = || operands.iter().map(|&operand| &self.tree[operand]);
         let has_own_effects = match kind {
-            ExpressionKind::Assign { .. } | ExpressionKind::Call(..) | ExpressionKind::SubroutineCall(..) => true,
+            ExpressionKind::Assign { .. }
+            | ExpressionKind::Call(..)
+            | ExpressionKind::SubroutineCall(..) => true,
             ExpressionKind::BuiltIn(overload, _) => self.tree[overload].has_effects(),
             _ => false,
         };
         let has_effects = has_own_effects || operands().any(|operand| operand.has_effects);
         let is_specialized = operands().any(|operand| operand.is_specialized);
-        let is_literal =
-            matches!(kind, ExpressionKind::Unary(..) | ExpressionKind::Binary(..) | ExpressionKind::BuiltIn(..))
-                && operands().all(|operand| operand.is_literal);
+        let is_literal = matches!(
+            kind,
+            ExpressionKind::Unary(..) | ExpressionKind::Binary(..) | ExpressionKind::BuiltIn(..)
+        ) && operands().all(|operand| operand.is_literal);
         let is_constant = !has_effects && operands().all(|operand| operand.constant.is_some());
-        let constant = if is_constant { self.fold(&kind, ty, span) } else { None };
-        self.tree.expressions.push(Expression { kind, ty, span, constant, is_specialized, has_effects, is_literal })
+        let constant = if is_constant {
+            self.fold(&kind, ty, span)
+        } else {
+            None
+        };
+        self.tree.expressions.push(Expression {
+            kind,
+            ty,
+            span,
+            constant,
+            is_specialized,
+            has_effects,
+            is_literal,
+        })
     }
 
     pub(super) fn literal(&mut self, ty: Type, components: &[Bits], span: Span) -> ExpressionId {
-        let (kind, constant) = (ExpressionKind::Literal, Some(self.tree.add_constant(components)));
+        let (kind, constant) = (
+            ExpressionKind::Literal,
+            Some(self.tree.add_constant(components)),
+        );
         self.tree.expressions.push(Expression {
             kind,
             ty,
@@ -77,7 +95,10 @@ impl Checker<'_> {
     pub(super) fn expression(&mut self, written: syntax::ExpressionId) -> ExpressionId {
         // The parser bounds each kind of nesting, but brackets with selections between them multiply.
         if self.expression_depth > 4 * limits::NESTING {
-            let failed = self.fail(too_deep(self.syntax.expressions[written].span, "expressions"));
+            let failed = self.fail(too_deep(
+                self.syntax.expressions[written].span,
+                "expressions",
+            ));
             self.report.close();
             return failed;
         }
@@ -99,14 +120,24 @@ impl Checker<'_> {
             }
             Written::String(_) => self.fail_at(span, "a shader has no strings"),
             Written::Unary(operator, operand) => self.unary(operator, operand, span),
-            Written::Step { operator, target, is_postfix } => self.step(operator, target, is_postfix, span),
+            Written::Step {
+                operator,
+                target,
+                is_postfix,
+            } => self.step(operator, target, is_postfix, span),
             Written::Binary(..) => self.binary_chain(written),
-            Written::Assign(operator, at, target, value) => self.assign(operator, at, [target, value], span),
-            Written::Conditional(condition, accept, reject) => self.conditional([condition, accept, reject], span),
+            Written::Assign(operator, at, target, value) => {
+                self.assign(operator, at, [target, value], span)
+            }
+            Written::Conditional(condition, accept, reject) => {
+                self.conditional([condition, accept, reject], span)
+            }
             Written::Call(callee, ref arguments) => self.call(callee, arguments, span),
             Written::Index(base, index) => self.index(base, index, span),
             Written::Field(base, field) => self.field(base, field, span),
-            Written::InitializerList(_) => self.fail_at(span, "a list in braces can only initialize a variable"),
+            Written::InitializerList(_) => {
+                self.fail_at(span, "a list in braces can only initialize a variable")
+            }
         }
     }
 
@@ -116,8 +147,14 @@ impl Checker<'_> {
             Some(Symbol::Variable(variable)) => {
                 let value = self.variable_use(variable, span);
                 let is_position = self.tree[variable].built_in == Some(BuiltIn::FragCoord);
-                let is_flat = is_position && self.profile.dialect == Dialect::Shadertoy && span.file.is_some();
-                return if is_flat { self.on_flat_quad(value, span) } else { value };
+                let is_flat = is_position
+                    && self.profile.dialect == Dialect::Shadertoy
+                    && span.file.is_some();
+                return if is_flat {
+                    self.on_flat_quad(value, span)
+                } else {
+                    value
+                };
             }
             Some(Symbol::Member(block, position)) => {
                 let block = self.variable_use(block, span);
@@ -131,27 +168,53 @@ impl Checker<'_> {
             }
             Some(Symbol::Function(_)) | None => "a function",
         };
-        self.fail_at(span, format!("`{}` is {what}, not a value", self.text(name)))
+        self.fail_at(
+            span,
+            format!("`{}` is {what}, not a value", self.text(name)),
+        )
     }
 
     /// Shadertoy's quad lies at a depth of 0.5, which `gl_FragCoord` must say whatever triangle a host draws.
     fn on_flat_quad(&mut self, position: ExpressionId, span: Span) -> ExpressionId {
         let [pair, whole] = [2, 4].map(|lanes| Type::vector(Scalar::Float, lanes));
-        let pixel = self.add(ExpressionKind::Swizzle(position, smallvec![0, 1]), pair, span);
-        let depth = self.literal(pair, &[0.5, 1.0].map(|number| Scalar::Float.encode(number)), span);
-        self.add(ExpressionKind::Construct(smallvec![pixel, depth]), whole, span)
+        let pixel = self.add(
+            ExpressionKind::Swizzle(position, smallvec![0, 1]),
+            pair,
+            span,
+        );
+        let depth = self.literal(
+            pair,
+            &[0.5, 1.0].map(|number| Scalar::Float.encode(number)),
+            span,
+        );
+        self.add(
+            ExpressionKind::Construct(smallvec![pixel, depth]),
+            whole,
+            span,
+        )
     }
 
     pub(super) fn variable_use(&mut self, id: VariableId, span: Span) -> ExpressionId {
         self.tree.variables[id].is_used = true;
         let expression = self.add(ExpressionKind::Variable(id), self.tree[id].ty, span);
         let variable = &self.tree[id];
-        let is_const =
-            variable.qualifiers.has(Keyword::Const) && matches!(variable.storage, Storage::Local | Storage::Private);
-        match variable.initializer.filter(|_| is_const).map(|value| &self.tree[value]) {
-            Some(&Expression { ty: Type::Error, .. }) => return self.poison(span),
-            Some(&Expression { constant: constant @ Some(_), is_specialized, .. }) => {
-                let is_specialized = is_specialized || variable.qualifiers.has_layout(Layout::ConstantId);
+        let is_const = variable.qualifiers.has(Keyword::Const)
+            && matches!(variable.storage, Storage::Local | Storage::Private);
+        match variable
+            .initializer
+            .filter(|_| is_const)
+            .map(|value| &self.tree[value])
+        {
+            Some(&Expression {
+                ty: Type::Error, ..
+            }) => return self.poison(span),
+            Some(&Expression {
+                constant: constant @ Some(_),
+                is_specialized,
+                ..
+            }) => {
+                let is_specialized =
+                    is_specialized || variable.qualifiers.has_layout(Layout::ConstantId);
                 let used = &mut self.tree.expressions[expression];
                 (used.constant, used.is_specialized) = (constant, is_specialized);
             }
@@ -163,25 +226,59 @@ impl Checker<'_> {
     fn written_literal(&mut self, literal: Literal, span: Span) -> ExpressionId {
         let (scalar, bits, needed, what) = match literal {
             Literal::Bool(truth) => (Scalar::Bool, truth.into(), feature::ALWAYS, ""),
-            Literal::Float { value: f32::INFINITY, .. } if self.profile.is_sksl() => {
+            Literal::Float {
+                value: f32::INFINITY,
+                ..
+            } if self.profile.is_sksl() => {
                 return self.fail_at(span, "this number is too large for a `float`");
             }
             Literal::Float { value, has_suffix } => {
-                let needed = if has_suffix { feature::FLOAT_SUFFIX } else { feature::ALWAYS };
-                (Scalar::Float, value.to_bits().into(), needed, "the suffix `f`")
+                let needed = if has_suffix {
+                    feature::FLOAT_SUFFIX
+                } else {
+                    feature::ALWAYS
+                };
+                (
+                    Scalar::Float,
+                    value.to_bits().into(),
+                    needed,
+                    "the suffix `f`",
+                )
             }
-            Literal::Double(value) => (Scalar::Double, value.to_bits(), feature::DOUBLES, "the suffix `lf`"),
-            Literal::Integer { value, unsigned, long: true } => {
-                (Scalar::integer(64, !unsigned), value, feature::INT64, "the suffix `l`")
-            }
-            Literal::Integer { value: 0x1_0000_0000.., .. } => {
+            Literal::Double(value) => (
+                Scalar::Double,
+                value.to_bits(),
+                feature::DOUBLES,
+                "the suffix `lf`",
+            ),
+            Literal::Integer {
+                value,
+                unsigned,
+                long: true,
+            } => (
+                Scalar::integer(64, !unsigned),
+                value,
+                feature::INT64,
+                "the suffix `l`",
+            ),
+            Literal::Integer {
+                value: 0x1_0000_0000..,
+                ..
+            } => {
                 return self.fail_at(span, "this number does not fit in 32 bits");
             }
             // In a runtime effect only its size tells an integer's type, until its use does.
-            Literal::Integer { value, .. } if self.profile.kind.is_runtime_effect() => {
-                (Scalar::integer(32, value < 1 << 31), value, feature::ALWAYS, "")
-            }
-            Literal::Integer { value, unsigned: true, .. } => (Scalar::Uint, value, feature::MODERN, "the suffix `u`"),
+            Literal::Integer { value, .. } if self.profile.kind.is_runtime_effect() => (
+                Scalar::integer(32, value < 1 << 31),
+                value,
+                feature::ALWAYS,
+                "",
+            ),
+            Literal::Integer {
+                value,
+                unsigned: true,
+                ..
+            } => (Scalar::Uint, value, feature::MODERN, "the suffix `u`"),
             Literal::Integer { value, .. } => (Scalar::Int, value, feature::ALWAYS, ""),
         };
         self.require(needed, what, span);
@@ -203,17 +300,31 @@ impl Checker<'_> {
             let error = Diagnostic::error(span, format!("{what} must be a constant expression"));
             self.report.add(self.blame_variable_part(error, expression));
         } else if ty != Type::Error {
-            self.error(span, format!("{what} must be an integer, and this is {}", self.quoted(ty)));
+            self.error(
+                span,
+                format!("{what} must be an integer, and this is {}", self.quoted(ty)),
+            );
         }
         None
     }
 
     /// Labels the smallest part of an expression that keeps it from being constant.
-    pub(super) fn blame_variable_part(&self, error: Diagnostic, expression: ExpressionId) -> Diagnostic {
+    pub(super) fn blame_variable_part(
+        &self,
+        error: Diagnostic,
+        expression: ExpressionId,
+    ) -> Diagnostic {
         let culprit = |&part: &ExpressionId| {
-            self.tree[part].kind.operands().into_iter().find(|&operand| self.tree[operand].constant.is_none())
+            self.tree[part]
+                .kind
+                .operands()
+                .into_iter()
+                .find(|&operand| self.tree[operand].constant.is_none())
         };
-        match std::iter::successors(Some(expression), culprit).last().map(|part| self.span(part)) {
+        match std::iter::successors(Some(expression), culprit)
+            .last()
+            .map(|part| self.span(part))
+        {
             Some(part) if part != error.span => error.label(part, "this is not constant"),
             _ => error,
         }

@@ -8,7 +8,9 @@ use crate::profile::feature;
 use crate::syntax::BinaryOperator;
 use crate::tree::{Constant, ExpressionId, ExpressionKind, Tree};
 use crate::types::{Type, Types};
-use shaderscope_ir::{Bits, Builder, Components, Module, Op, Shape, SideTable, Span, Value, Values, limits};
+use shaderscope_ir::{
+    Bits, Builder, Components, Module, Op, Shape, SideTable, Span, Value, Values, limits,
+};
 
 /// The scalars that all constant expressions together may make or compare.
 const MOST_WORK: usize = 16 * limits::COMPONENTS;
@@ -34,15 +36,19 @@ impl Folder {
             (self.scratch, self.results) = Default::default();
         }
         let (module, results) = (&mut self.scratch, &mut self.results);
-        let constant =
-            |&operand: &ExpressionId| Some(module.constant(tree[operand].ty.shape()?.into(), tree.constant(operand)?));
+        let constant = |&operand: &ExpressionId| {
+            Some(module.constant(tree[operand].ty.shape()?.into(), tree.constant(operand)?))
+        };
         let operands: Values = operands.iter().map(constant).collect::<Option<_>>()?;
         let region = module.globals;
         module[region].insts.clear();
         let result = build(&mut Builder::new(module, region), &operands)?;
         for index in 0..module[region].insts.len() {
             let inst = module[region].insts[index];
-            module[inst].operands.iter_mut().for_each(|operand| *operand = results[*operand].unwrap_or(*operand));
+            module[inst]
+                .operands
+                .iter_mut()
+                .for_each(|operand| *operand = results[*operand].unwrap_or(*operand));
             let (value, components) = (module[inst].result()?, module.evaluate(inst)?);
             results[value] = Some(module.constant(module.ty(value), &components));
         }
@@ -54,41 +60,69 @@ impl Checker<'_> {
     /// The value of an expression whose operands are all constant, if the language counts it as constant.
     pub(super) fn fold(&mut self, kind: &ExpressionKind, ty: Type, span: Span) -> Option<Constant> {
         let (tree, types) = (&self.tree, &self.tree.types);
-        let part = |whole: ExpressionId, offset: usize| Some(Constant(tree[whole].constant?.0 + offset as u32));
+        let part = |whole: ExpressionId, offset: usize| {
+            Some(Constant(tree[whole].constant?.0 + offset as u32))
+        };
         match *kind {
             ExpressionKind::Index(whole, index) => {
                 let last = types.indexed(tree[whole].ty)?.1.known()? - 1;
-                part(whole, types.components(ty) * tree.integer(index)?.clamp(0, last.into()) as usize)
+                part(
+                    whole,
+                    types.components(ty) * tree.integer(index)?.clamp(0, last.into()) as usize,
+                )
             }
             ExpressionKind::Member(whole, position) => {
-                let Type::Struct(id) = tree[whole].ty else { return None };
+                let Type::Struct(id) = tree[whole].ty else {
+                    return None;
+                };
                 let found = part(
                     whole,
-                    types[id].members[..position as usize].iter().map(|member| types.components(member.ty)).sum(),
+                    types[id].members[..position as usize]
+                        .iter()
+                        .map(|member| types.components(member.ty))
+                        .sum(),
                 );
                 self.spend(position as usize, span).and(found)
             }
             ExpressionKind::Conditional(condition, accept, reject) => {
-                tree[if tree.constant(condition)? == [1] { accept } else { reject }].constant
+                tree[if tree.constant(condition)? == [1] {
+                    accept
+                } else {
+                    reject
+                }]
+                .constant
             }
-            ExpressionKind::Binary(BinaryOperator::Comma, _, right) => {
-                tree[right].constant.filter(|_| self.has(feature::CONSTANT_COMMA))
-            }
+            ExpressionKind::Binary(BinaryOperator::Comma, _, right) => tree[right]
+                .constant
+                .filter(|_| self.has(feature::CONSTANT_COMMA)),
             ExpressionKind::Swizzle(vector, ref lanes) => {
                 let components = tree.constant(vector)?;
-                let chosen: Components = lanes.iter().map(|&lane| components[usize::from(lane)]).collect();
+                let chosen: Components = lanes
+                    .iter()
+                    .map(|&lane| components[usize::from(lane)])
+                    .collect();
                 Some(self.tree.add_constant(&chosen))
             }
             ExpressionKind::Construct(ref parts)
-                if ty.shape().is_none_or(|shape| self.is_concatenation(shape, parts)) =>
+                if ty
+                    .shape()
+                    .is_none_or(|shape| self.is_concatenation(shape, parts)) =>
             {
                 self.concatenate(parts, ty, span)
             }
             ExpressionKind::Binary(operator, left, right) if tree[left].ty.shape().is_none() => {
                 self.spend(types.components(tree[left].ty), span)?;
                 let tree = &self.tree;
-                let are_equal = equal(&tree.types, tree[left].ty, tree.constant(left)?, tree.constant(right)?);
-                Some(self.tree.add_constant(&[(are_equal == (operator == BinaryOperator::Equal)).into()]))
+                let are_equal = equal(
+                    &tree.types,
+                    tree[left].ty,
+                    tree.constant(left)?,
+                    tree.constant(right)?,
+                );
+                Some(
+                    self.tree
+                        .add_constant(&[(are_equal == (operator == BinaryOperator::Equal)).into()]),
+                )
             }
             _ => self.compute(kind, ty.shape()?),
         }
@@ -97,9 +131,15 @@ impl Checker<'_> {
     /// Whether a constructor just lays its arguments end to end, as most do.
     fn is_concatenation(&self, shape: Shape, parts: &[ExpressionId]) -> bool {
         let lanes = |&part: &ExpressionId| {
-            self.ty(part).shape().filter(|part| part.scalar == shape.scalar && !part.is_matrix())
+            self.ty(part)
+                .shape()
+                .filter(|part| part.scalar == shape.scalar && !part.is_matrix())
         };
-        parts.iter().map(|part| Some(lanes(part)?.components())).sum::<Option<usize>>() == Some(shape.components())
+        parts
+            .iter()
+            .map(|part| Some(lanes(part)?.components()))
+            .sum::<Option<usize>>()
+            == Some(shape.components())
     }
 
     fn concatenate(&mut self, parts: &[ExpressionId], ty: Type, span: Span) -> Option<Constant> {
@@ -112,7 +152,9 @@ impl Checker<'_> {
         for &part in parts {
             let first = self.tree[part].constant?.0 as usize;
             let count = self.tree.types.components(self.ty(part));
-            self.tree.components.extend_from_within(first..first + count);
+            self.tree
+                .components
+                .extend_from_within(first..first + count);
         }
         Some(Constant(start))
     }
@@ -120,7 +162,12 @@ impl Checker<'_> {
     fn spend(&mut self, work: usize, span: Span) -> Option<()> {
         self.folder.work += work;
         if self.folder.work > MOST_WORK {
-            self.error(span, format!("the constants are too large: the limit for all of them is {MOST_WORK} numbers"));
+            self.error(
+                span,
+                format!(
+                    "the constants are too large: the limit for all of them is {MOST_WORK} numbers"
+                ),
+            );
             self.report.close();
             return None;
         }
@@ -131,17 +178,33 @@ impl Checker<'_> {
         let (tree, folder) = (&self.tree, &mut self.folder);
         let components = match *kind {
             ExpressionKind::Construct(ref parts) => {
-                folder.evaluate(tree, parts, |builder, parts| Some(compute::construct(builder, shape, parts)))
+                folder.evaluate(tree, parts, |builder, parts| {
+                    Some(compute::construct(builder, shape, parts))
+                })
             }
-            ExpressionKind::Unary(operator, operand) => folder
-                .evaluate(tree, &[operand], |builder, operands| Some(compute::unary(builder, operator, operands[0]))),
-            ExpressionKind::Binary(operator, left, right) => folder.evaluate(tree, &[left, right], |builder, sides| {
-                Some(compute::binary(builder, &tree.profile, operator, sides[0], sides[1]))
-            }),
+            ExpressionKind::Unary(operator, operand) => {
+                folder.evaluate(tree, &[operand], |builder, operands| {
+                    Some(compute::unary(builder, operator, operands[0]))
+                })
+            }
+            ExpressionKind::Binary(operator, left, right) => {
+                folder.evaluate(tree, &[left, right], |builder, sides| {
+                    Some(compute::binary(
+                        builder,
+                        &tree.profile,
+                        operator,
+                        sides[0],
+                        sides[1],
+                    ))
+                })
+            }
             ExpressionKind::BuiltIn(overload, ref arguments) => {
-                let meaning = Some(tree[overload].row.meaning).filter(|meaning| meaning.can_fold())?;
+                let meaning =
+                    Some(tree[overload].row.meaning).filter(|meaning| meaning.can_fold())?;
                 let folded = folder.evaluate(tree, arguments, |builder, arguments| {
-                    compute::call(builder, meaning, arguments, shape.into()).first().copied()
+                    compute::call(builder, meaning, arguments, shape.into())
+                        .first()
+                        .copied()
                 });
                 let mut lanes = Components::from(folded?);
                 if let Meaning::Plain(op) | Meaning::Spread(op) = meaning
@@ -192,11 +255,17 @@ fn equal(types: &Types, ty: Type, left: &[Bits], right: &[Bits]) -> bool {
         equal(types, part, &left[range.clone()], &right[range])
     };
     match (ty, types.as_array(ty)) {
-        (Type::Shaped(shape), _) if shape.scalar.is_float() => {
-            left.iter().zip(right).all(|(&left, &right)| shape.scalar.decode(left) == shape.scalar.decode(right))
+        (Type::Shaped(shape), _) if shape.scalar.is_float() => left
+            .iter()
+            .zip(right)
+            .all(|(&left, &right)| shape.scalar.decode(left) == shape.scalar.decode(right)),
+        (Type::Struct(id), _) => types[id]
+            .members
+            .iter()
+            .all(|member| part_is_equal(member.ty)),
+        (_, Some(array)) => {
+            (0..array.length.known().unwrap_or(0)).all(|_| part_is_equal(array.element))
         }
-        (Type::Struct(id), _) => types[id].members.iter().all(|member| part_is_equal(member.ty)),
-        (_, Some(array)) => (0..array.length.known().unwrap_or(0)).all(|_| part_is_equal(array.element)),
         _ => left == right,
     }
 }

@@ -120,11 +120,24 @@ pub fn format_texel(format: u32) -> Scalar {
 fn stage_keys(kind: ProgramKind, is_input: bool) -> &'static [Layout] {
     match (kind, is_input) {
         (Geometry, true) => &[InputPrimitive, Invocations],
-        (Geometry, false) => &[OutputPrimitive, OutputVertices, Stream, XfbBuffer, XfbStride],
+        (Geometry, false) => &[
+            OutputPrimitive,
+            OutputVertices,
+            Stream,
+            XfbBuffer,
+            XfbStride,
+        ],
         (TessControl, false) => &[PatchVertices],
         (TessEval, true) => &[InputPrimitive, Spacing, Winding, PointMode],
         (Vertex | TessEval, false) => &[XfbBuffer, XfbStride],
-        (Compute, true) => &[LocalSize(0), LocalSize(1), LocalSize(2), LocalSizeId(0), LocalSizeId(1), LocalSizeId(2)],
+        (Compute, true) => &[
+            LocalSize(0),
+            LocalSize(1),
+            LocalSize(2),
+            LocalSizeId(0),
+            LocalSizeId(1),
+            LocalSizeId(2),
+        ],
         (Fragment, true) => &[EarlyFragmentTests],
         _ => &[],
     }
@@ -137,24 +150,47 @@ impl Checker<'_> {
         if written.starts_with("blend_support_") && self.has(BLEND_SUPPORT) {
             return None;
         }
-        let is_named = |name: &str| if self.profile.es { name == written } else { name.eq_ignore_ascii_case(written) };
-        let format = || (1..).zip(FORMATS.split(' ')).find(|format| is_named(format.1));
+        let is_named = |name: &str| {
+            if self.profile.es {
+                name == written
+            } else {
+                name.eq_ignore_ascii_case(written)
+            }
+        };
+        let format = || {
+            (1..)
+                .zip(FORMATS.split(' '))
+                .find(|format| is_named(format.1))
+        };
         let format = || format().map(|(number, name)| (name, Format, Nothing(number), IMAGES));
-        let Some((name, key, takes, feature)) = ROWS.iter().copied().find(|row| is_named(row.0)).or_else(format) else {
+        let Some((name, key, takes, feature)) = ROWS
+            .iter()
+            .copied()
+            .find(|row| is_named(row.0))
+            .or_else(format)
+        else {
             let error = Diagnostic::error(span, format!("there is no layout named `{written}`"));
-            self.report.add(suggest(error, written, ROWS.iter().map(|row| row.0).chain(FORMATS.split(' '))));
+            self.report.add(suggest(
+                error,
+                written,
+                ROWS.iter().map(|row| row.0).chain(FORMATS.split(' ')),
+            ));
             return None;
         };
         if !self.has(feature) {
             self.require(feature, &format!("the layout `{name}`"), span);
         }
-        self.tree.uses_vulkan |=
-            matches!(key, Set | PushConstant | ConstantId | LocalSizeId(_) | Layout::BufferReference);
+        self.tree.uses_vulkan |= matches!(
+            key,
+            Set | PushConstant | ConstantId | LocalSizeId(_) | Layout::BufferReference
+        );
         let value = match (takes, argument.value) {
             (Nothing(value), None) => Some(value),
             (Number(least, most), Some(value)) => self.layout_number(name, value, least..=most),
             (Nothing(_), Some(_)) => self.refuse_layout(span, format!("`{name}` takes no value")),
-            (Number(..), None) => self.refuse_layout(span, format!("`{name}` needs a value, as in `{name} = 1`")),
+            (Number(..), None) => {
+                self.refuse_layout(span, format!("`{name}` needs a value, as in `{name} = 1`"))
+            }
         }?;
         if matches!(key, Align | ReferenceAlign) && !value.is_power_of_two() {
             return self.refuse_layout(span, format!("`{name}` must be a power of two"));
@@ -167,26 +203,53 @@ impl Checker<'_> {
         None
     }
 
-    fn layout_number(&mut self, name: &str, value: ExpressionId, range: RangeInclusive<u32>) -> Option<u32> {
+    fn layout_number(
+        &mut self,
+        name: &str,
+        value: ExpressionId,
+        range: RangeInclusive<u32>,
+    ) -> Option<u32> {
         let written = &self.syntax.expressions[value];
         let (expression, number) = self.constant_integer(value, "a layout's value")?;
         if self.tree[expression].is_specialized {
-            return self.refuse_layout(written.span, "a layout's value cannot be a specialization constant".into());
+            return self.refuse_layout(
+                written.span,
+                "a layout's value cannot be a specialization constant".into(),
+            );
         }
-        let Some(number) = u32::try_from(number).ok().filter(|number| range.contains(number)) else {
-            return self
-                .refuse_layout(written.span, format!("`{name}` must be from {} to {}", range.start(), range.end()));
+        let Some(number) = u32::try_from(number)
+            .ok()
+            .filter(|number| range.contains(number))
+        else {
+            return self.refuse_layout(
+                written.span,
+                format!("`{name}` must be from {} to {}", range.start(), range.end()),
+            );
         };
         if !matches!(written.kind, ExpressionKind::Literal(_)) {
-            self.require(feature::ENHANCED_LAYOUTS, "an expression as a layout's value", written.span);
+            self.require(
+                feature::ENHANCED_LAYOUTS,
+                "an expression as a layout's value",
+                written.span,
+            );
         }
         Some(number)
     }
 
     /// Reports the layouts that `what` cannot have.
     pub(super) fn allow_layout(&mut self, qualifiers: &Qualifiers, allowed: &[Layout], what: &str) {
-        for entry in qualifiers.entries.iter().filter(|entry| entry.key != Ignored && !allowed.contains(&entry.key)) {
-            self.error(entry.span, format!("the layout `{}` does not apply to {what}", self.written(entry.span)));
+        for entry in qualifiers
+            .entries
+            .iter()
+            .filter(|entry| entry.key != Ignored && !allowed.contains(&entry.key))
+        {
+            self.error(
+                entry.span,
+                format!(
+                    "the layout `{}` does not apply to {what}",
+                    self.written(entry.span)
+                ),
+            );
         }
     }
 
@@ -194,11 +257,22 @@ impl Checker<'_> {
     pub(super) fn default_qualifiers(&mut self, list: &[Qualifier]) {
         let mut qualifiers = self.qualifiers(list);
         let storage = [Keyword::In, Keyword::Out, Keyword::Uniform, Keyword::Buffer];
-        let Some(keyword) = storage.into_iter().find(|&keyword| qualifiers.has(keyword) && self.is_global()) else {
+        let Some(keyword) = storage
+            .into_iter()
+            .find(|&keyword| qualifiers.has(keyword) && self.is_global())
+        else {
             return self.error(list[0].span, "this declares nothing");
         };
-        self.allow(list, Words::of(&[Keyword::Layout, keyword]), "a default layout");
-        let what = format!("`{}` in a {}", keyword.text(), self.profile.kind.description());
+        self.allow(
+            list,
+            Words::of(&[Keyword::Layout, keyword]),
+            "a default layout",
+        );
+        let what = format!(
+            "`{}` in a {}",
+            keyword.text(),
+            self.profile.kind.description()
+        );
         if matches!(keyword, Keyword::In | Keyword::Out) {
             return self.stage_layout(&mut qualifiers, keyword == Keyword::In, &what);
         }
@@ -207,8 +281,15 @@ impl Checker<'_> {
         if is_uniform {
             self.check_uniform_packing(&qualifiers);
         }
-        let defaults = if is_uniform { &mut self.uniform_defaults } else { &mut self.buffer_defaults };
-        qualifiers.entries.iter().for_each(|entry| defaults.set(entry.key, entry.value, entry.span));
+        let defaults = if is_uniform {
+            &mut self.uniform_defaults
+        } else {
+            &mut self.buffer_defaults
+        };
+        qualifiers
+            .entries
+            .iter()
+            .for_each(|entry| defaults.set(entry.key, entry.value, entry.span));
     }
 
     fn stage_layout(&mut self, qualifiers: &mut Qualifiers, is_input: bool, what: &str) {
@@ -222,7 +303,8 @@ impl Checker<'_> {
         self.allow_layout(qualifiers, keys, what);
         for entry in keys.iter().filter_map(|&key| qualifiers.entry(key)) {
             let is_for_patches = [Mode::Quads as u32, Mode::Isolines as u32].contains(&entry.value);
-            let is_foreign = entry.value != Mode::Triangles as u32 && is_for_patches != (self.profile.kind == TessEval);
+            let is_foreign = entry.value != Mode::Triangles as u32
+                && is_for_patches != (self.profile.kind == TessEval);
             match self.tree.stage.entry(entry.key) {
                 _ if matches!(entry.key, Stream | XfbBuffer | XfbStride) => {
                     self.output_defaults.set(entry.key, entry.value, entry.span)
@@ -230,17 +312,24 @@ impl Checker<'_> {
                 _ if entry.key == InputPrimitive && is_foreign => {
                     self.error(
                         entry.span,
-                        format!("the layout `{}` does not apply to {what}", self.written(entry.span)),
+                        format!(
+                            "the layout `{}` does not apply to {what}",
+                            self.written(entry.span)
+                        ),
                     );
                 }
                 Some(earlier) if earlier.value != entry.value && !self.profile.is_sksl() => {
-                    let error = Diagnostic::error(entry.span, "this layout disagrees with an earlier one");
+                    let error =
+                        Diagnostic::error(entry.span, "this layout disagrees with an earlier one");
                     self.report.add(error.label(earlier.span, "set here"));
                 }
                 Some(earlier) if earlier.value == entry.value => {}
                 _ => {
                     self.tree.stage.set(entry.key, entry.value, entry.span);
-                    self.vertex_arrays.clone().into_iter().for_each(|variable| self.size_vertex_array(variable));
+                    self.vertex_arrays
+                        .clone()
+                        .into_iter()
+                        .for_each(|variable| self.size_vertex_array(variable));
                 }
             }
         }

@@ -65,7 +65,13 @@ struct Checker<'a> {
     has_write_only: bool,
 }
 
-pub fn check(syntax: &Syntax, mut tree: Tree, sources: &Sources, options: &Options, report: &mut Report) -> Tree {
+pub fn check(
+    syntax: &Syntax,
+    mut tree: Tree,
+    sources: &Sources,
+    options: &Options,
+    report: &mut Report,
+) -> Tree {
     let mut checker = Checker {
         syntax,
         sources,
@@ -102,7 +108,9 @@ impl Checker<'_> {
             Item::Function(function) => self.function(function),
             Item::Block(block) => self.interface_block(block),
             Item::Precision(ty) => self.default_precision(ty),
-            Item::Qualify(qualifiers, names) if names.is_empty() => self.default_qualifiers(qualifiers),
+            Item::Qualify(qualifiers, names) if names.is_empty() => {
+                self.default_qualifiers(qualifiers)
+            }
             Item::Qualify(qualifiers, names) => self.requalify(qualifiers, names),
             Item::Enum(name, members) => self.enumeration(*name, members),
         }
@@ -163,6 +171,8 @@ impl Checker<'_> {
 
     /// The source text at `span`.
     fn written(&self, span: Span) -> &str {
-        span.file.and_then(|file| self.sources[file].text.get(span.bytes())).unwrap_or_default()
+        span.file
+            .and_then(|file| self.sources[file].text.get(span.bytes()))
+            .unwrap_or_default()
     }
 }

@@ -10,7 +10,10 @@ use shaderscope_ir::{Diagnostic, Scalar, Shape, Span};
 use smallvec::SmallVec;
 
 fn is_for_integers(operator: BinaryOperator) -> bool {
-    matches!(operator, Remainder | BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight)
+    matches!(
+        operator,
+        Remainder | BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight
+    )
 }
 
 /// The result of an operator on two shapes, which but for a shift are made of the same scalar.
@@ -18,27 +21,41 @@ fn result_shape(operator: BinaryOperator, left: Shape, right: Shape) -> Option<S
     let truth = Type::BOOL.shape();
     let is_number = left.scalar != Scalar::Bool;
     match operator {
-        LogicalAnd | LogicalOr | LogicalXor => truth.filter(|&truth| left == truth && right == truth),
+        LogicalAnd | LogicalOr | LogicalXor => {
+            truth.filter(|&truth| left == truth && right == truth)
+        }
         Equal | NotEqual => truth.filter(|_| left == right),
         Less | Greater | LessEqual | GreaterEqual => {
             truth.filter(|_| is_number && left.is_scalar() && right.is_scalar())
         }
-        _ if !is_number || (is_for_integers(operator) && !(left.scalar.is_integer() && right.scalar.is_integer())) => {
+        _ if !is_number
+            || (is_for_integers(operator)
+                && !(left.scalar.is_integer() && right.scalar.is_integer())) =>
+        {
             None
         }
         ShiftLeft | ShiftRight => (right.is_scalar() || left.rows == right.rows).then_some(left),
         _ if right.is_scalar() => Some(left),
         _ if left.is_scalar() => Some(right),
-        Multiply if left.is_matrix() => {
-            (left.columns == right.rows).then_some(Shape { columns: right.columns, ..left })
-        }
-        Multiply if right.is_matrix() => (left.rows == right.rows).then_some(Shape { rows: right.columns, ..left }),
+        Multiply if left.is_matrix() => (left.columns == right.rows).then_some(Shape {
+            columns: right.columns,
+            ..left
+        }),
+        Multiply if right.is_matrix() => (left.rows == right.rows).then_some(Shape {
+            rows: right.columns,
+            ..left
+        }),
         _ => (left == right).then_some(left),
     }
 }
 
 impl Checker<'_> {
-    pub(super) fn unary(&mut self, operator: UnaryOperator, operand: syntax::ExpressionId, span: Span) -> ExpressionId {
+    pub(super) fn unary(
+        &mut self,
+        operator: UnaryOperator,
+        operand: syntax::ExpressionId,
+        span: Span,
+    ) -> ExpressionId {
         let mut operand = self.value(operand);
         if operator == UnaryOperator::Negate && self.profile.kind.is_runtime_effect() {
             operand = self.signed_literal(operand);
@@ -65,7 +82,10 @@ impl Checker<'_> {
 
     #[cold]
     fn inapplicable(&mut self, symbol: &str, ty: Type, span: Span) -> ExpressionId {
-        let error = Diagnostic::error(span, format!("cannot apply `{symbol}` to {}", self.quoted(ty)));
+        let error = Diagnostic::error(
+            span,
+            format!("cannot apply `{symbol}` to {}", self.quoted(ty)),
+        );
         match ty {
             Type::Error => self.poison(span),
             Type::Shaped(shape) if symbol == "!" && shape.scalar == Scalar::Bool => {
@@ -88,11 +108,28 @@ impl Checker<'_> {
             return self.inapplicable(if operator == Add { "++" } else { "--" }, ty, span);
         };
         if !shape.is_scalar() {
-            self.require(feature::VECTOR_STEPS, "`++` or `--` on a vector or a matrix", span);
+            self.require(
+                feature::VECTOR_STEPS,
+                "`++` or `--` on a vector or a matrix",
+                span,
+            );
         }
         self.write(target);
-        let value = self.literal(Type::vector(shape.scalar, 1), &[shape.scalar.encode(1.0)], span);
-        self.add(ExpressionKind::Assign { operator: Some(operator), target, value, gives_old }, ty, span)
+        let value = self.literal(
+            Type::vector(shape.scalar, 1),
+            &[shape.scalar.encode(1.0)],
+            span,
+        );
+        self.add(
+            ExpressionKind::Assign {
+                operator: Some(operator),
+                target,
+                value,
+                gives_old,
+            },
+            ty,
+            span,
+        )
     }
 
     /// `a + b + …` leans to the left without limit, so that side is walked in a loop.
@@ -105,20 +142,29 @@ impl Checker<'_> {
         while let Some(link) = links.pop() {
             let link = &self.syntax.expressions[link];
             if let Written::Binary(operator, at, _, right) = link.kind {
-                left = self.null_test(operator, left, right, link.span).unwrap_or_else(|| {
-                    let right = self.value(right);
-                    self.binary(operator, at, [left, right], link.span)
-                });
+                left = self
+                    .null_test(operator, left, right, link.span)
+                    .unwrap_or_else(|| {
+                        let right = self.value(right);
+                        self.binary(operator, at, [left, right], link.span)
+                    });
             }
         }
         left
     }
 
-    fn binary(&mut self, operator: BinaryOperator, at: Span, sides: [ExpressionId; 2], span: Span) -> ExpressionId {
+    fn binary(
+        &mut self,
+        operator: BinaryOperator,
+        at: Span,
+        sides: [ExpressionId; 2],
+        span: Span,
+    ) -> ExpressionId {
         match self.operands(operator, at, sides) {
             Some(([left, right], ty)) => {
                 let result = self.add(ExpressionKind::Binary(operator, left, right), ty, span);
-                self.tree.expressions[result].is_literal |= operator == Comma && self.tree[right].is_literal;
+                self.tree.expressions[result].is_literal |=
+                    operator == Comma && self.tree[right].is_literal;
                 result
             }
             None => self.poison(span),
@@ -137,32 +183,44 @@ impl Checker<'_> {
             return None;
         }
         if operator == Comma {
-            let is_plain =
-                !self.tree.types.has_resources(right_type) || self.require(feature::BINDLESS, "`,` on a sampler", at);
+            let is_plain = !self.tree.types.has_resources(right_type)
+                || self.require(feature::BINDLESS, "`,` on a sampler", at);
             return is_plain.then_some(([left, right], right_type));
         }
         if is_for_integers(operator) && !self.has(feature::MODERN) {
-            let error = self.profile.lacks(feature::MODERN, &format!("`{}`", operator.text()), at);
-            self.report.add(if operator == Remainder { error.note("`mod(x, y)` does this for floats") } else { error });
+            let error = self
+                .profile
+                .lacks(feature::MODERN, &format!("`{}`", operator.text()), at);
+            self.report.add(if operator == Remainder {
+                error.note("`mod(x, y)` does this for floats")
+            } else {
+                error
+            });
             return None;
         }
         if matches!(operator, Equal | NotEqual)
             && left_type == right_type
             && matches!(left_type, Type::Array(_) | Type::Struct(_))
         {
-            return self.is_whole_value(left_type, "comparing", at).then_some(([left, right], Type::BOOL));
+            return self
+                .is_whole_value(left_type, "comparing", at)
+                .then_some(([left, right], Type::BOOL));
         }
         if self.profile.is_sksl() {
             self.check_divisor(operator, right);
         }
         let sides = match self.common_scalar(left, right) {
             _ if matches!(operator, ShiftLeft | ShiftRight) => Some([left, right]),
-            scalar => scalar.map(|scalar| [left, right].map(|side| self.convert_scalars(side, scalar))),
+            scalar => {
+                scalar.map(|scalar| [left, right].map(|side| self.convert_scalars(side, scalar)))
+            }
         };
-        let shape =
-            sides.and_then(|[left, right]| result_shape(operator, self.ty(left).shape()?, self.ty(right).shape()?));
+        let shape = sides.and_then(|[left, right]| {
+            result_shape(operator, self.ty(left).shape()?, self.ty(right).shape()?)
+        });
         if shape.is_none() {
-            self.report.add(self.operator_error(operator, at, left, right));
+            self.report
+                .add(self.operator_error(operator, at, left, right));
         }
         sides.zip(shape.map(Type::Shaped))
     }
@@ -177,7 +235,8 @@ impl Checker<'_> {
             self.error(span, format!("{doing} {} is not allowed", self.quoted(ty)));
             return false;
         }
-        !contents.has_array || self.require(feature::ARRAY_VALUES, &format!("{doing} an array"), span)
+        !contents.has_array
+            || self.require(feature::ARRAY_VALUES, &format!("{doing} an array"), span)
     }
 
     #[cold]
@@ -194,21 +253,36 @@ impl Checker<'_> {
             Subtract => format!("cannot subtract {b} from {a}"),
             Multiply => format!("cannot multiply {a} by {b}"),
             Divide => format!("cannot divide {a} by {b}"),
-            Equal | NotEqual | Less | Greater | LessEqual | GreaterEqual => format!("cannot compare {a} with {b}"),
+            Equal | NotEqual | Less | Greater | LessEqual | GreaterEqual => {
+                format!("cannot compare {a} with {b}")
+            }
             _ => format!("cannot apply `{}` to {a} and {b}", operator.text()),
         };
         let mut error = Diagnostic::error(at, message);
-        for side in [left, right].into_iter().filter(|&side| self.span(side) != at) {
+        for side in [left, right]
+            .into_iter()
+            .filter(|&side| self.span(side) != at)
+        {
             error = error.label(self.span(side), self.tree.type_name(self.ty(side)));
         }
-        let (Some(a), Some(b)) = (self.ty(left).shape(), self.ty(right).shape()) else { return error };
+        let (Some(a), Some(b)) = (self.ty(left).shape(), self.ty(right).shape()) else {
+            return error;
+        };
         // Convert the side that loses nothing by it, or else the literal.
-        let converts_left =
-            if a.scalar.is_float() == b.scalar.is_float() { self.tree[left].is_literal } else { b.scalar.is_float() };
-        let (side, shape, scalar) = if converts_left { (left, a, b.scalar) } else { (right, b, a.scalar) };
+        let converts_left = if a.scalar.is_float() == b.scalar.is_float() {
+            self.tree[left].is_literal
+        } else {
+            b.scalar.is_float()
+        };
+        let (side, shape, scalar) = if converts_left {
+            (left, a, b.scalar)
+        } else {
+            (right, b, a.scalar)
+        };
         if operator == Remainder && scalar.is_float() {
             error.help("use `mod(x, y)` on floats")
-        } else if a.scalar != b.scalar && result_shape(operator, Shape { scalar, ..a }, Shape { scalar, ..b }).is_some()
+        } else if a.scalar != b.scalar
+            && result_shape(operator, Shape { scalar, ..a }, Shape { scalar, ..b }).is_some()
         {
             self.suggest_conversion(error, side, Type::Shaped(Shape { scalar, ..shape }))
         } else if matches!(operator, Less | Greater | LessEqual | GreaterEqual) && a.is_vector() {
@@ -225,7 +299,11 @@ impl Checker<'_> {
         [target, value]: [syntax::ExpressionId; 2],
         span: Span,
     ) -> ExpressionId {
-        let target = if operator.is_some() { self.value(target) } else { self.expression(target) };
+        let target = if operator.is_some() {
+            self.value(target)
+        } else {
+            self.expression(target)
+        };
         let value = self.value(value);
         self.assign_to(operator, at, target, value, span)
     }
@@ -239,7 +317,8 @@ impl Checker<'_> {
         span: Span,
     ) -> ExpressionId {
         if let ExpressionKind::Conditional(condition, accept, reject) = self.tree[target].kind
-            && (self.is_skia_program() || (self.profile.is_sksl() && self.tree[condition].constant.is_some()))
+            && (self.is_skia_program()
+                || (self.profile.is_sksl() && self.tree[condition].constant.is_some()))
         {
             return self.assign_either(operator, at, [condition, accept, reject, value], span);
         }
@@ -252,11 +331,24 @@ impl Checker<'_> {
             Some(Some(([_, value], result))) if result == ty => value,
             Some(Some((_, result))) => self.fail_at(
                 at,
-                format!("the result is {}, which cannot be stored in {}", self.quoted(result), self.quoted(ty)),
+                format!(
+                    "the result is {}, which cannot be stored in {}",
+                    self.quoted(result),
+                    self.quoted(ty)
+                ),
             ),
             Some(None) => self.poison(span),
         };
-        self.add(ExpressionKind::Assign { operator, target, value, gives_old: false }, ty, span)
+        self.add(
+            ExpressionKind::Assign {
+                operator,
+                target,
+                value,
+                gives_old: false,
+            },
+            ty,
+            span,
+        )
     }
 
     pub(super) fn conditional(
@@ -264,19 +356,30 @@ impl Checker<'_> {
         [condition, accept, reject]: [syntax::ExpressionId; 3],
         span: Span,
     ) -> ExpressionId {
-        let (condition, accept, reject) = (self.condition(condition), self.value(accept), self.value(reject));
+        let (condition, accept, reject) = (
+            self.condition(condition),
+            self.value(accept),
+            self.value(reject),
+        );
         let types = [self.ty(accept), self.ty(reject)];
         if types.contains(&Type::Error) || self.ty(condition) == Type::Error {
             return self.poison(span);
         }
-        let Some(ty) = types.into_iter().find(|&ty| self.cost(accept, ty).and(self.cost(reject, ty)).is_some()) else {
+        let Some(ty) = types
+            .into_iter()
+            .find(|&ty| self.cost(accept, ty).and(self.cost(reject, ty)).is_some())
+        else {
             return self.fail(self.sides_differ(accept, reject, span));
         };
         if !self.is_whole_value(ty, "choosing", span) {
             return self.poison(span);
         }
         let is_literal = self.tree[accept].is_literal && self.tree[reject].is_literal;
-        let kind = ExpressionKind::Conditional(condition, self.convert(accept, ty), self.convert(reject, ty));
+        let kind = ExpressionKind::Conditional(
+            condition,
+            self.convert(accept, ty),
+            self.convert(reject, ty),
+        );
         let chosen = self.add(kind, ty, span);
         self.tree.expressions[chosen].is_literal = is_literal;
         chosen
@@ -285,9 +388,9 @@ impl Checker<'_> {
     #[cold]
     fn sides_differ(&self, accept: ExpressionId, reject: ExpressionId, span: Span) -> Diagnostic {
         let error = Diagnostic::error(span, "the two sides of `?:` have different types");
-        let error = [accept, reject]
-            .into_iter()
-            .fold(error, |error, side| error.label(self.span(side), self.tree.type_name(self.ty(side))));
+        let error = [accept, reject].into_iter().fold(error, |error, side| {
+            error.label(self.span(side), self.tree.type_name(self.ty(side)))
+        });
         let (side, other) = if self.tree[accept].is_literal && self.ty(accept) == Type::INT {
             (accept, reject)
         } else {

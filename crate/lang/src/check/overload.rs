@@ -52,7 +52,12 @@ impl Checker<'_> {
         }
     }
 
-    fn argument_cost(&self, candidate: Candidate, position: usize, argument: ExpressionId) -> Option<Cost> {
+    fn argument_cost(
+        &self,
+        candidate: Candidate,
+        position: usize,
+        argument: ExpressionId,
+    ) -> Option<Cost> {
         match self.parameter_of(candidate, position) {
             (Type::Error, _) => Some(0),
             (ty, Direction::In) => self.cost(argument, ty),
@@ -77,17 +82,30 @@ impl Checker<'_> {
         let mut viable = Vec::new();
         for &candidate in candidates {
             match self.costs(candidate, arguments) {
-                Some(costs) if costs.iter().all(|&cost| cost == 0) && !self.may_differ_in_halves(candidate) => {
+                Some(costs)
+                    if costs.iter().all(|&cost| cost == 0)
+                        && !self.may_differ_in_halves(candidate) =>
+                {
                     return Ok(candidate);
                 }
                 Some(costs) => viable.push((candidate, costs)),
                 None => {}
             }
         }
-        let least: Vec<Option<Cost>> =
-            (0..arguments.len()).map(|position| viable.iter().map(|each| each.1[position]).min()).collect();
-        let is_best = |costs: &Costs| costs.iter().zip(&least).all(|(&cost, &least)| Some(cost) == least);
-        let best: Vec<Candidate> = viable.iter().filter(|each| is_best(&each.1)).map(|each| each.0).collect();
+        let least: Vec<Option<Cost>> = (0..arguments.len())
+            .map(|position| viable.iter().map(|each| each.1[position]).min())
+            .collect();
+        let is_best = |costs: &Costs| {
+            costs
+                .iter()
+                .zip(&least)
+                .all(|(&cost, &least)| Some(cost) == least)
+        };
+        let best: Vec<Candidate> = viable
+            .iter()
+            .filter(|each| is_best(&each.1))
+            .map(|each| each.0)
+            .collect();
         match best[..] {
             [only] if viable.len() == 1 || self.has(feature::RANKED_OVERLOADS) => Ok(only),
             // A built-in's overloads all compute the same, so the first that fits will do.
@@ -110,7 +128,10 @@ impl Checker<'_> {
                 .count(),
             Candidate::BuiltIn(_) => 0,
         };
-        tied.iter().copied().min_by_key(mismatches).unwrap_or(tied[0])
+        tied.iter()
+            .copied()
+            .min_by_key(mismatches)
+            .unwrap_or(tied[0])
     }
 
     /// Reports the error if there is no one candidate to call.
@@ -128,11 +149,16 @@ impl Checker<'_> {
         match choice {
             Ok(candidate) => return Some(candidate),
             Err(_) if !self.report.has_room() => {}
-            Err(viable) if viable.is_empty() => self.report.add(self.no_match(name, candidates, arguments, span)),
+            Err(viable) if viable.is_empty() => self
+                .report
+                .add(self.no_match(name, candidates, arguments, span)),
             Err(viable) => {
                 let error = Diagnostic::error(
                     span,
-                    format!("this call of `{}` fits several overloads equally", self.text(name.name)),
+                    format!(
+                        "this call of `{}` fits several overloads equally",
+                        self.text(name.name)
+                    ),
                 );
                 self.report.add(self.list(error, name, &viable));
             }
@@ -141,14 +167,28 @@ impl Checker<'_> {
     }
 
     /// A Shadertoy channel of unknown type becomes what the first call that takes it needs.
-    fn settle_channels(&mut self, mut choice: Choice, candidates: &[Candidate], arguments: &[ExpressionId]) -> Choice {
+    fn settle_channels(
+        &mut self,
+        mut choice: Choice,
+        candidates: &[Candidate],
+        arguments: &[ExpressionId],
+    ) -> Choice {
         for &argument in arguments {
-            let ExpressionKind::Variable(channel) = self.tree[argument].kind else { continue };
-            let Some(position) = self.open_channels.iter().position(|&open| open == channel) else { continue };
+            let ExpressionKind::Variable(channel) = self.tree[argument].kind else {
+                continue;
+            };
+            let Some(position) = self.open_channels.iter().position(|&open| open == channel) else {
+                continue;
+            };
             self.open_channels.swap_remove(position);
-            for guess in [ChannelType::Cube, ChannelType::Volume, ChannelType::Flat].map(channel_sampler) {
+            for guess in
+                [ChannelType::Cube, ChannelType::Volume, ChannelType::Flat].map(channel_sampler)
+            {
                 if choice.is_err() {
-                    (self.tree.variables[channel].ty, self.tree.expressions[argument].ty) = (guess, guess);
+                    (
+                        self.tree.variables[channel].ty,
+                        self.tree.expressions[argument].ty,
+                    ) = (guess, guess);
                     choice = self.best(candidates, arguments);
                 }
             }
@@ -167,39 +207,69 @@ impl Checker<'_> {
         let text = self.text(name.name).trim_start_matches('.');
         let misfits = |&candidate: &Candidate| -> Vec<usize> {
             (0..arguments.len())
-                .filter(|&position| self.argument_cost(candidate, position, arguments[position]).is_none())
+                .filter(|&position| {
+                    self.argument_cost(candidate, position, arguments[position])
+                        .is_none()
+                })
                 .collect()
         };
         // Nearest are those that need the fewest changes, and then only of an integer to a float.
         let distance = |candidate: &Candidate| {
             let is_near = |&position: &usize| {
-                let as_float = self
-                    .ty(arguments[position])
-                    .shape()
-                    .map(|shape| Type::Shaped(Shape { scalar: Scalar::Float, ..shape }));
+                let as_float = self.ty(arguments[position]).shape().map(|shape| {
+                    Type::Shaped(Shape {
+                        scalar: Scalar::Float,
+                        ..shape
+                    })
+                });
                 as_float == Some(self.parameter_of(*candidate, position).0)
             };
-            misfits(candidate).iter().map(|position| if is_near(position) { 1 } else { 3 }).sum::<u32>()
+            misfits(candidate)
+                .iter()
+                .map(|position| if is_near(position) { 1 } else { 3 })
+                .sum::<u32>()
         };
-        let mut nearest: Vec<Candidate> =
-            candidates.iter().copied().filter(|&each| self.arity(each) == arguments.len()).collect();
+        let mut nearest: Vec<Candidate> = candidates
+            .iter()
+            .copied()
+            .filter(|&each| self.arity(each) == arguments.len())
+            .collect();
         sort_by_ranks(&mut nearest, |candidate| [distance(candidate)]);
         let Some(&closest) = nearest.first() else {
             let message = match candidates {
                 &[only] => {
-                    format!("`{text}` takes {}, but is given {}", count(self.arity(only), "argument"), arguments.len())
+                    format!(
+                        "`{text}` takes {}, but is given {}",
+                        count(self.arity(only), "argument"),
+                        arguments.len()
+                    )
                 }
-                _ => format!("no overload of `{text}` takes {}", count(arguments.len(), "argument")),
+                _ => format!(
+                    "no overload of `{text}` takes {}",
+                    count(arguments.len(), "argument")
+                ),
             };
             return self.list(Diagnostic::error(span, message), name, candidates);
         };
-        let types: Vec<String> = arguments.iter().map(|&argument| self.tree.type_name(self.ty(argument))).collect();
-        let mut error =
-            Diagnostic::error(name.span, format!("`{text}` cannot be called with `({})`", types.join(", ")));
+        let types: Vec<String> = arguments
+            .iter()
+            .map(|&argument| self.tree.type_name(self.ty(argument)))
+            .collect();
+        let mut error = Diagnostic::error(
+            name.span,
+            format!("`{text}` cannot be called with `({})`", types.join(", ")),
+        );
         for position in misfits(&closest).into_iter().take(MOST_LISTED).rev() {
-            let ((wanted, direction), argument) = (self.parameter_of(closest, position), arguments[position]);
-            error = error
-                .label(self.span(argument), format!("expected {}, found `{}`", self.quoted(wanted), types[position]));
+            let ((wanted, direction), argument) =
+                (self.parameter_of(closest, position), arguments[position]);
+            error = error.label(
+                self.span(argument),
+                format!(
+                    "expected {}, found `{}`",
+                    self.quoted(wanted),
+                    types[position]
+                ),
+            );
             if direction == Direction::In {
                 error = self.suggest_conversion(error, argument, wanted);
             }
@@ -207,7 +277,12 @@ impl Checker<'_> {
         self.list(error, name, &nearest)
     }
 
-    fn list(&self, mut error: Diagnostic, name: Identifier, candidates: &[Candidate]) -> Diagnostic {
+    fn list(
+        &self,
+        mut error: Diagnostic,
+        name: Identifier,
+        candidates: &[Candidate],
+    ) -> Diagnostic {
         for &candidate in candidates.iter().take(MOST_LISTED) {
             error = error.note(format!("candidate: `{}`", self.signature(name, candidate)));
         }

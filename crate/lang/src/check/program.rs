@@ -21,8 +21,16 @@ impl Checker<'_> {
             _ => feature::ALWAYS,
         };
         if !self.has(stage) {
-            let start = Span { start: 0, end: 0, ..self.tree.end };
-            self.require(stage, &format!("a {}", self.profile.kind.description()), start);
+            let start = Span {
+                start: 0,
+                end: 0,
+                ..self.tree.end
+            };
+            self.require(
+                stage,
+                &format!("a {}", self.profile.kind.description()),
+                start,
+            );
         }
         for item in &self.syntax.items {
             self.item(item, &mut Vec::new());
@@ -36,8 +44,9 @@ impl Checker<'_> {
         self.check_color_outputs();
         if (0..3).any(|axis| self.tree.stage.has_layout(Layout::LocalSizeId(axis))) {
             let name = self.tree.names.intern("gl_WorkGroupSize");
-            self.tree.workgroup_size =
-                self.built_in_variable(name, Span::NOWHERE).and_then(|size| self.tree[size].initializer);
+            self.tree.workgroup_size = self
+                .built_in_variable(name, Span::NOWHERE)
+                .and_then(|size| self.tree[size].initializer);
         }
         if self.profile.kind.is_runtime_effect() && !self.report.has_errors() {
             self.check_effect_limits();
@@ -50,12 +59,19 @@ impl Checker<'_> {
     fn plain_main(&mut self) -> Option<FunctionId> {
         let candidates: Vec<FunctionId> = self.overloads(self.tree.names.find("main")?).collect();
         for &id in &candidates {
-            let Function { result, parameters, span, .. } = &self.tree[id];
+            let Function {
+                result,
+                parameters,
+                span,
+                ..
+            } = &self.tree[id];
             if !matches!(result, Type::Void | Type::Error) || !parameters.is_empty() {
                 self.error(*span, "`main` must be `void main()`");
             }
         }
-        candidates.into_iter().find(|&id| self.tree[id].body.is_some())
+        candidates
+            .into_iter()
+            .find(|&id| self.tree[id].body.is_some())
     }
 
     /// Checks the code that calls the user's entry function, for the form of it that the user wrote.
@@ -63,35 +79,62 @@ impl Checker<'_> {
         let name = self.tree.names.intern(forms[0].name);
         let candidates: Vec<FunctionId> = self.overloads(name).collect();
         let fitting = forms.iter().enumerate().find_map(|(index, form)| {
-            let function = candidates.iter().copied().find(|&function| self.fits(function, form))?;
+            let function = candidates
+                .iter()
+                .copied()
+                .find(|&function| self.fits(function, form))?;
             Some((index, self.tree[function].span))
         });
-        if let Some(&second) = candidates.iter().rev().nth(1).filter(|_| self.profile.is_sksl()) {
-            self.error(self.tree[second].span, "there can be only one `main`");
-        } else if let Some((1, span)) = fitting.filter(|_| self.profile.kind == ProgramKind::Shader) {
-            let warning =
-                Diagnostic::warning(span, "Android and Skia's `RuntimeEffect` want `main` to take a position");
-            self.report.add(warning.help(format!("write `{}`", forms[0].signature())));
-        }
-        if let Some(&position) = candidates.first().and_then(|&main| self.tree[main].parameters.first())
-            && self.profile.kind == ProgramKind::Shader
-            && [Keyword::MediumP, Keyword::Const].iter().any(|&word| self.tree[position].qualifiers.has(word))
+        if let Some(&second) = candidates
+            .iter()
+            .rev()
+            .nth(1)
+            .filter(|_| self.profile.is_sksl())
         {
-            self.error(self.tree[position].span, "Skia wants the position to be a plain `float2`");
+            self.error(self.tree[second].span, "there can be only one `main`");
+        } else if let Some((1, span)) = fitting.filter(|_| self.profile.kind == ProgramKind::Shader)
+        {
+            let warning = Diagnostic::warning(
+                span,
+                "Android and Skia's `RuntimeEffect` want `main` to take a position",
+            );
+            self.report
+                .add(warning.help(format!("write `{}`", forms[0].signature())));
+        }
+        if let Some(&position) = candidates
+            .first()
+            .and_then(|&main| self.tree[main].parameters.first())
+            && self.profile.kind == ProgramKind::Shader
+            && [Keyword::MediumP, Keyword::Const]
+                .iter()
+                .any(|&word| self.tree[position].qualifiers.has(word))
+        {
+            self.error(
+                self.tree[position].span,
+                "Skia wants the position to be a plain `float2`",
+            );
         }
         let is_call = |(_, written): (_, &Expression)| {
-            written.span.file.is_none() && matches!(written.kind, ExpressionKind::Name(called) if called == name)
+            written.span.file.is_none()
+                && matches!(written.kind, ExpressionKind::Name(called) if called == name)
         };
         let index = match (fitting, candidates.first()) {
-            (Some(_), _) if self.tree.failed_assertion.is_some() && forms[0].name == "mainImage" => 1,
+            (Some(_), _)
+                if self.tree.failed_assertion.is_some() && forms[0].name == "mainImage" =>
+            {
+                1
+            }
             (Some((index, _)), _) => index,
             // The entry function is a macro, and has left nothing of its name.
             _ if !self.syntax.expressions.iter().any(is_call) => 0,
             (None, None) => return None,
             (None, Some(&function)) => {
-                let error =
-                    Diagnostic::error(self.tree[function].span, format!("`{}` has the wrong signature", forms[0].name));
-                self.report.add(error.help(format!("write `{}`", forms[0].signature())));
+                let error = Diagnostic::error(
+                    self.tree[function].span,
+                    format!("`{}` has the wrong signature", forms[0].name),
+                );
+                self.report
+                    .add(error.help(format!("write `{}`", forms[0].signature())));
                 return None;
             }
         };
@@ -110,33 +153,54 @@ impl Checker<'_> {
     }
 
     fn fits(&mut self, id: FunctionId, form: &EntryForm) -> bool {
-        let wanted: Vec<Type> =
-            form.parameters.iter().filter_map(|each| each.rsplit(' ').nth(1)).map(|ty| self.row_type(ty)).collect();
+        let wanted: Vec<Type> = form
+            .parameters
+            .iter()
+            .filter_map(|each| each.rsplit(' ').nth(1))
+            .map(|ty| self.row_type(ty))
+            .collect();
         let result = self.row_type(form.result);
         let function = &self.tree[id];
         (result == Type::Void || function.result == result)
-            && function.parameters.iter().map(|&each| self.tree[each].ty).eq(wanted)
+            && function
+                .parameters
+                .iter()
+                .map(|&each| self.tree[each].ty)
+                .eq(wanted)
     }
 
     /// An array that was declared without a size gets the least that its indexes need.
     fn size_implicit_arrays(&mut self) {
         for id in self.tree.types.struct_ids() {
-            let is_buffer = self.tree.types[id].block.as_ref().is_some_and(|block| block.has(Keyword::Buffer));
+            let is_buffer = self.tree.types[id]
+                .block
+                .as_ref()
+                .is_some_and(|block| block.has(Keyword::Buffer));
             for position in 0..self.tree.types[id].members.len() as u32 {
                 let member = &self.tree.types[id].members[position as usize];
                 let (ty, length) = (member.ty, member.used_length.max(1));
                 if !is_buffer && self.tree.types.is_unsized(ty) {
-                    self.tree.types.member_mut(id, position).ty = self.tree.types.resized(ty, length);
+                    self.tree.types.member_mut(id, position).ty =
+                        self.tree.types.resized(ty, length);
                 }
             }
         }
         for id in self.tree.variables.ids() {
-            let Variable { ty, used_length, span, built_in, .. } = self.tree[id];
+            let Variable {
+                ty,
+                used_length,
+                span,
+                built_in,
+                ..
+            } = self.tree[id];
             if self.tree.types.is_unsized(ty) && used_length != Variable::UNBOUNDED {
                 if built_in.is_some() && used_length > CLIP_DISTANCES {
                     self.error(
                         self.tree.end,
-                        format!("`{}` can have at most {CLIP_DISTANCES} elements", self.text(self.tree[id].name)),
+                        format!(
+                            "`{}` can have at most {CLIP_DISTANCES} elements",
+                            self.text(self.tree[id].name)
+                        ),
                     );
                 }
                 let sized = self.tree.types.resized(ty, used_length.max(1));
@@ -157,19 +221,30 @@ impl Checker<'_> {
         }
         let mut states = SideTable::<FunctionId, State>::default();
         for root in self.tree.functions.ids() {
-            let mut stack = if states[root] == State::New { vec![(root, 0)] } else { continue };
+            let mut stack = if states[root] == State::New {
+                vec![(root, 0)]
+            } else {
+                continue;
+            };
             while let Some((function, next)) = stack.pop() {
                 let call = self.tree[function].calls.get(next).copied();
-                states[function] = if call.is_some() { State::Running } else { State::Done };
+                states[function] = if call.is_some() {
+                    State::Running
+                } else {
+                    State::Done
+                };
                 let Some((callee, span)) = call else { continue };
                 stack.push((function, next + 1));
                 match states[callee] {
                     State::New => stack.push((callee, 0)),
                     State::Running => {
-                        let message =
-                            format!("`{}` is recursive, which a shader cannot be", self.text(self.tree[callee].name));
+                        let message = format!(
+                            "`{}` is recursive, which a shader cannot be",
+                            self.text(self.tree[callee].name)
+                        );
                         self.report.add(
-                            Diagnostic::error(span, message).label(self.tree[callee].span, "the call leads back here"),
+                            Diagnostic::error(span, message)
+                                .label(self.tree[callee].span, "the call leads back here"),
                         );
                     }
                     State::Done => {}
@@ -189,19 +264,39 @@ impl Checker<'_> {
         if self.profile.kind != ProgramKind::Fragment || self.profile.dialect != Dialect::Glsl {
             return;
         }
-        let is_color = |variable: &&Variable| variable.storage == Storage::Output && variable.built_in.is_none();
-        let colors = self.tree.variables.iter().map(|(_, variable)| variable).filter(is_color);
-        let (own, legacy): (Vec<&Variable>, Vec<&Variable>) = colors.partition(|color| color.span.file.is_some());
-        let unplaced = own.iter().find(|color| !color.qualifiers.has_layout(Layout::Location));
+        let is_color = |variable: &&Variable| {
+            variable.storage == Storage::Output && variable.built_in.is_none()
+        };
+        let colors = self
+            .tree
+            .variables
+            .iter()
+            .map(|(_, variable)| variable)
+            .filter(is_color);
+        let (own, legacy): (Vec<&Variable>, Vec<&Variable>) =
+            colors.partition(|color| color.span.file.is_some());
+        let unplaced = own
+            .iter()
+            .find(|color| !color.qualifiers.has_layout(Layout::Location));
         if let Some(color) = unplaced.filter(|_| own.len() > 1 && self.profile.es) {
-            self.report.error(color.span, "with several outputs, each needs `layout(location = …)`");
+            self.report.error(
+                color.span,
+                "with several outputs, each needs `layout(location = …)`",
+            );
         }
         let mut assigned = legacy.iter().chain(&own).filter(|color| color.is_assigned);
-        if let (Some(first), Some(second)) =
-            (assigned.next().filter(|first| first.span.file.is_none()), assigned.next())
-        {
+        if let (Some(first), Some(second)) = (
+            assigned.next().filter(|first| first.span.file.is_none()),
+            assigned.next(),
+        ) {
             let names = [first, second].map(|color| &self.tree.names[color.name]);
-            self.report.error(self.tree.end, format!("a shader cannot write both `{}` and `{}`", names[0], names[1]));
+            self.report.error(
+                self.tree.end,
+                format!(
+                    "a shader cannot write both `{}` and `{}`",
+                    names[0], names[1]
+                ),
+            );
         }
     }
 
@@ -214,7 +309,10 @@ impl Checker<'_> {
                 && !name.starts_with('_')
                 && self.written(variable.span) == name
             {
-                self.report.add(Diagnostic::warning(variable.span, format!("`{name}` is never used")));
+                self.report.add(Diagnostic::warning(
+                    variable.span,
+                    format!("`{name}` is never used"),
+                ));
             }
         }
     }

@@ -27,12 +27,19 @@ impl Checker<'_> {
         for (index, qualifier) in list.iter().enumerate() {
             // Only `layout` can come again and again, so the first few stand for all the rest.
             let earlier = &list[..index.min(Keyword::ALL.len())];
-            if let Some(error) = earlier.iter().find_map(|earlier| self.clash(earlier, qualifier)) {
+            if let Some(error) = earlier
+                .iter()
+                .find_map(|earlier| self.clash(earlier, qualifier))
+            {
                 self.report.add(error);
                 continue;
             }
             qualifiers.words = qualifiers.words.and(&[qualifier.keyword]);
-            for argument in qualifier.arguments.iter().filter(|_| qualifier.keyword == Layout) {
+            for argument in qualifier
+                .arguments
+                .iter()
+                .filter(|_| qualifier.keyword == Layout)
+            {
                 if let Some(entry) = self.layout_entry(argument) {
                     qualifiers.set(entry.key, entry.value, entry.span);
                 }
@@ -46,19 +53,28 @@ impl Checker<'_> {
         let (first, second) = (earlier.keyword, later.keyword);
         let group = |keyword| GROUPS.iter().position(|group| group.has(keyword));
         let is_free = self.has(feature::ANY_QUALIFIER_ORDER);
-        let is_sksl_pair =
-            self.profile.is_sksl() && matches!((first, second), (In, Out | Uniform) | (Out | Uniform, In));
+        let is_sksl_pair = self.profile.is_sksl()
+            && matches!((first, second), (In, Out | Uniform) | (Out | Uniform, In));
         let is_misplaced = match (group(first), group(second)) {
             (Some(first), Some(second)) => first > second,
-            (Some(_), None) => second == Layout && Words::STORAGE.union(Words::PRECISION).has(first),
+            (Some(_), None) => {
+                second == Layout && Words::STORAGE.union(Words::PRECISION).has(first)
+            }
             _ => false,
         };
-        let message = if first == second && !(first == Layout && (is_free || self.has(feature::ENHANCED_LAYOUTS))) {
+        let message = if first == second
+            && !(first == Layout && (is_free || self.has(feature::ENHANCED_LAYOUTS)))
+        {
             format!("`{}` is given twice", second.text())
         } else if group(first).is_some() && group(first) == group(second) && !is_sksl_pair {
             format!("`{}` cannot go with `{}`", second.text(), first.text())
         } else if is_misplaced && !is_free {
-            format!("`{}` must come before `{}` in {}", second.text(), first.text(), self.profile.name())
+            format!(
+                "`{}` must come before `{}` in {}",
+                second.text(),
+                first.text(),
+                self.profile.name()
+            )
         } else {
             return None;
         };
@@ -67,9 +83,16 @@ impl Checker<'_> {
 
     /// Reports the qualifiers that `what` cannot have.
     pub(super) fn allow(&mut self, list: &[Qualifier], allowed: Words, what: &str) {
-        for qualifier in list.iter().filter(|qualifier| !allowed.has(qualifier.keyword)) {
-            let error = Diagnostic::error(qualifier.span, format!("{what} cannot be `{}`", qualifier.keyword.text()));
-            self.report.add(error.help("remove it").fix(qualifier.span, ""));
+        for qualifier in list
+            .iter()
+            .filter(|qualifier| !allowed.has(qualifier.keyword))
+        {
+            let error = Diagnostic::error(
+                qualifier.span,
+                format!("{what} cannot be `{}`", qualifier.keyword.text()),
+            );
+            self.report
+                .add(error.help("remove it").fix(qualifier.span, ""));
         }
     }
 
@@ -80,19 +103,32 @@ impl Checker<'_> {
             let text = self.text(identifier.name).to_string();
             let variable = match self.lookup(identifier.name, identifier.span) {
                 Some(Symbol::Variable(variable) | Symbol::Member(variable, _)) => variable,
-                Some(_) => return self.error(identifier.span, format!("`{text}` is not a variable")),
+                Some(_) => {
+                    return self.error(identifier.span, format!("`{text}` is not a variable"));
+                }
                 None => return self.unknown(identifier, "variable"),
             };
             let declared = &self.tree[variable];
             let is_outer = declared.scope != self.scopes.current && !self.is_global();
             let is_fixed = text == "gl_FrontFacing"
-                || (declared.built_in.is_some() && declared.storage == Storage::Input && !self.profile.es);
+                || (declared.built_in.is_some()
+                    && declared.storage == Storage::Input
+                    && !self.profile.es);
             if words.has(Invariant) && (is_fixed || !self.may_be_invariant(declared.storage)) {
-                self.error(identifier.span, format!("`{text}` is not an output, so it cannot be `invariant`"));
+                self.error(
+                    identifier.span,
+                    format!("`{text}` is not an output, so it cannot be `invariant`"),
+                );
             } else if is_outer {
-                self.error(identifier.span, format!("`{text}` can be qualified only in the scope that declares it"));
+                self.error(
+                    identifier.span,
+                    format!("`{text}` can be qualified only in the scope that declares it"),
+                );
             } else if declared.is_used {
-                self.error(identifier.span, format!("`{text}` must be qualified before its first use"));
+                self.error(
+                    identifier.span,
+                    format!("`{text}` must be qualified before its first use"),
+                );
             }
             let qualifiers = &mut self.tree.variables[variable].qualifiers;
             qualifiers.words = qualifiers.words.union(words);
@@ -102,6 +138,7 @@ impl Checker<'_> {
     /// Older versions wanted an input to say `invariant` if the output that feeds it does.
     pub(super) fn may_be_invariant(&self, storage: Storage) -> bool {
         let is_fed = self.profile.kind != ProgramKind::Vertex;
-        storage == Storage::Output || (storage == Storage::Input && is_fed && self.has(feature::INVARIANT_INPUTS))
+        storage == Storage::Output
+            || (storage == Storage::Input && is_fed && self.has(feature::INVARIANT_INPUTS))
     }
 }

@@ -26,10 +26,24 @@ pub struct Scopes {
 
 impl Scopes {
     pub fn new(tree: &mut Tree) -> Self {
-        let built_in = tree.scopes.push(Scope { parent: None, span: Span::NOWHERE });
-        let global = tree.scopes.push(Scope { parent: Some(built_in), span: Span::NOWHERE });
+        let built_in = tree.scopes.push(Scope {
+            parent: None,
+            span: Span::NOWHERE,
+        });
+        let global = tree.scopes.push(Scope {
+            parent: Some(built_in),
+            span: Span::NOWHERE,
+        });
         let (visible, is_unknown) = Default::default();
-        Self { built_in, global, current: global, visible, open: Vec::new(), precisions: Vec::new(), is_unknown }
+        Self {
+            built_in,
+            global,
+            current: global,
+            visible,
+            open: Vec::new(),
+            precisions: Vec::new(),
+            is_unknown,
+        }
     }
 }
 
@@ -62,8 +76,15 @@ impl Checker<'_> {
 
     /// Runs `check` in a new scope.
     pub(super) fn in_scope<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> T) -> T {
-        let (outer, bindings, precisions) = (self.scopes.current, self.scopes.open.len(), self.scopes.precisions.len());
-        self.scopes.current = self.tree.scopes.push(Scope { parent: Some(outer), span });
+        let (outer, bindings, precisions) = (
+            self.scopes.current,
+            self.scopes.open.len(),
+            self.scopes.precisions.len(),
+        );
+        self.scopes.current = self.tree.scopes.push(Scope {
+            parent: Some(outer),
+            span,
+        });
         let outcome = check(self);
         for binding in self.scopes.open.drain(bindings..).rev() {
             let Binding { name, hides, .. } = self.tree.bindings[binding];
@@ -76,12 +97,16 @@ impl Checker<'_> {
 
     /// What `name` has been declared as, innermost and latest first.
     pub(super) fn bindings(&self, name: Name) -> impl Iterator<Item = &Binding> {
-        let ids = std::iter::successors(self.scopes.visible[name], |&binding| self.tree.bindings[binding].hides);
+        let ids = std::iter::successors(self.scopes.visible[name], |&binding| {
+            self.tree.bindings[binding].hides
+        });
         ids.map(|binding| &self.tree.bindings[binding])
     }
 
     pub(super) fn declared_here(&self, name: Name) -> Option<&Binding> {
-        self.bindings(name).next().filter(|binding| binding.scope == self.scopes.current)
+        self.bindings(name)
+            .next()
+            .filter(|binding| binding.scope == self.scopes.current)
     }
 
     /// The meaning of a name that is not a built-in function.
@@ -95,35 +120,59 @@ impl Checker<'_> {
         if let Some(binding) = self.bindings(name).next() {
             return Some(binding.symbol);
         }
-        if self.built_in_overloads[name].as_ref().is_some_and(|overloads| !overloads.is_empty())
+        if self.built_in_overloads[name]
+            .as_ref()
+            .is_some_and(|overloads| !overloads.is_empty())
             && self.text(name) != "texture2D"
         {
             return None;
         }
-        let ty = built_in_type(self.text(name), &self.profile).filter(|&(_, feature)| self.has(feature));
+        let ty =
+            built_in_type(self.text(name), &self.profile).filter(|&(_, feature)| self.has(feature));
         let symbol = match ty {
             Some((ty, _)) => Symbol::Type(ty),
             None => Symbol::Variable(self.built_in_variable(name, span)?),
         };
-        let binding = Binding { name, span: Span::NOWHERE, scope: self.scopes.built_in, symbol, hides: None };
+        let binding = Binding {
+            name,
+            span: Span::NOWHERE,
+            scope: self.scopes.built_in,
+            symbol,
+            hides: None,
+        };
         self.scopes.visible[name] = Some(self.tree.bindings.push(binding));
         Some(symbol)
     }
 
     pub(super) fn declare(&mut self, identifier: Identifier, symbol: Symbol) {
         self.check_name(identifier);
-        if self.profile.kind.is_runtime_effect() && self.is_global() && !matches!(symbol, Symbol::Function(_)) {
+        if self.profile.kind.is_runtime_effect()
+            && self.is_global()
+            && !matches!(symbol, Symbol::Function(_))
+        {
             self.check_global_name(identifier);
         }
         if let Some(earlier) = self.declared_here(identifier.name) {
-            let message = format!("`{}` is already declared in this scope", self.text(identifier.name));
-            self.report.add(Diagnostic::error(identifier.span, message).label(earlier.span, "first declared here"));
+            let message = format!(
+                "`{}` is already declared in this scope",
+                self.text(identifier.name)
+            );
+            self.report.add(
+                Diagnostic::error(identifier.span, message)
+                    .label(earlier.span, "first declared here"),
+            );
         }
         self.bind(identifier, symbol);
     }
 
     pub(super) fn bind(&mut self, Identifier { name, span }: Identifier, symbol: Symbol) {
-        let binding = Binding { name, span, scope: self.scopes.current, symbol, hides: self.scopes.visible[name] };
+        let binding = Binding {
+            name,
+            span,
+            scope: self.scopes.current,
+            symbol,
+            hides: self.scopes.visible[name],
+        };
         let binding = self.tree.bindings.push(binding);
         self.scopes.visible[name] = Some(binding);
         self.scopes.open.push(binding);
@@ -145,7 +194,8 @@ impl Checker<'_> {
         } else {
             return;
         };
-        self.report.add(Diagnostic::error(span, message).help("choose another name"));
+        self.report
+            .add(Diagnostic::error(span, message).help("choose another name"));
     }
 
     /// Reports a name with no meaning here; `what` is what it should have been.
@@ -154,47 +204,82 @@ impl Checker<'_> {
         let is_old_news = std::mem::replace(&mut self.scopes.is_unknown[name], true);
         if !is_old_news && !self.syntax.skipped_names.contains(&name) && self.report.has_room() {
             let error = self.declared_later(name, span);
-            self.report.add(error.unwrap_or_else(|| self.unknown_error(self.text(name), span, what)));
+            self.report
+                .add(error.unwrap_or_else(|| self.unknown_error(self.text(name), span, what)));
         }
     }
 
     fn declared_later(&self, name: Name, used_at: Span) -> Option<Diagnostic> {
         let declared = self.syntax.items.iter().find_map(|item| match item {
             Item::Function(function) => Some(function.name).filter(|other| other.name == name),
-            Item::Variables(variables) => {
-                variables.declarators.iter().map(|each| each.name).find(|other| other.name == name)
-            }
+            Item::Variables(variables) => variables
+                .declarators
+                .iter()
+                .map(|each| each.name)
+                .find(|other| other.name == name),
             _ => None,
         });
         let declared = declared.filter(|declared| declared.span > used_at)?;
-        let error = Diagnostic::error(used_at, format!("`{}` is used before it is declared", self.text(name)));
-        Some(error.label(declared.span, "declared here").help("move the declaration above its first use"))
+        let error = Diagnostic::error(
+            used_at,
+            format!("`{}` is used before it is declared", self.text(name)),
+        );
+        Some(
+            error
+                .label(declared.span, "declared here")
+                .help("move the declaration above its first use"),
+        )
     }
 
     fn unknown_error(&self, text: &str, span: Span, what: &str) -> Diagnostic {
         let profile = &self.profile;
-        let elsewhere = built_in_names(profile).filter(|row| row.0 == text).map(|row| row.1).last();
+        let elsewhere = built_in_names(profile)
+            .filter(|row| row.0 == text)
+            .map(|row| row.1)
+            .last();
         let elsewhere = elsewhere.or_else(|| Some(built_in_type(text, profile)?.1));
-        let error = match (elsewhere.or_else(|| Some(Keyword::named(text)?.feature())), self.kind_that_has(text)) {
-            (Some(feature), _) if !profile.has(feature) => profile.lacks(feature, &format!("`{text}`"), span),
+        let error = match (
+            elsewhere.or_else(|| Some(Keyword::named(text)?.feature())),
+            self.kind_that_has(text),
+        ) {
+            (Some(feature), _) if !profile.has(feature) => {
+                profile.lacks(feature, &format!("`{text}`"), span)
+            }
             (_, Some(kind)) => {
                 return Diagnostic::error(
                     span,
-                    format!("`{text}` is not available in a {}", profile.kind.description()),
+                    format!(
+                        "`{text}` is not available in a {}",
+                        profile.kind.description()
+                    ),
                 )
                 .note(format!("it belongs to the {}", kind.description()));
             }
             _ if is_fixed_function(text) && !profile.is_sksl() => {
-                return Diagnostic::error(span, format!("`{text}` belongs to OpenGL's fixed-function pipeline"))
-                    .help("declare an input, an output or a uniform of your own in its place");
+                return Diagnostic::error(
+                    span,
+                    format!("`{text}` belongs to OpenGL's fixed-function pipeline"),
+                )
+                .help("declare an input, an output or a uniform of your own in its place");
             }
             _ => Diagnostic::error(span, format!("there is no {what} named `{text}`")),
         };
         let types = built_in_type_names(profile);
-        let mut known: Vec<&str> = built_in_names(profile).filter(|row| profile.has(row.1)).map(|row| row.0).collect();
-        known.extend(self.scopes.open.iter().map(|&binding| self.text(self.tree.bindings[binding].name)));
+        let mut known: Vec<&str> = built_in_names(profile)
+            .filter(|row| profile.has(row.1))
+            .map(|row| row.0)
+            .collect();
+        known.extend(
+            self.scopes
+                .open
+                .iter()
+                .map(|&binding| self.text(self.tree.bindings[binding].name)),
+        );
         known.extend(types.iter().map(String::as_str));
-        match RENAMED.iter().find(|(old, new)| *old == text && known.contains(new)) {
+        match RENAMED
+            .iter()
+            .find(|(old, new)| *old == text && known.contains(new))
+        {
             Some((_, new)) => error.help(format!("write `{new}`")).fix(span, *new),
             None if text == "gl_FragColor" && profile.dialect == Dialect::Shadertoy => {
                 error.help("assign to the first parameter of `mainImage`")
@@ -207,16 +292,24 @@ impl Checker<'_> {
     /// Another stage that has a built-in of this name.
     fn kind_that_has(&self, text: &str) -> Option<ProgramKind> {
         use ProgramKind::*;
-        [Fragment, Vertex, Compute, Geometry, TessControl, TessEval].into_iter().find(|&kind| {
-            let profile = Profile { kind, ..self.profile };
-            kind != self.profile.kind
-                && built_in_names(&profile).any(|(name, feature)| name == text && profile.has(feature))
-        })
+        [Fragment, Vertex, Compute, Geometry, TessControl, TessEval]
+            .into_iter()
+            .find(|&kind| {
+                let profile = Profile {
+                    kind,
+                    ..self.profile
+                };
+                kind != self.profile.kind
+                    && built_in_names(&profile)
+                        .any(|(name, feature)| name == text && profile.has(feature))
+            })
     }
 }
 
 /// The variables and functions of the profile's layers, in any version.
-fn built_in_names(profile: &Profile) -> impl Iterator<Item = (&'static str, crate::profile::Feature)> + use<> {
+fn built_in_names(
+    profile: &Profile,
+) -> impl Iterator<Item = (&'static str, crate::profile::Feature)> + use<> {
     layers(profile).flat_map(|layer| {
         let variables = layer.variables.iter().map(|row| (row.name, row.feature));
         variables.chain(layer.functions.iter().map(|row| (row.name, row.feature)))

@@ -14,7 +14,11 @@ use shaderscope_ir::{Diagnostic, Scalar, Span, limits};
 
 impl Checker<'_> {
     /// The type of a declaration, before the dimensions of each name in it.
-    pub(super) fn declared_type(&mut self, specifier: &TypeSpecifier, qualifiers: &mut Qualifiers) -> Type {
+    pub(super) fn declared_type(
+        &mut self,
+        specifier: &TypeSpecifier,
+        qualifiers: &mut Qualifiers,
+    ) -> Type {
         self.mark_half(specifier, qualifiers);
         let base = match &specifier.base {
             BaseType::Named(name) => self.named_type(*name),
@@ -22,7 +26,11 @@ impl Checker<'_> {
         };
         self.check_precision(base, qualifiers, specifier.span);
         if !specifier.dimensions.is_empty() && !self.profile.is_sksl() {
-            self.require(feature::ARRAY_VALUES, "an array size before the name", specifier.span);
+            self.require(
+                feature::ARRAY_VALUES,
+                "an array size before the name",
+                specifier.span,
+            );
         }
         self.with_dimensions(base, &specifier.dimensions)
     }
@@ -30,21 +38,38 @@ impl Checker<'_> {
     fn named_type(&mut self, identifier: Identifier) -> Type {
         match self.lookup(identifier.name, identifier.span) {
             Some(Symbol::Type(ty)) => {
-                let is_subpass =
-                    matches!(ty, Type::Opaque(Opaque::Storage(Image { dimension: Dimension::Subpass, .. })));
-                self.tree.uses_vulkan |=
-                    is_subpass || matches!(ty, Type::Opaque(Opaque::Texture(_) | Opaque::Sampler { .. }));
+                let is_subpass = matches!(
+                    ty,
+                    Type::Opaque(Opaque::Storage(Image {
+                        dimension: Dimension::Subpass,
+                        ..
+                    }))
+                );
+                self.tree.uses_vulkan |= is_subpass
+                    || matches!(
+                        ty,
+                        Type::Opaque(Opaque::Texture(_) | Opaque::Sampler { .. })
+                    );
                 return ty;
             }
-            Some(_) => self.error(identifier.span, format!("`{}` is not a type", self.text(identifier.name))),
+            Some(_) => self.error(
+                identifier.span,
+                format!("`{}` is not a type", self.text(identifier.name)),
+            ),
             None => self.unknown(identifier, "type"),
         }
         Type::Error
     }
 
     /// The first dimension is the outermost.
-    pub(super) fn with_dimensions(&mut self, element: Type, dimensions: &[syntax::Dimension]) -> Type {
-        dimensions.iter().rev().fold(element, |element, dimension| self.array_of(element, *dimension))
+    pub(super) fn with_dimensions(
+        &mut self,
+        element: Type,
+        dimensions: &[syntax::Dimension],
+    ) -> Type {
+        dimensions.iter().rev().fold(element, |element, dimension| {
+            self.array_of(element, *dimension)
+        })
     }
 
     pub(super) fn array_of(&mut self, element: Type, dimension: syntax::Dimension) -> Type {
@@ -56,7 +81,13 @@ impl Checker<'_> {
             self.error(dimension.span, "there are no arrays of `void`");
         } else if self.tree.types.contents(element).depth >= limits::NESTING {
             self.report.add(too_deep(dimension.span, "types"));
-        } else if !element.is_array() || self.require(feature::ARRAYS_OF_ARRAYS, "an array of arrays", dimension.span) {
+        } else if !element.is_array()
+            || self.require(
+                feature::ARRAYS_OF_ARRAYS,
+                "an array of arrays",
+                dimension.span,
+            )
+        {
             return length.map_or(Type::Error, |length| self.tree.types.array(element, length));
         }
         Type::Error
@@ -65,26 +96,49 @@ impl Checker<'_> {
     fn array_length(&mut self, length: syntax::ExpressionId) -> Option<Length> {
         let (expression, value) = self.constant_integer(length, "an array's size")?;
         match u32::try_from(value) {
-            Ok(length @ 1..) if self.tree[expression].is_specialized => Some(Length::Specialized(expression, length)),
+            Ok(length @ 1..) if self.tree[expression].is_specialized => {
+                Some(Length::Specialized(expression, length))
+            }
             Ok(length @ 1..) => Some(Length::Fixed(length)),
             _ => {
-                self.error(self.span(expression), format!("an array's size must be above zero, and this is {value}"));
+                self.error(
+                    self.span(expression),
+                    format!("an array's size must be above zero, and this is {value}"),
+                );
                 None
             }
         }
     }
 
     fn struct_type(&mut self, name: Option<Identifier>, lines: &[Variables], span: Span) -> Type {
-        let id = self.tree.types.add_struct(name.map(|name| name.name), name.map_or(span, |name| name.span), None);
+        let id = self.tree.types.add_struct(
+            name.map(|name| name.name),
+            name.map_or(span, |name| name.span),
+            None,
+        );
         if self.profile.kind.is_runtime_effect() && !self.is_global() {
-            self.error(span, "a runtime effect must define its structs outside functions");
+            self.error(
+                span,
+                "a runtime effect must define its structs outside functions",
+            );
         }
         // Skia's own programs may put a layout on a member, to no effect.
-        let layout = if self.has(feature::SKSL_PROGRAMS) { Words::of(&[Keyword::Layout]) } else { Words::NONE };
+        let layout = if self.has(feature::SKSL_PROGRAMS) {
+            Words::of(&[Keyword::Layout])
+        } else {
+            Words::NONE
+        };
         let mut members = Vec::new();
         for line in lines {
-            let qualifiers = Qualifiers { entries: Vec::new(), ..self.qualifiers(&line.qualifiers) };
-            self.allow(&line.qualifiers, Words::PRECISION.union(layout), "a struct's member");
+            let qualifiers = Qualifiers {
+                entries: Vec::new(),
+                ..self.qualifiers(&line.qualifiers)
+            };
+            self.allow(
+                &line.qualifiers,
+                Words::PRECISION.union(layout),
+                "a struct's member",
+            );
             self.members(line, &qualifiers, &mut members);
         }
         for member in &mut members {
@@ -101,9 +155,18 @@ impl Checker<'_> {
     }
 
     /// One line of a struct's or a block's members.
-    pub(super) fn members(&mut self, line: &Variables, qualifiers: &Qualifiers, members: &mut Vec<Member>) {
+    pub(super) fn members(
+        &mut self,
+        line: &Variables,
+        qualifiers: &Qualifiers,
+        members: &mut Vec<Member>,
+    ) {
         if matches!(line.ty.base, BaseType::Struct(..)) {
-            self.require(feature::EMBEDDED_STRUCTS, "a struct defined inside another", line.ty.span);
+            self.require(
+                feature::EMBEDDED_STRUCTS,
+                "a struct defined inside another",
+                line.ty.span,
+            );
         }
         let mut qualifiers = qualifiers.clone();
         let base = self.declared_type(&line.ty, &mut qualifiers);
@@ -120,21 +183,35 @@ impl Checker<'_> {
             if declarator.initializer.is_some() {
                 self.error(span, "a member cannot have an initializer");
             }
-            members.push(Member { name, span, ty, qualifiers: qualifiers.clone(), used_length: 0 });
+            members.push(Member {
+                name,
+                span,
+                ty,
+                qualifiers: qualifiers.clone(),
+                used_length: 0,
+            });
         }
     }
 
     pub(super) fn finish_struct(&mut self, id: StructId, members: Vec<Member>) -> Type {
         let mut seen = FxHashMap::default();
         for member in &members {
-            self.check_name(Identifier { name: member.name, span: member.span });
+            self.check_name(Identifier {
+                name: member.name,
+                span: member.span,
+            });
             if let Some(earlier) = seen.insert(member.name, member.span) {
                 let message = format!("two members are named `{}`", self.text(member.name));
-                self.report.add(Diagnostic::error(member.span, message).label(earlier, "the first is here"));
+                self.report.add(
+                    Diagnostic::error(member.span, message).label(earlier, "the first is here"),
+                );
             }
         }
         self.tree.types.set_members(id, members);
-        let (contents, span) = (self.tree.types.contents(Type::Struct(id)), self.tree.types[id].span);
+        let (contents, span) = (
+            self.tree.types.contents(Type::Struct(id)),
+            self.tree.types[id].span,
+        );
         if contents.depth > limits::NESTING {
             self.report.add(too_deep(span, "types"));
         } else if contents.fields.max(contents.resources) > limits::COMPONENTS {
@@ -163,10 +240,21 @@ impl Checker<'_> {
     }
 
     pub(super) fn default_precision(&mut self, specifier: &TypeSpecifier) {
-        let ty = self.declared_type(specifier, &mut Qualifiers { words: Words::PRECISION, entries: Vec::new() });
+        let ty = self.declared_type(
+            specifier,
+            &mut Qualifiers {
+                words: Words::PRECISION,
+                entries: Vec::new(),
+            },
+        );
         if !matches!(ty, Type::Error | Type::FLOAT | Type::INT | Type::Opaque(_)) {
-            self.error(specifier.span, "only `float`, `int` and the sampler and image types have a default precision");
-        } else if self.require(feature::GLSL, "`precision`", specifier.span) && !self.scopes.precisions.contains(&ty) {
+            self.error(
+                specifier.span,
+                "only `float`, `int` and the sampler and image types have a default precision",
+            );
+        } else if self.require(feature::GLSL, "`precision`", specifier.span)
+            && !self.scopes.precisions.contains(&ty)
+        {
             self.scopes.precisions.push(ty);
         }
     }
@@ -185,21 +273,34 @@ impl Checker<'_> {
         };
         let needs_one = match family {
             _ if !self.profile.es || self.profile.dialect != Dialect::Glsl => false,
-            Type::Opaque(Opaque::Combined(image)) => {
-                ![Dimension::Flat, Dimension::Cube].map(Image::plain).contains(&image)
-            }
+            Type::Opaque(Opaque::Combined(image)) => ![Dimension::Flat, Dimension::Cube]
+                .map(Image::plain)
+                .contains(&image),
             Type::Opaque(opaque) => matches!(opaque, Opaque::Storage(_)),
             _ => self.profile.kind.is_fragment(),
         };
-        if needs_one && !qualifiers.words.has_any(Words::PRECISION) && !self.scopes.precisions.contains(&family) {
+        if needs_one
+            && !qualifiers.words.has_any(Words::PRECISION)
+            && !self.scopes.precisions.contains(&family)
+        {
             let line = format!("precision highp {};", self.tree.type_name(family));
-            let error = Diagnostic::error(span, format!("{} has no default precision here", self.quoted(family)));
-            self.report.add(error.help(format!("write `{line}` near the top of the shader")));
+            let error = Diagnostic::error(
+                span,
+                format!("{} has no default precision here", self.quoted(family)),
+            );
+            self.report
+                .add(error.help(format!("write `{line}` near the top of the shader")));
             self.scopes.precisions.push(family);
         }
     }
 }
 
 fn too_large(span: Span) -> Diagnostic {
-    Diagnostic::error(span, format!("this is too large: the limit for one value is {} numbers", limits::COMPONENTS))
+    Diagnostic::error(
+        span,
+        format!(
+            "this is too large: the limit for one value is {} numbers",
+            limits::COMPONENTS
+        ),
+    )
 }

@@ -12,17 +12,24 @@ pub fn construct(builder: &mut Builder, shape: Shape, arguments: &[Value]) -> Va
         Some((value, from)) if from == shape => value,
         Some((value, from)) if from.is_scalar() => {
             let scalar = builder.convert(value, shape.scalar);
-            if shape.is_matrix() { diagonal(builder, shape, scalar) } else { builder.splat(scalar, shape.rows) }
+            if shape.is_matrix() {
+                diagonal(builder, shape, scalar)
+            } else {
+                builder.splat(scalar, shape.rows)
+            }
         }
-        Some((value, from)) if from.is_matrix() && shape.is_matrix() => resize(builder, shape, value, from),
+        Some((value, from)) if from.is_matrix() && shape.is_matrix() => {
+            resize(builder, shape, value, from)
+        }
         _ => fill(builder, shape, arguments),
     }
 }
 
 fn diagonal(builder: &mut Builder, shape: Shape, scalar: Value) -> Value {
     let zero = builder.module.zero(shape.scalar.into());
-    let cells =
-        (0..shape.columns).flat_map(|column| (0..shape.rows).map(move |row| if row == column { scalar } else { zero }));
+    let cells = (0..shape.columns).flat_map(|column| {
+        (0..shape.rows).map(move |row| if row == column { scalar } else { zero })
+    });
     fill(builder, shape, &cells.collect::<Vec<Value>>())
 }
 
@@ -30,13 +37,20 @@ fn diagonal(builder: &mut Builder, shape: Shape, scalar: Value) -> Value {
 fn resize(builder: &mut Builder, shape: Shape, matrix: Value, from: Shape) -> Value {
     let mut pieces = Vec::new();
     for column in 0..shape.columns {
-        let kept = if column < from.columns { shape.rows.min(from.rows) } else { 0 };
+        let kept = if column < from.columns {
+            shape.rows.min(from.rows)
+        } else {
+            0
+        };
         if kept > 0 {
             let whole = builder.extract(matrix, &[column.into()]);
             pieces.push(lanes(builder, whole, 0, kept));
         }
-        pieces
-            .extend((kept..shape.rows).map(|row| builder.module.number(shape.scalar.into(), f64::from(row == column))));
+        pieces.extend((kept..shape.rows).map(|row| {
+            builder
+                .module
+                .number(shape.scalar.into(), f64::from(row == column))
+        }));
     }
     fill(builder, shape, &pieces)
 }
@@ -46,17 +60,24 @@ fn lanes(builder: &mut Builder, value: Value, start: u8, count: u8) -> Value {
     if builder.ty(value).lanes() == Some(count) {
         return value;
     }
-    builder.swizzle(value, &(start..start + count).map(u32::from).collect::<Indices>())
+    builder.swizzle(
+        value,
+        &(start..start + count).map(u32::from).collect::<Indices>(),
+    )
 }
 
 /// Takes the components of the arguments in order, until the shape is full.
 fn fill(builder: &mut Builder, shape: Shape, arguments: &[Value]) -> Value {
     let mut vectors = SmallVec::<[Value; 16]>::new();
     for &argument in arguments {
-        match builder.ty(argument).shape().filter(|shape| shape.is_matrix()) {
-            Some(matrix) => {
-                vectors.extend((0..matrix.columns).map(|column| builder.extract(argument, &[column.into()])))
-            }
+        match builder
+            .ty(argument)
+            .shape()
+            .filter(|shape| shape.is_matrix())
+        {
+            Some(matrix) => vectors.extend(
+                (0..matrix.columns).map(|column| builder.extract(argument, &[column.into()])),
+            ),
             None => vectors.push(argument),
         }
     }
@@ -69,7 +90,11 @@ fn fill(builder: &mut Builder, shape: Shape, arguments: &[Value]) -> Value {
             parts.push(builder.convert(part, shape.scalar));
             (used, filled) = (used + count, (filled + count) % shape.rows);
             if filled == 0 {
-                columns.push(join(builder, Type::vector(shape.scalar, shape.rows), &std::mem::take(&mut parts)));
+                columns.push(join(
+                    builder,
+                    Type::vector(shape.scalar, shape.rows),
+                    &std::mem::take(&mut parts),
+                ));
             }
         }
     }
@@ -77,5 +102,9 @@ fn fill(builder: &mut Builder, shape: Shape, arguments: &[Value]) -> Value {
 }
 
 fn join(builder: &mut Builder, ty: Type, parts: &[Value]) -> Value {
-    if let &[only] = parts { only } else { builder.construct(ty, parts) }
+    if let &[only] = parts {
+        only
+    } else {
+        builder.construct(ty, parts)
+    }
 }

@@ -9,7 +9,11 @@ pub fn modf(builder: &mut Builder, arguments: &[Value], _: Type) -> Values {
 }
 
 pub fn frexp(builder: &mut Builder, arguments: &[Value], _: Type) -> Values {
-    [builder.op(Op::Significand, arguments), builder.op(Op::Exponent, arguments)].into()
+    [
+        builder.op(Op::Significand, arguments),
+        builder.op(Op::Exponent, arguments),
+    ]
+    .into()
 }
 
 /// `mix` with bools.
@@ -33,11 +37,19 @@ pub fn add_with_carry(builder: &mut Builder, arguments: &[Value], _: Type) -> Va
 
 pub fn subtract_with_borrow(builder: &mut Builder, arguments: &[Value], _: Type) -> Values {
     let has_wrapped = builder.op(Op::Lt, arguments);
-    [builder.op(Op::Sub, arguments), builder.convert(has_wrapped, Scalar::Uint)].into()
+    [
+        builder.op(Op::Sub, arguments),
+        builder.convert(has_wrapped, Scalar::Uint),
+    ]
+    .into()
 }
 
 pub fn wide_product(builder: &mut Builder, arguments: &[Value], _: Type) -> Values {
-    [builder.op(Op::MulHigh, arguments), builder.op(Op::Mul, arguments)].into()
+    [
+        builder.op(Op::MulHigh, arguments),
+        builder.op(Op::Mul, arguments),
+    ]
+    .into()
 }
 
 /// `op` on a value and a number in each of its lanes.
@@ -53,24 +65,44 @@ pub fn saturate(builder: &mut Builder, arguments: &[Value], result: Type) -> Val
 
 /// Skia keeps the divisor above zero, so that a clear colour stays finite.
 pub fn unpremultiply(builder: &mut Builder, arguments: &[Value], result: Type) -> Values {
-    let (color, alpha) = (builder.swizzle(arguments[0], &[0, 1, 2]), builder.extract(arguments[0], &[3]));
+    let (color, alpha) = (
+        builder.swizzle(arguments[0], &[0, 1, 2]),
+        builder.extract(arguments[0], &[3]),
+    );
     let divisor = with_number(builder, Op::Max, alpha, 0.0001);
     let straight = lanewise(builder, Op::Div, &[color, divisor]);
     [builder.construct(result, &[straight, alpha])].into()
 }
 
 /// Applies one of sRGB's two curves, which are straight up to `knee`, and mirrored for negative values.
-fn transfer(builder: &mut Builder, color: Value, knee: f64, line: (Op, f64), curve: &[(Op, f64)]) -> Values {
-    let (sign, magnitude) = (builder.op(Op::Sign, &[color]), builder.op(Op::Abs, &[color]));
+fn transfer(
+    builder: &mut Builder,
+    color: Value,
+    knee: f64,
+    line: (Op, f64),
+    curve: &[(Op, f64)],
+) -> Values {
+    let (sign, magnitude) = (
+        builder.op(Op::Sign, &[color]),
+        builder.op(Op::Abs, &[color]),
+    );
     let is_dark = with_number(builder, Op::Lt, magnitude, knee);
     let dark = with_number(builder, line.0, magnitude, line.1);
-    let bright = curve.iter().fold(magnitude, |value, &(op, number)| with_number(builder, op, value, number));
+    let bright = curve.iter().fold(magnitude, |value, &(op, number)| {
+        with_number(builder, op, value, number)
+    });
     let chosen = builder.op(Op::Select, &[is_dark, dark, bright]);
     [builder.op(Op::Mul, &[sign, chosen])].into()
 }
 
 pub fn decode_srgb(builder: &mut Builder, arguments: &[Value], _: Type) -> Values {
-    transfer(builder, arguments[0], 0.04045, (Op::Div, 12.92), &[(Op::Add, 0.055), (Op::Div, 1.055), (Op::Pow, 2.4)])
+    transfer(
+        builder,
+        arguments[0],
+        0.04045,
+        (Op::Div, 12.92),
+        &[(Op::Add, 0.055), (Op::Div, 1.055), (Op::Pow, 2.4)],
+    )
 }
 
 pub fn encode_srgb(builder: &mut Builder, arguments: &[Value], _: Type) -> Values {

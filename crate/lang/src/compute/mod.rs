@@ -27,7 +27,10 @@ pub fn call(builder: &mut Builder, meaning: Meaning, arguments: &[Value], result
         Meaning::Plain(op) => builder.op(op, arguments),
         Meaning::Spread(op) => {
             let lanes = result.lanes().unwrap_or(1);
-            let spread: Values = arguments.iter().map(|&argument| spread(builder, argument, lanes)).collect();
+            let spread: Values = arguments
+                .iter()
+                .map(|&argument| spread(builder, argument, lanes))
+                .collect();
             builder.op(op, &spread)
         }
         _ => return Values::new(),
@@ -38,5 +41,9 @@ pub fn call(builder: &mut Builder, meaning: Meaning, arguments: &[Value], result
 
 /// A vector as it is, or a scalar in each of `lanes`.
 fn spread(builder: &mut Builder, value: Value, lanes: u8) -> Value {
-    if builder.ty(value).is_vector() { value } else { builder.splat(value, lanes) }
+    if builder.ty(value).is_vector() {
+        value
+    } else {
+        builder.splat(value, lanes)
+    }
 }

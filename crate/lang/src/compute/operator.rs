@@ -14,7 +14,13 @@ pub fn unary(builder: &mut Builder, operator: UnaryOperator, operand: Value) -> 
 }
 
 /// Both operands have been computed, even those of `&&` and `||`.
-pub fn binary(builder: &mut Builder, profile: &Profile, operator: BinaryOperator, left: Value, right: Value) -> Value {
+pub fn binary(
+    builder: &mut Builder,
+    profile: &Profile,
+    operator: BinaryOperator,
+    left: Value,
+    right: Value,
+) -> Value {
     use BinaryOperator::*;
     let op = match operator {
         Comma => return right,
@@ -42,9 +48,13 @@ pub fn binary(builder: &mut Builder, profile: &Profile, operator: BinaryOperator
 }
 
 fn multiply(builder: &mut Builder, left: Value, right: Value) -> Value {
-    let (Some(a), Some(b)) = (builder.ty(left).shape(), builder.ty(right).shape()) else { return left };
+    let (Some(a), Some(b)) = (builder.ty(left).shape(), builder.ty(right).shape()) else {
+        return left;
+    };
     match (a.is_scalar(), b.is_scalar()) {
-        (false, false) if a.is_matrix() || b.is_matrix() => builder.op(Op::MatrixProduct, &[left, right]),
+        (false, false) if a.is_matrix() || b.is_matrix() => {
+            builder.op(Op::MatrixProduct, &[left, right])
+        }
         (false, true) if a.scalar.is_float() => builder.op(Op::Scale, &[left, right]),
         (true, false) if a.scalar.is_float() => builder.op(Op::Scale, &[right, left]),
         _ => lanewise(builder, Op::Mul, &[left, right]),
@@ -53,20 +63,35 @@ fn multiply(builder: &mut Builder, left: Value, right: Value) -> Value {
 
 /// `op` on each component, with a scalar operand standing for itself in every one.
 pub fn lanewise(builder: &mut Builder, op: Op, operands: &[Value]) -> Value {
-    let shapes = operands.iter().filter_map(|&operand| builder.ty(operand).shape());
-    let Some(shape) = shapes.max_by_key(|shape| shape.components()) else { return operands[0] };
+    let shapes = operands
+        .iter()
+        .filter_map(|&operand| builder.ty(operand).shape());
+    let Some(shape) = shapes.max_by_key(|shape| shape.components()) else {
+        return operands[0];
+    };
     let is_matrix = |builder: &Builder, value| builder.ty(value).lanes().is_none();
     let operands: Values = operands
         .iter()
-        .map(|&operand| if is_matrix(builder, operand) { operand } else { spread(builder, operand, shape.rows) })
+        .map(|&operand| {
+            if is_matrix(builder, operand) {
+                operand
+            } else {
+                spread(builder, operand, shape.rows)
+            }
+        })
         .collect();
     if !shape.is_matrix() {
         return builder.op(op, &operands);
     }
     let mut columns = Values::new();
     for column in 0..shape.columns.into() {
-        let part =
-            |&operand: &Value| if is_matrix(builder, operand) { builder.extract(operand, &[column]) } else { operand };
+        let part = |&operand: &Value| {
+            if is_matrix(builder, operand) {
+                builder.extract(operand, &[column])
+            } else {
+                operand
+            }
+        };
         let parts: Values = operands.iter().map(part).collect();
         columns.push(builder.op(op, &parts));
     }
@@ -75,15 +100,27 @@ pub fn lanewise(builder: &mut Builder, op: Op, operands: &[Value]) -> Value {
 
 /// Compares scalars with the first operation, sums up a vector's lanes with the second, and joins the parts of
 /// anything larger with the third.
-fn compare(builder: &mut Builder, ops @ [lanes, reduce, join]: [Op; 3], left: Value, right: Value) -> Value {
+fn compare(
+    builder: &mut Builder,
+    ops @ [lanes, reduce, join]: [Op; 3],
+    left: Value,
+    right: Value,
+) -> Value {
     let ty = builder.ty(left);
     if let Some(count) = ty.lanes() {
         let compared = builder.op(lanes, &[left, right]);
-        return if count == 1 { compared } else { builder.op(reduce, &[compared]) };
+        return if count == 1 {
+            compared
+        } else {
+            builder.op(reduce, &[compared])
+        };
     }
     let mut outcome = None;
     for index in 0..builder.module.types.part_count(ty).unwrap_or(0) {
-        let (left, right) = (builder.extract(left, &[index]), builder.extract(right, &[index]));
+        let (left, right) = (
+            builder.extract(left, &[index]),
+            builder.extract(right, &[index]),
+        );
         let part = compare(builder, ops, left, right);
         outcome = Some(outcome.map_or(part, |earlier| builder.op(join, &[earlier, part])));
     }

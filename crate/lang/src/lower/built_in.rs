@@ -8,9 +8,16 @@ use shaderscope_ir::spirv::{self, MemorySemantics, Scope};
 use shaderscope_ir::{self as ir, Detail, Op, Operand, Span, Value, Values};
 
 impl Lowerer<'_> {
-    pub(super) fn built_in(&mut self, overload: &Overload, arguments: &[ExpressionId], span: Span) -> Option<Value> {
+    pub(super) fn built_in(
+        &mut self,
+        overload: &Overload,
+        arguments: &[ExpressionId],
+        span: Span,
+    ) -> Option<Value> {
         match overload.row.meaning {
-            Meaning::Plain(_) | Meaning::Spread(_) | Meaning::Formula(_) => self.computation(overload, arguments, span),
+            Meaning::Plain(_) | Meaning::Spread(_) | Meaning::Formula(_) => {
+                self.computation(overload, arguments, span)
+            }
             Meaning::Image(access) => self.image_call(access, overload, arguments, span),
             Meaning::Evaluate => Some(self.evaluate_child(arguments, span)),
             Meaning::Atomic(op) => {
@@ -21,7 +28,10 @@ impl Lowerer<'_> {
             }
             Meaning::Count(change) => self.count(arguments[0], change, span),
             Meaning::Counter(op) => {
-                let (pointer, values) = (*self.resources_of(arguments[0]).first()?, self.values(&arguments[1..]));
+                let (pointer, values) = (
+                    *self.resources_of(arguments[0]).first()?,
+                    self.values(&arguments[1..]),
+                );
                 self.at(span);
                 if op != Op::Sub {
                     return Some(self.atomic(op, pointer, &values));
@@ -30,7 +40,10 @@ impl Lowerer<'_> {
                 Some(self.atomic(Op::AtomicAdd, pointer, &[negative]))
             }
             Meaning::Vote(opcode) => {
-                let operands = [self.builder.module.uint(Scope::Subgroup as u32), self.value(arguments[0])];
+                let operands = [
+                    self.builder.module.uint(Scope::Subgroup as u32),
+                    self.value(arguments[0]),
+                ];
                 self.at(span);
                 Some(self.opaque(opcode, ir::Type::BOOL, &operands, vec![Operand::Next; 2]))
             }
@@ -40,7 +53,8 @@ impl Lowerer<'_> {
                 Some(self.builder.module.zero(ty))
             }
             Meaning::Interpolate(op) => {
-                let (place, mut operands) = (self.place(arguments[0]), self.values(&arguments[1..]));
+                let (place, mut operands) =
+                    (self.place(arguments[0]), self.values(&arguments[1..]));
                 self.at(span);
                 operands.insert(0, self.whole_address(&place));
                 let whole = self.builder.op(op, &operands);
@@ -54,7 +68,12 @@ impl Lowerer<'_> {
             Meaning::TexelsResident => {
                 let code = self.values(arguments);
                 self.at(span);
-                Some(self.opaque(spirv::Op::ImageSparseTexelsResident, ir::Type::BOOL, &code, vec![Operand::Next]))
+                Some(self.opaque(
+                    spirv::Op::ImageSparseTexelsResident,
+                    ir::Type::BOOL,
+                    &code,
+                    vec![Operand::Next],
+                ))
             }
             Meaning::NonUniform => Some(self.value(arguments[0])),
             Meaning::Assert => {
@@ -72,12 +91,18 @@ impl Lowerer<'_> {
     fn assert(&mut self, arguments: &[ExpressionId], span: Span) {
         let arguments = self.values(arguments);
         self.at(span);
-        let Some(Home::Pointer(failed)) = self.tree.failed_assertion.and_then(|variable| self.homes[variable]) else {
+        let Some(Home::Pointer(failed)) = self
+            .tree
+            .failed_assertion
+            .and_then(|variable| self.homes[variable])
+        else {
             return;
         };
         let builder = &mut self.builder;
         let [none, one, yellow] = [0, 1, 3].map(|number| builder.module.uint(number));
-        let color = arguments.get(1).map_or(none, |&color| builder.bitcast(color, ir::Type::UINT));
+        let color = arguments
+            .get(1)
+            .map_or(none, |&color| builder.bitcast(color, ir::Type::UINT));
         let color = builder.op(Op::Min, &[color, yellow]);
         let mark = builder.op(Op::Add, &[color, one]);
         let mark = builder.op(Op::Select, &[arguments[0], none, mark]);
@@ -86,7 +111,12 @@ impl Lowerer<'_> {
         builder.store(failed, highest);
     }
 
-    fn computation(&mut self, overload: &Overload, arguments: &[ExpressionId], span: Span) -> Option<Value> {
+    fn computation(
+        &mut self,
+        overload: &Overload,
+        arguments: &[ExpressionId],
+        span: Span,
+    ) -> Option<Value> {
         let (mut inputs, mut outputs) = (Values::new(), Vec::new());
         for (parameter, &argument) in overload.parameters.iter().zip(arguments) {
             match parameter.usage {
@@ -95,19 +125,31 @@ impl Lowerer<'_> {
             }
         }
         if self.is_in_globals() {
-            self.fail(span, "Vulkan cannot call a function to compute a size from specialization constants");
+            self.fail(
+                span,
+                "Vulkan cannot call a function to compute a size from specialization constants",
+            );
         }
         self.at(span);
         let ty = self.value_type(overload.result);
-        let mut results = compute::call(&mut self.builder, overload.row.meaning, &inputs, ty).into_iter();
-        let result = if ty == ir::Type::VOID { None } else { results.next() };
-        outputs.iter().zip(results).for_each(|((place, ty), value)| self.store_converted(place, value, *ty));
+        let mut results =
+            compute::call(&mut self.builder, overload.row.meaning, &inputs, ty).into_iter();
+        let result = if ty == ir::Type::VOID {
+            None
+        } else {
+            results.next()
+        };
+        outputs
+            .iter()
+            .zip(results)
+            .for_each(|((place, ty), value)| self.store_converted(place, value, *ty));
         result
     }
 
     /// GLSL's atomics order nothing but themselves. It gives what to compare with first, and SPIR-V takes it last.
     pub(super) fn atomic(&mut self, op: Op, pointer: Value, values: &[Value]) -> Value {
-        let [scope, relaxed] = [Scope::Device as u32, 0].map(|number| self.builder.module.uint(number));
+        let [scope, relaxed] =
+            [Scope::Device as u32, 0].map(|number| self.builder.module.uint(number));
         let mut operands = Values::from([pointer, scope, relaxed]);
         operands.extend((op == Op::AtomicCompareExchange).then_some(relaxed));
         operands.extend(values.iter().rev().copied());
@@ -124,15 +166,32 @@ impl Lowerer<'_> {
         } else {
             self.atomic(Op::AtomicAdd, pointer, &[step])
         };
-        Some(if change < 0 { self.builder.op(Op::Add, &[old, step]) } else { old })
+        Some(if change < 0 {
+            self.builder.op(Op::Add, &[old, step])
+        } else {
+            old
+        })
     }
 
     fn barrier(&mut self, execution: Option<Scope>, memory: Scope, kinds: MemorySemantics) {
-        let semantics = if kinds.is_empty() { kinds } else { kinds | MemorySemantics::ACQUIRE_RELEASE };
-        let numbers = execution.map(|scope| scope as u32).into_iter().chain([memory as u32, semantics.bits()]);
-        let operands: Values = numbers.map(|number| self.builder.module.uint(number)).collect();
+        let semantics = if kinds.is_empty() {
+            kinds
+        } else {
+            kinds | MemorySemantics::ACQUIRE_RELEASE
+        };
+        let numbers = execution
+            .map(|scope| scope as u32)
+            .into_iter()
+            .chain([memory as u32, semantics.bits()]);
+        let operands: Values = numbers
+            .map(|number| self.builder.module.uint(number))
+            .collect();
         self.builder.inst(
-            if execution.is_some() { Op::ControlBarrier } else { Op::MemoryBarrier },
+            if execution.is_some() {
+                Op::ControlBarrier
+            } else {
+                Op::MemoryBarrier
+            },
             &operands,
             Detail::None,
         );
@@ -146,16 +205,30 @@ impl Lowerer<'_> {
         };
         let values = self.values(&arguments[1..]);
         let module = &mut *self.builder.module;
-        let format = module.names.intern(&self.tree.names[format].replace("\\n", "\n").replace("\\t", "\t"));
+        let format = module.names.intern(
+            &self.tree.names[format]
+                .replace("\\n", "\n")
+                .replace("\\t", "\t"),
+        );
         let set = Some(module.names.intern("NonSemantic.DebugPrintf"));
-        if !module.header.extensions.iter().any(|known| known == EXTENSION) {
+        if !module
+            .header
+            .extensions
+            .iter()
+            .any(|known| known == EXTENSION)
+        {
             module.header.extensions.push(EXTENSION.into());
         }
         let operands = [Operand::Literal(DEBUG_PRINTF), Operand::String(format)]
             .into_iter()
             .chain(values.iter().map(|_| Operand::Next));
         self.at(span);
-        let print = ir::Opaque { opcode: spirv::Op::ExtInst, set, operands: operands.collect() };
-        self.builder.inst(Op::Opaque, &values, Detail::Opaque(Box::new(print)));
+        let print = ir::Opaque {
+            opcode: spirv::Op::ExtInst,
+            set,
+            operands: operands.collect(),
+        };
+        self.builder
+            .inst(Op::Opaque, &values, Detail::Opaque(Box::new(print)));
     }
 }

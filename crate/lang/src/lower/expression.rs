@@ -18,7 +18,8 @@ const CHEAP_DEPTH: usize = 3;
 impl Lowerer<'_> {
     /// The value of an expression that is not void.
     pub(super) fn value(&mut self, id: ExpressionId) -> Value {
-        self.evaluate(id).unwrap_or_else(|| self.builder.module.int(0))
+        self.evaluate(id)
+            .unwrap_or_else(|| self.builder.module.int(0))
     }
 
     pub(super) fn discard_value(&mut self, id: ExpressionId) {
@@ -31,9 +32,19 @@ impl Lowerer<'_> {
     /// Rather than trace that, a shader with such a result keeps all of its arithmetic.
     pub(super) fn keep_precise(&mut self) {
         let tree = self.tree;
-        let variables = tree.variables.iter().map(|(_, variable)| &variable.qualifiers);
-        let functions = tree.functions.iter().map(|(_, function)| &function.qualifiers);
-        let members = tree.types.struct_ids().flat_map(|id| &tree.types[id].members).map(|member| &member.qualifiers);
+        let variables = tree
+            .variables
+            .iter()
+            .map(|(_, variable)| &variable.qualifiers);
+        let functions = tree
+            .functions
+            .iter()
+            .map(|(_, function)| &function.qualifiers);
+        let members = tree
+            .types
+            .struct_ids()
+            .flat_map(|id| &tree.types[id].members)
+            .map(|member| &member.qualifiers);
         if !variables
             .chain(functions)
             .chain(members)
@@ -45,12 +56,18 @@ impl Lowerer<'_> {
         for inst in module.insts.ids() {
             let is_arithmetic = matches!(
                 module[inst].op,
-                Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Neg | Op::Scale | Op::Dot | Op::MatrixProduct
+                Op::Add
+                    | Op::Sub
+                    | Op::Mul
+                    | Op::Div
+                    | Op::Neg
+                    | Op::Scale
+                    | Op::Dot
+                    | Op::MatrixProduct
             );
-            if let Some(result) = module[inst]
-                .result()
-                .filter(|&result| is_arithmetic && module.ty(result).scalar().is_some_and(Scalar::is_float))
-            {
+            if let Some(result) = module[inst].result().filter(|&result| {
+                is_arithmetic && module.ty(result).scalar().is_some_and(Scalar::is_float)
+            }) {
                 module.decorate(result, Decoration::flag(Kind::NoContraction));
             }
         }
@@ -63,7 +80,12 @@ impl Lowerer<'_> {
             return Some(self.builder.module.constant(ty, components));
         }
         let key = (expression.constant?.0, expression.ty);
-        Some(*self.aggregates.entry(key).or_insert_with(|| self.builder.module.constant(ty, components)))
+        Some(
+            *self
+                .aggregates
+                .entry(key)
+                .or_insert_with(|| self.builder.module.constant(ty, components)),
+        )
     }
 
     fn evaluate(&mut self, id: ExpressionId) -> Option<Value> {
@@ -78,21 +100,32 @@ impl Lowerer<'_> {
             | ExpressionKind::Index(..)
             | ExpressionKind::Member(..)
             | ExpressionKind::Swizzle(..) => Some(self.read(id)),
-            ExpressionKind::Construct(ref arguments) => Some(self.construct(expression.ty, arguments, span)),
+            ExpressionKind::Construct(ref arguments) => {
+                Some(self.construct(expression.ty, arguments, span))
+            }
             ExpressionKind::Unary(operator, operand) => {
                 let operand = self.value(operand);
                 self.at(span);
                 Some(compute::unary(&mut self.builder, operator, operand))
             }
             ExpressionKind::Binary(..) => self.binary_chain(id),
-            ExpressionKind::Assign { operator, target, value, gives_old } => {
-                Some(self.assign(operator, target, value, gives_old, span))
+            ExpressionKind::Assign {
+                operator,
+                target,
+                value,
+                gives_old,
+            } => Some(self.assign(operator, target, value, gives_old, span)),
+            ExpressionKind::Conditional(condition, accept, reject) => {
+                self.conditional(condition, accept, reject, span)
             }
-            ExpressionKind::Conditional(condition, accept, reject) => self.conditional(condition, accept, reject, span),
             ExpressionKind::Length(array) => Some(self.runtime_length(array)),
             ExpressionKind::Call(function, ref arguments) => self.call(function, arguments, span),
-            ExpressionKind::SubroutineCall(ty, ref arguments) => self.subroutine_call(ty, arguments, span),
-            ExpressionKind::BuiltIn(overload, ref arguments) => self.built_in(&self.tree[overload], arguments, span),
+            ExpressionKind::SubroutineCall(ty, ref arguments) => {
+                self.subroutine_call(ty, arguments, span)
+            }
+            ExpressionKind::BuiltIn(overload, ref arguments) => {
+                self.built_in(&self.tree[overload], arguments, span)
+            }
         }
     }
 
@@ -108,14 +141,19 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn values(&mut self, expressions: &[ExpressionId]) -> Values {
-        expressions.iter().map(|&expression| self.value(expression)).collect()
+        expressions
+            .iter()
+            .map(|&expression| self.value(expression))
+            .collect()
     }
 
     fn construct(&mut self, ty: Type, arguments: &[ExpressionId], span: Span) -> Value {
         let (parts, to) = (self.values(arguments), self.value_type(ty));
         self.at(span);
         match (ty, self.tree[arguments[0]].ty) {
-            (Type::Reference(_), _) | (Type::Shaped(_), Type::Reference(_)) => self.cast_address(parts[0], to),
+            (Type::Reference(_), _) | (Type::Shaped(_), Type::Reference(_)) => {
+                self.cast_address(parts[0], to)
+            }
             (Type::Opaque(_), _) => parts[0],
             (Type::Shaped(shape), _) => compute::construct(&mut self.builder, shape, &parts),
             _ => self.builder.construct(to, &parts),
@@ -142,7 +180,16 @@ impl Lowerer<'_> {
         values: &[Value],
         operands: Vec<ir::Operand>,
     ) -> Value {
-        self.builder.typed(Op::Opaque, ty, values, Detail::Opaque(Box::new(ir::Opaque { opcode, set: None, operands })))
+        self.builder.typed(
+            Op::Opaque,
+            ty,
+            values,
+            Detail::Opaque(Box::new(ir::Opaque {
+                opcode,
+                set: None,
+                operands,
+            })),
+        )
     }
 
     /// `a + b + …` leans to the left without limit, so that side is walked in a loop.
@@ -161,7 +208,13 @@ impl Lowerer<'_> {
             links.pop();
             let (right, left) = (self.value(right), self.value(id));
             self.at(span);
-            Some(compute::binary(&mut self.builder, &self.tree.profile, operator, left, right))
+            Some(compute::binary(
+                &mut self.builder,
+                &self.tree.profile,
+                operator,
+                left,
+                right,
+            ))
         } else {
             self.evaluate(id)
         };
@@ -175,7 +228,13 @@ impl Lowerer<'_> {
                 _ => {
                     let right = self.value(right);
                     self.at(span);
-                    Some(compute::binary(&mut self.builder, &self.tree.profile, operator, left?, right))
+                    Some(compute::binary(
+                        &mut self.builder,
+                        &self.tree.profile,
+                        operator,
+                        left?,
+                        right,
+                    ))
                 }
             };
         }
@@ -183,7 +242,12 @@ impl Lowerer<'_> {
     }
 
     /// In `x * (x += 1.0)` WebGL reads the bare variable after the right side has run, and golfed shaders rely on it.
-    fn is_read_late(&self, left: ExpressionId, operator: BinaryOperator, right: ExpressionId) -> bool {
+    fn is_read_late(
+        &self,
+        left: ExpressionId,
+        operator: BinaryOperator,
+        right: ExpressionId,
+    ) -> bool {
         self.tree[right].has_effects
             && self.tree.profile.es
             && !self.tree.profile.is_sksl()
@@ -198,9 +262,14 @@ impl Lowerer<'_> {
         let expression = &self.tree[id];
         let is_simple = match expression.kind {
             _ if expression.constant.is_some() => return true,
-            ExpressionKind::Variable(_) | ExpressionKind::Swizzle(..) | ExpressionKind::Unary(..) => true,
+            ExpressionKind::Variable(_)
+            | ExpressionKind::Swizzle(..)
+            | ExpressionKind::Unary(..) => true,
             ExpressionKind::Binary(operator, ..) => {
-                matches!(operator, Less | Greater | LessEqual | GreaterEqual | Equal | NotEqual)
+                matches!(
+                    operator,
+                    Less | Greater | LessEqual | GreaterEqual | Equal | NotEqual
+                )
             }
             _ => false,
         };
@@ -208,15 +277,29 @@ impl Lowerer<'_> {
         is_simple
             && depth > 0
             && expression.ty.shape().is_some()
-            && operands.into_iter().all(|operand| self.is_cheap(operand, depth - 1))
+            && operands
+                .into_iter()
+                .all(|operand| self.is_cheap(operand, depth - 1))
     }
 
-    fn short_circuit(&mut self, operator: BinaryOperator, left: Value, right: ExpressionId, span: Span) -> Value {
+    fn short_circuit(
+        &mut self,
+        operator: BinaryOperator,
+        left: Value,
+        right: ExpressionId,
+        span: Span,
+    ) -> Value {
         self.at(span);
         let (construct, accept, reject) = self.builder.begin_if(left);
-        let (undecided, decided) = if operator == LogicalAnd { (accept, reject) } else { (reject, accept) };
+        let (undecided, decided) = if operator == LogicalAnd {
+            (accept, reject)
+        } else {
+            (reject, accept)
+        };
         self.fill(undecided, construct, |lowerer| lowerer.evaluate(right));
-        self.fill(decided, construct, |lowerer| Some(lowerer.builder.module.bool(operator == LogicalOr)));
+        self.fill(decided, construct, |lowerer| {
+            Some(lowerer.builder.module.bool(operator == LogicalOr))
+        });
         self.builder.module.add_result(construct, ir::Type::BOOL)
     }
 
@@ -231,7 +314,10 @@ impl Lowerer<'_> {
             return None;
         }
         let ty = self.value_type(self.tree[accept].ty);
-        if ty.lanes().is_some() && self.is_cheap(accept, CHEAP_DEPTH) && self.is_cheap(reject, CHEAP_DEPTH) {
+        if ty.lanes().is_some()
+            && self.is_cheap(accept, CHEAP_DEPTH)
+            && self.is_cheap(reject, CHEAP_DEPTH)
+        {
             let operands = self.values(&[condition, accept, reject]);
             self.at(span);
             return Some(self.builder.op(Op::Select, &operands));
@@ -240,7 +326,10 @@ impl Lowerer<'_> {
             ExpressionKind::Conditional(.., reject) => Some(reject),
             _ => None,
         };
-        if std::iter::successors(Some(reject), next).nth(LONGEST_NESTED_CHAIN).is_some() {
+        if std::iter::successors(Some(reject), next)
+            .nth(LONGEST_NESTED_CHAIN)
+            .is_some()
+        {
             return self.chain_of_choices([condition, accept, reject], ty, span);
         }
         let (construct, first, second) = self.branch(condition);
@@ -250,7 +339,12 @@ impl Lowerer<'_> {
     }
 
     /// `a ? x : b ? y : …` as guards in one block, like an `else if` chain, so that it does not nest.
-    fn chain_of_choices(&mut self, first: [ExpressionId; 3], ty: ir::Type, span: Span) -> Option<Value> {
+    fn chain_of_choices(
+        &mut self,
+        first: [ExpressionId; 3],
+        ty: ir::Type,
+        span: Span,
+    ) -> Option<Value> {
         self.at(span);
         let (chain, body) = self.builder.begin_block();
         self.fill(body, chain, |lowerer| {

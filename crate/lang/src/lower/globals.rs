@@ -18,11 +18,16 @@ impl Lowerer<'_> {
             .map(|(id, _)| id)
             .collect();
         let stored = |wanted: &[Storage]| {
-            ids.iter().copied().filter(|&id| wanted.contains(&tree[id].storage)).collect::<Vec<_>>()
+            ids.iter()
+                .copied()
+                .filter(|&id| wanted.contains(&tree[id].storage))
+                .collect::<Vec<_>>()
         };
         let private = stored(&[Storage::Private, Storage::Shared]);
         // Types may depend on these.
-        private.iter().for_each(|&id| self.specialization_constant(id));
+        private
+            .iter()
+            .for_each(|&id| self.specialization_constant(id));
         self.bound_variables(&stored(&[Storage::Uniform, Storage::Buffer]));
         self.varyings(&stored(&[Storage::Input]), StorageClass::Input);
         self.varyings(&stored(&[Storage::Output]), StorageClass::Output);
@@ -31,14 +36,20 @@ impl Lowerer<'_> {
 
     fn specialization_constant(&mut self, id: VariableId) {
         let variable = &self.tree[id];
-        let Some((number, default)) = variable.qualifiers.layout(Layout::ConstantId).zip(variable.initializer) else {
+        let Some((number, default)) = variable
+            .qualifiers
+            .layout(Layout::ConstantId)
+            .zip(variable.initializer)
+        else {
             return;
         };
         let default = self.value(default);
         self.at(variable.span);
         let value = self.builder.op(Op::Specialization, &[default]);
         self.builder.module.suggest_name(value, Some(variable.name));
-        self.builder.module.decorate(value, Decoration::number(Kind::SpecId, number));
+        self.builder
+            .module
+            .decorate(value, Decoration::number(Kind::SpecId, number));
         self.homes[id] = Some(Home::Value(value));
     }
 
@@ -46,7 +57,9 @@ impl Lowerer<'_> {
     pub(super) fn is_folded(&self, id: VariableId) -> bool {
         let variable = &self.tree[id];
         variable.qualifiers.has(Keyword::Const)
-            && variable.initializer.is_some_and(|value| self.tree.fixed_constant(value).is_some())
+            && variable
+                .initializer
+                .is_some_and(|value| self.tree.fixed_constant(value).is_some())
     }
 
     fn private_variable(&mut self, id: VariableId) {
@@ -58,17 +71,27 @@ impl Lowerer<'_> {
             .initializer
             .filter(|&value| self.tree.fixed_constant(value).is_some())
             .map(|value| self.value(value));
-        let class = if variable.storage == Storage::Shared { StorageClass::Workgroup } else { StorageClass::Private };
+        let class = if variable.storage == Storage::Shared {
+            StorageClass::Workgroup
+        } else {
+            StorageClass::Private
+        };
         self.declare(id, class, initializer);
     }
 
     /// The initializers of globals that are not constant run first thing in the entry point.
     pub(super) fn initialize_globals(&mut self) {
         self.shift_pixel_center();
-        for (id, variable) in self.tree.variables.iter().filter(|(_, variable)| variable.storage == Storage::Private) {
+        for (id, variable) in self
+            .tree
+            .variables
+            .iter()
+            .filter(|(_, variable)| variable.storage == Storage::Private)
+        {
             if let Some(Home::Pointer(pointer)) = self.homes[id]
-                && let Some(initializer) =
-                    variable.initializer.filter(|&value| self.tree.fixed_constant(value).is_none())
+                && let Some(initializer) = variable
+                    .initializer
+                    .filter(|&value| self.tree.fixed_constant(value).is_none())
             {
                 let value = self.value(initializer);
                 self.at(variable.span);
@@ -78,7 +101,12 @@ impl Lowerer<'_> {
     }
 
     /// Gives a variable a home of its own.
-    pub(super) fn declare(&mut self, id: VariableId, class: StorageClass, initializer: Option<Value>) -> Value {
+    pub(super) fn declare(
+        &mut self,
+        id: VariableId,
+        class: StorageClass,
+        initializer: Option<Value>,
+    ) -> Value {
         self.at(self.tree[id].span);
         let pointer = self.variable_for(id, class, initializer);
         self.homes[id] = Some(Home::Pointer(pointer));
@@ -86,19 +114,33 @@ impl Lowerer<'_> {
     }
 
     /// A `var` that a debugger knows as the source's variable.
-    pub(super) fn variable_for(&mut self, id: VariableId, class: StorageClass, initializer: Option<Value>) -> Value {
+    pub(super) fn variable_for(
+        &mut self,
+        id: VariableId,
+        class: StorageClass,
+        initializer: Option<Value>,
+    ) -> Value {
         let variable = &self.tree[id];
         let ty = self.value_type(variable.ty);
         let is_own = matches!(class, StorageClass::Function | StorageClass::Private);
-        let is_color =
-            class == StorageClass::Output && variable.built_in.is_none() && self.tree.profile.kind.is_fragment();
-        let zeroed =
-            self.is_sandboxed && (is_own || is_color) && initializer.is_none() && self.builder.module.types.is_data(ty);
+        let is_color = class == StorageClass::Output
+            && variable.built_in.is_none()
+            && self.tree.profile.kind.is_fragment();
+        let zeroed = self.is_sandboxed
+            && (is_own || is_color)
+            && initializer.is_none()
+            && self.builder.module.types.is_data(ty);
         let source = Some(self.source_variable(id, ty));
-        let pointer = self.builder.var(class, ty, initializer, Detail::Variable { source, zeroed });
-        self.builder.module.suggest_name(pointer, Some(variable.name));
+        let pointer = self
+            .builder
+            .var(class, ty, initializer, Detail::Variable { source, zeroed });
+        self.builder
+            .module
+            .suggest_name(pointer, Some(variable.name));
         if is_own && matches!(self.tree.types.innermost(variable.ty), Type::Reference(_)) {
-            self.builder.module.decorate(pointer, Decoration::flag(Kind::AliasedPointer));
+            self.builder
+                .module
+                .decorate(pointer, Decoration::flag(Kind::AliasedPointer));
         }
         pointer
     }
@@ -112,7 +154,8 @@ impl Lowerer<'_> {
             scope: self.scopes[variable.scope],
             parameter: None,
         };
-        *self.source_variables[id].get_or_insert_with(|| self.builder.module.source_variables.push(data))
+        *self.source_variables[id]
+            .get_or_insert_with(|| self.builder.module.source_variables.push(data))
     }
 
     /// Records which of its function's parameters a variable is.

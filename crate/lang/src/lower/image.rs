@@ -11,8 +11,8 @@ use crate::tree::{ExpressionId, ExpressionKind};
 use crate::types::{Child, Dimension, Image, Opaque, Type};
 use shaderscope_ir::spirv::{self, Decoration as Kind, ImageOperands, StorageClass};
 use shaderscope_ir::{
-    self as ir, Decoration, Decorations, Detail, Indices, Member, Op, Operand, Role, Scalar, Span, StructType,
-    TypeKind, Value, Values, sort_by_ranks,
+    self as ir, Decoration, Decorations, Detail, Indices, Member, Op, Operand, Role, Scalar, Span,
+    StructType, TypeKind, Value, Values, sort_by_ranks,
 };
 
 /// The arguments after the image, sorted by what they are for.
@@ -36,17 +36,27 @@ impl Lowerer<'_> {
     pub(super) fn image(&mut self, id: ExpressionId) -> Value {
         let expression = &self.tree[id];
         let (value, source) = match &expression.kind {
-            ExpressionKind::BuiltIn(_, arguments) if arguments.len() == 1 => return self.image(arguments[0]),
+            ExpressionKind::BuiltIn(_, arguments) if arguments.len() == 1 => {
+                return self.image(arguments[0]);
+            }
             ExpressionKind::Construct(parts) if parts.len() == 2 => {
                 let (parts, ty) = (
                     [self.image(parts[0]), self.image(parts[1])],
                     self.resource_type(expression.ty, &Qualifiers::default()),
                 );
-                (self.builder.typed(Op::Combine, ty, &parts, Detail::None), parts.into())
+                (
+                    self.builder.typed(Op::Combine, ty, &parts, Detail::None),
+                    parts.into(),
+                )
             }
             _ if self.is_bindless && !self.is_resource(id) => {
-                let (handle, ty) = (self.value(id), self.resource_type(expression.ty, &Qualifiers::default()));
-                return self.builder.typed(Op::FromHandle, ty, &[handle], Detail::None);
+                let (handle, ty) = (
+                    self.value(id),
+                    self.resource_type(expression.ty, &Qualifiers::default()),
+                );
+                return self
+                    .builder
+                    .typed(Op::FromHandle, ty, &[handle], Detail::None);
             }
             _ => {
                 let pointers = Values::from(self.resources_of(id));
@@ -58,14 +68,24 @@ impl Lowerer<'_> {
     }
 
     fn pass_on_non_uniform(&mut self, operands: &[Value], result: Value) -> Value {
-        if operands.iter().any(|&operand| self.builder.module.decorations(operand).has(Kind::NonUniform)) {
-            self.builder.module.decorate(result, Decoration::flag(Kind::NonUniform));
+        if operands.iter().any(|&operand| {
+            self.builder
+                .module
+                .decorations(operand)
+                .has(Kind::NonUniform)
+        }) {
+            self.builder
+                .module
+                .decorate(result, Decoration::flag(Kind::NonUniform));
         }
         result
     }
 
     fn without_sampler(&mut self, image: Value) -> Value {
-        let TypeKind::SampledImage(ty) = self.builder.module.types.kind(self.builder.ty(image)) else { return image };
+        let TypeKind::SampledImage(ty) = self.builder.module.types.kind(self.builder.ty(image))
+        else {
+            return image;
+        };
         let ty = self.builder.module.types.intern(TypeKind::Image(ty));
         let plain = self.builder.typed(Op::ImageOf, ty, &[image], Detail::None);
         self.pass_on_non_uniform(&[image], plain)
@@ -90,7 +110,10 @@ impl Lowerer<'_> {
         // The image comes last, as SPIR-V wants no control flow between making it and using it.
         let mut image = self.image(arguments[0]);
         self.at(span);
-        if !matches!(access, ImageAccess::Sample | ImageAccess::Gather | ImageAccess::Lod) {
+        if !matches!(
+            access,
+            ImageAccess::Sample | ImageAccess::Gather | ImageAccess::Lod
+        ) {
             image = self.without_sampler(image);
         }
         if kind.dimension == Dimension::Rectangle
@@ -101,19 +124,25 @@ impl Lowerer<'_> {
         let op = match access {
             ImageAccess::Sample => self.sampling_op(&mut lookup),
             ImageAccess::Gather if !lookup.has(Role::Reference) && !lookup.has(Role::Component) => {
-                lookup.roles.push((Role::Component, self.builder.module.int(0)));
+                lookup
+                    .roles
+                    .push((Role::Component, self.builder.module.int(0)));
                 Op::Gather
             }
             ImageAccess::Gather => Op::Gather,
             ImageAccess::Fetch => Op::Fetch,
             ImageAccess::Read if kind.dimension == Dimension::Subpass => {
-                lookup.fixed.push(self.builder.module.zero(ir::Type::vector(Scalar::Int, 2)));
+                lookup
+                    .fixed
+                    .push(self.builder.module.zero(ir::Type::vector(Scalar::Int, 2)));
                 Op::ImageRead
             }
             ImageAccess::Read => Op::ImageRead,
             ImageAccess::Write => Op::ImageWrite,
             ImageAccess::Size => {
-                lookup.fixed.extend(lookup.roles.drain(..).map(|(_, level)| level));
+                lookup
+                    .fixed
+                    .extend(lookup.roles.drain(..).map(|(_, level)| level));
                 Op::ImageSize
             }
             ImageAccess::Query(op) | ImageAccess::Atomic(op) => op,
@@ -125,7 +154,13 @@ impl Lowerer<'_> {
         Some(compute::construct(&mut self.builder, wanted, &[result]))
     }
 
-    fn lookup(&mut self, image: Image, overload: &Overload, arguments: &[ExpressionId], span: Span) -> Lookup {
+    fn lookup(
+        &mut self,
+        image: Image,
+        overload: &Overload,
+        arguments: &[ExpressionId],
+        span: Span,
+    ) -> Lookup {
         let mut lookup = Lookup::default();
         for (parameter, &argument) in overload.parameters.iter().zip(arguments).skip(1) {
             if parameter.usage == Use::Out {
@@ -141,15 +176,27 @@ impl Lowerer<'_> {
                     let mut reference_lane = last;
                     if parameter.usage == Use::Projective {
                         let divisor = self.builder.extract(value, &[last]);
-                        (value, reference_lane) =
-                            (compute::binary(&mut self.builder, &self.tree.profile, Divide, value, divisor), 2);
+                        (value, reference_lane) = (
+                            compute::binary(
+                                &mut self.builder,
+                                &self.tree.profile,
+                                Divide,
+                                value,
+                                divisor,
+                            ),
+                            2,
+                        );
                     }
-                    lookup.roles.extend(
-                        image.is_shadow.then(|| (Role::Reference, self.builder.extract(value, &[reference_lane]))),
-                    );
-                    lookup
-                        .fixed
-                        .push(self.builder.swizzle(value, &(0..image.coordinate_lanes().into()).collect::<Indices>()));
+                    lookup.roles.extend(image.is_shadow.then(|| {
+                        (
+                            Role::Reference,
+                            self.builder.extract(value, &[reference_lane]),
+                        )
+                    }));
+                    lookup.fixed.push(self.builder.swizzle(
+                        value,
+                        &(0..image.coordinate_lanes().into()).collect::<Indices>(),
+                    ));
                 }
                 _ => lookup.fixed.push(value),
             }
@@ -163,7 +210,9 @@ impl Lowerer<'_> {
         if !is_explicit && self.tree.profile.kind.is_fragment() {
             return Op::Sample;
         }
-        lookup.roles.extend((!is_explicit).then(|| (Role::Lod, self.builder.module.float(0.0))));
+        lookup
+            .roles
+            .extend((!is_explicit).then(|| (Role::Lod, self.builder.module.float(0.0))));
         Op::SampleLevel
     }
 
@@ -180,13 +229,25 @@ impl Lowerer<'_> {
             return lookup.roles.push((Role::Lod, self.builder.module.int(0)));
         }
         let size = self.texture_size(image);
-        let gradients = lookup.roles.iter_mut().filter(|(role, _)| matches!(role, Role::GradientX | Role::GradientY));
-        for value in gradients.map(|(_, gradient)| gradient).chain(lookup.fixed.first_mut()) {
+        let gradients = lookup
+            .roles
+            .iter_mut()
+            .filter(|(role, _)| matches!(role, Role::GradientX | Role::GradientY));
+        for value in gradients
+            .map(|(_, gradient)| gradient)
+            .chain(lookup.fixed.first_mut())
+        {
             *value = self.builder.op(Op::Div, &[*value, size]);
         }
     }
 
-    fn image_instruction(&mut self, op: Op, kind: Image, image: Value, mut lookup: Lookup) -> Option<Value> {
+    fn image_instruction(
+        &mut self,
+        op: Op,
+        kind: Image,
+        image: Value,
+        mut lookup: Lookup,
+    ) -> Option<Value> {
         sort_by_ranks(&mut lookup.roles, |&(role, _)| [role as u32]);
         let operands: Values = [image]
             .into_iter()
@@ -194,16 +255,25 @@ impl Lowerer<'_> {
             .chain(lookup.roles.iter().map(|role| role.1))
             .collect();
         if let Some((place, ty)) = &lookup.texel {
-            let lanes = if lookup.has(Role::Reference) && op != Op::Gather { 1 } else { 4 };
+            let lanes = if lookup.has(Role::Reference) && op != Op::Gather {
+                1
+            } else {
+                4
+            };
             let outcome = self.sparse(op, ir::Type::vector(kind.texel, lanes), &operands, &lookup);
             let texel = self.builder.extract(outcome, &[1]);
             self.store_converted(place, texel, *ty);
             return Some(self.builder.extract(outcome, &[0]));
         }
-        let takes_roles =
-            matches!(op, Op::Sample | Op::SampleLevel | Op::Gather | Op::Fetch | Op::ImageRead | Op::ImageWrite);
-        let detail =
-            if takes_roles { Detail::Roles(lookup.roles.iter().map(|role| role.0).collect()) } else { Detail::None };
+        let takes_roles = matches!(
+            op,
+            Op::Sample | Op::SampleLevel | Op::Gather | Op::Fetch | Op::ImageRead | Op::ImageWrite
+        );
+        let detail = if takes_roles {
+            Detail::Roles(lookup.roles.iter().map(|role| role.0).collect())
+        } else {
+            Detail::None
+        };
         if op == Op::ImageWrite {
             self.builder.inst(op, &operands, detail);
             return None;
@@ -229,7 +299,9 @@ impl Lowerer<'_> {
             Role::Bias => Some(ImageOperands::BIAS),
             Role::Lod => Some(ImageOperands::LOD),
             Role::GradientX | Role::GradientY => Some(ImageOperands::GRAD),
-            Role::Offset if self.builder.module.is_constant(value) => Some(ImageOperands::CONST_OFFSET),
+            Role::Offset if self.builder.module.is_constant(value) => {
+                Some(ImageOperands::CONST_OFFSET)
+            }
             Role::Offset => Some(ImageOperands::OFFSET),
             Role::Offsets => Some(ImageOperands::CONST_OFFSETS),
             Role::Sample => Some(ImageOperands::SAMPLE),
@@ -241,13 +313,23 @@ impl Lowerer<'_> {
             operands.insert(values.len() - bits.len(), Operand::Literal(mask.bits()));
         }
         let module = &mut *self.builder.module;
-        let needs =
-            [Some(spirv::Capability::SparseResidency), lookup.has(Role::MinLod).then_some(spirv::Capability::MinLod)];
-        let needs: Vec<_> =
-            needs.into_iter().flatten().filter(|each| !module.header.capabilities.contains(each)).collect();
+        let needs = [
+            Some(spirv::Capability::SparseResidency),
+            lookup
+                .has(Role::MinLod)
+                .then_some(spirv::Capability::MinLod),
+        ];
+        let needs: Vec<_> = needs
+            .into_iter()
+            .flatten()
+            .filter(|each| !module.header.capabilities.contains(each))
+            .collect();
         module.header.capabilities.extend(needs);
         let members = vec![Member::new(None, ir::Type::INT), Member::new(None, texel)];
-        let ty = module.types.add_struct(StructType { members, ..StructType::default() });
+        let ty = module.types.add_struct(StructType {
+            members,
+            ..StructType::default()
+        });
         self.opaque(opcode, ty, values, operands)
     }
 
@@ -261,9 +343,19 @@ impl Lowerer<'_> {
     ) -> Option<Value> {
         let image = *self.resources_of(image).first()?;
         self.at(span);
-        let (ty, sample) =
-            (self.builder.module.types.pointer(StorageClass::Image, kind.texel.into()), self.builder.module.int(0));
-        let texel = self.builder.typed(Op::TexelPointer, ty, &[image, operands[0], sample], Detail::None);
+        let (ty, sample) = (
+            self.builder
+                .module
+                .types
+                .pointer(StorageClass::Image, kind.texel.into()),
+            self.builder.module.int(0),
+        );
+        let texel = self.builder.typed(
+            Op::TexelPointer,
+            ty,
+            &[image, operands[0], sample],
+            Detail::None,
+        );
         Some(self.atomic(op, texel, &operands[1..]))
     }
 
@@ -275,7 +367,10 @@ impl Lowerer<'_> {
         match (self.tree[arguments[0]].ty, &inputs[..]) {
             (Type::Opaque(Opaque::Child(Child::ColorFilter)), &[color]) => color,
             (Type::Opaque(Opaque::Child(Child::Blender)), &[source, destination]) => {
-                let operands = [self.builder.module.float(1.0), self.builder.extract(source, &[3])];
+                let operands = [
+                    self.builder.module.float(1.0),
+                    self.builder.extract(source, &[3]),
+                ];
                 let uncovered = self.builder.op(Op::Sub, &operands);
                 let behind = self.builder.op(Op::Scale, &[destination, uncovered]);
                 self.builder.op(Op::Add, &[source, behind])
@@ -284,8 +379,16 @@ impl Lowerer<'_> {
                 let image = self.image(arguments[0]);
                 self.at(span);
                 let size = self.texture_size(image);
-                let operands = [image, self.builder.op(Op::Div, &[inputs[0], size]), self.builder.module.float(0.0)];
-                self.builder.detailed(Op::SampleLevel, &operands, Detail::Roles([Role::Lod].into_iter().collect()))
+                let operands = [
+                    image,
+                    self.builder.op(Op::Div, &[inputs[0], size]),
+                    self.builder.module.float(0.0),
+                ];
+                self.builder.detailed(
+                    Op::SampleLevel,
+                    &operands,
+                    Detail::Roles([Role::Lod].into_iter().collect()),
+                )
             }
         }
     }

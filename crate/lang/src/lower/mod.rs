@@ -101,7 +101,8 @@ pub fn lower(tree: &Tree, is_whole_stage: bool) -> Result<Module, Diagnostic> {
 
 impl Lowerer<'_> {
     fn fail(&mut self, span: Span, message: impl Into<String>) {
-        self.error.get_or_insert_with(|| Diagnostic::error(span, message));
+        self.error
+            .get_or_insert_with(|| Diagnostic::error(span, message));
     }
 
     /// Marks the next instructions with `span`.

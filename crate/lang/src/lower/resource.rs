@@ -28,12 +28,21 @@ impl Lowerer<'_> {
         let tree = self.tree;
         let mut bound = Vec::new();
         let is_loose = |&id: &VariableId| {
-            tree.types.as_block(tree[id].ty).is_none() && tree.types.as_opaque(tree[id].ty).is_none()
+            tree.types.as_block(tree[id].ty).is_none()
+                && tree.types.as_opaque(tree[id].ty).is_none()
         };
-        let loose: Vec<VariableId> =
-            ids.iter().copied().filter(|id| is_loose(id) && self.has_data(tree[*id].ty)).collect();
+        let loose: Vec<VariableId> = ids
+            .iter()
+            .copied()
+            .filter(|id| is_loose(id) && self.has_data(tree[*id].ty))
+            .collect();
         if !loose.is_empty() {
-            bound.push(Bound { pointer: self.gather_uniforms(&loose), set: 0, binding: None, is_counter: false });
+            bound.push(Bound {
+                pointer: self.gather_uniforms(&loose),
+                set: 0,
+                binding: None,
+                is_counter: false,
+            });
         }
         let mut counter_offsets = FxHashMap::default();
         for &id in ids {
@@ -44,34 +53,65 @@ impl Lowerer<'_> {
             if tree.types.as_block(variable.ty).is_some() {
                 pointers.push(self.block_variable(id));
             } else if is_counter {
-                pointers.push(self.counter_variable(
-                    variable,
-                    counter_offsets.entry(variable.qualifiers.layout(Layout::Binding)).or_default(),
-                ));
+                pointers.push(
+                    self.counter_variable(
+                        variable,
+                        counter_offsets
+                            .entry(variable.qualifiers.layout(Layout::Binding))
+                            .or_default(),
+                    ),
+                );
                 self.resources.insert(id, pointers.clone());
-            } else if bound.len().saturating_add(tree.types.contents(variable.ty).resources) > MOST_RESOURCES {
-                self.fail(variable.span, format!("there are too many resources: the limit is {MOST_RESOURCES}"));
-            } else if tree.types.has_resources(variable.ty) && !(self.is_bindless && is_loose(&id)) {
-                self.resource_variables(&tree.names[variable.name], variable.ty, &variable.qualifiers, &mut pointers);
+            } else if bound
+                .len()
+                .saturating_add(tree.types.contents(variable.ty).resources)
+                > MOST_RESOURCES
+            {
+                self.fail(
+                    variable.span,
+                    format!("there are too many resources: the limit is {MOST_RESOURCES}"),
+                );
+            } else if tree.types.has_resources(variable.ty) && !(self.is_bindless && is_loose(&id))
+            {
+                self.resource_variables(
+                    &tree.names[variable.name],
+                    variable.ty,
+                    &variable.qualifiers,
+                    &mut pointers,
+                );
                 self.resources.insert(id, pointers.clone());
             }
-            let (set, binding) =
-                (variable.qualifiers.layout(Layout::Set).unwrap_or(0), variable.qualifiers.layout(Layout::Binding));
-            let pointers = pointers.into_iter().filter(|_| !variable.qualifiers.has_layout(Layout::PushConstant));
-            bound.extend(pointers.map(|pointer| Bound { pointer, set, binding, is_counter }));
+            let (set, binding) = (
+                variable.qualifiers.layout(Layout::Set).unwrap_or(0),
+                variable.qualifiers.layout(Layout::Binding),
+            );
+            let pointers = pointers
+                .into_iter()
+                .filter(|_| !variable.qualifiers.has_layout(Layout::PushConstant));
+            bound.extend(pointers.map(|pointer| Bound {
+                pointer,
+                set,
+                binding,
+                is_counter,
+            }));
         }
         self.assign_bindings(&mut bound);
     }
 
     /// OpenGL counts the bindings of each kind of resource apart, so of those that collide the later ones move.
     fn assign_bindings(&mut self, bound: &mut [Bound]) {
-        let (mut taken, mut counters, is_vulkan) = (FxHashSet::default(), FxHashSet::default(), self.is_vulkan());
+        let (mut taken, mut counters, is_vulkan) =
+            (FxHashSet::default(), FxHashSet::default(), self.is_vulkan());
         for each in bound.iter_mut() {
             let is_kept = |&binding: &u32| {
                 let is_free = taken.insert((each.set, binding));
                 is_vulkan
                     || (each.is_counter
-                        && (if is_free { counters.insert(binding) } else { counters.contains(&binding) }))
+                        && (if is_free {
+                            counters.insert(binding)
+                        } else {
+                            counters.contains(&binding)
+                        }))
                     || is_free
             };
             each.binding = each.binding.filter(is_kept);
@@ -85,13 +125,26 @@ impl Lowerer<'_> {
                 }
                 *next
             });
-            self.builder.module.decorate(each.pointer, Decoration::number(Kind::DescriptorSet, each.set));
-            self.builder.module.decorate(each.pointer, Decoration::number(Kind::Binding, binding));
+            self.builder.module.decorate(
+                each.pointer,
+                Decoration::number(Kind::DescriptorSet, each.set),
+            );
+            self.builder
+                .module
+                .decorate(each.pointer, Decoration::number(Kind::Binding, binding));
         }
     }
 
     pub(super) fn global(&mut self, name: Name, class: StorageClass, ty: ir::Type) -> Value {
-        let pointer = self.builder.var(class, ty, None, Detail::Variable { source: None, zeroed: false });
+        let pointer = self.builder.var(
+            class,
+            ty,
+            None,
+            Detail::Variable {
+                source: None,
+                zeroed: false,
+            },
+        );
         self.builder.module.suggest_name(pointer, Some(name));
         pointer
     }
@@ -99,18 +152,36 @@ impl Lowerer<'_> {
     fn gather_uniforms(&mut self, ids: &[VariableId]) -> Value {
         let member = |&id: &VariableId| {
             let Variable { name, span, ty, .. } = self.tree[id];
-            Member { name, span, ty, qualifiers: Qualifiers::default(), used_length: 0 }
+            Member {
+                name,
+                span,
+                ty,
+                qualifiers: Qualifiers::default(),
+                used_length: 0,
+            }
         };
         let members: Vec<Member> = ids.iter().map(member).collect();
-        let [type_name, name] = ["Inputs", "inputs"].map(|name| self.builder.module.names.intern(name));
+        let [type_name, name] =
+            ["Inputs", "inputs"].map(|name| self.builder.module.names.intern(name));
         let definition = self.define_struct(Some(type_name), &members, Some(Rules::STD140), true);
         let ty = self.builder.module.types.add_struct(definition);
         self.at(members[0].span);
-        if self.measurer.place_members(&self.tree.types, &members, Rules::STD140).1.size > i32::MAX as u64 {
-            self.fail(members[0].span, "the uniforms are too large: the limit is 2 GiB");
+        if self
+            .measurer
+            .place_members(&self.tree.types, &members, Rules::STD140)
+            .1
+            .size
+            > i32::MAX as u64
+        {
+            self.fail(
+                members[0].span,
+                "the uniforms are too large: the limit is 2 GiB",
+            );
         }
         let block = self.global(name, StorageClass::Uniform, ty);
-        (0..).zip(ids).for_each(|(position, &id)| self.homes[id] = Some(Home::Member(block, position)));
+        (0..)
+            .zip(ids)
+            .for_each(|(position, &id)| self.homes[id] = Some(Home::Member(block, position)));
         block
     }
 
@@ -141,10 +212,16 @@ impl Lowerer<'_> {
 
     /// Vulkan has no atomic counters: each is a `uint` at its offset in a storage buffer.
     fn counter_variable(&mut self, variable: &Variable, next_offset: &mut u32) -> Value {
-        let offset = variable.qualifiers.layout(Layout::Offset).unwrap_or(*next_offset);
+        let offset = variable
+            .qualifiers
+            .layout(Layout::Offset)
+            .unwrap_or(*next_offset);
         *next_offset = offset.saturating_add(4 * self.tree.types.components(variable.ty) as u32);
         let ty = self.counters_type(variable.ty);
-        let members = vec![ir::Member { offset: Some(offset), ..ir::Member::new(Some(variable.name), ty) }];
+        let members = vec![ir::Member {
+            offset: Some(offset),
+            ..ir::Member::new(Some(variable.name), ty)
+        }];
         let block = self.builder.module.types.add_struct(StructType {
             name: None,
             members,
@@ -154,24 +231,40 @@ impl Lowerer<'_> {
     }
 
     fn counters_type(&mut self, ty: Type) -> ir::Type {
-        let Some(array) = self.tree.types.as_array(ty) else { return ir::Type::UINT };
+        let Some(array) = self.tree.types.as_array(ty) else {
+            return ir::Type::UINT;
+        };
         let element = self.counters_type(array.element);
-        self.array_type(element, array.length, Some(4 * self.tree.types.components(array.element) as u32))
+        self.array_type(
+            element,
+            array.length,
+            Some(4 * self.tree.types.components(array.element) as u32),
+        )
     }
 
-    fn resource_variables(&mut self, path: &str, ty: Type, qualifiers: &Qualifiers, pointers: &mut Vec<Value>) {
+    fn resource_variables(
+        &mut self,
+        path: &str,
+        ty: Type,
+        qualifiers: &Qualifiers,
+        pointers: &mut Vec<Value>,
+    ) {
         let tree = self.tree;
         match (ty, tree.types.as_array(ty)) {
             _ if !tree.types.has_resources(ty) => {}
             _ if tree.types.as_opaque(ty).is_some() => {
-                let (name, ty) = (self.builder.module.names.intern(path), self.resource_type(ty, qualifiers));
+                let (name, ty) = (
+                    self.builder.module.names.intern(path),
+                    self.resource_type(ty, qualifiers),
+                );
                 let pointer = self.global(name, StorageClass::UniformConstant, ty);
                 let attachment = qualifiers
                     .layout(Layout::InputAttachment)
                     .map(|index| Decoration::number(Kind::InputAttachmentIndex, index));
-                self.builder
-                    .module
-                    .set_decorations(pointer, memory_decorations(qualifiers).chain(attachment).collect());
+                self.builder.module.set_decorations(
+                    pointer,
+                    memory_decorations(qualifiers).chain(attachment).collect(),
+                );
                 pointers.push(pointer);
             }
             (Type::Struct(id), _) => {
@@ -186,7 +279,12 @@ impl Lowerer<'_> {
             }
             (_, Some(array)) => {
                 for index in 0..array.length.known().unwrap_or(0) {
-                    self.resource_variables(&format!("{path}[{index}]"), array.element, qualifiers, pointers);
+                    self.resource_variables(
+                        &format!("{path}[{index}]"),
+                        array.element,
+                        qualifiers,
+                        pointers,
+                    );
                 }
             }
             _ => {}
@@ -196,7 +294,10 @@ impl Lowerer<'_> {
     /// Whether the expression is bound by the host, rather than a bindless handle.
     pub(super) fn is_resource(&self, id: ExpressionId) -> bool {
         self.tree.types.has_resources(self.tree[id].ty)
-            && self.tree.root(id).is_some_and(|root| self.resources.contains_key(&root))
+            && self
+                .tree
+                .root(id)
+                .is_some_and(|root| self.resources.contains_key(&root))
     }
 
     /// A pointer for each sampler or image in what `id` names.
@@ -208,18 +309,29 @@ impl Lowerer<'_> {
             ExpressionKind::BuiltIn(_, ref arguments) if arguments.len() == 1 => {
                 return self.resources_of(arguments[0]);
             }
-            ExpressionKind::Index(array, index) if tree.types.as_opaque(tree[array].ty).is_some() => {
+            ExpressionKind::Index(array, index)
+                if tree.types.as_opaque(tree[array].ty).is_some() =>
+            {
                 let pointers = self.resources_of(array);
-                let index = self
-                    .index(index, tree.types.as_array(tree[array].ty).map_or(Length::Unsized, |array| array.length));
+                let index = self.index(
+                    index,
+                    tree.types
+                        .as_array(tree[array].ty)
+                        .map_or(Length::Unsized, |array| array.length),
+                );
                 self.at(span);
-                return pointers.into_iter().map(|pointer| self.access(pointer, &[index])).collect();
+                return pointers
+                    .into_iter()
+                    .map(|pointer| self.access(pointer, &[index]))
+                    .collect();
             }
             ExpressionKind::Index(array, index) if tree.fixed_constant(index).is_some() => {
                 (array, count * tree.integer(index).unwrap_or(0) as usize)
             }
             ExpressionKind::Member(whole, position) => {
-                let Type::Struct(of) = tree[whole].ty else { return Vec::new() };
+                let Type::Struct(of) = tree[whole].ty else {
+                    return Vec::new();
+                };
                 (
                     whole,
                     tree.types[of].members[..position as usize]
@@ -236,7 +348,11 @@ impl Lowerer<'_> {
                 return Vec::new();
             }
         };
-        self.resources_of(whole).into_iter().skip(first).take(count).collect()
+        self.resources_of(whole)
+            .into_iter()
+            .skip(first)
+            .take(count)
+            .collect()
     }
 
     fn resources_of_variable(&mut self, id: VariableId) -> Vec<Value> {

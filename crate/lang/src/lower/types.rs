@@ -9,7 +9,8 @@ use crate::types::layout::Rules;
 use crate::types::{Dimension, Image, Length, Member, Opaque, StructId, Type};
 use shaderscope_ir::spirv::{Decoration as Kind, Dim, ImageFormat, StorageClass};
 use shaderscope_ir::{
-    self as ir, ArrayLength, Decoration, ImageType, Name, Scalar, StructType, TypeKind, Value, limits,
+    self as ir, ArrayLength, Decoration, ImageType, Name, Scalar, StructType, TypeKind, Value,
+    limits,
 };
 
 pub const HANDLE: ir::Type = ir::Type::vector(Scalar::Uint, 2);
@@ -23,7 +24,9 @@ pub fn memory_decorations(qualifiers: &Qualifiers) -> impl Iterator<Item = Decor
         (Keyword::Volatile, Kind::Volatile),
         (Keyword::Restrict, Kind::Restrict),
     ];
-    rows.into_iter().filter(|row| qualifiers.has(row.0)).map(|row| Decoration::flag(row.1))
+    rows.into_iter()
+        .filter(|row| qualifiers.has(row.0))
+        .map(|row| Decoration::flag(row.1))
 }
 
 impl Lowerer<'_> {
@@ -38,12 +41,16 @@ impl Lowerer<'_> {
         if !self.tree.types.has_resources(Type::Struct(id)) {
             return position;
         }
-        self.tree.types[id].members[..position as usize].iter().filter(|member| self.has_data(member.ty)).count() as u32
+        self.tree.types[id].members[..position as usize]
+            .iter()
+            .filter(|member| self.has_data(member.ty))
+            .count() as u32
     }
 
     #[inline]
     pub(super) fn value_type(&mut self, ty: Type) -> ir::Type {
-        ty.shape().map_or_else(|| self.lower_type(ty, None), ir::Type::from)
+        ty.shape()
+            .map_or_else(|| self.lower_type(ty, None), ir::Type::from)
     }
 
     pub(super) fn lower_type(&mut self, ty: Type, rules: Option<Rules>) -> ir::Type {
@@ -56,7 +63,10 @@ impl Lowerer<'_> {
             (Type::Struct(id), _) => self.struct_type(id, rules),
             (Type::Reference(id), _) => {
                 let block = self.block_type(id);
-                self.builder.module.types.pointer(StorageClass::PhysicalStorageBuffer, block)
+                self.builder
+                    .module
+                    .types
+                    .pointer(StorageClass::PhysicalStorageBuffer, block)
             }
             (Type::Opaque(_), _) => HANDLE,
             (Type::Subroutine(_), _) => ir::Type::UINT,
@@ -69,13 +79,24 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn array_type(&mut self, element: ir::Type, length: Length, stride: Option<u32>) -> ir::Type {
+    pub(super) fn array_type(
+        &mut self,
+        element: ir::Type,
+        length: Length,
+        stride: Option<u32>,
+    ) -> ir::Type {
         let length = match length {
             Length::Fixed(length) => ArrayLength::Fixed(length),
-            Length::Specialized(expression, _) => ArrayLength::Specialized(self.specialized_value(expression)),
+            Length::Specialized(expression, _) => {
+                ArrayLength::Specialized(self.specialized_value(expression))
+            }
             Length::Unsized => ArrayLength::Runtime,
         };
-        self.builder.module.types.intern(TypeKind::Array { element, length, stride })
+        self.builder.module.types.intern(TypeKind::Array {
+            element,
+            length,
+            stride,
+        })
     }
 
     /// A constant expression that depends on specialization constants, computed among the globals.
@@ -83,9 +104,18 @@ impl Lowerer<'_> {
         if let Some(&value) = self.specialized.get(&expression) {
             return value;
         }
-        let is_integral = !self.tree.types.contents(self.tree[expression].ty).has(Scalar::is_float);
-        if self.specialized_nesting == limits::NESTING || (!is_integral && self.tree[expression].is_specialized) {
-            self.fail(self.tree[expression].span, "Vulkan cannot compute a size from these specialization constants");
+        let is_integral = !self
+            .tree
+            .types
+            .contents(self.tree[expression].ty)
+            .has(Scalar::is_float);
+        if self.specialized_nesting == limits::NESTING
+            || (!is_integral && self.tree[expression].is_specialized)
+        {
+            self.fail(
+                self.tree[expression].span,
+                "Vulkan cannot compute a size from these specialization constants",
+            );
             return self.builder.module.int(1);
         }
         self.specialized_nesting += 1;
@@ -96,7 +126,10 @@ impl Lowerer<'_> {
 
     /// A uniform or storage block, laid out as its qualifiers say.
     pub(super) fn block_type(&mut self, id: StructId) -> ir::Type {
-        let rules = self.tree.types[id].block.as_ref().map(|qualifiers| Rules::STD140.under(qualifiers));
+        let rules = self.tree.types[id]
+            .block
+            .as_ref()
+            .map(|qualifiers| Rules::STD140.under(qualifiers));
         self.struct_type(id, rules)
     }
 
@@ -108,7 +141,8 @@ impl Lowerer<'_> {
         let ty = self.builder.module.types.add_struct(StructType::default());
         self.structs.insert((id, rules), ty);
         let source = &self.tree.types[id];
-        let mut definition = self.define_struct(source.name, &source.members, rules, source.block.is_some());
+        let mut definition =
+            self.define_struct(source.name, &source.members, rules, source.block.is_some());
         if let (Some(block), None) = (&source.block, rules) {
             self.decorate_varying_members(block, &source.members, &mut definition.members);
         }
@@ -127,8 +161,13 @@ impl Lowerer<'_> {
     ) -> StructType {
         let types = &self.tree.types;
         let places = rules.map(|rules| self.measurer.place_members(types, members, rules).0);
-        let mut definition = StructType { name, ..StructType::default() };
-        definition.decorations.extend(is_block.then(|| Decoration::flag(Kind::Block)));
+        let mut definition = StructType {
+            name,
+            ..StructType::default()
+        };
+        definition
+            .decorations
+            .extend(is_block.then(|| Decoration::flag(Kind::Block)));
         for (index, member) in members.iter().enumerate() {
             if !self.has_data(member.ty) {
                 continue;
@@ -136,19 +175,30 @@ impl Lowerer<'_> {
             let rules = rules.map(|rules| rules.under(&member.qualifiers));
             let mut lowered = ir::Member::new(Some(member.name), self.lower_type(member.ty, rules));
             lowered.offset = places.as_ref().map(|places| places[index].0 as u32);
-            lowered.is_bool = types.innermost(member.ty).shape().is_some_and(|shape| shape.scalar == Scalar::Bool);
-            lowered.decorations.extend(memory_decorations(&member.qualifiers));
-            if let Some((matrix, rules)) =
-                types.innermost(member.ty).shape().filter(|shape| shape.is_matrix()).zip(rules)
+            lowered.is_bool = types
+                .innermost(member.ty)
+                .shape()
+                .is_some_and(|shape| shape.scalar == Scalar::Bool);
+            lowered
+                .decorations
+                .extend(memory_decorations(&member.qualifiers));
+            if let Some((matrix, rules)) = types
+                .innermost(member.ty)
+                .shape()
+                .filter(|shape| shape.is_matrix())
+                .zip(rules)
             {
-                lowered.decorations.push(Decoration::flag(if rules.is_row_major {
-                    Kind::RowMajor
-                } else {
-                    Kind::ColMajor
-                }));
                 lowered
                     .decorations
-                    .push(Decoration::number(Kind::MatrixStride, self.measurer.matrix_stride(types, matrix, rules)));
+                    .push(Decoration::flag(if rules.is_row_major {
+                        Kind::RowMajor
+                    } else {
+                        Kind::ColMajor
+                    }));
+                lowered.decorations.push(Decoration::number(
+                    Kind::MatrixStride,
+                    self.measurer.matrix_stride(types, matrix, rules),
+                ));
             }
             definition.members.push(lowered);
         }
@@ -163,12 +213,20 @@ impl Lowerer<'_> {
                 return self.array_type(element, array.length, None);
             }
             (Type::Opaque(Opaque::Combined(image)), _) => TypeKind::SampledImage(image_type(image)),
-            (Type::Opaque(Opaque::Child(_)), _) => TypeKind::SampledImage(image_type(Image::plain(Dimension::Flat))),
+            (Type::Opaque(Opaque::Child(_)), _) => {
+                TypeKind::SampledImage(image_type(Image::plain(Dimension::Flat)))
+            }
             (Type::Opaque(Opaque::Texture(image)), _) => TypeKind::Image(image_type(image)),
             (Type::Opaque(Opaque::Storage(image)), _) => {
-                let format =
-                    qualifiers.layout(Layout::Format).and_then(ImageFormat::from_u32).unwrap_or(ImageFormat::Unknown);
-                TypeKind::Image(ImageType { storage: true, format, ..image_type(image) })
+                let format = qualifiers
+                    .layout(Layout::Format)
+                    .and_then(ImageFormat::from_u32)
+                    .unwrap_or(ImageFormat::Unknown);
+                TypeKind::Image(ImageType {
+                    storage: true,
+                    format,
+                    ..image_type(image)
+                })
             }
             _ => TypeKind::Sampler,
         };
@@ -191,7 +249,10 @@ impl Lowerer<'_> {
             return value;
         };
         let part = |index| {
-            let (part, ty) = (self.builder.extract(value, &[index]), self.builder.module.types.part(to, index));
+            let (part, ty) = (
+                self.builder.extract(value, &[index]),
+                self.builder.module.types.part(to, index),
+            );
             self.relayout(part, ty.unwrap_or(to))
         };
         let parts: Vec<Value> = (0..count).map(part).collect();
@@ -222,6 +283,18 @@ fn image_type(image: Image) -> ImageType {
         Dimension::Buffer => Dim::DimBuffer,
         Dimension::Subpass => Dim::DimSubpassData,
     };
-    let Image { texel, is_shadow: depth, is_arrayed: arrayed, is_multisampled: multisampled, .. } = image;
-    ImageType { texel, depth, arrayed, multisampled, ..ImageType::sampled(dimension) }
+    let Image {
+        texel,
+        is_shadow: depth,
+        is_arrayed: arrayed,
+        is_multisampled: multisampled,
+        ..
+    } = image;
+    ImageType {
+        texel,
+        depth,
+        arrayed,
+        multisampled,
+        ..ImageType::sampled(dimension)
+    }
 }

@@ -22,12 +22,29 @@ fn decorations(qualifiers: &Qualifiers) -> Vec<Decoration> {
         (Keyword::Patch, Kind::Patch),
         (Keyword::Invariant, Kind::Invariant),
     ];
-    let numbers = [(Layout::Component, Kind::Component), (Layout::Index, Kind::Index), (Layout::Stream, Kind::Stream)];
-    let captured =
-        [(Layout::XfbOffset, Kind::Offset), (Layout::XfbBuffer, Kind::XfbBuffer), (Layout::XfbStride, Kind::XfbStride)];
-    let numbers = numbers.into_iter().chain(captured.into_iter().filter(|_| qualifiers.has_layout(Layout::XfbOffset)));
-    let numbers = numbers.filter_map(|(key, kind)| Some(Decoration::number(kind, qualifiers.layout(key)?)));
-    flags.into_iter().filter(|row| qualifiers.has(row.0)).map(|row| Decoration::flag(row.1)).chain(numbers).collect()
+    let numbers = [
+        (Layout::Component, Kind::Component),
+        (Layout::Index, Kind::Index),
+        (Layout::Stream, Kind::Stream),
+    ];
+    let captured = [
+        (Layout::XfbOffset, Kind::Offset),
+        (Layout::XfbBuffer, Kind::XfbBuffer),
+        (Layout::XfbStride, Kind::XfbStride),
+    ];
+    let numbers = numbers.into_iter().chain(
+        captured
+            .into_iter()
+            .filter(|_| qualifiers.has_layout(Layout::XfbOffset)),
+    );
+    let numbers =
+        numbers.filter_map(|(key, kind)| Some(Decoration::number(kind, qualifiers.layout(key)?)));
+    flags
+        .into_iter()
+        .filter(|row| qualifiers.has(row.0))
+        .map(|row| Decoration::flag(row.1))
+        .chain(numbers)
+        .collect()
 }
 
 impl Lowerer<'_> {
@@ -35,43 +52,66 @@ impl Lowerer<'_> {
     pub(super) fn varyings(&mut self, ids: &[VariableId], class: StorageClass) {
         let tree = self.tree;
         let extent = |id: VariableId| {
-            let per_vertex = tree.types.as_array(tree[id].ty).filter(|_| tree.is_vertex_array(id));
-            locations(&tree.types, per_vertex.map_or(tree[id].ty, |array| array.element))
+            let per_vertex = tree
+                .types
+                .as_array(tree[id].ty)
+                .filter(|_| tree.is_vertex_array(id));
+            locations(
+                &tree.types,
+                per_vertex.map_or(tree[id].ty, |array| array.element),
+            )
         };
-        let ends =
-            ids.iter().filter_map(|&id| Some(tree[id].qualifiers.layout(Layout::Location)?.saturating_add(extent(id))));
+        let ends = ids.iter().filter_map(|&id| {
+            Some(
+                tree[id]
+                    .qualifiers
+                    .layout(Layout::Location)?
+                    .saturating_add(extent(id)),
+            )
+        });
         let (mut next, mut holders) = (ends.max().unwrap_or(0), FxHashMap::default());
         let place_of = |id: VariableId, location: u32| {
-            let [component, index] = [Layout::Component, Layout::Index].map(|key| tree[id].qualifiers.layout(key));
+            let [component, index] =
+                [Layout::Component, Layout::Index].map(|key| tree[id].qualifiers.layout(key));
             (location, component.unwrap_or(0), index.unwrap_or(0))
         };
         let used = ids.iter().filter(|&&id| tree[id].is_used);
-        let wanted: FxHashSet<_> =
-            used.filter_map(|&id| Some(place_of(id, tree[id].qualifiers.layout(Layout::Location)?))).collect();
+        let wanted: FxHashSet<_> = used
+            .filter_map(|&id| Some(place_of(id, tree[id].qualifiers.layout(Layout::Location)?)))
+            .collect();
         for &id in ids.iter().filter(|&&id| self_standing(tree, id)) {
             let variable = &tree[id];
             let mut decorations = decorations(&variable.qualifiers);
-            let is_discrete =
-                tree.types.contents(variable.ty).has(|scalar| !matches!(scalar, Scalar::Float | Scalar::Bool));
+            let is_discrete = tree
+                .types
+                .contents(variable.ty)
+                .has(|scalar| !matches!(scalar, Scalar::Float | Scalar::Bool));
             let block = tree.types.as_block(variable.ty);
-            let is_interpolated = class == StorageClass::Input && tree.profile.kind.is_fragment() && block.is_none();
+            let is_interpolated =
+                class == StorageClass::Input && tree.profile.kind.is_fragment() && block.is_none();
             if is_interpolated && is_discrete && !variable.qualifiers.has(Keyword::Flat) {
                 decorations.push(Decoration::flag(Kind::Flat));
             }
             if let Some(built_in) = variable.built_in {
                 decorations.push(Decoration::built_in(built_in));
             } else if !block.is_some_and(|block| has_member_locations(&tree.types[block].members)) {
-                let location = variable.qualifiers.layout(Layout::Location).unwrap_or_else(|| {
-                    let after = next.saturating_add(extent(id));
-                    std::mem::replace(&mut next, after)
-                });
+                let location = variable
+                    .qualifiers
+                    .layout(Layout::Location)
+                    .unwrap_or_else(|| {
+                        let after = next.saturating_add(extent(id));
+                        std::mem::replace(&mut next, after)
+                    });
                 let place = place_of(id, location);
                 // GLSL lets an unused variable share a location, and no target does.
                 if !variable.is_used && (wanted.contains(&place) || holders.contains_key(&place)) {
                     continue;
                 }
                 if let Some(holder) = holders.insert(place, id).filter(|_| self.is_whole_stage) {
-                    let message = format!("location {location} is taken by `{}`", &tree.names[tree[holder].name]);
+                    let message = format!(
+                        "location {location} is taken by `{}`",
+                        &tree.names[tree[holder].name]
+                    );
                     self.fail(variable.span, message);
                 }
                 decorations.push(Decoration::number(Kind::Location, location));
@@ -82,32 +122,62 @@ impl Lowerer<'_> {
     }
 
     /// In SPIR-V either the block has a location or every member has.
-    pub(super) fn decorate_varying_members(&self, block: &Qualifiers, members: &[Member], lowered: &mut [ir::Member]) {
-        let (is_placed, mut next) = (has_member_locations(members), block.layout(Layout::Location).unwrap_or(0));
+    pub(super) fn decorate_varying_members(
+        &self,
+        block: &Qualifiers,
+        members: &[Member],
+        lowered: &mut [ir::Member],
+    ) {
+        let (is_placed, mut next) = (
+            has_member_locations(members),
+            block.layout(Layout::Location).unwrap_or(0),
+        );
         for (member, lowered) in members.iter().zip(lowered) {
             lowered.decorations.extend(decorations(&member.qualifiers));
             let location = member.qualifiers.layout(Layout::Location).unwrap_or(next);
-            lowered.decorations.extend(is_placed.then(|| Decoration::number(Kind::Location, location)));
+            lowered
+                .decorations
+                .extend(is_placed.then(|| Decoration::number(Kind::Location, location)));
             next = location.saturating_add(locations(&self.tree.types, member.ty));
         }
     }
 
     /// A member of `gl_in` or `gl_out`, as an array with an element for each vertex. Only those that are used are
     /// declared, as some need features that a GPU may lack.
-    pub(super) fn vertex_member(&mut self, id: VariableId, block: StructId, position: u32) -> Value {
+    pub(super) fn vertex_member(
+        &mut self,
+        id: VariableId,
+        block: StructId,
+        position: u32,
+    ) -> Value {
         if let Some(&pointer) = self.vertex_members.get(&(id, position)) {
             return pointer;
         }
-        let (variable, member) = (&self.tree[id], &self.tree.types[block].members[position as usize]);
-        let length = self.tree.types.as_array(variable.ty).map_or(Length::Unsized, |array| array.length);
-        let class = if variable.storage == Storage::Input { StorageClass::Input } else { StorageClass::Output };
+        let (variable, member) = (
+            &self.tree[id],
+            &self.tree.types[block].members[position as usize],
+        );
+        let length = self
+            .tree
+            .types
+            .as_array(variable.ty)
+            .map_or(Length::Unsized, |array| array.length);
+        let class = if variable.storage == Storage::Input {
+            StorageClass::Input
+        } else {
+            StorageClass::Output
+        };
         let element = self.value_type(member.ty);
         let ty = self.array_type(element, length, None);
         let pointer = self.in_globals(|lowerer| lowerer.global(member.name, class, ty));
 
-        let row = vertex_members(&self.tree.profile).iter().find(|row| *row.name == self.tree.names[member.name]);
+        let row = vertex_members(&self.tree.profile)
+            .iter()
+            .find(|row| *row.name == self.tree.names[member.name]);
         if let Some(Source::Output(built_in)) = row.map(|row| row.source) {
-            self.builder.module.decorate(pointer, Decoration::built_in(built_in));
+            self.builder
+                .module
+                .decorate(pointer, Decoration::built_in(built_in));
         }
         *self.vertex_members.entry((id, position)).or_insert(pointer)
     }
@@ -115,12 +185,22 @@ impl Lowerer<'_> {
     /// Vulkan always puts a pixel's centre at a half, so for `pixel_center_integer` the shader reads a shifted copy.
     pub(super) fn shift_pixel_center(&mut self) {
         let wants_shift = |(_, variable): &(_, &crate::tree::Variable)| {
-            variable.built_in == Some(BuiltIn::FragCoord) && variable.qualifiers.has_layout(Layout::PixelCenterInteger)
+            variable.built_in == Some(BuiltIn::FragCoord)
+                && variable.qualifiers.has_layout(Layout::PixelCenterInteger)
         };
-        let Some((id, _)) = self.tree.variables.iter().find(wants_shift) else { return };
-        let Some(Home::Pointer(input)) = self.homes[id] else { return };
+        let Some((id, _)) = self.tree.variables.iter().find(wants_shift) else {
+            return;
+        };
+        let Some(Home::Pointer(input)) = self.homes[id] else {
+            return;
+        };
         let half = Scalar::Float.encode(0.5);
-        let operands = [self.builder.load(input), self.builder.module.constant(ir::Type::VEC4, &[half, half, 0, 0])];
+        let operands = [
+            self.builder.load(input),
+            self.builder
+                .module
+                .constant(ir::Type::VEC4, &[half, half, 0, 0]),
+        ];
         let shifted = self.builder.op(Op::Sub, &operands);
         let copy = self.in_globals(|lowerer| lowerer.declare(id, StorageClass::Private, None));
         self.builder.store(copy, shifted);
@@ -128,12 +208,15 @@ impl Lowerer<'_> {
 }
 
 fn has_member_locations(members: &[Member]) -> bool {
-    members.iter().any(|member| member.qualifiers.has_layout(Layout::Location))
+    members
+        .iter()
+        .any(|member| member.qualifiers.has_layout(Layout::Location))
 }
 
 /// Whether the variable is declared as it stands: all but `gl_in`, `gl_out`, and built-ins that nothing uses.
 fn self_standing(tree: &crate::tree::Tree, id: VariableId) -> bool {
     let variable = &tree[id];
     let is_built_in = tree.scopes[variable.scope].parent.is_none();
-    !is_built_in || (variable.is_used && !matches!(tree.types.innermost(variable.ty), Type::Struct(_)))
+    !is_built_in
+        || (variable.is_used && !matches!(tree.types.innermost(variable.ty), Type::Struct(_)))
 }

@@ -13,7 +13,10 @@ impl Parser<'_> {
     pub(super) fn starts_declaration(&self) -> bool {
         match self.keyword() {
             Some(Keyword::NonUniform) => return !self.ahead(1).is(Symbol::OpenParen),
-            Some(keyword) => return keyword.is_qualifier() || matches!(keyword, Keyword::Struct | Keyword::Precision),
+            Some(keyword) => {
+                return keyword.is_qualifier()
+                    || matches!(keyword, Keyword::Struct | Keyword::Precision);
+            }
             None if !self.is_identifier(0) => return false,
             None => {}
         }
@@ -45,12 +48,15 @@ impl Parser<'_> {
         if !qualifiers.is_empty() {
             let is_announced = self.ahead(1).is(Symbol::Semicolon)
                 && self.profile.has(feature::BUFFER_REFERENCES)
-                && qualifiers.iter().any(|each| each.keyword == Keyword::Buffer);
+                && qualifiers
+                    .iter()
+                    .any(|each| each.keyword == Keyword::Buffer);
             if self.is_identifier(0) && (self.ahead(1).is(Symbol::OpenBrace) || is_announced) {
                 return self.block(qualifiers);
             }
-            let requalifies =
-                qualifiers.iter().all(|each| matches!(each.keyword, Keyword::Invariant | Keyword::Precise));
+            let requalifies = qualifiers
+                .iter()
+                .all(|each| matches!(each.keyword, Keyword::Invariant | Keyword::Precise));
             let ends_name = self.ahead(1).is(Symbol::Semicolon) || self.ahead(1).is(Symbol::Comma);
             if self.is(Symbol::Semicolon) || (requalifies && ends_name) {
                 return self.qualify(qualifiers);
@@ -60,12 +66,21 @@ impl Parser<'_> {
         if self.is_identifier(0) && self.ahead(1).is(Symbol::OpenParen) {
             return self.function(qualifiers, ty);
         }
-        let is_bare =
-            self.is(Symbol::Semicolon) || (matches!(ty.base, BaseType::Struct(..)) && self.lacks_declarator());
-        let declarators = if is_bare { SmallVec::new() } else { self.declarators()? };
+        let is_bare = self.is(Symbol::Semicolon)
+            || (matches!(ty.base, BaseType::Struct(..)) && self.lacks_declarator());
+        let declarators = if is_bare {
+            SmallVec::new()
+        } else {
+            self.declarators()?
+        };
         let span = self.span_from(start);
         self.end_of_statement()?;
-        Ok(Item::Variables(Variables { qualifiers, ty, declarators, span }))
+        Ok(Item::Variables(Variables {
+            qualifiers,
+            ty,
+            declarators,
+            span,
+        }))
     }
 
     /// Whether the next declaration starts here, after a struct whose `;` was forgotten.
@@ -94,14 +109,24 @@ impl Parser<'_> {
 
     fn qualifiers(&mut self) -> Parsed<Vec<Qualifier>> {
         let mut qualifiers = Vec::new();
-        while let Some(keyword) =
-            self.keyword().filter(|keyword| keyword.is_qualifier()).or_else(|| self.foreign_qualifier())
+        while let Some(keyword) = self
+            .keyword()
+            .filter(|keyword| keyword.is_qualifier())
+            .or_else(|| self.foreign_qualifier())
         {
             let start = self.advance();
-            let has_arguments =
-                keyword == Keyword::Layout || (keyword == Keyword::Subroutine && self.is(Symbol::OpenParen));
-            let arguments = if has_arguments { self.qualifier_arguments()? } else { Vec::new() };
-            qualifiers.push(Qualifier { keyword, span: self.span_from(start), arguments });
+            let has_arguments = keyword == Keyword::Layout
+                || (keyword == Keyword::Subroutine && self.is(Symbol::OpenParen));
+            let arguments = if has_arguments {
+                self.qualifier_arguments()?
+            } else {
+                Vec::new()
+            };
+            qualifiers.push(Qualifier {
+                keyword,
+                span: self.span_from(start),
+                arguments,
+            });
         }
         Ok(qualifiers)
     }
@@ -112,9 +137,16 @@ impl Parser<'_> {
         let precedes_type = self.ahead(1).word().is_some()
             && !self.ahead(2).starts_line
             && (self.ahead(2).word().is_some() || self.ahead(2).is(Symbol::OpenBrace));
-        let word = self.token().word().filter(|_| has_arguments || precedes_type)?;
+        let word = self
+            .token()
+            .word()
+            .filter(|_| has_arguments || precedes_type)?;
         let keyword = Keyword::named(&self.names[word]).filter(|keyword| keyword.is_qualifier())?;
-        self.report.add(self.profile.lacks(keyword.feature(), &format!("`{}`", keyword.text()), self.token().span));
+        self.report.add(self.profile.lacks(
+            keyword.feature(),
+            &format!("`{}`", keyword.text()),
+            self.token().span,
+        ));
         Some(keyword)
     }
 
@@ -124,9 +156,15 @@ impl Parser<'_> {
         let mut arguments = Vec::new();
         while arguments.is_empty() || self.eat(Symbol::Comma) {
             // `shared` is a keyword and a layout.
-            let Some(name) = self.token().word() else { return Err(self.expected("a name")) };
-            let name = Identifier { name, span: self.advance() };
-            let is_foreign = self.is_processor() && ["when", "ctype", "key"].contains(&&self.names[name.name]);
+            let Some(name) = self.token().word() else {
+                return Err(self.expected("a name"));
+            };
+            let name = Identifier {
+                name,
+                span: self.advance(),
+            };
+            let is_foreign =
+                self.is_processor() && ["when", "ctype", "key"].contains(&&self.names[name.name]);
             let value = match self.eat(Symbol::Equal) {
                 true if is_foreign => self.foreign_layout(name.name).map(|()| None)?,
                 true => Some(self.assignment()?),
@@ -141,7 +179,11 @@ impl Parser<'_> {
     fn type_specifier(&mut self) -> Parsed<TypeSpecifier> {
         let start = self.token().span;
         let base = if self.eat_keyword(Keyword::Struct) {
-            let name = if self.is(Symbol::OpenBrace) { None } else { Some(self.identifier("the struct's name")?) };
+            let name = if self.is(Symbol::OpenBrace) {
+                None
+            } else {
+                Some(self.identifier("the struct's name")?)
+            };
             BaseType::Struct(name, self.in_block(Self::members)?)
         } else {
             BaseType::Named(self.identifier("a type")?)
@@ -150,7 +192,11 @@ impl Parser<'_> {
         if self.is_processor() {
             self.eat(Symbol::Question);
         }
-        Ok(TypeSpecifier { base, dimensions: self.dimensions()?, span: self.span_from(start) })
+        Ok(TypeSpecifier {
+            base,
+            dimensions: self.dimensions()?,
+            span: self.span_from(start),
+        })
     }
 
     fn members(&mut self) -> Parsed<Vec<Variables>> {
@@ -158,19 +204,38 @@ impl Parser<'_> {
         let mut members = Vec::new();
         while members.is_empty() || !self.eat(Symbol::CloseBrace) {
             let start = self.token().span;
-            let (qualifiers, ty, declarators) = (self.qualifiers()?, self.type_specifier()?, self.declarators()?);
-            members.push(Variables { qualifiers, ty, declarators, span: self.span_from(start) });
+            let (qualifiers, ty, declarators) = (
+                self.qualifiers()?,
+                self.type_specifier()?,
+                self.declarators()?,
+            );
+            members.push(Variables {
+                qualifiers,
+                ty,
+                declarators,
+                span: self.span_from(start),
+            });
             self.end_of_statement()?;
         }
         Ok(members)
     }
 
     /// Brackets, and what `inside` finds in them unless they are empty.
-    pub(super) fn dimension(&mut self, inside: fn(&mut Self) -> Parsed<ExpressionId>) -> Parsed<Dimension> {
+    pub(super) fn dimension(
+        &mut self,
+        inside: fn(&mut Self) -> Parsed<ExpressionId>,
+    ) -> Parsed<Dimension> {
         let open = self.advance();
-        let length = if self.is(Symbol::CloseBracket) { None } else { Some(self.in_brackets(inside)?) };
+        let length = if self.is(Symbol::CloseBracket) {
+            None
+        } else {
+            Some(self.in_brackets(inside)?)
+        };
         self.close(Symbol::CloseBracket, open)?;
-        Ok(Dimension { length, span: self.span_from(open) })
+        Ok(Dimension {
+            length,
+            span: self.span_from(open),
+        })
     }
 
     fn dimensions(&mut self) -> Parsed<Vec<Dimension>> {
@@ -194,8 +259,16 @@ impl Parser<'_> {
 
     fn declarator(&mut self) -> Parsed<Declarator> {
         let (name, dimensions) = (self.identifier("a name")?, self.dimensions()?);
-        let initializer = if self.eat(Symbol::Equal) { Some(self.initializer()?) } else { None };
-        Ok(Declarator { name, dimensions, initializer })
+        let initializer = if self.eat(Symbol::Equal) {
+            Some(self.initializer()?)
+        } else {
+            None
+        };
+        Ok(Declarator {
+            name,
+            dimensions,
+            initializer,
+        })
     }
 
     /// One variable with no `;`: a parameter, or the condition of a loop.
@@ -206,16 +279,34 @@ impl Parser<'_> {
         if self.token().word().is_some() {
             declarators.push(self.declarator()?);
         }
-        Ok(Variables { qualifiers, ty, declarators, span: self.span_from(start) })
+        Ok(Variables {
+            qualifiers,
+            ty,
+            declarators,
+            span: self.span_from(start),
+        })
     }
 
     fn block(&mut self, qualifiers: Vec<Qualifier>) -> Parsed<Item> {
         let name = self.identifier("the block's name")?;
-        let members = if self.is(Symbol::Semicolon) { Vec::new() } else { self.members()? };
+        let members = if self.is(Symbol::Semicolon) {
+            Vec::new()
+        } else {
+            self.members()?
+        };
         let is_anonymous = self.is(Symbol::Semicolon) || self.lacks_declarator();
-        let instance = if is_anonymous { None } else { Some(self.declarator()?) };
+        let instance = if is_anonymous {
+            None
+        } else {
+            Some(self.declarator()?)
+        };
         self.end_of_statement()?;
-        Ok(Item::Block(Block { qualifiers, name, members, instance }))
+        Ok(Item::Block(Block {
+            qualifiers,
+            name,
+            members,
+            instance,
+        }))
     }
 
     fn function(&mut self, qualifiers: Vec<Qualifier>, result: TypeSpecifier) -> Parsed<Item> {
@@ -227,8 +318,17 @@ impl Parser<'_> {
             parameters.push(self.single_variable()?);
         }
         self.close(Symbol::CloseParen, open)?;
-        let body =
-            if self.is(Symbol::OpenBrace) { Some(self.braces()?) } else { self.end_of_statement().map(|()| None)? };
-        Ok(Item::Function(Function { qualifiers, result, name, parameters, body }))
+        let body = if self.is(Symbol::OpenBrace) {
+            Some(self.braces()?)
+        } else {
+            self.end_of_statement().map(|()| None)?
+        };
+        Ok(Item::Function(Function {
+            qualifiers,
+            result,
+            name,
+            parameters,
+            body,
+        }))
     }
 }

@@ -3,7 +3,9 @@
 use super::{Parsed, Parser};
 use crate::literal::Literal;
 use crate::profile::words::Keyword;
-use crate::syntax::{Arguments, BinaryOperator, Expression, ExpressionId, ExpressionKind, Identifier, UnaryOperator};
+use crate::syntax::{
+    Arguments, BinaryOperator, Expression, ExpressionId, ExpressionKind, Identifier, UnaryOperator,
+};
 use crate::token::{Symbol, TokenKind};
 use shaderscope_ir::{Name, Span, limits};
 
@@ -27,7 +29,10 @@ impl Parser<'_> {
         while self.is(Symbol::Comma) {
             let comma = self.advance();
             let right = self.assignment()?;
-            left = self.add(ExpressionKind::Binary(BinaryOperator::Comma, comma, left, right), start);
+            left = self.add(
+                ExpressionKind::Binary(BinaryOperator::Comma, comma, left, right),
+                start,
+            );
         }
         Ok(left)
     }
@@ -49,7 +54,10 @@ impl Parser<'_> {
         } else if compound.is_some() || self.is(Symbol::Equal) {
             let operator = self.advance();
             let right = self.in_operand(Self::assignment)?;
-            Ok(self.add(ExpressionKind::Assign(compound, operator, left, right), start))
+            Ok(self.add(
+                ExpressionKind::Assign(compound, operator, left, right),
+                start,
+            ))
         } else {
             Ok(left)
         }
@@ -81,7 +89,14 @@ impl Parser<'_> {
         if let Some(operator) = self.step_operator() {
             let start = self.advance();
             let target = self.in_operand(Self::unary)?;
-            return Ok(self.add(ExpressionKind::Step { operator, target, is_postfix: false }, start));
+            return Ok(self.add(
+                ExpressionKind::Step {
+                    operator,
+                    target,
+                    is_postfix: false,
+                },
+                start,
+            ));
         }
         let operator = match self.symbol() {
             Some(Symbol::Plus) => UnaryOperator::Plus,
@@ -101,7 +116,11 @@ impl Parser<'_> {
         for _ in 0..=limits::NESTING {
             let kind = if let Some(operator) = self.step_operator() {
                 self.advance();
-                ExpressionKind::Step { operator, target: base, is_postfix: true }
+                ExpressionKind::Step {
+                    operator,
+                    target: base,
+                    is_postfix: true,
+                }
             } else if self.is(Symbol::OpenParen) {
                 ExpressionKind::Call(base, self.in_brackets(Self::arguments)?)
             } else if self.is(Symbol::OpenBracket) {
@@ -119,12 +138,21 @@ impl Parser<'_> {
     /// `.name`. An SkSL swizzle such as `.0x` looks like a number to the lexer.
     fn field(&mut self) -> Parsed<Option<Identifier>> {
         if let TokenKind::Number(text) = self.token().kind
-            && let Some(letters) = self.names[text].strip_prefix('.').filter(|_| self.profile.is_sksl())
+            && let Some(letters) = self.names[text]
+                .strip_prefix('.')
+                .filter(|_| self.profile.is_sksl())
         {
             let letters = letters.to_string();
-            return Ok(Some(Identifier { name: self.names.intern(&letters), span: self.advance() }));
+            return Ok(Some(Identifier {
+                name: self.names.intern(&letters),
+                span: self.advance(),
+            }));
         }
-        if self.eat(Symbol::Dot) { self.identifier("the name of a field").map(Some) } else { Ok(None) }
+        if self.eat(Symbol::Dot) {
+            self.identifier("the name of a field").map(Some)
+        } else {
+            Ok(None)
+        }
     }
 
     fn arguments(&mut self) -> Parsed<Arguments> {
@@ -143,7 +171,12 @@ impl Parser<'_> {
 
     /// The `void` of `f(void)`.
     pub(super) fn eat_void_list(&mut self) {
-        if self.ahead(1).is(Symbol::CloseParen) && self.token().word().is_some_and(|word| &self.names[word] == "void") {
+        if self.ahead(1).is(Symbol::CloseParen)
+            && self
+                .token()
+                .word()
+                .is_some_and(|word| &self.names[word] == "void")
+        {
             self.advance();
         }
     }
@@ -171,10 +204,12 @@ impl Parser<'_> {
     }
 
     fn number(&mut self, text: Name) -> ExpressionKind {
-        Literal::parse(&self.names[text]).map(ExpressionKind::Literal).unwrap_or_else(|message| {
-            self.report.error(self.token().span, message);
-            ExpressionKind::Error
-        })
+        Literal::parse(&self.names[text])
+            .map(ExpressionKind::Literal)
+            .unwrap_or_else(|message| {
+                self.report.error(self.token().span, message);
+                ExpressionKind::Error
+            })
     }
 
     /// What follows the `=` of a declaration.

@@ -34,13 +34,21 @@ struct Parser<'a> {
 }
 
 pub fn parse(source: &Preprocessed, names: &mut Names, report: &mut Report) -> Syntax {
-    let Preprocessed { tokens, entry_code, profile, .. } = source;
+    let Preprocessed {
+        tokens,
+        entry_code,
+        profile,
+        ..
+    } = source;
     if let Some(error) = quoted_shader(tokens, profile) {
         report.add(error);
         report.close();
     }
     let mut keywords = SideTable::default();
-    for &keyword in Keyword::ALL.iter().filter(|keyword| profile.has(keyword.feature())) {
+    for &keyword in Keyword::ALL
+        .iter()
+        .filter(|keyword| profile.has(keyword.feature()))
+    {
         if let Some(name) = names.find(keyword.text()) {
             keywords[name] = Some(keyword);
         }
@@ -72,13 +80,18 @@ impl Parser<'_> {
             let start = self.at;
             if self.eat(Symbol::Semicolon) {
                 if self.profile.kind.is_runtime_effect() {
-                    let error = Diagnostic::error(self.previous_span(), "Skia refuses a `;` that ends nothing");
-                    self.report.add(error.help("remove it").fix(self.previous_span(), ""));
+                    let error = Diagnostic::error(
+                        self.previous_span(),
+                        "Skia refuses a `;` that ends nothing",
+                    );
+                    self.report
+                        .add(error.help("remove it").fix(self.previous_span(), ""));
                 }
                 continue;
             }
             if self.eat(Symbol::CloseBrace) {
-                self.report.error(self.previous_span(), "this `}` has no `{`");
+                self.report
+                    .error(self.previous_span(), "this `}` has no `{`");
                 continue;
             }
             let parsed = match self.is(Symbol::At) && self.is_processor() {
@@ -138,18 +151,27 @@ impl Parser<'_> {
     }
 
     fn is_identifier(&self, distance: usize) -> bool {
-        self.ahead(distance).word().is_some_and(|name| self.keywords[name].is_none())
+        self.ahead(distance)
+            .word()
+            .is_some_and(|name| self.keywords[name].is_none())
     }
 
     fn identifier(&mut self, what: &str) -> Parsed<Identifier> {
         match self.token().word() {
-            Some(name) if self.is_identifier(0) => Ok(Identifier { name, span: self.advance() }),
+            Some(name) if self.is_identifier(0) => Ok(Identifier {
+                name,
+                span: self.advance(),
+            }),
             _ => Err(self.expected(what)),
         }
     }
 
     fn expect(&mut self, symbol: Symbol) -> Parsed<()> {
-        if self.eat(symbol) { Ok(()) } else { Err(self.expected(&format!("`{}`", symbol.text()))) }
+        if self.eat(symbol) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{}`", symbol.text())))
+        }
     }
 
     /// Expects the bracket that closes the one at `open`.
@@ -157,7 +179,9 @@ impl Parser<'_> {
         if self.eat(symbol) {
             return Ok(());
         }
-        let error = self.unexpected(&format!("`{}`", symbol.text())).label(open, "to close this");
+        let error = self
+            .unexpected(&format!("`{}`", symbol.text()))
+            .label(open, "to close this");
         Err(self.fail(error))
     }
 
@@ -165,13 +189,20 @@ impl Parser<'_> {
         if self.eat(Symbol::Semicolon) {
             return Ok(());
         }
-        let starts_another = self.token().starts_line && (self.token().word().is_some() || self.is_at_end());
+        let starts_another =
+            self.token().starts_line && (self.token().word().is_some() || self.is_at_end());
         if !starts_another && !self.is(Symbol::CloseBrace) {
             return Err(self.expected("`;`"));
         }
         let last = self.previous_span();
         let error = Diagnostic::error(last, "expected `;` after this").help("add `;`");
-        self.report.add(error.fix(Span { start: last.end, ..last }, ";"));
+        self.report.add(error.fix(
+            Span {
+                start: last.end,
+                ..last
+            },
+            ";",
+        ));
         Ok(())
     }
 
@@ -190,7 +221,9 @@ impl Parser<'_> {
         let found = match token.kind {
             TokenKind::Stray(character) => return Diagnostic::stray(character, token.span),
             TokenKind::End => "the end of the source".into(),
-            _ if self.keyword().is_some() => format!("the keyword `{}`", token.spelling(self.names)),
+            _ if self.keyword().is_some() => {
+                format!("the keyword `{}`", token.spelling(self.names))
+            }
             _ => format!("`{}`", token.spelling(self.names)),
         };
         Diagnostic::error(token.span, format!("expected {what}, found {found}"))
@@ -221,46 +254,80 @@ impl Parser<'_> {
     }
 
     fn in_block<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        self.nested(|parser| &mut parser.statement_nesting, (limits::NESTING, "blocks"), parse)
+        self.nested(
+            |parser| &mut parser.statement_nesting,
+            (limits::NESTING, "blocks"),
+            parse,
+        )
     }
 
     fn in_brackets<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        self.nested(|parser| &mut parser.bracket_nesting, (limits::NESTING, "brackets"), parse)
+        self.nested(
+            |parser| &mut parser.bracket_nesting,
+            (limits::NESTING, "brackets"),
+            parse,
+        )
     }
 
     /// Each level of brackets may hold an operator or two, as in `a + b * (…)`.
     fn in_operand<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        self.nested(|parser| &mut parser.operator_nesting, (2 * limits::NESTING, "operators"), parse)
+        self.nested(
+            |parser| &mut parser.operator_nesting,
+            (2 * limits::NESTING, "operators"),
+            parse,
+        )
     }
 
     /// Skips the rest of the statement or declaration that began at the token `start`.
     fn recover(&mut self, start: usize) {
-        let weight = |token: &Token, open, close| i32::from(token.is(open)) - i32::from(token.is(close));
+        let weight =
+            |token: &Token, open, close| i32::from(token.is(open)) - i32::from(token.is(close));
         let read = &self.tokens[start..self.at];
-        let mut braces: i32 = read.iter().map(|token| weight(token, Symbol::OpenBrace, Symbol::CloseBrace)).sum();
+        let mut braces: i32 = read
+            .iter()
+            .map(|token| weight(token, Symbol::OpenBrace, Symbol::CloseBrace))
+            .sum();
         // The semicolons in the head of a `for` do not end it.
-        let is_for = self.tokens[start].word().is_some_and(|word| self.keywords[word] == Some(Keyword::For));
-        let mut parens: i32 = read.iter().map(|token| weight(token, Symbol::OpenParen, Symbol::CloseParen)).sum();
+        let is_for = self.tokens[start]
+            .word()
+            .is_some_and(|word| self.keywords[word] == Some(Keyword::For));
+        let mut parens: i32 = read
+            .iter()
+            .map(|token| weight(token, Symbol::OpenParen, Symbol::CloseParen))
+            .sum();
         // A `}` that this text did not open closes the enclosing block.
-        while !self.is_at_end() && (braces > 0 || !self.is(Symbol::CloseBrace) || self.at == start) {
+        while !self.is_at_end() && (braces > 0 || !self.is(Symbol::CloseBrace) || self.at == start)
+        {
             let token = *self.token();
             self.advance();
             braces += weight(&token, Symbol::OpenBrace, Symbol::CloseBrace);
             parens += weight(&token, Symbol::OpenParen, Symbol::CloseParen);
-            let ends = token.is(Symbol::CloseBrace) || (token.is(Symbol::Semicolon) && (!is_for || parens <= 0));
+            let ends = token.is(Symbol::CloseBrace)
+                || (token.is(Symbol::Semicolon) && (!is_for || parens <= 0));
             if braces <= 0 && ends && self.keyword() != Some(Keyword::Else) {
                 break;
             }
         }
-        self.syntax.skipped_names.extend(self.tokens[start..self.at].iter().filter_map(Token::word));
+        self.syntax
+            .skipped_names
+            .extend(self.tokens[start..self.at].iter().filter_map(Token::word));
     }
 }
 
 /// SkSL has no quotes outside a fragment processor's C++, so one means that the host's string came along.
 fn quoted_shader(tokens: &[Token], profile: &Profile) -> Option<Diagnostic> {
-    let is_quote = |token: &&Token| matches!(token.kind, TokenKind::String(_) | TokenKind::Stray('"' | '`'));
+    let is_quote = |token: &&Token| {
+        matches!(
+            token.kind,
+            TokenKind::String(_) | TokenKind::Stray('"' | '`')
+        )
+    };
     let quote = (profile.is_sksl() && profile.kind != ProgramKind::FragmentProcessor)
         .then(|| tokens.iter().find(is_quote))??;
     let error = Diagnostic::error(quote.span, "SkSL has no strings");
-    Some(error.help("paste only the shader, without its quotes or the Kotlin or JavaScript around them"))
+    Some(
+        error.help(
+            "paste only the shader, without its quotes or the Kotlin or JavaScript around them",
+        ),
+    )
 }

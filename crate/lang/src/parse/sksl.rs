@@ -9,7 +9,9 @@ use shaderscope_ir::{Diagnostic, Name, Span};
 
 impl Parser<'_> {
     fn is_word(&self, distance: usize, text: &str) -> bool {
-        self.ahead(distance).word().is_some_and(|word| &self.names[word] == text)
+        self.ahead(distance)
+            .word()
+            .is_some_and(|word| &self.names[word] == text)
     }
 
     pub(super) fn is_processor(&self) -> bool {
@@ -17,7 +19,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn starts_enum(&self) -> bool {
-        self.profile.has(feature::SKSL_PROGRAMS) && self.is_word(0, "enum") && self.is_word(1, "class")
+        self.profile.has(feature::SKSL_PROGRAMS)
+            && self.is_word(0, "enum")
+            && self.is_word(1, "class")
     }
 
     /// `enum class Mode { kFirst, kSecond = 4 };`, whose members are named `Mode::kFirst` and so on.
@@ -28,9 +32,16 @@ impl Parser<'_> {
         let mut members = Vec::new();
         while !self.is(Symbol::CloseBrace) {
             let member = self.identifier("a name")?;
-            let initializer = if self.eat(Symbol::Equal) { Some(self.assignment()?) } else { None };
+            let initializer = if self.eat(Symbol::Equal) {
+                Some(self.assignment()?)
+            } else {
+                None
+            };
             members.push(Declarator {
-                name: Identifier { name: self.join(name.name, member.name), ..member },
+                name: Identifier {
+                    name: self.join(name.name, member.name),
+                    ..member
+                },
                 dimensions: Vec::new(),
                 initializer,
             });
@@ -44,7 +55,8 @@ impl Parser<'_> {
     }
 
     fn join(&mut self, scope: Name, member: Name) -> Name {
-        self.names.intern(&format!("{}::{}", &self.names[scope], &self.names[member]))
+        self.names
+            .intern(&format!("{}::{}", &self.names[scope], &self.names[member]))
     }
 
     /// The name at the current token, with any `::member` after it. It stops on the last token of that.
@@ -52,14 +64,17 @@ impl Parser<'_> {
         let is_qualified = self.ahead(1).is(Symbol::Colon)
             && self.ahead(2).is(Symbol::Colon)
             && self.profile.has(feature::SKSL_PROGRAMS);
-        let Some(member) = self.ahead(3).word().filter(|_| is_qualified) else { return name };
+        let Some(member) = self.ahead(3).word().filter(|_| is_qualified) else {
+            return name;
+        };
         self.at += 3;
         self.join(name, member)
     }
 
     /// The operator of `&&=`, `||=` or `^^=`, which are two tokens each.
     pub(super) fn logical_assignment(&self) -> Option<BinaryOperator> {
-        let TokenKind::Symbol(symbol @ (Symbol::AmpAmp | Symbol::PipePipe | Symbol::CaretCaret)) = self.token().kind
+        let TokenKind::Symbol(symbol @ (Symbol::AmpAmp | Symbol::PipePipe | Symbol::CaretCaret)) =
+            self.token().kind
         else {
             return None;
         };
@@ -72,14 +87,24 @@ impl Parser<'_> {
         let (start, mut depth) = (self.previous_span(), 0);
         while depth > 0 || !ends.iter().any(|&end| self.is(end)) {
             match self.token().kind {
-                TokenKind::End => return Err(self.fail(Diagnostic::error(start, "this C++ code has no end"))),
-                TokenKind::Symbol(Symbol::OpenBrace | Symbol::OpenParen | Symbol::OpenBracket) => depth += 1,
-                TokenKind::Symbol(Symbol::CloseBrace | Symbol::CloseParen | Symbol::CloseBracket) => depth -= 1,
+                TokenKind::End => {
+                    return Err(self.fail(Diagnostic::error(start, "this C++ code has no end")));
+                }
+                TokenKind::Symbol(Symbol::OpenBrace | Symbol::OpenParen | Symbol::OpenBracket) => {
+                    depth += 1
+                }
+                TokenKind::Symbol(
+                    Symbol::CloseBrace | Symbol::CloseParen | Symbol::CloseBracket,
+                ) => depth -= 1,
                 _ => {}
             }
             self.advance();
         }
-        Ok(Span { start: start.end, end: self.token().span.start.max(start.end), ..start })
+        Ok(Span {
+            start: start.end,
+            end: self.token().span.start.max(start.end),
+            ..start
+        })
     }
 
     /// `@name(argument) { C++ }`
@@ -94,7 +119,11 @@ impl Parser<'_> {
         self.expect(Symbol::OpenBrace)?;
         let code = self.foreign_code(&[Symbol::CloseBrace])?;
         self.advance();
-        self.syntax.sections.push(Section { name, argument, code });
+        self.syntax.sections.push(Section {
+            name,
+            argument,
+            code,
+        });
         Ok(())
     }
 
@@ -103,14 +132,20 @@ impl Parser<'_> {
         const LONGEST_DECLARATION: usize = 64;
         let code = self.foreign_code(&[Symbol::Comma, Symbol::CloseParen])?;
         let end = (1..LONGEST_DECLARATION).find(|&distance| {
-            let is_named = self.is_identifier(distance - 1) && distance >= 2 && self.is_identifier(distance - 2);
+            let is_named = self.is_identifier(distance - 1)
+                && distance >= 2
+                && self.is_identifier(distance - 2);
             is_named
                 && [Symbol::Semicolon, Symbol::Equal, Symbol::OpenBracket]
                     .iter()
                     .any(|&end| self.ahead(distance).is(end))
         });
         let argument = end.and_then(|distance| self.ahead(distance - 1).word());
-        self.syntax.sections.push(Section { name, argument, code });
+        self.syntax.sections.push(Section {
+            name,
+            argument,
+            code,
+        });
         Ok(())
     }
 }

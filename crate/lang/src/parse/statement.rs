@@ -15,12 +15,17 @@ impl Parser<'_> {
             let mut statements = Vec::new();
             while !parser.eat(Symbol::CloseBrace) {
                 if parser.is_at_end() {
-                    parser.report.add(Diagnostic::error(open, "this `{` has no `}`"));
+                    parser
+                        .report
+                        .add(Diagnostic::error(open, "this `{` has no `}`"));
                     break;
                 }
                 statements.push(parser.statement_or_recover());
             }
-            Ok(Braces { statements, span: parser.span_from(open) })
+            Ok(Braces {
+                statements,
+                span: parser.span_from(open),
+            })
         })
     }
 
@@ -28,29 +33,46 @@ impl Parser<'_> {
         let (start, span) = (self.at, self.token().span);
         self.statement().unwrap_or_else(|Reported| {
             self.recover(start);
-            Statement { kind: StatementKind::Error, span: self.span_from(span) }
+            Statement {
+                kind: StatementKind::Error,
+                span: self.span_from(span),
+            }
         })
     }
 
     /// The statement under an `if` or a loop. With its braces it counts as one level of nesting.
     fn body(&mut self) -> Parsed<Statement> {
-        if self.is(Symbol::OpenBrace) { self.statement() } else { self.in_block(Self::statement) }
+        if self.is(Symbol::OpenBrace) {
+            self.statement()
+        } else {
+            self.in_block(Self::statement)
+        }
     }
 
     fn statement(&mut self) -> Parsed<Statement> {
         let start = self.token().span;
         let hint = self.attributes()?;
-        let is_static = self.profile.is_sksl() && !self.profile.kind.is_runtime_effect() && self.eat(Symbol::At);
+        let is_static = self.profile.is_sksl()
+            && !self.profile.kind.is_runtime_effect()
+            && self.eat(Symbol::At);
         let mut kind = match self.keyword() {
             Some(Keyword::If) => self.if_chain(is_static)?,
-            Some(Keyword::Switch) => StatementKind::Switch { selector: self.head()?, body: self.braces()?, is_static },
+            Some(Keyword::Switch) => StatementKind::Switch {
+                selector: self.head()?,
+                body: self.braces()?,
+                is_static,
+            },
             _ if is_static => return Err(self.expected("`if` or `switch`")),
             Some(Keyword::For) => self.for_loop()?,
             Some(Keyword::While) => self.while_loop()?,
             Some(Keyword::Do) => self.do_loop()?,
             Some(keyword @ (Keyword::Case | Keyword::Default)) => {
                 self.advance();
-                let value = if keyword == Keyword::Case { Some(self.expression()?) } else { None };
+                let value = if keyword == Keyword::Case {
+                    Some(self.expression()?)
+                } else {
+                    None
+                };
                 self.expect(Symbol::Colon)?;
                 StatementKind::Label(value)
             }
@@ -60,7 +82,10 @@ impl Parser<'_> {
         if let StatementKind::Loop(looped) = &mut kind {
             looped.hint = hint;
         }
-        Ok(Statement { kind, span: self.span_from(start) })
+        Ok(Statement {
+            kind,
+            span: self.span_from(start),
+        })
     }
 
     /// `[[unroll]]` and its kin. They are only wishes, and those that are not about unrolling are passed over.
@@ -70,7 +95,11 @@ impl Parser<'_> {
         }
         let (outer, inner) = (self.advance(), self.advance());
         if !self.profile.has(feature::ATTRIBUTES) {
-            self.report.add(self.profile.lacks(feature::ATTRIBUTES, "an attribute", outer.to(inner)));
+            self.report.add(self.profile.lacks(
+                feature::ATTRIBUTES,
+                "an attribute",
+                outer.to(inner),
+            ));
         }
         let (mut hint, mut is_first) = (None, true);
         while std::mem::take(&mut is_first) || self.eat(Symbol::Comma) {
@@ -113,7 +142,11 @@ impl Parser<'_> {
     }
 
     fn expression_before(&mut self, end: Symbol) -> Parsed<Option<ExpressionId>> {
-        if self.is(end) { Ok(None) } else { self.expression().map(Some) }
+        if self.is(end) {
+            Ok(None)
+        } else {
+            self.expression().map(Some)
+        }
     }
 
     /// A keyword, then an expression in parentheses.
@@ -141,7 +174,11 @@ impl Parser<'_> {
                 break Some(Box::new(self.body()?));
             }
         };
-        Ok(StatementKind::If { arms, otherwise, is_static })
+        Ok(StatementKind::If {
+            arms,
+            otherwise,
+            is_static,
+        })
     }
 
     fn loop_condition(&mut self) -> Parsed<Statement> {
@@ -150,7 +187,10 @@ impl Parser<'_> {
             true => StatementKind::Declaration(Box::new(Item::Variables(self.single_variable()?))),
             false => StatementKind::Expression(self.expression()?),
         };
-        Ok(Statement { kind, span: self.span_from(start) })
+        Ok(Statement {
+            kind,
+            span: self.span_from(start),
+        })
     }
 
     fn for_loop(&mut self) -> Parsed<StatementKind> {
@@ -159,10 +199,21 @@ impl Parser<'_> {
             if parser.keyword().is_some() && !parser.starts_declaration() {
                 return Err(parser.expected("a declaration or an expression"));
             }
-            let start = Statement { kind: parser.in_block(Self::simple_statement)?, span: parser.span_from(span) };
-            let condition = if parser.is(Symbol::Semicolon) { None } else { Some(parser.loop_condition()?) };
+            let start = Statement {
+                kind: parser.in_block(Self::simple_statement)?,
+                span: parser.span_from(span),
+            };
+            let condition = if parser.is(Symbol::Semicolon) {
+                None
+            } else {
+                Some(parser.loop_condition()?)
+            };
             parser.expect(Symbol::Semicolon)?;
-            Ok((Some(start), condition, parser.expression_before(Symbol::CloseParen)?))
+            Ok((
+                Some(start),
+                condition,
+                parser.expression_before(Symbol::CloseParen)?,
+            ))
         })?;
         Ok(StatementKind::Loop(Box::new(Loop {
             keyword: Keyword::For,
@@ -175,7 +226,10 @@ impl Parser<'_> {
     }
 
     fn while_loop(&mut self) -> Parsed<StatementKind> {
-        let (condition, body) = (Some(self.in_parentheses(Self::loop_condition)?), self.body()?);
+        let (condition, body) = (
+            Some(self.in_parentheses(Self::loop_condition)?),
+            self.body()?,
+        );
         Ok(StatementKind::Loop(Box::new(Loop {
             keyword: Keyword::While,
             start: None,
@@ -193,8 +247,10 @@ impl Parser<'_> {
             return Err(self.expected("`while`"));
         }
         let test = self.head()?;
-        let condition =
-            Some(Statement { kind: StatementKind::Expression(test), span: self.syntax.expressions[test].span });
+        let condition = Some(Statement {
+            kind: StatementKind::Expression(test),
+            span: self.syntax.expressions[test].span,
+        });
         self.end_of_statement()?;
         Ok(StatementKind::Loop(Box::new(Loop {
             keyword: Keyword::Do,

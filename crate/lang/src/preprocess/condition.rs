@@ -9,7 +9,11 @@ use crate::token::{Symbol, Token, TokenKind};
 use shaderscope_ir::{Diagnostic, Span, limits};
 
 impl Preprocessor<'_> {
-    pub(super) fn condition(&mut self, directive: Span, line: &[Token]) -> Result<bool, Diagnostic> {
+    pub(super) fn condition(
+        &mut self,
+        directive: Span,
+        line: &[Token],
+    ) -> Result<bool, Diagnostic> {
         let tokens = self.expand_operands(directive, line);
         let (value, rest) = self.evaluate(directive, &tokens)?;
         super::directive::expect_end(rest)?;
@@ -20,8 +24,13 @@ impl Preprocessor<'_> {
     pub(super) fn expand_operands(&mut self, directive: Span, line: &[Token]) -> Vec<Token> {
         let mut line = line.to_vec();
         for index in 0..line.len() {
-            if line[index].word().is_some_and(|word| &self.names[word] == "defined")
-                && let Some(operand) = line[index + 1..].iter_mut().take(2).find(|token| !token.is(Symbol::OpenParen))
+            if line[index]
+                .word()
+                .is_some_and(|word| &self.names[word] == "defined")
+                && let Some(operand) = line[index + 1..]
+                    .iter_mut()
+                    .take(2)
+                    .find(|token| !token.is(Symbol::OpenParen))
             {
                 operand.is_inert = true;
             }
@@ -30,8 +39,17 @@ impl Preprocessor<'_> {
     }
 
     /// The value of the expression that `tokens` start with, and the tokens after it.
-    pub(super) fn evaluate<'t>(&self, directive: Span, tokens: &'t [Token]) -> Result<(i64, &'t [Token]), Diagnostic> {
-        let mut evaluator = Evaluator { preprocessor: self, tokens, last: directive, nesting: 0 };
+    pub(super) fn evaluate<'t>(
+        &self,
+        directive: Span,
+        tokens: &'t [Token],
+    ) -> Result<(i64, &'t [Token]), Diagnostic> {
+        let mut evaluator = Evaluator {
+            preprocessor: self,
+            tokens,
+            last: directive,
+            nesting: 0,
+        };
         Ok((evaluator.binary(0, true)?, evaluator.tokens))
     }
 }
@@ -45,7 +63,9 @@ struct Evaluator<'p, 't> {
 
 impl Evaluator<'_, '_> {
     fn next(&mut self) -> TokenKind {
-        let Some(token) = self.tokens.split_off_first() else { return TokenKind::End };
+        let Some(token) = self.tokens.split_off_first() else {
+            return TokenKind::End;
+        };
         self.last = token.span;
         token.kind
     }
@@ -60,12 +80,18 @@ impl Evaluator<'_, '_> {
     /// An operand that `&&` or `||` skips is not `live`: it may divide by zero and use undefined names.
     fn binary(&mut self, weakest: u8, live: bool) -> Result<i64, Diagnostic> {
         let mut left = self.unary(live)?;
-        while let Some(&Token { kind: TokenKind::Symbol(symbol), span, .. }) = self.tokens.first()
-            && let Some(operator) = BinaryOperator::of(symbol).filter(|operator| operator.precedence() >= weakest)
+        while let Some(&Token {
+            kind: TokenKind::Symbol(symbol),
+            span,
+            ..
+        }) = self.tokens.first()
+            && let Some(operator) =
+                BinaryOperator::of(symbol).filter(|operator| operator.precedence() >= weakest)
             && !matches!(operator, Comma | LogicalXor)
         {
             self.next();
-            let is_skipped = (operator == LogicalAnd && left == 0) || (operator == LogicalOr && left != 0);
+            let is_skipped =
+                (operator == LogicalAnd && left == 0) || (operator == LogicalOr && left != 0);
             let right = self.binary(operator.precedence() + 1, live && !is_skipped)?;
             if live && right == 0 && matches!(operator, Divide | Remainder) {
                 return Err(Diagnostic::error(span, "division by zero"));
@@ -101,24 +127,42 @@ impl Evaluator<'_, '_> {
         match token {
             TokenKind::Number(text) => match Literal::parse(&names[text]) {
                 Ok(Literal::Integer { value, .. }) => Ok(value as i64),
-                Ok(_) => Err(Diagnostic::error(self.last, "the preprocessor computes with integers only")),
+                Ok(_) => Err(Diagnostic::error(
+                    self.last,
+                    "the preprocessor computes with integers only",
+                )),
                 Err(message) => Err(Diagnostic::error(self.last, message)),
             },
             TokenKind::Word(word) if &names[word] == "defined" => self.defined(),
             TokenKind::Word(_) if !live || profile.has(feature::UNDEFINED_NAMES_ARE_ZERO) => Ok(0),
-            TokenKind::Word(word) => Err(Diagnostic::error(self.last, format!("`{}` is not a macro", &names[word]))
-                .help(format!("to ask whether it is defined, write `defined({})`", &names[word]))),
-            _ => Err(Diagnostic::error(self.last, "expected an integer expression")),
+            TokenKind::Word(word) => Err(Diagnostic::error(
+                self.last,
+                format!("`{}` is not a macro", &names[word]),
+            )
+            .help(format!(
+                "to ask whether it is defined, write `defined({})`",
+                &names[word]
+            ))),
+            _ => Err(Diagnostic::error(
+                self.last,
+                "expected an integer expression",
+            )),
         }
     }
 
     fn defined(&mut self) -> Result<i64, Diagnostic> {
-        let has_parentheses = self.tokens.first().is_some_and(|token| token.is(Symbol::OpenParen));
+        let has_parentheses = self
+            .tokens
+            .first()
+            .is_some_and(|token| token.is(Symbol::OpenParen));
         if has_parentheses {
             self.next();
         }
         let TokenKind::Word(name) = self.next() else {
-            return Err(Diagnostic::error(self.last, "expected a macro's name after `defined`"));
+            return Err(Diagnostic::error(
+                self.last,
+                "expected a macro's name after `defined`",
+            ));
         };
         if has_parentheses {
             self.close()?;

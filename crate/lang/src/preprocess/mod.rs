@@ -104,12 +104,34 @@ pub fn preprocess(
         preprocessor.report.close();
         tokens.clear();
     }
-    let nothing = files.last().map_or(Span::NOWHERE, |&file| Span::new(file, 0..0));
-    let end = tokens.last().map_or(nothing, |last| Span { start: last.span.end, ..last.span });
-    tokens.push(Token { starts_line: true, ..Token::new(TokenKind::End, end) });
-    let entry_code = entry_forms(&profile).iter().map(|form| preprocessor.read_entry_code(form)).collect();
-    let Preprocessor { profile, macro_uses, definitions, .. } = preprocessor;
-    Preprocessed { tokens, entry_code, profile, macro_uses, definitions }
+    let nothing = files
+        .last()
+        .map_or(Span::NOWHERE, |&file| Span::new(file, 0..0));
+    let end = tokens.last().map_or(nothing, |last| Span {
+        start: last.span.end,
+        ..last.span
+    });
+    tokens.push(Token {
+        starts_line: true,
+        ..Token::new(TokenKind::End, end)
+    });
+    let entry_code = entry_forms(&profile)
+        .iter()
+        .map(|form| preprocessor.read_entry_code(form))
+        .collect();
+    let Preprocessor {
+        profile,
+        macro_uses,
+        definitions,
+        ..
+    } = preprocessor;
+    Preprocessed {
+        tokens,
+        entry_code,
+        profile,
+        macro_uses,
+        definitions,
+    }
 }
 
 impl Preprocessor<'_> {
@@ -120,7 +142,8 @@ impl Preprocessor<'_> {
         self.expand_to_end(output);
         for conditional in std::mem::take(&mut self.conditionals) {
             if !self.has_stopped {
-                self.report.error(conditional.span, "this conditional has no `#endif`");
+                self.report
+                    .error(conditional.span, "this conditional has no `#endif`");
             }
         }
     }
@@ -129,11 +152,21 @@ impl Preprocessor<'_> {
         // A macro that has put the entry function's name into the source is there to define it, not to be called.
         let name = self.names.intern(form.name);
         self.macros[name].take_if(|wrapper| {
-            wrapper.body.iter().any(|piece| piece.token.word() == Some(name))
-                && self.macro_uses.iter().any(|used| used.definition == wrapper.span)
+            wrapper
+                .body
+                .iter()
+                .any(|piece| piece.token.word() == Some(name))
+                && self
+                    .macro_uses
+                    .iter()
+                    .any(|used| used.definition == wrapper.span)
         });
         let mut tokens = Vec::new();
-        self.files = vec![OpenFile { lexer: Lexer::new(form.code.into(), None), line_shift: 0, number: 0 }];
+        self.files = vec![OpenFile {
+            lexer: Lexer::new(form.code.into(), None),
+            line_shift: 0,
+            number: 0,
+        }];
         self.expand_to_end(&mut tokens);
         tokens.push(Token::new(TokenKind::End, Span::NOWHERE));
         tokens
@@ -142,10 +175,17 @@ impl Preprocessor<'_> {
     fn open(&mut self, file: FileId) {
         let text = self.sources[file].text.clone();
         if text.len() > limits::SOURCE_BYTES {
-            let message = format!("the source is too large: the limit is {} MiB", limits::SOURCE_BYTES >> 20);
+            let message = format!(
+                "the source is too large: the limit is {} MiB",
+                limits::SOURCE_BYTES >> 20
+            );
             self.stop(Diagnostic::error(Span::new(file, 0..0), message));
         }
-        self.files.push(OpenFile { lexer: Lexer::new(text, Some(file)), line_shift: 0, number: 0 });
+        self.files.push(OpenFile {
+            lexer: Lexer::new(text, Some(file)),
+            line_shift: 0,
+            number: 0,
+        });
     }
 
     fn stop(&mut self, error: Diagnostic) {

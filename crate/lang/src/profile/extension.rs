@@ -98,7 +98,10 @@ impl Extension {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|extension| extension.names().contains(&name))
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|extension| extension.names().contains(&name))
     }
 
     pub fn exists_in(self, profile: &Profile) -> bool {
@@ -127,6 +130,9 @@ impl Extensions {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Extension> {
-        Extension::ALL.iter().copied().filter(move |&extension| self.overlaps(Self::of(&[extension])))
+        Extension::ALL
+            .iter()
+            .copied()
+            .filter(move |&extension| self.overlaps(Self::of(&[extension])))
     }
 }

@@ -51,7 +51,8 @@ pub const SHADOW_SAMPLERS: Feature = since(300, 110);
 pub const RECTANGLE_SAMPLERS: Feature = since(NEVER, 140).or(&[TextureRectangle]).sksl(310);
 pub const BUFFER_SAMPLERS: Feature = since(320, 140).or(&[EsTextureBuffer]);
 pub const MULTISAMPLE_SAMPLERS: Feature = since(310, 150).or(&[TextureMultisample]);
-pub const MULTISAMPLE_ARRAY_SAMPLERS: Feature = since(320, 150).or(&[TextureMultisample, MultisampleArray]);
+pub const MULTISAMPLE_ARRAY_SAMPLERS: Feature =
+    since(320, 150).or(&[TextureMultisample, MultisampleArray]);
 pub const CUBE_ARRAY_SAMPLERS: Feature = since(320, 400).or(&[CubeMapArray, EsCubeMapArray]);
 
 // Declarations.
@@ -66,13 +67,19 @@ pub const INITIALIZER_LISTS: Feature = since(NEVER, 420).or(&[Pack420]);
 pub const RUNTIME_CONST: Feature = since(NEVER, 420).or(&[Pack420]).sksl(310);
 pub const RETURN_CONVERSIONS: Feature = since(NEVER, 420).or(&[Pack420]).sksl(100);
 pub const UNIFORM_INITIALIZERS: Feature = since(NEVER, 120);
-pub const RUNTIME_GLOBAL_INITIALIZERS: Feature = since(NEVER, 110).or(&[GlobalInitializers]).sksl(310);
+pub const RUNTIME_GLOBAL_INITIALIZERS: Feature =
+    since(NEVER, 110).or(&[GlobalInitializers]).sksl(310);
 pub const UNIFORM_BLOCKS: Feature = since(300, 140).or(&[UniformBuffers]).sksl(310);
-pub const IO_BLOCKS: Feature = since(320, 150).or(&[IoBlocks, EsGeometryShader, EsTessellationShader]).sksl(310);
+pub const IO_BLOCKS: Feature = since(320, 150)
+    .or(&[IoBlocks, EsGeometryShader, EsTessellationShader])
+    .sksl(310);
 pub const STORAGE_BUFFERS: Feature = since(310, 430).or(&[StorageBuffers]);
 pub const SUBROUTINES: Feature = since(NEVER, 400).or(&[Subroutines]);
-pub const MEMORY_QUALIFIERS: Feature = since(310, 420).or(&[ImageLoadStore, StorageBuffers]).sksl(100);
-pub const SAMPLE_INTERPOLATION: Feature = since(320, 400).or(&[GpuShader5, MultisampleInterpolation]);
+pub const MEMORY_QUALIFIERS: Feature = since(310, 420)
+    .or(&[ImageLoadStore, StorageBuffers])
+    .sksl(100);
+pub const SAMPLE_INTERPOLATION: Feature =
+    since(320, 400).or(&[GpuShader5, MultisampleInterpolation]);
 pub const BUFFER_REFERENCES: Feature = only_with(&[BufferReference]);
 pub const NON_UNIFORM: Feature = only_with(&[NonUniform]);
 pub const BARYCENTRICS: Feature = only_with(&[Barycentrics]);
@@ -94,7 +101,8 @@ pub const LAYOUT: Feature = since(300, 140)
         Bindless,
     ])
     .sksl(100);
-pub const ATTRIBUTE_LOCATIONS: Feature = since(300, 330).or(&[ExplicitAttribLocation, SeparateShaderObjects]);
+pub const ATTRIBUTE_LOCATIONS: Feature =
+    since(300, 330).or(&[ExplicitAttribLocation, SeparateShaderObjects]);
 pub const VARYING_LOCATIONS: Feature = since(310, 410).or(&[SeparateShaderObjects]);
 pub const UNIFORM_LOCATIONS: Feature = since(310, 430).or(&[ExplicitUniformLocation]);
 pub const BINDINGS: Feature = since(310, 420).or(&[Pack420, AtomicCounters, StorageBuffers]);

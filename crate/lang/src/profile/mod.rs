@@ -16,7 +16,9 @@ use shaderscope_ir::{Diagnostic, Span};
 pub const NEVER: u16 = u16::MAX;
 
 pub const ES_VERSIONS: [u16; 4] = [100, 300, 310, 320];
-pub const DESKTOP_VERSIONS: [u16; 13] = [110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
+pub const DESKTOP_VERSIONS: [u16; 13] = [
+    110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460,
+];
 
 /// SkSL counts as GLSL ES: 1.00 for a runtime effect, 3.00 after `#version 300`, 3.10 for the other program kinds.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +45,14 @@ pub struct Feature {
 
 /// A feature that came with these versions of GLSL ES and desktop GLSL.
 pub const fn since(es: u16, desktop: u16) -> Feature {
-    Feature { es, desktop, es_until: NEVER, desktop_until: NEVER, extensions: Extensions::of(&[]), sksl: None }
+    Feature {
+        es,
+        desktop,
+        es_until: NEVER,
+        desktop_until: NEVER,
+        extensions: Extensions::of(&[]),
+        sksl: None,
+    }
 }
 
 /// A feature that no version has without one of these extensions.
@@ -53,20 +62,33 @@ pub const fn only_with(extensions: &[Extension]) -> Feature {
 
 impl Feature {
     pub const fn or(self, extensions: &[Extension]) -> Self {
-        Self { extensions: Extensions::of(extensions), ..self }
+        Self {
+            extensions: Extensions::of(extensions),
+            ..self
+        }
     }
 
     pub const fn until(self, es_until: u16, desktop_until: u16) -> Self {
-        Self { es_until, desktop_until, ..self }
+        Self {
+            es_until,
+            desktop_until,
+            ..self
+        }
     }
 
     pub const fn sksl(self, version: u16) -> Self {
-        Self { sksl: Some((version, NEVER)), ..self }
+        Self {
+            sksl: Some((version, NEVER)),
+            ..self
+        }
     }
 
     /// In SkSL, runtime effects have it and the older kinds of program do not.
     pub const fn in_runtime_effects(self) -> Self {
-        Self { sksl: Some((100, 310)), ..self }
+        Self {
+            sksl: Some((100, 310)),
+            ..self
+        }
     }
 }
 
@@ -77,7 +99,13 @@ impl Profile {
             Dialect::Sksl if !kind.is_runtime_effect() => 310,
             _ => 100,
         };
-        Self { dialect, kind, version, es: true, extensions: Extensions::default() }
+        Self {
+            dialect,
+            kind,
+            version,
+            es: true,
+            extensions: Extensions::default(),
+        }
     }
 
     pub fn is_sksl(&self) -> bool {
@@ -95,7 +123,8 @@ impl Profile {
 
     pub fn has(&self, feature: Feature) -> bool {
         let (first, until) = self.versions_of(feature);
-        self.version < until && (self.version >= first || self.extensions.overlaps(feature.extensions))
+        self.version < until
+            && (self.version >= first || self.extensions.overlaps(feature.extensions))
     }
 
     pub fn name(&self) -> String {
@@ -124,10 +153,19 @@ impl Profile {
             };
         }
         let suffix = if self.es { " es" } else { "" };
-        let version = (first != NEVER && self.dialect == Dialect::Glsl).then(|| format!("`#version {first}{suffix}`"));
-        let extension = feature.extensions.iter().find(|extension| extension.exists_in(self));
-        let extension = extension.map(|extension| format!("`#extension {} : enable`", extension.name()));
+        let version = (first != NEVER && self.dialect == Dialect::Glsl)
+            .then(|| format!("`#version {first}{suffix}`"));
+        let extension = feature
+            .extensions
+            .iter()
+            .find(|extension| extension.exists_in(self));
+        let extension =
+            extension.map(|extension| format!("`#extension {} : enable`", extension.name()));
         let ways: Vec<String> = version.into_iter().chain(extension).collect();
-        if ways.is_empty() { error } else { error.help(format!("it needs {}", ways.join(" or "))) }
+        if ways.is_empty() {
+            error
+        } else {
+            error.help(format!("it needs {}", ways.join(" or ")))
+        }
     }
 }

@@ -142,7 +142,9 @@ pub fn is_reserved(word: &str, profile: &Profile) -> bool {
         "invariant" | "dmat2" | "dmat3" | "dmat4" | "workgroup" | "atomic" | "buffer" => SKSL,
         "lowp" | "mediump" | "highp" | "precision" => since(100, 120),
         "common" | "partition" | "active" | "filter" | "noperspective" => MODERN.sksl(NEVER),
-        "coherent" | "restrict" | "readonly" | "writeonly" | "resource" | "atomic_uint" => since(300, 420).sksl(NEVER),
+        "coherent" | "restrict" | "readonly" | "writeonly" | "resource" | "atomic_uint" => {
+            since(300, 420).sksl(NEVER)
+        }
         "patch" | "sample" | "subroutine" => since(300, 400).sksl(NEVER),
         _ => return false,
     };

@@ -25,19 +25,30 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub const STD140: Rules = Rules { packing: Packing::Std140, is_row_major: false };
+    pub const STD140: Rules = Rules {
+        packing: Packing::Std140,
+        is_row_major: false,
+    };
 
     /// These rules, as the qualifiers of a block or a member change them.
     pub fn under(self, qualifiers: &Qualifiers) -> Rules {
         Rules {
-            packing: qualifiers.layout(Layout::Packing).map_or(self.packing, |packing| Packing::ALL[packing as usize]),
-            is_row_major: qualifiers.layout(Layout::RowMajor).map_or(self.is_row_major, |value| value == 1),
+            packing: qualifiers
+                .layout(Layout::Packing)
+                .map_or(self.packing, |packing| Packing::ALL[packing as usize]),
+            is_row_major: qualifiers
+                .layout(Layout::RowMajor)
+                .map_or(self.is_row_major, |value| value == 1),
         }
     }
 
     /// The least alignment of an array's element or of a struct.
     fn aggregate_alignment(self) -> u64 {
-        if matches!(self.packing, Packing::Std140 | Packing::Unspecified) { 16 } else { 1 }
+        if matches!(self.packing, Packing::Std140 | Packing::Unspecified) {
+            16
+        } else {
+            1
+        }
     }
 }
 
@@ -50,7 +61,9 @@ pub struct Extent {
 
 impl Extent {
     fn stride(self) -> u64 {
-        self.size.checked_next_multiple_of(self.alignment).unwrap_or(u64::MAX)
+        self.size
+            .checked_next_multiple_of(self.alignment)
+            .unwrap_or(u64::MAX)
     }
 }
 
@@ -67,8 +80,15 @@ impl Measurer {
             }
             Type::Shaped(shape) => {
                 let (width, lanes) = (u64::from(shape.scalar.width() / 8), u64::from(shape.rows));
-                let aligned_lanes = if rules.packing == Packing::Scalar { 1 } else { lanes.next_power_of_two() };
-                Extent { size: width * lanes, alignment: width * aligned_lanes }
+                let aligned_lanes = if rules.packing == Packing::Scalar {
+                    1
+                } else {
+                    lanes.next_power_of_two()
+                };
+                Extent {
+                    size: width * lanes,
+                    alignment: width * aligned_lanes,
+                }
             }
             Type::Struct(id) => match self.0.get(&(id, rules)) {
                 Some(&extent) => extent,
@@ -77,10 +97,21 @@ impl Measurer {
                     *self.0.entry((id, rules)).or_insert(extent)
                 }
             },
-            Type::Reference(_) | Type::Opaque(_) => Extent { size: 8, alignment: 8 },
+            Type::Reference(_) | Type::Opaque(_) => Extent {
+                size: 8,
+                alignment: 8,
+            },
             _ => match types.as_array(ty) {
-                Some(array) => self.repeated(types, array.element, array.length.known().unwrap_or(0), rules),
-                None => Extent { size: 4, alignment: 4 },
+                Some(array) => self.repeated(
+                    types,
+                    array.element,
+                    array.length.known().unwrap_or(0),
+                    rules,
+                ),
+                None => Extent {
+                    size: 4,
+                    alignment: 4,
+                },
             },
         }
     }
@@ -88,7 +119,10 @@ impl Measurer {
     fn repeated(&mut self, types: &Types, element: Type, count: u32, rules: Rules) -> Extent {
         let mut extent = self.extent(types, element, rules);
         extent.alignment = extent.alignment.max(rules.aggregate_alignment());
-        Extent { size: extent.stride().saturating_mul(count.into()), ..extent }
+        Extent {
+            size: extent.stride().saturating_mul(count.into()),
+            ..extent
+        }
     }
 
     /// The bytes from one element of an array to the next.
@@ -101,25 +135,54 @@ impl Measurer {
     }
 
     /// Each member's offset and extent, and the extent of the whole.
-    pub fn place_members(&mut self, types: &Types, members: &[Member], rules: Rules) -> (Vec<(u64, Extent)>, Extent) {
-        let mut whole = Extent { size: 0, alignment: rules.aggregate_alignment() };
+    pub fn place_members(
+        &mut self,
+        types: &Types,
+        members: &[Member],
+        rules: Rules,
+    ) -> (Vec<(u64, Extent)>, Extent) {
+        let mut whole = Extent {
+            size: 0,
+            alignment: rules.aggregate_alignment(),
+        };
         let mut places = Vec::with_capacity(members.len());
         for member in members {
             let extent = self.extent(types, member.ty, rules.under(&member.qualifiers));
-            let alignment = extent.alignment.max(member.qualifiers.layout(Layout::Align).unwrap_or(1).into());
-            let earliest = member.qualifiers.layout(Layout::Offset).map_or(whole.size, u64::from);
-            let offset = Extent { size: earliest, alignment }.stride();
-            whole =
-                Extent { size: offset.saturating_add(extent.size), alignment: whole.alignment.max(extent.alignment) };
+            let alignment = extent
+                .alignment
+                .max(member.qualifiers.layout(Layout::Align).unwrap_or(1).into());
+            let earliest = member
+                .qualifiers
+                .layout(Layout::Offset)
+                .map_or(whole.size, u64::from);
+            let offset = Extent {
+                size: earliest,
+                alignment,
+            }
+            .stride();
+            whole = Extent {
+                size: offset.saturating_add(extent.size),
+                alignment: whole.alignment.max(extent.alignment),
+            };
             places.push((offset, extent));
         }
-        (places, Extent { size: whole.stride(), ..whole })
+        (
+            places,
+            Extent {
+                size: whole.stride(),
+                ..whole
+            },
+        )
     }
 }
 
 /// The vectors that a matrix is stored as, and their count.
 fn major_vectors(shape: Shape, rules: Rules) -> (Type, u8) {
-    let (lanes, count) = if rules.is_row_major { (shape.columns, shape.rows) } else { (shape.rows, shape.columns) };
+    let (lanes, count) = if rules.is_row_major {
+        (shape.columns, shape.rows)
+    } else {
+        (shape.rows, shape.columns)
+    };
     (Type::vector(shape.scalar, lanes), count)
 }
 
@@ -129,10 +192,12 @@ pub fn locations(types: &Types, ty: Type) -> u32 {
         (Type::Shaped(shape), _) => {
             u32::from(shape.columns) * (shape.scalar.width() * u32::from(shape.rows)).div_ceil(128)
         }
-        (Type::Struct(id), _) => {
-            types[id].members.iter().fold(0, |sum, member| sum.saturating_add(locations(types, member.ty)))
+        (Type::Struct(id), _) => types[id].members.iter().fold(0, |sum, member| {
+            sum.saturating_add(locations(types, member.ty))
+        }),
+        (_, Some(array)) => {
+            locations(types, array.element).saturating_mul(array.length.known().unwrap_or(1))
         }
-        (_, Some(array)) => locations(types, array.element).saturating_mul(array.length.known().unwrap_or(1)),
         _ => 1,
     }
 }

@@ -79,7 +79,13 @@ pub enum Dimension {
 
 impl Image {
     pub const fn plain(dimension: Dimension) -> Self {
-        Self { texel: Scalar::Float, dimension, is_multisampled: false, is_arrayed: false, is_shadow: false }
+        Self {
+            texel: Scalar::Float,
+            dimension,
+            is_multisampled: false,
+            is_arrayed: false,
+            is_shadow: false,
+        }
     }
 
     /// The lanes of a coordinate within one layer.
@@ -104,7 +110,11 @@ impl Type {
 
     /// With one lane, the scalar itself.
     pub const fn vector(scalar: Scalar, lanes: u8) -> Type {
-        Type::Shaped(Shape { scalar, columns: 1, rows: lanes })
+        Type::Shaped(Shape {
+            scalar,
+            columns: 1,
+            rows: lanes,
+        })
     }
 
     pub fn shape(self) -> Option<Shape> {
@@ -185,7 +195,9 @@ pub struct Contents {
 
 impl Contents {
     pub fn has(self, wanted: impl Fn(Scalar) -> bool) -> bool {
-        Scalar::ALL.into_iter().any(|scalar| self.scalars >> scalar as u8 & 1 == 1 && wanted(scalar))
+        Scalar::ALL
+            .into_iter()
+            .any(|scalar| self.scalars >> scalar as u8 & 1 == 1 && wanted(scalar))
     }
 
     fn beside(self, other: Self) -> Self {
@@ -210,7 +222,11 @@ pub struct Types {
 
 impl Types {
     pub fn array(&mut self, element: Type, length: Length) -> Type {
-        if element == Type::Error { element } else { Type::Array(self.arrays.intern(Array { element, length })) }
+        if element == Type::Error {
+            element
+        } else {
+            Type::Array(self.arrays.intern(Array { element, length }))
+        }
     }
 
     pub fn as_array(&self, ty: Type) -> Option<Array> {
@@ -221,17 +237,20 @@ impl Types {
     }
 
     pub fn is_unsized(&self, ty: Type) -> bool {
-        self.as_array(ty).is_some_and(|array| array.length == Length::Unsized)
+        self.as_array(ty)
+            .is_some_and(|array| array.length == Length::Unsized)
     }
 
     /// The same array with a length.
     pub fn resized(&mut self, ty: Type, length: u32) -> Type {
-        self.as_array(ty).map_or(ty, |array| self.array(array.element, Length::Fixed(length)))
+        self.as_array(ty)
+            .map_or(ty, |array| self.array(array.element, Length::Fixed(length)))
     }
 
     /// What is left without any array dimensions.
     pub fn innermost(&self, ty: Type) -> Type {
-        self.as_array(ty).map_or(ty, |array| self.innermost(array.element))
+        self.as_array(ty)
+            .map_or(ty, |array| self.innermost(array.element))
     }
 
     pub fn as_opaque(&self, ty: Type) -> Option<Opaque> {
@@ -250,8 +269,21 @@ impl Types {
     }
 
     /// A struct with no members so far.
-    pub fn add_struct(&mut self, name: Option<Name>, span: Span, block: Option<Qualifiers>) -> StructId {
-        self.structs.push((Struct { name, span, members: Vec::new(), block }, Contents::default()))
+    pub fn add_struct(
+        &mut self,
+        name: Option<Name>,
+        span: Span,
+        block: Option<Qualifiers>,
+    ) -> StructId {
+        self.structs.push((
+            Struct {
+                name,
+                span,
+                members: Vec::new(),
+                block,
+            },
+            Contents::default(),
+        ))
     }
 
     pub fn set_block(&mut self, id: StructId, qualifiers: Qualifiers) {
@@ -259,10 +291,19 @@ impl Types {
     }
 
     pub fn set_members(&mut self, id: StructId, members: Vec<Member>) {
-        let contents = members.iter().fold(Contents::default(), |sum, member| sum.beside(self.contents(member.ty)));
-        self.member_positions.extend((0..).zip(&members).map(|(position, member)| ((id, member.name), position)));
+        let contents = members.iter().fold(Contents::default(), |sum, member| {
+            sum.beside(self.contents(member.ty))
+        });
+        self.member_positions.extend(
+            (0..)
+                .zip(&members)
+                .map(|(position, member)| ((id, member.name), position)),
+        );
         self.structs[id].0.members = members;
-        self.structs[id].1 = Contents { depth: contents.depth + 1, ..contents };
+        self.structs[id].1 = Contents {
+            depth: contents.depth + 1,
+            ..contents
+        };
     }
 
     pub fn member_named(&self, id: StructId, name: Name) -> Option<u32> {
@@ -278,13 +319,22 @@ impl Types {
     }
 
     pub fn contents(&self, ty: Type) -> Contents {
-        let single = Contents { components: 1, fields: 1, ..Contents::default() };
+        let single = Contents {
+            components: 1,
+            fields: 1,
+            ..Contents::default()
+        };
         match ty {
-            Type::Shaped(shape) => {
-                Contents { components: shape.components(), scalars: 1 << shape.scalar as u8, ..single }
-            }
+            Type::Shaped(shape) => Contents {
+                components: shape.components(),
+                scalars: 1 << shape.scalar as u8,
+                ..single
+            },
             Type::Struct(id) => self.structs[id].1,
-            Type::Opaque(_) => Contents { resources: 1, ..single },
+            Type::Opaque(_) => Contents {
+                resources: 1,
+                ..single
+            },
             Type::Array(id) => {
                 let Array { element, length } = self.arrays[id];
                 let (inner, count) = (self.contents(element), length.known().unwrap_or(1) as usize);
@@ -317,12 +367,14 @@ impl Types {
     pub fn indexed(&self, ty: Type) -> Option<(Type, Length)> {
         match ty {
             Type::Array(id) => Some((self.arrays[id].element, self.arrays[id].length)),
-            Type::Shaped(shape) if shape.is_matrix() => {
-                Some((Type::vector(shape.scalar, shape.rows), Length::Fixed(shape.columns.into())))
-            }
-            Type::Shaped(shape) if shape.is_vector() => {
-                Some((Type::vector(shape.scalar, 1), Length::Fixed(shape.rows.into())))
-            }
+            Type::Shaped(shape) if shape.is_matrix() => Some((
+                Type::vector(shape.scalar, shape.rows),
+                Length::Fixed(shape.columns.into()),
+            )),
+            Type::Shaped(shape) if shape.is_vector() => Some((
+                Type::vector(shape.scalar, 1),
+                Length::Fixed(shape.rows.into()),
+            )),
             _ => None,
         }
     }

@@ -41,13 +41,25 @@ const DIMENSIONS: [(&str, Dimension); 6] = [
 ];
 
 const SINGLE_NAMES: [(&str, Opaque, Feature); 7] = [
-    ("sampler", Opaque::Sampler { is_shadow: false }, VULKAN.sksl(NEVER)),
-    ("samplerShadow", Opaque::Sampler { is_shadow: true }, VULKAN.sksl(NEVER)),
+    (
+        "sampler",
+        Opaque::Sampler { is_shadow: false },
+        VULKAN.sksl(NEVER),
+    ),
+    (
+        "samplerShadow",
+        Opaque::Sampler { is_shadow: true },
+        VULKAN.sksl(NEVER),
+    ),
     ("atomic_uint", Opaque::AtomicCounter, ATOMIC_COUNTERS),
     ("shader", Opaque::Child(Child::Shader), SKSL),
     ("colorFilter", Opaque::Child(Child::ColorFilter), SKSL),
     ("blender", Opaque::Child(Child::Blender), SKSL),
-    ("fragmentProcessor", Opaque::Child(Child::Processor), SKSL_PROGRAMS),
+    (
+        "fragmentProcessor",
+        Opaque::Child(Child::Processor),
+        SKSL_PROGRAMS,
+    ),
 ];
 
 /// The type that `name` stands for in some version of the profile's dialect, and what it needs.
@@ -56,17 +68,25 @@ pub fn built_in_type(name: &str, profile: &Profile) -> Option<(Type, Feature)> {
         return Some((Type::Void, ALWAYS));
     }
     // The enums that every fragment processor knows.
-    if matches!(name, "GrClipEdgeType" | "PMConversion") && profile.kind == ProgramKind::FragmentProcessor {
+    if matches!(name, "GrClipEdgeType" | "PMConversion")
+        && profile.kind == ProgramKind::FragmentProcessor
+    {
         return Some((Type::INT, ALWAYS));
     }
     let in_sksl = || sksl_shape(name).filter(|_| profile.is_sksl());
     if let Some((shape, feature)) = in_sksl().or_else(|| glsl_shape(name)) {
         let is_plain = shape.rows == shape.columns && (profile.is_sksl() || !name.contains('x'));
-        let feature =
-            if shape.is_matrix() && !is_plain && profile.has(feature) { NON_SQUARE_MATRICES } else { feature };
+        let feature = if shape.is_matrix() && !is_plain && profile.has(feature) {
+            NON_SQUARE_MATRICES
+        } else {
+            feature
+        };
         return Some((Type::Shaped(shape), feature));
     }
-    let single = SINGLE_NAMES.iter().find(|row| row.0 == name).map(|&(_, opaque, feature)| (opaque, feature));
+    let single = SINGLE_NAMES
+        .iter()
+        .find(|row| row.0 == name)
+        .map(|&(_, opaque, feature)| (opaque, feature));
     let (opaque, feature) = single.or_else(|| image_type(name, profile))?;
     Some((Type::Opaque(opaque), feature))
 }
@@ -76,16 +96,27 @@ fn size(digit: u8) -> Option<u8> {
 }
 
 fn glsl_shape(name: &str) -> Option<(Shape, Feature)> {
-    GLSL_SCALARS.iter().find_map(|&(scalar_name, prefix, scalar)| {
-        let (columns, rows) = match *name.strip_prefix(prefix).unwrap_or_default().as_bytes() {
-            _ if name == scalar_name => (1, 1),
-            [b'v', b'e', b'c', lanes] => (1, size(lanes)?),
-            [b'm', b'a', b't', both] if scalar.is_float() => (size(both)?, size(both)?),
-            [b'm', b'a', b't', columns, b'x', rows] if scalar.is_float() => (size(columns)?, size(rows)?),
-            _ => return None,
-        };
-        Some((Shape { scalar, columns, rows }, scalar_feature(scalar)))
-    })
+    GLSL_SCALARS
+        .iter()
+        .find_map(|&(scalar_name, prefix, scalar)| {
+            let (columns, rows) = match *name.strip_prefix(prefix).unwrap_or_default().as_bytes() {
+                _ if name == scalar_name => (1, 1),
+                [b'v', b'e', b'c', lanes] => (1, size(lanes)?),
+                [b'm', b'a', b't', both] if scalar.is_float() => (size(both)?, size(both)?),
+                [b'm', b'a', b't', columns, b'x', rows] if scalar.is_float() => {
+                    (size(columns)?, size(rows)?)
+                }
+                _ => return None,
+            };
+            Some((
+                Shape {
+                    scalar,
+                    columns,
+                    rows,
+                },
+                scalar_feature(scalar),
+            ))
+        })
 }
 
 fn scalar_feature(scalar: Scalar) -> Feature {
@@ -98,45 +129,75 @@ fn scalar_feature(scalar: Scalar) -> Feature {
 }
 
 fn sksl_shape(name: &str) -> Option<(Shape, Feature)> {
-    SKSL_SCALARS.iter().find_map(|&(scalar_name, scalar, feature)| {
-        let (columns, rows) = match *name.strip_prefix(scalar_name)?.as_bytes() {
-            [] => (1, 1),
-            [lanes] => (1, size(lanes)?),
-            [columns, b'x', rows] if scalar.is_float() => (size(columns)?, size(rows)?),
-            _ => return None,
-        };
-        Some((Shape { scalar, columns, rows }, feature))
-    })
+    SKSL_SCALARS
+        .iter()
+        .find_map(|&(scalar_name, scalar, feature)| {
+            let (columns, rows) = match *name.strip_prefix(scalar_name)?.as_bytes() {
+                [] => (1, 1),
+                [lanes] => (1, size(lanes)?),
+                [columns, b'x', rows] if scalar.is_float() => (size(columns)?, size(rows)?),
+                _ => return None,
+            };
+            Some((
+                Shape {
+                    scalar,
+                    columns,
+                    rows,
+                },
+                feature,
+            ))
+        })
 }
 
 /// The float image that the end of a type's name describes: `2DArrayShadow`.
 pub fn image_named(suffix: &str) -> Option<Image> {
     use Dimension::*;
-    let (mut rest, dimension) = DIMENSIONS.iter().find_map(|&(text, each)| Some((suffix.strip_prefix(text)?, each)))?;
-    let [is_multisampled, is_arrayed, is_shadow] =
-        ["MS", "Array", "Shadow"].map(|word| rest.strip_prefix(word).map(|after| rest = after).is_some());
+    let (mut rest, dimension) = DIMENSIONS
+        .iter()
+        .find_map(|&(text, each)| Some((suffix.strip_prefix(text)?, each)))?;
+    let [is_multisampled, is_arrayed, is_shadow] = ["MS", "Array", "Shadow"]
+        .map(|word| rest.strip_prefix(word).map(|after| rest = after).is_some());
     let exists = rest.is_empty()
         && (!is_multisampled || (dimension == Flat && !is_shadow))
         && (!is_arrayed || matches!(dimension, Line | Flat | Cube))
         && (!is_shadow || !matches!(dimension, Volume | Buffer));
-    exists.then_some(Image { texel: Scalar::Float, dimension, is_multisampled, is_arrayed, is_shadow })
+    exists.then_some(Image {
+        texel: Scalar::Float,
+        dimension,
+        is_multisampled,
+        is_arrayed,
+        is_shadow,
+    })
 }
 
 fn image_type(name: &str, profile: &Profile) -> Option<(Opaque, Feature)> {
-    [("", Scalar::Float), ("i", Scalar::Int), ("u", Scalar::Uint)].into_iter().find_map(|(prefix, texel)| {
-        let rest = name.strip_prefix(prefix)?;
-        let image = |family: &str| Some(Image { texel, ..image_named(rest.strip_prefix(family)?)? });
-        let opaque = if let Some(samples @ ("" | "MS")) = rest.strip_prefix("subpassInput") {
-            Opaque::Storage(Image { texel, is_multisampled: samples == "MS", ..Image::plain(Dimension::Subpass) })
-        } else if let Some(image) = image("sampler").filter(|image| !image.is_shadow || texel == Scalar::Float) {
-            Opaque::Combined(image)
-        } else if let Some(image) = image("texture").filter(|image| !image.is_shadow) {
-            Opaque::Texture(image)
-        } else {
-            Opaque::Storage(image("image").filter(|image| !image.is_shadow)?)
-        };
-        Some((opaque, opaque.needs(profile)))
-    })
+    [("", Scalar::Float), ("i", Scalar::Int), ("u", Scalar::Uint)]
+        .into_iter()
+        .find_map(|(prefix, texel)| {
+            let rest = name.strip_prefix(prefix)?;
+            let image = |family: &str| {
+                Some(Image {
+                    texel,
+                    ..image_named(rest.strip_prefix(family)?)?
+                })
+            };
+            let opaque = if let Some(samples @ ("" | "MS")) = rest.strip_prefix("subpassInput") {
+                Opaque::Storage(Image {
+                    texel,
+                    is_multisampled: samples == "MS",
+                    ..Image::plain(Dimension::Subpass)
+                })
+            } else if let Some(image) =
+                image("sampler").filter(|image| !image.is_shadow || texel == Scalar::Float)
+            {
+                Opaque::Combined(image)
+            } else if let Some(image) = image("texture").filter(|image| !image.is_shadow) {
+                Opaque::Texture(image)
+            } else {
+                Opaque::Storage(image("image").filter(|image| !image.is_shadow)?)
+            };
+            Some((opaque, opaque.needs(profile)))
+        })
 }
 
 impl Opaque {
@@ -160,9 +221,14 @@ impl Opaque {
             _ if image.is_shadow => SHADOW_SAMPLERS,
             _ => ALWAYS,
         };
-        let is_modern = image.texel != Scalar::Float || image.is_arrayed || (image.is_shadow && image.axes() == 3);
+        let is_modern = image.texel != Scalar::Float
+            || image.is_arrayed
+            || (image.is_shadow && image.axes() == 3);
         let needs = [family, shape, if is_modern { MODERN } else { ALWAYS }];
-        needs.into_iter().find(|&feature| !profile.has(feature)).unwrap_or(ALWAYS)
+        needs
+            .into_iter()
+            .find(|&feature| !profile.has(feature))
+            .unwrap_or(ALWAYS)
     }
 }
 
@@ -172,7 +238,9 @@ impl Type {
         match self {
             Type::Shaped(shape) => {
                 profile.has(scalar_feature(shape.scalar))
-                    && (!shape.is_matrix() || shape.rows == shape.columns || profile.has(NON_SQUARE_MATRICES))
+                    && (!shape.is_matrix()
+                        || shape.rows == shape.columns
+                        || profile.has(NON_SQUARE_MATRICES))
             }
             Type::Opaque(opaque) => profile.has(opaque.needs(profile)),
             _ => true,
@@ -182,21 +250,41 @@ impl Type {
 
 /// The names of the profile's built-in types, for suggestions and completion.
 pub fn built_in_type_names(profile: &Profile) -> Vec<String> {
-    let sizes = ["", "2", "3", "4", "2x2", "2x3", "2x4", "3x2", "3x3", "3x4", "4x2", "4x3", "4x4"];
-    let glsl_stems =
-        GLSL_SCALARS.iter().flat_map(|row| [row.0.into(), format!("{}vec", row.1), format!("{}mat", row.1)]);
+    let sizes = [
+        "", "2", "3", "4", "2x2", "2x3", "2x4", "3x2", "3x3", "3x4", "4x2", "4x3", "4x4",
+    ];
+    let glsl_stems = GLSL_SCALARS.iter().flat_map(|row| {
+        [
+            row.0.into(),
+            format!("{}vec", row.1),
+            format!("{}mat", row.1),
+        ]
+    });
     let stems = glsl_stems.chain(SKSL_SCALARS.iter().map(|row| row.0.to_string()));
-    let mut names: Vec<String> = stems.flat_map(|stem| sizes.map(|size| format!("{stem}{size}"))).collect();
-    names.extend(SINGLE_NAMES.iter().map(|row| row.0).chain(["void", "subpassInput"]).map(String::from));
-    for family in
-        ["sampler", "texture", "image"].into_iter().flat_map(|family| ["", "i", "u"].map(|prefix| (prefix, family)))
+    let mut names: Vec<String> = stems
+        .flat_map(|stem| sizes.map(|size| format!("{stem}{size}")))
+        .collect();
+    names.extend(
+        SINGLE_NAMES
+            .iter()
+            .map(|row| row.0)
+            .chain(["void", "subpassInput"])
+            .map(String::from),
+    );
+    for family in ["sampler", "texture", "image"]
+        .into_iter()
+        .flat_map(|family| ["", "i", "u"].map(|prefix| (prefix, family)))
     {
         for (dimension, _) in DIMENSIONS {
             let endings = ["", "MS", "Array", "MSArray", "Shadow", "ArrayShadow"];
-            names.extend(endings.map(|ending| format!("{}{}{dimension}{ending}", family.0, family.1)));
+            names.extend(
+                endings.map(|ending| format!("{}{}{dimension}{ending}", family.0, family.1)),
+            );
         }
     }
-    names.retain(|name| built_in_type(name, profile).is_some_and(|(_, feature)| profile.has(feature)));
+    names.retain(|name| {
+        built_in_type(name, profile).is_some_and(|(_, feature)| profile.has(feature))
+    });
     names
 }
 
@@ -209,24 +297,36 @@ impl Tree {
             Type::Text => "string".into(),
             Type::Shaped(shape) if self.profile.is_sksl() => sksl_name(shape),
             Type::Shaped(shape) => shape.to_string(),
-            Type::Struct(id) | Type::Reference(id) => {
-                self.types[id].name.map_or("struct", |name| &self.names[name]).into()
-            }
+            Type::Struct(id) | Type::Reference(id) => self.types[id]
+                .name
+                .map_or("struct", |name| &self.names[name])
+                .into(),
             Type::Subroutine(function) => self.names[self.functions[function].name].into(),
             Type::Opaque(opaque) => opaque_name(opaque),
             Type::Array(_) => {
-                let arrays = std::iter::successors(self.types.as_array(ty), |array| self.types.as_array(array.element));
-                arrays.fold(self.type_name(self.types.innermost(ty)), |name, array| match array.length {
-                    Length::Fixed(length) | Length::Specialized(_, length) => format!("{name}[{length}]"),
-                    Length::Unsized => name + "[]",
-                })
+                let arrays = std::iter::successors(self.types.as_array(ty), |array| {
+                    self.types.as_array(array.element)
+                });
+                arrays.fold(
+                    self.type_name(self.types.innermost(ty)),
+                    |name, array| match array.length {
+                        Length::Fixed(length) | Length::Specialized(_, length) => {
+                            format!("{name}[{length}]")
+                        }
+                        Length::Unsized => name + "[]",
+                    },
+                )
             }
         }
     }
 }
 
 fn sksl_name(shape: Shape) -> String {
-    let scalar = Shape { columns: 1, rows: 1, ..shape };
+    let scalar = Shape {
+        columns: 1,
+        rows: 1,
+        ..shape
+    };
     match (shape.columns, shape.rows) {
         (1, 1) => scalar.to_string(),
         (1, lanes) => format!("{scalar}{lanes}"),
@@ -240,11 +340,27 @@ fn opaque_name(opaque: Opaque) -> String {
         Opaque::Texture(image) => ("texture", image),
         Opaque::Storage(image) if image.dimension == Dimension::Subpass => ("subpassInput", image),
         Opaque::Storage(image) => ("image", image),
-        _ => return SINGLE_NAMES.iter().find(|row| row.1 == opaque).map_or("", |row| row.0).into(),
+        _ => {
+            return SINGLE_NAMES
+                .iter()
+                .find(|row| row.1 == opaque)
+                .map_or("", |row| row.0)
+                .into();
+        }
     };
-    let prefix = GLSL_SCALARS.iter().find(|row| row.2 == image.texel).map_or("", |row| row.1);
-    let dimension = DIMENSIONS.iter().find(|row| row.1 == image.dimension).map_or("", |row| row.0);
-    let endings = [(image.is_multisampled, "MS"), (image.is_arrayed, "Array"), (image.is_shadow, "Shadow")];
+    let prefix = GLSL_SCALARS
+        .iter()
+        .find(|row| row.2 == image.texel)
+        .map_or("", |row| row.1);
+    let dimension = DIMENSIONS
+        .iter()
+        .find(|row| row.1 == image.dimension)
+        .map_or("", |row| row.0);
+    let endings = [
+        (image.is_multisampled, "MS"),
+        (image.is_arrayed, "Array"),
+        (image.is_shadow, "Shadow"),
+    ];
     let endings = endings.map(|(applies, ending)| if applies { ending } else { "" });
     [prefix, family, dimension].concat() + &endings.concat()
 }

@@ -6,15 +6,27 @@ use shaderscope_ir::{Decorations, Module, Op, Origin, Sources, Type, Value};
 use shaderscope_lang::{ChannelType, Dialect, Options, ProgramKind, Section, analyze};
 
 fn global(module: &Module, name: &str) -> Option<Value> {
-    module.global_variables().find(|&variable| module.name(variable) == Some(name))
+    module
+        .global_variables()
+        .find(|&variable| module.name(variable) == Some(name))
 }
 
 fn pointee(module: &Module, name: &str) -> Type {
-    module.types.pointee(module.ty(global(module, name).unwrap())).unwrap()
+    module
+        .types
+        .pointee(module.ty(global(module, name).unwrap()))
+        .unwrap()
 }
 
 fn offsets(module: &Module, name: &str) -> Vec<u32> {
-    module.types.as_struct(pointee(module, name)).unwrap().members.iter().map(|member| member.offset.unwrap()).collect()
+    module
+        .types
+        .as_struct(pointee(module, name))
+        .unwrap()
+        .members
+        .iter()
+        .map(|member| member.offset.unwrap())
+        .collect()
 }
 
 fn glsl(text: &str) -> Module {
@@ -48,8 +60,16 @@ fn loose_uniforms_share_a_block_and_colliding_bindings_move() {
          layout(binding = 0) uniform sampler2D sky;
          void main() {}",
     );
-    let binding = |name| module.decorations(global(&module, name).unwrap()).number(Decoration::Binding).unwrap();
-    assert_eq!(["camera", "inputs", "lamp.mask", "sky"].map(binding), [0, 1, 2, 3]);
+    let binding = |name| {
+        module
+            .decorations(global(&module, name).unwrap())
+            .number(Decoration::Binding)
+            .unwrap()
+    };
+    assert_eq!(
+        ["camera", "inputs", "lamp.mask", "sky"].map(binding),
+        [0, 1, 2, 3]
+    );
     assert_eq!(offsets(&module, "inputs"), [0, 16]);
 }
 
@@ -59,29 +79,61 @@ fn a_channel_takes_its_type_from_the_options_or_else_from_its_use() {
         c = texture(iChannel0, p) + texture(iChannel1, p.xyx) + texelFetch(iChannel2, ivec3(0), 0);
     }";
     let dimensions = |module: &Module| {
-        ["iChannel0", "iChannel1", "iChannel2"]
-            .map(|name| module.types.as_image(pointee(module, name)).unwrap().dimension)
+        ["iChannel0", "iChannel1", "iChannel2"].map(|name| {
+            module
+                .types
+                .as_image(pointee(module, name))
+                .unwrap()
+                .dimension
+        })
     };
     let inferred = shadertoy(text);
-    assert_eq!(dimensions(inferred.module()), [Dim::Dim2D, Dim::DimCube, Dim::Dim3D]);
+    assert_eq!(
+        dimensions(inferred.module()),
+        [Dim::Dim2D, Dim::DimCube, Dim::Dim3D]
+    );
     assert_eq!(global(inferred.module(), "iChannel3"), None);
-    let options = Options { channels: [None, Some(ChannelType::Volume), None, None], ..dialect(Dialect::Shadertoy) };
-    assert_eq!(dimensions(compile(text, &options).module()), [Dim::Dim2D, Dim::Dim3D, Dim::Dim3D]);
+    let options = Options {
+        channels: [None, Some(ChannelType::Volume), None, None],
+        ..dialect(Dialect::Shadertoy)
+    };
+    assert_eq!(
+        dimensions(compile(text, &options).module()),
+        [Dim::Dim2D, Dim::Dim3D, Dim::Dim3D]
+    );
 }
 
 #[test]
 fn each_kind_of_shadertoy_pass_has_its_entry_function() {
     for (kind, text) in [
-        (ProgramKind::Cubemap, "void mainCubemap(out vec4 c, vec2 p, vec3 o, vec3 d) { c = d.xyzz; }"),
-        (ProgramKind::Sound, "vec2 mainSound(int s, float t) { return vec2(t); }"),
-        (ProgramKind::Sound, "vec2 mainSound(float t) { return vec2(t); }"),
+        (
+            ProgramKind::Cubemap,
+            "void mainCubemap(out vec4 c, vec2 p, vec3 o, vec3 d) { c = d.xyzz; }",
+        ),
+        (
+            ProgramKind::Sound,
+            "vec2 mainSound(int s, float t) { return vec2(t); }",
+        ),
+        (
+            ProgramKind::Sound,
+            "vec2 mainSound(float t) { return vec2(t); }",
+        ),
         (
             ProgramKind::Fragment,
             "#define mainImage(c, p) mainImage(out vec4 c, vec2 p)\nvoid mainImage(c, p) { c = iDate; }",
         ),
-        (ProgramKind::Fragment, "#define mainImage(c, p) c = vec4(p / iResolution.xy, 0, 1)"),
+        (
+            ProgramKind::Fragment,
+            "#define mainImage(c, p) c = vec4(p / iResolution.xy, 0, 1)",
+        ),
     ] {
-        let compiled = compile(text, &Options { kind: Some(kind), ..dialect(Dialect::Shadertoy) });
+        let compiled = compile(
+            text,
+            &Options {
+                kind: Some(kind),
+                ..dialect(Dialect::Shadertoy)
+            },
+        );
         assert!(global(compiled.module(), "inputs").is_some(), "{text}");
     }
 }
@@ -90,11 +142,24 @@ fn each_kind_of_shadertoy_pass_has_its_entry_function() {
 fn only_opengl_counts_from_the_lower_left() {
     for (declaration, origin) in [
         ("uniform float time;", Origin::LowerLeft),
-        ("layout(origin_upper_left) in vec4 gl_FragCoord;", Origin::UpperLeft),
-        ("layout(push_constant) uniform P { float time; };", Origin::UpperLeft),
-        ("layout(binding = 0) uniform sampler2D picture;", Origin::UpperLeft),
+        (
+            "layout(origin_upper_left) in vec4 gl_FragCoord;",
+            Origin::UpperLeft,
+        ),
+        (
+            "layout(push_constant) uniform P { float time; };",
+            Origin::UpperLeft,
+        ),
+        (
+            "layout(binding = 0) uniform sampler2D picture;",
+            Origin::UpperLeft,
+        ),
     ] {
-        assert_eq!(glsl(&format!("#version 450\n{declaration}\nvoid main() {{}}")).origin, origin, "{declaration}");
+        assert_eq!(
+            glsl(&format!("#version 450\n{declaration}\nvoid main() {{}}")).origin,
+            origin,
+            "{declaration}"
+        );
     }
 }
 
@@ -104,7 +169,13 @@ fn precise_reaches_back_through_other_variables() {
         let module = glsl(&format!(
             "#version 450\nin float a; out float o; void main() {{ float t = a * a; {qualifier} float r = t; o = r; }}"
         ));
-        let product = module.insts.iter().find(|(_, inst)| inst.op == Op::Mul).unwrap().1.results[0];
+        let product = module
+            .insts
+            .iter()
+            .find(|(_, inst)| inst.op == Op::Mul)
+            .unwrap()
+            .1
+            .results[0];
         module.decorations(product).has(Decoration::NoContraction)
     };
     assert_eq!([is_kept("precise"), is_kept("")], [true, false]);
@@ -113,30 +184,66 @@ fn precise_reaches_back_through_other_variables() {
 fn analyze_sksl(text: &str, defines: &[(&str, &str)]) -> shaderscope_lang::Analysis {
     let mut sources = Sources::default();
     let file = sources.add("test", text);
-    let defines = defines.iter().map(|&(name, value)| (name.into(), value.into())).collect();
-    analyze(&mut sources, &[file], &Options { defines, ..dialect(Dialect::Sksl) })
+    let defines = defines
+        .iter()
+        .map(|&(name, value)| (name.into(), value.into()))
+        .collect();
+    analyze(
+        &mut sources,
+        &[file],
+        &Options {
+            defines,
+            ..dialect(Dialect::Sksl)
+        },
+    )
 }
 
 #[test]
 fn the_kind_of_an_sksl_program_follows_from_its_main() {
     for (kind, text) in [
-        (ProgramKind::Shader, "half4 main(float2 p) { return p.xy01; }"),
+        (
+            ProgramKind::Shader,
+            "half4 main(float2 p) { return p.xy01; }",
+        ),
         (ProgramKind::ColorFilter, "vec4 main(vec4 c) { return c; }"),
-        (ProgramKind::Blender, "half4 main(half4 a, half4 b) { return a * b; }"),
-        (ProgramKind::PipelineStage, "void main(int x, int y, inout half4 c) { c.r = 1; }"),
-        (ProgramKind::Fragment, "void main() { sk_FragColor = half4(1); }"),
-        (ProgramKind::Vertex, "void main() { sk_Position = float4(1); }"),
+        (
+            ProgramKind::Blender,
+            "half4 main(half4 a, half4 b) { return a * b; }",
+        ),
+        (
+            ProgramKind::PipelineStage,
+            "void main(int x, int y, inout half4 c) { c.r = 1; }",
+        ),
+        (
+            ProgramKind::Fragment,
+            "void main() { sk_FragColor = half4(1); }",
+        ),
+        (
+            ProgramKind::Vertex,
+            "void main() { sk_Position = float4(1); }",
+        ),
     ] {
         let analysis = analyze_sksl(text, &[]);
-        assert_eq!((analysis.kind(), analysis.lower().err()), (kind, None), "{text}");
+        assert_eq!(
+            (analysis.kind(), analysis.lower().err()),
+            (kind, None),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn settings_are_constants_that_the_options_change() {
-    let text = "float sizes[sk_Caps.fbFetchSupport ? sk_Args.count : 1]; void main() { sizes[2] = 1; }";
+    let text =
+        "float sizes[sk_Caps.fbFetchSupport ? sk_Args.count : 1]; void main() { sizes[2] = 1; }";
     assert!(analyze_sksl(text, &[("sk_Args.count", "3")]).has_errors());
-    assert!(!analyze_sksl(text, &[("sk_Args.count", "3"), ("sk_Caps.fbFetchSupport", "true")]).has_errors());
+    assert!(
+        !analyze_sksl(
+            text,
+            &[("sk_Args.count", "3"), ("sk_Caps.fbFetchSupport", "true")]
+        )
+        .has_errors()
+    );
 }
 
 #[test]
@@ -149,6 +256,9 @@ fn a_processors_cpp_is_listed() {
     };
     assert_eq!(
         analyze_sksl(text, &[]).sections,
-        [section("when", "a", "size() > 1"), section("setData", "data", "if (x) { y(); }")]
+        [
+            section("when", "a", "size() > 1"),
+            section("setData", "data", "if (x) { y(); }")
+        ]
     );
 }

@@ -28,11 +28,18 @@ fn compile(text: &str, options: &Options) -> Compiled {
     if let Some(Err(invalid)) = module.as_ref().map(validate) {
         panic!("{invalid}\n{text}");
     }
-    Compiled { sources, diagnostics, module }
+    Compiled {
+        sources,
+        diagnostics,
+        module,
+    }
 }
 
 fn dialect(dialect: Dialect) -> Options<'static> {
-    Options { dialect, ..Options::default() }
+    Options {
+        dialect,
+        ..Options::default()
+    }
 }
 
 fn shadertoy(text: &str) -> Compiled {
@@ -42,12 +49,18 @@ fn shadertoy(text: &str) -> Compiled {
 impl Compiled {
     #[track_caller]
     fn module(&self) -> &Module {
-        self.module.as_ref().unwrap_or_else(|| panic!("{:#?}", self.diagnostics))
+        self.module
+            .as_ref()
+            .unwrap_or_else(|| panic!("{:#?}", self.diagnostics))
     }
 
     #[track_caller]
     fn only_error(&self) -> &Diagnostic {
-        let errors: Vec<&Diagnostic> = self.diagnostics.iter().filter(|each| each.is_error()).collect();
+        let errors: Vec<&Diagnostic> = self
+            .diagnostics
+            .iter()
+            .filter(|each| each.is_error())
+            .collect();
         assert_eq!(errors.len(), 1, "{errors:#?}");
         errors[0]
     }

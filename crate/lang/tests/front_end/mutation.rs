@@ -7,7 +7,10 @@ struct Random(u64);
 
 impl Random {
     fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        self.0 = self
+            .0
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
         (self.0 >> 33) as usize % bound
     }
 }
@@ -15,9 +18,14 @@ impl Random {
 /// Words, and each other character alone.
 fn pieces(text: &str) -> Vec<&str> {
     let is_word = |character: char| character.is_alphanumeric() || character == '_';
-    let starts = text.char_indices().filter(|&(at, character)| !is_word(character) || !text[..at].ends_with(is_word));
+    let starts = text
+        .char_indices()
+        .filter(|&(at, character)| !is_word(character) || !text[..at].ends_with(is_word));
     let bounds: Vec<usize> = starts.map(|(at, _)| at).chain([text.len()]).collect();
-    bounds.windows(2).map(|pair| &text[pair[0]..pair[1]]).collect()
+    bounds
+        .windows(2)
+        .map(|pair| &text[pair[0]..pair[1]])
+        .collect()
 }
 
 #[test]
@@ -32,7 +40,11 @@ fn damaged_sources_are_refused_or_valid() {
         for _ in 0..1 + random.below(2) {
             let (at, donor) = (
                 random.below(damaged.len()),
-                &split[if random.below(4) == 0 { random.below(cases.len()) } else { chosen }],
+                &split[if random.below(4) == 0 {
+                    random.below(cases.len())
+                } else {
+                    chosen
+                }],
             );
             let from = random.below(donor.len());
             let is_word = |piece: &&&str| piece.starts_with(char::is_alphanumeric);
@@ -42,12 +54,21 @@ fn damaged_sources_are_refused_or_valid() {
                 donor[from..].iter().find(is_word),
             ) {
                 (0, ..) => _ = damaged.remove(at),
-                (1, ..) => _ = damaged.splice(at..at, donor[from..].iter().take(1 + random.below(8)).copied()),
+                (1, ..) => {
+                    _ = damaged.splice(
+                        at..at,
+                        donor[from..].iter().take(1 + random.below(8)).copied(),
+                    )
+                }
                 (_, Some(offset), Some(word)) => damaged[at + offset] = word,
                 _ => {}
             }
         }
-        accepted += usize::from(compile(&damaged.concat(), &cases[chosen].2).module.is_some());
+        accepted += usize::from(
+            compile(&damaged.concat(), &cases[chosen].2)
+                .module
+                .is_some(),
+        );
     }
     assert!(accepted > 0);
 }

@@ -7,7 +7,12 @@ use shaderscope_lang::Dialect;
 const CLEAN: &str = "#version 300 es\n#define HALF(x) \\\n  (x * 0.5)\nout highp vec4 color; // one\nvoid main() { color = HALF(gl_FragCoord); }\n";
 
 fn operations(text: &str) -> Vec<Op> {
-    compile(text, &dialect(Dialect::Glsl)).module().insts.iter().map(|(_, inst)| inst.op).collect()
+    compile(text, &dialect(Dialect::Glsl))
+        .module()
+        .insts
+        .iter()
+        .map(|(_, inst)| inst.op)
+        .collect()
 }
 
 #[test]
@@ -35,5 +40,11 @@ fn a_look_alike_character_is_named_at_its_column() {
     let error = compiled.only_error();
     assert_eq!(error.message, "unexpected curly quote `\u{201C}` (U+201C)");
     let file = &compiled.sources[error.span.file.unwrap()];
-    assert_eq!(file.line_column(error.span.start), LineColumn { line: 1, column: 19 });
+    assert_eq!(
+        file.line_column(error.span.start),
+        LineColumn {
+            line: 1,
+            column: 19
+        }
+    );
 }

@@ -10,9 +10,14 @@ pub struct Barriers(SideTable<Function, bool>);
 impl Barriers {
     pub fn of(module: &Module) -> Self {
         let mut barriers = Self::default();
-        if module.walk_functions().any(|inst| module[inst].op == Op::ControlBarrier) {
+        if module
+            .walk_functions()
+            .any(|inst| module[inst].op == Op::ControlBarrier)
+        {
             for function in CallGraph::of(module).callees_first {
-                barriers.0[function] = module.walk(module[function].body).any(|inst| barriers.waits_at(module, inst));
+                barriers.0[function] = module
+                    .walk(module[function].body)
+                    .any(|inst| barriers.waits_at(module, inst));
             }
         }
         barriers
@@ -24,6 +29,7 @@ impl Barriers {
 
     /// Whether the instruction is a control barrier, or a call that leads to one.
     pub fn waits_at(&self, module: &Module, inst: Inst) -> bool {
-        module[inst].op == Op::ControlBarrier || module[inst].callee().is_some_and(|callee| self.0[callee])
+        module[inst].op == Op::ControlBarrier
+            || module[inst].callee().is_some_and(|callee| self.0[callee])
     }
 }

@@ -27,12 +27,25 @@ enum Visit {
 impl CallGraph {
     pub fn of(module: &Module) -> Self {
         let mut graph = Self::default();
-        let mut roots: Vec<Function> = module.entry_points.iter().map(|entry| entry.function).collect();
-        roots.extend(module.function_order.iter().filter(|&&function| module[function].has_linkage()));
+        let mut roots: Vec<Function> = module
+            .entry_points
+            .iter()
+            .map(|entry| entry.function)
+            .collect();
+        roots.extend(
+            module
+                .function_order
+                .iter()
+                .filter(|&&function| module[function].has_linkage()),
+        );
         if roots.is_empty() {
             roots.clone_from(&module.function_order);
         }
-        roots.extend(module.walk(module.globals).flat_map(|inst| named_functions(module, inst)));
+        roots.extend(
+            module
+                .walk(module.globals)
+                .flat_map(|inst| named_functions(module, inst)),
+        );
 
         // A stack of our own, since a chain of calls may be as long as the program.
         let mut visits = SideTable::<Function, Visit>::default();
@@ -50,8 +63,12 @@ impl CallGraph {
                     Some((function, Visit::Open)) => graph.is_recursive[function] = true,
                     _ => {}
                 }
-                let Some((caller, calls_seen)) = open.last_mut() else { break };
-                next = graph.calls_in[*caller].get(*calls_seen).and_then(|&call| module[call].callee());
+                let Some((caller, calls_seen)) = open.last_mut() else {
+                    break;
+                };
+                next = graph.calls_in[*caller]
+                    .get(*calls_seen)
+                    .and_then(|&call| module[call].callee());
                 *calls_seen += 1;
                 if next.is_none() {
                     visits[*caller] = Visit::Done;

@@ -56,7 +56,10 @@ impl ControlDependence {
     }
 
     fn region(&mut self, module: &Module, region: Region, start: Stretch, depth: usize) -> Ending {
-        let mut ending = Ending { stretch: start, reach: usize::MAX };
+        let mut ending = Ending {
+            stretch: start,
+            reach: usize::MAX,
+        };
         for &inst in &module[region].insts {
             self.stretch_of[inst] = Some(ending.stretch);
             let reach = match (module[inst].op, module[inst].target()) {
@@ -74,11 +77,24 @@ impl ControlDependence {
         ending
     }
 
-    fn construct(&mut self, module: &Module, construct: Inst, before: Stretch, depth: usize) -> Ending {
+    fn construct(
+        &mut self,
+        module: &Module,
+        construct: Inst,
+        before: Stretch,
+        depth: usize,
+    ) -> Ending {
         self.depth[construct] = depth;
         let op = module[construct].op;
-        let branch = if op == Op::If || op == Op::Switch { Some(construct) } else { None };
-        let inside = self.stretches.push(StretchData { branch, after: vec![before] });
+        let branch = if op == Op::If || op == Op::Switch {
+            Some(construct)
+        } else {
+            None
+        };
+        let inside = self.stretches.push(StretchData {
+            branch,
+            after: vec![before],
+        });
         let mut ends = Vec::new();
         let mut reach = usize::MAX;
         for &region in &module[construct].regions {
@@ -91,8 +107,14 @@ impl ControlDependence {
         }
         // An exit of a `block` is a `continue`, after which WGSL lets nothing meet again.
         let all_meet_again = reach >= depth && op != Op::Block;
-        let stretch =
-            if all_meet_again { before } else { self.stretches.push(StretchData { branch: None, after: ends }) };
+        let stretch = if all_meet_again {
+            before
+        } else {
+            self.stretches.push(StretchData {
+                branch: None,
+                after: ends,
+            })
+        };
         Ending { stretch, reach }
     }
 }

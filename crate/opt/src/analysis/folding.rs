@@ -4,7 +4,11 @@ use shaderscope_ir::{Components, Input, Inst, Module, Op, Scalar, Value};
 
 /// The constant that `inst` gives for these operands, if they are all constants and every GPU agrees on it.
 pub fn fold(module: &mut Module, inst: Inst, operands: &[Value]) -> Option<Value> {
-    module[inst].op.row().exact.then(|| fold_approximately(module, inst, operands))?
+    module[inst]
+        .op
+        .row()
+        .exact
+        .then(|| fold_approximately(module, inst, operands))?
 }
 
 /// As [`fold`], but also for operations that GPUs only approximate.
@@ -21,10 +25,21 @@ fn evaluate(module: &Module, inst: Inst, operands: &[Value]) -> Option<Component
     if !module.types.is_data(ty) || (data.op == Op::Insert && module.types.components(ty) > 64) {
         return None;
     }
-    let components = data.op.evaluate(&module.types, ty, &inputs, data.indices())?;
-    let only_moves = matches!(data.op, Op::Construct | Op::Extract | Op::Insert | Op::Swizzle | Op::Select);
+    let components = data
+        .op
+        .evaluate(&module.types, ty, &inputs, data.indices())?;
+    let only_moves = matches!(
+        data.op,
+        Op::Construct | Op::Extract | Op::Insert | Op::Swizzle | Op::Select
+    );
     let is_certain = || {
-        inputs.iter().chain([&Input { ty, components: &components }]).all(is_ordinary)
+        inputs
+            .iter()
+            .chain([&Input {
+                ty,
+                components: &components,
+            }])
+            .all(is_ordinary)
             && is_defined(data.op, &inputs, ty.scalar())
     };
     (only_moves || is_certain()).then_some(components)
@@ -32,12 +47,19 @@ fn evaluate(module: &Module, inst: Inst, operands: &[Value]) -> Option<Component
 
 fn numbers<'a>(input: &Input<'a>) -> impl Iterator<Item = f64> + use<'a> {
     let scalar = input.ty.scalar().unwrap_or(Scalar::Uint);
-    input.components.iter().map(move |&bits| scalar.decode(bits))
+    input
+        .components
+        .iter()
+        .map(move |&bits| scalar.decode(bits))
 }
 
 /// GPUs differ on infinities, NaNs and numbers too small for full precision.
 fn is_ordinary(input: &Input) -> bool {
-    let smallest = if input.ty.scalar() == Some(Scalar::Float) { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE };
+    let smallest = if input.ty.scalar() == Some(Scalar::Float) {
+        f32::MIN_POSITIVE.into()
+    } else {
+        f64::MIN_POSITIVE
+    };
     numbers(input).all(|number| number == 0.0 || (number.is_finite() && number.abs() >= smallest))
 }
 
@@ -47,14 +69,19 @@ fn is_defined(op: Op, inputs: &[Input], result: Option<Scalar>) -> bool {
     let operand = |index: usize| numbers(&inputs[index]);
     let is_below = |limit: f64| move |number: f64| (0.0..limit).contains(&number);
     match (op, result) {
-        (Op::Div | Op::Mod | Op::Rem, _) if scalar.is_integer() => operand(1).all(|divisor| divisor != 0.0),
+        (Op::Div | Op::Mod | Op::Rem, _) if scalar.is_integer() => {
+            operand(1).all(|divisor| divisor != 0.0)
+        }
         (Op::ShiftLeft | Op::ShiftRight, _) => operand(1).all(is_below(scalar.width().into())),
-        (Op::ExtractLane | Op::InsertLane, _) => operand(1).all(is_below(inputs[0].components.len() as f64)),
+        (Op::ExtractLane | Op::InsertLane, _) => {
+            operand(1).all(is_below(inputs[0].components.len() as f64))
+        }
         (Op::Clamp, _) => operand(1).zip(operand(2)).all(|(low, high)| low <= high),
         (Op::Round, _) => operand(0).all(|number| number.fract().abs() != 0.5),
         (Op::Convert, Some(to)) if scalar.is_float() && to.is_integer() => {
             let limit = 2f64.powi(to.width() as i32 - i32::from(to.is_signed()));
-            operand(0).all(|number| is_below(limit)(if to.is_signed() { number.abs() } else { number }))
+            operand(0)
+                .all(|number| is_below(limit)(if to.is_signed() { number.abs() } else { number }))
         }
         _ => true,
     }

@@ -23,7 +23,11 @@ impl Jumps {
     #[inline]
     pub fn record(&mut self, module: &Module, inst: Inst) {
         if let Some(construct) = module[inst].target() {
-            let first = if module[inst].op == Op::Exit { &mut self.first_exit } else { &mut self.first_repeat };
+            let first = if module[inst].op == Op::Exit {
+                &mut self.first_exit
+            } else {
+                &mut self.first_repeat
+            };
             self.next[inst] = first[construct].replace(inst);
         }
     }
@@ -42,18 +46,33 @@ impl Jumps {
     }
 
     /// Drops the results that `keep` refuses, and the operands that the exits give for them.
-    pub fn retain_results(&self, module: &mut Module, construct: Inst, keep: impl Fn(Value) -> bool) -> bool {
+    pub fn retain_results(
+        &self,
+        module: &mut Module,
+        construct: Inst,
+        keep: impl Fn(Value) -> bool,
+    ) -> bool {
         let results = module[construct].results.clone();
         module[construct].results.retain(|result| keep(*result));
         drop_operands(module, self.exits(construct), &results, keep)
     }
 
     /// Drops the parameters of a loop that `keep` refuses, with their initial and repeated values.
-    pub fn retain_parameters(&self, module: &mut Module, construct: Inst, keep: impl Fn(Value) -> bool) -> bool {
+    pub fn retain_parameters(
+        &self,
+        module: &mut Module,
+        construct: Inst,
+        keep: impl Fn(Value) -> bool,
+    ) -> bool {
         let body = module[construct].regions[0];
         let parameters = module[body].parameters.clone();
         module[body].parameters.retain(|parameter| keep(*parameter));
-        drop_operands(module, self.repeats(construct).chain([construct]), &parameters, keep)
+        drop_operands(
+            module,
+            self.repeats(construct).chain([construct]),
+            &parameters,
+            keep,
+        )
     }
 }
 
@@ -69,7 +88,9 @@ pub fn drop_operands(
     }
     for sender in senders {
         let mut receivers = receivers.iter();
-        module[sender].operands.retain(|_| receivers.next().is_some_and(|&receiver| keep(receiver)));
+        module[sender]
+            .operands
+            .retain(|_| receivers.next().is_some_and(|&receiver| keep(receiver)));
     }
     true
 }

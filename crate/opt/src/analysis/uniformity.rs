@@ -32,15 +32,24 @@ struct Dependence {
 
 impl Dependence {
     fn of(level: Level) -> Self {
-        Self { level, parameters: 0 }
+        Self {
+            level,
+            parameters: 0,
+        }
     }
 
     fn on_parameter(position: usize) -> Self {
-        Self { level: Level::Proven, parameters: 1 << position.min(63) }
+        Self {
+            level: Level::Proven,
+            parameters: 1 << position.min(63),
+        }
     }
 
     fn and(self, other: Self) -> Self {
-        Self { level: self.level.max(other.level), parameters: self.parameters | other.parameters }
+        Self {
+            level: self.level.max(other.level),
+            parameters: self.parameters | other.parameters,
+        }
     }
 
     /// Takes `other` in, and gives whether that was news.
@@ -73,7 +82,11 @@ pub struct Uniformity<'a> {
 }
 
 impl<'a> Uniformity<'a> {
-    pub fn of(module: &'a Module, control: &'a ControlDependence, assumed: &'a SideTable<Stretch, bool>) -> Self {
+    pub fn of(
+        module: &'a Module,
+        control: &'a ControlDependence,
+        assumed: &'a SideTable<Stretch, bool>,
+    ) -> Self {
         let mut analysis = Self {
             module,
             control,
@@ -86,7 +99,11 @@ impl<'a> Uniformity<'a> {
             callers: SideTable::default(),
             changed: true,
         };
-        for entry in module.entry_points.iter().filter(|entry| entry.stage != ExecutionModel::GLCompute) {
+        for entry in module
+            .entry_points
+            .iter()
+            .filter(|entry| entry.stage != ExecutionModel::GLCompute)
+        {
             analysis.callers[entry.function] = Dependence::of(Level::Varying);
         }
         let functions = CallGraph::of(module).callees_first;
@@ -106,7 +123,8 @@ impl<'a> Uniformity<'a> {
 
     /// Whether all invocations reach an instruction of `function` together.
     pub fn of_reaching(&self, function: Function, inst: Inst) -> Level {
-        self.resolve(function, self.flow_at(inst)).max(self.callers[function].level)
+        self.resolve(function, self.flow_at(inst))
+            .max(self.callers[function].level)
     }
 
     fn resolve(&self, function: Function, dependence: Dependence) -> Level {
@@ -120,11 +138,18 @@ impl<'a> Uniformity<'a> {
     }
 
     fn flow_at(&self, inst: Inst) -> Dependence {
-        self.control.stretch_of[inst].map(|stretch| self.stretches[stretch]).unwrap_or_default()
+        self.control.stretch_of[inst]
+            .map(|stretch| self.stretches[stretch])
+            .unwrap_or_default()
     }
 
     fn visit_stretches(&mut self) {
-        for (stretch, data) in self.control.stretches.iter().filter(|&(stretch, _)| !self.assumed[stretch]) {
+        for (stretch, data) in self
+            .control
+            .stretches
+            .iter()
+            .filter(|&(stretch, _)| !self.assumed[stretch])
+        {
             let mut dependence = Dependence::default();
             if let Some(branch) = data.branch {
                 dependence = self.values[self.module[branch].operands[0]];
@@ -143,12 +168,20 @@ impl<'a> Uniformity<'a> {
         }
         for inst in module.walk(module[function].body) {
             let data = &module[inst];
-            let inputs = data.operands.iter().fold(self.flow_at(inst), |all, &operand| all.and(self.values[operand]));
+            let inputs = data
+                .operands
+                .iter()
+                .fold(self.flow_at(inst), |all, &operand| {
+                    all.and(self.values[operand])
+                });
             match (data.op, data.target()) {
-                (Op::Exit, Some(construct)) => self.pass_on(&data.operands, &module[construct].results),
-                (Op::Repeat, Some(the_loop)) => {
-                    self.pass_on(&data.operands, &module[module[the_loop].regions[0]].parameters)
+                (Op::Exit, Some(construct)) => {
+                    self.pass_on(&data.operands, &module[construct].results)
                 }
+                (Op::Repeat, Some(the_loop)) => self.pass_on(
+                    &data.operands,
+                    &module[module[the_loop].regions[0]].parameters,
+                ),
                 (Op::Loop, _) => self.pass_on(&data.operands, &module[data.regions[0]].parameters),
                 (Op::If | Op::Switch | Op::Block, _) => {}
                 (Op::Return, _) => self.changed |= self.results[function].widen(inputs),
@@ -177,15 +210,21 @@ impl<'a> Uniformity<'a> {
         let root = self.module.root_of(self.module[store].operands[0]);
         if self.module.storage_class(root) != Some(StorageClass::Function) {
             // Other functions read it too, and know nothing of this one's parameters.
-            stored = Dependence::of(self.resolve(function, stored).max(self.callers[function].level));
+            stored = Dependence::of(
+                self.resolve(function, stored)
+                    .max(self.callers[function].level),
+            );
         }
         self.changed |= self.contents[root].widen(stored);
     }
 
     fn call(&mut self, caller: Function, call: Inst) {
         let module = self.module;
-        let Some(callee) = module[call].callee() else { return };
-        let with_contents = |&argument: &Value| self.values[argument].and(self.contents[module.root_of(argument)]);
+        let Some(callee) = module[call].callee() else {
+            return;
+        };
+        let with_contents =
+            |&argument: &Value| self.values[argument].and(self.contents[module.root_of(argument)]);
         let arguments: Vec<Dependence> = module[call].operands.iter().map(with_contents).collect();
         let flow = self.flow_at(call);
         let seen_from_here = |summary: Dependence| {
@@ -205,7 +244,8 @@ impl<'a> Uniformity<'a> {
             self.changed |= self.arguments[parameter].widen(given);
             if module.storage_class(parameter) == Some(StorageClass::Function) {
                 let written = seen_from_here(self.contents[parameter]);
-                self.changed |= self.contents[module.root_of(module[call].operands[position])].widen(written);
+                self.changed |=
+                    self.contents[module.root_of(module[call].operands[position])].widen(written);
             }
         }
         if let Some(result) = module[call].result() {
@@ -216,7 +256,10 @@ impl<'a> Uniformity<'a> {
     /// What an instruction's result depends on besides its operands.
     fn own_dependence(&self, function: Function, inst: Inst) -> Dependence {
         let data = &self.module[inst];
-        let takes_pointer = data.operands.iter().any(|&operand| self.module.storage_class(operand).is_some());
+        let takes_pointer = data
+            .operands
+            .iter()
+            .any(|&operand| self.module.storage_class(operand).is_some());
         match data.op {
             Op::Load => self.of_memory(function, self.module.root_of(data.operands[0])),
             Op::Access | Op::ArrayLength => Dependence::default(),
@@ -230,17 +273,29 @@ impl<'a> Uniformity<'a> {
     fn of_memory(&self, function: Function, root: Value) -> Dependence {
         let module = self.module;
         let decorations = module.decorations(root);
-        let is_for_workgroup = matches!(decorations.built_in(), Some(BuiltIn::WorkgroupId | BuiltIn::NumWorkgroups));
+        let is_for_workgroup = matches!(
+            decorations.built_in(),
+            Some(BuiltIn::WorkgroupId | BuiltIn::NumWorkgroups)
+        );
         let level = match module.storage_class(root) {
             Some(StorageClass::Function) => return self.contents[root],
             Some(StorageClass::Private) => self.contents[root].level.max(Level::Unproven),
             // Only an entry point's own function gets those as arguments. The others read a private copy.
             Some(StorageClass::Input) if is_for_workgroup => {
-                let entries = module.entry_points.iter().filter(|entry| entry.function == function);
-                if entries.count() == 1 { Level::Proven } else { Level::Unproven }
+                let entries = module
+                    .entry_points
+                    .iter()
+                    .filter(|entry| entry.function == function);
+                if entries.count() == 1 {
+                    Level::Proven
+                } else {
+                    Level::Unproven
+                }
             }
             Some(StorageClass::Input | StorageClass::Output) => Level::Varying,
-            _ if is_read_only(module, root) || decorations.has(Decoration::NonWritable) => Level::Proven,
+            _ if is_read_only(module, root) || decorations.has(Decoration::NonWritable) => {
+                Level::Proven
+            }
             _ => Level::Unproven,
         };
         Dependence::of(level)

@@ -56,7 +56,9 @@ fn note_indices(module: &Module, access: Inst, from_root: bool, usage: &mut Usag
     usage.first_index_is_computed |= from_root && operands.len() == 1;
     for (level, &index) in operands[1..].iter().enumerate() {
         let Some(whole) = ty else { return };
-        ty = module.as_index(index).and_then(|index| module.types.part(whole, index));
+        ty = module
+            .as_index(index)
+            .and_then(|index| module.types.part(whole, index));
         if ty.is_none() {
             usage.first_index_is_computed |= from_root && level == 0;
             if !matches!(module.types.kind(whole), TypeKind::Shaped(shape) if shape.is_vector()) {
@@ -68,13 +70,18 @@ fn note_indices(module: &Module, access: Inst, from_root: bool, usage: &mut Usag
 
 /// The pointer that `inst` makes, if it declares a variable of a function.
 pub fn local_variable(module: &Module, inst: Inst) -> Option<Value> {
-    let pointer = module[inst].result().filter(|_| module[inst].op == Op::Var)?;
+    let pointer = module[inst]
+        .result()
+        .filter(|_| module[inst].op == Op::Var)?;
     (module.storage_class(pointer)? == StorageClass::Function).then_some(pointer)
 }
 
 /// What a variable holds before any store: its initializer, zero, or nothing in particular.
 pub fn initial_value(module: &mut Module, var: Inst) -> Value {
-    let ty = module.types.pointee(module.ty(module[var].results[0])).unwrap_or(shaderscope_ir::Type::VOID);
+    let ty = module
+        .types
+        .pointee(module.ty(module[var].results[0]))
+        .unwrap_or(shaderscope_ir::Type::VOID);
     match (module[var].operands.first(), &module[var].detail) {
         (Some(&initializer), _) => initializer,
         (None, Detail::Variable { zeroed: true, .. }) => module.zero(ty),
@@ -91,7 +98,8 @@ pub fn is_read_only(module: &Module, pointer: Value) -> bool {
     match module.types.as_pointer(module.ty(root)) {
         Some((StorageClass::UniformConstant | StorageClass::PushConstant, _)) => true,
         Some((StorageClass::Input, _)) => {
-            !decorations.has(Decoration::Volatile) && decorations.built_in() != Some(BuiltIn::HelperInvocation)
+            !decorations.has(Decoration::Volatile)
+                && decorations.built_in() != Some(BuiltIn::HelperInvocation)
         }
         // Before SPIR-V 1.3, storage buffers were in this class too.
         Some((StorageClass::Uniform, mut block)) => {
@@ -99,7 +107,10 @@ pub fn is_read_only(module: &Module, pointer: Value) -> bool {
                 block = element;
             }
             module.made_by(root, Op::Var).is_some()
-                && module.types.as_struct(block).is_some_and(|block| !block.decorations.has(Decoration::BufferBlock))
+                && module
+                    .types
+                    .as_struct(block)
+                    .is_some_and(|block| !block.decorations.has(Decoration::BufferBlock))
         }
         _ => false,
     }

@@ -14,14 +14,21 @@ use rustc_hash::FxHashMap;
 use shaderscope_ir::spirv::{Decoration as Kind, StorageClass};
 use shaderscope_ir::*;
 
-pub const PASS: Pass = Pass { name: "bare-shared", help: "Takes offsets and strides out of shared memory", run };
+pub const PASS: Pass = Pass {
+    name: "bare-shared",
+    help: "Takes offsets and strides out of shared memory",
+    run,
+};
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
     let (mut known, mut retyped) = (FxHashMap::default(), Vec::new());
     for variable in globals::of_class(module, StorageClass::Workgroup).collect::<Vec<_>>() {
         let ty = globals::pointee(module, variable);
         // A block there has asked for its layout, through an extension.
-        let is_block = module.types.as_struct(ty).is_some_and(|block| block.decorations.has(Kind::Block));
+        let is_block = module
+            .types
+            .as_struct(ty)
+            .is_some_and(|block| block.decorations.has(Kind::Block));
         if !is_block && bare(module, ty, &mut known) != ty && is_only_copied(module, variable) {
             retyped.push(variable);
             module[variable].ty = module.types.pointer(StorageClass::Workgroup, known[&ty]);
@@ -29,8 +36,15 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
     }
     !retyped.is_empty()
         && rewrite(module, |builder, inst| {
-            let InstData { op, operands, results, .. } = builder.module[inst].clone();
-            let Some(&pointer) = operands.first().filter(|&&first| retyped.contains(&builder.module.root_of(first)))
+            let InstData {
+                op,
+                operands,
+                results,
+                ..
+            } = builder.module[inst].clone();
+            let Some(&pointer) = operands
+                .first()
+                .filter(|&&first| retyped.contains(&builder.module.root_of(first)))
             else {
                 return Action::Keep;
             };
@@ -52,12 +66,16 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
 
 /// Whether the variable has no initializer, and no pointer to an array or a struct in it is passed on.
 fn is_only_copied(module: &Module, variable: Value) -> bool {
-    let is_aggregate =
-        |&pointer: &Value| module.root_of(pointer) == variable && globals::pointee(module, pointer).shape().is_none();
-    let passes_on = |inst: Inst| {
-        !matches!(module[inst].op, Op::Access | Op::Load | Op::Store) && module[inst].operands.iter().any(is_aggregate)
+    let is_aggregate = |&pointer: &Value| {
+        module.root_of(pointer) == variable && globals::pointee(module, pointer).shape().is_none()
     };
-    module.producer(variable).is_some_and(|inst| module[inst].operands.is_empty())
+    let passes_on = |inst: Inst| {
+        !matches!(module[inst].op, Op::Access | Op::Load | Op::Store)
+            && module[inst].operands.iter().any(is_aggregate)
+    };
+    module
+        .producer(variable)
+        .is_some_and(|inst| module[inst].operands.is_empty())
         && !module.walk_functions().any(passes_on)
 }
 
@@ -66,18 +84,31 @@ fn bare(module: &mut Module, ty: Type, known: &mut FxHashMap<Type, Type>) -> Typ
         return found;
     }
     let found = match module.types.kind(ty) {
-        TypeKind::Array { element, length, .. } => {
+        TypeKind::Array {
+            element, length, ..
+        } => {
             let element = bare(module, element, known);
-            module.types.intern(TypeKind::Array { element, length, stride: None })
+            module.types.intern(TypeKind::Array {
+                element,
+                length,
+                stride: None,
+            })
         }
         TypeKind::Struct(id) => {
             let (mut definition, mut differs) = (module.types[id].clone(), false);
             for member in &mut definition.members {
                 let ty = bare(module, member.ty, known);
-                differs |= member.offset.take().is_some() | (std::mem::replace(&mut member.ty, ty) != ty);
-                member.decorations.retain(|decoration| !is_about_matrices(decoration));
+                differs |=
+                    member.offset.take().is_some() | (std::mem::replace(&mut member.ty, ty) != ty);
+                member
+                    .decorations
+                    .retain(|decoration| !is_about_matrices(decoration));
             }
-            if differs { module.types.add_struct(definition) } else { ty }
+            if differs {
+                module.types.add_struct(definition)
+            } else {
+                ty
+            }
         }
         _ => ty,
     };
@@ -95,7 +126,10 @@ fn rebuild(builder: &mut Builder, value: Value, ty: Type) -> Value {
     }
     let mut parts = Values::new();
     for index in 0..builder.module.types.part_count(ty).unwrap_or(0) {
-        let (part, wanted) = (builder.extract(value, &[index]), builder.module.types.part(ty, index));
+        let (part, wanted) = (
+            builder.extract(value, &[index]),
+            builder.module.types.part(ty, index),
+        );
         parts.extend(wanted.map(|wanted| rebuild(builder, part, wanted)));
     }
     builder.construct(ty, &parts)

@@ -5,16 +5,27 @@ use crate::{Context, Pass};
 use shaderscope_ir::spirv::Decoration as Kind;
 use shaderscope_ir::{Decoration, Module};
 
-pub const PASS: Pass = Pass { name: "bind-group", help: "Moves the bindings up to the chosen bind group", run };
+pub const PASS: Pass = Pass {
+    name: "bind-group",
+    help: "Moves the bindings up to the chosen bind group",
+    run,
+};
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let mut changed = false;
     for global in module.global_variables().collect::<Vec<_>>() {
-        let Some((group, _)) = globals::binding_of(module, global) else { continue };
+        let Some((group, _)) = globals::binding_of(module, global) else {
+            continue;
+        };
         let mut decorations = module.decorations(global).to_vec();
         decorations.retain(|decoration| decoration.kind != Kind::DescriptorSet);
-        decorations
-            .insert(0, Decoration::number(Kind::DescriptorSet, group.saturating_add(context.settings.bind_group)));
+        decorations.insert(
+            0,
+            Decoration::number(
+                Kind::DescriptorSet,
+                group.saturating_add(context.settings.bind_group),
+            ),
+        );
         module.set_decorations(global, decorations);
         changed = true;
     }

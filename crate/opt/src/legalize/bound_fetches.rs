@@ -12,8 +12,11 @@ use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
 use shaderscope_ir::*;
 
-pub const PASS: Pass =
-    Pass { name: "bound-fetches", help: "Makes a fetch outside a texture give zero, as in WebGL", run };
+pub const PASS: Pass = Pass {
+    name: "bound-fetches",
+    help: "Makes a fetch outside a texture give zero, as in WebGL",
+    run,
+};
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
     module.origin == Origin::LowerLeft
@@ -24,7 +27,11 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
 }
 
 fn bounded(builder: &mut Builder, fetch: &InstData) -> Value {
-    let (image, mut coordinate, level) = (fetch.operands[0], fetch.operands[1], fetch.operand_for(Role::Lod));
+    let (image, mut coordinate, level) = (
+        fetch.operands[0],
+        fetch.operands[1],
+        fetch.operand_for(Role::Lod),
+    );
     let size_operands: Values = [image].into_iter().chain(level).collect();
     let size = builder.op(Op::ImageSize, &size_operands);
     if let Some(offset) = fetch.operand_for(Role::Offset) {
@@ -32,7 +39,10 @@ fn bounded(builder: &mut Builder, fetch: &InstData) -> Value {
     }
     let is_inside = is_below(builder, coordinate, size);
     let texel = builder.detailed(Op::Fetch, &fetch.operands, fetch.detail.clone());
-    let (is_inside, zero) = (builder.splat(is_inside, 4), builder.module.zero(builder.ty(texel)));
+    let (is_inside, zero) = (
+        builder.splat(is_inside, 4),
+        builder.module.zero(builder.ty(texel)),
+    );
     builder.op(Op::Select, &[is_inside, texel, zero])
 }
 
@@ -40,5 +50,9 @@ fn bounded(builder: &mut Builder, fetch: &InstData) -> Value {
 fn is_below(builder: &mut Builder, value: Value, limit: Value) -> Value {
     let sides = [value, limit].map(|side| builder.convert(side, Scalar::Uint));
     let below = builder.op(Op::Lt, &sides);
-    if builder.ty(below).is_vector() { builder.op(Op::All, &[below]) } else { below }
+    if builder.ty(below).is_vector() {
+        builder.op(Op::All, &[below])
+    } else {
+        below
+    }
 }

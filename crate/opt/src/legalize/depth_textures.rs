@@ -8,15 +8,23 @@
 use super::{globals, refuse};
 use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
-use shaderscope_ir::{Builder, ImageType, Inst, Module, Op, Role, SideTable, Type, TypeKind, Value};
+use shaderscope_ir::{
+    Builder, ImageType, Inst, Module, Op, Role, SideTable, Type, TypeKind, Value,
+};
 
-pub const PASS: Pass =
-    Pass { name: "depth-textures", help: "Gives a depth type to the textures that are compared", run };
+pub const PASS: Pass = Pass {
+    name: "depth-textures",
+    help: "Gives a depth type to the textures that are compared",
+    run,
+};
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
-    let is_sampling = |&inst: &Inst| matches!(module[inst].op, Op::Sample | Op::SampleLevel | Op::Gather);
-    let (comparisons, others): (Vec<Inst>, Vec<Inst>) =
-        module.walk_functions().filter(is_sampling).partition(|&inst| module[inst].roles().contains(&Role::Reference));
+    let is_sampling =
+        |&inst: &Inst| matches!(module[inst].op, Op::Sample | Op::SampleLevel | Op::Gather);
+    let (comparisons, others): (Vec<Inst>, Vec<Inst>) = module
+        .walk_functions()
+        .filter(is_sampling)
+        .partition(|&inst| module[inst].roles().contains(&Role::Reference));
     let mut compares = SideTable::<Value, bool>::default();
     for &comparison in &comparisons {
         for half in [0, 1] {
@@ -26,17 +34,24 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         }
     }
     for inst in others {
-        if variable_behind(module, module[inst].operands[0], 1).is_some_and(|sampler| compares[sampler]) {
-            context
-                .diagnostics
-                .push(refuse::refusal(module[inst].location.span, "sampler that both compares and filters"));
+        if variable_behind(module, module[inst].operands[0], 1)
+            .is_some_and(|sampler| compares[sampler])
+        {
+            context.diagnostics.push(refuse::refusal(
+                module[inst].location.span,
+                "sampler that both compares and filters",
+            ));
             return false;
         }
     }
 
     let mut is_retyped = SideTable::<Value, bool>::default();
     let mut changed = false;
-    for global in module.global_variables().filter(|&global| compares[global]).collect::<Vec<_>>() {
+    for global in module
+        .global_variables()
+        .filter(|&global| compares[global])
+        .collect::<Vec<_>>()
+    {
         let pointee = globals::pointee(module, global);
         let depth = as_depth(module, pointee);
         if let Some(class) = module.storage_class(global).filter(|_| depth != pointee) {
@@ -46,7 +61,9 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         }
     }
     if changed {
-        rewrite(module, |builder, inst| follow(builder, inst, &mut is_retyped));
+        rewrite(module, |builder, inst| {
+            follow(builder, inst, &mut is_retyped)
+        });
     }
     changed
 }
@@ -60,10 +77,14 @@ fn variable_behind(module: &Module, pair: Value, half: usize) -> Option<Value> {
 
 fn as_depth(module: &mut Module, ty: Type) -> Type {
     match module.types.kind(ty) {
-        TypeKind::Image(image) => module.types.intern(TypeKind::Image(ImageType { depth: true, ..image })),
-        TypeKind::SampledImage(image) => {
-            module.types.intern(TypeKind::SampledImage(ImageType { depth: true, ..image }))
-        }
+        TypeKind::Image(image) => module.types.intern(TypeKind::Image(ImageType {
+            depth: true,
+            ..image
+        })),
+        TypeKind::SampledImage(image) => module.types.intern(TypeKind::SampledImage(ImageType {
+            depth: true,
+            ..image
+        })),
         _ => ty,
     }
 }
@@ -71,7 +92,9 @@ fn as_depth(module: &mut Module, ty: Type) -> Type {
 /// Hands the new type on from a variable to what is made of it.
 fn follow(builder: &mut Builder, inst: Inst, is_retyped: &mut SideTable<Value, bool>) -> Action {
     let data = builder.module[inst].clone();
-    let (Some(&source), Some(result)) = (data.operands.first(), data.result()) else { return Action::Keep };
+    let (Some(&source), Some(result)) = (data.operands.first(), data.result()) else {
+        return Action::Keep;
+    };
     if !is_retyped[source] {
         return Action::Keep;
     }

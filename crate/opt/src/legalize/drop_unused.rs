@@ -9,18 +9,28 @@ use crate::{Context, Pass};
 use shaderscope_ir::spirv::StorageClass;
 use shaderscope_ir::{Module, SideTable, Value};
 
-pub const PASS: Pass =
-    Pass { name: "drop-unused", help: "Removes the functions, inputs and resources that the shader never uses", run };
+pub const PASS: Pass = Pass {
+    name: "drop-unused",
+    help: "Removes the functions, inputs and resources that the shader never uses",
+    run,
+};
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
     let graph = CallGraph::of(module);
     let functions = module.function_order.len();
-    module.function_order.retain(|&function| graph.can_run(function));
+    module
+        .function_order
+        .retain(|&function| graph.can_run(function));
 
     let mut used = SideTable::<Value, bool>::default();
     for inst in module.walk(module.globals).chain(module.walk_functions()) {
-        module[inst].operands.iter().for_each(|&operand| used[operand] = true);
+        module[inst]
+            .operands
+            .iter()
+            .for_each(|&operand| used[operand] = true);
     }
-    let stays = |module: &Module, global| used[global] || module.storage_class(global) == Some(StorageClass::Output);
+    let stays = |module: &Module, global| {
+        used[global] || module.storage_class(global) == Some(StorageClass::Output)
+    };
     retain_globals(module, stays) || module.function_order.len() != functions
 }

@@ -16,8 +16,11 @@ use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
 use shaderscope_ir::*;
 
-pub const PASS: Pass =
-    Pass { name: "hide-constants", help: "Passes through a variable the constants that WGSL would refuse", run };
+pub const PASS: Pass = Pass {
+    name: "hide-constants",
+    help: "Passes through a variable the constants that WGSL would refuse",
+    run,
+};
 
 const WORD_BITS: f64 = 32.0;
 /// WGSL's bound for the exponent of `ldexp`.
@@ -57,7 +60,11 @@ fn hide(builder: &mut Builder, constant: Value) -> Value {
 }
 
 fn is_evaluated(module: &Module, inst: &InstData) -> bool {
-    inst.op.effect() == Effect::Pure && inst.operands.iter().all(|&operand| module.is_constant(operand))
+    inst.op.effect() == Effect::Pure
+        && inst
+            .operands
+            .iter()
+            .all(|&operand| module.is_constant(operand))
 }
 
 /// Whether WGSL refuses this constant operand, whatever the operands that are not constant turn out to be.
@@ -65,12 +72,23 @@ fn is_refused(module: &Module, inst: &InstData, index: usize) -> bool {
     let lanes = |index: usize| {
         let operand = inst.operands[index];
         let scalar = module.ty(operand).scalar();
-        module.as_constant(operand).unwrap_or_default().iter().filter_map(move |&bits| Some(scalar?.decode(bits)))
+        module
+            .as_constant(operand)
+            .unwrap_or_default()
+            .iter()
+            .filter_map(move |&bits| Some(scalar?.decode(bits)))
     };
-    let is_integer = || module.ty(inst.operands[index]).scalar().is_some_and(Scalar::is_integer);
+    let is_integer = || {
+        module
+            .ty(inst.operands[index])
+            .scalar()
+            .is_some_and(Scalar::is_integer)
+    };
     match (inst.op, index) {
         (Op::Div | Op::Mod | Op::Rem, 1) => is_integer() && lanes(1).any(|divisor| divisor == 0.0),
-        (Op::ShiftLeft | Op::ShiftRight, 1) => lanes(1).any(|count| !(0.0..WORD_BITS).contains(&count)),
+        (Op::ShiftLeft | Op::ShiftRight, 1) => {
+            lanes(1).any(|count| !(0.0..WORD_BITS).contains(&count))
+        }
         (Op::Smoothstep, 1) => lanes(0).zip(lanes(1)).any(|(low, high)| low == high),
         (Op::Ldexp, 1) => lanes(1).any(|exponent| exponent > LARGEST_EXPONENT),
         (Op::BitFieldExtract, 2) | (Op::BitFieldInsert, 3) => {
@@ -79,8 +97,11 @@ fn is_refused(module: &Module, inst: &InstData, index: usize) -> bool {
         }
         (Op::Access, 1..) => {
             let base = globals::pointee(module, inst.operands[0]);
-            let count = module.accessed_type(base, &inst.operands[1..index]).and_then(|ty| module.types.part_count(ty));
-            lanes(index).any(|index| index < 0.0 || count.is_some_and(|count| index >= count.into()))
+            let count = module
+                .accessed_type(base, &inst.operands[1..index])
+                .and_then(|ty| module.types.part_count(ty));
+            lanes(index)
+                .any(|index| index < 0.0 || count.is_some_and(|count| index >= count.into()))
         }
         _ => false,
     }
@@ -94,22 +115,30 @@ struct Unwritable(SideTable<Value, Option<bool>>);
 impl Unwritable {
     fn contains(&mut self, module: &Module, constant: Value) -> bool {
         let components = module.as_constant(constant).unwrap_or_default();
-        *self.0[constant].get_or_insert_with(|| holds_unwritable(module, module.ty(constant), components))
+        *self.0[constant]
+            .get_or_insert_with(|| holds_unwritable(module, module.ty(constant), components))
     }
 }
 
 fn holds_unwritable(module: &Module, ty: Type, components: &[Bits]) -> bool {
     let is_unwritable = |&bits: &Bits| {
         let number = f32::from_bits(bits as u32);
-        !number.is_finite() || number.abs() == f32::MAX || (number == 0.0 && number.is_sign_negative())
+        !number.is_finite()
+            || number.abs() == f32::MAX
+            || (number == 0.0 && number.is_sign_negative())
     };
     match ty.scalar() {
         Some(scalar) => scalar == Scalar::Float && components.iter().any(is_unwritable),
-        None => parts(module, ty, components).any(|(ty, components)| holds_unwritable(module, ty, components)),
+        None => parts(module, ty, components)
+            .any(|(ty, components)| holds_unwritable(module, ty, components)),
     }
 }
 
-fn parts<'a>(module: &'a Module, ty: Type, mut rest: &'a [Bits]) -> impl Iterator<Item = (Type, &'a [Bits])> {
+fn parts<'a>(
+    module: &'a Module,
+    ty: Type,
+    mut rest: &'a [Bits],
+) -> impl Iterator<Item = (Type, &'a [Bits])> {
     (0..module.types.part_count(ty).unwrap_or(0)).map_while(move |index| {
         let part = module.types.part(ty, index)?;
         Some((part, rest.split_off(..module.types.components(part))?))
@@ -118,16 +147,27 @@ fn parts<'a>(module: &'a Module, ty: Type, mut rest: &'a [Bits]) -> impl Iterato
 
 /// Makes a constant as the shader runs, with its unwritable floats from their bits.
 fn from_bits(builder: &mut Builder, constant: Value) -> Value {
-    let (ty, components) = (builder.ty(constant), builder.module.as_constant(constant).unwrap_or_default().to_vec());
+    let (ty, components) = (
+        builder.ty(constant),
+        builder
+            .module
+            .as_constant(constant)
+            .unwrap_or_default()
+            .to_vec(),
+    );
     if !holds_unwritable(builder.module, ty, &components) {
         return constant;
     }
     if ty.lanes().is_some() {
-        let bits = builder.module.constant(ty.with_scalar(Scalar::Uint), &components);
+        let bits = builder
+            .module
+            .constant(ty.with_scalar(Scalar::Uint), &components);
         let bits = hide(builder, bits);
         return builder.bitcast(bits, ty);
     }
-    let parts: Vec<_> = parts(builder.module, ty, &components).map(|(ty, part)| (ty, part.to_vec())).collect();
+    let parts: Vec<_> = parts(builder.module, ty, &components)
+        .map(|(ty, part)| (ty, part.to_vec()))
+        .collect();
     let remake = |(ty, components): (Type, Vec<Bits>)| {
         let part = builder.module.constant(ty, &components);
         from_bits(builder, part)
@@ -146,7 +186,9 @@ fn move_initializers(module: &mut Module, unwritable: &mut Unwritable) -> bool {
             let variable = module[inst].results[0];
             module[inst].operands.clear();
             for entry in module.entry_points.clone() {
-                globals::at_start(module, entry.function, |builder| builder.store(variable, initializer));
+                globals::at_start(module, entry.function, |builder| {
+                    builder.store(variable, initializer)
+                });
             }
             changed = true;
         }

@@ -5,9 +5,15 @@
 use super::globals;
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::StorageClass;
-use shaderscope_ir::{ArrayLength, Diagnostic, Inst, Module, Op, SideTable, Span, Type, TypeKind, Value};
+use shaderscope_ir::{
+    ArrayLength, Diagnostic, Inst, Module, Op, SideTable, Span, Type, TypeKind, Value,
+};
 
-pub const PASS: Pass = Pass { name: "check-limits", help: "Refuses what is too large for SPIR-V or WGSL", run };
+pub const PASS: Pass = Pass {
+    name: "check-limits",
+    help: "Refuses what is too large for SPIR-V or WGSL",
+    run,
+};
 
 #[derive(Clone, Copy)]
 struct Limit {
@@ -16,21 +22,61 @@ struct Limit {
     what: &'static str,
 }
 
-const CASES: Limit = Limit { language: "SPIR-V", most: 16_383, what: "cases in a `switch`" };
-const MEMBERS: Limit = Limit { language: "SPIR-V", most: 16_383, what: "members in a struct" };
-const PARAMETERS: Limit = Limit { language: "SPIR-V", most: 255, what: "parameters of a function" };
-const INDICES: Limit = Limit { language: "SPIR-V", most: 255, what: "indices in one access" };
-const GLOBALS: Limit = Limit { language: "SPIR-V", most: 65_535, what: "global variables" };
-const TYPE_DEPTH: Limit = Limit { language: "SPIR-V", most: 255, what: "levels of types inside each other" };
+const CASES: Limit = Limit {
+    language: "SPIR-V",
+    most: 16_383,
+    what: "cases in a `switch`",
+};
+const MEMBERS: Limit = Limit {
+    language: "SPIR-V",
+    most: 16_383,
+    what: "members in a struct",
+};
+const PARAMETERS: Limit = Limit {
+    language: "SPIR-V",
+    most: 255,
+    what: "parameters of a function",
+};
+const INDICES: Limit = Limit {
+    language: "SPIR-V",
+    most: 255,
+    what: "indices in one access",
+};
+const GLOBALS: Limit = Limit {
+    language: "SPIR-V",
+    most: 65_535,
+    what: "global variables",
+};
+const TYPE_DEPTH: Limit = Limit {
+    language: "SPIR-V",
+    most: 255,
+    what: "levels of types inside each other",
+};
 /// The default counts too.
-const WGSL_CASES: Limit = Limit { language: "WGSL", most: 16_382, what: "cases in a `switch`" };
-const WGSL_ELEMENTS: Limit = Limit { language: "WGSL", most: 65_535, what: "elements in an array outside a buffer" };
-const WGSL_LISTED: Limit = Limit { language: "WGSL", most: 32_767, what: "elements that an array lists" };
+const WGSL_CASES: Limit = Limit {
+    language: "WGSL",
+    most: 16_382,
+    what: "cases in a `switch`",
+};
+const WGSL_ELEMENTS: Limit = Limit {
+    language: "WGSL",
+    most: 65_535,
+    what: "elements in an array outside a buffer",
+};
+const WGSL_LISTED: Limit = Limit {
+    language: "WGSL",
+    most: 32_767,
+    what: "elements that an array lists",
+};
 
 impl Limit {
     /// Fails with the limit and the count, where the count is past it.
     fn check(self, count: usize) -> Result<(), (Limit, usize)> {
-        if count > self.most { Err((self, count)) } else { Ok(()) }
+        if count > self.most {
+            Err((self, count))
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -39,7 +85,11 @@ type Excess = (Limit, usize);
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let checker = Checker::new(module, context.settings.writes_wgsl);
     if let Err((span, (limit, count))) = checker.module() {
-        let Limit { language, most, what } = limit;
+        let Limit {
+            language,
+            most,
+            what,
+        } = limit;
         let message = format!("{language} allows at most {most} {what}, and this has {count}");
         context.diagnostics.push(Diagnostic::error(span, message));
     }
@@ -67,13 +117,23 @@ impl<'a> Checker<'a> {
         for (ty, kind) in module.types.iter() {
             let mut own = Measures::default();
             let parts = match kind {
-                TypeKind::Array { element, length, .. } => {
-                    own.elements = if let ArrayLength::Fixed(count) = length { count as usize } else { 0 };
+                TypeKind::Array {
+                    element, length, ..
+                } => {
+                    own.elements = if let ArrayLength::Fixed(count) = length {
+                        count as usize
+                    } else {
+                        0
+                    };
                     vec![element]
                 }
                 TypeKind::Struct(id) => {
                     own.members = module.types[id].members.len();
-                    module.types[id].members.iter().map(|member| member.ty).collect()
+                    module.types[id]
+                        .members
+                        .iter()
+                        .map(|member| member.ty)
+                        .collect()
                 }
                 _ => continue,
             };
@@ -84,20 +144,29 @@ impl<'a> Checker<'a> {
             }
             measures[ty] = own;
         }
-        Self { module, writes_wgsl, measures }
+        Self {
+            module,
+            writes_wgsl,
+            measures,
+        }
     }
 
     fn module(&self) -> Result<(), (Span, Excess)> {
         let module = self.module;
         for (index, global) in module.global_variables().enumerate() {
-            GLOBALS.check(index + 1).map_err(|excess| (globals::declared_at(module, global), excess))?;
+            GLOBALS
+                .check(index + 1)
+                .map_err(|excess| (globals::declared_at(module, global), excess))?;
         }
         for &function in &module.function_order {
             let span = module[function].location.span;
-            PARAMETERS.check(module.parameters(function).len()).map_err(|excess| (span, excess))?;
+            PARAMETERS
+                .check(module.parameters(function).len())
+                .map_err(|excess| (span, excess))?;
         }
         for inst in module.walk(module.globals).chain(module.walk_functions()) {
-            self.inst(inst).map_err(|excess| (module[inst].location.span, excess))?;
+            self.inst(inst)
+                .map_err(|excess| (module[inst].location.span, excess))?;
         }
         Ok(())
     }
@@ -127,11 +196,15 @@ impl<'a> Checker<'a> {
         let measures = self.measures[module.types.pointee(ty).unwrap_or(ty)];
         TYPE_DEPTH.check(measures.depth)?;
         MEMBERS.check(measures.members)?;
-        let is_in_buffer =
-            matches!(module.storage_class(value), Some(StorageClass::Uniform | StorageClass::StorageBuffer));
+        let is_in_buffer = matches!(
+            module.storage_class(value),
+            Some(StorageClass::Uniform | StorageClass::StorageBuffer)
+        );
         if self.writes_wgsl && !is_in_buffer {
             WGSL_ELEMENTS.check(measures.elements)?;
-            if measures.elements > WGSL_LISTED.most && module.as_constant(value).is_some_and(has_other_than_zeros) {
+            if measures.elements > WGSL_LISTED.most
+                && module.as_constant(value).is_some_and(has_other_than_zeros)
+            {
                 WGSL_LISTED.check(measures.elements)?;
             }
         }

@@ -11,12 +11,18 @@ use crate::{Context, Pass};
 use shaderscope_ir::spirv::{Decoration as Kind, ExecutionModel};
 use shaderscope_ir::{Decoration, Decorations, Module, Op, SideTable, Value};
 
-pub const PASS: Pass =
-    Pass { name: "narrow-access", help: "Marks the buffers and images that are only read, or only written", run };
+pub const PASS: Pass = Pass {
+    name: "narrow-access",
+    help: "Marks the buffers and images that are only read, or only written",
+    run,
+};
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
     let mut marks = Vec::new();
-    let is_vertex_shader = module.entry_points.iter().all(|entry| entry.stage == ExecutionModel::Vertex);
+    let is_vertex_shader = module
+        .entry_points
+        .iter()
+        .all(|entry| entry.stage == ExecutionModel::Vertex);
     for buffer in globals::storage_buffers(module) {
         // naga looks for the mark on the variable, where other compilers put it on each member.
         if globals::is_declared_read_only(module, buffer)
@@ -34,8 +40,12 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
 }
 
 fn image_marks(module: &Module) -> Vec<(Value, Kind)> {
-    let is_storage_image =
-        |&global: &Value| module.types.as_image(globals::pointee(module, global)).is_some_and(|image| image.storage);
+    let is_storage_image = |&global: &Value| {
+        module
+            .types
+            .as_image(globals::pointee(module, global))
+            .is_some_and(|image| image.storage)
+    };
     let images: Vec<Value> = module.global_variables().filter(is_storage_image).collect();
     if images.is_empty() {
         return Vec::new();

@@ -16,8 +16,11 @@ use shaderscope_ir::spirv::{Decoration as Kind, ExecutionModel, LinkageType, Sto
 use shaderscope_ir::*;
 use std::collections::{BTreeMap, BTreeSet};
 
-pub const PASS: Pass =
-    Pass { name: "plain-function", help: "Makes the shader a function with its inputs as parameters", run };
+pub const PASS: Pass = Pass {
+    name: "plain-function",
+    help: "Makes the shader a function with its inputs as parameters",
+    run,
+};
 
 pub const PLAIN_FUNCTION_NAME: &str = "shaderMain";
 
@@ -29,7 +32,10 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     let (root, colour) = match check(module) {
         Ok(found) => found,
         Err(need) => {
-            context.diagnostics.push(Diagnostic::error(Span::NOWHERE, format!("a plain function needs {need}")));
+            context.diagnostics.push(Diagnostic::error(
+                Span::NOWHERE,
+                format!("a plain function needs {need}"),
+            ));
             return false;
         }
     };
@@ -39,9 +45,15 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     for function in module.function_order.clone() {
         let insts: Vec<Inst> = module.walk(module[function].body).collect();
         for inst in insts.iter().map(|&inst| &module[inst]) {
-            let of_callee = inst.callee().map(|callee| slots[callee].clone()).unwrap_or_default();
-            slots[function]
-                .extend((0..inst.operands.len()).filter_map(|index| slot_of(module, inst, index)).chain(of_callee));
+            let of_callee = inst
+                .callee()
+                .map(|callee| slots[callee].clone())
+                .unwrap_or_default();
+            slots[function].extend(
+                (0..inst.operands.len())
+                    .filter_map(|index| slot_of(module, inst, index))
+                    .chain(of_callee),
+            );
         }
         let pointers = if function == root {
             declare(module, root, &slots[root])
@@ -53,9 +65,11 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
             export(module, root, pointers[&(colour, None)]);
         }
     }
-    rewrite(module, |builder, inst| match (builder.module[inst].op, &builder.module[inst].operands[..]) {
-        (Op::Access, &[member]) => Action::Replace(member),
-        _ => Action::Keep,
+    rewrite(module, |builder, inst| {
+        match (builder.module[inst].op, &builder.module[inst].operands[..]) {
+            (Op::Access, &[member]) => Action::Replace(member),
+            _ => Action::Keep,
+        }
     });
     module.entry_points.clear();
     retain_globals(module, |_, _| false);
@@ -64,12 +78,24 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
 
 /// The entry function and its colour, or what is missing.
 fn check(module: &Module) -> Result<(Function, Value), &'static str> {
-    let [EntryPoint { stage: ExecutionModel::Fragment, function, .. }] = module.entry_points[..] else {
+    let [
+        EntryPoint {
+            stage: ExecutionModel::Fragment,
+            function,
+            ..
+        },
+    ] = module.entry_points[..]
+    else {
         return Err("a source with one fragment shader");
     };
     let graph = CallGraph::of(module);
-    if globals::of_class(module, StorageClass::StorageBuffer).next().is_some()
-        || graph.callees_first.iter().any(|&function| graph.is_recursive[function])
+    if globals::of_class(module, StorageClass::StorageBuffer)
+        .next()
+        .is_some()
+        || graph
+            .callees_first
+            .iter()
+            .any(|&function| graph.is_recursive[function])
     {
         return Err("a shader without storage buffers or recursion");
     }
@@ -81,18 +107,29 @@ fn check(module: &Module) -> Result<(Function, Value), &'static str> {
 
 fn slot_of(module: &Module, inst: &InstData, operand: usize) -> Option<Slot> {
     let global = inst.operands[operand];
-    let class = module.storage_class(global).filter(|&class| class != StorageClass::Function)?;
+    let class = module
+        .storage_class(global)
+        .filter(|&class| class != StorageClass::Function)?;
     module.made_by(global, Op::Var)?;
     let is_block = matches!(class, StorageClass::Uniform | StorageClass::PushConstant)
-        && module.types.as_struct(globals::pointee(module, global)).is_some();
-    let member = inst.operands.get(1).filter(|_| is_block && inst.op == Op::Access);
+        && module
+            .types
+            .as_struct(globals::pointee(module, global))
+            .is_some();
+    let member = inst
+        .operands
+        .get(1)
+        .filter(|_| is_block && inst.op == Op::Access);
     Some((global, member.and_then(|&member| module.as_index(member))))
 }
 
 fn describe(module: &Module, (global, member): Slot) -> (Type, Option<Name>) {
     let ty = globals::pointee(module, global);
     match module.types.as_struct(ty).zip(member) {
-        Some((block, member)) => (block.members[member as usize].ty, block.members[member as usize].name),
+        Some((block, member)) => (
+            block.members[member as usize].ty,
+            block.members[member as usize].name,
+        ),
         None => (ty, module[global].name),
     }
 }
@@ -110,14 +147,22 @@ fn is_resource(module: &Module, (global, _): Slot) -> bool {
 fn receive(module: &mut Module, function: Function, slots: &BTreeSet<Slot>) -> Pointers {
     let pointer = |&slot: &Slot| {
         let (ty, name) = describe(module, slot);
-        let class = if is_resource(module, slot) { StorageClass::UniformConstant } else { StorageClass::Function };
+        let class = if is_resource(module, slot) {
+            StorageClass::UniformConstant
+        } else {
+            StorageClass::Function
+        };
         let ty = module.types.pointer(class, ty);
         // naga numbers a name that it has seen before, and the exported function's parameters must keep theirs.
-        let is_exported = module.entry_points.iter().any(|entry| entry.function == function);
+        let is_exported = module
+            .entry_points
+            .iter()
+            .any(|entry| entry.function == function);
         let name = if is_exported {
             name
         } else {
-            name.map(|name| format!("shared_{}", &module.names[name])).map(|name| module.names.intern(&name))
+            name.map(|name| format!("shared_{}", &module.names[name]))
+                .map(|name| module.names.intern(&name))
         };
         (slot, add_parameter(module, function, ty, name))
     };
@@ -125,13 +170,16 @@ fn receive(module: &mut Module, function: Function, slots: &BTreeSet<Slot>) -> P
 }
 
 fn declare(module: &mut Module, root: Function, slots: &BTreeSet<Slot>) -> Pointers {
-    let (resources, variables): (BTreeSet<Slot>, _) = slots.iter().partition(|&&slot| is_resource(module, slot));
+    let (resources, variables): (BTreeSet<Slot>, _) =
+        slots.iter().partition(|&&slot| is_resource(module, slot));
     let mut pointers = Pointers::new();
     globals::at_start(module, root, |builder| {
         for slot @ (global, _) in variables {
             let (ty, name) = describe(builder.module, slot);
-            let initializer =
-                builder.module.made_by(global, Op::Var).and_then(|variable| variable.operands.first().copied());
+            let initializer = builder
+                .module
+                .made_by(global, Op::Var)
+                .and_then(|variable| variable.operands.first().copied());
             let first_value = match builder.module.storage_class(global) {
                 Some(StorageClass::Private | StorageClass::Output) => {
                     initializer.unwrap_or_else(|| builder.module.zero(ty))
@@ -147,7 +195,12 @@ fn declare(module: &mut Module, root: Function, slots: &BTreeSet<Slot>) -> Point
     pointers
 }
 
-fn redirect(module: &mut Module, insts: &[Inst], pointers: &Pointers, slots: &SideTable<Function, BTreeSet<Slot>>) {
+fn redirect(
+    module: &mut Module,
+    insts: &[Inst],
+    pointers: &Pointers,
+    slots: &SideTable<Function, BTreeSet<Slot>>,
+) {
     for &inst in insts {
         for index in (0..module[inst].operands.len()).rev() {
             if let Some(slot @ (_, member)) = slot_of(module, &module[inst], index) {
@@ -158,7 +211,9 @@ fn redirect(module: &mut Module, insts: &[Inst], pointers: &Pointers, slots: &Si
             }
         }
         if let Some(callee) = module[inst].callee() {
-            module[inst].operands.extend(slots[callee].iter().map(|slot| pointers[slot]));
+            module[inst]
+                .operands
+                .extend(slots[callee].iter().map(|slot| pointers[slot]));
         }
         if let (Op::Access, Some(part)) = (module[inst].op, module[inst].result()) {
             let base = module[inst].operands[0];
@@ -170,12 +225,25 @@ fn redirect(module: &mut Module, insts: &[Inst], pointers: &Pointers, slots: &Si
 
 fn export(module: &mut Module, root: Function, colour: Value) {
     let mut results = Vec::new();
-    globals::before_returns(module, root, |builder| results.push((builder.region, builder.load(colour))));
+    globals::before_returns(module, root, |builder| {
+        results.push((builder.region, builder.load(colour)))
+    });
     for (region, result) in results {
-        module.terminator(region).into_iter().for_each(|last| module[last].operands.push(result));
+        module
+            .terminator(region)
+            .into_iter()
+            .for_each(|last| module[last].operands.push(result));
     }
     let name = module.names.intern(PLAIN_FUNCTION_NAME);
-    let operands = [Operand::Text(name), Operand::Literal(LinkageType::Export as u32)].into_iter().collect();
-    module[root].decorations.push(Decoration { kind: Kind::LinkageAttributes, operands });
+    let operands = [
+        Operand::Text(name),
+        Operand::Literal(LinkageType::Export as u32),
+    ]
+    .into_iter()
+    .collect();
+    module[root].decorations.push(Decoration {
+        kind: Kind::LinkageAttributes,
+        operands,
+    });
     (module[root].name, module[root].result) = (Some(name), globals::pointee(module, colour));
 }

@@ -17,21 +17,39 @@ use crate::{Context, Pass};
 use shaderscope_ir::spirv::StorageClass;
 use shaderscope_ir::{Function, Inst, Module, Op, Role, SideTable, TypeKind, limits};
 
-pub const PASS: Pass =
-    Pass { name: "pointer-arguments", help: "Inlines the calls whose pointer arguments WGSL would refuse", run };
+pub const PASS: Pass = Pass {
+    name: "pointer-arguments",
+    help: "Inlines the calls whose pointer arguments WGSL would refuse",
+    run,
+};
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let mut changed = false;
-    let compares = module.walk_functions().any(|inst| module[inst].roles().contains(&Role::Reference));
+    let compares = module
+        .walk_functions()
+        .any(|inst| module[inst].roles().contains(&Role::Reference));
     // Inlining hands such pointers on to the calls inside, so it takes a round for each level.
     loop {
-        let refused: Vec<Inst> = module.walk_functions().filter(|&inst| is_refused(module, inst, compares)).collect();
-        let Some(&first) = refused.first() else { return changed };
+        let refused: Vec<Inst> = module
+            .walk_functions()
+            .filter(|&inst| is_refused(module, inst, compares))
+            .collect();
+        let Some(&first) = refused.first() else {
+            return changed;
+        };
         let mut chosen = SideTable::<Function, bool>::default();
-        refused.iter().filter_map(|&call| module[call].callee()).for_each(|callee| chosen[callee] = true);
+        refused
+            .iter()
+            .filter_map(|&call| module[call].callee())
+            .for_each(|callee| chosen[callee] = true);
         if size_after_inlining(module, &chosen) > limits::INSTRUCTIONS {
-            let note = format!("inlining these calls would pass the limit of {} instructions", limits::INSTRUCTIONS);
-            context.diagnostics.push(refuse::refusal(module[first].location.span, "such pointer arguments").note(note));
+            let note = format!(
+                "inlining these calls would pass the limit of {} instructions",
+                limits::INSTRUCTIONS
+            );
+            context.diagnostics.push(
+                refuse::refusal(module[first].location.span, "such pointer arguments").note(note),
+            );
             return changed;
         }
         changed |= inline_functions(module, |function| chosen[function]);
@@ -50,7 +68,9 @@ fn is_refused(module: &Module, inst: Inst, compares: bool) -> bool {
                 _ => false,
             }
         }
-        Some(StorageClass::Function) => module.root_of(argument) != argument || arguments[..index].contains(&argument),
+        Some(StorageClass::Function) => {
+            module.root_of(argument) != argument || arguments[..index].contains(&argument)
+        }
         Some(_) => true,
     };
     module[inst].op == Op::Call && arguments.iter().enumerate().any(is_refused)
@@ -61,10 +81,13 @@ fn size_after_inlining(module: &Module, chosen: &SideTable<Function, bool>) -> u
     let mut sizes = SideTable::<Function, usize>::default();
     let mut total = 0usize;
     for &function in &graph.callees_first {
-        let inlined =
-            graph.calls_in[function].iter().filter_map(|&call| module[call].callee()).filter(|&callee| chosen[callee]);
-        sizes[function] =
-            inlined.fold(module.size_of(module[function].body), |size, callee| size.saturating_add(sizes[callee]));
+        let inlined = graph.calls_in[function]
+            .iter()
+            .filter_map(|&call| module[call].callee())
+            .filter(|&callee| chosen[callee]);
+        sizes[function] = inlined.fold(module.size_of(module[function].body), |size, callee| {
+            size.saturating_add(sizes[callee])
+        });
         total = total.saturating_add(if chosen[function] { 0 } else { sizes[function] });
     }
     total

@@ -9,17 +9,31 @@ use crate::{Context, Pass};
 use shaderscope_ir::spirv::{Decoration as Kind, StorageClass};
 use shaderscope_ir::{Decoration, Module};
 
-pub const PASS: Pass = Pass { name: "push-constants", help: "Turns push constants into a buffer", run };
+pub const PASS: Pass = Pass {
+    name: "push-constants",
+    help: "Turns push constants into a buffer",
+    run,
+};
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let blocks: Vec<_> = globals::of_class(module, StorageClass::PushConstant).collect();
     for &block in &blocks {
         let ty = globals::pointee(module, block);
-        let fits_uniform = Layouter { module, is_uniform: true, known: Default::default() }.block(ty).is_some();
+        let fits_uniform = Layouter {
+            module,
+            is_uniform: true,
+            known: Default::default(),
+        }
+        .block(ty)
+        .is_some();
         globals::move_to(
             module,
             &[block],
-            if fits_uniform { StorageClass::Uniform } else { StorageClass::StorageBuffer },
+            if fits_uniform {
+                StorageClass::Uniform
+            } else {
+                StorageClass::StorageBuffer
+            },
         );
         let mut decorations = globals::free_binding(module, context.settings.bind_group, 0);
         decorations.extend((!fits_uniform).then(|| Decoration::flag(Kind::NonWritable)));

@@ -3,10 +3,16 @@
 use super::globals;
 use crate::analysis::CallGraph;
 use crate::{Context, Pass};
-use shaderscope_ir::spirv::{BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel, ImageFormat, StorageClass};
+use shaderscope_ir::spirv::{
+    BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel, ImageFormat, StorageClass,
+};
 use shaderscope_ir::*;
 
-pub const PASS: Pass = Pass { name: "check-features", help: "Refuses what WebGPU has no way to say", run };
+pub const PASS: Pass = Pass {
+    name: "check-features",
+    help: "Refuses what WebGPU has no way to say",
+    run,
+};
 
 type Feature = &'static str;
 
@@ -27,18 +33,32 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     for entry in &module.entry_points {
         if let Some(feature) = in_stage(entry.stage) {
             // Such a stage's own built-ins would only repeat the news.
-            context.diagnostics.push(refusal(module[entry.function].location.span, feature));
+            context
+                .diagnostics
+                .push(refusal(module[entry.function].location.span, feature));
             return false;
         }
     }
     let is_position = |global| module.decorations(global).built_in() == Some(BuiltIn::Position);
-    for entry in module.entry_points.iter().filter(|entry| entry.stage == ExecutionModel::Vertex) {
+    for entry in module
+        .entry_points
+        .iter()
+        .filter(|entry| entry.stage == ExecutionModel::Vertex)
+    {
         if !module.global_variables().any(is_position) {
-            note(module[entry.function].location.span, "vertex shaders that write no position");
+            note(
+                module[entry.function].location.span,
+                "vertex shaders that write no position",
+            );
         }
     }
     for entry in &module.entry_points {
-        if entry.modes.iter().any(|mode| mode.mode == ExecutionMode::EarlyFragmentTests) && writes_resources(module) {
+        if entry
+            .modes
+            .iter()
+            .any(|mode| mode.mode == ExecutionMode::EarlyFragmentTests)
+            && writes_resources(module)
+        {
             note(
                 module[entry.function].location.span,
                 "early fragment tests for a shader that writes buffers or images",
@@ -46,18 +66,34 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         }
     }
     let in_type = features_of_types(module);
-    let in_value = |&value: &Value| module.ty(value).scalar().map_or(in_type[module.ty(value)], in_scalar);
+    let in_value = |&value: &Value| {
+        module
+            .ty(value)
+            .scalar()
+            .map_or(in_type[module.ty(value)], in_scalar)
+    };
     for global in module.global_variables() {
         let span = globals::declared_at(module, global);
-        in_value(&global).into_iter().for_each(|feature| note(span, feature));
-        if module.decorations(global).number(Decoration::Location).is_some_and(|location| location > LAST_LOCATION) {
+        in_value(&global)
+            .into_iter()
+            .for_each(|feature| note(span, feature));
+        if module
+            .decorations(global)
+            .number(Decoration::Location)
+            .is_some_and(|location| location > LAST_LOCATION)
+        {
             note(span, &format!("location past {LAST_LOCATION}"));
         }
-        missing_built_in(module, global).into_iter().for_each(|name| note(span, &format!("`{name:?}` built-in")));
+        missing_built_in(module, global)
+            .into_iter()
+            .for_each(|name| note(span, &format!("`{name:?}` built-in")));
     }
     for inst in module.walk_functions().map(|inst| &module[inst]) {
-        let feature = in_inst(module, inst).or_else(|| inst.results.iter().chain(&inst.operands).find_map(in_value));
-        feature.into_iter().for_each(|feature| note(inst.location.span, feature));
+        let feature = in_inst(module, inst)
+            .or_else(|| inst.results.iter().chain(&inst.operands).find_map(in_value));
+        feature
+            .into_iter()
+            .for_each(|feature| note(inst.location.span, feature));
     }
     let graph = CallGraph::of(module);
     for &function in &module.function_order {
@@ -67,17 +103,22 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
             note(module[function].location.span, "recursion");
         }
     }
-    context.diagnostics.extend(found.iter().map(|(span, feature)| refusal(*span, feature)));
+    context
+        .diagnostics
+        .extend(found.iter().map(|(span, feature)| refusal(*span, feature)));
     false
 }
 
 pub fn refusal(span: Span, feature: &str) -> Diagnostic {
-    Diagnostic::error(span, format!("WebGPU has no {feature}")).help("this shader still compiles to SPIR-V for Vulkan")
+    Diagnostic::error(span, format!("WebGPU has no {feature}"))
+        .help("this shader still compiles to SPIR-V for Vulkan")
 }
 
 fn writes_resources(module: &Module) -> bool {
     globals::storage_buffers(module).any(|buffer| globals::may_be_written(module, buffer))
-        || module.walk_functions().any(|inst| module[inst].op == Op::ImageWrite)
+        || module
+            .walk_functions()
+            .any(|inst| module[inst].op == Op::ImageWrite)
 }
 
 fn in_stage(stage: ExecutionModel) -> Option<Feature> {
@@ -107,11 +148,19 @@ fn features_of_types(module: &Module) -> SideTable<Type, Option<Feature>> {
     for (ty, kind) in module.types.iter() {
         let in_part = |part: Type| part.scalar().map_or(features[part], in_scalar);
         features[ty] = match kind {
-            _ if module.types.components(ty) > MOST_COMPONENTS => Some("types of more than 256 million numbers"),
+            _ if module.types.components(ty) > MOST_COMPONENTS => {
+                Some("types of more than 256 million numbers")
+            }
             _ if bytes.size(ty, &[]) > MOST_BYTES => Some("types of 2 GiB or more"),
             TypeKind::Array { element, .. } => in_part(element),
-            TypeKind::Struct(id) => module.types[id].members.iter().find_map(|member| in_part(member.ty)),
-            TypeKind::Pointer { class: StorageClass::PhysicalStorageBuffer, .. } => Some("buffer references"),
+            TypeKind::Struct(id) => module.types[id]
+                .members
+                .iter()
+                .find_map(|member| in_part(member.ty)),
+            TypeKind::Pointer {
+                class: StorageClass::PhysicalStorageBuffer,
+                ..
+            } => Some("buffer references"),
             TypeKind::Pointer { pointee, .. } => in_part(pointee),
             TypeKind::Image(image) | TypeKind::SampledImage(image) => in_image(image),
             TypeKind::Opaque(id) => in_opaque_type(&module.types[id].instruction),
@@ -136,8 +185,12 @@ fn in_image(image: ImageType) -> Option<Feature> {
         Dim::DimSubpassData => Some("subpass inputs"),
         Dim::Dim1D if image.arrayed => Some("arrays of 1D textures"),
         Dim::DimCube if image.storage => Some("cube maps as storage images"),
-        _ if image.multisampled && (image.arrayed || image.storage) => Some("multisampled arrays or storage images"),
-        _ if image.storage && image.format == ImageFormat::Unknown => Some("storage images without a format"),
+        _ if image.multisampled && (image.arrayed || image.storage) => {
+            Some("multisampled arrays or storage images")
+        }
+        _ if image.storage && image.format == ImageFormat::Unknown => {
+            Some("storage images without a format")
+        }
         _ => None,
     }
 }
@@ -145,11 +198,21 @@ fn in_image(image: ImageType) -> Option<Feature> {
 fn missing_built_in(module: &Module, global: Value) -> Option<BuiltIn> {
     use BuiltIn::*;
     module.decorations(global).built_in().filter(|built_in| {
-        let in_vertex = matches!(built_in, Position | VertexIndex | InstanceIndex | ClipDistance);
-        let in_fragment = matches!(built_in, FragCoord | FragDepth | FrontFacing | SampleId | SampleMask | PrimitiveId);
+        let in_vertex = matches!(
+            built_in,
+            Position | VertexIndex | InstanceIndex | ClipDistance
+        );
+        let in_fragment = matches!(
+            built_in,
+            FragCoord | FragDepth | FrontFacing | SampleId | SampleMask | PrimitiveId
+        );
         let in_compute = matches!(
             built_in,
-            GlobalInvocationId | LocalInvocationId | LocalInvocationIndex | WorkgroupId | NumWorkgroups
+            GlobalInvocationId
+                | LocalInvocationId
+                | LocalInvocationIndex
+                | WorkgroupId
+                | NumWorkgroups
         );
         !(in_vertex || in_fragment || in_compute)
     })
@@ -164,7 +227,9 @@ fn in_inst(module: &Module, inst: &InstData) -> Option<Feature> {
         Op::QueryLod => Some("`textureQueryLod`"),
         Op::TexelPointer => Some("atomic operations on images"),
         Op::FromHandle | Op::ToHandle => Some("bindless handles"),
-        Op::AtomicAdd | Op::AtomicExchange | Op::AtomicLoad if module.ty(inst.results[0]) == Type::FLOAT => {
+        Op::AtomicAdd | Op::AtomicExchange | Op::AtomicLoad
+            if module.ty(inst.results[0]) == Type::FLOAT =>
+        {
             Some("atomic operations on floats")
         }
         Op::Sample | Op::SampleLevel | Op::Gather => in_sampling(module, inst),
@@ -177,18 +242,29 @@ fn in_inst(module: &Module, inst: &InstData) -> Option<Feature> {
 
 /// No rule of the IR has checked an opaque instruction, and naga trusts an image's coordinate.
 fn in_opaque_coordinate(module: &Module, inst: &InstData) -> Option<Feature> {
-    let [image, coordinate, ..] = inst.operands[..] else { return None };
+    let [image, coordinate, ..] = inst.operands[..] else {
+        return None;
+    };
     let image = module.types.as_image(module.ty(image))?;
     let ty = module.ty(coordinate);
     let needed = image.coordinate_lanes(ty.scalar().is_some_and(Scalar::is_float));
-    if ty.lanes().is_some_and(|lanes| lanes >= needed) { None } else { Some("image coordinates of this type") }
+    if ty.lanes().is_some_and(|lanes| lanes >= needed) {
+        None
+    } else {
+        Some("image coordinates of this type")
+    }
 }
 
 fn is_lane(module: &Module, pointer: Value) -> bool {
-    let Some([base, path @ .., _]) = module.made_by(pointer, Op::Access).map(|access| &access.operands[..]) else {
+    let Some([base, path @ .., _]) = module
+        .made_by(pointer, Op::Access)
+        .map(|access| &access.operands[..])
+    else {
         return false;
     };
-    module.accessed_type(globals::pointee(module, *base), path).is_some_and(Type::is_vector)
+    module
+        .accessed_type(globals::pointee(module, *base), path)
+        .is_some_and(Type::is_vector)
 }
 
 fn in_sampling(module: &Module, inst: &InstData) -> Option<Feature> {
@@ -197,7 +273,9 @@ fn in_sampling(module: &Module, inst: &InstData) -> Option<Feature> {
     let in_role = |&role: &Role| match role {
         Role::Offsets => Some("`textureGatherOffsets`"),
         Role::MinLod => Some("lower bound on the mip level"),
-        Role::Offset if !module.is_constant(inst.operand_for(role)?) => Some("texture offsets that are not constant"),
+        Role::Offset if !module.is_constant(inst.operand_for(role)?) => {
+            Some("texture offsets that are not constant")
+        }
         Role::Bias if compares => Some("bias in depth comparisons"),
         Role::Lod if compares && module.as_number(inst.operand_for(role)?) != Some(0.0) => {
             Some("depth comparisons at a mip level other than 0")

@@ -18,8 +18,11 @@ use crate::analysis::Barriers;
 use crate::{Context, Pass};
 use shaderscope_ir::{Builder, Detail, Inst, InstData, Module, Op, Region, Values};
 
-pub const PASS: Pass =
-    Pass { name: "rejoin", help: "Lets invocations meet again before a jump, where a barrier may follow", run };
+pub const PASS: Pass = Pass {
+    name: "rejoin",
+    help: "Lets invocations meet again before a jump, where a barrier may follow",
+    run,
+};
 
 /// Where a terminator leads: its operation, and its construct unless it is a `return`.
 type Destination = (Op, Option<Inst>);
@@ -62,19 +65,35 @@ fn far_destination(module: &Module, construct: Inst, region: Region) -> Option<D
 /// Makes the region's jumps to `destination` the exits of a new block, after which there is one such jump.
 fn gather_jumps(module: &mut Module, region: Region, destination: Destination) -> bool {
     let leads_there = |&inst: &Inst| (module[inst].op, module[inst].target()) == destination;
-    let holds_jump =
-        |&inst: &Inst| module[inst].regions.iter().any(|&inner| module.walk(inner).any(|inst| leads_there(&inst)));
-    let Some(start) = module[region].insts.iter().position(holds_jump) else { return false };
+    let holds_jump = |&inst: &Inst| {
+        module[inst]
+            .regions
+            .iter()
+            .any(|&inner| module.walk(inner).any(|inst| leads_there(&inst)))
+    };
+    let Some(start) = module[region].insts.iter().position(holds_jump) else {
+        return false;
+    };
     let jumps: Vec<Inst> = module.walk(region).filter(leads_there).collect();
     let ends_in_jump = module.terminator(region) == jumps.last().copied();
 
     let moved = module[region].insts.split_off(start);
-    let mut gathered = InstData { operands: Values::new(), ..module[jumps[0]].clone() };
-    let mut builder = Builder { module, region, location: gathered.location };
+    let mut gathered = InstData {
+        operands: Values::new(),
+        ..module[jumps[0]].clone()
+    };
+    let mut builder = Builder {
+        module,
+        region,
+        location: gathered.location,
+    };
     let (block, inside) = builder.begin_block();
     module[inside].insts = moved;
 
-    let given: Vec<Values> = jumps.iter().map(|&jump| std::mem::take(&mut module[jump].operands)).collect();
+    let given: Vec<Values> = jumps
+        .iter()
+        .map(|&jump| std::mem::take(&mut module[jump].operands))
+        .collect();
     for (index, &first) in given[0].iter().enumerate() {
         // What both the first jump and the region's end can see is defined before the block. It stays out of the
         // block's results, which would count as varying.
@@ -82,7 +101,9 @@ fn gather_jumps(module: &mut Module, region: Region, destination: Destination) -
             gathered.operands.push(first);
             continue;
         }
-        gathered.operands.push(module.add_result(block, module.ty(first)));
+        gathered
+            .operands
+            .push(module.add_result(block, module.ty(first)));
         for (&jump, operands) in jumps.iter().zip(&given) {
             module[jump].operands.push(operands[index]);
         }

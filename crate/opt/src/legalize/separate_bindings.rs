@@ -15,11 +15,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shaderscope_ir::spirv::Decoration as Kind;
 use shaderscope_ir::{Decorations, Diagnostic, Function, Module, Value};
 
-pub const PASS: Pass = Pass { name: "separate-bindings", help: "Moves apart the resources that share a binding", run };
+pub const PASS: Pass = Pass {
+    name: "separate-bindings",
+    help: "Moves apart the resources that share a binding",
+    run,
+};
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let mut seen = FxHashSet::default();
-    if module.global_variables().filter_map(|global| globals::binding_of(module, global)).all(|at| seen.insert(at)) {
+    if module
+        .global_variables()
+        .filter_map(|global| globals::binding_of(module, global))
+        .all(|at| seen.insert(at))
+    {
         return false;
     }
     let mut changed = false;
@@ -27,7 +35,9 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     for entry in module.entry_points.clone() {
         let mut owners = FxHashMap::default();
         for resource in used_by(module, entry.function) {
-            let Some((group, number)) = globals::binding_of(module, resource) else { continue };
+            let Some((group, number)) = globals::binding_of(module, resource) else {
+                continue;
+            };
             let owner = *owners.entry((group, number)).or_insert(resource);
             if owner == resource {
                 continue;
@@ -35,17 +45,24 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
             let span = globals::declared_at(module, resource);
             if is_writable_buffer(module, owner) && is_writable_buffer(module, resource) {
                 // They are two views of one buffer, which a pipeline cannot bind twice for writing.
-                context.diagnostics.push(refuse::refusal(span, "writable buffers that share a binding"));
+                context.diagnostics.push(refuse::refusal(
+                    span,
+                    "writable buffers that share a binding",
+                ));
                 return changed;
             }
             let mut decorations = module.decorations(resource).to_vec();
-            decorations.retain(|decoration| !matches!(decoration.kind, Kind::DescriptorSet | Kind::Binding));
+            decorations.retain(|decoration| {
+                !matches!(decoration.kind, Kind::DescriptorSet | Kind::Binding)
+            });
             decorations.extend(globals::free_binding(module, group, number));
             let moved_to = decorations.number(Kind::Binding).unwrap_or(number);
             module.set_decorations(resource, decorations);
             let name = module.name(resource).filter(|name| !name.is_empty());
             let subject = name.map_or("a resource".into(), |name| format!("`{name}`"));
-            let message = format!("{subject} shares binding {number}, so for WebGPU it moves to binding {moved_to}");
+            let message = format!(
+                "{subject} shares binding {number}, so for WebGPU it moves to binding {moved_to}"
+            );
             context.diagnostics.push(Diagnostic::warning(span, message));
             changed = true;
         }
@@ -61,11 +78,22 @@ fn used_by(module: &Module, entry: Function) -> Vec<Value> {
     let mut pending = vec![entry];
     while let Some(function) = pending.pop() {
         if visited.insert(function) {
-            used.extend(module.walk(module[function].body).flat_map(|inst| &module[inst].operands));
-            pending.extend(graph.calls_in[function].iter().filter_map(|&call| module[call].callee()));
+            used.extend(
+                module
+                    .walk(module[function].body)
+                    .flat_map(|inst| &module[inst].operands),
+            );
+            pending.extend(
+                graph.calls_in[function]
+                    .iter()
+                    .filter_map(|&call| module[call].callee()),
+            );
         }
     }
-    module.global_variables().filter(|global| used.contains(global)).collect()
+    module
+        .global_variables()
+        .filter(|global| used.contains(global))
+        .collect()
 }
 
 fn is_writable_buffer(module: &Module, resource: Value) -> bool {

@@ -18,8 +18,11 @@ pub const PASS: Pass = Pass {
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
     let has_work = |&inst: &Inst| module[inst].op != Op::Var;
-    let sizes_by_id =
-        module.entry_points.iter().flat_map(|entry| &entry.modes).any(|mode| mode.mode == Mode::LocalSizeId);
+    let sizes_by_id = module
+        .entry_points
+        .iter()
+        .flat_map(|entry| &entry.modes)
+        .any(|mode| mode.mode == Mode::LocalSizeId);
     if !sizes_by_id && !module[module.globals].insts.iter().any(has_work) {
         return false;
     }
@@ -33,28 +36,45 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
     if !module.walk(region).any(|inst| is_computed(module, inst)) {
         return fixed_sizes;
     }
-    let (computed, rest): (Vec<_>, _) =
-        take_insts(module, region).into_iter().partition(|&inst| is_computed(module, inst));
+    let (computed, rest): (Vec<_>, _) = take_insts(module, region)
+        .into_iter()
+        .partition(|&inst| is_computed(module, inst));
     module[region].insts = rest;
 
     let initialized = |&inst: &Inst| {
         let initializer = *module[inst].operands.first()?;
-        computed.contains(&module.producer(initializer)?).then_some((inst, initializer))
+        computed
+            .contains(&module.producer(initializer)?)
+            .then_some((inst, initializer))
     };
-    for (variable, initializer) in module[region].insts.iter().filter_map(initialized).collect::<Vec<_>>() {
+    for (variable, initializer) in module[region]
+        .insts
+        .iter()
+        .filter_map(initialized)
+        .collect::<Vec<_>>()
+    {
         module[variable].operands.clear();
         let pointer = module[variable].results[0];
         for entry in module.entry_points.clone() {
-            globals::at_start(module, entry.function, |builder| builder.store(pointer, initializer));
+            globals::at_start(module, entry.function, |builder| {
+                builder.store(pointer, initializer)
+            });
         }
     }
-    module.function_order.clone().into_iter().for_each(|function| compute_in(module, function, &computed));
+    module
+        .function_order
+        .clone()
+        .into_iter()
+        .for_each(|function| compute_in(module, function, &computed));
     true
 }
 
 fn compute_in(module: &mut Module, function: Function, computed: &[Inst]) {
     let insts: Vec<Inst> = module.walk(module[function].body).collect();
-    let mut needed: FxHashSet<Value> = insts.iter().flat_map(|&inst| module[inst].operands.clone()).collect();
+    let mut needed: FxHashSet<Value> = insts
+        .iter()
+        .flat_map(|&inst| module[inst].operands.clone())
+        .collect();
     for inst in computed.iter().rev().map(|&inst| &module[inst]) {
         if needed.contains(&inst.results[0]) {
             needed.extend(&inst.operands);
@@ -63,27 +83,56 @@ fn compute_in(module: &mut Module, function: Function, computed: &[Inst]) {
     let mut copies = Replacements::default();
     globals::at_start(module, function, |builder| {
         for &inst in computed {
-            let InstData { op, operands, results, detail, .. } = builder.module[inst].clone();
+            let InstData {
+                op,
+                operands,
+                results,
+                detail,
+                ..
+            } = builder.module[inst].clone();
             if needed.contains(&results[0]) {
-                let operands: Values = operands.iter().map(|&operand| copies.resolve(operand)).collect();
+                let operands: Values = operands
+                    .iter()
+                    .map(|&operand| copies.resolve(operand))
+                    .collect();
                 let copy = builder.typed(op, builder.ty(results[0]), &operands, detail);
                 copies.replace(builder.module, results[0], copy);
             }
         }
     });
-    insts.into_iter().for_each(|inst| copies.update_operands(module, inst));
+    insts
+        .into_iter()
+        .for_each(|inst| copies.update_operands(module, inst));
 }
 
 /// The globals that sizes and opaque globals are computed from.
 fn needed_outside_functions(module: &Module) -> FxHashSet<Value> {
     let lengths = module.types.iter().filter_map(|(_, kind)| match kind {
-        TypeKind::Array { length: ArrayLength::Specialized(length), .. } => Some(length),
+        TypeKind::Array {
+            length: ArrayLength::Specialized(length),
+            ..
+        } => Some(length),
         _ => None,
     });
-    let modes = module.entry_points.iter().flat_map(|entry| &entry.modes).flat_map(|mode| &mode.operands);
-    let sides = modes.filter_map(|operand| if let Operand::Global(side) = *operand { Some(side) } else { None });
+    let modes = module
+        .entry_points
+        .iter()
+        .flat_map(|entry| &entry.modes)
+        .flat_map(|mode| &mode.operands);
+    let sides = modes.filter_map(|operand| {
+        if let Operand::Global(side) = *operand {
+            Some(side)
+        } else {
+            None
+        }
+    });
     let mut needed: FxHashSet<Value> = lengths.chain(sides).collect();
-    for inst in module[module.globals].insts.iter().rev().map(|&inst| &module[inst]) {
+    for inst in module[module.globals]
+        .insts
+        .iter()
+        .rev()
+        .map(|&inst| &module[inst])
+    {
         if inst.op == Op::Opaque || inst.result().is_some_and(|result| needed.contains(&result)) {
             needed.extend(&inst.operands);
         }
@@ -92,13 +141,22 @@ fn needed_outside_functions(module: &Module) -> FxHashSet<Value> {
 }
 
 fn fix_sizing_constants(module: &mut Module) -> bool {
-    let (sizing, mut insts) = (needed_outside_functions(module), module[module.globals].insts.clone());
-    insts.retain(|&inst| module[inst].result().is_some_and(|result| sizing.contains(&result)));
+    let (sizing, mut insts) = (
+        needed_outside_functions(module),
+        module[module.globals].insts.clone(),
+    );
+    insts.retain(|&inst| {
+        module[inst]
+            .result()
+            .is_some_and(|result| sizing.contains(&result))
+    });
     let mut defaults = Replacements::default();
     for &inst in &insts {
         let result = module[inst].results[0];
         defaults.update_operands(module, inst);
-        let computed = module.evaluate(inst).map(|components| module.constant(module.ty(result), &components));
+        let computed = module
+            .evaluate(inst)
+            .map(|components| module.constant(module.ty(result), &components));
         let default = computed.unwrap_or_else(|| module.default_of(result));
         if module.is_constant(default) {
             defaults.replace(module, result, default);
@@ -106,7 +164,8 @@ fn fix_sizing_constants(module: &mut Module) -> bool {
         // Only a scalar can be a specialization constant. A vector is now made of plain constants.
         if computed.is_some() && module.ty(result).lanes() == Some(1) {
             let data = &mut module[inst];
-            (data.op, data.operands, data.detail) = (Op::Specialization, [default].into(), Detail::None);
+            (data.op, data.operands, data.detail) =
+                (Op::Specialization, [default].into(), Detail::None);
         }
         module.set_decorations(result, Vec::new());
     }
@@ -116,14 +175,24 @@ fn fix_sizing_constants(module: &mut Module) -> bool {
 fn fix_workgroup_sizes(module: &mut Module) -> bool {
     let mut entry_points = std::mem::take(&mut module.entry_points);
     let mut changed = false;
-    for mode in entry_points.iter_mut().flat_map(|entry| &mut entry.modes).filter(|mode| mode.mode == Mode::LocalSizeId)
+    for mode in entry_points
+        .iter_mut()
+        .flat_map(|entry| &mut entry.modes)
+        .filter(|mode| mode.mode == Mode::LocalSizeId)
     {
         let default = |side: &Operand| {
-            let &Operand::Global(side) = side else { return None };
-            module.as_index(module.default_of(side)).map(Operand::Literal)
+            let &Operand::Global(side) = side else {
+                return None;
+            };
+            module
+                .as_index(module.default_of(side))
+                .map(Operand::Literal)
         };
         if let Some(operands) = mode.operands.iter().map(default).collect() {
-            *mode = ExecutionMode { mode: Mode::LocalSize, operands };
+            *mode = ExecutionMode {
+                mode: Mode::LocalSize,
+                operands,
+            };
             changed = true;
         }
     }

@@ -12,8 +12,11 @@ use crate::{Context, Pass};
 use shaderscope_ir::spirv::StorageClass;
 use shaderscope_ir::{Builder, Effect, Module, Op, SideTable, Type, Value, Values};
 
-pub const PASS: Pass =
-    Pass { name: "split-atomic-copies", help: "Copies the structs and arrays that hold atomics part by part", run };
+pub const PASS: Pass = Pass {
+    name: "split-atomic-copies",
+    help: "Copies the structs and arrays that hold atomics part by part",
+    run,
+};
 
 /// A copy takes instructions for each part.
 const MOST_COPIED_COMPONENTS: usize = 1 << 14;
@@ -29,14 +32,26 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     }
     rewrite(module, |builder, inst| {
         let data = builder.module[inst].clone();
-        let (Op::Load | Op::Store, Some(&pointer)) = (data.op, data.operands.first()) else { return Action::Keep };
-        let ty = builder.module.types.pointee(builder.ty(pointer)).unwrap_or(Type::VOID);
-        if !has_atomics[builder.module.root_of(pointer)] || !builder.module.types.is_aggregate(ty, usize::MAX) {
+        let (Op::Load | Op::Store, Some(&pointer)) = (data.op, data.operands.first()) else {
+            return Action::Keep;
+        };
+        let ty = builder
+            .module
+            .types
+            .pointee(builder.ty(pointer))
+            .unwrap_or(Type::VOID);
+        if !has_atomics[builder.module.root_of(pointer)]
+            || !builder.module.types.is_aggregate(ty, usize::MAX)
+        {
             return Action::Keep;
         }
         if builder.module.types.components(ty) > MOST_COPIED_COMPONENTS {
-            let feature = format!("way to copy more than {MOST_COPIED_COMPONENTS} numbers at once beside atomics");
-            context.diagnostics.push(refuse::refusal(data.location.span, &feature));
+            let feature = format!(
+                "way to copy more than {MOST_COPIED_COMPONENTS} numbers at once beside atomics"
+            );
+            context
+                .diagnostics
+                .push(refuse::refusal(data.location.span, &feature));
             return Action::Keep;
         }
         if data.op == Op::Load {
@@ -55,7 +70,9 @@ fn variables_with_atomics(module: &Module) -> Vec<Value> {
         if data.op.effect() == Effect::Write
             && !matches!(data.op, Op::Store | Op::Call)
             && let Some(&pointer) = data.operands.first()
-            && module.storage_class(pointer).is_some_and(|class| class != StorageClass::Function)
+            && module
+                .storage_class(pointer)
+                .is_some_and(|class| class != StorageClass::Function)
         {
             variables.push(module.root_of(pointer));
         }
@@ -68,7 +85,9 @@ fn parts_of(module: &Module, ty: Type) -> Vec<Type> {
     if ty.shape().is_some() {
         return Vec::new();
     }
-    (0..).map_while(|index| module.types.part(ty, index)).collect()
+    (0..)
+        .map_while(|index| module.types.part(ty, index))
+        .collect()
 }
 
 fn pointer_to_part(builder: &mut Builder, pointer: Value, index: u32) -> Value {
@@ -82,7 +101,11 @@ fn load(builder: &mut Builder, pointer: Value, ty: Type) -> Value {
         let part = pointer_to_part(builder, pointer, index);
         parts.push(load(builder, part, part_type));
     }
-    if parts.is_empty() { builder.load(pointer) } else { builder.construct(ty, &parts) }
+    if parts.is_empty() {
+        builder.load(pointer)
+    } else {
+        builder.construct(ty, &parts)
+    }
 }
 
 fn store(builder: &mut Builder, pointer: Value, value: Value) {

@@ -14,38 +14,59 @@ use rustc_hash::FxHashMap;
 use shaderscope_ir::spirv::Decoration as Kind;
 use shaderscope_ir::*;
 
-pub const PASS: Pass =
-    Pass { name: "split-resource-arrays", help: "Gives each element of an array of resources its own binding", run };
+pub const PASS: Pass = Pass {
+    name: "split-resource-arrays",
+    help: "Gives each element of an array of resources its own binding",
+    run,
+};
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let is_array = |module: &Module, value: Value| {
         globals::binding_of(module, value).is_some()
-            && matches!(module.types.kind(globals::pointee(module, value)), TypeKind::Array { .. })
+            && matches!(
+                module.types.kind(globals::pointee(module, value)),
+                TypeKind::Array { .. }
+            )
     };
-    if !module.global_variables().any(|global| is_array(module, global)) {
+    if !module
+        .global_variables()
+        .any(|global| is_array(module, global))
+    {
         return false;
     }
     let mut elements = FxHashMap::default();
     let mut refused = None;
     rewrite(module, |builder, inst| {
         let InstData { op, operands, .. } = builder.module[inst].clone();
-        let Some(&array) = operands.iter().find(|&&operand| is_array(builder.module, operand)) else {
+        let Some(&array) = operands
+            .iter()
+            .find(|&&operand| is_array(builder.module, operand))
+        else {
             return Action::Keep;
         };
-        let Some(index) =
-            operands.get(1).filter(|_| op == Op::Access).and_then(|&index| builder.module.as_index(index))
+        let Some(index) = operands
+            .get(1)
+            .filter(|_| op == Op::Access)
+            .and_then(|&index| builder.module.as_index(index))
         else {
             refused.get_or_insert(builder.location.span);
             return Action::Keep;
         };
-        let element = *elements.entry((array, index)).or_insert_with(|| add_element(builder.module, array, index));
-        Action::Replace(if operands.len() > 2 { builder.access(element, &operands[2..]) } else { element })
+        let element = *elements
+            .entry((array, index))
+            .or_insert_with(|| add_element(builder.module, array, index));
+        Action::Replace(if operands.len() > 2 {
+            builder.access(element, &operands[2..])
+        } else {
+            element
+        })
     });
     let is_nested = elements.values().any(|&element| is_array(module, element));
     match refused {
-        Some(span) => {
-            context.diagnostics.push(refuse::refusal(span, "arrays of resources with an index that is not constant"))
-        }
+        Some(span) => context.diagnostics.push(refuse::refusal(
+            span,
+            "arrays of resources with an index that is not constant",
+        )),
         None => drop(retain_globals(module, |module, global| {
             !is_array(module, global) || elements.values().any(|&element| element == global)
         })),
@@ -60,11 +81,20 @@ fn add_element(module: &mut Module, array: Value, index: u32) -> Value {
     let (group, binding) = globals::binding_of(module, array).unwrap_or_default();
     let mut decorations = module.decorations(array).to_vec();
     if index > 0 {
-        decorations.retain(|decoration| !matches!(decoration.kind, Kind::DescriptorSet | Kind::Binding));
+        decorations
+            .retain(|decoration| !matches!(decoration.kind, Kind::DescriptorSet | Kind::Binding));
         decorations.extend(globals::free_binding(module, group, binding));
     }
-    let (class, ty) =
-        module.types.as_pointer(module.ty(array)).unwrap_or((spirv::StorageClass::UniformConstant, Type::VOID));
+    let (class, ty) = module
+        .types
+        .as_pointer(module.ty(array))
+        .unwrap_or((spirv::StorageClass::UniformConstant, Type::VOID));
     let name = format!("{}[{index}]", module.name(array).unwrap_or_default());
-    globals::add(module, class, module.types.part(ty, 0).unwrap_or(Type::VOID), &name, decorations)
+    globals::add(
+        module,
+        class,
+        module.types.part(ty, 0).unwrap_or(Type::VOID),
+        &name,
+        decorations,
+    )
 }

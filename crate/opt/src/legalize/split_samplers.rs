@@ -14,8 +14,11 @@ use crate::{Context, Pass};
 use shaderscope_ir::spirv::StorageClass;
 use shaderscope_ir::*;
 
-pub const PASS: Pass =
-    Pass { name: "split-samplers", help: "Splits each combined sampler into a texture and a sampler", run };
+pub const PASS: Pass = Pass {
+    name: "split-samplers",
+    help: "Splits each combined sampler into a texture and a sampler",
+    run,
+};
 
 /// The sampler for each variable or parameter that now stands for the texture alone.
 type Samplers = SideTable<Value, Option<Value>>;
@@ -26,9 +29,19 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
     for global in module.global_variables().collect::<Vec<_>>() {
         if let Some((texture_type, sampler_type)) = halves(module, module.ty(global)) {
             let (group, binding) = globals::binding_of(module, global).unwrap_or_default();
-            let (name, binding) = (module[global].name, globals::free_binding(module, group, binding));
-            let sampler = globals::add(module, StorageClass::UniformConstant, Type::VOID, "", binding);
-            (module[global].ty, module[sampler].ty, module[sampler].name) = (texture_type, sampler_type, name);
+            let (name, binding) = (
+                module[global].name,
+                globals::free_binding(module, group, binding),
+            );
+            let sampler = globals::add(
+                module,
+                StorageClass::UniformConstant,
+                Type::VOID,
+                "",
+                binding,
+            );
+            (module[global].ty, module[sampler].ty, module[sampler].name) =
+                (texture_type, sampler_type, name);
             samplers[global] = Some(sampler);
             changed = true;
         }
@@ -46,12 +59,16 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
 /// The types of the texture and the sampler in a combined sampler, or those of the pointers to them.
 fn halves(module: &mut Module, ty: Type) -> Option<(Type, Type)> {
     match module.types.kind(ty) {
-        TypeKind::SampledImage(image) => {
-            Some((module.types.intern(TypeKind::Image(image)), module.types.intern(TypeKind::Sampler)))
-        }
+        TypeKind::SampledImage(image) => Some((
+            module.types.intern(TypeKind::Image(image)),
+            module.types.intern(TypeKind::Sampler),
+        )),
         TypeKind::Pointer { pointee, class } if module.types.pointee(pointee).is_none() => {
             let (texture, sampler) = halves(module, pointee)?;
-            Some((module.types.pointer(class, texture), module.types.pointer(class, sampler)))
+            Some((
+                module.types.pointer(class, texture),
+                module.types.pointer(class, sampler),
+            ))
         }
         _ => None,
     }
@@ -73,8 +90,10 @@ fn split_parameters(
         };
         let pair = [texture_type, sampler_type].map(|half| module.add_parameter(body, half));
         let sampler_name = module.name(whole).map(|name| format!("{name}Sampler"));
-        (module[pair[0]].name, module[pair[1]].name) =
-            (module[whole].name, sampler_name.map(|name| module.names.intern(&name)));
+        (module[pair[0]].name, module[pair[1]].name) = (
+            module[whole].name,
+            sampler_name.map(|name| module.names.intern(&name)),
+        );
         if module.types.pointee(ty).is_some() {
             samplers[pair[0]] = Some(pair[1]);
             combined.replace(module, whole, pair[0]);
@@ -95,7 +114,10 @@ fn split_use(builder: &mut Builder, inst: Inst, samplers: &Samplers) -> Action {
         Some(combine) => Some([combine.operands[0], combine.operands[1]]),
         None => Some([value, samplers[value]?]),
     };
-    match (data.op, data.operands.first().and_then(|&first| pair(first))) {
+    match (
+        data.op,
+        data.operands.first().and_then(|&first| pair(first)),
+    ) {
         (Op::Load, Some(pointers)) => {
             let ty = builder.ty(data.results[0]);
             let halves = pointers.map(|pointer| builder.load(pointer));

@@ -29,21 +29,39 @@ const MOST_COMPONENTS: usize = 1024;
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
     // These need the input itself, and `check-features` is about to refuse them.
-    let interpolations = [Op::InterpolateAtCentroid, Op::InterpolateAtSample, Op::InterpolateAtOffset];
-    if module.walk_functions().any(|inst| interpolations.contains(&module[inst].op)) {
+    let interpolations = [
+        Op::InterpolateAtCentroid,
+        Op::InterpolateAtSample,
+        Op::InterpolateAtOffset,
+    ];
+    if module
+        .walk_functions()
+        .any(|inst| interpolations.contains(&module[inst].op))
+    {
         return false;
     }
     let mut split_types = Vec::new();
     let mut packed = packed_locations(module);
     for global in module.global_variables().collect::<Vec<_>>() {
-        let Some(class @ (StorageClass::Input | StorageClass::Output)) = module.storage_class(global) else { continue };
-        let is_owner = |entry: &EntryPoint| module.entry_points.len() == 1 || entry.interface.contains(&global);
-        let owners: Vec<usize> =
-            (0..module.entry_points.len()).filter(|&at| is_owner(&module.entry_points[at])).collect();
+        let Some(class @ (StorageClass::Input | StorageClass::Output)) =
+            module.storage_class(global)
+        else {
+            continue;
+        };
+        let is_owner = |entry: &EntryPoint| {
+            module.entry_points.len() == 1 || entry.interface.contains(&global)
+        };
+        let owners: Vec<usize> = (0..module.entry_points.len())
+            .filter(|&at| is_owner(&module.entry_points[at]))
+            .collect();
         let is_colour = class == StorageClass::Output
-            && owners.iter().any(|&at| module.entry_points[at].stage == ExecutionModel::Fragment);
+            && owners
+                .iter()
+                .any(|&at| module.entry_points[at].stage == ExecutionModel::Fragment);
         let location = module.decorations(global).number(Kind::Location);
-        if needs_splitting(module, global, is_colour) || location.is_some_and(|at| packed.contains_key(&(class, at))) {
+        if needs_splitting(module, global, is_colour)
+            || location.is_some_and(|at| packed.contains_key(&(class, at)))
+        {
             split(module, global, class, is_colour, &owners, &mut packed);
             split_types.push(globals::pointee(module, global));
         }
@@ -60,9 +78,10 @@ fn packed_locations(module: &Module) -> Packed {
     let mut packed = Packed::default();
     for class in [StorageClass::Input, StorageClass::Output] {
         for part in globals::of_class(module, class).flat_map(|global| parts_of(module, global)) {
-            if let (true, Some(location)) =
-                (part.decorations.has(Kind::Component), part.decorations.number(Kind::Location))
-            {
+            if let (true, Some(location)) = (
+                part.decorations.has(Kind::Component),
+                part.decorations.number(Kind::Location),
+            ) {
                 packed.insert((class, location), Vec::new());
             }
         }
@@ -82,17 +101,27 @@ fn fixed_value(built_in: BuiltIn) -> Option<f64> {
 /// GLSL asks for `flat` only where an integer is read. WGSL asks for it where it is written too.
 fn make_integers_flat(module: &mut Module) -> bool {
     let is_from_vertex = |output: &Value| {
-        let owns = |entry: &EntryPoint| module.entry_points.len() == 1 || entry.interface.contains(output);
-        module.entry_points.iter().any(|entry| entry.stage == ExecutionModel::Vertex && owns(entry))
+        let owns =
+            |entry: &EntryPoint| module.entry_points.len() == 1 || entry.interface.contains(output);
+        module
+            .entry_points
+            .iter()
+            .any(|entry| entry.stage == ExecutionModel::Vertex && owns(entry))
     };
     let lacks_flat = |&output: &Value| {
         let decorations = module.decorations(output);
-        let is_integer = globals::pointee(module, output).scalar().is_some_and(Scalar::is_integer);
+        let is_integer = globals::pointee(module, output)
+            .scalar()
+            .is_some_and(Scalar::is_integer);
         is_integer && decorations.has(Kind::Location) && !decorations.has(Kind::Flat)
     };
-    let outputs: Vec<_> =
-        globals::of_class(module, StorageClass::Output).filter(lacks_flat).filter(is_from_vertex).collect();
-    outputs.iter().for_each(|&output| module.decorate(output, Decoration::flag(Kind::Flat)));
+    let outputs: Vec<_> = globals::of_class(module, StorageClass::Output)
+        .filter(lacks_flat)
+        .filter(is_from_vertex)
+        .collect();
+    outputs
+        .iter()
+        .for_each(|&output| module.decorate(output, Decoration::flag(Kind::Flat)));
     !outputs.is_empty()
 }
 
@@ -103,7 +132,10 @@ fn undecorate(module: &mut Module, ty: Type) {
         TypeKind::Struct(id) => {
             let mut definition = module.types[id].clone();
             definition.decorations.clear();
-            definition.members.iter_mut().for_each(|member| member.decorations.clear());
+            definition
+                .members
+                .iter_mut()
+                .for_each(|member| member.decorations.clear());
             module.types.define_struct(id, definition);
         }
         _ => {}
@@ -114,7 +146,8 @@ fn needs_splitting(module: &Module, global: Value, is_colour: bool) -> bool {
     let ty = globals::pointee(module, global);
     match module.decorations(global).built_in() {
         Some(built_in) => {
-            matches!(built_in, BuiltIn::PointSize | BuiltIn::SampleMask) || fixed_value(built_in).is_some()
+            matches!(built_in, BuiltIn::PointSize | BuiltIn::SampleMask)
+                || fixed_value(built_in).is_some()
         }
         None if module.types.components(ty) > MOST_COMPONENTS => false,
         None => ty.lanes().is_none_or(|lanes| is_colour && lanes < 4),
@@ -136,16 +169,32 @@ impl Part {
     /// The lanes of a packed varying that are this part's.
     fn lanes(&self) -> Vec<u32> {
         let first = self.decorations.number(Kind::Component).unwrap_or(0);
-        (0..u32::from(self.ty.lanes().unwrap_or(1))).map(|lane| first.saturating_add(lane).min(3)).collect()
+        (0..u32::from(self.ty.lanes().unwrap_or(1)))
+            .map(|lane| first.saturating_add(lane).min(3))
+            .collect()
     }
 }
 
 fn parts_of(module: &Module, global: Value) -> Vec<Part> {
-    let (name, decorations) = (module.name(global).unwrap_or_default().into(), module.decorations(global).to_vec());
+    let (name, decorations) = (
+        module.name(global).unwrap_or_default().into(),
+        module.decorations(global).to_vec(),
+    );
     let ty = globals::pointee(module, global);
     let mut parts = Vec::new();
     if module.types.components(ty) <= MOST_COMPONENTS {
-        collect(module, Part { path: Vec::new(), ty, name, decorations, is_packed: false }, &mut 0, &mut parts);
+        collect(
+            module,
+            Part {
+                path: Vec::new(),
+                ty,
+                name,
+                decorations,
+                is_packed: false,
+            },
+            &mut 0,
+            &mut parts,
+        );
     }
     parts
 }
@@ -171,22 +220,35 @@ fn split(
 
     for mut part in parts {
         let location = part.decorations.number(Kind::Location);
-        let varying = if part.decorations.built_in().and_then(fixed_value).is_some() && part.ty.lanes().is_some() {
+        let varying = if part.decorations.built_in().and_then(fixed_value).is_some()
+            && part.ty.lanes().is_some()
+        {
             None
-        } else if let Some(vectors) = location.and_then(|location| packed.get_mut(&(class, location))) {
+        } else if let Some(vectors) =
+            location.and_then(|location| packed.get_mut(&(class, location)))
+        {
             let owner = owners.first().copied();
             if vectors.iter().all(|&(known, _)| known != owner) {
                 vectors.push((owner, add_packed_vector(module, class, &part)));
             }
             part.is_packed = true;
-            vectors.iter().find(|&&(known, _)| known == owner).map(|&(_, vector)| vector)
+            vectors
+                .iter()
+                .find(|&&(known, _)| known == owner)
+                .map(|&(_, vector)| vector)
         } else {
             let ty = match (part.decorations.built_in(), part.ty.scalar()) {
                 (Some(BuiltIn::SampleMask), _) if part.ty == Type::INT => Type::UINT,
                 (None, Some(scalar)) if is_colour => Type::vector(scalar, 4),
                 _ => part.ty,
             };
-            Some(globals::add(module, class, ty, &part.name, part.decorations.clone()))
+            Some(globals::add(
+                module,
+                class,
+                ty,
+                &part.name,
+                part.decorations.clone(),
+            ))
         };
         if let Some(declaration) = varying.and_then(|varying| module.producer(varying)) {
             module[declaration].location = globals::declared_at(module, global).into();
@@ -197,9 +259,13 @@ fn split(
             let function = module.entry_points[owner].function;
             match varying {
                 Some(varying) if class == StorageClass::Output => {
-                    globals::before_returns(module, function, |builder| copy_out(builder, global, &part, varying));
+                    globals::before_returns(module, function, |builder| {
+                        copy_out(builder, global, &part, varying)
+                    });
                 }
-                _ => globals::at_start(module, function, |builder| copy_in(builder, global, &part, varying)),
+                _ => globals::at_start(module, function, |builder| {
+                    copy_in(builder, global, &part, varying)
+                }),
             }
         }
     }
@@ -209,29 +275,59 @@ fn split(
 fn add_packed_vector(module: &mut Module, class: StorageClass, part: &Part) -> Value {
     let mut decorations = part.decorations.clone();
     decorations.retain(|decoration| decoration.kind != Kind::Component);
-    let name = format!("location{}", decorations.number(Kind::Location).unwrap_or(0));
-    globals::add(module, class, Type::vector(part.ty.scalar().unwrap_or(Scalar::Float), 4), &name, decorations)
+    let name = format!(
+        "location{}",
+        decorations.number(Kind::Location).unwrap_or(0)
+    );
+    globals::add(
+        module,
+        class,
+        Type::vector(part.ty.scalar().unwrap_or(Scalar::Float), 4),
+        &name,
+        decorations,
+    )
 }
 
 /// Lists the parts of `whole`, which take up the locations from `location` on unless they name their own.
 fn collect(module: &Module, mut whole: Part, location: &mut u32, parts: &mut Vec<Part>) {
-    *location = whole.decorations.number(Kind::Location).unwrap_or(*location);
-    whole.decorations.retain(|decoration| decoration.kind != Kind::Location);
+    *location = whole
+        .decorations
+        .number(Kind::Location)
+        .unwrap_or(*location);
+    whole
+        .decorations
+        .retain(|decoration| decoration.kind != Kind::Location);
     let built_in = whole.decorations.built_in();
-    if whole.ty.lanes().is_some() || built_in.is_some_and(|built_in| built_in != BuiltIn::SampleMask) {
+    if whole.ty.lanes().is_some()
+        || built_in.is_some_and(|built_in| built_in != BuiltIn::SampleMask)
+    {
         if built_in.is_none() {
-            whole.decorations.push(Decoration::number(Kind::Location, *location));
+            whole
+                .decorations
+                .push(Decoration::number(Kind::Location, *location));
             *location = location.saturating_add(1);
         }
         return parts.push(whole);
     }
     for index in 0..module.types.part_count(whole.ty).unwrap_or(0) {
-        let mut part = Part { ty: module.types.part(whole.ty, index).unwrap_or(Type::VOID), ..whole.clone() };
+        let mut part = Part {
+            ty: module.types.part(whole.ty, index).unwrap_or(Type::VOID),
+            ..whole.clone()
+        };
         part.path.push(index);
-        let member = module.types.as_struct(whole.ty).map(|definition| &definition.members[index as usize]);
-        part.decorations.extend(member.into_iter().flat_map(|member| member.decorations.clone()));
+        let member = module
+            .types
+            .as_struct(whole.ty)
+            .map(|definition| &definition.members[index as usize]);
+        part.decorations.extend(
+            member
+                .into_iter()
+                .flat_map(|member| member.decorations.clone()),
+        );
         part.name = match member.and_then(|member| member.name) {
-            Some(name) if whole.name.is_empty() || part.decorations.has(Kind::BuiltIn) => module.names[name].into(),
+            Some(name) if whole.name.is_empty() || part.decorations.has(Kind::BuiltIn) => {
+                module.names[name].into()
+            }
             Some(name) => format!("{}.{}", whole.name, &module.names[name]),
             None => format!("{}_{index}", whole.name),
         };
@@ -241,13 +337,25 @@ fn collect(module: &Module, mut whole: Part, location: &mut u32, parts: &mut Vec
 
 /// The first index of each use of `global`; `None` for a use that may touch any part.
 fn used_parts(module: &Module, global: Value) -> FxHashSet<Option<u32>> {
-    let uses = module.walk_functions().map(|inst| &module[inst]).filter(|inst| inst.operands.contains(&global));
-    uses.map(|inst| module.as_index(*inst.operands.get(1).filter(|_| inst.op == Op::Access)?)).collect()
+    let uses = module
+        .walk_functions()
+        .map(|inst| &module[inst])
+        .filter(|inst| inst.operands.contains(&global));
+    uses.map(|inst| module.as_index(*inst.operands.get(1).filter(|_| inst.op == Op::Access)?))
+        .collect()
 }
 
 fn pointer_to(builder: &mut Builder, global: Value, part: &Part) -> Value {
-    let path: Values = part.path.iter().map(|&index| builder.module.uint(index)).collect();
-    if path.is_empty() { global } else { builder.access(global, &path) }
+    let path: Values = part
+        .path
+        .iter()
+        .map(|&index| builder.module.uint(index))
+        .collect();
+    if path.is_empty() {
+        global
+    } else {
+        builder.access(global, &path)
+    }
 }
 
 fn copy_in(builder: &mut Builder, global: Value, part: &Part, varying: Option<Value>) {
@@ -257,18 +365,34 @@ fn copy_in(builder: &mut Builder, global: Value, part: &Part, varying: Option<Va
             builder.swizzle(whole, &part.lanes())
         }
         Some(varying) => builder.load(varying),
-        None => builder.module.number(part.ty, part.decorations.built_in().and_then(fixed_value).unwrap_or(0.0)),
+        None => builder.module.number(
+            part.ty,
+            part.decorations
+                .built_in()
+                .and_then(fixed_value)
+                .unwrap_or(0.0),
+        ),
     };
-    let (pointer, value) = (pointer_to(builder, global, part), builder.bitcast(value, part.ty));
+    let (pointer, value) = (
+        pointer_to(builder, global, part),
+        builder.bitcast(value, part.ty),
+    );
     builder.store(pointer, value);
 }
 
 fn copy_out(builder: &mut Builder, global: Value, part: &Part, varying: Value) {
     let pointer = pointer_to(builder, global, part);
-    let (value, ty) = (builder.load(pointer), globals::pointee(builder.module, varying));
+    let (value, ty) = (
+        builder.load(pointer),
+        globals::pointee(builder.module, varying),
+    );
     if part.is_packed {
         for (own_lane, lane) in (0..).zip(part.lanes()) {
-            let number = if part.ty.is_vector() { builder.extract(value, &[own_lane]) } else { value };
+            let number = if part.ty.is_vector() {
+                builder.extract(value, &[own_lane])
+            } else {
+                value
+            };
             let lane = builder.module.uint(lane);
             let place = builder.access(varying, &[lane]);
             let number = builder.bitcast(number, globals::pointee(builder.module, place));
@@ -278,7 +402,11 @@ fn copy_out(builder: &mut Builder, global: Value, part: &Part, varying: Value) {
     }
     let value = match (part.ty.shape(), ty.lanes()) {
         (Some(shape), Some(4)) if shape.rows < 4 => {
-            let missing = (shape.rows..4).map(|lane| builder.module.number(shape.scalar.into(), f64::from(lane == 3)));
+            let missing = (shape.rows..4).map(|lane| {
+                builder
+                    .module
+                    .number(shape.scalar.into(), f64::from(lane == 3))
+            });
             let lanes: Values = [value].into_iter().chain(missing).collect();
             builder.construct(ty, &lanes)
         }

@@ -8,24 +8,42 @@ use crate::{Context, Pass};
 use shaderscope_ir::spirv::{Decoration as Kind, ExecutionModel, StorageClass};
 use shaderscope_ir::*;
 
-pub const PASS: Pass =
-    Pass { name: "srgb", help: "Decodes the colour from sRGB, for a target that encodes it again", run };
+pub const PASS: Pass = Pass {
+    name: "srgb",
+    help: "Decodes the colour from sRGB, for a target that encodes it again",
+    run,
+};
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let is_colour = |&output: &Value| {
-        module.decorations(output).number(Kind::Location) == Some(0) && globals::pointee(module, output) == Type::VEC4
+        module.decorations(output).number(Kind::Location) == Some(0)
+            && globals::pointee(module, output) == Type::VEC4
     };
     let output = globals::of_class(module, StorageClass::Output).find(is_colour);
-    let (Some(output), [EntryPoint { stage: ExecutionModel::Fragment, function, .. }]) =
-        (output, &module.entry_points[..])
+    let (
+        Some(output),
+        [
+            EntryPoint {
+                stage: ExecutionModel::Fragment,
+                function,
+                ..
+            },
+        ],
+    ) = (output, &module.entry_points[..])
     else {
-        let message = "the sRGB switch needs one fragment shader, with a `vec4` colour at location 0";
-        context.diagnostics.push(Diagnostic::error(Span::NOWHERE, message));
+        let message =
+            "the sRGB switch needs one fragment shader, with a `vec4` colour at location 0";
+        context
+            .diagnostics
+            .push(Diagnostic::error(Span::NOWHERE, message));
         return false;
     };
     globals::before_returns(module, *function, |builder| {
         let colour = builder.load(output);
-        let (encoded, alpha) = (builder.swizzle(colour, &[0, 1, 2]), builder.extract(colour, &[3]));
+        let (encoded, alpha) = (
+            builder.swizzle(colour, &[0, 1, 2]),
+            builder.extract(colour, &[3]),
+        );
         let linear = decode(builder, encoded);
         let colour = builder.construct(Type::VEC4, &[linear, alpha]);
         builder.store(output, colour);

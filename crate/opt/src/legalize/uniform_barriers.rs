@@ -27,11 +27,15 @@ use crate::{Context, Pass};
 use rustc_hash::FxHashMap;
 use shaderscope_ir::spirv::{BuiltIn, MemorySemantics, Scope, StorageClass};
 use shaderscope_ir::{
-    Builder, Decoration, Decorations, Detail, Diagnostic, Function, Inst, Module, Op, SideTable, Type, Value,
+    Builder, Decoration, Decorations, Detail, Diagnostic, Function, Inst, Module, Op, SideTable,
+    Type, Value,
 };
 
-pub const PASS: Pass =
-    Pass { name: "uniform-barriers", help: "Shows WGSL that all invocations reach each barrier together", run };
+pub const PASS: Pass = Pass {
+    name: "uniform-barriers",
+    help: "Shows WGSL that all invocations reach each barrier together",
+    run,
+};
 
 /// What the analysis found that this pass must change.
 #[derive(Default)]
@@ -44,7 +48,10 @@ struct Findings {
 }
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
-    if !module.walk_functions().any(|inst| matches!(module[inst].op, Op::ControlBarrier | Op::MemoryBarrier)) {
+    if !module
+        .walk_functions()
+        .any(|inst| matches!(module[inst].op, Op::ControlBarrier | Op::MemoryBarrier))
+    {
         return false;
     }
     let findings = analyze(&in_ssa_again(module), context);
@@ -55,11 +62,13 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     rewrite(module, |builder, inst| match builder.module[inst].op {
         Op::MemoryBarrier if findings.is_marked[inst] => Action::Remove,
         Op::If | Op::Switch if findings.is_marked[inst] => {
-            builder.module[inst].operands[0] = agreement.on(builder, builder.module[inst].operands[0]);
+            builder.module[inst].operands[0] =
+                agreement.on(builder, builder.module[inst].operands[0]);
             Action::Changed
         }
         Op::ControlBarrier if findings.semantics != 0 => {
-            builder.module[inst].operands[2] = with_memory_of(builder.module, inst, findings.semantics);
+            builder.module[inst].operands[2] =
+                with_memory_of(builder.module, inst, findings.semantics);
             Action::Changed
         }
         _ => Action::Keep,
@@ -81,8 +90,12 @@ fn in_ssa_again(module: &Module) -> Module {
         }
         let stored = builder.module[inst].operands[1];
         let always = builder.module.bool(true);
-        builder.module[inst].operands[1] =
-            builder.typed(Op::Select, builder.ty(stored), &[always, stored, stored], Detail::None);
+        builder.module[inst].operands[1] = builder.typed(
+            Op::Select,
+            builder.ty(stored),
+            &[always, stored, stored],
+            Detail::None,
+        );
         Action::Changed
     });
     (promote::PASS.run)(&mut copy, &mut Context::default());
@@ -92,7 +105,11 @@ fn in_ssa_again(module: &Module) -> Module {
 fn analyze(module: &Module, context: &mut Context) -> Findings {
     let barriers = Barriers::of(module);
     let control = ControlDependence::of(module);
-    let must_be_uniform = control.leading_to(module.walk_functions().filter(|&inst| barriers.waits_at(module, inst)));
+    let must_be_uniform = control.leading_to(
+        module
+            .walk_functions()
+            .filter(|&inst| barriers.waits_at(module, inst)),
+    );
     let uniformity = Uniformity::of(module, &control, &must_be_uniform);
     let mut leads_to_barrier = SideTable::<Inst, bool>::default();
     for (stretch, data) in control.stretches.iter() {
@@ -105,7 +122,9 @@ fn analyze(module: &Module, context: &mut Context) -> Findings {
     for &function in &module.function_order {
         for inst in module.walk(module[function].body) {
             let data = &module[inst];
-            if data.op == Op::MemoryBarrier && uniformity.of_reaching(function, inst) != Level::Proven {
+            if data.op == Op::MemoryBarrier
+                && uniformity.of_reaching(function, inst) != Level::Proven
+            {
                 findings.semantics |= module.as_index(data.operands[1]).unwrap_or(0);
             } else if !leads_to_barrier[inst] {
                 continue;
@@ -115,7 +134,9 @@ fn analyze(module: &Module, context: &mut Context) -> Findings {
                     Level::Unproven => {}
                     Level::Varying => {
                         if context.settings.writes_wgsl {
-                            context.diagnostics.push(refusal(module, function, inst, &barriers));
+                            context
+                                .diagnostics
+                                .push(refusal(module, function, inst, &barriers));
                         }
                         // The other languages take the barriers as they stand.
                         return Findings::default();
@@ -130,13 +151,23 @@ fn analyze(module: &Module, context: &mut Context) -> Findings {
 }
 
 fn refusal(module: &Module, function: Function, branch: Inst, barriers: &Barriers) -> Diagnostic {
-    let message = "this condition can differ within a workgroup, and it decides whether a barrier is reached";
+    let message =
+        "this condition can differ within a workgroup, and it decides whether a barrier is reached";
     let mut error = Diagnostic::error(module[branch].location.span, message)
         .note("WGSL takes a barrier only where it can see that all invocations reach it together")
         .help("let every invocation reach the barrier, and put only the work under this condition");
-    let waits = || module.walk(module[function].body).filter(|&inst| barriers.waits_at(module, inst));
-    let mut from_branch = module.walk(module[function].body).skip_while(|&inst| inst != branch);
-    if let Some(barrier) = from_branch.find(|&inst| barriers.waits_at(module, inst)).or(waits().last()) {
+    let waits = || {
+        module
+            .walk(module[function].body)
+            .filter(|&inst| barriers.waits_at(module, inst))
+    };
+    let mut from_branch = module
+        .walk(module[function].body)
+        .skip_while(|&inst| inst != branch);
+    if let Some(barrier) = from_branch
+        .find(|&inst| barriers.waits_at(module, inst))
+        .or(waits().last())
+    {
         error = error.label(module[barrier].location.span, "the barrier");
     }
     error
@@ -144,7 +175,9 @@ fn refusal(module: &Module, function: Function, branch: Inst, barriers: &Barrier
 
 /// The semantics of a control barrier that also orders the memory of `more`.
 fn with_memory_of(module: &mut Module, barrier: Inst, more: u32) -> Value {
-    let memory = MemorySemantics::UNIFORM_MEMORY | MemorySemantics::WORKGROUP_MEMORY | MemorySemantics::IMAGE_MEMORY;
+    let memory = MemorySemantics::UNIFORM_MEMORY
+        | MemorySemantics::WORKGROUP_MEMORY
+        | MemorySemantics::IMAGE_MEMORY;
     let own = module.as_index(module[barrier].operands[2]).unwrap_or(0);
     module.uint(((own | more) & memory.bits()) | MemorySemantics::ACQUIRE_RELEASE.bits())
 }
@@ -161,12 +194,21 @@ impl Agreement {
     fn on(&mut self, builder: &mut Builder, value: Value) -> Value {
         let ty = builder.ty(value);
         let module = &mut *builder.module;
-        let shared = *(self.shared.entry(ty))
-            .or_insert_with(|| globals::add(module, StorageClass::Workgroup, ty, "agreed", Vec::new()));
+        let shared = *(self.shared.entry(ty)).or_insert_with(|| {
+            globals::add(module, StorageClass::Workgroup, ty, "agreed", Vec::new())
+        });
         let index = *self.invocation_index.get_or_insert_with(|| {
             let built_in = vec![Decoration::built_in(BuiltIn::LocalInvocationIndex)];
             let existing = invocation_indices(module).first().copied();
-            existing.unwrap_or_else(|| globals::add(module, StorageClass::Input, Type::UINT, "invocation", built_in))
+            existing.unwrap_or_else(|| {
+                globals::add(
+                    module,
+                    StorageClass::Input,
+                    Type::UINT,
+                    "invocation",
+                    built_in,
+                )
+            })
         });
 
         let own_index = builder.load(index);
@@ -180,8 +222,9 @@ impl Agreement {
         builder.within(others, |builder| builder.exit(guard, &[]));
 
         let scope = builder.module.uint(Scope::Workgroup as u32);
-        let semantics =
-            builder.module.uint((MemorySemantics::WORKGROUP_MEMORY | MemorySemantics::ACQUIRE_RELEASE).bits());
+        let semantics = builder
+            .module
+            .uint((MemorySemantics::WORKGROUP_MEMORY | MemorySemantics::ACQUIRE_RELEASE).bits());
         builder.inst(Op::ControlBarrier, &[scope, scope, semantics], Detail::None);
         let agreed = builder.load(shared);
         builder.inst(Op::ControlBarrier, &[scope, scope, semantics], Detail::None);
@@ -190,7 +233,9 @@ impl Agreement {
 }
 
 fn invocation_indices(module: &Module) -> Vec<Value> {
-    let is_index = |&global: &Value| module.decorations(global).built_in() == Some(BuiltIn::LocalInvocationIndex);
+    let is_index = |&global: &Value| {
+        module.decorations(global).built_in() == Some(BuiltIn::LocalInvocationIndex)
+    };
     module.global_variables().filter(is_index).collect()
 }
 

@@ -52,7 +52,9 @@ pub struct Layouter<'a> {
 
 impl Layouter<'_> {
     pub fn block(&mut self, ty: Type) -> Option<Rc<Layout>> {
-        let TypeKind::Struct(id) = self.module.types.kind(ty) else { return None };
+        let TypeKind::Struct(id) = self.module.types.kind(ty) else {
+            return None;
+        };
         self.structure(ty, id, false).map(Rc::new)
     }
 
@@ -63,14 +65,25 @@ impl Layouter<'_> {
         }
         let layout = Rc::new(match self.module.types.kind(ty) {
             TypeKind::Shaped(shape) if shape.is_matrix() => self.matrix(shape, matrices)?,
-            TypeKind::Array { element, length, stride } => {
+            TypeKind::Array {
+                element,
+                length,
+                stride,
+            } => {
                 let element = self.any(element, matrices)?;
-                self.elements(ty, element, length, stride).filter(|_| self.suits_aggregate(stride.unwrap_or(0)))?
+                self.elements(ty, element, length, stride)
+                    .filter(|_| self.suits_aggregate(stride.unwrap_or(0)))?
             }
             TypeKind::Struct(id) => self.structure(ty, id, self.is_uniform)?,
             _ => {
                 let size = SCALAR_BYTES * u32::from(ty.lanes().unwrap_or(1));
-                Layout { logical: ty, padded: ty, parts: Parts::Same, size, alignment: size.next_power_of_two() }
+                Layout {
+                    logical: ty,
+                    padded: ty,
+                    parts: Parts::Same,
+                    size,
+                    alignment: size.next_power_of_two(),
+                }
             }
         });
         self.known.insert(key, layout.clone());
@@ -84,12 +97,36 @@ impl Layouter<'_> {
 
     fn matrix(&mut self, shape: Shape, (stride, by_rows): MatrixLayout) -> Option<Layout> {
         if by_rows {
-            let rows = self.any(Shape { rows: shape.columns, columns: shape.rows, ..shape }.into(), (stride, false))?;
-            let Layout { padded, size, alignment, .. } = *rows;
-            return Some(Layout { logical: shape.into(), padded, parts: Parts::Transposed(rows), size, alignment });
+            let rows = self.any(
+                Shape {
+                    rows: shape.columns,
+                    columns: shape.rows,
+                    ..shape
+                }
+                .into(),
+                (stride, false),
+            )?;
+            let Layout {
+                padded,
+                size,
+                alignment,
+                ..
+            } = *rows;
+            return Some(Layout {
+                logical: shape.into(),
+                padded,
+                parts: Parts::Transposed(rows),
+                size,
+                alignment,
+            });
         }
         let column = self.any(Type::vector(shape.scalar, shape.rows), (None, false))?;
-        self.elements(shape.into(), column, ArrayLength::Fixed(shape.columns.into()), stride)
+        self.elements(
+            shape.into(),
+            column,
+            ArrayLength::Fixed(shape.columns.into()),
+            stride,
+        )
     }
 
     fn elements(
@@ -100,30 +137,49 @@ impl Layouter<'_> {
         stride: Option<u32>,
     ) -> Option<Layout> {
         let natural = element.size.checked_next_multiple_of(element.alignment)?;
-        let stride =
-            Some(stride.unwrap_or(natural)).filter(|&stride| stride >= natural && stride % element.alignment == 0)?;
+        let stride = Some(stride.unwrap_or(natural))
+            .filter(|&stride| stride >= natural && stride % element.alignment == 0)?;
         let size = stride.checked_mul(match length {
             ArrayLength::Fixed(count) => count,
-            ArrayLength::Specialized(count) => self.module.as_index(self.module.default_of(count))?,
+            ArrayLength::Specialized(count) => {
+                self.module.as_index(self.module.default_of(count))?
+            }
             ArrayLength::Runtime => 0,
         })?;
         let wrapped = stride > natural;
         let mut alignment = element.alignment;
         if !wrapped && matches!(element.parts, Parts::Same) {
-            return Some(Layout { logical, padded: logical, parts: Parts::Same, size, alignment });
+            return Some(Layout {
+                logical,
+                padded: logical,
+                parts: Parts::Same,
+                size,
+                alignment,
+            });
         }
         let mut padded_element = element.padded;
-        if let Some(shape) =
-            element.padded.shape().filter(|shape| shape.is_scalar() && self.is_uniform && stride == VEC4_BYTES)
+        if let Some(shape) = element
+            .padded
+            .shape()
+            .filter(|shape| shape.is_scalar() && self.is_uniform && stride == VEC4_BYTES)
         {
             padded_element = Type::vector(shape.scalar, 4);
             alignment = VEC4_BYTES;
         } else if wrapped {
             padded_element = self.wrap(&element, stride);
         }
-        let padded =
-            self.module.types.intern(TypeKind::Array { element: padded_element, length, stride: Some(stride) });
-        Some(Layout { logical, padded, parts: Parts::Elements { element, wrapped }, size, alignment })
+        let padded = self.module.types.intern(TypeKind::Array {
+            element: padded_element,
+            length,
+            stride: Some(stride),
+        });
+        Some(Layout {
+            logical,
+            padded,
+            parts: Parts::Elements { element, wrapped },
+            size,
+            alignment,
+        })
     }
 
     fn wrap(&mut self, element: &Layout, size: u32) -> Type {
@@ -131,22 +187,34 @@ impl Layouter<'_> {
         let mut members = vec![self.member(Member::new(name, element.logical), element, 0)];
         self.pad(&mut members, element.size, size);
         let name = Some(self.module.names.intern("Padded"));
-        self.module.types.add_struct(StructType { name, members, decorations: Vec::new() })
+        self.module.types.add_struct(StructType {
+            name,
+            members,
+            decorations: Vec::new(),
+        })
     }
 
     fn structure(&mut self, logical: Type, id: StructId, rounds_up: bool) -> Option<Layout> {
         let mut definition = self.module.types[id].clone();
         let mut order: Vec<usize> = (0..definition.members.len()).collect();
-        sort_by_ranks(&mut order, |&index| [definition.members[index].offset.unwrap_or(0)]);
+        sort_by_ranks(&mut order, |&index| {
+            [definition.members[index].offset.unwrap_or(0)]
+        });
         let (mut members, mut parts) = (Vec::new(), Vec::new());
         let (mut end, mut alignment) = (0u32, SCALAR_BYTES);
         for index in order {
             let member = &definition.members[index];
             let layout = self.any(
                 member.ty,
-                (member.decorations.number(Kind::MatrixStride), member.decorations.has(Kind::RowMajor)),
+                (
+                    member.decorations.number(Kind::MatrixStride),
+                    member.decorations.has(Kind::RowMajor),
+                ),
             )?;
-            if let Some(offset) = member.offset.filter(|at| member.ty.is_vector() && at % layout.alignment != 0) {
+            if let Some(offset) = member
+                .offset
+                .filter(|at| member.ty.is_vector() && at % layout.alignment != 0)
+            {
                 if offset < end || offset % SCALAR_BYTES != 0 {
                     return None;
                 }
@@ -154,12 +222,21 @@ impl Layouter<'_> {
                 let first = members.len() as u32;
                 members.extend(self.lanes_of(member, offset)?);
                 end = offset.checked_add(layout.size)?;
-                parts.push((index, (first, Rc::new(Layout { parts: Parts::Lanes(first), ..*layout }))));
+                parts.push((
+                    index,
+                    (
+                        first,
+                        Rc::new(Layout {
+                            parts: Parts::Lanes(first),
+                            ..*layout
+                        }),
+                    ),
+                ));
                 continue;
             }
             let natural = end.checked_next_multiple_of(layout.alignment)?;
-            let offset =
-                Some(member.offset.unwrap_or(natural)).filter(|&at| at >= natural && at % layout.alignment == 0)?;
+            let offset = Some(member.offset.unwrap_or(natural))
+                .filter(|&at| at >= natural && at % layout.alignment == 0)?;
             if layout.padded.shape().is_none() && !self.suits_aggregate(offset) {
                 return None;
             }
@@ -167,11 +244,18 @@ impl Layouter<'_> {
                 self.pad(&mut members, end, offset);
             }
             members.push(self.member(member.clone(), &layout, offset));
-            (end, alignment) = (offset.checked_add(layout.size)?, alignment.max(layout.alignment));
+            (end, alignment) = (
+                offset.checked_add(layout.size)?,
+                alignment.max(layout.alignment),
+            );
             parts.push((index, (members.len() as u32 - 1, layout)));
         }
         let natural = end.checked_next_multiple_of(alignment)?;
-        let size = if rounds_up { end.checked_next_multiple_of(VEC4_BYTES)? } else { natural };
+        let size = if rounds_up {
+            end.checked_next_multiple_of(VEC4_BYTES)?
+        } else {
+            natural
+        };
         if size > natural {
             self.pad(&mut members, end, size);
         }
@@ -179,55 +263,98 @@ impl Layouter<'_> {
             *index == *at as usize && matches!(layout.parts, Parts::Same)
         };
         if members.len() == parts.len() && parts.iter().all(is_same) {
-            return Some(Layout { logical, padded: logical, parts: Parts::Same, size, alignment });
+            return Some(Layout {
+                logical,
+                padded: logical,
+                parts: Parts::Same,
+                size,
+                alignment,
+            });
         }
         sort_by_ranks(&mut parts, |&(index, _)| [index as u32]);
         definition.members = members;
         let parts = Parts::Members(parts.into_iter().map(|(_, part)| part).collect());
-        Some(Layout { logical, padded: self.module.types.add_struct(definition), parts, size, alignment })
+        Some(Layout {
+            logical,
+            padded: self.module.types.add_struct(definition),
+            parts,
+            size,
+            alignment,
+        })
     }
 
     fn lanes_of(&mut self, vector: &Member, offset: u32) -> Option<Vec<Member>> {
         let shape = vector.ty.shape()?;
         let mut lanes = Vec::new();
         for (lane, letter) in (0..u32::from(shape.rows)).zip("xyzw".chars()) {
-            let name = vector.name.map(|name| format!("{}_{letter}", &self.module.names[name]));
+            let name = vector
+                .name
+                .map(|name| format!("{}_{letter}", &self.module.names[name]));
             let name = name.map(|name| self.module.names.intern(&name));
             let offset = Some(offset.checked_add(lane * SCALAR_BYTES)?);
-            lanes.push(Member { name, ty: shape.scalar.into(), offset, ..vector.clone() });
+            lanes.push(Member {
+                name,
+                ty: shape.scalar.into(),
+                offset,
+                ..vector.clone()
+            });
         }
         Some(lanes)
     }
 
     /// `member` at its padded type, whose matrices, if it still has any, lie as WGSL lays them.
     fn member(&self, mut member: Member, layout: &Layout, offset: u32) -> Member {
-        member.decorations.retain(|decoration| !is_about_matrices(decoration));
+        member
+            .decorations
+            .retain(|decoration| !is_about_matrices(decoration));
         let mut innermost = layout.padded;
         while let TypeKind::Array { element, .. } = self.module.types.kind(innermost) {
             innermost = element;
         }
         if let Some(matrix) = innermost.shape().filter(|shape| shape.is_matrix()) {
             let stride = SCALAR_BYTES * u32::from(matrix.rows).next_power_of_two();
-            member
-                .decorations
-                .extend([Decoration::flag(Kind::ColMajor), Decoration::number(Kind::MatrixStride, stride)]);
+            member.decorations.extend([
+                Decoration::flag(Kind::ColMajor),
+                Decoration::number(Kind::MatrixStride, stride),
+            ]);
         }
-        Member { ty: layout.padded, offset: Some(offset), ..member }
+        Member {
+            ty: layout.padded,
+            offset: Some(offset),
+            ..member
+        }
     }
 
     fn pad(&mut self, members: &mut Vec<Member>, mut from: u32, to: u32) {
         let name = Some(self.module.names.intern("padding"));
         while from < to {
-            let vectors = if from.is_multiple_of(VEC4_BYTES) { (to - from) / VEC4_BYTES } else { 0 };
-            let array =
-                TypeKind::Array { element: Type::VEC4, length: ArrayLength::Fixed(vectors), stride: Some(VEC4_BYTES) };
-            let ty = if vectors == 0 { Type::FLOAT } else { self.module.types.intern(array) };
-            members.push(Member { offset: Some(from), ..Member::new(name, ty) });
+            let vectors = if from.is_multiple_of(VEC4_BYTES) {
+                (to - from) / VEC4_BYTES
+            } else {
+                0
+            };
+            let array = TypeKind::Array {
+                element: Type::VEC4,
+                length: ArrayLength::Fixed(vectors),
+                stride: Some(VEC4_BYTES),
+            };
+            let ty = if vectors == 0 {
+                Type::FLOAT
+            } else {
+                self.module.types.intern(array)
+            };
+            members.push(Member {
+                offset: Some(from),
+                ..Member::new(name, ty)
+            });
             from += (vectors * VEC4_BYTES).max(SCALAR_BYTES);
         }
     }
 }
 
 pub fn is_about_matrices(decoration: &Decoration) -> bool {
-    matches!(decoration.kind, Kind::MatrixStride | Kind::RowMajor | Kind::ColMajor)
+    matches!(
+        decoration.kind,
+        Kind::MatrixStride | Kind::RowMajor | Kind::ColMajor
+    )
 }

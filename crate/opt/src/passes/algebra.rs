@@ -12,13 +12,20 @@
 use crate::peephole::{Better, compute, improve, instead, is, operands_of, same, splatted};
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::Decoration;
-use shaderscope_ir::{Builder, Decorations, Detail, Inst, InstData, Module, Op, Scalar, Type, Value, Values};
+use shaderscope_ir::{
+    Builder, Decorations, Detail, Inst, InstData, Module, Op, Scalar, Type, Value, Values,
+};
 
-pub const PASS: Pass =
-    Pass { name: "algebra", help: "Simplifies arithmetic and logic where the result stays exactly the same", run };
+pub const PASS: Pass = Pass {
+    name: "algebra",
+    help: "Simplifies arithmetic and logic where the result stays exactly the same",
+    run,
+};
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
-    improve(module, |builder, inst| simplify(builder, inst).or_else(|| on_one_lane(builder, inst)))
+    improve(module, |builder, inst| {
+        simplify(builder, inst).or_else(|| on_one_lane(builder, inst))
+    })
 }
 
 fn simplify(builder: &mut Builder, inst: Inst) -> Option<Better> {
@@ -34,10 +41,14 @@ fn simplify(builder: &mut Builder, inst: Inst) -> Option<Better> {
     match module[inst].operands[..] {
         [x] => unary(module, op, x, ty),
         // Constants go on the right, so that each rule need only look there.
-        [x, y] if op.row().commutative && module.is_constant(x) && !module.is_constant(y) => instead(op, &[y, x]),
+        [x, y] if op.row().commutative && module.is_constant(x) && !module.is_constant(y) => {
+            instead(op, &[y, x])
+        }
         [x, y] => match module.ty(x).scalar()? {
             Scalar::Bool => logic(module, op, x, y, ty),
-            scalar if scalar.is_float() => signs(module, op, x, y).or_else(|| floats(module, op, x, y)),
+            scalar if scalar.is_float() => {
+                signs(module, op, x, y).or_else(|| floats(module, op, x, y))
+            }
             _ => signs(module, op, x, y).or_else(|| integers(module, op, x, y, ty)),
         },
         [condition, x, y] if op == Op::Select => select(module, condition, x, y),
@@ -47,10 +58,20 @@ fn simplify(builder: &mut Builder, inst: Inst) -> Option<Better> {
 
 /// An operation on vectors that are the same in every lane is done once: `sin(vec3(x))` is `vec3(sin(x))`.
 fn on_one_lane(builder: &mut Builder, inst: Inst) -> Option<Better> {
-    let InstData { op, ref operands, ref results, .. } = builder.module[inst];
+    let InstData {
+        op,
+        ref operands,
+        ref results,
+        ..
+    } = builder.module[inst];
     let is_splat = |&operand: &Value| builder.module.made_by(operand, Op::Construct).is_some();
-    let result = *results.first().filter(|_| operands.iter().any(is_splat) && op.is_lanewise())?;
-    let shape = builder.ty(result).shape().filter(|shape| shape.is_vector())?;
+    let result = *results
+        .first()
+        .filter(|_| operands.iter().any(is_splat) && op.is_lanewise())?;
+    let shape = builder
+        .ty(result)
+        .shape()
+        .filter(|shape| shape.is_vector())?;
     let operands = operands.clone();
     let lane_of = |operand| match builder.ty(operand).is_vector() {
         true => splatted(builder.module, operand),
@@ -65,10 +86,17 @@ fn on_one_lane(builder: &mut Builder, inst: Inst) -> Option<Better> {
 
 fn unary(module: &mut Module, op: Op, x: Value, ty: Type) -> Option<Better> {
     // Merging a `precise` operation into the next would lose its decoration.
-    let inner = &module[module.producer(x).filter(|_| !module.decorations(x).has(Decoration::NoContraction))?];
-    let is_whole = matches!(inner.op, Op::Floor | Op::Ceil | Op::Trunc | Op::Round | Op::RoundEven | Op::Step);
+    let inner = &module[module
+        .producer(x)
+        .filter(|_| !module.decorations(x).has(Decoration::NoContraction))?];
+    let is_whole = matches!(
+        inner.op,
+        Op::Floor | Op::Ceil | Op::Trunc | Op::Round | Op::RoundEven | Op::Step
+    );
     match (op, inner.op, &inner.operands[..]) {
-        (Op::Neg, Op::Neg, &[y]) | (Op::Not, Op::Not, &[y]) | (Op::Transpose, Op::Transpose, &[y]) => same(y),
+        (Op::Neg, Op::Neg, &[y])
+        | (Op::Not, Op::Not, &[y])
+        | (Op::Transpose, Op::Transpose, &[y]) => same(y),
         (Op::Abs | Op::Length, Op::Neg | Op::Abs, &[y]) => instead(op, &[y]),
         (Op::Abs, Op::Length | Op::Distance | Op::Exp | Op::Exp2 | Op::Step, _) => same(x),
         (Op::Floor | Op::Ceil | Op::Trunc | Op::Round | Op::RoundEven, ..) if is_whole => same(x),
@@ -78,11 +106,22 @@ fn unary(module: &mut Module, op: Op, x: Value, ty: Type) -> Option<Better> {
             let inner_op = inner.op;
             instead(inner_op, &[a, compute(module, Op::Neg, &[b])?])
         }
-        (Op::Not, comparison, &[a, b]) => instead(opposite(comparison, module.ty(a).scalar()?)?, &[a, b]),
+        (Op::Not, comparison, &[a, b]) => {
+            instead(opposite(comparison, module.ty(a).scalar()?)?, &[a, b])
+        }
         (Op::Convert, Op::Select, &[condition, a, b]) => {
-            let [a, b] = [a, b].map(|choice| module.as_number(choice).filter(|&number| number == 0.0 || number == 1.0));
-            let (a, b) = a.zip(b).filter(|(a, b)| a.is_sign_positive() && b.is_sign_positive())?;
-            instead(Op::Select, &[condition, module.number(ty, a), module.number(ty, b)])
+            let [a, b] = [a, b].map(|choice| {
+                module
+                    .as_number(choice)
+                    .filter(|&number| number == 0.0 || number == 1.0)
+            });
+            let (a, b) = a
+                .zip(b)
+                .filter(|(a, b)| a.is_sign_positive() && b.is_sign_positive())?;
+            instead(
+                Op::Select,
+                &[condition, module.number(ty, a), module.number(ty, b)],
+            )
         }
         _ => None,
     }
@@ -104,8 +143,10 @@ fn opposite(comparison: Op, scalar: Scalar) -> Option<Op> {
 
 /// Rules for ones and negations, which hold for floats and integers alike.
 fn signs(module: &mut Module, op: Op, x: Value, y: Value) -> Option<Better> {
-    let [negated_x, negated_y] = [x, y].map(|value| operands_of::<1>(module, value, Op::Neg).map(|[inner]| inner));
-    let is_product = matches!(op, Op::Mul | Op::Scale) || (op == Op::Div && module.ty(x).scalar()?.is_float());
+    let [negated_x, negated_y] =
+        [x, y].map(|value| operands_of::<1>(module, value, Op::Neg).map(|[inner]| inner));
+    let is_product =
+        matches!(op, Op::Mul | Op::Scale) || (op == Op::Div && module.ty(x).scalar()?.is_float());
     match (op, negated_x, negated_y) {
         (Op::Mul | Op::Scale | Op::Div, ..) if is(module, y, 1.0) => same(x),
         (Op::Sub, ..) if is(module, y, 0.0) => same(x),
@@ -134,7 +175,8 @@ fn floats(module: &mut Module, op: Op, x: Value, y: Value) -> Option<Better> {
         Op::Mul if !module.is_constant(x) => instead(Op::Scale, &[y, splatted(module, x)?]),
         Op::Min => {
             let [value, low] = operands_of(module, x, Op::Max)?;
-            (module.as_number(low)? <= module.as_number(y)?).then(|| instead(Op::Clamp, &[value, low, y]))?
+            (module.as_number(low)? <= module.as_number(y)?)
+                .then(|| instead(Op::Clamp, &[value, low, y]))?
         }
         _ => None,
     }
@@ -142,18 +184,37 @@ fn floats(module: &mut Module, op: Op, x: Value, y: Value) -> Option<Better> {
 
 /// A sum is -0 only if both its terms are, and a difference only if its first is.
 fn is_never_negative_zero(module: &Module, value: Value, patience: u32) -> bool {
-    if let (Some(components), Some(scalar)) = (module.as_constant(value), module.ty(value).scalar()) {
+    if let (Some(components), Some(scalar)) = (module.as_constant(value), module.ty(value).scalar())
+    {
         return components.iter().all(|&bits| bits != scalar.encode(-0.0));
     }
-    let Some(data) = module.producer(value).map(|inst| &module[inst]).filter(|_| patience > 0) else { return false };
+    let Some(data) = module
+        .producer(value)
+        .map(|inst| &module[inst])
+        .filter(|_| patience > 0)
+    else {
+        return false;
+    };
     let holds = |operand: &Value| is_never_negative_zero(module, *operand, patience - 1);
     match data.op {
-        Op::Abs | Op::Length | Op::Distance | Op::Step | Op::Smoothstep | Op::Exp | Op::Exp2 | Op::Fract => true,
+        Op::Abs
+        | Op::Length
+        | Op::Distance
+        | Op::Step
+        | Op::Smoothstep
+        | Op::Exp
+        | Op::Exp2
+        | Op::Fract => true,
         Op::Mul | Op::Dot => data.operands[0] == data.operands[1],
-        Op::Convert => module.ty(data.operands[0]).scalar().is_some_and(Scalar::is_integer),
+        Op::Convert => module
+            .ty(data.operands[0])
+            .scalar()
+            .is_some_and(Scalar::is_integer),
         Op::Add => data.operands.iter().any(holds),
         Op::Sub | Op::Extract | Op::Sqrt => holds(&data.operands[0]),
-        Op::Min | Op::Max | Op::Clamp | Op::Construct | Op::Swizzle => data.operands.iter().all(holds),
+        Op::Min | Op::Max | Op::Clamp | Op::Construct | Op::Swizzle => {
+            data.operands.iter().all(holds)
+        }
         _ => false,
     }
 }
@@ -175,8 +236,15 @@ fn integers(module: &mut Module, op: Op, x: Value, y: Value, ty: Type) -> Option
         // What `bool(int(b))` and a bool kept in an integer come to.
         Op::Ne | Op::Eq if is_zero => {
             let [condition, one, zero] = operands_of(module, x, Op::Select)?;
-            let is_flag = is(module, one, 1.0) && is(module, zero, 0.0) && module.ty(condition) == ty;
-            is_flag.then(|| if op == Op::Ne { same(condition) } else { instead(Op::Not, &[condition]) })?
+            let is_flag =
+                is(module, one, 1.0) && is(module, zero, 0.0) && module.ty(condition) == ty;
+            is_flag.then(|| {
+                if op == Op::Ne {
+                    same(condition)
+                } else {
+                    instead(Op::Not, &[condition])
+                }
+            })?
         }
         _ => None,
     }
@@ -195,12 +263,20 @@ fn logic(module: &mut Module, op: Op, x: Value, y: Value, ty: Type) -> Option<Be
 
 fn select(module: &Module, condition: Value, x: Value, y: Value) -> Option<Better> {
     let is_logic = module.ty(condition) == module.ty(x);
-    let same_choice = |value| operands_of::<3>(module, value, Op::Select).filter(|&[other, ..]| other == condition);
-    match (operands_of(module, condition, Op::Not), same_choice(x), same_choice(y)) {
+    let same_choice = |value| {
+        operands_of::<3>(module, value, Op::Select).filter(|&[other, ..]| other == condition)
+    };
+    match (
+        operands_of(module, condition, Op::Not),
+        same_choice(x),
+        same_choice(y),
+    ) {
         _ if x == y || module.is_undefined(y) || is(module, condition, 1.0) => same(x),
         _ if module.is_undefined(x) || is(module, condition, 0.0) => same(y),
         _ if is_logic && is(module, x, 0.0) && is(module, y, 1.0) => instead(Op::Not, &[condition]),
-        _ if is_logic && (is(module, y, 0.0) || y == condition) => instead(Op::And, &[condition, x]),
+        _ if is_logic && (is(module, y, 0.0) || y == condition) => {
+            instead(Op::And, &[condition, x])
+        }
         _ if is_logic && (is(module, x, 1.0) || x == condition) => instead(Op::Or, &[condition, y]),
         (Some([opposite]), ..) => instead(Op::Select, &[opposite, y, x]),
         (_, Some([_, inner, _]), _) => instead(Op::Select, &[condition, inner, y]),

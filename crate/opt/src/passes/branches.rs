@@ -11,8 +11,11 @@ use crate::rewrite::{Replacements, bodies, take_insts};
 use crate::{Context, Pass};
 use shaderscope_ir::{Builder, Detail, Inst, Module, Op, Region, SideTable};
 
-pub const PASS: Pass =
-    Pass { name: "branches", help: "Keeps only the arm that runs where a condition is constant", run };
+pub const PASS: Pass = Pass {
+    name: "branches",
+    help: "Keeps only the arm that runs where a condition is constant",
+    run,
+};
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let mut folder = Folder::default();
@@ -46,9 +49,16 @@ impl Folder {
                 _ => {}
             }
             if module[inst].op.is_construct() && !self.is_left[inst] {
-                self.changed |= insts.next().is_some_and(|next| module[next].op != Op::Unreachable);
+                self.changed |= insts
+                    .next()
+                    .is_some_and(|next| module[next].op != Op::Unreachable);
                 let location = module[inst].location;
-                Builder { module, region, location }.inst(Op::Unreachable, &[], Detail::None);
+                Builder {
+                    module,
+                    region,
+                    location,
+                }
+                .inst(Op::Unreachable, &[], Detail::None);
                 return;
             }
         }
@@ -56,7 +66,9 @@ impl Folder {
 
     fn construct(&mut self, module: &mut Module, construct: Inst, context: &mut Context) {
         if let Some(taken) = only_way(module, construct) {
-            context.remark(module[construct].location.span, || "this branch always goes the same way".into());
+            context.remark(module[construct].location.span, || {
+                "this branch always goes the same way".into()
+            });
             self.make_block(module, construct, taken);
         }
         for region in module[construct].regions.clone() {
@@ -64,8 +76,9 @@ impl Folder {
         }
         if module[construct].op == Op::Loop && !self.is_repeated[construct] {
             let body = module[construct].regions[0];
-            for (parameter, initial) in
-                std::mem::take(&mut module[body].parameters).into_iter().zip(module[construct].operands.clone())
+            for (parameter, initial) in std::mem::take(&mut module[body].parameters)
+                .into_iter()
+                .zip(module[construct].operands.clone())
             {
                 self.replacements.replace(module, parameter, initial);
                 self.replaced_parameters = true;

@@ -11,11 +11,16 @@
 
 use crate::peephole::{Better, improve, instead, same};
 use crate::{Context, Pass};
-use shaderscope_ir::{Bits, Builder, Detail, Indices, Inst, Module, Op, Scalar, Type, Value, Values};
+use shaderscope_ir::{
+    Bits, Builder, Detail, Indices, Inst, Module, Op, Scalar, Type, Value, Values,
+};
 use smallvec::SmallVec;
 
-pub const PASS: Pass =
-    Pass { name: "combine", help: "Merges chains of swizzles, extracts, inserts and constructs", run };
+pub const PASS: Pass = Pass {
+    name: "combine",
+    help: "Merges chains of swizzles, extracts, inserts and constructs",
+    run,
+};
 
 /// How far back to trace. Earlier instructions are already combined, so a few steps find nearly everything.
 const STEPS: usize = 8;
@@ -40,14 +45,19 @@ fn combine(builder: &mut Builder, inst: Inst) -> Option<Better> {
         _ => None,
     }?;
     let data = &module[inst];
-    let is_new =
-        |op, operands: &Values, detail: &Detail| (op, operands, detail) != (data.op, &data.operands, &data.detail);
+    let is_new = |op, operands: &Values, detail: &Detail| {
+        (op, operands, detail) != (data.op, &data.operands, &data.detail)
+    };
     Some(better)
         .filter(|better| !matches!(better, Better::Instead(op, operands, detail) if !is_new(*op, operands, detail)))
 }
 
 fn with_indices(op: Op, operands: &[Value], indices: &[u32]) -> Option<Better> {
-    Some(Better::Instead(op, operands.into(), Detail::Indices(indices.into())))
+    Some(Better::Instead(
+        op,
+        operands.into(),
+        Detail::Indices(indices.into()),
+    ))
 }
 
 /// One step back from the part of `whole` at `path`: the same part, as a part of an earlier value.
@@ -59,7 +69,11 @@ fn step_back(module: &Module, whole: Value, path: &mut Indices) -> Option<Value>
             let mut lane = data.indices().get(first as usize).copied().unwrap_or(first);
             data.operands.iter().copied().find(|&part| {
                 let lanes = u32::from(module.ty(part).lanes().unwrap_or(1));
-                *path = if lanes == 1 { Indices::new() } else { [lane].into_iter().collect() };
+                *path = if lanes == 1 {
+                    Indices::new()
+                } else {
+                    [lane].into_iter().collect()
+                };
                 lane.checked_sub(lanes).map(|later| lane = later).is_none()
             })
         }
@@ -75,11 +89,16 @@ fn step_back(module: &Module, whole: Value, path: &mut Indices) -> Option<Value>
 
 fn extract(module: &mut Module, mut whole: Value, mut path: Indices) -> Option<Better> {
     for _ in 0..INSERTS {
-        if let Some(outer) = module.made_by(whole, Op::Extract).filter(|_| !path.is_empty()) {
+        if let Some(outer) = module
+            .made_by(whole, Op::Extract)
+            .filter(|_| !path.is_empty())
+        {
             path.insert_from_slice(0, outer.indices());
             whole = outer.operands[0];
         }
-        let Some(earlier) = step_back(module, whole, &mut path) else { break };
+        let Some(earlier) = step_back(module, whole, &mut path) else {
+            break;
+        };
         whole = earlier;
     }
     match module.types.part_at(module.ty(whole), &path)? {
@@ -103,12 +122,15 @@ fn trace(module: &Module, vector: Value, index: u32, steps: usize) -> Lane {
     let mut lane = Lane::default();
     let (mut value, mut path): (Value, Indices) = (vector, [index].into_iter().collect());
     for _ in 0..steps {
-        let Some(earlier) = step_back(module, value, &mut path) else { break };
+        let Some(earlier) = step_back(module, value, &mut path) else {
+            break;
+        };
         value = earlier;
         if path.is_empty() {
             lane.scalar = Some(value);
-            if let Some(from) =
-                module.made_by(value, Op::Extract).filter(|from| module.ty(from.operands[0]).is_vector())
+            if let Some(from) = module
+                .made_by(value, Op::Extract)
+                .filter(|from| module.ty(from.operands[0]).is_vector())
             {
                 (value, path) = (from.operands[0], from.indices().into());
             }
@@ -118,7 +140,9 @@ fn trace(module: &Module, vector: Value, index: u32, steps: usize) -> Lane {
         }
     }
     let component = path.first().map_or(0, |&index| index as usize);
-    lane.constant = module.as_constant(value).map(|components| components[component]);
+    lane.constant = module
+        .as_constant(value)
+        .map(|components| components[component]);
     lane.constant = lane.constant.or(module.is_undefined(value).then_some(0));
     lane
 }
@@ -126,13 +150,16 @@ fn trace(module: &Module, vector: Value, index: u32, steps: usize) -> Lane {
 fn vector(module: &mut Module, vector: Value) -> Option<Better> {
     let shape = module.ty(vector).shape()?;
     [STEPS, 1].into_iter().find_map(|steps| {
-        let lanes: SmallVec<[Lane; 4]> =
-            (0..shape.rows.into()).map(|index| trace(module, vector, index, steps)).collect();
-        let constants: Option<SmallVec<[Bits; 4]>> = lanes.iter().map(|lane| lane.constant).collect();
+        let lanes: SmallVec<[Lane; 4]> = (0..shape.rows.into())
+            .map(|index| trace(module, vector, index, steps))
+            .collect();
+        let constants: Option<SmallVec<[Bits; 4]>> =
+            lanes.iter().map(|lane| lane.constant).collect();
         if let Some(constants) = constants {
             return same(module.constant(shape.into(), &constants));
         }
-        as_swizzle(module, &lanes, shape.scalar).or_else(|| as_construct(module, &lanes, shape.scalar))
+        as_swizzle(module, &lanes, shape.scalar)
+            .or_else(|| as_construct(module, &lanes, shape.scalar))
     })
 }
 
@@ -171,7 +198,10 @@ fn as_swizzle(module: &mut Module, lanes: &[Lane], scalar: Scalar) -> Option<Bet
         {
             return Some(better);
         }
-        let constants: SmallVec<[Bits; 4]> = lanes.iter().map(|lane| lane.constant.unwrap_or(0)).collect();
+        let constants: SmallVec<[Bits; 4]> = lanes
+            .iter()
+            .map(|lane| lane.constant.unwrap_or(0))
+            .collect();
         sources.push(module.constant(ty, &constants));
     }
     with_indices(Op::Swizzle, &sources, &indices)
@@ -183,19 +213,32 @@ fn as_construct(module: &mut Module, mut lanes: &[Lane], scalar: Scalar) -> Opti
     while let Some(lane) = lanes.first() {
         let whole = lane.within.map(|(source, _)| source).filter(|&source| {
             let count = module.ty(source).lanes().map_or(0, usize::from);
-            lanes.len() >= count && (0..).zip(&lanes[..count]).all(|(index, lane)| lane.within == Some((source, index)))
+            lanes.len() >= count
+                && (0..)
+                    .zip(&lanes[..count])
+                    .all(|(index, lane)| lane.within == Some((source, index)))
         });
-        let constant = lane.constant.map(|bits| module.constant(scalar.into(), &[bits]));
+        let constant = lane
+            .constant
+            .map(|bits| module.constant(scalar.into(), &[bits]));
         // A vector that was only put together from scalars need not be made for this.
         let is_of_scalars = |&whole: &Value| {
-            let parts = module.made_by(whole, Op::Construct).map(|construct| construct.operands.len());
+            let parts = module
+                .made_by(whole, Op::Construct)
+                .map(|construct| construct.operands.len());
             lane.scalar.is_some() && parts == module.ty(whole).lanes().map(usize::from)
         };
-        let part = constant.or(whole.filter(|whole| !is_of_scalars(whole))).or(lane.scalar)?;
+        let part = constant
+            .or(whole.filter(|whole| !is_of_scalars(whole)))
+            .or(lane.scalar)?;
         parts.push(part);
         lanes = &lanes[module.ty(part).lanes()?.into()..];
     }
-    if let [only] = parts[..] { same(only) } else { instead(Op::Construct, &parts) }
+    if let [only] = parts[..] {
+        same(only)
+    } else {
+        instead(Op::Construct, &parts)
+    }
 }
 
 /// A matrix, array or struct that is put together from all the parts of one like it.
@@ -204,22 +247,29 @@ fn reassembled(module: &Module, construct: Inst) -> Option<Better> {
     let first = module.made_by(*data.operands.first()?, Op::Extract)?;
     let (whole, (_, prefix)) = (first.operands[0], first.indices().split_last()?);
     let is_in_place = |(index, &part): (u32, &Value)| {
-        module
-            .made_by(part, Op::Extract)
-            .is_some_and(|from| from.operands[0] == whole && from.indices().split_last() == Some((&index, prefix)))
+        module.made_by(part, Op::Extract).is_some_and(|from| {
+            from.operands[0] == whole && from.indices().split_last() == Some((&index, prefix))
+        })
     };
     let is_alike = module.types.part_at(module.ty(whole), prefix)?.0 == module.ty(data.results[0]);
     if !is_alike || !(0..).zip(&data.operands).all(is_in_place) {
         return None;
     }
-    if prefix.is_empty() { same(whole) } else { with_indices(Op::Extract, &[whole], prefix) }
+    if prefix.is_empty() {
+        same(whole)
+    } else {
+        with_indices(Op::Extract, &[whole], prefix)
+    }
 }
 
 fn insert_into_construct(module: &Module, insert: Inst) -> Option<Better> {
     let data = &module[insert];
-    let &[index] = data.indices() else { return None };
-    let construct =
-        module.made_by(data.operands[0], Op::Construct).filter(|construct| construct.operands.len() <= STEPS)?;
+    let &[index] = data.indices() else {
+        return None;
+    };
+    let construct = module
+        .made_by(data.operands[0], Op::Construct)
+        .filter(|construct| construct.operands.len() <= STEPS)?;
     let mut parts = construct.operands.clone();
     parts[index as usize] = data.operands[1];
     instead(Op::Construct, &parts)
@@ -227,8 +277,9 @@ fn insert_into_construct(module: &Module, insert: Inst) -> Option<Better> {
 
 fn constant_lane(module: &Module, inst: Inst) -> Option<Better> {
     let operands = &module[inst].operands;
-    let index =
-        module.as_index(operands[1]).filter(|&index| module.types.part(module.ty(operands[0]), index).is_some())?;
+    let index = module
+        .as_index(operands[1])
+        .filter(|&index| module.types.part(module.ty(operands[0]), index).is_some())?;
     match operands[..] {
         [vector, _, lane] => with_indices(Op::Insert, &[vector, lane], &[index]),
         _ => with_indices(Op::Extract, &operands[..1], &[index]),

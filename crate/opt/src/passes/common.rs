@@ -16,7 +16,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use shaderscope_ir::{Effect, Inst, InstData, Module, Region, SideTable, Value};
 use std::hash::BuildHasher;
 
-pub const PASS: Pass = Pass { name: "common", help: "Computes each repeated expression once", run };
+pub const PASS: Pass = Pass {
+    name: "common",
+    help: "Computes each repeated expression once",
+    run,
+};
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
     let mut finder = Finder::default();
@@ -49,7 +53,11 @@ impl Finder {
         for inst in take_insts(module, region) {
             self.replacements.update_operands(module, inst);
             if let Some(earlier) = self.equal_earlier(module, region, inst) {
-                self.replacements.replace(module, module[inst].results[0], module[earlier].results[0]);
+                self.replacements.replace(
+                    module,
+                    module[inst].results[0],
+                    module[earlier].results[0],
+                );
                 self.changed = true;
                 continue;
             }
@@ -70,14 +78,22 @@ impl Finder {
         if !is_derivative && !is_timeless(module, inst) {
             return None;
         }
-        let latest = self.seen.entry(FxBuildHasher.hash_one(key(module, &module[inst]))).or_insert(inst);
+        let latest = self
+            .seen
+            .entry(FxBuildHasher.hash_one(key(module, &module[inst])))
+            .or_insert(inst);
         let earlier = std::mem::replace(latest, inst);
-        let home = self.home[earlier].filter(|_| key(module, &module[earlier]) == key(module, &module[inst]))?;
+        let home = self.home[earlier]
+            .filter(|_| key(module, &module[earlier]) == key(module, &module[inst]))?;
         // Under a branch the neighbouring pixels may be elsewhere, so a derivative there is another question.
-        let is_usable =
-            if is_derivative { home == region } else { self.is_open[home] || self.move_out(module, earlier, home) };
+        let is_usable = if is_derivative {
+            home == region
+        } else {
+            self.is_open[home] || self.move_out(module, earlier, home)
+        };
         is_usable.then(|| {
-            self.seen.insert(FxBuildHasher.hash_one(key(module, &module[inst])), earlier);
+            self.seen
+                .insert(FxBuildHasher.hash_one(key(module, &module[inst])), earlier);
             earlier
         })
     }
@@ -101,7 +117,11 @@ impl Finder {
     fn carry_out_moves(&mut self, module: &mut Module, region: Region) {
         for inst in take_insts(module, region) {
             let moved = self.moved_before[inst].iter().copied();
-            module[region].insts.extend(moved.chain([inst]).filter(|&inst| self.home[inst] == Some(region)));
+            module[region].insts.extend(
+                moved
+                    .chain([inst])
+                    .filter(|&inst| self.home[inst] == Some(region)),
+            );
             for inner in module[inst].regions.clone() {
                 self.carry_out_moves(module, inner);
             }
@@ -116,5 +136,12 @@ fn key<'a>(module: &Module, data: &'a InstData) -> impl std::hash::Hash + Partia
         &[x, y, ref rest @ ..] if data.op.row().commutative => (Some((x.min(y), x.max(y))), rest),
         all => (None, all),
     };
-    (data.op, first_two, rest, &data.detail, result.ty, result.decorations)
+    (
+        data.op,
+        first_two,
+        rest,
+        &data.detail,
+        result.ty,
+        result.decorations,
+    )
 }

@@ -16,7 +16,11 @@ use crate::rewrite::{Action, bodies, rewrite};
 use crate::{Context, Pass};
 use shaderscope_ir::{Effect, Inst, Module, Op, Region, SideTable, Value, Values};
 
-pub const PASS: Pass = Pass { name: "constants", help: "Works out the values that are known at compile time", run };
+pub const PASS: Pass = Pass {
+    name: "constants",
+    help: "Works out the values that are known at compile time",
+    run,
+};
 
 /// What is known of a value. It only ever moves down this list, which is why loops end.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -40,7 +44,10 @@ impl Knowledge {
 fn run(module: &mut Module, _: &mut Context) -> bool {
     let mut solver = Solver::default();
     for body in bodies(module) {
-        module[body].parameters.iter().for_each(|&parameter| solver.known[parameter] = Knowledge::Varies);
+        module[body]
+            .parameters
+            .iter()
+            .for_each(|&parameter| solver.known[parameter] = Knowledge::Varies);
         solver.region(module, body);
     }
     solver.found_any && rewrite(module, |builder, inst| solver.apply(builder.module, inst))
@@ -96,8 +103,11 @@ impl Solver {
                     self.pass(module, inst, &module[construct].results);
                 }
                 (_, Some(construct)) => {
-                    self.is_stale[construct] |=
-                        self.pass(module, inst, &module[module[construct].regions[0]].parameters);
+                    self.is_stale[construct] |= self.pass(
+                        module,
+                        inst,
+                        &module[module[construct].regions[0]].parameters,
+                    );
                 }
                 (op, _) if op.is_construct() => {
                     self.construct(module, inst);
@@ -121,19 +131,32 @@ impl Solver {
             }
             return;
         }
-        let selector = data.operands.first().and_then(|&selector| module.as_constant(self.constant(module, selector)?));
+        let selector = data
+            .operands
+            .first()
+            .and_then(|&selector| module.as_constant(self.constant(module, selector)?));
         match selector {
             Some(selector) => self.region(module, data.region_for(selector[0])),
-            None => data.regions.clone().into_iter().for_each(|region| self.region(module, region)),
+            None => data
+                .regions
+                .clone()
+                .into_iter()
+                .for_each(|region| self.region(module, region)),
         }
     }
 
     fn operation(&mut self, module: &mut Module, inst: Inst) {
-        let Some(result) = module[inst].result().filter(|&result| self.known[result] != Knowledge::Varies) else {
+        let Some(result) = module[inst]
+            .result()
+            .filter(|&result| self.known[result] != Knowledge::Varies)
+        else {
             return;
         };
         let constant = self.result_of(module, inst);
-        self.learn(result, constant.map_or(Knowledge::Varies, Knowledge::Constant));
+        self.learn(
+            result,
+            constant.map_or(Knowledge::Varies, Knowledge::Constant),
+        );
     }
 
     fn result_of(&self, module: &mut Module, inst: Inst) -> Option<Value> {
@@ -143,8 +166,10 @@ impl Solver {
         {
             return self.constant(module, operands[if truth != 0.0 { 1 } else { 2 }]);
         }
-        let constants: Values =
-            operands.iter().map(|&operand| self.constant(module, operand)).collect::<Option<_>>()?;
+        let constants: Values = operands
+            .iter()
+            .map(|&operand| self.constant(module, operand))
+            .collect::<Option<_>>()?;
         fold(module, inst, &constants)
     }
 

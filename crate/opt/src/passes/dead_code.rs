@@ -12,9 +12,15 @@
 use crate::analysis::{CallGraph, Jumps};
 use crate::rewrite::bodies;
 use crate::{Context, Pass};
-use shaderscope_ir::{Definition, Detail, Effect, Function, Inst, Module, Op, Region, SideTable, Value};
+use shaderscope_ir::{
+    Definition, Detail, Effect, Function, Inst, Module, Op, Region, SideTable, Value,
+};
 
-pub const PASS: Pass = Pass { name: "dead-code", help: "Removes instructions whose results are never needed", run };
+pub const PASS: Pass = Pass {
+    name: "dead-code",
+    help: "Removes instructions whose results are never needed",
+    run,
+};
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let liveness = Liveness::of(module);
@@ -49,17 +55,25 @@ enum Need {
 
 impl Liveness {
     fn of(module: &Module) -> Self {
-        let mut liveness = Self { bodies: bodies(module), ..Self::default() };
+        let mut liveness = Self {
+            bodies: bodies(module),
+            ..Self::default()
+        };
         if liveness.bodies.len() > 1 {
             for function in CallGraph::of(module).callees_first {
-                let is_pure = |inst: Inst| module[inst].op == Op::Return || !liveness.has_effect(module, inst);
-                liveness.is_pure[function] =
-                    !module.is_imported(function) && module.walk(module[function].body).all(is_pure);
+                let is_pure = |inst: Inst| {
+                    module[inst].op == Op::Return || !liveness.has_effect(module, inst)
+                };
+                liveness.is_pure[function] = !module.is_imported(function)
+                    && module.walk(module[function].body).all(is_pure);
             }
         }
         for body in liveness.bodies.clone() {
             liveness.survey(module, body, None);
-            module.terminator(body).into_iter().for_each(|inst| liveness.need_inst(inst));
+            module
+                .terminator(body)
+                .into_iter()
+                .for_each(|inst| liveness.need_inst(inst));
         }
         while let Some(need) = liveness.pending.pop() {
             match need {
@@ -126,12 +140,21 @@ impl Liveness {
         }
         // These pass their operands on, so each is needed only if its receiver is.
         if !matches!(data.op, Op::Exit | Op::Repeat | Op::Loop) {
-            data.operands.iter().for_each(|&operand| self.need_value(operand));
+            data.operands
+                .iter()
+                .for_each(|&operand| self.need_value(operand));
         }
         if data.op.is_construct() {
             let jumps = std::mem::take(&mut self.jumps);
-            let endings = data.regions.iter().filter_map(|&region| module.terminator(region));
-            jumps.exits(inst).chain(jumps.repeats(inst)).chain(endings).for_each(|jump| self.need_inst(jump));
+            let endings = data
+                .regions
+                .iter()
+                .filter_map(|&region| module.terminator(region));
+            jumps
+                .exits(inst)
+                .chain(jumps.repeats(inst))
+                .chain(endings)
+                .for_each(|jump| self.need_inst(jump));
             self.jumps = jumps;
         }
         if let Some(target) = data.target() {
@@ -152,10 +175,14 @@ impl Liveness {
         if module[producer].op.is_construct() {
             let jumps = std::mem::take(&mut self.jumps);
             let position = self.position[value] as usize;
-            let mut need_operand = |sender: Inst| self.need_value(module[sender].operands[position]);
+            let mut need_operand =
+                |sender: Inst| self.need_value(module[sender].operands[position]);
             match is_result {
                 true => jumps.exits(producer).for_each(&mut need_operand),
-                false => jumps.repeats(producer).chain([producer]).for_each(&mut need_operand),
+                false => jumps
+                    .repeats(producer)
+                    .chain([producer])
+                    .for_each(&mut need_operand),
             }
             self.jumps = jumps;
         }
@@ -173,14 +200,20 @@ impl Liveness {
             let stays = self.stays(module, inst);
             let is_loop = module[inst].op == Op::Loop;
             if stays && module[inst].op.is_construct() {
-                changed |= self.jumps.retain_results(module, inst, |result| self.live_values[result]);
-                changed |=
-                    is_loop && self.jumps.retain_parameters(module, inst, |parameter| self.live_values[parameter]);
+                changed |= self
+                    .jumps
+                    .retain_results(module, inst, |result| self.live_values[result]);
+                changed |= is_loop
+                    && self
+                        .jumps
+                        .retain_parameters(module, inst, |parameter| self.live_values[parameter]);
                 for inner in module[inst].regions.clone() {
                     changed |= self.sweep(module, inner, context);
                 }
             } else if is_loop {
-                context.remark(module[inst].location.span, || "removed this loop: nothing uses its work".into());
+                context.remark(module[inst].location.span, || {
+                    "removed this loop: nothing uses its work".into()
+                });
             }
             changed |= !stays;
             stays

@@ -8,8 +8,11 @@ use crate::{Context, Pass};
 use shaderscope_ir::spirv::StorageClass;
 use shaderscope_ir::{Module, Operand, SideTable, Value};
 
-pub const PASS: Pass =
-    Pass { name: "dead-globals", help: "Removes functions and global variables that nothing uses", run };
+pub const PASS: Pass = Pass {
+    name: "dead-globals",
+    help: "Removes functions and global variables that nothing uses",
+    run,
+};
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     remove_functions(module, context) | remove_variables(module)
@@ -17,11 +20,16 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
 
 fn remove_functions(module: &mut Module, context: &mut Context) -> bool {
     let graph = CallGraph::of(module);
-    let (live, dead): (Vec<_>, Vec<_>) = module.function_order.iter().partition(|&&function| graph.can_run(function));
+    let (live, dead): (Vec<_>, Vec<_>) = module
+        .function_order
+        .iter()
+        .partition(|&&function| graph.can_run(function));
     module.function_order = live;
     for &function in &dead {
         let name = module.function_name(function);
-        context.remark(module[function].location.span, || format!("removed `{name}`: nothing calls it"));
+        context.remark(module[function].location.span, || {
+            format!("removed `{name}`: nothing calls it")
+        });
     }
     !dead.is_empty()
 }
@@ -29,7 +37,10 @@ fn remove_functions(module: &mut Module, context: &mut Context) -> bool {
 fn remove_variables(module: &mut Module) -> bool {
     let mut is_used = SideTable::<Value, bool>::default();
     for inst in module.walk(module.globals).chain(module.walk_functions()) {
-        module[inst].operands.iter().for_each(|&operand| is_used[operand] = true);
+        module[inst]
+            .operands
+            .iter()
+            .for_each(|&operand| is_used[operand] = true);
     }
     // A buffer's decorations may name another one, as its counter.
     for operand in module
@@ -42,7 +53,10 @@ fn remove_variables(module: &mut Module) -> bool {
         }
     }
     let mut is_dead = SideTable::<Value, bool>::default();
-    for variable in module.global_variables().filter(|&variable| !is_used[variable]) {
+    for variable in module
+        .global_variables()
+        .filter(|&variable| !is_used[variable])
+    {
         is_dead[variable] = !is_seen_from_outside(module, variable);
     }
     retain_globals(module, |_, global| !is_dead[global])
@@ -52,5 +66,8 @@ fn is_seen_from_outside(module: &Module, variable: Value) -> bool {
     use StorageClass::*;
     let class = module.storage_class(variable);
     module.is_linked(variable)
-        || !matches!(class, Some(Private | Workgroup | Uniform | UniformConstant | StorageBuffer | PushConstant))
+        || !matches!(
+            class,
+            Some(Private | Workgroup | Uniform | UniformConstant | StorageBuffer | PushConstant)
+        )
 }

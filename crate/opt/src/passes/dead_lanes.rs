@@ -14,7 +14,11 @@ use crate::rewrite::{Action, bodies, rewrite};
 use crate::{Context, Pass};
 use shaderscope_ir::{Inst, InstData, Module, Op, Region, SideTable, Value};
 
-pub const PASS: Pass = Pass { name: "dead-lanes", help: "Stops computing vector lanes that nothing reads", run };
+pub const PASS: Pass = Pass {
+    name: "dead-lanes",
+    help: "Stops computing vector lanes that nothing reads",
+    run,
+};
 
 /// A bit for each lane. For what is not a vector, any bit means all of it.
 type Lanes = u8;
@@ -39,7 +43,11 @@ impl Demand {
             let data = &module[inst];
             for &inner in &data.regions {
                 let of_parameters = |demand: &Self| {
-                    module[inner].parameters.iter().map(|&parameter| demand.read[parameter]).collect::<Vec<_>>()
+                    module[inner]
+                        .parameters
+                        .iter()
+                        .map(|&parameter| demand.read[parameter])
+                        .collect::<Vec<_>>()
                 };
                 // What one turn reads of a loop's parameters, the turn before must give.
                 loop {
@@ -61,24 +69,43 @@ impl Demand {
         let lanes_of = |value: Value| module.ty(value).lanes().unwrap_or(1);
         let operand = data.operands[position];
         let of_result = data.result().map_or(ALL, |result| self.read[result]);
-        let gives_vector = data.result().is_some_and(|result| module.ty(result).is_vector());
-        let start: u8 = data.operands[..position.min(4)].iter().map(|&earlier| lanes_of(earlier)).sum();
+        let gives_vector = data
+            .result()
+            .is_some_and(|result| module.ty(result).is_vector());
+        let start: u8 = data.operands[..position.min(4)]
+            .iter()
+            .map(|&earlier| lanes_of(earlier))
+            .sum();
         let own = |lanes: u16| (lanes >> start) as Lanes & ((1 << lanes_of(operand)) - 1);
         match (data.op, data.target(), data.indices()) {
             (Op::Exit, Some(construct), _) => self.read[module[construct].results[position]],
-            (Op::Repeat, Some(construct), _) => self.read[module[module[construct].regions[0]].parameters[position]],
+            (Op::Repeat, Some(construct), _) => {
+                self.read[module[module[construct].regions[0]].parameters[position]]
+            }
             (Op::Loop, ..) => self.read[module[data.regions[0]].parameters[position]],
-            (Op::Extract, _, &[lane]) if module.ty(operand).is_vector() && of_result != 0 => 1 << lane,
+            (Op::Extract, _, &[lane]) if module.ty(operand).is_vector() && of_result != 0 => {
+                1 << lane
+            }
             (Op::Construct, ..) if gives_vector => own(of_result.into()),
             (Op::Insert, _, &[lane]) if gives_vector => {
-                of_result & if position == 0 { !(1 << lane) } else { 1 << lane }
+                of_result
+                    & if position == 0 {
+                        !(1 << lane)
+                    } else {
+                        1 << lane
+                    }
             }
-            (Op::Swizzle, _, lanes) => {
-                own((0..).zip(lanes).map(|(at, lane)| u16::from(of_result >> at & 1) << lane).fold(0, |x, y| x | y))
-            }
+            (Op::Swizzle, _, lanes) => own((0..)
+                .zip(lanes)
+                .map(|(at, lane)| u16::from(of_result >> at & 1) << lane)
+                .fold(0, |x, y| x | y)),
             // A divisor's unread lanes must not become zero.
             (Op::Div | Op::Mod | Op::Rem, ..)
-                if position == 1 && module.ty(operand).scalar().is_some_and(|scalar| scalar.is_integer()) =>
+                if position == 1
+                    && module
+                        .ty(operand)
+                        .scalar()
+                        .is_some_and(|scalar| scalar.is_integer()) =>
             {
                 ALL
             }
@@ -89,7 +116,8 @@ impl Demand {
 
     fn apply(&self, module: &mut Module, inst: Inst) -> Action {
         let data = &module[inst];
-        let is_read_vector = |&result: &Value| module.ty(result).is_vector() && self.read[result] != 0;
+        let is_read_vector =
+            |&result: &Value| module.ty(result).is_vector() && self.read[result] != 0;
         if !matches!(data.op, Op::Construct | Op::Insert | Op::Swizzle)
             || data.result().filter(is_read_vector).is_none()
         {
@@ -101,7 +129,8 @@ impl Demand {
         let mut action = Action::Keep;
         for position in 0..data.operands.len() {
             let operand = module[inst].operands[position];
-            if !module.is_constant(operand) && self.of_operand(module, &module[inst], position) == 0 {
+            if !module.is_constant(operand) && self.of_operand(module, &module[inst], position) == 0
+            {
                 module[inst].operands[position] = module.zero(module.ty(operand));
                 action = Action::Changed;
             }

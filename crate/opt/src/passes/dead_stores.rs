@@ -14,19 +14,29 @@ use crate::{Context, Pass};
 use rustc_hash::FxHashSet;
 use shaderscope_ir::{Effect, Module, Op, Region, Value};
 
-pub const PASS: Pass = Pass { name: "dead-stores", help: "Removes stores that are overwritten or never read", run };
+pub const PASS: Pass = Pass {
+    name: "dead-stores",
+    help: "Removes stores that are overwritten or never read",
+    run,
+};
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
-    if !module.walk_functions().any(|inst| module[inst].op == Op::Store && is_private_access(module, inst)) {
+    if !module
+        .walk_functions()
+        .any(|inst| module[inst].op == Op::Store && is_private_access(module, inst))
+    {
         return false;
     }
     let usages = Usages::of(module);
-    bodies(module).into_iter().fold(false, |changed, body| sweep(module, body, &usages) | changed)
+    bodies(module).into_iter().fold(false, |changed, body| {
+        sweep(module, body, &usages) | changed
+    })
 }
 
 fn is_never_read(module: &Module, pointer: Value, usages: &Usages) -> bool {
     let root = module.root_of(pointer);
-    module.made_by(root, Op::Var).is_some() && !(usages[root].is_read || usages[root].escapes || module.is_linked(root))
+    module.made_by(root, Op::Var).is_some()
+        && !(usages[root].is_read || usages[root].escapes || module.is_linked(root))
 }
 
 /// Goes backward, remembering the addresses that are about to be overwritten.
@@ -42,8 +52,10 @@ fn sweep(module: &mut Module, region: Region, usages: &Usages) -> bool {
             changed |= is_dead;
             return !is_dead;
         }
-        if matches!(module[inst].op.effect(), Effect::Read | Effect::Write | Effect::Construct)
-            && !overwritten.is_empty()
+        if matches!(
+            module[inst].op.effect(),
+            Effect::Read | Effect::Write | Effect::Construct
+        ) && !overwritten.is_empty()
         {
             overwritten = FxHashSet::default();
         }

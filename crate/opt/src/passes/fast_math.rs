@@ -15,8 +15,11 @@ use crate::{Context, Pass};
 use shaderscope_ir::spirv::Decoration;
 use shaderscope_ir::{Builder, Decorations, Inst, Module, Op, TypeKind, Value};
 
-pub const PASS: Pass =
-    Pass { name: "fast-math", help: "Simplifies floating-point arithmetic in ways that change its rounding", run };
+pub const PASS: Pass = Pass {
+    name: "fast-math",
+    help: "Simplifies floating-point arithmetic in ways that change its rounding",
+    run,
+};
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     !has_invariant_output(module)
@@ -24,7 +27,10 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
             let better = simplify(builder, inst)?;
             let data = &builder.module[inst];
             context.remark(data.location.span, || {
-                format!("simplified this `{}`, which may round differently", data.op.name())
+                format!(
+                    "simplified this `{}`, which may round differently",
+                    data.op.name()
+                )
             });
             Some(better)
         })
@@ -32,12 +38,15 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
 
 fn has_invariant_output(module: &Module) -> bool {
     let has_invariant_member = |(_, kind)| match kind {
-        TypeKind::Struct(id) => {
-            module.types[id].members.iter().any(|member| member.decorations.has(Decoration::Invariant))
-        }
+        TypeKind::Struct(id) => module.types[id]
+            .members
+            .iter()
+            .any(|member| member.decorations.has(Decoration::Invariant)),
         _ => false,
     };
-    module.global_variables().any(|global| module.decorations(global).has(Decoration::Invariant))
+    module
+        .global_variables()
+        .any(|global| module.decorations(global).has(Decoration::Invariant))
         || module.types.iter().any(has_invariant_member)
 }
 
@@ -48,14 +57,19 @@ fn is_precise(module: &Module, value: Value) -> bool {
 fn simplify(builder: &mut Builder, inst: Inst) -> Option<Better> {
     let module = &mut *builder.module;
     let (op, operands) = (module[inst].op, module[inst].operands.clone());
-    let result = module[inst].result().filter(|&result| !is_precise(module, result))?;
-    let ty = Some(module.ty(result)).filter(|ty| ty.scalar().is_some_and(|scalar| scalar.is_float()))?;
+    let result = module[inst]
+        .result()
+        .filter(|&result| !is_precise(module, result))?;
+    let ty =
+        Some(module.ty(result)).filter(|ty| ty.scalar().is_some_and(|scalar| scalar.is_float()))?;
     let is_zero = |value| module.as_number(value) == Some(0.0);
     match (op, &operands[..]) {
         (Op::Add | Op::Sub, &[x, y]) if is_zero(y) => same(x),
         (Op::Sub, &[x, y]) if is_zero(x) => instead(Op::Neg, &[y]),
         (Op::Sub, &[x, y]) if x == y => same(module.zero(ty)),
-        (Op::Mul | Op::Scale | Op::Dot, &[x, y]) if is_zero(x) || is_zero(y) => same(module.zero(ty)),
+        (Op::Mul | Op::Scale | Op::Dot, &[x, y]) if is_zero(x) || is_zero(y) => {
+            same(module.zero(ty))
+        }
         (Op::Mix, &[x, y, t]) if is_zero(t) || x == y => same(x),
         (Op::Mix, &[_, y, t]) if is(module, t, 1.0) => same(y),
         (Op::Pow, &[x, y]) if is(module, y, 1.0) => same(x),
@@ -74,7 +88,17 @@ fn simplify(builder: &mut Builder, inst: Inst) -> Option<Better> {
         }
         (Op::Add | Op::Mul | Op::Scale, &[x, y]) if !is_precise(module, x) => {
             let [inner, constant] = operands_of(module, x, op)?;
-            instead(op, &[inner, compute(module, if op == Op::Add { op } else { Op::Mul }, &[constant, y])?])
+            instead(
+                op,
+                &[
+                    inner,
+                    compute(
+                        module,
+                        if op == Op::Add { op } else { Op::Mul },
+                        &[constant, y],
+                    )?,
+                ],
+            )
         }
         _ => None,
     }

@@ -13,8 +13,11 @@ use crate::{Context, Pass};
 use shaderscope_ir::spirv::StorageClass;
 use shaderscope_ir::{Detail, Effect, Inst, Module, Op, Region, SideTable, Value};
 
-pub const PASS: Pass =
-    Pass { name: "forward", help: "Reuses a stored or loaded value instead of loading it again", run };
+pub const PASS: Pass = Pass {
+    name: "forward",
+    help: "Reuses a stored or loaded value instead of loading it again",
+    run,
+};
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
     let mut forwarder = Forwarder::default();
@@ -51,7 +54,10 @@ pub(super) fn is_private_access(module: &Module, inst: Inst) -> bool {
     let data = &module[inst];
     matches!(data.op, Op::Load | Op::Store)
         && data.detail == Detail::None
-        && matches!(module.storage_class(data.operands[0]), Some(StorageClass::Function | StorageClass::Private))
+        && matches!(
+            module.storage_class(data.operands[0]),
+            Some(StorageClass::Function | StorageClass::Private)
+        )
 }
 
 impl Forwarder {
@@ -67,7 +73,9 @@ impl Forwarder {
             module[region].insts.push(inst);
             if module[inst].op == Op::Loop {
                 // The end of one turn comes before the start of the next.
-                module.walk(module[inst].regions[0]).for_each(|inner| self.note_write(module, inner));
+                module
+                    .walk(module[inst].regions[0])
+                    .for_each(|inner| self.note_write(module, inner));
             }
             for inner in module[inst].regions.clone() {
                 self.region(module, inner);
@@ -92,12 +100,19 @@ impl Forwarder {
     /// Gives whether the instruction can go.
     fn access(&mut self, module: &mut Module, region: Region, inst: Inst) -> bool {
         let pointer = module[inst].operands[0];
-        if let (Some(result), Some(value)) = (module[inst].result(), self.contents(module, pointer)) {
+        if let (Some(result), Some(value)) = (module[inst].result(), self.contents(module, pointer))
+        {
             self.replacements.replace(module, result, value);
             return true;
         }
-        let value = module[inst].result().unwrap_or_else(|| module[inst].operands[1]);
-        self.sightings[pointer] = Some(Sighting { value, region, time: self.clock });
+        let value = module[inst]
+            .result()
+            .unwrap_or_else(|| module[inst].operands[1]);
+        self.sightings[pointer] = Some(Sighting {
+            value,
+            region,
+            time: self.clock,
+        });
         false
     }
 

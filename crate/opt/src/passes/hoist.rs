@@ -11,7 +11,11 @@ use crate::rewrite::{bodies, take_insts};
 use crate::{Context, Pass};
 use shaderscope_ir::{Inst, Module, Op, Region, SideTable, Value};
 
-pub const PASS: Pass = Pass { name: "hoist", help: "Moves work that is the same on every turn out of its loop", run };
+pub const PASS: Pass = Pass {
+    name: "hoist",
+    help: "Moves work that is the same on every turn out of its loop",
+    run,
+};
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let mut hoister = Hoister::default();
@@ -33,11 +37,26 @@ struct Hoister {
 impl Hoister {
     fn region(&mut self, module: &mut Module, region: Region, context: &mut Context) {
         let here = self.hoisted.len();
-        module[region].parameters.iter().for_each(|&parameter| self.loops_around[parameter] = here);
+        module[region]
+            .parameters
+            .iter()
+            .for_each(|&parameter| self.loops_around[parameter] = here);
         for inst in take_insts(module, region) {
-            let needed = module[inst].operands.iter().map(|&operand| self.loops_around[operand]).max().unwrap_or(0);
-            let depth = if needed < here && can_speculate(module, inst) { needed } else { here };
-            module[inst].results.iter().for_each(|&result| self.loops_around[result] = depth);
+            let needed = module[inst]
+                .operands
+                .iter()
+                .map(|&operand| self.loops_around[operand])
+                .max()
+                .unwrap_or(0);
+            let depth = if needed < here && can_speculate(module, inst) {
+                needed
+            } else {
+                here
+            };
+            module[inst]
+                .results
+                .iter()
+                .for_each(|&result| self.loops_around[result] = depth);
             if depth < here {
                 self.hoisted[depth].push(inst);
                 self.changed = true;
@@ -46,21 +65,34 @@ impl Hoister {
             if module[inst].op == Op::Loop {
                 self.hoist_from(module, region, inst, context);
             } else {
-                module[inst].regions.clone().into_iter().for_each(|inner| self.region(module, inner, context));
+                module[inst]
+                    .regions
+                    .clone()
+                    .into_iter()
+                    .for_each(|inner| self.region(module, inner, context));
             }
             module[region].insts.push(inst);
         }
     }
 
-    fn hoist_from(&mut self, module: &mut Module, region: Region, construct: Inst, context: &mut Context) {
+    fn hoist_from(
+        &mut self,
+        module: &mut Module,
+        region: Region,
+        construct: Inst,
+        context: &mut Context,
+    ) {
         self.hoisted.push(Vec::new());
         self.region(module, module[construct].regions[0], context);
         let hoisted = self.hoisted.pop().unwrap_or_default();
         match hoisted.len() {
             0 => {}
-            1 => context.remark(module[construct].location.span, || "moved 1 instruction out of this loop".into()),
-            count => context
-                .remark(module[construct].location.span, || format!("moved {count} instructions out of this loop")),
+            1 => context.remark(module[construct].location.span, || {
+                "moved 1 instruction out of this loop".into()
+            }),
+            count => context.remark(module[construct].location.span, || {
+                format!("moved {count} instructions out of this loop")
+            }),
         }
         module[region].insts.extend(hoisted);
     }

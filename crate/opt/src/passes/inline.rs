@@ -15,11 +15,15 @@ use crate::rewrite::{bodies, take_insts};
 use crate::{Context, Pass, Settings, Target};
 use shaderscope_ir::spirv::{Decoration::RelaxedPrecision, FunctionControl};
 use shaderscope_ir::{
-    Builder, DebugFormat, Decoration, Decorations, Detail, Diagnostic, Function, Inst, Module, Op, Region, SideTable,
-    limits,
+    Builder, DebugFormat, Decoration, Decorations, Detail, Diagnostic, Function, Inst, Module, Op,
+    Region, SideTable, limits,
 };
 
-pub const PASS: Pass = Pass { name: "inline", help: "Replaces each call with a copy of the function's body", run };
+pub const PASS: Pass = Pass {
+    name: "inline",
+    help: "Replaces each call with a copy of the function's body",
+    run,
+};
 
 /// With [`Settings::keep_large_functions`], the instructions that the further copies of one function may add.
 const MODEST_GROWTH: usize = 400;
@@ -49,9 +53,9 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
 pub fn inline_functions(module: &mut Module, is_chosen: impl Fn(Function) -> bool) -> bool {
     let graph = CallGraph::of(module);
     let functions = module.function_order.len();
-    module
-        .function_order
-        .retain(|&function| graph.is_root[function] || graph.can_run(function) && !is_chosen(function));
+    module.function_order.retain(|&function| {
+        graph.is_root[function] || graph.can_run(function) && !is_chosen(function)
+    });
     let mut inliner = Inliner::new(&is_chosen);
     for body in bodies(module) {
         inliner.region(module, body);
@@ -60,7 +64,11 @@ pub fn inline_functions(module: &mut Module, is_chosen: impl Fn(Function) -> boo
 }
 
 /// Allows each function less and less growth until the whole fits the limit.
-fn plan(module: &Module, graph: &CallGraph, settings: &Settings) -> SideTable<Function, Option<Obstacle>> {
+fn plan(
+    module: &Module,
+    graph: &CallGraph,
+    settings: &Settings,
+) -> SideTable<Function, Option<Obstacle>> {
     let (mut growth, mut excess) = match settings.keep_large_functions {
         true => (MODEST_GROWTH, Obstacle::Large),
         false => (usize::MAX, Obstacle::PastSizeLimit),
@@ -70,7 +78,10 @@ fn plan(module: &Module, graph: &CallGraph, settings: &Settings) -> SideTable<Fu
         if size <= limits::INSTRUCTIONS || growth == 0 {
             return obstacles;
         }
-        (growth, excess) = (growth.min(limits::INSTRUCTIONS) / 4, Obstacle::PastSizeLimit);
+        (growth, excess) = (
+            growth.min(limits::INSTRUCTIONS) / 4,
+            Obstacle::PastSizeLimit,
+        );
     }
 }
 
@@ -88,26 +99,50 @@ fn plan_with_growth(
     growth: usize,
     excess: Obstacle,
 ) -> (SideTable<Function, Option<Obstacle>>, usize) {
-    let deepest = if target == Target::WebGpu { DEEPEST_FOR_WEBGPU } else { limits::NESTING };
+    let deepest = if target == Target::WebGpu {
+        DEEPEST_FOR_WEBGPU
+    } else {
+        limits::NESTING
+    };
     let mut inlined = SideTable::<Function, Option<Extent>>::default();
     let mut obstacles = SideTable::<Function, Option<Obstacle>>::default();
     let mut depth_of_calls = SideTable::<Function, usize>::default();
     for &function in &graph.callees_first {
-        measure(module, module[function].body, 0, target, &mut |callee, depth| {
-            depth_of_calls[callee] = depth_of_calls[callee].max(depth);
-            None
-        });
+        measure(
+            module,
+            module[function].body,
+            0,
+            target,
+            &mut |callee, depth| {
+                depth_of_calls[callee] = depth_of_calls[callee].max(depth);
+                None
+            },
+        );
     }
     let mut total = 0usize;
     for &function in &graph.callees_first {
-        let extent = measure(module, module[function].body, 0, target, &mut |callee, _| inlined[callee]);
+        let extent = measure(
+            module,
+            module[function].body,
+            0,
+            target,
+            &mut |callee, _| inlined[callee],
+        );
         let further_copies = graph.calls_of[function].len().saturating_sub(1);
-        let insists = module[function].control.contains(FunctionControl::INLINE) && excess == Obstacle::Large;
+        let insists =
+            module[function].control.contains(FunctionControl::INLINE) && excess == Obstacle::Large;
         obstacles[function] = match () {
             _ if module.is_imported(function) => Some(Obstacle::Imported),
             _ if graph.is_recursive[function] => Some(Obstacle::Recursive),
-            _ if module[function].control.contains(FunctionControl::DONT_INLINE) => Some(Obstacle::Unwanted),
-            _ if depth_of_calls[function] + extent.depth > deepest => Some(Obstacle::PastNestingLimit),
+            _ if module[function]
+                .control
+                .contains(FunctionControl::DONT_INLINE) =>
+            {
+                Some(Obstacle::Unwanted)
+            }
+            _ if depth_of_calls[function] + extent.depth > deepest => {
+                Some(Obstacle::PastNestingLimit)
+            }
             _ if extent.size.saturating_mul(further_copies) > growth && !insists => Some(excess),
             _ => None,
         };
@@ -123,7 +158,13 @@ fn plan_with_growth(
 fn levels(module: &Module, inst: Inst, target: Target) -> usize {
     match module[inst].op {
         _ if target != Target::WebGpu => 1,
-        Op::Call if module[inst].callee().is_some_and(|callee| !returns_early(module, callee)) => 0,
+        Op::Call
+            if module[inst]
+                .callee()
+                .is_some_and(|callee| !returns_early(module, callee)) =>
+        {
+            0
+        }
         // A statement and the braces after it each count. A `block` may become a `switch`, whose `case` counts too.
         Op::If | Op::Loop => 2,
         _ => 3,
@@ -133,7 +174,9 @@ fn levels(module: &Module, inst: Inst, target: Target) -> usize {
 /// Only then does the block that is made of a call outlast `flatten`.
 fn returns_early(module: &Module, function: Function) -> bool {
     let body = module[function].body;
-    module.walk(body).any(|inst| module[inst].op == Op::Return && module.terminator(body) != Some(inst))
+    module
+        .walk(body)
+        .any(|inst| module[inst].op == Op::Return && module.terminator(body) != Some(inst))
 }
 
 /// `inlined` is told of each call and the depth of its block, and gives the callee's extent if that is to be inlined.
@@ -144,18 +187,33 @@ fn measure(
     target: Target,
     inlined: &mut dyn FnMut(Function, usize) -> Option<Extent>,
 ) -> Extent {
-    let mut extent = Extent { size: module[region].insts.len(), depth };
+    let mut extent = Extent {
+        size: module[region].insts.len(),
+        depth,
+    };
     let mut include = |inner: Extent| {
-        extent = Extent { size: extent.size.saturating_add(inner.size), depth: extent.depth.max(inner.depth) };
+        extent = Extent {
+            size: extent.size.saturating_add(inner.size),
+            depth: extent.depth.max(inner.depth),
+        };
     };
     for &inst in &module[region].insts {
         for &inner in &module[inst].regions {
-            include(measure(module, inner, depth + levels(module, inst, target), target, inlined));
+            include(measure(
+                module,
+                inner,
+                depth + levels(module, inst, target),
+                target,
+                inlined,
+            ));
         }
         if let Some(callee) = module[inst].callee() {
             let depth = depth + levels(module, inst, target);
             if let Some(body) = inlined(callee, depth) {
-                include(Extent { depth: depth + body.depth, ..body });
+                include(Extent {
+                    depth: depth + body.depth,
+                    ..body
+                });
             }
         }
     }
@@ -169,32 +227,51 @@ fn report(
     context: &mut Context,
 ) {
     let mut warned = false;
-    for &function in graph.callees_first.iter().filter(|&&function| !graph.calls_of[function].is_empty()) {
-        let (name, span) = (module.function_name(function), module[function].location.span);
+    for &function in graph
+        .callees_first
+        .iter()
+        .filter(|&&function| !graph.calls_of[function].is_empty())
+    {
+        let (name, span) = (
+            module.function_name(function),
+            module[function].location.span,
+        );
         let calls = graph.calls_of[function].len();
         let reason = match obstacles[function] {
             None => {
                 let plural = if calls == 1 { "" } else { "s" };
-                context.remark(span, || format!("inlined `{name}` at {calls} call site{plural}"));
+                context.remark(span, || {
+                    format!("inlined `{name}` at {calls} call site{plural}")
+                });
                 continue;
             }
             Some(Obstacle::Imported) => "its body is in another module".into(),
             Some(Obstacle::Recursive) => "it is recursive".into(),
             Some(Obstacle::Unwanted) => "it is marked not to be".into(),
             Some(Obstacle::Large) => {
-                format!("it is large and called {calls} times, so WebGPU compiles it sooner as it is")
+                format!(
+                    "it is large and called {calls} times, so WebGPU compiles it sooner as it is"
+                )
             }
             Some(Obstacle::PastSizeLimit) => {
-                format!("that would pass the limit of {} instructions", limits::INSTRUCTIONS)
+                format!(
+                    "that would pass the limit of {} instructions",
+                    limits::INSTRUCTIONS
+                )
             }
-            Some(Obstacle::PastNestingLimit) => "that would pass the target's limit on nesting".into(),
+            Some(Obstacle::PastNestingLimit) => {
+                "that would pass the target's limit on nesting".into()
+            }
         };
         let message = format!("`{name}` is not inlined: {reason}");
-        let at_limit = matches!(obstacles[function], Some(Obstacle::PastSizeLimit | Obstacle::PastNestingLimit));
+        let at_limit = matches!(
+            obstacles[function],
+            Some(Obstacle::PastSizeLimit | Obstacle::PastNestingLimit)
+        );
         if at_limit && !std::mem::replace(&mut warned, true) {
-            context
-                .diagnostics
-                .push(Diagnostic::warning(span, &message).note("the shader still runs, with calls in it"));
+            context.diagnostics.push(
+                Diagnostic::warning(span, &message).note("the shader still runs, with calls in it"),
+            );
         }
         context.remark(span, || message);
     }
@@ -208,13 +285,20 @@ pub(super) struct Inliner<'a> {
 
 impl<'a> Inliner<'a> {
     pub fn new(is_chosen: &'a dyn Fn(Function) -> bool) -> Self {
-        Self { is_chosen, copier: Copier::default(), changed: false }
+        Self {
+            is_chosen,
+            copier: Copier::default(),
+            changed: false,
+        }
     }
 
     fn region(&mut self, module: &mut Module, region: Region) {
         for index in 0..module[region].insts.len() {
             let inst = module[region].insts[index];
-            if let Some(callee) = module[inst].callee().filter(|&callee| (self.is_chosen)(callee)) {
+            if let Some(callee) = module[inst]
+                .callee()
+                .filter(|&callee| (self.is_chosen)(callee))
+            {
                 self.expand(module, inst, callee);
             }
             for inner in module[inst].regions.clone() {
@@ -232,8 +316,15 @@ impl<'a> Inliner<'a> {
         }
         let (body, label) = (module.add_region(), module[callee].name);
         let mut through = ThroughCall::new(module, module[call].location);
-        self.copier.copy(module, &original.insts, body, &mut |module, location| through.relocate(module, location));
-        for inst in module.walk(body).filter(|&inst| module[inst].op == Op::Return).collect::<Vec<_>>() {
+        self.copier
+            .copy(module, &original.insts, body, &mut |module, location| {
+                through.relocate(module, location)
+            });
+        for inst in module
+            .walk(body)
+            .filter(|&inst| module[inst].op == Op::Return)
+            .collect::<Vec<_>>()
+        {
             (module[inst].op, module[inst].detail) = (Op::Exit, Detail::Target(call));
         }
         if has_visible_result(module, callee) {
@@ -248,18 +339,33 @@ impl<'a> Inliner<'a> {
 
 /// Whether `return` must leave an instruction behind: to carry the function's precision, or a line to stop at.
 fn has_visible_result(module: &Module, callee: Function) -> bool {
-    let has_scopes = matches!(module.header.debug_info, Some(DebugFormat::Shader | DebugFormat::OpenCl));
-    (has_scopes || module[callee].decorations.has(RelaxedPrecision)) && module.types.is_data(module[callee].result)
+    let has_scopes = matches!(
+        module.header.debug_info,
+        Some(DebugFormat::Shader | DebugFormat::OpenCl)
+    );
+    (has_scopes || module[callee].decorations.has(RelaxedPrecision))
+        && module.types.is_data(module[callee].result)
 }
 
 /// Makes each exit of `block` in `region` store its value and load it again. Promotion undoes this.
-fn pass_result_through_variable(module: &mut Module, callee: Function, block: Inst, region: Region) {
+fn pass_result_through_variable(
+    module: &mut Module,
+    callee: Function,
+    block: Inst,
+    region: Region,
+) {
     for inst in take_insts(module, region) {
-        let builder = &mut Builder { location: module[inst].location, module, region };
+        let builder = &mut Builder {
+            location: module[inst].location,
+            module,
+            region,
+        };
         if builder.module[inst].target() == Some(block) {
             let variable = builder.temporary(builder.module[callee].result, None);
             if builder.module[callee].decorations.has(RelaxedPrecision) {
-                builder.module.decorate(variable, Decoration::flag(RelaxedPrecision));
+                builder
+                    .module
+                    .decorate(variable, Decoration::flag(RelaxedPrecision));
             }
             builder.store(variable, builder.module[inst].operands[0]);
             builder.module[inst].operands[0] = builder.load(variable);

@@ -14,8 +14,11 @@ use crate::{Context, Pass};
 use shaderscope_ir::spirv::StorageClass;
 use shaderscope_ir::{Builder, Function, Indices, Inst, Module, Op, SideTable, Value};
 
-pub const PASS: Pass =
-    Pass { name: "localize", help: "Makes a private global a local of the entry point that uses it", run };
+pub const PASS: Pass = Pass {
+    name: "localize",
+    help: "Makes a private global a local of the entry point that uses it",
+    run,
+};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Users {
@@ -33,20 +36,30 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
     }
     let usages = Usages::of(module);
     privates.retain(|&global| !usages[global].escapes && !module.is_linked(global));
-    let (written, unwritten): (Vec<_>, Vec<_>) = privates.into_iter().partition(|&global| usages[global].is_written);
+    let (written, unwritten): (Vec<_>, Vec<_>) = privates
+        .into_iter()
+        .partition(|&global| usages[global].is_written);
     read_constants(module, &unwritten) | move_into_entry_points(module, &written)
 }
 
 fn read_constants(module: &mut Module, globals: &[Value]) -> bool {
     let mut is_constant = SideTable::<Value, bool>::default();
     for &global in globals {
-        is_constant[global] = module.types.pointee(module.ty(global)).is_some_and(|ty| module.types.is_data(ty));
+        is_constant[global] = module
+            .types
+            .pointee(module.ty(global))
+            .is_some_and(|ty| module.types.is_data(ty));
     }
     !globals.is_empty()
         && rewrite(module, |builder, inst| {
             let data = &builder.module[inst];
-            let reads_constant = data.op == Op::Load && is_constant[builder.module.root_of(data.operands[0])];
-            if reads_constant { read_constant(builder, inst).into() } else { Action::Keep }
+            let reads_constant =
+                data.op == Op::Load && is_constant[builder.module.root_of(data.operands[0])];
+            if reads_constant {
+                read_constant(builder, inst).into()
+            } else {
+                Action::Keep
+            }
         })
 }
 
@@ -55,35 +68,58 @@ fn read_constant(builder: &mut Builder, load: Inst) -> Option<Value> {
     let mut pointer = module[load].operands[0];
     let mut path = Indices::new();
     while let Some(access) = module.made_by(pointer, Op::Access) {
-        let indices: Indices =
-            access.operands[1..].iter().map(|&index| module.as_index(index)).collect::<Option<_>>()?;
+        let indices: Indices = access.operands[1..]
+            .iter()
+            .map(|&index| module.as_index(index))
+            .collect::<Option<_>>()?;
         path.insert_from_slice(0, &indices);
         pointer = access.operands[0];
     }
     let whole = initial_value(module, module.producer(pointer)?);
     module.types.part_at(module.ty(whole), &path)?;
-    Some(if path.is_empty() { whole } else { builder.extract(whole, &path) })
+    Some(if path.is_empty() {
+        whole
+    } else {
+        builder.extract(whole, &path)
+    })
 }
 
 fn move_into_entry_points(module: &mut Module, globals: &[Value]) -> bool {
     let mut users = SideTable::<Value, Users>::default();
     for &function in &module.function_order {
-        for &operand in module.walk(module[function].body).filter_map(|inst| module[inst].operands.first()) {
+        for &operand in module
+            .walk(module[function].body)
+            .filter_map(|inst| module[inst].operands.first())
+        {
             let is_first = [Users::None, Users::One(function)].contains(&users[operand]);
-            users[operand] = if is_first { Users::One(function) } else { Users::Several };
+            users[operand] = if is_first {
+                Users::One(function)
+            } else {
+                Users::Several
+            };
         }
     }
     let graph = CallGraph::of(module);
     let mut moved = SideTable::<Value, bool>::default();
     let mut changed = false;
-    for function in module.entry_points.iter().map(|entry| entry.function).collect::<Vec<_>>() {
-        let is_its_own = |&&global: &&Value| users[global] == Users::One(function) && !moved[global];
+    for function in module
+        .entry_points
+        .iter()
+        .map(|entry| entry.function)
+        .collect::<Vec<_>>()
+    {
+        let is_its_own =
+            |&&global: &&Value| users[global] == Users::One(function) && !moved[global];
         let own: Vec<Value> = globals.iter().filter(is_its_own).copied().collect();
         if own.is_empty() || !graph.calls_of[function].is_empty() {
             continue;
         }
-        let (body, vars) =
-            (module[function].body, own.iter().filter_map(|&global| module.producer(global)).collect::<Vec<_>>());
+        let (body, vars) = (
+            module[function].body,
+            own.iter()
+                .filter_map(|&global| module.producer(global))
+                .collect::<Vec<_>>(),
+        );
         module[body].insts.splice(0..0, vars);
         own.iter().for_each(|&global| moved[global] = true);
         change_class(module, function, &moved);
@@ -95,8 +131,13 @@ fn move_into_entry_points(module: &mut Module, globals: &[Value]) -> bool {
 
 /// The storage class is part of the type of every pointer into the variable.
 fn change_class(module: &mut Module, function: Function, moved: &SideTable<Value, bool>) {
-    let results = module.walk(module[function].body).filter_map(|inst| module[inst].result());
-    for pointer in results.filter(|&result| moved[module.root_of(result)]).collect::<Vec<_>>() {
+    let results = module
+        .walk(module[function].body)
+        .filter_map(|inst| module[inst].result());
+    for pointer in results
+        .filter(|&result| moved[module.root_of(result)])
+        .collect::<Vec<_>>()
+    {
         if let Some(pointee) = module.types.pointee(module.ty(pointer)) {
             module[pointer].ty = module.types.pointer(StorageClass::Function, pointee);
         }

@@ -15,9 +15,15 @@
 use crate::analysis::{Usages, initial_value, local_variable};
 use crate::rewrite::{Action, Replacements, bodies, rewrite, take_insts};
 use crate::{Context, Pass};
-use shaderscope_ir::{Builder, Detail, Indices, Inst, Module, Op, Region, SideTable, Type, Value, Values};
+use shaderscope_ir::{
+    Builder, Detail, Indices, Inst, Module, Op, Region, SideTable, Type, Value, Values,
+};
 
-pub const PASS: Pass = Pass { name: "promote", help: "Turns local variables into SSA values", run };
+pub const PASS: Pass = Pass {
+    name: "promote",
+    help: "Turns local variables into SSA values",
+    run,
+};
 
 /// Each store into a promoted variable stands for a copy of all of it, so large arrays stay in memory.
 const MOST_COMPONENTS: usize = 256;
@@ -46,13 +52,21 @@ fn follow_bound_variables(module: &mut Module) -> bool {
     let mut markers = SideTable::<Value, Option<Inst>>::default();
     rewrite(module, |builder, inst| {
         let (module, data) = (&*builder.module, &builder.module[inst]);
-        let (Op::Bind | Op::Store, Some(&pointer)) = (data.op, data.operands.first()) else { return Action::Keep };
+        let (Op::Bind | Op::Store, Some(&pointer)) = (data.op, data.operands.first()) else {
+            return Action::Keep;
+        };
         let root = module.root_of(pointer);
         let marker = match data.op {
-            Op::Bind => module.producer(root).and_then(|var| local_variable(module, var)).map(|_| inst),
-            _ => markers[root].filter(|&marker| module[marker].location.inlined_at == data.location.inlined_at),
+            Op::Bind => module
+                .producer(root)
+                .and_then(|var| local_variable(module, var))
+                .map(|_| inst),
+            _ => markers[root]
+                .filter(|&marker| module[marker].location.inlined_at == data.location.inlined_at),
         };
-        let Some(marker) = marker else { return Action::Keep };
+        let Some(marker) = marker else {
+            return Action::Keep;
+        };
         let (place, binding) = (module[marker].operands[0], module[marker].detail.clone());
         if marker != inst {
             builder.append(inst);
@@ -99,8 +113,8 @@ impl Promoter {
         context: &mut Context,
     ) {
         for &inst in &module[region].insts {
-            if let Some(variable) =
-                local_variable(module, inst).filter(|&var| can_promote(module, var, usages, context))
+            if let Some(variable) = local_variable(module, inst)
+                .filter(|&var| can_promote(module, var, usages, context))
             {
                 self.depth[variable] = Some(open.len());
                 self.count += 1;
@@ -119,11 +133,18 @@ impl Promoter {
     }
 
     fn note_store(&mut self, variable: Value, open: &[(Inst, u32)]) {
-        let Some(depth) = self.depth[variable] else { return };
+        let Some(depth) = self.depth[variable] else {
+            return;
+        };
         self.stores_seen += 1;
         let previous = std::mem::replace(&mut self.last_store[variable], self.stores_seen);
-        for &(construct, _) in open[depth..].iter().rev().take_while(|&&(_, began)| began >= previous) {
-            self.storing.extend(self.stored_in[construct].is_empty().then_some(construct));
+        for &(construct, _) in open[depth..]
+            .iter()
+            .rev()
+            .take_while(|&&(_, began)| began >= previous)
+        {
+            self.storing
+                .extend(self.stored_in[construct].is_empty().then_some(construct));
             self.stored_in[construct].push(variable);
         }
     }
@@ -131,8 +152,15 @@ impl Promoter {
     fn spare_crowded_constructs(&mut self) {
         for &construct in &self.storing {
             let stored = &self.stored_in[construct];
-            if stored.len().saturating_mul(self.jumps_to[construct] as usize) > MOST_JUMP_OPERANDS {
-                self.count -= stored.iter().filter_map(|&variable| self.depth[variable].take()).count();
+            if stored
+                .len()
+                .saturating_mul(self.jumps_to[construct] as usize)
+                > MOST_JUMP_OPERANDS
+            {
+                self.count -= stored
+                    .iter()
+                    .filter_map(|&variable| self.depth[variable].take())
+                    .count();
             }
         }
         for construct in self.storing.drain(..) {
@@ -148,15 +176,21 @@ impl Promoter {
         for inst in take_insts(module, region) {
             self.replacements.update_operands(module, inst);
             let location = module[inst].location;
-            let builder = &mut Builder { module, region, location };
+            let builder = &mut Builder {
+                module,
+                region,
+                location,
+            };
             if self.replace_memory_operation(builder, inst).is_some() {
                 continue;
             }
             builder.append(inst);
             if let Some(target) = builder.module[inst].target() {
-                builder.module[inst]
-                    .operands
-                    .extend(self.stored_in[target].iter().map(|&stored| self.value_of(stored)));
+                builder.module[inst].operands.extend(
+                    self.stored_in[target]
+                        .iter()
+                        .map(|&stored| self.value_of(stored)),
+                );
             } else if builder.module[inst].op.is_construct() {
                 self.construct(builder, inst);
             }
@@ -168,19 +202,29 @@ impl Promoter {
         let data = &builder.module[inst];
         match data.op {
             Op::Var => {
-                let variable = data.result().filter(|&variable| self.depth[variable].is_some())?;
+                let variable = data
+                    .result()
+                    .filter(|&variable| self.depth[variable].is_some())?;
                 let value = initial_value(builder.module, inst);
                 self.assign(builder, variable, value);
             }
             Op::Access => _ = self.depth[builder.module.root_of(data.operands[0])]?,
             Op::Load => {
-                let (place, result) = (self.place(builder.module, data.operands[0])?, data.results[0]);
+                let (place, result) = (
+                    self.place(builder.module, data.operands[0])?,
+                    data.results[0],
+                );
                 let part = self.read(builder, &place);
-                let value = place.lane.map_or(part, |lane| builder.op(Op::ExtractLane, &[part, lane]));
+                let value = place
+                    .lane
+                    .map_or(part, |lane| builder.op(Op::ExtractLane, &[part, lane]));
                 self.replacements.replace(builder.module, result, value);
             }
             Op::Store => {
-                let (place, mut value) = (self.place(builder.module, data.operands[0])?, data.operands[1]);
+                let (place, mut value) = (
+                    self.place(builder.module, data.operands[0])?,
+                    data.operands[1],
+                );
                 if let Some(lane) = place.lane {
                     let vector = self.read(builder, &place);
                     value = builder.op(Op::InsertLane, &[vector, lane, value]);
@@ -197,13 +241,20 @@ impl Promoter {
 
     fn place(&self, module: &Module, pointer: Value) -> Option<Place> {
         let Some(access) = module.made_by(pointer, Op::Access) else {
-            return self.depth[pointer].map(|_| Place { variable: pointer, path: Indices::new(), lane: None });
+            return self.depth[pointer].map(|_| Place {
+                variable: pointer,
+                path: Indices::new(),
+                lane: None,
+            });
         };
         let mut place = self.place(module, access.operands[0])?;
         let whole = module.ty(self.value_of(place.variable));
         for &index in &access.operands[1..] {
             let (part, _) = module.types.part_at(whole, &place.path)?;
-            match module.as_index(index).filter(|&index| module.types.part(part, index).is_some()) {
+            match module
+                .as_index(index)
+                .filter(|&index| module.types.part(part, index).is_some())
+            {
                 Some(index) => place.path.push(index),
                 None => place.lane = Some(index),
             }
@@ -213,15 +264,26 @@ impl Promoter {
 
     fn read(&self, builder: &mut Builder, place: &Place) -> Value {
         let whole = self.value_of(place.variable);
-        if place.path.is_empty() { whole } else { builder.extract(whole, &place.path) }
+        if place.path.is_empty() {
+            whole
+        } else {
+            builder.extract(whole, &place.path)
+        }
     }
 
     fn assign(&mut self, builder: &mut Builder, variable: Value, value: Value) {
         self.current[variable] = Some(value);
-        builder.module.suggest_name(value, builder.module[variable].name);
+        builder
+            .module
+            .suggest_name(value, builder.module[variable].name);
         if builder.module.tracks_variables
-            && let Some(&Detail::Variable { source: Some(source), .. }) =
-                builder.module.made_by(variable, Op::Var).map(|var| &var.detail)
+            && let Some(&Detail::Variable {
+                source: Some(source),
+                ..
+            }) = builder
+                .module
+                .made_by(variable, Op::Var)
+                .map(|var| &var.detail)
         {
             builder.inst(Op::Bind, &[value], Detail::Binding(source));
         }
@@ -229,7 +291,10 @@ impl Promoter {
 
     fn construct(&mut self, builder: &mut Builder, construct: Inst) {
         let stored = self.stored_in[construct].clone();
-        let on_entry: Values = stored.iter().map(|&variable| self.value_of(variable)).collect();
+        let on_entry: Values = stored
+            .iter()
+            .map(|&variable| self.value_of(variable))
+            .collect();
         let types: Vec<Type> = on_entry.iter().map(|&value| builder.ty(value)).collect();
         for region in builder.module[construct].regions.clone() {
             let original = take_insts(builder.module, region);
@@ -254,10 +319,16 @@ impl Promoter {
 fn can_promote(module: &Module, variable: Value, usages: &Usages, context: &mut Context) -> bool {
     let usage = usages[variable];
     if let (Some(access), Some(name)) = (usage.computed_index, module.name(variable)) {
-        context.remark(module[access].location.span, || format!("`{name}` stays in memory: this index is computed"));
+        context.remark(module[access].location.span, || {
+            format!("`{name}` stays in memory: this index is computed")
+        });
     }
-    let is_small_data = |ty| module.types.components(ty) <= MOST_COMPONENTS && module.types.is_data(ty);
+    let is_small_data =
+        |ty| module.types.components(ty) <= MOST_COMPONENTS && module.types.is_data(ty);
     !usage.escapes
         && usage.computed_index.is_none()
-        && module.types.pointee(module.ty(variable)).is_some_and(is_small_data)
+        && module
+            .types
+            .pointee(module.ty(variable))
+            .is_some_and(is_small_data)
 }

@@ -18,9 +18,15 @@ use crate::rewrite::bodies;
 use crate::{Context, Pass, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderscope_ir::spirv::StorageClass;
-use shaderscope_ir::{Builder, Detail, Hint, Inst, Module, Op, Region, Scalar, Value, Values, limits};
+use shaderscope_ir::{
+    Builder, Detail, Hint, Inst, Module, Op, Region, Scalar, Value, Values, limits,
+};
 
-pub const PASS: Pass = Pass { name: "unroll", help: "Writes out short loops turn by turn", run };
+pub const PASS: Pass = Pass {
+    name: "unroll",
+    help: "Writes out short loops turn by turn",
+    run,
+};
 
 /// What a loop costs in SPIR-V besides its body and its parameters: branches and merges.
 const LOOP_OVERHEAD: usize = 4;
@@ -29,7 +35,12 @@ const MOST_TURNS: usize = 32;
 const MOST_TURNS_ON_REQUEST: usize = 1024;
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
-    let mut unroller = Unroller { jumps: Jumps::of(module), size: None, context, changed: false };
+    let mut unroller = Unroller {
+        jumps: Jumps::of(module),
+        size: None,
+        context,
+        changed: false,
+    };
     for body in bodies(module) {
         unroller.region(module, body);
     }
@@ -71,27 +82,46 @@ impl Unroller<'_> {
     }
 
     fn consider(&mut self, module: &mut Module, construct: Inst) {
-        let (body, span) = (module[construct].regions[0], module[construct].location.span);
-        if !self.jumps.repeats(construct).map(Some).eq([module.terminator(body)]) {
-            return self.context.remark(span, || "not unrolled: it repeats from more than one place".into());
+        let (body, span) = (
+            module[construct].regions[0],
+            module[construct].location.span,
+        );
+        if !self
+            .jumps
+            .repeats(construct)
+            .map(Some)
+            .eq([module.terminator(body)])
+        {
+            return self.context.remark(span, || {
+                "not unrolled: it repeats from more than one place".into()
+            });
         }
         match Rehearsal::default().run(module, construct) {
-            Ok(_) if self.context.settings.target == Target::WebGpu && may_step_a_float(module, construct) => {
-                self.context.remark(span, || "not unrolled: a driver could then merge its steps, and round less".into())
+            Ok(_)
+                if self.context.settings.target == Target::WebGpu
+                    && may_step_a_float(module, construct) =>
+            {
+                self.context.remark(span, || {
+                    "not unrolled: a driver could then merge its steps, and round less".into()
+                })
             }
             Ok(course) if self.make_room(module, construct, &course) => {
-                self.context.remark(span, || format!("unrolled: {} turns", course.turns));
+                self.context
+                    .remark(span, || format!("unrolled: {} turns", course.turns));
                 write_out(module, construct, &course);
                 self.changed = true;
             }
             Ok(_) => {}
-            Err(Refusal::TooLarge) => {
-                self.context.remark(span, || "not unrolled: the copies would be larger than the loop".into())
-            }
-            Err(Refusal::Uncounted) => self.context.remark(span, || match culprit(module, construct) {
-                Some(name) => format!("not unrolled: the trip count depends on `{name}`"),
-                None => "not unrolled: the trip count is not known at compile time".into(),
+            Err(Refusal::TooLarge) => self.context.remark(span, || {
+                "not unrolled: the copies would be larger than the loop".into()
             }),
+            Err(Refusal::Uncounted) => {
+                self.context
+                    .remark(span, || match culprit(module, construct) {
+                        Some(name) => format!("not unrolled: the trip count depends on `{name}`"),
+                        None => "not unrolled: the trip count is not known at compile time".into(),
+                    })
+            }
         }
     }
 
@@ -99,9 +129,14 @@ impl Unroller<'_> {
         let size = self.size.get_or_insert_with(|| module.size());
         let grown = *size + course.turns * module.size_of(module[construct].regions[0]);
         if grown > limits::INSTRUCTIONS {
-            let message = format!("not unrolled: that would pass the limit of {} instructions", limits::INSTRUCTIONS);
-            let warning = shaderscope_ir::Diagnostic::warning(module[construct].location.span, message);
-            let is_news = module[construct].hint == Some(Hint::Flatten) && !self.context.diagnostics.contains(&warning);
+            let message = format!(
+                "not unrolled: that would pass the limit of {} instructions",
+                limits::INSTRUCTIONS
+            );
+            let warning =
+                shaderscope_ir::Diagnostic::warning(module[construct].location.span, message);
+            let is_news = module[construct].hint == Some(Hint::Flatten)
+                && !self.context.diagnostics.contains(&warning);
             self.context.diagnostics.extend(is_news.then_some(warning));
             return false;
         }
@@ -124,11 +159,18 @@ impl Rehearsal {
         let body = module[construct].regions[0];
         let (most_turns, allowance) = match module[construct].hint {
             Some(_) => (MOST_TURNS_ON_REQUEST, usize::MAX),
-            None => (MOST_TURNS, module.size_of(body) + module[body].parameters.len() + LOOP_OVERHEAD),
+            None => (
+                MOST_TURNS,
+                module.size_of(body) + module[body].parameters.len() + LOOP_OVERHEAD,
+            ),
         };
         let mut sender = construct;
         for turns in 0..=most_turns {
-            let arguments: Values = module[sender].operands.iter().map(|&operand| self.value(operand)).collect();
+            let arguments: Values = module[sender]
+                .operands
+                .iter()
+                .map(|&operand| self.value(operand))
+                .collect();
             self.known = module[body]
                 .parameters
                 .iter()
@@ -139,7 +181,10 @@ impl Rehearsal {
             for index in 0..module[body].insts.len() {
                 sender = module[body].insts[index];
                 if self.step(module, sender) {
-                    return Ok(Course { turns, last_turn: index + 1 });
+                    return Ok(Course {
+                        turns,
+                        last_turn: index + 1,
+                    });
                 }
                 if self.size > allowance && self.has_seen_test {
                     return Err(Refusal::TooLarge);
@@ -158,19 +203,36 @@ impl Rehearsal {
 
     /// Gives whether the instruction is sure to leave the loop.
     fn step(&mut self, module: &mut Module, inst: Inst) -> bool {
-        let operands: Values = module[inst].operands.iter().map(|&operand| self.value(operand)).collect();
+        let operands: Values = module[inst]
+            .operands
+            .iter()
+            .map(|&operand| self.value(operand))
+            .collect();
         let data = &module[inst];
-        match (data.op, operands.first().and_then(|&first| module.as_constant(first))) {
+        match (
+            data.op,
+            operands
+                .first()
+                .and_then(|&first| module.as_constant(first)),
+        ) {
             (Op::If | Op::Switch, Some(selector)) => {
                 let taken = data.region_for(selector[0]);
                 // Any other way out of an arm could be the branch's own exit.
-                let leaves = |&arm: &Region| module.walk(arm).all(|inner| module[inner].target() != Some(inst));
+                let leaves = |&arm: &Region| {
+                    module
+                        .walk(arm)
+                        .all(|inner| module[inner].target() != Some(inst))
+                };
                 self.has_seen_test |= data.regions.iter().any(leaves);
                 self.size += module.size_of(taken) - 1;
                 return leaves(&taken);
             }
             (op, _) if op.is_construct() => {
-                self.size += 2 + data.regions.iter().map(|&inner| module.size_of(inner)).sum::<usize>()
+                self.size += 2 + data
+                    .regions
+                    .iter()
+                    .map(|&inner| module.size_of(inner))
+                    .sum::<usize>()
             }
             (Op::Repeat | Op::Bind, _) => {}
             (Op::Select, Some(_)) => {}
@@ -196,7 +258,9 @@ fn may_step_a_float(module: &Module, construct: Inst) -> bool {
     };
     let is_step = |inst: Inst| match (module[inst].op, &module[inst].operands[..]) {
         (Op::Add | Op::Sub | Op::Mul | Op::Scale | Op::Div, &[x, y]) => {
-            module.ty(x).scalar().is_some_and(Scalar::is_float) && module.is_constant(y) && is_carried(x)
+            module.ty(x).scalar().is_some_and(Scalar::is_float)
+                && module.is_constant(y)
+                && is_carried(x)
         }
         (op, _) => op == Op::Call,
     };
@@ -206,13 +270,18 @@ fn may_step_a_float(module: &Module, construct: Inst) -> bool {
 /// Such an access is likely to vanish, with its variable promoted.
 fn is_fixed_local_access(module: &Module, inst: Inst, operands: &[Value]) -> bool {
     module[inst].op == Op::Access
-        && matches!(module.storage_class(operands[0]), Some(StorageClass::Function | StorageClass::Private))
+        && matches!(
+            module.storage_class(operands[0]),
+            Some(StorageClass::Function | StorageClass::Private)
+        )
         && operands[1..].iter().all(|&index| module.is_constant(index))
 }
 
 fn write_out(module: &mut Module, construct: Inst, course: &Course) {
     let original = module[module[construct].regions[0]].clone();
-    let Some((&repeat, turn)) = original.insts.split_last() else { return };
+    let Some((&repeat, turn)) = original.insts.split_last() else {
+        return;
+    };
     let region = module.add_region();
     let mut copier = Copier::default();
     let mut arguments = std::mem::take(&mut module[construct].operands);
@@ -222,14 +291,27 @@ fn write_out(module: &mut Module, construct: Inst, course: &Course) {
             .iter()
             .zip(arguments)
             .for_each(|(&parameter, argument)| copier.substitute(parameter, argument));
-        let insts = if index < course.turns { turn } else { &turn[..course.last_turn] };
+        let insts = if index < course.turns {
+            turn
+        } else {
+            &turn[..course.last_turn]
+        };
         copier.copy(module, insts, region, &mut |_, location| location);
-        arguments = module[repeat].operands.iter().map(|&operand| copier.copy_of(operand)).collect();
+        arguments = module[repeat]
+            .operands
+            .iter()
+            .map(|&operand| copier.copy_of(operand))
+            .collect();
     }
     let data = &mut module[construct];
     (data.op, data.regions[0], data.hint) = (Op::Block, region, None);
     let location = data.location;
-    Builder { module, region, location }.inst(Op::Unreachable, &[], Detail::None);
+    Builder {
+        module,
+        region,
+        location,
+    }
+    .inst(Op::Unreachable, &[], Detail::None);
 }
 
 /// The name of an input that the loop's first test is computed from.
@@ -240,10 +322,18 @@ fn culprit(module: &Module, construct: Inst) -> Option<&str> {
     let mut pending = vec![module[*test].operands[0]];
     let mut seen = FxHashSet::default();
     while let Some(value) = pending.pop().filter(|_| seen.len() < MOST_VALUES) {
-        if let Some(position) = body.parameters.iter().position(|&parameter| parameter == value) {
+        if let Some(position) = body
+            .parameters
+            .iter()
+            .position(|&parameter| parameter == value)
+        {
             pending.push(module[construct].operands[position]);
         }
-        let Some(data) = module.producer(value).map(|inst| &module[inst]).filter(|_| seen.insert(value)) else {
+        let Some(data) = module
+            .producer(value)
+            .map(|inst| &module[inst])
+            .filter(|_| seen.insert(value))
+        else {
             continue;
         };
         match data.op {
@@ -262,8 +352,15 @@ fn name_of_place(module: &Module, pointer: Value) -> Option<&str> {
         while let Some(outer) = module.made_by(access.operands[0], Op::Access) {
             access = outer;
         }
-        let block = module.types.as_struct(module.types.pointee(module.ty(root))?)?;
-        Some(&module.names[block.members.get(module.as_index(*access.operands.get(1)?)? as usize)?.name?])
+        let block = module
+            .types
+            .as_struct(module.types.pointee(module.ty(root))?)?;
+        Some(
+            &module.names[block
+                .members
+                .get(module.as_index(*access.operands.get(1)?)? as usize)?
+                .name?],
+        )
     };
     member().or(module.name(root))
 }

@@ -9,7 +9,9 @@ impl Compilation {
     /// There are none in a language that is not read by our own front end.
     pub fn meanings(&mut self, file: &str, offset: usize, only: Option<&str>) -> Vec<Meaning> {
         let source = self.sources.iter().find(|(_, source)| source.name == file);
-        let (Some(analysis), Some((file, source))) = (&mut self.analysis, source) else { return Vec::new() };
+        let (Some(analysis), Some((file, source))) = (&mut self.analysis, source) else {
+            return Vec::new();
+        };
         let mut units = 0;
         let before = source.text.chars().take_while(|character| {
             units += character.len_utf16();
@@ -18,13 +20,23 @@ impl Compilation {
         let bytes: usize = before.map(char::len_utf8).sum();
 
         let mut locator = Locator::new(&self.sources);
-        let located = |shaderscope_lang::Meaning { name, kind, signatures, help, definition }| Meaning {
+        let located = |shaderscope_lang::Meaning {
+                           name,
+                           kind,
+                           signatures,
+                           help,
+                           definition,
+                       }| Meaning {
             name,
             kind,
             signatures,
             help,
             definition: locator.location(definition),
         };
-        analysis.meanings(&self.sources, file, bytes as u32, only).into_iter().map(located).collect()
+        analysis
+            .meanings(&self.sources, file, bytes as u32, only)
+            .into_iter()
+            .map(located)
+            .collect()
     }
 }

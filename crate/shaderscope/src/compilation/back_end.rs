@@ -8,15 +8,35 @@ use shaderscope_opt::PLAIN_FUNCTION_NAME;
 use shaderscope_spirv::{EmitOptions, Emitted, Flavor, emit};
 
 impl Compilation {
-    pub(super) fn write(&mut self, module: &Module, options: &Options, goal: Goal) -> Result<(), Stopped> {
-        let flavor = if options.target == Target::Vulkan { Flavor::Vulkan } else { Flavor::Naga };
-        let emitted = emit(module, EmitOptions { flavor, sources: Some(&self.sources) });
+    pub(super) fn write(
+        &mut self,
+        module: &Module,
+        options: &Options,
+        goal: Goal,
+    ) -> Result<(), Stopped> {
+        let flavor = if options.target == Target::Vulkan {
+            Flavor::Vulkan
+        } else {
+            Flavor::Naga
+        };
+        let emitted = emit(
+            module,
+            EmitOptions {
+                flavor,
+                sources: Some(&self.sources),
+            },
+        );
         let emitted = self.or_stop(emitted)?;
         if goal == Goal::Wgsl && flavor == Flavor::Naga {
-            let wgsl = translate::to_wgsl(&emitted.words).map_err(|refusal| locate(refusal, module, &emitted));
+            let wgsl = translate::to_wgsl(&emitted.words)
+                .map_err(|refusal| locate(refusal, module, &emitted));
             self.lacks_feature = wgsl.is_err() && !cfg!(feature = "complete");
             let (wgsl, comment) = (self.or_stop(wgsl)?, self.opening_comment());
-            self.wgsl = Some(if options.plain_function { function_first(&wgsl, &comment) } else { comment + &wgsl });
+            self.wgsl = Some(if options.plain_function {
+                function_first(&wgsl, &comment)
+            } else {
+                comment + &wgsl
+            });
         }
         self.spirv = Some(emitted);
         Ok(())
@@ -24,7 +44,11 @@ impl Compilation {
 
     /// The shader in another language, given that the goal was SPIR-V for WebGPU. A refusal joins the diagnostics.
     #[cfg(feature = "translate")]
-    pub fn translate(&mut self, language: crate::ShadingLanguage, stage: Option<crate::Stage>) -> Option<String> {
+    pub fn translate(
+        &mut self,
+        language: crate::ShadingLanguage,
+        stage: Option<crate::Stage>,
+    ) -> Option<String> {
         let (emitted, module) = (self.spirv.as_ref()?, self.module.as_ref()?);
         let text = translate::to_language(&emitted.words, language, stage);
         let text = text.map_err(|refusal| locate(refusal, module, emitted));
@@ -36,9 +60,17 @@ impl Compilation {
     }
 
     fn opening_comment(&self) -> String {
-        let has_comments = matches!(self.lang, Language::Shadertoy | Language::Glsl | Language::Sksl | Language::Wgsl);
-        let own = self.sources.iter().take(self.own_sources).filter(|_| has_comments);
-        own.map(|(_, file)| opening_comment::as_wgsl(&file.text)).collect()
+        let has_comments = matches!(
+            self.lang,
+            Language::Shadertoy | Language::Glsl | Language::Sksl | Language::Wgsl
+        );
+        let own = self
+            .sources
+            .iter()
+            .take(self.own_sources)
+            .filter(|_| has_comments);
+        own.map(|(_, file)| opening_comment::as_wgsl(&file.text))
+            .collect()
     }
 }
 
@@ -49,8 +81,12 @@ fn locate(refusal: Refusal, module: &Module, emitted: &Emitted) -> Diagnostic {
         Place::Word(word) => emitted.origin(word).and_then(|origin| origin.inst),
         #[cfg(feature = "translate")]
         Place::Binding(group, number) => {
-            let is_there = |&global: &_| shaderscope_opt::binding_of(module, global) == Some((group, number));
-            module.global_variables().find(is_there).and_then(|global| module.producer(global))
+            let is_there =
+                |&global: &_| shaderscope_opt::binding_of(module, global) == Some((group, number));
+            module
+                .global_variables()
+                .find(is_there)
+                .and_then(|global| module.producer(global))
         }
     };
     let span = match (inst, module.entry_points.first()) {
@@ -71,12 +107,29 @@ fn read_back_glsl(text: &str) -> Result<(), Diagnostic> {
         // The front end lacks that extension.
         return Ok(());
     }
-    let options = Options { lang: Some(Language::Glsl), ..Options::default() };
-    let sources = vec![Source { name: "translation".into(), text: text.into() }];
-    let read = Compilation::new(Request { sources, options, ..Request::default() }, Goal::Checked, Default::default());
+    let options = Options {
+        lang: Some(Language::Glsl),
+        ..Options::default()
+    };
+    let sources = vec![Source {
+        name: "translation".into(),
+        text: text.into(),
+    }];
+    let read = Compilation::new(
+        Request {
+            sources,
+            options,
+            ..Request::default()
+        },
+        Goal::Checked,
+        Default::default(),
+    );
     match read.problems.iter().find(|problem| problem.is_error()) {
         Some(error) => {
-            let message = format!("internal error: the GLSL that Shaderscope wrote is not valid: {}", error.message);
+            let message = format!(
+                "internal error: the GLSL that Shaderscope wrote is not valid: {}",
+                error.message
+            );
             Err(Diagnostic::error(Span::NOWHERE, message))
         }
         None => Ok(()),
@@ -85,7 +138,12 @@ fn read_back_glsl(text: &str) -> Result<(), Diagnostic> {
 
 /// three.js reads the signature from the very start of the text. In WGSL the order of declarations is free.
 fn function_first(wgsl: &str, comment: &str) -> String {
-    let start = wgsl.rfind(&format!("fn {PLAIN_FUNCTION_NAME}")).unwrap_or(0);
+    let start = wgsl
+        .rfind(&format!("fn {PLAIN_FUNCTION_NAME}"))
+        .unwrap_or(0);
     let (helpers, function) = wgsl.split_at(start);
-    format!("{}\n", format!("{}\n\n{comment}{helpers}", function.trim_end()).trim_end())
+    format!(
+        "{}\n",
+        format!("{}\n\n{comment}{helpers}", function.trim_end()).trim_end()
+    )
 }

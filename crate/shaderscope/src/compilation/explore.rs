@@ -12,34 +12,91 @@ use std::collections::BTreeMap;
 
 impl Compilation {
     /// Records one invocation, line by line of the source; or, given a step, of the IR after that.
-    pub fn trace(&self, step: Option<usize>, invocation: &Invocation, texels: &[f32]) -> Result<Trace, String> {
-        let module = self.module_after(step.unwrap_or(0)).ok_or("the shader has not compiled")?;
-        let options = text::Options { sources: Some(&self.sources), ..Default::default() };
+    pub fn trace(
+        &self,
+        step: Option<usize>,
+        invocation: &Invocation,
+        texels: &[f32],
+    ) -> Result<Trace, String> {
+        let module = self
+            .module_after(step.unwrap_or(0))
+            .ok_or("the shader has not compiled")?;
+        let options = text::Options {
+            sources: Some(&self.sources),
+            ..Default::default()
+        };
         let listing = step.map(|_| text::listing(&module, options));
         let (sources, own_sources) = (&self.sources, self.own_sources);
-        invocation.trace(&Subject { module: &module, sources, own_sources, listing: listing.as_ref() }, texels)
+        invocation.trace(
+            &Subject {
+                module: &module,
+                sources,
+                own_sources,
+                listing: listing.as_ref(),
+            },
+            texels,
+        )
     }
 
     /// Each source line that became code, with what is left of it at the end.
     pub fn costs(&self) -> Vec<LineCost> {
-        let (Some(first), Some(last)) = (self.module_after(0), &self.module) else { return Vec::new() };
+        let (Some(first), Some(last)) = (self.module_after(0), &self.module) else {
+            return Vec::new();
+        };
         let work = |module: &Module| -> Vec<_> {
             let is_work = |data: &InstData| match data.detail {
                 // A function's heading is not optimized away just because its parameters have left memory.
-                Detail::Variable { source: Some(source), .. } => module.source_variables[source].parameter.is_none(),
-                _ => !matches!(data.op, Op::Bind | Op::Exit | Op::Repeat | Op::Return | Op::Block),
+                Detail::Variable {
+                    source: Some(source),
+                    ..
+                } => module.source_variables[source].parameter.is_none(),
+                _ => !matches!(
+                    data.op,
+                    Op::Bind | Op::Exit | Op::Repeat | Op::Return | Op::Block
+                ),
             };
-            module.walk_functions().filter(|&inst| is_work(&module[inst])).map(|inst| module[inst].location).collect()
+            module
+                .walk_functions()
+                .filter(|&inst| is_work(&module[inst]))
+                .map(|inst| module[inst].location)
+                .collect()
         };
         let mut costs = BTreeMap::new();
-        let lines = work(&first).into_iter().filter_map(|location| self.source_line(location.span));
-        costs.extend(lines.map(|place| ((place.source, place.line), LineCost { place, own: 0, inlined: 0 })));
+        let lines = work(&first)
+            .into_iter()
+            .filter_map(|location| self.source_line(location.span));
+        costs.extend(lines.map(|place| {
+            (
+                (place.source, place.line),
+                LineCost {
+                    place,
+                    own: 0,
+                    inlined: 0,
+                },
+            )
+        }));
         for location in work(last) {
             let mut places: Vec<SourceLine> = Vec::new();
-            for (depth, step) in std::iter::once(location).chain(last.inlined_through(location)).enumerate() {
-                let Some(place) = self.source_line(step.span).filter(|place| !places.contains(place)) else { continue };
-                let cost = costs.entry((place.source, place.line)).or_insert(LineCost { place, own: 0, inlined: 0 });
-                *(if depth == 0 { &mut cost.own } else { &mut cost.inlined }) += 1;
+            for (depth, step) in std::iter::once(location)
+                .chain(last.inlined_through(location))
+                .enumerate()
+            {
+                let Some(place) = self
+                    .source_line(step.span)
+                    .filter(|place| !places.contains(place))
+                else {
+                    continue;
+                };
+                let cost = costs.entry((place.source, place.line)).or_insert(LineCost {
+                    place,
+                    own: 0,
+                    inlined: 0,
+                });
+                *(if depth == 0 {
+                    &mut cost.own
+                } else {
+                    &mut cost.inlined
+                }) += 1;
                 places.push(place);
             }
         }
@@ -48,11 +105,16 @@ impl Compilation {
 
     /// The calls of the source's own functions, as it was written.
     pub fn calls(&self) -> Vec<CallSite> {
-        let Some(module) = self.module_after(0) else { return Vec::new() };
+        let Some(module) = self.module_after(0) else {
+            return Vec::new();
+        };
         let mut locator = Locator::new(&self.sources);
         let call = |inst: Inst| {
             let callee = module.function_name(module[inst].callee()?).into();
-            Some(CallSite { callee, location: locator.location(module[inst].location.span)? })
+            Some(CallSite {
+                callee,
+                location: locator.location(module[inst].location.span)?,
+            })
         };
         module.walk_functions().filter_map(call).collect()
     }
@@ -60,23 +122,45 @@ impl Compilation {
     /// The tokens after preprocessing, or the syntax tree. `request` is the one that was compiled.
     pub fn outline(&self, request: &Request, as_tree: bool) -> Listing {
         let mut listing = Listing::default();
-        if !matches!(self.lang, Language::Shadertoy | Language::Glsl | Language::Sksl) {
+        if !matches!(
+            self.lang,
+            Language::Shadertoy | Language::Glsl | Language::Sksl
+        ) {
             return listing;
         }
         let files: Vec<_> = (0..self.own_sources).map(Id::from_index).collect();
-        let what = if as_tree { Outline::Syntax } else { Outline::Tokens };
-        for (line, (text, span)) in (1..).zip(outline(&mut self.sources.clone(), &files, &self.options(request), what))
-        {
+        let what = if as_tree {
+            Outline::Syntax
+        } else {
+            Outline::Tokens
+        };
+        for (line, (text, span)) in (1..).zip(outline(
+            &mut self.sources.clone(),
+            &files,
+            &self.options(request),
+            what,
+        )) {
             listing.text.extend([&*text, "\n"]);
-            listing.links.extend(self.source_line(span).map(|origin| Link { line, origins: vec![origin] }));
+            listing
+                .links
+                .extend(self.source_line(span).map(|origin| Link {
+                    line,
+                    origins: vec![origin],
+                }));
         }
         listing
     }
 
     /// `None` for what is in an included file, or in none.
     pub(super) fn source_line(&self, span: Span) -> Option<SourceLine> {
-        let source = span.file.map(Id::index).filter(|&source| source < self.own_sources)?;
-        Some(SourceLine { source: source as u32, line: self.sources.line(span)? })
+        let source = span
+            .file
+            .map(Id::index)
+            .filter(|&source| source < self.own_sources)?;
+        Some(SourceLine {
+            source: source as u32,
+            line: self.sources.line(span)?,
+        })
     }
 }
 
@@ -85,7 +169,12 @@ pub fn operations() -> Vec<OperationInfo> {
     let describe = |op: &Op| OperationInfo {
         name: op.name().into(),
         help: op.row().help.into(),
-        opcodes: op.row().spirv.iter().map(|&(_, opcode)| shaderscope_spirv::spelling(opcode)).collect(),
+        opcodes: op
+            .row()
+            .spirv
+            .iter()
+            .map(|&(_, opcode)| shaderscope_spirv::spelling(opcode))
+            .collect(),
     };
     Op::ALL.iter().map(describe).collect()
 }

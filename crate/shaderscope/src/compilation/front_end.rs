@@ -6,8 +6,16 @@ use crate::{Language, detect, pasted};
 use shaderscope_ir::{Diagnostic, FileId, Module, Span};
 
 impl Compilation {
-    pub(super) fn read(&mut self, request: &mut Request, goal: Goal, host: Host) -> Result<Module, Stopped> {
-        request.sources.iter_mut().for_each(|source| pasted::blank_fence(&mut source.text));
+    pub(super) fn read(
+        &mut self,
+        request: &mut Request,
+        goal: Goal,
+        host: Host,
+    ) -> Result<Module, Stopped> {
+        request
+            .sources
+            .iter_mut()
+            .for_each(|source| pasted::blank_fence(&mut source.text));
         let texts: Vec<&str> = request.sources.iter().map(|source| &*source.text).collect();
         let name = request.sources.last().map_or("", |source| &source.name);
         self.lang = match request.options.lang {
@@ -15,14 +23,20 @@ impl Compilation {
             None if request.binary.is_some() => Language::Spirv,
             None => detect::language(name, request.options.stage, &texts),
         };
-        self.stage = request.options.stage.or_else(|| detect::stage_from_name(name));
+        self.stage = request
+            .options
+            .stage
+            .or_else(|| detect::stage_from_name(name));
         if self.lang == Language::Glsl {
             self.stage.get_or_insert_with(|| detect::glsl_stage(&texts));
         }
         if request.sources.is_empty() {
             return self.or_stop(Err(Diagnostic::error(Span::NOWHERE, "there is no source")));
         }
-        if matches!(self.lang, Language::Shadertoy | Language::Glsl | Language::Sksl) {
+        if matches!(
+            self.lang,
+            Language::Shadertoy | Language::Glsl | Language::Sksl
+        ) {
             let files = self.take_sources(request);
             return self.lower(&files, request, goal, host);
         }
@@ -32,12 +46,19 @@ impl Compilation {
 
     pub(super) fn take_sources(&mut self, request: &mut Request) -> Vec<FileId> {
         self.own_sources = request.sources.len();
-        request.sources.drain(..).map(|Source { name, text }| self.sources.add(name, text)).collect()
+        request
+            .sources
+            .drain(..)
+            .map(|Source { name, text }| self.sources.add(name, text))
+            .collect()
     }
 
     #[cfg(not(feature = "complete"))]
     fn import(&mut self, _: &mut Request) -> Result<Module, Diagnostic> {
         self.lacks_feature = true;
-        Err(Diagnostic::error(Span::NOWHERE, "this language needs the `complete` feature"))
+        Err(Diagnostic::error(
+            Span::NOWHERE,
+            "this language needs the `complete` feature",
+        ))
     }
 }

@@ -9,10 +9,16 @@ use shaderscope_spirv::{import_text, import_words, words_of};
 
 impl Compilation {
     pub(super) fn import(&mut self, request: &mut Request) -> Result<Module, Diagnostic> {
-        request.sources.iter_mut().for_each(|source| pasted::blank_odd_spaces(&mut source.text));
+        request
+            .sources
+            .iter_mut()
+            .for_each(|source| pasted::blank_odd_spaces(&mut source.text));
         let main = self.take_sources(request)[self.own_sources - 1];
         if self.sources[main].text.len() > limits::SOURCE_BYTES {
-            let message = format!("the source is over the limit of {} MiB", limits::SOURCE_BYTES >> 20);
+            let message = format!(
+                "the source is over the limit of {} MiB",
+                limits::SOURCE_BYTES >> 20
+            );
             return Err(Diagnostic::error(Span::NOWHERE, message));
         }
         let mut module = match (self.lang, &request.binary) {
@@ -29,7 +35,8 @@ impl Compilation {
 
     #[cfg(feature = "translate")]
     fn read_wgsl(&mut self, file: FileId, target: Target) -> Result<Module, Diagnostic> {
-        let words = crate::translate::wgsl_to_spirv(&self.sources[file], file, target).map_err(|error| *error)?;
+        let words = crate::translate::wgsl_to_spirv(&self.sources[file], file, target)
+            .map_err(|error| *error)?;
         let mut module = import_words(&words, &mut self.sources)?;
         // naga's debug info was only there to give the instructions their spans.
         (module.header.debug_info, module.header.source_language) = (None, None);
@@ -38,7 +45,10 @@ impl Compilation {
 
     #[cfg(not(feature = "translate"))]
     fn read_wgsl(&mut self, _: FileId, _: Target) -> Result<Module, Diagnostic> {
-        Err(Diagnostic::error(Span::NOWHERE, "WGSL needs the `translate` feature"))
+        Err(Diagnostic::error(
+            Span::NOWHERE,
+            "WGSL needs the `translate` feature",
+        ))
     }
 
     fn read_ir(&self, file: FileId) -> Result<Module, Diagnostic> {
@@ -51,9 +61,11 @@ impl Compilation {
 /// WGSL starts each variable at zero. The optimizer must know that, or its picture would not be that of `-O0`.
 fn zero_variables(module: &mut Module) {
     for inst in module.insts.ids() {
-        let class = module[inst].result().and_then(|pointer| module.storage_class(pointer));
-        let is_unset =
-            module[inst].operands.is_empty() && matches!(class, Some(StorageClass::Function | StorageClass::Private));
+        let class = module[inst]
+            .result()
+            .and_then(|pointer| module.storage_class(pointer));
+        let is_unset = module[inst].operands.is_empty()
+            && matches!(class, Some(StorageClass::Function | StorageClass::Private));
         if let Detail::Variable { zeroed, .. } = &mut module[inst].detail {
             *zeroed |= is_unset;
         }

@@ -24,7 +24,14 @@ pub(super) struct History {
 impl History {
     pub fn new(clock: fn() -> f64) -> Self {
         let now = clock();
-        Self { clock, started: now, latest: now, plan: Plan::default(), first_module: None, steps: Vec::new() }
+        Self {
+            clock,
+            started: now,
+            latest: now,
+            plan: Plan::default(),
+            first_module: None,
+            steps: Vec::new(),
+        }
     }
 
     pub fn begin(&mut self, module: &Module, plan: &Plan, lang: Language) {
@@ -39,16 +46,43 @@ impl History {
 
     /// Notes that the plan's pass at `index` has run.
     pub fn record(&mut self, index: usize, changed: bool, module: &Module, runner: &mut Runner) {
-        let (name, required) = (self.plan.passes[index].name, !self.plan.optional.contains(&index));
-        self.push(name, required, changed, module, std::mem::take(&mut runner.context.remarks));
+        let (name, required) = (
+            self.plan.passes[index].name,
+            !self.plan.optional.contains(&index),
+        );
+        self.push(
+            name,
+            required,
+            changed,
+            module,
+            std::mem::take(&mut runner.context.remarks),
+        );
     }
 
-    fn push(&mut self, name: &str, required: bool, changed: bool, module: &Module, remarks: Vec<opt::Remark>) {
+    fn push(
+        &mut self,
+        name: &str,
+        required: bool,
+        changed: bool,
+        module: &Module,
+        remarks: Vec<opt::Remark>,
+    ) {
         let milliseconds = (self.clock)() - self.latest;
-        let before = self.steps.last().map(|(step, _)| step.instructions).filter(|_| !changed);
+        let before = self
+            .steps
+            .last()
+            .map(|(step, _)| step.instructions)
+            .filter(|_| !changed);
         let instructions = before.unwrap_or_else(|| module.size() as u32);
         self.steps.push((
-            Step { name: name.into(), required, changed, instructions, milliseconds, remarks: Vec::new() },
+            Step {
+                name: name.into(),
+                required,
+                changed,
+                instructions,
+                milliseconds,
+                remarks: Vec::new(),
+            },
             remarks,
         ));
         self.latest = (self.clock)();
@@ -61,7 +95,10 @@ impl History {
     fn module_after(&self, step: usize) -> Option<Module> {
         let passes = self.plan.passes.iter().zip(self.steps.get(1..=step)?);
         let mut module = self.first_module.clone()?;
-        let mut runner = Runner::new(opt::Settings { remarks: false, ..self.plan.settings.clone() });
+        let mut runner = Runner::new(opt::Settings {
+            remarks: false,
+            ..self.plan.settings.clone()
+        });
         for (pass, _) in passes.filter(|(_, (step, _))| step.changed) {
             runner.run(pass, &mut module);
         }
@@ -77,7 +114,10 @@ impl Compilation {
                 message: remark.message.clone(),
                 location: locator.location(remark.span),
             };
-            Step { remarks: remarks.iter().map(remark).collect(), ..step.clone() }
+            Step {
+                remarks: remarks.iter().map(remark).collect(),
+                ..step.clone()
+            }
         };
         Summary {
             lang: self.lang,
@@ -86,14 +126,24 @@ impl Compilation {
             diagnostics: self.diagnostics(),
             wgsl: self.wgsl.clone(),
             reflection: self.reflection.clone(),
-            steps: self.history.iter().flat_map(|history| &history.steps).map(step).collect(),
-            milliseconds: self.history.as_ref().map_or(0.0, |history| history.latest - history.started),
+            steps: self
+                .history
+                .iter()
+                .flat_map(|history| &history.steps)
+                .map(step)
+                .collect(),
+            milliseconds: self
+                .history
+                .as_ref()
+                .map_or(0.0, |history| history.latest - history.started),
         }
     }
 
     /// The IR after one of the summary's steps. It is empty where there is no such step.
     pub fn ir(&self, step: usize) -> Listing {
-        self.module_after(step).map(|module| self.list(&module)).unwrap_or_default()
+        self.module_after(step)
+            .map(|module| self.list(&module))
+            .unwrap_or_default()
     }
 
     pub(super) fn module_after(&self, step: usize) -> Option<Cow<'_, Module>> {
@@ -107,25 +157,49 @@ impl Compilation {
 
     /// The IR as it stood at the goal.
     pub fn final_ir(&self) -> String {
-        self.module.as_ref().map(|module| self.list(module).text).unwrap_or_default()
+        self.module
+            .as_ref()
+            .map(|module| self.list(module).text)
+            .unwrap_or_default()
     }
 
     fn list(&self, module: &Module) -> Listing {
-        let listing = text::listing(module, text::Options { sources: Some(&self.sources), ..Default::default() });
-        let insts = (1..).zip(listing.lines).filter_map(|(line, inst)| self.link(module, line, inst?));
+        let listing = text::listing(
+            module,
+            text::Options {
+                sources: Some(&self.sources),
+                ..Default::default()
+            },
+        );
+        let insts = (1..)
+            .zip(listing.lines)
+            .filter_map(|(line, inst)| self.link(module, line, inst?));
         let heads = listing.functions.iter().filter_map(|(function, lines)| {
             let origins = vec![self.source_line(module[*function].location.span)?];
-            Some(Link { line: lines.start as u32 + 1, origins })
+            Some(Link {
+                line: lines.start as u32 + 1,
+                origins,
+            })
         });
         let links = insts.chain(heads).collect();
-        Listing { text: listing.text, links }
+        Listing {
+            text: listing.text,
+            links,
+        }
     }
 
     pub fn disassembly(&self) -> Listing {
-        let Some((emitted, module)) = self.spirv.as_ref().zip(self.module.as_ref()) else { return Listing::default() };
+        let Some((emitted, module)) = self.spirv.as_ref().zip(self.module.as_ref()) else {
+            return Listing::default();
+        };
         let listing = match shaderscope_spirv::disassemble(&emitted.words) {
             Ok(listing) => listing,
-            Err(error) => return Listing { text: format!("; {}\n", error.message), links: Vec::new() },
+            Err(error) => {
+                return Listing {
+                    text: format!("; {}\n", error.message),
+                    links: Vec::new(),
+                };
+            }
         };
         let (mut line, mut counted) = (1, 0);
         let link = |(word, bytes): &(usize, std::ops::Range<usize>)| {
@@ -134,7 +208,10 @@ impl Compilation {
             self.link(module, line, emitted.origin(*word)?.inst?)
         };
         let links = listing.instructions.iter().filter_map(link).collect();
-        Listing { text: listing.text, links }
+        Listing {
+            text: listing.text,
+            links,
+        }
     }
 
     fn link(&self, module: &Module, line: u32, inst: Inst) -> Option<Link> {
@@ -142,6 +219,10 @@ impl Compilation {
         let origins = std::iter::once(location)
             .chain(module.inlined_through(location))
             .filter_map(|location| self.source_line(location.span));
-        Some(Link { line, origins: origins.collect() }).filter(|link| !link.origins.is_empty())
+        Some(Link {
+            line,
+            origins: origins.collect(),
+        })
+        .filter(|link| !link.origins.is_empty())
     }
 }

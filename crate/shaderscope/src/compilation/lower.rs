@@ -30,9 +30,14 @@ impl Compilation {
         host: Host,
     ) -> Result<Module, Stopped> {
         let include = host.include.map(|include| {
-            move |path: &str, from: &str| include(path, from).map(|Source { name, text }| Included { name, text })
+            move |path: &str, from: &str| {
+                include(path, from).map(|Source { name, text }| Included { name, text })
+            }
         });
-        let options = lang::Options { include: include.as_ref().map(|include| include as _), ..self.options(request) };
+        let options = lang::Options {
+            include: include.as_ref().map(|include| include as _),
+            ..self.options(request)
+        };
         let analysis = lang::analyze(&mut self.sources, files, &options);
         let module = self.lower_analysis(&analysis, goal);
         self.analysis = self.history.is_some().then_some(analysis);
@@ -40,14 +45,22 @@ impl Compilation {
     }
 
     fn lower_analysis(&mut self, analysis: &lang::Analysis, goal: Goal) -> Result<Module, Stopped> {
-        self.stage = KINDS.iter().find(|(_, kind)| *kind == analysis.kind()).map(|&(stage, _)| stage);
+        self.stage = KINDS
+            .iter()
+            .find(|(_, kind)| *kind == analysis.kind())
+            .map(|&(stage, _)| stage);
         self.problems.extend_from_slice(&analysis.diagnostics);
         self.stop_on_error()?;
         if goal == Goal::Checked && !analysis.has_entry_point() {
             return Ok(Module::default());
         }
-        let module = self.or_stop(if goal == Goal::Checked { analysis.lower_part() } else { analysis.lower() })?;
-        self.problems.extend(flow::diagnose(&module, analysis.demands_assignment()));
+        let module = self.or_stop(if goal == Goal::Checked {
+            analysis.lower_part()
+        } else {
+            analysis.lower()
+        })?;
+        self.problems
+            .extend(flow::diagnose(&module, analysis.demands_assignment()));
         self.annotations = Annotations::of(analysis);
         sort_by_ranks(&mut self.problems, |problem| problem.span.ranks());
         self.stop_on_error().map(|()| module)
@@ -62,7 +75,10 @@ impl Compilation {
         let kind = match (dialect, request.pass) {
             (Dialect::Shadertoy, Some(PassKind::Cube)) => Some(ProgramKind::Cubemap),
             (Dialect::Shadertoy, Some(PassKind::Sound)) => Some(ProgramKind::Sound),
-            _ => KINDS.iter().find(|(stage, _)| Some(*stage) == self.stage).map(|&(_, kind)| kind),
+            _ => KINDS
+                .iter()
+                .find(|(stage, _)| Some(*stage) == self.stage)
+                .map(|&(_, kind)| kind),
         };
         let channels = std::array::from_fn(|index| {
             Some(match (*request.channels.get(index)?)? {
@@ -72,6 +88,12 @@ impl Compilation {
             })
         });
         let defines = request.options.defines.clone().into_iter().collect();
-        lang::Options { dialect, kind, defines, channels, include: None }
+        lang::Options {
+            dialect,
+            kind,
+            defines,
+            channels,
+            include: None,
+        }
     }
 }

@@ -97,17 +97,30 @@ impl Compilation {
     }
 
     fn run(&mut self, mut request: Request, goal: Goal, host: Host) -> Result<(), Stopped> {
-        let goal = if request.webgl { goal.min(Goal::Spirv) } else { goal };
+        let goal = if request.webgl {
+            goal.min(Goal::Spirv)
+        } else {
+            goal
+        };
         let mut module = self.read(&mut request, goal, host)?;
         self.origin = module.origin;
         if request.options.debug_info {
-            module.header.debug_info.get_or_insert(ir::DebugFormat::Shader);
+            module
+                .header
+                .debug_info
+                .get_or_insert(ir::DebugFormat::Shader);
             module.tracks_variables = true;
         }
         if goal > Goal::Checked {
             self.require_entry_point(&module)?;
-            self.or_stop(request.probe.iter().try_for_each(|probe| probe.apply(&mut module, &self.sources)))?;
-            let mut plan = self.or_stop(Plan::new(&request, self.lang, goal, self.history.is_some()))?;
+            self.or_stop(
+                request
+                    .probe
+                    .iter()
+                    .try_for_each(|probe| probe.apply(&mut module, &self.sources)),
+            )?;
+            let mut plan =
+                self.or_stop(Plan::new(&request, self.lang, goal, self.history.is_some()))?;
             plan.settings.chosen_calls = self.or_stop(self.chosen_calls(&request.options))?;
             self.run_passes(&mut module, &plan, &request)?;
         }
@@ -119,7 +132,9 @@ impl Compilation {
     }
 
     fn require_entry_point(&mut self, module: &Module) -> Result<(), Stopped> {
-        let is_export = |&function: &ir::Function| module[function].has_linkage() && !module.is_imported(function);
+        let is_export = |&function: &ir::Function| {
+            module[function].has_linkage() && !module.is_imported(function)
+        };
         if module.entry_points.is_empty() && !module.function_order.iter().any(is_export) {
             let message = "there is nothing to compile: the source has no entry point and exports no function";
             return self.or_stop(Err(ir::Diagnostic::error(Span::NOWHERE, message)));
@@ -127,9 +142,16 @@ impl Compilation {
         Ok(())
     }
 
-    fn run_passes(&mut self, module: &mut Module, plan: &Plan, request: &Request) -> Result<(), Stopped> {
+    fn run_passes(
+        &mut self,
+        module: &mut Module,
+        plan: &Plan,
+        request: &Request,
+    ) -> Result<(), Stopped> {
         let mut runner = Runner::new(plan.settings.clone());
-        self.history.iter_mut().for_each(|history| history.begin(module, plan, self.lang));
+        self.history
+            .iter_mut()
+            .for_each(|history| history.begin(module, plan, self.lang));
         let mut reflection = None;
         for (index, pass) in plan.passes.iter().enumerate() {
             if pass.name == PAD_BUFFERS.name {
@@ -139,7 +161,9 @@ impl Compilation {
             if runner.has_failed() {
                 break;
             }
-            self.history.iter_mut().for_each(|history| history.record(index, changed, module, &mut runner));
+            self.history
+                .iter_mut()
+                .for_each(|history| history.record(index, changed, module, &mut runner));
         }
         self.problems.append(&mut runner.context.diagnostics);
         self.stop_on_error()?;
@@ -149,7 +173,8 @@ impl Compilation {
         }
         std::mem::take(&mut self.annotations).add_to(&mut reflection);
         if let Some(inputs) = &request.feeds {
-            self.problems.extend(link::feed(module, &mut reflection, inputs));
+            self.problems
+                .extend(link::feed(module, &mut reflection, inputs));
         }
         self.reflection = Some(reflection);
         self.stop_on_error()
@@ -182,7 +207,10 @@ impl Compilation {
 
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let mut locator = Locator::new(&self.sources);
-        self.problems.iter().map(|problem| locator.diagnostic(problem)).collect()
+        self.problems
+            .iter()
+            .map(|problem| locator.diagnostic(problem))
+            .collect()
     }
 
     pub fn lang(&self) -> Language {
@@ -195,7 +223,10 @@ impl Compilation {
 
     /// The names of the files that `#include` brought in.
     pub fn included_files(&self) -> impl Iterator<Item = &str> {
-        self.sources.iter().skip(self.own_sources).map(|(_, file)| &*file.name)
+        self.sources
+            .iter()
+            .skip(self.own_sources)
+            .map(|(_, file)| &*file.name)
     }
 
     /// The IR as it stood at the goal.

@@ -19,15 +19,27 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(request: &Request, lang: Language, goal: Goal, remarks: bool) -> Result<Self, Diagnostic> {
+    pub fn new(
+        request: &Request,
+        lang: Language,
+        goal: Goal,
+        remarks: bool,
+    ) -> Result<Self, Diagnostic> {
         let options = &request.options;
-        let target = if options.target == Target::Vulkan { opt::Target::Vulkan } else { opt::Target::WebGpu };
+        let target = if options.target == Target::Vulkan {
+            opt::Target::Vulkan
+        } else {
+            opt::Target::WebGpu
+        };
         let for_engine = [
             (options.bind_group > 0, &opt::BIND_GROUP),
             (options.srgb, &opt::SRGB),
             (options.plain_function, &opt::PLAIN_FUNCTION),
         ];
-        let mut passes: Vec<_> = for_engine.into_iter().filter_map(|(wanted, pass)| wanted.then_some(pass)).collect();
+        let mut passes: Vec<_> = for_engine
+            .into_iter()
+            .filter_map(|(wanted, pass)| wanted.then_some(pass))
+            .collect();
         let first_optional = passes.len();
         passes.extend(optimizing(options)?);
         let optional = first_optional..passes.len();
@@ -47,7 +59,11 @@ impl Plan {
             bind_group: options.bind_group,
             chosen_calls: Vec::new(),
         };
-        Ok(Self { passes, optional, settings })
+        Ok(Self {
+            passes,
+            optional,
+            settings,
+        })
     }
 }
 
@@ -57,18 +73,39 @@ impl Compilation {
         let file = FileId::from_index(self.own_sources - 1);
         let source = &self.sources[file];
         let stretch = |place: &str| {
-            let (line, column) = place.split_once(':').map_or((place, None), |(line, column)| (line, Some(column)));
+            let (line, column) = place
+                .split_once(':')
+                .map_or((place, None), |(line, column)| (line, Some(column)));
             let index = |number: &str| number.parse::<usize>().ok()?.checked_sub(1);
             let (line, starts) = (index(line)?, source.line_starts());
-            let [start, end] =
-                [line, line + 1].map(|line| starts.get(line).map_or(source.text.len(), |&at| at as usize));
-            let Some(column) = column else { return Some(Span::new(file, start..end)) };
+            let [start, end] = [line, line + 1].map(|line| {
+                starts
+                    .get(line)
+                    .map_or(source.text.len(), |&at| at as usize)
+            });
+            let Some(column) = column else {
+                return Some(Span::new(file, start..end));
+            };
             let character = source.text[start..end].char_indices().nth(index(column)?);
-            Some(character.map_or(Span::NOWHERE, |(at, _)| Span::new(file, start + at..start + at + 1)))
+            Some(character.map_or(Span::NOWHERE, |(at, _)| {
+                Span::new(file, start + at..start + at + 1)
+            }))
         };
-        let lists = options.passes.iter().flatten().filter_map(|name| name.strip_prefix(CHOSEN_CALLS));
-        let refuse = |place| Diagnostic::error(Span::NOWHERE, format!("`{place}` is neither LINE nor LINE:COLUMN"));
-        lists.flat_map(|list| list.split('+')).map(|place| stretch(place).ok_or_else(|| refuse(place))).collect()
+        let lists = options
+            .passes
+            .iter()
+            .flatten()
+            .filter_map(|name| name.strip_prefix(CHOSEN_CALLS));
+        let refuse = |place| {
+            Diagnostic::error(
+                Span::NOWHERE,
+                format!("`{place}` is neither LINE nor LINE:COLUMN"),
+            )
+        };
+        lists
+            .flat_map(|list| list.split('+'))
+            .map(|place| stretch(place).ok_or_else(|| refuse(place)))
+            .collect()
     }
 }
 
@@ -85,7 +122,12 @@ fn optimizing(options: &Options) -> Result<Vec<&'static Pass>, Diagnostic> {
     let find = |name: &String| {
         let pass = selectable.iter().copied().find(|pass| pass.name == name);
         let pass = pass.or(name.starts_with(CHOSEN_CALLS).then_some(&opt::INLINE_CALLS));
-        pass.ok_or_else(|| Diagnostic::error(Span::NOWHERE, format!("there is no optimizing pass `{name}`")))
+        pass.ok_or_else(|| {
+            Diagnostic::error(
+                Span::NOWHERE,
+                format!("there is no optimizing pass `{name}`"),
+            )
+        })
     };
     names.iter().map(find).collect()
 }

@@ -23,25 +23,56 @@ fn refusal(message: impl Into<String>) -> Failure {
 }
 
 fn bytes_of(fragment: Fragment) -> [u8; 4] {
-    fragment.color.unwrap_or_default().map(|channel| (channel * 255.0).round() as u8)
+    fragment
+        .color
+        .unwrap_or_default()
+        .map(|channel| (channel * 255.0).round() as u8)
 }
 
 impl Compilation {
     /// Draws the fragment shader of a compilation whose goal was [`Optimized`](crate::internal::Goal::Optimized).
     /// `progress` hears of each count of rows as it is done.
-    pub fn render(&self, scene: &Scene, threads: usize, progress: impl Fn(u32) + Sync) -> Result<Picture, Failure> {
-        let module = self.module().ok_or_else(|| refusal("the shader has not compiled"))?;
-        let entry = module.entry_points.iter().find(|entry| entry.stage == ExecutionModel::Fragment);
-        let entry = entry.ok_or_else(|| refusal("only a fragment shader draws a picture, and there is none here"))?;
+    pub fn render(
+        &self,
+        scene: &Scene,
+        threads: usize,
+        progress: impl Fn(u32) + Sync,
+    ) -> Result<Picture, Failure> {
+        let module = self
+            .module()
+            .ok_or_else(|| refusal("the shader has not compiled"))?;
+        let entry = module
+            .entry_points
+            .iter()
+            .find(|entry| entry.stage == ExecutionModel::Fragment);
+        let entry = entry.ok_or_else(|| {
+            refusal("only a fragment shader draws a picture, and there is none here")
+        })?;
         let program = Program::new(module, entry, Settings::default())?;
-        let mut memory = scene.memory(&program, self.default_wrap()).map_err(refusal)?;
-        let pixels = interp::draw(&program, &mut memory, scene.size, threads, bytes_of, progress)?;
+        let mut memory = scene
+            .memory(&program, self.default_wrap())
+            .map_err(refusal)?;
+        let pixels = interp::draw(
+            &program,
+            &mut memory,
+            scene.size,
+            threads,
+            bytes_of,
+            progress,
+        )?;
         let names = scene.uniforms.iter().map(|(name, _)| name.clone());
-        Ok(Picture { pixels, unused: names.filter(|name| program.slot(name).is_none()).collect() })
+        Ok(Picture {
+            pixels,
+            unused: names.filter(|name| program.slot(name).is_none()).collect(),
+        })
     }
 
     /// Skia's images end at their edges, and Shadertoy's repeat.
     fn default_wrap(&self) -> Wrap {
-        if self.lang() == Language::Sksl { Wrap::Clamp } else { Wrap::Repeat }
+        if self.lang() == Language::Sksl {
+            Wrap::Clamp
+        } else {
+            Wrap::Repeat
+        }
     }
 }

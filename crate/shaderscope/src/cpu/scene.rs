@@ -26,7 +26,14 @@ impl Scene {
         for slot in &program.slots {
             let image = program.module.types.as_image(slot.element);
             if image.is_some() || program.module.types.kind(slot.element) == TypeKind::Sampler {
-                memory.bind(slot, Arc::new(stand_in::texture(image)), Sampler { filter: Filter::Linear, wrap });
+                memory.bind(
+                    slot,
+                    Arc::new(stand_in::texture(image)),
+                    Sampler {
+                        filter: Filter::Linear,
+                        wrap,
+                    },
+                );
             } else if let Some(numbers) = self.given(slot)?.or_else(|| self.fed(slot)) {
                 let count = slot.components.unwrap_or(numbers.len());
                 memory.set(slot, numbers.into_iter().cycle().take(count));
@@ -36,11 +43,22 @@ impl Scene {
     }
 
     fn given(&self, slot: &Slot) -> Result<Option<Vec<f64>>, String> {
-        let Some((name, numbers)) = self.uniforms.iter().rev().find(|(name, _)| *name == slot.name) else {
+        let Some((name, numbers)) = self
+            .uniforms
+            .iter()
+            .rev()
+            .find(|(name, _)| *name == slot.name)
+        else {
             return Ok(None);
         };
-        match slot.components.filter(|count| !count.is_multiple_of(numbers.len())) {
-            Some(count) => Err(format!("`{name}` is given {} numbers, and holds {count}", numbers.len())),
+        match slot
+            .components
+            .filter(|count| !count.is_multiple_of(numbers.len()))
+        {
+            Some(count) => Err(format!(
+                "`{name}` is given {} numbers, and holds {count}",
+                numbers.len()
+            )),
             None => Ok(Some(numbers.clone())),
         }
     }
@@ -48,7 +66,12 @@ impl Scene {
     /// Shadertoy's uniforms, and the same under the names that other playgrounds use: `iTime`, `u_time`, `time`.
     fn fed(&self, slot: &Slot) -> Option<Vec<f64>> {
         // Slang puts each array in a struct of its own, as the member `data`.
-        let name = slot.name.trim_end_matches(".data").rsplit('.').next()?.to_ascii_lowercase();
+        let name = slot
+            .name
+            .trim_end_matches(".data")
+            .rsplit('.')
+            .next()?
+            .to_ascii_lowercase();
         let [width, height] = self.size.map(f64::from);
         let numbers = ["", "i", "u", "u_"].into_iter().find_map(|prefix| {
             Some(match name.strip_prefix(prefix)? {
@@ -58,7 +81,9 @@ impl Scene {
                 "framerate" => vec![FRAMES_PER_SECOND],
                 "samplerate" => vec![SAMPLES_PER_SECOND],
                 "date" => DATE.into(),
-                "resolution" | "targetresolution" | "size" | "screensize" if slot.element.is_vector() => {
+                "resolution" | "targetresolution" | "size" | "screensize"
+                    if slot.element.is_vector() =>
+                {
                     vec![width, height, 1.0]
                 }
                 "channelresolution" => vec![stand_in::SIDE.into(), stand_in::SIDE.into(), 1.0],
@@ -73,5 +98,9 @@ impl Scene {
 /// A matrix of zeros would flatten whatever it transforms.
 fn identity(slot: &Slot) -> Option<Vec<f64>> {
     let shape = slot.element.shape().filter(|shape| shape.is_matrix())?;
-    Some((0..shape.columns).flat_map(|column| (0..shape.rows).map(move |row| f64::from(row == column))).collect())
+    Some(
+        (0..shape.columns)
+            .flat_map(|column| (0..shape.rows).map(move |row| f64::from(row == column)))
+            .collect(),
+    )
 }

@@ -3,7 +3,9 @@
 use super::Trace;
 use super::recorder::{Recorder, Subject};
 use serde::Deserialize;
-use shaderscope_interp::{self as interp, Failure, Filter, Machine, Memory, Pause, Program, Sampler, Slot, Wrap};
+use shaderscope_interp::{
+    self as interp, Failure, Filter, Machine, Memory, Pause, Program, Sampler, Slot, Wrap,
+};
 use shaderscope_ir::spirv::{BuiltIn, Dim, ExecutionModel, StorageClass};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -38,19 +40,31 @@ pub struct TextureInput {
 
 impl TextureInput {
     fn bind(&self, texels: &[f32], program: &Program, memory: &mut Memory) {
-        let Some(slot) = program.slot(&self.name) else { return };
+        let Some(slot) = program.slot(&self.name) else {
+            return;
+        };
         let mut texels = texels.as_chunks::<4>().0.iter();
-        let mut texture = interp::Texture::new(self.size, |_| texels.next().map_or([0; 4], |it| it.map(f32::to_bits)));
+        let mut texture = interp::Texture::new(self.size, |_| {
+            texels.next().map_or([0; 4], |it| it.map(f32::to_bits))
+        });
         let filter = match &*self.filter {
             "nearest" => Filter::Nearest,
             "mipmap" => Filter::Mipmap,
             _ => Filter::Linear,
         };
-        let is_volume = program.module.types.as_image(slot.element).is_some_and(|image| image.dimension == Dim::Dim3D);
+        let is_volume = program
+            .module
+            .types
+            .as_image(slot.element)
+            .is_some_and(|image| image.dimension == Dim::Dim3D);
         if filter == Filter::Mipmap {
             texture = texture.with_mips(if is_volume { 3 } else { 2 });
         }
-        let wrap = if self.wrap == "repeat" { Wrap::Repeat } else { Wrap::Clamp };
+        let wrap = if self.wrap == "repeat" {
+            Wrap::Repeat
+        } else {
+            Wrap::Clamp
+        };
         memory.bind(slot, Arc::new(texture), Sampler { filter, wrap });
     }
 }
@@ -58,8 +72,13 @@ impl TextureInput {
 impl Invocation {
     /// A shader that fails part of the way still gives its trace, which says why.
     pub(crate) fn trace(&self, subject: &Subject, texels: &[f32]) -> Result<Trace, String> {
-        let entry = subject.module.entry_points.first().ok_or("there is no entry point to run")?;
-        let program = Program::new(subject.module, entry, Default::default()).map_err(|error| error.message)?;
+        let entry = subject
+            .module
+            .entry_points
+            .first()
+            .ok_or("there is no entry point to run")?;
+        let program = Program::new(subject.module, entry, Default::default())
+            .map_err(|error| error.message)?;
         let mut memory = self.memory(&program, texels);
         let mut recorder = Recorder::new(subject, entry.function);
         let outcome = match entry.stage {
@@ -67,11 +86,16 @@ impl Invocation {
             ExecutionModel::GLCompute => self.compute(&program, &mut memory, &mut recorder),
             _ => self.run_vertex(&program, &mut memory, &mut recorder),
         };
-        let failure = outcome.err().map(|error| match subject.sources.line(error.span) {
-            Some(line) => format!("line {line}: {}", error.message),
-            None => error.message,
-        });
-        Ok(Trace { failure, ..recorder.trace })
+        let failure = outcome
+            .err()
+            .map(|error| match subject.sources.line(error.span) {
+                Some(line) => format!("line {line}: {}", error.message),
+                None => error.message,
+            });
+        Ok(Trace {
+            failure,
+            ..recorder.trace
+        })
     }
 
     fn memory(&self, program: &Program, mut texels: &[f32]) -> Memory {
@@ -82,8 +106,13 @@ impl Invocation {
             }
         }
         for texture in &self.textures {
-            let count = texture.size.iter().fold(4usize, |count, &side| count.saturating_mul(side as usize));
-            let Some((own, rest)) = texels.split_at_checked(count) else { break };
+            let count = texture
+                .size
+                .iter()
+                .fold(4usize, |count, &side| count.saturating_mul(side as usize));
+            let Some((own, rest)) = texels.split_at_checked(count) else {
+                break;
+            };
             texture.bind(own, program, &mut memory);
             texels = rest;
         }
@@ -91,41 +120,78 @@ impl Invocation {
     }
 
     /// The pixel's neighbours run beside it, so that it has derivatives.
-    fn shade(&self, program: &Program, memory: &mut Memory, recorder: &mut Recorder) -> Result<(), Failure> {
+    fn shade(
+        &self,
+        program: &Program,
+        memory: &mut Memory,
+        recorder: &mut Recorder,
+    ) -> Result<(), Failure> {
         let ([x, y], mut machine) = (self.at, Machine::new(program, 4));
         machine.start(memory, 4);
         for (slot, lane) in inputs(program).flat_map(|slot| (0..4).map(move |lane| (slot, lane))) {
-            let position = [f64::from((x & !1) + lane % 2) + 0.5, f64::from((y & !1) + lane / 2) + 0.5, 0.0, 1.0];
+            let position = [
+                f64::from((x & !1) + lane % 2) + 0.5,
+                f64::from((y & !1) + lane / 2) + 0.5,
+                0.0,
+                1.0,
+            ];
             let numbers = match slot.built_in {
                 Some(BuiltIn::FragCoord) => &position,
                 Some(BuiltIn::FrontFacing | BuiltIn::SampleMask) => &[1.0][..],
-                _ => self.varyings.get(&slot.name).and_then(|quad| quad.get(4 * lane as usize..)).unwrap_or_default(),
+                _ => self
+                    .varyings
+                    .get(&slot.name)
+                    .and_then(|quad| quad.get(4 * lane as usize..))
+                    .unwrap_or_default(),
             };
             set_input(&mut machine, slot, lane as usize, numbers);
         }
         recorder.lane = (y % 2 * 2 + x % 2) as usize;
         while machine.run(memory, recorder)? == Pause::Barrier {}
 
-        let outputs = program.slots.iter().filter(|slot| slot.class == StorageClass::Output && slot.built_in.is_none());
-        if let Some(slot) = outputs.min_by_key(|slot| slot.location).filter(|_| machine.has_output(recorder.lane)) {
+        let outputs = program
+            .slots
+            .iter()
+            .filter(|slot| slot.class == StorageClass::Output && slot.built_in.is_none());
+        if let Some(slot) = outputs
+            .min_by_key(|slot| slot.location)
+            .filter(|_| machine.has_output(recorder.lane))
+        {
             let mut color = [0.0, 0.0, 0.0, 1.0];
             let components = slot.scalars.iter().zip(machine.output(slot, recorder.lane));
-            color.iter_mut().zip(components).for_each(|(part, (scalar, bits))| *part = scalar.decode(bits) as f32);
+            color
+                .iter_mut()
+                .zip(components)
+                .for_each(|(part, (scalar, bits))| *part = scalar.decode(bits) as f32);
             recorder.trace.color = Some(color);
         }
         Ok(())
     }
 
     /// Only the invocation's own workgroup runs.
-    fn compute(&self, program: &Program, memory: &mut Memory, recorder: &mut Recorder) -> Result<(), Failure> {
+    fn compute(
+        &self,
+        program: &Program,
+        memory: &mut Memory,
+        recorder: &mut Recorder,
+    ) -> Result<(), Failure> {
         let ([x, y], [across, down, _]) = (self.at, program.workgroup_size.map(|side| side.max(1)));
-        let groups = [self.size[0].div_ceil(across), self.size[1].div_ceil(down), 1];
+        let groups = [
+            self.size[0].div_ceil(across),
+            self.size[1].div_ceil(down),
+            1,
+        ];
         let group = u64::from(y / down) * u64::from(groups[0]) + u64::from(x / across);
         recorder.lane = (y % down * across + x % across) as usize;
         interp::dispatch_some(program, memory, groups, group..group + 1, recorder)
     }
 
-    fn run_vertex(&self, program: &Program, memory: &mut Memory, recorder: &mut Recorder) -> Result<(), Failure> {
+    fn run_vertex(
+        &self,
+        program: &Program,
+        memory: &mut Memory,
+        recorder: &mut Recorder,
+    ) -> Result<(), Failure> {
         let mut machine = Machine::new(program, 1);
         machine.start(memory, 1);
         for slot in inputs(program).filter(|slot| slot.built_in == Some(BuiltIn::VertexIndex)) {
@@ -137,9 +203,19 @@ impl Invocation {
 }
 
 fn inputs<'p>(program: &'p Program) -> impl Iterator<Item = &'p Slot> {
-    program.slots.iter().filter(|slot| slot.class == StorageClass::Input)
+    program
+        .slots
+        .iter()
+        .filter(|slot| slot.class == StorageClass::Input)
 }
 
 fn set_input(machine: &mut Machine, slot: &Slot, lane: usize, numbers: &[f64]) {
-    machine.set_input(slot, lane, slot.scalars.iter().zip(numbers).map(|(scalar, &number)| scalar.encode(number)));
+    machine.set_input(
+        slot,
+        lane,
+        slot.scalars
+            .iter()
+            .zip(numbers)
+            .map(|(scalar, &number)| scalar.encode(number)),
+    );
 }

@@ -29,17 +29,33 @@ pub enum Probe {
 impl Probe {
     pub(crate) fn apply(&self, module: &mut Module, sources: &Sources) -> Result<(), Diagnostic> {
         let refuse = |message: &str| Diagnostic::error(Span::NOWHERE, message);
-        let (main, color) =
-            fragment_output(module).ok_or_else(|| refuse("the shader has no `vec4` colour to replace"))?;
-        let first = if matches!(self, Probe::Work) { 0.0 } else { NO_VALUE };
+        let (main, color) = fragment_output(module)
+            .ok_or_else(|| refuse("the shader has no `vec4` colour to replace"))?;
+        let first = if matches!(self, Probe::Work) {
+            0.0
+        } else {
+            NO_VALUE
+        };
         let (first, globals) = (module.number(Type::VEC4, first.into()), module.globals);
-        let detail = Detail::Variable { source: None, zeroed: false };
-        let probe = Builder::new(module, globals).var(StorageClass::Private, Type::VEC4, Some(first), detail);
+        let detail = Detail::Variable {
+            source: None,
+            zeroed: false,
+        };
+        let probe = Builder::new(module, globals).var(
+            StorageClass::Private,
+            Type::VEC4,
+            Some(first),
+            detail,
+        );
 
         let mut shown = probe;
         match self {
             &Probe::Expression(source, start, end) => {
-                let span = Span { file: Some(FileId::from_index(source as usize)), start, end };
+                let span = Span {
+                    file: Some(FileId::from_index(source as usize)),
+                    start,
+                    end,
+                };
                 let found = find_expression(module, sources, span);
                 let (place, value) = found.ok_or_else(|| {
                     refuse("select a whole expression that gives a number or a vector, and is not a constant")
@@ -52,7 +68,9 @@ impl Probe {
                 });
             }
             Probe::Input(name) => {
-                let is_wanted = |&global: &Value| module.name(global) == Some(name) && lanes(module, global).is_some();
+                let is_wanted = |&global: &Value| {
+                    module.name(global) == Some(name) && lanes(module, global).is_some()
+                };
                 shown = module.global_variables().find(is_wanted).unwrap_or(probe);
             }
             Probe::Work => count_work(module, probe),
@@ -60,7 +78,10 @@ impl Probe {
 
         let body = module[main].body;
         for region in regions_under(module, body) {
-            if let Some(last) = module.terminator(region).filter(|&last| module[last].op == Op::Return) {
+            if let Some(last) = module
+                .terminator(region)
+                .filter(|&last| module[last].op == Op::Return)
+            {
                 module[region].insts.pop();
                 let mut builder = Builder::new(module, region);
                 let value = widen(&mut builder, shown);
@@ -73,7 +94,10 @@ impl Probe {
 }
 
 fn fragment_output(module: &Module) -> Option<(Function, Value)> {
-    let entry = module.entry_points.iter().find(|entry| entry.stage == ExecutionModel::Fragment)?;
+    let entry = module
+        .entry_points
+        .iter()
+        .find(|entry| entry.stage == ExecutionModel::Fragment)?;
     let is_color = |&global: &Value| {
         module.types.as_pointer(module.ty(global)) == Some((StorageClass::Output, Type::VEC4))
             && module.decorations(global).number(Kind::Location) == Some(0)
@@ -83,25 +107,47 @@ fn fragment_output(module: &Module) -> Option<(Function, Value)> {
 
 /// Of a scalar or a vector, or of the one that a pointer points to.
 fn lanes(module: &Module, value: Value) -> Option<u8> {
-    module.types.pointee(module.ty(value)).unwrap_or(module.ty(value)).lanes()
+    module
+        .types
+        .pointee(module.ty(value))
+        .unwrap_or(module.ty(value))
+        .lanes()
 }
 
 /// A scalar or a vector, or the one that a pointer points to, as four floats.
 fn widen(builder: &mut Builder, value: Value) -> Value {
     let lanes = lanes(builder.module, value).unwrap_or(4);
-    let value = if builder.module.storage_class(value).is_some() { builder.load(value) } else { value };
+    let value = if builder.module.storage_class(value).is_some() {
+        builder.load(value)
+    } else {
+        value
+    };
     let mut parts = vec![builder.convert(value, Scalar::Float)];
     parts.extend((lanes..4).map(|_| builder.module.float(NO_VALUE)));
-    if lanes == 4 { parts[0] } else { builder.construct(Type::VEC4, &parts) }
+    if lanes == 4 {
+        parts[0]
+    } else {
+        builder.construct(Type::VEC4, &parts)
+    }
 }
 
 /// The value that a stretch of source stands for, and the instruction after which it is known.
 fn find_expression(module: &Module, sources: &Sources, wanted: Span) -> Option<(Inst, Value)> {
-    let text = &sources.iter().find(|&(file, _)| Some(file) == wanted.file)?.1.text;
+    let text = &sources
+        .iter()
+        .find(|&(file, _)| Some(file) == wanted.file)?
+        .1
+        .text;
     // An expression is the same with or without the brackets round it and the semicolon after it.
     let bare = |span: Span| {
-        let rest = text.get(span.bytes()).filter(|_| span.file == wanted.file)?.trim_start_matches(['(', ' ']);
-        Some((span.end as usize - rest.len(), rest.trim_end_matches([')', ';', ' '])))
+        let rest = text
+            .get(span.bytes())
+            .filter(|_| span.file == wanted.file)?
+            .trim_start_matches(['(', ' ']);
+        Some((
+            span.end as usize - rest.len(),
+            rest.trim_end_matches([')', ';', ' ']),
+        ))
     };
     let (start, code) = bare(wanted)?;
     let is_wanted = |span: Span| bare(span) == Some((start, code));
@@ -115,22 +161,36 @@ fn find_expression(module: &Module, sources: &Sources, wanted: Span) -> Option<(
             (Op::Store, _) if is_wanted(span) => Some(data.operands[0]),
             _ if is_wanted(span) => data.result(),
             // A variable's name where only a part of it is read, or where it is assigned.
-            (Op::Load | Op::Store, _) => Some(module.root_of(data.operands[0]))
-                .filter(|&root| module.name(root) == Some(code) && bare(span).is_some_and(|own| own.0 == start)),
+            (Op::Load | Op::Store, _) => Some(module.root_of(data.operands[0])).filter(|&root| {
+                module.name(root) == Some(code) && bare(span).is_some_and(|own| own.0 == start)
+            }),
             _ => None,
         };
-        value.filter(|&value| lanes(module, value).is_some()).map(|value| (inst, value))
+        value
+            .filter(|&value| lanes(module, value).is_some())
+            .map(|value| (inst, value))
     };
     // The last is the whole expression, and others are steps on the way. Only a call has more to do afterwards.
-    module.walk_functions().filter_map(candidate).max_by_key(|&(inst, _)| module[inst].op == Op::Call)
+    module
+        .walk_functions()
+        .filter_map(candidate)
+        .max_by_key(|&(inst, _)| module[inst].op == Op::Call)
 }
 
 fn regions_under(module: &Module, body: Region) -> Vec<Region> {
-    module.walk(body).flat_map(|inst| module[inst].regions.iter().copied()).chain([body]).collect()
+    module
+        .walk(body)
+        .flat_map(|inst| module[inst].regions.iter().copied())
+        .chain([body])
+        .collect()
 }
 
 fn all_regions(module: &Module) -> Vec<Region> {
-    module.function_order.iter().flat_map(|&function| regions_under(module, module[function].body)).collect()
+    module
+        .function_order
+        .iter()
+        .flat_map(|&function| regions_under(module, module[function].body))
+        .collect()
 }
 
 fn after_each(module: &mut Module, mut build: impl FnMut(&mut Builder, Inst)) {
@@ -147,7 +207,9 @@ fn after_each(module: &mut Module, mut build: impl FnMut(&mut Builder, Inst)) {
 fn count_work(module: &mut Module, counter: Value) {
     for region in all_regions(module) {
         let insts = std::mem::take(&mut module[region].insts);
-        let runs: Vec<&[Inst]> = insts.split_inclusive(|&inst| module[inst].op.is_construct()).collect();
+        let runs: Vec<&[Inst]> = insts
+            .split_inclusive(|&inst| module[inst].op.is_construct())
+            .collect();
         for run in runs {
             let length = module.number(Type::VEC4, run.len() as f64);
             let mut builder = Builder::new(module, region);

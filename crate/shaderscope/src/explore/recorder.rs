@@ -54,13 +54,22 @@ impl<'a> Recorder<'a> {
         let module = subject.module;
         let mut listing_lines = SideTable::default();
         for (line, inst) in (1..).zip(subject.listing.iter().flat_map(|listing| &listing.lines)) {
-            inst.iter().for_each(|&inst| listing_lines[inst] = Some(line));
+            inst.iter()
+                .for_each(|&inst| listing_lines[inst] = Some(line));
         }
         let shows_values = subject.listing.is_some() || module.source_variables.is_empty();
-        let scope_parents = module.scopes.iter().map(|(_, scope)| scope.parent.map(number)).collect();
+        let scope_parents = module
+            .scopes
+            .iter()
+            .map(|(_, scope)| scope.parent.map(number))
+            .collect();
         Self {
             subject,
-            trace: Trace { sites: vec![Site::default()], scope_parents, ..Trace::default() },
+            trace: Trace {
+                sites: vec![Site::default()],
+                scope_parents,
+                ..Trace::default()
+            },
             lane: 0,
             value_names: shows_values.then(|| text::value_names(module)),
             listing_lines,
@@ -81,16 +90,29 @@ impl<'a> Recorder<'a> {
         if let Some(site) = self.sites[inst] {
             return site;
         }
-        let Subject { module, sources, own_sources, listing } = *self.subject;
+        let Subject {
+            module,
+            sources,
+            own_sources,
+            listing,
+        } = *self.subject;
         let Location { span, scope, .. } = module[inst].location;
-        let source = span.file.map(number).filter(|&source| (source as usize) < own_sources);
+        let source = span
+            .file
+            .map(number)
+            .filter(|&source| (source as usize) < own_sources);
         let place = match listing {
             Some(_) => self.listing_lines[inst].map(|line| (0, line)),
             None => source.zip(sources.line(span)),
         };
         let site = place.map_or(0, |(source, line)| {
             let function = module.function_name(self.function).into();
-            self.trace.sites.push(Site { source, line, scope: scope.map(number), function });
+            self.trace.sites.push(Site {
+                source,
+                line,
+                scope: scope.map(number),
+                function,
+            });
             self.trace.sites.len() as u32 - 1
         });
         *self.sites[inst].insert(site)
@@ -99,7 +121,11 @@ impl<'a> Recorder<'a> {
     /// The jumps that hold a loop or a branch together carry its span, and stopping there would seem to go back.
     fn is_seen(&self, data: &InstData) -> bool {
         let span = data.location.span;
-        let text = || span.file.and_then(|file| self.subject.sources[file].text.get(span.bytes())).unwrap_or_default();
+        let text = || {
+            span.file
+                .and_then(|file| self.subject.sources[file].text.get(span.bytes()))
+                .unwrap_or_default()
+        };
         match data.op {
             Op::Bind => false,
             _ if self.value_names.is_some() => true,
@@ -112,24 +138,47 @@ impl<'a> Recorder<'a> {
 
     /// The source's parameter that a `var` holds: the callee's own copy, or the caller's for an `out` argument.
     fn parameter_behind(&self, data: &InstData) -> Option<SourceVariable> {
-        let Detail::Variable { source, .. } = data.detail else { return None };
-        source.filter(|&source| self.subject.module.source_variables[source].parameter.is_some())
+        let Detail::Variable { source, .. } = data.detail else {
+            return None;
+        };
+        source.filter(|&source| {
+            self.subject.module.source_variables[source]
+                .parameter
+                .is_some()
+        })
     }
 
     fn arrive(&mut self) {
         let Site { source, line, .. } = self.trace.sites[self.site as usize];
         if self.site != 0 && self.frame.line.replace((source, line)) != Some((source, line)) {
-            self.trace.stops.push([self.site, self.frame.number, self.trace.writes.len() as u32]);
+            self.trace
+                .stops
+                .push([self.site, self.frame.number, self.trace.writes.len() as u32]);
         }
     }
 
-    fn declare(&mut self, name: String, ty: Type, is_global: bool, declared: Location) -> Option<u32> {
+    fn declare(
+        &mut self,
+        name: String,
+        ty: Type,
+        is_global: bool,
+        declared: Location,
+    ) -> Option<u32> {
         let module = self.subject.module;
         if !module.types.is_data(ty) || module.types.components(ty) > MOST_COMPONENTS {
             return None;
         }
-        let (scope, line) = (declared.scope.map(number), self.subject.sources.line(declared.span).unwrap_or(0));
-        let variable = TracedVariable { name, ty: TracedType::of(module, ty), is_global, scope, line };
+        let (scope, line) = (
+            declared.scope.map(number),
+            self.subject.sources.line(declared.span).unwrap_or(0),
+        );
+        let variable = TracedVariable {
+            name,
+            ty: TracedType::of(module, ty),
+            is_global,
+            scope,
+            line,
+        };
         self.trace.variables.push(variable);
         self.scalars.push(scalars_of(&module.types, ty));
         Some(self.scalars.len() as u32 - 1)
@@ -137,10 +186,23 @@ impl<'a> Recorder<'a> {
 
     fn source_variable(&mut self, id: SourceVariable) -> Option<u32> {
         let module = self.subject.module;
-        let SourceVariableData { name, ty, scope, span, .. } = module.source_variables[id];
+        let SourceVariableData {
+            name,
+            ty,
+            scope,
+            span,
+            ..
+        } = module.source_variables[id];
         if self.of_source_variable[id].is_none() && span.file.is_some() {
-            self.of_source_variable[id] =
-                self.declare(module.names[name].into(), ty, scope.is_none(), Location { scope, ..span.into() });
+            self.of_source_variable[id] = self.declare(
+                module.names[name].into(),
+                ty,
+                scope.is_none(),
+                Location {
+                    scope,
+                    ..span.into()
+                },
+            );
         }
         self.of_source_variable[id]
     }
@@ -153,22 +215,39 @@ impl<'a> Recorder<'a> {
                 Some(names) => format!("%{}", names[value]),
                 None => module.name(value)?.into(),
             };
-            let ty = module.types.pointee(module.ty(value)).unwrap_or(module.ty(value));
+            let ty = module
+                .types
+                .pointee(module.ty(value))
+                .unwrap_or(module.ty(value));
             self.of_value[value] = self.declare(name, ty, is_global, Location::default());
         }
         self.of_value[value]
     }
 
     fn write(&mut self, variable: u32, offset: usize, components: &[Bits]) {
-        let Trace { writes, numbers, .. } = &mut self.trace;
-        writes.push([variable, offset as u32, numbers.len() as u32, self.site, self.frame.number]);
+        let Trace {
+            writes, numbers, ..
+        } = &mut self.trace;
+        writes.push([
+            variable,
+            offset as u32,
+            numbers.len() as u32,
+            self.site,
+            self.frame.number,
+        ]);
         let scalars = self.scalars[variable as usize].iter().skip(offset);
-        numbers.extend(scalars.zip(components).map(|(scalar, &bits)| scalar.decode(bits)));
+        numbers.extend(
+            scalars
+                .zip(components)
+                .map(|(scalar, &bits)| scalar.decode(bits)),
+        );
     }
 
     /// From here on `variable` is `value`, or what that points to.
     fn hold(&mut self, variable: Option<u32>, value: Value, machine: &Machine) {
-        let (Some(variable), components) = (variable, machine.value(value, self.lane)) else { return };
+        let (Some(variable), components) = (variable, machine.value(value, self.lane)) else {
+            return;
+        };
         if self.subject.module.storage_class(value).is_none() {
             self.write(variable, 0, &components);
         } else if let Some(pointee) = machine.pointee(value, self.lane) {
@@ -202,19 +281,33 @@ impl<'a> Recorder<'a> {
 
     fn store(&mut self, pointer: Value, components: &[Bits], machine: &Machine) {
         if let Some((variable, start)) = self.pointers[self.subject.module.root_of(pointer)] {
-            self.write(variable, machine.value(pointer, self.lane)[0].saturating_sub(start) as usize, components);
+            self.write(
+                variable,
+                machine.value(pointer, self.lane)[0].saturating_sub(start) as usize,
+                components,
+            );
         }
     }
 
     fn call(&mut self, callee: Function, arguments: &[Value], machine: &Machine) {
-        self.trace.frames.push([self.frame.number, self.site, self.trace.writes.len() as u32]);
+        self.trace
+            .frames
+            .push([self.frame.number, self.site, self.trace.writes.len() as u32]);
         self.callers.push((self.frame, self.function));
-        (self.frame, self.function) = (Frame { number: self.trace.frames.len() as u32 - 1, line: None }, callee);
+        (self.frame, self.function) = (
+            Frame {
+                number: self.trace.frames.len() as u32 - 1,
+                line: None,
+            },
+            callee,
+        );
         self.site = 0;
         let module = self.subject.module;
         self.define(module.parameters(callee), machine);
         for (&argument, &parameter) in arguments.iter().zip(module.parameters(callee)) {
-            let source = module.made_by(argument, Op::Var).and_then(|copy| self.parameter_behind(copy));
+            let source = module
+                .made_by(argument, Op::Var)
+                .and_then(|copy| self.parameter_behind(copy));
             if let Some(source) = source.filter(|_| self.value_names.is_none()) {
                 let variable = self.source_variable(source);
                 self.hold(variable, parameter, machine);
@@ -225,15 +318,25 @@ impl<'a> Recorder<'a> {
     /// The callee may have written through its pointer arguments.
     fn come_back(&mut self, arguments: &[Value], machine: &Machine) {
         (self.frame, self.function) = self.callers.pop().unwrap_or((self.frame, self.function));
-        for root in arguments.iter().map(|&argument| self.subject.module.root_of(argument)) {
+        for root in arguments
+            .iter()
+            .map(|&argument| self.subject.module.root_of(argument))
+        {
             if self.subject.module.made_by(root, Op::Var).is_some() || self.is_parameter(root) {
-                self.hold(self.pointers[root].map(|(variable, _)| variable), root, machine);
+                self.hold(
+                    self.pointers[root].map(|(variable, _)| variable),
+                    root,
+                    machine,
+                );
             }
         }
     }
 
     fn is_parameter(&self, value: Value) -> bool {
-        self.subject.module.parameters(self.function).contains(&value)
+        self.subject
+            .module
+            .parameters(self.function)
+            .contains(&value)
     }
 
     fn ran(&mut self, data: &InstData, machine: &Machine) {
@@ -247,15 +350,28 @@ impl<'a> Recorder<'a> {
         }
         match data.detail {
             Detail::Callee(callee) => self.call(callee, &data.operands, machine),
-            Detail::Variable { source: Some(source), .. } | Detail::Binding(source) if self.value_names.is_none() => {
+            Detail::Variable {
+                source: Some(source),
+                ..
+            }
+            | Detail::Binding(source)
+                if self.value_names.is_none() =>
+            {
                 let scope = self.subject.module.source_variables[source].scope;
-                let is_for_callee = self.parameter_behind(data).is_some() && scope != data.location.scope;
+                let is_for_callee =
+                    self.parameter_behind(data).is_some() && scope != data.location.scope;
                 let variable = self.source_variable(source).filter(|_| !is_for_callee);
-                self.hold(variable, data.result().unwrap_or_else(|| data.operands[0]), machine);
+                self.hold(
+                    variable,
+                    data.result().unwrap_or_else(|| data.operands[0]),
+                    machine,
+                );
             }
-            _ if data.op == Op::Store => {
-                self.store(data.operands[0], &machine.value(data.operands[1], self.lane), machine)
-            }
+            _ if data.op == Op::Store => self.store(
+                data.operands[0],
+                &machine.value(data.operands[1], self.lane),
+                machine,
+            ),
             _ if data.op.is_construct() => {}
             _ => self.define(&data.results, machine),
         }
@@ -269,21 +385,44 @@ impl<'a> Recorder<'a> {
             op if op == Op::Call || op.is_construct() => return None,
             _ => data.result()?,
         };
-        let scalar = module.ty(value).scalar().filter(|scalar| scalar.is_float())?;
-        machine.value(value, self.lane).iter().find(|&&bits| !scalar.decode(bits).is_finite())?;
+        let scalar = module
+            .ty(value)
+            .scalar()
+            .filter(|scalar| scalar.is_float())?;
+        machine
+            .value(value, self.lane)
+            .iter()
+            .find(|&&bits| !scalar.decode(bits).is_finite())?;
 
-        let shown = |value: &Value| value_text(module, module.ty(*value), machine.value(*value, self.lane));
-        let operands = data.operands.iter().filter(|&&operand| module.ty(operand).shape().is_some());
-        let operation = format!("{} {}", data.op.name(), operands.map(shown).collect::<Vec<_>>().join(", "));
-        let stop = (self.trace.stops.len() as u32).checked_sub(1).filter(|_| !self.trace.is_cut_short);
-        Some(NonFinite { site: self.site, stop, operation: operation.trim_end().into(), result: shown(&value) })
+        let shown =
+            |value: &Value| value_text(module, module.ty(*value), machine.value(*value, self.lane));
+        let operands = data
+            .operands
+            .iter()
+            .filter(|&&operand| module.ty(operand).shape().is_some());
+        let operation = format!(
+            "{} {}",
+            data.op.name(),
+            operands.map(shown).collect::<Vec<_>>().join(", ")
+        );
+        let stop = (self.trace.stops.len() as u32)
+            .checked_sub(1)
+            .filter(|_| !self.trace.is_cut_short);
+        Some(NonFinite {
+            site: self.site,
+            stop,
+            operation: operation.trim_end().into(),
+            result: shown(&value),
+        })
     }
 }
 
 /// The IR's text tells one NaN from another by its bits, which mean nothing to the reader here.
 fn value_text(module: &Module, ty: Type, mut components: Components) -> String {
     if ty.scalar() == Some(Scalar::Float) {
-        let nans = components.iter_mut().filter(|bits| Scalar::Float.decode(**bits).is_nan());
+        let nans = components
+            .iter_mut()
+            .filter(|bits| Scalar::Float.decode(**bits).is_nan());
         nans.for_each(|bits| *bits = f32::NAN.to_bits().into());
     }
     text::constant_text(module, ty, &components)
@@ -305,8 +444,14 @@ impl Observer for Recorder<'_> {
         if self.trace.frames.is_empty() {
             self.begin(machine);
         }
-        let Trace { stops, frames, numbers, .. } = &self.trace;
-        self.trace.is_cut_short |= stops.len().max(frames.len()) >= MOST_STOPS || numbers.len() >= MOST_NUMBERS;
+        let Trace {
+            stops,
+            frames,
+            numbers,
+            ..
+        } = &self.trace;
+        self.trace.is_cut_short |=
+            stops.len().max(frames.len()) >= MOST_STOPS || numbers.len() >= MOST_NUMBERS;
         self.site = self.site_of(inst);
 
         match moment {

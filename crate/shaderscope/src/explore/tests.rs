@@ -15,26 +15,55 @@ void mainImage(out vec4 color, vec2 at) {
 }";
 
 fn request(text: &str) -> Request {
-    Request { sources: vec![Source { name: "Image".into(), text: text.into() }], ..Request::default() }
+    Request {
+        sources: vec![Source {
+            name: "Image".into(),
+            text: text.into(),
+        }],
+        ..Request::default()
+    }
 }
 
 fn compile(request: Request) -> Compilation {
-    Compilation::new(request, Goal::Optimized, Host { include: None, clock: Some(|| 0.0) })
+    Compilation::new(
+        request,
+        Goal::Optimized,
+        Host {
+            include: None,
+            clock: Some(|| 0.0),
+        },
+    )
 }
 
 fn trace_of(compilation: &Compilation, step: Option<usize>, at: [u32; 2]) -> Trace {
     assert!(!compilation.failed(), "{:?}", compilation.diagnostics());
-    compilation.trace(step, &Invocation { size: [16, 16], at, ..Invocation::default() }, &[]).unwrap()
+    compilation
+        .trace(
+            step,
+            &Invocation {
+                size: [16, 16],
+                at,
+                ..Invocation::default()
+            },
+            &[],
+        )
+        .unwrap()
 }
 
 /// The first number of each write.
 fn history(trace: &Trace, name: &str) -> Vec<f64> {
-    let own = trace.writes.iter().filter(|write| trace.variables[write[0] as usize].name == name);
+    let own = trace
+        .writes
+        .iter()
+        .filter(|write| trace.variables[write[0] as usize].name == name);
     own.map(|write| trace.numbers[write[2] as usize]).collect()
 }
 
 fn probed(text: &str, probe: Probe) -> Option<[f32; 4]> {
-    let compilation = compile(Request { probe: Some(probe), ..request(text) });
+    let compilation = compile(Request {
+        probe: Some(probe),
+        ..request(text)
+    });
     let last = compilation.summary().steps.len().checked_sub(1)?;
     trace_of(&compilation, Some(last), [1, 6]).color
 }
@@ -49,7 +78,11 @@ fn selection(marked: &str) -> Probe {
 #[test]
 fn a_pixel_stops_on_each_line_that_it_runs() {
     let trace = trace_of(&compile(request(SUMS)), None, [1, 6]);
-    let lines: Vec<u32> = trace.stops.iter().map(|stop| trace.sites[stop[0] as usize].line).collect();
+    let lines: Vec<u32> = trace
+        .stops
+        .iter()
+        .map(|stop| trace.sites[stop[0] as usize].line)
+        .collect();
     assert_eq!(lines, [6, 7, 8, 2, 3, 7, 8, 2, 3, 7, 10, 11]);
     assert_eq!(history(&trace, "x"), [1.5, 3.0]);
     assert_eq!(history(&trace, "sum"), [0.0, 3.0, 9.0]);
@@ -59,8 +92,16 @@ fn a_pixel_stops_on_each_line_that_it_runs() {
 
 #[test]
 fn a_function_on_one_line_stops_again_at_its_end() {
-    let trace = trace_of(&compile(request("void mainImage(out vec4 c, vec2 p) { c = p.xyxy; }")), None, [1, 6]);
-    let [first, last] = trace.stops[..] else { panic!("{:?}", trace.stops) };
+    let trace = trace_of(
+        &compile(request(
+            "void mainImage(out vec4 c, vec2 p) { c = p.xyxy; }",
+        )),
+        None,
+        [1, 6],
+    );
+    let [first, last] = trace.stops[..] else {
+        panic!("{:?}", trace.stops)
+    };
     assert_eq!(last[2], first[2] + 1);
 }
 
@@ -68,7 +109,10 @@ fn a_function_on_one_line_stops_again_at_its_end() {
 fn the_ir_after_every_pass_gives_the_same_colour() {
     let compilation = compile(request(SUMS));
     for step in 0..compilation.summary().steps.len() {
-        assert_eq!(trace_of(&compilation, Some(step), [1, 6]).color, Some([9.0, -2.0, 4.5f32.sqrt(), 1.0]));
+        assert_eq!(
+            trace_of(&compilation, Some(step), [1, 6]).color,
+            Some([9.0, -2.0, 4.5f32.sqrt(), 1.0])
+        );
     }
 }
 
@@ -76,7 +120,10 @@ fn the_ir_after_every_pass_gives_the_same_colour() {
 fn the_first_nan_is_found_with_its_operands() {
     let trace = trace_of(&compile(request(SUMS)), None, [1, 0]);
     let found = trace.non_finite.unwrap();
-    assert_eq!((trace.sites[found.site as usize].line, &*found.operation), (10, "sqrt -1.5"));
+    assert_eq!(
+        (trace.sites[found.site as usize].line, &*found.operation),
+        (10, "sqrt -1.5")
+    );
     assert_eq!(found.result, "nan");
 }
 
@@ -93,10 +140,30 @@ fn a_run_too_long_to_keep_is_cut_short_and_still_has_its_colour() {
 #[test]
 fn sksl_vertex_and_compute_shaders_are_traced() {
     let traced = |lang, text: &str, at| {
-        let options = Options { lang: Some(lang), ..Options::default() };
-        history(&trace_of(&compile(Request { options, ..request(text) }), None, at), "n")
+        let options = Options {
+            lang: Some(lang),
+            ..Options::default()
+        };
+        history(
+            &trace_of(
+                &compile(Request {
+                    options,
+                    ..request(text)
+                }),
+                None,
+                at,
+            ),
+            "n",
+        )
     };
-    assert_eq!(traced(Language::Sksl, "half4 main(float2 p) { float n = p.y; return half4(n); }", [1, 6]), [6.5]);
+    assert_eq!(
+        traced(
+            Language::Sksl,
+            "half4 main(float2 p) { float n = p.y; return half4(n); }",
+            [1, 6]
+        ),
+        [6.5]
+    );
     let vertex = "#version 300 es\nvoid main() { int n = gl_VertexID * 2; gl_Position = vec4(n); }";
     assert_eq!(traced(Language::Glsl, vertex, [7, 0]), [14.0]);
     let compute = "#version 450\nlayout(local_size_x = 4, local_size_y = 4) in;
@@ -117,7 +184,11 @@ fn a_probe_draws_the_last_value_of_what_is_selected() {
         ("«at».y", 1.5),
         ("«i <= 2»", 0.0),
     ] {
-        assert_eq!(probed(SUMS, selection(marked)).map(|color| color[0]), Some(expected), "{marked}");
+        assert_eq!(
+            probed(SUMS, selection(marked)).map(|color| color[0]),
+            Some(expected),
+            "{marked}"
+        );
     }
     assert_eq!(probed(SUMS, selection("«x * float(i)»")), None);
 }
@@ -125,18 +196,34 @@ fn a_probe_draws_the_last_value_of_what_is_selected() {
 #[test]
 fn the_work_that_a_probe_counts_is_what_the_interpreter_does() {
     let instructions = trace_of(&compile(request(SUMS)), None, [1, 6]).instructions;
-    assert_eq!(f64::from(probed(SUMS, Probe::Work).unwrap()[0]), instructions);
+    assert_eq!(
+        f64::from(probed(SUMS, Probe::Work).unwrap()[0]),
+        instructions
+    );
 }
 
 #[test]
 fn only_the_chosen_call_is_inlined() {
     let text = "float f(float x) { return sin(x); }\nvoid mainImage(out vec4 c, vec2 p) {\n  c = vec4(f(p.x), f(p.y), 0, 1);\n}";
     let calls_left = |pass: &str| {
-        let options = Options { passes: Some(vec![pass.into()]), ..Options::default() };
-        let compilation = compile(Request { options, ..request(text) });
+        let options = Options {
+            passes: Some(vec![pass.into()]),
+            ..Options::default()
+        };
+        let compilation = compile(Request {
+            options,
+            ..request(text)
+        });
         (!compilation.failed()).then(|| compilation.final_ir().matches("call f ").count())
     };
-    let found = ["inline@3:20", "inline@3", "inline@3:12+3:20", "inline@9", "inline@x"].map(calls_left);
+    let found = [
+        "inline@3:20",
+        "inline@3",
+        "inline@3:12+3:20",
+        "inline@9",
+        "inline@x",
+    ]
+    .map(calls_left);
     assert_eq!(found, [Some(1), Some(0), Some(0), Some(2), None]);
 }
 
@@ -144,18 +231,32 @@ fn only_the_chosen_call_is_inlined() {
 fn a_line_costs_what_is_left_of_it_and_of_its_calls() {
     let text = "float f(float x) {\n  return sin(cos(x));\n}\nvoid mainImage(out vec4 c, vec2 p) {\n  float unused = tan(p.y);\n  float y = f(iTime);\n  c = vec4(y);\n}";
     let costs = compile(request(text)).costs();
-    let of = |line| costs.iter().find(|cost| cost.place.line == line).map(|cost| (cost.own, cost.inlined));
+    let of = |line| {
+        costs
+            .iter()
+            .find(|cost| cost.place.line == line)
+            .map(|cost| (cost.own, cost.inlined))
+    };
     assert_eq!([of(2), of(3), of(5)], [Some((2, 0)), None, Some((0, 0))]);
     assert_eq!(of(6).unwrap().1, 2);
 }
 
 #[test]
 fn the_tokens_and_the_tree_are_those_after_preprocessing() {
-    let text = "#define TWICE(x) (2.0 * x)\nvoid mainImage(out vec4 c, vec2 p) {\n  c.x = TWICE(p.y);\n}";
+    let text =
+        "#define TWICE(x) (2.0 * x)\nvoid mainImage(out vec4 c, vec2 p) {\n  c.x = TWICE(p.y);\n}";
     let compilation = compile(request(text));
     let tokens = compilation.outline(&request(text), false);
-    assert_eq!(tokens.text.lines().nth(1), Some("c . x = ( 2.0 * p . y ) ;"));
+    assert_eq!(
+        tokens.text.lines().nth(1),
+        Some("c . x = ( 2.0 * p . y ) ;")
+    );
     assert_eq!(tokens.links[1].origins[0].line, 3);
     let assignment = "Assign =\n      Field x\n        Name c\n      Binary *\n        Literal 2.0\n        Field y\n";
-    assert!(compilation.outline(&request(text), true).text.contains(assignment));
+    assert!(
+        compilation
+            .outline(&request(text), true)
+            .text
+            .contains(assignment)
+    );
 }

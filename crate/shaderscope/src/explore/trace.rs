@@ -87,10 +87,14 @@ impl TracedType {
     pub(super) fn of(module: &Module, ty: Type) -> Self {
         let (mut element, mut members) = (None, Vec::new());
         match module.types.kind(ty) {
-            TypeKind::Array { element: inner, .. } => element = Some(Box::new(Self::of(module, inner))),
+            TypeKind::Array { element: inner, .. } => {
+                element = Some(Box::new(Self::of(module, inner)))
+            }
             TypeKind::Struct(id) => {
                 for (index, member) in module.types[id].members.iter().enumerate() {
-                    let name = member.name.map_or_else(|| index.to_string(), |name| module.names[name].into());
+                    let name = member
+                        .name
+                        .map_or_else(|| index.to_string(), |name| module.names[name].into());
                     if module.types.components(member.ty) > 0 {
                         members.push((name, Self::of(module, member.ty)));
                     }
@@ -98,6 +102,11 @@ impl TracedType {
             }
             _ => {}
         }
-        Self { name: text::type_text(module, ty), components: module.types.components(ty) as u32, element, members }
+        Self {
+            name: text::type_text(module, ty),
+            components: module.types.components(ty) as u32,
+            element,
+            members,
+        }
     }
 }

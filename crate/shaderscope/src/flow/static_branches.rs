@@ -22,9 +22,14 @@ pub fn undecided(module: &Module) -> Vec<Diagnostic> {
         )
         .help(format!("write `{keyword}` to decide as the shader runs"))
     };
-    static_branches(&module).filter(|&branch| !module.is_constant(module[branch].operands[0])).map(error).collect()
+    static_branches(&module)
+        .filter(|&branch| !module.is_constant(module[branch].operands[0]))
+        .map(error)
+        .collect()
 }
 
 fn static_branches(module: &Module) -> impl Iterator<Item = Inst> {
-    module.walk_functions().filter(|&inst| module[inst].hint == Some(Hint::Static))
+    module
+        .walk_functions()
+        .filter(|&inst| module[inst].hint == Some(Hint::Static))
 }

@@ -3,7 +3,9 @@
 //! This is definite assignment, made lenient so that it seldom cries wolf: assigning a part counts for the whole, and
 //! a loop is taken to run its body.
 
-use shaderscope_ir::{Detail, Diagnostic, Inst, InstData, Module, Op, Region, SideTable, SourceVariable, Value};
+use shaderscope_ir::{
+    Detail, Diagnostic, Inst, InstData, Module, Op, Region, SideTable, SourceVariable, Value,
+};
 
 pub fn reads(module: &Module) -> Vec<Diagnostic> {
     let mut checker = Checker {
@@ -55,10 +57,18 @@ impl Checker<'_> {
             let data = &module[inst];
             match data.op {
                 Op::Var => self.declare(data),
-                Op::Load if !only_keeps_other_lanes(module, data, &insts[position + 1..]) => self.read(data),
+                Op::Load if !only_keeps_other_lanes(module, data, &insts[position + 1..]) => {
+                    self.read(data)
+                }
                 Op::Store => self.assign(module.root_of(data.operands[0])),
-                Op::Call => data.operands.iter().for_each(|&argument| self.assign(module.root_of(argument))),
-                Op::Exit => data.target().into_iter().for_each(|construct| self.leave(construct)),
+                Op::Call => data
+                    .operands
+                    .iter()
+                    .for_each(|&argument| self.assign(module.root_of(argument))),
+                Op::Exit => data
+                    .target()
+                    .into_iter()
+                    .for_each(|construct| self.leave(construct)),
                 op if op.is_construct() => self.construct(inst),
                 _ => {}
             }
@@ -69,13 +79,17 @@ impl Checker<'_> {
     }
 
     fn declare(&mut self, declaration: &InstData) {
-        if let (&Detail::Variable { source, .. }, []) = (&declaration.detail, &declaration.operands[..]) {
+        if let (&Detail::Variable { source, .. }, []) =
+            (&declaration.detail, &declaration.operands[..])
+        {
             self.variables[declaration.results[0]].source = source;
         }
     }
 
     fn assign(&mut self, pointer: Value) {
-        if self.variables[pointer].source.is_some() && !self.variables[pointer].assigned_on_every_path {
+        if self.variables[pointer].source.is_some()
+            && !self.variables[pointer].assigned_on_every_path
+        {
             let variable = &mut self.variables[pointer];
             (variable.assigned_on_every_path, variable.assigned_anywhere) = (true, true);
             self.trail.push(pointer);
@@ -86,32 +100,45 @@ impl Checker<'_> {
     fn construct(&mut self, construct: Inst) {
         let (module, written_before) = (self.module, self.written.len());
         self.open[construct].mark = self.trail.len();
-        module[construct].regions.iter().for_each(|&region| self.region(region));
+        module[construct]
+            .regions
+            .iter()
+            .for_each(|&region| self.region(region));
         let assigned = match module[construct].op {
             Op::Loop => self.written.split_off(written_before),
             _ => self.open[construct].assigned.take().unwrap_or_default(),
         };
-        assigned.into_iter().for_each(|variable| self.assign(variable));
+        assigned
+            .into_iter()
+            .for_each(|variable| self.assign(variable));
     }
 
     fn leave(&mut self, construct: Inst) {
         let Construct { mark, assigned } = &mut self.open[construct];
         match assigned {
-            Some(assigned) => assigned.retain(|&variable| self.variables[variable].assigned_on_every_path),
+            Some(assigned) => {
+                assigned.retain(|&variable| self.variables[variable].assigned_on_every_path)
+            }
             None => *assigned = Some(self.trail[*mark..].to_vec()),
         }
     }
 
     fn read(&mut self, load: &InstData) {
         let pointer = self.module.root_of(load.operands[0]);
-        let Variable { source: Some(source), assigned_on_every_path: false, assigned_anywhere } =
-            self.variables[pointer]
+        let Variable {
+            source: Some(source),
+            assigned_on_every_path: false,
+            assigned_anywhere,
+        } = self.variables[pointer]
         else {
             return;
         };
         self.variables[pointer].source = None;
         let source = &self.module.source_variables[source];
-        let (name, verb) = (&self.module.names[source.name], if assigned_anywhere { "may be" } else { "is" });
+        let (name, verb) = (
+            &self.module.names[source.name],
+            if assigned_anywhere { "may be" } else { "is" },
+        );
         let warning = Diagnostic::warning(load.location.span, format!("`{name}` {verb} read before it is assigned"))
             .label(source.span, "declared here without a value")
             .help("give it a first value: WebGL starts it at zero, but other compilers leave it undefined");
@@ -121,7 +148,9 @@ impl Checker<'_> {
 
 /// Whether the load is the first step of `v.xy = …`, which reads the vector only to write its other lanes back.
 fn only_keeps_other_lanes(module: &Module, load: &InstData, following: &[Inst]) -> bool {
-    let &[merge, store, ..] = following else { return false };
+    let &[merge, store, ..] = following else {
+        return false;
+    };
     let (merge, store) = (&module[merge], &module[store]);
     matches!(merge.op, Op::Swizzle | Op::Insert | Op::InsertLane)
         && merge.operands.len() > 1

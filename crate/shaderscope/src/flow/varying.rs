@@ -9,7 +9,10 @@ use shaderscope_ir::{Diagnostic, Effect, Function, Id, Inst, InstData, Module, O
 type Node = usize;
 
 pub fn derivatives(module: &Module) -> Vec<Diagnostic> {
-    if !module.walk_functions().any(|inst| module[inst].op.effect() == Effect::Derivative) {
+    if !module
+        .walk_functions()
+        .any(|inst| module[inst].op.effect() == Effect::Derivative)
+    {
         return Vec::new();
     }
     let nodes = module.values.len() + 2 * module.functions.len();
@@ -24,23 +27,34 @@ pub fn derivatives(module: &Module) -> Vec<Diagnostic> {
     for &function in &module.function_order {
         graph.region(function, module[function].body, graph.entry(function));
     }
-    let inputs = module.global_variables().filter(|&global| module.storage_class(global) == Some(StorageClass::Input));
+    let inputs = module
+        .global_variables()
+        .filter(|&global| module.storage_class(global) == Some(StorageClass::Input));
     let reached = graph.reach(inputs.map(Id::index).collect());
-    let varying = graph.derivatives.iter().filter(|&&(_, control)| reached[control].is_some());
-    let mut found: Vec<_> =
-        varying.map(|&(inst, control)| warning(&module[inst], graph.branch_behind(control, &reached))).collect();
+    let varying = graph
+        .derivatives
+        .iter()
+        .filter(|&&(_, control)| reached[control].is_some());
+    let mut found: Vec<_> = varying
+        .map(|&(inst, control)| warning(&module[inst], graph.branch_behind(control, &reached)))
+        .collect();
     found.dedup_by_key(|warning| warning.span);
     found
 }
 
 fn warning(derivative: &InstData, branch: Option<Span>) -> Diagnostic {
     let (what, help) = match derivative.op {
-        Op::Sample => ("this texture's mip level", "sample before the branch, or choose the level with `textureLod`"),
+        Op::Sample => (
+            "this texture's mip level",
+            "sample before the branch, or choose the level with `textureLod`",
+        ),
         _ => ("this derivative", "take it before the branch"),
     };
     let message = format!("{what} is undefined where neighbouring pixels take different branches");
     let warning = Diagnostic::warning(derivative.location.span, message).help(help);
-    branch.into_iter().fold(warning, |warning, branch| warning.label(branch, "this differs from pixel to pixel"))
+    branch.into_iter().fold(warning, |warning, branch| {
+        warning.label(branch, "this differs from pixel to pixel")
+    })
 }
 
 struct Graph<'a> {
@@ -81,18 +95,27 @@ impl Graph<'_> {
         let module = self.module;
         for &inst in &module[region].insts {
             let data = &module[inst];
-            for (operand, result) in
-                data.operands.iter().flat_map(|operand| data.results.iter().map(move |result| (operand, result)))
+            for (operand, result) in data
+                .operands
+                .iter()
+                .flat_map(|operand| data.results.iter().map(move |result| (operand, result)))
             {
                 self.edge(operand.index(), result.index());
             }
             match data.op {
-                Op::Load if module.storage_class(data.operands[0]) != Some(StorageClass::Function) => {
-                    self.edge(module.root_of(data.operands[0]).index(), self.globals_read(function));
+                Op::Load
+                    if module.storage_class(data.operands[0]) != Some(StorageClass::Function) =>
+                {
+                    self.edge(
+                        module.root_of(data.operands[0]).index(),
+                        self.globals_read(function),
+                    );
                 }
                 Op::Store => {
                     let variable = module.root_of(data.operands[0]).index();
-                    [data.operands[1].index(), control].into_iter().for_each(|cause| self.edge(cause, variable));
+                    [data.operands[1].index(), control]
+                        .into_iter()
+                        .for_each(|cause| self.edge(cause, variable));
                 }
                 Op::Call => self.call(function, data, control),
                 Op::Exit | Op::Repeat | Op::Return => self.jump(data, control),
@@ -104,7 +127,9 @@ impl Graph<'_> {
     }
 
     fn call(&mut self, caller: Function, call: &InstData, control: Node) {
-        let (module, Some(callee)) = (self.module, call.callee()) else { return };
+        let (module, Some(callee)) = (self.module, call.callee()) else {
+            return;
+        };
         self.edge(control, self.entry(callee));
         self.edge(self.globals_read(callee), self.globals_read(caller));
         let outcome = self.node_after(self.globals_read(callee));
@@ -115,19 +140,31 @@ impl Graph<'_> {
                 self.edge(outcome, module.root_of(argument).index());
             }
         }
-        call.results.iter().for_each(|result| self.edge(outcome, result.index()));
+        call.results
+            .iter()
+            .for_each(|result| self.edge(outcome, result.index()));
     }
 
     /// Gives the control after the construct.
     fn construct(&mut self, function: Function, construct: Inst, control: Node) -> Node {
         let module = self.module;
         let (inside, after) = (self.node_after(control), self.node_after(control));
-        if let (Op::If | Op::Switch, &[condition]) = (module[construct].op, &module[construct].operands[..]) {
+        if let (Op::If | Op::Switch, &[condition]) =
+            (module[construct].op, &module[construct].operands[..])
+        {
             self.edge(condition.index(), inside);
-            self.branches.push((inside, module[module.producer(condition).unwrap_or(construct)].location.span));
+            self.branches.push((
+                inside,
+                module[module.producer(condition).unwrap_or(construct)]
+                    .location
+                    .span,
+            ));
         }
         self.open.push((construct, inside, after));
-        module[construct].regions.iter().for_each(|&region| self.region(function, region, inside));
+        module[construct]
+            .regions
+            .iter()
+            .for_each(|&region| self.region(function, region, inside));
         self.open.pop();
         after
     }
@@ -171,9 +208,16 @@ impl Graph<'_> {
 
     /// The condition on which the pixels part ways before `control`.
     fn branch_behind(&self, control: Node, before: &[Option<Node>]) -> Option<Span> {
-        let path = std::iter::successors(Some(control), |&node| before[node].filter(|&earlier| earlier != node));
-        let last_control = path.take_while(|&node| node >= self.module.values.len()).last()?;
-        let index = self.branches.binary_search_by_key(&last_control, |&(node, _)| node).ok()?;
+        let path = std::iter::successors(Some(control), |&node| {
+            before[node].filter(|&earlier| earlier != node)
+        });
+        let last_control = path
+            .take_while(|&node| node >= self.module.values.len())
+            .last()?;
+        let index = self
+            .branches
+            .binary_search_by_key(&last_control, |&(node, _)| node)
+            .ok()?;
         Some(self.branches[index].1)
     }
 }

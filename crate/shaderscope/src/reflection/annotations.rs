@@ -15,13 +15,21 @@ impl Annotations {
         Self {
             colors: analysis.color_uniforms().map(String::from).collect(),
             sections: sections
-                .map(|section| Section { name: section.name, argument: section.argument, code: section.code })
+                .map(|section| Section {
+                    name: section.name,
+                    argument: section.argument,
+                    code: section.code,
+                })
                 .collect(),
         }
     }
 
     pub fn add_to(self, reflection: &mut Reflection) {
-        for member in reflection.bindings.iter_mut().flat_map(|binding| binding.members.iter_mut().flatten()) {
+        for member in reflection
+            .bindings
+            .iter_mut()
+            .flat_map(|binding| binding.members.iter_mut().flatten())
+        {
             member.color = self.colors.contains(&member.name).then_some(true);
         }
         reflection.sections = Some(self.sections).filter(|sections| !sections.is_empty());

@@ -9,10 +9,25 @@ use shaderscope_ir::{self as ir, ArrayLength, Decorations, Module, Scalar, Type,
 const LISTED_MEMBERS: usize = 4096;
 
 pub fn flatten(module: &Module, variable: Value, block: Type) -> Vec<Member> {
-    let mut flattener = Flattener { module, members: Vec::new() };
-    let whole = Place { name: String::new(), offset: 0, array: None, member: &ir::Member::new(None, block) };
+    let mut flattener = Flattener {
+        module,
+        members: Vec::new(),
+    };
+    let whole = Place {
+        name: String::new(),
+        offset: 0,
+        array: None,
+        member: &ir::Member::new(None, block),
+    };
     match module.wrapped_buffer(variable, block) {
-        Some((member, name)) => flattener.visit(member.ty, &Place { name: name.into(), member, ..whole }),
+        Some((member, name)) => flattener.visit(
+            member.ty,
+            &Place {
+                name: name.into(),
+                member,
+                ..whole
+            },
+        ),
         None => flattener.visit(block, &whole),
     }
     flattener.members
@@ -41,10 +56,22 @@ impl Flattener<'_> {
                 for (index, member) in module.types[id].members.iter().enumerate() {
                     let name = module.member_path(&place.name, member, index);
                     let offset = place.offset.saturating_add(member.offset.unwrap_or(0));
-                    self.visit(member.ty, &Place { name, offset, array: place.array, member });
+                    self.visit(
+                        member.ty,
+                        &Place {
+                            name,
+                            offset,
+                            array: place.array,
+                            member,
+                        },
+                    );
                 }
             }
-            TypeKind::Array { element, length, stride } => {
+            TypeKind::Array {
+                element,
+                length,
+                stride,
+            } => {
                 let (count, stride) = (count(module, length), stride.unwrap_or(0));
                 let element_at = |index: u32| Place {
                     name: format!("{}[{index}]", place.name),
@@ -52,16 +79,35 @@ impl Flattener<'_> {
                     ..place.clone()
                 };
                 if element.shape().is_some() {
-                    self.visit(element, &Place { array: Some((count, stride)), ..place.clone() });
+                    self.visit(
+                        element,
+                        &Place {
+                            array: Some((count, stride)),
+                            ..place.clone()
+                        },
+                    );
                 } else if count == 0 || self.members.len() + count as usize > LISTED_MEMBERS {
-                    self.visit(element, &Place { array: Some((count, stride)), ..element_at(0) });
+                    self.visit(
+                        element,
+                        &Place {
+                            array: Some((count, stride)),
+                            ..element_at(0)
+                        },
+                    );
                 } else {
                     (0..count).for_each(|index| self.visit(element, &element_at(index)));
                 }
             }
             _ => self.members.push(Member {
                 name: place.name.clone(),
-                type_name: type_name(module, if place.member.is_bool { ty.with_scalar(Scalar::Bool) } else { ty }),
+                type_name: type_name(
+                    module,
+                    if place.member.is_bool {
+                        ty.with_scalar(Scalar::Bool)
+                    } else {
+                        ty
+                    },
+                ),
                 offset: place.offset,
                 count: place.array.map(|(count, _)| count),
                 stride: place.array.map(|(_, stride)| stride),
@@ -82,10 +128,15 @@ pub fn count(module: &Module, length: ArrayLength) -> u32 {
 pub fn type_name(module: &Module, ty: Type) -> String {
     match module.types.kind(ty) {
         TypeKind::Shaped(shape) => shape.to_string(),
-        TypeKind::Array { element, length, .. } => {
+        TypeKind::Array {
+            element, length, ..
+        } => {
             format!("{}[{}]", type_name(module, element), count(module, length))
         }
-        TypeKind::Struct(id) => module.types[id].name.map_or("struct", |name| &module.names[name]).into(),
+        TypeKind::Struct(id) => module.types[id]
+            .name
+            .map_or("struct", |name| &module.names[name])
+            .into(),
         TypeKind::Pointer { .. } => "uint64_t".into(),
         _ => "opaque".into(),
     }

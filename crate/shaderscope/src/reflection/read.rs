@@ -4,19 +4,34 @@ use super::members::{self, type_name};
 use super::slots::{Usage, assign_slots};
 use super::{Binding, BindingKind, EntryPoint, Reflection, Varying};
 use rustc_hash::FxHashSet;
-use shaderscope_ir::spirv::{Decoration, Dim, ExecutionMode, ExecutionModel, ImageFormat, StorageClass};
+use shaderscope_ir::spirv::{
+    Decoration, Dim, ExecutionMode, ExecutionModel, ImageFormat, StorageClass,
+};
 use shaderscope_ir::{
-    self as ir, ByteSizes, Decorations, ImageType, Module, Op, Operand, Role, TypeKind, Value, sort_by_ranks,
+    self as ir, ByteSizes, Decorations, ImageType, Module, Op, Operand, Role, TypeKind, Value,
+    sort_by_ranks,
 };
 
 pub fn reflect(module: &Module) -> Reflection {
     let comparing = used_to_compare(module);
     let sizes = ByteSizes::of(module, 0);
-    let mut bindings: Vec<_> =
-        module.global_variables().filter_map(|global| binding(module, global, &comparing, &sizes)).collect();
-    sort_by_ranks(&mut bindings, |each| [(each.kind == BindingKind::PushConstants).into(), each.group, each.binding]);
+    let mut bindings: Vec<_> = module
+        .global_variables()
+        .filter_map(|global| binding(module, global, &comparing, &sizes))
+        .collect();
+    sort_by_ranks(&mut bindings, |each| {
+        [
+            (each.kind == BindingKind::PushConstants).into(),
+            each.group,
+            each.binding,
+        ]
+    });
     Reflection {
-        entry_points: module.entry_points.iter().map(|entry| entry_point(module, entry)).collect(),
+        entry_points: module
+            .entry_points
+            .iter()
+            .map(|entry| entry_point(module, entry))
+            .collect(),
         bindings,
         sections: None,
     }
@@ -24,14 +39,20 @@ pub fn reflect(module: &Module) -> Reflection {
 
 pub fn add_slots(bindings: &mut [Binding]) {
     let usage_of = |binding: &Binding| match binding.kind {
-        BindingKind::StorageBuffer if binding.access.as_deref() == Some("read-only") => Usage::ReadOnlyBuffer,
+        BindingKind::StorageBuffer if binding.access.as_deref() == Some("read-only") => {
+            Usage::ReadOnlyBuffer
+        }
         BindingKind::StorageBuffer => Usage::WritableBuffer,
         BindingKind::Texture => Usage::Texture,
         BindingKind::StorageTexture => Usage::StorageTexture,
         BindingKind::Sampler | BindingKind::ComparisonSampler => Usage::Sampler,
         _ => Usage::UniformBuffer,
     };
-    let slots = assign_slots(bindings.iter().map(|binding| (binding.binding, usage_of(binding))));
+    let slots = assign_slots(
+        bindings
+            .iter()
+            .map(|binding| (binding.binding, usage_of(binding))),
+    );
     for (binding, slots) in bindings.iter_mut().zip(slots) {
         binding.slots = Some(slots);
     }
@@ -48,9 +69,15 @@ fn entry_point(module: &Module, entry: &ir::EntryPoint) -> EntryPoint {
         other => format!("{other:?}"),
     };
     let varyings = |class| {
-        let is_own = |global: &Value| module.entry_points.len() == 1 || entry.interface.contains(global);
-        let globals = module.global_variables().filter(|&global| module.storage_class(global) == Some(class));
-        let mut varyings: Vec<_> = globals.filter(is_own).filter_map(|global| varying(module, global)).collect();
+        let is_own =
+            |global: &Value| module.entry_points.len() == 1 || entry.interface.contains(global);
+        let globals = module
+            .global_variables()
+            .filter(|&global| module.storage_class(global) == Some(class));
+        let mut varyings: Vec<_> = globals
+            .filter(is_own)
+            .filter_map(|global| varying(module, global))
+            .collect();
         sort_by_ranks(&mut varyings, |varying| [varying.location]);
         varyings
     };
@@ -64,8 +91,12 @@ fn entry_point(module: &Module, entry: &ir::EntryPoint) -> EntryPoint {
 }
 
 fn workgroup_size(module: &Module, entry: &ir::EntryPoint) -> Option<[u32; 3]> {
-    let mode =
-        entry.modes.iter().find(|mode| matches!(mode.mode, ExecutionMode::LocalSize | ExecutionMode::LocalSizeId))?;
+    let mode = entry.modes.iter().find(|mode| {
+        matches!(
+            mode.mode,
+            ExecutionMode::LocalSize | ExecutionMode::LocalSizeId
+        )
+    })?;
     let side = |axis: usize| match *mode.operands.get(axis)? {
         Operand::Literal(side) => Some(side),
         Operand::Global(side) => module.as_index(module.default_of(side)),
@@ -82,12 +113,21 @@ fn varying(module: &Module, global: Value) -> Option<Varying> {
     })
 }
 
-fn binding(module: &Module, global: Value, comparing: &FxHashSet<Value>, sizes: &ByteSizes) -> Option<Binding> {
+fn binding(
+    module: &Module,
+    global: Value,
+    comparing: &FxHashSet<Value>,
+    sizes: &ByteSizes,
+) -> Option<Binding> {
     let (class, ty) = module.types.as_pointer(module.ty(global))?;
     let decorations = module.decorations(global);
-    let number = decorations.number(Decoration::Binding).or((class == StorageClass::PushConstant).then_some(0))?;
+    let number = decorations
+        .number(Decoration::Binding)
+        .or((class == StorageClass::PushConstant).then_some(0))?;
     let (ty, count) = match module.types.kind(ty) {
-        TypeKind::Array { element, length, .. } => (element, Some(members::count(module, length))),
+        TypeKind::Array {
+            element, length, ..
+        } => (element, Some(members::count(module, length))),
         _ => (ty, None),
     };
     let block = module.types.as_struct(ty);
@@ -96,7 +136,10 @@ fn binding(module: &Module, global: Value, comparing: &FxHashSet<Value>, sizes: 
         group: decorations.number(Decoration::DescriptorSet).unwrap_or(0),
         binding: number,
         kind: BindingKind::Other,
-        name: own_name.or_else(|| Some(&module.names[block?.name?])).unwrap_or_default().into(),
+        name: own_name
+            .or_else(|| Some(&module.names[block?.name?]))
+            .unwrap_or_default()
+            .into(),
         count,
         // Bindings want a size that is a multiple of 16.
         size: block.map(|_| sizes.size(ty, &[]).saturating_add(15) & !15),
@@ -111,7 +154,8 @@ fn binding(module: &Module, global: Value, comparing: &FxHashSet<Value>, sizes: 
     binding.kind = match module.types.kind(ty) {
         TypeKind::Struct(_) if class == StorageClass::PushConstant => BindingKind::PushConstants,
         TypeKind::Struct(id)
-            if class == StorageClass::Uniform && !module.types[id].decorations.has(Decoration::BufferBlock) =>
+            if class == StorageClass::Uniform
+                && !module.types[id].decorations.has(Decoration::BufferBlock) =>
         {
             BindingKind::UniformBuffer
         }
@@ -124,14 +168,31 @@ fn binding(module: &Module, global: Value, comparing: &FxHashSet<Value>, sizes: 
         _ => BindingKind::Other,
     };
     if let Some(image) = module.types.as_image(ty) {
-        describe_image(&mut binding, ImageType { depth: image.depth || compares, ..image });
+        describe_image(
+            &mut binding,
+            ImageType {
+                depth: image.depth || compares,
+                ..image
+            },
+        );
     }
-    if matches!(binding.kind, BindingKind::StorageBuffer | BindingKind::StorageTexture) {
+    if matches!(
+        binding.kind,
+        BindingKind::StorageBuffer | BindingKind::StorageTexture
+    ) {
         let forbids = |kind| {
             decorations.has(kind)
-                || block.is_some_and(|block| block.members.iter().all(|member| member.decorations.has(kind)))
+                || block.is_some_and(|block| {
+                    block
+                        .members
+                        .iter()
+                        .all(|member| member.decorations.has(kind))
+                })
         };
-        let access = match (forbids(Decoration::NonWritable), forbids(Decoration::NonReadable)) {
+        let access = match (
+            forbids(Decoration::NonWritable),
+            forbids(Decoration::NonReadable),
+        ) {
             (true, _) => "read-only",
             (_, true) if block.is_none() => "write-only",
             _ => "read-write",
@@ -148,7 +209,10 @@ fn describe_image(binding: &mut Binding, image: ImageType) {
         Dim::DimCube => "cube",
         _ => "2d",
     };
-    binding.dimension = Some(format!("{dimension}{}", if image.arrayed { "-array" } else { "" }));
+    binding.dimension = Some(format!(
+        "{dimension}{}",
+        if image.arrayed { "-array" } else { "" }
+    ));
     let sample_type = match image.texel {
         _ if image.depth => "depth",
         texel if texel.is_float() => "float",
@@ -160,7 +224,9 @@ fn describe_image(binding: &mut Binding, image: ImageType) {
         ImageFormat::R11fG11fB10f => "r11f_g11f_b10f".into(),
         ImageFormat::Rgb10A2 => "rgb10_a2".into(),
         ImageFormat::Rgb10a2ui => "rgb10_a2ui".into(),
-        format => format!("{format:?}").replace("Snorm", "_snorm").to_lowercase(),
+        format => format!("{format:?}")
+            .replace("Snorm", "_snorm")
+            .to_lowercase(),
     });
 }
 
@@ -168,7 +234,10 @@ fn describe_image(binding: &mut Binding, image: ImageType) {
 fn used_to_compare(module: &Module) -> FxHashSet<Value> {
     let compares = |inst: &&ir::InstData| inst.roles().contains(&Role::Reference);
     let insts = || module.walk_functions().map(|inst| &module[inst]);
-    let mut pending: Vec<Value> = insts().filter(compares).map(|inst| inst.operands[0]).collect();
+    let mut pending: Vec<Value> = insts()
+        .filter(compares)
+        .map(|inst| inst.operands[0])
+        .collect();
     let mut found = FxHashSet::default();
     while let Some(value) = pending.pop() {
         if !found.insert(value) {
@@ -178,7 +247,10 @@ fn used_to_compare(module: &Module) -> FxHashSet<Value> {
             Some(inst) if inst.op == Op::Combine => pending.extend(&inst.operands),
             Some(inst) => pending.extend(inst.operands.first()),
             None => pending.extend(insts().filter_map(|call| {
-                let position = module.parameters(call.callee()?).iter().position(|&parameter| parameter == value)?;
+                let position = module
+                    .parameters(call.callee()?)
+                    .iter()
+                    .position(|&parameter| parameter == value)?;
                 call.operands.get(position)
             })),
         }

@@ -29,7 +29,10 @@ pub enum Usage {
 
 impl Usage {
     pub fn is_buffer(self) -> bool {
-        matches!(self, Self::UniformBuffer | Self::ReadOnlyBuffer | Self::WritableBuffer)
+        matches!(
+            self,
+            Self::UniformBuffer | Self::ReadOnlyBuffer | Self::WritableBuffer
+        )
     }
 }
 
@@ -40,7 +43,11 @@ pub fn assign_slots(resources: impl Iterator<Item = (u32, Usage)>) -> Vec<Slots>
     let mut samplers = 0;
     let mut slots = Vec::new();
     for (number, usage) in resources {
-        let glsl = if usage == Usage::Sampler { None } else { Some(buffers + textures) };
+        let glsl = if usage == Usage::Sampler {
+            None
+        } else {
+            Some(buffers + textures)
+        };
         let (register, count) = match usage {
             Usage::UniformBuffer => ('b', &mut buffers),
             Usage::ReadOnlyBuffer => ('t', &mut buffers),
@@ -49,7 +56,11 @@ pub fn assign_slots(resources: impl Iterator<Item = (u32, Usage)>) -> Vec<Slots>
             Usage::StorageTexture => ('u', &mut textures),
             Usage::Sampler => ('s', &mut samplers),
         };
-        slots.push(Slots { glsl, hlsl: format!("{register}{number}"), msl: *count });
+        slots.push(Slots {
+            glsl,
+            hlsl: format!("{register}{number}"),
+            msl: *count,
+        });
         *count += 1;
     }
     slots

@@ -14,7 +14,9 @@ pub fn name_large(module: &mut Module) {
             _ => 1,
         };
         let size = match &module.global_expressions[constant.init] {
-            Expression::Compose { components, .. } => 1 + components.iter().map(size_of).sum::<usize>(),
+            Expression::Compose { components, .. } => {
+                1 + components.iter().map(size_of).sum::<usize>()
+            }
             _ => 1,
         };
         if size > MOST_TERMS && constant.name.is_none() {

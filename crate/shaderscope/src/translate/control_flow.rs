@@ -14,17 +14,27 @@ struct Behaviour {
     breaks: bool,
 }
 
-const GOES_ON: Behaviour = Behaviour { goes_on: true, breaks: false };
+const GOES_ON: Behaviour = Behaviour {
+    goes_on: true,
+    breaks: false,
+};
 
 impl Behaviour {
     fn or(self, other: Self) -> Self {
-        Self { goes_on: self.goes_on || other.goes_on, breaks: self.breaks || other.breaks }
+        Self {
+            goes_on: self.goes_on || other.goes_on,
+            breaks: self.breaks || other.breaks,
+        }
     }
 }
 
 pub fn complete(function: &mut Function) {
     let result = function.result.as_ref().map(|result| result.ty);
-    Completer { expressions: &mut function.expressions, result }.block(&mut function.body);
+    Completer {
+        expressions: &mut function.expressions,
+        result,
+    }
+    .block(&mut function.body);
 }
 
 struct Completer<'a> {
@@ -34,8 +44,14 @@ struct Completer<'a> {
 
 impl Completer<'_> {
     fn block(&mut self, block: &mut Block) -> Behaviour {
-        if let Some(discard) = block.iter().position(|statement| matches!(statement, Statement::Kill)) {
-            let value = self.result.map(|ty| self.expressions.append(Expression::ZeroValue(ty), Span::UNDEFINED));
+        if let Some(discard) = block
+            .iter()
+            .position(|statement| matches!(statement, Statement::Kill))
+        {
+            let value = self.result.map(|ty| {
+                self.expressions
+                    .append(Expression::ZeroValue(ty), Span::UNDEFINED)
+            });
             block.cull(discard + 1..);
             block.push(Statement::Return { value }, Span::UNDEFINED);
         }
@@ -45,10 +61,16 @@ impl Completer<'_> {
             breaks |= behaviour.breaks;
             if !behaviour.goes_on {
                 block.cull(index + 1..);
-                return Behaviour { goes_on: false, breaks };
+                return Behaviour {
+                    goes_on: false,
+                    breaks,
+                };
             }
         }
-        Behaviour { goes_on: true, breaks }
+        Behaviour {
+            goes_on: true,
+            breaks,
+        }
     }
 
     fn statement(&mut self, statement: &mut Statement) -> Behaviour {
@@ -60,16 +82,25 @@ impl Completer<'_> {
                 for case in cases.iter_mut().filter(|case| !case.fall_through) {
                     inside = inside.or(self.block(&mut case.body));
                 }
-                Behaviour { goes_on: inside.goes_on || inside.breaks, breaks: false }
+                Behaviour {
+                    goes_on: inside.goes_on || inside.breaks,
+                    breaks: false,
+                }
             }
             Statement::Loop { body, break_if, .. } => {
                 let inside = self.block(body);
                 if matches!(body.last(), Some(Statement::Continue)) {
                     body.cull(body.len() - 1..);
                 }
-                Behaviour { goes_on: inside.breaks || break_if.is_some(), breaks: false }
+                Behaviour {
+                    goes_on: inside.breaks || break_if.is_some(),
+                    breaks: false,
+                }
             }
-            Statement::Break => Behaviour { goes_on: false, breaks: true },
+            Statement::Break => Behaviour {
+                goes_on: false,
+                breaks: true,
+            },
             Statement::Continue | Statement::Return { .. } => Behaviour::default(),
             _ => GOES_ON,
         }
@@ -81,7 +112,11 @@ impl Completer<'_> {
 #[cfg(feature = "translate")]
 pub fn put_steps_last(block: &mut Block) {
     for statement in block.iter_mut() {
-        if let Statement::Loop { body, continuing, break_if: None } = statement
+        if let Statement::Loop {
+            body,
+            continuing,
+            break_if: None,
+        } = statement
             && !continues(body)
         {
             body.append(continuing);

@@ -32,7 +32,10 @@ pub fn write(text: String) -> String {
     let mut open: Vec<(usize, &str)> = Vec::new();
     for (at, line) in text.lines().enumerate() {
         let indent = &line[..line.len() - plain[at].len()];
-        if let Some((name, _)) = plain[at].strip_prefix("var ").and_then(|rest| rest.split_once(':')) {
+        if let Some((name, _)) = plain[at]
+            .strip_prefix("var ")
+            .and_then(|rest| rest.split_once(':'))
+        {
             declarations.insert(name, at);
         } else if plain[at] == "loop {" {
             open.push((at, indent));
@@ -58,9 +61,26 @@ pub fn write(text: String) -> String {
 
 /// The counter's name and the first line of the `for`, given the loop and the line before it.
 fn header<'a>(lines: &[&'a str]) -> Option<(&'a str, String)> {
-    let [start, "loop {", test, "break;", "}", .., "continuing {", step, "}", "}"] = lines else { return None };
+    let [
+        start,
+        "loop {",
+        test,
+        "break;",
+        "}",
+        ..,
+        "continuing {",
+        step,
+        "}",
+        "}",
+    ] = lines
+    else {
+        return None;
+    };
     let test = test.strip_prefix("if !((")?.strip_suffix(")) {")?;
     let (counter, next) = step.strip_suffix(");")?.split_once(" = (")?;
     let first = start.strip_prefix(counter)?.strip_prefix(" = ")?;
-    Some((counter, format!("for (var {counter} = {first} {test}; {counter} = {next}) {{")))
+    Some((
+        counter,
+        format!("for (var {counter} = {first} {test}; {counter} = {next}) {{"),
+    ))
 }

@@ -21,22 +21,37 @@ impl<'a> Instructions<'a> {
     pub fn new(words: &'a [u32], module: &Module) -> Self {
         let mut names = FxHashMap::default();
         let mut rest = words.get(HEADER_WORDS..).unwrap_or_default();
-        while let Some(&first) = rest.first().filter(|&&first| opcode(first) != Some(Op::Function)) {
+        while let Some(&first) = rest
+            .first()
+            .filter(|&&first| opcode(first) != Some(Op::Function))
+        {
             let (instruction, after) = rest.split_at(((first >> 16) as usize).clamp(1, rest.len()));
             if let (Some(Op::Name), [_, id, name @ ..]) = (opcode(first), instruction) {
                 names.insert(*id, name);
             }
             rest = after;
         }
-        let spans = module.functions.iter().filter_map(|(function, _)| module.functions.get_span(function).to_range());
+        let spans = module
+            .functions
+            .iter()
+            .filter_map(|(function, _)| module.functions.get_span(function).to_range());
         let counted = spans.map(|bytes| bytes.start / 4).min().unwrap_or(0);
-        Self { words, uncounted: (words.len() - rest.len()).saturating_sub(counted), first_function: counted, names }
+        Self {
+            words,
+            uncounted: (words.len() - rest.len()).saturating_sub(counted),
+            first_function: counted,
+            names,
+        }
     }
 
     /// The index of the instruction's first word. Only the spans in functions can be trusted.
     fn word(&self, span: Span) -> Option<usize> {
         let counted = span.to_range()?.start / 4;
-        if counted >= self.first_function { Some(counted + self.uncounted) } else { None }
+        if counted >= self.first_function {
+            Some(counted + self.uncounted)
+        } else {
+            None
+        }
     }
 
     pub fn is_in_function(&self, span: Span) -> bool {
@@ -54,7 +69,13 @@ impl<'a> Instructions<'a> {
     /// For an instruction that has a result type and a result.
     pub fn name(&self, span: Span) -> Option<String> {
         let name = self.names.get(self.words.get(self.word(span)? + 2)?)?;
-        String::from_utf8(name.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect()).ok()
+        String::from_utf8(
+            name.iter()
+                .flat_map(|word| word.to_le_bytes())
+                .take_while(|&byte| byte != 0)
+                .collect(),
+        )
+        .ok()
     }
 }
 

@@ -32,7 +32,9 @@ pub use wgsl::to_wgsl;
 pub use wgsl_input::wgsl_to_spirv;
 
 use instructions::Instructions;
-use naga::valid::{Capabilities, EntryPointError, ModuleInfo, ValidationError, ValidationFlags, Validator};
+use naga::valid::{
+    Capabilities, EntryPointError, ModuleInfo, ValidationError, ValidationFlags, Validator,
+};
 
 /// Reads SPIR-V that has been made legal for WebGPU, and adds what every language needs.
 fn read(words: &[u32]) -> Result<(naga::Module, Instructions<'_>), Refusal> {
@@ -73,12 +75,19 @@ fn validator() -> Validator {
         | Capabilities::DUAL_SOURCE_BLENDING
         | Capabilities::PRIMITIVE_INDEX;
     // naga's uniformity analysis is not WGSL's. The pass `uniform-barriers` has run that.
-    Validator::new(ValidationFlags::all() - ValidationFlags::CONTROL_FLOW_UNIFORMITY, in_browsers)
+    Validator::new(
+        ValidationFlags::all() - ValidationFlags::CONTROL_FLOW_UNIFORMITY,
+        in_browsers,
+    )
 }
 
 fn validate(module: &naga::Module, instructions: &Instructions) -> Result<ModuleInfo, Refusal> {
     validator().validate(module).map_err(|error| {
-        let innermost = error.spans().last().map(|&(span, _)| span).unwrap_or_default();
+        let innermost = error
+            .spans()
+            .last()
+            .map(|&(span, _)| span)
+            .unwrap_or_default();
         let place = instructions.place(innermost);
         match error.as_inner() {
             // WebGPU asks more of these than GLSL and SPIR-V do.
@@ -88,15 +97,26 @@ fn validate(module: &naga::Module, instructions: &Instructions) -> Result<Module
                     | EntryPointError::Result(_)
                     | EntryPointError::MissingVertexOutputPosition),
                 ..
-            } => Refusal::explained(place, "WebGPU does not allow these inputs and outputs", fault),
+            } => Refusal::explained(
+                place,
+                "WebGPU does not allow these inputs and outputs",
+                fault,
+            ),
             fault => Refusal::our_fault(place, fault),
         }
     })
 }
 
 fn functions_mut(module: &mut naga::Module) -> impl Iterator<Item = &mut naga::Function> {
-    let entry_points = module.entry_points.iter_mut().map(|entry_point| &mut entry_point.function);
-    module.functions.iter_mut().map(|(_, function)| function).chain(entry_points)
+    let entry_points = module
+        .entry_points
+        .iter_mut()
+        .map(|entry_point| &mut entry_point.function);
+    module
+        .functions
+        .iter_mut()
+        .map(|(_, function)| function)
+        .chain(entry_points)
 }
 
 /// The blocks directly inside a statement.
@@ -104,8 +124,12 @@ fn inner_blocks(statement: &mut naga::Statement) -> Vec<&mut naga::Block> {
     match statement {
         naga::Statement::Block(block) => vec![block],
         naga::Statement::If { accept, reject, .. } => vec![accept, reject],
-        naga::Statement::Loop { body, continuing, .. } => vec![body, continuing],
-        naga::Statement::Switch { cases, .. } => cases.iter_mut().map(|case| &mut case.body).collect(),
+        naga::Statement::Loop {
+            body, continuing, ..
+        } => vec![body, continuing],
+        naga::Statement::Switch { cases, .. } => {
+            cases.iter_mut().map(|case| &mut case.body).collect()
+        }
         _ => Vec::new(),
     }
 }

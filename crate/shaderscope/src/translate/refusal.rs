@@ -22,30 +22,50 @@ pub enum Place {
 
 impl Refusal {
     pub fn new(place: Place, message: impl Into<String>) -> Self {
-        Self { place, message: message.into(), note: None }
+        Self {
+            place,
+            message: message.into(),
+            note: None,
+        }
     }
 
     /// The legalizing passes should have rewritten or refused whatever naga does not take.
     pub fn our_fault(place: Place, error: &(impl Error + ?Sized)) -> Self {
-        Self::explained(place, "Shaderscope cannot translate this, by a fault of its own and not of the shader", error)
+        Self::explained(
+            place,
+            "Shaderscope cannot translate this, by a fault of its own and not of the shader",
+            error,
+        )
     }
 
     /// With naga's reason as its note.
     pub fn explained(place: Place, message: &str, error: &(impl Error + ?Sized)) -> Self {
         // naga's words for all its errors would be a large part of the first wasm module.
-        let note = if cfg!(feature = "complete") { Some(format!("naga says: {}", first_cause(error))) } else { None };
-        Self { place, message: message.into(), note }
+        let note = if cfg!(feature = "complete") {
+            Some(format!("naga says: {}", first_cause(error)))
+        } else {
+            None
+        };
+        Self {
+            place,
+            message: message.into(),
+            note,
+        }
     }
 
     /// For an error of naga's SPIR-V reader, which often names something that we carry but cannot yet translate.
     pub fn unreadable(error: &naga::front::spv::Error, words: &[u32]) -> Self {
-        use naga::front::spv::Error::{UnsupportedExecutionMode, UnsupportedImageFormat, UnsupportedInstruction};
+        use naga::front::spv::Error::{
+            UnsupportedExecutionMode, UnsupportedImageFormat, UnsupportedInstruction,
+        };
         // The names of SPIR-V's opcodes would be a large part of the first wasm module too.
         if !cfg!(feature = "complete") {
             return Self::our_fault(Place::Unknown, error);
         }
         let (place, what) = match *error {
-            UnsupportedInstruction(_, opcode) => (first_with_opcode(words, opcode), format!("`Op{opcode:?}`")),
+            UnsupportedInstruction(_, opcode) => {
+                (first_with_opcode(words, opcode), format!("`Op{opcode:?}`"))
+            }
             UnsupportedExecutionMode(mode) => match spirv::ExecutionMode::from_u32(mode) {
                 Some(mode) => (Place::Unknown, format!("the execution mode `{mode:?}`")),
                 None => return Self::our_fault(Place::Unknown, error),
@@ -57,7 +77,11 @@ impl Refusal {
             _ => return Self::our_fault(Place::Unknown, error),
         };
         let note = Some("this shader still compiles to SPIR-V for Vulkan".into());
-        Self { place, message: format!("Shaderscope cannot translate {what} for WebGPU"), note }
+        Self {
+            place,
+            message: format!("Shaderscope cannot translate {what} for WebGPU"),
+            note,
+        }
     }
 }
 
@@ -66,7 +90,10 @@ pub fn without_handles(message: &str) -> String {
     let mut plain = String::new();
     let mut rest = message;
     while let Some((before, after)) = rest.split_once('[') {
-        match after.split_once(']').filter(|(inside, _)| inside.parse::<u32>().is_ok()) {
+        match after
+            .split_once(']')
+            .filter(|(inside, _)| inside.parse::<u32>().is_ok())
+        {
             Some((_, after)) => {
                 plain += before.trim_end();
                 rest = after;
@@ -83,5 +110,9 @@ pub fn without_handles(message: &str) -> String {
 /// The outer errors of a chain only say, by naga's own numbers, which type or function holds the fault.
 fn first_cause(error: &(impl Error + ?Sized)) -> String {
     let chain = std::iter::successors(error.source(), |&error| error.source());
-    without_handles(&chain.last().map_or_else(|| error.to_string(), ToString::to_string))
+    without_handles(
+        &chain
+            .last()
+            .map_or_else(|| error.to_string(), ToString::to_string),
+    )
 }

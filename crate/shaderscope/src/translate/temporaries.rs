@@ -14,8 +14,8 @@
 use super::inner_blocks;
 use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{
-    AddressSpace, Arena, BinaryOperator, Block, Expression, Function, GlobalVariable, Handle, Module, Range,
-    ScalarKind, Span, Statement, Type, UniqueArena,
+    AddressSpace, Arena, BinaryOperator, Block, Expression, Function, GlobalVariable, Handle,
+    Module, Range, ScalarKind, Span, Statement, Type, UniqueArena,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -25,10 +25,13 @@ const EXPRESSION_DEPTH: u8 = 8;
 type Value = Handle<Expression>;
 
 pub fn choose(module: &mut Module, info: &ModuleInfo) {
-    let functions = module.functions.iter_mut().map(|(handle, function)| (function, &info[handle]));
+    let functions = module
+        .functions
+        .iter_mut()
+        .map(|(handle, function)| (function, &info[handle]));
     let entry_points = module.entry_points.iter_mut().enumerate();
-    let entry_points =
-        entry_points.map(|(index, entry_point)| (&mut entry_point.function, info.get_entry_point(index)));
+    let entry_points = entry_points
+        .map(|(index, entry_point)| (&mut entry_point.function, info.get_entry_point(index)));
     for (function, info) in functions.chain(entry_points) {
         name_repeated_terms(function, info, &module.types);
         let mut body = std::mem::take(&mut function.body);
@@ -56,12 +59,21 @@ fn name_repeated_terms(function: &mut Function, info: &FunctionInfo, types: &Uni
                 is_repeated[value.index()] || info[value].ref_count > 1
             }
             _ => {
-                let is_computed = !expression.needs_pre_emit() && !matches!(expression, Expression::Load { .. });
+                let is_computed =
+                    !expression.needs_pre_emit() && !matches!(expression, Expression::Load { .. });
                 if is_repeated[value.index()] && is_computed {
-                    function.named_expressions.entry(value).or_insert_with(|| "term".into());
+                    function
+                        .named_expressions
+                        .entry(value)
+                        .or_insert_with(|| "term".into());
                 }
-                matches!(expression, Expression::Binary { op: BinaryOperator::Modulo, .. })
-                    && info[value].ty.inner_with(types).scalar_kind() == Some(ScalarKind::Float)
+                matches!(
+                    expression,
+                    Expression::Binary {
+                        op: BinaryOperator::Modulo,
+                        ..
+                    }
+                ) && info[value].ty.inner_with(types).scalar_kind() == Some(ScalarKind::Float)
             }
         };
         if repeats_operands {
@@ -73,7 +85,11 @@ fn name_repeated_terms(function: &mut Function, info: &FunctionInfo, types: &Uni
 }
 
 fn is_too_deep(expression: &Expression, depth: u8) -> bool {
-    depth > EXPRESSION_DEPTH && !matches!(expression, Expression::Access { .. } | Expression::AccessIndex { .. })
+    depth > EXPRESSION_DEPTH
+        && !matches!(
+            expression,
+            Expression::Access { .. } | Expression::AccessIndex { .. }
+        )
 }
 
 struct Chooser<'a> {
@@ -103,7 +119,9 @@ impl Chooser<'_> {
             {
                 self.is_counter[counter.index()] = true;
             }
-            inner_blocks(&mut statement).into_iter().for_each(|inner| self.block(inner));
+            inner_blocks(&mut statement)
+                .into_iter()
+                .for_each(|inner| self.block(inner));
             block.push(statement, span);
         }
         self.finish_run(&mut run, &[], block);
@@ -111,17 +129,25 @@ impl Chooser<'_> {
 
     /// Emits what needs a `let` in a run of expressions, which the statement with `operands` follows.
     fn finish_run(&mut self, run: &mut Vec<Value>, operands: &[Value], block: &mut Block) {
-        run.iter().for_each(|value| self.uses_here[value.index()] = 0);
-        operands.iter().for_each(|value| self.uses_here[value.index()] += 1);
+        run.iter()
+            .for_each(|value| self.uses_here[value.index()] = 0);
+        operands
+            .iter()
+            .for_each(|value| self.uses_here[value.index()] += 1);
         for &value in run.iter().rev() {
             if self.only_used_here(value) || self.has_let(value) {
                 let operands = expression_operands(&self.function.expressions[value]);
-                operands.iter().for_each(|operand| self.uses_here[operand.index()] += 1);
+                operands
+                    .iter()
+                    .for_each(|operand| self.uses_here[operand.index()] += 1);
             }
         }
         for value in run.drain(..) {
             let expression = &self.function.expressions[value];
-            let deepest = expression_operands(expression).iter().map(|operand| self.depth[operand.index()]).max();
+            let deepest = expression_operands(expression)
+                .iter()
+                .map(|operand| self.depth[operand.index()])
+                .max();
             let depth = deepest.unwrap_or(0).saturating_add(1);
             let is_too_deep = is_too_deep(expression, depth);
             if is_too_deep && !self.has_let(value) {
@@ -149,16 +175,22 @@ impl Chooser<'_> {
         let expression = &self.function.expressions[value];
         matches!(
             expression,
-            Expression::ImageSample { .. } | Expression::ImageLoad { .. } | Expression::ImageQuery { .. }
+            Expression::ImageSample { .. }
+                | Expression::ImageLoad { .. }
+                | Expression::ImageQuery { .. }
         ) || self.info[value].ref_count >= expression.bake_ref_count()
             || self.function.named_expressions.contains_key(&value)
     }
 
     fn can_load_at_use(&self, value: Value) -> bool {
-        let Expression::Load { pointer } = self.function.expressions[value] else { return false };
+        let Expression::Load { pointer } = self.function.expressions[value] else {
+            return false;
+        };
         let (root, is_fixed) = self.root(pointer);
         let never_changes = match *root {
-            Expression::GlobalVariable(global) => self.globals[global].space == AddressSpace::Uniform,
+            Expression::GlobalVariable(global) => {
+                self.globals[global].space == AddressSpace::Uniform
+            }
             Expression::LocalVariable(local) => self.is_counter[local.index()],
             _ => false,
         };
@@ -182,13 +214,17 @@ impl Chooser<'_> {
     }
 
     fn name_load(&mut self, value: Value) {
-        let Expression::Load { pointer } = self.function.expressions[value] else { return };
+        let Expression::Load { pointer } = self.function.expressions[value] else {
+            return;
+        };
         let name = match self.function.expressions[pointer] {
             Expression::LocalVariable(local) => self.function.local_variables[local].name.clone(),
             Expression::GlobalVariable(global) => self.globals[global].name.clone(),
             _ => None,
         };
-        self.function.named_expressions.extend(name.map(|name| (value, name)));
+        self.function
+            .named_expressions
+            .extend(name.map(|name| (value, name)));
     }
 }
 
@@ -200,7 +236,10 @@ fn emit(value: Value, block: &mut Block) {
     {
         *range = Range::new_from_bounds(first, value);
     } else {
-        block.push(Statement::Emit(Range::new_from_bounds(value, value)), Span::UNDEFINED);
+        block.push(
+            Statement::Emit(Range::new_from_bounds(value, value)),
+            Span::UNDEFINED,
+        );
     }
 }
 
@@ -208,8 +247,12 @@ fn emit(value: Value, block: &mut Block) {
 fn statement_operands(statement: &Statement) -> SmallVec<[Value; 4]> {
     match *statement {
         Statement::Store { pointer, value } => smallvec![pointer, value],
-        Statement::If { condition: value, .. }
-        | Statement::Switch { selector: value, .. }
+        Statement::If {
+            condition: value, ..
+        }
+        | Statement::Switch {
+            selector: value, ..
+        }
         | Statement::Return { value: Some(value) } => smallvec![value],
         Statement::Call { ref arguments, .. } => SmallVec::from_slice(arguments),
         _ => SmallVec::new(),
@@ -226,14 +269,37 @@ fn expression_operands(expression: &Expression) -> SmallVec<[Value; 4]> {
         | Expression::As { expr: value, .. }
         | Expression::Bitcast { expr: value, .. }
         | Expression::Derivative { expr: value, .. }
-        | Expression::Relational { argument: value, .. }
-        | Expression::ImageSample { coordinate: value, .. }
-        | Expression::ImageLoad { coordinate: value, .. } => smallvec![value],
-        Expression::Access { base: left, index: right } | Expression::Binary { left, right, .. } => {
+        | Expression::Relational {
+            argument: value, ..
+        }
+        | Expression::ImageSample {
+            coordinate: value, ..
+        }
+        | Expression::ImageLoad {
+            coordinate: value, ..
+        } => smallvec![value],
+        Expression::Access {
+            base: left,
+            index: right,
+        }
+        | Expression::Binary { left, right, .. } => {
             smallvec![left, right]
         }
-        Expression::Select { condition, accept, reject } => smallvec![condition, accept, reject],
-        Expression::Math { arg, arg1, arg2, arg3, .. } => [Some(arg), arg1, arg2, arg3].into_iter().flatten().collect(),
+        Expression::Select {
+            condition,
+            accept,
+            reject,
+        } => smallvec![condition, accept, reject],
+        Expression::Math {
+            arg,
+            arg1,
+            arg2,
+            arg3,
+            ..
+        } => [Some(arg), arg1, arg2, arg3]
+            .into_iter()
+            .flatten()
+            .collect(),
         Expression::Compose { ref components, .. } => SmallVec::from_slice(components),
         _ => SmallVec::new(),
     }

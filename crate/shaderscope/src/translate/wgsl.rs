@@ -2,7 +2,8 @@
 
 use super::instructions::Instructions;
 use super::{
-    Place, Refusal, for_statements, functions_mut, inner_blocks, read, readable, temporaries, validate, workgroup,
+    Place, Refusal, for_statements, functions_mut, inner_blocks, read, readable, temporaries,
+    validate, workgroup,
 };
 use naga::back::wgsl::{Writer, WriterFlags};
 use naga::{BinaryOperator, Block, Expression, Function, Span, Statement};
@@ -20,16 +21,25 @@ pub fn to_wgsl(words: &[u32]) -> Result<String, Refusal> {
     for function in functions_mut(&mut module) {
         check_depth(function, &instructions)?;
         avoid_short_circuits(function);
-        takes_derivatives |= function.expressions.iter().any(|(_, expression)| takes_derivative(expression));
+        takes_derivatives |= function
+            .expressions
+            .iter()
+            .any(|(_, expression)| takes_derivative(expression));
     }
     let info = validate(&module, &instructions)?;
     readable::use_plain_lanes(&mut module);
     temporaries::choose(&mut module, &info);
 
     let is_shader = !module.entry_points.is_empty();
-    let opening = if takes_derivatives && is_shader { ALLOW_DERIVATIVES } else { "" };
+    let opening = if takes_derivatives && is_shader {
+        ALLOW_DERIVATIVES
+    } else {
+        ""
+    };
     let mut writer = Writer::new(String::from(opening), WriterFlags::empty());
-    writer.write(&module, &info).map_err(|error| Refusal::our_fault(Place::Unknown, &error))?;
+    writer
+        .write(&module, &info)
+        .map_err(|error| Refusal::our_fault(Place::Unknown, &error))?;
     let text = for_statements::write(writer.finish());
     #[cfg(all(debug_assertions, feature = "translate"))]
     read_back(&text)?;
@@ -44,14 +54,24 @@ fn read_back(text: &str) -> Result<(), Refusal> {
         // naga's reader would run out of stack or time.
         return Ok(());
     }
-    let module = naga::front::wgsl::parse_str(text).map_err(|error| Refusal::our_fault(Place::Unknown, &error))?;
-    super::validator().validate(&module).map_err(|error| Refusal::our_fault(Place::Unknown, error.as_inner()))?;
+    let module = naga::front::wgsl::parse_str(text)
+        .map_err(|error| Refusal::our_fault(Place::Unknown, &error))?;
+    super::validator()
+        .validate(&module)
+        .map_err(|error| Refusal::our_fault(Place::Unknown, error.as_inner()))?;
     Ok(())
 }
 
 fn takes_derivative(expression: &Expression) -> bool {
     use naga::SampleLevel::{Auto, Bias};
-    matches!(expression, Expression::Derivative { .. } | Expression::ImageSample { level: Auto | Bias(_), .. })
+    matches!(
+        expression,
+        Expression::Derivative { .. }
+            | Expression::ImageSample {
+                level: Auto | Bias(_),
+                ..
+            }
+    )
 }
 
 /// WGSL's `&&` and `||` are branches, which SPIR-V's operations are not. A few dozen of them can keep a driver
@@ -59,8 +79,14 @@ fn takes_derivative(expression: &Expression) -> bool {
 fn avoid_short_circuits(function: &mut Function) {
     for (_, expression) in function.expressions.iter_mut() {
         match expression {
-            Expression::Binary { op: op @ BinaryOperator::LogicalAnd, .. } => *op = BinaryOperator::And,
-            Expression::Binary { op: op @ BinaryOperator::LogicalOr, .. } => *op = BinaryOperator::InclusiveOr,
+            Expression::Binary {
+                op: op @ BinaryOperator::LogicalAnd,
+                ..
+            } => *op = BinaryOperator::And,
+            Expression::Binary {
+                op: op @ BinaryOperator::LogicalOr,
+                ..
+            } => *op = BinaryOperator::InclusiveOr,
             _ => {}
         }
     }
@@ -68,7 +94,8 @@ fn avoid_short_circuits(function: &mut Function) {
 
 fn check_depth(function: &mut Function, instructions: &Instructions) -> Result<(), Refusal> {
     // Each block comes with its depth and with the latest condition on the way in, since constructs have no span.
-    let mut pending: Vec<(&mut Block, usize, Span)> = vec![(&mut function.body, 1, Span::UNDEFINED)];
+    let mut pending: Vec<(&mut Block, usize, Span)> =
+        vec![(&mut function.body, 1, Span::UNDEFINED)];
     while let Some((block, depth, place)) = pending.pop() {
         if depth + usize::from(!block.is_empty()) > STATEMENT_DEPTH {
             let message = format!(
@@ -83,7 +110,11 @@ fn check_depth(function: &mut Function, instructions: &Instructions) -> Result<(
                 Statement::Switch { selector, .. } => (3, function.expressions.get_span(selector)),
                 _ => (2, place),
             };
-            let inner_place = if instructions.is_in_function(inner_place) { inner_place } else { place };
+            let inner_place = if instructions.is_in_function(inner_place) {
+                inner_place
+            } else {
+                place
+            };
             for inner in inner_blocks(statement) {
                 pending.push((inner, depth + levels, inner_place));
             }

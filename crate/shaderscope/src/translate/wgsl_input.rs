@@ -13,43 +13,88 @@ use shaderscope_ir::{Diagnostic, FileId, SourceFile, Span};
 const BYTES_WITH_LINES: usize = 64 << 10;
 
 /// Gives the words of a SPIR-V module. `file` is where `source` lies, for the error's spans.
-pub fn wgsl_to_spirv(source: &SourceFile, file: FileId, target: Target) -> Result<Vec<u32>, Box<Diagnostic>> {
+pub fn wgsl_to_spirv(
+    source: &SourceFile,
+    file: FileId,
+    target: Target,
+) -> Result<Vec<u32>, Box<Diagnostic>> {
     let text = &*source.text;
     wgsl_limits::check(text, file)?;
-    let locate = |span: naga::Span| span.to_range().map_or(Span::NOWHERE, |bytes| Span::new(file, bytes));
+    let locate = |span: naga::Span| {
+        span.to_range()
+            .map_or(Span::NOWHERE, |bytes| Span::new(file, bytes))
+    };
     let module = naga::front::wgsl::parse_str(text).map_err(|error| {
-        let place = error.labels().next().map_or(Span::NOWHERE, |(span, _)| locate(span));
-        let is_too_deep = error.notes().any(|note| note.contains("recursion limit"));
-        let message = if is_too_deep { "this nests too deeply for WGSL" } else { error.message() };
-        let labelled = error
+        let place = error
             .labels()
-            .fold(Diagnostic::error(place, message), |diagnostic, (span, text)| diagnostic.label(locate(span), text));
+            .next()
+            .map_or(Span::NOWHERE, |(span, _)| locate(span));
+        let is_too_deep = error.notes().any(|note| note.contains("recursion limit"));
+        let message = if is_too_deep {
+            "this nests too deeply for WGSL"
+        } else {
+            error.message()
+        };
+        let labelled = error.labels().fold(
+            Diagnostic::error(place, message),
+            |diagnostic, (span, text)| diagnostic.label(locate(span), text),
+        );
         error.notes().fold(labelled, Diagnostic::note)
     })?;
     // naga has no SPIR-V for an external texture.
-    if module.types.iter().any(|(_, ty)| matches!(ty.inner, TypeInner::Image { class: ImageClass::External, .. })) {
-        let name = tokens(text).find(|&token| token == "texture_external").unwrap_or(&text[..0]);
+    if module.types.iter().any(|(_, ty)| {
+        matches!(
+            ty.inner,
+            TypeInner::Image {
+                class: ImageClass::External,
+                ..
+            }
+        )
+    }) {
+        let name = tokens(text)
+            .find(|&token| token == "texture_external")
+            .unwrap_or(&text[..0]);
         let start = name.as_ptr().addr() - text.as_ptr().addr();
         let place = Span::new(file, start..start + name.len());
-        return Err(Diagnostic::error(place, "Shaderscope cannot compile `texture_external`").into());
+        return Err(
+            Diagnostic::error(place, "Shaderscope cannot compile `texture_external`").into(),
+        );
     }
-    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).map_err(|error| {
-        let innermost = error.spans().last().map_or(Span::NOWHERE, |&(span, _)| locate(span));
-        Diagnostic::error(innermost, causes(error.as_inner()))
-    })?;
+    let info = Validator::new(ValidationFlags::all(), Capabilities::all())
+        .validate(&module)
+        .map_err(|error| {
+            let innermost = error
+                .spans()
+                .last()
+                .map_or(Span::NOWHERE, |&(span, _)| locate(span));
+            Diagnostic::error(innermost, causes(error.as_inner()))
+        })?;
 
     // naga writes no specialization constants, so each override is fixed at its default.
-    if let Some((unset, _)) = module.overrides.iter().find(|(_, constant)| constant.init.is_none()) {
+    if let Some((unset, _)) = module
+        .overrides
+        .iter()
+        .find(|(_, constant)| constant.init.is_none())
+    {
         let place = locate(module.overrides.get_span(unset));
-        return Err(Diagnostic::error(place, "give this `override` a default: it is compiled with that value").into());
+        return Err(Diagnostic::error(
+            place,
+            "give this `override` a default: it is compiled with that value",
+        )
+        .into());
     }
     let unlocated = |error: &dyn std::error::Error| Diagnostic::error(Span::NOWHERE, causes(error));
-    let (module, info) = pipeline_constants::process_overrides(&module, &info, None, &Default::default())
-        .map_err(|error| unlocated(&error))?;
+    let (module, info) =
+        pipeline_constants::process_overrides(&module, &info, None, &Default::default())
+            .map_err(|error| unlocated(&error))?;
     // naga cannot read its own integer dot products back, and spells them out where it lacks the capability.
     let known = (0..u16::MAX).filter_map(|number| spv::Capability::from_u32(number.into()));
     let options = spv::Options {
-        capabilities: Some(known.filter(|&capability| capability != spv::Capability::DotProduct).collect()),
+        capabilities: Some(
+            known
+                .filter(|&capability| capability != spv::Capability::DotProduct)
+                .collect(),
+        ),
         zero_initialize_workgroup_memory: match target {
             Target::Vulkan => spv::ZeroInitializeWorkgroupMemoryMode::Polyfill,
             Target::WebGpu => spv::ZeroInitializeWorkgroupMemoryMode::None,

@@ -8,11 +8,13 @@ use shaderscope_ir::{Diagnostic, FileId, Span, limits};
 type Excess<'a> = (&'a str, usize, &'static str);
 
 pub fn check(text: &str, file: FileId) -> Result<(), Box<Diagnostic>> {
-    check_lengths(text).and_then(|()| check_copies(text)).map_err(|(token, limit, what)| {
-        let start = token.as_ptr().addr() - text.as_ptr().addr();
-        let message = format!("this is past the limit for WGSL of {limit} {what}");
-        Diagnostic::error(Span::new(file, start..start + token.len()), message).into()
-    })
+    check_lengths(text)
+        .and_then(|()| check_copies(text))
+        .map_err(|(token, limit, what)| {
+            let start = token.as_ptr().addr() - text.as_ptr().addr();
+            let message = format!("this is past the limit for WGSL of {limit} {what}");
+            Diagnostic::error(Span::new(file, start..start + token.len()), message).into()
+        })
 }
 
 /// naga recurses along chains that are not nesting, and takes time by the square of a function's length.
@@ -27,17 +29,27 @@ fn check_lengths(text: &str) -> Result<(), Excess<'_>> {
             "if" if before != "else" => elses = chains.last().copied().unwrap_or(0),
             "{" => chains.push(elses),
             "}" => elses = chains.pop().unwrap_or(0),
-            "fn" | "const" | "alias" | "struct" | "override" if chains.is_empty() => declarations += 1,
+            "fn" | "const" | "alias" | "struct" | "override" if chains.is_empty() => {
+                declarations += 1
+            }
             _ => {}
         }
         operators.read(token, before);
-        (in_function, outside) = if chains.is_empty() { (0, outside + 1) } else { (in_function + 1, outside) };
+        (in_function, outside) = if chains.is_empty() {
+            (0, outside + 1)
+        } else {
+            (in_function + 1, outside)
+        };
         before = token;
         for (count, limit, what) in [
             (operators.count, 512, "operators in one expression"),
             (elses, 127, "`else` branches in one chain"),
             (declarations, 2000, "functions, constants and types"),
-            (in_function.max(outside), 100_000, "tokens in one function, or outside all functions"),
+            (
+                in_function.max(outside),
+                100_000,
+                "tokens in one function, or outside all functions",
+            ),
         ] {
             if count > limit {
                 return Err((token, limit, what));
@@ -68,9 +80,19 @@ impl Operators {
         self.count += usize::from(is_operator);
         match (token, self.brackets.last_mut()) {
             (";" | "{" | "}" | ":", _) => *self = Self::default(),
-            ("(" | "[", _) => self.brackets.push(Bracket { count_before: self.count, most: 0, open_templates: 0 }),
-            (")" | "]", _) => self.count = self.count.max(self.brackets.pop().map_or(0, |bracket| bracket.most)),
-            ("<", Some(open)) if before.starts_with(is_word) && !follows_number => open.open_templates += 1,
+            ("(" | "[", _) => self.brackets.push(Bracket {
+                count_before: self.count,
+                most: 0,
+                open_templates: 0,
+            }),
+            (")" | "]", _) => {
+                self.count = self
+                    .count
+                    .max(self.brackets.pop().map_or(0, |bracket| bracket.most))
+            }
+            ("<", Some(open)) if before.starts_with(is_word) && !follows_number => {
+                open.open_templates += 1
+            }
             (">", Some(open)) => open.open_templates = open.open_templates.saturating_sub(1),
             (",", Some(open)) if open.open_templates == 0 => {
                 (open.most, self.count) = (open.most.max(self.count), open.count_before);
@@ -87,7 +109,9 @@ fn check_copies(text: &str) -> Result<(), Excess<'_>> {
     for (at, &token) in tokens.iter().enumerate() {
         depth = (depth + usize::from(token == "{")).saturating_sub(usize::from(token == "}"));
         match declaration(&tokens[at..]) {
-            Some((name, declaration)) if depth == 0 => drop(parts.uncounted.insert(name, declaration)),
+            Some((name, declaration)) if depth == 0 => {
+                drop(parts.uncounted.insert(name, declaration))
+            }
             local => locals.extend(local),
         }
     }
@@ -99,7 +123,11 @@ fn check_copies(text: &str) -> Result<(), Excess<'_>> {
     for token in tokens.iter().copied() {
         copied = copied.saturating_add(parts.of(token));
         if copied > limits::EXPANDED_TOKENS {
-            return Err((token, limits::EXPANDED_TOKENS, "parts in all the uses of constant arrays and structs"));
+            return Err((
+                token,
+                limits::EXPANDED_TOKENS,
+                "parts in all the uses of constant arrays and structs",
+            ));
         }
     }
     Ok(())
@@ -108,8 +136,14 @@ fn check_copies(text: &str) -> Result<(), Excess<'_>> {
 /// The name and the tokens of the constant or type that `tokens` starts with.
 fn declaration<'t, 'a>(tokens: &'t [&'a str]) -> Option<(&'a str, &'t [&'a str])> {
     let is_keyword = |token: &str| matches!(token, "const" | "alias" | "struct");
-    let [keyword, name, rest @ ..] = tokens else { return None };
-    let length = || rest.iter().take_while(|&&token| !matches!(token, ";" | "}") && !is_keyword(token)).count();
+    let [keyword, name, rest @ ..] = tokens else {
+        return None;
+    };
+    let length = || {
+        rest.iter()
+            .take_while(|&&token| !matches!(token, ";" | "}") && !is_keyword(token))
+            .count()
+    };
     is_keyword(keyword).then(|| (*name, &rest[..length()]))
 }
 
@@ -135,8 +169,13 @@ impl<'a> Parts<'_, 'a> {
         let (mut all, mut largest, mut holds_all) = (1usize, 0, false);
         for (at, &token) in tokens.iter().enumerate() {
             let count = self.of(token);
-            holds_all |= matches!(token, "array" | "{") || (count > 0 && tokens.get(at + 1) == Some(&"("));
-            (all, largest) = (all.saturating_add(count).saturating_add(usize::from(token == ",")), largest.max(count));
+            holds_all |=
+                matches!(token, "array" | "{") || (count > 0 && tokens.get(at + 1) == Some(&"("));
+            (all, largest) = (
+                all.saturating_add(count)
+                    .saturating_add(usize::from(token == ",")),
+                largest.max(count),
+            );
         }
         if holds_all { all } else { largest }
     }

@@ -8,7 +8,11 @@ pub fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
                 [] => return None,
                 [b'/', b'/', ..] => (rest.find(ends_line), true),
                 [b'/', b'*', ..] => (block_comment_length(rest.as_bytes()), true),
-                _ => (rest.find(|character| !is_word(character)).map(|length| length.max(1)), false),
+                _ => (
+                    rest.find(|character| !is_word(character))
+                        .map(|length| length.max(1)),
+                    false,
+                ),
             };
             let token;
             (token, rest) = rest.split_at(length.unwrap_or(rest.len()));
@@ -28,7 +32,9 @@ fn is_blank(character: char) -> bool {
 }
 
 pub fn is_word(character: char) -> bool {
-    character.is_ascii_alphanumeric() || character == '_' || !(character.is_ascii() || is_blank(character))
+    character.is_ascii_alphanumeric()
+        || character == '_'
+        || !(character.is_ascii() || is_blank(character))
 }
 
 /// Block comments nest.

@@ -17,14 +17,26 @@ use std::ops::Range;
 const QUICK_SEEDS: Range<u64> = 0..40;
 
 fn seeds() -> Range<u64> {
-    let Ok(range) = std::env::var("SEEDS") else { return QUICK_SEEDS };
-    let (first, end) = range.split_once("..").expect("SEEDS is a range, such as 0..1000");
+    let Ok(range) = std::env::var("SEEDS") else {
+        return QUICK_SEEDS;
+    };
+    let (first, end) = range
+        .split_once("..")
+        .expect("SEEDS is a range, such as 0..1000");
     first.parse().unwrap()..end.parse().unwrap()
 }
 
 fn fault_in(source: &str, seed: u64) -> Option<Fault> {
-    let panicked = |_| Err(Fault { culprit: "a panic", problem: String::new(), evidence: String::new() });
-    std::panic::catch_unwind(|| check(source, seed)).unwrap_or_else(panicked).err()
+    let panicked = |_| {
+        Err(Fault {
+            culprit: "a panic",
+            problem: String::new(),
+            evidence: String::new(),
+        })
+    };
+    std::panic::catch_unwind(|| check(source, seed))
+        .unwrap_or_else(panicked)
+        .err()
 }
 
 /// Drops each statement, with all that it holds, that the fault does not need.
@@ -38,9 +50,13 @@ fn cut_down(source: &str, seed: u64, mut fault: Fault) -> (String, Fault) {
                 depth += line.matches('{').count() as i32 - line.matches('}').count() as i32;
                 depth <= 0
             });
-            let Some(last) = length.map(|length| first + length) else { continue };
+            let Some(last) = length.map(|length| first + length) else {
+                continue;
+            };
             let fewer = [&lines[..first], &lines[last + 1..]].concat();
-            if let Some(same) = fault_in(&fewer.join("\n"), seed).filter(|other| other.culprit == fault.culprit) {
+            if let Some(same) =
+                fault_in(&fewer.join("\n"), seed).filter(|other| other.culprit == fault.culprit)
+            {
                 (lines, fault, has_shrunk) = (fewer, same, true);
             }
         }
@@ -53,11 +69,20 @@ fn passes_keep_the_meaning_of_random_programs() {
     let mut faults: Vec<(u64, &str)> = Vec::new();
     for seed in seeds() {
         let source = program::generate(seed);
-        let Some(fault) = fault_in(&source, seed) else { continue };
+        let Some(fault) = fault_in(&source, seed) else {
+            continue;
+        };
         let is_new = faults.iter().all(|&(_, culprit)| culprit != fault.culprit);
         faults.push((seed, fault.culprit));
         if is_new {
-            let (source, Fault { culprit, problem, evidence }) = cut_down(&source, seed, fault);
+            let (
+                source,
+                Fault {
+                    culprit,
+                    problem,
+                    evidence,
+                },
+            ) = cut_down(&source, seed, fault);
             println!("=== seed {seed}, {culprit}: {problem}\n{source}\n\n{evidence}");
         }
     }

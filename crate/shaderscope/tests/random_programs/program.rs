@@ -12,8 +12,12 @@ uint hash;
 uint bits(float x) { return isnan(x) ? 1u : floatBitsToUint(x); }";
 
 /// What the uniforms are set to.
-pub const UNIFORMS: [(&str, &[f64]); 4] =
-    [("one", &[1.0]), ("given", &[0.75, -2.0, 0.0]), ("turn", &[0.6, 0.8, -0.8, 0.6]), ("weights", &[1.0, 0.3, -4.0])];
+pub const UNIFORMS: [(&str, &[f64]); 4] = [
+    ("one", &[1.0]),
+    ("given", &[0.75, -2.0, 0.0]),
+    ("turn", &[0.6, 0.8, -0.8, 0.6]),
+    ("weights", &[1.0, 0.3, -4.0]),
+];
 
 /// Calls are left out where they would take the expressions that a function evaluates past this many.
 const BUDGET: usize = 4000;
@@ -52,7 +56,11 @@ pub struct Generator {
 }
 
 pub fn generate(seed: u64) -> String {
-    let given = |name: &str, ty| Variable { name: name.into(), ty, is_writable: false };
+    let given = |name: &str, ty| Variable {
+        name: name.into(),
+        ty,
+        is_writable: false,
+    };
     let mut generator = Generator {
         random: Random(seed),
         lines: vec![PRELUDE.into()],
@@ -60,7 +68,13 @@ pub fn generate(seed: u64) -> String {
         variables: vec![
             given("one", INT),
             given("given", Type::Vector(Kind::Float, 3)),
-            given("turn", Type::Matrix { columns: 2, rows: 2 }),
+            given(
+                "turn",
+                Type::Matrix {
+                    columns: 2,
+                    rows: 2,
+                },
+            ),
             given("weights", Type::Array(Box::new(FLOAT), 3)),
             given("gl_FragCoord.xy", Type::Vector(Kind::Float, 2)),
             given("ivec2(gl_FragCoord)", Type::Vector(Kind::Int, 2)),
@@ -87,40 +101,79 @@ impl Generator {
     }
 
     fn struct_declaration(&mut self, number: usize) {
-        let members: Vec<Type> = (0..1 + self.random.below(3)).map(|_| self.any_type()).collect();
-        let fields: String = members.iter().enumerate().map(|(index, ty)| format!("{ty} m{index}; ")).collect();
+        let members: Vec<Type> = (0..1 + self.random.below(3))
+            .map(|_| self.any_type())
+            .collect();
+        let fields: String = members
+            .iter()
+            .enumerate()
+            .map(|(index, ty)| format!("{ty} m{index}; "))
+            .collect();
         self.lines.push(format!("struct S{number} {{ {fields}}};"));
         self.structs.push(Type::Struct(number, members));
     }
 
     fn global(&mut self) {
         let (name, ty, is_writable) = (self.name("g"), self.any_type(), !self.random.one_in(5));
-        let initializer =
-            if is_writable && self.random.one_in(3) { String::new() } else { format!(" = {}", self.literal(&ty)) };
+        let initializer = if is_writable && self.random.one_in(3) {
+            String::new()
+        } else {
+            format!(" = {}", self.literal(&ty))
+        };
         // A constant index must be in range, so an `int` that might serve as one is never constant.
-        let qualifier = if is_writable || ty == INT { "" } else { "const " };
-        self.lines.push(format!("{qualifier}{ty} {name}{initializer};"));
-        self.variables.push(Variable { name, ty, is_writable });
+        let qualifier = if is_writable || ty == INT {
+            ""
+        } else {
+            "const "
+        };
+        self.lines
+            .push(format!("{qualifier}{ty} {name}{initializer};"));
+        self.variables.push(Variable {
+            name,
+            ty,
+            is_writable,
+        });
     }
 
     fn function(&mut self) {
         let (name, outer) = (self.name("fn"), self.variables.len());
         self.result = Some(self.any_type()).filter(|_| !self.random.one_in(4));
         let parameters: Vec<_> = (0..self.random.below(4))
-            .map(|_| (self.random.word("in in in inout inout out"), self.any_type()))
+            .map(|_| {
+                (
+                    self.random.word("in in in inout inout out"),
+                    self.any_type(),
+                )
+            })
             .collect();
         let declare = |(qualifier, ty): &(&str, Type)| {
             let name = self.name("p");
-            self.variables.push(Variable { name: name.clone(), ty: ty.clone(), is_writable: true });
+            self.variables.push(Variable {
+                name: name.clone(),
+                ty: ty.clone(),
+                is_writable: true,
+            });
             format!("{qualifier} {ty} {name}")
         };
-        let list = parameters.iter().map(declare).collect::<Vec<_>>().join(", ");
-        self.lines.push(format!("{} {name}({list}) {{", self.result.as_ref().map_or("void".into(), Type::to_string)));
+        let list = parameters
+            .iter()
+            .map(declare)
+            .collect::<Vec<_>>()
+            .join(", ");
+        self.lines.push(format!(
+            "{} {name}({list}) {{",
+            self.result.as_ref().map_or("void".into(), Type::to_string)
+        ));
         self.body(5);
         self.return_statement();
         self.lines.push("}".into());
         self.variables.truncate(outer);
-        self.functions.push(Function { name, result: self.result.take(), parameters, cost: self.cost });
+        self.functions.push(Function {
+            name,
+            result: self.result.take(),
+            parameters,
+            cost: self.cost,
+        });
     }
 
     fn body(&mut self, most_statements: usize) {
@@ -136,14 +189,18 @@ impl Generator {
         self.body(12);
         for function in self.functions.clone() {
             let (call, name) = (self.call_of(&function, 1), self.name("r"));
-            self.lines.extend(call.as_ref().map(|call| match &function.result {
-                Some(ty) => format!("{ty} {name} = {call};"),
-                None => format!("{call};"),
-            }));
-            call.and(function.result).inspect(|ty| self.observe(name, ty));
+            self.lines
+                .extend(call.as_ref().map(|call| match &function.result {
+                    Some(ty) => format!("{ty} {name} = {call};"),
+                    None => format!("{call};"),
+                }));
+            call.and(function.result)
+                .inspect(|ty| self.observe(name, ty));
         }
         (0..4).for_each(|_| self.observe_any());
-        self.lines.push("}\nvoid main() { work(); color = vec4(hash & 65535u, hash >> 16, 0, 1); }".into());
+        self.lines.push(
+            "}\nvoid main() { work(); color = vec4(hash & 65535u, hash >> 16, 0, 1); }".into(),
+        );
     }
 
     /// A call of a function with this result, or of any function.
@@ -167,7 +224,12 @@ impl Generator {
         Some(format!(
             "{}({})",
             function.name,
-            function.parameters.iter().map(argument).collect::<Option<Vec<_>>>()?.join(", ")
+            function
+                .parameters
+                .iter()
+                .map(argument)
+                .collect::<Option<Vec<_>>>()?
+                .join(", ")
         ))
     }
 }

@@ -22,7 +22,13 @@ impl Generator {
     fn block(&mut self, around: Around) {
         let outer = self.variables.len();
         let count = self.random.below(4);
-        self.statements(count, Around { depth: around.depth + 1, ..around });
+        self.statements(
+            count,
+            Around {
+                depth: around.depth + 1,
+                ..around
+            },
+        );
         if self.random.one_in(4) {
             self.jump(around);
         }
@@ -45,7 +51,11 @@ impl Generator {
             10 | 11 => self.call(None, 1),
             12 | 13 => return self.observe_any(),
             _ => {
-                let ty = if self.random.one_in(3) { ty } else { self.random.pick(&self.variables).ty };
+                let ty = if self.random.one_in(3) {
+                    ty
+                } else {
+                    self.random.pick(&self.variables).ty
+                };
                 let depth = self.random.below(3);
                 self.assignment(&ty, depth)
             }
@@ -55,15 +65,23 @@ impl Generator {
 
     fn declaration(&mut self, ty: Type) {
         let name = self.name("v");
-        let initializer =
-            if self.random.one_in(5) { String::new() } else { format!(" = {}", self.any_expression(&ty)) };
+        let initializer = if self.random.one_in(5) {
+            String::new()
+        } else {
+            format!(" = {}", self.any_expression(&ty))
+        };
         self.lines.push(format!("{ty} {name}{initializer};"));
-        self.variables.push(Variable { name, ty, is_writable: true });
+        self.variables.push(Variable {
+            name,
+            ty,
+            is_writable: true,
+        });
     }
 
     pub fn observe_any(&mut self) {
         let count = self.variables.len();
-        let Variable { name, ty, .. } = self.variables[self.random.below(count).max(self.random.below(count))].clone();
+        let Variable { name, ty, .. } =
+            self.variables[self.random.below(count).max(self.random.below(count))].clone();
         self.observe(name, &ty);
     }
 
@@ -71,7 +89,9 @@ impl Generator {
     pub fn observe(&mut self, value: String, ty: &Type) {
         if let Type::Vector(kind, 1) = ty {
             let word = if *kind == Kind::Float { "bits" } else { "uint" };
-            return self.lines.push(format!("hash = hash * 31u + {word}({value});"));
+            return self
+                .lines
+                .push(format!("hash = hash * 31u + {word}({value});"));
         }
         for (index, part) in ty.parts().iter().enumerate() {
             match ty {
@@ -94,7 +114,11 @@ impl Generator {
     }
 
     pub fn return_statement(&mut self) {
-        let value = self.result.clone().map(|ty| self.any_expression(&ty)).unwrap_or_default();
+        let value = self
+            .result
+            .clone()
+            .map(|ty| self.any_expression(&ty))
+            .unwrap_or_default();
         self.lines.push(format!("return {value};"));
     }
 
@@ -121,25 +145,66 @@ impl Generator {
         };
         let repeats = self.repeats;
         self.repeats *= 4;
-        self.variables.push(Variable { name: counter.clone(), ty: INT, is_writable: false });
-        let also = if self.random.one_in(4) { format!(" && {}", self.any_expression(&BOOL)) } else { String::new() };
+        self.variables.push(Variable {
+            name: counter.clone(),
+            ty: INT,
+            is_writable: false,
+        });
+        let also = if self.random.one_in(4) {
+            format!(" && {}", self.any_expression(&BOOL))
+        } else {
+            String::new()
+        };
         let step = self
             .assignment(&INT, 1)
             .filter(|_| self.random.one_in(6))
             .map(|step| format!(", {step}"))
             .unwrap_or_default();
         let (opening, closing) = match self.random.below(9) {
-            0 => (format!("int {counter} = 0; while ({counter}++ < {limit}{also}) {{"), "}".into()),
-            1 => (format!("int {counter} = 0; do {{"), format!("}} while (++{counter} < {limit}{also});")),
-            2 => (format!("int {counter} = 0; for (;;) {{ if ({counter}++ >= {limit}) break;"), "}".into()),
-            3 => (format!("for (int {counter} = {limit}; {counter} >= 0{also}; {counter}--{step}) {{"), "}".into()),
-            4 => (format!("for (int {counter} = -1; {counter} <= {limit}{also}; {counter} += 2{step}) {{"), "}".into()),
-            5 => (format!("for (float f = 0.0; f < 1.0; f += 0.3) {{ int {counter} = int(f * 4.0);"), "}".into()),
-            _ => (format!("for (int {counter} = 0; {counter} < {limit}{also}; {counter}++{step}) {{"), "}".into()),
+            0 => (
+                format!("int {counter} = 0; while ({counter}++ < {limit}{also}) {{"),
+                "}".into(),
+            ),
+            1 => (
+                format!("int {counter} = 0; do {{"),
+                format!("}} while (++{counter} < {limit}{also});"),
+            ),
+            2 => (
+                format!("int {counter} = 0; for (;;) {{ if ({counter}++ >= {limit}) break;"),
+                "}".into(),
+            ),
+            3 => (
+                format!(
+                    "for (int {counter} = {limit}; {counter} >= 0{also}; {counter}--{step}) {{"
+                ),
+                "}".into(),
+            ),
+            4 => (
+                format!(
+                    "for (int {counter} = -1; {counter} <= {limit}{also}; {counter} += 2{step}) {{"
+                ),
+                "}".into(),
+            ),
+            5 => (
+                format!("for (float f = 0.0; f < 1.0; f += 0.3) {{ int {counter} = int(f * 4.0);"),
+                "}".into(),
+            ),
+            _ => (
+                format!("for (int {counter} = 0; {counter} < {limit}{also}; {counter}++{step}) {{"),
+                "}".into(),
+            ),
         };
         self.lines.push(opening);
-        self.statement(Around { depth: around.depth + 1, has_loop: true, has_switch: false });
-        self.block(Around { has_loop: true, has_switch: false, ..around });
+        self.statement(Around {
+            depth: around.depth + 1,
+            has_loop: true,
+            has_switch: false,
+        });
+        self.block(Around {
+            has_loop: true,
+            has_switch: false,
+            ..around
+        });
         self.lines.push(closing);
         self.variables.truncate(outer);
         self.repeats = repeats;
@@ -152,8 +217,18 @@ impl Generator {
         self.random.shuffle(&mut labels);
         for label in &labels[..1 + self.random.below(5)] {
             self.lines.push(format!("{label}: {{"));
-            self.block(Around { has_switch: true, ..around });
-            self.lines.push(if self.random.one_in(3) { "}" } else { "} break;" }.into());
+            self.block(Around {
+                has_switch: true,
+                ..around
+            });
+            self.lines.push(
+                if self.random.one_in(3) {
+                    "}"
+                } else {
+                    "} break;"
+                }
+                .into(),
+            );
         }
         self.lines.push("break; }".into());
     }

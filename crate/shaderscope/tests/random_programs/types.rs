@@ -55,8 +55,14 @@ impl Type {
 impl fmt::Display for Type {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Type::Vector(kind, 1) => formatter.write_str(["float", "int", "uint", "bool"][*kind as usize]),
-            Type::Vector(kind, lanes) => write!(formatter, "{}vec{lanes}", ["", "i", "u", "b"][*kind as usize]),
+            Type::Vector(kind, 1) => {
+                formatter.write_str(["float", "int", "uint", "bool"][*kind as usize])
+            }
+            Type::Vector(kind, lanes) => write!(
+                formatter,
+                "{}vec{lanes}",
+                ["", "i", "u", "b"][*kind as usize]
+            ),
             Type::Matrix { columns, rows } => write!(formatter, "mat{columns}x{rows}"),
             Type::Array(element, length) => write!(formatter, "{element}[{length}]"),
             Type::Struct(number, _) => write!(formatter, "S{number}"),
@@ -66,7 +72,15 @@ impl fmt::Display for Type {
 
 impl Generator {
     pub fn any_kind(&mut self) -> Kind {
-        self.random.pick(&[Kind::Float, Kind::Float, Kind::Float, Kind::Int, Kind::Int, Kind::Uint, Kind::Bool])
+        self.random.pick(&[
+            Kind::Float,
+            Kind::Float,
+            Kind::Float,
+            Kind::Int,
+            Kind::Int,
+            Kind::Uint,
+            Kind::Bool,
+        ])
     }
 
     pub fn any_type(&mut self) -> Type {
@@ -78,7 +92,10 @@ impl Generator {
 
     fn element_type(&mut self) -> Type {
         match self.random.below(12) {
-            0 => Type::Matrix { columns: 2 + self.random.below(2), rows: 2 + self.random.below(2) },
+            0 => Type::Matrix {
+                columns: 2 + self.random.below(2),
+                rows: 2 + self.random.below(2),
+            },
             1 | 2 if !self.structs.is_empty() => self.random.pick(&self.structs),
             3..=6 => Type::Vector(self.any_kind(), 2 + self.random.below(3)),
             _ => Type::Vector(self.any_kind(), 1),

@@ -6,7 +6,9 @@ use rspirv::spirv::{self, Op, StorageClass};
 use shaderscope_ir::{Decoration, Decorations, Name, Operand, Type, TypeKind, Value};
 
 pub(super) fn names_an_id(operands: &[Operand]) -> bool {
-    operands.iter().any(|operand| !matches!(operand, Operand::Literal(_) | Operand::Text(_)))
+    operands
+        .iter()
+        .any(|operand| !matches!(operand, Operand::Literal(_) | Operand::Text(_)))
 }
 
 impl Emitter<'_> {
@@ -14,8 +16,13 @@ impl Emitter<'_> {
         if let Some(name) = name {
             // glslang puts a function's signature in its name, as in `map(vf3;`, which WGSL would spell out.
             let name = &self.module.names[name];
-            let name = name.split_once('(').filter(|_| self.for_naga()).map_or(name, |(bare, _)| bare);
-            self.sections.names.push_with_text(Op::Name, &[id], name, &[]);
+            let name = name
+                .split_once('(')
+                .filter(|_| self.for_naga())
+                .map_or(name, |(bare, _)| bare);
+            self.sections
+                .names
+                .push_with_text(Op::Name, &[id], name, &[]);
         }
     }
 
@@ -29,7 +36,10 @@ impl Emitter<'_> {
     pub fn decorate(&mut self, id: Id, member: Option<u32>, decorations: &[Decoration]) {
         for decoration in decorations {
             self.requirements.decoration(decoration, member.is_some());
-            let is_text = matches!(decoration.operands[..], [Operand::Text(_)] | [Operand::Text(_), Operand::Text(_)]);
+            let is_text = matches!(
+                decoration.operands[..],
+                [Operand::Text(_)] | [Operand::Text(_), Operand::Text(_)]
+            );
             let (whole, of_member) = match () {
                 _ if names_an_id(&decoration.operands) => (Op::DecorateId, Op::MemberDecorateIdEXT),
                 _ if is_text => (Op::DecorateString, Op::MemberDecorateString),
@@ -39,17 +49,30 @@ impl Emitter<'_> {
                 // glslang writes descriptor heaps into modules of 1.0, which has no such instruction.
                 self.minor_version = self.minor_version.max(2);
             }
-            let (kind, operands) = (decoration.kind as u32, self.tagged_operands(&decoration.operands, &[]));
+            let (kind, operands) = (
+                decoration.kind as u32,
+                self.tagged_operands(&decoration.operands, &[]),
+            );
             match member {
-                Some(member) => self.sections.annotations.push_parts(of_member, &[id, member, kind], &operands),
-                None => self.sections.annotations.push_parts(whole, &[id, kind], &operands),
+                Some(member) => {
+                    self.sections
+                        .annotations
+                        .push_parts(of_member, &[id, member, kind], &operands)
+                }
+                None => self
+                    .sections
+                    .annotations
+                    .push_parts(whole, &[id, kind], &operands),
             }
         }
     }
 
     /// What a decoration names must be declared before what it decorates.
     pub fn declare_operands_of(&mut self, decorations: &[Decoration]) {
-        for decoration in decorations.iter().filter(|decoration| names_an_id(&decoration.operands)) {
+        for decoration in decorations
+            .iter()
+            .filter(|decoration| names_an_id(&decoration.operands))
+        {
             self.tagged_operands(&decoration.operands, &[]);
         }
     }
@@ -63,7 +86,10 @@ impl Emitter<'_> {
             Some(pointee) if self.holds_addresses(pointee) => [AliasedPointer, RestrictPointer],
             _ => return,
         };
-        if !choices.iter().any(|&choice| self.module.decorations(value).has(choice)) {
+        if !choices
+            .iter()
+            .any(|&choice| self.module.decorations(value).has(choice))
+        {
             self.decorate(id, None, &[Decoration::flag(choices[0])]);
         }
     }
@@ -104,7 +130,9 @@ impl Emitter<'_> {
 
     pub fn new_string(&mut self, text: &str) -> Id {
         let id = self.fresh_id();
-        self.sections.strings.push_with_text(Op::String, &[id], text, &[]);
+        self.sections
+            .strings
+            .push_with_text(Op::String, &[id], text, &[]);
         id
     }
 }

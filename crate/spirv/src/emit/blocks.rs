@@ -76,7 +76,10 @@ impl Emitter<'_> {
     pub fn define_written(&mut self, value: Value, id: Id) {
         for opcode in [Op::Nop, Op::Variable] {
             let Section { words, origins, .. } = self.section_for(opcode);
-            if let Some(origin) = origins.last_mut().filter(|origin| words.get(origin.word as usize + 2) == Some(&id)) {
+            if let Some(origin) = origins
+                .last_mut()
+                .filter(|origin| words.get(origin.word as usize + 2) == Some(&id))
+            {
                 origin.value = origin.value.or(Some(value));
             }
         }
@@ -111,13 +114,25 @@ impl Emitter<'_> {
 
     pub fn open(&mut self, construct: Inst) -> Id {
         let label = self.fresh_id();
-        self.body.open.push(Open { construct, merge: Join { label, edges: Vec::new() }, looping: None });
+        self.body.open.push(Open {
+            construct,
+            merge: Join {
+                label,
+                edges: Vec::new(),
+            },
+            looping: None,
+        });
         label
     }
 
     /// Goes on in the merge block of the innermost construct, where its results come together.
     pub fn close(&mut self) {
-        let Some(Open { construct, merge, .. }) = self.body.open.pop() else { return };
+        let Some(Open {
+            construct, merge, ..
+        }) = self.body.open.pop()
+        else {
+            return;
+        };
         self.inst = Some(construct);
         self.begin_block(merge.label, false);
         if merge.edges.is_empty() {
@@ -136,7 +151,11 @@ impl Emitter<'_> {
 
     pub fn phi(&mut self, join: &Join, index: usize, like: Value) -> Id {
         let ty = self.type_id(self.module.ty(like));
-        let operands: Words = join.edges.iter().flat_map(|(from, ids)| [ids[index], *from]).collect();
+        let operands: Words = join
+            .edges
+            .iter()
+            .flat_map(|(from, ids)| [ids[index], *from])
+            .collect();
         self.compute(Op::Phi, ty, &operands)
     }
 
@@ -144,7 +163,11 @@ impl Emitter<'_> {
     /// its result.
     pub fn unreachable(&mut self) {
         self.leave_loop_header();
-        match self.function.map(|function| self.module[function].result).filter(|_| self.for_naga()) {
+        match self
+            .function
+            .map(|function| self.module[function].result)
+            .filter(|_| self.for_naga())
+        {
             None => self.terminate(Op::Unreachable, &[]),
             Some(shaderscope_ir::Type::VOID) => self.terminate(Op::Return, &[]),
             Some(ty) => {
@@ -158,5 +181,8 @@ impl Emitter<'_> {
 /// The id that every edge brings for one phi, which is then not needed.
 pub(super) fn common_id(join: &Join, index: usize) -> Option<Id> {
     let first = join.edges.first()?.1[index];
-    join.edges.iter().all(|(_, ids)| ids[index] == first).then_some(first)
+    join.edges
+        .iter()
+        .all(|(_, ids)| ids[index] == first)
+        .then_some(first)
 }

@@ -23,7 +23,9 @@ impl Emitter<'_> {
         let (module, ty) = (self.module, self.module.ty(value));
         let id = match (module.as_constant(value), module[value].definition) {
             (Some(components), _) => self.constant(ty, components),
-            (_, Definition::Result(inst)) if self.function.is_some() => return self.sampled_image_here(inst, value),
+            (_, Definition::Result(inst)) if self.function.is_some() => {
+                return self.sampled_image_here(inst, value);
+            }
             (_, Definition::Result(inst)) => return self.global_out_of_turn(inst, value),
             _ if self.for_naga() => self.null(ty),
             _ => {
@@ -50,15 +52,30 @@ impl Emitter<'_> {
         let type_id = Some(self.type_id(ty));
         match (ty.shape(), components) {
             (Some(shape), &[bits]) => match shape.scalar {
-                Scalar::Bool => self.shared(if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, type_id, &[]),
+                Scalar::Bool => self.shared(
+                    if bits == 0 {
+                        Op::ConstantFalse
+                    } else {
+                        Op::ConstantTrue
+                    },
+                    type_id,
+                    &[],
+                ),
                 scalar => self.shared(Op::Constant, type_id, &literal(scalar, bits)),
             },
-            (None, _) if components.iter().all(|&bits| bits == 0) => self.shared(Op::ConstantNull, type_id, &[]),
+            (None, _) if components.iter().all(|&bits| bits == 0) => {
+                self.shared(Op::ConstantNull, type_id, &[])
+            }
             _ => {
                 let (types, mut rest) = (&self.module.types, components);
                 let part_types = (0..).map_while(|index| types.part(ty, index));
                 let parts: Words = part_types
-                    .map(|part| self.constant(part, rest.split_off(..types.components(part)).unwrap_or_default()))
+                    .map(|part| {
+                        self.constant(
+                            part,
+                            rest.split_off(..types.components(part)).unwrap_or_default(),
+                        )
+                    })
                     .collect();
                 self.shared(Op::ConstantComposite, type_id, &parts)
             }

@@ -34,7 +34,11 @@ impl Reach {
         let (mut pending, mut visited) = (vec![entry.function], FxHashSet::default());
         while let Some(function) = pending.pop() {
             variables.extend(&self.variables[function]);
-            pending.extend(self.callees[function].iter().filter(|&&callee| visited.insert(callee)));
+            pending.extend(
+                self.callees[function]
+                    .iter()
+                    .filter(|&&callee| visited.insert(callee)),
+            );
         }
         let mut listed = FxHashSet::default();
         variables.retain(|&variable| listed.insert(variable));
@@ -61,7 +65,10 @@ impl Emitter<'_> {
     pub fn functions(&mut self) {
         let module = self.module;
         for imported in [true, false] {
-            for &function in module.function_order.iter().filter(|&&function| module.is_imported(function) == imported)
+            for &function in module
+                .function_order
+                .iter()
+                .filter(|&&function| module.is_imported(function) == imported)
             {
                 self.function = Some(function);
                 self.signature(function);
@@ -77,20 +84,30 @@ impl Emitter<'_> {
     fn signature(&mut self, function: Function) {
         let (module, id) = (self.module, self.function_id(function));
         let (data, parameters) = (&module[function], module.parameters(function));
-        let types = [data.result].into_iter().chain(parameters.iter().map(|&parameter| module.ty(parameter)));
+        let types = [data.result]
+            .into_iter()
+            .chain(parameters.iter().map(|&parameter| module.ty(parameter)));
         let types: Words = types.map(|ty| self.type_id(ty)).collect();
         let function_type = self.shared(Op::TypeFunction, None, &types);
-        self.sections.functions.push(Op::Function, &[types[0], id, data.control.bits(), function_type]);
+        self.sections.functions.push(
+            Op::Function,
+            &[types[0], id, data.control.bits(), function_type],
+        );
         self.name(id, data.name);
         self.decorate(id, None, &data.decorations);
         for (&parameter, &ty) in parameters.iter().zip(&types[1..]) {
             let id = self.fresh_id();
             self.sections.functions.mark(None, Some(parameter));
-            self.sections.functions.push(Op::FunctionParameter, &[ty, id]);
+            self.sections
+                .functions
+                .push(Op::FunctionParameter, &[ty, id]);
             self.define(parameter, id);
             self.declare_aliasing(parameter, id);
-            if self.module.storage_class(parameter) == Some(rspirv::spirv::StorageClass::StorageBuffer) {
-                self.requirements.add(rspirv::spirv::Capability::VariablePointersStorageBuffer);
+            if self.module.storage_class(parameter)
+                == Some(rspirv::spirv::StorageClass::StorageBuffer)
+            {
+                self.requirements
+                    .add(rspirv::spirv::Capability::VariablePointersStorageBuffer);
             }
         }
     }

@@ -6,7 +6,8 @@ use super::{Emitter, Id, Words};
 use crate::grammar::{Kind, can_specialize};
 use rspirv::spirv::{self, ExecutionMode, ExecutionModel, StorageClass};
 use shaderscope_ir::{
-    ArrayLength, Decoration, Detail, EntryPoint, Inst, InstData, Op, Operand, Scalar, Type, TypeKind, Value,
+    ArrayLength, Decoration, Detail, EntryPoint, Inst, InstData, Op, Operand, Scalar, Type,
+    TypeKind, Value,
 };
 
 /// The storage class of an instruction that makes a variable, be it a `var` or an opaque one.
@@ -50,25 +51,39 @@ impl Emitter<'_> {
     /// A `var` starts afresh each time it runs, and an `OpVariable` once for each call of its function.
     pub fn variable(&mut self, data: &InstData, pointer: Value) -> Id {
         let module = self.module;
-        let (class, pointee) =
-            module.types.as_pointer(module.ty(pointer)).unwrap_or((StorageClass::Function, Type::VOID));
+        let (class, pointee) = module
+            .types
+            .as_pointer(module.ty(pointer))
+            .unwrap_or((StorageClass::Function, Type::VOID));
         let runs_once = !self.body.is_in_loop();
-        let zeroed = matches!(data.detail, Detail::Variable { zeroed: true, .. }) && self.has_zero(pointee);
+        let zeroed =
+            matches!(data.detail, Detail::Variable { zeroed: true, .. }) && self.has_zero(pointee);
         let (initial, is_constant) = match data.operands.first() {
             // Shared memory can only start as zero, and only by this name.
             Some(_) if class == StorageClass::Workgroup => {
                 let ty = self.type_id(pointee);
-                (Some(self.shared(spirv::Op::ConstantNull, Some(ty), &[])), true)
+                (
+                    Some(self.shared(spirv::Op::ConstantNull, Some(ty), &[])),
+                    true,
+                )
             }
-            Some(&value) if !module.is_undefined(value) => {
-                (Some(self.value(value)), module.is_constant(value) || self.function.is_none())
-            }
+            Some(&value) if !module.is_undefined(value) => (
+                Some(self.value(value)),
+                module.is_constant(value) || self.function.is_none(),
+            ),
             // WGSL's variables start as zero anyway.
             None if zeroed && !(self.for_naga() && runs_once) => (Some(self.null(pointee)), true),
             _ => (None, false),
         };
-        let (initializer, stored) = if is_constant && runs_once { (initial, None) } else { (None, initial) };
-        let (ty, operands) = (self.type_id(module.ty(pointer)), [class as u32].into_iter().chain(initializer));
+        let (initializer, stored) = if is_constant && runs_once {
+            (initial, None)
+        } else {
+            (None, initial)
+        };
+        let (ty, operands) = (
+            self.type_id(module.ty(pointer)),
+            [class as u32].into_iter().chain(initializer),
+        );
         self.declare_operands_of(module.decorations(pointer));
         let id = self.compute(spirv::Op::Variable, ty, &operands.collect::<Words>());
         if let Some(stored) = stored {
@@ -82,13 +97,20 @@ impl Emitter<'_> {
 
     fn has_zero(&self, ty: Type) -> bool {
         match self.module.types.kind(ty) {
-            TypeKind::Array { element, length: ArrayLength::Specialized(_), .. } => self.has_zero(element),
+            TypeKind::Array {
+                element,
+                length: ArrayLength::Specialized(_),
+                ..
+            } => self.has_zero(element),
             _ => self.module.types.is_data(ty),
         }
     }
 
     pub fn specialization(&mut self, default: Value, ty: Id) -> Id {
-        let bits = self.module.as_constant(default).map_or(0, |components| components[0]);
+        let bits = self
+            .module
+            .as_constant(default)
+            .map_or(0, |components| components[0]);
         match self.module.ty(default).scalar().unwrap_or(Scalar::Uint) {
             Scalar::Bool if bits == 0 => self.compute(spirv::Op::SpecConstantFalse, ty, &[]),
             Scalar::Bool => self.compute(spirv::Op::SpecConstantTrue, ty, &[]),
@@ -99,10 +121,16 @@ impl Emitter<'_> {
     /// An operation among the globals, which the driver works out once the specialization constants are set.
     pub fn specialized(&mut self, opcode: spirv::Op, ty: Id, operands: &[u32]) -> Id {
         if !can_specialize(opcode) {
-            let name = self.inst.map_or(Op::Opaque, |inst| self.module[inst].op).name();
+            let name = self
+                .inst
+                .map_or(Op::Opaque, |inst| self.module[inst].op)
+                .name();
             self.fail(format!("SPIR-V cannot compute `{name}` of these specialization constants outside a function"));
         }
-        let operands: Words = [opcode as u32].into_iter().chain(operands.iter().copied()).collect();
+        let operands: Words = [opcode as u32]
+            .into_iter()
+            .chain(operands.iter().copied())
+            .collect();
         self.compute(spirv::Op::SpecConstantOp, ty, &operands)
     }
 
@@ -111,12 +139,18 @@ impl Emitter<'_> {
         let mut operands = Words::new();
         for &part in parts {
             let id = self.value(part);
-            match self.module.ty(part).shape().filter(|shape| shape.is_vector() && result.is_vector()) {
+            match self
+                .module
+                .ty(part)
+                .shape()
+                .filter(|shape| shape.is_vector() && result.is_vector())
+            {
                 Some(shape) => {
                     let lane = self.type_id(shape.scalar.into());
                     let lanes = 0..u32::from(shape.rows);
-                    operands
-                        .extend(lanes.map(|index| self.specialized(spirv::Op::CompositeExtract, lane, &[id, index])));
+                    operands.extend(lanes.map(|index| {
+                        self.specialized(spirv::Op::CompositeExtract, lane, &[id, index])
+                    }));
                 }
                 None => operands.push(id),
             }
@@ -131,7 +165,12 @@ impl Emitter<'_> {
         for entry in &module.entry_points {
             let (function, interface) = (self.function_id(entry.function), self.interface(entry));
             let (name, operands) = (&module.names[entry.name], [entry.stage as u32, function]);
-            self.sections.entry_points.push_with_text(spirv::Op::EntryPoint, &operands, name, &interface);
+            self.sections.entry_points.push_with_text(
+                spirv::Op::EntryPoint,
+                &operands,
+                name,
+                &interface,
+            );
             // Modes belong to the function, which several entry points may share.
             if with_modes.insert(function) {
                 self.execution_modes(entry, function);
@@ -143,29 +182,51 @@ impl Emitter<'_> {
     fn interface(&mut self, entry: &EntryPoint) -> Words {
         let module = self.module;
         let is_listed = |variable: &Value| {
-            let class = module.producer(*variable).and_then(|inst| variable_class(self, &module[inst]));
+            let class = module
+                .producer(*variable)
+                .and_then(|inst| variable_class(self, &module[inst]));
             matches!(class, Some(StorageClass::Input | StorageClass::Output))
                 || (class.is_some() && self.minor_version >= 4)
         };
-        let variables: Vec<Value> = self.reach.variables_of(entry).into_iter().filter(is_listed).collect();
+        let variables: Vec<Value> = self
+            .reach
+            .variables_of(entry)
+            .into_iter()
+            .filter(is_listed)
+            .collect();
         self.values(&variables)
     }
 
     fn execution_modes(&mut self, entry: &EntryPoint, function: Id) {
-        let origins = [ExecutionMode::OriginUpperLeft, ExecutionMode::OriginLowerLeft];
-        if entry.stage == ExecutionModel::Fragment && !entry.modes.iter().any(|mode| origins.contains(&mode.mode)) {
-            self.sections.execution_modes.push(spirv::Op::ExecutionMode, &[function, origins[0] as u32]);
+        let origins = [
+            ExecutionMode::OriginUpperLeft,
+            ExecutionMode::OriginLowerLeft,
+        ];
+        if entry.stage == ExecutionModel::Fragment
+            && !entry.modes.iter().any(|mode| origins.contains(&mode.mode))
+        {
+            self.sections
+                .execution_modes
+                .push(spirv::Op::ExecutionMode, &[function, origins[0] as u32]);
         }
         for mode in &entry.modes {
             if mode.mode == ExecutionMode::LocalSizeId && self.module.header.version.is_none() {
                 self.specialized_workgroup_size(function, &mode.operands);
                 continue;
             }
-            self.requirements.enumerant(Kind::ExecutionMode, mode.mode as u32);
-            let opcode =
-                if names_an_id(&mode.operands) { spirv::Op::ExecutionModeId } else { spirv::Op::ExecutionMode };
+            self.requirements
+                .enumerant(Kind::ExecutionMode, mode.mode as u32);
+            let opcode = if names_an_id(&mode.operands) {
+                spirv::Op::ExecutionModeId
+            } else {
+                spirv::Op::ExecutionMode
+            };
             let operands = self.tagged_operands(&mode.operands, &[]);
-            self.sections.execution_modes.push_parts(opcode, &[function, mode.mode as u32], &operands);
+            self.sections.execution_modes.push_parts(
+                opcode,
+                &[function, mode.mode as u32],
+                &operands,
+            );
         }
     }
 
@@ -181,9 +242,18 @@ impl Emitter<'_> {
             };
             mode.push(default.unwrap_or(1));
         }
-        self.sections.execution_modes.push(spirv::Op::ExecutionMode, &mode);
-        let (ty, sides) = (self.type_id(Type::vector(Scalar::Uint, 3)), self.tagged_operands(sides, &[]));
+        self.sections
+            .execution_modes
+            .push(spirv::Op::ExecutionMode, &mode);
+        let (ty, sides) = (
+            self.type_id(Type::vector(Scalar::Uint, 3)),
+            self.tagged_operands(sides, &[]),
+        );
         let size = self.declare(spirv::Op::SpecConstantComposite, Some(ty), &sides);
-        self.decorate(size, None, &[Decoration::built_in(spirv::BuiltIn::WorkgroupSize)]);
+        self.decorate(
+            size,
+            None,
+            &[Decoration::built_in(spirv::BuiltIn::WorkgroupSize)],
+        );
     }
 }

@@ -6,7 +6,8 @@ use rspirv::spirv::{self, ImageOperands};
 use shaderscope_ir::{Detail, Inst, InstData, Op, Role, Value, sort_by_ranks};
 
 pub(super) fn makes_sampled_image(data: &InstData) -> bool {
-    data.op == Op::Combine || matches!(&data.detail, Detail::Opaque(opaque) if opaque.opcode == spirv::Op::SampledImage)
+    data.op == Op::Combine
+        || matches!(&data.detail, Detail::Opaque(opaque) if opaque.opcode == spirv::Op::SampledImage)
 }
 
 impl Emitter<'_> {
@@ -27,7 +28,12 @@ impl Emitter<'_> {
     pub fn image_operation(&mut self, data: &InstData, operands: &mut Words) -> spirv::Op {
         let first_optional = operands.len() - data.roles().len();
         let mut optional: Vec<(ImageOperands, Id)> = Vec::new();
-        for (index, id) in operands.drain(first_optional..).collect::<Words>().into_iter().enumerate() {
+        for (index, id) in operands
+            .drain(first_optional..)
+            .collect::<Words>()
+            .into_iter()
+            .enumerate()
+        {
             match self.flag_for(data.roles()[index], data.operands[first_optional + index]) {
                 Some(flag) => optional.push((flag, id)),
                 None => operands.push(id),
@@ -35,8 +41,15 @@ impl Emitter<'_> {
         }
         if !optional.is_empty() {
             sort_by_ranks(&mut optional, |(flag, _)| [flag.bits()]);
-            optional.iter().for_each(|(flag, _)| self.requirements.enumerant(Kind::ImageOperands, flag.bits()));
-            operands.push(optional.iter().fold(0, |mask, (flag, _)| mask | flag.bits()));
+            optional.iter().for_each(|(flag, _)| {
+                self.requirements
+                    .enumerant(Kind::ImageOperands, flag.bits())
+            });
+            operands.push(
+                optional
+                    .iter()
+                    .fold(0, |mask, (flag, _)| mask | flag.bits()),
+            );
             operands.extend(optional.iter().map(|&(_, id)| id));
         }
         match (data.op, data.roles().contains(&Role::Reference)) {
@@ -57,10 +70,18 @@ impl Emitter<'_> {
     /// `None` for an operand that has a fixed place in its instruction.
     fn flag_for(&self, role: Role, operand: Value) -> Option<ImageOperands> {
         let module = self.module;
-        let is_specialized =
-            || module.producer(operand).is_some_and(|inst| module[module.globals].insts.contains(&inst));
-        let by_constancy =
-            |constant, computed| if module.is_constant(operand) || is_specialized() { constant } else { computed };
+        let is_specialized = || {
+            module
+                .producer(operand)
+                .is_some_and(|inst| module[module.globals].insts.contains(&inst))
+        };
+        let by_constancy = |constant, computed| {
+            if module.is_constant(operand) || is_specialized() {
+                constant
+            } else {
+                computed
+            }
+        };
         Some(match role {
             Role::Reference | Role::Component => return None,
             Role::Bias => ImageOperands::BIAS,

@@ -24,13 +24,20 @@ pub(super) struct OpenLoop {
 
 impl Emitter<'_> {
     fn innermost_loop(&mut self) -> Option<&mut OpenLoop> {
-        self.body.open.iter_mut().rev().find_map(|open| open.looping.as_mut())
+        self.body
+            .open
+            .iter_mut()
+            .rev()
+            .find_map(|open| open.looping.as_mut())
     }
 
     pub fn whole_loop(&mut self, inst: Inst) {
         let (module, data) = (self.module, &self.module[inst]);
-        let (initial, header, entered_from) =
-            (self.values(&data.operands), self.fresh_id(), self.body.block.unwrap_or(0));
+        let (initial, header, entered_from) = (
+            self.values(&data.operands),
+            self.fresh_id(),
+            self.body.block.unwrap_or(0),
+        );
         self.branch(spirv::Op::Branch, &[header]);
         self.begin_block(header, true);
         let mut phi_ends = Vec::with_capacity(initial.len());
@@ -42,34 +49,69 @@ impl Emitter<'_> {
         }
 
         self.open(inst);
-        let (continuing, selections) = (Join { label: self.fresh_id(), edges: Vec::new() }, self.body.selections);
+        let (continuing, selections) = (
+            Join {
+                label: self.fresh_id(),
+                edges: Vec::new(),
+            },
+            self.body.selections,
+        );
         if let Some(open) = self.body.open.last_mut() {
             let (back_edge, continue_operand) = (None, None);
-            open.looping =
-                Some(OpenLoop { header, continuing, back_edge, is_continuing: false, continue_operand, selections });
+            open.looping = Some(OpenLoop {
+                header,
+                continuing,
+                back_edge,
+                is_continuing: false,
+                continue_operand,
+                selections,
+            });
         }
         self.region(data.regions[0]);
 
-        let Some(mut looping) = self.body.open.last_mut().and_then(|open| open.looping.take()) else { return };
+        let Some(mut looping) = self
+            .body
+            .open
+            .last_mut()
+            .and_then(|open| open.looping.take())
+        else {
+            return;
+        };
         self.inst = Some(inst);
-        let (from, ids) = looping.back_edge.take().unwrap_or_else(|| self.continue_block(data, &looping, initial));
+        let (from, ids) = looping
+            .back_edge
+            .take()
+            .unwrap_or_else(|| self.continue_block(data, &looping, initial));
         for (end, id) in phi_ends.into_iter().zip(ids) {
             self.body.code.words[end - 2..end].copy_from_slice(&[id, from]);
         }
         if let Some(word) = looping.continue_operand {
-            self.body.code.words[word] = if looping.is_continuing { looping.continuing.label } else { from };
+            self.body.code.words[word] = if looping.is_continuing {
+                looping.continuing.label
+            } else {
+                from
+            };
         }
         self.close();
     }
 
     /// A continue target that only gathers the `repeat`s, if there are any, and goes back to the header.
-    fn continue_block(&mut self, data: &InstData, looping: &OpenLoop, initial: Words) -> (Id, Words) {
-        let (join, parameters) = (&looping.continuing, &self.module[data.regions[0]].parameters);
+    fn continue_block(
+        &mut self,
+        data: &InstData,
+        looping: &OpenLoop,
+        initial: Words,
+    ) -> (Id, Words) {
+        let (join, parameters) = (
+            &looping.continuing,
+            &self.module[data.regions[0]].parameters,
+        );
         let mut ids = initial;
         self.begin_block(join.label, false);
         if !join.edges.is_empty() {
             for (index, &parameter) in parameters.iter().enumerate() {
-                ids[index] = common_id(join, index).unwrap_or_else(|| self.phi(join, index, parameter));
+                ids[index] =
+                    common_id(join, index).unwrap_or_else(|| self.phi(join, index, parameter));
             }
         }
         self.terminate(spirv::Op::Branch, &[looping.header]);
@@ -81,7 +123,11 @@ impl Emitter<'_> {
     pub fn continued_block(&mut self, inst: Inst) {
         let label = self.open(inst);
         self.region(self.module[inst].regions[0]);
-        let is_reached = self.body.open.last().is_some_and(|open| !open.merge.edges.is_empty());
+        let is_reached = self
+            .body
+            .open
+            .last()
+            .is_some_and(|open| !open.merge.edges.is_empty());
         match self.innermost_loop() {
             Some(looping) if is_reached => {
                 (looping.continuing.label, looping.is_continuing) = (label, true);
@@ -94,13 +140,17 @@ impl Emitter<'_> {
 
     /// Whether `jump` is a `repeat` that can be the loop's back edge itself. That takes the last code of the loop.
     pub fn can_close_loop(&mut self, jump: &InstData) -> bool {
-        let (can_continue, selections) = (self.body.block_is_plain && !self.for_naga(), self.body.selections);
-        let is_only_repeat =
-            |looping: &OpenLoop| looping.continuing.edges.is_empty() && looping.selections == selections;
+        let (can_continue, selections) = (
+            self.body.block_is_plain && !self.for_naga(),
+            self.body.selections,
+        );
+        let is_only_repeat = |looping: &OpenLoop| {
+            looping.continuing.edges.is_empty() && looping.selections == selections
+        };
         jump.op == Op::Repeat
-            && self
-                .innermost_loop()
-                .is_some_and(|looping| looping.is_continuing || (can_continue && is_only_repeat(looping)))
+            && self.innermost_loop().is_some_and(|looping| {
+                looping.is_continuing || (can_continue && is_only_repeat(looping))
+            })
     }
 
     /// As [`Self::edge`], for a `repeat` that can close its loop.
@@ -114,19 +164,33 @@ impl Emitter<'_> {
 
     /// The loop whose header is the current block.
     fn open_header(&self) -> Option<usize> {
-        let index = self.body.open.iter().rposition(|open| open.looping.is_some())?;
-        self.body.open[index].looping.as_ref()?.continue_operand.is_none().then_some(index)
+        let index = self
+            .body
+            .open
+            .iter()
+            .rposition(|open| open.looping.is_some())?;
+        self.body.open[index]
+            .looping
+            .as_ref()?
+            .continue_operand
+            .is_none()
+            .then_some(index)
     }
 
     /// Writes `OpLoopMerge`, if the branch that comes next ends a loop's header.
     pub fn close_loop_header(&mut self) {
-        let Some(open) = self.open_header().map(|index| &self.body.open[index]) else { return };
+        let Some(open) = self.open_header().map(|index| &self.body.open[index]) else {
+            return;
+        };
         let control = match self.module[open.construct].hint {
             Some(Hint::Flatten) => LoopControl::UNROLL,
             Some(Hint::Keep) => LoopControl::DONT_UNROLL,
             _ => LoopControl::NONE,
         };
-        let (operands, word) = ([open.merge.label, 0, control.bits()], self.body.code.words.len() + 2);
+        let (operands, word) = (
+            [open.merge.label, 0, control.bits()],
+            self.body.code.words.len() + 2,
+        );
         self.body.code.mark(Some(open.construct), None);
         self.body.code.push(spirv::Op::LoopMerge, &operands);
         if let Some(looping) = self.innermost_loop() {

@@ -23,7 +23,9 @@ use crate::words::{self, MAX_INSTRUCTION_WORDS};
 use rspirv::spirv::{self, AddressingModel, Capability, MemoryModel};
 use rustc_hash::FxHashMap;
 use section::Section;
-use shaderscope_ir::{Diagnostic, Function, Inst, Module, Name, SideTable, Sources, Span, Type, Value};
+use shaderscope_ir::{
+    Diagnostic, Function, Inst, Module, Name, SideTable, Sources, Span, Type, Value,
+};
 use smallvec::SmallVec;
 
 /// Modules from our own front ends are of SPIR-V 1.5, and get what is newer through extensions.
@@ -56,7 +58,10 @@ pub struct Emitted {
 impl Emitted {
     /// The origin of the instruction that starts at this word.
     pub fn origin(&self, word: usize) -> Option<Origin> {
-        let index = self.origins.binary_search_by_key(&word, |origin| origin.word as usize).ok()?;
+        let index = self
+            .origins
+            .binary_search_by_key(&word, |origin| origin.word as usize)
+            .ok()?;
         Some(self.origins[index])
     }
 }
@@ -115,11 +120,18 @@ struct Emitter<'a> {
 
 impl<'a> Emitter<'a> {
     fn new(module: &'a Module, options: EmitOptions<'a>) -> Self {
-        let debug = module.header.debug_info.zip(options.sources).filter(|_| options.flavor == Flavor::Vulkan);
+        let debug = module
+            .header
+            .debug_info
+            .zip(options.sources)
+            .filter(|_| options.flavor == Flavor::Vulkan);
         Self {
             module,
             flavor: options.flavor,
-            minor_version: module.header.version.map_or(DEFAULT_MINOR_VERSION, |(_, minor)| minor),
+            minor_version: module
+                .header
+                .version
+                .map_or(DEFAULT_MINOR_VERSION, |(_, minor)| minor),
             sections: Sections::default(),
             last_id: 0,
             values: SideTable::default(),
@@ -151,8 +163,11 @@ impl<'a> Emitter<'a> {
 
     /// Keeps the first error. Writing goes on, so that no caller has to check.
     fn fail(&mut self, message: impl Into<String>) {
-        let span = self.inst.map_or(Span::NOWHERE, |inst| self.module[inst].location.span);
-        self.error.get_or_insert_with(|| Diagnostic::error(span, message));
+        let span = self
+            .inst
+            .map_or(Span::NOWHERE, |inst| self.module[inst].location.span);
+        self.error
+            .get_or_insert_with(|| Diagnostic::error(span, message));
     }
 
     /// The id of an extended instruction set.
@@ -162,13 +177,16 @@ impl<'a> Emitter<'a> {
         }
         let id = self.fresh_id();
         self.imports.push((name, id));
-        self.sections.imports.push_with_text(spirv::Op::ExtInstImport, &[id], name, &[]);
+        self.sections
+            .imports
+            .push_with_text(spirv::Op::ExtInstImport, &[id], name, &[]);
         id
     }
 
     fn finish(mut self) -> Result<Emitted, Diagnostic> {
         let mut all = Section::default();
-        all.words.extend(words::header(self.minor_version, self.last_id + 1));
+        all.words
+            .extend(words::header(self.minor_version, self.last_id + 1));
         let (capabilities, extensions) = self.capabilities_and_extensions();
         for &capability in &capabilities {
             all.push(spirv::Op::Capability, &[capability as u32]);
@@ -178,23 +196,54 @@ impl<'a> Emitter<'a> {
         }
         all.append(&mut self.sections.imports);
         let has_addresses = capabilities.contains(&Capability::PhysicalStorageBufferAddresses);
-        let addressing =
-            if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
-        let (addressing, memory) = self.module.header.memory_model.unwrap_or((addressing, MemoryModel::GLSL450));
+        let addressing = if has_addresses {
+            AddressingModel::PhysicalStorageBuffer64
+        } else {
+            AddressingModel::Logical
+        };
+        let (addressing, memory) = self
+            .module
+            .header
+            .memory_model
+            .unwrap_or((addressing, MemoryModel::GLSL450));
         all.push(spirv::Op::MemoryModel, &[addressing as u32, memory as u32]);
 
         if let Some((language, version)) = self.module.header.source_language {
-            self.sections.strings.push(spirv::Op::Source, &[language as u32, version]);
+            self.sections
+                .strings
+                .push(spirv::Op::Source, &[language as u32, version]);
         }
-        let Sections { entry_points, execution_modes, strings, names, annotations, declarations, functions, .. } =
-            &mut self.sections;
-        for section in [entry_points, execution_modes, strings, names, annotations, declarations, functions] {
+        let Sections {
+            entry_points,
+            execution_modes,
+            strings,
+            names,
+            annotations,
+            declarations,
+            functions,
+            ..
+        } = &mut self.sections;
+        for section in [
+            entry_points,
+            execution_modes,
+            strings,
+            names,
+            annotations,
+            declarations,
+            functions,
+        ] {
             all.append(section);
         }
         if let Some(too_long) = all.too_long {
             self.inst = too_long.inst;
             self.fail(format!("this needs an instruction longer than SPIR-V's limit of {MAX_INSTRUCTION_WORDS} words"));
         }
-        self.error.map_or(Ok(Emitted { words: all.words, origins: all.origins }), Err)
+        self.error.map_or(
+            Ok(Emitted {
+                words: all.words,
+                origins: all.origins,
+            }),
+            Err,
+        )
     }
 }

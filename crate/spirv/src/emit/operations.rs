@@ -4,7 +4,9 @@
 use super::{Emitter, Id, Words};
 use crate::grammar::{self, GLSL_SET, Kind};
 use rspirv::spirv::{self, GlslStd450Op, MemoryAccess, StorageClass};
-use shaderscope_ir::{Detail, Inst, InstData, Op, Opaque, Opcode, Scalar, Shape, Type, TypeKind, Value};
+use shaderscope_ir::{
+    Detail, Inst, InstData, Op, Opaque, Opcode, Scalar, Shape, Type, TypeKind, Value,
+};
 
 impl Emitter<'_> {
     pub fn operation(&mut self, inst: Inst) {
@@ -31,13 +33,18 @@ impl Emitter<'_> {
     }
 
     pub fn result_type(&self, data: &InstData) -> Type {
-        data.result().map_or(Type::VOID, |result| self.module.ty(result))
+        data.result()
+            .map_or(Type::VOID, |result| self.module.ty(result))
     }
 
     fn ordinary(&mut self, data: &InstData) -> Id {
         use spirv::Op::*;
         let (module, result) = (self.module, self.result_type(data));
-        let shape = |index: usize| data.operands.get(index).and_then(|&operand| module.ty(operand).shape());
+        let shape = |index: usize| {
+            data.operands
+                .get(index)
+                .and_then(|&operand| module.ty(operand).shape())
+        };
         let is_matrix = |index| shape(index).is_some_and(Shape::is_matrix);
         if data.op == Op::Specialization {
             let ty = self.type_id(result);
@@ -48,7 +55,9 @@ impl Emitter<'_> {
             (Op::Swizzle, _) if operands.len() == 1 => operands.push(operands[0]),
             (Op::Insert, _) => operands.swap(0, 1),
             (Op::InsertLane, _) => operands.swap(1, 2),
-            (Op::Load | Op::Store, Detail::Memory(access)) => operands.extend(self.tagged_operands(access, &[])),
+            (Op::Load | Op::Store, Detail::Memory(access)) => {
+                operands.extend(self.tagged_operands(access, &[]))
+            }
             (Op::Load | Op::Store, _) => operands.extend(self.alignment(data.operands[0])),
             (_, Detail::Callee(callee)) => operands.insert(0, self.callee(*callee)),
             _ => {}
@@ -68,16 +77,29 @@ impl Emitter<'_> {
             Op::MatrixProduct if !is_matrix(1) => MatrixTimesVector,
             Op::MatrixProduct => MatrixTimesMatrix,
             Op::Convert => conversion(shape(0).map(|shape| shape.scalar), result.scalar()),
-            Op::Bitcast if self.function.is_none() && is_sign_change(module.ty(data.operands[0]), result) => {
+            Op::Bitcast
+                if self.function.is_none()
+                    && is_sign_change(module.ty(data.operands[0]), result) =>
+            {
                 operands.push(self.null(result));
                 IAdd
             }
             Op::Select => return self.select(data, operands),
-            Op::MulHigh | Op::Significand | Op::Exponent => return self.half_of_pair(data, &operands),
-            Op::Sample | Op::SampleLevel | Op::Gather | Op::Fetch | Op::ImageRead | Op::ImageWrite | Op::ImageSize => {
-                self.image_operation(data, &mut operands)
+            Op::MulHigh | Op::Significand | Op::Exponent => {
+                return self.half_of_pair(data, &operands);
             }
-            _ => match data.op.opcode(data.operands.first().and_then(|&first| self.scalar_in(first))) {
+            Op::Sample
+            | Op::SampleLevel
+            | Op::Gather
+            | Op::Fetch
+            | Op::ImageRead
+            | Op::ImageWrite
+            | Op::ImageSize => self.image_operation(data, &mut operands),
+            _ => match data.op.opcode(
+                data.operands
+                    .first()
+                    .and_then(|&first| self.scalar_in(first)),
+            ) {
                 Some(Opcode::Core(opcode)) => opcode,
                 Some(Opcode::Glsl(number)) => {
                     operands.insert_from_slice(0, &[self.import(GLSL_SET), number as u32]);
@@ -104,8 +126,13 @@ impl Emitter<'_> {
 
     fn inexpressible(&mut self, op: Op) -> Id {
         match op {
-            Op::FromHandle | Op::ToHandle => self.fail("SPIR-V for Vulkan has no bindless texture handles"),
-            _ => self.fail(format!("SPIR-V has no `{}` for operands of this type", op.name())),
+            Op::FromHandle | Op::ToHandle => {
+                self.fail("SPIR-V for Vulkan has no bindless texture handles")
+            }
+            _ => self.fail(format!(
+                "SPIR-V has no `{}` for operands of this type",
+                op.name()
+            )),
         }
         self.fresh_id()
     }
@@ -113,20 +140,24 @@ impl Emitter<'_> {
     /// The scalar that a value, or what it points to, is made of.
     fn scalar_in(&self, value: Value) -> Option<Scalar> {
         let ty = self.module.ty(value);
-        ty.scalar().or_else(|| self.module.types.pointee(ty)?.scalar())
+        ty.scalar()
+            .or_else(|| self.module.types.pointee(ty)?.scalar())
     }
 
     /// An access through a buffer address must state an alignment. That of its scalars holds in every layout.
     fn alignment(&self, pointer: Value) -> Words {
         let types = &self.module.types;
-        let Some((StorageClass::PhysicalStorageBuffer, pointee)) = types.as_pointer(self.module.ty(pointer)) else {
+        let Some((StorageClass::PhysicalStorageBuffer, pointee)) =
+            types.as_pointer(self.module.ty(pointer))
+        else {
             return Words::new();
         };
         let scalar_bytes = |ty: Type| match types.kind(ty) {
             TypeKind::Pointer { .. } => Some(8),
             _ => Some(ty.scalar()?.width() / 8),
         };
-        let bytes = std::iter::successors(Some(pointee), |&ty| types.part(ty, 0)).find_map(scalar_bytes);
+        let bytes =
+            std::iter::successors(Some(pointee), |&ty| types.part(ty, 0)).find_map(scalar_bytes);
         Words::from_slice(&[MemoryAccess::ALIGNED.bits(), bytes.unwrap_or(4)])
     }
 
@@ -144,7 +175,10 @@ impl Emitter<'_> {
                 };
                 operands[0] = self.compute(splat, ty, &[operands[0]; 4][..lanes.into()]);
             }
-            None if is_old && self.function.is_some() && self.module.types.part(result, 0).is_some() => {
+            None if is_old
+                && self.function.is_some()
+                && self.module.types.part(result, 0).is_some() =>
+            {
                 return self.select_by_branch(result, &operands);
             }
             _ => {}
@@ -154,7 +188,11 @@ impl Emitter<'_> {
 
     fn select_by_branch(&mut self, result: Type, operands: &[Id]) -> Id {
         self.leave_loop_header();
-        let (from, then, merge) = (self.body.block.unwrap_or(0), self.fresh_id(), self.fresh_id());
+        let (from, then, merge) = (
+            self.body.block.unwrap_or(0),
+            self.fresh_id(),
+            self.fresh_id(),
+        );
         self.selection_merge(merge, None);
         self.terminate(spirv::Op::BranchConditional, &[operands[0], then, merge]);
         self.begin_block(then, false);
@@ -167,19 +205,31 @@ impl Emitter<'_> {
     /// SPIR-V computes both halves of a wide product, or of `frexp`, at once, as a struct.
     fn half_of_pair(&mut self, data: &InstData, operands: &[Id]) -> Id {
         let ty = self.module.ty(data.operands[0]);
-        let second = if data.op == Op::MulHigh { ty } else { ty.with_scalar(Scalar::Int) };
+        let second = if data.op == Op::MulHigh {
+            ty
+        } else {
+            ty.with_scalar(Scalar::Int)
+        };
         let members = [self.type_id(ty), self.type_id(second)];
         let pair_type = self.shared(spirv::Op::TypeStruct, None, &members);
         let pair = match ty.scalar() {
             Some(Scalar::Int) => self.compute(spirv::Op::SMulExtended, pair_type, operands),
             Some(Scalar::Uint) => self.compute(spirv::Op::UMulExtended, pair_type, operands),
             _ => {
-                let operands = [self.import(GLSL_SET), GlslStd450Op::FrexpStruct as u32, operands[0]];
+                let operands = [
+                    self.import(GLSL_SET),
+                    GlslStd450Op::FrexpStruct as u32,
+                    operands[0],
+                ];
                 self.compute(spirv::Op::ExtInst, pair_type, &operands)
             }
         };
         let half = u32::from(data.op != Op::Significand);
-        self.apply(spirv::Op::CompositeExtract, self.result_type(data), &[pair, half])
+        self.apply(
+            spirv::Op::CompositeExtract,
+            self.result_type(data),
+            &[pair, half],
+        )
     }
 
     fn opaque(&mut self, data: &InstData, opaque: &Opaque) -> Id {
@@ -187,7 +237,8 @@ impl Emitter<'_> {
         if let Some(set) = opaque.set {
             operands.insert(0, self.import(&self.module.names[set]));
         }
-        let layout = grammar::instruction(opaque.opcode as u32).map_or(&[][..], |entry| entry.operands);
+        let layout =
+            grammar::instruction(opaque.opcode as u32).map_or(&[][..], |entry| entry.operands);
         match layout.first().map(|operand| operand.kind) {
             Some(Kind::IdResultType) => {
                 let ty = self.type_id(self.result_type(data));
@@ -207,11 +258,18 @@ impl Emitter<'_> {
 }
 
 fn is_sign_change(from: Type, to: Type) -> bool {
-    from.lanes() == to.lanes() && [from, to].iter().all(|ty| ty.scalar().is_some_and(Scalar::is_integer))
+    from.lanes() == to.lanes()
+        && [from, to]
+            .iter()
+            .all(|ty| ty.scalar().is_some_and(Scalar::is_integer))
 }
 
 fn conversion(from: Option<Scalar>, to: Option<Scalar>) -> spirv::Op {
-    let kind = |scalar: Option<Scalar>| scalar.filter(|scalar| scalar.is_integer()).map(Scalar::is_signed);
+    let kind = |scalar: Option<Scalar>| {
+        scalar
+            .filter(|scalar| scalar.is_integer())
+            .map(Scalar::is_signed)
+    };
     match (kind(from), kind(to)) {
         (None, None) => spirv::Op::FConvert,
         (None, Some(true)) => spirv::Op::ConvertFToS,

@@ -6,7 +6,8 @@ use crate::grammar::{self, Kind};
 use rspirv::spirv::{self, BuiltIn, Capability, Dim, ExecutionModel, ImageFormat, StorageClass};
 use rustc_hash::FxHashSet;
 use shaderscope_ir::{
-    ArrayLength, Decoration, Decorations, ImageType, InstData, Module, Op, Operand, Scalar, Type, TypeKind,
+    ArrayLength, Decoration, Decorations, ImageType, InstData, Module, Op, Operand, Scalar, Type,
+    TypeKind,
 };
 use std::collections::BTreeSet;
 
@@ -28,8 +29,13 @@ impl Requirements {
     pub fn opcode(&mut self, opcode: spirv::Op) {
         use spirv::Op::*;
         // These hold nearly every instruction of a shader, and need nothing that `Shader` does not give.
-        let common =
-            [Function..=ImageWrite, ConvertFToU..=FConvert, SNegate..=IsInf, LogicalEqual..=Fwidth, Phi..=Unreachable];
+        let common = [
+            Function..=ImageWrite,
+            ConvertFToU..=FConvert,
+            SNegate..=IsInf,
+            LogicalEqual..=Fwidth,
+            Phi..=Unreachable,
+        ];
         if !matches!(opcode, ExtInst | Bitcast)
             && !common.iter().any(|range| range.contains(&opcode))
             && !self.opcodes.contains(&opcode)
@@ -47,10 +53,15 @@ impl Requirements {
     /// A built-in that is a member of a block only counts where it is accessed.
     pub fn decoration(&mut self, decoration: &Decoration, is_on_member: bool) {
         self.enumerant(Kind::Decoration, decoration.kind as u32);
-        if let (spirv::Decoration::BuiltIn, &[Operand::Literal(built_in)]) = (decoration.kind, &decoration.operands[..])
+        if let (spirv::Decoration::BuiltIn, &[Operand::Literal(built_in)]) =
+            (decoration.kind, &decoration.operands[..])
         {
-            let is_optional =
-                [BuiltIn::PointSize, BuiltIn::ClipDistance, BuiltIn::CullDistance].map(|known| known as u32);
+            let is_optional = [
+                BuiltIn::PointSize,
+                BuiltIn::ClipDistance,
+                BuiltIn::CullDistance,
+            ]
+            .map(|known| known as u32);
             if !(is_on_member && is_optional.contains(&built_in)) {
                 self.enumerant(Kind::BuiltIn, built_in);
             }
@@ -70,32 +81,51 @@ impl Requirements {
         });
         if image.multisampled && image.storage && image.dimension != Dim::DimSubpassData {
             self.add(StorageImageMultisample);
-            self.capabilities.extend(image.arrayed.then_some(ImageMSArray));
+            self.capabilities
+                .extend(image.arrayed.then_some(ImageMSArray));
         }
-        self.capabilities.extend((image.texel.width() == 64).then_some(Int64ImageEXT));
+        self.capabilities
+            .extend((image.texel.width() == 64).then_some(Int64ImageEXT));
         self.enumerant(Kind::ImageFormat, image.format as u32);
     }
 
     pub fn variable(&mut self, module: &Module, class: StorageClass, ty: Type) {
-        let is_resource =
-            matches!(class, StorageClass::UniformConstant | StorageClass::Uniform | StorageClass::StorageBuffer);
-        if is_resource && matches!(module.types.kind(ty), TypeKind::Array { length: ArrayLength::Runtime, .. }) {
+        let is_resource = matches!(
+            class,
+            StorageClass::UniformConstant | StorageClass::Uniform | StorageClass::StorageBuffer
+        );
+        if is_resource
+            && matches!(
+                module.types.kind(ty),
+                TypeKind::Array {
+                    length: ArrayLength::Runtime,
+                    ..
+                }
+            )
+        {
             self.add(Capability::RuntimeDescriptorArray);
         }
     }
 
     pub fn operation(&mut self, module: &Module, data: &InstData) {
         use Capability::*;
-        let Some(&first) = data.operands.first() else { return };
+        let Some(&first) = data.operands.first() else {
+            return;
+        };
         match data.op {
             Op::Access => self.access(module, data),
             Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
                 self.add(InterpolationFunction)
             }
             Op::ImageRead | Op::ImageWrite => {
-                let is_unformatted =
-                    |image: ImageType| image.format == ImageFormat::Unknown && image.dimension != Dim::DimSubpassData;
-                if module.types.as_image(module.ty(first)).is_some_and(is_unformatted) {
+                let is_unformatted = |image: ImageType| {
+                    image.format == ImageFormat::Unknown && image.dimension != Dim::DimSubpassData
+                };
+                if module
+                    .types
+                    .as_image(module.ty(first))
+                    .is_some_and(is_unformatted)
+                {
                     self.add(if data.op == Op::ImageRead {
                         StorageImageReadWithoutFormat
                     } else {
@@ -103,8 +133,14 @@ impl Requirements {
                     });
                 }
             }
-            op if op.effect() == shaderscope_ir::Effect::Write && !matches!(op, Op::Store | Op::Call) => {
-                match module.types.pointee(module.ty(first)).and_then(Type::scalar) {
+            op if op.effect() == shaderscope_ir::Effect::Write
+                && !matches!(op, Op::Store | Op::Call) =>
+            {
+                match module
+                    .types
+                    .pointee(module.ty(first))
+                    .and_then(Type::scalar)
+                {
                     Some(Scalar::Int64 | Scalar::Uint64) => self.add(Int64Atomics),
                     Some(Scalar::Float) if op == Op::AtomicAdd => self.add(AtomicFloat32AddEXT),
                     Some(Scalar::Double) if op == Op::AtomicAdd => self.add(AtomicFloat64AddEXT),
@@ -117,11 +153,16 @@ impl Requirements {
 
     fn access(&mut self, module: &Module, data: &InstData) {
         let (types, indices) = (&module.types, &data.operands[1..]);
-        let Some((class, whole)) = types.as_pointer(module.ty(data.operands[0])) else { return };
+        let Some((class, whole)) = types.as_pointer(module.ty(data.operands[0])) else {
+            return;
+        };
         if matches!(class, StorageClass::Input | StorageClass::Output) {
             for (depth, &index) in indices.iter().enumerate().take(2) {
-                let block = module.accessed_type(whole, &indices[..depth]).and_then(|ty| types.as_struct(ty));
-                let member = block.and_then(|block| block.members.get(module.as_index(index)? as usize));
+                let block = module
+                    .accessed_type(whole, &indices[..depth])
+                    .and_then(|ty| types.as_struct(ty));
+                let member =
+                    block.and_then(|block| block.members.get(module.as_index(index)? as usize));
                 if let Some(built_in) = member.and_then(|member| member.decorations.built_in()) {
                     self.enumerant(Kind::BuiltIn, built_in as u32);
                 }
@@ -129,17 +170,25 @@ impl Requirements {
         }
         let is_non_uniform = |value| module.decorations(value).has(spirv::Decoration::NonUniform);
         if let TypeKind::Array { element, .. } = types.kind(whole)
-            && data.results.iter().chain(indices.first()).copied().any(is_non_uniform)
+            && data
+                .results
+                .iter()
+                .chain(indices.first())
+                .copied()
+                .any(is_non_uniform)
         {
-            self.capabilities.extend(non_uniform_indexing(class, types.as_image(element)));
+            self.capabilities
+                .extend(non_uniform_indexing(class, types.as_image(element)));
         }
     }
 
     /// What the grammar cannot tell, since it depends on the stage.
     fn built_ins_in(&mut self, stage: ExecutionModel) {
         use {Capability::*, ExecutionModel as Stage};
-        let before_geometry =
-            matches!(stage, Stage::Vertex | Stage::TessellationControl | Stage::TessellationEvaluation);
+        let before_geometry = matches!(
+            stage,
+            Stage::Vertex | Stage::TessellationControl | Stage::TessellationEvaluation
+        );
         let point_size = match stage {
             Stage::Geometry => GeometryPointSize,
             Stage::TessellationControl | Stage::TessellationEvaluation => TessellationPointSize,
@@ -147,8 +196,22 @@ impl Requirements {
         };
         for (built_in, capability) in [
             (BuiltIn::PointSize, point_size),
-            (BuiltIn::Layer, if before_geometry { ShaderLayer } else { Geometry }),
-            (BuiltIn::ViewportIndex, if before_geometry { ShaderViewportIndex } else { MultiViewport }),
+            (
+                BuiltIn::Layer,
+                if before_geometry {
+                    ShaderLayer
+                } else {
+                    Geometry
+                },
+            ),
+            (
+                BuiltIn::ViewportIndex,
+                if before_geometry {
+                    ShaderViewportIndex
+                } else {
+                    MultiViewport
+                },
+            ),
         ] {
             if self.seen.contains(&(Kind::BuiltIn, built_in as u32)) {
                 self.add(capability);
@@ -158,29 +221,38 @@ impl Requirements {
 
     /// The grammar lists capabilities of which any one will do.
     fn any_of(&mut self, choices: &[Capability]) {
-        if !choices.iter().any(|choice| *choice == Capability::Matrix || self.capabilities.contains(choice)) {
-            self.capabilities.extend(choices.iter().find(|&&choice| choice != Capability::Kernel));
+        if !choices
+            .iter()
+            .any(|choice| *choice == Capability::Matrix || self.capabilities.contains(choice))
+        {
+            self.capabilities
+                .extend(choices.iter().find(|&&choice| choice != Capability::Kernel));
         }
     }
 }
 
 fn non_uniform_indexing(class: StorageClass, image: Option<ImageType>) -> Option<Capability> {
     use Capability::*;
-    Some(match (class, image.map(|image| (image.dimension, image.storage))) {
-        (_, Some((Dim::DimSubpassData, _))) => InputAttachmentArrayNonUniformIndexing,
-        (_, Some((Dim::DimBuffer, false))) => UniformTexelBufferArrayNonUniformIndexing,
-        (_, Some((Dim::DimBuffer, true))) => StorageTexelBufferArrayNonUniformIndexing,
-        (_, Some((_, true))) => StorageImageArrayNonUniformIndexing,
-        (StorageClass::UniformConstant, _) => SampledImageArrayNonUniformIndexing,
-        (StorageClass::Uniform, _) => UniformBufferArrayNonUniformIndexing,
-        (StorageClass::StorageBuffer, _) => StorageBufferArrayNonUniformIndexing,
-        _ => return None,
-    })
+    Some(
+        match (class, image.map(|image| (image.dimension, image.storage))) {
+            (_, Some((Dim::DimSubpassData, _))) => InputAttachmentArrayNonUniformIndexing,
+            (_, Some((Dim::DimBuffer, false))) => UniformTexelBufferArrayNonUniformIndexing,
+            (_, Some((Dim::DimBuffer, true))) => StorageTexelBufferArrayNonUniformIndexing,
+            (_, Some((_, true))) => StorageImageArrayNonUniformIndexing,
+            (StorageClass::UniformConstant, _) => SampledImageArrayNonUniformIndexing,
+            (StorageClass::Uniform, _) => UniformBufferArrayNonUniformIndexing,
+            (StorageClass::StorageBuffer, _) => StorageBufferArrayNonUniformIndexing,
+            _ => return None,
+        },
+    )
 }
 
 /// Of extensions that bring the same thing, the most widely supported.
 fn preferred(extensions: &[&'static str]) -> Option<&'static str> {
-    extensions.iter().copied().min_by_key(|name| (!name.starts_with("SPV_KHR"), !name.starts_with("SPV_EXT")))
+    extensions
+        .iter()
+        .copied()
+        .min_by_key(|name| (!name.starts_with("SPV_KHR"), !name.starts_with("SPV_EXT")))
 }
 
 impl<'a> Emitter<'a> {
@@ -194,10 +266,17 @@ impl<'a> Emitter<'a> {
         } else {
             // naga refuses an extension that it does not know, even where nothing is left of it.
             extensions.retain(|_| !self.for_naga());
-            self.requirements.capabilities.extend(header.capabilities.iter().filter(|_| !is_imported));
+            self.requirements
+                .capabilities
+                .extend(header.capabilities.iter().filter(|_| !is_imported));
             self.derive(&mut extensions)
         };
-        if self.minor_version < 6 && self.imports.iter().any(|(name, _)| name.starts_with("NonSemantic.")) {
+        if self.minor_version < 6
+            && self
+                .imports
+                .iter()
+                .any(|(name, _)| name.starts_with("NonSemantic."))
+        {
             extensions.insert("SPV_KHR_non_semantic_info");
         }
         (capabilities, extensions)
@@ -206,32 +285,48 @@ impl<'a> Emitter<'a> {
     fn derive(&mut self, extensions: &mut BTreeSet<&'a str>) -> Vec<Capability> {
         let mut needs = std::mem::take(&mut self.requirements);
         needs.add(Capability::Shader);
-        needs.capabilities.extend(self.module.entry_points.is_empty().then_some(Capability::Linkage));
+        needs.capabilities.extend(
+            self.module
+                .entry_points
+                .is_empty()
+                .then_some(Capability::Linkage),
+        );
         if let Some((_, spirv::MemoryModel::Vulkan)) = self.module.header.memory_model {
             needs.add(Capability::VulkanMemoryModel);
         }
         for entry in &self.module.entry_points {
-            needs.enumerants.insert(0, (Kind::ExecutionModel, entry.stage as u32));
+            needs
+                .enumerants
+                .insert(0, (Kind::ExecutionModel, entry.stage as u32));
             needs.built_ins_in(entry.stage);
         }
         for (kind, value) in std::mem::take(&mut needs.enumerants) {
-            let Some(operand) = grammar::operand_of(kind, value) else { continue };
+            let Some(operand) = grammar::operand_of(kind, value) else {
+                continue;
+            };
             let capabilities = operand.required_capabilities();
             needs.any_of(&capabilities);
-            let is_core =
-                (kind, value) == (Kind::StorageClass, StorageClass::StorageBuffer as u32) && self.minor_version >= 3;
-            if !is_core && capabilities.iter().all(|&capability| capability == Capability::Shader) {
+            let is_core = (kind, value) == (Kind::StorageClass, StorageClass::StorageBuffer as u32)
+                && self.minor_version >= 3;
+            if !is_core
+                && capabilities
+                    .iter()
+                    .all(|&capability| capability == Capability::Shader)
+            {
                 extensions.extend(preferred(&operand.required_extensions()));
             }
         }
-        for entry in
-            std::mem::take(&mut needs.opcodes).into_iter().filter_map(|opcode| grammar::instruction(opcode as u32))
+        for entry in std::mem::take(&mut needs.opcodes)
+            .into_iter()
+            .filter_map(|opcode| grammar::instruction(opcode as u32))
         {
             needs.any_of(entry.capabilities);
             extensions.extend(preferred(entry.extensions));
         }
         for &capability in &needs.capabilities {
-            extensions.extend(preferred(&rspirv::dr::Operand::Capability(capability).required_extensions()));
+            extensions.extend(preferred(
+                &rspirv::dr::Operand::Capability(capability).required_extensions(),
+            ));
         }
         extensions.retain(|name| self.minor_version < 5 || !CORE_SINCE_1_5.contains(name));
         needs.capabilities.into_iter().collect()

@@ -43,13 +43,21 @@ impl Section {
 
     /// Says where the next instruction comes from.
     pub fn mark(&mut self, inst: Option<Inst>, value: Option<Value>) {
-        self.origins.push(Origin { word: self.words.len() as u32, inst, value });
+        self.origins.push(Origin {
+            word: self.words.len() as u32,
+            inst,
+            value,
+        });
     }
 
     /// Moves all of `other` to the end of this section.
     pub fn append(&mut self, other: &mut Section) {
         let shift = self.words.len() as u32;
-        self.origins.extend(other.origins.drain(..).map(|origin| Origin { word: origin.word + shift, ..origin }));
+        self.origins
+            .extend(other.origins.drain(..).map(|origin| Origin {
+                word: origin.word + shift,
+                ..origin
+            }));
         self.words.append(&mut other.words);
         self.too_long = self.too_long.or(other.too_long.take());
     }
@@ -65,9 +73,16 @@ impl Section {
         let length = self.words.len() - start;
         self.words[start] = words::first_word(opcode, length);
         if length > MAX_INSTRUCTION_WORDS {
-            let inst =
-                self.origins.last().filter(|origin| origin.word as usize == start).and_then(|origin| origin.inst);
-            self.too_long.get_or_insert(Origin { word: start as u32, inst, value: None });
+            let inst = self
+                .origins
+                .last()
+                .filter(|origin| origin.word as usize == start)
+                .and_then(|origin| origin.inst);
+            self.too_long.get_or_insert(Origin {
+                word: start as u32,
+                inst,
+                value: None,
+            });
         }
     }
 }

@@ -4,7 +4,8 @@ use super::{Emitter, Id, Words};
 use crate::grammar::Kind;
 use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
 use shaderscope_ir::{
-    ArrayLength, ImageType, Module, OpaqueType, Scalar, Shape, SideTable, StructType, Type, TypeKind,
+    ArrayLength, ImageType, Module, OpaqueType, Scalar, Shape, SideTable, StructType, Type,
+    TypeKind,
 };
 
 /// A struct may hold a buffer address of its own type. So such a pointer is only announced at first, and declared
@@ -27,7 +28,11 @@ impl Emitter<'_> {
 
     /// The id of a type or constant, which is declared unless the same has been.
     pub fn shared(&mut self, opcode: Op, result_type: Option<Id>, operands: &[u32]) -> Id {
-        let key: Words = [opcode as u32].into_iter().chain(result_type).chain(operands.iter().copied()).collect();
+        let key: Words = [opcode as u32]
+            .into_iter()
+            .chain(result_type)
+            .chain(operands.iter().copied())
+            .collect();
         if let Some(&id) = self.shared.get(&key) {
             return id;
         }
@@ -39,8 +44,14 @@ impl Emitter<'_> {
     pub fn declare(&mut self, opcode: Op, result_type: Option<Id>, operands: &[u32]) -> Id {
         let id = self.fresh_id();
         match result_type {
-            Some(ty) => self.sections.declarations.push_parts(opcode, &[ty, id], operands),
-            None => self.sections.declarations.push_parts(opcode, &[id], operands),
+            Some(ty) => self
+                .sections
+                .declarations
+                .push_parts(opcode, &[ty, id], operands),
+            None => self
+                .sections
+                .declarations
+                .push_parts(opcode, &[id], operands),
         }
         id
     }
@@ -51,10 +62,14 @@ impl Emitter<'_> {
         let id = match types.kind(ty) {
             TypeKind::Void => self.declare(Op::TypeVoid, None, &[]),
             TypeKind::Shaped(shape) => self.shaped_type(shape),
-            TypeKind::Array { element, length, stride } if self.shows_layout(ty) => {
-                self.array_type(element, length, stride)
-            }
-            TypeKind::Array { element, length, .. } => self.array_type(element, length, None),
+            TypeKind::Array {
+                element,
+                length,
+                stride,
+            } if self.shows_layout(ty) => self.array_type(element, length, stride),
+            TypeKind::Array {
+                element, length, ..
+            } => self.array_type(element, length, None),
             TypeKind::Struct(id) if self.shows_layout(ty) => self.struct_type(&types[id]),
             TypeKind::Struct(id) => self.struct_type(&without_layout(&types[id])),
             TypeKind::Pointer { pointee, class } => self.pointer_type(class, pointee),
@@ -64,14 +79,20 @@ impl Emitter<'_> {
                 let image = self.image_type(image);
                 self.declare(Op::TypeSampledImage, None, &[image])
             }
-            TypeKind::Opaque(id) if types[id].instruction.opcode == Op::TypeVoid => self.type_id(Type::VOID),
+            TypeKind::Opaque(id) if types[id].instruction.opcode == Op::TypeVoid => {
+                self.type_id(Type::VOID)
+            }
             TypeKind::Opaque(id) => self.opaque_type(&types[id]),
         };
         self.types[ty] = id;
         while self.pending_types.depth == 1
             && let Some((pointer, pointee)) = self.pending_types.pointers.pop()
         {
-            let operands = [pointer, StorageClass::PhysicalStorageBuffer as u32, self.type_id(pointee)];
+            let operands = [
+                pointer,
+                StorageClass::PhysicalStorageBuffer as u32,
+                self.type_id(pointee),
+            ];
             self.sections.declarations.push(Op::TypePointer, &operands);
         }
         self.pending_types.depth -= 1;
@@ -95,12 +116,20 @@ impl Emitter<'_> {
         }
         let scalar = shape.scalar;
         if scalar.width() == 64 {
-            self.requirements.add(if scalar.is_float() { Capability::Float64 } else { Capability::Int64 });
+            self.requirements.add(if scalar.is_float() {
+                Capability::Float64
+            } else {
+                Capability::Int64
+            });
         }
         match scalar {
             Scalar::Bool => self.declare(Op::TypeBool, None, &[]),
             _ if scalar.is_float() => self.declare(Op::TypeFloat, None, &[scalar.width()]),
-            _ => self.declare(Op::TypeInt, None, &[scalar.width(), scalar.is_signed().into()]),
+            _ => self.declare(
+                Op::TypeInt,
+                None,
+                &[scalar.width(), scalar.is_signed().into()],
+            ),
         }
     }
 
@@ -111,7 +140,9 @@ impl Emitter<'_> {
             None => self.declare(Op::TypeRuntimeArray, None, &[element]),
         };
         if let Some(stride) = stride {
-            self.sections.annotations.push(Op::Decorate, &[id, Decoration::ArrayStride as u32, stride]);
+            self.sections
+                .annotations
+                .push(Op::Decorate, &[id, Decoration::ArrayStride as u32, stride]);
         }
         id
     }
@@ -125,17 +156,32 @@ impl Emitter<'_> {
     }
 
     fn struct_type(&mut self, definition: &StructType) -> Id {
-        let members: Words = definition.members.iter().map(|member| self.type_id(member.ty)).collect();
-        definition.members.iter().for_each(|member| self.declare_operands_of(&member.decorations));
+        let members: Words = definition
+            .members
+            .iter()
+            .map(|member| self.type_id(member.ty))
+            .collect();
+        definition
+            .members
+            .iter()
+            .for_each(|member| self.declare_operands_of(&member.decorations));
         let id = self.declare(Op::TypeStruct, None, &members);
         self.name(id, definition.name);
         self.decorate(id, None, &definition.decorations);
         for (index, member) in (0..).zip(&definition.members) {
             if let Some(name) = member.name {
-                self.sections.names.push_with_text(Op::MemberName, &[id, index], &self.module.names[name], &[]);
+                self.sections.names.push_with_text(
+                    Op::MemberName,
+                    &[id, index],
+                    &self.module.names[name],
+                    &[],
+                );
             }
             if let Some(offset) = member.offset {
-                self.sections.annotations.push(Op::MemberDecorate, &[id, index, Decoration::Offset as u32, offset]);
+                self.sections.annotations.push(
+                    Op::MemberDecorate,
+                    &[id, index, Decoration::Offset as u32, offset],
+                );
             }
             self.decorate(id, Some(index), &member.decorations);
         }
@@ -143,11 +189,15 @@ impl Emitter<'_> {
     }
 
     fn pointer_type(&mut self, class: StorageClass, pointee: Type) -> Id {
-        self.requirements.enumerant(Kind::StorageClass, class as u32);
-        let is_undeclared_struct = self.types[pointee] == 0 && self.module.types.as_struct(pointee).is_some();
+        self.requirements
+            .enumerant(Kind::StorageClass, class as u32);
+        let is_undeclared_struct =
+            self.types[pointee] == 0 && self.module.types.as_struct(pointee).is_some();
         if class == StorageClass::PhysicalStorageBuffer && is_undeclared_struct {
             let id = self.fresh_id();
-            self.sections.declarations.push(Op::TypeForwardPointer, &[id, class as u32]);
+            self.sections
+                .declarations
+                .push(Op::TypeForwardPointer, &[id, class as u32]);
             self.pending_types.pointers.push((id, pointee));
             return id;
         }
@@ -157,15 +207,30 @@ impl Emitter<'_> {
 
     fn image_type(&mut self, image: ImageType) -> Id {
         self.requirements.image(image);
-        let ImageType { texel, dimension, depth, arrayed, multisampled, storage, format } = image;
+        let ImageType {
+            texel,
+            dimension,
+            depth,
+            arrayed,
+            multisampled,
+            storage,
+            format,
+        } = image;
         if arrayed && self.for_naga() {
             // naga splits a coordinate from its layer, and panics unless the type of what is left has been declared.
             self.type_id(Type::vector(Scalar::Int, 2));
             self.type_id(Type::vector(Scalar::Uint, 2));
         }
         let (texel, sampled) = (self.type_id(texel.into()), if storage { 2 } else { 1 });
-        let operands =
-            [texel, dimension as u32, depth.into(), arrayed.into(), multisampled.into(), sampled, format as u32];
+        let operands = [
+            texel,
+            dimension as u32,
+            depth.into(),
+            arrayed.into(),
+            multisampled.into(),
+            sampled,
+            format as u32,
+        ];
         self.shared(Op::TypeImage, None, &operands)
     }
 
@@ -184,7 +249,10 @@ fn without_layout(definition: &StructType) -> StructType {
     for member in &mut plain.members {
         member.offset = None;
         member.decorations.retain(|decoration| {
-            !matches!(decoration.kind, Decoration::MatrixStride | Decoration::RowMajor | Decoration::ColMajor)
+            !matches!(
+                decoration.kind,
+                Decoration::MatrixStride | Decoration::RowMajor | Decoration::ColMajor
+            )
         });
     }
     plain
@@ -205,7 +273,9 @@ pub(super) fn types_in_buffers(module: &Module) -> SideTable<Type, bool> {
         if !std::mem::replace(&mut is_in_buffer[ty], true) {
             match module.types.kind(ty) {
                 TypeKind::Array { element, .. } => pending.push(element),
-                TypeKind::Struct(id) => pending.extend(module.types[id].members.iter().map(|member| member.ty)),
+                TypeKind::Struct(id) => {
+                    pending.extend(module.types[id].members.iter().map(|member| member.ty))
+                }
                 _ => {}
             }
         }

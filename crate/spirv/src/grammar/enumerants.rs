@@ -90,20 +90,29 @@ fn debug_names(kind: Kind) -> &'static str {
 
 /// Each set bit of a mask on its own, lowest first.
 pub(super) fn flags(mask: u32) -> impl DoubleEndedIterator<Item = u32> {
-    (0..u32::BITS - mask.leading_zeros()).map(|bit| 1 << bit).filter(move |flag| mask & flag != 0)
+    (0..u32::BITS - mask.leading_zeros())
+        .map(|bit| 1 << bit)
+        .filter(move |flag| mask & flag != 0)
 }
 
 pub(crate) fn enumerant_name(kind: Kind, value: u32) -> Option<String> {
     if !is_mask(kind) || value == 0 {
         return single_name(kind, value);
     }
-    Some(flags(value).map(|flag| single_name(kind, flag)).collect::<Option<Vec<_>>>()?.join("|"))
+    Some(
+        flags(value)
+            .map(|flag| single_name(kind, flag))
+            .collect::<Option<Vec<_>>>()?
+            .join("|"),
+    )
 }
 
 pub(crate) fn enumerant_value(kind: Kind, name: &str) -> Option<u32> {
     match kind {
         Kind::Dim => single_value(kind, &format!("Dim{name}")),
-        _ if is_mask(kind) => name.split('|').try_fold(0, |mask, flag| Some(mask | flag_value(kind, flag)?)),
+        _ if is_mask(kind) => name
+            .split('|')
+            .try_fold(0, |mask, flag| Some(mask | flag_value(kind, flag)?)),
         _ => single_value(kind, name),
     }
 }

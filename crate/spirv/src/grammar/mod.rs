@@ -6,7 +6,9 @@ mod enumerants;
 pub(crate) use enumerants::{enumerant_name, enumerant_value, operand_of};
 pub(crate) use rspirv::grammar::OperandKind as Kind;
 
-use rspirv::grammar::{ExtInstOp, INSTRUCTION_TABLE, Instruction, InstructionTable, LogicalOperand, OperandQuantifier};
+use rspirv::grammar::{
+    ExtInstOp, INSTRUCTION_TABLE, Instruction, InstructionTable, LogicalOperand, OperandQuantifier,
+};
 use rspirv::spirv::{FPEncoding, Op};
 use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
@@ -17,26 +19,47 @@ pub(crate) const OPENCL_DEBUG_SET: &str = "OpenCL.DebugInfo.100";
 
 /// The later versions of the shader debug info set only add to the first, so they are read as that.
 pub(crate) fn first_version_of(set: &str) -> &str {
-    if set.starts_with("NonSemantic.Shader.DebugInfo.") { SHADER_DEBUG_SET } else { set }
+    if set.starts_with("NonSemantic.Shader.DebugInfo.") {
+        SHADER_DEBUG_SET
+    } else {
+        set
+    }
 }
 
 pub(crate) type ExtendedSet = &'static InstructionTable<ExtInstOp>;
 
 pub(crate) fn instruction(opcode: u32) -> Option<&'static Instruction<'static>> {
     static BY_OPCODE: OnceLock<FxHashMap<u32, &'static Instruction<'static>>> = OnceLock::new();
-    let table = BY_OPCODE.get_or_init(|| INSTRUCTION_TABLE.iter().map(|entry| (entry.opcode as u32, entry)).collect());
+    let table = BY_OPCODE.get_or_init(|| {
+        INSTRUCTION_TABLE
+            .iter()
+            .map(|entry| (entry.opcode as u32, entry))
+            .collect()
+    });
     table.get(&opcode).copied()
 }
 
 /// `name` has no `Op` in front. An instruction that was promoted from an extension keeps its old names too.
 pub(crate) fn instruction_named(name: &str) -> Option<&'static Instruction<'static>> {
     const VENDORS: [&str; 5] = ["KHR", "EXT", "NV", "GOOGLE", "INTEL"];
-    static BY_NAME: OnceLock<FxHashMap<&'static str, &'static Instruction<'static>>> = OnceLock::new();
-    let table = BY_NAME.get_or_init(|| INSTRUCTION_TABLE.iter().map(|entry| (entry.opname, entry)).collect());
+    static BY_NAME: OnceLock<FxHashMap<&'static str, &'static Instruction<'static>>> =
+        OnceLock::new();
+    let table = BY_NAME.get_or_init(|| {
+        INSTRUCTION_TABLE
+            .iter()
+            .map(|entry| (entry.opname, entry))
+            .collect()
+    });
     table.get(name).copied().or_else(|| {
-        let stem = VENDORS.iter().find_map(|vendor| name.strip_suffix(vendor))?;
-        let mut promoted = ["", "KHR", "EXT", "ALTERA"].iter().filter_map(|to| table.get(&*format!("{stem}{to}")));
-        promoted.find(|entry| entry.opcode as u32 >= FIRST_EXTENSION_OPCODE).copied()
+        let stem = VENDORS
+            .iter()
+            .find_map(|vendor| name.strip_suffix(vendor))?;
+        let mut promoted = ["", "KHR", "EXT", "ALTERA"]
+            .iter()
+            .filter_map(|to| table.get(&*format!("{stem}{to}")));
+        promoted
+            .find(|entry| entry.opcode as u32 >= FIRST_EXTENSION_OPCODE)
+            .copied()
     })
 }
 
@@ -55,13 +78,19 @@ pub fn spelling(opcode: shaderscope_ir::Opcode) -> String {
 }
 
 pub(crate) fn is_id(kind: Kind) -> bool {
-    matches!(kind, Kind::IdRef | Kind::IdScope | Kind::IdMemorySemantics | Kind::IdResult | Kind::IdResultType)
+    matches!(
+        kind,
+        Kind::IdRef | Kind::IdScope | Kind::IdMemorySemantics | Kind::IdResult | Kind::IdResultType
+    )
 }
 
 /// The operations that a shader's `OpSpecConstantOp` can hold.
 pub(crate) fn can_specialize(opcode: Op) -> bool {
     use Op::*;
-    [IAdd, ISub, IMul, UDiv, SDiv, UMod, SRem, SMod, SNegate, Not, SConvert, UConvert, FConvert].contains(&opcode)
+    [
+        IAdd, ISub, IMul, UDiv, SDiv, UMod, SRem, SMod, SNegate, Not, SConvert, UConvert, FConvert,
+    ]
+    .contains(&opcode)
         || [VectorShuffle, CompositeExtract, CompositeInsert].contains(&opcode)
         || (LogicalEqual as u32..=SLessThanEqual as u32).contains(&(opcode as u32))
         || (ShiftRightLogical as u32..=BitwiseAnd as u32).contains(&(opcode as u32))
@@ -72,7 +101,9 @@ pub(crate) fn describe(kind: Kind) -> String {
     match kind {
         _ if is_id(kind) => "an id".into(),
         Kind::LiteralString => "a string".into(),
-        Kind::LiteralInteger | Kind::LiteralFloat | Kind::LiteralContextDependentNumber => "a number".into(),
+        Kind::LiteralInteger | Kind::LiteralFloat | Kind::LiteralContextDependentNumber => {
+            "a number".into()
+        }
         Kind::LiteralExtInstInteger => "an instruction of the extended set".into(),
         Kind::LiteralSpecConstantOpInteger => "an opcode".into(),
         Kind::Debuginfo(kind) => format!("a `{kind:?}`"),
@@ -84,19 +115,37 @@ pub(crate) fn describe(kind: Kind) -> String {
 /// The type of a literal number.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum NumberType {
-    Integer { bits: u32, signed: bool },
-    Float { exponent_bits: u32, fraction_bits: u32 },
+    Integer {
+        bits: u32,
+        signed: bool,
+    },
+    Float {
+        exponent_bits: u32,
+        fraction_bits: u32,
+    },
 }
 
 impl NumberType {
-    pub const UINT: Self = Self::Integer { bits: 32, signed: false };
-    pub const FLOAT: Self = Self::Float { exponent_bits: 8, fraction_bits: 23 };
-    pub const DOUBLE: Self = Self::Float { exponent_bits: 11, fraction_bits: 52 };
+    pub const UINT: Self = Self::Integer {
+        bits: 32,
+        signed: false,
+    };
+    pub const FLOAT: Self = Self::Float {
+        exponent_bits: 8,
+        fraction_bits: 23,
+    };
+    pub const DOUBLE: Self = Self::Float {
+        exponent_bits: 11,
+        fraction_bits: 52,
+    };
 
     pub fn bits(self) -> u32 {
         match self {
             Self::Integer { bits, .. } => bits,
-            Self::Float { exponent_bits, fraction_bits } => 1 + exponent_bits + fraction_bits,
+            Self::Float {
+                exponent_bits,
+                fraction_bits,
+            } => 1 + exponent_bits + fraction_bits,
         }
     }
 
@@ -112,7 +161,10 @@ impl NumberType {
             (16 | 8, _) => 5,
             _ => return None,
         };
-        Some(Self::Float { exponent_bits, fraction_bits: bits - 1 - exponent_bits })
+        Some(Self::Float {
+            exponent_bits,
+            fraction_bits: bits - 1 - exponent_bits,
+        })
     }
 }
 
@@ -128,16 +180,24 @@ impl Context {
     /// Takes note of a whole instruction. `operands` are the words after the result id.
     pub fn record(&mut self, opcode: Op, result_type: Option<u32>, result: u32, operands: &[u32]) {
         let number = match (opcode, operands) {
-            (Op::TypeInt, &[bits @ 1..=64, signed]) => Some(NumberType::Integer { bits, signed: signed != 0 }),
-            (Op::TypeFloat, [bits, encoding @ ..]) => {
-                NumberType::float(*bits, encoding.first().copied().and_then(FPEncoding::from_u32))
-            }
+            (Op::TypeInt, &[bits @ 1..=64, signed]) => Some(NumberType::Integer {
+                bits,
+                signed: signed != 0,
+            }),
+            (Op::TypeFloat, [bits, encoding @ ..]) => NumberType::float(
+                *bits,
+                encoding.first().copied().and_then(FPEncoding::from_u32),
+            ),
             (Op::ExtInstImport, _) => {
-                let set = rspirv::grammar::ext_inst_table(first_version_of(&crate::words::decode_string(operands)));
+                let set = rspirv::grammar::ext_inst_table(first_version_of(
+                    &crate::words::decode_string(operands),
+                ));
                 self.sets.extend(set.map(|set| (result, set)));
                 None
             }
-            _ => result_type.and_then(|ty| self.number(ty)).filter(|ty| matches!(ty, NumberType::Integer { .. })),
+            _ => result_type
+                .and_then(|ty| self.number(ty))
+                .filter(|ty| matches!(ty, NumberType::Integer { .. })),
         };
         self.numbers.extend(number.map(|number| (result, number)));
     }
@@ -182,7 +242,9 @@ impl Expected {
             self.stack.pop();
         }
         let (kind, partner) = match operand.kind {
-            Kind::PairLiteralIntegerIdRef => (Kind::LiteralContextDependentNumber, Some(Kind::IdRef)),
+            Kind::PairLiteralIntegerIdRef => {
+                (Kind::LiteralContextDependentNumber, Some(Kind::IdRef))
+            }
             Kind::PairIdRefLiteralInteger => (Kind::IdRef, Some(Kind::LiteralInteger)),
             Kind::PairIdRefIdRef => (Kind::IdRef, Some(Kind::IdRef)),
             kind => (kind, None),
@@ -193,7 +255,10 @@ impl Expected {
 
     /// An operand without which the instruction cannot end.
     pub fn required(&self) -> Option<Kind> {
-        let required = self.stack.last().filter(|operand| operand.quantifier == OperandQuantifier::One);
+        let required = self
+            .stack
+            .last()
+            .filter(|operand| operand.quantifier == OperandQuantifier::One);
         self.partner.or(required.map(|operand| operand.kind))
     }
 
@@ -201,7 +266,10 @@ impl Expected {
     pub fn follow(&mut self, kind: Kind, value: u32, previous: u32, context: &Context) {
         match kind {
             Kind::LiteralExtInstInteger => {
-                if let Some(extended) = context.set(previous).and_then(|set| set.lookup_opcode(value)) {
+                if let Some(extended) = context
+                    .set(previous)
+                    .and_then(|set| set.lookup_opcode(value))
+                {
                     // Later versions of a debug info set add operands, and those are all ids.
                     self.insert(extended.operands);
                 }
@@ -219,7 +287,10 @@ impl Expected {
             },
             _ if enumerants::is_mask(kind) => {
                 // The lowest bit's operands come first, so they go on the stack last.
-                for flag in enumerants::flags(value).rev().filter_map(|flag| operand_of(kind, flag)) {
+                for flag in enumerants::flags(value)
+                    .rev()
+                    .filter_map(|flag| operand_of(kind, flag))
+                {
                     self.insert(&flag.additional_operands());
                 }
             }

@@ -20,20 +20,34 @@ pub(super) struct Annotations<'a> {
 impl<'a> Annotations<'a> {
     pub fn of(binary: &'a Binary<'a>) -> Self {
         let mut all = Self::default();
-        for instruction in binary.instructions.iter().take_while(|instruction| instruction.opcode != Op::Function) {
+        for instruction in binary
+            .instructions
+            .iter()
+            .take_while(|instruction| instruction.opcode != Op::Function)
+        {
             let (words, operands) = (instruction.words, binary.operands(instruction));
             match instruction.opcode {
                 Op::Name => _ = all.names.insert((words[0], None), &words[1..]),
                 Op::MemberName => _ = all.names.insert((words[0], Some(words[1])), &words[2..]),
                 Op::Decorate | Op::DecorateId | Op::DecorateString => {
-                    all.decorations.entry((words[0], None)).or_default().push(&operands[1..]);
+                    all.decorations
+                        .entry((words[0], None))
+                        .or_default()
+                        .push(&operands[1..]);
                 }
                 Op::MemberDecorate | Op::MemberDecorateString | Op::MemberDecorateIdEXT => {
-                    all.decorations.entry((words[0], Some(words[1]))).or_default().push(&operands[2..]);
+                    all.decorations
+                        .entry((words[0], Some(words[1])))
+                        .or_default()
+                        .push(&operands[2..]);
                 }
-                Op::GroupDecorate => words[1..].iter().for_each(|&id| all.join((id, None), words[0])),
+                Op::GroupDecorate => words[1..]
+                    .iter()
+                    .for_each(|&id| all.join((id, None), words[0])),
                 Op::GroupMemberDecorate => {
-                    words[1..].chunks_exact(2).for_each(|pair| all.join((pair[0], Some(pair[1])), words[0]));
+                    words[1..]
+                        .chunks_exact(2)
+                        .for_each(|pair| all.join((pair[0], Some(pair[1])), words[0]));
                 }
                 _ => {}
             }
@@ -46,8 +60,18 @@ impl<'a> Annotations<'a> {
     }
 
     fn on(&self, target: Target) -> impl Iterator<Item = &'a [Operand<'a>]> {
-        let groups = self.groups.get(&target).into_iter().flatten().map(|&group| (group, None));
-        [target].into_iter().chain(groups).filter_map(|target| self.decorations.get(&target)).flatten().copied()
+        let groups = self
+            .groups
+            .get(&target)
+            .into_iter()
+            .flatten()
+            .map(|&group| (group, None));
+        [target]
+            .into_iter()
+            .chain(groups)
+            .filter_map(|target| self.decorations.get(&target))
+            .flatten()
+            .copied()
     }
 }
 
@@ -56,27 +80,43 @@ const MOST_DECORATIONS: usize = 256;
 
 impl Importer<'_> {
     pub fn name_of(&mut self, id: u32, member: Option<u32>) -> Option<Name> {
-        let words = self.annotations.names.get(&(id, member)).copied().filter(|words| words[0] & 0xFF != 0)?;
+        let words = self
+            .annotations
+            .names
+            .get(&(id, member))
+            .copied()
+            .filter(|words| words[0] & 0xFF != 0)?;
         Some(self.text(words))
     }
 
     pub fn decorations_of(&mut self, id: u32, member: Option<u32>) -> Outcome<Vec<Decoration>> {
-        let found: Vec<_> = self.annotations.on((id, member)).take(MOST_DECORATIONS + 1).collect();
+        let found: Vec<_> = self
+            .annotations
+            .on((id, member))
+            .take(MOST_DECORATIONS + 1)
+            .collect();
         if found.len() > MOST_DECORATIONS {
-            return Err(self.error(format!("this has more than the limit of {MOST_DECORATIONS} decorations")));
+            return Err(self.error(format!(
+                "this has more than the limit of {MOST_DECORATIONS} decorations"
+            )));
         }
         let decoration = |operands: &[Operand]| {
             let number = operands[0].word();
             let kind = spirv::Decoration::from_u32(number)
                 .ok_or_else(|| self.error(format!("unknown decoration {number}")))?;
-            Ok(Decoration { kind, operands: self.fixed_operands(&operands[1..])?.into() })
+            Ok(Decoration {
+                kind,
+                operands: self.fixed_operands(&operands[1..])?.into(),
+            })
         };
         found.into_iter().map(decoration).collect()
     }
 
     /// Gives a new value the name and the decorations of an instruction's result.
     pub fn annotate(&mut self, value: Value, instruction: &Instruction) -> Outcome {
-        let Some(id) = instruction.result else { return Ok(()) };
+        let Some(id) = instruction.result else {
+            return Ok(());
+        };
         let (name, decorations) = (self.name_of(id, None), self.decorations_of(id, None)?);
         self.module.suggest_name(value, name);
         self.module.set_decorations(value, decorations);
@@ -86,22 +126,34 @@ impl Importer<'_> {
     /// Makes a new value the instruction's result. Globals are annotated later, as they may name each other.
     pub fn define(&mut self, instruction: &Instruction, value: Value) -> Outcome {
         self.record(instruction, Entity::Value(value));
-        if self.region == self.module.globals { Ok(()) } else { self.annotate(value, instruction) }
+        if self.region == self.module.globals {
+            Ok(())
+        } else {
+            self.annotate(value, instruction)
+        }
     }
 
     /// Makes a value that is there already the instruction's result as well.
     pub fn alias(&mut self, instruction: &Instruction, value: Value) -> Outcome {
         if self.module.ty(value) != self.result_type(instruction)? {
-            return Err(self.error(format!("`{}` has an operand that is not of its result's type", instruction.name())));
+            return Err(self.error(format!(
+                "`{}` has an operand that is not of its result's type",
+                instruction.name()
+            )));
         }
         self.record(instruction, Entity::Value(value));
-        let Some(id) = instruction.result else { return Ok(()) };
+        let Some(id) = instruction.result else {
+            return Ok(());
+        };
         let name = self.name_of(id, None);
         self.module.suggest_name(value, name);
         // What is not uniform as a copy is not uniform as the original either.
         let non_uniform = Decoration::flag(spirv::Decoration::NonUniform);
         let is_shared = self.module.is_constant(value) || self.module.is_undefined(value);
-        if !is_shared && self.region != self.module.globals && self.decorations_of(id, None)?.contains(&non_uniform) {
+        if !is_shared
+            && self.region != self.module.globals
+            && self.decorations_of(id, None)?.contains(&non_uniform)
+        {
             self.module.decorate(value, non_uniform);
         }
         Ok(())

@@ -29,12 +29,22 @@ pub(super) struct Blocks<'a> {
 }
 
 impl<'a> Blocks<'a> {
-    pub fn of(binary: &Binary, mut rest: &'a [Instruction<'a>], debug: &DebugInfo) -> Outcome<Self> {
-        let mut blocks = Self { list: Vec::new(), by_label: FxHashMap::default(), incoming: FxHashMap::default() };
+    pub fn of(
+        binary: &Binary,
+        mut rest: &'a [Instruction<'a>],
+        debug: &DebugInfo,
+    ) -> Outcome<Self> {
+        let mut blocks = Self {
+            list: Vec::new(),
+            by_label: FxHashMap::default(),
+            incoming: FxHashMap::default(),
+        };
         while let Some(first) = rest.split_off_first() {
             match first.result.filter(|_| first.opcode == Op::Label) {
                 Some(label) => {
-                    let end = rest.iter().position(|next| is_block_terminator(next.opcode) || next.opcode == Op::Label);
+                    let end = rest.iter().position(|next| {
+                        is_block_terminator(next.opcode) || next.opcode == Op::Label
+                    });
                     let end = end.filter(|&end| rest[end].opcode != Op::Label);
                     let end = end.ok_or_else(|| first.error("this block has no terminator"))?;
                     blocks.add(binary, label, &rest[..end], &rest[end]);
@@ -69,14 +79,25 @@ impl<'a> Blocks<'a> {
         instructions: &'a [Instruction<'a>],
         terminator: &'a Instruction<'a>,
     ) {
-        let phis: Vec<_> = instructions.iter().filter(|instruction| instruction.opcode == Op::Phi).collect();
+        let phis: Vec<_> = instructions
+            .iter()
+            .filter(|instruction| instruction.opcode == Op::Phi)
+            .collect();
         for phi in &phis {
-            self.incoming
-                .extend(phi.words.chunks_exact(2).map(|pair| ((phi.result.unwrap_or_default(), pair[1]), pair[0])));
+            self.incoming.extend(
+                phi.words
+                    .chunks_exact(2)
+                    .map(|pair| ((phi.result.unwrap_or_default(), pair[1]), pair[0])),
+            );
         }
-        let merge =
-            instructions.iter().rfind(|instruction| matches!(instruction.opcode, Op::SelectionMerge | Op::LoopMerge));
-        let ids = binary.operands(terminator).iter().filter(|operand| operand.is_id()).map(|operand| operand.word());
+        let merge = instructions
+            .iter()
+            .rfind(|instruction| matches!(instruction.opcode, Op::SelectionMerge | Op::LoopMerge));
+        let ids = binary
+            .operands(terminator)
+            .iter()
+            .filter(|operand| operand.is_id())
+            .map(|operand| operand.word());
         let mut successors: Vec<u32> = match terminator.opcode {
             Op::Branch => ids.collect(),
             Op::BranchConditional | Op::Switch => ids.skip(1).collect(),
@@ -85,18 +106,35 @@ impl<'a> Blocks<'a> {
         successors.sort_unstable();
         successors.dedup();
         self.by_label.insert(label, self.list.len());
-        self.list.push(Block { label, phis, instructions, merge, terminator, successors, order: None, entries: 0 });
+        self.list.push(Block {
+            label,
+            phis,
+            instructions,
+            merge,
+            terminator,
+            successors,
+            order: None,
+            entries: 0,
+        });
     }
 
     fn check_labels(&self) -> Outcome {
         for block in &self.list {
-            let named =
-                block.merge.map(|merge| (merge, &merge.words[..if merge.opcode == Op::LoopMerge { 2 } else { 1 }]));
-            for (instruction, labels) in named.into_iter().chain([(block.terminator, &block.successors[..])]) {
+            let named = block.merge.map(|merge| {
+                (
+                    merge,
+                    &merge.words[..if merge.opcode == Op::LoopMerge { 2 } else { 1 }],
+                )
+            });
+            for (instruction, labels) in named
+                .into_iter()
+                .chain([(block.terminator, &block.successors[..])])
+            {
                 if !labels.iter().all(|label| self.by_label.contains_key(label)) {
-                    return Err(
-                        instruction.error(format!("`{}` must name blocks of its own function", instruction.name()))
-                    );
+                    return Err(instruction.error(format!(
+                        "`{}` must name blocks of its own function",
+                        instruction.name()
+                    )));
                 }
             }
         }
@@ -104,10 +142,15 @@ impl<'a> Blocks<'a> {
     }
 
     fn find_order(&mut self) {
-        let (mut seen, mut open, mut next_order) = (vec![false; self.list.len()], vec![(0, 0)], self.list.len());
+        let (mut seen, mut open, mut next_order) =
+            (vec![false; self.list.len()], vec![(0, 0)], self.list.len());
         seen[0] = true;
         while let Some((index, followed)) = open.pop() {
-            let Some(successor) = self.list[index].successors.get(followed).map(|label| self.by_label[label]) else {
+            let Some(successor) = self.list[index]
+                .successors
+                .get(followed)
+                .map(|label| self.by_label[label])
+            else {
                 next_order -= 1;
                 self.list[index].order = Some(next_order);
                 continue;

@@ -19,7 +19,14 @@ const LONGEST_CHAIN: usize = 1023;
 
 pub(super) fn structure<'a>(importer: &mut Importer<'a>, blocks: &Blocks<'a>) -> Outcome {
     let (open, visited, passages) = Default::default();
-    let mut walk = Walk { importer, blocks, open, visited, passages, depth: 0 };
+    let mut walk = Walk {
+        importer,
+        blocks,
+        open,
+        visited,
+        passages,
+        depth: 0,
+    };
     let entry = walk.edge(0, blocks.entry().label)?;
     walk.follow(Some(entry))
 }
@@ -57,7 +64,9 @@ impl Walk<'_, '_> {
         while let Some(Edge { label, values }) = next {
             if let Some(jump) = self.open.get_mut(&label) {
                 jump.is_taken = true;
-                self.importer.builder().inst(jump.op, &values, Detail::Target(jump.construct));
+                self.importer
+                    .builder()
+                    .inst(jump.op, &values, Detail::Target(jump.construct));
                 break;
             }
             if !self.visited.insert(label) && !self.passages.contains_key(&label) {
@@ -68,9 +77,15 @@ impl Walk<'_, '_> {
             }
             let block = self.blocks.get(label);
             next = match block.merge {
-                Some(merge) if merge.opcode == spirv::Op::LoopMerge => self.whole_loop(block, merge, &values)?,
+                Some(merge) if merge.opcode == spirv::Op::LoopMerge => {
+                    self.whole_loop(block, merge, &values)?
+                }
                 _ => {
-                    block.phis.iter().zip(values).try_for_each(|(phi, value)| self.importer.alias(phi, value))?;
+                    block
+                        .phis
+                        .iter()
+                        .zip(values)
+                        .try_for_each(|(phi, value)| self.importer.alias(phi, value))?;
                     self.block(block)?
                 }
             };
@@ -81,10 +96,20 @@ impl Walk<'_, '_> {
     fn edge(&mut self, from: u32, label: u32) -> Outcome<Edge> {
         let value = |phi: &&Instruction| {
             let id = self.blocks.incoming(phi, from);
-            self.importer
-                .value(id.ok_or_else(|| phi.error("this `OpPhi` has no value for one of the blocks that lead to it"))?)
+            self.importer.value(id.ok_or_else(|| {
+                phi.error("this `OpPhi` has no value for one of the blocks that lead to it")
+            })?)
         };
-        Ok(Edge { label, values: self.blocks.get(label).phis.iter().map(value).collect::<Outcome<_>>()? })
+        Ok(Edge {
+            label,
+            values: self
+                .blocks
+                .get(label)
+                .phis
+                .iter()
+                .map(value)
+                .collect::<Outcome<_>>()?,
+        })
     }
 
     /// Fills a region with all that comes of one edge.
@@ -95,9 +120,10 @@ impl Walk<'_, '_> {
 
     fn within(&mut self, region: Region, start: impl FnOnce(&mut Self) -> Next) -> Outcome {
         if self.depth == limits::NESTING {
-            return Err(self
-                .importer
-                .error(format!("control flow nests deeper than the limit of {}", limits::NESTING)));
+            return Err(self.importer.error(format!(
+                "control flow nests deeper than the limit of {}",
+                limits::NESTING
+            )));
         }
         let outer = std::mem::replace(&mut self.importer.region, region);
         self.depth += 1;
@@ -116,7 +142,14 @@ impl Walk<'_, '_> {
         construct: Inst,
         fill: impl FnOnce(&mut Self) -> Outcome,
     ) -> Outcome<bool> {
-        let shadowed = self.open.insert(label, Jump { op, construct, is_taken: false });
+        let shadowed = self.open.insert(
+            label,
+            Jump {
+                op,
+                construct,
+                is_taken: false,
+            },
+        );
         fill(self)?;
         let jump = match shadowed {
             Some(shadowed) => self.open.insert(label, shadowed),
@@ -126,13 +159,20 @@ impl Walk<'_, '_> {
     }
 
     /// Fills a construct that ends at the block `merge`, whose phis are its results.
-    fn construct(&mut self, construct: Inst, merge: Option<u32>, fill: impl FnOnce(&mut Self) -> Outcome) -> Next {
+    fn construct(
+        &mut self,
+        construct: Inst,
+        merge: Option<u32>,
+        fill: impl FnOnce(&mut Self) -> Outcome,
+    ) -> Next {
         let is_left = match merge {
             Some(label) => self.opening(label, Op::Exit, construct, fill)?,
             None => fill(self).map(|()| false)?,
         };
         let Some(label) = merge.filter(|_| is_left) else {
-            self.importer.builder().inst(Op::Unreachable, &[], Detail::None);
+            self.importer
+                .builder()
+                .inst(Op::Unreachable, &[], Detail::None);
             return Ok(None);
         };
         for phi in &self.blocks.get(label).phis {
@@ -140,7 +180,10 @@ impl Walk<'_, '_> {
             let result = self.importer.module.add_result(construct, ty);
             self.importer.annotate(result, phi)?;
         }
-        Ok(Some(Edge { label, values: self.importer.module[construct].results.clone() }))
+        Ok(Some(Edge {
+            label,
+            values: self.importer.module[construct].results.clone(),
+        }))
     }
 
     /// A `block` whose exits lead to `label`.
@@ -155,57 +198,93 @@ impl Walk<'_, '_> {
     fn hoist_start(&mut self, construct: Inst, body: Region) {
         let (module, region) = (&mut self.importer.module, self.importer.region);
         let is_exit = |inst: Inst| module[inst].target() == Some(construct);
-        let holds_exit =
-            |&inst: &Inst| is_exit(inst) || module[inst].regions.iter().any(|&inner| module.walk(inner).any(is_exit));
+        let holds_exit = |&inst: &Inst| {
+            is_exit(inst)
+                || module[inst]
+                    .regions
+                    .iter()
+                    .any(|&inner| module.walk(inner).any(is_exit))
+        };
         let count = module[body].insts.iter().position(holds_exit).unwrap_or(0);
         let start: Vec<Inst> = module[body].insts.drain(..count).collect();
-        let at = module[region].insts.iter().rposition(|&inst| inst == construct).unwrap_or(0);
+        let at = module[region]
+            .insts
+            .iter()
+            .rposition(|&inst| inst == construct)
+            .unwrap_or(0);
         module[region].insts.splice(at..at, start);
     }
 
     fn whole_loop(&mut self, header: &Block, merge: &Instruction, initial: &[Value]) -> Next {
-        let (continue_target, control) = (merge.words[1], LoopControl::from_bits_retain(merge.words[2]));
+        let (continue_target, control) = (
+            merge.words[1],
+            LoopControl::from_bits_retain(merge.words[2]),
+        );
         self.importer.visit(merge);
         let (construct, body) = self.importer.builder().begin_loop(initial);
-        self.importer.module[construct].hint =
-            hint(control.contains(LoopControl::UNROLL), control.contains(LoopControl::DONT_UNROLL));
-        for (phi, parameter) in header.phis.iter().zip(self.importer.module[body].parameters.clone()) {
+        self.importer.module[construct].hint = hint(
+            control.contains(LoopControl::UNROLL),
+            control.contains(LoopControl::DONT_UNROLL),
+        );
+        for (phi, parameter) in header
+            .phis
+            .iter()
+            .zip(self.importer.module[body].parameters.clone())
+        {
             self.importer.record(phi, Entity::Value(parameter));
             self.importer.annotate(parameter, phi)?;
         }
         // Where several paths continue, they meet at the end of a `block`.
-        let has_continues = continue_target != header.label && self.blocks.get(continue_target).entries > 1;
+        let has_continues =
+            continue_target != header.label && self.blocks.get(continue_target).entries > 1;
         let start = |walk: &mut Self| match has_continues {
             true => walk.block_until(continue_target, |walk| walk.block(header)),
             false => walk.block(header),
         };
         self.construct(construct, Some(merge.words[0]), |walk| {
-            walk.opening(header.label, Op::Repeat, construct, |walk| walk.within(body, start)).map(drop)
+            walk.opening(header.label, Op::Repeat, construct, |walk| {
+                walk.within(body, start)
+            })
+            .map(drop)
         })
     }
 
     fn block(&mut self, block: &Block) -> Next {
         for instruction in block.instructions {
-            if !matches!(instruction.opcode, spirv::Op::Phi | spirv::Op::SelectionMerge | spirv::Op::LoopMerge) {
+            if !matches!(
+                instruction.opcode,
+                spirv::Op::Phi | spirv::Op::SelectionMerge | spirv::Op::LoopMerge
+            ) {
                 self.importer.operation(instruction)?;
             }
         }
         self.importer.visit(block.terminator);
-        let selection = block.merge.filter(|merge| merge.opcode == spirv::Op::SelectionMerge);
+        let selection = block
+            .merge
+            .filter(|merge| merge.opcode == spirv::Op::SelectionMerge);
         let op = match (block.terminator.opcode, block.terminator.words) {
             (spirv::Op::BranchConditional, &[_, then, otherwise, ..]) if then != otherwise => {
                 return self.branch(block, selection);
             }
             (spirv::Op::Branch, &[label]) | (spirv::Op::BranchConditional, &[_, label, ..]) => {
                 let start = |walk: &mut Self| walk.edge(block.label, label).map(Some);
-                return if let Some(merge) = selection { self.block_until(merge.words[0], start) } else { start(self) };
+                return if let Some(merge) = selection {
+                    self.block_until(merge.words[0], start)
+                } else {
+                    start(self)
+                };
             }
             (spirv::Op::Switch, _) => return self.switch(block, selection),
             (spirv::Op::Return | spirv::Op::ReturnValue, _) => Op::Return,
             (spirv::Op::Kill, _) => Op::Discard,
             (spirv::Op::TerminateInvocation, _) => Op::Terminate,
             (spirv::Op::Unreachable, _) => Op::Unreachable,
-            _ => return self.importer.opaque_as(Op::OpaqueExit, block.terminator).map(|()| None),
+            _ => {
+                return self
+                    .importer
+                    .opaque_as(Op::OpaqueExit, block.terminator)
+                    .map(|()| None);
+            }
         };
         let operands = self.importer.values(block.terminator.words)?;
         self.importer.builder().inst(op, &operands, Detail::None);
@@ -213,62 +292,98 @@ impl Walk<'_, '_> {
     }
 
     fn branch(&mut self, block: &Block, selection: Option<&Instruction>) -> Next {
-        let (condition, labels) = (self.importer.value(block.terminator.words[0])?, &block.terminator.words[1..3]);
+        let (condition, labels) = (
+            self.importer.value(block.terminator.words[0])?,
+            &block.terminator.words[1..3],
+        );
         let (construct, then, otherwise) = self.importer.builder().begin_if(condition);
         self.importer.module[construct].hint = selection.and_then(selection_hint);
         let arms = [then, otherwise];
         // A conditional break or continue has no merge block: what does not jump goes on after the `if`.
         let jumping = match selection {
             Some(merge) => self.open_passage(merge.words[0]).then_some(0),
-            None => labels.iter().position(|label| self.open.contains_key(label)),
+            None => labels
+                .iter()
+                .position(|label| self.open.contains_key(label)),
         };
         if let Some(jumping) = jumping {
             self.arm(arms[jumping], block, labels[jumping])?;
-            self.importer.builder().within(arms[1 - jumping], |builder| builder.exit(construct, &[]));
+            self.importer
+                .builder()
+                .within(arms[1 - jumping], |builder| builder.exit(construct, &[]));
             return self.edge(block.label, labels[1 - jumping]).map(Some);
         }
         self.construct(construct, selection.map(|merge| merge.words[0]), |walk| {
-            arms.into_iter().zip(labels).try_for_each(|(arm, &label)| walk.arm(arm, block, label))
+            arms.into_iter()
+                .zip(labels)
+                .try_for_each(|(arm, &label)| walk.arm(arm, block, label))
         })
     }
 
     /// Whether a selection is deep in a chain of `else if`, and so can do without its merge block.
     fn open_passage(&mut self, merge: u32) -> bool {
         let block = self.blocks.get(merge);
-        let does_nothing = |inside: &Instruction| inside.opcode == spirv::Op::Phi || self.importer.debug.holds(inside);
-        let (spirv::Op::Branch, [next], true) =
-            (block.terminator.opcode, block.terminator.words, self.depth >= DEEPEST_CHAIN)
-        else {
+        let does_nothing = |inside: &Instruction| {
+            inside.opcode == spirv::Op::Phi || self.importer.debug.holds(inside)
+        };
+        let (spirv::Op::Branch, [next], true) = (
+            block.terminator.opcode,
+            block.terminator.words,
+            self.depth >= DEEPEST_CHAIN,
+        ) else {
             return false;
         };
-        let further = if self.open.contains_key(next) { Some(0) } else { self.passages.get(next).copied() };
+        let further = if self.open.contains_key(next) {
+            Some(0)
+        } else {
+            self.passages.get(next).copied()
+        };
         let is_new = !self.visited.contains(&merge) && !self.passages.contains_key(&merge);
-        let length =
-            further.filter(|&further| further < LONGEST_CHAIN && is_new && block.instructions.iter().all(does_nothing));
-        self.passages.extend(length.map(|further| (merge, further + 1)));
+        let length = further.filter(|&further| {
+            further < LONGEST_CHAIN && is_new && block.instructions.iter().all(does_nothing)
+        });
+        self.passages
+            .extend(length.map(|further| (merge, further + 1)));
         length.is_some()
     }
 
     /// A case that another falls into comes after a `block`, which both that case and the dispatch leave.
     fn switch(&mut self, block: &Block, selection: Option<&Instruction>) -> Next {
-        let (cases, merge) = (self.cases(block.terminator), selection.map(|merge| merge.words[0]));
+        let (cases, merge) = (
+            self.cases(block.terminator),
+            selection.map(|merge| merge.words[0]),
+        );
         let is_fallen_into = |&label: &u32| {
-            Some(label) != merge && !self.open.contains_key(&label) && self.blocks.get(label).entries > 1
+            Some(label) != merge
+                && !self.open.contains_key(&label)
+                && self.blocks.get(label).entries > 1
         };
-        let mut fallen_into: Vec<u32> = cases.iter().map(|(label, _)| *label).filter(is_fallen_into).collect();
+        let mut fallen_into: Vec<u32> = cases
+            .iter()
+            .map(|(label, _)| *label)
+            .filter(is_fallen_into)
+            .collect();
         fallen_into.sort_by_key(|&label| self.blocks.get(label).order);
         let hint = selection.and_then(selection_hint);
         if fallen_into.is_empty() {
             return self.dispatch(block, cases, hint, merge);
         }
         fallen_into.extend(merge);
-        self.blocks_until(&fallen_into, &mut |walk| walk.dispatch(block, cases.clone(), hint, None))
+        self.blocks_until(&fallen_into, &mut |walk| {
+            walk.dispatch(block, cases.clone(), hint, None)
+        })
     }
 
     /// Nested blocks, of which the innermost ends at the first label.
-    fn blocks_until(&mut self, labels: &[u32], innermost: &mut dyn FnMut(&mut Self) -> Next) -> Next {
+    fn blocks_until(
+        &mut self,
+        labels: &[u32],
+        innermost: &mut dyn FnMut(&mut Self) -> Next,
+    ) -> Next {
         match labels.split_last() {
-            Some((&last, earlier)) => self.block_until(last, |walk| walk.blocks_until(earlier, innermost)),
+            Some((&last, earlier)) => {
+                self.block_until(last, |walk| walk.blocks_until(earlier, innermost))
+            }
             None => innermost(self),
         }
     }
@@ -277,9 +392,14 @@ impl Walk<'_, '_> {
     fn cases(&self, switch: &Instruction) -> Vec<(u32, Vec<Bits>)> {
         let (operands, default) = (self.importer.binary.operands(switch), switch.words[1]);
         let (mut cases, mut positions) = (Vec::<(u32, Vec<Bits>)>::new(), FxHashMap::default());
-        for pair in operands[2..].chunks_exact(2).filter(|pair| pair[1].word() != default) {
+        for pair in operands[2..]
+            .chunks_exact(2)
+            .filter(|pair| pair[1].word() != default)
+        {
             let position = *positions.entry(pair[1].word()).or_insert(cases.len());
-            cases.resize_with(cases.len().max(position + 1), || (pair[1].word(), Vec::new()));
+            cases.resize_with(cases.len().max(position + 1), || {
+                (pair[1].word(), Vec::new())
+            });
             cases[position].1.push(decode_number(pair[0].words));
         }
         cases.push((default, Vec::new()));
@@ -300,16 +420,26 @@ impl Walk<'_, '_> {
         self.importer.module[construct].hint = hint;
         let regions = self.importer.module[construct].regions.clone();
         self.construct(construct, merge, |walk| {
-            regions.into_iter().zip(labels).try_for_each(|(region, label)| walk.arm(region, block, label))
+            regions
+                .into_iter()
+                .zip(labels)
+                .try_for_each(|(region, label)| walk.arm(region, block, label))
         })
     }
 }
 
 fn hint(flatten: bool, keep: bool) -> Option<Hint> {
-    if flatten { Some(Hint::Flatten) } else { keep.then_some(Hint::Keep) }
+    if flatten {
+        Some(Hint::Flatten)
+    } else {
+        keep.then_some(Hint::Keep)
+    }
 }
 
 fn selection_hint(merge: &Instruction) -> Option<Hint> {
     let control = SelectionControl::from_bits_retain(merge.words[1]);
-    hint(control.contains(SelectionControl::FLATTEN), control.contains(SelectionControl::DONT_FLATTEN))
+    hint(
+        control.contains(SelectionControl::FLATTEN),
+        control.contains(SelectionControl::DONT_FLATTEN),
+    )
 }

@@ -5,12 +5,17 @@
 use rspirv::spirv::{self, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderscope_ir::{
-    Builder, Definition, Detail, Function, Inst, InstData, Module, Op, Region, Value, ValueData, Values, limits,
+    Builder, Definition, Detail, Function, Inst, InstData, Module, Op, Region, Value, ValueData,
+    Values, limits,
 };
 
 pub(super) fn capture(module: &mut Module, function: Function) {
     let (body, variables) = (module[function].body, module.add_region());
-    let mut capturer = Capturer { ended: FxHashSet::default(), variables, stores: FxHashMap::default() };
+    let mut capturer = Capturer {
+        ended: FxHashSet::default(),
+        variables,
+        stores: FxHashMap::default(),
+    };
     capturer.region(module, body);
     if !capturer.stores.is_empty() {
         capturer.add_stores(module, body);
@@ -31,11 +36,22 @@ struct Capturer {
 impl Capturer {
     fn region(&mut self, module: &mut Module, region: Region) {
         for inst in std::mem::take(&mut module[region].insts) {
-            self.repair_operands(&mut Builder { location: module[inst].location, module, region }, inst, 0);
+            self.repair_operands(
+                &mut Builder {
+                    location: module[inst].location,
+                    module,
+                    region,
+                },
+                inst,
+                0,
+            );
             module[region].insts.push(inst);
             for inner in module[inst].regions.clone() {
                 self.region(module, inner);
-                let results = module[inner].insts.iter().flat_map(|&inst| &module[inst].results);
+                let results = module[inner]
+                    .insts
+                    .iter()
+                    .flat_map(|&inst| &module[inst].results);
                 self.ended.extend(results.chain(&module[inner].parameters));
             }
         }
@@ -55,10 +71,19 @@ impl Capturer {
 
     fn bring(&mut self, builder: &mut Builder, value: Value, depth: usize) -> Value {
         let module = &mut *builder.module;
-        match module.producer(value).filter(|&inst| depth < limits::NESTING && must_be_remade(module, &module[inst])) {
+        match module
+            .producer(value)
+            .filter(|&inst| depth < limits::NESTING && must_be_remade(module, &module[inst]))
+        {
             Some(inst) => {
-                let copy = module.insts.push(InstData { results: Values::new(), ..module[inst].clone() });
-                let result = module.values.push(ValueData { definition: Definition::Result(copy), ..module[value] });
+                let copy = module.insts.push(InstData {
+                    results: Values::new(),
+                    ..module[inst].clone()
+                });
+                let result = module.values.push(ValueData {
+                    definition: Definition::Result(copy),
+                    ..module[value]
+                });
                 module[copy].results.push(result);
                 self.repair_operands(builder, copy, depth + 1);
                 builder.append(copy);
@@ -66,8 +91,12 @@ impl Capturer {
             }
             None => {
                 let variable = *self.stores.entry(value).or_insert_with(|| {
-                    let variable = builder.within(self.variables, |builder| builder.temporary(builder.ty(value), None));
-                    builder.module.suggest_name(variable, builder.module[value].name);
+                    let variable = builder.within(self.variables, |builder| {
+                        builder.temporary(builder.ty(value), None)
+                    });
+                    builder
+                        .module
+                        .suggest_name(variable, builder.module[value].name);
                     variable
                 });
                 builder.load(variable)
@@ -77,14 +106,21 @@ impl Capturer {
 
     /// Stores each captured value as soon as it is defined.
     fn add_stores(&self, module: &mut Module, region: Region) {
-        let (insts, parameters) = (std::mem::take(&mut module[region].insts), module[region].parameters.clone());
+        let (insts, parameters) = (
+            std::mem::take(&mut module[region].insts),
+            module[region].parameters.clone(),
+        );
         let builder = &mut Builder::new(module, region);
         self.store(builder, &parameters);
         for inst in insts {
             builder.append(inst);
             builder.location = builder.module[inst].location;
             self.store(builder, &builder.module[inst].results.clone());
-            builder.module[inst].regions.clone().into_iter().for_each(|inner| self.add_stores(builder.module, inner));
+            builder.module[inst]
+                .regions
+                .clone()
+                .into_iter()
+                .for_each(|inner| self.add_stores(builder.module, inner));
         }
     }
 
@@ -102,9 +138,14 @@ fn must_be_remade(module: &Module, data: &InstData) -> bool {
     use spirv::Op::*;
     match (data.op, &data.detail) {
         (Op::Access | Op::TexelPointer | Op::Combine | Op::ImageOf, _) => true,
-        (Op::Load, _) => module.storage_class(data.operands[0]) == Some(StorageClass::UniformConstant),
+        (Op::Load, _) => {
+            module.storage_class(data.operands[0]) == Some(StorageClass::UniformConstant)
+        }
         (_, Detail::Opaque(opaque)) => {
-            matches!(opaque.opcode, AccessChain | InBoundsAccessChain | UntypedAccessChainKHR | SampledImage | Image)
+            matches!(
+                opaque.opcode,
+                AccessChain | InBoundsAccessChain | UntypedAccessChainKHR | SampledImage | Image
+            )
         }
         _ => false,
     }

@@ -28,16 +28,22 @@ impl Importer<'_> {
                 | FUnordGreaterThan
                 | FUnordGreaterThanEqual,
             ) => Self::comparison,
-            Opcode::Core(IAddCarry | ISubBorrow | UMulExtended | SMulExtended) => Self::extended_arithmetic,
+            Opcode::Core(IAddCarry | ISubBorrow | UMulExtended | SMulExtended) => {
+                Self::extended_arithmetic
+            }
             Opcode::Glsl(Modf | ModfStruct | Frexp | FrexpStruct) => Self::split_float,
             _ => return Ok(None),
         };
-        let (result, operands) = (self.result_type(instruction)?, self.operand_values(operands)?);
+        let (result, operands) = (
+            self.result_type(instruction)?,
+            self.operand_values(operands)?,
+        );
         Ok(expand(self, opcode, &operands, result))
     }
 
     fn copy(&mut self, _: Opcode, operands: &[Value], result: Type) -> Option<Value> {
-        let is_small_data = |ty| self.module.types.components(ty) <= LARGEST_COPY && self.module.types.is_data(ty);
+        let is_small_data =
+            |ty| self.module.types.components(ty) <= LARGEST_COPY && self.module.types.is_data(ty);
         let ty = self.module.ty(operands[0]);
         (ty == result || is_small_data(ty)).then(|| self.copy_parts(operands[0], result))?
     }
@@ -48,8 +54,9 @@ impl Importer<'_> {
         if from == to {
             return Some(value);
         }
-        let count =
-            types.part_count(from).filter(|&count| types.part_count(to) == Some(count) && types.components(to) > 0)?;
+        let count = types
+            .part_count(from)
+            .filter(|&count| types.part_count(to) == Some(count) && types.components(to) > 0)?;
         let copy_part = |index| {
             let part = self.builder().extract(value, &[index]);
             self.copy_parts(part, self.module.types.part(to, index)?)
@@ -62,7 +69,9 @@ impl Importer<'_> {
     fn comparison(&mut self, opcode: Opcode, operands: &[Value], result: Type) -> Option<Value> {
         use spirv::Op::*;
         self.are_lanes_of(operands, Scalar::is_float)?;
-        let (Opcode::Core(opcode), builder) = (opcode, &mut self.builder()) else { return None };
+        let (Opcode::Core(opcode), builder) = (opcode, &mut self.builder()) else {
+            return None;
+        };
         let ordered = match opcode {
             FUnordLessThan => builder.op(Op::Ge, operands),
             FUnordLessThanEqual => builder.op(Op::Gt, operands),
@@ -80,7 +89,12 @@ impl Importer<'_> {
         })
     }
 
-    fn extended_arithmetic(&mut self, opcode: Opcode, operands: &[Value], result: Type) -> Option<Value> {
+    fn extended_arithmetic(
+        &mut self,
+        opcode: Opcode,
+        operands: &[Value],
+        result: Type,
+    ) -> Option<Value> {
         let is_signed = opcode == Opcode::Core(spirv::Op::SMulExtended);
         self.are_lanes_of(operands, |scalar| scalar == Scalar::integer(32, is_signed))?;
         let (builder, [first, second]) = (&mut self.builder(), [operands[0], operands[1]]);
@@ -89,10 +103,14 @@ impl Importer<'_> {
                 let sum = builder.op(Op::Add, operands);
                 (sum, builder.op(Op::Lt, &[sum, first]))
             }
-            Opcode::Core(spirv::Op::ISubBorrow) => {
-                (builder.op(Op::Sub, operands), builder.op(Op::Lt, &[first, second]))
-            }
-            _ => (builder.op(Op::Mul, operands), builder.op(Op::MulHigh, operands)),
+            Opcode::Core(spirv::Op::ISubBorrow) => (
+                builder.op(Op::Sub, operands),
+                builder.op(Op::Lt, &[first, second]),
+            ),
+            _ => (
+                builder.op(Op::Mul, operands),
+                builder.op(Op::MulHigh, operands),
+            ),
         };
         let high = builder.convert(overflow, Scalar::integer(32, is_signed));
         Some(builder.construct(result, &[low, high]))
@@ -103,14 +121,23 @@ impl Importer<'_> {
         let (number, pointer) = (operands.get(..1)?, operands.get(1).copied());
         self.are_lanes_of(number, Scalar::is_float)?;
         let types = &self.module.types;
-        let second_scalar =
-            pointer.map_or(types.part(result, 1), |pointer| types.pointee(self.module.ty(pointer)))?.scalar()?;
+        let second_scalar = pointer
+            .map_or(types.part(result, 1), |pointer| {
+                types.pointee(self.module.ty(pointer))
+            })?
+            .scalar()?;
         let builder = &mut self.builder();
-        let (first, second) = if matches!(opcode, Opcode::Glsl(GlslStd450Op::Modf | GlslStd450Op::ModfStruct)) {
+        let (first, second) = if matches!(
+            opcode,
+            Opcode::Glsl(GlslStd450Op::Modf | GlslStd450Op::ModfStruct)
+        ) {
             let whole = builder.op(Op::Trunc, number);
             (builder.op(Op::Sub, &[number[0], whole]), whole)
         } else {
-            (builder.op(Op::Significand, number), builder.op(Op::Exponent, number))
+            (
+                builder.op(Op::Significand, number),
+                builder.op(Op::Exponent, number),
+            )
         };
         let second = builder.convert(second, second_scalar);
         Some(match pointer {
@@ -125,7 +152,9 @@ impl Importer<'_> {
     /// `Some` if the values are scalars or vectors of one type, made of a scalar that `accepts` takes.
     fn are_lanes_of(&self, values: &[Value], accepts: impl Fn(Scalar) -> bool) -> Option<()> {
         let ty = self.module.ty(*values.first()?);
-        (ty.lanes().is_some() && accepts(ty.scalar()?) && values.iter().all(|&value| self.module.ty(value) == ty))
-            .then_some(())
+        (ty.lanes().is_some()
+            && accepts(ty.scalar()?)
+            && values.iter().all(|&value| self.module.ty(value) == ty))
+        .then_some(())
     }
 }

@@ -21,9 +21,14 @@ impl<'a> Importer<'a> {
                 continue;
             }
             if first.opcode != Op::Function {
-                return Err(self.error(format!("`{}` cannot stand after a function and outside any", first.name())));
+                return Err(self.error(format!(
+                    "`{}` cannot stand after a function and outside any",
+                    first.name()
+                )));
             }
-            let end = rest.iter().position(|instruction| instruction.opcode == Op::FunctionEnd);
+            let end = rest
+                .iter()
+                .position(|instruction| instruction.opcode == Op::FunctionEnd);
             let end = end.ok_or_else(|| self.error("this function has no `OpFunctionEnd`"))?;
             functions.push((self.signature(&rest[..end])?, &rest[..end]));
             rest = &rest[end + 1..];
@@ -39,18 +44,30 @@ impl<'a> Importer<'a> {
         self.module[function].decorations = self.decorations_of(id, None)?;
         self.record(head, Entity::Function(function));
 
-        let declared = self.binary.definition(head.words[1]).filter(|ty| ty.opcode == Op::TypeFunction);
+        let declared = self
+            .binary
+            .definition(head.words[1])
+            .filter(|ty| ty.opcode == Op::TypeFunction);
         let declared = declared.ok_or_else(|| self.misuse(head.words[1], "a function type"))?;
-        let before_blocks = instructions.iter().take_while(|instruction| instruction.opcode != Op::Label);
-        let parameters: Vec<_> =
-            before_blocks.filter(|instruction| instruction.opcode == Op::FunctionParameter).collect();
-        let actual =
-            [head].into_iter().chain(parameters.iter().copied()).filter_map(|instruction| instruction.result_type);
+        let before_blocks = instructions
+            .iter()
+            .take_while(|instruction| instruction.opcode != Op::Label);
+        let parameters: Vec<_> = before_blocks
+            .filter(|instruction| instruction.opcode == Op::FunctionParameter)
+            .collect();
+        let actual = [head]
+            .into_iter()
+            .chain(parameters.iter().copied())
+            .filter_map(|instruction| instruction.result_type);
         if !actual.eq(declared.words.iter().copied()) {
-            return Err(self.error("this function's result and parameters are not those of its type"));
+            return Err(
+                self.error("this function's result and parameters are not those of its type")
+            );
         }
         for parameter in parameters {
-            let value = self.module.add_parameter(self.module[function].body, self.result_type(parameter)?);
+            let value = self
+                .module
+                .add_parameter(self.module[function].body, self.result_type(parameter)?);
             self.record(parameter, Entity::Value(value));
             self.annotate(value, parameter)?;
         }
@@ -58,13 +75,21 @@ impl<'a> Importer<'a> {
     }
 
     pub fn function(&mut self, function: Function, instructions: &'a [Instruction<'a>]) -> Outcome {
-        self.debug.enter_function(&mut self.module, function, &instructions[0]);
-        let first_block = instructions.iter().position(|instruction| instruction.opcode == Op::Label);
+        self.debug
+            .enter_function(&mut self.module, function, &instructions[0]);
+        let first_block = instructions
+            .iter()
+            .position(|instruction| instruction.opcode == Op::Label);
         let (head, body) = instructions.split_at(first_block.unwrap_or(instructions.len()));
         self.region = self.module[function].body;
-        for instruction in head[1..].iter().filter(|instruction| instruction.opcode != Op::FunctionParameter) {
+        for instruction in head[1..]
+            .iter()
+            .filter(|instruction| instruction.opcode != Op::FunctionParameter)
+        {
             if !self.debug.holds(instruction) {
-                return Err(instruction.error(format!("`{}` must be in a block", instruction.name())));
+                return Err(
+                    instruction.error(format!("`{}` must be in a block", instruction.name()))
+                );
             }
             if !body.is_empty() {
                 self.operation(instruction)?;

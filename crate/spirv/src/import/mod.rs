@@ -19,7 +19,9 @@ mod types;
 use crate::binary::{Binary, Error, Instruction};
 use crate::text::{Assembly, assemble};
 use rspirv::spirv::Op;
-use shaderscope_ir::{Builder, Diagnostic, FileId, Function, Id, Location, Module, Name, Region, Sources, Type, Value};
+use shaderscope_ir::{
+    Builder, Diagnostic, FileId, Function, Id, Location, Module, Name, Region, Sources, Type, Value,
+};
 
 /// The source files that the module's debug info names are added to `sources`.
 pub fn import_words(words: &[u32], sources: &mut Sources) -> Result<Module, Diagnostic> {
@@ -55,8 +57,13 @@ fn import(words: &[u32], assembly: Option<&Assembly>, sources: &mut Sources) -> 
         constant_components: 0,
         debug,
     };
-    let first_function = binary.instructions.iter().position(|instruction| instruction.opcode == Op::Function);
-    let (globals, functions) = binary.instructions.split_at(first_function.unwrap_or(binary.instructions.len()));
+    let first_function = binary
+        .instructions
+        .iter()
+        .position(|instruction| instruction.opcode == Op::Function);
+    let (globals, functions) = binary
+        .instructions
+        .split_at(first_function.unwrap_or(binary.instructions.len()));
     importer.globals(globals)?;
     let functions = importer.declare_functions(functions)?;
     importer.finish_globals(globals)?;
@@ -93,12 +100,17 @@ struct Importer<'a> {
 
 impl Importer<'_> {
     fn builder(&mut self) -> Builder<'_> {
-        Builder { module: &mut self.module, region: self.region, location: self.location }
+        Builder {
+            module: &mut self.module,
+            region: self.region,
+            location: self.location,
+        }
     }
 
     /// Makes `instruction` the one that new IR and errors are put down to.
     fn visit(&mut self, instruction: &Instruction) {
-        self.offsets.resize(self.module.insts.len(), self.offset as u32);
+        self.offsets
+            .resize(self.module.insts.len(), self.offset as u32);
         self.offset = instruction.offset;
         self.location = self.debug.location(instruction);
     }
@@ -108,12 +120,20 @@ impl Importer<'_> {
     }
 
     fn text(&mut self, words: &[u32]) -> Name {
-        self.module.names.intern(&crate::words::decode_string(words))
+        self.module
+            .names
+            .intern(&crate::words::decode_string(words))
     }
 
     fn misuse(&self, id: u32, expected: &str) -> Error {
-        let found = self.binary.definition(id).map(Instruction::name).unwrap_or_default();
-        self.error(format!("expected {expected} that is defined before this use, found the id of an `{found}`"))
+        let found = self
+            .binary
+            .definition(id)
+            .map(Instruction::name)
+            .unwrap_or_default();
+        self.error(format!(
+            "expected {expected} that is defined before this use, found the id of an `{found}`"
+        ))
     }
 
     fn ty(&self, id: u32) -> Outcome<Type> {
@@ -124,7 +144,9 @@ impl Importer<'_> {
     }
 
     fn result_type(&self, instruction: &Instruction) -> Outcome<Type> {
-        instruction.result_type.map_or(Ok(Type::VOID), |id| self.ty(id))
+        instruction
+            .result_type
+            .map_or(Ok(Type::VOID), |id| self.ty(id))
     }
 
     fn value(&mut self, id: u32) -> Outcome<Value> {
@@ -152,13 +174,21 @@ impl Importer<'_> {
 
     /// The IR's validator finds what is inconsistent, and the error points to where that came from.
     fn validate(&mut self) -> Outcome {
-        self.offsets.resize(self.module.insts.len(), self.offset as u32);
+        self.offsets
+            .resize(self.module.insts.len(), self.offset as u32);
         shaderscope_ir::validate(&self.module).map_err(|invalid| {
-            let entry_point =
-                || self.binary.instructions.iter().find(|instruction| instruction.opcode == Op::EntryPoint);
+            let entry_point = || {
+                self.binary
+                    .instructions
+                    .iter()
+                    .find(|instruction| instruction.opcode == Op::EntryPoint)
+            };
             match invalid.inst {
                 Some(inst) => Error::new(self.offsets[inst.index()] as usize, invalid.message),
-                None => Error::new(entry_point().map_or(0, |instruction| instruction.offset), invalid.to_string()),
+                None => Error::new(
+                    entry_point().map_or(0, |instruction| instruction.offset),
+                    invalid.to_string(),
+                ),
             }
         })
     }

@@ -21,15 +21,29 @@ impl Importer<'_> {
         };
         let mut values = Values::new();
         let operands = self.tag(operands, Some(&mut values))?;
-        let detail = Detail::Opaque(Box::new(Opaque { opcode: instruction.opcode, set, operands }));
-        let (ty, inst) = (self.result_type(instruction)?, self.builder().inst(op, &values, detail));
+        let detail = Detail::Opaque(Box::new(Opaque {
+            opcode: instruction.opcode,
+            set,
+            operands,
+        }));
+        let (ty, inst) = (
+            self.result_type(instruction)?,
+            self.builder().inst(op, &values, detail),
+        );
         if ty != Type::VOID {
             let result = self.module.add_result(inst, ty);
             self.define(instruction, result)?;
         } else if self.region == self.module.globals && instruction.result.is_some() {
             // Non-semantic instructions are void and yet name each other, and no value can be of the IR's void.
-            let void = Opaque { opcode: spirv::Op::TypeVoid, set: None, operands: Vec::new() };
-            let void = self.module.types.opaque(OpaqueType { instruction: void, decorations: Vec::new() });
+            let void = Opaque {
+                opcode: spirv::Op::TypeVoid,
+                set: None,
+                operands: Vec::new(),
+            };
+            let void = self.module.types.opaque(OpaqueType {
+                instruction: void,
+                decorations: Vec::new(),
+            });
             let result = self.module.add_result(inst, void);
             self.record(instruction, Entity::Value(result));
         }
@@ -37,7 +51,11 @@ impl Importer<'_> {
     }
 
     pub fn set_name(&mut self, id: u32) -> Outcome<Name> {
-        match self.binary.definition(id).filter(|set| set.opcode == spirv::Op::ExtInstImport) {
+        match self
+            .binary
+            .definition(id)
+            .filter(|set| set.opcode == spirv::Op::ExtInstImport)
+        {
             Some(set) => Ok(self.text(set.words)),
             None => Err(self.misuse(id, "an extended instruction set")),
         }
@@ -49,7 +67,11 @@ impl Importer<'_> {
     }
 
     /// The values among the operands go to `values`, if there is such a list.
-    fn tag(&mut self, operands: &[binary::Operand], mut values: Option<&mut Values>) -> Outcome<Vec<Operand>> {
+    fn tag(
+        &mut self,
+        operands: &[binary::Operand],
+        mut values: Option<&mut Values>,
+    ) -> Outcome<Vec<Operand>> {
         let mut tagged = Vec::with_capacity(operands.len());
         for &operand in operands {
             if operand.kind == Kind::LiteralString {
@@ -70,11 +92,15 @@ impl Importer<'_> {
     }
 
     fn tag_id(&mut self, id: u32) -> Outcome<Operand> {
-        Ok(match (self.entities[id as usize], self.binary.definition(id)) {
-            (Some(Entity::Type(ty)), _) => Operand::Type(ty),
-            (Some(Entity::Function(function)), _) => Operand::Function(function),
-            (_, Some(string)) if string.opcode == spirv::Op::String => Operand::String(self.text(string.words)),
-            _ => Operand::Global(self.value(id)?),
-        })
+        Ok(
+            match (self.entities[id as usize], self.binary.definition(id)) {
+                (Some(Entity::Type(ty)), _) => Operand::Type(ty),
+                (Some(Entity::Function(function)), _) => Operand::Function(function),
+                (_, Some(string)) if string.opcode == spirv::Op::String => {
+                    Operand::String(self.text(string.words))
+                }
+                _ => Operand::Global(self.value(id)?),
+            },
+        )
     }
 }

@@ -18,9 +18,16 @@ fn row_of(opcode: Opcode) -> Option<(Op, Kinds)> {
         Opcode::Core(opcode) => (false, opcode as u32),
         Opcode::Glsl(opcode) => (true, opcode as u32),
     };
-    let entries = |&op: &Op| op.row().spirv.iter().map(move |&(kinds, opcode)| (key(opcode), (op, kinds)));
+    let entries = |&op: &Op| {
+        op.row()
+            .spirv
+            .iter()
+            .map(move |&(kinds, opcode)| (key(opcode), (op, kinds)))
+    };
     // Where two rows share an opcode, the first one is meant.
-    ROWS.get_or_init(|| Op::ALL.iter().rev().flat_map(entries).collect()).get(&key(opcode)).copied()
+    ROWS.get_or_init(|| Op::ALL.iter().rev().flat_map(entries).collect())
+        .get(&key(opcode))
+        .copied()
 }
 
 /// An IR instruction that is yet to be made.
@@ -34,7 +41,12 @@ pub(super) struct Plan {
 
 impl Plan {
     pub fn new(op: Op, operands: &[Value]) -> Self {
-        Self { op, operands: operands.into(), detail: Detail::None, kinds: Kinds::ANY }
+        Self {
+            op,
+            operands: operands.into(),
+            detail: Detail::None,
+            kinds: Kinds::ANY,
+        }
     }
 }
 
@@ -45,18 +57,33 @@ impl Importer<'_> {
 
     /// The values of those operands that are ids.
     pub fn operand_values(&mut self, operands: &[Operand]) -> Outcome<Values> {
-        operands.iter().filter(|operand| operand.is_id()).map(|operand| self.value(operand.word())).collect()
+        operands
+            .iter()
+            .filter(|operand| operand.is_id())
+            .map(|operand| self.value(operand.word()))
+            .collect()
     }
 
     /// The IR switches on 32 or 64 bits, so a narrower selector is widened.
     pub fn selector(&mut self, id: u32) -> Outcome<Value> {
         let selector = self.value(id)?;
-        let Some(NumberType::Integer { bits: ..32, signed }) = self.binary.context.number(id) else {
+        let Some(NumberType::Integer { bits: ..32, signed }) = self.binary.context.number(id)
+        else {
             return Ok(selector);
         };
-        let (opcode, ty) = if signed { (spirv::Op::SConvert, Type::INT) } else { (spirv::Op::UConvert, Type::UINT) };
-        let widen = Opaque { opcode, set: None, operands: vec![shaderscope_ir::Operand::Next] };
-        Ok(self.builder().typed(Op::Opaque, ty, &[selector], Detail::Opaque(Box::new(widen))))
+        let (opcode, ty) = if signed {
+            (spirv::Op::SConvert, Type::INT)
+        } else {
+            (spirv::Op::UConvert, Type::UINT)
+        };
+        let widen = Opaque {
+            opcode,
+            set: None,
+            operands: vec![shaderscope_ir::Operand::Next],
+        };
+        Ok(self
+            .builder()
+            .typed(Op::Opaque, ty, &[selector], Detail::Opaque(Box::new(widen))))
     }
 
     pub fn operation(&mut self, instruction: &Instruction) -> Outcome {
@@ -75,17 +102,23 @@ impl Importer<'_> {
     }
 
     fn call(&mut self, instruction: &Instruction) -> Outcome {
-        let (callee, arguments) = (self.function_named(instruction.words[0])?, self.values(&instruction.words[1..])?);
+        let (callee, arguments) = (
+            self.function_named(instruction.words[0])?,
+            self.values(&instruction.words[1..])?,
+        );
         if self.module[callee].result != self.result_type(instruction)? {
             return Err(self.error("this call's type is not that of the function's result"));
         }
-        self.builder().call(callee, &arguments).map_or(Ok(()), |result| self.define(instruction, result))
+        self.builder()
+            .call(callee, &arguments)
+            .map_or(Ok(()), |result| self.define(instruction, result))
     }
 
     /// A plain copy is a load and a store, which passes can see through. One with memory operands stays as it is.
     fn copy_memory(&mut self, instruction: &Instruction) -> Outcome {
         let pointers = self.values(&instruction.words[..2])?;
-        let [to, from] = [0, 1].map(|index| self.module.types.pointee(self.module.ty(pointers[index])));
+        let [to, from] =
+            [0, 1].map(|index| self.module.types.pointee(self.module.ty(pointers[index])));
         let is_plain = instruction.words[2..].iter().all(|&mask| mask == 0);
         if !is_plain || to != from || !from.is_some_and(|ty| self.module.types.is_data(ty)) {
             return self.opaque(instruction);
@@ -96,22 +129,34 @@ impl Importer<'_> {
     }
 
     /// `opcode` and `operands` are the instruction's own, or those inside an `OpSpecConstantOp`.
-    pub fn operation_as(&mut self, instruction: &Instruction, opcode: spirv::Op, operands: &[Operand]) -> Outcome {
+    pub fn operation_as(
+        &mut self,
+        instruction: &Instruction,
+        opcode: spirv::Op,
+        operands: &[Operand],
+    ) -> Outcome {
         let (opcode, operands) = match operands {
             [set, number, rest @ ..] if opcode == spirv::Op::ExtInst => {
                 let set = self.set_name(set.word())?;
-                match GlslStd450Op::from_u32(number.word()).filter(|_| &self.module.names[set] == GLSL_SET) {
+                match GlslStd450Op::from_u32(number.word())
+                    .filter(|_| &self.module.names[set] == GLSL_SET)
+                {
                     Some(opcode) => (Opcode::Glsl(opcode), rest),
                     None => return self.opaque(instruction),
                 }
             }
             _ => (Opcode::Core(opcode), operands),
         };
-        let (result, before) = (self.result_type(instruction)?, self.module[self.region].insts.len());
+        let (result, before) = (
+            self.result_type(instruction)?,
+            self.module[self.region].insts.len(),
+        );
         if let Some(outcome) = self.expansion(instruction, opcode, operands)? {
             return self.alias(instruction, outcome);
         }
-        let Some(plan) = self.plan(opcode, operands, result)? else { return self.opaque(instruction) };
+        let Some(plan) = self.plan(opcode, operands, result)? else {
+            return self.opaque(instruction);
+        };
         let is_exotic = plan
             .operands
             .iter()
@@ -130,12 +175,19 @@ impl Importer<'_> {
                 self.module[self.region].insts.truncate(before);
                 self.opaque(instruction)
             }
-            Err(expected) => Err(self.error(format!("`{}` expects {expected}", instruction.name()))),
+            Err(expected) => {
+                Err(self.error(format!("`{}` expects {expected}", instruction.name())))
+            }
         }
     }
 
     /// `None` for an instruction that has no row.
-    fn plan(&mut self, opcode: Opcode, operands: &[Operand], result: Type) -> Outcome<Option<Plan>> {
+    fn plan(
+        &mut self,
+        opcode: Opcode,
+        operands: &[Operand],
+        result: Type,
+    ) -> Outcome<Option<Plan>> {
         use spirv::Op::*;
         let (op, kinds) = match opcode {
             Opcode::Core(opcode) if super::images::has_optional_operands(opcode) => {
@@ -155,7 +207,9 @@ impl Importer<'_> {
             Opcode::Core(FConvert | ConvertFToS | ConvertFToU) => (Op::Convert, Kinds::FLOAT),
             Opcode::Core(SConvert | ConvertSToF) => (Op::Convert, Kinds::SIGNED),
             Opcode::Core(UConvert | ConvertUToF) => (Op::Convert, Kinds::UNSIGNED),
-            Opcode::Glsl(GlslStd450Op::PackDouble2x32 | GlslStd450Op::UnpackDouble2x32) => (Op::Bitcast, Kinds::ANY),
+            Opcode::Glsl(GlslStd450Op::PackDouble2x32 | GlslStd450Op::UnpackDouble2x32) => {
+                (Op::Bitcast, Kinds::ANY)
+            }
             _ => match row_of(opcode) {
                 Some(row) => row,
                 None => return Ok(None),
@@ -166,13 +220,21 @@ impl Importer<'_> {
             Op::Store => 2,
             _ => operands.len(),
         };
-        let mut plan = Plan { kinds, ..Plan::new(op, &self.operand_values(&operands[..fixed])?) };
-        let literals = operands.iter().filter(|operand| !operand.is_id()).map(|operand| operand.word());
+        let mut plan = Plan {
+            kinds,
+            ..Plan::new(op, &self.operand_values(&operands[..fixed])?)
+        };
+        let literals = operands
+            .iter()
+            .filter(|operand| !operand.is_id())
+            .map(|operand| operand.word());
         match op {
             Op::Load | Op::Store if operands.get(fixed).is_some_and(|mask| mask.word() != 0) => {
                 plan.detail = Detail::Memory(self.fixed_operands(&operands[fixed..])?);
             }
-            Op::Extract | Op::Insert | Op::ArrayLength => plan.detail = Detail::Indices(literals.collect()),
+            Op::Extract | Op::Insert | Op::ArrayLength => {
+                plan.detail = Detail::Indices(literals.collect())
+            }
             Op::Swizzle => plan.detail = Detail::Indices(self.lanes(&mut plan.operands, literals)),
             Op::Convert if !converts_to(opcode, result) => return Ok(None),
             _ => {}
@@ -189,9 +251,15 @@ impl Importer<'_> {
     fn lanes(&self, vectors: &mut Values, lanes: impl Iterator<Item = u32>) -> Indices {
         let width = u32::from(self.module.ty(vectors[0]).lanes().unwrap_or(0));
         let folded = |lane: u32| {
-            if vectors[0] == vectors[1] && (width..2 * width).contains(&lane) { lane - width } else { lane }
+            if vectors[0] == vectors[1] && (width..2 * width).contains(&lane) {
+                lane - width
+            } else {
+                lane
+            }
         };
-        let lanes: Indices = lanes.map(|lane| if lane == u32::MAX { 0 } else { folded(lane) }).collect();
+        let lanes: Indices = lanes
+            .map(|lane| if lane == u32::MAX { 0 } else { folded(lane) })
+            .collect();
         if lanes.iter().all(|&lane| lane < width) {
             vectors.pop();
         }
@@ -199,7 +267,11 @@ impl Importer<'_> {
     }
 
     /// Gives the operation's own result, and that as the type `wanted`. On failure, what the operation expects.
-    fn build(&mut self, mut plan: Plan, wanted: Type) -> Result<Option<(Value, Value)>, &'static str> {
+    fn build(
+        &mut self,
+        mut plan: Plan,
+        wanted: Type,
+    ) -> Result<Option<(Value, Value)>, &'static str> {
         let sign = self.fit_signedness(&mut plan, wanted);
         let first = plan.operands.first().map(|&first| self.module.ty(first));
         let scalar = first.and_then(|ty| self.module.types.pointee(ty).unwrap_or(ty).scalar());
@@ -207,18 +279,29 @@ impl Importer<'_> {
             return Err("operands of another kind of scalar");
         }
         let inst = self.builder().inst(plan.op, &plan.operands, plan.detail);
-        let declared = sign.filter(|_| plan.op == Op::Convert).map_or(wanted, |signed| with_sign(wanted, signed));
+        let declared = sign
+            .filter(|_| plan.op == Op::Convert)
+            .map_or(wanted, |signed| with_sign(wanted, signed));
         let computed = (wanted != Type::VOID).then(|| self.module.add_result(inst, declared));
         let actual = self.module.result_type(inst)?;
-        let Some(computed) = computed else { return if actual == wanted { Ok(None) } else { Err("a result") } };
+        let Some(computed) = computed else {
+            return if actual == wanted {
+                Ok(None)
+            } else {
+                Err("a result")
+            };
+        };
         self.module[computed].ty = actual;
         let value = match (actual.shape(), wanted.lanes()) {
             _ if actual == wanted => computed,
             _ if with_sign(actual, true) == with_sign(wanted, true) && may_change_sign(plan.op) => {
                 self.builder().bitcast(computed, wanted)
             }
-            (Some(texel), Some(lanes)) if plan.op == Op::ImageRead && wanted.scalar() == Some(texel.scalar) => {
-                self.builder().swizzle(computed, &[0, 1, 2, 3][..lanes.into()])
+            (Some(texel), Some(lanes))
+                if plan.op == Op::ImageRead && wanted.scalar() == Some(texel.scalar) =>
+            {
+                self.builder()
+                    .swizzle(computed, &[0, 1, 2, 3][..lanes.into()])
             }
             _ => return Err("a result of another type"),
         };
@@ -227,11 +310,19 @@ impl Importer<'_> {
 
     /// Casts the integer operands to the signedness that the opcode works in, and gives that.
     fn fit_signedness(&mut self, plan: &mut Plan, wanted: Type) -> Option<bool> {
-        let first = self.module.ty(*plan.operands.first()?).scalar().filter(|scalar| scalar.is_integer())?;
+        let first = self
+            .module
+            .ty(*plan.operands.first()?)
+            .scalar()
+            .filter(|scalar| scalar.is_integer())?;
         let signed = match plan.kinds {
             Kinds::SIGNED => true,
             Kinds::UNSIGNED => false,
-            Kinds::INTEGER => wanted.scalar().filter(|scalar| scalar.is_integer()).unwrap_or(first).is_signed(),
+            Kinds::INTEGER => wanted
+                .scalar()
+                .filter(|scalar| scalar.is_integer())
+                .unwrap_or(first)
+                .is_signed(),
             _ => return None,
         };
         let count = match plan.op {
@@ -247,7 +338,11 @@ impl Importer<'_> {
 
     pub fn cast_sign(&mut self, value: Value, signed: bool) -> Value {
         let ty = with_sign(self.module.ty(value), signed);
-        match self.module.as_constant(value).map(shaderscope_ir::Components::from_slice) {
+        match self
+            .module
+            .as_constant(value)
+            .map(shaderscope_ir::Components::from_slice)
+        {
             Some(components) => self.module.constant(ty, &components),
             None => self.builder().bitcast(value, ty),
         }
@@ -258,7 +353,9 @@ impl Importer<'_> {
 fn with_sign(ty: Type, signed: bool) -> Type {
     ty.scalar()
         .filter(|scalar| scalar.is_integer())
-        .map_or(ty, |scalar| ty.with_scalar(Scalar::integer(scalar.width(), signed)))
+        .map_or(ty, |scalar| {
+            ty.with_scalar(Scalar::integer(scalar.width(), signed))
+        })
 }
 
 /// Whether the result is of the kind of scalar that the opcode's name says.
@@ -273,7 +370,8 @@ fn converts_to(opcode: Opcode, result: Type) -> bool {
 }
 
 fn may_change_sign(op: Op) -> bool {
-    (op.is_lanewise() && op != Op::Select) || matches!(op, Op::ImageSize | Op::ImageLevels | Op::ImageSamples)
+    (op.is_lanewise() && op != Op::Select)
+        || matches!(op, Op::ImageSize | Op::ImageLevels | Op::ImageSamples)
 }
 
 /// Operations for which SPIR-V allows operands that their row does not, such as those of mixed widths.
@@ -281,20 +379,46 @@ fn takes_more_in_spirv(op: Op) -> bool {
     use Op::*;
     matches!(
         op,
-        Bitcast | Ldexp | Refract | BitCount | BitReverse | BitFieldExtract | BitFieldInsert | LowestBit | HighestBit
+        Bitcast
+            | Ldexp
+            | Refract
+            | BitCount
+            | BitReverse
+            | BitFieldExtract
+            | BitFieldInsert
+            | LowestBit
+            | HighestBit
     ) || matches!(
         op,
-        Sample | SampleLevel | Gather | Fetch | ImageRead | ImageWrite | ImageSize | QueryLod | TexelPointer
-    ) || matches!(op, AtomicMin | AtomicMax | ArrayLength | PackHalf2x16 | UnpackHalf2x16)
+        Sample
+            | SampleLevel
+            | Gather
+            | Fetch
+            | ImageRead
+            | ImageWrite
+            | ImageSize
+            | QueryLod
+            | TexelPointer
+    ) || matches!(
+        op,
+        AtomicMin | AtomicMax | ArrayLength | PackHalf2x16 | UnpackHalf2x16
+    )
 }
 
 fn belongs_outside_blocks(opcode: spirv::Op) -> bool {
     use spirv::Op::*;
-    let is_declaration = opcode.is_type() || opcode.is_constant() || opcode.is_annotation() || opcode.is_debug();
+    let is_declaration =
+        opcode.is_type() || opcode.is_constant() || opcode.is_annotation() || opcode.is_debug();
     is_declaration
         || matches!(
             opcode,
-            Capability | Extension | ExtInstImport | MemoryModel | EntryPoint | ExecutionMode | ExecutionModeId
+            Capability
+                | Extension
+                | ExtInstImport
+                | MemoryModel
+                | EntryPoint
+                | ExecutionMode
+                | ExecutionModeId
         )
         || matches!(opcode, Function | FunctionParameter)
 }

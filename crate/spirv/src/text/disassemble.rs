@@ -21,17 +21,28 @@ pub struct Listing {
 
 pub fn disassemble(words: &[u32]) -> Result<Listing, Error> {
     let binary = Binary::read(words)?;
-    let printer = Printer { names: FriendlyNames::of(&binary), binary: &binary };
-    let mut text = format!("; SPIR-V\n; Version: 1.{}\n; Bound: {}\n", binary.minor_version, binary.bound);
+    let printer = Printer {
+        names: FriendlyNames::of(&binary),
+        binary: &binary,
+    };
+    let mut text = format!(
+        "; SPIR-V\n; Version: 1.{}\n; Bound: {}\n",
+        binary.minor_version, binary.bound
+    );
     let mut instructions = Vec::with_capacity(binary.instructions.len());
     let mut line = String::new();
     for instruction in &binary.instructions {
         line.clear();
-        let opcode_at = printer.instruction(&mut line, instruction).unwrap_or_default();
+        let opcode_at = printer
+            .instruction(&mut line, instruction)
+            .unwrap_or_default();
         if instruction.opcode == Op::Function {
             text.push('\n');
         }
-        text.extend(std::iter::repeat_n(' ', OPCODE_COLUMN.saturating_sub(opcode_at)));
+        text.extend(std::iter::repeat_n(
+            ' ',
+            OPCODE_COLUMN.saturating_sub(opcode_at),
+        ));
         instructions.push((instruction.offset, text.len()..text.len() + line.len()));
         text.push_str(&line);
         text.push('\n');
@@ -46,7 +57,11 @@ struct Printer<'a> {
 
 impl Printer<'_> {
     /// Returns where in the line the opcode starts.
-    fn instruction(&self, line: &mut String, instruction: &Instruction) -> Result<usize, fmt::Error> {
+    fn instruction(
+        &self,
+        line: &mut String,
+        instruction: &Instruction,
+    ) -> Result<usize, fmt::Error> {
         if let Some(result) = instruction.result {
             write!(line, "%{} = ", self.names.get(result))?;
         }
@@ -73,7 +88,12 @@ impl Printer<'_> {
         let (context, word) = (&self.binary.context, operand.word());
         Some(match operand.kind {
             Kind::LiteralString => {
-                format!("\"{}\"", words::decode_string(operand.words).replace('\\', "\\\\").replace('"', "\\\""))
+                format!(
+                    "\"{}\"",
+                    words::decode_string(operand.words)
+                        .replace('\\', "\\\\")
+                        .replace('"', "\\\"")
+                )
             }
             Kind::LiteralFloat => number::print(word.into(), NumberType::FLOAT),
             Kind::LiteralContextDependentNumber => {
@@ -81,7 +101,9 @@ impl Printer<'_> {
                 number::print(words::decode_number(operand.words), ty)
             }
             Kind::LiteralExtInstInteger => {
-                let entry = context.set(instruction.words[0]).and_then(|set| set.lookup_opcode(word));
+                let entry = context
+                    .set(instruction.words[0])
+                    .and_then(|set| set.lookup_opcode(word));
                 entry.map_or_else(|| word.to_string(), |entry| entry.opname.into())
             }
             Kind::LiteralSpecConstantOpInteger => grammar::instruction(word)?.opname.into(),

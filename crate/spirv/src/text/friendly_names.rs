@@ -44,7 +44,9 @@ impl FriendlyNames {
     }
 
     pub fn get(&self, id: u32) -> IdName<'_> {
-        self.names.get(&id).map_or(IdName::Numbered(id), |name| IdName::Named(name))
+        self.names
+            .get(&id)
+            .map_or(IdName::Numbered(id), |name| IdName::Named(name))
     }
 
     fn give(&mut self, id: u32, suggestion: &str) {
@@ -52,9 +54,21 @@ impl FriendlyNames {
             return;
         }
         // A name that starts with a digit could be that of a numbered id.
-        let guard = suggestion.starts_with(|first: char| first.is_ascii_digit()).then_some('_');
-        let characters = suggestion.chars().map(|next| if next.is_ascii_alphanumeric() { next } else { '_' });
-        let stem: String = guard.into_iter().chain(characters).take(LONGEST_NAME).collect();
+        let guard = suggestion
+            .starts_with(|first: char| first.is_ascii_digit())
+            .then_some('_');
+        let characters = suggestion.chars().map(|next| {
+            if next.is_ascii_alphanumeric() {
+                next
+            } else {
+                '_'
+            }
+        });
+        let stem: String = guard
+            .into_iter()
+            .chain(characters)
+            .take(LONGEST_NAME)
+            .collect();
         let mut name = stem.clone();
         while self.taken.contains_key(&name) {
             let suffix = self.taken.entry(stem.clone()).or_default();
@@ -70,7 +84,10 @@ impl FriendlyNames {
         let name = match (instruction.opcode, instruction.words) {
             (Op::Name, [id, name @ ..]) => return Some((*id, words::decode_string(name))),
             (Op::Decorate, &[id, BUILT_IN, built_in]) => {
-                return Some((id, format!("gl_{}", grammar::enumerant_name(Kind::BuiltIn, built_in)?)));
+                return Some((
+                    id,
+                    format!("gl_{}", grammar::enumerant_name(Kind::BuiltIn, built_in)?),
+                ));
             }
             (Op::ConstantTrue, _) => "true".into(),
             (Op::ConstantFalse, _) => "false".into(),
@@ -104,10 +121,16 @@ impl FriendlyNames {
             (Op::TypeFloat, [bits, ..]) => format!("fp{bits}"),
             (Op::TypeVector, &[scalar, size]) => format!("v{size}{}", self.get(scalar)),
             (Op::TypeMatrix, &[column, columns]) => format!("mat{columns}{}", self.get(column)),
-            (Op::TypeArray, &[element, length]) => format!("_arr_{}_{}", self.get(element), self.get(length)),
+            (Op::TypeArray, &[element, length]) => {
+                format!("_arr_{}_{}", self.get(element), self.get(length))
+            }
             (Op::TypeRuntimeArray, &[element]) => format!("_runtimearr_{}", self.get(element)),
             (Op::TypePointer, &[class, pointee]) => {
-                format!("_ptr_{}_{}", grammar::enumerant_name(Kind::StorageClass, class)?, self.get(pointee))
+                format!(
+                    "_ptr_{}_{}",
+                    grammar::enumerant_name(Kind::StorageClass, class)?,
+                    self.get(pointee)
+                )
             }
             (Op::TypeStruct, _) => format!("_struct_{}", instruction.result?),
             _ => return None,

@@ -9,9 +9,16 @@ pub(super) fn print(bits: u64, ty: NumberType) -> String {
     match ty {
         NumberType::Integer { signed: true, .. } => ((bits << unused) as i64 >> unused).to_string(),
         NumberType::Integer { .. } => (bits << unused >> unused).to_string(),
-        NumberType::FLOAT if single.is_normal() || single == 0.0 => without_point(format!("{single:?}")),
-        NumberType::DOUBLE if double.is_normal() || double == 0.0 => without_point(format!("{double:?}")),
-        NumberType::Float { exponent_bits, fraction_bits } => print_hexadecimal(bits, exponent_bits, fraction_bits),
+        NumberType::FLOAT if single.is_normal() || single == 0.0 => {
+            without_point(format!("{single:?}"))
+        }
+        NumberType::DOUBLE if double.is_normal() || double == 0.0 => {
+            without_point(format!("{double:?}"))
+        }
+        NumberType::Float {
+            exponent_bits,
+            fraction_bits,
+        } => print_hexadecimal(bits, exponent_bits, fraction_bits),
     }
 }
 
@@ -25,7 +32,11 @@ fn bias(exponent_bits: u32) -> i64 {
 }
 
 fn print_hexadecimal(bits: u64, exponent_bits: u32, fraction_bits: u32) -> String {
-    let sign = if bits >> (exponent_bits + fraction_bits) & 1 == 1 { "-" } else { "" };
+    let sign = if bits >> (exponent_bits + fraction_bits) & 1 == 1 {
+        "-"
+    } else {
+        ""
+    };
     let field = (bits >> fraction_bits & ((1 << exponent_bits) - 1)) as i64;
     let mut exponent = field - bias(exponent_bits);
     let mut fraction = bits << (64 - fraction_bits);
@@ -37,34 +48,51 @@ fn print_hexadecimal(bits: u64, exponent_bits: u32, fraction_bits: u32) -> Strin
         fraction = fraction << fraction.leading_zeros() << 1;
     }
     let digits = format!(".{fraction:016x}");
-    format!("{sign}0x1{}p{exponent:+}", digits.trim_end_matches('0').trim_end_matches('.'))
+    format!(
+        "{sign}0x1{}p{exponent:+}",
+        digits.trim_end_matches('0').trim_end_matches('.')
+    )
 }
 
 /// The bits of a literal, with a signed integer's sign extended. `None` where it is no number or out of range.
 pub(super) fn parse(text: &str, ty: NumberType) -> Option<u64> {
     let negative = text.starts_with('-');
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
-    let hexadecimal = digits.strip_prefix("0x").or_else(|| digits.strip_prefix("0X"));
+    let hexadecimal = digits
+        .strip_prefix("0x")
+        .or_else(|| digits.strip_prefix("0X"));
     if !digits.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
         return None;
     }
     match ty {
         NumberType::Integer { bits, signed } => {
-            let magnitude =
-                u64::from_str_radix(hexadecimal.unwrap_or(digits), if hexadecimal.is_some() { 16 } else { 10 });
+            let magnitude = u64::from_str_radix(
+                hexadecimal.unwrap_or(digits),
+                if hexadecimal.is_some() { 16 } else { 10 },
+            );
             let value = i128::from(magnitude.ok()?) * if negative { -1 } else { 1 };
             // A hexadecimal number gives the bits, so it may set the sign of a signed type.
             let end = 1 << (bits - u32::from(signed && hexadecimal.is_none()));
             let start = if signed { -1 << (bits - 1) } else { 0 };
-            let extended = if signed { value << (128 - bits) >> (128 - bits) } else { value };
+            let extended = if signed {
+                value << (128 - bits) >> (128 - bits)
+            } else {
+                value
+            };
             (start..end).contains(&value).then_some(extended as u64)
         }
-        NumberType::Float { exponent_bits, fraction_bits } => {
+        NumberType::Float {
+            exponent_bits,
+            fraction_bits,
+        } => {
             let magnitude = match hexadecimal {
                 Some(digits) => parse_hexadecimal(digits)?.round(exponent_bits, fraction_bits)?,
-                None if ty == NumberType::FLOAT => {
-                    digits.parse::<f32>().ok().filter(|x| x.is_finite())?.to_bits().into()
-                }
+                None if ty == NumberType::FLOAT => digits
+                    .parse::<f32>()
+                    .ok()
+                    .filter(|x| x.is_finite())?
+                    .to_bits()
+                    .into(),
                 None => Exact::of(digits.parse().ok()?)?.round(exponent_bits, fraction_bits)?,
             };
             Some(magnitude | u64::from(negative) << (exponent_bits + fraction_bits))
@@ -82,26 +110,40 @@ fn parse_hexadecimal(text: &str) -> Option<Exact> {
     let (digits, exponent) = text.split_once(['p', 'P'])?;
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     let significand = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()?;
-    Some(Exact { significand, exponent: i64::from(exponent.parse::<i32>().ok()?) - 4 * fraction.len() as i64 })
+    Some(Exact {
+        significand,
+        exponent: i64::from(exponent.parse::<i32>().ok()?) - 4 * fraction.len() as i64,
+    })
 }
 
 impl Exact {
     fn of(number: f64) -> Option<Self> {
-        let (field, fraction) = ((number.to_bits() >> 52) as i64, number.to_bits() & ((1 << 52) - 1));
+        let (field, fraction) = (
+            (number.to_bits() >> 52) as i64,
+            number.to_bits() & ((1 << 52) - 1),
+        );
         let significand = u128::from(fraction | u64::from(field != 0) << 52);
-        number.is_finite().then_some(Self { significand, exponent: field.max(1) - 1075 })
+        number.is_finite().then_some(Self {
+            significand,
+            exponent: field.max(1) - 1075,
+        })
     }
 
     /// The bits of the nearest float of a format.
     fn round(self, exponent_bits: u32, fraction_bits: u32) -> Option<u64> {
-        let Some(top_bit) = self.significand.checked_ilog2() else { return Some(0) };
+        let Some(top_bit) = self.significand.checked_ilog2() else {
+            return Some(0);
+        };
         let field = (self.exponent + i64::from(top_bit) + bias(exponent_bits)).max(1);
         let dropped = field - bias(exponent_bits) - i64::from(fraction_bits) - self.exponent;
         let kept = match dropped {
             ..=0 => self.significand << -dropped,
             1..128 => {
-                let (kept, rest, half) =
-                    (self.significand >> dropped, self.significand % (1 << dropped), 1 << (dropped - 1));
+                let (kept, rest, half) = (
+                    self.significand >> dropped,
+                    self.significand % (1 << dropped),
+                    1 << (dropped - 1),
+                );
                 kept + u128::from(rest > half || (rest == half && kept % 2 == 1))
             }
             _ => 0,
@@ -116,8 +158,14 @@ impl Exact {
 mod tests {
     use super::*;
 
-    const HALF: NumberType = NumberType::Float { exponent_bits: 5, fraction_bits: 10 };
-    const SHORT: NumberType = NumberType::Integer { bits: 16, signed: true };
+    const HALF: NumberType = NumberType::Float {
+        exponent_bits: 5,
+        fraction_bits: 10,
+    };
+    const SHORT: NumberType = NumberType::Integer {
+        bits: 16,
+        signed: true,
+    };
 
     #[test]
     fn numbers_print_and_parse_as_in_spirv_tools() {
@@ -144,7 +192,12 @@ mod tests {
 
     #[test]
     fn numbers_out_of_range_are_refused() {
-        for (text, ty) in [("32768", SHORT), ("-1", NumberType::UINT), ("1e39", NumberType::FLOAT), ("inf", HALF)] {
+        for (text, ty) in [
+            ("32768", SHORT),
+            ("-1", NumberType::UINT),
+            ("1e39", NumberType::FLOAT),
+            ("inf", HALF),
+        ] {
             assert_eq!(parse(text, ty), None, "{text}");
         }
         assert_eq!(parse("0xFFFF", SHORT), Some(u64::MAX));

@@ -13,12 +13,22 @@ impl Token<'_> {
     /// What a quoted string says. A backslash stands for the character after it.
     pub fn string(self) -> Option<String> {
         let mut characters = self.text.strip_prefix('"')?.strip_suffix('"')?.chars();
-        let next = || characters.next().and_then(|next| if next == '\\' { characters.next() } else { Some(next) });
+        let next = || {
+            characters.next().and_then(|next| {
+                if next == '\\' {
+                    characters.next()
+                } else {
+                    Some(next)
+                }
+            })
+        };
         Some(std::iter::from_fn(next).collect())
     }
 
     pub fn is_opcode(self) -> bool {
-        self.text.strip_prefix("Op").is_some_and(|name| name.starts_with(|first: char| first.is_ascii_uppercase()))
+        self.text
+            .strip_prefix("Op")
+            .is_some_and(|name| name.starts_with(|first: char| first.is_ascii_uppercase()))
     }
 }
 
@@ -37,11 +47,19 @@ pub(super) fn tokenize(text: &str, file: FileId) -> Result<Vec<Token<'_>>, Diagn
             }
             Some('=') => 1,
             Some('"') => string_length(rest).ok_or_else(|| {
-                Diagnostic::error(Span::new(file, start..start + 1), "this string has no closing quote")
+                Diagnostic::error(
+                    Span::new(file, start..start + 1),
+                    "this string has no closing quote",
+                )
             })?,
-            Some(_) => rest.find(|next| is_space(next) || matches!(next, ';' | '=')).unwrap_or(rest.len()),
+            Some(_) => rest
+                .find(|next| is_space(next) || matches!(next, ';' | '='))
+                .unwrap_or(rest.len()),
         };
-        tokens.push(Token { text: &rest[..length], span: Span::new(file, start..start + length) });
+        tokens.push(Token {
+            text: &rest[..length],
+            span: Span::new(file, start..start + length),
+        });
         rest = &rest[length..];
     }
 }

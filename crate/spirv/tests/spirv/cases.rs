@@ -24,7 +24,8 @@ pub fn cases(file: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn framed(case: &str) -> String {
-    let mut sections = ["; preamble", "; annotations", "; the rest"].map(|marker| (marker, String::new()));
+    let mut sections =
+        ["; preamble", "; annotations", "; the rest"].map(|marker| (marker, String::new()));
     for line in case.lines().skip(1) {
         let section = match line.split_whitespace().next() {
             Some("OpCapability" | "OpExtension") => 0,
@@ -34,17 +35,30 @@ pub fn framed(case: &str) -> String {
         };
         sections[section].1 += &format!("{line}\n");
     }
-    sections.iter().fold(FRAME.into(), |text: String, (marker, lines)| text.replace(marker, lines))
+    sections
+        .iter()
+        .fold(FRAME.into(), |text: String, (marker, lines)| {
+            text.replace(marker, lines)
+        })
 }
 
 fn headers<'a>(case: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
-    case.lines().filter_map(move |line| line.strip_prefix("; ")?.strip_prefix(key)?.strip_prefix(": "))
+    case.lines().filter_map(move |line| {
+        line.strip_prefix("; ")?
+            .strip_prefix(key)?
+            .strip_prefix(": ")
+    })
 }
 
 fn check(case: &str) {
     println!("{}", case.lines().next().unwrap());
     let assembly = framed(case);
-    let original = tool("spirv-as", &["--target-env", "spv1.4", "-o", "-"], assembly.as_bytes()).unwrap();
+    let original = tool(
+        "spirv-as",
+        &["--target-env", "spv1.4", "-o", "-"],
+        assembly.as_bytes(),
+    )
+    .unwrap();
     tool("spirv-val", &[], &original).unwrap();
 
     let imported = Shader::from_assembly(&assembly);
@@ -54,7 +68,9 @@ fn check(case: &str) {
         assert!(remarks.iter().any(|made| made == remark), "{remarks:?}");
     }
     let text = listing(&inlined.clone().words());
-    let calls_left = headers(case, "calls left").next().map_or(0, |count| count.parse().unwrap());
+    let calls_left = headers(case, "calls left")
+        .next()
+        .map_or(0, |count| count.parse().unwrap());
     assert_eq!(text.matches("OpFunctionCall").count(), calls_left, "{text}");
     for kept in headers(case, "keeps") {
         assert!(text.contains(kept), "no `{kept}` in\n{text}");
@@ -65,7 +81,10 @@ fn check(case: &str) {
         assert_valid(&words, &[]);
         let again = Shader::from_words(&words);
         for values in headers(case, "gives") {
-            let expected: Vec<f32> = values.split(' ').map(|value| value.parse().unwrap()).collect();
+            let expected: Vec<f32> = values
+                .split(' ')
+                .map(|value| value.parse().unwrap())
+                .collect();
             assert_eq!(shader.row(expected.len()), expected);
             assert_eq!(again.row(expected.len()), expected, "{}", listing(&words));
         }
@@ -90,7 +109,12 @@ fn operations() {
 #[test]
 fn a_long_chain_of_else_if_does_not_nest() {
     const LENGTH: usize = 400;
-    let constants = (0..LENGTH).map(|n| format!("%k{n} = OpConstant %int {n}\n%v{n} = OpConstant %int {}\n", 2 * n));
+    let constants = (0..LENGTH).map(|n| {
+        format!(
+            "%k{n} = OpConstant %int {n}\n%v{n} = OpConstant %int {}\n",
+            2 * n
+        )
+    });
     let head = "%shade = OpFunction %int None %int_to_int %i = OpFunctionParameter %int %else0 = OpLabel\n".into();
     let tests = (0..LENGTH).map(|n| {
         let branch = format!("OpSelectionMerge %end{n} None OpBranchConditional %is{n} %then{n} %else{}", n + 1);
@@ -100,8 +124,14 @@ fn a_long_chain_of_else_if_does_not_nest() {
         )
     });
     let merges = (0..LENGTH).rev().map(|n| {
-        let otherwise = if n + 1 == LENGTH { format!("%n1 %else{LENGTH}") } else { format!("%r{0} %end{0}", n + 1) };
-        format!("OpBranch %end{n} %end{n} = OpLabel %r{n} = OpPhi %int %v{n} %then{n} {otherwise}\n")
+        let otherwise = if n + 1 == LENGTH {
+            format!("%n1 %else{LENGTH}")
+        } else {
+            format!("%r{0} %end{0}", n + 1)
+        };
+        format!(
+            "OpBranch %end{n} %end{n} = OpLabel %r{n} = OpPhi %int %v{n} %then{n} {otherwise}\n"
+        )
     });
     let body: String = constants.chain([head]).chain(tests).chain(merges).collect();
     let assembly = framed(&format!("\n{body} OpReturnValue %r0 OpFunctionEnd"));
@@ -111,5 +141,8 @@ fn a_long_chain_of_else_if_does_not_nest() {
     let output = shaderscope::compile(&assembly, &options);
     assert!(output.wgsl.is_some(), "{:?}", output.diagnostics);
     let expected: Vec<f32> = (0..LENGTH).map(|n| 2.0 * n as f32).chain([1.0]).collect();
-    assert_eq!(Shader::from_words(&output.spirv.unwrap()).row(LENGTH + 1), expected);
+    assert_eq!(
+        Shader::from_words(&output.spirv.unwrap()).row(LENGTH + 1),
+        expected
+    );
 }

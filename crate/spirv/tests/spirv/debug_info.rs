@@ -11,7 +11,10 @@ struct Definitions(HashMap<String, Vec<String>>);
 
 impl Definitions {
     fn number(&self, operand: &str) -> String {
-        self.0.get(operand).map_or(operand, |constant| &constant[2]).into()
+        self.0
+            .get(operand)
+            .map_or(operand, |constant| &constant[2])
+            .into()
     }
 
     fn text(&self, id: &str) -> String {
@@ -30,17 +33,32 @@ impl Definitions {
     fn chain(&self, call: Option<&String>) -> String {
         call.map_or(String::new(), |call| {
             let operands = &self.0[call][4..];
-            format!(" < {}:{}{}", self.scope(&operands[1]), self.number(&operands[0]), self.chain(operands.get(2)))
+            format!(
+                " < {}:{}{}",
+                self.scope(&operands[1]),
+                self.number(&operands[0]),
+                self.chain(operands.get(2))
+            )
         })
     }
 }
 
 /// Each arithmetic instruction and each variable's marker, as `what scope:line < caller:line < …`.
 fn trace(words: &[u32]) -> Vec<String> {
-    let lines: Vec<Vec<String>> = lines(words).iter().map(|line| line.split(' ').map(String::from).collect()).collect();
-    let assignments = lines.iter().filter(|line| line.get(1).is_some_and(|word| word == "="));
-    let definitions = Definitions(assignments.map(|line| (line[0].clone(), line[2..].to_vec())).collect());
-    let (mut scope, mut chain, mut line_number, mut trace) = (String::new(), String::new(), String::new(), Vec::new());
+    let lines: Vec<Vec<String>> = lines(words)
+        .iter()
+        .map(|line| line.split(' ').map(String::from).collect())
+        .collect();
+    let assignments = lines
+        .iter()
+        .filter(|line| line.get(1).is_some_and(|word| word == "="));
+    let definitions = Definitions(
+        assignments
+            .map(|line| (line[0].clone(), line[2..].to_vec()))
+            .collect(),
+    );
+    let (mut scope, mut chain, mut line_number, mut trace) =
+        (String::new(), String::new(), String::new(), Vec::new());
     for line in &lines {
         match &line.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["OpLine", _, number, _] | [_, _, _, _, _, "DebugLine", _, number, ..] => {
@@ -49,8 +67,20 @@ fn trace(words: &[u32]) -> Vec<String> {
             [_, _, _, _, _, "DebugScope", id, ..] => {
                 (scope, chain) = (definitions.scope(id), definitions.chain(line.get(7)))
             }
-            [_, _, _, _, _, what @ ("DebugDeclare" | "DebugValue"), variable, ..] => {
-                trace.push(format!("{what} {} in {scope}{chain}", definitions.text(&definitions.0[*variable][4])));
+            [
+                _,
+                _,
+                _,
+                _,
+                _,
+                what @ ("DebugDeclare" | "DebugValue"),
+                variable,
+                ..,
+            ] => {
+                trace.push(format!(
+                    "{what} {} in {scope}{chain}",
+                    definitions.text(&definitions.0[*variable][4])
+                ));
             }
             [_, _, what @ ("OpFMul" | "OpFAdd" | "OpFNegate"), ..] => {
                 trace.push(format!("{what} {scope}:{line_number}{chain}"))
@@ -68,7 +98,11 @@ fn in_each_format() -> [Shader; 3] {
     let words = converted.words();
     let later_version = listing(&words).replace("Shader.DebugInfo.100", "Shader.DebugInfo.102");
     assert_ne!(later_version, listing(&words));
-    [opencl, Shader::from_words(&words), Shader::from_assembly(&later_version)]
+    [
+        opencl,
+        Shader::from_words(&words),
+        Shader::from_assembly(&later_version),
+    ]
 }
 
 #[test]
@@ -98,24 +132,39 @@ fn markers_keep_no_variable_in_memory_and_go_on_as_values() {
     for shader in in_each_format() {
         let words = shader.optimized().words();
         assert_valid(&words, &[]);
-        assert!(!listing(&words).contains("Function\n"), "{}", listing(&words));
+        assert!(
+            !listing(&words).contains("Function\n"),
+            "{}",
+            listing(&words)
+        );
         let trace = trace(&words);
         for expected in [
             "DebugValue kept in main",
             "DebugValue x in inner < outer:6 < main:12",
             "OpFMul inner{}:2 < helper:20 < outer:7 < main:12",
         ] {
-            assert!(trace.iter().any(|line| line == expected), "no `{expected}` in {trace:#?}");
+            assert!(
+                trace.iter().any(|line| line == expected),
+                "no `{expected}` in {trace:#?}"
+            );
         }
     }
 }
 
 #[test]
 fn lines_alone_stay_lines_alone() {
-    let without_sets: Vec<&str> = CHAIN.lines().filter(|line| !line.contains("%debug")).collect();
-    let words = Shader::from_assembly(&without_sets.join("\n")).inlined().words();
+    let without_sets: Vec<&str> = CHAIN
+        .lines()
+        .filter(|line| !line.contains("%debug"))
+        .collect();
+    let words = Shader::from_assembly(&without_sets.join("\n"))
+        .inlined()
+        .words();
     assert_valid(&words, &[]);
-    assert_eq!(trace(&words), ["OpFMul :2", "OpFMul :2", "OpFAdd :8", "OpFNegate :12"]);
+    assert_eq!(
+        trace(&words),
+        ["OpFMul :2", "OpFMul :2", "OpFAdd :8", "OpFNegate :12"]
+    );
     assert!(!listing(&words).contains("OpExtInst"));
 }
 
@@ -160,6 +209,16 @@ fn our_own_front_end_gives_chains_too() {
     assert_valid(&words, VULKAN);
     let mut arithmetic = trace(&words);
     arithmetic.retain(|line| line.starts_with("Op"));
-    assert_eq!(arithmetic, ["OpFMul square:5 < outer:7 < main:9", "OpFNegate outer:7 < main:9"]);
-    assert!(trace(&words).contains(&"DebugValue v in square < outer:7 < main:9".into()), "{:?}", trace(&words));
+    assert_eq!(
+        arithmetic,
+        [
+            "OpFMul square:5 < outer:7 < main:9",
+            "OpFNegate outer:7 < main:9"
+        ]
+    );
+    assert!(
+        trace(&words).contains(&"DebugValue v in square < outer:7 < main:9".into()),
+        "{:?}",
+        trace(&words)
+    );
 }

@@ -9,7 +9,9 @@ use shaderscope_spirv::{EmitOptions, emit};
 const EXAMPLES: &str = include_str!("../../../ir/tests/operations/values.txt");
 
 fn compute_shader(declarations: &str, body: &str) -> Vec<u32> {
-    let ir = format!("entry GLCompute main [LocalSize(1, 1, 1)]\n{declarations}\nfn main() {{\n{body}\nreturn\n}}");
+    let ir = format!(
+        "entry GLCompute main [LocalSize(1, 1, 1)]\n{declarations}\nfn main() {{\n{body}\nreturn\n}}"
+    );
     let words = Shader::from_ir(&ir).words();
     assert_valid(&words, VULKAN);
     words
@@ -18,7 +20,9 @@ fn compute_shader(declarations: &str, body: &str) -> Vec<u32> {
 /// The opcodes in the functions, without labels.
 fn opcodes(words: &[u32]) -> String {
     let lines = lines(words);
-    let names = lines.iter().filter_map(|line| line.split(' ').find_map(|word| word.strip_prefix("Op")));
+    let names = lines
+        .iter()
+        .filter_map(|line| line.split(' ').find_map(|word| word.strip_prefix("Op")));
     names
         .skip_while(|&name| name != "Label")
         .filter(|&name| name != "Label")
@@ -28,29 +32,46 @@ fn opcodes(words: &[u32]) -> String {
 }
 
 fn stated(words: &[u32], opcode: &str) -> Vec<String> {
-    lines(words).iter().filter_map(|line| Some(line.strip_prefix(opcode)?.trim().trim_matches('"').into())).collect()
+    lines(words)
+        .iter()
+        .filter_map(|line| Some(line.strip_prefix(opcode)?.trim().trim_matches('"').into()))
+        .collect()
 }
 
 #[test]
 fn every_pure_operation_is_valid_and_comes_back_with_its_value() {
     let (mut body, mut expected) = (String::new(), Vec::new());
-    for (index, line) in EXAMPLES.lines().filter(|line| !line.is_empty() && !line.starts_with(';')).enumerate() {
+    for (index, line) in EXAMPLES
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with(';'))
+        .enumerate()
+    {
         let (instruction, result) = line.split_once(['=', '~']).unwrap();
-        let holder = Shader::from_ir(&format!("fn f() {{ %r = select true, {result}, {result}\nreturn }}")).module;
-        let ty = text::type_text(&holder, holder.ty(holder[holder.walk_functions().next().unwrap()].results[0]));
+        let holder = Shader::from_ir(&format!(
+            "fn f() {{ %r = select true, {result}, {result}\nreturn }}"
+        ))
+        .module;
+        let ty = text::type_text(
+            &holder,
+            holder.ty(holder[holder.walk_functions().next().unwrap()].results[0]),
+        );
         body += &format!("%r{index}: {ty} = {instruction}\n");
         expected.push(line);
     }
     let original = Shader::from_ir(&format!("fn f() {{\n{body}return\n}}")).module;
     let again = Shader::from_words(&compute_shader("", &body)).module;
     let value = |module: &shaderscope_ir::Module, name: &str| {
-        let named = module
-            .walk_functions()
-            .find(|&inst| module[inst].result().and_then(|result| module.name(result)) == Some(name));
+        let named = module.walk_functions().find(|&inst| {
+            module[inst].result().and_then(|result| module.name(result)) == Some(name)
+        });
         evaluate(module, module[named.unwrap()].results[0])
     };
     for (index, line) in expected.into_iter().enumerate() {
-        assert_eq!(value(&again, &format!("r{index}")), value(&original, &format!("r{index}")), "{line}");
+        assert_eq!(
+            value(&again, &format!("r{index}")),
+            value(&original, &format!("r{index}")),
+            "{line}"
+        );
     }
 }
 
@@ -58,13 +79,28 @@ fn evaluate(module: &shaderscope_ir::Module, value: shaderscope_ir::Value) -> Ve
     let Some(data) = module.producer(value).map(|inst| &module[inst]) else {
         return module.as_constant(value).unwrap().into();
     };
-    let operands: Vec<Vec<u64>> = data.operands.iter().map(|&operand| evaluate(module, operand)).collect();
+    let operands: Vec<Vec<u64>> = data
+        .operands
+        .iter()
+        .map(|&operand| evaluate(module, operand))
+        .collect();
     let inputs = data
         .operands
         .iter()
         .zip(&operands)
-        .map(|(&operand, components)| shaderscope_ir::Input { ty: module.ty(operand), components });
-    data.op.evaluate(&module.types, module.ty(value), &inputs.collect::<Vec<_>>(), data.indices()).unwrap().to_vec()
+        .map(|(&operand, components)| shaderscope_ir::Input {
+            ty: module.ty(operand),
+            components,
+        });
+    data.op
+        .evaluate(
+            &module.types,
+            module.ty(value),
+            &inputs.collect::<Vec<_>>(),
+            data.indices(),
+        )
+        .unwrap()
+        .to_vec()
 }
 
 #[test]
@@ -78,9 +114,20 @@ fn images_and_fragment_operations_bring_their_capabilities() {
         "DemoteToHelperInvocation DerivativeControl Geometry ImageGatherExtended ImageQuery InterpolationFunction MinLod \
          SampleRateShading Sampled1D SampledCubeArray Shader StorageImageExtendedFormats StorageImageWriteWithoutFormat"
     );
-    assert_eq!(stated(&words, "OpExtension"), ["SPV_EXT_demote_to_helper_invocation", "SPV_KHR_terminate_invocation"]);
-    let operations =
-        |shader: &Shader| shader.module.walk_functions().map(|inst| shader.module[inst].op).collect::<Vec<_>>();
+    assert_eq!(
+        stated(&words, "OpExtension"),
+        [
+            "SPV_EXT_demote_to_helper_invocation",
+            "SPV_KHR_terminate_invocation"
+        ]
+    );
+    let operations = |shader: &Shader| {
+        shader
+            .module
+            .walk_functions()
+            .map(|inst| shader.module[inst].op)
+            .collect::<Vec<_>>()
+    };
     assert_eq!(
         operations(&Shader::from_words(&words)),
         operations(&Shader::from_ir(include_str!("cases/fragment.ir")))
@@ -90,7 +137,13 @@ fn images_and_fragment_operations_bring_their_capabilities() {
 #[test]
 fn a_plain_shader_needs_only_shader_and_is_of_version_1_5() {
     let words = compute_shader("", "");
-    assert_eq!((stated(&words, "OpCapability"), stated(&words, "OpExtension")), (vec!["Shader".into()], vec![]));
+    assert_eq!(
+        (
+            stated(&words, "OpCapability"),
+            stated(&words, "OpExtension")
+        ),
+        (vec!["Shader".into()], vec![])
+    );
     assert_eq!(words[1], 0x0001_0500);
 }
 
@@ -115,27 +168,41 @@ fn a_do_while_is_one_block() {
 #[test]
 fn an_empty_arm_has_no_block_and_equal_values_no_phi() {
     let body = "%a: int, %b: int = if true { %x = neg 1\nexit %x, 5 } else { exit 2, 5 }\n%sum = add %a, %b";
-    assert_eq!(opcodes(&compute_shader("", body)), "SelectionMerge BranchConditional SNegate Branch Phi IAdd Return");
+    assert_eq!(
+        opcodes(&compute_shader("", body)),
+        "SelectionMerge BranchConditional SNegate Branch Phi IAdd Return"
+    );
 }
 
 #[test]
 fn only_a_variable_in_a_loop_is_stored_to() {
     assert_eq!(
-        opcodes(&compute_shader("", "%x: ptr<int> = var 3\n%y: ptr<vec2> = var zeroed")),
+        opcodes(&compute_shader(
+            "",
+            "%x: ptr<int> = var 3\n%y: ptr<vec2> = var zeroed"
+        )),
         "Variable Variable Return"
     );
     let in_loop = "loop @l {\n%x: ptr<int> = var zeroed\nif true { exit @l }\nrepeat\n}";
-    assert_eq!(opcodes(&compute_shader("", in_loop)), "Variable Branch Store LoopMerge BranchConditional Return");
+    assert_eq!(
+        opcodes(&compute_shader("", in_loop)),
+        "Variable Branch Store LoopMerge BranchConditional Return"
+    );
 }
 
 #[test]
 fn old_versions_select_by_lanes_and_by_branches() {
     let body = "%v = select true, vec2(1.0), vec2(2.0)\n%m = select true, mat2(), mat2()";
     assert_eq!(opcodes(&compute_shader("", body)), "Select Select Return");
-    let ir = format!("version 1.3\nentry GLCompute main [LocalSize(1, 1, 1)]\nfn main() {{\n{body}\nreturn\n}}");
+    let ir = format!(
+        "version 1.3\nentry GLCompute main [LocalSize(1, 1, 1)]\nfn main() {{\n{body}\nreturn\n}}"
+    );
     let words = Shader::from_ir(&ir).words();
     assert_valid(&words, VULKAN);
-    assert_eq!(opcodes(&words), "CompositeConstruct Select SelectionMerge BranchConditional Branch Phi Return");
+    assert_eq!(
+        opcodes(&words),
+        "CompositeConstruct Select SelectionMerge BranchConditional Branch Phi Return"
+    );
 }
 
 #[test]
@@ -146,7 +213,12 @@ fn what_is_computed_from_specialization_constants_stays_outside_functions() {
     assert!(listing(&words).contains("%u = OpSpecConstantOp %uint IAdd %n %uint_0"));
     let floats = Shader::from_ir("%x: float = specialization 1.0\n%y: float = sin %x");
     let error = emit(&floats.module, EmitOptions::default()).unwrap_err();
-    assert_eq!(floats.sources.line(error.span), Some(2), "{}", error.message);
+    assert_eq!(
+        floats.sources.line(error.span),
+        Some(2),
+        "{}",
+        error.message
+    );
 }
 
 #[test]
@@ -154,13 +226,22 @@ fn origins_lead_from_words_to_instructions_and_values() {
     let shader = Shader::from_ir(
         "fn f(%p: int) -> int {\n%r: int = if true { %x = neg %p\nexit %x } else { exit 2 }\nreturn %r\n}",
     );
-    let (module, emitted) = (&shader.module, emit(&shader.module, EmitOptions::default()).unwrap());
+    let (module, emitted) = (
+        &shader.module,
+        emit(&shader.module, EmitOptions::default()).unwrap(),
+    );
     let listing = shaderscope_spirv::disassemble(&emitted.words).unwrap();
     let origin = |start: &str| {
-        let (word, _) =
-            listing.instructions.iter().find(|(_, bytes)| listing.text[bytes.clone()].starts_with(start)).unwrap();
+        let (word, _) = listing
+            .instructions
+            .iter()
+            .find(|(_, bytes)| listing.text[bytes.clone()].starts_with(start))
+            .unwrap();
         let origin = emitted.origin(*word).unwrap();
-        (origin.inst.map(|inst| module[inst].op), origin.value.and_then(|value| module.name(value)))
+        (
+            origin.inst.map(|inst| module[inst].op),
+            origin.value.and_then(|value| module.name(value)),
+        )
     };
     assert_eq!(origin("%p = "), (None, Some("p")));
     assert_eq!(origin("%x = "), (Some(Op::Neg), Some("x")));
@@ -185,7 +266,10 @@ fn an_imported_module_loses_nothing() {
         "OpDecorateString %payload UserSemantic \"PAYLOAD\"",
         "OpTerminateRayKHR",
     ] {
-        assert!(lines.iter().any(|found| found == line), "no `{line}` in {lines:#?}");
+        assert!(
+            lines.iter().any(|found| found == line),
+            "no `{line}` in {lines:#?}"
+        );
     }
     assert!(!listing(&words).contains("OpFunctionCall"));
 }

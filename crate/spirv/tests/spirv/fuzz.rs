@@ -9,14 +9,26 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Gives whether the module was taken.
 fn follow_through(imported: Result<Module, Diagnostic>, sources: &Sources, seed: u64) -> bool {
-    let Ok(mut module) = imported else { return false };
+    let Ok(mut module) = imported else {
+        return false;
+    };
     let mut runner = Runner::new(Settings::default());
-    let level = if seed.is_multiple_of(2) { Level::O0 } else { Level::O2 };
+    let level = if seed.is_multiple_of(2) {
+        Level::O0
+    } else {
+        Level::O2
+    };
     for pass in [optimizing(level, false), legalizing(Target::Vulkan)].concat() {
         runner.run(pass, &mut module);
     }
     assert_eq!(runner.context.diagnostics, []);
-    match emit(&module, EmitOptions { flavor: Flavor::Vulkan, sources: Some(sources) }) {
+    match emit(
+        &module,
+        EmitOptions {
+            flavor: Flavor::Vulkan,
+            sources: Some(sources),
+        },
+    ) {
         Ok(emitted) => drop(disassemble(&emitted.words).unwrap()),
         Err(error) => assert!(!error.message.starts_with("internal"), "{}", error.message),
     }
@@ -25,9 +37,18 @@ fn follow_through(imported: Result<Module, Diagnostic>, sources: &Sources, seed:
 
 /// Runs `attempt` for each seed, which must take some of the modules and refuse some.
 fn fuzz(attempt: impl Fn(u64, &mut Random) -> bool) {
-    let outcome = |seed| catch_unwind(AssertUnwindSafe(|| attempt(seed, &mut Random::new(seed)))).map_err(|_| seed);
+    let outcome = |seed| {
+        catch_unwind(AssertUnwindSafe(|| attempt(seed, &mut Random::new(seed)))).map_err(|_| seed)
+    };
     let outcomes: Vec<Result<bool, u64>> = seeds(3000).map(outcome).collect();
-    assert_eq!(outcomes.iter().filter_map(|outcome| outcome.err()).collect::<Vec<_>>(), [0; 0], "these seeds panic");
+    assert_eq!(
+        outcomes
+            .iter()
+            .filter_map(|outcome| outcome.err())
+            .collect::<Vec<_>>(),
+        [0; 0],
+        "these seeds panic"
+    );
     assert!(outcomes.contains(&Ok(true)) && outcomes.contains(&Ok(false)));
 }
 
@@ -69,8 +90,22 @@ fn damaged_text_never_panics() {
                     lines.insert(random.below(lines.len()), moved);
                 }
                 kind => {
-                    let strange = ["\"", "=", "!7", "-1", "0x1p+99999", "4294967296", "é", "%", "None|"];
-                    let choices: Vec<&str> = if kind == 3 { strange.into() } else { other.split(' ').collect() };
+                    let strange = [
+                        "\"",
+                        "=",
+                        "!7",
+                        "-1",
+                        "0x1p+99999",
+                        "4294967296",
+                        "é",
+                        "%",
+                        "None|",
+                    ];
+                    let choices: Vec<&str> = if kind == 3 {
+                        strange.into()
+                    } else {
+                        other.split(' ').collect()
+                    };
                     let mut tokens: Vec<&str> = lines[at].split(' ').collect();
                     let position = random.below(tokens.len());
                     tokens[position] = choices[random.below(choices.len())];

@@ -38,7 +38,10 @@ impl Writer {
     }
 
     fn values(&mut self, count: usize) -> String {
-        (0..count).map(|_| self.value()).collect::<Vec<_>>().join(", ")
+        (0..count)
+            .map(|_| self.value())
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     fn define(&mut self, operation: &str) -> String {
@@ -61,12 +64,20 @@ impl Writer {
     }
 
     fn choice(&mut self) -> String {
-        let value = if self.random.below(2) == 0 { self.step() } else { self.random.pick(&self.visible).clone() };
+        let value = if self.random.below(2) == 0 {
+            self.step()
+        } else {
+            self.random.pick(&self.visible).clone()
+        };
         self.define(&format!("rem {value}, 3"))
     }
 
     fn jump(&mut self, index: usize, repeats: bool) {
-        let Around { label, results, next_turn } = self.around[index].clone();
+        let Around {
+            label,
+            results,
+            next_turn,
+        } = self.around[index].clone();
         let jump = match next_turn.filter(|_| repeats) {
             Some(next) => format!("repeat @{label} {next}, {}\n", self.value()),
             None => format!("exit @{label} {}\n", self.values(results)),
@@ -77,9 +88,16 @@ impl Writer {
     fn region(&mut self, strays: usize) {
         let visible = self.visible.len();
         for _ in 0..self.random.below(4) {
-            if self.around.len() < 5 && self.random.below(3) > 0 { self.construct() } else { drop(self.step()) }
+            if self.around.len() < 5 && self.random.below(3) > 0 {
+                self.construct()
+            } else {
+                drop(self.step())
+            }
         }
-        match (self.random.below(10) < strays, self.random.below(self.around.len() + 1).checked_sub(1)) {
+        match (
+            self.random.below(10) < strays,
+            self.random.below(self.around.len() + 1).checked_sub(1),
+        ) {
             (false, _) => self.jump(self.around.len() - 1, true),
             (true, None) => self.text = format!("{}return {}\n", self.text.clone(), self.value()),
             (true, Some(index)) => {
@@ -93,12 +111,26 @@ impl Writer {
 
     fn construct(&mut self) {
         let (label, kind) = (self.name(), self.random.below(8));
-        let results: Vec<String> = (0..self.random.below(3)).map(|_| format!("%{}", self.name())).collect();
-        let head = results.iter().map(|result| format!("{result}: int")).collect::<Vec<_>>().join(", ");
-        let head = if results.is_empty() { head } else { head + " = " };
+        let results: Vec<String> = (0..self.random.below(3))
+            .map(|_| format!("%{}", self.name()))
+            .collect();
+        let head = results
+            .iter()
+            .map(|result| format!("{result}: int"))
+            .collect::<Vec<_>>()
+            .join(", ");
+        let head = if results.is_empty() {
+            head
+        } else {
+            head + " = "
+        };
         let choice = self.choice();
         let condition = self.define(&format!("eq {choice}, 0"));
-        self.around.push(Around { label: label.clone(), results: results.len(), next_turn: None });
+        self.around.push(Around {
+            label: label.clone(),
+            results: results.len(),
+            next_turn: None,
+        });
         match kind {
             0..4 => {
                 self.text += &format!("{head}if @{label} {condition} {{\n");
@@ -127,10 +159,13 @@ impl Writer {
 
     /// A `while`, a `for` whose body is a block, or a do-while of that shape.
     fn counted_loop(&mut self, head: &str, label: &str) {
-        let (turn, carried, initial, shape) = (self.name(), self.name(), self.value(), self.random.below(3));
-        self.text += &format!("{head}loop @{label} (%{turn}: int = 0, %{carried}: int = {initial}) {{\n");
+        let (turn, carried, initial, shape) =
+            (self.name(), self.name(), self.value(), self.random.below(3));
+        self.text +=
+            &format!("{head}loop @{label} (%{turn}: int = 0, %{carried}: int = {initial}) {{\n");
         let (visible, index) = (self.visible.len(), self.around.len() - 1);
-        self.visible.extend([format!("%{turn}"), format!("%{carried}")]);
+        self.visible
+            .extend([format!("%{turn}"), format!("%{carried}")]);
         let next = self.define(&format!("add %{turn}, 1"));
         let test = |writer: &mut Self| {
             let done = writer.define(&format!("ge %{turn}, 2"));
@@ -147,7 +182,11 @@ impl Writer {
         } else {
             let (body, result) = (self.name(), self.name());
             self.text += &format!("%{result}: int = block @{body} {{\n");
-            self.around.push(Around { label: body, results: 1, next_turn: None });
+            self.around.push(Around {
+                label: body,
+                results: 1,
+                next_turn: None,
+            });
             self.region(1);
             self.around.pop();
             self.text += "\n";
@@ -162,7 +201,11 @@ impl Writer {
 }
 
 fn program(seed: u64) -> String {
-    let whole = Around { label: "whole".into(), results: 1, next_turn: None };
+    let whole = Around {
+        label: "whole".into(),
+        results: 1,
+        next_turn: None,
+    };
     let mut writer = Writer {
         random: Random::new(seed),
         text: String::new(),
@@ -203,7 +246,12 @@ fn values_survive_the_way_through_spirv() {
             if checks_validity {
                 assert_valid(&words, VULKAN);
             }
-            assert_eq!(Shader::from_words(&words).row(COLUMNS), expected, "seed {seed}\n{ir}\n{}", listing(&words));
+            assert_eq!(
+                Shader::from_words(&words).row(COLUMNS),
+                expected,
+                "seed {seed}\n{ir}\n{}",
+                listing(&words)
+            );
         }
     }
 }
@@ -214,13 +262,22 @@ fn values_survive_the_way_through_wgsl() {
         let ir = program(seed);
         let mut options = Options::default();
         (options.lang, options.target) = (Some(Language::Ir), Target::WebGpu);
-        options.opt = if seed % 2 == 0 { OptLevel::O0 } else { OptLevel::O2 };
+        options.opt = if seed % 2 == 0 {
+            OptLevel::O0
+        } else {
+            OptLevel::O2
+        };
         let output = shaderscope::compile(&ir, &options);
-        let wgsl = output.wgsl.unwrap_or_else(|| panic!("seed {seed}: {:?}\n{ir}", output.diagnostics));
+        let wgsl = output
+            .wgsl
+            .unwrap_or_else(|| panic!("seed {seed}: {:?}\n{ir}", output.diagnostics));
         assert_valid(&output.spirv.unwrap(), VULKAN);
-        (options.lang, options.target, options.opt) = (Some(Language::Wgsl), Target::Vulkan, OptLevel::O0);
+        (options.lang, options.target, options.opt) =
+            (Some(Language::Wgsl), Target::Vulkan, OptLevel::O0);
         let output = shaderscope::compile(&wgsl, &options);
-        let words = output.spirv.unwrap_or_else(|| panic!("seed {seed}: {:?}\n{wgsl}", output.diagnostics));
+        let words = output
+            .spirv
+            .unwrap_or_else(|| panic!("seed {seed}: {:?}\n{wgsl}", output.diagnostics));
         assert_eq!(
             Shader::from_words(&words).row(COLUMNS),
             Shader::from_ir(&ir).row(COLUMNS),

@@ -18,15 +18,16 @@ impl Shader {
     pub fn from_assembly(assembly: &str) -> Self {
         let mut sources = Sources::default();
         let file = sources.add("test.spvasm", assembly);
-        let module = import_text(file, &mut sources)
-            .unwrap_or_else(|error| panic!("{}, in `{}`", error.message, &assembly[error.span.bytes()]));
+        let module = import_text(file, &mut sources).unwrap_or_else(|error| {
+            panic!("{}, in `{}`", error.message, &assembly[error.span.bytes()])
+        });
         Self { module, sources }
     }
 
     pub fn from_words(words: &[u32]) -> Self {
         let mut sources = Sources::default();
-        let module =
-            import_words(words, &mut sources).unwrap_or_else(|error| panic!("{}\n{}", error.message, listing(words)));
+        let module = import_words(words, &mut sources)
+            .unwrap_or_else(|error| panic!("{}\n{}", error.message, listing(words)));
         Self { module, sources }
     }
 
@@ -40,11 +41,21 @@ impl Shader {
 
     /// Gives the remarks.
     pub fn run(&mut self, passes: &[&'static Pass], target: Target) -> Vec<String> {
-        let mut runner = Runner::new(Settings { target, remarks: true, ..Settings::default() });
+        let mut runner = Runner::new(Settings {
+            target,
+            remarks: true,
+            ..Settings::default()
+        });
         let mut remarks = Vec::new();
         for pass in passes {
             runner.run(pass, &mut self.module);
-            remarks.extend(runner.context.remarks.iter().map(|remark| remark.message.clone()));
+            remarks.extend(
+                runner
+                    .context
+                    .remarks
+                    .iter()
+                    .map(|remark| remark.message.clone()),
+            );
         }
         assert_eq!(runner.context.diagnostics, []);
         remarks
@@ -62,15 +73,34 @@ impl Shader {
 
     pub fn words(mut self) -> Vec<u32> {
         self.run(&legalizing(Target::Vulkan), Target::Vulkan);
-        emit(&self.module, EmitOptions { flavor: Flavor::Vulkan, sources: Some(&self.sources) }).unwrap().words
+        emit(
+            &self.module,
+            EmitOptions {
+                flavor: Flavor::Vulkan,
+                sources: Some(&self.sources),
+            },
+        )
+        .unwrap()
+        .words
     }
 
     /// The first output of a fragment shader along a row of pixels, with -1 where it discards.
     pub fn row(&self, width: usize) -> Vec<f32> {
-        let settings = shaderscope_interp::Settings { step_limit: 100_000, undefined: 77.0 };
+        let settings = shaderscope_interp::Settings {
+            step_limit: 100_000,
+            undefined: 77.0,
+        };
         let program = Program::new(&self.module, &self.module.entry_points[0], settings).unwrap();
         let first = |fragment: Fragment| fragment.color.map_or(-1.0, |color| color[0]);
-        draw(&program, &mut Memory::new(&program), [width as u32, 1], 1, first, |_| {}).unwrap()
+        draw(
+            &program,
+            &mut Memory::new(&program),
+            [width as u32, 1],
+            1,
+            first,
+            |_| {},
+        )
+        .unwrap()
     }
 }
 
@@ -80,7 +110,10 @@ pub fn listing(words: &[u32]) -> String {
 
 /// The listing's instructions, without their indent.
 pub fn lines(words: &[u32]) -> Vec<String> {
-    listing(words).lines().map(|line| line.trim().to_owned()).collect()
+    listing(words)
+        .lines()
+        .map(|line| line.trim().to_owned())
+        .collect()
 }
 
 pub fn bytes(words: &[u32]) -> Vec<u8> {
@@ -90,11 +123,23 @@ pub fn bytes(words: &[u32]) -> Vec<u8> {
 /// Runs one of SPIRV-Tools from standard input to standard output.
 pub fn tool(program: &str, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, String> {
     let pipe = Stdio::piped;
-    let child = Command::new(program).args(arguments).arg("-").stdin(pipe()).stdout(pipe()).stderr(pipe()).spawn();
-    let mut child = child.unwrap_or_else(|_| panic!("these tests need `{program}`: install SPIRV-Tools 2026 or later"));
+    let child = Command::new(program)
+        .args(arguments)
+        .arg("-")
+        .stdin(pipe())
+        .stdout(pipe())
+        .stderr(pipe())
+        .spawn();
+    let mut child = child.unwrap_or_else(|_| {
+        panic!("these tests need `{program}`: install SPIRV-Tools 2026 or later")
+    });
     child.stdin.take().unwrap().write_all(input).unwrap();
     let output = child.wait_with_output().unwrap();
-    if output.status.success() { Ok(output.stdout) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
+    if output.status.success() {
+        Ok(output.stdout)
+    } else {
+        Err(String::from_utf8_lossy(&output.stderr).into())
+    }
 }
 
 #[track_caller]

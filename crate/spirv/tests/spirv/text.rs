@@ -22,17 +22,26 @@ and ünïcode on a second line"
     %l = OpLoad %half %a Volatile|Aligned|MakePointerVisible 8 %g"#;
 
 pub fn every_text() -> Vec<String> {
-    let framed_cases = [CONTROL_FLOW, INLINING, OPERATIONS].into_iter().flat_map(cases).map(framed);
-    framed_cases.chain([CHAIN, RAYS, LITERALS].map(String::from)).collect()
+    let framed_cases = [CONTROL_FLOW, INLINING, OPERATIONS]
+        .into_iter()
+        .flat_map(cases)
+        .map(framed);
+    framed_cases
+        .chain([CHAIN, RAYS, LITERALS].map(String::from))
+        .collect()
 }
 
 pub fn assembled(text: &str) -> Vec<u32> {
-    assemble(text, Sources::default().add("test.spvasm", text)).unwrap().words
+    assemble(text, Sources::default().add("test.spvasm", text))
+        .unwrap()
+        .words
 }
 
 /// Without the version and the generator.
 fn assembled_by_tools(text: &[u8]) -> Vec<u32> {
-    words_of(&tool("spirv-as", &["-o", "-"], text).unwrap()).unwrap().split_off(3)
+    words_of(&tool("spirv-as", &["-o", "-"], text).unwrap())
+        .unwrap()
+        .split_off(3)
 }
 
 #[test]
@@ -40,7 +49,11 @@ fn each_side_reads_what_the_other_prints() {
     for text in every_text() {
         let words = assembled(&text);
         assert_eq!(words[3..], assembled_by_tools(text.as_bytes()), "{text}");
-        assert_eq!(words[3..], assembled_by_tools(listing(&words).as_bytes()), "{text}");
+        assert_eq!(
+            words[3..],
+            assembled_by_tools(listing(&words).as_bytes()),
+            "{text}"
+        );
         let theirs = String::from_utf8(tool("spirv-dis", &[], &bytes(&words)).unwrap()).unwrap();
         assert_eq!(assembled(&theirs), words, "{theirs}");
     }
@@ -64,8 +77,11 @@ fn ids_get_friendly_names_and_opcodes_line_up() {
 fn a_listing_leads_back_to_words() {
     let words = assembled(RAYS);
     let listing = disassemble(&words).unwrap();
-    let (word, _) =
-        listing.instructions.iter().find(|(_, bytes)| listing.text[bytes.clone()] == *"OpTerminateRayKHR").unwrap();
+    let (word, _) = listing
+        .instructions
+        .iter()
+        .find(|(_, bytes)| listing.text[bytes.clone()] == *"OpTerminateRayKHR")
+        .unwrap();
     assert_eq!(words[*word], 1 << 16 | 4449);
 }
 
@@ -74,12 +90,21 @@ fn byte_order_line_ends_and_a_byte_order_mark_change_nothing() {
     let words = assembled(RAYS);
     let big_endian: Vec<u8> = words.iter().flat_map(|word| word.to_be_bytes()).collect();
     assert_eq!(words_of(&big_endian).unwrap(), words);
-    assert_eq!(assembled(&format!("\u{FEFF}{}", RAYS.replace('\n', "\r\n"))), words);
+    assert_eq!(
+        assembled(&format!("\u{FEFF}{}", RAYS.replace('\n', "\r\n"))),
+        words
+    );
     assert_eq!(assembled(&RAYS.replace('\n', "\r")), words);
 }
 
 #[test]
 fn names_from_before_an_extension_was_promoted_are_read() {
-    assert_eq!(assembled("OpDemoteToHelperInvocationEXT"), assembled("OpDemoteToHelperInvocation"));
-    assert_eq!(assembled("OpCapability ShaderNonUniformEXT"), assembled("OpCapability ShaderNonUniform"));
+    assert_eq!(
+        assembled("OpDemoteToHelperInvocationEXT"),
+        assembled("OpDemoteToHelperInvocation")
+    );
+    assert_eq!(
+        assembled("OpCapability ShaderNonUniformEXT"),
+        assembled("OpCapability ShaderNonUniform")
+    );
 }

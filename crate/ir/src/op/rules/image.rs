@@ -28,12 +28,24 @@ fn addressing(
     allowed: &[Role],
 ) -> Result<(), Mismatch> {
     let roles = checked.inst.roles();
-    require(checked.inst.operands.len() == fixed + roles.len(), OTHER_COUNT)?;
+    require(
+        checked.inst.operands.len() == fixed + roles.len(),
+        OTHER_COUNT,
+    )?;
     let coordinate = lanes_of(checked.module.ty(checked.inst.operands[1]), kinds)?;
     let needed = image.coordinate_lanes(coordinate.scalar.is_float());
-    require(coordinate.rows >= needed, "a coordinate with a lane for each axis")?;
-    require(roles.is_sorted_by(|earlier, later| earlier < later), "its optional operands in order")?;
-    require(roles.iter().all(|role| allowed.contains(role)), "only the optional operands that suit it")?;
+    require(
+        coordinate.rows >= needed,
+        "a coordinate with a lane for each axis",
+    )?;
+    require(
+        roles.is_sorted_by(|earlier, later| earlier < later),
+        "its optional operands in order",
+    )?;
+    require(
+        roles.iter().all(|role| allowed.contains(role)),
+        "only the optional operands that suit it",
+    )?;
     for (role, ty) in roles.iter().zip(checked.operand_types().skip(fixed)) {
         let is = |kinds, lanes| lanes_of(ty, kinds).is_ok_and(|shape| shape.rows == lanes);
         let fits = match role {
@@ -52,23 +64,56 @@ fn addressing(
 fn sampling(checked: &Checked, allowed: &[Role]) -> Outcome {
     let image = sampled_image(checked, checked.first()?)?;
     addressing(checked, image, Kinds::FLOAT32, 2, allowed)?;
-    Ok(Type::vector(image.texel, if checked.inst.roles().contains(&Role::Reference) { 1 } else { 4 }))
+    Ok(Type::vector(
+        image.texel,
+        if checked.inst.roles().contains(&Role::Reference) {
+            1
+        } else {
+            4
+        },
+    ))
 }
 
 pub fn sample(checked: &Checked) -> Outcome {
-    sampling(checked, &[Role::Reference, Role::Bias, Role::Offset, Role::MinLod])
+    sampling(
+        checked,
+        &[Role::Reference, Role::Bias, Role::Offset, Role::MinLod],
+    )
 }
 
 pub fn sample_level(checked: &Checked) -> Outcome {
-    let [lod, x, y] = [Role::Lod, Role::GradientX, Role::GradientY].map(|role| checked.inst.roles().contains(&role));
+    let [lod, x, y] = [Role::Lod, Role::GradientX, Role::GradientY]
+        .map(|role| checked.inst.roles().contains(&role));
     require(x == y && lod != x, "either a level or both gradients")?;
-    sampling(checked, &[Role::Reference, Role::Lod, Role::GradientX, Role::GradientY, Role::Offset, Role::MinLod])
+    sampling(
+        checked,
+        &[
+            Role::Reference,
+            Role::Lod,
+            Role::GradientX,
+            Role::GradientY,
+            Role::Offset,
+            Role::MinLod,
+        ],
+    )
 }
 
 pub fn gather(checked: &Checked) -> Outcome {
     let image = sampled_image(checked, checked.first()?)?;
-    addressing(checked, image, Kinds::FLOAT32, 2, &[Role::Reference, Role::Component, Role::Offset, Role::Offsets])?;
-    let [reference, component] = [Role::Reference, Role::Component].map(|role| checked.inst.roles().contains(&role));
+    addressing(
+        checked,
+        image,
+        Kinds::FLOAT32,
+        2,
+        &[
+            Role::Reference,
+            Role::Component,
+            Role::Offset,
+            Role::Offsets,
+        ],
+    )?;
+    let [reference, component] =
+        [Role::Reference, Role::Component].map(|role| checked.inst.roles().contains(&role));
     require(reference != component, "either a reference or a component")?;
     Ok(Type::vector(image.texel, 4))
 }
@@ -76,7 +121,13 @@ pub fn gather(checked: &Checked) -> Outcome {
 pub fn fetch(checked: &Checked) -> Outcome {
     let image = plain_image(checked, checked.first()?)?;
     require(!image.storage, "a texture, not a storage image")?;
-    addressing(checked, image, Kinds::INTEGER, 2, &[Role::Lod, Role::Offset, Role::Sample])?;
+    addressing(
+        checked,
+        image,
+        Kinds::INTEGER,
+        2,
+        &[Role::Lod, Role::Offset, Role::Sample],
+    )?;
     Ok(Type::vector(image.texel, 4))
 }
 
@@ -94,7 +145,10 @@ pub fn image_read(checked: &Checked) -> Outcome {
 pub fn image_write(checked: &Checked) -> Outcome {
     let image = storage_access(checked, 3)?;
     let texel = checked.module.ty(checked.inst.operands[2]);
-    require(lanes_of(texel, Kinds::of(image.texel)).is_ok(), "a texel of the image's kind")?;
+    require(
+        lanes_of(texel, Kinds::of(image.texel)).is_ok(),
+        "a texel of the image's kind",
+    )?;
     Ok(Type::VOID)
 }
 
@@ -103,15 +157,24 @@ pub fn texel_pointer(checked: &Checked) -> Outcome {
     let image = plain_image(checked, checked.pointee(pointer)?)?;
     lanes_of(coordinate, Kinds::INTEGER)?;
     require_index(sample)?;
-    let texel = TypeKind::Pointer { pointee: image.texel.into(), class: StorageClass::Image };
-    checked.types().find(texel).ok_or("a pointer to a texel as its result")
+    let texel = TypeKind::Pointer {
+        pointee: image.texel.into(),
+        class: StorageClass::Image,
+    };
+    checked
+        .types()
+        .find(texel)
+        .ok_or("a pointer to a texel as its result")
 }
 
 /// An image, and the level where it has levels.
 pub fn image_size(checked: &Checked) -> Outcome {
     let image = plain_image(checked, checked.first()?)?;
     require(checked.inst.operands.len() <= 2, OTHER_COUNT)?;
-    checked.operand_types().skip(1).try_for_each(require_index)?;
+    checked
+        .operand_types()
+        .skip(1)
+        .try_for_each(require_index)?;
     Ok(Type::vector(Scalar::Int, image.size_lanes()))
 }
 
@@ -123,7 +186,10 @@ pub fn image_count(checked: &Checked) -> Outcome {
 pub fn query_lod(checked: &Checked) -> Outcome {
     let [image, coordinate] = checked.operands()?;
     let axes = sampled_image(checked, image)?.axes();
-    require(lanes_of(coordinate, Kinds::FLOAT32)?.rows >= axes, "a coordinate with a lane for each axis")?;
+    require(
+        lanes_of(coordinate, Kinds::FLOAT32)?.rows >= axes,
+        "a coordinate with a lane for each axis",
+    )?;
     Ok(Type::VEC2)
 }
 
@@ -131,24 +197,45 @@ pub fn query_lod(checked: &Checked) -> Outcome {
 pub fn combine(checked: &Checked) -> Outcome {
     let [image, sampler] = checked.operands()?;
     let image = plain_image(checked, image)?;
-    require(checked.types().kind(sampler) == TypeKind::Sampler, "a sampler")?;
+    require(
+        checked.types().kind(sampler) == TypeKind::Sampler,
+        "a sampler",
+    )?;
     let combined = sampled_image(checked, checked.declared());
-    require(combined.is_ok_and(|other| ImageType { depth: image.depth, ..other } == image), "a result like its image")?;
+    require(
+        combined.is_ok_and(|other| {
+            ImageType {
+                depth: image.depth,
+                ..other
+            } == image
+        }),
+        "a result like its image",
+    )?;
     Ok(checked.declared())
 }
 
 pub fn image_of(checked: &Checked) -> Outcome {
     let [combined] = checked.operands()?;
-    checked.types().find(TypeKind::Image(sampled_image(checked, combined)?)).ok_or("that image as its result")
+    checked
+        .types()
+        .find(TypeKind::Image(sampled_image(checked, combined)?))
+        .ok_or("that image as its result")
 }
 
 pub fn from_handle(checked: &Checked) -> Outcome {
     require(checked.operands()? == [HANDLE], "a uvec2")?;
-    checked.types().as_image(checked.declared()).ok_or("an image as its result")?;
+    checked
+        .types()
+        .as_image(checked.declared())
+        .ok_or("an image as its result")?;
     Ok(checked.declared())
 }
 
 pub fn to_handle(checked: &Checked) -> Outcome {
     let [image] = checked.operands()?;
-    checked.types().as_image(image).map(|_| HANDLE).ok_or("an image")
+    checked
+        .types()
+        .as_image(image)
+        .map(|_| HANDLE)
+        .ok_or("an image")
 }

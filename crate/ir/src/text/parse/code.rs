@@ -17,7 +17,12 @@ impl<'a> Parser<'a> {
     }
 
     fn named_value(&mut self, token: Token<'a>) -> Value {
-        if let Some(&value) = self.names.locals.get(token.text).or(self.names.globals.get(token.text)) {
+        if let Some(&value) = self
+            .names
+            .locals
+            .get(token.text)
+            .or(self.names.globals.get(token.text))
+        {
             return value;
         }
         let value = self.awaited_value(token);
@@ -41,7 +46,10 @@ impl<'a> Parser<'a> {
     fn definition(&mut self, definition: Definition) -> Parsed<Value> {
         let token = self.expect_kind(Kind::Value, "a name such as `%x`")?;
         let value = self.named_value(token);
-        self.names.awaited_values.remove(&value).ok_or_else(|| defined_twice(token))?;
+        self.names
+            .awaited_values
+            .remove(&value)
+            .ok_or_else(|| defined_twice(token))?;
         self.module[value].definition = definition;
         if self.eat(":") {
             self.module[value].ty = self.ty()?;
@@ -74,7 +82,10 @@ impl<'a> Parser<'a> {
         let (inst, span) = self.head(region)?;
         if self.module[inst].op.is_construct() {
             if self.open.len() == CONSTRUCT_NESTING {
-                return Err(error(span, format!("constructs nest at most {CONSTRUCT_NESTING} deep")));
+                return Err(error(
+                    span,
+                    format!("constructs nest at most {CONSTRUCT_NESTING} deep"),
+                ));
             }
             self.open.push(inst);
             self.regions(inst)?;
@@ -87,10 +98,17 @@ impl<'a> Parser<'a> {
     /// An instruction up to its first region.
     fn head(&mut self, region: Region) -> Parsed<(Inst, Span)> {
         let first = self.peek();
-        let inst = self.module.insts.push(InstData::new(Op::Block, &[], Detail::None, Location::default()));
+        let inst = self.module.insts.push(InstData::new(
+            Op::Block,
+            &[],
+            Detail::None,
+            Location::default(),
+        ));
         self.module[region].insts.push(inst);
         if first.kind == Kind::Value {
-            self.module[inst].results = self.list("=", |parser| parser.definition(Definition::Result(inst)))?.into();
+            self.module[inst].results = self
+                .list("=", |parser| parser.definition(Definition::Result(inst)))?
+                .into();
         }
         let op = Op::from_name(self.peek().text).filter(|_| self.peek().kind == Kind::Word);
         self.module[inst].op = op.ok_or_else(|| self.expected("an operation"))?;
@@ -102,42 +120,65 @@ impl<'a> Parser<'a> {
 
     fn infer_type(&mut self, inst: Inst, span: Span) -> Parsed<()> {
         let results = &self.module[inst].results;
-        let Some(&untyped) = results.iter().find(|&&result| self.module.ty(result) == Type::VOID) else {
+        let Some(&untyped) = results
+            .iter()
+            .find(|&&result| self.module.ty(result) == Type::VOID)
+        else {
             return Ok(());
         };
-        let inferred = self.module.result_type(inst).ok().filter(|&ty| ty != Type::VOID && results.len() == 1);
-        self.module[untyped].ty = inferred.ok_or_else(|| error(span, "this result needs a type: `%name: type`"))?;
+        let inferred = self
+            .module
+            .result_type(inst)
+            .ok()
+            .filter(|&ty| ty != Type::VOID && results.len() == 1);
+        self.module[untyped].ty =
+            inferred.ok_or_else(|| error(span, "this result needs a type: `%name: type`"))?;
         Ok(())
     }
 
     fn arguments(&mut self, inst: Inst, op_token: Token) -> Parsed<()> {
         let op = self.module[inst].op;
         if op.is_construct() {
-            self.module[inst].label = self.eat_kind(Kind::Label).and_then(|label| self.intern(label));
+            self.module[inst].label = self
+                .eat_kind(Kind::Label)
+                .and_then(|label| self.intern(label));
             self.module[inst].hint = self.eat_one_of(&HINTS);
         }
         self.module[inst].detail = match op {
             Op::Loop => return self.loop_parameters(inst),
             Op::Opaque | Op::OpaqueExit => {
                 let mut operands = Values::new();
-                self.module[inst].detail = Detail::Opaque(Box::new(self.opaque(Some(&mut operands))?));
+                self.module[inst].detail =
+                    Detail::Opaque(Box::new(self.opaque(Some(&mut operands))?));
                 self.module[inst].operands = operands;
                 return Ok(());
             }
             Op::Exit | Op::Repeat => Detail::Target(self.target(op, op_token)?),
             Op::Call => Detail::Callee(self.function_name()?.0),
             Op::Bind => Detail::Binding(self.variable_name()?),
-            Op::Var => Detail::Variable { source: None, zeroed: self.eat("zeroed") },
+            Op::Var => Detail::Variable {
+                source: None,
+                zeroed: self.eat("zeroed"),
+            },
             _ => Detail::None,
         };
-        if !self.at_line_end() && !["{", "at", "for"].iter().any(|follower| self.sees(follower)) {
+        if !self.at_line_end()
+            && !["{", "at", "for"]
+                .iter()
+                .any(|follower| self.sees(follower))
+        {
             self.operand_list(inst)?;
         }
         match self.module[inst].detail.clone() {
             Detail::Variable { zeroed, .. } if self.eat("for") => {
-                self.module[inst].detail = Detail::Variable { source: Some(self.variable_name()?), zeroed };
+                self.module[inst].detail = Detail::Variable {
+                    source: Some(self.variable_name()?),
+                    zeroed,
+                };
             }
-            Detail::None if self.eat("memory") => self.module[inst].detail = Detail::Memory(self.operands(None)?),
+            Detail::None if self.eat("memory") => {
+                self.module[inst].detail = Detail::Memory(self.operands(None)?)
+            }
             _ => {}
         }
         Ok(())
@@ -147,7 +188,11 @@ impl<'a> Parser<'a> {
         let (mut roles, mut indices) = (Vec::new(), Indices::new());
         let is_plain = self.module[inst].detail == Detail::None;
         loop {
-            match if is_plain { self.eat_one_of(&ROLES) } else { None } {
+            match if is_plain {
+                self.eat_one_of(&ROLES)
+            } else {
+                None
+            } {
                 Some(role) => roles.push(role),
                 None if roles.is_empty() => {}
                 None => return Err(self.expected("a role such as `offset`")),
@@ -177,8 +222,11 @@ impl<'a> Parser<'a> {
             let unknown = || error(part.span, format!("there is no part `{}` here", part.text));
             if op == Op::Swizzle {
                 let lanes = usize::from(first.lanes().unwrap_or(4));
-                let lane =
-                    |letter| LANE_LETTERS.find(letter).or(SECOND_LANE_LETTERS.find(letter).map(|lane| lane + lanes));
+                let lane = |letter| {
+                    LANE_LETTERS
+                        .find(letter)
+                        .or(SECOND_LANE_LETTERS.find(letter).map(|lane| lane + lanes))
+                };
                 return part
                     .text
                     .chars()
@@ -188,11 +236,21 @@ impl<'a> Parser<'a> {
             let named = match self.module.types.as_struct(ty) {
                 Some(definition) => {
                     let name = self.module.names.find(part.text);
-                    definition.members.iter().position(|member| name.is_some() && member.name == name)
+                    definition
+                        .members
+                        .iter()
+                        .position(|member| name.is_some() && member.name == name)
                 }
-                None => LANE_LETTERS.find(part.text).filter(|_| part.text.len() == 1),
+                None => LANE_LETTERS
+                    .find(part.text)
+                    .filter(|_| part.text.len() == 1),
             };
-            let index = part.text.parse().ok().or(named.map(|index| index as u32)).ok_or_else(unknown)?;
+            let index = part
+                .text
+                .parse()
+                .ok()
+                .or(named.map(|index| index as u32))
+                .ok_or_else(unknown)?;
             indices.push(index);
             ty = self.module.types.part(ty, index).unwrap_or(Type::VOID);
         }
@@ -206,11 +264,21 @@ impl<'a> Parser<'a> {
             Some(_) => self.module[construct].label == name,
             None => op == Op::Exit || self.module[construct].op == Op::Loop,
         };
-        self.open.iter().rev().copied().find(is_meant).ok_or_else(|| match label {
-            Some(label) => error(label.span, format!("no construct around this is labelled `@{}`", label.text)),
-            None if op == Op::Exit => error(op_token.span, "there is no construct here to leave"),
-            None => error(op_token.span, "there is no loop here to repeat"),
-        })
+        self.open
+            .iter()
+            .rev()
+            .copied()
+            .find(is_meant)
+            .ok_or_else(|| match label {
+                Some(label) => error(
+                    label.span,
+                    format!("no construct around this is labelled `@{}`", label.text),
+                ),
+                None if op == Op::Exit => {
+                    error(op_token.span, "there is no construct here to leave")
+                }
+                None => error(op_token.span, "there is no loop here to repeat"),
+            })
     }
 
     fn loop_parameters(&mut self, inst: Inst) -> Parsed<()> {
@@ -253,20 +321,34 @@ impl<'a> Parser<'a> {
         }
         if self.module.terminator(region).is_none() {
             let location = self.tokens[self.at - 1].span.into();
-            Builder { module: &mut self.module, region, location }.exit(construct, &[]);
+            Builder {
+                module: &mut self.module,
+                region,
+                location,
+            }
+            .exit(construct, &[]);
         }
         Ok(())
     }
 
     fn cases(&mut self, switch: Inst) -> Parsed<()> {
-        let selector = self.module[switch].operands.first().and_then(|&selector| self.module.ty(selector).scalar());
+        let selector = self.module[switch]
+            .operands
+            .first()
+            .and_then(|&selector| self.module.ty(selector).scalar());
         let mut cases = Vec::new();
         self.expect("{")?;
         self.skip_line_ends();
         while self.eat("case") {
             let mut values = Vec::new();
             while !self.sees("{") && (values.is_empty() || self.eat(",")) {
-                values.push(self.literal(selector.filter(|scalar| scalar.is_integer()).unwrap_or(Scalar::Int))?);
+                values.push(
+                    self.literal(
+                        selector
+                            .filter(|scalar| scalar.is_integer())
+                            .unwrap_or(Scalar::Int),
+                    )?,
+                );
             }
             cases.push(values);
             self.arm(switch, true)?;

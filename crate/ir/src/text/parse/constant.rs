@@ -10,17 +10,29 @@ const TOTAL_COMPONENTS: usize = 16 * COMPONENTS;
 
 /// What `nan` stands for.
 pub fn quiet_nan(scalar: Scalar) -> Bits {
-    if scalar == Scalar::Double { 0x7ff8 << 48 } else { 0x7fc0_0000 }
+    if scalar == Scalar::Double {
+        0x7ff8 << 48
+    } else {
+        0x7fc0_0000
+    }
 }
 
 fn is_literal(token: Token) -> bool {
-    token.kind == Kind::Number || token.kind == Kind::Word && matches!(token.text, "true" | "false" | "inf" | "nan")
+    token.kind == Kind::Number
+        || token.kind == Kind::Word && matches!(token.text, "true" | "false" | "inf" | "nan")
 }
 
 /// A literal without its suffix, and the scalar that the suffix asks for.
 fn split_suffix(text: &str) -> (&str, Option<Scalar>) {
-    let suffixes = [("lf", Scalar::Double), ("ul", Scalar::Uint64), ("l", Scalar::Int64), ("u", Scalar::Uint)];
-    let split = suffixes.iter().find_map(|&(suffix, scalar)| Some((text.strip_suffix(suffix)?, Some(scalar))));
+    let suffixes = [
+        ("lf", Scalar::Double),
+        ("ul", Scalar::Uint64),
+        ("l", Scalar::Int64),
+        ("u", Scalar::Uint),
+    ];
+    let split = suffixes
+        .iter()
+        .find_map(|&(suffix, scalar)| Some((text.strip_suffix(suffix)?, Some(scalar))));
     split.unwrap_or((text, None))
 }
 
@@ -28,7 +40,13 @@ fn natural_scalar(text: &str) -> Scalar {
     match split_suffix(text) {
         (_, Some(scalar)) => scalar,
         ("true" | "false", _) => Scalar::Bool,
-        _ if text.starts_with("0x") || text.bytes().all(|byte| byte == b'-' || byte.is_ascii_digit()) => Scalar::Int,
+        _ if text.starts_with("0x")
+            || text
+                .bytes()
+                .all(|byte| byte == b'-' || byte.is_ascii_digit()) =>
+        {
+            Scalar::Int
+        }
         _ => Scalar::Float,
     }
 }
@@ -41,15 +59,21 @@ fn literal_bits(text: &str, scalar: Scalar) -> Option<Bits> {
     }
     match (scalar, digits.strip_prefix("0x")) {
         (Scalar::Bool, _) => digits.parse::<bool>().ok().map(Bits::from),
-        (_, Some(digits)) => {
-            Bits::from_str_radix(digits, 16).ok().filter(|bits| scalar.width() == 64 || bits >> 32 == 0)
-        }
-        (Scalar::Int, _) => digits.parse::<i32>().ok().map(|number| (number as u32).into()),
+        (_, Some(digits)) => Bits::from_str_radix(digits, 16)
+            .ok()
+            .filter(|bits| scalar.width() == 64 || bits >> 32 == 0),
+        (Scalar::Int, _) => digits
+            .parse::<i32>()
+            .ok()
+            .map(|number| (number as u32).into()),
         (Scalar::Uint, _) => digits.parse::<u32>().ok().map(Bits::from),
         (Scalar::Int64, _) => digits.parse::<i64>().ok().map(|number| number as Bits),
         (Scalar::Uint64, _) => digits.parse().ok(),
         _ if digits == "nan" => Some(quiet_nan(scalar)),
-        (Scalar::Float, _) => digits.parse::<f32>().ok().map(|number| number.to_bits().into()),
+        (Scalar::Float, _) => digits
+            .parse::<f32>()
+            .ok()
+            .map(|number| number.to_bits().into()),
         (Scalar::Double, _) => digits.parse::<f64>().ok().map(f64::to_bits),
     }
 }
@@ -57,7 +81,11 @@ fn literal_bits(text: &str, scalar: Scalar) -> Option<Bits> {
 impl Parser<'_> {
     pub(super) fn literal(&mut self, scalar: Scalar) -> Parsed<Bits> {
         let bits = literal_bits(self.peek().text, scalar).filter(|_| is_literal(self.peek()));
-        let name = Shape { scalar, rows: 1, columns: 1 };
+        let name = Shape {
+            scalar,
+            rows: 1,
+            columns: 1,
+        };
         let bits = bits.ok_or_else(|| self.expected(&format!("a literal that fits `{name}`")))?;
         self.take();
         Ok(bits)
@@ -73,12 +101,18 @@ impl Parser<'_> {
     fn constant_into(&mut self, wanted: Option<Type>, components: &mut Vec<Bits>) -> Parsed<Type> {
         let first = self.peek();
         if is_literal(first) {
-            let scalar = wanted.and_then(Type::scalar).unwrap_or(natural_scalar(first.text));
+            let scalar = wanted
+                .and_then(Type::scalar)
+                .unwrap_or(natural_scalar(first.text));
             components.push(self.literal(scalar)?);
             return Ok(scalar.into());
         }
         if !matches!(first.kind, Kind::Word | Kind::Quoted) {
-            return Err(self.expected(if wanted.is_some() { "a constant" } else { "a value" }));
+            return Err(self.expected(if wanted.is_some() {
+                "a constant"
+            } else {
+                "a value"
+            }));
         }
         let ty = self.ty()?;
         if !self.module.types.is_data(ty) || self.module.types.components(ty) > COMPONENTS {
@@ -88,14 +122,19 @@ impl Parser<'_> {
             ));
         }
         self.expect("(")?;
-        self.nested(|parser| parser.parts_into(ty, first, components)).map(|()| ty)
+        self.nested(|parser| parser.parts_into(ty, first, components))
+            .map(|()| ty)
     }
 
     fn parts_into(&mut self, ty: Type, first: Token, components: &mut Vec<Bits>) -> Parsed<()> {
         let (start, count) = (components.len(), self.module.types.components(ty));
         let mut index = 0;
         let parts = self.list(")", |parser| {
-            let part = if ty.lanes() == Some(1) && index == 0 { Some(ty) } else { parser.module.types.part(ty, index) };
+            let part = if ty.lanes() == Some(1) && index == 0 {
+                Some(ty)
+            } else {
+                parser.module.types.part(ty, index)
+            };
             let (part, token) = (part.ok_or_else(|| parser.expected("`)`"))?, parser.peek());
             index += 1;
             if parser.constant_into(Some(part), components)? != part {
@@ -114,7 +153,10 @@ impl Parser<'_> {
         };
         self.constant_components += count;
         if self.constant_components > TOTAL_COMPONENTS {
-            return Err(error(self.since(first), format!("constants hold at most {TOTAL_COMPONENTS} numbers in all")));
+            return Err(error(
+                self.since(first),
+                format!("constants hold at most {TOTAL_COMPONENTS} numbers in all"),
+            ));
         }
         components.resize(start + count, filler);
         Ok(())

@@ -37,11 +37,18 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn eat_one_of<T: Copy>(&mut self, table: &[(&str, T)]) -> Option<T> {
-        table.iter().find(|entry| self.eat(entry.0)).map(|entry| entry.1)
+        table
+            .iter()
+            .find(|entry| self.eat(entry.0))
+            .map(|entry| entry.1)
     }
 
     pub(super) fn expect(&mut self, text: &str) -> Parsed<()> {
-        if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+        if self.eat(text) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{text}`")))
+        }
     }
 
     pub(super) fn expect_kind(&mut self, kind: Kind, what: &str) -> Parsed<Token<'a>> {
@@ -77,7 +84,13 @@ impl<'a> Parser<'a> {
     /// A whole number, or the name of a SPIR-V enumerant.
     pub(super) fn spelled<T: FromStr>(&mut self, what: &str) -> Parsed<T> {
         let is_bare = matches!(self.peek().kind, Kind::Word | Kind::Number);
-        let meaning = self.peek().text.parse().ok().filter(|_| is_bare).ok_or_else(|| self.expected(what))?;
+        let meaning = self
+            .peek()
+            .text
+            .parse()
+            .ok()
+            .filter(|_| is_bare)
+            .ok_or_else(|| self.expected(what))?;
         self.take();
         Ok(meaning)
     }
@@ -92,12 +105,20 @@ impl<'a> Parser<'a> {
 
     /// A word or a quoted string.
     pub(super) fn name(&mut self) -> Parsed<(Name, Token<'a>)> {
-        let token = self.eat_kind(Kind::Word).or_else(|| self.eat_kind(Kind::Quoted));
-        token.and_then(|token| Some((self.intern(token)?, token))).ok_or_else(|| self.expected("a name"))
+        let token = self
+            .eat_kind(Kind::Word)
+            .or_else(|| self.eat_kind(Kind::Quoted));
+        token
+            .and_then(|token| Some((self.intern(token)?, token)))
+            .ok_or_else(|| self.expected("a name"))
     }
 
     /// Items between commas, up to and with `close`. They may run over several lines.
-    pub(super) fn list<T>(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    pub(super) fn list<T>(
+        &mut self,
+        close: &str,
+        mut item: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
         let mut items = Vec::new();
         loop {
             self.skip_line_ends();

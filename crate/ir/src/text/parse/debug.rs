@@ -31,7 +31,11 @@ impl Parser<'_> {
         let index = self.count()? as usize;
         self.expect("bytes")?;
         let bytes = self.count()? as usize..self.count()? as usize;
-        let source = self.sources.iter().nth(index).filter(|&(file, _)| file != self.file);
+        let source = self
+            .sources
+            .iter()
+            .nth(index)
+            .filter(|&(file, _)| file != self.file);
         Ok(source
             .filter(|(_, source)| source.text.get(bytes.clone()).is_some())
             .map(|(file, _)| Span::new(file, bytes)))
@@ -40,7 +44,9 @@ impl Parser<'_> {
     /// The number of one of the `declared` entries so far, so that no chain of them is a cycle.
     fn earlier<I: Id>(&mut self, declared: usize) -> Parsed<I> {
         let (token, index) = (self.peek(), self.count()? as usize);
-        (index < declared).then(|| I::from_index(index)).ok_or_else(|| error(token.span, "this is not declared above"))
+        (index < declared)
+            .then(|| I::from_index(index))
+            .ok_or_else(|| error(token.span, "this is not declared above"))
     }
 
     fn next_number(&mut self, declared: usize) -> Parsed<Span> {
@@ -53,8 +59,16 @@ impl Parser<'_> {
     pub(super) fn scope(&mut self) -> Parsed<()> {
         let own = self.next_number(self.module.scopes.len())?;
         let (function, _) = self.name()?;
-        let Location { span, scope: parent, .. } = self.location(own)?;
-        self.module.scopes.push(ScopeData { parent, function, span });
+        let Location {
+            span,
+            scope: parent,
+            ..
+        } = self.location(own)?;
+        self.module.scopes.push(ScopeData {
+            parent,
+            function,
+            span,
+        });
         Ok(())
     }
 
@@ -69,16 +83,34 @@ impl Parser<'_> {
         let (name, token) = self.name()?;
         self.expect(":")?;
         let ty = self.ty()?;
-        let parameter = if self.eat("parameter") { Some(self.count()?) } else { None };
+        let parameter = if self.eat("parameter") {
+            Some(self.count()?)
+        } else {
+            None
+        };
         let Location { span, scope, .. } = self.location(token.span)?;
-        let variable = self.module.source_variables.push(SourceVariableData { name, ty, span, scope, parameter });
+        let variable = self.module.source_variables.push(SourceVariableData {
+            name,
+            ty,
+            span,
+            scope,
+            parameter,
+        });
         self.module.tracks_variables = true;
-        self.names.variables.insert(name, variable).map_or(Ok(()), |_| Err(defined_twice(token)))
+        self.names
+            .variables
+            .insert(name, variable)
+            .map_or(Ok(()), |_| Err(defined_twice(token)))
     }
 
     pub(super) fn variable_name(&mut self) -> Parsed<SourceVariable> {
         let (name, token) = self.name()?;
         let variable = self.names.variables.get(&name).copied();
-        variable.ok_or_else(|| error(token.span, format!("there is no `variable {}` above", token.text)))
+        variable.ok_or_else(|| {
+            error(
+                token.span,
+                format!("there is no `variable {}` above", token.text),
+            )
+        })
     }
 }

@@ -93,18 +93,29 @@ impl Parser<'_> {
                 _ if depth != 0 || !starts_line => {}
                 (Kind::Value, text) => {
                     let value = self.awaited_value(token);
-                    self.names.globals.insert(text, value).map_or(Ok(()), |_| Err(defined_twice(token)))?;
+                    self.names
+                        .globals
+                        .insert(text, value)
+                        .map_or(Ok(()), |_| Err(defined_twice(token)))?;
                 }
                 (Kind::Word, "fn") => {
                     let (name, token) = self.name()?;
-                    let function = self.module.add_function(Some(name), Type::VOID, token.span.into());
-                    self.names.functions.insert(name, function).map_or(Ok(()), |_| Err(defined_twice(token)))?;
+                    let function =
+                        self.module
+                            .add_function(Some(name), Type::VOID, token.span.into());
+                    self.names
+                        .functions
+                        .insert(name, function)
+                        .map_or(Ok(()), |_| Err(defined_twice(token)))?;
                 }
                 (Kind::Word, "struct") => {
                     let (name, token) = self.name()?;
                     let ty = self.module.types.add_struct(StructType::default());
                     self.names.awaited_structs.insert(ty);
-                    self.names.types.insert(name, ty).map_or(Ok(()), |_| Err(defined_twice(token)))?;
+                    self.names
+                        .types
+                        .insert(name, ty)
+                        .map_or(Ok(()), |_| Err(defined_twice(token)))?;
                 }
                 _ => {}
             }
@@ -115,8 +126,18 @@ impl Parser<'_> {
     }
 
     fn require_defined(&self, is_due: impl Fn(&Token) -> bool) -> Parsed<()> {
-        let missing = self.names.awaited_values.values().filter(|token| is_due(token)).min_by_key(|token| token.span);
-        missing.map_or(Ok(()), |token| Err(error(token.span, format!("`%{}` is never defined", token.text))))
+        let missing = self
+            .names
+            .awaited_values
+            .values()
+            .filter(|token| is_due(token))
+            .min_by_key(|token| token.span);
+        missing.map_or(Ok(()), |token| {
+            Err(error(
+                token.span,
+                format!("`%{}` is never defined", token.text),
+            ))
+        })
     }
 
     fn item(&mut self) -> Parsed<()> {
@@ -144,26 +165,39 @@ impl Parser<'_> {
     fn version(&mut self) -> Parsed<()> {
         let numbers = self.peek().text.split_once('.');
         let version = numbers.and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok()));
-        self.module.header.version = Some(version.ok_or_else(|| self.expected("a version such as `1.3`"))?);
+        self.module.header.version =
+            Some(version.ok_or_else(|| self.expected("a version such as `1.3`"))?);
         self.take();
         Ok(())
     }
 
     fn capability(&mut self) -> Parsed<()> {
-        self.spelled("a capability").map(|capability| self.module.header.capabilities.push(capability))
+        self.spelled("a capability")
+            .map(|capability| self.module.header.capabilities.push(capability))
     }
 
     fn extension(&mut self) -> Parsed<()> {
-        self.name().map(|(name, _)| self.module.header.extensions.push(self.module.names[name].into()))
+        self.name().map(|(name, _)| {
+            self.module
+                .header
+                .extensions
+                .push(self.module.names[name].into())
+        })
     }
 
     fn memory_model(&mut self) -> Parsed<()> {
-        self.module.header.memory_model = Some((self.spelled("an addressing model")?, self.spelled("a memory model")?));
+        self.module.header.memory_model = Some((
+            self.spelled("an addressing model")?,
+            self.spelled("a memory model")?,
+        ));
         Ok(())
     }
 
     fn origin(&mut self) -> Parsed<()> {
-        let origin = self.eat_one_of(&[("lower_left", Origin::LowerLeft), ("upper_left", Origin::UpperLeft)]);
+        let origin = self.eat_one_of(&[
+            ("lower_left", Origin::LowerLeft),
+            ("upper_left", Origin::UpperLeft),
+        ]);
         self.module.origin = origin.ok_or_else(|| self.expected("`lower_left` or `upper_left`"))?;
         Ok(())
     }
@@ -171,22 +205,47 @@ impl Parser<'_> {
     fn entry_point(&mut self) -> Parsed<()> {
         let stage = self.spelled("a stage such as `Fragment`")?;
         let (function, own_name) = self.function_name()?;
-        let name = if self.eat("as") { self.name()?.0 } else { own_name };
-        let mode = |parser: &mut Self| {
-            Ok(ExecutionMode { mode: parser.spelled("an execution mode")?, operands: parser.operands(None)? })
+        let name = if self.eat("as") {
+            self.name()?.0
+        } else {
+            own_name
         };
-        let modes = if self.eat("[") { self.list("]", mode)? } else { Vec::new() };
+        let mode = |parser: &mut Self| {
+            Ok(ExecutionMode {
+                mode: parser.spelled("an execution mode")?,
+                operands: parser.operands(None)?,
+            })
+        };
+        let modes = if self.eat("[") {
+            self.list("]", mode)?
+        } else {
+            Vec::new()
+        };
         let mut interface = Vec::new();
-        while self.eat(if interface.is_empty() { "interface" } else { "," }) {
+        while self.eat(if interface.is_empty() {
+            "interface"
+        } else {
+            ","
+        }) {
             interface.push(self.value()?);
         }
-        self.module.entry_points.push(EntryPoint { name, stage, function, modes, interface });
+        self.module.entry_points.push(EntryPoint {
+            name,
+            stage,
+            function,
+            modes,
+            interface,
+        });
         Ok(())
     }
 
     fn function_name(&mut self) -> Parsed<(Function, Name)> {
         let (name, token) = self.name()?;
-        let function = self.names.functions.get(&name).map(|&function| (function, name));
+        let function = self
+            .names
+            .functions
+            .get(&name)
+            .map(|&function| (function, name));
         function.ok_or_else(|| error(token.span, format!("there is no function `{}`", token.text)))
     }
 
@@ -208,11 +267,17 @@ impl Parser<'_> {
             let start = self.peek();
             self.region(body)?;
             if self.module.is_imported(function) {
-                return Err(error(self.since(start), "a function's body needs at least a `return`"));
+                return Err(error(
+                    self.since(start),
+                    "a function's body needs at least a `return`",
+                ));
             }
         }
         let locals = std::mem::take(&mut self.names.locals);
-        match locals.values().any(|value| self.names.awaited_values.contains_key(value)) {
+        match locals
+            .values()
+            .any(|value| self.names.awaited_values.contains_key(value))
+        {
             true => self.require_defined(|token| locals.contains_key(token.text)),
             false => Ok(()),
         }

@@ -11,21 +11,31 @@ impl Printer<'_> {
     fn shown(&self, region: Region, owner: Option<Inst>) -> Vec<Inst> {
         let module = self.module;
         let is_implied = |last: &InstData| {
-            let leaves_owner = owner.is_some_and(|owner| last.target() == Some(owner) && module[owner].op != Op::Loop);
-            last.op == Op::Exit && last.operands.is_empty() && leaves_owner && !self.options.locations
+            let leaves_owner = owner
+                .is_some_and(|owner| last.target() == Some(owner) && module[owner].op != Op::Loop);
+            last.op == Op::Exit
+                && last.operands.is_empty()
+                && leaves_owner
+                && !self.options.locations
         };
         let insts = match module[region].insts.split_last() {
             Some((&last, rest)) if is_implied(&module[last]) => rest,
             _ => &module[region].insts,
         };
-        insts.iter().copied().filter(|&inst| self.options.variables || module[inst].op != Op::Bind).collect()
+        insts
+            .iter()
+            .copied()
+            .filter(|&inst| self.options.variables || module[inst].op != Op::Bind)
+            .collect()
     }
 
     /// `call` is the inlined call that the lines around the region came from.
     pub(super) fn region(&mut self, region: Region, owner: Option<Inst>, call: Option<CallSite>) {
         self.depth += 1;
         if self.printed_regions.insert(region) {
-            self.shown(region, owner).into_iter().for_each(|inst| self.inst(inst, call));
+            self.shown(region, owner)
+                .into_iter()
+                .for_each(|inst| self.inst(inst, call));
         } else {
             self.line("; a region that stands in two places", None);
         }
@@ -34,7 +44,10 @@ impl Printer<'_> {
 
     pub(super) fn inst(&mut self, inst: Inst, call: Option<CallSite>) {
         if self.module[inst].regions.is_empty() {
-            return self.line(&(self.head(inst) + &self.location(self.module[inst].location)), Some(inst));
+            return self.line(
+                &(self.head(inst) + &self.location(self.module[inst].location)),
+                Some(inst),
+            );
         }
         if self.needing_labels.contains(&inst) {
             let label = self.free_label(inst);
@@ -48,13 +61,21 @@ impl Printer<'_> {
     }
 
     fn label_name(&self, construct: Inst) -> &str {
-        self.module[construct].label.map_or(self.module[construct].op.name(), |label| &self.module.names[label])
+        self.module[construct]
+            .label
+            .map_or(self.module[construct].op.name(), |label| {
+                &self.module.names[label]
+            })
     }
 
     fn free_label(&self, construct: Inst) -> String {
         let is_free = |name: &str| !self.open_labels.values().any(|open| open == name);
         let name = self.label_name(construct);
-        if is_free(name) { name.into() } else { numbered(name, construct.index(), is_free) }
+        if is_free(name) {
+            name.into()
+        } else {
+            numbered(name, construct.index(), is_free)
+        }
     }
 
     /// `{}` or `{ exit @loop }`, for a region that holds at most a terminator.
@@ -62,25 +83,40 @@ impl Printer<'_> {
         match self.shown(region, Some(owner))[..] {
             _ if self.options.locations => None,
             [] => Some("{}".into()),
-            [only] if self.module[only].op.is_terminator() => Some(format!("{{ {} }}", self.head(only))),
+            [only] if self.module[only].op.is_terminator() => {
+                Some(format!("{{ {} }}", self.head(only)))
+            }
             _ => None,
         }
     }
 
     fn brief_if(&self, inst: Inst) -> Option<String> {
-        let (Op::If, &[then, otherwise]) = (self.module[inst].op, &self.module[inst].regions[..]) else { return None };
+        let (Op::If, &[then, otherwise]) = (self.module[inst].op, &self.module[inst].regions[..])
+        else {
+            return None;
+        };
         let (then, otherwise) = (self.brief(then, inst)?, self.brief(otherwise, inst)?);
-        let otherwise = if otherwise == "{}" { String::new() } else { format!(" else {otherwise}") };
+        let otherwise = if otherwise == "{}" {
+            String::new()
+        } else {
+            format!(" else {otherwise}")
+        };
         Some(format!("{} {then}{otherwise}", self.head(inst)))
     }
 
     fn construct(&mut self, inst: Inst, outer_call: Option<CallSite>) {
         let data = &self.module[inst];
         // The block around an inlined body stands at the call; its last instruction is the callee's own.
-        let last = self.module.terminator(data.regions[0]).filter(|_| data.op == Op::Block);
+        let last = self
+            .module
+            .terminator(data.regions[0])
+            .filter(|_| data.op == Op::Block);
         let origin = self.module[last.unwrap_or(inst)].location;
         let call = origin.inlined_at;
-        let comment = self.inlining_comment(origin).filter(|_| call != outer_call).unwrap_or_default();
+        let comment = self
+            .inlining_comment(origin)
+            .filter(|_| call != outer_call)
+            .unwrap_or_default();
         self.line(&format!("{} {{{comment}", self.head(inst)), Some(inst));
         for (index, &region) in data.regions.iter().enumerate() {
             if data.op == Op::Switch {
@@ -96,21 +132,36 @@ impl Printer<'_> {
     }
 
     fn inlining_comment(&self, location: Location) -> Option<String> {
-        let line = self.options.sources?.line(self.module.call_sites[location.inlined_at?].span)?;
+        let line = self
+            .options
+            .sources?
+            .line(self.module.call_sites[location.inlined_at?].span)?;
         let function = &self.module.names[self.module.scopes[location.scope?].function];
-        Some(format!("  ; inlined from {}(), line {line}", function.escape_debug()))
+        Some(format!(
+            "  ; inlined from {}(), line {line}",
+            function.escape_debug()
+        ))
     }
 
     fn case(&mut self, switch: Inst, index: usize, call: Option<CallSite>) {
         let data = &self.module[switch];
-        let selector = data.operands.first().map_or(Type::INT, |&selector| self.module.ty(selector));
+        let selector = data
+            .operands
+            .first()
+            .map_or(Type::INT, |&selector| self.module.ty(selector));
         let head = data.cases().get(index).map_or("default".into(), |values| {
-            format!("case {}", list(values.iter().map(|&bits| self.constant(selector, &[bits]))))
+            format!(
+                "case {}",
+                list(values.iter().map(|&bits| self.constant(selector, &[bits])))
+            )
         });
         self.depth += 1;
         match self.brief(data.regions[index], switch) {
             Some(body) if head == "default" && body == "{}" => {}
-            Some(body) => self.line(&format!("{head} {body}"), self.module.terminator(data.regions[index])),
+            Some(body) => self.line(
+                &format!("{head} {body}"),
+                self.module.terminator(data.regions[index]),
+            ),
             None => {
                 self.line(&format!("{head} {{"), None);
                 self.region(data.regions[index], Some(switch), call);
@@ -128,43 +179,71 @@ impl Printer<'_> {
             words.push(list(data.results.iter().map(|&result| self.definition(result))) + " =");
         }
         words.push(data.op.name().into());
-        let named = Some(data.target().unwrap_or(inst)).filter(|construct| self.needing_labels.contains(construct));
+        let named = Some(data.target().unwrap_or(inst))
+            .filter(|construct| self.needing_labels.contains(construct));
         words.extend(named.map(|construct| {
             format!(
                 "@{}",
-                after_sigil(self.open_labels.get(&construct).map_or(self.label_name(construct), |open| open))
+                after_sigil(
+                    self.open_labels
+                        .get(&construct)
+                        .map_or(self.label_name(construct), |open| open)
+                )
             )
         }));
-        words.extend(data.hint.filter(|_| data.op.is_construct()).map(|hint| word_for(&HINTS, hint).into()));
+        words.extend(
+            data.hint
+                .filter(|_| data.op.is_construct())
+                .map(|hint| word_for(&HINTS, hint).into()),
+        );
         self.arguments(data, &mut words);
         words.retain(|word| !word.is_empty());
         words.join(" ")
     }
 
     fn arguments(&self, data: &InstData, words: &mut Vec<String>) {
-        let mut operands: Vec<String> = data.operands.iter().map(|&operand| self.value(operand)).collect();
+        let mut operands: Vec<String> = data
+            .operands
+            .iter()
+            .map(|&operand| self.value(operand))
+            .collect();
         let mut suffix = None;
         match &data.detail {
             Detail::Opaque(opaque) => return words.push(self.opaque(opaque, &data.operands)),
             Detail::Callee(function) => words.push(self.function_name(*function)),
             Detail::Binding(variable) => words.extend(self.variables.get(variable).cloned()),
-            Detail::Indices(indices) if !operands.is_empty() => operands[0] += &self.path(data, indices),
+            Detail::Indices(indices) if !operands.is_empty() => {
+                operands[0] += &self.path(data, indices)
+            }
             Detail::Variable { source, zeroed } => {
                 words.extend(zeroed.then(|| "zeroed".into()));
-                suffix = source.and_then(|source| self.variables.get(&source)).map(|name| format!("for {name}"));
+                suffix = source
+                    .and_then(|source| self.variables.get(&source))
+                    .map(|name| format!("for {name}"));
             }
             Detail::Roles(roles) => {
                 for (operand, &role) in operands.iter_mut().rev().zip(roles.iter().rev()) {
                     *operand = format!("{} {operand}", word_for(&ROLES, role));
                 }
             }
-            Detail::Memory(memory) => suffix = Some(format!("memory({})", self.operands(memory, &[]))),
+            Detail::Memory(memory) => {
+                suffix = Some(format!("memory({})", self.operands(memory, &[])))
+            }
             _ => {}
         }
-        match data.regions.first().filter(|_| data.op == Op::Loop && !operands.is_empty()) {
+        match data
+            .regions
+            .first()
+            .filter(|_| data.op == Op::Loop && !operands.is_empty())
+        {
             Some(&body) => {
-                let parameters = self.module[body].parameters.iter().map(|&parameter| self.definition(parameter));
-                let pairs = parameters.zip(operands).map(|(parameter, first)| format!("{parameter} = {first}"));
+                let parameters = self.module[body]
+                    .parameters
+                    .iter()
+                    .map(|&parameter| self.definition(parameter));
+                let pairs = parameters
+                    .zip(operands)
+                    .map(|(parameter, first)| format!("{parameter} = {first}"));
                 words.push(format!("({})", list(pairs)));
             }
             None => words.push(list(operands)),
@@ -178,7 +257,10 @@ impl Printer<'_> {
         let first = self.module.ty(data.operands[0]);
         let letter = |letters: &'static str, lane: u32| letters.get(lane as usize..)?.get(..1);
         if data.op == Op::Swizzle {
-            let lanes = first.lanes().filter(|_| data.operands.len() > 1).map_or(4, u32::from);
+            let lanes = first
+                .lanes()
+                .filter(|_| data.operands.len() > 1)
+                .map_or(4, u32::from);
             let lane = |&lane: &u32| match lane.checked_sub(lanes) {
                 Some(lane) => letter(SECOND_LANE_LETTERS, lane).unwrap_or("?"),
                 None => letter(LANE_LETTERS, lane).unwrap_or("?"),
@@ -188,7 +270,11 @@ impl Printer<'_> {
         let mut ty = types.pointee(first).unwrap_or(first);
         let mut path = String::new();
         for &index in indices {
-            let name = if ty.is_vector() { letter(LANE_LETTERS, index) } else { self.member_name(ty, index) };
+            let name = if ty.is_vector() {
+                letter(LANE_LETTERS, index)
+            } else {
+                self.member_name(ty, index)
+            };
             path += &name.map_or_else(|| format!(".{index}"), |name| format!(".{name}"));
             ty = types.part(ty, index).unwrap_or(Type::VOID);
         }
@@ -199,7 +285,8 @@ impl Printer<'_> {
     fn member_name(&self, ty: Type, index: u32) -> Option<&str> {
         let members = &self.module.types.as_struct(ty)?.members;
         let name = members.get(index as usize)?.name?;
-        let is_first = members.iter().position(|member| member.name == Some(name)) == Some(index as usize);
+        let is_first =
+            members.iter().position(|member| member.name == Some(name)) == Some(index as usize);
         Some(&self.module.names[name]).filter(|name| is_first && is_word(name))
     }
 }

@@ -29,14 +29,22 @@ fn image_arguments(image: ImageType) -> String {
         ("multisampled", image.multisampled),
         ("storage", image.storage),
     ];
-    let mut arguments = vec![format!("{:?}", image.dimension).split_off("Dim".len()), shape_of(image.texel)];
+    let mut arguments = vec![
+        format!("{:?}", image.dimension).split_off("Dim".len()),
+        shape_of(image.texel),
+    ];
     arguments.extend(flags.iter().filter(|flag| flag.1).map(|flag| flag.0.into()));
     arguments.extend((image.format != ImageFormat::Unknown).then(|| format!("{:?}", image.format)));
     list(arguments)
 }
 
 fn shape_of(scalar: Scalar) -> String {
-    Shape { scalar, rows: 1, columns: 1 }.to_string()
+    Shape {
+        scalar,
+        rows: 1,
+        columns: 1,
+    }
+    .to_string()
 }
 
 impl Printer<'_> {
@@ -45,22 +53,36 @@ impl Printer<'_> {
         match types.kind(ty) {
             TypeKind::Void => "void".into(),
             TypeKind::Shaped(shape) => shape.to_string(),
-            TypeKind::Array { element, length, stride } => {
+            TypeKind::Array {
+                element,
+                length,
+                stride,
+            } => {
                 let length = match length {
                     ArrayLength::Fixed(length) => Some(length.to_string()),
                     ArrayLength::Specialized(value) => Some(self.value(value)),
                     ArrayLength::Runtime => None,
                 };
-                let arguments = [Some(self.ty(element)), length, stride.map(|stride| format!("stride {stride}"))];
+                let arguments = [
+                    Some(self.ty(element)),
+                    length,
+                    stride.map(|stride| format!("stride {stride}")),
+                ];
                 format!("array<{}>", list(arguments.into_iter().flatten()))
             }
-            TypeKind::Pointer { pointee, class: StorageClass::Function } => format!("ptr<{}>", self.ty(pointee)),
+            TypeKind::Pointer {
+                pointee,
+                class: StorageClass::Function,
+            } => format!("ptr<{}>", self.ty(pointee)),
             TypeKind::Pointer { pointee, class } => format!("ptr<{class:?}, {}>", self.ty(pointee)),
             TypeKind::Image(image) => format!("image<{}>", image_arguments(image)),
             TypeKind::SampledImage(image) => format!("sampled_image<{}>", image_arguments(image)),
             TypeKind::Sampler => "sampler".into(),
             _ if self.type_names.contains_key(&ty) => self.type_names[&ty].clone(),
-            TypeKind::Struct(id) => types[id].name.map_or("struct", |name| &self.module.names[name]).into(),
+            TypeKind::Struct(id) => types[id]
+                .name
+                .map_or("struct", |name| &self.module.names[name])
+                .into(),
             TypeKind::Opaque(id) => format!("Op{:?}", types[id].instruction.opcode),
         }
     }
@@ -71,15 +93,19 @@ impl Printer<'_> {
             _ if components.len() != types.components(ty) => "?".into(),
             (Some(shape), &[bits]) => {
                 let text = literal(shape.scalar, bits);
-                let tells_its_type =
-                    shape.scalar.decode(bits).is_finite() || ty == Type::FLOAT && !text.starts_with('0');
+                let tells_its_type = shape.scalar.decode(bits).is_finite()
+                    || ty == Type::FLOAT && !text.starts_with('0');
                 if tells_its_type {
                     return text;
                 }
                 text
             }
             (Some(shape), [first, rest @ ..]) if shape.is_vector() => {
-                let lanes = if rest.iter().all(|bits| bits == first) { &components[..1] } else { components };
+                let lanes = if rest.iter().all(|bits| bits == first) {
+                    &components[..1]
+                } else {
+                    components
+                };
                 list(lanes.iter().map(|&bits| literal(shape.scalar, bits)))
             }
             _ if components.iter().all(|&bits| bits == 0) => String::new(),
@@ -99,14 +125,20 @@ impl Printer<'_> {
         match module.as_constant(value) {
             Some(components) => self.constant(module.ty(value), components),
             None if module.is_undefined(value) => format!("undef<{}>", self.ty(module.ty(value))),
-            None if self.values[value].is_empty() => format!("%{}_{}", module.name(value).unwrap_or(""), value.index()),
+            None if self.values[value].is_empty() => {
+                format!("%{}_{}", module.name(value).unwrap_or(""), value.index())
+            }
             None => format!("%{}", self.values[value]),
         }
     }
 
     pub(super) fn definition(&self, value: Value) -> String {
         let decorations = self.decorations(self.module.decorations(value));
-        format!("{}: {}{decorations}", self.value(value), self.ty(self.module.ty(value)))
+        format!(
+            "{}: {}{decorations}",
+            self.value(value),
+            self.ty(self.module.ty(value))
+        )
     }
 
     pub(super) fn decorations(&self, decorations: &[Decoration]) -> String {
@@ -114,17 +146,32 @@ impl Printer<'_> {
             Some(built_in) => format!("BuiltIn({built_in:?})"),
             None => self.applied(decoration.kind, &decoration.operands),
         };
-        if decorations.is_empty() { String::new() } else { format!(" [{}]", list(decorations.iter().map(text))) }
+        if decorations.is_empty() {
+            String::new()
+        } else {
+            format!(" [{}]", list(decorations.iter().map(text)))
+        }
     }
 
     /// A decoration or an execution mode.
     pub(super) fn applied(&self, kind: impl std::fmt::Debug, operands: &[Operand]) -> String {
-        if operands.is_empty() { format!("{kind:?}") } else { format!("{kind:?}({})", self.operands(operands, &[])) }
+        if operands.is_empty() {
+            format!("{kind:?}")
+        } else {
+            format!("{kind:?}({})", self.operands(operands, &[]))
+        }
     }
 
     pub(super) fn opaque(&self, opaque: &Opaque, values: &[Value]) -> String {
-        let set = opaque.set.map(|set| format!(" {}", quote(&self.module.names[set]))).unwrap_or_default();
-        format!("Op{:?}{set}({})", opaque.opcode, self.operands(&opaque.operands, values))
+        let set = opaque
+            .set
+            .map(|set| format!(" {}", quote(&self.module.names[set])))
+            .unwrap_or_default();
+        format!(
+            "Op{:?}{set}({})",
+            opaque.opcode,
+            self.operands(&opaque.operands, values)
+        )
     }
 
     /// A bare number is a literal word here, so an `int` constant says its type.

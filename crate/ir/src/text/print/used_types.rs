@@ -12,16 +12,31 @@ struct Finder<'a> {
 
 /// Opaque types first, then each struct after the structs that it holds.
 pub fn declared_types(module: &Module, variables: bool) -> Vec<Type> {
-    let mut finder = Finder { module, found: FxHashSet::default(), pending: Vec::new() };
+    let mut finder = Finder {
+        module,
+        found: FxHashSet::default(),
+        pending: Vec::new(),
+    };
     finder.module_roots();
     if variables {
-        module.source_variables.iter().for_each(|(_, variable)| finder.ty(variable.ty));
+        module
+            .source_variables
+            .iter()
+            .for_each(|(_, variable)| finder.ty(variable.ty));
     }
     while let Some(ty) = finder.pending.pop() {
         finder.inside(ty);
     }
-    let used = || module.types.iter().filter(|(ty, _)| finder.found.contains(ty));
-    let mut order = used().filter(|(_, kind)| matches!(kind, TypeKind::Opaque(_))).map(|(ty, _)| ty).collect();
+    let used = || {
+        module
+            .types
+            .iter()
+            .filter(|(ty, _)| finder.found.contains(ty))
+    };
+    let mut order = used()
+        .filter(|(_, kind)| matches!(kind, TypeKind::Opaque(_)))
+        .map(|(ty, _)| ty)
+        .collect();
     let mut placed = FxHashSet::default();
     for (ty, _) in used().filter(|(_, kind)| matches!(kind, TypeKind::Struct(_))) {
         place_structs(&module.types, ty, &mut placed, &mut order);
@@ -33,7 +48,10 @@ fn place_structs(types: &Types, ty: Type, placed: &mut FxHashSet<Type>, order: &
     match types.kind(ty) {
         TypeKind::Array { element, .. } => place_structs(types, element, placed, order),
         TypeKind::Struct(id) if placed.insert(ty) => {
-            types[id].members.iter().for_each(|member| place_structs(types, member.ty, placed, order));
+            types[id]
+                .members
+                .iter()
+                .for_each(|member| place_structs(types, member.ty, placed, order));
             order.push(ty);
         }
         _ => {}
@@ -63,17 +81,26 @@ impl Finder<'_> {
     }
 
     fn decorations(&mut self, decorations: &[Decoration]) {
-        decorations.iter().for_each(|decoration| self.operands(&decoration.operands));
+        decorations
+            .iter()
+            .for_each(|decoration| self.operands(&decoration.operands));
     }
 
     fn module_roots(&mut self) {
         let module = self.module;
-        module.entry_points.iter().flat_map(|entry| &entry.modes).for_each(|mode| self.operands(&mode.operands));
+        module
+            .entry_points
+            .iter()
+            .flat_map(|entry| &entry.modes)
+            .for_each(|mode| self.operands(&mode.operands));
         self.region(module.globals);
         for &function in &module.function_order {
             self.ty(module[function].result);
             self.decorations(&module[function].decorations);
-            module.parameters(function).iter().for_each(|&parameter| self.value(parameter));
+            module
+                .parameters(function)
+                .iter()
+                .for_each(|&parameter| self.value(parameter));
             self.region(module[function].body);
         }
     }
@@ -81,7 +108,9 @@ impl Finder<'_> {
     fn region(&mut self, region: Region) {
         let module = self.module;
         for inst in insts_under(module, region) {
-            defined_by(module, inst).chain(module[inst].operands.iter().copied()).for_each(|value| self.value(value));
+            defined_by(module, inst)
+                .chain(module[inst].operands.iter().copied())
+                .for_each(|value| self.value(value));
             match &module[inst].detail {
                 Detail::Opaque(opaque) => self.operands(&opaque.operands),
                 Detail::Memory(operands) => self.operands(operands),
@@ -93,7 +122,9 @@ impl Finder<'_> {
     fn inside(&mut self, ty: Type) {
         let types = &self.module.types;
         match types.kind(ty) {
-            TypeKind::Array { element: inner, .. } | TypeKind::Pointer { pointee: inner, .. } => self.ty(inner),
+            TypeKind::Array { element: inner, .. } | TypeKind::Pointer { pointee: inner, .. } => {
+                self.ty(inner)
+            }
             TypeKind::Struct(id) => {
                 self.decorations(&types[id].decorations);
                 for member in &types[id].members {

@@ -10,8 +10,12 @@ use crate::builtins::EVAL;
 use crate::profile::feature;
 use crate::profile::words::Keyword;
 use crate::qualifiers::{Layout, Qualifiers, Words};
-use crate::syntax::{self, BaseType, BinaryOperator, Identifier, Item, StatementKind as Written, TypeSpecifier};
-use crate::tree::{Arguments, Direction, ExpressionId, ExpressionKind, FunctionId, Lanes, Storage, VariableId};
+use crate::syntax::{
+    self, BaseType, BinaryOperator, Identifier, Item, StatementKind as Written, TypeSpecifier,
+};
+use crate::tree::{
+    Arguments, Direction, ExpressionId, ExpressionKind, FunctionId, Lanes, Storage, VariableId,
+};
 use crate::types::{Child, Opaque, Type};
 use shaderscope_ir::{Diagnostic, Scalar, Shape, Span};
 use smallvec::smallvec;
@@ -29,7 +33,10 @@ impl Checker<'_> {
             && is_half_name(self.text(name.name))
         {
             if qualifiers.words.has_any(Words::PRECISION) {
-                self.error(specifier.span, format!("`{}` already has a precision", self.text(name.name)));
+                self.error(
+                    specifier.span,
+                    format!("`{}` already has a precision", self.text(name.name)),
+                );
             }
             qualifiers.words = qualifiers.words.and(&[Keyword::MediumP]);
         }
@@ -42,15 +49,23 @@ impl Checker<'_> {
         while let Some(part) = pending.pop() {
             let is_half = match self.tree[part].kind {
                 _ if self.tree[part].is_literal => continue,
-                ExpressionKind::Variable(_) | ExpressionKind::Member(..) => self.is_qualified(part, Keyword::MediumP),
-                ExpressionKind::Call(function, _) => self.tree[function].qualifiers.has(Keyword::MediumP),
+                ExpressionKind::Variable(_) | ExpressionKind::Member(..) => {
+                    self.is_qualified(part, Keyword::MediumP)
+                }
+                ExpressionKind::Call(function, _) => {
+                    self.tree[function].qualifiers.has(Keyword::MediumP)
+                }
                 ExpressionKind::Construct(_) => is_half_name(self.written(self.span(part))),
                 ExpressionKind::Index(whole, _) => {
                     pending.push(whole);
                     continue;
                 }
                 ref kind => {
-                    pending.extend(kind.operands().into_iter().filter(|&operand| self.ty(operand) != Type::BOOL));
+                    pending.extend(
+                        kind.operands()
+                            .into_iter()
+                            .filter(|&operand| self.ty(operand) != Type::BOOL),
+                    );
                     continue;
                 }
             };
@@ -71,21 +86,36 @@ impl Checker<'_> {
         span: Span,
     ) -> ExpressionId {
         let text = self.text(field.name).to_string();
-        let (letters, digits): (String, String) = text.chars().partition(|character| !matches!(character, '0' | '1'));
+        let (letters, digits): (String, String) = text
+            .chars()
+            .partition(|character| !matches!(character, '0' | '1'));
         let lanes = match self.lanes(&letters, shape) {
-            _ if text.len() > 4 => return self.fail_at(field.span, "a swizzle has at most four components"),
-            _ if letters.is_empty() => return self.fail_at(field.span, "a swizzle must name at least one component"),
+            _ if text.len() > 4 => {
+                return self.fail_at(field.span, "a swizzle has at most four components");
+            }
+            _ if letters.is_empty() => {
+                return self.fail_at(field.span, "a swizzle must name at least one component");
+            }
             _ if self.is_skia_program() && !text.starts_with(&letters)
                 || self.is_skia_program() && digits.len() > 1 =>
             {
-                return self.fail_at(field.span, "only the last component of a swizzle can be a constant");
+                return self.fail_at(
+                    field.span,
+                    "only the last component of a swizzle can be a constant",
+                );
             }
             Ok(lanes) => lanes,
             Err(message) => return self.fail_at(field.span, message),
         };
-        let (named, ty) = (lanes.len() as u8, Type::vector(shape.scalar, text.len() as u8));
-        let mut parts: Arguments =
-            smallvec![self.add(ExpressionKind::Swizzle(base, lanes), Type::vector(shape.scalar, named), span)];
+        let (named, ty) = (
+            lanes.len() as u8,
+            Type::vector(shape.scalar, text.len() as u8),
+        );
+        let mut parts: Arguments = smallvec![self.add(
+            ExpressionKind::Swizzle(base, lanes),
+            Type::vector(shape.scalar, named),
+            span
+        )];
         for digit in digits.chars() {
             parts.push(self.literal(
                 Type::vector(shape.scalar, 1),
@@ -100,7 +130,11 @@ impl Checker<'_> {
         };
         let order: Lanes = text.chars().map(position).collect();
         let whole = self.add(ExpressionKind::Construct(parts), ty, span);
-        if order.is_sorted() { whole } else { self.add(ExpressionKind::Swizzle(whole, order), ty, span) }
+        if order.is_sorted() {
+            whole
+        } else {
+            self.add(ExpressionKind::Swizzle(whole, order), ty, span)
+        }
     }
 
     /// `child.eval(…)`
@@ -119,7 +153,9 @@ impl Checker<'_> {
     /// A fragment processor's child runs at the same pixel as its parent.
     pub(super) fn add_pixel_position(&mut self, arguments: &mut Arguments) {
         let name = self.tree.names.intern("sk_FragCoord");
-        if arguments.first().is_some_and(|&child| self.ty(child) == Type::Opaque(Opaque::Child(Child::Processor)))
+        if arguments
+            .first()
+            .is_some_and(|&child| self.ty(child) == Type::Opaque(Opaque::Child(Child::Processor)))
             && let Some(variable) = self.built_in_variable(name, Span::NOWHERE)
         {
             let position = self.variable_use(variable, Span::NOWHERE);
@@ -141,26 +177,46 @@ impl Checker<'_> {
         arguments: &[ExpressionId],
         span: Span,
     ) -> Option<Diagnostic> {
-        let shapes: Vec<Shape> = arguments.iter().filter_map(|&argument| self.ty(argument).shape()).collect();
+        let shapes: Vec<Shape> = arguments
+            .iter()
+            .filter_map(|&argument| self.ty(argument).shape())
+            .collect();
         let given: usize = shapes.iter().map(|shape| shape.components()).sum();
         let is_bool = |shape: &Shape| shape.scalar == Scalar::Bool;
         let message = match ty {
             Type::Struct(_) if self.is_skia_program() => {
-                format!("{} has no constructor in a {}", self.quoted(ty), self.profile.kind.description())
+                format!(
+                    "{} has no constructor in a {}",
+                    self.quoted(ty),
+                    self.profile.kind.description()
+                )
             }
             Type::Shaped(shape)
                 if self.is_skia_program()
-                    && shapes
-                        .iter()
-                        .any(|part| is_bool(part) != is_bool(&shape) && (is_bool(&shape) || !shape.is_scalar())) =>
+                    && shapes.iter().any(|part| {
+                        is_bool(part) != is_bool(&shape) && (is_bool(&shape) || !shape.is_scalar())
+                    }) =>
             {
-                format!("{} cannot be made from a mix of bools and numbers", self.quoted(ty))
+                format!(
+                    "{} cannot be made from a mix of bools and numbers",
+                    self.quoted(ty)
+                )
             }
-            Type::Shaped(shape) if shape.is_matrix() && shapes.iter().all(|part| part.is_matrix()) => return None,
+            Type::Shaped(shape)
+                if shape.is_matrix() && shapes.iter().all(|part| part.is_matrix()) =>
+            {
+                return None;
+            }
             Type::Shaped(shape) if given > shape.components() => {
-                let message =
-                    format!("{} takes {} components, but is given {given}", self.quoted(ty), shape.components());
-                return Some(Diagnostic::error(span, message).help("SkSL drops none: choose them with a swizzle"));
+                let message = format!(
+                    "{} takes {} components, but is given {given}",
+                    self.quoted(ty),
+                    shape.components()
+                );
+                return Some(
+                    Diagnostic::error(span, message)
+                        .help("SkSL drops none: choose them with a swizzle"),
+                );
             }
             _ => return None,
         };
@@ -169,7 +225,11 @@ impl Checker<'_> {
 
     /// A literal too large for an `int`, made ready to be negated. One of them is an `int` after that.
     pub(super) fn signed_literal(&mut self, literal: ExpressionId) -> ExpressionId {
-        match self.tree.integer(literal).filter(|_| self.tree[literal].is_literal) {
+        match self
+            .tree
+            .integer(literal)
+            .filter(|_| self.tree[literal].is_literal)
+        {
             Some(0x8000_0000) => self.convert(literal, Type::INT),
             Some(0x8000_0001..) => self.convert(literal, Type::FLOAT),
             _ => literal,
@@ -177,14 +237,21 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_divisor(&mut self, operator: BinaryOperator, divisor: ExpressionId) {
-        let Some(shape) =
-            self.ty(divisor).shape().filter(|_| matches!(operator, BinaryOperator::Divide | BinaryOperator::Remainder))
+        let Some(shape) = self
+            .ty(divisor)
+            .shape()
+            .filter(|_| matches!(operator, BinaryOperator::Divide | BinaryOperator::Remainder))
         else {
             return;
         };
         // A processor's settings are zero only until the host gives them values.
-        let is_final = self.profile.kind != crate::ProgramKind::FragmentProcessor || self.tree[divisor].is_literal;
-        let is_zero = |components: &[u64]| components.iter().any(|&bits| shape.scalar.decode(bits) == 0.0);
+        let is_final = self.profile.kind != crate::ProgramKind::FragmentProcessor
+            || self.tree[divisor].is_literal;
+        let is_zero = |components: &[u64]| {
+            components
+                .iter()
+                .any(|&bits| shape.scalar.decode(bits) == 0.0)
+        };
         if is_final && self.tree.fixed_constant(divisor).is_some_and(is_zero) {
             self.error(self.span(divisor), "division by zero");
         }
@@ -198,20 +265,28 @@ impl Checker<'_> {
         [condition, accept, reject, value]: [ExpressionId; 4],
         span: Span,
     ) -> ExpressionId {
-        let [accept, reject] = [accept, reject].map(|target| self.assign_to(operator, at, target, value, span));
+        let [accept, reject] =
+            [accept, reject].map(|target| self.assign_to(operator, at, target, value, span));
         match self.tree.fixed_constant(condition) {
             Some([1]) => accept,
             Some(_) => reject,
             None if self.ty(accept) != self.ty(reject) => self.poison(span),
-            None => self.add(ExpressionKind::Conditional(condition, accept, reject), self.ty(accept), span),
+            None => self.add(
+                ExpressionKind::Conditional(condition, accept, reject),
+                self.ty(accept),
+                span,
+            ),
         }
     }
 
     /// Skia wants braces round a declaration that is the body of a branch or a loop.
     pub(super) fn check_scoped(&mut self, body: &syntax::Statement) {
-        if matches!(&body.kind, Written::Declaration(item) if matches!(**item, Item::Variables(_))) {
-            self.report
-                .add(Diagnostic::error(body.span, "this variable needs a scope of its own").help("put it in braces"));
+        if matches!(&body.kind, Written::Declaration(item) if matches!(**item, Item::Variables(_)))
+        {
+            self.report.add(
+                Diagnostic::error(body.span, "this variable needs a scope of its own")
+                    .help("put it in braces"),
+            );
         }
     }
 
@@ -219,14 +294,25 @@ impl Checker<'_> {
         let variable = &self.tree[id];
         let (ty, span) = (variable.ty, variable.span);
         let element = self.tree.types.innermost(ty);
-        let is_color = matches!(element, Type::Shaped(Shape { scalar: Scalar::Float, columns: 1, rows: 3 | 4 }));
+        let is_color = matches!(
+            element,
+            Type::Shaped(Shape {
+                scalar: Scalar::Float,
+                columns: 1,
+                rows: 3 | 4
+            })
+        );
         let is_plain = element.shape().is_some_and(|shape| match shape.scalar {
             Scalar::Float => !shape.is_matrix() || shape.rows == shape.columns,
-            Scalar::Int => !variable.qualifiers.words.has_any(Words::of(&[Keyword::LowP, Keyword::MediumP])),
+            Scalar::Int => !variable
+                .qualifiers
+                .words
+                .has_any(Words::of(&[Keyword::LowP, Keyword::MediumP])),
             _ => false,
         });
-        let is_first_output =
-            [Layout::Location, Layout::Index].iter().all(|&key| variable.qualifiers.layout(key) == Some(0));
+        let is_first_output = [Layout::Location, Layout::Index]
+            .iter()
+            .all(|&key| variable.qualifiers.layout(key) == Some(0));
         let problem = if variable.qualifiers.has_layout(Layout::Color) && !is_color {
             "`layout(color)` needs three or four floats".into()
         } else if self.profile.kind.is_runtime_effect()
@@ -238,7 +324,10 @@ impl Checker<'_> {
                 "a runtime effect cannot have a uniform of this type: {} is not made of `float`, `half` or `int`, or is not square",
                 self.quoted(ty)
             )
-        } else if variable.storage == Storage::Output && self.profile.kind.is_fragment() && is_first_output {
+        } else if variable.storage == Storage::Output
+            && self.profile.kind.is_fragment()
+            && is_first_output
+        {
             "location 0, index 0 belongs to `sk_FragColor`".into()
         } else if ["sk_Caps", "sk_Args"].contains(&self.text(variable.name)) {
             format!("`{}` is reserved", self.text(variable.name))
@@ -252,19 +341,29 @@ impl Checker<'_> {
         let is_unassigned = |&&parameter: &&VariableId| {
             self.tree.direction(parameter) == Direction::Out && !self.tree[parameter].is_assigned
         };
-        if let Some(&parameter) =
-            self.tree[id].parameters.iter().find(is_unassigned).filter(|_| !self.is_skia_program())
+        if let Some(&parameter) = self.tree[id]
+            .parameters
+            .iter()
+            .find(is_unassigned)
+            .filter(|_| !self.is_skia_program())
         {
             let parameter = &self.tree[parameter];
             self.error(
                 parameter.span,
-                format!("the `out` parameter `{}` is never assigned", self.text(parameter.name)),
+                format!(
+                    "the `out` parameter `{}` is never assigned",
+                    self.text(parameter.name)
+                ),
             );
         }
     }
 }
 
 fn is_half_name(text: &str) -> bool {
-    let rest = ["half", "short", "ushort"].iter().find_map(|name| text.strip_prefix(name));
-    rest.is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_alphabetic() || next == '_'))
+    let rest = ["half", "short", "ushort"]
+        .iter()
+        .find_map(|name| text.strip_prefix(name));
+    rest.is_some_and(|rest| {
+        !rest.starts_with(|next: char| next.is_ascii_alphabetic() || next == '_')
+    })
 }

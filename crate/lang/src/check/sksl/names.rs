@@ -9,14 +9,25 @@ use shaderscope_ir::{Diagnostic, Name, Span};
 
 impl Checker<'_> {
     fn intrinsics(&self, name: Name) -> (Profile, Vec<&'static FunctionRow>) {
-        let (latest, text) = (Profile { version: 300, ..self.profile }, self.text(name));
+        let (latest, text) = (
+            Profile {
+                version: 300,
+                ..self.profile
+            },
+            self.text(name),
+        );
         let rows = layers(&latest).flat_map(|layer| layer.functions);
-        (latest, rows.filter(|row| row.name == text && text != EVAL && latest.has(row.feature)).collect())
+        (
+            latest,
+            rows.filter(|row| row.name == text && text != EVAL && latest.has(row.feature))
+                .collect(),
+        )
     }
 
     fn report_intrinsic(&mut self, name: Name, span: Span) {
         let message = format!("`{}` is a built-in function in SkSL", self.text(name));
-        self.report.add(Diagnostic::error(span, message).help("choose another name"));
+        self.report
+            .add(Diagnostic::error(span, message).help("choose another name"));
     }
 
     /// For a global that is not a function.
@@ -28,7 +39,11 @@ impl Checker<'_> {
 
     /// A function may overload an intrinsic, but not take the same types.
     pub(in crate::check) fn check_against_intrinsics(&mut self, function: &Function) {
-        let types: Vec<_> = function.parameters.iter().map(|&parameter| self.tree[parameter].ty).collect();
+        let types: Vec<_> = function
+            .parameters
+            .iter()
+            .map(|&parameter| self.tree[parameter].ty)
+            .collect();
         let ((latest, rows), mut is_taken) = (self.intrinsics(function.name), false);
         for row in rows {
             row.expand(&latest, &mut self.tree.types, |overload| {

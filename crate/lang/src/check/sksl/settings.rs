@@ -17,19 +17,33 @@ const PROCESSOR: Type = Type::Opaque(Opaque::Child(Child::Processor));
 impl Checker<'_> {
     /// The value that the options give to `name`.
     fn given(&mut self, name: &str, span: Span) -> Option<ExpressionId> {
-        let text = self.options.defines.iter().rev().find(|(key, _)| key == name)?.1.trim();
-        let (sign, digits) = text.strip_prefix('-').map_or((1.0, text), |digits| (-1.0, digits));
+        let text = self
+            .options
+            .defines
+            .iter()
+            .rev()
+            .find(|(key, _)| key == name)?
+            .1
+            .trim();
+        let (sign, digits) = text
+            .strip_prefix('-')
+            .map_or((1.0, text), |digits| (-1.0, digits));
         let (scalar, number) = match (digits, Literal::parse(digits)) {
             ("true" | "false", _) => (Scalar::Bool, f64::from(digits == "true")),
             (_, Ok(Literal::Integer { value, .. })) => (Scalar::Int, value as f64),
             (_, Ok(Literal::Float { value, .. })) => (Scalar::Float, value.into()),
             _ => {
-                return Some(
-                    self.fail_at(span, format!("`{name}` is set to `{text}`, which is not a bool or a number")),
-                );
+                return Some(self.fail_at(
+                    span,
+                    format!("`{name}` is set to `{text}`, which is not a bool or a number"),
+                ));
             }
         };
-        Some(self.literal(Type::vector(scalar, 1), &[scalar.encode(sign * number)], span))
+        Some(self.literal(
+            Type::vector(scalar, 1),
+            &[scalar.encode(sign * number)],
+            span,
+        ))
     }
 
     fn given_as(&mut self, name: &str, ty: Type, default: bool, span: Span) -> ExpressionId {
@@ -46,23 +60,39 @@ impl Checker<'_> {
         field: Identifier,
         span: Span,
     ) -> Option<ExpressionId> {
-        let Written::Name(group) = self.syntax.expressions[base].kind else { return None };
+        let Written::Name(group) = self.syntax.expressions[base].kind else {
+            return None;
+        };
         let (group, member) = (self.text(group), self.text(field.name));
         let name = format!("{group}.{member}");
-        Some(match (group, CAPABILITIES.iter().find(|capability| capability.0 == member)) {
-            ("sk_Caps", Some(&(_, default))) => self.given_as(&name, Type::BOOL, default, span),
-            ("sk_Caps", None) => {
-                let error = Diagnostic::error(field.span, format!("there is no capability named `{member}`"));
-                self.fail(suggest(error, member, CAPABILITIES.map(|capability| capability.0)))
-            }
-            ("sk_Args", _) => self.given(&name, span).unwrap_or_else(|| {
-                self.fail(
-                    Diagnostic::error(span, format!("`{name}` has no value"))
-                        .help(format!("set it, as in `-D {name}=1`")),
-                )
-            }),
-            _ => return None,
-        })
+        Some(
+            match (
+                group,
+                CAPABILITIES
+                    .iter()
+                    .find(|capability| capability.0 == member),
+            ) {
+                ("sk_Caps", Some(&(_, default))) => self.given_as(&name, Type::BOOL, default, span),
+                ("sk_Caps", None) => {
+                    let error = Diagnostic::error(
+                        field.span,
+                        format!("there is no capability named `{member}`"),
+                    );
+                    self.fail(suggest(
+                        error,
+                        member,
+                        CAPABILITIES.map(|capability| capability.0),
+                    ))
+                }
+                ("sk_Args", _) => self.given(&name, span).unwrap_or_else(|| {
+                    self.fail(
+                        Diagnostic::error(span, format!("`{name}` has no value"))
+                            .help(format!("set it, as in `-D {name}=1`")),
+                    )
+                }),
+                _ => return None,
+            },
+        )
     }
 
     /// An enum is another name for `int`, and its members are constants.
@@ -72,16 +102,36 @@ impl Checker<'_> {
         let mut next = 0;
         let variables = self.in_scope(name.span, |checker| {
             let member = |member: &Declarator| {
-                let given = member.initializer.and_then(|value| checker.constant_integer(value, "an enum's value"));
+                let given = member
+                    .initializer
+                    .and_then(|value| checker.constant_integer(value, "an enum's value"));
                 let value = given.map_or(next, |(_, value)| value);
                 next = value + 1;
-                let qualifiers = Qualifiers { words: Words::of(&[Keyword::Const]), entries: Vec::new() };
-                let variable = checker.add_variable(member.name, Type::INT, Storage::Private, qualifiers);
-                checker.tree.variables[variable].initializer =
-                    Some(checker.literal(Type::INT, &[Scalar::Int.encode(value as f64)], member.name.span));
-                let short = checker.text(member.name.name).rsplit(':').next().unwrap_or_default().to_string();
+                let qualifiers = Qualifiers {
+                    words: Words::of(&[Keyword::Const]),
+                    entries: Vec::new(),
+                };
+                let variable =
+                    checker.add_variable(member.name, Type::INT, Storage::Private, qualifiers);
+                checker.tree.variables[variable].initializer = Some(checker.literal(
+                    Type::INT,
+                    &[Scalar::Int.encode(value as f64)],
+                    member.name.span,
+                ));
+                let short = checker
+                    .text(member.name.name)
+                    .rsplit(':')
+                    .next()
+                    .unwrap_or_default()
+                    .to_string();
                 let short = checker.tree.names.intern(&short);
-                checker.bind(Identifier { name: short, ..member.name }, Symbol::Variable(variable));
+                checker.bind(
+                    Identifier {
+                        name: short,
+                        ..member.name
+                    },
+                    Symbol::Variable(variable),
+                );
                 variable
             };
             members.iter().map(member).collect::<Vec<VariableId>>()
@@ -96,12 +146,22 @@ impl Checker<'_> {
     pub(in crate::check) fn settle_parameter(&mut self, id: VariableId) {
         let variable = &self.tree[id];
         let is_choice = variable.ty == Type::BOOL || variable.ty.is_integer_scalar();
-        if is_choice && variable.qualifiers.has(Keyword::In) && !variable.qualifiers.has(Keyword::Uniform) {
-            let value =
-                self.given_as(&format!("sk_Args.{}", self.text(variable.name)), variable.ty, false, variable.span);
+        if is_choice
+            && variable.qualifiers.has(Keyword::In)
+            && !variable.qualifiers.has(Keyword::Uniform)
+        {
+            let value = self.given_as(
+                &format!("sk_Args.{}", self.text(variable.name)),
+                variable.ty,
+                false,
+                variable.span,
+            );
             let variable = &mut self.tree.variables[id];
-            (variable.storage, variable.initializer, variable.qualifiers.words) =
-                (Storage::Private, Some(value), Words::of(&[Keyword::Const]));
+            (
+                variable.storage,
+                variable.initializer,
+                variable.qualifiers.words,
+            ) = (Storage::Private, Some(value), Words::of(&[Keyword::Const]));
         }
     }
 
@@ -113,11 +173,17 @@ impl Checker<'_> {
         other: syntax::ExpressionId,
         span: Span,
     ) -> Option<ExpressionId> {
-        let is_test =
-            self.ty(child) == PROCESSOR && matches!(operator, BinaryOperator::Equal | BinaryOperator::NotEqual);
-        let is_null =
-            is_test && matches!(self.syntax.expressions[other].kind, Written::Name(name) if self.text(name) == "null");
-        is_null.then(|| self.literal(Type::BOOL, &[(operator == BinaryOperator::NotEqual).into()], span))
+        let is_test = self.ty(child) == PROCESSOR
+            && matches!(operator, BinaryOperator::Equal | BinaryOperator::NotEqual);
+        let is_null = is_test
+            && matches!(self.syntax.expressions[other].kind, Written::Name(name) if self.text(name) == "null");
+        is_null.then(|| {
+            self.literal(
+                Type::BOOL,
+                &[(operator == BinaryOperator::NotEqual).into()],
+                span,
+            )
+        })
     }
 
     /// What a processor may ask about a child. A picture promises none of these.

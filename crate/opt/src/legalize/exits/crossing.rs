@@ -17,7 +17,14 @@ impl Legalizer<'_> {
     /// A jump to the next turn of a loop further out is none: it starts as a break out of the innermost.
     pub(super) fn is_continue(&self, jump: Inst) -> bool {
         let (op, target) = self.destination(jump);
-        self.innermost.is_some_and(|open| target == if op == Op::Repeat { Some(open.construct) } else { open.body })
+        self.innermost.is_some_and(|open| {
+            target
+                == if op == Op::Repeat {
+                    Some(open.construct)
+                } else {
+                    open.body
+                }
+        })
     }
 
     fn destination(&self, jump: Inst) -> (Op, Option<Inst>) {
@@ -30,7 +37,9 @@ impl Legalizer<'_> {
         let mut groups = self.take_crossing_jumps(&finished);
         self.changed |= !groups.is_empty();
         if let Some(next) = finished.next
-            && let Some(index) = groups.iter().position(|group| self.destination(group[0]) == self.destination(next))
+            && let Some(index) = groups
+                .iter()
+                .position(|group| self.destination(group[0]) == self.destination(next))
         {
             let group = groups.remove(index);
             self.share_terminator(finished.construct, &exits, &group, next);
@@ -54,7 +63,9 @@ impl Legalizer<'_> {
                 self.pending.push(jump);
                 continue;
             }
-            let position = *positions.entry(self.destination(jump)).or_insert(groups.len());
+            let position = *positions
+                .entry(self.destination(jump))
+                .or_insert(groups.len());
             groups.resize_with(groups.len().max(position + 1), Vec::new);
             groups[position].push(jump);
         }
@@ -68,7 +79,8 @@ impl Legalizer<'_> {
             self.module[exit].operands = self.operands_after(exit, next);
         }
         for &jump in group {
-            (self.module[jump].op, self.module[jump].detail) = (Op::Exit, Detail::Target(construct));
+            (self.module[jump].op, self.module[jump].detail) =
+                (Op::Exit, Detail::Target(construct));
         }
         self.module[construct].results.clear();
         for index in 0..self.module[next].operands.len() {
@@ -92,18 +104,26 @@ impl Legalizer<'_> {
                 flags.push(flag);
             }
             let operands = self.carriers(construct, &group, &mut slots, &exits);
-            let again = InstData { operands: operands.clone(), ..self.module[group[0]].clone() };
+            let again = InstData {
+                operands: operands.clone(),
+                ..self.module[group[0]].clone()
+            };
             onward.push((flag, self.module.insts.push(again)));
             for &jump in &group {
-                let (given, results) = (self.module[jump].operands.clone(), self.module[construct].results.clone());
-                let operand_for = |result: Value| match operands.iter().position(|&carrier| carrier == result) {
-                    Some(index) => given[index],
-                    None if flags.contains(&result) => self.module.bool(Some(result) == flag),
-                    None => self.module.undefined(self.module.ty(result)),
-                };
+                let (given, results) = (
+                    self.module[jump].operands.clone(),
+                    self.module[construct].results.clone(),
+                );
+                let operand_for =
+                    |result: Value| match operands.iter().position(|&carrier| carrier == result) {
+                        Some(index) => given[index],
+                        None if flags.contains(&result) => self.module.bool(Some(result) == flag),
+                        None => self.module.undefined(self.module.ty(result)),
+                    };
                 let operands = results.into_iter().map(operand_for).collect();
                 let data = &mut self.module[jump];
-                (data.op, data.detail, data.operands) = (Op::Exit, Detail::Target(construct), operands);
+                (data.op, data.detail, data.operands) =
+                    (Op::Exit, Detail::Target(construct), operands);
             }
             exits.extend(group);
         }
@@ -114,12 +134,29 @@ impl Legalizer<'_> {
 
     /// For each operand of the jumps, what holds it after the construct: the constant that they all give, or else
     /// a result. Each way out is followed by one thing only, so the results serve them all.
-    fn carriers(&mut self, construct: Inst, group: &[Inst], slots: &mut Values, exits: &[Inst]) -> Values {
+    fn carriers(
+        &mut self,
+        construct: Inst,
+        group: &[Inst],
+        slots: &mut Values,
+        exits: &[Inst],
+    ) -> Values {
         let mut carriers = Values::new();
-        for (index, value) in self.module[group[0]].operands.clone().into_iter().enumerate() {
+        for (index, value) in self.module[group[0]]
+            .operands
+            .clone()
+            .into_iter()
+            .enumerate()
+        {
             let (module, ty) = (&*self.module, self.module.ty(value));
-            let is_fixed = module.is_constant(value) && group.iter().all(|&jump| module[jump].operands[index] == value);
-            let free = slots.iter().copied().find(|&slot| module.ty(slot) == ty && !carriers.contains(&slot));
+            let is_fixed = module.is_constant(value)
+                && group
+                    .iter()
+                    .all(|&jump| module[jump].operands[index] == value);
+            let free = slots
+                .iter()
+                .copied()
+                .find(|&slot| module.ty(slot) == ty && !carriers.contains(&slot));
             carriers.push(is_fixed.then_some(value).or(free).unwrap_or_else(|| {
                 slots.push(self.add_slot(construct, ty, exits));
                 slots[slots.len() - 1]
@@ -130,7 +167,11 @@ impl Legalizer<'_> {
 
     /// A new result, for which the exits so far give false, or nothing in particular.
     fn add_slot(&mut self, construct: Inst, ty: Type, exits: &[Inst]) -> Value {
-        let filler = if ty == Type::BOOL { self.module.bool(false) } else { self.module.undefined(ty) };
+        let filler = if ty == Type::BOOL {
+            self.module.bool(false)
+        } else {
+            self.module.undefined(ty)
+        };
         for &exit in exits {
             self.module[exit].operands.push(filler);
         }
@@ -140,8 +181,14 @@ impl Legalizer<'_> {
     fn jump_if(&mut self, finished: &Finished, flag: Option<Value>, jump: Inst) {
         self.pending.push(jump);
         let location = self.module[jump].location;
-        let mut builder = Builder { module: self.module, region: finished.region, location };
-        let Some(flag) = flag else { return builder.append(jump) };
+        let mut builder = Builder {
+            module: self.module,
+            region: finished.region,
+            location,
+        };
+        let Some(flag) = flag else {
+            return builder.append(jump);
+        };
         let (guard, then, otherwise) = builder.begin_if(flag);
         builder.within(then, |builder| builder.append(jump));
         builder.within(otherwise, |builder| builder.exit(guard, &[]));

@@ -21,7 +21,9 @@ mod guards;
 use crate::analysis::{Barriers, Jumps};
 use crate::rewrite::{Replacements, take_insts};
 use crate::{Context, Pass, Target};
-use shaderscope_ir::{Builder, Detail, Effect, Inst, InstData, Module, Op, Region, SideTable, Value, Values};
+use shaderscope_ir::{
+    Builder, Detail, Effect, Inst, InstData, Module, Op, Region, SideTable, Value, Values,
+};
 
 pub static PASS: Pass = Pass {
     name: "legal-exits",
@@ -45,8 +47,11 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         must_rejoin: false,
         changed: false,
     };
-    let barriers =
-        if legalizer.target == Target::WebGpu { Barriers::of(legalizer.module) } else { Barriers::default() };
+    let barriers = if legalizer.target == Target::WebGpu {
+        Barriers::of(legalizer.module)
+    } else {
+        Barriers::default()
+    };
     for function in legalizer.module.function_order.clone() {
         legalizer.must_rejoin = barriers.are_in(function);
         legalizer.region(legalizer.module[function].body);
@@ -113,7 +118,8 @@ impl Legalizer<'_> {
                 height = height.max(self.construct(inst, region, next));
             } else {
                 self.module[region].insts.push(inst);
-                self.pending.extend(self.module[inst].target().map(|_| inst));
+                self.pending
+                    .extend(self.module[inst].target().map(|_| inst));
             }
         }
         height
@@ -121,7 +127,10 @@ impl Legalizer<'_> {
 
     /// The terminator that is all that these instructions do.
     fn only_terminator(&self, insts: &[Inst]) -> Option<Inst> {
-        let first = insts.iter().copied().find(|&inst| self.module[inst].op != Op::Bind)?;
+        let first = insts
+            .iter()
+            .copied()
+            .find(|&inst| self.module[inst].op != Op::Bind)?;
         self.module[first].op.is_terminator().then_some(first)
     }
 
@@ -144,16 +153,34 @@ impl Legalizer<'_> {
     /// The operands that `next` has when the construct before it is left by `exit`.
     fn operands_after(&self, exit: Inst, next: Inst) -> Values {
         let module = &*self.module;
-        let results = module[exit].target().map_or(&[][..], |construct| &module[construct].results);
-        let given =
-            |value: Value| results.iter().position(|&result| result == value).map(|index| module[exit].operands[index]);
-        let operands = module[next].operands.iter().map(|&operand| self.replacements.resolve(operand));
-        operands.map(|operand| given(operand).unwrap_or(operand)).collect()
+        let results = module[exit]
+            .target()
+            .map_or(&[][..], |construct| &module[construct].results);
+        let given = |value: Value| {
+            results
+                .iter()
+                .position(|&result| result == value)
+                .map(|index| module[exit].operands[index])
+        };
+        let operands = module[next]
+            .operands
+            .iter()
+            .map(|&operand| self.replacements.resolve(operand));
+        operands
+            .map(|operand| given(operand).unwrap_or(operand))
+            .collect()
     }
 
     fn construct(&mut self, construct: Inst, region: Region, next: Option<Inst>) -> usize {
-        let (op, regions) = (self.module[construct].op, self.module[construct].regions.clone());
-        let ends_an_if = |next: Inst| self.module[next].target().is_some_and(|target| self.module[target].op == Op::If);
+        let (op, regions) = (
+            self.module[construct].op,
+            self.module[construct].regions.clone(),
+        );
+        let ends_an_if = |next: Inst| {
+            self.module[next]
+                .target()
+                .is_some_and(|target| self.module[target].op == Op::If)
+        };
         if op == Op::Block && !self.must_rejoin && next.is_some_and(|next| !ends_an_if(next)) {
             (self.forwarded[construct], self.changed) = (next, true);
             let insts = std::mem::take(&mut self.module[regions[0]].insts);
@@ -161,16 +188,29 @@ impl Legalizer<'_> {
         }
         let around = self.innermost;
         if op == Op::Loop {
-            self.innermost = Some(OpenLoop { construct, body: self.block_before_step(construct) });
+            self.innermost = Some(OpenLoop {
+                construct,
+                body: self.block_before_step(construct),
+            });
         }
 
         let first_jump = self.pending.len();
         self.depth += 1;
-        let height = 1 + regions.iter().map(|&inner| self.region(inner)).max().unwrap_or(0);
+        let height = 1 + regions
+            .iter()
+            .map(|&inner| self.region(inner))
+            .max()
+            .unwrap_or(0);
         self.depth -= 1;
         self.innermost = around;
         self.module[region].insts.push(construct);
-        let finished = Finished { construct, region, next, first_jump, height };
+        let finished = Finished {
+            construct,
+            region,
+            next,
+            first_jump,
+            height,
+        };
         match op {
             Op::If => self.finish_if(finished),
             Op::Block => self.finish_block(finished),
@@ -181,27 +221,45 @@ impl Legalizer<'_> {
     /// Takes the jumps that name the construct out of the pending ones.
     fn take_own_jumps(&mut self, finished: &Finished) -> Vec<Inst> {
         let is_own = |jump: &mut Inst| self.module[*jump].target() == Some(finished.construct);
-        self.pending.extract_if(finished.first_jump.., is_own).collect()
+        self.pending
+            .extract_if(finished.first_jump.., is_own)
+            .collect()
     }
 
     /// An `if` that is left from deeper inside is a `block` around an `if`.
     fn finish_if(&mut self, finished: Finished) -> usize {
         let (construct, exits) = (finished.construct, self.take_own_jumps(&finished));
-        let ends_an_arm =
-            |&exit: &Inst| self.module[construct].regions.iter().any(|&arm| self.module.terminator(arm) == Some(exit));
+        let ends_an_arm = |&exit: &Inst| {
+            self.module[construct]
+                .regions
+                .iter()
+                .any(|&arm| self.module.terminator(arm) == Some(exit))
+        };
         if exits.iter().all(ends_an_arm) {
             return finished.height;
         }
         let body = self.module.add_region();
-        let inner = InstData { results: Values::new(), label: None, ..self.module[construct].clone() };
+        let inner = InstData {
+            results: Values::new(),
+            label: None,
+            ..self.module[construct].clone()
+        };
         let (location, inner) = (inner.location, self.module.insts.push(inner));
         self.module[body].insts.push(inner);
-        Builder { module: self.module, region: body, location }.inst(Op::Unreachable, &[], Detail::None);
+        Builder {
+            module: self.module,
+            region: body,
+            location,
+        }
+        .inst(Op::Unreachable, &[], Detail::None);
         let data = &mut self.module[construct];
         (data.op, data.operands, data.regions, data.hint) =
             (Op::Block, Values::new(), [body].into_iter().collect(), None);
         self.pending.extend(exits);
-        self.finish_block(Finished { height: finished.height + 1, ..finished })
+        self.finish_block(Finished {
+            height: finished.height + 1,
+            ..finished
+        })
     }
 
     fn finish_block(&mut self, finished: Finished) -> usize {
@@ -235,7 +293,9 @@ impl Legalizer<'_> {
     fn unwrap(&mut self, finished: &Finished) {
         let body = self.module[finished.construct].regions[0];
         let mut insts = std::mem::take(&mut self.module[body].insts);
-        if let Some(exit) = insts.pop_if(|last| self.module[*last].target() == Some(finished.construct)) {
+        if let Some(exit) =
+            insts.pop_if(|last| self.module[*last].target() == Some(finished.construct))
+        {
             self.replace_results(finished.construct, exit);
         }
         self.module[finished.region].insts.pop();
@@ -244,8 +304,11 @@ impl Legalizer<'_> {
 
     /// Lets what the construct's only exit gives stand for its results.
     fn replace_results(&mut self, construct: Inst, exit: Inst) {
-        for (result, value) in
-            self.module[construct].results.clone().into_iter().zip(self.module[exit].operands.clone())
+        for (result, value) in self.module[construct]
+            .results
+            .clone()
+            .into_iter()
+            .zip(self.module[exit].operands.clone())
         {
             self.replacements.replace(self.module, result, value);
         }
@@ -258,9 +321,16 @@ impl Legalizer<'_> {
             return None;
         }
         let module = &*self.module;
-        let mut backward =
-            module[module[the_loop].regions[0]].insts.iter().rev().filter(|&&inst| module[inst].op != Op::Bind);
-        if !self.original_jumps.repeats(the_loop).eq(backward.next().copied()) {
+        let mut backward = module[module[the_loop].regions[0]]
+            .insts
+            .iter()
+            .rev()
+            .filter(|&&inst| module[inst].op != Op::Bind);
+        if !self
+            .original_jumps
+            .repeats(the_loop)
+            .eq(backward.next().copied())
+        {
             return None;
         }
         let is_test = |&&inst: &&Inst| {
@@ -271,13 +341,17 @@ impl Legalizer<'_> {
             let targets = || module[inst].regions.iter().map(only_target);
             module[inst].op == Op::If
                 && module[inst].results.is_empty()
-                && [inst, the_loop].into_iter().all(|wanted| targets().any(|target| target == Some(wanted)))
+                && [inst, the_loop]
+                    .into_iter()
+                    .all(|wanted| targets().any(|target| target == Some(wanted)))
         };
         let mut backward = backward.peekable();
         backward.next_if(is_test);
         for &inst in backward.take(LONGEST_STEP + 1) {
             match module[inst].op.effect() {
-                Effect::Construct => return Some(inst).filter(|&inst| module[inst].op == Op::Block),
+                Effect::Construct => {
+                    return Some(inst).filter(|&inst| module[inst].op == Op::Block);
+                }
                 // `shape-loops` copies the step to each continue, where a derivative would lack its neighbours.
                 Effect::Derivative if self.target == Target::WebGpu => return None,
                 _ if module[inst].op == Op::Call && self.target == Target::WebGpu => return None,

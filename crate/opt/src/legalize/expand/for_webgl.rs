@@ -12,11 +12,21 @@ use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
 use shaderscope_ir::{Builder, Module, Op, Scalar, Type, Value};
 
-pub const PASS: Pass = Pass { name: "expand-for-webgl", help: "Spells out the operations that WebGL2 lacks", run };
+pub const PASS: Pass = Pass {
+    name: "expand-for-webgl",
+    help: "Spells out the operations that WebGL2 lacks",
+    run,
+};
 
 const WORD_BITS: u32 = 32;
 /// For each width, the mask of every other group of that many bits.
-const GROUPS: [(u32, u32); 5] = [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0f0f_0f0f), (8, 0x00ff_00ff), (16, 0xffff)];
+const GROUPS: [(u32, u32); 5] = [
+    (1, 0x5555_5555),
+    (2, 0x3333_3333),
+    (4, 0x0f0f_0f0f),
+    (8, 0x00ff_00ff),
+    (16, 0xffff),
+];
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
     rewrite(module, |builder, inst| {
@@ -50,7 +60,9 @@ fn expand(builder: &mut Builder, op: Op, operands: &[Value]) -> Option<Value> {
             on_bits(builder, magnitude, highest_bit)
         }
         (Op::BitFieldExtract, &[x, offset, count]) => extract_field(builder, x, offset, count),
-        (Op::BitFieldInsert, &[x, field, offset, count]) => insert_field(builder, [x, field, offset, count]),
+        (Op::BitFieldInsert, &[x, field, offset, count]) => {
+            insert_field(builder, [x, field, offset, count])
+        }
         (Op::Ldexp, &[x, exponent]) => times_power_of_two(builder, x, exponent),
         (Op::PackUnorm4x8, &[numbers]) => pack_bytes(builder, numbers, 0.0, 255.0),
         (Op::PackSnorm4x8, &[numbers]) => pack_bytes(builder, numbers, -1.0, 127.0),
@@ -63,7 +75,10 @@ fn expand(builder: &mut Builder, op: Op, operands: &[Value]) -> Option<Value> {
 /// The even and the odd groups of bits of one width, each in the places of the even ones.
 fn deal(builder: &mut Builder, bits: Value, (width, mask): (u32, u32)) -> (Value, Value) {
     let shifted = with_number(builder, Op::ShiftRight, bits, width);
-    (with_number(builder, Op::And, bits, mask), with_number(builder, Op::And, shifted, mask))
+    (
+        with_number(builder, Op::And, bits, mask),
+        with_number(builder, Op::And, shifted, mask),
+    )
 }
 
 /// Adds neighbouring groups, of twice the width each time.
@@ -127,7 +142,10 @@ fn spare_bits(builder: &mut Builder, used: Value) -> Value {
 
 /// Moves the field to the top and back down, which brings its sign along.
 fn extract_field(builder: &mut Builder, x: Value, offset: Value, count: Value) -> Value {
-    let (offset, count) = (spread_count(builder, offset, x), spread_count(builder, count, x));
+    let (offset, count) = (
+        spread_count(builder, offset, x),
+        spread_count(builder, count, x),
+    );
     let end = builder.op(Op::Add, &[offset, count]);
     let (above, around) = (spare_bits(builder, end), spare_bits(builder, count));
     let at_top = builder.op(Op::ShiftLeft, &[x, above]);
@@ -138,7 +156,10 @@ fn extract_field(builder: &mut Builder, x: Value, offset: Value, count: Value) -
 }
 
 fn insert_field(builder: &mut Builder, [x, field, offset, count]: [Value; 4]) -> Value {
-    let (offset, count) = (spread_count(builder, offset, x), spread_count(builder, count, x));
+    let (offset, count) = (
+        spread_count(builder, offset, x),
+        spread_count(builder, count, x),
+    );
     let offset = with_number(builder, Op::And, offset, WORD_BITS - 1);
     let ones = builder.module.number(builder.ty(count), u32::MAX.into());
     let around = spare_bits(builder, count);
@@ -158,7 +179,10 @@ fn insert_field(builder: &mut Builder, [x, field, offset, count]: [Value; 4]) ->
 fn times_power_of_two(builder: &mut Builder, mut x: Value, exponent: Value) -> Value {
     const BIAS: u32 = 127;
     let ty = builder.ty(exponent);
-    let bounds = [builder.module.number(ty, -252.0), builder.module.number(ty, 254.0)];
+    let bounds = [
+        builder.module.number(ty, -252.0),
+        builder.module.number(ty, 254.0),
+    ];
     let exponent = builder.op(Op::Clamp, &[exponent, bounds[0], bounds[1]]);
     let half = with_number(builder, Op::ShiftRight, exponent, 1);
     let rest = builder.op(Op::Sub, &[exponent, half]);
@@ -172,7 +196,8 @@ fn times_power_of_two(builder: &mut Builder, mut x: Value, exponent: Value) -> V
 }
 
 fn pack_bytes(builder: &mut Builder, numbers: Value, least: f64, scale: f64) -> Value {
-    let [least, most, scale] = [least, 1.0, scale].map(|number| builder.module.number(Type::VEC4, number));
+    let [least, most, scale] =
+        [least, 1.0, scale].map(|number| builder.module.number(Type::VEC4, number));
     let clamped = builder.op(Op::Clamp, &[numbers, least, most]);
     let scaled = builder.op(Op::Mul, &[clamped, scale]);
     let rounded = builder.op(Op::RoundEven, &[scaled]);

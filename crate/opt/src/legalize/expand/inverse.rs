@@ -12,11 +12,18 @@ pub fn add_function(module: &mut Module, ty: Type) -> Function {
 
     let builder = &mut Builder::new(module, body);
     let size = u32::from(ty.shape().map_or(0, |shape| shape.columns));
-    let columns: Vec<Value> = (0..size).map(|index| builder.extract(matrix, &[index])).collect();
-    let rows: Vec<Value> = (0..columns.len()).map(|index| adjugate_row(builder, &columns, index)).collect();
+    let columns: Vec<Value> = (0..size)
+        .map(|index| builder.extract(matrix, &[index]))
+        .collect();
+    let rows: Vec<Value> = (0..columns.len())
+        .map(|index| adjugate_row(builder, &columns, index))
+        .collect();
     let determinant = builder.op(Op::Dot, &[rows[0], columns[0]]);
     let divisor = builder.splat(determinant, size as u8);
-    let rows: Vec<Value> = rows.into_iter().map(|row| builder.op(Op::Div, &[row, divisor])).collect();
+    let rows: Vec<Value> = rows
+        .into_iter()
+        .map(|row| builder.op(Op::Div, &[row, divisor]))
+        .collect();
     let transposed = builder.construct(ty, &rows);
     let inverse = builder.op(Op::Transpose, &[transposed]);
     builder.ret(Some(inverse));
@@ -36,17 +43,28 @@ fn adjugate_row(builder: &mut Builder, columns: &[Value], index: usize) -> Value
         [first, second] => builder.op(Op::Cross, &[first, second]),
         _ => cross_in_four_dimensions(builder, &others),
     };
-    if index.is_multiple_of(2) { row } else { builder.op(Op::Neg, &[row]) }
+    if index.is_multiple_of(2) {
+        row
+    } else {
+        builder.op(Op::Neg, &[row])
+    }
 }
 
 /// Each lane is the determinant of the three vectors without that lane, with alternating signs.
 fn cross_in_four_dimensions(builder: &mut Builder, vectors: &[Value]) -> Value {
     let mut lanes = Vec::new();
-    for (index, kept) in [[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]].iter().enumerate() {
+    for (index, kept) in [[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]]
+        .iter()
+        .enumerate()
+    {
         let [a, b, c] = [0, 1, 2].map(|vector| builder.swizzle(vectors[vector], kept));
         let normal = builder.op(Op::Cross, &[b, c]);
         let minor = builder.op(Op::Dot, &[a, normal]);
-        lanes.push(if index.is_multiple_of(2) { minor } else { builder.op(Op::Neg, &[minor]) });
+        lanes.push(if index.is_multiple_of(2) {
+            minor
+        } else {
+            builder.op(Op::Neg, &[minor])
+        });
     }
     builder.construct(builder.ty(vectors[0]), &lanes)
 }

@@ -15,7 +15,11 @@ use crate::{Context, Pass};
 use rustc_hash::FxHashMap;
 use shaderscope_ir::*;
 
-pub const PASS: Pass = Pass { name: "expand-operations", help: "Spells out the operations that WGSL lacks", run };
+pub const PASS: Pass = Pass {
+    name: "expand-operations",
+    help: "Spells out the operations that WGSL lacks",
+    run,
+};
 
 const MAGNITUDE_BITS: u32 = 0x7fff_ffff;
 const EXPONENT_BITS: u32 = 0x7f80_0000;
@@ -31,14 +35,20 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
         match builder.module[inst].op {
             Op::Demote => {
                 let function = *demote.get_or_insert_with(|| add_demote(builder.module));
-                (builder.module[inst].op, builder.module[inst].detail) = (Op::Call, Detail::Callee(function));
+                (builder.module[inst].op, builder.module[inst].detail) =
+                    (Op::Call, Detail::Callee(function));
             }
             Op::Inverse => {
                 let ty = builder.ty(builder.module[inst].operands[0]);
-                let function = *inverses.entry(ty).or_insert_with(|| inverse::add_function(builder.module, ty));
-                (builder.module[inst].op, builder.module[inst].detail) = (Op::Call, Detail::Callee(function));
+                let function = *inverses
+                    .entry(ty)
+                    .or_insert_with(|| inverse::add_function(builder.module, ty));
+                (builder.module[inst].op, builder.module[inst].detail) =
+                    (Op::Call, Detail::Callee(function));
             }
-            Op::Fetch if builder.module[inst].roles().contains(&Role::Offset) => add_offset(builder, inst),
+            Op::Fetch if builder.module[inst].roles().contains(&Role::Offset) => {
+                add_offset(builder, inst)
+            }
             Op::Opaque if is_non_semantic(builder.module, inst) => return Action::Remove,
             _ => match expand(builder, inst) {
                 Some(value) => return Action::Replace(value),
@@ -64,8 +74,12 @@ fn define_operands(module: &mut Module, inst: Inst) -> bool {
 }
 
 fn is_non_semantic(module: &Module, inst: Inst) -> bool {
-    let Detail::Opaque(opaque) = &module[inst].detail else { return false };
-    opaque.set.is_some_and(|set| module.names[set].starts_with("NonSemantic."))
+    let Detail::Opaque(opaque) = &module[inst].detail else {
+        return false;
+    };
+    opaque
+        .set
+        .is_some_and(|set| module.names[set].starts_with("NonSemantic."))
 }
 
 /// WGSL's `discard` is SPIR-V's demote. In a function of its own, the caller goes on after it.
@@ -78,13 +92,23 @@ fn add_demote(module: &mut Module) -> Function {
 }
 
 fn add_offset(builder: &mut Builder, fetch: Inst) {
-    let InstData { mut operands, detail: Detail::Roles(mut roles), .. } = builder.module[fetch].clone() else { return };
-    let Some(position) = roles.iter().position(|&role| role == Role::Offset) else { return };
+    let InstData {
+        mut operands,
+        detail: Detail::Roles(mut roles),
+        ..
+    } = builder.module[fetch].clone()
+    else {
+        return;
+    };
+    let Some(position) = roles.iter().position(|&role| role == Role::Offset) else {
+        return;
+    };
     let first_with_role = operands.len() - roles.len();
     let offset = operands.remove(first_with_role + position);
     roles.remove(position);
     operands[1] = offset_coordinate(builder, operands[1], offset);
-    (builder.module[fetch].operands, builder.module[fetch].detail) = (operands, Detail::Roles(roles));
+    (builder.module[fetch].operands, builder.module[fetch].detail) =
+        (operands, Detail::Roles(roles));
 }
 
 /// A texel's coordinate, moved within its layer.
@@ -103,7 +127,9 @@ fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
     let (op, result) = (data.op, builder.ty(data.result()?));
     match (op, &data.operands[..], &data.detail) {
         (Op::Select, &[condition, accepted, rejected], _) if result.lanes().is_none() => {
-            return Some(aggregates::select_by_branch(builder, condition, accepted, rejected));
+            return Some(aggregates::select_by_branch(
+                builder, condition, accepted, rejected,
+            ));
         }
         (Op::Insert, &[whole, part], Detail::Indices(path))
             if aggregates::passes_large_composite(builder, whole, path) =>
@@ -119,7 +145,9 @@ fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
     Some(match (op, &data.operands[..]) {
         (Op::IsNan, &[x]) => compare_with_infinity(builder, Op::Gt, x),
         (Op::IsInf, &[x]) => compare_with_infinity(builder, Op::Eq, x),
-        (Op::Ne, &[x, y]) if scalar.is_float() && x == y => compare_with_infinity(builder, Op::Gt, x),
+        (Op::Ne, &[x, y]) if scalar.is_float() && x == y => {
+            compare_with_infinity(builder, Op::Gt, x)
+        }
         // WGSL's `!=` is false for NaN, where GLSL's is true.
         (Op::Ne, &[x, y]) if scalar.is_float() => {
             let equal = builder.op(Op::Eq, &[x, y]);
@@ -130,8 +158,12 @@ fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
             let differ = builder.op(Op::Ne, &[x, y]);
             builder.op(Op::Not, &[differ])
         }
-        (Op::And, &[x, y]) if scalar == Scalar::Bool && is_vector => builder.op(Op::Select, &[x, y, x]),
-        (Op::Or, &[x, y]) if scalar == Scalar::Bool && is_vector => builder.op(Op::Select, &[x, x, y]),
+        (Op::And, &[x, y]) if scalar == Scalar::Bool && is_vector => {
+            builder.op(Op::Select, &[x, y, x])
+        }
+        (Op::Or, &[x, y]) if scalar == Scalar::Bool && is_vector => {
+            builder.op(Op::Select, &[x, x, y])
+        }
         (Op::Neg, &[x]) if scalar == Scalar::Uint => {
             let zero = builder.module.zero(ty);
             builder.op(Op::Sub, &[zero, x])
@@ -154,7 +186,9 @@ fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
                 let factor = builder.extract(row, &[lane]);
                 builder.op(Op::Scale, &[column, factor])
             };
-            let columns: Values = (0..u32::from(result.shape()?.columns)).map(scaled).collect();
+            let columns: Values = (0..u32::from(result.shape()?.columns))
+                .map(scaled)
+                .collect();
             builder.construct(result, &columns)
         }
         (Op::Normalize | Op::FaceForward | Op::Reflect | Op::Refract, operands) if !is_vector => {
@@ -168,7 +202,13 @@ fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
 /// WebGPU has no sparse textures, so every texel is resident. DXC and Slang ask even where the source does not.
 fn without_residency(builder: &mut Builder, inst: Inst) -> Option<Value> {
     use spirv::ImageOperands as Flags;
-    let InstData { operands, results, detail: Detail::Opaque(opaque), .. } = builder.module[inst].clone() else {
+    let InstData {
+        operands,
+        results,
+        detail: Detail::Opaque(opaque),
+        ..
+    } = builder.module[inst].clone()
+    else {
         return None;
     };
     match opaque.opcode {
@@ -183,18 +223,32 @@ fn without_residency(builder: &mut Builder, inst: Inst) -> Option<Value> {
                 (Flags::CONST_OFFSET | Flags::OFFSET, Role::Offset),
                 (Flags::SAMPLE, Role::Sample),
             ];
-            let roles = flags.into_iter().filter(|&(flag, _)| mask.intersects(flag)).map(|(_, role)| role).collect();
+            let roles = flags
+                .into_iter()
+                .filter(|&(flag, _)| mask.intersects(flag))
+                .map(|(_, role)| role)
+                .collect();
             let pair = builder.ty(results[0]);
-            let (code, texel) = (builder.module.types.part(pair, 0)?, builder.module.types.part(pair, 1)?);
-            let fetch =
-                builder.module.insts.push(InstData::new(Op::Fetch, &operands, Detail::Roles(roles), builder.location));
+            let (code, texel) = (
+                builder.module.types.part(pair, 0)?,
+                builder.module.types.part(pair, 1)?,
+            );
+            let fetch = builder.module.insts.push(InstData::new(
+                Op::Fetch,
+                &operands,
+                Detail::Roles(roles),
+                builder.location,
+            ));
             // No rule of the IR has checked an opaque instruction's operands.
             if builder.module.result_type(fetch).ok()? != texel {
                 return None;
             }
             add_offset(builder, fetch);
             builder.append(fetch);
-            let parts = [builder.module.zero(code), builder.module.add_result(fetch, texel)];
+            let parts = [
+                builder.module.zero(code),
+                builder.module.add_result(fetch, texel),
+            ];
             Some(builder.construct(pair, &parts))
         }
         _ => None,
@@ -221,8 +275,15 @@ fn compare_with_infinity(builder: &mut Builder, comparison: Op, x: Value) -> Val
 /// The remainder, moved by one divisor where its sign is not the divisor's.
 fn signed_modulo(builder: &mut Builder, x: Value, y: Value) -> Value {
     let rest = builder.op(Op::Rem, &[x, y]);
-    let is_positive = builder.module.as_number(y).is_some_and(|divisor| divisor > 0.0);
-    let signs = if is_positive { rest } else { builder.op(Op::Xor, &[rest, y]) };
+    let is_positive = builder
+        .module
+        .as_number(y)
+        .is_some_and(|divisor| divisor > 0.0);
+    let signs = if is_positive {
+        rest
+    } else {
+        builder.op(Op::Xor, &[rest, y])
+    };
     let signs_differ = with_number(builder, Op::Lt, signs, 0);
     let moved = builder.op(Op::Add, &[rest, y]);
     let adjusted = builder.op(Op::Select, &[signs_differ, moved, rest]);
@@ -237,7 +298,10 @@ fn signed_modulo(builder: &mut Builder, x: Value, y: Value) -> Value {
 fn multiply_high(builder: &mut Builder, x: Value, y: Value) -> Value {
     let digits = |builder: &mut Builder, value| {
         let bits = bits_of(builder, value);
-        (with_number(builder, Op::ShiftRight, bits, 16), with_number(builder, Op::And, bits, 0xffff))
+        (
+            with_number(builder, Op::ShiftRight, bits, 16),
+            with_number(builder, Op::And, bits, 0xffff),
+        )
     };
     let product_plus = |builder: &mut Builder, a, b, carry| {
         let product = builder.op(Op::Mul, &[a, b]);
@@ -274,7 +338,12 @@ fn significand(builder: &mut Builder, x: Value) -> Value {
     let bits = bits_of(builder, x);
     let (_, is_zero) = exponent_field(builder, bits);
     let sign_and_fraction = with_number(builder, Op::And, bits, !EXPONENT_BITS);
-    let scaled = with_number(builder, Op::Or, sign_and_fraction, EXPONENT_OF_HALF << FRACTION_WIDTH);
+    let scaled = with_number(
+        builder,
+        Op::Or,
+        sign_and_fraction,
+        EXPONENT_OF_HALF << FRACTION_WIDTH,
+    );
     let scaled = builder.bitcast(scaled, builder.ty(x));
     builder.op(Op::Select, &[is_zero, x, scaled])
 }
@@ -284,17 +353,24 @@ fn exponent(builder: &mut Builder, x: Value) -> Value {
     let (field, is_zero) = exponent_field(builder, bits);
     let biased = with_number(builder, Op::ShiftRight, field, FRACTION_WIDTH);
     let biased = builder.bitcast(biased, ty);
-    let (exponent, zero) = (with_number(builder, Op::Sub, biased, EXPONENT_OF_HALF), builder.module.zero(ty));
+    let (exponent, zero) = (
+        with_number(builder, Op::Sub, biased, EXPONENT_OF_HALF),
+        builder.module.zero(ty),
+    );
     builder.op(Op::Select, &[is_zero, zero, exponent])
 }
 
 fn are_reversed(module: &Module, low: Value, high: Value) -> bool {
-    let (Some(lows), Some(highs), Some(scalar)) =
-        (module.as_constant(low), module.as_constant(high), module.ty(low).scalar())
-    else {
+    let (Some(lows), Some(highs), Some(scalar)) = (
+        module.as_constant(low),
+        module.as_constant(high),
+        module.ty(low).scalar(),
+    ) else {
         return false;
     };
-    lows.iter().zip(highs).any(|(&low, &high)| scalar.decode(low) > scalar.decode(high))
+    lows.iter()
+        .zip(highs)
+        .any(|(&low, &high)| scalar.decode(low) > scalar.decode(high))
 }
 
 /// WGSL has these operations for vectors only. A second lane of zero changes no length and no angle.

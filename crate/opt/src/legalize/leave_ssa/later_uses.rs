@@ -17,7 +17,12 @@ pub struct LaterUses {
 
 impl LaterUses {
     /// Numbers a function, and notes the uses of the values that `is_wanted` accepts.
-    pub fn add_function(&mut self, module: &Module, body: Region, is_wanted: impl Fn(Value) -> bool) {
+    pub fn add_function(
+        &mut self,
+        module: &Module,
+        body: Region,
+        is_wanted: impl Fn(Value) -> bool,
+    ) {
         for (position, inst) in (0..).zip(module.walk(body)) {
             self.position[inst] = position;
             for &operand in &module[inst].operands {
@@ -29,7 +34,11 @@ impl LaterUses {
     }
 
     pub fn enter_arm(&mut self, module: &Module, construct: Inst, arm: Region) {
-        let end_of = |region: Region| module.terminator(region).map_or(0, |last| self.position[last] + 1);
+        let end_of = |region: Region| {
+            module
+                .terminator(region)
+                .map_or(0, |last| self.position[last] + 1)
+        };
         let last_arm = module[construct].regions.last().copied().unwrap_or(arm);
         self.other_arms.push(end_of(arm)..end_of(last_arm));
     }
@@ -40,7 +49,8 @@ impl LaterUses {
 
     pub fn is_used_after(&self, value: Value, inst: Inst) -> bool {
         let uses = &self.uses[value];
-        let first_use_from = |start: u32| uses.get(uses.partition_point(|&position| position < start));
+        let first_use_from =
+            |start: u32| uses.get(uses.partition_point(|&position| position < start));
         let mut start = self.position[inst] + 1;
         for skipped in self.other_arms.iter().rev() {
             if first_use_from(start).is_some_and(|&position| position < skipped.start) {

@@ -31,22 +31,39 @@ use crate::{Context, Pass};
 use later_uses::LaterUses;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderscope_ir::{
-    Builder, Definition, Detail, Effect, Inst, Module, Op, Region, SideTable, Type, TypeKind, Value, Values,
+    Builder, Definition, Detail, Effect, Inst, Module, Op, Region, SideTable, Type, TypeKind,
+    Value, Values,
 };
 use webs::{Webs, receivers};
 
-pub const PASS: Pass =
-    Pass { name: "leave-ssa", help: "Puts the values that leave a branch or go round a loop back in variables", run };
+pub const PASS: Pass = Pass {
+    name: "leave-ssa",
+    help: "Puts the values that leave a branch or go round a loop back in variables",
+    run,
+};
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let mut rewriter = Rewriter::default();
     let mut changed = false;
     for body in bodies(module) {
-        let constructs: Vec<Inst> = module.walk(body).filter(|&inst| module[inst].op.is_construct()).collect();
-        let phis = || constructs.iter().flat_map(|&construct| phis_of(module, construct));
+        let constructs: Vec<Inst> = module
+            .walk(body)
+            .filter(|&inst| module[inst].op.is_construct())
+            .collect();
+        let phis = || {
+            constructs
+                .iter()
+                .flat_map(|&construct| phis_of(module, construct))
+        };
         if let Some(phi) = phis().find(|&phi| !fits_variable(module, module.ty(phi))) {
-            let span = module.producer(phi).map(|inst| module[inst].location.span).unwrap_or_default();
-            context.diagnostics.push(refuse::refusal(span, "way to choose a pointer or a texture as the shader runs"));
+            let span = module
+                .producer(phi)
+                .map(|inst| module[inst].location.span)
+                .unwrap_or_default();
+            context.diagnostics.push(refuse::refusal(
+                span,
+                "way to choose a pointer or a texture as the shader runs",
+            ));
         } else if phis().next().is_some() {
             rewriter.function(module, body, &constructs);
             changed = true;
@@ -63,7 +80,13 @@ fn phis_of(module: &Module, construct: Inst) -> impl Iterator<Item = Value> {
 
 fn fits_variable(module: &Module, ty: Type) -> bool {
     let kind = module.types.kind(ty);
-    !matches!(kind, TypeKind::Pointer { .. } | TypeKind::Image(_) | TypeKind::SampledImage(_) | TypeKind::Sampler)
+    !matches!(
+        kind,
+        TypeKind::Pointer { .. }
+            | TypeKind::Image(_)
+            | TypeKind::SampledImage(_)
+            | TypeKind::Sampler
+    )
 }
 
 #[derive(Default)]
@@ -86,8 +109,10 @@ impl Rewriter {
     fn function(&mut self, module: &mut Module, body: Region, constructs: &[Inst]) {
         self.webs.add_function(module, body);
         let declarations = module.add_region();
-        let members = self.declare_variables(&mut Builder::new(module, declarations), body, constructs);
-        self.later_uses.add_function(module, body, |value| self.variable[value].is_some());
+        let members =
+            self.declare_variables(&mut Builder::new(module, declarations), body, constructs);
+        self.later_uses
+            .add_function(module, body, |value| self.variable[value].is_some());
         self.region(module, body, &[]);
         self.changes.clear();
 
@@ -104,26 +129,41 @@ impl Rewriter {
     }
 
     /// Makes a variable for each web that has a phi. Gives the values of those webs.
-    fn declare_variables(&mut self, builder: &mut Builder, body: Region, constructs: &[Inst]) -> Vec<Value> {
+    fn declare_variables(
+        &mut self,
+        builder: &mut Builder,
+        body: Region,
+        constructs: &[Inst],
+    ) -> Vec<Value> {
         let mut of_web = FxHashMap::default();
         for &construct in constructs {
             builder.location = builder.module[construct].location;
-            let parameters = builder.module[builder.module[construct].regions[0]].parameters.clone();
+            let parameters = builder.module[builder.module[construct].regions[0]]
+                .parameters
+                .clone();
             for phis in [parameters, builder.module[construct].results.clone()] {
                 // One jump stores all of these, so no two can share a variable.
                 let mut taken = FxHashSet::default();
                 for phi in phis {
                     let web = self.webs.find(phi);
-                    let shared = *of_web.entry(web).or_insert_with(|| self.new_variable(builder, phi));
-                    let variable = if taken.insert(shared) { shared } else { self.new_variable(builder, phi) };
+                    let shared = *of_web
+                        .entry(web)
+                        .or_insert_with(|| self.new_variable(builder, phi));
+                    let variable = if taken.insert(shared) {
+                        shared
+                    } else {
+                        self.new_variable(builder, phi)
+                    };
                     self.variable[phi] = Some(variable);
                 }
             }
         }
         let mut members = Vec::new();
         for inst in builder.module.walk(body) {
-            if let (false, Some(value)) = (builder.module[inst].op.is_construct(), builder.module[inst].result())
-                && let Some(&variable) = of_web.get(&self.webs.find(value))
+            if let (false, Some(value)) = (
+                builder.module[inst].op.is_construct(),
+                builder.module[inst].result(),
+            ) && let Some(&variable) = of_web.get(&self.webs.find(value))
             {
                 self.variable[value] = Some(variable);
                 members.push(value);
@@ -134,7 +174,10 @@ impl Rewriter {
 
     fn new_variable(&mut self, builder: &mut Builder, phi: Value) -> Value {
         let variable = builder.temporary(builder.ty(phi), None);
-        let name = self.webs.name(builder.module, phi).unwrap_or_else(|| builder.module.names.intern("merged"));
+        let name = self
+            .webs
+            .name(builder.module, phi)
+            .unwrap_or_else(|| builder.module.names.intern("merged"));
         builder.module[variable].name = Some(name);
         variable
     }
@@ -147,8 +190,15 @@ impl Rewriter {
     /// `parameters` are the phis that the region starts with.
     fn region(&mut self, module: &mut Module, region: Region, parameters: &[Value]) {
         let insts = take_insts(module, region);
-        let location = insts.first().map(|&first| module[first].location).unwrap_or_default();
-        let builder = &mut Builder { module, region, location };
+        let location = insts
+            .first()
+            .map(|&first| module[first].location)
+            .unwrap_or_default();
+        let builder = &mut Builder {
+            module,
+            region,
+            location,
+        };
         self.recent_loads.clear();
         self.define_phis(builder, parameters);
         for inst in insts {
@@ -179,18 +229,24 @@ impl Rewriter {
 
     fn read_operands(&mut self, builder: &mut Builder, inst: Inst) {
         for index in 0..builder.module[inst].operands.len() {
-            builder.module[inst].operands[index] = self.read(builder, builder.module[inst].operands[index]);
+            builder.module[inst].operands[index] =
+                self.read(builder, builder.module[inst].operands[index]);
         }
     }
 
     /// What to use for `value` here: a load of its variable if that still holds it, and else the value itself.
     fn read(&mut self, builder: &mut Builder, value: Value) -> Value {
-        let Some(variable) = self.variable[value] else { return value };
+        let Some(variable) = self.variable[value] else {
+            return value;
+        };
         if self.holds[variable] != Some(value) {
             self.is_used_directly[value] = true;
             return value;
         }
-        *self.recent_loads.entry(value).or_insert_with(|| builder.load(variable))
+        *self
+            .recent_loads
+            .entry(value)
+            .or_insert_with(|| builder.load(variable))
     }
 
     fn jump(&mut self, builder: &mut Builder, jump: Inst) {
@@ -204,7 +260,9 @@ impl Rewriter {
     fn store_all(&mut self, builder: &mut Builder, phis: &[Value], values: &[Value]) {
         let mut stores = Vec::new();
         for (&phi, &value) in phis.iter().zip(values) {
-            let Some(variable) = self.variable[phi] else { continue };
+            let Some(variable) = self.variable[phi] else {
+                continue;
+            };
             if self.holds[variable] != Some(value) && !builder.module.is_undefined(value) {
                 stores.push((variable, value, self.read(builder, value)));
             }
@@ -238,8 +296,11 @@ impl Rewriter {
         builder.append(construct);
 
         for &arm in &regions {
-            let goes_on =
-                builder.module.terminator(arm).and_then(|last| builder.module[last].target()) == Some(construct);
+            let goes_on = builder
+                .module
+                .terminator(arm)
+                .and_then(|last| builder.module[last].target())
+                == Some(construct);
             let first_change = self.changes.len();
             self.later_uses.enter_arm(builder.module, construct, arm);
             self.region(builder.module, arm, &parameters);
@@ -266,9 +327,17 @@ impl Rewriter {
     fn variables_inside(&self, module: &Module, construct: Inst) -> Vec<Value> {
         let mut variables = Vec::new();
         for &region in &module[construct].regions {
-            variables.extend(module[region].parameters.iter().filter_map(|&phi| self.variable[phi]));
+            variables.extend(
+                module[region]
+                    .parameters
+                    .iter()
+                    .filter_map(|&phi| self.variable[phi]),
+            );
             for inst in module.walk(region) {
-                let parameters = module[inst].regions.first().map_or(&[][..], |&body| &module[body].parameters);
+                let parameters = module[inst]
+                    .regions
+                    .first()
+                    .map_or(&[][..], |&body| &module[body].parameters);
                 let defined = parameters.iter().chain(&module[inst].results);
                 variables.extend(defined.filter_map(|&value| self.variable[value]));
             }
@@ -280,13 +349,20 @@ impl Rewriter {
     /// its flag, and the flag is as uniform as the test that leads there.
     fn lower_flags(&mut self, builder: &mut Builder, construct: Inst) {
         let results = builder.module[construct].results.clone();
-        if results.iter().all(|&result| builder.ty(result) != Type::BOOL) {
+        if results
+            .iter()
+            .all(|&result| builder.ty(result) != Type::BOOL)
+        {
             return;
         }
         let no = builder.module.bool(false);
         let module = &*builder.module;
         let mut flags = Values::new();
-        for inst in module[construct].regions.iter().flat_map(|&region| module.walk(region)) {
+        for inst in module[construct]
+            .regions
+            .iter()
+            .flat_map(|&region| module.walk(region))
+        {
             if module[inst].op == Op::Exit && module[inst].target() == Some(construct) {
                 for (&result, &operand) in results.iter().zip(&module[inst].operands) {
                     if operand == no && !flags.contains(&result) {
@@ -301,7 +377,9 @@ impl Rewriter {
     /// Each phi becomes the result of a load of its variable.
     fn define_phis(&mut self, builder: &mut Builder, phis: &[Value]) {
         for &phi in phis {
-            let Some(variable) = self.variable[phi] else { continue };
+            let Some(variable) = self.variable[phi] else {
+                continue;
+            };
             let load = builder.inst(Op::Load, &[variable], Detail::None);
             builder.module[load].results.push(phi);
             builder.module[phi].definition = Definition::Result(load);
@@ -312,7 +390,8 @@ impl Rewriter {
     fn drop_unused_loads(&self, module: &mut Module, region: Region) {
         for inst in take_insts(module, region) {
             let data = &module[inst];
-            let defines_phi = data.op == Op::Load && self.variable[data.results[0]] == Some(data.operands[0]);
+            let defines_phi =
+                data.op == Op::Load && self.variable[data.results[0]] == Some(data.operands[0]);
             if !defines_phi || self.is_used_directly[data.results[0]] {
                 module[region].insts.push(inst);
             }

@@ -56,7 +56,9 @@ impl Webs {
     fn add_loop(&mut self, module: &Module, the_loop: Inst) {
         let body = module[the_loop].regions[0];
         let parameters = &module[body].parameters;
-        if let (Some(step), Some(repeat)) = (counted_step(module, the_loop), module.terminator(body)) {
+        if let (Some(step), Some(repeat)) =
+            (counted_step(module, the_loop), module.terminator(body))
+        {
             for (&parameter, &next) in parameters.iter().zip(&module[repeat].operands) {
                 self.unite(module, parameter, next);
             }
@@ -70,8 +72,11 @@ impl Webs {
 
     fn add_jump(&mut self, module: &Module, jump: Inst) {
         for (&phi, &operand) in receivers(module, jump).iter().zip(&module[jump].operands) {
-            let target_body = module[jump].target().map(|target| module[target].regions[0]);
-            let is_own_parameter = target_body.map(Definition::Parameter) == Some(module[operand].definition);
+            let target_body = module[jump]
+                .target()
+                .map(|target| module[target].regions[0]);
+            let is_own_parameter =
+                target_body.map(Definition::Parameter) == Some(module[operand].definition);
             // A loop's test then needs no store before its `break`, whatever the result is called.
             if module[jump].op == Op::Exit && is_own_parameter && self.parent[phi].is_none() {
                 self.unite(module, operand, phi);
@@ -83,12 +88,16 @@ impl Webs {
 
     /// In `t = t + step`, the old and the new `t` belong together.
     fn add_update(&mut self, module: &Module, inst: Inst) {
-        let Some(result) = module[inst].result() else { return };
+        let Some(result) = module[inst].result() else {
+            return;
+        };
         if module[result].name.is_none() {
             return;
         }
         for &operand in &module[inst].operands {
-            if module[operand].name == module[result].name && module.ty(operand) == module.ty(result) {
+            if module[operand].name == module[result].name
+                && module.ty(operand) == module.ty(result)
+            {
                 self.unite_if_alike(module, operand, result);
             }
         }

@@ -18,8 +18,11 @@ use shaderscope_ir::spirv::{Decoration as Kind, StorageClass};
 use shaderscope_ir::*;
 use std::rc::Rc;
 
-pub const PASS: Pass =
-    Pass { name: "pad-buffers", help: "Pads the types of buffers, so that WGSL lays them out as the source did", run };
+pub const PASS: Pass = Pass {
+    name: "pad-buffers",
+    help: "Pads the types of buffers, so that WGSL lays them out as the source did",
+    run,
+};
 
 /// A copy takes instructions for each part. This many fill the largest uniform buffer that WebGPU promises.
 const MOST_COPIED_COMPONENTS: usize = 1 << 14;
@@ -39,31 +42,47 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         .into_iter()
         .flat_map(|class| globals::of_class(module, class).map(move |buffer| (buffer, class)))
         .collect();
-    let mut layouter = Layouter { module, is_uniform: true, known: Default::default() };
+    let mut layouter = Layouter {
+        module,
+        is_uniform: true,
+        known: Default::default(),
+    };
     let mut changed = false;
     let mut as_words = Vec::new();
     for (buffer, class) in buffers {
         let ty = globals::pointee(layouter.module, buffer);
-        let is_old_storage =
-            layouter.module.types.as_struct(ty).is_some_and(|block| block.decorations.has(Kind::BufferBlock));
+        let is_old_storage = layouter
+            .module
+            .types
+            .as_struct(ty)
+            .is_some_and(|block| block.decorations.has(Kind::BufferBlock));
         layouter.is_uniform = class == StorageClass::Uniform && !is_old_storage;
         let Some(layout) = layouter.block(ty) else {
             if words::is_made_of_words(layouter.module, ty) {
                 as_words.push((buffer, layouter.is_uniform));
             } else {
                 let span = globals::declared_at(layouter.module, buffer);
-                context.diagnostics.push(refuse::refusal(span, "buffers that are packed as tightly as this one"));
+                context.diagnostics.push(refuse::refusal(
+                    span,
+                    "buffers that are packed as tightly as this one",
+                ));
             }
             continue;
         };
         if !matches!(layout.parts, Parts::Same) {
             layouter.module[buffer].ty = layouter.module.types.pointer(class, layout.padded);
-            places[buffer] = Some(Place { pointer: buffer, layout, beyond: Values::new() });
+            places[buffer] = Some(Place {
+                pointer: buffer,
+                layout,
+                beyond: Values::new(),
+            });
             changed = true;
         }
     }
     if changed {
-        rewrite(module, |builder, inst| redirect(builder, inst, &mut places, context));
+        rewrite(module, |builder, inst| {
+            redirect(builder, inst, &mut places, context)
+        });
     }
     if !as_words.is_empty() {
         words::read_as_words(module, &as_words, context);
@@ -72,7 +91,10 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
 }
 
 fn copy_refusal(span: Span) -> Diagnostic {
-    refuse::refusal(span, &format!("way to copy more than {MOST_COPIED_COMPONENTS} padded numbers at once"))
+    refuse::refusal(
+        span,
+        &format!("way to copy more than {MOST_COPIED_COMPONENTS} padded numbers at once"),
+    )
 }
 
 fn redirect(
@@ -81,13 +103,19 @@ fn redirect(
     places: &mut SideTable<Value, Option<Place>>,
     context: &mut Context,
 ) -> Action {
-    let Some(place) = builder.module[inst].operands.iter().find_map(|&operand| places[operand].clone()) else {
+    let Some(place) = builder.module[inst]
+        .operands
+        .iter()
+        .find_map(|&operand| places[operand].clone())
+    else {
         return Action::Keep;
     };
     let data = builder.module[inst].clone();
     let is_huge = builder.module.types.components(place.layout.logical) > MOST_COPIED_COMPONENTS;
     match (data.op, &place.layout.parts) {
-        (Op::Load | Op::Store, _) if is_huge => context.diagnostics.push(copy_refusal(data.location.span)),
+        (Op::Load | Op::Store, _) if is_huge => {
+            context.diagnostics.push(copy_refusal(data.location.span))
+        }
         (Op::Access, _) => {
             let part = place.part(builder, &data.operands[1..]);
             if matches!(part.layout.parts, Parts::Same) {
@@ -102,14 +130,18 @@ fn redirect(
             return Action::Replace(builder.detailed(Op::ArrayLength, &[place.pointer], member));
         }
         (Op::Bind, _) => {}
-        _ => context.diagnostics.push(refuse::refusal(data.location.span, "pointers to padded parts of a buffer")),
+        _ => context.diagnostics.push(refuse::refusal(
+            data.location.span,
+            "pointers to padded parts of a buffer",
+        )),
     }
     Action::Remove
 }
 
 impl Place {
     fn part(&self, builder: &mut Builder, indices: &[Value]) -> Place {
-        let (mut layout, mut beyond, mut path) = (self.layout.clone(), self.beyond.clone(), Values::new());
+        let (mut layout, mut beyond, mut path) =
+            (self.layout.clone(), self.beyond.clone(), Values::new());
         for &index in indices {
             layout = match &layout.parts {
                 Parts::Same => {
@@ -121,7 +153,8 @@ impl Place {
                     continue;
                 }
                 Parts::Members(members) => {
-                    let (position, member) = &members[builder.module.as_index(index).unwrap_or(0) as usize];
+                    let (position, member) =
+                        &members[builder.module.as_index(index).unwrap_or(0) as usize];
                     // The pointer to a vector's lanes stays at the struct that they are members of.
                     if !matches!(member.parts, Parts::Lanes(_)) {
                         path.push(builder.module.uint(*position));
@@ -135,8 +168,16 @@ impl Place {
                 }
             };
         }
-        let pointer = if path.is_empty() { self.pointer } else { builder.access(self.pointer, &path) };
-        Place { pointer, layout, beyond }
+        let pointer = if path.is_empty() {
+            self.pointer
+        } else {
+            builder.access(self.pointer, &path)
+        };
+        Place {
+            pointer,
+            layout,
+            beyond,
+        }
     }
 
     fn part_at(&self, builder: &mut Builder, index: u32) -> Place {
@@ -145,18 +186,29 @@ impl Place {
     }
 
     fn rows(&self, rows: &Rc<Layout>) -> Place {
-        Place { pointer: self.pointer, layout: rows.clone(), beyond: Values::new() }
+        Place {
+            pointer: self.pointer,
+            layout: rows.clone(),
+            beyond: Values::new(),
+        }
     }
 
     fn whole(&self) -> Place {
-        Place { beyond: Values::new(), ..self.clone() }
+        Place {
+            beyond: Values::new(),
+            ..self.clone()
+        }
     }
 
     /// Pointers to the members that hold a vector's lanes: to all, or to the one that a constant index has chosen.
     fn lanes(&self, builder: &mut Builder, first: u32) -> Option<Values> {
         let count = u32::from(self.layout.logical.lanes()?);
         let lanes = match self.beyond.first() {
-            Some(&index) => builder.module.as_index(index).filter(|&lane| lane < count).map(|lane| lane..lane + 1)?,
+            Some(&index) => builder
+                .module
+                .as_index(index)
+                .filter(|&lane| lane < count)
+                .map(|lane| lane..lane + 1)?,
             None => 0..count,
         };
         let mut pointers = Values::new();
@@ -178,8 +230,15 @@ impl Place {
         if let Parts::Lanes(first) = self.layout.parts
             && let Some(pointers) = self.lanes(builder, first)
         {
-            let lanes: Values = pointers.into_iter().map(|pointer| builder.load(pointer)).collect();
-            return if let [only] = lanes[..] { only } else { builder.construct(self.layout.logical, &lanes) };
+            let lanes: Values = pointers
+                .into_iter()
+                .map(|pointer| builder.load(pointer))
+                .collect();
+            return if let [only] = lanes[..] {
+                only
+            } else {
+                builder.construct(self.layout.logical, &lanes)
+            };
         }
         match &self.layout.parts {
             Parts::Same => builder.load(self.pointer),
@@ -192,8 +251,14 @@ impl Place {
                 builder.load(part)
             }
             _ => {
-                let count = builder.module.types.part_count(self.layout.logical).unwrap_or(0);
-                let parts: Values = (0..count).map(|index| self.part_at(builder, index).load(builder)).collect();
+                let count = builder
+                    .module
+                    .types
+                    .part_count(self.layout.logical)
+                    .unwrap_or(0);
+                let parts: Values = (0..count)
+                    .map(|index| self.part_at(builder, index).load(builder))
+                    .collect();
                 builder.construct(self.layout.logical, &parts)
             }
         }
@@ -204,7 +269,11 @@ impl Place {
             && let Some(pointers) = self.lanes(builder, first)
         {
             for (lane, &pointer) in (0..).zip(&pointers) {
-                let number = if pointers.len() == 1 { value } else { builder.extract(value, &[lane]) };
+                let number = if pointers.len() == 1 {
+                    value
+                } else {
+                    builder.extract(value, &[lane])
+                };
                 builder.store(pointer, number);
             }
             return;
@@ -222,7 +291,12 @@ impl Place {
                 self.rows(rows).store(builder, transposed);
             }
             _ => {
-                for index in 0..builder.module.types.part_count(self.layout.logical).unwrap_or(0) {
+                for index in 0..builder
+                    .module
+                    .types
+                    .part_count(self.layout.logical)
+                    .unwrap_or(0)
+                {
                     let part = builder.extract(value, &[index]);
                     self.part_at(builder, index).store(builder, part);
                 }

@@ -13,8 +13,8 @@ use crate::legalize::{globals, refuse};
 use crate::rewrite::{Action, rewrite};
 use shaderscope_ir::spirv::Decoration::{MatrixStride, RowMajor};
 use shaderscope_ir::{
-    ArrayLength, Builder, ByteSizes, Decorations, Detail, Inst, Member, Module, Op, Scalar, SideTable, StructType,
-    Type, TypeKind, Value, Values,
+    ArrayLength, Builder, ByteSizes, Decorations, Detail, Inst, Member, Module, Op, Scalar,
+    SideTable, StructType, Type, TypeKind, Value, Values,
 };
 
 const WORD_BYTES: u32 = 4;
@@ -44,10 +44,14 @@ pub fn is_made_of_words(module: &Module, ty: Type) -> bool {
         match module.types.kind(ty) {
             _ if std::mem::replace(&mut seen[ty], true) => {}
             TypeKind::Shaped(shape) if shape.scalar != Scalar::Bool => {}
-            TypeKind::Array { element, stride, .. } if is_whole(stride) => pending.push(element),
+            TypeKind::Array {
+                element, stride, ..
+            } if is_whole(stride) => pending.push(element),
             TypeKind::Struct(id) => {
                 for member in &module.types[id].members {
-                    if !is_whole(member.offset) || !is_whole(member.decorations.number(MatrixStride).or(Some(0))) {
+                    if !is_whole(member.offset)
+                        || !is_whole(member.decorations.number(MatrixStride).or(Some(0)))
+                    {
                         return false;
                     }
                     pending.push(member.ty);
@@ -76,19 +80,39 @@ pub fn read_as_words(module: &mut Module, buffers: &[(Value, bool)], context: &m
         });
         declare_as_words(module, buffer, is_uniform, sizes.size(ty, &[]));
     }
-    rewrite(module, |builder, inst| redirect(builder, inst, &mut places, context));
+    rewrite(module, |builder, inst| {
+        redirect(builder, inst, &mut places, context)
+    });
 }
 
 fn declare_as_words(module: &mut Module, buffer: Value, is_uniform: bool, bytes: u32) {
-    let Some((class, ty)) = module.types.as_pointer(module.ty(buffer)) else { return };
-    let Some(block) = module.types.as_struct(ty).cloned() else { return };
+    let Some((class, ty)) = module.types.as_pointer(module.ty(buffer)) else {
+        return;
+    };
+    let Some(block) = module.types.as_struct(ty).cloned() else {
+        return;
+    };
     let lanes = if is_uniform { UNIFORM_LANES } else { 1 };
     let stride = lanes * WORD_BYTES;
-    let length = if is_uniform { ArrayLength::Fixed(bytes.div_ceil(stride).max(1)) } else { ArrayLength::Runtime };
+    let length = if is_uniform {
+        ArrayLength::Fixed(bytes.div_ceil(stride).max(1))
+    } else {
+        ArrayLength::Runtime
+    };
     let element = Type::vector(Scalar::Uint, lanes as u8);
-    let words = module.types.intern(TypeKind::Array { element, length, stride: Some(stride) });
-    let member = Member { offset: Some(0), ..Member::new(Some(module.names.intern("words")), words) };
-    let block = module.types.add_struct(StructType { members: vec![member], ..block });
+    let words = module.types.intern(TypeKind::Array {
+        element,
+        length,
+        stride: Some(stride),
+    });
+    let member = Member {
+        offset: Some(0),
+        ..Member::new(Some(module.names.intern("words")), words)
+    };
+    let block = module.types.add_struct(StructType {
+        members: vec![member],
+        ..block
+    });
     module[buffer].ty = module.types.pointer(class, block);
 }
 
@@ -99,7 +123,9 @@ fn redirect(
     context: &mut Context,
 ) -> Action {
     let data = builder.module[inst].clone();
-    let Some(mut place) = data.operands.iter().find_map(|&operand| places[operand]) else { return Action::Keep };
+    let Some(mut place) = data.operands.iter().find_map(|&operand| places[operand]) else {
+        return Action::Keep;
+    };
     let span = data.location.span;
     match data.op {
         Op::Access => {
@@ -108,16 +134,21 @@ fn redirect(
             }
             places[data.results[0]] = Some(place);
         }
-        Op::Load | Op::Store if builder.module.types.components(place.ty) > MOST_COPIED_COMPONENTS => {
+        Op::Load | Op::Store
+            if builder.module.types.components(place.ty) > MOST_COPIED_COMPONENTS =>
+        {
             context.diagnostics.push(copy_refusal(span));
         }
         Op::Load => return Action::Replace(place.load(builder)),
         Op::Store => place.store(builder, data.operands[1]),
-        Op::ArrayLength => return Action::Replace(place.part_at(builder, data.indices()[0]).length(builder)),
-        Op::Bind => {}
-        _ => {
-            context.diagnostics.push(refuse::refusal(span, "atomics in a buffer that is packed as tightly as this one"))
+        Op::ArrayLength => {
+            return Action::Replace(place.part_at(builder, data.indices()[0]).length(builder));
         }
+        Op::Bind => {}
+        _ => context.diagnostics.push(refuse::refusal(
+            span,
+            "atomics in a buffer that is packed as tightly as this one",
+        )),
     }
     Action::Remove
 }
@@ -132,33 +163,54 @@ impl Place {
         let module = &*builder.module;
         let stride = match module.types.kind(self.ty) {
             TypeKind::Struct(id) => {
-                return self.member(&module.types[id].members[module.as_index(index).unwrap_or(0) as usize]);
+                return self.member(
+                    &module.types[id].members[module.as_index(index).unwrap_or(0) as usize],
+                );
             }
             TypeKind::Array { stride, .. } => stride.unwrap_or(0) / WORD_BYTES,
             TypeKind::Shaped(shape) if shape.is_matrix() => self.column_stride,
             _ => self.lane_stride,
         };
-        let mut part = Place { ty: module.types.part(self.ty, 0).unwrap_or(Type::VOID), ..self };
+        let mut part = Place {
+            ty: module.types.part(self.ty, 0).unwrap_or(Type::VOID),
+            ..self
+        };
         if let Some(index) = module.as_index(index) {
             part.fixed_offset = self.fixed_offset.wrapping_add(index.wrapping_mul(stride));
             return part;
         }
-        let factors = [builder.bitcast(index, Type::UINT), builder.module.uint(stride)];
+        let factors = [
+            builder.bitcast(index, Type::UINT),
+            builder.module.uint(stride),
+        ];
         let offset = builder.op(Op::Mul, &factors);
-        part.computed_offset =
-            Some(self.computed_offset.map_or(offset, |earlier| builder.op(Op::Add, &[earlier, offset])));
+        part.computed_offset = Some(
+            self.computed_offset
+                .map_or(offset, |earlier| builder.op(Op::Add, &[earlier, offset])),
+        );
         part
     }
 
     fn member(self, member: &Member) -> Place {
-        let fixed_offset = self.fixed_offset.wrapping_add(member.offset.unwrap_or(0) / WORD_BYTES);
-        let matrix_stride = member.decorations.number(MatrixStride).map(|bytes| bytes / WORD_BYTES);
+        let fixed_offset = self
+            .fixed_offset
+            .wrapping_add(member.offset.unwrap_or(0) / WORD_BYTES);
+        let matrix_stride = member
+            .decorations
+            .number(MatrixStride)
+            .map(|bytes| bytes / WORD_BYTES);
         let (column_stride, lane_stride) = match matrix_stride {
             Some(stride) if member.decorations.has(RowMajor) => (1, stride),
             Some(stride) => (stride, 1),
             None => (0, 1),
         };
-        Place { ty: member.ty, fixed_offset, column_stride, lane_stride, ..self }
+        Place {
+            ty: member.ty,
+            fixed_offset,
+            column_stride,
+            lane_stride,
+            ..self
+        }
     }
 
     /// A pointer to the place's first word.
@@ -167,13 +219,24 @@ impl Place {
         let path = match (self.computed_offset, self.is_uniform) {
             (None, false) => vec![words, fixed],
             (None, true) => {
-                let numbers = [0, self.fixed_offset / UNIFORM_LANES, self.fixed_offset % UNIFORM_LANES];
+                let numbers = [
+                    0,
+                    self.fixed_offset / UNIFORM_LANES,
+                    self.fixed_offset % UNIFORM_LANES,
+                ];
                 numbers.map(|number| builder.module.uint(number)).to_vec()
             }
             (Some(computed), false) => vec![words, builder.op(Op::Add, &[computed, fixed])],
             (Some(computed), true) => {
-                let operands = [builder.op(Op::Add, &[computed, fixed]), builder.module.uint(UNIFORM_LANES)];
-                vec![words, builder.op(Op::Div, &operands), builder.op(Op::Mod, &operands)]
+                let operands = [
+                    builder.op(Op::Add, &[computed, fixed]),
+                    builder.module.uint(UNIFORM_LANES),
+                ];
+                vec![
+                    words,
+                    builder.op(Op::Div, &operands),
+                    builder.op(Op::Mod, &operands),
+                ]
             }
         };
         builder.access(self.buffer, &path)
@@ -185,7 +248,9 @@ impl Place {
             let word = builder.load(pointer);
             return builder.bitcast(word, self.ty);
         };
-        let parts: Values = (0..count).map(|index| self.part_at(builder, index).load(builder)).collect();
+        let parts: Values = (0..count)
+            .map(|index| self.part_at(builder, index).load(builder))
+            .collect();
         builder.construct(self.ty, &parts)
     }
 
@@ -202,7 +267,10 @@ impl Place {
 
     /// The length of the unsized array at this place: as many elements as fit in the words after it.
     fn length(self, builder: &mut Builder) -> Value {
-        let stride = self.part_at(builder, 1).fixed_offset.wrapping_sub(self.fixed_offset);
+        let stride = self
+            .part_at(builder, 1)
+            .fixed_offset
+            .wrapping_sub(self.fixed_offset);
         let [start, stride] = [self.fixed_offset, stride].map(|number| builder.module.uint(number));
         let all = builder.detailed(Op::ArrayLength, &[self.buffer], Detail::Indices([0].into()));
         let after_start = builder.op(Op::Sub, &[all, start]);

@@ -35,7 +35,11 @@ pub struct Counted {
 /// The step of a loop that [`Counted::reshape`] has shaped. Its first operand is the counter.
 pub fn counted_step(module: &Module, the_loop: Inst) -> Option<Inst> {
     match module[module[the_loop].regions[0]].insts[..] {
-        [.., block, step, _] if module[block].op == Op::Block && module[step].operands.len() == 2 => Some(step),
+        [.., block, step, _]
+            if module[block].op == Op::Block && module[step].operands.len() == 2 =>
+        {
+            Some(step)
+        }
         _ => None,
     }
 }
@@ -43,45 +47,76 @@ pub fn counted_step(module: &Module, the_loop: Inst) -> Option<Inst> {
 pub fn recognize(module: &Module, jumps: &Jumps, the_loop: Inst) -> Option<Counted> {
     let body = &module[module[the_loop].regions[0]];
     // What comes before the test will move after it, so it may have no effect, and take no derivative.
-    let can_move = |inst: Inst| matches!(module[inst].op.effect(), Effect::Pure | Effect::Read | Effect::Declare);
+    let can_move = |inst: Inst| {
+        matches!(
+            module[inst].op.effect(),
+            Effect::Pure | Effect::Read | Effect::Declare
+        )
+    };
     let position = body.insts.iter().position(|&inst| !can_move(inst))?;
     let (opening, test) = (&body.insts[..position], body.insts[position]);
     let exit = exit_of_test(module, test, the_loop)?;
     let is_from_outside = |value: Value| {
-        !body.parameters.contains(&value) && module.producer(value).is_none_or(|inst| !opening.contains(&inst))
+        !body.parameters.contains(&value)
+            && module
+                .producer(value)
+                .is_none_or(|inst| !opening.contains(&inst))
     };
 
     let comparison = &module[module.producer(module[test].operands[0])?];
-    let (Op::Lt | Op::Le | Op::Gt | Op::Ge | Op::Ne, &[counter, bound]) = (comparison.op, &comparison.operands[..])
+    let (Op::Lt | Op::Le | Op::Gt | Op::Ge | Op::Ne, &[counter, bound]) =
+        (comparison.op, &comparison.operands[..])
     else {
         return None;
     };
-    let counter_index = body.parameters.iter().position(|&parameter| parameter == counter)?;
-    let results_are_ready =
-        module[exit].operands.iter().all(|&result| is_from_outside(result) || body.parameters.contains(&result));
-    if !is_from_outside(bound) || !results_are_ready || module.is_undefined(module[the_loop].operands[counter_index]) {
+    let counter_index = body
+        .parameters
+        .iter()
+        .position(|&parameter| parameter == counter)?;
+    let results_are_ready = module[exit]
+        .operands
+        .iter()
+        .all(|&result| is_from_outside(result) || body.parameters.contains(&result));
+    if !is_from_outside(bound)
+        || !results_are_ready
+        || module.is_undefined(module[the_loop].operands[counter_index])
+    {
         return None;
     }
 
     let repeats: Vec<Inst> = jumps.repeats(the_loop).collect();
     let step = module.producer(module[*repeats.first()?].operands[counter_index])?;
-    let (Op::Add | Op::Sub | Op::Mul | Op::Div, &[old, stride]) = (module[step].op, &module[step].operands[..]) else {
+    let (Op::Add | Op::Sub | Op::Mul | Op::Div, &[old, stride]) =
+        (module[step].op, &module[step].operands[..])
+    else {
         return None;
     };
     let steps_alike = |&repeat: &Inst| {
         let other = module.made_by(module[repeat].operands[counter_index], module[step].op);
         other.is_some_and(|other| other.operands == module[step].operands)
     };
-    if old != counter || is_defined_in(module, the_loop, stride) || !repeats.iter().all(steps_alike) {
+    if old != counter || is_defined_in(module, the_loop, stride) || !repeats.iter().all(steps_alike)
+    {
         return None;
     }
-    Some(Counted { the_loop, counter_index, test, exit, step, repeats })
+    Some(Counted {
+        the_loop,
+        counter_index,
+        test,
+        exit,
+        step,
+        repeats,
+    })
 }
 
 /// The `exit` in `if %go {} else { exit @the_loop }`, if `test` is that.
 fn exit_of_test(module: &Module, test: Inst, the_loop: Inst) -> Option<Inst> {
-    let (Op::If, &[then, otherwise]) = (module[test].op, &module[test].regions[..]) else { return None };
-    let (&[stay], &[exit]) = (&module[then].insts[..], &module[otherwise].insts[..]) else { return None };
+    let (Op::If, &[then, otherwise]) = (module[test].op, &module[test].regions[..]) else {
+        return None;
+    };
+    let (&[stay], &[exit]) = (&module[then].insts[..], &module[otherwise].insts[..]) else {
+        return None;
+    };
     let stays = module[stay].target() == Some(test) && module[test].results.is_empty();
     let leaves = module[exit].op == Op::Exit && module[exit].target() == Some(the_loop);
     if stays && leaves { Some(exit) } else { None }
@@ -92,7 +127,10 @@ fn is_defined_in(module: &Module, the_loop: Inst, value: Value) -> bool {
     match module[value].definition {
         Definition::Constant(_) | Definition::Undefined => false,
         Definition::Parameter(region) => {
-            region == body || module.walk(body).any(|inst| module[inst].regions.contains(&region))
+            region == body
+                || module
+                    .walk(body)
+                    .any(|inst| module[inst].regions.contains(&region))
         }
         Definition::Result(producer) => module.walk(body).any(|inst| inst == producer),
     }
@@ -105,11 +143,19 @@ impl Counted {
         let counter = module[body].parameters[self.counter_index];
         let old_test = module[self.test].operands[0];
         let mut replaced = vec![old_test];
-        replaced.extend(self.repeats.iter().map(|&repeat| module[repeat].operands[self.counter_index]));
+        replaced.extend(
+            self.repeats
+                .iter()
+                .map(|&repeat| module[repeat].operands[self.counter_index]),
+        );
 
         let mut work = take_insts(module, body);
         work.retain(|&inst| inst != self.test);
-        let builder = &mut Builder { location: module[self.test].location, module, region: body };
+        let builder = &mut Builder {
+            location: module[self.test].location,
+            module,
+            region: body,
+        };
         if let Some(comparison) = builder.module.producer(old_test) {
             builder.module[self.test].operands[0] = compute_again(builder, comparison);
         }
@@ -141,20 +187,35 @@ impl Counted {
     fn carry_results(&self, builder: &mut Builder, counter: Value) {
         let body = builder.region;
         let mut taken = vec![counter];
-        for (index, result) in builder.module[self.exit].operands.clone().into_iter().enumerate() {
-            let position = builder.module[body].parameters.iter().position(|&parameter| parameter == result);
-            if builder.module.is_undefined(result) || (position.is_some() && !taken.contains(&result)) {
+        for (index, result) in builder.module[self.exit]
+            .operands
+            .clone()
+            .into_iter()
+            .enumerate()
+        {
+            let position = builder.module[body]
+                .parameters
+                .iter()
+                .position(|&parameter| parameter == result);
+            if builder.module.is_undefined(result)
+                || (position.is_some() && !taken.contains(&result))
+            {
                 taken.push(result);
                 continue;
             }
             let carrier = builder.module.add_parameter(body, builder.ty(result));
-            builder.module[carrier].name = builder.module[builder.module[self.the_loop].results[index]].name;
+            builder.module[carrier].name =
+                builder.module[builder.module[self.the_loop].results[index]].name;
             builder.module[self.exit].operands[index] = carrier;
 
-            let initial = position.map_or(result, |position| builder.module[self.the_loop].operands[position]);
+            let initial = position.map_or(result, |position| {
+                builder.module[self.the_loop].operands[position]
+            });
             builder.module[self.the_loop].operands.push(initial);
             for &repeat in &self.repeats {
-                let next = position.map_or(carrier, |position| builder.module[repeat].operands[position]);
+                let next = position.map_or(carrier, |position| {
+                    builder.module[repeat].operands[position]
+                });
                 builder.module[repeat].operands.push(next);
             }
         }

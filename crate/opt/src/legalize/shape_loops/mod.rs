@@ -27,11 +27,17 @@ use crate::rewrite::{bodies, take_insts};
 use crate::{Context, Pass};
 use shaderscope_ir::{Builder, Inst, Module, Op, Region, SideTable, Value, Values};
 
-pub const PASS: Pass =
-    Pass { name: "shape-loops", help: "Shapes loops so that WGSL, GLSL, HLSL and MSL can all say them", run };
+pub const PASS: Pass = Pass {
+    name: "shape-loops",
+    help: "Shapes loops so that WGSL, GLSL, HLSL and MSL can all say them",
+    run,
+};
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
-    let loops: Vec<Inst> = module.walk_functions().filter(|&inst| module[inst].op == Op::Loop).collect();
+    let loops: Vec<Inst> = module
+        .walk_functions()
+        .filter(|&inst| module[inst].op == Op::Loop)
+        .collect();
     if loops.is_empty() {
         return false;
     }
@@ -59,7 +65,11 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
 /// The only `block` that `legal-exits` leaves is a loop's body, and what follows it is the step.
 fn copy_step_to_continues(module: &mut Module, the_loop: Inst, copier: &mut Copier) -> bool {
     let body = module[the_loop].regions[0];
-    let Some(position) = module[body].insts.iter().position(|&inst| module[inst].op == Op::Block) else {
+    let Some(position) = module[body]
+        .insts
+        .iter()
+        .position(|&inst| module[inst].op == Op::Block)
+    else {
         return false;
     };
     let step = module[body].insts.split_off(position + 1);
@@ -68,7 +78,9 @@ fn copy_step_to_continues(module: &mut Module, the_loop: Inst, copier: &mut Copi
     module[body].insts.extend(inside);
 
     for region in regions_within(module, body) {
-        let Some(exit) = module.terminator(region) else { continue };
+        let Some(exit) = module.terminator(region) else {
+            continue;
+        };
         if module[exit].target() == Some(block) {
             module[region].insts.pop();
             for (&result, &operand) in module[block].results.iter().zip(&module[exit].operands) {
@@ -100,7 +112,11 @@ fn add_way_out(module: &mut Module, the_loop: Inst) -> bool {
     for result in module[the_loop].results.clone() {
         results.push(module.undefined(module.ty(result)));
     }
-    let mut builder = Builder { location: module[the_loop].location, module, region: body };
+    let mut builder = Builder {
+        location: module[the_loop].location,
+        module,
+        region: body,
+    };
     let (guard, then, otherwise) = builder.begin_if(never);
     builder.within(then, |builder| builder.exit(the_loop, &results));
     builder.within(otherwise, |builder| builder.exit(guard, &[]));
@@ -120,7 +136,11 @@ fn drop_if_unused(module: &mut Module, mut is_unused: SideTable<Value, bool>) {
     for body in bodies(module) {
         for region in regions_within(module, body) {
             let mut insts = std::mem::take(&mut module[region].insts);
-            insts.retain(|&inst| module[inst].result().is_none_or(|result| !is_unused[result]));
+            insts.retain(|&inst| {
+                module[inst]
+                    .result()
+                    .is_none_or(|result| !is_unused[result])
+            });
             module[region].insts = insts;
         }
     }

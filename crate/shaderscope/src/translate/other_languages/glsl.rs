@@ -4,12 +4,15 @@ use super::{Place, Prepared, Refusal, Usage, glsl_layout};
 use crate::Stage;
 use naga::back::glsl::{BindingMap, Error, Options, PipelineOptions, Version, Writer, WriterFlags};
 use naga::{
-    Binding, BuiltIn, DerivativeControl, Expression, Function, ImageClass, ImageDimension, MathFunction, Module,
-    Scalar, ShaderStage, TypeInner,
+    Binding, BuiltIn, DerivativeControl, Expression, Function, ImageClass, ImageDimension,
+    MathFunction, Module, Scalar, ShaderStage, TypeInner,
 };
 use shaderscope_opt::FLIP_HELPER_PREFIX;
 
-const ES_300: Version = Version::Embedded { version: 300, is_webgl: true };
+const ES_300: Version = Version::Embedded {
+    version: 300,
+    is_webgl: true,
+};
 const DESKTOP: Version = Version::Desktop(450);
 
 pub fn write(prepared: &Prepared, stage: Option<Stage>) -> Result<String, Refusal> {
@@ -20,7 +23,9 @@ pub fn write(prepared: &Prepared, stage: Option<Stage>) -> Result<String, Refusa
             written => return written.map_err(|error| Refusal::our_fault(Place::Unknown, &error)),
         }
     }
-    writer.write(DESKTOP, WriterFlags::empty()).map_err(|error| Refusal::our_fault(Place::Unknown, &error))
+    writer
+        .write(DESKTOP, WriterFlags::empty())
+        .map_err(|error| Refusal::our_fault(Place::Unknown, &error))
 }
 
 pub fn write_for_webgl(prepared: &Prepared, stage: Option<Stage>) -> Result<String, Refusal> {
@@ -29,13 +34,18 @@ pub fn write_for_webgl(prepared: &Prepared, stage: Option<Stage>) -> Result<Stri
     if let Some(feature) = writer.beyond_es_300() {
         return Err(lacks(feature));
     }
-    writer.write(ES_300, WriterFlags::ADJUST_COORDINATE_SPACE).map_err(|error| match error {
-        Error::MissingFeatures(features, _) => {
-            let names: Vec<_> = features.iter_names().map(|(name, _)| name.to_lowercase().replace('_', " ")).collect();
-            lacks(&names.join(", and no "))
-        }
-        _ => Refusal::our_fault(Place::Unknown, &error),
-    })
+    writer
+        .write(ES_300, WriterFlags::ADJUST_COORDINATE_SPACE)
+        .map_err(|error| match error {
+            Error::MissingFeatures(features, _) => {
+                let names: Vec<_> = features
+                    .iter_names()
+                    .map(|(name, _)| name.to_lowercase().replace('_', " "))
+                    .collect();
+                lacks(&names.join(", and no "))
+            }
+            _ => Refusal::our_fault(Place::Unknown, &error),
+        })
 }
 
 struct GlslWriter<'a> {
@@ -49,8 +59,15 @@ impl<'a> GlslWriter<'a> {
     fn new(prepared: &'a Prepared, stage: Option<Stage>) -> Result<Self, Refusal> {
         let module = &prepared.module;
         let entry_point = choose_entry_point(module, stage)?;
-        if module.types.iter().any(|(_, ty)| ty.inner.scalar() == Some(Scalar::F16)) {
-            return Err(Refusal::new(Place::Unknown, "neither GLSL ES 3.00 nor GLSL 4.50 has 16-bit floats"));
+        if module
+            .types
+            .iter()
+            .any(|(_, ty)| ty.inner.scalar() == Some(Scalar::F16))
+        {
+            return Err(Refusal::new(
+                Place::Unknown,
+                "neither GLSL ES 3.00 nor GLSL 4.50 has 16-bit floats",
+            ));
         }
         if image_reads(module).any(|(read, image)| is_gather_that_naga_spoils(read, image)) {
             let message = "Shaderscope cannot write GLSL that gathers depths from an array texture or a cube map";
@@ -60,33 +77,71 @@ impl<'a> GlslWriter<'a> {
         let mut binding_map = BindingMap::default();
         for resource in prepared.resources_of(entry_point) {
             let ty = module.global_variables[resource.variable].ty;
-            if pairs.iter().filter(|pair| pair.image == resource.variable).count() > 1 {
-                return Err(prepared.refuse(resource, "is read with two samplers, and in GLSL a texture has just one"));
+            if pairs
+                .iter()
+                .filter(|pair| pair.image == resource.variable)
+                .count()
+                > 1
+            {
+                return Err(prepared.refuse(
+                    resource,
+                    "is read with two samplers, and in GLSL a texture has just one",
+                ));
             }
-            if matches!(module.types[ty].inner, TypeInner::Image { class: ImageClass::Depth { .. }, .. })
-                && image_reads(module).any(|(read, image)| reads_depths_plainly(read, image))
+            if matches!(
+                module.types[ty].inner,
+                TypeInner::Image {
+                    class: ImageClass::Depth { .. },
+                    ..
+                }
+            ) && image_reads(module).any(|(read, image)| reads_depths_plainly(read, image))
             {
                 let problem = "is a depth texture, which Shaderscope's GLSL can only compare with, and not read";
                 return Err(prepared.refuse(resource, problem));
             }
-            if resource.usage.is_buffer() && !glsl_layout::agrees(module, ty, resource.usage == Usage::UniformBuffer) {
-                return Err(prepared.refuse(resource, "is packed more tightly than GLSL's `std140` allows"));
+            if resource.usage.is_buffer()
+                && !glsl_layout::agrees(module, ty, resource.usage == Usage::UniformBuffer)
+            {
+                return Err(prepared.refuse(
+                    resource,
+                    "is packed more tightly than GLSL's `std140` allows",
+                ));
             }
             if let Some(slot) = resource.slots.glsl {
                 binding_map.insert(resource.binding, prepared.as_byte(resource, slot)?);
             }
         }
-        Ok(Self { prepared, entry_point, binding_map })
+        Ok(Self {
+            prepared,
+            entry_point,
+            binding_map,
+        })
     }
 
     fn write(&self, version: Version, writer_flags: WriterFlags) -> Result<String, Error> {
         let Prepared { module, info, .. } = self.prepared;
-        let options = Options { version, binding_map: self.binding_map.clone(), writer_flags, ..Default::default() };
+        let options = Options {
+            version,
+            binding_map: self.binding_map.clone(),
+            writer_flags,
+            ..Default::default()
+        };
         let entry_point = &module.entry_points[self.entry_point];
-        let pipeline =
-            PipelineOptions { shader_stage: entry_point.stage, entry_point: entry_point.name.clone(), multiview: None };
+        let pipeline = PipelineOptions {
+            shader_stage: entry_point.stage,
+            entry_point: entry_point.name.clone(),
+            multiview: None,
+        };
         let mut text = String::new();
-        Writer::new(&mut text, module, info, &options, &pipeline, Default::default())?.write()?;
+        Writer::new(
+            &mut text,
+            module,
+            info,
+            &options,
+            &pipeline,
+            Default::default(),
+        )?
+        .write()?;
         Ok(with_sample_masks_as_arrays(text))
     }
 
@@ -99,22 +154,37 @@ impl<'a> GlslWriter<'a> {
         }
         for (_, ty) in module.types.iter() {
             match &ty.inner {
-                TypeInner::Image { dim: ImageDimension::D1, .. } => return Some("1D textures"),
                 TypeInner::Image {
-                    class: ImageClass::Sampled { multi: true, .. } | ImageClass::Depth { multi: true },
+                    dim: ImageDimension::D1,
+                    ..
+                } => return Some("1D textures"),
+                TypeInner::Image {
+                    class:
+                        ImageClass::Sampled { multi: true, .. } | ImageClass::Depth { multi: true },
                     ..
                 } => {
                     return Some("multisampled textures");
                 }
-                TypeInner::Image { dim: ImageDimension::Cube, arrayed: true, .. } => {
+                TypeInner::Image {
+                    dim: ImageDimension::Cube,
+                    arrayed: true,
+                    ..
+                } => {
                     return Some("arrays of cube maps");
                 }
-                TypeInner::Image { class: ImageClass::Storage { .. }, .. } => return Some("storage images"),
+                TypeInner::Image {
+                    class: ImageClass::Storage { .. },
+                    ..
+                } => return Some("storage images"),
                 _ => {}
             }
         }
         let function = &entry_point.function;
-        let mut bindings: Vec<_> = function.arguments.iter().map(|argument| &argument.binding).collect();
+        let mut bindings: Vec<_> = function
+            .arguments
+            .iter()
+            .map(|argument| &argument.binding)
+            .collect();
         if let Some(result) = &function.result {
             bindings.push(&result.binding);
             if let TypeInner::Struct { members, .. } = &module.types[result.ty].inner {
@@ -144,11 +214,15 @@ fn choose_entry_point(module: &Module, stage: Option<Stage>) -> Result<usize, Re
         | (Some(Stage::Compute), ShaderStage::Compute) => true,
         _ => module.entry_points.len() == 1,
     };
-    (0..module.entry_points.len()).find(is_wanted).ok_or_else(|| {
-        let count = module.entry_points.len();
-        let message = format!("GLSL has room for exactly one entry point, and this has {count}: name a stage");
-        Refusal::new(Place::Unknown, message)
-    })
+    (0..module.entry_points.len())
+        .find(is_wanted)
+        .ok_or_else(|| {
+            let count = module.entry_points.len();
+            let message = format!(
+                "GLSL has room for exactly one entry point, and this has {count}: name a stage"
+            );
+            Refusal::new(Place::Unknown, message)
+        })
 }
 
 fn functions(module: &Module) -> impl Iterator<Item = &Function> {
@@ -157,10 +231,14 @@ fn functions(module: &Module) -> impl Iterator<Item = &Function> {
 
 fn newer_varying(binding: &Binding) -> Option<&'static str> {
     match binding {
-        Binding::BuiltIn(BuiltIn::SampleMask | BuiltIn::SampleIndex) => Some("shading of single samples"),
+        Binding::BuiltIn(BuiltIn::SampleMask | BuiltIn::SampleIndex) => {
+            Some("shading of single samples")
+        }
         Binding::BuiltIn(BuiltIn::ClipDistances) => Some("clip distances"),
         Binding::BuiltIn(BuiltIn::PrimitiveIndex) => Some("`gl_PrimitiveID`"),
-        Binding::Location { blend_src: Some(_), .. } => Some("blending from two sources"),
+        Binding::Location {
+            blend_src: Some(_), ..
+        } => Some("blending from two sources"),
         _ => None,
     }
 }
@@ -169,7 +247,9 @@ fn newer_varying(binding: &Binding) -> Option<&'static str> {
 fn image_reads(module: &Module) -> impl Iterator<Item = (&Expression, &TypeInner)> {
     functions(module).flat_map(move |function| {
         function.expressions.iter().filter_map(move |(_, read)| {
-            let (Expression::ImageSample { image, .. } | Expression::ImageLoad { image, .. }) = *read else {
+            let (Expression::ImageSample { image, .. } | Expression::ImageLoad { image, .. }) =
+                *read
+            else {
                 return None;
             };
             let ty = match function.expressions[image] {
@@ -184,14 +264,38 @@ fn image_reads(module: &Module) -> impl Iterator<Item = (&Expression, &TypeInner
 
 /// naga declares every depth texture as a shadow sampler.
 fn reads_depths_plainly(read: &Expression, image: &TypeInner) -> bool {
-    matches!(image, TypeInner::Image { class: ImageClass::Depth { .. }, .. })
-        && !matches!(read, Expression::ImageSample { depth_ref: Some(_), .. })
+    matches!(
+        image,
+        TypeInner::Image {
+            class: ImageClass::Depth { .. },
+            ..
+        }
+    ) && !matches!(
+        read,
+        Expression::ImageSample {
+            depth_ref: Some(_),
+            ..
+        }
+    )
 }
 
 /// naga gives these the gradients that it uses in place of a level of zero, and `textureGather` takes none.
 fn is_gather_that_naga_spoils(read: &Expression, image: &TypeInner) -> bool {
-    let TypeInner::Image { class: ImageClass::Depth { .. }, dim, arrayed } = *image else { return false };
-    matches!(read, Expression::ImageSample { gather: Some(_), .. }) && (arrayed || dim == ImageDimension::Cube)
+    let TypeInner::Image {
+        class: ImageClass::Depth { .. },
+        dim,
+        arrayed,
+    } = *image
+    else {
+        return false;
+    };
+    matches!(
+        read,
+        Expression::ImageSample {
+            gather: Some(_),
+            ..
+        }
+    ) && (arrayed || dim == ImageDimension::Cube)
 }
 
 /// naga treats GLSL's sample masks, which are arrays of `int`, as one `uint` each.
@@ -201,9 +305,15 @@ fn with_sample_masks_as_arrays(text: String) -> String {
     }
     let mut mended = String::new();
     for line in text.lines() {
-        match line.strip_suffix(';').and_then(|statement| statement.split_once("gl_SampleMask = ")) {
+        match line
+            .strip_suffix(';')
+            .and_then(|statement| statement.split_once("gl_SampleMask = "))
+        {
             Some((indent, mask)) => mended += &format!("{indent}gl_SampleMask[0] = int({mask});\n"),
-            None => mended.extend([&line.replace("= gl_SampleMaskIn;", "= uint(gl_SampleMaskIn[0]);"), "\n"]),
+            None => mended.extend([
+                &line.replace("= gl_SampleMaskIn;", "= uint(gl_SampleMaskIn[0]);"),
+                "\n",
+            ]),
         }
     }
     mended
@@ -214,19 +324,21 @@ fn newer_function(expression: &Expression, only_helps_flip: bool) -> Option<&'st
     use MathFunction::*;
     match expression {
         Expression::Math { fun, .. } => match fun {
-            CountOneBits | ReverseBits | FirstLeadingBit | FirstTrailingBit | ExtractBits | InsertBits => {
-                Some("functions on bit fields")
+            CountOneBits | ReverseBits | FirstLeadingBit | FirstTrailingBit | ExtractBits
+            | InsertBits => Some("functions on bit fields"),
+            Pack4x8snorm | Pack4x8unorm | Unpack4x8snorm | Unpack4x8unorm => {
+                Some("packing of bytes")
             }
-            Pack4x8snorm | Pack4x8unorm | Unpack4x8snorm | Unpack4x8unorm => Some("packing of bytes"),
             Ldexp | Frexp => Some("`ldexp` or `frexp`"),
             _ => None,
         },
-        Expression::Derivative { ctrl: DerivativeControl::Fine | DerivativeControl::Coarse, .. }
-            if !only_helps_flip =>
-        {
-            Some("choice of fine or coarse derivatives")
-        }
-        Expression::ImageSample { gather: Some(_), .. } => Some("`textureGather`"),
+        Expression::Derivative {
+            ctrl: DerivativeControl::Fine | DerivativeControl::Coarse,
+            ..
+        } if !only_helps_flip => Some("choice of fine or coarse derivatives"),
+        Expression::ImageSample {
+            gather: Some(_), ..
+        } => Some("`textureGather`"),
         _ => None,
     }
 }

@@ -22,9 +22,17 @@ pub fn agrees(module: &Module, buffer: Handle<Type>, is_std140: bool) -> bool {
 fn std140(ty: &TypeInner, parts: &[Option<(u32, u32)>]) -> Option<(u32, u32)> {
     match *ty {
         TypeInner::Scalar(_) => Some((4, 4)),
-        TypeInner::Vector { size, .. } => Some((4 * size as u32, (4 * size as u32).next_power_of_two())),
-        TypeInner::Matrix { columns, rows, .. } if rows as u32 > 2 => Some((VEC4_BYTES * columns as u32, VEC4_BYTES)),
-        TypeInner::Array { base, size: ArraySize::Constant(count), stride } => {
+        TypeInner::Vector { size, .. } => {
+            Some((4 * size as u32, (4 * size as u32).next_power_of_two()))
+        }
+        TypeInner::Matrix { columns, rows, .. } if rows as u32 > 2 => {
+            Some((VEC4_BYTES * columns as u32, VEC4_BYTES))
+        }
+        TypeInner::Array {
+            base,
+            size: ArraySize::Constant(count),
+            stride,
+        } => {
             let (element, _) = parts[base.index()]?;
             if stride != element.next_multiple_of(VEC4_BYTES) {
                 return None;

@@ -5,10 +5,21 @@ use crate::translate::constants::MOST_TERMS;
 use naga::{AddressSpace, ArraySize, Constant, Expression, Handle, Module, Span, Type, TypeInner};
 
 pub fn name_large(module: &mut Module) {
-    let mut zeros = Zeros { terms: count_terms(module), known: vec![None; module.types.len()] };
-    for variable in module.global_variables.iter().map(|(variable, _)| variable).collect::<Vec<_>>() {
+    let mut zeros = Zeros {
+        terms: count_terms(module),
+        known: vec![None; module.types.len()],
+    };
+    for variable in module
+        .global_variables
+        .iter()
+        .map(|(variable, _)| variable)
+        .collect::<Vec<_>>()
+    {
         let global = &module.global_variables[variable];
-        if global.space == AddressSpace::Private && global.init.is_none() && zeros.is_large(global.ty) {
+        if global.space == AddressSpace::Private
+            && global.init.is_none()
+            && zeros.is_large(global.ty)
+        {
             let zero = zeros.expression(module, global.ty);
             module.global_variables[variable].init = Some(zero);
         }
@@ -18,10 +29,12 @@ pub fn name_large(module: &mut Module) {
         for (_, expression) in function.expressions.iter_mut() {
             let zero_of = match *expression {
                 Expression::ZeroValue(ty) => Some(ty),
-                Expression::Constant(constant) => match module.global_expressions[module.constants[constant].init] {
-                    Expression::ZeroValue(ty) => Some(ty),
-                    _ => None,
-                },
+                Expression::Constant(constant) => {
+                    match module.global_expressions[module.constants[constant].init] {
+                        Expression::ZeroValue(ty) => Some(ty),
+                        _ => None,
+                    }
+                }
                 _ => None,
             };
             if let Some(ty) = zero_of.filter(|&ty| zeros.is_large(ty)) {
@@ -42,7 +55,8 @@ pub fn name_large(module: &mut Module) {
 fn count_terms(module: &Module) -> Vec<usize> {
     let mut terms: Vec<usize> = Vec::new();
     for (_, ty) in module.types.iter() {
-        let parts = parts_of(&ty.inner).map(|(part, count)| terms[part.index()].saturating_mul(count));
+        let parts =
+            parts_of(&ty.inner).map(|(part, count)| terms[part.index()].saturating_mul(count));
         terms.push(parts.fold(1, usize::saturating_add));
     }
     terms
@@ -51,8 +65,14 @@ fn count_terms(module: &Module) -> Vec<usize> {
 /// The types of the elements or members, each with how many there are in a row.
 fn parts_of(ty: &TypeInner) -> impl Iterator<Item = (Handle<Type>, usize)> + use<> {
     let parts = match *ty {
-        TypeInner::Array { base, size: ArraySize::Constant(count), .. } => vec![(base, count.get() as usize)],
-        TypeInner::Struct { ref members, .. } => members.iter().map(|member| (member.ty, 1)).collect(),
+        TypeInner::Array {
+            base,
+            size: ArraySize::Constant(count),
+            ..
+        } => vec![(base, count.get() as usize)],
+        TypeInner::Struct { ref members, .. } => {
+            members.iter().map(|member| (member.ty, 1)).collect()
+        }
         _ => Vec::new(),
     };
     parts.into_iter()
@@ -69,8 +89,11 @@ impl Zeros {
     }
 
     fn expression(&mut self, module: &mut Module, ty: Handle<Type>) -> Handle<Expression> {
-        let zero =
-            if self.is_large(ty) { Expression::Constant(self.constant(module, ty)) } else { Expression::ZeroValue(ty) };
+        let zero = if self.is_large(ty) {
+            Expression::Constant(self.constant(module, ty))
+        } else {
+            Expression::ZeroValue(ty)
+        };
         module.global_expressions.append(zero, Span::UNDEFINED)
     }
 
@@ -82,8 +105,17 @@ impl Zeros {
         for (part, count) in parts_of(&module.types[ty].inner) {
             components.extend(std::iter::repeat_n(self.expression(module, part), count));
         }
-        let init = module.global_expressions.append(Expression::Compose { ty, components }, Span::UNDEFINED);
-        let constant = module.constants.append(Constant { name: Some("zeros".into()), ty, init }, Span::UNDEFINED);
+        let init = module
+            .global_expressions
+            .append(Expression::Compose { ty, components }, Span::UNDEFINED);
+        let constant = module.constants.append(
+            Constant {
+                name: Some("zeros".into()),
+                ty,
+                init,
+            },
+            Span::UNDEFINED,
+        );
         self.known[ty.index()] = Some(constant);
         constant
     }

@@ -8,11 +8,21 @@ pub fn write(prepared: &Prepared) -> Result<String, Refusal> {
         prepared.as_byte(resource, resource.binding.group)?;
     }
     let our_fault = |error: &dyn std::error::Error| Refusal::our_fault(Place::Unknown, error);
-    let options = Options { force_loop_bounding: false, ..Default::default() };
+    let options = Options {
+        force_loop_bounding: false,
+        ..Default::default()
+    };
     let mut text = String::new();
-    let written = Writer::new(&mut text, &options, &Default::default()).write(&prepared.module, &prepared.info, None);
+    let written = Writer::new(&mut text, &options, &Default::default()).write(
+        &prepared.module,
+        &prepared.info,
+        None,
+    );
     // naga leaves out an entry point that it cannot write, and says so only here.
-    for name in written.map_err(|error| our_fault(&error))?.entry_point_names {
+    for name in written
+        .map_err(|error| our_fault(&error))?
+        .entry_point_names
+    {
         name.map_err(|error| our_fault(&error))?;
     }
     with_plain_globals(&text, prepared)
@@ -28,16 +38,27 @@ pub fn write(prepared: &Prepared) -> Result<String, Refusal> {
 ///
 /// Tables lose their `const` too, since naga builds them by a call, which Slang does not count as constant.
 fn with_plain_globals(text: &str, prepared: &Prepared) -> Result<String, Refusal> {
-    let mut samplers: Vec<_> = prepared.resources.iter().filter(|resource| resource.usage == Usage::Sampler).collect();
+    let mut samplers: Vec<_> = prepared
+        .resources
+        .iter()
+        .filter(|resource| resource.usage == Usage::Sampler)
+        .collect();
     // They are written in the order of their variables.
     samplers.sort_by_key(|sampler| sampler.variable);
     let mut samplers = samplers.into_iter();
     let mut plain = String::with_capacity(text.len());
     for line in text.lines() {
-        let declaration = line.strip_prefix("static const ").and_then(|rest| rest.split_once(" = naga"));
-        if let Some((declaration, _)) = declaration.filter(|(_, rest)| rest.contains("SamplerHeap[")) {
+        let declaration = line
+            .strip_prefix("static const ")
+            .and_then(|rest| rest.split_once(" = naga"));
+        if let Some((declaration, _)) =
+            declaration.filter(|(_, rest)| rest.contains("SamplerHeap["))
+        {
             let Some(sampler) = samplers.next() else {
-                return Err(Refusal::new(Place::Unknown, "internal error: the HLSL has a sampler with no binding"));
+                return Err(Refusal::new(
+                    Place::Unknown,
+                    "internal error: the HLSL has a sampler with no binding",
+                ));
             };
             let space = match sampler.binding.group {
                 0 => String::new(),

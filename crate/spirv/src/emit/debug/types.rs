@@ -13,8 +13,13 @@ impl Describer<'_, '_> {
             let types = &self.emitter.module.types;
             self.state.types[ty] = match types.kind(ty) {
                 TypeKind::Shaped(shape) => self.shaped(shape),
-                TypeKind::Array { element, length, .. } => {
-                    let length = self.emitter.array_length(length).unwrap_or_else(|| self.emitter.uint(0));
+                TypeKind::Array {
+                    element, length, ..
+                } => {
+                    let length = self
+                        .emitter
+                        .array_length(length)
+                        .unwrap_or_else(|| self.emitter.uint(0));
                     let element = self.ty(element);
                     self.declare(Debug::DebugTypeArray, &[element, length])
                 }
@@ -47,12 +52,18 @@ impl Describer<'_, '_> {
 
     fn shaped(&mut self, shape: Shape) -> Id {
         if shape.is_matrix() {
-            let operands = [self.ty(Type::vector(shape.scalar, shape.rows)), self.emitter.uint(shape.columns.into())];
+            let operands = [
+                self.ty(Type::vector(shape.scalar, shape.rows)),
+                self.emitter.uint(shape.columns.into()),
+            ];
             if self.is_opencl() {
                 return self.declare(Debug::DebugTypeArray, &operands);
             }
             let column_major = self.emitter.constant(Type::BOOL, &[1]);
-            return self.declare(Debug::DebugTypeMatrix, &[operands[0], operands[1], column_major]);
+            return self.declare(
+                Debug::DebugTypeMatrix,
+                &[operands[0], operands[1], column_major],
+            );
         }
         if shape.is_vector() {
             let operands = [self.ty(shape.scalar.into()), self.number(shape.rows.into())];
@@ -64,8 +75,11 @@ impl Describer<'_, '_> {
             Scalar::Int | Scalar::Int64 => 4,
             Scalar::Uint | Scalar::Uint64 => 6,
         };
-        let mut operands =
-            vec![self.text(&shape.to_string()), self.emitter.uint(shape.scalar.width()), self.number(encoding)];
+        let mut operands = vec![
+            self.text(&shape.to_string()),
+            self.emitter.uint(shape.scalar.width()),
+            self.number(encoding),
+        ];
         operands.extend((!self.is_opencl()).then(|| self.number(0)));
         self.declare(Debug::DebugTypeBasic, &operands)
     }
@@ -73,21 +87,36 @@ impl Describer<'_, '_> {
     /// The IR keeps no sizes, and no places for types, so those are given as zero.
     fn structure(&mut self, definition: &StructType) -> Id {
         let names = &self.emitter.module.names;
-        let (place, zero, flags) = (self.place(Span::NOWHERE), self.emitter.uint(0), self.number(PUBLIC));
+        let (place, zero, flags) = (
+            self.place(Span::NOWHERE),
+            self.emitter.uint(0),
+            self.number(PUBLIC),
+        );
         let mut members = Vec::new();
         for member in &definition.members {
-            let head = [self.text(member.name.map_or("", |name| &names[name])), self.ty(member.ty)];
-            let offset = self.emitter.uint(member.offset.unwrap_or(0).saturating_mul(8));
+            let head = [
+                self.text(member.name.map_or("", |name| &names[name])),
+                self.ty(member.ty),
+            ];
+            let offset = self
+                .emitter
+                .uint(member.offset.unwrap_or(0).saturating_mul(8));
             members.push((self.emitter.fresh_id(), head, offset));
         }
         let name = definition.name.map_or("", |name| &names[name]);
         let ids: Vec<Id> = members.iter().map(|&(id, ..)| id).collect();
         // OpenCL's members name their struct and come after it. The other set allows no such forward reference.
-        let parent = self.is_opencl().then(|| self.composite(name, zero, PUBLIC, &ids));
+        let parent = self
+            .is_opencl()
+            .then(|| self.composite(name, zero, PUBLIC, &ids));
         for (id, head, offset) in members {
             let operands = [&head[..], &place, parent.as_slice(), &[offset, zero, flags]].concat();
             let (void, operands) = self.extended(Debug::DebugTypeMember, &operands);
-            self.emitter.sections.declarations.push_parts(rspirv::spirv::Op::ExtInst, &[void, id], &operands);
+            self.emitter.sections.declarations.push_parts(
+                rspirv::spirv::Op::ExtInst,
+                &[void, id],
+                &operands,
+            );
         }
         parent.unwrap_or_else(|| self.composite(name, zero, PUBLIC, &ids))
     }
@@ -98,11 +127,21 @@ impl Describer<'_, '_> {
     }
 
     fn composite(&mut self, name: &str, size: Id, flags: u32, members: &[Id]) -> Id {
-        let (name, unit, place) = (self.text(name), self.unit(Span::NOWHERE), self.place(Span::NOWHERE));
+        let (name, unit, place) = (
+            self.text(name),
+            self.unit(Span::NOWHERE),
+            self.place(Span::NOWHERE),
+        );
         let (tag, flags) = (self.number(STRUCTURE), self.number(flags));
         self.declare(
             Debug::DebugTypeComposite,
-            &[&[name, tag], &place[..], &[unit, name, size, flags], members].concat(),
+            &[
+                &[name, tag],
+                &place[..],
+                &[unit, name, size, flags],
+                members,
+            ]
+            .concat(),
         )
     }
 }

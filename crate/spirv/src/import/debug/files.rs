@@ -39,7 +39,13 @@ impl Drafts {
 
     pub fn make_room(&mut self, place: Place) {
         for (line, column) in [place.start, place.end] {
-            let width = self.0.entry(place.file).or_default().widths.entry(line).or_default();
+            let width = self
+                .0
+                .entry(place.file)
+                .or_default()
+                .widths
+                .entry(line)
+                .or_default();
             *width = column.max(*width);
         }
     }
@@ -50,7 +56,8 @@ impl Drafts {
         let add = |(id, draft): (u32, Draft)| {
             let (name, text) = (name_of(id), draft.padded(&mut room));
             // A module that was made from the user's own file, as from WGSL, leads back to that.
-            let same = given.filter(|&file| sources[file].name == name && *sources[file].text == text);
+            let same =
+                given.filter(|&file| sources[file].name == name && *sources[file].text == text);
             (id, same.unwrap_or_else(|| sources.add(name, text)))
         };
         Files(self.0.into_iter().map(add).collect())
@@ -60,12 +67,24 @@ impl Drafts {
 impl Draft {
     /// Adds the lines that are named and missing, for as long as there is `room`.
     fn padded(mut self, room: &mut usize) -> String {
-        let mut lines = if self.text.is_empty() { 0 } else { 1 + self.text.matches('\n').count() };
-        for (line, width) in self.widths.into_iter().map(|(line, width)| (line as usize, width as usize)) {
+        let mut lines = if self.text.is_empty() {
+            0
+        } else {
+            1 + self.text.matches('\n').count()
+        };
+        for (line, width) in self
+            .widths
+            .into_iter()
+            .map(|(line, width)| (line as usize, width as usize))
+        {
             if line > lines {
                 let (breaks, spaces) = (line - lines.max(1), width.saturating_sub(1));
-                let Some(left) = room.checked_sub(breaks.saturating_add(spaces)) else { break };
-                self.text.extend(std::iter::repeat_n('\n', breaks).chain(std::iter::repeat_n(' ', spaces)));
+                let Some(left) = room.checked_sub(breaks.saturating_add(spaces)) else {
+                    break;
+                };
+                self.text.extend(
+                    std::iter::repeat_n('\n', breaks).chain(std::iter::repeat_n(' ', spaces)),
+                );
                 (*room, lines) = (left, line);
             }
         }
@@ -81,11 +100,18 @@ impl Files {
         let offset = |(line, column): Position| {
             let (text, starts) = (&sources[file].text, sources[file].line_starts());
             let start = *starts.get(line.checked_sub(1)? as usize)? as usize;
-            let end = starts.get(line as usize).map_or(text.len(), |&next| next as usize - 1);
-            let bytes = text[start..end].char_indices().nth(column.saturating_sub(1) as usize);
+            let end = starts
+                .get(line as usize)
+                .map_or(text.len(), |&next| next as usize - 1);
+            let bytes = text[start..end]
+                .char_indices()
+                .nth(column.saturating_sub(1) as usize);
             Some(bytes.map_or(end, |(bytes, _)| start + bytes))
         };
         let start = offset(place.start)?;
-        Some(Span::new(file, start..offset(place.end).unwrap_or(start).max(start)))
+        Some(Span::new(
+            file,
+            start..offset(place.end).unwrap_or(start).max(start),
+        ))
     }
 }

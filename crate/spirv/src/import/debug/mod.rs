@@ -10,7 +10,9 @@ mod variables;
 use crate::binary::Instruction;
 use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
-use shaderscope_ir::{DebugFormat, Function, Location, Module, Name, Scope, ScopeData, SourceVariable, Span};
+use shaderscope_ir::{
+    DebugFormat, Function, Location, Module, Name, Scope, ScopeData, SourceVariable, Span,
+};
 
 /// A `DebugLocalVariable` or `DebugGlobalVariable`. It gets its type from the first value that is bound to it.
 #[derive(Clone, Copy)]
@@ -40,23 +42,45 @@ impl DebugInfo {
     pub fn holds(&self, instruction: &Instruction) -> bool {
         match instruction.opcode {
             Op::Line | Op::NoLine => true,
-            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => self.sets.contains_key(&instruction.words[0]),
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
+                self.sets.contains_key(&instruction.words[0])
+            }
             _ => false,
         }
     }
 
     pub fn location(&self, instruction: &Instruction) -> Location {
-        let location = self.locations.get(&instruction.offset).copied().unwrap_or_default();
-        Location { scope: location.scope.or(self.own_scope), ..location }
+        let location = self
+            .locations
+            .get(&instruction.offset)
+            .copied()
+            .unwrap_or_default();
+        Location {
+            scope: location.scope.or(self.own_scope),
+            ..location
+        }
     }
 
     pub fn enter_function(&mut self, module: &mut Module, function: Function, head: &Instruction) {
         let Location { span, .. } = module[function].location;
         if self.sets.is_empty() {
-            let name = module[function].name.unwrap_or_else(|| module.names.intern("unnamed"));
-            self.own_scope = Some(module.scopes.push(ScopeData { parent: None, function: name, span }));
+            let name = module[function]
+                .name
+                .unwrap_or_else(|| module.names.intern("unnamed"));
+            self.own_scope = Some(module.scopes.push(ScopeData {
+                parent: None,
+                function: name,
+                span,
+            }));
         }
-        let scope = head.result.and_then(|id| self.function_scopes.get(&id).copied()).or(self.own_scope);
-        module[function].location = Location { span, scope, inlined_at: None };
+        let scope = head
+            .result
+            .and_then(|id| self.function_scopes.get(&id).copied())
+            .or(self.own_scope);
+        module[function].location = Location {
+            span,
+            scope,
+            inlined_at: None,
+        };
     }
 }
