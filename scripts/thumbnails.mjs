@@ -14,7 +14,7 @@ try {
   await page.goto(`${server.resolvedUrls?.local[0]}frame.html`);
   /** @type {[id: string, base64: string][]} */
   const pictures = await page.evaluate(
-    "import('/examples/thumbnails.ts').then((module) => module.drawThumbnails())",
+    "import('/tools/thumbnails.ts').then((module) => module.drawThumbnails())",
   );
   mkdirSync(folder, { recursive: true });
   for (const [id, base64] of pictures) writeFileSync(path.join(folder, `${id}.webp`), base64, 'base64');

@@ -2,12 +2,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { runnerImport } from 'vite';
-import { buildProject } from '../../web/compiler/build';
 import { settledByName } from '../../web/compiler/extensions';
 import { askDirectly } from '../../web/compiler/service';
 import type { Example } from '../../web/examples/catalog';
 import { channelOf, newProject, setLevel, setPipeline } from '../../web/project/edit';
 import { CHANNEL_COUNT, type Project } from '../../web/project/model';
+import { buildProject } from '../../web/scene/build';
 import type { Tab } from './firefox';
 import { hideWebGpu } from './mocks';
 import { expect, type Pixels, snapshot, test } from './support';

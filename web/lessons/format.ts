@@ -12,7 +12,7 @@ import {
   type View,
   ViewSchema,
 } from '../project/model';
-import { FIRST_ORBIT } from '../render/camera';
+import { FIRST_ORBIT } from '../render/core/camera';
 import { type Check, parseCheck } from './check';
 
 export interface Step {

@@ -1,6 +1,7 @@
 // What a user owns. Each schema is both the type and the check of what links and files hold.
 import * as v from 'valibot';
 import type { Language, Stage } from '../compiler/types';
+import { OUTPUT_NAMES } from './outputs';
 
 export const BUFFER_NAMES = ['Buffer A', 'Buffer B', 'Buffer C', 'Buffer D'] as const;
 /** Passes that a channel can read, in the order in which a frame draws them. */
@@ -50,22 +51,6 @@ export const STAGES = [
 
 export const MESH_NAMES = ['sphere', 'torus', 'cube', 'plane'] as const;
 export type MeshName = (typeof MESH_NAMES)[number];
-
-export const OUTPUT_NAMES = [
-  'ir',
-  'spirv',
-  'wgsl',
-  'debug',
-  'tokens',
-  'syntax',
-  'calls',
-  'flow',
-  'glsl',
-  'msl',
-  'hlsl',
-  'reflection',
-] as const;
-export type OutputName = (typeof OUTPUT_NAMES)[number];
 
 export const FILTERS = ['nearest', 'linear', 'mipmap'] as const;
 export const WRAPS = ['clamp', 'repeat'] as const;

@@ -1,5 +1,5 @@
 // The backends that every preview on a page shares. After one is lost, the next caller gets a new one.
-import type { Backend } from './backend';
+import type { Backend } from './core/backend';
 import { openWebGpu } from './webgpu/backend';
 
 type Opener = () => Promise<Backend | undefined>;

@@ -1,8 +1,8 @@
 // Chooses the API for a scene: WebGPU, or WebGL2 where the browser has none or refuses the scene's WGSL.
-import { type Backend, entryPoint, PreviewError, WebGpuRefusal } from './backend';
+import { type Backend, entryPoint, PreviewError, WebGpuRefusal } from './core/backend';
+import type { Scene } from './core/scene';
 import { sharedWebGl, sharedWebGpu } from './device';
 import type { Renderer } from './renderer';
-import type { Scene } from './scene';
 
 const NO_GRAPHICS =
   'This browser offers neither WebGPU nor WebGL2, so there is no preview. The compiler still works.';

@@ -1,5 +1,5 @@
 // One draw into a texture of floats, read back: for looking into a shader rather than at it.
-import { flat, type ProgramSource, type Size } from './backend';
+import { flat, type ProgramSource, type Size } from './core/backend';
 import type { Replay } from './renderer';
 
 /** Four numbers for each texel, from row 0. */

@@ -1,7 +1,7 @@
 // Vertices: the triangle that covers the picture, and the built-in meshes.
 import type { Varying } from '../compiler/types';
 import type { MeshName } from '../project/model';
-import type { Size } from './backend';
+import type { Size } from './core/backend';
 
 type Vector = [number, number, number];
 /** A position and a normal for each point of the unit square. */

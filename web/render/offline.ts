@@ -1,10 +1,10 @@
 // Frames at a fixed time step, away from the screen: for snapshots and clips.
-import type { Size } from './backend';
-import { FIRST_ORBIT, type Orbit } from './camera';
+import type { Size } from './core/backend';
+import { FIRST_ORBIT, type Orbit } from './core/camera';
+import type { Frame } from './core/inputs';
+import type { Scene } from './core/scene';
 import { loadWithFallback } from './fallback';
-import type { Frame } from './inputs';
 import { Renderer } from './renderer';
-import type { Scene } from './scene';
 
 /** So that the same take always gives the same frames. */
 const FIXED_DATE = new Date(2020, 1, 2, 1);

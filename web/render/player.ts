@@ -1,11 +1,11 @@
 // A scene running on a canvas, with a clock and input. It draws a frame only when the last is finished.
 import type { Still } from '../project/model';
-import type { Backend, Size, StorageContents } from './backend';
+import type { Backend, Size, StorageContents } from './core/backend';
+import type { Frame } from './core/inputs';
+import type { Scene } from './core/scene';
 import { loadWithFallback } from './fallback';
-import type { Frame } from './inputs';
 import { CanvasInput } from './pointer';
 import { Renderer } from './renderer';
-import type { Scene } from './scene';
 import { Screen } from './screen';
 import { Speaker } from './speaker';
 

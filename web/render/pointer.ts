@@ -1,7 +1,7 @@
 // The mouse and the keys on a canvas, as shaders read them.
 import type { Still } from '../project/model';
-import { FIRST_ORBIT, type Orbit, turn, zoom } from './camera';
 import { Keyboard } from './channels/keyboard';
+import { FIRST_ORBIT, type Orbit, turn, zoom } from './core/camera';
 
 export class CanvasInput {
   /** Shadertoy's `iMouse`. z is negative once the button is up, and w after the first frame of a press. */

@@ -2,10 +2,10 @@
 import type { Binding, Member } from '../compiler/types';
 import { channelOf } from '../project/edit';
 import { BUFFER_NAMES, CHANNEL_COUNT, type Channel } from '../project/model';
-import { bindingsOf, type Dimension, entryPoint, PreviewError, type ProgramSource } from './backend';
 import type { Feeds, OpenFeed } from './channels/feeds';
-import { inputFor } from './inputs';
-import { BACKBUFFER, type Scene, type ScenePass, type Slot, slotsOf } from './scene';
+import { bindingsOf, type Dimension, entryPoint, PreviewError, type ProgramSource } from './core/backend';
+import { inputFor } from './core/inputs';
+import { BACKBUFFER, type Scene, type ScenePass, type Slot, slotsOf } from './core/scene';
 import { targetShape } from './targets';
 import { dimensionOf, standIn } from './textures/catalog';
 

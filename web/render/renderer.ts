@@ -1,6 +1,8 @@
 // Draws a scene, a frame at a time. It has no clock and no canvas.
 import type { Member } from '../compiler/types';
 import type { PassName } from '../project/model';
+import { Feeds } from './channels/feeds';
+import { Keyboard } from './channels/keyboard';
 import {
   type Backend,
   bindingsOf,
@@ -12,14 +14,12 @@ import {
   type Size,
   type StorageContents,
   type Texture,
-} from './backend';
-import { Feeds } from './channels/feeds';
-import { Keyboard } from './channels/keyboard';
+} from './core/backend';
+import { type Frame, inputFor, restingValue, type Surroundings } from './core/inputs';
+import { pack } from './core/layout';
+import { BACKBUFFER, numberedChannel, type Scene } from './core/scene';
 import { coveringTriangle, meshVertices } from './geometry';
-import { type Frame, inputFor, restingValue, type Surroundings } from './inputs';
-import { pack } from './layout';
 import { openReadings, type PreparedPass, prepare, type Reading } from './prepare';
-import { BACKBUFFER, numberedChannel, type Scene } from './scene';
 import { Target, targetShape } from './targets';
 
 interface LoadedPass extends PreparedPass {

@@ -1,6 +1,6 @@
 // The canvas that a preview is shown on.
-import type { Backend, Texture } from './backend';
-import type { Scene } from './scene';
+import type { Backend, Texture } from './core/backend';
+import type { Scene } from './core/scene';
 
 export class Screen {
   #canvas: HTMLCanvasElement;

@@ -1,5 +1,5 @@
 // Plays a scene's sound: its Sound pass, drawn a block ahead, and the audio files on its channels.
-import { type Frame, SAMPLE_RATE } from './inputs';
+import { type Frame, SAMPLE_RATE } from './core/inputs';
 import type { Renderer } from './renderer';
 import { SOUND_BLOCK } from './targets';
 

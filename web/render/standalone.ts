@@ -1,6 +1,7 @@
 // The script of an exported HTML file.
+
+import { hasSound, type Scene, usesDevices } from './core/scene';
 import { Player } from './player';
-import { hasSound, type Scene, usesDevices } from './scene';
 
 export interface Standalone {
   scene: Scene;

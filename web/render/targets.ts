@@ -1,6 +1,6 @@
 // What passes draw into. Each has two textures, so that a pass can read what it last wrote.
 import type { PassName } from '../project/model';
-import { type Backend, flat, type Shape, type Size, type Texture } from './backend';
+import { type Backend, flat, type Shape, type Size, type Texture } from './core/backend';
 
 const CUBE: Shape = { dimension: 'cube', width: 1024, height: 1024, layers: 6, format: 'rgba16float' };
 export const SOUND_BLOCK: Size = { width: 512, height: 128 };

@@ -1,6 +1,6 @@
 // Sound as a channel: a file, the microphone, or a generated beat.
-import { type Backend, flat } from '../backend';
-import { SAMPLE_RATE } from '../inputs';
+import { type Backend, flat } from '../core/backend';
+import { SAMPLE_RATE } from '../core/inputs';
 import { hash } from '../textures/noise';
 import type { Feed } from './feed';
 import { Analyser, COLUMNS, WINDOW } from './spectrum';

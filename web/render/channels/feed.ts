@@ -1,5 +1,5 @@
 // What fills a channel's texture, other than a pass.
-import type { Texture } from '../backend';
+import type { Texture } from '../core/backend';
 
 export interface Feed {
   readonly texture: Texture;

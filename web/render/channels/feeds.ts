@@ -1,7 +1,7 @@
 // The feeds of a scene. Each lasts for as long as some channel reads it, across edits.
 import type { Channel, Input } from '../../project/model';
-import type { Backend, Dimension } from '../backend';
-import type { Scene } from '../scene';
+import type { Backend, Dimension } from '../core/backend';
+import type { Scene } from '../core/scene';
 import { type Feed, redTexels } from './feed';
 import { type Keyboard, keyboardFeed } from './keyboard';
 import type { Upload } from './upload';

@@ -1,6 +1,6 @@
 // An image file as a channel. Its texels may be data, so colour must survive where alpha is small or zero.
 import type { Media } from '../../project/model';
-import { type Backend, flat, type Size } from '../backend';
+import { type Backend, flat, type Size } from '../core/backend';
 import type { Feed } from './feed';
 import { mediaBlob, textureFor, type Upload } from './upload';
 

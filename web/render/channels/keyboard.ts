@@ -1,5 +1,5 @@
 // Shadertoy's keyboard texture: a column for each key code, and rows for held, just pressed and toggled.
-import { type Backend, flat } from '../backend';
+import { type Backend, flat } from '../core/backend';
 import { type Feed, redTexels } from './feed';
 
 const KEYS = 256;

@@ -1,7 +1,7 @@
 // What every feed of pictures needs in order to make its texture.
 import { fromBase64 } from '../../project/base64';
 import type { Media } from '../../project/model';
-import { type Backend, type Format, flat, type Size, type Storing, type Texture } from '../backend';
+import { type Backend, type Format, flat, type Size, type Storing, type Texture } from '../core/backend';
 
 export interface Upload extends Storing {
   backend: Backend;

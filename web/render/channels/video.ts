@@ -1,5 +1,5 @@
 // Moving pictures as a channel: a video file, or the camera.
-import type { Texture } from '../backend';
+import type { Texture } from '../core/backend';
 import type { Feed } from './feed';
 import { textureFor, type Upload } from './upload';
 

@@ -1,6 +1,6 @@
 // The built-in textures, without their pixels.
 import type { Input, TextureName } from '../../project/model';
-import type { Dimension } from '../backend';
+import type { Dimension } from '../core/backend';
 
 interface Description {
   label: string;

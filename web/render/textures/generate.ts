@@ -1,6 +1,6 @@
 // The pixels of the built-in textures: RGBA bytes, layer after layer, each from its top row.
 import type { TextureName } from '../../project/model';
-import { CUBE_FACES } from '../inputs';
+import { CUBE_FACES } from '../core/inputs';
 import { TEXTURES } from './catalog';
 import { fontAtlas } from './font';
 import { blueNoise, cellular, fractal, hash, mix, smoothstep, valueNoise } from './noise';

@@ -1,5 +1,5 @@
 // The backend on WebGL2, for where WebGPU is missing or refuses a shader. One context draws for every canvas.
-import { type Backend, PreviewError } from '../backend';
+import { type Backend, PreviewError } from '../core/backend';
 import { Context } from './context';
 import { WebGlProgram } from './program';
 import { WebGlTexture } from './texture';

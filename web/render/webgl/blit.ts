@@ -1,5 +1,5 @@
 // Draws a flat texture over the bound framebuffer: for presenting, and for mipmaps that WebGL2 will not make.
-import type { Size } from '../backend';
+import type { Size } from '../core/backend';
 import { link } from './link';
 
 const GL = WebGL2RenderingContext;

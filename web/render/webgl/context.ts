@@ -1,5 +1,5 @@
 // A WebGL2 context, with the helpers that its textures and programs share.
-import type { Sampling } from '../backend';
+import type { Sampling } from '../core/backend';
 import { Blitter } from './blit';
 
 const GL = WebGL2RenderingContext;

@@ -1,5 +1,5 @@
 // From the text of two shaders to a WebGL2 program.
-import { PreviewError } from '../backend';
+import { PreviewError } from '../core/backend';
 
 const GL = WebGL2RenderingContext;
 

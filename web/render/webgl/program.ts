@@ -12,8 +12,8 @@ import {
   type Shader,
   type StorageContents,
   vertexCount,
-} from '../backend';
-import { parseType } from '../layout';
+} from '../core/backend';
+import { parseType } from '../core/layout';
 import type { Context } from './context';
 import { link } from './link';
 import type { WebGlTexture } from './texture';

@@ -7,7 +7,7 @@ import {
   type Shape,
   type Storing,
   type Texture,
-} from '../backend';
+} from '../core/backend';
 import type { Context } from './context';
 
 const GL = WebGL2RenderingContext;

@@ -1,5 +1,5 @@
 // The backend on WebGPU.
-import { type Backend, WebGpuRefusal } from '../backend';
+import { type Backend, WebGpuRefusal } from '../core/backend';
 import { Context } from './context';
 import { requestDevice } from './device';
 import { createProgram } from './programs';

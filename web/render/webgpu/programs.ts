@@ -11,8 +11,8 @@ import {
   type StorageContents,
   vertexCount,
   WebGpuRefusal,
-} from '../backend';
-import { parseType, RUNTIME_ARRAY_LENGTH } from '../layout';
+} from '../core/backend';
+import { parseType, RUNTIME_ARRAY_LENGTH } from '../core/layout';
 import { viewOf } from './blit';
 import type { Context } from './context';
 import { Resources } from './resources';

@@ -7,8 +7,8 @@ import {
   type ProgramSource,
   type Size,
   type StorageContents,
-} from '../backend';
-import { bufferSize } from '../layout';
+} from '../core/backend';
+import { bufferSize } from '../core/layout';
 import type { Context } from './context';
 import { readBack } from './readback';
 import type { WebGpuTexture } from './texture';

@@ -1,5 +1,12 @@
 // Textures on WebGPU.
-import { levelCount, type Picture, type Sampling, type Shape, type Storing, type Texture } from '../backend';
+import {
+  levelCount,
+  type Picture,
+  type Sampling,
+  type Shape,
+  type Storing,
+  type Texture,
+} from '../core/backend';
 import type { Context } from './context';
 import { readBack } from './readback';
 import { halveVolume } from './volume';

@@ -5,16 +5,16 @@ import { useEffect, useMemo, useState } from 'preact/hooks';
 import { ask } from '../../compiler/shared';
 import type { Request } from '../../compiler/types';
 import type { PassName } from '../../project/model';
-import { SAMPLE_RATE } from '../../render/inputs';
+import { SAMPLE_RATE } from '../../render/core/inputs';
 import { SOUND_BLOCK } from '../../render/targets';
-import type { ToolProps } from '../explorer/ExplorerMenu';
-import { tabOf } from '../explorer/pipeline';
-import { replayOf } from '../explorer/redraw';
-import { stepKeys } from '../outputs/steps';
 import { NumberInput, Select } from '../widgets/fields';
 import { useLoaded } from '../widgets/hooks';
 import { Prose } from '../widgets/Prose';
-import type { Workspace } from '../workspace';
+import type { PaneProps } from '../workspace/pane';
+import { tabOf } from '../workspace/pipeline';
+import { replayOf } from '../workspace/redraw';
+import { stepKeys } from '../workspace/steps';
+import type { Workspace } from '../workspace/workspace';
 import { type Capture, capture, invocationOf } from './capture';
 import { FrameView, type Probing, selectedExpression } from './FrameView';
 import type { Run } from './run';
@@ -82,7 +82,7 @@ function invitation(tab: PassName, isFragment: boolean): string {
   return `Click ${isFragment ? 'a pixel of ' : ''}the picture to see how it was computed.`;
 }
 
-export function DebugOutput({ workspace, compiled }: ToolProps): JSX.Element {
+export function DebugOutput({ workspace, compiled }: PaneProps): JSX.Element {
   const { request, summary } = compiled;
   const { player, view } = workspace;
   const tab = tabOf(compiled);

@@ -3,12 +3,12 @@ import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import type { Probe, Request } from '../../compiler/types';
 import type { PassName } from '../../project/model';
-import type { Frame } from '../../render/inputs';
-import { redraw, replayOf } from '../explorer/redraw';
+import type { Frame } from '../../render/core/inputs';
 import { useLoaded } from '../widgets/hooks';
 import { IconButton } from '../widgets/Icon';
 import { Prose } from '../widgets/Prose';
-import type { Workspace } from '../workspace';
+import { redraw, replayOf } from '../workspace/redraw';
+import type { Workspace } from '../workspace/workspace';
 import { type Fitted, fit, RAMP_GRADIENT } from './fit';
 import { numberText } from './values';
 

@@ -1,9 +1,9 @@
 // How a run ended: its colour beside the GPU's, and anything that went wrong on the way.
 import type { JSX } from 'preact';
-import { gap, isVisible } from '../explorer/difference';
-import { counted } from '../labels';
 import { useLoaded } from '../widgets/hooks';
+import { counted } from '../widgets/labels';
 import { Prose } from '../widgets/Prose';
+import { gap, isVisible } from '../workspace/difference';
 import { colorOnGpu } from './capture';
 import type { Run } from './run';
 import { numberText, valueText, vectorOf } from './values';

@@ -1,7 +1,7 @@
 // A variable's values, one for each time that it was set. A click goes to that time.
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { counted } from '../labels';
+import { counted } from '../widgets/labels';
 import type { Timeline, Variable } from './timeline';
 import { numberText } from './values';
 

@@ -1,11 +1,11 @@
 // Steps through a recorded run, forwards and backwards, and shows the state at the stop.
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
-import type { Stop } from '../inspection';
-import { CodeView, type Shown } from '../outputs/CodeView';
+import { CodeView, type Shown } from '../code/CodeView';
 import { Icon, type IconName } from '../widgets/Icon';
 import { Prose } from '../widgets/Prose';
-import type { Workspace } from '../workspace';
+import type { Stop } from '../workspace/inspection';
+import type { Workspace } from '../workspace/workspace';
 import { Breakpoints, CallStack, Watches } from './lists';
 import { Outcome } from './Outcome';
 import { lookupAt, nextBreak, placeFinder, type Run } from './run';

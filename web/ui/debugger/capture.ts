@@ -1,14 +1,14 @@
 // Gathers what the GPU was given for one frame, so that the interpreter can be given the same.
 import { ask } from '../../compiler/shared';
 import type { Invocation, Member, Reflection, Request, TextureInput } from '../../compiler/types';
-import { entryPoint, type Sampling } from '../../render/backend';
+import { entryPoint, type Sampling } from '../../render/core/backend';
+import { CUBE_FACES } from '../../render/core/inputs';
+import { elementCount, parseType, RUNTIME_ARRAY_LENGTH, unpack } from '../../render/core/layout';
 import { drawFloats, type Floats } from '../../render/floats';
 import { coveringTriangle } from '../../render/geometry';
-import { CUBE_FACES } from '../../render/inputs';
-import { elementCount, parseType, RUNTIME_ARRAY_LENGTH, unpack } from '../../render/layout';
 import type { Replay } from '../../render/renderer';
-import { redraw, shaderFor } from '../explorer/redraw';
-import type { Workspace } from '../workspace';
+import { redraw, shaderFor } from '../workspace/redraw';
+import type { Workspace } from '../workspace/workspace';
 import { type Value, vectorOf } from './values';
 
 export type Stage = 'fragment' | 'vertex' | 'compute';

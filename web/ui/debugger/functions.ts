@@ -1,5 +1,5 @@
 // The operators and the built-in functions that a watch may use, in 32-bit arithmetic.
-import { parseType } from '../../render/layout';
+import { parseType } from '../../render/core/layout';
 import { isShaped, type Scalar, scalarOf, type Value, vectorOf } from './values';
 
 type Lanewise = (...numbers: number[]) => number | boolean;

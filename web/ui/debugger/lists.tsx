@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import type { Breakpoint } from '../../project/model';
 import { IconButton } from '../widgets/Icon';
 import { Prose } from '../widgets/Prose';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 import { type Lookup, parseExpression } from './expression';
 import type { Activation } from './timeline';
 import { valueText } from './values';

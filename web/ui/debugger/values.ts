@@ -1,6 +1,6 @@
 // A variable's value, and how it is written.
 import type { TracedType } from '../../compiler/types';
-import { type NumericType, parseType } from '../../render/layout';
+import { type NumericType, parseType } from '../../render/core/layout';
 
 /** Its scalars are flattened in order. */
 export interface Value {

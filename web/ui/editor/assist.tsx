@@ -10,13 +10,13 @@ import {
   type ViewUpdate,
 } from '@codemirror/view';
 import { type JSX, render } from 'preact';
-import { requestOf } from '../../compiler/build';
 import { ask } from '../../compiler/shared';
 import type { Meaning } from '../../compiler/types';
+import { requestOf } from '../../scene/build';
+import { isInComment } from '../code/highlight';
 import { Prose } from '../widgets/Prose';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 import { enclosingCall, parametersOf } from './calls';
-import { isInComment } from './highlight';
 
 const MOST_SIGNATURES = 6;
 /** How far back to look for the start of a call. */

@@ -11,12 +11,12 @@ import {
 import { computed, effect, type ReadonlySignal, signal, untracked } from '@preact/signals';
 import { findPass, setCode } from '../../project/edit';
 import type { PassName } from '../../project/model';
-import { sourceLinks } from '../linking/source';
-import type { Workspace } from '../workspace';
-import { changeBetween } from './change';
-import { highlighting } from './highlight';
-import { syntaxOf } from './languages';
-import { codeLook, lightLines } from './look';
+import { changeBetween } from '../code/change';
+import { highlighting } from '../code/highlight';
+import { syntaxOf } from '../code/languages';
+import { codeLook, lightLines } from '../code/look';
+import type { Workspace } from '../workspace/workspace';
+import { sourceLinks } from './links';
 
 /** Any of these says that someone is there, well before their first edit. */
 const SIGNS_OF_LIFE = ['pointermove', 'pointerdown', 'keydown', 'focusin'];

@@ -6,11 +6,11 @@ import { lintKeymap } from '@codemirror/lint';
 import { highlightSelectionMatches } from '@codemirror/search';
 import { type Extension, type Text, Transaction } from '@codemirror/state';
 import { type EditorView, keymap } from '@codemirror/view';
-import type { Workspace } from '../workspace';
+import { searching } from '../code/search';
+import type { Workspace } from '../workspace/workspace';
 import { assistance } from './assist';
 import { braceIndentation } from './indent';
 import { numberDragging } from './numbers';
-import { searching } from './search';
 
 export { markDiagnostics } from './diagnostics';
 

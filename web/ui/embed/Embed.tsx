@@ -4,7 +4,7 @@ import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { PreviewPane } from '../preview/PreviewPane';
 import { useLoaded } from '../widgets/hooks';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 import type { Panes } from './attributes';
 
 /** A copy of the picture for print, where a live canvas may come out blank. */

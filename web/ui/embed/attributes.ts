@@ -1,12 +1,6 @@
 // What the attributes of `<shader-scope>` mean.
-import {
-  type Document,
-  LANGUAGES,
-  OUTPUT_NAMES,
-  type OutputName,
-  PASS_NAMES,
-  type View,
-} from '../../project/model';
+import { type Document, LANGUAGES, PASS_NAMES, type View } from '../../project/model';
+import { OUTPUT_NAMES, type OutputName } from '../../project/outputs';
 
 /** Those that say what to load, and those that say what to look at. */
 export const PROJECT_ATTRIBUTES = ['src', 'language', 'opt'];

@@ -8,7 +8,7 @@ import { decodeLink } from '../../project/link';
 import { type Document, FIRST_VIEW, InputError } from '../../project/model';
 import { record } from '../../render/offline';
 import css from '../styles/embed.css?inline';
-import { Workspace } from '../workspace';
+import { browserWorkspace } from '../workspace/browser';
 import { documentOf, PROJECT_ATTRIBUTES, panesOf, VIEW_ATTRIBUTES, viewOf } from './attributes';
 import { Embed } from './Embed';
 
@@ -44,7 +44,7 @@ class ShaderScope extends Base implements ShaderScopeElement {
   static observedAttributes = [...PROJECT_ATTRIBUTES, ...VIEW_ATTRIBUTES];
 
   readonly #root = this.attachShadow({ mode: 'open' });
-  readonly #workspace = new Workspace();
+  readonly #workspace = browserWorkspace();
   #loading?: Promise<Document>;
   #disconnect?: () => void;
 

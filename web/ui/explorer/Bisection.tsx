@@ -1,15 +1,15 @@
 // Halves the pipeline until one pass is left between the unoptimized picture and a different one.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { counted } from '../labels';
-import { stepKeys } from '../outputs/steps';
 import { useLoaded } from '../widgets/hooks';
+import { counted } from '../widgets/labels';
 import { Prose } from '../widgets/Prose';
-import { bisect, differenceOf } from './difference';
-import type { ToolProps } from './ExplorerMenu';
+import { bisect, differenceOf } from '../workspace/difference';
+import type { PaneProps } from '../workspace/pane';
+import { passesOf, tabOf } from '../workspace/pipeline';
+import { redraw, replayOf, withPasses } from '../workspace/redraw';
+import { stepKeys } from '../workspace/steps';
 import { Pictures, type PicturesProps } from './Pictures';
-import { passesOf, tabOf } from './pipeline';
-import { redraw, replayOf, withPasses } from './redraw';
 
 interface Finding extends PicturesProps {
   verdict: string;
@@ -18,7 +18,7 @@ interface Finding extends PicturesProps {
 }
 
 async function search(
-  { workspace, compiled }: ToolProps,
+  { workspace, compiled }: PaneProps,
   onDraw: (length: number) => void,
 ): Promise<Finding> {
   const [passes, replay] = [passesOf(compiled), await replayOf(workspace, tabOf(compiled))];
@@ -46,7 +46,7 @@ async function search(
   };
 }
 
-export function Bisection(props: ToolProps): JSX.Element {
+export function Bisection(props: PaneProps): JSX.Element {
   const [length, setLength] = useState(0);
   const { value: finding, error } = useLoaded(() => search(props, setLength), [props.compiled]);
   const show = ({ currentTarget }: Event) => {

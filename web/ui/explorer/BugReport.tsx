@@ -6,8 +6,8 @@ import { FORMAT_VERSION } from '../../project/format';
 import { encodeLink } from '../../project/link';
 import { CopyField, copyText } from '../widgets/fields';
 import { useLoaded } from '../widgets/hooks';
-import type { ToolProps } from './ExplorerMenu';
-import { commandLine } from './pipeline';
+import type { PaneProps } from '../workspace/pane';
+import { commandLine } from '../workspace/pipeline';
 
 async function adapterName(): Promise<string> {
   const info = (await navigator.gpu?.requestAdapter())?.info;
@@ -19,7 +19,7 @@ async function adapterName(): Promise<string> {
   );
 }
 
-async function reportOf({ workspace, compiled }: ToolProps): Promise<string> {
+async function reportOf({ workspace, compiled }: PaneProps): Promise<string> {
   const { fragment } = await encodeLink(workspace.document);
   return [
     `Shaderscope: ${version} (link format ${FORMAT_VERSION})`,
@@ -30,7 +30,7 @@ async function reportOf({ workspace, compiled }: ToolProps): Promise<string> {
   ].join('\n');
 }
 
-export function BugReport(props: ToolProps): JSX.Element {
+export function BugReport(props: PaneProps): JSX.Element {
   const { value: report, error } = useLoaded(() => reportOf(props), [props.compiled]);
   const [outcome, setOutcome] = useState('');
   const copy = async () =>

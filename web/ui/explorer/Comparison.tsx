@@ -3,16 +3,16 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { ask } from '../../compiler/shared';
 import type { Options, Request } from '../../compiler/types';
-import { counted } from '../labels';
-import type { Shown } from '../outputs/CodeView';
-import { SideBySide } from '../outputs/SideBySide';
+import type { Shown } from '../code/CodeView';
+import { SideBySide } from '../code/SideBySide';
 import { Field } from '../widgets/fields';
 import { useLoaded } from '../widgets/hooks';
+import { counted } from '../widgets/labels';
 import { Prose } from '../widgets/Prose';
-import type { ToolProps } from './ExplorerMenu';
+import type { PaneProps } from '../workspace/pane';
+import { tabOf } from '../workspace/pipeline';
+import { redraw, replayOf } from '../workspace/redraw';
 import { Pictures, type PicturesProps } from './Pictures';
-import { tabOf } from './pipeline';
-import { redraw, replayOf } from './redraw';
 
 const PRESETS = ['-O0', '-O1', '-O2', '-O2 --fast-math'];
 
@@ -34,7 +34,7 @@ async function sizeOf(request: Request): Promise<string> {
   return counted(last.instructions, 'instruction');
 }
 
-export function Comparison({ workspace, compiled }: ToolProps): JSX.Element {
+export function Comparison({ workspace, compiled }: PaneProps): JSX.Element {
   const { request } = compiled;
   const own = textFrom(request.options);
   const [texts, setTexts] = useState([own === '-O0' ? '-O2' : '-O0', own]);

@@ -1,7 +1,6 @@
 // The pass explorer's larger tools. Those in dialogs load when first opened.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { CompiledPass } from '../../compiler/build';
 import { ask } from '../../compiler/shared';
 import { findPass, newProject } from '../../project/edit';
 import { FIRST_VIEW } from '../../project/model';
@@ -9,13 +8,8 @@ import { Dialog } from '../widgets/Dialog';
 import { useLoaded } from '../widgets/hooks';
 import { Icon } from '../widgets/Icon';
 import { Menu } from '../widgets/Menu';
-import type { Workspace } from '../workspace';
-import { tabOf } from './pipeline';
-
-export interface ToolProps {
-  workspace: Workspace;
-  compiled: CompiledPass;
-}
+import type { PaneProps } from '../workspace/pane';
+import { tabOf } from '../workspace/pipeline';
 
 const TOOLS = {
   Comparison: 'Compare two pipelines',
@@ -25,7 +19,7 @@ const TOOLS = {
 type ToolName = keyof typeof TOOLS;
 
 /** Opens the dump as a project of its own, with no optimizing, so that what the user writes is what runs. */
-async function editAsSource({ workspace, compiled }: ToolProps, step: number): Promise<void> {
+async function editAsSource({ workspace, compiled }: PaneProps, step: number): Promise<void> {
   const { text } = await ask('ir', compiled.request, step);
   const { project, view } = workspace.document;
   const { title, uniforms, media } = project;
@@ -36,7 +30,7 @@ async function editAsSource({ workspace, compiled }: ToolProps, step: number): P
   workspace.openAnother({ project: newProject(text, fields), view: { ...FIRST_VIEW, still: view.still } });
 }
 
-export function ExplorerMenu({ step, ...props }: ToolProps & { step: number }): JSX.Element {
+export function ExplorerMenu({ step, ...props }: PaneProps & { step: number }): JSX.Element {
   const [open, setOpen] = useState<ToolName | undefined>(undefined);
   const { value: tools, error } = useLoaded(() => open && import('./tools'), [open]);
   const Tool = open && tools?.[open];

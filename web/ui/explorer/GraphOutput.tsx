@@ -3,12 +3,12 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Drawing } from '../../compiler/graphs';
 import { ask } from '../../compiler/shared';
-import { followed, isWithin, placesOf, pointAt, reveal } from '../linking/places';
-import { stepKeys } from '../outputs/steps';
 import { optionsOf, Select } from '../widgets/fields';
 import { useLoaded } from '../widgets/hooks';
 import { IconButton } from '../widgets/Icon';
-import type { ToolProps } from './ExplorerMenu';
+import type { PaneProps } from '../workspace/pane';
+import { followed, isWithin, placesOf, pointAt, reveal } from '../workspace/places';
+import { stepKeys } from '../workspace/steps';
 
 const ZOOM_STEP = 1.25;
 
@@ -28,7 +28,7 @@ function Graph({
   drawing,
   zoom,
   label,
-}: ToolProps & { drawing: Drawing; zoom: number; label: string }): JSX.Element {
+}: PaneProps & { drawing: Drawing; zoom: number; label: string }): JSX.Element {
   const { width, height, nodes, edges } = drawing;
   const wanted = followed(workspace);
   const scroller = useRef<HTMLElement>(null);
@@ -91,7 +91,7 @@ function Graph({
   );
 }
 
-export function GraphOutput({ output, ...props }: ToolProps & { output: 'calls' | 'flow' }): JSX.Element {
+export function GraphOutput({ output, ...props }: PaneProps & { output: 'calls' | 'flow' }): JSX.Element {
   const { workspace, compiled } = props;
   const { request, summary } = compiled;
   const { step: key = '', function: only } = workspace.view.value;

@@ -1,12 +1,12 @@
 // Offers to inline one of the calls on the line that the cursor is on.
 import type { JSX } from 'preact';
-import type { CompiledPass } from '../../compiler/build';
 import { ask } from '../../compiler/shared';
 import type { CallSite } from '../../compiler/types';
+import type { CompiledPass } from '../../scene/build';
 import { useLoaded } from '../widgets/hooks';
 import { Menu } from '../widgets/Menu';
-import type { Workspace } from '../workspace';
-import { changePipeline, pipelineOf, tabOf, withCallInlined } from './pipeline';
+import { changePipeline, pipelineOf, tabOf, withCallInlined } from '../workspace/pipeline';
+import type { Workspace } from '../workspace/workspace';
 
 export function InlineOffer({
   workspace,

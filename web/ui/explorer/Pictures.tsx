@@ -2,9 +2,9 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { type Floats, paintFloats } from '../../render/floats';
-import { counted } from '../labels';
+import { counted } from '../widgets/labels';
 import { Picture } from '../widgets/Picture';
-import { differenceOf } from './difference';
+import { differenceOf } from '../workspace/difference';
 
 export interface PicturesProps {
   pictures: [Floats, Floats];

@@ -1,14 +1,14 @@
 // Switches passes off, moves them and adds them. Each change compiles at once.
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { CompiledPass } from '../../compiler/build';
 import { ask } from '../../compiler/shared';
 import type { Pipeline } from '../../project/model';
+import type { CompiledPass } from '../../scene/build';
 import { Checkbox, optionsOf, Select } from '../widgets/fields';
 import { useLoaded } from '../widgets/hooks';
 import { IconButton } from '../widgets/Icon';
-import type { Workspace } from '../workspace';
-import { changePipeline, pipelineOf } from './pipeline';
+import { changePipeline, pipelineOf } from '../workspace/pipeline';
+import type { Workspace } from '../workspace/workspace';
 
 interface PipelineEditorProps {
   workspace: Workspace;

@@ -8,9 +8,9 @@ import {
   VideoSampleSource,
   WebMOutputFormat,
 } from 'mediabunny';
-import type { Size } from '../../render/backend';
+import type { Size } from '../../render/core/backend';
 import { record } from '../../render/offline';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 
 export interface Clip extends Size {
   rate: number;

@@ -1,7 +1,7 @@
 // The exports that need no questions.
 import { projectFile } from '../../project/files';
 import { saveFile } from '../widgets/files';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 
 export function canvasOf(image: ImageData): OffscreenCanvas {
   const canvas = new OffscreenCanvas(image.width, image.height);

@@ -1,7 +1,7 @@
 // One HTML file that runs the compiled project, with the renderer in it and no compiler.
 import player from 'virtual:standalone';
 import type { Standalone } from '../../render/standalone';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 import { escapeHtml, scriptJson } from './markup';
 
 const STYLE = `html, body { height: 100%; margin: 0; overflow: hidden; background: #000; color: #fff; font: 14px system-ui, sans-serif }

@@ -6,7 +6,7 @@ import { type Lesson, type Step, solved } from '../../lessons/format';
 import type { Document } from '../../project/model';
 import { useLoaded } from '../widgets/hooks';
 import { Icon, IconButton } from '../widgets/Icon';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 import { evidenceOf } from './evidence';
 import { Markdown } from './Markdown';
 import { openLesson } from './state';

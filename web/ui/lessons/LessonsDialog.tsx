@@ -4,12 +4,12 @@ import { useState } from 'preact/hooks';
 import { LESSON_TEXTS } from '../../lessons/catalog';
 import { parseLesson, stepText } from '../../lessons/format';
 import { readText } from '../../project/files';
-import { counted } from '../labels';
-import type { DialogProps } from '../page/Header';
-import { recall, remember } from '../page/memory';
+import { recall, remember } from '../session/memory';
+import type { DialogProps } from '../session/props';
 import { Dialog } from '../widgets/Dialog';
 import { chooseFiles, saveFile } from '../widgets/files';
 import { useLoaded } from '../widgets/hooks';
+import { counted } from '../widgets/labels';
 import { Prose } from '../widgets/Prose';
 import { openLesson } from './state';
 

@@ -1,7 +1,7 @@
 // What a lesson's checks look at, taken from the page as it stands.
 import { ask } from '../../compiler/shared';
 import type { Evidence, Subject } from '../../lessons/check';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 
 async function textOf(
   { build, compiled, isStale, tab }: Workspace,

@@ -1,48 +1,39 @@
 // What the compiler made of the open tab.
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import { OUTPUT_NAMES, type OutputName } from '../../project/model';
-import { OUTPUT_LABELS } from '../labels';
+import { OUTPUT_NAMES, OUTPUTS, type OutputName } from '../../project/outputs';
 import { useLoaded } from '../widgets/hooks';
 import { Icon } from '../widgets/Icon';
 import { Menu } from '../widgets/Menu';
 import { TabPanel, Tabs } from '../widgets/Tabs';
-import type { Workspace } from '../workspace';
-import { IrOutput } from './IrOutput';
-import { TextOutput } from './TextOutput';
+import type { Workspace } from '../workspace/workspace';
+import { paneOf } from './registry';
 
-const MAIN_OUTPUTS: OutputName[] = ['ir', 'spirv', 'wgsl', 'debug'];
+const MAIN_OUTPUTS = OUTPUT_NAMES.filter((name) => OUTPUTS[name].isMain);
+const MORE_OUTPUTS = OUTPUT_NAMES.filter((name) => !OUTPUTS[name].isMain);
 
 interface OutputPaneProps {
   workspace: Workspace;
-  /** Just these. By default there are four tabs, and the rest under "More". */
+  /** The only outputs to offer. By default the main ones have tabs, and the rest are under "More". */
   outputs?: OutputName[];
-  /** At the end of the bar. */
+  /** Shown at the end of the tab bar. */
   children?: ComponentChildren;
 }
 
 function Output({ workspace, output }: { workspace: Workspace; output: OutputName }): JSX.Element {
   const compiled = workspace.compiled.value;
-  const isGraph = output === 'calls' || output === 'flow';
-  const graphs = useLoaded(() => (isGraph ? import('../explorer/GraphOutput') : undefined), [isGraph]);
-  const debug = useLoaded(
-    () => (output === 'debug' ? import('../debugger/DebugOutput') : undefined),
-    [output],
-  );
-  if (!compiled)
+  const pane = paneOf(output);
+  const loaded = useLoaded(() => ('load' in pane ? pane.load() : undefined), [pane]);
+  if (!compiled) {
     return (
       <p class="empty">
         {workspace.progress.value !== 'working' && 'Output appears once the source compiles.'}
       </p>
     );
-  if (output === 'ir') return <IrOutput workspace={workspace} compiled={compiled} />;
-  if (output === 'debug' || isGraph) {
-    const props = { workspace, compiled };
-    if (isGraph && graphs.value) return <graphs.value.GraphOutput key={output} output={output} {...props} />;
-    if (!isGraph && debug.value) return <debug.value.DebugOutput key={workspace.opened.value} {...props} />;
-    return <p class="empty">{(graphs.error ?? debug.error)?.message}</p>;
   }
-  return <TextOutput key={output} workspace={workspace} compiled={compiled} output={output} />;
+  const View = 'View' in pane ? pane.View : loaded.value;
+  if (!View) return <p class="empty">{loaded.error?.message}</p>;
+  return <View workspace={workspace} compiled={compiled} />;
 }
 
 export function OutputPane({ workspace, outputs, children }: OutputPaneProps): JSX.Element {
@@ -56,7 +47,6 @@ export function OutputPane({ workspace, outputs, children }: OutputPaneProps): J
       workspace.inspection.output.value = undefined;
     };
   }, [workspace, selected]);
-  const more = OUTPUT_NAMES.filter((name) => !MAIN_OUTPUTS.includes(name));
   const isStale = workspace.isStale.value && workspace.compiled.value !== undefined;
   return (
     <section class="pane output-pane" aria-label="Compiler output">
@@ -64,12 +54,12 @@ export function OutputPane({ workspace, outputs, children }: OutputPaneProps): J
         <Tabs
           name="output"
           label="Outputs"
-          tabs={names.map((id) => ({ id, label: OUTPUT_LABELS[id] }))}
+          tabs={names.map((id) => ({ id, label: OUTPUTS[id].label }))}
           selected={selected}
           onSelect={select}
         />
         {!outputs && (
-          <Menu items={more.map((name) => ({ label: OUTPUT_LABELS[name], run: () => select(name) }))}>
+          <Menu items={MORE_OUTPUTS.map((name) => ({ label: OUTPUTS[name].label, run: () => select(name) }))}>
             More <Icon name="down" />
           </Menu>
         )}
@@ -82,7 +72,7 @@ export function OutputPane({ workspace, outputs, children }: OutputPaneProps): J
         {children}
       </div>
       <TabPanel name="output" selected={selected}>
-        <Output workspace={workspace} output={selected} />
+        <Output key={selected} workspace={workspace} output={selected} />
       </TabPanel>
     </section>
   );

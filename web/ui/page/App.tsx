@@ -6,25 +6,19 @@ import { useState } from 'preact/hooks';
 import { openLesson } from '../lessons/state';
 import { OutputPane } from '../outputs/OutputPane';
 import { PreviewPane } from '../preview/PreviewPane';
+import type { PageProps } from '../session/props';
+import { settings } from '../session/settings';
 import { Channels } from '../source/Channels';
 import { PassTools } from '../source/PassTools';
 import { SourcePane } from '../source/SourcePane';
 import { useLoaded } from '../widgets/hooks';
 import { Icon, IconButton } from '../widgets/Icon';
+import { dismiss, notices, reportFailure } from '../widgets/notices';
 import { Prose } from '../widgets/Prose';
 import { Split } from '../widgets/Split';
-import type { Workspace } from '../workspace';
 import { Header } from './Header';
-import { dismiss, notices, reportFailure } from './notices';
 import { Presenter } from './Presenter';
 import { StatusBar } from './StatusBar';
-import type { Session } from './session';
-import { settings } from './settings';
-
-export interface PageProps {
-  workspace: Workspace;
-  session: Session;
-}
 
 function Notices(): JSX.Element {
   return (

@@ -5,21 +5,17 @@ import type { Language } from '../../compiler/types';
 import { newProject, setLevel } from '../../project/edit';
 import { LANGUAGES, PANE_NAMES } from '../../project/model';
 import { TEMPLATES } from '../../project/templates';
-import { LANGUAGE_LABELS } from '../labels';
+import type { DialogProps, PageProps } from '../session/props';
 import { Select } from '../widgets/fields';
 import { chooseFiles } from '../widgets/files';
 import { Icon, IconButton } from '../widgets/Icon';
+import { LANGUAGE_LABELS } from '../widgets/labels';
 import { Menu, type MenuItem } from '../widgets/Menu';
-import type { Workspace } from '../workspace';
-import type { PageProps } from './App';
+import { reportFailure } from '../widgets/notices';
+import type { Workspace } from '../workspace/workspace';
 import logo from './logo.svg';
-import { reportFailure } from './notices';
 
-export interface DialogProps extends PageProps {
-  onClose(): void;
-}
-
-type DialogName = keyof typeof import('./dialogs');
+type DialogName = keyof typeof import('../dialogs');
 type ExportName = Extract<keyof typeof import('../export/commands'), `export${string}`>;
 
 const LEVELS = [
@@ -56,7 +52,7 @@ function CompilerChoices({ workspace }: { workspace: Workspace }): JSX.Element {
 export function Header({ workspace, session }: PageProps): JSX.Element {
   const [open, setOpen] = useState<{ Dialog: ComponentType<DialogProps> } | undefined>(undefined);
   const show = (name: DialogName) => () =>
-    import('./dialogs').then((all) => setOpen({ Dialog: all[name] }), reportFailure);
+    import('../dialogs').then((all) => setOpen({ Dialog: all[name] }), reportFailure);
   const save = (name: ExportName) => () =>
     import('../export/commands').then((all) => all[name](workspace)).catch(reportFailure);
   const openFiles = async () => session.openFiles(await chooseFiles({ multiple: true }));

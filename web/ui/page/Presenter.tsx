@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { PANE_NAMES } from '../../project/model';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 
 const LABELS = { source: 'Code', preview: 'Picture', output: 'Output' };
 

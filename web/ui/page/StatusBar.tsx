@@ -3,8 +3,8 @@ import { useComputed } from '@preact/signals';
 import type { JSX } from 'preact';
 import { version } from '../../../package.json';
 import type { Summary } from '../../compiler/types';
-import { counted } from '../labels';
-import type { PageProps } from './App';
+import type { PageProps } from '../session/props';
+import { counted } from '../widgets/labels';
 
 const SAVE_STATES = { unchanged: '', saving: 'Saving…', saved: 'Saved in this browser', failed: 'Not saved' };
 

@@ -2,14 +2,14 @@
 import { effect } from '@preact/signals';
 import { render } from 'preact';
 import { ask } from '../../compiler/shared';
-import { avoidInlineStyles } from '../editor/look';
-import { Workspace } from '../workspace';
+import { avoidInlineStyles } from '../code/look';
+import { Session } from '../session/session';
+import { settings } from '../session/settings';
+import { browserWorkspace } from '../workspace/browser';
 import { App } from './App';
-import { Session } from './session';
-import { settings } from './settings';
 import { acceptTransfers } from './transfers';
 
-const workspace = new Workspace();
+const workspace = browserWorkspace();
 const session = new Session(workspace);
 
 /** Stores the whole site for use offline, once that no longer competes with the first picture. */

@@ -3,9 +3,9 @@ import { ask } from '../../compiler/shared';
 import { findPass } from '../../project/edit';
 import { isMedia, looksLikeJson, readJson } from '../../project/files';
 import { isShadertoyAddress } from '../../project/shadertoy';
-import type { Workspace } from '../workspace';
-import { notify, reportFailure } from './notices';
-import type { Session } from './session';
+import type { Session } from '../session/session';
+import { notify, reportFailure } from '../widgets/notices';
+import type { Workspace } from '../workspace/workspace';
 
 const SHADERTOY_HINT =
   'Shadertoy does not let other sites read its shaders. Open it there and copy the code from its editor, or export it as JSON and drop the file here.';

@@ -1,9 +1,9 @@
 // Sliders, colour pickers and toggles for the shader's own uniforms.
 import type { JSX } from 'preact';
-import { type Control, hexToColor } from '../../compiler/controls';
 import { setUniform } from '../../project/edit';
+import { type Control, hexToColor } from '../../scene/controls';
 import { NumberInput } from '../widgets/fields';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 
 interface ControlProps {
   control: Control;

@@ -2,9 +2,9 @@
 import { useComputed } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { entryPoint } from '../../render/backend';
+import { entryPoint } from '../../render/core/backend';
 import { Picture } from '../widgets/Picture';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 
 function countsFromBottom({ running }: Workspace): boolean {
   const scene = running.value?.scene;

@@ -1,7 +1,7 @@
 // The picture, its clock, and what feeds it.
 import { useComputed } from '@preact/signals';
 import type { ComponentChildren, JSX } from 'preact';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 import { Controls } from './Controls';
 import { Stage } from './Stage';
 import { Storage } from './Storage';

@@ -3,9 +3,9 @@ import { effect, useComputed, useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { CompilerCrash } from '../../compiler/client';
-import type { Size } from '../../render/backend';
+import type { Size } from '../../render/core/backend';
 import { Prose } from '../widgets/Prose';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 import { PixelPicker } from './PixelPicker';
 
 /** For a preview that has never had a size, such as one on a slide not yet shown. */

@@ -2,10 +2,10 @@
 import { useComputed } from '@preact/signals';
 import type { JSX } from 'preact';
 import type { Member } from '../../compiler/types';
-import type { StorageContents } from '../../render/backend';
-import { elementCount, RUNTIME_ARRAY_LENGTH, unpack } from '../../render/layout';
+import type { StorageContents } from '../../render/core/backend';
+import { elementCount, RUNTIME_ARRAY_LENGTH, unpack } from '../../render/core/layout';
 import { useLoaded } from '../widgets/hooks';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 
 const REFRESHES_PER_SECOND = 2;
 

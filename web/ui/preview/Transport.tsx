@@ -1,11 +1,11 @@
 // The preview's clock and switches.
 import { useComputed, useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
-import type { Size } from '../../render/backend';
-import { hasSound, usesDevices } from '../../render/scene';
+import type { Size } from '../../render/core/backend';
+import { hasSound, usesDevices } from '../../render/core/scene';
 import { Select } from '../widgets/fields';
 import { IconButton } from '../widgets/Icon';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 
 const SCALES: [number | Size, string][] = [
   [0.25, '¼×'],

@@ -11,11 +11,11 @@ import {
   WRAPS,
 } from '../../project/model';
 import { TEMPLATES } from '../../project/templates';
-import { reportFailure } from '../page/notices';
 import { Dialog } from '../widgets/Dialog';
 import { Checkbox, Field, optionsOf, Select } from '../widgets/fields';
 import { chooseFiles } from '../widgets/files';
-import type { Workspace } from '../workspace';
+import { reportFailure } from '../widgets/notices';
+import type { Workspace } from '../workspace/workspace';
 import { InputSwatch, inputLabel } from './InputTile';
 
 const PASSES = READABLE_PASS_NAMES.map((pass): Input => ({ kind: 'pass', pass }));

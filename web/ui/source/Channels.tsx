@@ -3,10 +3,10 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { findPass } from '../../project/edit';
 import { CHANNEL_COUNT } from '../../project/model';
+import { slotsOf } from '../../render/core/scene';
 import { channelFor } from '../../render/prepare';
-import { slotsOf } from '../../render/scene';
 import { useLoaded } from '../widgets/hooks';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 import { InputSwatch, inputLabel } from './InputTile';
 
 export function Channels({ workspace }: { workspace: Workspace }): JSX.Element | null {

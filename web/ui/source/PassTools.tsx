@@ -3,11 +3,11 @@ import type { JSX } from 'preact';
 import { addPass, findPass, removePass } from '../../project/edit';
 import { MESH_NAMES, PASS_NAMES, type PassName } from '../../project/model';
 import { TEMPLATES } from '../../project/templates';
-import { notify } from '../page/notices';
 import { optionsOf, Select } from '../widgets/fields';
 import { Icon, IconButton } from '../widgets/Icon';
 import { Menu } from '../widgets/Menu';
-import type { Workspace } from '../workspace';
+import { notify } from '../widgets/notices';
+import type { Workspace } from '../workspace/workspace';
 
 const HINTS: Partial<Record<PassName, string>> = {
   Vertex: 'Draws a mesh',

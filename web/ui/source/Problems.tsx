@@ -2,10 +2,10 @@
 import type { JSX } from 'preact';
 import type { Diagnostic, Fix } from '../../compiler/types';
 import { setCode } from '../../project/edit';
-import { counted } from '../labels';
+import { Explanation, fixLabel } from '../editor/Explanation';
 import { Icon } from '../widgets/Icon';
-import type { Workspace } from '../workspace';
-import { Explanation, fixLabel } from './Explanation';
+import { counted } from '../widgets/labels';
+import type { Workspace } from '../workspace/workspace';
 
 /** More would only slow the page. */
 const MOST_SHOWN = 100;

@@ -6,7 +6,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { PassName } from '../../project/model';
 import { SourceEditor } from '../editor/source';
 import { type Tab, TabPanel, Tabs } from '../widgets/Tabs';
-import type { Workspace } from '../workspace';
+import type { Workspace } from '../workspace/workspace';
 import { Problems } from './Problems';
 
 interface SourcePaneProps {

@@ -1,0 +1,191 @@
+// A read-only listing, linked to the source: each line has its source line's tint, those made from the
+// source in hand are lit, and pointing at one lights its source. Only the lines in view are rendered.
+import { Compartment, EditorState, type Extension, RangeSetBuilder } from '@codemirror/state';
+import { Decoration, EditorView, hoverTooltip, lineNumbers } from '@codemirror/view';
+import type { JSX } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { Listing, Source, SourceLine } from '../../compiler/types';
+import { OUTPUTS, type OutputName } from '../../project/outputs';
+import type { Stop } from '../workspace/inspection';
+import { followed, isWithin, placesOf, pointAt, reveal } from '../workspace/places';
+import type { Place, Workspace } from '../workspace/workspace';
+import { changeBetween } from './change';
+import { highlighting } from './highlight';
+import { syntaxOf } from './languages';
+import { codeLook, lightLines } from './look';
+import { showStop, stopMarks } from './marks';
+import { tintOf } from './tints';
+
+const DIFF_LINES: Record<string, Decoration> = {
+  '+': Decoration.line({ class: 'line-added' }),
+  '-': Decoration.line({ class: 'line-removed' }),
+  '⋯': Decoration.line({ class: 'line-folded' }),
+};
+
+export interface Shown extends Listing {
+  language: OutputName;
+  isDiff?: boolean;
+  /** What the links' source numbers refer to. */
+  sources: Source[];
+}
+
+/** By the listing's line. */
+type Origins = Map<number, SourceLine[]>;
+
+function lineColors({ isDiff }: Shown, origins: Origins): Extension {
+  return EditorView.decorations.of(({ state: { doc }, viewport }) => {
+    const builder = new RangeSetBuilder<Decoration>();
+    for (let number = doc.lineAt(viewport.from).number; number <= doc.lineAt(viewport.to).number; number++) {
+      const { from, text } = doc.line(number);
+      const [change, origin] = [isDiff && DIFF_LINES[text.charAt(0)], origins.get(number)?.[0]];
+      if (change) builder.add(from, from, change);
+      if (origin) builder.add(from, from, tintOf(origin.line));
+    }
+    return builder.finish();
+  });
+}
+
+const colors = new Compartment();
+
+function extensionsFor(shown: Shown, origins: Origins): Extension {
+  const { language, isDiff } = shown;
+  const meanings =
+    (language === 'ir' || language === 'spirv') &&
+    hoverTooltip(async (view, at) => (await import('./meanings')).explain(view, at, language));
+  return [
+    codeLook(`${OUTPUTS[language].label} output`),
+    highlighting(syntaxOf(language)),
+    EditorState.readOnly.of(true),
+    EditorView.editable.of(false),
+    isDiff ? EditorView.editorAttributes.of({ class: 'diff' }) : lineNumbers(),
+    colors.of(lineColors(shown, origins)),
+    stopMarks,
+    meanings || [],
+  ];
+}
+
+/** The IR opens at its first function, past the declarations. */
+function startOfInterest({ language, isDiff, text }: Shown): number {
+  return language === 'ir' && !isDiff ? Math.max(0, text.search(/^fn /m)) : 0;
+}
+
+function startOf({ state: { doc } }: EditorView, line: number): number {
+  return doc.line(Math.min(line, doc.lines)).from;
+}
+
+function isInView(view: EditorView, line: number): boolean {
+  const below = view.lineBlockAt(startOf(view, line)).top - view.scrollDOM.scrollTop;
+  return below >= 0 && below < view.scrollDOM.clientHeight - 32;
+}
+
+function scrollTo(view: EditorView, line: number, y: 'start' | 'nearest'): void {
+  view.dispatch({ effects: EditorView.scrollIntoView(startOf(view, line), { y, yMargin: 60 }) });
+}
+
+/** The way from a line of output back out through the calls that it was inlined through. */
+function CallChain({ places, sources }: { places: Place[]; sources: Source[] }): JSX.Element {
+  const textOf = ({ tab, line }: Place) =>
+    sources.find(({ name }) => name === tab)?.text.split('\n')[line - 1];
+  return (
+    <ol class="call-chain" aria-label="Chain of calls">
+      {places.map((place, index) => (
+        <li key={index}>
+          <span>
+            {index > 0 && '↳ called on '}
+            {sources.length > 1 && `${place.tab} `}line {place.line}
+          </span>{' '}
+          <code>{textOf(place)?.trim()}</code>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+interface CodeViewProps {
+  workspace: Workspace;
+  shown: Shown;
+  /** Where the debugger is in this listing. */
+  stop?: Stop;
+}
+
+export function CodeView({ workspace, shown, stop }: CodeViewProps): JSX.Element {
+  const parent = useRef<HTMLDivElement>(null);
+  const editor = useRef<EditorView | undefined>(undefined);
+  const before = useRef<Shown | undefined>(undefined);
+  const followedIn = useRef<Shown | undefined>(undefined);
+  const [pointed, setPointed] = useState<Place[] | undefined>(undefined);
+  const origins: Origins = useMemo(
+    () => new Map(shown.links.map((link) => [link.line, link.origins])),
+    [shown],
+  );
+
+  useLayoutEffect(() => {
+    const view = new EditorView({ parent: parent.current ?? undefined });
+    editor.current = view;
+    return () => {
+      view.destroy();
+      pointAt(workspace);
+    };
+  }, []);
+
+  useLayoutEffect(() => {
+    const view = editor.current;
+    if (!view) return;
+    const old = before.current;
+    const topLine =
+      old && view.state.doc.lineAt(view.lineBlockAtHeight(view.scrollDOM.scrollTop).from).number;
+    // Changing the text, and not the whole state, spares the lines in view and keeps a search open.
+    if (old?.language === shown.language && old.isDiff === shown.isDiff) {
+      const changes = changeBetween(view.state.doc.toString(), shown.text);
+      view.dispatch({ changes, effects: colors.reconfigure(lineColors(shown, origins)) });
+    } else view.setState(EditorState.create({ doc: shown.text, extensions: extensionsFor(shown, origins) }));
+    // A whole listing that replaces another stays at the same line, so that the two can be compared.
+    const staysPut = topLine && !old.isDiff && !shown.isDiff;
+    const top = staysPut ? startOf(view, topLine) : startOfInterest(shown);
+    view.dispatch({ effects: EditorView.scrollIntoView(top, { y: 'start', yMargin: top ? 0 : 20 }) });
+    before.current = shown;
+  }, [shown]);
+
+  const wanted = followed(workspace);
+  useLayoutEffect(() => {
+    const view = editor.current;
+    if (!view) return;
+    const isWanted = ({ source, line }: SourceLine) =>
+      isWithin({ tab: shown.sources[source]?.name ?? '', line }, wanted);
+    const lines = shown.links.filter((link) => link.origins.some(isWanted)).map(({ line }) => line);
+    view.dispatch({ effects: lightLines.of(lines) });
+    const isNew = followedIn.current !== shown;
+    followedIn.current = shown;
+    if (lines[0] && !stop && (isNew || !lines.some((line) => isInView(view, line))))
+      scrollTo(view, lines[0], 'start');
+  }, [shown, ...wanted]);
+
+  useLayoutEffect(() => {
+    if (!editor.current || !stop) return;
+    editor.current.dispatch({ effects: showStop.of(stop) });
+    scrollTo(editor.current, stop.line, 'nearest');
+  }, [shown, stop]);
+
+  const placesAt = (event: MouseEvent) => {
+    const view = editor.current;
+    const position = view?.posAtCoords(event) ?? undefined;
+    const found = view && position !== undefined && origins.get(view.state.doc.lineAt(position).number);
+    return found ? placesOf(found, shown.sources) : undefined;
+  };
+  const point = (found?: Place[]) => {
+    setPointed(found);
+    pointAt(workspace, found);
+  };
+  return (
+    <div class="linked">
+      <div
+        class="code"
+        ref={parent}
+        onPointerMove={(event) => point(placesAt(event))}
+        onPointerLeave={() => point()}
+        onPointerUp={(event) => reveal(workspace, placesAt(event))}
+      />
+      {pointed && pointed.length > 1 && <CallChain places={pointed} sources={shown.sources} />}
+    </div>
+  );
+}

@@ -1,0 +1,24 @@
+// Questions for the compiler that several text panes ask.
+import { ask } from '../../compiler/shared';
+import type { Listing, Request, Summary } from '../../compiler/types';
+
+export const TRANSLATED_BY_NAGA = 'Translated by naga from the SPIR-V for WebGPU.';
+
+/** Rejects with the first error, where the request has any. */
+export async function checkedSummary(request: Request): Promise<Summary> {
+  const summary = await ask('summary', request);
+  const error = summary.diagnostics.find(({ severity }) => severity === 'error');
+  if (error) throw new Error(error.message);
+  return summary;
+}
+
+export async function outlineOf(request: Request, kind: 'tokens' | 'syntax'): Promise<Listing> {
+  const outline = await ask('outline', request, kind);
+  if (!outline.text) throw new Error('Only Shadertoy, GLSL and SkSL go through our preprocessor and parser.');
+  return outline;
+}
+
+export async function translatedListing(request: Request, to: 'msl' | 'hlsl'): Promise<Listing> {
+  await checkedSummary(request);
+  return { text: await ask('translate', request, to), links: [] };
+}

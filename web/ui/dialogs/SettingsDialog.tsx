@@ -1,0 +1,80 @@
+// The open project's settings, and the user's own.
+import type { JSX } from 'preact';
+import { type Project, STAGES } from '../../project/model';
+import type { DialogProps } from '../session/props';
+import { changeSettings, settings, THEMES } from '../session/settings';
+import { Dialog } from '../widgets/Dialog';
+import { Checkbox, Field, optionsOf, Select } from '../widgets/fields';
+
+/** Lines of `NAME=VALUE`, or just `NAME`, which means 1 as on a command line. */
+function parseDefines(text: string): Record<string, string> {
+  const lines = text.split('\n').filter((line) => line.trim() !== '');
+  return Object.fromEntries(
+    lines.map((line) => {
+      const [name = '', ...value] = line.split('=');
+      return [name.trim(), value.length > 0 ? value.join('=').trim() : '1'];
+    }),
+  );
+}
+
+export function SettingsDialog({ workspace, onClose }: DialogProps): JSX.Element {
+  const { title, stage, fastMath = false, defines = {}, author = '', licence = '' } = workspace.project.value;
+  const { theme, vim, compileAsYouType } = settings.value;
+  const set = (change: Partial<Project>) => workspace.edit((project) => ({ ...project, ...change }));
+  return (
+    <Dialog title="Settings" onClose={onClose}>
+      <h3>This project</h3>
+      <Field label="Name">
+        <input value={title} onInput={({ currentTarget }) => set({ title: currentTarget.value })} />
+      </Field>
+      <div class="row">
+        <Field label="Author">
+          <input value={author} onInput={({ currentTarget }) => set({ author: currentTarget.value })} />
+        </Field>
+        <Field label="Licence">
+          <input value={licence} onInput={({ currentTarget }) => set({ licence: currentTarget.value })} />
+        </Field>
+        <Field label="Stage">
+          <Select
+            label="Stage"
+            options={[[undefined, 'auto'], ...optionsOf(STAGES)]}
+            value={stage}
+            onChange={(stage) => set({ stage })}
+          />
+        </Field>
+      </div>
+      <Field label="Macros and SkSL capabilities, one on each line">
+        <textarea
+          rows={3}
+          placeholder={'QUALITY=2\nsk_Caps.integerSupport=false'}
+          defaultValue={Object.entries(defines)
+            .map((entry) => entry.join('='))
+            .join('\n')}
+          onInput={({ currentTarget }) => set({ defines: parseDefines(currentTarget.value) })}
+        />
+      </Field>
+      <Checkbox
+        label="Fast math: allow rewrites that change rounding"
+        checked={fastMath}
+        onChange={(fastMath) => set({ fastMath })}
+      />
+      <h3>This browser</h3>
+      <div class="row">
+        <Field label="Theme">
+          <Select
+            label="Theme"
+            options={optionsOf(THEMES)}
+            value={theme}
+            onChange={(theme) => changeSettings({ theme })}
+          />
+        </Field>
+      </div>
+      <Checkbox
+        label="Compile as I type (else on Alt+Enter)"
+        checked={compileAsYouType}
+        onChange={(compileAsYouType) => changeSettings({ compileAsYouType })}
+      />
+      <Checkbox label="Vim keys" checked={vim} onChange={(vim) => changeSettings({ vim })} />
+    </Dialog>
+  );
+}

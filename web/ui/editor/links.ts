@@ -1,0 +1,91 @@
+// Ties the source editor to the output panes and to the debugger.
+import type { Extension, StateEffect } from '@codemirror/state';
+import { type EditorView, ViewPlugin, type ViewUpdate } from '@codemirror/view';
+import { computed, effect } from '@preact/signals';
+import { ask } from '../../compiler/shared';
+import type { PassName } from '../../project/model';
+import { debuggerMarks, moveBreakpoints, showBreakpoints, showStop, toggleBreakpoint } from '../code/marks';
+import type { Workspace } from '../workspace/workspace';
+import { costGutter, showCosts } from './costs';
+
+/** The costs wait for a pause in the typing. */
+const COSTS_DELAY_MS = 150;
+
+class SourceLinks {
+  readonly #stops: (() => void)[];
+  #isGone = false;
+
+  constructor(
+    private readonly view: EditorView,
+    private readonly workspace: Workspace,
+    private readonly tab: PassName,
+  ) {
+    const { inspection } = workspace;
+    const breakpoints = computed(() => workspace.view.value.breakpoints);
+    const isTinted = computed(
+      () => inspection.output.value !== undefined && inspection.output.value !== 'debug',
+    );
+    this.#stops = [
+      effect(() => this.#loadCosts(isTinted.value)),
+      effect(() => {
+        const own = breakpoints.value?.filter((breakpoint) => breakpoint.tab === tab) ?? [];
+        this.#send(showBreakpoints.of(own));
+      }),
+      effect(() =>
+        this.#send(showStop.of(inspection.stop.value?.tab === tab ? inspection.stop.value : undefined)),
+      ),
+    ];
+  }
+
+  /** Signals change while CodeMirror is in the middle of an update, when it takes no other. */
+  #send(effects: StateEffect<unknown>): void {
+    queueMicrotask(() => this.#isGone || this.view.dispatch({ effects }));
+  }
+
+  #loadCosts(isTinted: boolean): () => void {
+    const request = this.workspace.compiled.value?.request;
+    const timer = setTimeout(async () => {
+      const source = request?.sources.findIndex(({ name }) => name === this.tab) ?? -1;
+      // A compiler that has failed is reported by the compile.
+      const all = (request && (await ask('costs', request).catch(() => undefined))) ?? [];
+      if (request?.sources[source]?.text !== this.view.state.doc.toString()) return;
+      this.#send(showCosts.of({ costs: all.filter(({ place }) => place.source === source), isTinted }));
+    }, COSTS_DELAY_MS);
+    return () => clearTimeout(timer);
+  }
+
+  update(update: ViewUpdate): void {
+    if (update.docChanged) moveBreakpoints(this.workspace, this.tab, update);
+    if (!update.docChanged && !update.selectionSet) return;
+    // The selection leads until the pointer moves again.
+    this.hover(undefined);
+    const { from, to, empty } = update.state.selection.main;
+    this.workspace.inspection.selection.value = empty ? undefined : { tab: this.tab, from, to };
+  }
+
+  hover(line: number | undefined): void {
+    const { hovered } = this.workspace.inspection;
+    if (hovered.value?.line !== line) hovered.value = line ? { tab: this.tab, line } : undefined;
+  }
+
+  destroy(): void {
+    this.#isGone = true;
+    for (const stop of this.#stops) stop();
+  }
+}
+
+export function sourceLinks(workspace: Workspace, tab: PassName): Extension {
+  const plugin = ViewPlugin.define((view) => new SourceLinks(view, workspace, tab), {
+    eventObservers: {
+      pointermove({ clientY, buttons }, view) {
+        if (buttons) return;
+        const { from, bottom } = view.lineBlockAtHeight(clientY - view.documentTop);
+        this.hover(clientY - view.documentTop <= bottom ? view.state.doc.lineAt(from).number : undefined);
+      },
+      pointerleave() {
+        this.hover(undefined);
+      },
+    },
+  });
+  return [plugin, costGutter, debuggerMarks((line) => toggleBreakpoint(workspace, tab, line))];
+}

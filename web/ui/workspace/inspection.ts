@@ -1,0 +1,23 @@
+// What the source, the picture and the output panes tell each other from moment to moment. None of it is stored.
+import { signal } from '@preact/signals';
+import type { PassName } from '../../project/model';
+import type { OutputName } from '../../project/outputs';
+import type { Place } from './workspace';
+
+/** The line that the debugger is about to run, and what the lines before it have assigned. */
+export interface Stop extends Place {
+  values: Map<number, string>;
+  /** Whether the run makes a NaN or an infinity anywhere. */
+  hasNonFinite: boolean;
+}
+
+export class Inspection {
+  /** The output that is on the screen. While it is the debugger, a click on the picture picks a pixel. */
+  readonly output = signal<OutputName | undefined>(undefined);
+  /** The source line under the pointer. */
+  readonly hovered = signal<Place | undefined>(undefined);
+  readonly selection = signal<{ tab: PassName; from: number; to: number } | undefined>(undefined);
+  readonly stop = signal<Stop | undefined>(undefined);
+  /** A picture to show in place of the shader's. */
+  readonly overlay = signal<ImageData | undefined>(undefined);
+}

@@ -1,0 +1,16 @@
+// What a pane of the compiler's output is. Each file in ui/panes exports one.
+import type { ComponentType } from 'preact';
+import type { CompiledPass } from '../../scene/build';
+import type { Workspace } from './workspace';
+
+export interface PaneProps {
+  workspace: Workspace;
+  /** The open tab's last compile that got past the front end. */
+  compiled: CompiledPass;
+}
+
+export type Pane =
+  /** A small pane is downloaded with the page. */
+  | { View: ComponentType<PaneProps> }
+  /** A large one calls `import()` here, and is downloaded when it is first opened. */
+  | { load(): Promise<ComponentType<PaneProps>> };

@@ -1,0 +1,244 @@
+// An open project: its state, what the compiler made of it, and its preview. The page has one, and so
+// has each embed. Panes are functions of these signals.
+import { batch, computed, effect, type Signal, signal } from '@preact/signals';
+import type { Ask } from '../../compiler/service';
+import { findPass, newProject } from '../../project/edit';
+import { type Document, FIRST_VIEW, type PassName, type Project, type View } from '../../project/model';
+import type { Size } from '../../render/core/backend';
+import type { Scene } from '../../render/core/scene';
+import { FIRST_STATUS, type Player, type PlayerStatus } from '../../render/player';
+import { type Build, buildProject, type CompiledPass, CompileError } from '../../scene/build';
+import { controlsOf, controlValue } from '../../scene/controls';
+import { Inspection } from './inspection';
+
+/** A line of a source tab, counted from 1. */
+export interface Place {
+  tab: string;
+  line: number;
+  column?: number;
+}
+
+/** All that a workspace needs of its surroundings. browser.ts gives the real ones, and tests give their own. */
+export interface Environment {
+  ask: Ask;
+  createPlayer(onStatus: (status: PlayerStatus) => void): Player;
+  /** Starts to open the GPU, so that this overlaps with a compile. */
+  warmUpDevice(): void;
+  /** The scale at which the preview is as sharp as the screen. */
+  sharpScale: number;
+}
+
+/** Changing one of these fields of a project needs no compile. */
+const COSMETIC_FIELDS = ['title', 'author', 'licence', 'uniforms'];
+
+function needsCompile(before: Project, after: Project): boolean {
+  return Object.entries(after).some(
+    ([key, value]) => !COSMETIC_FIELDS.includes(key) && value !== before[key as keyof Project],
+  );
+}
+
+export class Workspace {
+  readonly project = signal<Project>(newProject(''));
+  readonly view = signal<View>(FIRST_VIEW);
+  /** Counts the documents opened, so that panes can tell a new one from an edit. */
+  readonly opened = signal(0);
+  readonly compilesAsYouType = signal(true);
+
+  readonly build = signal<Build | undefined>(undefined);
+  /** Why the latest compile gave no build. */
+  readonly failure = signal<Error | undefined>(undefined);
+  /** For each pass, the last compile that got past the front end. */
+  readonly #lastGood = signal(new Map<PassName, CompiledPass>());
+  /** The last scene that compiled, and the project that it came from. */
+  readonly running = signal<{ project: Project; scene: Scene } | undefined>(undefined);
+
+  readonly status = signal(FIRST_STATUS);
+  readonly player: Player;
+  /** The preview's size in pixels: a multiple of its size on the screen, or a fixed one. */
+  readonly resolution: Signal<number | Size>;
+  /** While a snapshot or an export has the GPU, the preview waits. */
+  readonly suspensions = signal(0);
+  readonly isOnScreen = signal(true);
+
+  /** The source lines behind the output line under the pointer. */
+  readonly pointedAt = signal<Place[]>([]);
+  /** A place that the editor should scroll to. With a column, the cursor goes there too. */
+  readonly destination = signal<Place | undefined>(undefined);
+
+  readonly inspection = new Inspection();
+  /** Opens a document made from this one. The page keeps the two apart in its library. */
+  openAnother = (document: Document): void => this.open(document);
+
+  readonly tab = computed(() => findPass(this.project.value, this.view.value.tab)?.name ?? 'Image');
+  #latestPass: PassName = 'Image';
+  /** Common is compiled only as part of other passes, so the outputs stay with the one that was open before. */
+  readonly #outputTab = computed(() => {
+    if (this.tab.value !== 'Common') this.#latestPass = this.tab.value;
+    return findPass(this.project.value, this.#latestPass)?.name ?? 'Image';
+  });
+  readonly compiled = computed(() => this.#lastGood.value.get(this.#outputTab.value));
+  readonly isStale = computed(
+    () => this.compiled.value !== this.build.value?.passes.get(this.#outputTab.value),
+  );
+  readonly language = computed(
+    () => this.project.value.language ?? this.build.value?.passes.get('Image')?.summary.lang,
+  );
+
+  readonly controls = computed(() => {
+    const running = this.running.value;
+    return running ? controlsOf(running.project, running.scene) : [];
+  });
+  readonly uniforms = computed(
+    () =>
+      new Map(
+        this.controls.value.map((control) => [control.name, controlValue(control, this.project.value)]),
+      ),
+  );
+
+  readonly #isCompiling = signal(false);
+  /** `settled` once the latest compile is over, and its first frame too if one is coming. */
+  readonly progress = computed(() => {
+    const { shown, problem, isHeld } = this.status.value;
+    if (isHeld || this.failure.value) return 'stopped';
+    const isFrameDue = !problem && this.isOnScreen.value && shown !== this.running.value?.scene;
+    return this.#isCompiling.value || isFrameDue ? 'working' : 'settled';
+  });
+
+  #compiling?: Promise<void>;
+  #isCompileWanted = false;
+
+  constructor(private readonly environment: Environment) {
+    this.resolution = signal<number | Size>(environment.sharpScale);
+    this.player = environment.createPlayer((status) => {
+      this.status.value = status;
+    });
+  }
+
+  /** Keeps the preview in step with the state, until the function that it gives is called. */
+  connect(): () => void {
+    const stops = [
+      effect(() => this.player.setUniforms(this.uniforms.value)),
+      effect(() => this.player.setVisible(this.isOnScreen.value && this.suspensions.value === 0)),
+      effect(() => {
+        const scene = this.running.value?.scene;
+        if (!scene || this.suspensions.value === 0) void this.player.show(scene);
+      }),
+    ];
+    return () => {
+      for (const stop of stops) stop();
+      void this.player.show(undefined);
+    };
+  }
+
+  /** With `shouldCompile` false, nothing is compiled until the next edit or `compile()`. */
+  open({ project, view: { still, ...view } }: Document, shouldCompile = true): void {
+    // The editor counts each line break as one character, and so must the compiler.
+    const passes = project.passes.map((pass) => ({ ...pass, code: pass.code.replace(/\r\n?/g, '\n') }));
+    batch(() => {
+      this.project.value = { ...project, passes };
+      this.view.value = view;
+      this.opened.value++;
+      this.running.value = undefined;
+      this.failure.value = undefined;
+      this.build.value = undefined;
+      this.#lastGood.value = new Map();
+      if (still) {
+        this.resolution.value = { width: still.width, height: still.height };
+      } else if (typeof this.resolution.value !== 'number') {
+        this.resolution.value = this.environment.sharpScale;
+      }
+    });
+    this.player.reset(still);
+    if (shouldCompile) void this.compile();
+  }
+
+  /** The document as it stands. A paused preview is part of it. */
+  get document(): Document {
+    const still = this.player.status.isPlaying ? undefined : this.player.still;
+    return { project: this.project.value, view: { ...this.view.value, still } };
+  }
+
+  /** A choice, as from a menu, always compiles. Typing does so only with `compilesAsYouType`. */
+  edit(change: (project: Project) => Project, how: 'typed' | 'chosen' = 'chosen'): void {
+    const before = this.project.value;
+    const after = change(before);
+    this.project.value = after;
+    if (!needsCompile(before, after)) return;
+    if (how === 'chosen' || this.compilesAsYouType.value) void this.compile();
+  }
+
+  /** Changes what the user is looking at, which never needs a compile. */
+  look(change: Partial<View>): void {
+    this.view.value = { ...this.view.value, ...change };
+  }
+
+  play(): void {
+    if (!this.build.value) void this.compile();
+    this.player.play();
+  }
+
+  goTo(place: Place): void {
+    const pass = this.project.value.passes.find(({ name }) => name === place.tab);
+    if (!pass) return;
+    batch(() => {
+      if (pass.name !== this.tab.value) this.look({ tab: pass.name, highlight: undefined });
+      this.destination.value = place;
+    });
+  }
+
+  /** Settles when the project as it now is has been compiled. Edits made meanwhile are taken together. */
+  compile(): Promise<void> {
+    this.#isCompileWanted = true;
+    this.#compiling ??= this.#compileUntilCurrent();
+    return this.#compiling;
+  }
+
+  async #compileUntilCurrent(): Promise<void> {
+    this.#isCompiling.value = true;
+    this.environment.warmUpDevice();
+    while (this.#isCompileWanted) {
+      this.#isCompileWanted = false;
+      const opened = this.opened.peek();
+      const building = buildProject(this.environment.ask, this.project.peek(), this.build.peek());
+      const result = await building.catch((error: Error) => error);
+      // The result is of no use if another document was opened meanwhile.
+      if (opened !== this.opened.peek()) continue;
+      if (result instanceof Error) this.failure.value = result;
+      else this.#accept(result);
+    }
+    this.#compiling = undefined;
+    this.#isCompiling.value = false;
+  }
+
+  #accept(build: Build): void {
+    const good = [...build.passes].filter(([, { summary }]) => summary.steps.length > 0);
+    batch(() => {
+      this.build.value = build;
+      this.failure.value = undefined;
+      this.#lastGood.value = new Map([...this.#lastGood.value, ...good]);
+      if (build.scene) this.running.value = { project: build.project, scene: build.scene };
+      // A valid shader that WebGPU cannot take has no picture, and the one before would mislead.
+      else if (good.length === build.passes.size) this.running.value = undefined;
+    });
+  }
+
+  /** The scene of the project as it now is. Rejects with the errors where there is none. */
+  async finished(): Promise<Scene> {
+    await this.compile();
+    const build = this.build.value;
+    const failure = this.failure.value;
+    if (failure || !build) throw failure;
+    if (build.scene) return build.scene;
+    throw new CompileError(build.diagnostics);
+  }
+
+  /** Runs `work` with the preview stopped, so that the two do not compete for the GPU. */
+  async alone<T>(work: () => Promise<T>): Promise<T> {
+    this.suspensions.value++;
+    try {
+      return await work();
+    } finally {
+      this.suspensions.value--;
+    }
+  }
+}
