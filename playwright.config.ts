@@ -22,7 +22,7 @@ export default defineConfig<object, { isFirefox: boolean; api: 'WebGPU' | 'WebGL
     serviceWorkers: 'block',
     channel: executablePath ? undefined : 'chromium',
   },
-  // A test's tag says what it needs: @webgpu, @chromium or @firefox.
+  // A test's tag says what it needs: @webgpu, @chromium or @firefox. `npm run check` runs those with @smoke.
   projects: [
     {
       name: 'webgpu',

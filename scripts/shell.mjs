@@ -66,3 +66,12 @@ function isExecutable(file) {
     return false;
   }
 }
+
+/** @param {string[]} args */
+export function npm(...args) {
+  const script = process.env.npm_execpath;
+  return script ? [process.execPath, script, ...args] : ['npm', ...args];
+}
+
+/** @param {string[]} args a program from node_modules, and its arguments */
+export const tool = (...args) => npm('exec', '--no', '--', ...args);

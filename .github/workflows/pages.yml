@@ -1,4 +1,5 @@
-# Builds the site and deploys it. In the repository's settings, set the source of Pages to "GitHub Actions".
+# Tests the project, builds the site and deploys it.
+# In the repository's settings, set the source of Pages to "GitHub Actions".
 name: Pages
 
 on:
@@ -14,6 +15,20 @@ concurrency:
   cancel-in-progress: false
 
 jobs:
+  test:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+          cache: npm
+      # The tests install glslang and SPIRV-Tools with it.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: npm run check
+
   build:
     runs-on: ubuntu-latest
     steps:
@@ -28,7 +43,7 @@ jobs:
           path: dist
 
   deploy:
-    needs: build
+    needs: [test, build]
     runs-on: ubuntu-latest
     permissions:
       pages: write

@@ -40,7 +40,7 @@ const next = (page) => source(page).locator('.line-next');
 const debug = (page, code, view = {}) =>
   open(page, project(code), { output: 'debug', pixel: [10, 20], ...view });
 
-test('a clicked pixel has the values worked out on paper, and the colour of the preview', async ({
+test('a clicked pixel has the values worked out on paper, and the colour of the preview @smoke', async ({
   page,
 }) => {
   await open(page, project(SUMS));

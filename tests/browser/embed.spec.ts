@@ -18,7 +18,7 @@ import {
 
 const slide = (page) => page.evaluate(() => window.deck.getIndices().h);
 
-test('a snapshot rejects with the diagnostics', async ({ page }) => {
+test('a snapshot rejects with the diagnostics @smoke', async ({ page }) => {
   await page.goto('/pages/embed.html');
   await expect(snapshot(page, project(toy('missing')))).rejects.toThrow(/Image:2:\d+: .*missing/);
 });

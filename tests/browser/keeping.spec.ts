@@ -101,7 +101,7 @@ test('a lost device is replaced, and after a reload the project waits', async ({
   await shows(preview(page), GREEN);
 });
 
-test('a version 1 link restores everything, and sharing gives it all back', async ({ page }) => {
+test('a version 1 link restores everything, and sharing gives it all back @smoke', async ({ page }) => {
   const link = readFileSync('web/project/fixtures/v1.link', 'utf8').trim();
   await page.goto(`./#${link}`);
   await shows(preview(page), GREEN);

@@ -31,7 +31,7 @@ const output = async (page, name) => {
   return page.getByRole('tabpanel', { name, exact: true });
 };
 
-test('the page opens on a running example', async ({ page }) => {
+test('the page opens on a running example @smoke', async ({ page }) => {
   await page.goto('./');
   await expect(page.getByLabel('Title')).toHaveValue('Aurora');
   await expect.poll(async () => Number(await page.getByLabel('Time').inputValue())).toBeGreaterThan(0);
@@ -40,7 +40,7 @@ test('the page opens on a running example', async ({ page }) => {
   expect(new Set(new Uint32Array(data.buffer)).size).toBeGreaterThan(1000);
 });
 
-test('typing changes the picture and every output', async ({ page }) => {
+test('typing changes the picture and every output @smoke', async ({ page }) => {
   await open(page, project(toy('vec4(1, 0, 0, 1)')));
   await shows(preview(page), RED);
   await type(page, TWO_FUNCTIONS);
@@ -54,7 +54,7 @@ test('typing changes the picture and every output', async ({ page }) => {
   await expect(wgsl).toContainText('fn level');
 });
 
-test('an error is marked in place, the picture stays, and one click mends it', async ({ page }) => {
+test('an error is marked in place, the picture stays, and one click mends it @smoke', async ({ page }) => {
   await open(page, project(toy('vec4(0, 1, 0, 1)')));
   await shows(preview(page), GREEN);
   await type(page, toy('vec4(0, 0, 1, 1) * 2', '// é 🙂'));
