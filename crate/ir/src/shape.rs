@@ -94,7 +94,7 @@ impl Scalar {
 
 /// A set of scalar kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Kinds(u8);
+pub struct Kinds(u16);
 
 impl Kinds {
     pub const BOOL: Kinds = Kinds::of(Scalar::Bool);

@@ -20,7 +20,7 @@ impl Compilation {
         let bytes: usize = before.map(char::len_utf8).sum();
 
         let mut locator = Locator::new(&self.sources);
-        let located = |shaderscope_lang::Meaning {
+        let located = |shaderscope_glsl::Meaning {
                            name,
                            kind,
                            signatures,

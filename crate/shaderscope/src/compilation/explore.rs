@@ -7,7 +7,7 @@ use crate::explore::{Invocation, Subject, Trace};
 use crate::report::{CallSite, LineCost, Link, Listing, OperationInfo, SourceLine};
 use crate::request::Request;
 use shaderscope_ir::{Detail, Id, Inst, InstData, Module, Op, Span, text};
-use shaderscope_lang::{Outline, outline};
+use shaderscope_glsl::{Outline, outline};
 use std::collections::BTreeMap;
 
 impl Compilation {

@@ -5,7 +5,7 @@ use crate::reflection::Annotations;
 use crate::request::{ChannelType, PassKind, Request, Source};
 use crate::{Language, Stage, flow};
 use shaderscope_ir::{FileId, Module, sort_by_ranks};
-use shaderscope_lang::{self as lang, Dialect, Included, ProgramKind};
+use shaderscope_glsl::{self as glsl, Dialect, Included, ProgramKind};
 
 const KINDS: [(Stage, ProgramKind); 11] = [
     (Stage::Vertex, ProgramKind::Vertex),
@@ -34,17 +34,17 @@ impl Compilation {
                 include(path, from).map(|Source { name, text }| Included { name, text })
             }
         });
-        let options = lang::Options {
+        let options = glsl::Options {
             include: include.as_ref().map(|include| include as _),
             ..self.options(request)
         };
-        let analysis = lang::analyze(&mut self.sources, files, &options);
+        let analysis = glsl::analyze(&mut self.sources, files, &options);
         let module = self.lower_analysis(&analysis, goal);
         self.analysis = self.history.is_some().then_some(analysis);
         module
     }
 
-    fn lower_analysis(&mut self, analysis: &lang::Analysis, goal: Goal) -> Result<Module, Stopped> {
+    fn lower_analysis(&mut self, analysis: &glsl::Analysis, goal: Goal) -> Result<Module, Stopped> {
         self.stage = KINDS
             .iter()
             .find(|(_, kind)| *kind == analysis.kind())
@@ -66,7 +66,7 @@ impl Compilation {
         self.stop_on_error().map(|()| module)
     }
 
-    pub(super) fn options(&self, request: &Request) -> lang::Options<'static> {
+    pub(super) fn options(&self, request: &Request) -> glsl::Options<'static> {
         let dialect = match self.lang {
             Language::Shadertoy => Dialect::Shadertoy,
             Language::Sksl => Dialect::Sksl,
@@ -82,13 +82,13 @@ impl Compilation {
         };
         let channels = std::array::from_fn(|index| {
             Some(match (*request.channels.get(index)?)? {
-                ChannelType::Flat => lang::ChannelType::Flat,
-                ChannelType::Volume => lang::ChannelType::Volume,
-                ChannelType::Cube => lang::ChannelType::Cube,
+                ChannelType::Flat => glsl::ChannelType::Flat,
+                ChannelType::Volume => glsl::ChannelType::Volume,
+                ChannelType::Cube => glsl::ChannelType::Cube,
             })
         });
         let defines = request.options.defines.clone().into_iter().collect();
-        lang::Options {
+        glsl::Options {
             dialect,
             kind,
             defines,

@@ -62,7 +62,7 @@ pub struct Compilation {
     origin: Origin,
     history: Option<History>,
     /// Kept along with the history, for the editor's questions.
-    analysis: Option<shaderscope_lang::Analysis>,
+    analysis: Option<shaderscope_glsl::Analysis>,
     module: Option<Module>,
     reflection: Option<Reflection>,
     annotations: reflection::Annotations,

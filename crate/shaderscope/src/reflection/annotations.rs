@@ -1,7 +1,7 @@
 //! What SkSL says about its interface that the IR has no need of.
 
 use super::{Reflection, Section};
-use shaderscope_lang::Analysis;
+use shaderscope_glsl::Analysis;
 
 #[derive(Default)]
 pub struct Annotations {

@@ -1,0 +1,191 @@
+//! What the shape of a function's body shows: code that cannot be reached, and paths that return nothing.
+
+use super::Checker;
+use crate::profile::Profile;
+use crate::profile::feature;
+use shaderscope_ir::{Diagnostic, Span};
+use shaderscope_tree::types::Type;
+use shaderscope_tree::{
+    Block, Case, ExpressionId, FunctionId, Loop, Statement, StatementKind, Switch, Tree,
+};
+
+/// The ways that control can leave some statements.
+#[derive(Clone, Copy)]
+struct Exits {
+    completes: bool,
+    breaks: bool,
+    continues: bool,
+    returns: bool,
+}
+
+impl Exits {
+    const NONE: Exits = Exits {
+        completes: false,
+        breaks: false,
+        continues: false,
+        returns: false,
+    };
+    const COMPLETES: Exits = Exits {
+        completes: true,
+        ..Exits::NONE
+    };
+
+    fn or(self, other: Exits) -> Exits {
+        Exits {
+            completes: self.completes || other.completes,
+            breaks: self.breaks || other.breaks,
+            continues: self.continues || other.continues,
+            returns: self.returns || other.returns,
+        }
+    }
+}
+
+struct Walker<'a> {
+    tree: &'a Tree,
+    profile: &'a Profile,
+    /// The first statement of each dead stretch, and the statement that cuts it off.
+    unreachable: Vec<(Span, &'a Statement)>,
+}
+
+impl Checker<'_> {
+    pub(super) fn check_flow(&mut self, id: FunctionId, body: &Block, braces: Span) {
+        let mut walker = Walker {
+            tree: &self.tree,
+            profile: &self.profile,
+            unreachable: Vec::new(),
+        };
+        let exits = walker.statements(&body.statements);
+        for (span, cause) in walker.unreachable {
+            let is_refused = self.profile.has(feature::SKSL_PROGRAMS)
+                && !matches!(cause.kind, StatementKind::Loop(_));
+            let make = if is_refused {
+                Diagnostic::error
+            } else {
+                Diagnostic::warning
+            };
+            self.report.add(
+                make(span, "this code is never reached")
+                    .label(cause.span, "control does not get past this"),
+            );
+        }
+        let function = &self.tree[id];
+        if function.result == Type::Void || !exits.completes {
+            return;
+        }
+        let (name, result) = (self.text(function.name), self.quoted(function.result));
+        let end = Span {
+            start: braces.end.saturating_sub(1),
+            ..braces
+        };
+        let diagnostic = if !exits.returns {
+            Diagnostic::error(
+                function.span,
+                format!("`{name}` never returns its {result}"),
+            )
+        } else {
+            let make = if self.profile.is_sksl() {
+                Diagnostic::error
+            } else {
+                Diagnostic::warning
+            };
+            make(
+                function.span,
+                format!("`{name}` can end without returning its {result}"),
+            )
+        };
+        self.report
+            .add(diagnostic.label(end, "control can reach this"));
+    }
+}
+
+impl<'a> Walker<'a> {
+    fn statements(&mut self, statements: &'a [Statement]) -> Exits {
+        let mut exits = Exits::COMPLETES;
+        for (index, statement) in statements.iter().enumerate() {
+            exits = Exits {
+                completes: false,
+                ..exits
+            }
+            .or(self.statement(statement));
+            if !exits.completes {
+                // A `break` after a `return` is a habit, not a mistake.
+                let is_sure = !(self.profile.kind.is_runtime_effect()
+                    && matches!(statement.kind, StatementKind::Loop(_)));
+                let dead = statements
+                    .get(index + 1)
+                    .filter(|next| is_sure && !matches!(next.kind, StatementKind::Break));
+                self.unreachable
+                    .extend(dead.map(|dead| (dead.span, statement)));
+                exits.returns |= statements[index..]
+                    .iter()
+                    .any(|dead| matches!(dead.kind, StatementKind::Return(_)));
+                break;
+            }
+        }
+        exits
+    }
+
+    fn statement(&mut self, statement: &'a Statement) -> Exits {
+        match &statement.kind {
+            StatementKind::Declare(_) | StatementKind::Expression(_) => Exits::COMPLETES,
+            StatementKind::Block(block) => self.statements(&block.statements),
+            StatementKind::If {
+                arms, otherwise, ..
+            } => {
+                let last = otherwise
+                    .as_ref()
+                    .map_or(Exits::COMPLETES, |block| self.statements(&block.statements));
+                arms.iter().fold(last, |exits, (_, block)| {
+                    exits.or(self.statements(&block.statements))
+                })
+            }
+            StatementKind::Switch(switch) => self.switch(switch),
+            StatementKind::Loop(looped) => self.looped(looped),
+            StatementKind::Break => Exits {
+                breaks: true,
+                ..Exits::NONE
+            },
+            StatementKind::Continue => Exits {
+                continues: true,
+                ..Exits::NONE
+            },
+            StatementKind::Discard | StatementKind::Return(_) => Exits {
+                returns: true,
+                ..Exits::NONE
+            },
+        }
+    }
+
+    fn switch(&mut self, switch: &'a Switch) -> Exits {
+        // Only the last case completes the `switch`; the others fall into the next.
+        let join = |exits: Exits, case: &'a Case| {
+            Exits {
+                completes: false,
+                ..exits
+            }
+            .or(self.statements(&case.statements))
+        };
+        let exits = switch.cases.iter().fold(Exits::COMPLETES, join);
+        let may_miss = !switch.cases.iter().any(|case| case.is_default);
+        Exits {
+            completes: exits.completes || exits.breaks || may_miss,
+            breaks: false,
+            ..exits
+        }
+    }
+
+    fn looped(&mut self, looped: &'a Loop) -> Exits {
+        let body = self.statements(&looped.body.statements);
+        let is_true = |condition: ExpressionId| self.tree.fixed_constant(condition) == Some(&[1]);
+        // Skia takes it that a loop runs at least once.
+        let is_tested = !(looped.tests_last || self.profile.kind.is_runtime_effect())
+            || body.completes
+            || body.continues;
+        let completes = body.breaks || (is_tested && !looped.condition.is_none_or(is_true));
+        Exits {
+            completes,
+            returns: body.returns,
+            ..Exits::NONE
+        }
+    }
+}

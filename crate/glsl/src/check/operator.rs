@@ -1,0 +1,401 @@
+//! The type rules of the operators.
+
+use super::Checker;
+use crate::profile::feature;
+use crate::syntax::{self, ExpressionKind as Written};
+use shaderscope_ir::{Diagnostic, Scalar, Shape, Span};
+use shaderscope_tree::BinaryOperator::{self, *};
+use shaderscope_tree::types::Type;
+use shaderscope_tree::{ExpressionId, ExpressionKind, UnaryOperator};
+use smallvec::SmallVec;
+
+fn is_for_integers(operator: BinaryOperator) -> bool {
+    matches!(
+        operator,
+        Remainder | BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight
+    )
+}
+
+/// The result of an operator on two shapes, which but for a shift are made of the same scalar.
+fn result_shape(operator: BinaryOperator, left: Shape, right: Shape) -> Option<Shape> {
+    let truth = Type::BOOL.shape();
+    let is_number = left.scalar != Scalar::Bool;
+    match operator {
+        LogicalAnd | LogicalOr | LogicalXor => {
+            truth.filter(|&truth| left == truth && right == truth)
+        }
+        Equal | NotEqual => truth.filter(|_| left == right),
+        Less | Greater | LessEqual | GreaterEqual => {
+            truth.filter(|_| is_number && left.is_scalar() && right.is_scalar())
+        }
+        _ if !is_number
+            || (is_for_integers(operator)
+                && !(left.scalar.is_integer() && right.scalar.is_integer())) =>
+        {
+            None
+        }
+        ShiftLeft | ShiftRight => (right.is_scalar() || left.rows == right.rows).then_some(left),
+        _ if right.is_scalar() => Some(left),
+        _ if left.is_scalar() => Some(right),
+        Multiply if left.is_matrix() => (left.columns == right.rows).then_some(Shape {
+            columns: right.columns,
+            ..left
+        }),
+        Multiply if right.is_matrix() => (left.rows == right.rows).then_some(Shape {
+            rows: right.columns,
+            ..left
+        }),
+        _ => (left == right).then_some(left),
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn unary(
+        &mut self,
+        operator: UnaryOperator,
+        operand: syntax::ExpressionId,
+        span: Span,
+    ) -> ExpressionId {
+        let mut operand = self.value(operand);
+        if operator == UnaryOperator::Negate && self.profile.kind.is_runtime_effect() {
+            operand = self.signed_literal(operand);
+        }
+        let ty = self.ty(operand);
+        let scalar = ty.shape().map(|shape| shape.scalar);
+        let (symbol, fits) = match operator {
+            UnaryOperator::Plus => ("+", scalar.is_some_and(|scalar| scalar != Scalar::Bool)),
+            UnaryOperator::Negate => ("-", scalar.is_some_and(|scalar| scalar != Scalar::Bool)),
+            UnaryOperator::Not => ("!", ty == Type::BOOL),
+            UnaryOperator::Complement => ("~", scalar.is_some_and(Scalar::is_integer)),
+        };
+        if operator == UnaryOperator::Complement {
+            self.require(feature::MODERN, "`~`", span);
+        }
+        if fits && operator == UnaryOperator::Plus && self.profile.is_sksl() {
+            operand
+        } else if fits {
+            self.add(ExpressionKind::Unary(operator, operand), ty, span)
+        } else {
+            self.inapplicable(symbol, ty, span)
+        }
+    }
+
+    #[cold]
+    fn inapplicable(&mut self, symbol: &str, ty: Type, span: Span) -> ExpressionId {
+        let error = Diagnostic::error(
+            span,
+            format!("cannot apply `{symbol}` to {}", self.quoted(ty)),
+        );
+        match ty {
+            Type::Error => self.poison(span),
+            Type::Shaped(shape) if symbol == "!" && shape.scalar == Scalar::Bool => {
+                self.fail(error.help("use `not(…)` on a vector"))
+            }
+            _ => self.fail(error),
+        }
+    }
+
+    pub(super) fn step(
+        &mut self,
+        operator: BinaryOperator,
+        target: syntax::ExpressionId,
+        gives_old: bool,
+        span: Span,
+    ) -> ExpressionId {
+        let target = self.value(target);
+        let ty = self.ty(target);
+        let Some(shape) = ty.shape().filter(|shape| shape.scalar != Scalar::Bool) else {
+            return self.inapplicable(if operator == Add { "++" } else { "--" }, ty, span);
+        };
+        if !shape.is_scalar() {
+            self.require(
+                feature::VECTOR_STEPS,
+                "`++` or `--` on a vector or a matrix",
+                span,
+            );
+        }
+        self.write(target);
+        let value = self.tree.add_literal(
+            Type::vector(shape.scalar, 1),
+            &[shape.scalar.encode(1.0)],
+            span,
+        );
+        self.add(
+            ExpressionKind::Assign {
+                operator: Some(operator),
+                target,
+                value,
+                gives_old,
+            },
+            ty,
+            span,
+        )
+    }
+
+    /// `a + b + …` leans to the left without limit, so that side is walked in a loop.
+    pub(super) fn binary_chain(&mut self, mut written: syntax::ExpressionId) -> ExpressionId {
+        let mut links = SmallVec::<[syntax::ExpressionId; 8]>::new();
+        while let Written::Binary(_, _, left, _) = self.syntax.expressions[written].kind {
+            links.push(std::mem::replace(&mut written, left));
+        }
+        let mut left = self.value(written);
+        while let Some(link) = links.pop() {
+            let link = &self.syntax.expressions[link];
+            if let Written::Binary(operator, at, _, right) = link.kind {
+                left = self
+                    .null_test(operator, left, right, link.span)
+                    .unwrap_or_else(|| {
+                        let right = self.value(right);
+                        self.binary(operator, at, [left, right], link.span)
+                    });
+            }
+        }
+        left
+    }
+
+    fn binary(
+        &mut self,
+        operator: BinaryOperator,
+        at: Span,
+        sides: [ExpressionId; 2],
+        span: Span,
+    ) -> ExpressionId {
+        match self.operands(operator, at, sides) {
+            Some(([left, right], ty)) => {
+                let result = self.add(ExpressionKind::Binary(operator, left, right), ty, span);
+                self.tree.expressions[result].is_literal |=
+                    operator == Comma && self.tree[right].is_literal;
+                result
+            }
+            None => self.poison(span),
+        }
+    }
+
+    /// The operands after conversion and the type of the result; `None` after an error.
+    fn operands(
+        &mut self,
+        operator: BinaryOperator,
+        at: Span,
+        [left, right]: [ExpressionId; 2],
+    ) -> Option<([ExpressionId; 2], Type)> {
+        let (left_type, right_type) = (self.ty(left), self.ty(right));
+        if left_type == Type::Error || right_type == Type::Error {
+            return None;
+        }
+        if operator == Comma {
+            let is_plain = !self.tree.types.has_resources(right_type)
+                || self.require(feature::BINDLESS, "`,` on a sampler", at);
+            return is_plain.then_some(([left, right], right_type));
+        }
+        if is_for_integers(operator) && !self.has(feature::MODERN) {
+            let error = self
+                .profile
+                .lacks(feature::MODERN, &format!("`{}`", operator.text()), at);
+            self.report.add(if operator == Remainder {
+                error.note("`mod(x, y)` does this for floats")
+            } else {
+                error
+            });
+            return None;
+        }
+        if matches!(operator, Equal | NotEqual)
+            && left_type == right_type
+            && matches!(left_type, Type::Array(_) | Type::Struct(_))
+        {
+            return self
+                .is_whole_value(left_type, "comparing", at)
+                .then_some(([left, right], Type::BOOL));
+        }
+        if self.profile.is_sksl() {
+            self.check_divisor(operator, right);
+        }
+        let sides = match self.common_scalar(left, right) {
+            _ if matches!(operator, ShiftLeft | ShiftRight) => Some([left, right]),
+            scalar => {
+                scalar.map(|scalar| [left, right].map(|side| self.convert_scalars(side, scalar)))
+            }
+        };
+        let shape = sides.and_then(|[left, right]| {
+            result_shape(operator, self.ty(left).shape()?, self.ty(right).shape()?)
+        });
+        if shape.is_none() {
+            self.report
+                .add(self.operator_error(operator, at, left, right));
+        }
+        sides.zip(shape.map(Type::Shaped))
+    }
+
+    /// Whether values of `ty` can be copied or compared whole; `doing` says which, for the error.
+    pub(super) fn is_whole_value(&mut self, ty: Type, doing: &str, span: Span) -> bool {
+        let contents = self.tree.types.contents(ty);
+        if (contents.resources > 0 && !self.has(feature::BINDLESS))
+            || contents.has_open_length
+            || matches!(ty, Type::Subroutine(_) | Type::Text)
+        {
+            self.error(span, format!("{doing} {} is not allowed", self.quoted(ty)));
+            return false;
+        }
+        !contents.has_array
+            || self.require(feature::ARRAY_VALUES, &format!("{doing} an array"), span)
+    }
+
+    #[cold]
+    fn operator_error(
+        &self,
+        operator: BinaryOperator,
+        at: Span,
+        left: ExpressionId,
+        right: ExpressionId,
+    ) -> Diagnostic {
+        let (a, b) = (self.quoted(self.ty(left)), self.quoted(self.ty(right)));
+        let message = match operator {
+            Add => format!("cannot add {a} and {b}"),
+            Subtract => format!("cannot subtract {b} from {a}"),
+            Multiply => format!("cannot multiply {a} by {b}"),
+            Divide => format!("cannot divide {a} by {b}"),
+            Equal | NotEqual | Less | Greater | LessEqual | GreaterEqual => {
+                format!("cannot compare {a} with {b}")
+            }
+            _ => format!("cannot apply `{}` to {a} and {b}", operator.text()),
+        };
+        let mut error = Diagnostic::error(at, message);
+        for side in [left, right]
+            .into_iter()
+            .filter(|&side| self.span(side) != at)
+        {
+            error = error.label(self.span(side), self.type_name(self.ty(side)));
+        }
+        let (Some(a), Some(b)) = (self.ty(left).shape(), self.ty(right).shape()) else {
+            return error;
+        };
+        // Convert the side that loses nothing by it, or else the literal.
+        let converts_left = if a.scalar.is_float() == b.scalar.is_float() {
+            self.tree[left].is_literal
+        } else {
+            b.scalar.is_float()
+        };
+        let (side, shape, scalar) = if converts_left {
+            (left, a, b.scalar)
+        } else {
+            (right, b, a.scalar)
+        };
+        if operator == Remainder && scalar.is_float() {
+            error.help("use `mod(x, y)` on floats")
+        } else if a.scalar != b.scalar
+            && result_shape(operator, Shape { scalar, ..a }, Shape { scalar, ..b }).is_some()
+        {
+            self.suggest_conversion(error, side, Type::Shaped(Shape { scalar, ..shape }))
+        } else if matches!(operator, Less | Greater | LessEqual | GreaterEqual) && a.is_vector() {
+            error.help("compare vectors with `lessThan`, `greaterThan` and their kin")
+        } else {
+            error
+        }
+    }
+
+    pub(super) fn assign(
+        &mut self,
+        operator: Option<BinaryOperator>,
+        at: Span,
+        [target, value]: [syntax::ExpressionId; 2],
+        span: Span,
+    ) -> ExpressionId {
+        let target = if operator.is_some() {
+            self.value(target)
+        } else {
+            self.expression(target)
+        };
+        let value = self.value(value);
+        self.assign_to(operator, at, target, value, span)
+    }
+
+    pub(super) fn assign_to(
+        &mut self,
+        operator: Option<BinaryOperator>,
+        at: Span,
+        target: ExpressionId,
+        value: ExpressionId,
+        span: Span,
+    ) -> ExpressionId {
+        if let ExpressionKind::Conditional(condition, accept, reject) = self.tree[target].kind
+            && (self.is_skia_program()
+                || (self.profile.is_sksl() && self.tree[condition].constant.is_some()))
+        {
+            return self.assign_either(operator, at, [condition, accept, reject, value], span);
+        }
+        let ty = self.ty(target);
+        if ty == Type::Error || !self.write(target) || !self.is_whole_value(ty, "assigning", at) {
+            return self.poison(span);
+        }
+        let value = match operator.map(|operator| self.operands(operator, at, [target, value])) {
+            None => self.coerce(value, ty),
+            Some(Some(([_, value], result))) if result == ty => value,
+            Some(Some((_, result))) => self.fail_at(
+                at,
+                format!(
+                    "the result is {}, which cannot be stored in {}",
+                    self.quoted(result),
+                    self.quoted(ty)
+                ),
+            ),
+            Some(None) => self.poison(span),
+        };
+        self.add(
+            ExpressionKind::Assign {
+                operator,
+                target,
+                value,
+                gives_old: false,
+            },
+            ty,
+            span,
+        )
+    }
+
+    pub(super) fn conditional(
+        &mut self,
+        [condition, accept, reject]: [syntax::ExpressionId; 3],
+        span: Span,
+    ) -> ExpressionId {
+        let (condition, accept, reject) = (
+            self.condition(condition),
+            self.value(accept),
+            self.value(reject),
+        );
+        let types = [self.ty(accept), self.ty(reject)];
+        if types.contains(&Type::Error) || self.ty(condition) == Type::Error {
+            return self.poison(span);
+        }
+        let Some(ty) = types
+            .into_iter()
+            .find(|&ty| self.cost(accept, ty).and(self.cost(reject, ty)).is_some())
+        else {
+            return self.fail(self.sides_differ(accept, reject, span));
+        };
+        if !self.is_whole_value(ty, "choosing", span) {
+            return self.poison(span);
+        }
+        let is_literal = self.tree[accept].is_literal && self.tree[reject].is_literal;
+        let kind = ExpressionKind::Conditional(
+            condition,
+            self.convert(accept, ty),
+            self.convert(reject, ty),
+        );
+        let chosen = self.add(kind, ty, span);
+        self.tree.expressions[chosen].is_literal = is_literal;
+        chosen
+    }
+
+    #[cold]
+    fn sides_differ(&self, accept: ExpressionId, reject: ExpressionId, span: Span) -> Diagnostic {
+        let error = Diagnostic::error(span, "the two sides of `?:` have different types");
+        let error = [accept, reject].into_iter().fold(error, |error, side| {
+            error.label(self.span(side), self.type_name(self.ty(side)))
+        });
+        let (side, other) = if self.tree[accept].is_literal && self.ty(accept) == Type::INT {
+            (accept, reject)
+        } else {
+            (reject, accept)
+        };
+        self.suggest_conversion(error, side, self.ty(other))
+    }
+}

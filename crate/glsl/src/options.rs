@@ -1,0 +1,87 @@
+//! What a caller says about a program besides its text.
+
+use shaderscope_preprocess::IncludeCallback;
+
+/// The family of languages that a source belongs to. A GLSL source names its own version.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dialect {
+    #[default]
+    Glsl,
+    /// GLSL ES 3.00, with Shadertoy's inputs and entry functions.
+    Shadertoy,
+    Sksl,
+}
+
+/// What a program is for, which decides its built-ins and how it is entered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProgramKind {
+    Vertex,
+    TessControl,
+    TessEval,
+    Geometry,
+    /// For Shadertoy: the Image pass or a buffer.
+    Fragment,
+    Compute,
+    /// Shadertoy's `mainCubemap`.
+    Cubemap,
+    /// Shadertoy's `mainSound`.
+    Sound,
+    Shader,
+    ColorFilter,
+    Blender,
+    FragmentProcessor,
+    PipelineStage,
+}
+
+impl ProgramKind {
+    /// How a message calls a program of this kind.
+    pub(crate) fn description(self) -> &'static str {
+        match self {
+            Self::Vertex => "vertex shader",
+            Self::TessControl => "tessellation control shader",
+            Self::TessEval => "tessellation evaluation shader",
+            Self::Geometry => "geometry shader",
+            Self::Fragment => "fragment shader",
+            Self::Compute => "compute shader",
+            Self::Cubemap => "Cube pass",
+            Self::Sound => "Sound pass",
+            Self::Shader => "runtime shader",
+            Self::ColorFilter => "colour filter",
+            Self::Blender => "blender",
+            Self::FragmentProcessor => "fragment processor",
+            Self::PipelineStage => "pipeline stage",
+        }
+    }
+
+    /// Whether it runs in the GPU's fragment stage.
+    pub fn is_fragment(self) -> bool {
+        !matches!(
+            self,
+            Self::Vertex | Self::TessControl | Self::TessEval | Self::Geometry | Self::Compute
+        )
+    }
+
+    pub(crate) fn is_runtime_effect(self) -> bool {
+        matches!(self, Self::Shader | Self::ColorFilter | Self::Blender)
+    }
+}
+
+/// The texture on one of Shadertoy's channels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChannelType {
+    Flat,
+    Cube,
+    Volume,
+}
+
+#[derive(Clone, Default)]
+pub struct Options<'a> {
+    pub dialect: Dialect,
+    /// Left out, it is a fragment shader; in SkSL, what the signature of `main` says.
+    pub kind: Option<ProgramKind>,
+    /// Macros as name and replacement; in SkSL, settings such as `sk_Caps.name`.
+    pub defines: Vec<(String, String)>,
+    /// A channel that is left out takes its type from how the shader samples it.
+    pub channels: [Option<ChannelType>; 4],
+    pub include: Option<IncludeCallback<'a>>,
+}

@@ -1,0 +1,259 @@
+//! Macro expansion, by C's rules: arguments are expanded first, the result is scanned again, and a macro is not
+//! expanded inside itself.
+
+use crate::define::Macro;
+use crate::lexer::Lexer;
+use crate::token::{Symbol, Token, TokenKind};
+use crate::{MacroUse, Preprocessor};
+use shaderscope_ir::{Diagnostic, Name, Span, limits};
+use shaderscope_tree::report::{count, too_deep};
+
+/// How many tokens may be handled for each that the output may hold: macros can also expand to nothing, slowly.
+const WORK_PER_TOKEN: usize = 5;
+
+pub enum Pending {
+    Token(Token),
+    /// The macro's expansion has been read, so it may be expanded again.
+    EndOf(Name),
+}
+
+impl Preprocessor<'_> {
+    fn next_unexpanded(&mut self) -> Token {
+        loop {
+            match self.pending.pop().filter(|_| !self.has_stopped) {
+                None => return self.next_from_file(),
+                Some(Pending::EndOf(name)) => self.is_expanding[name] = false,
+                Some(Pending::Token(mut token)) => {
+                    token.is_inert |= token.word().is_some_and(|name| self.is_expanding[name]);
+                    return token;
+                }
+            }
+        }
+    }
+
+    /// Expands up to the next [`TokenKind::End`].
+    pub(crate) fn expand_to_end(&mut self, output: &mut Vec<Token>) {
+        loop {
+            let token = self.next_unexpanded();
+            match token.kind {
+                TokenKind::End => return,
+                TokenKind::Word(name) if !token.is_inert && self.expand_macro(name, token) => {}
+                _ => output.push(token),
+            }
+            self.spend(1, output.len(), token.span);
+        }
+    }
+
+    pub(crate) fn spend(&mut self, work: usize, tokens_held: usize, span: Span) {
+        self.work += work;
+        if tokens_held > limits::EXPANDED_TOKENS
+            || self.work > WORK_PER_TOKEN * limits::EXPANDED_TOKENS
+        {
+            let millions = limits::EXPANDED_TOKENS / 1_000_000;
+            self.stop(Diagnostic::error(
+                span,
+                format!("macros expand to too much: the limit is {millions} million tokens"),
+            ));
+        }
+    }
+
+    /// Expands `tokens` alone, as if nothing came after them.
+    pub(crate) fn expand_list(&mut self, tokens: &[Token], span: Span) -> Vec<Token> {
+        let mut output = Vec::with_capacity(tokens.len());
+        if self.nesting == limits::NESTING {
+            self.stop(too_deep(span, "macro calls"));
+            return output;
+        }
+        self.nesting += 1;
+        self.pending
+            .push(Pending::Token(Token::new(TokenKind::End, span)));
+        self.pending
+            .extend(tokens.iter().rev().map(|&token| Pending::Token(token)));
+        self.expand_to_end(&mut output);
+        self.nesting -= 1;
+        output
+    }
+
+    /// Puts the expansion of the macro `name` on the stack, or returns false if `token` is no use of a macro.
+    fn expand_macro(&mut self, name: Name, token: Token) -> bool {
+        let Some(definition) = self.macros[name].clone() else {
+            return false;
+        };
+        if definition.is_built_in && definition.body.is_empty() {
+            let number = self.position_macro(name, token.span);
+            self.pending.push(Pending::Token(Token {
+                kind: TokenKind::Number(number),
+                ..token
+            }));
+            return true;
+        }
+        let (arguments, span) = match &definition.parameters {
+            None => (Vec::new(), token.span),
+            Some(parameters) => {
+                let next = self.next_unexpanded();
+                if !next.is(Symbol::OpenParen) {
+                    self.pending.push(Pending::Token(next));
+                    return false;
+                }
+                self.arguments(name, token.span, parameters.len(), definition.span)
+            }
+        };
+        if definition.span.file.is_some()
+            && self.macro_uses.last().is_none_or(|last| last.span != span)
+        {
+            self.macro_uses.push(MacroUse {
+                name,
+                span,
+                definition: definition.span,
+            });
+        }
+        let mut expansion = self.substitute(&definition, &arguments, span);
+        if let Some(first) = expansion.first_mut() {
+            first.starts_line = token.starts_line;
+        }
+        self.is_expanding[name] = true;
+        self.pending.push(Pending::EndOf(name));
+        self.pending
+            .extend(expansion.into_iter().rev().map(Pending::Token));
+        self.spend(0, self.pending.len(), span);
+        true
+    }
+
+    /// The value of `__LINE__` or `__FILE__`.
+    fn position_macro(&mut self, name: Name, span: Span) -> Name {
+        let (line_shift, number) = self
+            .files
+            .last()
+            .map_or((0, 0), |file| (file.line_shift, file.number));
+        let line = span.file.map_or(0, |file| {
+            self.sources[file].line(span.end.saturating_sub(1))
+        });
+        let value = if &self.names[name] == "__LINE__" {
+            i64::from(line) + line_shift
+        } else {
+            number
+        };
+        self.names.intern(&value.max(0).to_string())
+    }
+
+    /// Reads up to the closing parenthesis. Gives `expected` arguments even after an error, and the span of the use.
+    fn arguments(
+        &mut self,
+        name: Name,
+        start: Span,
+        expected: usize,
+        definition: Span,
+    ) -> (Vec<Vec<Token>>, Span) {
+        let mut arguments = Vec::with_capacity(expected);
+        let mut current = Vec::new();
+        let mut depth = 0;
+        let span = loop {
+            let token = self.next_unexpanded();
+            match token.kind {
+                TokenKind::End => {
+                    self.stop(Diagnostic::error(
+                        start,
+                        format!("this use of `{}` has no `)`", &self.names[name]),
+                    ));
+                    return (vec![Vec::new(); expected], start);
+                }
+                _ if depth > limits::NESTING as i32 => {
+                    self.stop(too_deep(token.span, "brackets and macro calls"))
+                }
+                TokenKind::Symbol(Symbol::CloseParen) if depth == 0 => break start.to(token.span),
+                TokenKind::Symbol(Symbol::Comma) if depth == 0 => {
+                    arguments.push(std::mem::take(&mut current))
+                }
+                _ => {
+                    depth += i32::from(token.is(Symbol::OpenParen))
+                        - i32::from(token.is(Symbol::CloseParen));
+                    current.push(token);
+                }
+            }
+            self.spend(1, current.len(), start);
+        };
+        if expected > 0 || !arguments.is_empty() || !current.is_empty() {
+            arguments.push(current);
+        }
+        if arguments.len() != expected {
+            let (name, takes) = (&self.names[name], count(expected, "argument"));
+            let message = format!(
+                "the macro `{name}` takes {takes}, but is given {}",
+                arguments.len()
+            );
+            self.stop(Diagnostic::error(span, message).label(definition, "defined here"));
+            arguments.resize(expected, Vec::new());
+        }
+        (arguments, span)
+    }
+
+    fn substitute(
+        &mut self,
+        definition: &Macro,
+        arguments: &[Vec<Token>],
+        span: Span,
+    ) -> Vec<Token> {
+        let mut expanded: Vec<Option<Vec<Token>>> = vec![None; arguments.len()];
+        let mut output = Vec::with_capacity(definition.body.len());
+        let is_paste = |index: usize| {
+            definition
+                .body
+                .get(index)
+                .is_some_and(|piece| piece.token.is(Symbol::HashHash))
+        };
+        // Where the left operand of a `##` starts in the output. An empty argument gives it nothing to paste onto.
+        let mut operand_start = 0;
+        for (index, piece) in definition
+            .body
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| !is_paste(index))
+        {
+            let is_pasted = is_paste(index.wrapping_sub(1));
+            let joint = output.len();
+            match piece.parameter {
+                None if span.file.is_none() => output.push(piece.token),
+                None => output.push(Token {
+                    span,
+                    starts_line: false,
+                    ..piece.token
+                }),
+                Some(position) if is_pasted || is_paste(index + 1) => {
+                    output.extend(&arguments[position])
+                }
+                Some(position) => output.extend(
+                    &*expanded[position]
+                        .get_or_insert_with(|| self.expand_list(&arguments[position], span)),
+                ),
+            }
+            self.spend(1 + (output.len() - joint) / 2, output.len(), span);
+            if self.has_stopped {
+                break;
+            } else if !is_pasted {
+                operand_start = joint;
+            } else if operand_start < joint && joint < output.len() {
+                let right = output.remove(joint);
+                output[joint - 1] = self.paste(output[joint - 1], right, span);
+            }
+        }
+        output
+    }
+
+    fn paste(&mut self, left: Token, right: Token, span: Span) -> Token {
+        if let Err(error) = self.language.check_pasting(span) {
+            self.report.add(error);
+        }
+        let text = left.spelling(self.names) + &right.spelling(self.names);
+        self.spend(text.len(), 0, span);
+        let mut lexer = Lexer::new(text.as_str().into(), None);
+        let pasted = lexer.next(self.names);
+        if pasted.kind == TokenKind::End || lexer.offset() as usize != text.len() {
+            self.stop(Diagnostic::error(
+                span,
+                format!("`##` makes `{text}`, which is not one token"),
+            ));
+            return left;
+        }
+        Token::new(pasted.kind, span)
+    }
+}

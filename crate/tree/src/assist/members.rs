@@ -1,0 +1,141 @@
+//! What can follow a dot: a struct's members, or a vector's lanes.
+
+use super::{Meaning, Query};
+use crate::types::Type;
+use shaderscope_ir::Span;
+
+/// One link of `lights[i].color`.
+enum Link<'a> {
+    Member(&'a str),
+    Index,
+}
+
+/// Splits `a.bc` into `a.` and `bc`.
+fn split_last_word(text: &str) -> (&str, &str) {
+    text.split_at(
+        text.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_')
+            .len(),
+    )
+}
+
+/// The text before the bracket that matches the last character.
+fn before_brackets(text: &str) -> Option<&str> {
+    let mut depth = 0;
+    let open = text.rfind(|c| {
+        depth += i32::from(matches!(c, ')' | ']')) - i32::from(matches!(c, '(' | '['));
+        depth == 0
+    })?;
+    Some(text[..open].trim_end())
+}
+
+impl Query<'_> {
+    /// `owner` is all the text up to the dot.
+    pub(super) fn add_members(&mut self, owner: &str) {
+        let Some(ty) = self
+            .checked_type(owner)
+            .or_else(|| self.written_type(owner))
+        else {
+            return;
+        };
+        for (name, definition) in self.member_names(ty) {
+            if let Some(member) = self.member_type(ty, &name) {
+                let signatures = vec![self.vocabulary.typed_name(self.tree, &name, member)];
+                self.add(Meaning {
+                    signatures,
+                    definition,
+                    ..Meaning::new(&name, "property")
+                });
+            }
+        }
+    }
+
+    fn member_names(&self, ty: Type) -> Vec<(String, Span)> {
+        if let Type::Struct(id) | Type::Reference(id) = ty {
+            let members = self.tree.types[id].members.iter();
+            return members
+                .map(|member| (self.tree.names[member.name].into(), member.span))
+                .collect();
+        }
+        // Of the hundreds of swizzles, those that are offered are single lanes and runs from the first.
+        let offered = self.vocabulary.lane_names()[..2]
+            .iter()
+            .flat_map(|set| (0..4).flat_map(|end| [&set[end..=end], &set[..=end]]));
+        offered
+            .chain(self.only)
+            .map(|name| (name.into(), Span::NOWHERE))
+            .collect()
+    }
+
+    fn member_type(&self, ty: Type, name: &str) -> Option<Type> {
+        if let Type::Struct(id) | Type::Reference(id) = ty {
+            let index = self
+                .tree
+                .types
+                .member_named(id, self.tree.names.find(name)?)?;
+            return Some(self.tree.types[id].members[index as usize].ty);
+        }
+        let shape = ty
+            .shape()
+            .filter(|shape| shape.is_vector() && (1..=4).contains(&name.len()))?;
+        let is_swizzle = self.vocabulary.lane_names().iter().any(|set| {
+            name.chars()
+                .all(|lane| set[..shape.rows.into()].contains(lane))
+        });
+        is_swizzle.then(|| Type::vector(shape.scalar, name.len() as u8))
+    }
+
+    /// Where the statement parsed, the checker knows the type of any expression.
+    fn checked_type(&self, owner: &str) -> Option<Type> {
+        let ending_here = self
+            .tree
+            .expressions
+            .iter()
+            .map(|(_, expression)| expression)
+            .filter(|expression| {
+                expression.span.file == Some(self.file)
+                    && expression.span.end as usize == owner.len()
+            });
+        ending_here
+            .map(|expression| expression.ty)
+            .find(|&ty| ty != Type::Error)
+    }
+
+    /// Else the type follows from a name or a call, and the members and indexes after it.
+    fn written_type(&self, mut text: &str) -> Option<Type> {
+        let mut links = Vec::new();
+        let root = loop {
+            if text.ends_with(']') {
+                links.push(Link::Index);
+                text = before_brackets(text)?;
+                continue;
+            }
+            let (before, word) = split_last_word(if text.ends_with(')') {
+                before_brackets(text)?
+            } else {
+                text
+            });
+            let Some(owner) = before.trim_end().strip_suffix('.') else {
+                break word;
+            };
+            links.push(Link::Member(word));
+            text = owner.trim_end();
+        };
+        links
+            .iter()
+            .rev()
+            .try_fold(self.named_type(root)?, |ty, link| match link {
+                Link::Member(name) => self.member_type(ty, name),
+                Link::Index => Some(self.tree.types.indexed(ty)?.0),
+            })
+    }
+
+    fn named_type(&self, name: &str) -> Option<Type> {
+        if let Some(binding) = self
+            .visible()
+            .rfind(|binding| &self.tree.names[binding.name] == name)
+        {
+            return self.tree.type_of(binding.symbol);
+        }
+        self.vocabulary.built_in_type(name)
+    }
+}

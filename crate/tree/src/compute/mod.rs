@@ -1,0 +1,54 @@
+//! What the language's operators, constructors and pure built-ins compute, as IR operations.
+//!
+//! Lowering appends these to a function. Constant folding appends them to a scratch region and evaluates that, so a
+//! constant expression cannot disagree with the same code at run time.
+
+mod construct;
+pub mod formula;
+mod operator;
+
+pub use construct::construct;
+pub use operator::{binary, unary};
+
+use crate::intrinsic::Intrinsic;
+use shaderscope_ir::{Builder, Type, Value, Values};
+
+/// Takes a built-in's arguments and its result type. Gives the result, if any, then each `out` parameter's value.
+pub type Formula = fn(&mut Builder, &[Value], Type) -> Values;
+
+/// A call of a built-in that does nothing but compute; it gives what a [`Formula`] does.
+pub fn call(
+    builder: &mut Builder,
+    intrinsic: Intrinsic,
+    arguments: &[Value],
+    result: Type,
+) -> Values {
+    let value = match intrinsic {
+        Intrinsic::Formula(formula) => return formula(builder, arguments, result),
+        Intrinsic::Plain(op) if result == Type::VOID => {
+            builder.inst(op, arguments, Default::default());
+            return Values::new();
+        }
+        Intrinsic::Plain(op) => builder.op(op, arguments),
+        Intrinsic::Spread(op) => {
+            let lanes = result.lanes().unwrap_or(1);
+            let spread: Values = arguments
+                .iter()
+                .map(|&argument| spread(builder, argument, lanes))
+                .collect();
+            builder.op(op, &spread)
+        }
+        _ => return Values::new(),
+    };
+    // GLSL counts the bits of a `uint` as an `int`.
+    Values::from([builder.bitcast(value, result)])
+}
+
+/// A vector as it is, or a scalar in each of `lanes`.
+fn spread(builder: &mut Builder, value: Value, lanes: u8) -> Value {
+    if builder.ty(value).is_vector() {
+        value
+    } else {
+        builder.splat(value, lanes)
+    }
+}

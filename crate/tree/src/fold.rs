@@ -1,0 +1,330 @@
+//! Constant expressions. A constant is its scalars end to end, so taking one apart is arithmetic on positions; all
+//! else is [computed](crate::compute) as IR in a scratch module, and evaluated by the IR's own operation table.
+
+use crate::compute;
+use crate::intrinsic::Intrinsic;
+use crate::operator::BinaryOperator;
+use crate::report::Report;
+use crate::tree::{Constant, Expression, ExpressionId, ExpressionKind, Tree};
+use crate::types::{Type, Types};
+use shaderscope_ir::{
+    Bits, Builder, Components, Module, Op, Shape, SideTable, Span, Value, Values, limits,
+};
+
+/// The scalars that all constant expressions together may make or compare.
+const MOST_WORK: usize = 16 * limits::COMPONENTS;
+/// The scratch module is replaced once it holds this many instructions.
+const SCRATCH_INSTRUCTIONS: usize = 4096;
+
+#[derive(Default)]
+pub struct Folder {
+    scratch: Module,
+    /// The constant that each result in the scratch module came to.
+    results: SideTable<Value, Option<Value>>,
+    work: usize,
+}
+
+impl Folder {
+    /// Adds an expression to the tree, with its value if it is constant. The only error that it
+    /// reports is that the constants have grown too large.
+    pub fn add_expression(
+        &mut self,
+        tree: &mut Tree,
+        kind: ExpressionKind,
+        ty: Type,
+        span: Span,
+        report: &mut Report,
+    ) -> ExpressionId {
+        let mut has_effects = match kind {
+            ExpressionKind::Assign { .. }
+            | ExpressionKind::Call(..)
+            | ExpressionKind::SubroutineCall(..) => true,
+            ExpressionKind::BuiltIn(overload, _) => tree[overload].has_effects(),
+            _ => false,
+        };
+        let mut is_literal = matches!(
+            kind,
+            ExpressionKind::Unary(..) | ExpressionKind::Binary(..) | ExpressionKind::BuiltIn(..)
+        );
+        let mut is_specialized = false;
+        let mut has_constant_operands = true;
+        for operand in kind.operands() {
+            let operand = &tree[operand];
+            has_effects |= operand.has_effects;
+            is_literal &= operand.is_literal;
+            is_specialized |= operand.is_specialized;
+            has_constant_operands &= operand.constant.is_some();
+        }
+        let constant = if has_constant_operands && !has_effects {
+            Folding {
+                folder: self,
+                tree,
+                report,
+                span,
+            }
+            .fold(&kind, ty)
+        } else {
+            None
+        };
+        tree.expressions.push(Expression {
+            kind,
+            ty,
+            span,
+            constant,
+            is_specialized,
+            has_effects,
+            is_literal,
+        })
+    }
+
+    fn evaluate(
+        &mut self,
+        tree: &Tree,
+        operands: &[ExpressionId],
+        build: impl FnOnce(&mut Builder, &[Value]) -> Option<Value>,
+    ) -> Option<&[Bits]> {
+        if self.scratch.insts.len() > SCRATCH_INSTRUCTIONS {
+            (self.scratch, self.results) = Default::default();
+        }
+        let (module, results) = (&mut self.scratch, &mut self.results);
+        let constant = |&operand: &ExpressionId| {
+            Some(module.constant(tree[operand].ty.shape()?.into(), tree.constant(operand)?))
+        };
+        let operands: Values = operands.iter().map(constant).collect::<Option<_>>()?;
+        let region = module.globals;
+        module[region].insts.clear();
+        let result = build(&mut Builder::new(module, region), &operands)?;
+        for index in 0..module[region].insts.len() {
+            let inst = module[region].insts[index];
+            module[inst]
+                .operands
+                .iter_mut()
+                .for_each(|operand| *operand = results[*operand].unwrap_or(*operand));
+            let (value, components) = (module[inst].result()?, module.evaluate(inst)?);
+            results[value] = Some(module.constant(module.ty(value), &components));
+        }
+        module.as_constant(results[result].unwrap_or(result))
+    }
+}
+
+/// The folding of one expression, which stands at `span`.
+struct Folding<'a> {
+    folder: &'a mut Folder,
+    tree: &'a mut Tree,
+    report: &'a mut Report,
+    span: Span,
+}
+
+impl Folding<'_> {
+    /// The value of an expression whose operands are all constant, if the language counts it as constant.
+    fn fold(&mut self, kind: &ExpressionKind, ty: Type) -> Option<Constant> {
+        let (tree, types) = (&self.tree, &self.tree.types);
+        let part = |whole: ExpressionId, offset: usize| {
+            Some(Constant(tree[whole].constant?.0 + offset as u32))
+        };
+        match *kind {
+            ExpressionKind::Index(whole, index) => {
+                let last = types.indexed(tree[whole].ty)?.1.known()? - 1;
+                part(
+                    whole,
+                    types.components(ty) * tree.integer(index)?.clamp(0, last.into()) as usize,
+                )
+            }
+            ExpressionKind::Member(whole, position) => {
+                let Type::Struct(id) = tree[whole].ty else {
+                    return None;
+                };
+                let found = part(
+                    whole,
+                    types[id].members[..position as usize]
+                        .iter()
+                        .map(|member| types.components(member.ty))
+                        .sum(),
+                );
+                self.spend(position as usize).and(found)
+            }
+            ExpressionKind::Conditional(condition, accept, reject) => {
+                tree[if tree.constant(condition)? == [1] {
+                    accept
+                } else {
+                    reject
+                }]
+                .constant
+            }
+            ExpressionKind::Binary(BinaryOperator::Comma, _, right) => {
+                tree[right].constant.filter(|_| tree.semantics.folds_commas)
+            }
+            ExpressionKind::Swizzle(vector, ref lanes) => {
+                let components = tree.constant(vector)?;
+                let chosen: Components = lanes
+                    .iter()
+                    .map(|&lane| components[usize::from(lane)])
+                    .collect();
+                Some(self.tree.add_constant(&chosen))
+            }
+            ExpressionKind::Construct(ref parts)
+                if ty
+                    .shape()
+                    .is_none_or(|shape| self.is_concatenation(shape, parts)) =>
+            {
+                self.concatenate(parts, ty)
+            }
+            ExpressionKind::Binary(operator, left, right) if tree[left].ty.shape().is_none() => {
+                self.spend(types.components(tree[left].ty))?;
+                let tree = &self.tree;
+                let are_equal = equal(
+                    &tree.types,
+                    tree[left].ty,
+                    tree.constant(left)?,
+                    tree.constant(right)?,
+                );
+                Some(
+                    self.tree
+                        .add_constant(&[(are_equal == (operator == BinaryOperator::Equal)).into()]),
+                )
+            }
+            _ => self.compute(kind, ty.shape()?),
+        }
+    }
+
+    /// Whether a constructor just lays its arguments end to end, as most do.
+    fn is_concatenation(&self, shape: Shape, parts: &[ExpressionId]) -> bool {
+        let lanes = |&part: &ExpressionId| {
+            self.tree[part]
+                .ty
+                .shape()
+                .filter(|part| part.scalar == shape.scalar && !part.is_matrix())
+        };
+        parts
+            .iter()
+            .map(|part| Some(lanes(part)?.components()))
+            .sum::<Option<usize>>()
+            == Some(shape.components())
+    }
+
+    fn concatenate(&mut self, parts: &[ExpressionId], ty: Type) -> Option<Constant> {
+        let contents = self.tree.types.contents(ty);
+        if contents.resources > 0 || matches!(ty, Type::Reference(_)) {
+            return None;
+        }
+        self.spend(contents.components)?;
+        let start = self.tree.components.len() as u32;
+        for &part in parts {
+            let first = self.tree[part].constant?.0 as usize;
+            let count = self.tree.types.components(self.tree[part].ty);
+            self.tree
+                .components
+                .extend_from_within(first..first + count);
+        }
+        Some(Constant(start))
+    }
+
+    fn spend(&mut self, work: usize) -> Option<()> {
+        self.folder.work += work;
+        if self.folder.work > MOST_WORK {
+            self.report.error(
+                self.span,
+                format!(
+                    "the constants are too large: the limit for all of them is {MOST_WORK} numbers"
+                ),
+            );
+            self.report.close();
+            return None;
+        }
+        Some(())
+    }
+
+    fn compute(&mut self, kind: &ExpressionKind, shape: Shape) -> Option<Constant> {
+        let (tree, folder) = (&self.tree, &mut self.folder);
+        let components = match *kind {
+            ExpressionKind::Construct(ref parts) => {
+                folder.evaluate(tree, parts, |builder, parts| {
+                    Some(compute::construct(builder, shape, parts))
+                })
+            }
+            ExpressionKind::Unary(operator, operand) => {
+                folder.evaluate(tree, &[operand], |builder, operands| {
+                    Some(compute::unary(builder, operator, operands[0]))
+                })
+            }
+            ExpressionKind::Binary(operator, left, right) => {
+                folder.evaluate(tree, &[left, right], |builder, sides| {
+                    Some(compute::binary(
+                        builder,
+                        &tree.semantics,
+                        operator,
+                        sides[0],
+                        sides[1],
+                    ))
+                })
+            }
+            ExpressionKind::BuiltIn(overload, ref arguments) => {
+                let intrinsic =
+                    Some(tree[overload].intrinsic).filter(|intrinsic| intrinsic.can_fold())?;
+                let folded = folder.evaluate(tree, arguments, |builder, arguments| {
+                    compute::call(builder, intrinsic, arguments, shape.into())
+                        .first()
+                        .copied()
+                });
+                let mut lanes = Components::from(folded?);
+                if let Intrinsic::Plain(op) | Intrinsic::Spread(op) = intrinsic
+                    && tree.semantics.folds_undefined_to_zero
+                {
+                    zero_undefined(tree, op, arguments, &mut lanes);
+                }
+                return Some(self.tree.add_constant(&lanes));
+            }
+            _ => None,
+        }?;
+        Some(self.tree.add_constant(components))
+    }
+}
+
+/// Where GLSL leaves a call undefined and its arguments are constant, WebGL gives zero.
+fn zero_undefined(tree: &Tree, op: Op, arguments: &[ExpressionId], result: &mut [Bits]) {
+    for (lane, bits) in result.iter_mut().enumerate() {
+        let number = |position: usize| {
+            let argument = *arguments.get(position)?;
+            let (scalar, lanes) = (tree[argument].ty.shape()?.scalar, tree.constant(argument)?);
+            Some(scalar.decode(lanes[lane.min(lanes.len() - 1)]))
+        };
+        let [x, y, z] = [0, 1, 2].map(|position| number(position).unwrap_or(0.0));
+        let is_undefined = match op {
+            Op::Asin | Op::Acos => x.abs() > 1.0,
+            Op::Acosh => x < 1.0,
+            Op::Atanh => x.abs() >= 1.0,
+            Op::Log | Op::Log2 | Op::InverseSqrt => x <= 0.0,
+            Op::Sqrt => x < 0.0,
+            Op::Pow => x < 0.0 || (x == 0.0 && y <= 0.0),
+            Op::Normalize => x == 0.0,
+            Op::Smoothstep => x >= y,
+            Op::Clamp => y > z,
+            _ => false,
+        };
+        *bits = if is_undefined { 0 } else { *bits };
+    }
+}
+
+/// `==` on constants. Bits will not do for floats: zero equals minus zero, and NaN nothing.
+fn equal(types: &Types, ty: Type, left: &[Bits], right: &[Bits]) -> bool {
+    let mut start = 0;
+    let mut part_is_equal = |part: Type| {
+        let range = start..start + types.components(part);
+        start = range.end;
+        equal(types, part, &left[range.clone()], &right[range])
+    };
+    match (ty, types.as_array(ty)) {
+        (Type::Shaped(shape), _) if shape.scalar.is_float() => left
+            .iter()
+            .zip(right)
+            .all(|(&left, &right)| shape.scalar.decode(left) == shape.scalar.decode(right)),
+        (Type::Struct(id), _) => types[id]
+            .members
+            .iter()
+            .all(|member| part_is_equal(member.ty)),
+        (_, Some(array)) => {
+            (0..array.length.known().unwrap_or(0)).all(|_| part_is_equal(array.element))
+        }
+        _ => left == right,
+    }
+}

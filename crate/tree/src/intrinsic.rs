@@ -1,0 +1,120 @@
+//! Built-in functions, by what they do. A front end gives them its own names and signatures.
+
+use crate::compute::Formula;
+use crate::types::Type;
+use shaderscope_ir::spirv::{self, MemorySemantics, Scope};
+use shaderscope_ir::{Effect, Op, Role};
+use smallvec::SmallVec;
+
+/// A built-in function with one list of parameter types.
+pub struct Overload {
+    /// What the source's language calls it.
+    pub name: &'static str,
+    pub intrinsic: Intrinsic,
+    pub result: Type,
+    pub parameters: SmallVec<[Parameter; 4]>,
+}
+
+impl Overload {
+    /// Whether a call does more than give a value, so that it must run even if that is unused.
+    pub fn has_effects(&self) -> bool {
+        let is_written = |parameter: &Parameter| parameter.usage == Use::Out;
+        self.intrinsic.has_effects() || self.parameters.iter().any(is_written)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Parameter {
+    pub ty: Type,
+    pub usage: Use,
+    /// Whether the argument must be a constant expression.
+    pub is_constant: bool,
+}
+
+/// What a built-in function does with an argument.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Use {
+    Value,
+    /// It stores a result there.
+    Out,
+    /// It works on the variable itself, not on a copy.
+    Place,
+    /// A coordinate with the depth to compare in its last lane.
+    ShadowCoordinate,
+    /// A coordinate to divide by its last lane.
+    Projective,
+    /// An optional operand of an image operation, such as a level or an offset.
+    Role(Role),
+}
+
+/// What a call does.
+#[derive(Clone, Copy)]
+pub enum Intrinsic {
+    /// An operation on the arguments, where a scalar among vectors fills every lane.
+    Spread(Op),
+    /// An operation on the arguments as they are.
+    Plain(Op),
+    /// Several operations.
+    Formula(Formula),
+    Atomic(Op),
+    Interpolate(Op),
+    /// Adds this to an atomic counter.
+    Count(i32),
+    /// An atomic operation on a counter. `Sub` adds the negative.
+    Counter(Op),
+    /// Asks the invocations of a subgroup.
+    Vote(spirv::Op),
+    /// GLSL's noise, which it defines as zero since 4.40.
+    Zero,
+    Image(ImageAccess),
+    /// Orders accesses to this memory; with a scope to wait for, also execution.
+    Barrier(Option<Scope>, Scope, MemorySemantics),
+    TexelsResident,
+    NonUniform,
+    Print,
+    /// Shadertoy's `st_assert`, which paints the pixel where its condition is false.
+    Assert,
+    /// Runs an SkSL child.
+    Evaluate,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ImageAccess {
+    Sample,
+    Gather,
+    Fetch,
+    Read,
+    Write,
+    Size,
+    /// An operation on the image alone.
+    Query(Op),
+    Lod,
+    Atomic(Op),
+}
+
+impl Intrinsic {
+    /// Whether a call with constant arguments is a constant.
+    pub fn can_fold(self) -> bool {
+        match self {
+            Intrinsic::Spread(op) | Intrinsic::Plain(op) => op.row().evaluator.is_some(),
+            Intrinsic::Formula(_) => true,
+            _ => false,
+        }
+    }
+
+    pub fn has_effects(self) -> bool {
+        match self {
+            Intrinsic::Plain(op) => op.effect() == Effect::Write,
+            Intrinsic::Image(access) => {
+                matches!(access, ImageAccess::Write | ImageAccess::Atomic(_))
+            }
+            Intrinsic::Assert => true,
+            Intrinsic::Atomic(_)
+            | Intrinsic::Count(_)
+            | Intrinsic::Counter(_)
+            | Intrinsic::Barrier(..)
+            | Intrinsic::Print => true,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! Calls of built-in functions, other than those on images.
+
+use super::{Home, Lowerer};
+use crate::compute;
+use crate::intrinsic::{Intrinsic, Overload, Use};
+use crate::tree::{ExpressionId, ExpressionKind};
+use shaderscope_ir::spirv::{self, MemorySemantics, Scope};
+use shaderscope_ir::{self as ir, Detail, Op, Operand, Span, Value, Values};
+
+impl Lowerer<'_> {
+    pub(super) fn built_in(
+        &mut self,
+        overload: &Overload,
+        arguments: &[ExpressionId],
+        span: Span,
+    ) -> Option<Value> {
+        match overload.intrinsic {
+            Intrinsic::Plain(_) | Intrinsic::Spread(_) | Intrinsic::Formula(_) => {
+                self.computation(overload, arguments, span)
+            }
+            Intrinsic::Image(access) => self.image_call(access, overload, arguments, span),
+            Intrinsic::Evaluate => Some(self.evaluate_child(arguments, span)),
+            Intrinsic::Atomic(op) => {
+                let (place, values) = (self.place(arguments[0]), self.values(&arguments[1..]));
+                self.at(span);
+                let pointer = self.address(&place);
+                Some(self.atomic(op, pointer, &values))
+            }
+            Intrinsic::Count(change) => self.count(arguments[0], change, span),
+            Intrinsic::Counter(op) => {
+                let (pointer, values) = (
+                    *self.resources_of(arguments[0]).first()?,
+                    self.values(&arguments[1..]),
+                );
+                self.at(span);
+                if op != Op::Sub {
+                    return Some(self.atomic(op, pointer, &values));
+                }
+                let negative = self.builder.op(Op::Neg, &values);
+                Some(self.atomic(Op::AtomicAdd, pointer, &[negative]))
+            }
+            Intrinsic::Vote(opcode) => {
+                let operands = [
+                    self.builder.module.uint(Scope::Subgroup as u32),
+                    self.value(arguments[0]),
+                ];
+                self.at(span);
+                Some(self.opaque(opcode, ir::Type::BOOL, &operands, vec![Operand::Next; 2]))
+            }
+            Intrinsic::Zero => {
+                self.discard_value(arguments[0]);
+                let ty = self.value_type(overload.result);
+                Some(self.builder.module.zero(ty))
+            }
+            Intrinsic::Interpolate(op) => {
+                let (place, mut operands) =
+                    (self.place(arguments[0]), self.values(&arguments[1..]));
+                self.at(span);
+                operands.insert(0, self.whole_address(&place));
+                let whole = self.builder.op(op, &operands);
+                Some(self.choose_lanes(whole, &place))
+            }
+            Intrinsic::Barrier(execution, memory, kinds) => {
+                self.at(span);
+                self.barrier(execution, memory, kinds);
+                None
+            }
+            Intrinsic::TexelsResident => {
+                let code = self.values(arguments);
+                self.at(span);
+                Some(self.opaque(
+                    spirv::Op::ImageSparseTexelsResident,
+                    ir::Type::BOOL,
+                    &code,
+                    vec![Operand::Next],
+                ))
+            }
+            Intrinsic::NonUniform => Some(self.value(arguments[0])),
+            Intrinsic::Assert => {
+                self.assert(arguments, span);
+                None
+            }
+            Intrinsic::Print => {
+                self.print(arguments, span);
+                None
+            }
+        }
+    }
+
+    /// Colours 0 to 2 are red, green and blue, and any other is yellow. The highest that fails is shown.
+    fn assert(&mut self, arguments: &[ExpressionId], span: Span) {
+        let arguments = self.values(arguments);
+        self.at(span);
+        let Some(Home::Pointer(failed)) = self
+            .tree
+            .failed_assertion
+            .and_then(|variable| self.homes[variable])
+        else {
+            return;
+        };
+        let builder = &mut self.builder;
+        let [none, one, yellow] = [0, 1, 3].map(|number| builder.module.uint(number));
+        let color = arguments
+            .get(1)
+            .map_or(none, |&color| builder.bitcast(color, ir::Type::UINT));
+        let color = builder.op(Op::Min, &[color, yellow]);
+        let mark = builder.op(Op::Add, &[color, one]);
+        let mark = builder.op(Op::Select, &[arguments[0], none, mark]);
+        let so_far = builder.load(failed);
+        let highest = builder.op(Op::Max, &[so_far, mark]);
+        builder.store(failed, highest);
+    }
+
+    fn computation(
+        &mut self,
+        overload: &Overload,
+        arguments: &[ExpressionId],
+        span: Span,
+    ) -> Option<Value> {
+        let (mut inputs, mut outputs) = (Values::new(), Vec::new());
+        for (parameter, &argument) in overload.parameters.iter().zip(arguments) {
+            match parameter.usage {
+                Use::Out => outputs.push((self.place(argument), self.tree[argument].ty)),
+                _ => inputs.push(self.value(argument)),
+            }
+        }
+        if self.is_in_globals() {
+            self.fail(
+                span,
+                "Vulkan cannot call a function to compute a size from specialization constants",
+            );
+        }
+        self.at(span);
+        let ty = self.value_type(overload.result);
+        let mut results =
+            compute::call(&mut self.builder, overload.intrinsic, &inputs, ty).into_iter();
+        let result = if ty == ir::Type::VOID {
+            None
+        } else {
+            results.next()
+        };
+        outputs
+            .iter()
+            .zip(results)
+            .for_each(|((place, ty), value)| self.store_converted(place, value, *ty));
+        result
+    }
+
+    /// GLSL's atomics order nothing but themselves. It gives what to compare with first, and SPIR-V takes it last.
+    pub(super) fn atomic(&mut self, op: Op, pointer: Value, values: &[Value]) -> Value {
+        let [scope, relaxed] =
+            [Scope::Device as u32, 0].map(|number| self.builder.module.uint(number));
+        let mut operands = Values::from([pointer, scope, relaxed]);
+        operands.extend((op == Op::AtomicCompareExchange).then_some(relaxed));
+        operands.extend(values.iter().rev().copied());
+        self.builder.op(op, &operands)
+    }
+
+    /// An increment gives the old count, and a decrement the new.
+    fn count(&mut self, counter: ExpressionId, change: i32, span: Span) -> Option<Value> {
+        let pointer = *self.resources_of(counter).first()?;
+        let step = self.builder.module.uint(change as u32);
+        self.at(span);
+        let old = if change == 0 {
+            self.atomic(Op::AtomicLoad, pointer, &[])
+        } else {
+            self.atomic(Op::AtomicAdd, pointer, &[step])
+        };
+        Some(if change < 0 {
+            self.builder.op(Op::Add, &[old, step])
+        } else {
+            old
+        })
+    }
+
+    fn barrier(&mut self, execution: Option<Scope>, memory: Scope, kinds: MemorySemantics) {
+        let semantics = if kinds.is_empty() {
+            kinds
+        } else {
+            kinds | MemorySemantics::ACQUIRE_RELEASE
+        };
+        let numbers = execution
+            .map(|scope| scope as u32)
+            .into_iter()
+            .chain([memory as u32, semantics.bits()]);
+        let operands: Values = numbers
+            .map(|number| self.builder.module.uint(number))
+            .collect();
+        self.builder.inst(
+            if execution.is_some() {
+                Op::ControlBarrier
+            } else {
+                Op::MemoryBarrier
+            },
+            &operands,
+            Detail::None,
+        );
+    }
+
+    fn print(&mut self, arguments: &[ExpressionId], span: Span) {
+        const EXTENSION: &str = "SPV_KHR_non_semantic_info";
+        const DEBUG_PRINTF: u32 = 1;
+        let ExpressionKind::Text(format) = self.tree[arguments[0]].kind else {
+            return self.fail(span, "the format must be a string as it stands");
+        };
+        let values = self.values(&arguments[1..]);
+        let module = &mut *self.builder.module;
+        let format = module.names.intern(
+            &self.tree.names[format]
+                .replace("\\n", "\n")
+                .replace("\\t", "\t"),
+        );
+        let set = Some(module.names.intern("NonSemantic.DebugPrintf"));
+        if !module
+            .header
+            .extensions
+            .iter()
+            .any(|known| known == EXTENSION)
+        {
+            module.header.extensions.push(EXTENSION.into());
+        }
+        let operands = [Operand::Literal(DEBUG_PRINTF), Operand::String(format)]
+            .into_iter()
+            .chain(values.iter().map(|_| Operand::Next));
+        self.at(span);
+        let print = ir::Opaque {
+            opcode: spirv::Op::ExtInst,
+            set,
+            operands: operands.collect(),
+        };
+        self.builder
+            .inst(Op::Opaque, &values, Detail::Opaque(Box::new(print)));
+    }
+}

@@ -1,0 +1,165 @@
+//! Variables: the private globals and specialization constants here, and the declaration of any.
+
+use super::{Home, Lowerer};
+use crate::tree::{Storage, VariableId};
+use crate::types::Type;
+use shaderscope_ir::spirv::{Decoration as Kind, StorageClass};
+use shaderscope_ir::{self as ir, Decoration, Detail, Op, SourceVariableData, Value};
+
+impl Lowerer<'_> {
+    pub(super) fn globals(&mut self) {
+        let tree = self.tree;
+        let ids: Vec<VariableId> = tree
+            .variables
+            .iter()
+            .filter(|(_, each)| each.is_used || each.span.file.is_some())
+            .map(|(id, _)| id)
+            .collect();
+        let stored = |wanted: &[Storage]| {
+            ids.iter()
+                .copied()
+                .filter(|&id| wanted.contains(&tree[id].storage))
+                .collect::<Vec<_>>()
+        };
+        let private = stored(&[Storage::Private, Storage::Shared]);
+        // Types may depend on these.
+        private
+            .iter()
+            .for_each(|&id| self.specialization_constant(id));
+        self.bound_variables(&stored(&[Storage::Uniform, Storage::Buffer]));
+        self.varyings(&stored(&[Storage::Input]), StorageClass::Input);
+        self.varyings(&stored(&[Storage::Output]), StorageClass::Output);
+        private.into_iter().for_each(|id| self.private_variable(id));
+    }
+
+    fn specialization_constant(&mut self, id: VariableId) {
+        let variable = &self.tree[id];
+        let Some((number, default)) = variable
+            .attributes
+            .specialization_id
+            .zip(variable.initializer)
+        else {
+            return;
+        };
+        let default = self.value(default);
+        self.at(variable.span);
+        let value = self.builder.op(Op::Specialization, &[default]);
+        self.builder.module.suggest_name(value, Some(variable.name));
+        self.builder
+            .module
+            .decorate(value, Decoration::number(Kind::SpecId, number));
+        self.homes[id] = Some(Home::Value(value));
+    }
+
+    /// Whether every use of the variable has been replaced by its value.
+    pub(super) fn is_folded(&self, id: VariableId) -> bool {
+        let variable = &self.tree[id];
+        variable.attributes.is_constant
+            && variable
+                .initializer
+                .is_some_and(|value| self.tree.fixed_constant(value).is_some())
+    }
+
+    fn private_variable(&mut self, id: VariableId) {
+        if self.is_folded(id) {
+            return;
+        }
+        let variable = &self.tree[id];
+        let initializer = variable
+            .initializer
+            .filter(|&value| self.tree.fixed_constant(value).is_some())
+            .map(|value| self.value(value));
+        let class = if variable.storage == Storage::Shared {
+            StorageClass::Workgroup
+        } else {
+            StorageClass::Private
+        };
+        self.declare(id, class, initializer);
+    }
+
+    /// The initializers of globals that are not constant run first thing in the entry point.
+    pub(super) fn initialize_globals(&mut self) {
+        self.shift_pixel_center();
+        for (id, variable) in self
+            .tree
+            .variables
+            .iter()
+            .filter(|(_, variable)| variable.storage == Storage::Private)
+        {
+            if let Some(Home::Pointer(pointer)) = self.homes[id]
+                && let Some(initializer) = variable
+                    .initializer
+                    .filter(|&value| self.tree.fixed_constant(value).is_none())
+            {
+                let value = self.value(initializer);
+                self.at(variable.span);
+                self.builder.store(pointer, value);
+            }
+        }
+    }
+
+    /// Gives a variable a home of its own.
+    pub(super) fn declare(
+        &mut self,
+        id: VariableId,
+        class: StorageClass,
+        initializer: Option<Value>,
+    ) -> Value {
+        self.at(self.tree[id].span);
+        let pointer = self.variable_for(id, class, initializer);
+        self.homes[id] = Some(Home::Pointer(pointer));
+        pointer
+    }
+
+    /// A `var` that a debugger knows as the source's variable.
+    pub(super) fn variable_for(
+        &mut self,
+        id: VariableId,
+        class: StorageClass,
+        initializer: Option<Value>,
+    ) -> Value {
+        let variable = &self.tree[id];
+        let ty = self.value_type(variable.ty);
+        let is_own = matches!(class, StorageClass::Function | StorageClass::Private);
+        let is_color = class == StorageClass::Output
+            && variable.built_in.is_none()
+            && self.tree.stage.is_fragment();
+        let zeroed = self.tree.semantics.zeroes_variables
+            && (is_own || is_color)
+            && initializer.is_none()
+            && self.builder.module.types.is_data(ty);
+        let source = Some(self.source_variable(id, ty));
+        let pointer = self
+            .builder
+            .var(class, ty, initializer, Detail::Variable { source, zeroed });
+        self.builder
+            .module
+            .suggest_name(pointer, Some(variable.name));
+        if is_own && matches!(self.tree.types.innermost(variable.ty), Type::Reference(_)) {
+            self.builder
+                .module
+                .decorate(pointer, Decoration::flag(Kind::AliasedPointer));
+        }
+        pointer
+    }
+
+    fn source_variable(&mut self, id: VariableId, ty: ir::Type) -> ir::SourceVariable {
+        let variable = &self.tree[id];
+        let data = SourceVariableData {
+            name: variable.name,
+            ty,
+            span: variable.span,
+            scope: self.scopes[variable.scope],
+            parameter: None,
+        };
+        *self.source_variables[id]
+            .get_or_insert_with(|| self.builder.module.source_variables.push(data))
+    }
+
+    /// Records which of its function's parameters a variable is.
+    pub(super) fn note_parameter(&mut self, id: VariableId, position: u32) {
+        let ty = self.value_type(self.tree[id].ty);
+        let source = self.source_variable(id, ty);
+        self.builder.module.source_variables[source].parameter = Some(position);
+    }
+}

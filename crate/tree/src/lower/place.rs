@@ -1,0 +1,398 @@
+//! Places: what a variable and the indexes, members and swizzles after it name, to be loaded or stored.
+
+use super::{Home, Lowerer};
+use crate::tree::{ExpressionId, ExpressionKind, Lanes, VariableId};
+use crate::types::{Length, Type};
+use shaderscope_ir::spirv::{Decoration as Kind, MemoryAccess, StorageClass};
+use shaderscope_ir::{
+    self as ir, Bits, Decoration, Detail, Indices, Op, Operand, Scalar, Value, Values,
+};
+
+pub struct Place {
+    /// A pointer, or else a plain value that can only be read.
+    base: Value,
+    is_pointer: bool,
+    /// From the pointer to the part. A plain value is taken apart at once.
+    indices: Values,
+    lanes: Option<Lanes>,
+}
+
+impl Place {
+    fn pointer(base: Value) -> Self {
+        Self {
+            base,
+            is_pointer: true,
+            indices: Values::new(),
+            lanes: None,
+        }
+    }
+
+    fn value(base: Value) -> Self {
+        Self {
+            is_pointer: false,
+            ..Self::pointer(base)
+        }
+    }
+}
+
+impl Lowerer<'_> {
+    /// Evaluates the indexes, and reads nothing else yet.
+    pub(super) fn place(&mut self, id: ExpressionId) -> Place {
+        if let Some(constant) = self.constant(id) {
+            return Place::value(constant);
+        }
+        match self.tree[id].kind {
+            ExpressionKind::Variable(variable) => self.home(variable),
+            ExpressionKind::Index(whole, index) => self.element(whole, index),
+            ExpressionKind::Member(whole, position) => self.member(whole, position),
+            ExpressionKind::Swizzle(vector, ref chosen) => {
+                let place = self.place(vector);
+                let through = |&lane: &u8| {
+                    place
+                        .lanes
+                        .as_ref()
+                        .map_or(lane, |earlier| earlier[usize::from(lane)])
+                };
+                Place {
+                    lanes: Some(chosen.iter().map(through).collect()),
+                    ..place
+                }
+            }
+            _ => Place::value(self.value(id)),
+        }
+    }
+
+    fn home(&mut self, id: VariableId) -> Place {
+        match (self.homes[id], self.tree[id].initializer) {
+            (Some(Home::Value(value)), _) => Place::value(value),
+            (_, Some(initializer)) if self.is_in_globals() => {
+                Place::value(self.specialized_value(initializer))
+            }
+            (Some(Home::Pointer(pointer)), _) => Place::pointer(pointer),
+            (Some(Home::Member(block, position)), _) => self.step(Place::pointer(block), position),
+            // Its declaration is in code that cannot be reached, such as before a `case`.
+            (None, _) => {
+                let ty = self.value_type(self.tree[id].ty);
+                Place::pointer(self.builder.temporary(ty, None))
+            }
+        }
+    }
+
+    /// One part, at a constant position.
+    fn step(&mut self, mut place: Place, position: u32) -> Place {
+        match &mut place.lanes {
+            Some(lanes) => *lanes = Lanes::from_slice(&[lanes[position as usize]]),
+            None if place.is_pointer => {
+                place.indices.push(self.builder.module.int(position as i32))
+            }
+            None => place.base = self.builder.extract(place.base, &[position]),
+        }
+        place
+    }
+
+    fn member(&mut self, whole: ExpressionId, position: u32) -> Place {
+        let tree = self.tree;
+        let (place, id) = match (tree[whole].ty, &tree[whole].kind) {
+            (Type::Reference(id), _) => (Place::pointer(self.value(whole)), id),
+            (Type::Struct(block), &ExpressionKind::Index(array, vertex))
+                if self.is_built_in_block(array) =>
+            {
+                let Some(variable) = tree.root(array) else {
+                    return self.place(whole);
+                };
+                let indices = Values::from([self.value(vertex)]);
+                return Place {
+                    indices,
+                    ..Place::pointer(self.vertex_member(variable, block, position))
+                };
+            }
+            (Type::Struct(id), _) => (self.place(whole), id),
+            _ => return self.place(whole),
+        };
+        self.step(place, self.data_position(id, position))
+    }
+
+    fn is_built_in_block(&self, array: ExpressionId) -> bool {
+        let is_built_in =
+            |variable: VariableId| self.tree.scopes[self.tree[variable].scope].parent.is_none();
+        self.tree.types.as_block(self.tree[array].ty).is_some()
+            && self.tree.root(array).is_some_and(is_built_in)
+    }
+
+    fn element(&mut self, whole: ExpressionId, index: ExpressionId) -> Place {
+        let (mut place, ty) = (self.place(whole), self.tree[whole].ty);
+        if let Some(&[position]) = self.tree.fixed_constant(index) {
+            return self.step(place, position as u32);
+        }
+        let mut index = self.index(
+            index,
+            self.tree
+                .types
+                .indexed(ty)
+                .map_or(Length::Unsized, |(_, length)| length),
+        );
+        if let Some(lanes) = place.lanes.take() {
+            let components: Vec<Bits> = lanes.iter().map(|&lane| lane.into()).collect();
+            let table = self.builder.module.constant(
+                ir::Type::vector(Scalar::Int, lanes.len() as u8),
+                &components,
+            );
+            index = self.builder.op(Op::ExtractLane, &[table, index]);
+        }
+        if !place.is_pointer && self.builder.ty(place.base).is_vector() {
+            return Place::value(self.builder.op(Op::ExtractLane, &[place.base, index]));
+        } else if !place.is_pointer {
+            place = Place::pointer(self.spill(place.base, whole));
+        }
+        place.indices.push(index);
+        place
+    }
+
+    /// An index, kept in range where the language promises that.
+    pub(super) fn index(&mut self, index: ExpressionId, length: Length) -> Value {
+        let value = self.value(index);
+        let (Length::Fixed(length), true) = (
+            length,
+            self.tree.semantics.clamps_indexes && !self.builder.module.is_constant(value),
+        ) else {
+            return value;
+        };
+        let ty = self.builder.ty(value);
+        let [first, last] =
+            [0, length - 1].map(|bound| self.builder.module.number(ty, bound.into()));
+        self.at(self.tree[index].span);
+        if ty == ir::Type::UINT {
+            self.builder.op(Op::Min, &[value, last])
+        } else {
+            self.builder.op(Op::Clamp, &[value, first, last])
+        }
+    }
+
+    /// Only memory takes a computed index. A constant goes there once, as a global.
+    fn spill(&mut self, value: Value, source: ExpressionId) -> Value {
+        let ty = self.builder.ty(value);
+        if self.is_in_globals() {
+            self.fail(
+                self.tree[source].span,
+                "Vulkan cannot compute a size by indexing with a specialization constant",
+            );
+        } else if !self.builder.module.is_constant(value) {
+            return self.builder.temporary(ty, Some(value));
+        } else if let Some(&table) = self.tables.get(&value) {
+            return table;
+        }
+        let detail = Detail::Variable {
+            source: None,
+            zeroed: false,
+        };
+        let table = self.in_globals(|lowerer| {
+            lowerer
+                .builder
+                .var(StorageClass::Private, ty, Some(value), detail)
+        });
+        self.builder.module.suggest_name(
+            table,
+            self.tree
+                .root(source)
+                .map(|variable| self.tree[variable].name),
+        );
+        *self.tables.entry(value).or_insert(table)
+    }
+
+    /// In a shader that says `nonuniformEXT` anywhere, every computed choice among descriptors counts as that.
+    pub(super) fn access(&mut self, pointer: Value, indices: &[Value]) -> Value {
+        let Some(&first) = indices.first() else {
+            return pointer;
+        };
+        let part = self.builder.access(pointer, indices);
+        let module = &mut *self.builder.module;
+        if self.tree.semantics.has_non_uniform_indexes
+            && !module.is_constant(first)
+            && matches!(
+                module.storage_class(pointer),
+                Some(
+                    StorageClass::UniformConstant
+                        | StorageClass::Uniform
+                        | StorageClass::StorageBuffer
+                )
+            )
+        {
+            module.decorate(part, Decoration::flag(Kind::NonUniform));
+        }
+        part
+    }
+
+    /// A pointer to the place itself, or to its one lane.
+    pub(super) fn address(&mut self, place: &Place) -> Value {
+        let lane = place
+            .lanes
+            .as_ref()
+            .filter(|lanes| lanes.len() == 1)
+            .map(|lanes| self.builder.module.int(lanes[0].into()));
+        let indices: Values = place.indices.iter().copied().chain(lane).collect();
+        self.access(place.base, &indices)
+    }
+
+    /// Memory behind a buffer reference must state its alignment. That of its scalars holds under every layout.
+    fn memory_operands(&self, pointer: Value) -> Detail {
+        match self
+            .builder
+            .module
+            .types
+            .as_pointer(self.builder.ty(pointer))
+        {
+            Some((StorageClass::PhysicalStorageBuffer, pointee)) => {
+                let types = &self.builder.module.types;
+                let innermost =
+                    std::iter::successors(Some(pointee), |&ty| types.part(ty, 0)).last();
+                let alignment = innermost
+                    .and_then(ir::Type::scalar)
+                    .map_or(8, |scalar| scalar.width() / 8);
+                Detail::Memory(vec![
+                    Operand::Literal(MemoryAccess::ALIGNED.bits()),
+                    Operand::Literal(alignment),
+                ])
+            }
+            _ => Detail::None,
+        }
+    }
+
+    /// `ty` is the place's type in the source.
+    pub(super) fn load(&mut self, place: &Place, ty: Type) -> Value {
+        let mut value = place.base;
+        if place.is_pointer {
+            let pointer = self.access(place.base, &place.indices);
+            value = self
+                .builder
+                .detailed(Op::Load, &[pointer], self.memory_operands(pointer));
+        }
+        value = self.choose_lanes(value, place);
+        let ty = self.value_type(ty);
+        self.relayout(value, ty)
+    }
+
+    pub(super) fn choose_lanes(&mut self, value: Value, place: &Place) -> Value {
+        match &place.lanes {
+            Some(lanes) if self.builder.ty(value).is_vector() => self.builder.swizzle(
+                value,
+                &lanes.iter().map(|&lane| lane.into()).collect::<Indices>(),
+            ),
+            Some(lanes) => self.builder.splat(value, lanes.len() as u8),
+            None => value,
+        }
+    }
+
+    /// A pointer to the whole of what the place's swizzle chooses from.
+    pub(super) fn whole_address(&mut self, place: &Place) -> Value {
+        self.access(place.base, &place.indices)
+    }
+
+    /// Stores what a callee wrote in an argument of type `ty`, which may need converting.
+    pub(super) fn store_converted(&mut self, place: &Place, value: Value, ty: Type) {
+        let value = ty.shape().map_or(value, |shape| {
+            crate::compute::construct(&mut self.builder, shape, &[value])
+        });
+        self.store(place, value);
+    }
+
+    pub(super) fn store(&mut self, place: &Place, value: Value) {
+        let is_whole_scalar = || {
+            let whole = self
+                .builder
+                .module
+                .types
+                .pointee(self.builder.ty(place.base));
+            whole
+                .and_then(|whole| self.builder.module.accessed_type(whole, &place.indices))
+                .is_some_and(|ty| !ty.is_vector())
+        };
+        match place.lanes.as_deref() {
+            Some(&[_]) if !is_whole_scalar() => {
+                let pointer = self.address(place);
+                self.store_at(pointer, value);
+            }
+            Some(lanes @ [_, _, ..]) => {
+                let pointer = self.whole_address(place);
+                self.store_lanes(pointer, lanes, value);
+            }
+            _ => {
+                let pointer = self.whole_address(place);
+                self.store_at(pointer, value);
+            }
+        }
+    }
+
+    fn store_at(&mut self, pointer: Value, value: Value) {
+        let stored = self
+            .builder
+            .module
+            .types
+            .pointee(self.builder.ty(pointer))
+            .map_or(value, |ty| self.relayout(value, ty));
+        self.builder
+            .inst(Op::Store, &[pointer, stored], self.memory_operands(pointer));
+    }
+
+    /// Other invocations may be writing the other lanes of shared memory, so there each lane is stored alone.
+    fn store_lanes(&mut self, pointer: Value, lanes: &[u8], value: Value) {
+        let Some((class, vector)) = self
+            .builder
+            .module
+            .types
+            .as_pointer(self.builder.ty(pointer))
+        else {
+            return;
+        };
+        let count = vector.lanes().unwrap_or(0);
+        let source_of = |lane: u8| {
+            lanes
+                .iter()
+                .position(|&other| other == lane)
+                .map(|position| position as u32)
+        };
+        if usize::from(count) == lanes.len() {
+            let order: Indices = (0..count).filter_map(source_of).collect();
+            let ordered = if order.is_sorted() {
+                value
+            } else {
+                self.builder.swizzle(value, &order)
+            };
+            self.store_at(pointer, ordered);
+        } else if matches!(class, StorageClass::Function | StorageClass::Private) {
+            let order = (0..count)
+                .map(|lane| {
+                    source_of(lane).map_or(lane.into(), |position| u32::from(count) + position)
+                })
+                .collect();
+            let old = self.builder.load(pointer);
+            let merged = self
+                .builder
+                .detailed(Op::Swizzle, &[old, value], Detail::Indices(order));
+            self.builder.store(pointer, merged);
+        } else {
+            for (position, &lane) in (0..).zip(lanes) {
+                let (lane, part) = (
+                    self.builder.module.int(lane.into()),
+                    self.builder.extract(value, &[position]),
+                );
+                let pointer = self.builder.access(pointer, &[lane]);
+                self.store_at(pointer, part);
+            }
+        }
+    }
+
+    pub(super) fn runtime_length(&mut self, array: ExpressionId) -> Value {
+        let mut place = self.place(array);
+        let member = place
+            .indices
+            .pop()
+            .and_then(|member| self.builder.module.as_index(member));
+        let block = self.whole_address(&place);
+        let length = self.builder.detailed(
+            Op::ArrayLength,
+            &[block],
+            Detail::Indices(member.into_iter().collect()),
+        );
+        self.builder.bitcast(length, ir::Type::INT)
+    }
+}

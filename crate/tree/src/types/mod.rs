@@ -1,0 +1,403 @@
+//! The types of the source language. Unlike the IR's, they say nothing of memory layout.
+
+pub mod layout;
+
+use crate::attributes::{Attributes, BlockAttributes};
+use crate::tree::{ExpressionId, FunctionId};
+use rustc_hash::FxHashMap;
+use shaderscope_ir::spirv::BuiltIn;
+use shaderscope_ir::{Arena, Interner, Name, Scalar, Shape, Span, define_id};
+use std::ops::Index;
+
+define_id! { pub struct ArrayId; }
+define_id! { pub struct StructId; }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// The type of what already has an error. It fits anywhere, so that one mistake gets one message.
+    Error,
+    Void,
+    /// A scalar, vector or matrix.
+    Shaped(Shape),
+    Array(ArrayId),
+    /// A struct or an interface block.
+    Struct(StructId),
+    /// The address of a `buffer_reference` block.
+    Reference(StructId),
+    Opaque(Opaque),
+    /// One of the functions that fit this `subroutine` declaration.
+    Subroutine(FunctionId),
+    /// The format of `debugPrintfEXT`.
+    Text,
+}
+
+/// A resource that the host provides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Opaque {
+    /// `sampler2D` and its kin: a texture with its sampler.
+    Combined(Image),
+    Texture(Image),
+    /// A storage image or a subpass input.
+    Storage(Image),
+    Sampler {
+        is_shadow: bool,
+    },
+    AtomicCounter,
+    /// SkSL's `shader`, `colorFilter`, `blender` and `fragmentProcessor`.
+    Child(Child),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Child {
+    Shader,
+    ColorFilter,
+    Blender,
+    Processor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Image {
+    pub texel: Scalar,
+    pub dimension: Dimension,
+    pub is_multisampled: bool,
+    pub is_arrayed: bool,
+    pub is_shadow: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Dimension {
+    Line,
+    Flat,
+    Volume,
+    Cube,
+    Rectangle,
+    Buffer,
+    Subpass,
+}
+
+impl Image {
+    pub const fn plain(dimension: Dimension) -> Self {
+        Self {
+            texel: Scalar::Float,
+            dimension,
+            is_multisampled: false,
+            is_arrayed: false,
+            is_shadow: false,
+        }
+    }
+
+    /// The lanes of a coordinate within one layer.
+    pub fn axes(self) -> u8 {
+        match self.dimension {
+            Dimension::Line | Dimension::Buffer => 1,
+            Dimension::Volume | Dimension::Cube => 3,
+            _ => 2,
+        }
+    }
+
+    pub fn coordinate_lanes(self) -> u8 {
+        self.axes() + u8::from(self.is_arrayed)
+    }
+}
+
+impl Type {
+    pub const BOOL: Type = Type::vector(Scalar::Bool, 1);
+    pub const INT: Type = Type::vector(Scalar::Int, 1);
+    pub const UINT: Type = Type::vector(Scalar::Uint, 1);
+    pub const FLOAT: Type = Type::vector(Scalar::Float, 1);
+
+    /// With one lane, the scalar itself.
+    pub const fn vector(scalar: Scalar, lanes: u8) -> Type {
+        Type::Shaped(Shape {
+            scalar,
+            columns: 1,
+            rows: lanes,
+        })
+    }
+
+    pub fn shape(self) -> Option<Shape> {
+        match self {
+            Type::Shaped(shape) => Some(shape),
+            _ => None,
+        }
+    }
+
+    pub fn is_integer_scalar(self) -> bool {
+        self == Type::INT || self == Type::UINT
+    }
+
+    pub fn is_array(self) -> bool {
+        matches!(self, Type::Array(_))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Array {
+    pub element: Type,
+    pub length: Length,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Length {
+    Fixed(u32),
+    /// Computed from specialization constants; with its value at their defaults.
+    Specialized(ExpressionId, u32),
+    /// Left to an initializer, to the highest index used, or to the buffer that is bound.
+    Unsized,
+}
+
+impl Length {
+    pub fn known(self) -> Option<u32> {
+        match self {
+            Length::Fixed(length) | Length::Specialized(_, length) => Some(length),
+            Length::Unsized => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Struct {
+    pub name: Option<Name>,
+    pub span: Span,
+    pub members: Vec<Member>,
+    /// `None` for a plain struct.
+    pub block: Option<BlockAttributes>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub name: Name,
+    pub span: Span,
+    pub ty: Type,
+    /// With those that it inherits from its block.
+    pub attributes: Attributes,
+    pub built_in: Option<BuiltIn>,
+    /// One past the highest constant index used, where the member is an unsized array.
+    pub used_length: u32,
+}
+
+impl Member {
+    /// A member with no attributes.
+    pub fn new(name: Name, span: Span, ty: Type) -> Self {
+        Self {
+            name,
+            span,
+            ty,
+            attributes: Attributes::default(),
+            built_in: None,
+            used_length: 0,
+        }
+    }
+}
+
+/// What a type is made of, all the way down. It is kept for each struct, as structs can share parts exponentially.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Contents {
+    /// Scalars, when flattened. A resource counts as one.
+    pub components: usize,
+    /// As `components`, with each array counted as one element.
+    pub fields: usize,
+    /// Resources; an array of nothing but resources counts as one.
+    pub resources: usize,
+    pub depth: usize,
+    pub has_array: bool,
+    /// Whether some array in it is unsized or specialized.
+    pub has_open_length: bool,
+    /// A bit for each [`Scalar`] in it.
+    scalars: u16,
+}
+
+impl Contents {
+    pub fn has(self, wanted: impl Fn(Scalar) -> bool) -> bool {
+        Scalar::ALL
+            .into_iter()
+            .any(|scalar| self.scalars >> scalar as u8 & 1 == 1 && wanted(scalar))
+    }
+
+    fn beside(self, other: Self) -> Self {
+        Self {
+            components: self.components.saturating_add(other.components),
+            fields: self.fields.saturating_add(other.fields),
+            resources: self.resources.saturating_add(other.resources),
+            depth: self.depth.max(other.depth),
+            has_array: self.has_array || other.has_array,
+            has_open_length: self.has_open_length || other.has_open_length,
+            scalars: self.scalars | other.scalars,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Types {
+    arrays: Interner<ArrayId, Array>,
+    structs: Arena<StructId, (Struct, Contents)>,
+    member_positions: FxHashMap<(StructId, Name), u32>,
+}
+
+impl Types {
+    pub fn array(&mut self, element: Type, length: Length) -> Type {
+        if element == Type::Error {
+            element
+        } else {
+            Type::Array(self.arrays.intern(Array { element, length }))
+        }
+    }
+
+    pub fn as_array(&self, ty: Type) -> Option<Array> {
+        match ty {
+            Type::Array(id) => Some(self.arrays[id]),
+            _ => None,
+        }
+    }
+
+    pub fn is_unsized(&self, ty: Type) -> bool {
+        self.as_array(ty)
+            .is_some_and(|array| array.length == Length::Unsized)
+    }
+
+    /// The same array with a length.
+    pub fn resized(&mut self, ty: Type, length: u32) -> Type {
+        self.as_array(ty)
+            .map_or(ty, |array| self.array(array.element, Length::Fixed(length)))
+    }
+
+    /// What is left without any array dimensions.
+    pub fn innermost(&self, ty: Type) -> Type {
+        self.as_array(ty)
+            .map_or(ty, |array| self.innermost(array.element))
+    }
+
+    pub fn as_opaque(&self, ty: Type) -> Option<Opaque> {
+        match self.innermost(ty) {
+            Type::Opaque(opaque) => Some(opaque),
+            _ => None,
+        }
+    }
+
+    /// The interface block that `ty` is, or is an array of.
+    pub fn as_block(&self, ty: Type) -> Option<StructId> {
+        match self.innermost(ty) {
+            Type::Struct(id) if self[id].block.is_some() => Some(id),
+            _ => None,
+        }
+    }
+
+    /// A struct with no members so far.
+    pub fn add_struct(
+        &mut self,
+        name: Option<Name>,
+        span: Span,
+        block: Option<BlockAttributes>,
+    ) -> StructId {
+        self.structs.push((
+            Struct {
+                name,
+                span,
+                members: Vec::new(),
+                block,
+            },
+            Contents::default(),
+        ))
+    }
+
+    pub fn set_block(&mut self, id: StructId, block: BlockAttributes) {
+        self.structs[id].0.block = Some(block);
+    }
+
+    pub fn set_members(&mut self, id: StructId, members: Vec<Member>) {
+        let contents = members.iter().fold(Contents::default(), |sum, member| {
+            sum.beside(self.contents(member.ty))
+        });
+        self.member_positions.extend(
+            (0..)
+                .zip(&members)
+                .map(|(position, member)| ((id, member.name), position)),
+        );
+        self.structs[id].0.members = members;
+        self.structs[id].1 = Contents {
+            depth: contents.depth + 1,
+            ..contents
+        };
+    }
+
+    pub fn member_named(&self, id: StructId, name: Name) -> Option<u32> {
+        self.member_positions.get(&(id, name)).copied()
+    }
+
+    pub fn member_mut(&mut self, id: StructId, position: u32) -> &mut Member {
+        &mut self.structs[id].0.members[position as usize]
+    }
+
+    pub fn struct_ids(&self) -> impl Iterator<Item = StructId> + use<> {
+        self.structs.ids()
+    }
+
+    pub fn contents(&self, ty: Type) -> Contents {
+        let single = Contents {
+            components: 1,
+            fields: 1,
+            ..Contents::default()
+        };
+        match ty {
+            Type::Shaped(shape) => Contents {
+                components: shape.components(),
+                scalars: 1 << shape.scalar as u8,
+                ..single
+            },
+            Type::Struct(id) => self.structs[id].1,
+            Type::Opaque(_) => Contents {
+                resources: 1,
+                ..single
+            },
+            Type::Array(id) => {
+                let Array { element, length } = self.arrays[id];
+                let (inner, count) = (self.contents(element), length.known().unwrap_or(1) as usize);
+                Contents {
+                    components: inner.components.saturating_mul(count),
+                    resources: if self.as_opaque(element).is_some() {
+                        1
+                    } else {
+                        inner.resources.saturating_mul(count)
+                    },
+                    depth: inner.depth + 1,
+                    has_array: true,
+                    has_open_length: inner.has_open_length || !matches!(length, Length::Fixed(_)),
+                    ..inner
+                }
+            }
+            _ => single,
+        }
+    }
+
+    pub fn components(&self, ty: Type) -> usize {
+        self.contents(ty).components
+    }
+
+    pub fn has_resources(&self, ty: Type) -> bool {
+        self.contents(ty).resources > 0
+    }
+
+    /// What indexing gives, and how many of those there are if that is known.
+    pub fn indexed(&self, ty: Type) -> Option<(Type, Length)> {
+        match ty {
+            Type::Array(id) => Some((self.arrays[id].element, self.arrays[id].length)),
+            Type::Shaped(shape) if shape.is_matrix() => Some((
+                Type::vector(shape.scalar, shape.rows),
+                Length::Fixed(shape.columns.into()),
+            )),
+            Type::Shaped(shape) if shape.is_vector() => Some((
+                Type::vector(shape.scalar, 1),
+                Length::Fixed(shape.rows.into()),
+            )),
+            _ => None,
+        }
+    }
+}
+
+impl Index<StructId> for Types {
+    type Output = Struct;
+
+    fn index(&self, id: StructId) -> &Struct {
+        &self.structs[id].0
+    }
+}
