@@ -2,7 +2,7 @@
 
 const PREFIX = `shaderscope ${self.registration.scope} `;
 const CACHE = PREFIX + BUILD.version;
-/** The site's own folder of that name. The site itself may be inside another. */
+/** The full address of the site's assets, since the site may itself be inside a folder named `assets`. */
 const ASSETS = `${self.registration.scope}assets/`;
 
 /** @param {Request} request */

@@ -4,7 +4,7 @@ import type { Link, Listing } from './types';
 
 /** How many unchanged lines to keep on each side of a change. */
 const CONTEXT = 3;
-/** Past this, all the old lines are shown as removed and all the new as added. */
+/** If diffing takes longer, all the old lines are shown as removed and all the new as added. */
 const TIME_LIMIT_MS = 2000;
 
 /** A line that only moved into or out of a region counts as unchanged. */

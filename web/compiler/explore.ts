@@ -1,4 +1,4 @@
-// The part of the service that the pass explorer and the debugger ask. What few visits need loads late.
+// The questions that the pass explorer and the debugger ask. Code that few visits need is loaded on demand.
 import { compiled, compiledInFull } from './compilations';
 import { functionsOf, linkWgsl, narrow } from './listing';
 import { loadFull } from './modules';
@@ -50,7 +50,7 @@ export const exploring = {
   calls: async (request: Request) => (await compilationOf(request)).calls(),
   operations: async () => (await loadFull()).operations(),
 
-  /** Through the source; or, given a step, through the IR after it. */
+  /** Records one invocation's run through the source or, given a step, through the IR after that step. */
   trace: async (request: Request, step: number | undefined, invocation: Invocation, texels: Float32Array) =>
     (await fullCompilationOf(request)).trace(step, invocation, texels),
 };

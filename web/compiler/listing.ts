@@ -27,7 +27,10 @@ export function functionsOf(text: string): FunctionLines[] {
   return functions;
 }
 
-/** Just the function of that name, which is nothing where the listing has none. With no name, the whole. */
+/**
+ * Cuts a listing down to one function, or to nothing if it has no such function. With no name, it stays
+ * whole.
+ */
 export function narrow(listing: Listing, name: string | undefined): Listing {
   if (name === undefined) return listing;
   const { first = 1, last = 0 } = functionsOf(listing.text).find((found) => found.name === name) ?? {};

@@ -8,7 +8,7 @@ export interface AutosaveEvents {
   onFailure(error: Error): void;
 }
 
-/** Tied to one library entry. Opening another project makes another of these. */
+/** Saves to one library entry. Each project that is opened gets a new `Autosave`. */
 export class Autosave {
   #next?: Document;
   #writing?: Promise<void>;

@@ -15,7 +15,7 @@ export interface Entry extends Claim {
 }
 
 interface Schema extends DBSchema {
-  /** Apart from the documents, so that listing reads no media. */
+  /** Kept apart from the documents, so that listing the library reads no media. */
   entries: { key: string; value: Entry };
   documents: { key: string; value: Stored };
 }

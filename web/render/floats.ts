@@ -1,4 +1,4 @@
-// One draw into a texture of floats, read back: for looking into a shader rather than at it.
+// Draws a pass once into a texture of floats and reads it back, for the debugger and for comparing pictures.
 import { flat, type ProgramSource, type Size } from './core/backend';
 import type { Replay } from './renderer';
 

@@ -72,7 +72,7 @@ export class Player {
     this.#screen = new Screen(canvas, (replacement) => this.input.listenTo(replacement));
   }
 
-  /** Another takes its place in the document when the API changes. */
+  /** The canvas is replaced when the API changes, so do not keep it. */
   get canvas(): HTMLCanvasElement {
     return this.#screen.canvas;
   }
@@ -174,13 +174,13 @@ export class Player {
     this.#clockJumped();
   }
 
-  /** Only for a click to call. */
+  /** Call this only in answer to a click, since it may ask the user for the camera or the microphone. */
   allowDevices(isAllowed: boolean): void {
     this.#report({ areDevicesAllowed: isAllowed });
     void this.show(this.#scene);
   }
 
-  /** Only for a click to call. */
+  /** Call this only in answer to a click, since browsers start sound only after a user's action. */
   setAudible(isAudible: boolean): void {
     if (isAudible) this.#speaker ??= new Speaker();
     this.#report({ isAudible });
@@ -223,7 +223,7 @@ export class Player {
     );
   }
 
-  /** Pauses, one frame on. */
+  /** Pauses, and moves on by one frame. */
   step(): void {
     this.#report({ isPlaying: false, frame: this.status.frame + 1 });
     this.seek(this.status.time + 1 / 60);
@@ -235,7 +235,7 @@ export class Player {
     return { time, frame, width: width || 1, height: height || 1, mouse: [...mouse], pointer, orbit };
   }
 
-  /** For another project: from the start, or paused at a still, with no sound and no devices. */
+  /** Readies the player for another project: at time 0 or paused at a still, with sound and devices off. */
   reset(still?: Still): void {
     this.input.reset(still);
     this.restart();

@@ -87,7 +87,7 @@ export function prepare(pass: ScenePass): PreparedPass {
   };
 }
 
-/** One for each channel. */
+/** Opens a feed for each of the pass's channels. */
 export async function openReadings(pass: PreparedPass, scene: Scene, feeds: Feeds): Promise<Reading[]> {
   const readings: Reading[] = [];
   for (const [index, channel] of pass.channels.entries()) {

@@ -16,7 +16,7 @@ function toAudio(block: Float32Array): AudioBuffer {
 
 export class Speaker {
   readonly #context = new AudioContext({ sampleRate: SAMPLE_RATE });
-  /** Each start has an output of its own, and ends when that is replaced. */
+  /** Each call of `start` makes its own output node, and stops playing once that has been replaced. */
   #output?: GainNode;
   #sources: AudioBufferSourceNode[] = [];
 

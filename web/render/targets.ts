@@ -12,7 +12,7 @@ export function targetShape(pass: PassName, size: Size): Shape {
 }
 
 export class Target {
-  /** The last that was finished. */
+  /** The texture that holds the last finished frame. */
   front: Texture;
   back: Texture;
 

@@ -11,7 +11,7 @@ export interface Feed {
   rest?(): void;
   /** The sound that goes with the texture. */
   readonly audio?: AudioBuffer;
-  /** Lets go of all but the texture. */
+  /** Frees everything but the texture. */
   close?(): void;
 }
 

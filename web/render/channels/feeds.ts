@@ -8,7 +8,7 @@ import type { Upload } from './upload';
 
 export interface OpenFeed extends Feed {
   problem?: string;
-  /** As of the last update. */
+  /** The medium's own time at the last update. */
   time?: number;
 }
 
@@ -47,7 +47,7 @@ export class Feeds {
       backend: this.backend,
       format: channel.srgb ? 'rgba8unorm-srgb' : 'rgba8unorm',
       flip: channel.flip === (scene.origin === 'lower-left'),
-      // Skia's shaders take colours as they give them.
+      // An SkSL shader writes premultiplied colours, and expects its textures to hold them too.
       premultiply: scene.alpha === 'premultiplied',
     };
     const key = JSON.stringify([input, dimension, upload.format, upload.flip, upload.premultiply]);
@@ -76,7 +76,7 @@ export class Feeds {
     return { texture };
   }
 
-  /** No load waits for this, because the user may never answer the browser's question. */
+  /** Opens in the background, because the user may never answer the browser's request for permission. */
   async #openDevice(key: string, create: () => Promise<OpenFeed>): Promise<void> {
     if (this.#awaited.has(key)) return;
     this.#awaited.add(key);
@@ -89,7 +89,7 @@ export class Feeds {
     }
   }
 
-  /** Any device that is yet to open will be closed at once. */
+  /** Gives up on the devices that are still opening. Each is closed as soon as it opens. */
   forgetAwaited(): void {
     this.#awaited.clear();
   }

@@ -71,7 +71,7 @@ interface OpenVideo {
   close(): void;
 }
 
-/** Gives the video playing. `release` lets go of the source, on a failure or when the video is closed. */
+/** Opens a video and starts it. `release` frees the source, on a failure or when the video is closed. */
 async function openVideo(
   upload: Upload,
   source: { src: string } | { srcObject: MediaStream },

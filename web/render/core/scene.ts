@@ -18,7 +18,7 @@ export interface Scene {
   alpha: 'opaque' | 'premultiplied';
   mesh: MeshName;
   media: Media[];
-  /** The passes with their GLSL, where they lack it. That takes the full compiler, so it waits for a need. */
+  /** Gives the passes with GLSL for WebGL2 added. That needs the full compiler, so it is made only on demand. */
   passesForWebGl?(): Promise<ScenePass[]>;
 }
 

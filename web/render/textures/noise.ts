@@ -1,6 +1,6 @@
 // Repeatable noise that tiles the unit square.
 
-/** From 0 up to 1. */
+/** A repeatable random number for a grid point, from 0 up to 1. */
 export function hash(x: number, y: number, seed = 0): number {
   let bits = Math.imul(x, 0x27d4eb2d) ^ Math.imul(y, 0x165667b1) ^ Math.imul(seed + 1, 0x9e3779b1);
   bits = Math.imul(bits ^ (bits >>> 15), 0x85ebca6b);
@@ -34,7 +34,10 @@ export function fractal(u: number, v: number, cells: number, octaves: number, ga
   return sum / total;
 }
 
-/** Among scattered points: how much nearer the nearest is than the next, and a number of its own. */
+/**
+ * Worley noise. `margin` is how much closer the nearest scattered point is than the second nearest, and `id`
+ * is a random number that belongs to the nearest.
+ */
 export function cellular(u: number, v: number, cells: number): { margin: number; id: number } {
   let [nearest, next, id] = [9, 9, 0];
   for (let neighbour = 0; neighbour < 9; neighbour++) {

@@ -23,7 +23,7 @@ export class Context {
     gl.disable(GL.DITHER);
   }
 
-  /** One that does not interpolate still reaches the mipmaps, for `texelFetch`. */
+  /** A sampler that does not interpolate still enables the mipmaps, so that `texelFetch` can read them. */
   sampler({ filter, wrap }: Pick<Sampling, 'filter' | 'wrap'>, isInterpolated: boolean): WebGLSampler {
     const { gl } = this;
     const key = `${filter} ${wrap} ${isInterpolated}`;

@@ -143,7 +143,7 @@ export class WebGlProgram implements Program {
       gl.bindBufferBase(GL.UNIFORM_BUFFER, slot, buffer);
       gl.bufferData(GL.UNIFORM_BUFFER, call.uniforms(binding), GL.DYNAMIC_DRAW);
     }
-    // Bringing one texture up to date disturbs the units, so none is bound until all are ready.
+    // Updating a texture changes what the texture units hold, so none is bound until all are ready.
     const ready = this.#textures.map(({ name }) => {
       const sampling = call.sampling(name);
       const isInterpolated = !this.source.unfiltered.includes(name);

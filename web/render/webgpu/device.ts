@@ -1,4 +1,4 @@
-// A device that can do all that its adapter can. Without asking, it would have only what every device has.
+// Requests a device with its adapter's limits and features. By default it would get only WebGPU's minimum.
 
 /** Those that a shader can need, and those that the renderer uses where it can. */
 const WANTED_FEATURES = [

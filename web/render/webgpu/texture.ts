@@ -38,7 +38,7 @@ export class WebGpuTexture implements Texture {
     this.#areMipmapsCurrent = false;
   }
 
-  /** Brings up to date whatever this way of sampling reads. */
+  /** A view to sample from. The mipmaps or the 16-bit copy are updated first, where the sampling needs them. */
   view(filter: Sampling['filter'], isInterpolated: boolean): GPUTextureView {
     const canFilter =
       this.shape.format !== 'rgba32float' || this.context.device.features.has('float32-filterable');

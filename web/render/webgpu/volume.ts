@@ -13,7 +13,7 @@ export function halveVolume(rgba: Uint8Array, side: number, isSrgb: boolean): Ui
   for (let at = 0; at < halved.length; at++) {
     const [texel, part] = [Math.floor(at / 4), at % 4];
     const [x, y, z] = [texel % half, Math.floor(texel / half) % half, Math.floor(texel / half ** 2)];
-    // It is the light that is averaged, and alpha is never encoded.
+    // sRGB colours are averaged as linear light. Alpha is linear already.
     const isEncoded = isSrgb && part < 3;
     let mean = 0;
     for (let corner = 0; corner < 8; corner++) {

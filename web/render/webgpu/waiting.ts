@@ -3,7 +3,7 @@
 
 const NUDGE_INTERVAL_MS = 4;
 
-/** Waits for a promise of the device's, and submits nothing, again and again, until it settles. */
+/** Waits for a promise of the device's, and keeps submitting empty work meanwhile so that Firefox looks. */
 export async function waitFor<T>(device: GPUDevice, work: Promise<T>): Promise<T> {
   const nudging = setInterval(() => device.queue.submit([]), NUDGE_INTERVAL_MS);
   try {

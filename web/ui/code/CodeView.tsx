@@ -29,7 +29,7 @@ export interface Shown extends Listing {
   sources: Source[];
 }
 
-/** By the listing's line. */
+/** For each line of a listing, the source lines that it came from. */
 type Origins = Map<number, SourceLine[]>;
 
 function lineColors({ isDiff }: Shown, origins: Origins): Extension {
@@ -82,7 +82,7 @@ function scrollTo(view: EditorView, line: number, y: 'start' | 'nearest'): void 
   view.dispatch({ effects: EditorView.scrollIntoView(startOf(view, line), { y, yMargin: 60 }) });
 }
 
-/** The way from a line of output back out through the calls that it was inlined through. */
+/** Shows the source line behind a line of output, and then each call that it was inlined through. */
 function CallChain({ places, sources }: { places: Place[]; sources: Source[] }): JSX.Element {
   const textOf = ({ tab, line }: Place) =>
     sources.find(({ name }) => name === tab)?.text.split('\n')[line - 1];

@@ -1,4 +1,4 @@
-// The one change that turns a text into another, and leaves alone what they share at either end.
+// Finds one replacement that turns a text into another, keeping their common start and end.
 
 export function changeBetween(old: string, text: string): { from: number; to: number; insert: string } {
   const shorter = Math.min(old.length, text.length);

@@ -31,7 +31,7 @@ function commentsOf(state: EditorState): Span[] {
   return comments;
 }
 
-/** Whether the character before the position is. */
+/** Whether the character before the position is inside a comment. */
 export function isInComment(state: EditorState, position: number): boolean {
   return commentsOf(state).some(({ from, to }) => from < position && position <= to);
 }

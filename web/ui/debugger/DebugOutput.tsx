@@ -101,7 +101,7 @@ export function DebugOutput({ workspace, compiled }: PaneProps): JSX.Element {
   }).value;
   useEffect(() => pixel && player.pause(), [pixel]);
 
-  // After the target's own passes the IR has other inputs and another origin than the source.
+  // The target's required passes change the IR's inputs and its origin, so they are not offered.
   const keys = stepKeys(summary.steps);
   const steps = summary.steps.map((step, index) => ({ ...step, index, key: keys[index] }));
   const choices = steps.filter(({ index, required, changed }) => index === 0 || (changed && !required));

@@ -14,9 +14,9 @@ import { numberText } from './values';
 
 export interface Probing {
   probe: Probe;
-  /** With code in backticks. */
+  /** The legend's heading, with any code in backticks. */
   title: string;
-  /** The compile whose text an expression's place is in. */
+  /** The request in which the expression was selected. Its offsets hold only for that text. */
   request?: Request;
 }
 

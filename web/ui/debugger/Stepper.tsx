@@ -19,7 +19,7 @@ interface StepperProps {
   isOutdated: boolean;
 }
 
-/** Marks the line in the editor, and gives the same for the listing where the run goes through one. */
+/** Marks the current line in the source editor, and returns the marks for the IR listing, if there is one. */
 function useMarks(workspace: Workspace, run: Run, activation: Activation): Stop {
   const placeOf = useMemo(() => placeFinder(run), [run]);
   const own = useMemo(

@@ -20,7 +20,7 @@ function ValueCell({ value }: { value: Value }): JSX.Element {
 interface VariablesProps {
   run: Run;
   activation: Activation;
-  /** How many writes there had been at the stop before. Those since then are marked. */
+  /** How many writes the run had made at the previous stop. Variables written since then are marked. */
   earlierWrites: number;
   onGo(stop: number): void;
 }

@@ -23,7 +23,7 @@ export interface Capture extends Pick<Invocation, 'size' | 'values' | 'textures'
   uniforms: Map<string, Value>;
 }
 
-/** Texel `at` of the texture, whose layers lie one above another. */
+/** For each kind of texture, GLSL that reads the texel at `at`, with the layers stacked vertically. */
 const TEXEL = {
   '2d': 'texelFetch(iChannel0, ivec2(at), 0)',
   '3d': 'texelFetch(iChannel0, ivec3(mod(at, size), at.y / size.y), 0)',

@@ -1,7 +1,7 @@
 // Turns what a probe drew into a picture, with the colours fitted to its range.
 import { type Floats, paintFloats } from '../../render/floats';
 
-/** A probe puts less than this where it has no value. */
+/** A probe writes a number below this to mean that it has no value there. */
 const NO_VALUE = -2.9e38;
 const [NOT_REACHED, NOT_FINITE] = [
   [0.16, 0.17, 0.2],
@@ -21,7 +21,7 @@ export interface Fitted {
   image: ImageData;
   low: number;
   high: number;
-  /** None where no pixel came to the expression. */
+  /** How many components the value has, or 0 if no pixel reached the expression. */
   lanes: number;
   hasNonFinite: boolean;
 }
@@ -37,7 +37,8 @@ const isValue = (number: number) => !(number < NO_VALUE) || number === -Infinity
 /** A scalar goes along the ramp, and a vector's first three lanes are red, green and blue. */
 export function fit(floats: Floats, isScalar: boolean): Fitted {
   const { rgba } = floats;
-  // A discarded pixel is all zeros, which passes for four lanes: the fewest that any pixel has is the value's.
+  // A discarded pixel is all zeros and so seems to have four lanes. The smallest count above 0 is the true
+  // one.
   let lanes = isScalar ? 1 : 4;
   const lanesAt = (at: number) => [0, 1, 2, 3].filter((lane) => isValue(rgba[at + lane] ?? 0)).length;
   const counts = Uint8Array.from({ length: rgba.length / 4 }, (_, texel) => lanesAt(4 * texel));

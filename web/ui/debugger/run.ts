@@ -10,7 +10,7 @@ export interface Run {
   captured: Capture;
   pixel: [number, number];
   sources: Source[];
-  /** The IR that the run goes through, where that is not the source. */
+  /** The IR's text, when the run steps through the IR and not the source. */
   listing?: Listing;
 }
 
@@ -22,7 +22,7 @@ export function lookupAt({ timeline, captured }: Run, activation: Activation): L
   };
 }
 
-/** For each of the run's sites, the tab and the line of source behind it. */
+/** Gives a function that finds the tab and the source line of a site of the run. */
 export function placeFinder({
   sources,
   listing,
@@ -34,7 +34,10 @@ export function placeFinder({
   };
 }
 
-/** The nearest stop at a breakpoint whose condition holds. One that cannot be worked out stops too, and says why. */
+/**
+ * The nearest stop at a breakpoint whose condition holds. A condition that cannot be evaluated also stops the
+ * run, and `problem` says why.
+ */
 export function nextBreak(
   run: Run,
   breakpoints: Breakpoint[],

@@ -1,4 +1,7 @@
-// Moves about in a recorded run, and works out the calls and the variables at any stop of it.
+// Moves about in a recorded run, and works out the calls and the variables at any point of it. A recording
+// has three tables: a stop is a point where the debugger can pause, a frame is one call of a function, and a
+// write is one assignment to a variable. A site is a place in the code. All four are referred to by their
+// indices.
 import type { Site, TracedVariable } from '../../compiler/types';
 import type { Recording } from '../../compiler/wasm/shaderscope_wasm_full';
 import { type Value, valueText } from './values';
@@ -11,7 +14,7 @@ const WRITE = { variable: 0, offset: 1, start: 2, site: 3, frame: 4, width: 5 };
 const NOWHERE: Site = { source: 0, line: 0, function: '' };
 const INLINE_DIGITS = 4;
 
-/** A function that is running, and how far the whole run has got. */
+/** A call in progress: its frame, the site that it has reached, and how many writes the whole run has made. */
 export interface Activation {
   frame: number;
   site: Site;
@@ -24,7 +27,7 @@ export interface Variable extends TracedVariable {
   write: number;
 }
 
-/** How many of the ascending numbers that `at` gives are below `limit`. */
+/** Counts, by binary search, how many of the ascending numbers that `at` gives are below `limit`. */
 function countBelow(length: number, at: (index: number) => number, limit: number): number {
   let [low, high] = [0, length];
   while (low < high) {
@@ -71,7 +74,7 @@ export class Timeline {
     };
   }
 
-  /** Innermost first, without the entry point that the compiler writes around the user's own. */
+  /** The calls in progress, innermost first. The entry point that the compiler adds is left out. */
   stack(stop: number): Activation[] {
     const innermost = this.at(stop);
     const stack = [innermost];
@@ -92,18 +95,18 @@ export class Timeline {
     return Math.max(0, Math.min(this.last, stop));
   }
 
-  /** The next or the previous line of this function or of one that is waiting for it. */
+  /** Step over: the next or the previous stop in this call or in one of its callers. */
   over(from: number, direction: 1 | -1): number {
     const running = new Set(this.stack(from).map(({ frame }) => frame));
     return this.find(from, direction, (stop) => running.has(this.#stop(stop, 'frame')));
   }
 
-  /** Frames are numbered as they begin, so a later stop in an older one is in a caller. */
+  /** Step out. Frames are numbered as they begin, so the next stop with a lower frame is in a caller. */
   out(from: number): number {
     return this.find(from, 1, (stop) => this.#stop(stop, 'frame') < this.#stop(from, 'frame'));
   }
 
-  /** The first stop at which a write has been made. */
+  /** The first stop that comes after the given write. */
   stopAfter(write: number): number {
     return Math.min(
       this.last,
@@ -116,7 +119,7 @@ export class Timeline {
     return countBelow(own.length, (index) => own[index] ?? 0, writes);
   }
 
-  /** Those that the code can name there, in the order in which they were first set. */
+  /** The variables that are in scope at this point and have been given a value. */
   variables({ frame, site, writes }: Activation): Variable[] {
     const scopes = new Set<number | undefined>([undefined]);
     for (let scope = site.scope; scope !== undefined; scope = this.recording.scopeParents[scope] ?? undefined)
@@ -128,7 +131,7 @@ export class Timeline {
         ? this.#writesOf[id]?.[this.#countBefore(id, writes) - 1]
         : undefined;
       if (write === undefined) continue;
-      // What an earlier call or an earlier turn of a loop left behind is not there to be seen.
+      // Hide a value that is left over from an earlier call, or from an earlier turn of a loop.
       const isLive =
         variable.isGlobal ||
         (this.#write(write, 'frame') >= frame && this.#isOwn(id, frame) && variable.line <= site.line);
@@ -138,13 +141,16 @@ export class Timeline {
     return [...named.values()];
   }
 
-  /** Whether the first write since a frame began was that frame's, and not one of its callees'. */
+  /** Whether the variable's first write since the frame began was made by that frame, and not by a callee. */
   #isOwn(id: number, frame: number): boolean {
     const first = this.#writesOf[id]?.[this.#countBefore(id, this.#frame(frame, 'firstWrite'))];
     return first !== undefined && this.#write(first, 'frame') === frame;
   }
 
-  /** Just after the write. One that set only a part leaves the rest to those before it. */
+  /**
+   * The variable's value just after its `write`. A write may set only a part, so earlier ones fill in the
+   * rest.
+   */
   value({ id, type, write }: Variable): Value {
     const numbers: number[] = Array(type.components);
     const own = this.#writesOf[id] ?? [];
@@ -160,14 +166,17 @@ export class Timeline {
     return { type, numbers };
   }
 
-  /** The writes of a variable during a call; of one that the call sets only once, those of the whole run. */
+  /**
+   * A variable's writes during one call. For a global, or one written at most once there, those of the whole
+   * run.
+   */
   history({ id, isGlobal }: Variable, frame: number): number[] {
     const all = this.#writesOf[id] ?? [];
     const own = isGlobal ? all : all.filter((write) => this.#write(write, 'frame') === frame);
     return own.length > 1 ? own : all;
   }
 
-  /** What each line of a function that has run so far assigned most recently. */
+  /** For each line that this call has run, the values that it assigned last, as text. */
   lineValues({ frame, site, writes }: Activation): Map<number, string> {
     const lines = new Map<number, Map<number, string>>();
     for (let write = writes - 1; write >= this.#frame(frame, 'firstWrite'); write--) {

@@ -2,7 +2,7 @@
 import type { TracedType } from '../../compiler/types';
 import { type NumericType, parseType } from '../../render/core/layout';
 
-/** Its scalars are flattened in order. */
+/** A value of any type, with all its scalars in one flat list. */
 export interface Value {
   type: TracedType;
   numbers: number[];
@@ -10,7 +10,7 @@ export interface Value {
 
 export type Scalar = NumericType['scalar'];
 
-/** Of a longer array, only the start is written out. */
+/** Only this many elements of an array are written out. */
 const MOST_ELEMENTS = 16;
 
 export function isShaped({ element, members }: TracedType): boolean {
@@ -38,7 +38,7 @@ export function partsOf({ type, numbers }: Value): Value[] {
   });
 }
 
-/** A float gets at most `digits` digits, and no more than tell it from its neighbours. */
+/** Writes a float with the fewest digits that identify it, and at most `digits`. */
 export function numberText(number: number, scalar: Scalar, digits = 9): string {
   if (scalar === 'bool') return String(number !== 0);
   if (scalar !== 'float' || !Number.isFinite(number)) return String(number);

@@ -1,4 +1,4 @@
-// In the source: each line's tint, and a gutter with the instructions that are left of it.
+// Gives each source line its tint, and shows in a gutter how many instructions remain of it.
 import { RangeSet, StateEffect, StateField } from '@codemirror/state';
 import { Decoration, type DecorationSet, EditorView, GutterMarker, gutter } from '@codemirror/view';
 import type { LineCost } from '../../compiler/types';

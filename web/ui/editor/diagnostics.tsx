@@ -31,7 +31,7 @@ function marksFor(diagnostics: Diagnostic[], file: string, length: number): Mark
   });
 }
 
-/** Marks those that are in the tab named `file`. */
+/** Marks the diagnostics that are in the tab named `file`. */
 export function markDiagnostics(view: EditorView, diagnostics: Diagnostic[], file: string): void {
   view.dispatch(setDiagnostics(view.state, marksFor(diagnostics, file, view.state.doc.length)));
 }

@@ -37,7 +37,7 @@ class SourceLinks {
     ];
   }
 
-  /** Signals change while CodeMirror is in the middle of an update, when it takes no other. */
+  /** A signal may change during a CodeMirror update, and updates cannot nest, so the effects are sent later. */
   #send(effects: StateEffect<unknown>): void {
     queueMicrotask(() => this.#isGone || this.view.dispatch({ effects }));
   }
@@ -46,7 +46,7 @@ class SourceLinks {
     const request = this.workspace.compiled.value?.request;
     const timer = setTimeout(async () => {
       const source = request?.sources.findIndex(({ name }) => name === this.tab) ?? -1;
-      // A compiler that has failed is reported by the compile.
+      // A failure is ignored here, because the compile reports it.
       const all = (request && (await ask('costs', request).catch(() => undefined))) ?? [];
       if (request?.sources[source]?.text !== this.view.state.doc.toString()) return;
       this.#send(showCosts.of({ costs: all.filter(({ place }) => place.source === source), isTinted }));
@@ -57,7 +57,7 @@ class SourceLinks {
   update(update: ViewUpdate): void {
     if (update.docChanged) moveBreakpoints(this.workspace, this.tab, update);
     if (!update.docChanged && !update.selectionSet) return;
-    // The selection leads until the pointer moves again.
+    // The outputs follow the selection, and not the hovered line, until the pointer moves again.
     this.hover(undefined);
     const { from, to, empty } = update.state.selection.main;
     this.workspace.inspection.selection.value = empty ? undefined : { tab: this.tab, from, to };

@@ -18,7 +18,7 @@ import { codeLook, lightLines } from '../code/look';
 import type { Workspace } from '../workspace/workspace';
 import { sourceLinks } from './links';
 
-/** Any of these says that someone is there, well before their first edit. */
+/** These events show that a user is present, so the editing tools can load before the first edit. */
 const SIGNS_OF_LIFE = ['pointermove', 'pointerdown', 'keydown', 'focusin'];
 
 const tools = signal<typeof import('./tools') | undefined>(undefined);
@@ -32,11 +32,11 @@ export class SourceEditor {
   readonly #settings = new Compartment();
   readonly #resting = new Map<PassName, EditorState>();
   #shown?: { tab: PassName; opened: number };
-  /** The tab's text when it was shown, for as long as it has no undo history. */
+  /** The tab's text when it was shown. It is kept only until the tools, with their undo history, have loaded. */
   #firstText?: Text;
   readonly #stops: (() => void)[];
 
-  /** `extra` comes before the editor's own keys, as Vim's must. */
+  /** The keys of `extra` take precedence over the editor's own, as Vim mode needs. */
   constructor(
     parent: HTMLElement,
     private readonly workspace: Workspace,
@@ -45,7 +45,7 @@ export class SourceEditor {
     this.#view = new EditorView({ parent });
     const { tab, opened, language } = workspace;
     const code = computed(() => findPass(workspace.project.value, tab.value)?.code ?? '');
-    // Each of the later effects reads `tab` and `opened`, so that it runs again on the state that the first puts in.
+    // Every effect first shows the open tab, so it runs again whenever another tab or document is opened.
     const onShown = (work: () => void) =>
       effect(() => {
         this.#show(tab.value, opened.value);
@@ -72,7 +72,7 @@ export class SourceEditor {
     this.#view.destroy();
   }
 
-  /** Signals change while CodeMirror is in the middle of an update, when it takes no other. */
+  /** A signal may change during a CodeMirror update, and updates cannot nest, so the work is put off. */
   #later(work: () => void): void {
     const shown = this.#shown;
     queueMicrotask(() => shown === this.#shown && work());
@@ -175,7 +175,7 @@ export class SourceEditor {
       void this.workspace.compile();
       return true;
     };
-    // The browser's own would select only the lines in view, until the tools have loaded.
+    // Until the tools load, Select All would be the browser's, which selects only the lines in view.
     const selectAll = (view: EditorView) => {
       view.dispatch({ selection: { anchor: 0, head: view.state.doc.length } });
       return true;

@@ -1,4 +1,5 @@
-// All that the editor needs for changing a shader, and not for showing one. It loads once someone is there.
+// The editor's extensions for changing a shader. Showing one needs none, so they load on the user's first
+// move.
 import { closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap, indentWithTab } from '@codemirror/commands';
 import { bracketMatching } from '@codemirror/language';
@@ -28,7 +29,10 @@ export function editing(workspace: Workspace): Extension {
   ];
 }
 
-/** Makes the change from `first` over again, so that what was typed before there was a history can be undone. */
+/**
+ * Replays the change from `first` to the present text, so that typing from before the history loaded can be
+ * undone.
+ */
 export function recordChangeFrom(first: Text, view: EditorView): void {
   const { state } = view;
   if (state.doc.eq(first)) return;

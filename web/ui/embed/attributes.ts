@@ -2,7 +2,7 @@
 import { type Document, LANGUAGES, PASS_NAMES, type View } from '../../project/model';
 import { OUTPUT_NAMES, type OutputName } from '../../project/outputs';
 
-/** Those that say what to load, and those that say what to look at. */
+/** Changing a project attribute loads the shader again. A view attribute only changes what is shown. */
 export const PROJECT_ATTRIBUTES = ['src', 'language', 'opt'];
 export const VIEW_ATTRIBUTES = ['panes', 'tab', 'pass', 'highlight', 'pixel', 'paused'];
 

@@ -1,4 +1,4 @@
-// Halves the pipeline until one pass is left between the unoptimized picture and a different one.
+// Finds the pass that changes the picture, by binary search over the pipeline.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { useLoaded } from '../widgets/hooks';

@@ -6,7 +6,7 @@ import { indexAfterKey } from '../widgets/hooks';
 
 interface PassListProps {
   steps: Step[];
-  /** -1 for none. */
+  /** The index of the chosen step, or -1 for none. */
   selected: number;
   /** Whether the user has changed which passes run. */
   isCustom: boolean;
@@ -20,7 +20,7 @@ function Growth({ by }: { by: number }): JSX.Element {
   );
 }
 
-/** Not `scrollIntoView`, which would scroll a page around an embed too. */
+/** Scrolls only the list. `scrollIntoView` would also scroll the page around an embed. */
 function revealSelected(list: HTMLElement | null): void {
   const option = list?.querySelector<HTMLElement>('[aria-selected="true"]');
   if (!list || !option) return;

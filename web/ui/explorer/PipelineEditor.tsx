@@ -20,7 +20,7 @@ export function PipelineEditor({ workspace, compiled, onDone }: PipelineEditorPr
   const pipeline = pipelineOf(workspace, compiled);
   const known = useLoaded(() => ask('passes'), []).value?.filter(({ required }) => !required) ?? [];
   const list = useRef<HTMLOListElement>(null);
-  /** The row and the control that the focus should follow a pass to. */
+  /** After a pass is moved, the row and the button in it that should get the focus. */
   const moved = useRef<[row: number, control: number] | undefined>(undefined);
   useLayoutEffect(() => {
     const [row = -1, control = 0] = moved.current ?? [];

@@ -1,4 +1,4 @@
-// The exports that need no questions.
+// The exports that run at once, with no dialog.
 import { projectFile } from '../../project/files';
 import { saveFile } from '../widgets/files';
 import type { Workspace } from '../workspace/workspace';

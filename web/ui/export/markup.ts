@@ -1,4 +1,4 @@
-// Users' text in HTML that we write, where it must stay text.
+// Escapes a user's text for the HTML that we write, so that it cannot become markup.
 
 export function escapeHtml(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);

@@ -7,7 +7,7 @@ import { Stage } from './Stage';
 import { Storage } from './Storage';
 import { Transport } from './Transport';
 
-/** Whose work it is, and where the picture may not be what they saw. */
+/** Notes under the picture: its author and licence, and why it may differ from what the author saw. */
 function Footnotes({ workspace }: { workspace: Workspace }): JSX.Element | null {
   const text = useComputed(() => {
     const { title, author, licence, passes } = workspace.project.value;

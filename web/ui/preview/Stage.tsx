@@ -1,4 +1,4 @@
-// The canvas, sized to its place, and what is said over it.
+// The canvas, sized to fit its pane, and the messages shown over it.
 import { effect, useComputed, useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';

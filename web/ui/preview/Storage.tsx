@@ -9,7 +9,7 @@ import type { Workspace } from '../workspace/workspace';
 
 const REFRESHES_PER_SECOND = 2;
 
-/** The text of each of a member's first elements. */
+/** One column of the table: a text for each element of the member, up to a limit. */
 function cells(member: Member, bytes: ArrayBuffer): string[] {
   const numbers = unpack(member, bytes).map((value) =>
     Number.isInteger(value) ? value : Number(value.toPrecision(5)),

@@ -17,7 +17,8 @@ const SCALES: [number | Size, string][] = [
 /** The parts that change with every frame. */
 function Clock({ workspace }: { workspace: Workspace }): JSX.Element {
   const { time, framesPerSecond, gpuMilliseconds, width, height, isPlaying } = workspace.status.value;
-  // The scale would otherwise move under the pointer.
+  // The slider's range grows with the time. It is held during a drag, so that it does not move under the
+  // pointer.
   const heldEnd = useSignal<number | undefined>(undefined);
   const end = heldEnd.value ?? 30 * 2 ** Math.max(0, Math.ceil(Math.log2(Math.max(1, time) / 30)));
   const hold = (to: number | undefined) => () => {

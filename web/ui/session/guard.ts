@@ -3,7 +3,7 @@
 import { recall, remember } from './memory';
 
 const KEY = 'unfinished';
-/** Leaving the page sooner than this after work began says nothing against the project. */
+/** If the user leaves sooner than this after work began, the project does not count as hung. */
 const PATIENCE_MS = 5000;
 
 export class HangGuard {
@@ -30,7 +30,7 @@ export class HangGuard {
     remember('localStorage', KEY, project);
   }
 
-  /** Another tab's mark stays. */
+  /** Clears the mark only if it is still the one that this tab set. */
   #clear(): void {
     if (this.#marked !== undefined && this.suspects(this.#marked)) remember('localStorage', KEY, null);
     this.#marked = undefined;

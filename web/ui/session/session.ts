@@ -37,7 +37,7 @@ export class Session {
     addEventListener('hashchange', () => this.#openLink());
     effect(() => {
       this.#saveChanges();
-      // After the save, which may turn a link into an entry.
+      // This comes after the save, which may change the identity from a link to a library entry.
       this.#guard.note(this.workspace.progress.value, this.#identity());
     });
     addEventListener('beforeunload', (event) => this.saveState.value === 'failed' && event.preventDefault());

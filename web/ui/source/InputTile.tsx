@@ -1,4 +1,4 @@
-// A channel's input, in a picture and in a word.
+// A thumbnail and a label for a channel's input.
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { Input, Project, TextureName } from '../../project/model';

@@ -7,7 +7,7 @@ import { Icon } from '../widgets/Icon';
 import { counted } from '../widgets/labels';
 import type { Workspace } from '../workspace/workspace';
 
-/** More would only slow the page. */
+/** Only this many problems are listed, since more would slow the page. */
 const MOST_SHOWN = 100;
 
 function applyFix(workspace: Workspace, { location: { file, start, end }, replacement }: Fix): void {

@@ -16,7 +16,7 @@ export function Dialog({ title, wide, onClose, children }: DialogProps): JSX.Ele
     const element = dialog.current;
     element?.setAttribute('closedby', 'any');
     element?.showModal();
-    // Closing, unlike removal, gives the focus back.
+    // Closing a dialog returns the focus to where it was, which merely removing it would not do.
     return () => element?.close();
   }, []);
   return (

@@ -30,7 +30,7 @@ export function Select<T>({ label, options, value, onChange }: SelectProps<T>): 
   );
 }
 
-/** Options that are named as they are. */
+/** Options whose labels are the values themselves. */
 export function optionsOf<T extends string>(values: readonly T[]): [T, string][] {
   return values.map((value) => [value, value]);
 }
@@ -88,7 +88,7 @@ export function NumberInput({ label, step = 1, onChange, ...rest }: NumberInputP
   );
 }
 
-/** Says whether it could: a page that is not on HTTPS has no clipboard, and the user may refuse it. */
+/** Returns whether the copy worked. A page that is not on HTTPS has no clipboard, and the user may refuse it. */
 export async function copyText(text: string): Promise<boolean> {
   try {
     await navigator.clipboard.writeText(text);

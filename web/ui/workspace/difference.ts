@@ -1,7 +1,7 @@
 // How two pictures differ, and the search for the pass that made them differ.
 import type { Floats } from '../../render/floats';
 
-/** Less is the GPU rounding the same arithmetic another way. */
+/** A gap up to this size is put down to the GPU rounding the same arithmetic another way. */
 const VISIBLE = 2 / 255;
 
 /** How far apart two numbers look. The screen clamps a colour, and shows NaN as 0; a buffer keeps both. */
@@ -32,7 +32,10 @@ export function differenceOf(a: Floats, b: Floats, isOnScreen: boolean): Differe
   return { gaps, count: gaps.filter(isVisible).length, widest: gaps.reduce((a, b) => Math.max(a, b), 0) };
 }
 
-/** A length of pipeline that differs where one pass fewer does not, given that all `count` passes do. */
+/**
+ * Binary search for a number of passes at which the picture differs, while with one fewer it does not. The
+ * picture must differ with all `count` passes.
+ */
 export async function bisect(count: number, differs: (length: number) => Promise<boolean>): Promise<number> {
   let [same, different] = [0, count];
   while (different - same > 1) {

@@ -29,7 +29,7 @@ export function pipelineOf({ project }: Workspace, compiled: CompiledPass): Pipe
   return findPass(project.value, tabOf(compiled))?.pipeline ?? passesOf(compiled).map((name) => ({ name }));
 }
 
-/** With none, the project's level chooses the passes again. */
+/** Sets the tab's own pipeline. Without one, the project's level chooses the passes again. */
 export function changePipeline(workspace: Workspace, compiled: CompiledPass, pipeline?: Pipeline): void {
   workspace.edit((project) => setPipeline(project, tabOf(compiled), pipeline));
 }
@@ -53,7 +53,7 @@ function quoted(word: string): string {
   return /^[\w@:,.=+-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
 
-/** Gives the same WGSL, from each of the request's sources saved under its tab's name. */
+/** A command that gives the same WGSL, once each source is saved in a file named after its tab. */
 export function commandLine({ request, summary: { lang, stage } }: CompiledPass): string {
   const { opt = 2, passes, fastMath, defines = {}, bindGroup } = request.options ?? {};
   const files = request.sources.map(

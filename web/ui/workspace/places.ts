@@ -1,4 +1,5 @@
-// What a pane that shows the compiler's work needs in order to follow the source, and to lead it.
+// Links a pane to the source both ways: which lines it should light, and how it points at lines in the
+// editor.
 import type { Source, SourceLine } from '../../compiler/types';
 import type { Place, Workspace } from './workspace';
 

@@ -71,7 +71,7 @@ export class Workspace {
 
   readonly tab = computed(() => findPass(this.project.value, this.view.value.tab)?.name ?? 'Image');
   #latestPass: PassName = 'Image';
-  /** Common is compiled only as part of other passes, so the outputs stay with the one that was open before. */
+  /** Common has no output of its own, so while it is open the outputs show the pass that was open before. */
   readonly #outputTab = computed(() => {
     if (this.tab.value !== 'Common') this.#latestPass = this.tab.value;
     return findPass(this.project.value, this.#latestPass)?.name ?? 'Image';
