@@ -1,4 +1,8 @@
 //! Small typed ids, and the tables that they index.
+//!
+//! The IR refers to its parts by id rather than by reference. An id is cheap to copy and compare,
+//! and holding one does not borrow the module. An [`Arena`] owns the items, a [`SideTable`] adds a
+//! fact about each, and an [`Interner`] gives equal items one id.
 
 use rustc_hash::FxHashMap;
 use std::hash::Hash;
@@ -134,8 +138,8 @@ impl<I: Id, T> Index<I> for SideTable<I, T> {
 impl<I: Id, T: Default> IndexMut<I> for SideTable<I, T> {
     fn index_mut(&mut self, id: I) -> &mut T {
         if id.index() >= self.items.len() {
-            self.items
-                .resize_with((id.index() + 1).next_power_of_two(), T::default);
+            let length = (id.index() + 1).next_power_of_two();
+            self.items.resize_with(length, T::default);
         }
         &mut self.items[id.index()]
     }
@@ -158,13 +162,13 @@ impl<I, T> Default for Interner<I, T> {
 }
 
 impl<I: Id, T: Clone + Eq + Hash> Interner<I, T> {
+    /// The item's id, which is new unless an equal item has one.
     pub fn intern(&mut self, item: T) -> I {
-        *self
-            .ids
-            .entry(item)
-            .or_insert_with_key(|item| self.items.push(item.clone()))
+        let entry = self.ids.entry(item);
+        *entry.or_insert_with_key(|item| self.items.push(item.clone()))
     }
 
+    /// The item's id, if it has been interned.
     pub fn find<Key: Eq + Hash + ?Sized>(&self, item: &Key) -> Option<I>
     where
         T: std::borrow::Borrow<Key>,

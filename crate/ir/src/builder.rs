@@ -1,10 +1,15 @@
 //! Appends instructions to a region, working out their types from the operation table.
 //!
-//! The builder checks nothing: operands that do not fit give a result of type void, which the validator reports.
+//! The builder checks nothing: operands that do not fit give a result of type void, which the
+//! validator reports.
 
-use crate::*;
+use crate::{
+    Bits, Detail, Function, Inst, InstData, Location, Module, Op, Region, Scalar, Type, Value,
+    Values,
+};
 use spirv::StorageClass;
 
+/// A place to append instructions. Each method that makes one gives its result.
 pub struct Builder<'a> {
     pub module: &'a mut Module,
     /// Where the next instruction goes.
@@ -14,11 +19,18 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
+    /// A builder whose instructions have no place in the source.
     pub fn new(module: &'a mut Module, region: Region) -> Self {
+        Self::at(module, region, Location::default())
+    }
+
+    /// A builder whose instructions are marked with `location`.
+    #[inline]
+    pub fn at(module: &'a mut Module, region: Region, location: Location) -> Self {
         Self {
             module,
             region,
-            location: Location::default(),
+            location,
         }
     }
 
@@ -29,10 +41,8 @@ impl<'a> Builder<'a> {
 
     /// An instruction with no results so far.
     pub fn inst(&mut self, op: Op, operands: &[Value], detail: Detail) -> Inst {
-        let inst = self
-            .module
-            .insts
-            .push(InstData::new(op, operands, detail, self.location));
+        let data = InstData::new(op, operands, detail, self.location);
+        let inst = self.module.insts.push(data);
         self.append(inst);
         inst
     }
@@ -59,13 +69,17 @@ impl<'a> Builder<'a> {
         self.module.ty(value)
     }
 
+    /// A vector, matrix, array or struct made of `parts`.
     pub fn construct(&mut self, ty: Type, parts: &[Value]) -> Value {
         self.typed(Op::Construct, ty, parts, Detail::None)
     }
 
     /// A vector with the scalar `value` in each lane; with one lane, `value` itself.
     pub fn splat(&mut self, value: Value, lanes: u8) -> Value {
-        let Some(scalar) = self.ty(value).scalar().filter(|_| lanes > 1) else {
+        if lanes <= 1 {
+            return value;
+        }
+        let Some(scalar) = self.ty(value).scalar() else {
             return value;
         };
         let ty = Type::vector(scalar, lanes);
@@ -75,6 +89,7 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// The part of `composite` that the indices of `path` lead to.
     pub fn extract(&mut self, composite: Value, path: &[u32]) -> Value {
         self.detailed(Op::Extract, &[composite], Detail::Indices(path.into()))
     }
@@ -92,6 +107,7 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// The same bits as another type; `value` itself if it has that type.
     pub fn bitcast(&mut self, value: Value, ty: Type) -> Value {
         if self.ty(value) == ty {
             value
@@ -103,8 +119,9 @@ impl<'a> Builder<'a> {
     /// A scalar or vector as another kind of scalar, as GLSL's constructors do it.
     pub fn convert(&mut self, value: Value, to: Scalar) -> Value {
         let from_type = self.ty(value);
-        let Some(from) = from_type.scalar().filter(|&from| from != to) else {
-            return value;
+        let from = match from_type.scalar() {
+            Some(from) if from != to => from,
+            _ => return value,
         };
         let to_type = from_type.with_scalar(to);
         if from == Scalar::Bool {
@@ -122,6 +139,7 @@ impl<'a> Builder<'a> {
         } else if from.width() == to.width() {
             self.bitcast(value, to_type)
         } else {
+            // `convert` keeps an integer's signedness, and `bitcast` its width.
             let resized_type = from_type.with_scalar(Scalar::integer(to.width(), from.is_signed()));
             let resized = self.typed(Op::Convert, resized_type, &[value], Detail::None);
             self.bitcast(resized, to_type)
@@ -142,28 +160,23 @@ impl<'a> Builder<'a> {
 
     /// A local variable that the source does not know of.
     pub fn temporary(&mut self, ty: Type, initializer: Option<Value>) -> Value {
-        self.var(
-            StorageClass::Function,
-            ty,
-            initializer,
-            Detail::Variable {
-                source: None,
-                zeroed: false,
-            },
-        )
+        let detail = Detail::Variable {
+            source: None,
+            zeroed: false,
+        };
+        self.var(StorageClass::Function, ty, initializer, detail)
     }
 
     /// A pointer to a part of what `pointer` points to. An index into a struct is a constant.
     pub fn access(&mut self, pointer: Value, indices: &[Value]) -> Value {
-        let pointee = self.module.types.as_pointer(self.ty(pointer));
-        let part =
-            pointee.and_then(|(class, ty)| Some((class, self.module.accessed_type(ty, indices)?)));
-        let ty = part.map_or(Type::VOID, |(class, part)| {
-            self.module.types.pointer(class, part)
-        });
-        let operands: Values = std::iter::once(pointer)
-            .chain(indices.iter().copied())
-            .collect();
+        let mut ty = Type::VOID;
+        if let Some((class, whole)) = self.module.types.as_pointer(self.ty(pointer))
+            && let Some(part) = self.module.accessed_type(whole, indices)
+        {
+            ty = self.module.types.pointer(class, part);
+        }
+        let mut operands = Values::from([pointer]);
+        operands.extend_from_slice(indices);
         self.typed(Op::Access, ty, &operands, Detail::None)
     }
 
@@ -175,11 +188,14 @@ impl<'a> Builder<'a> {
         self.inst(Op::Store, &[pointer, value], Detail::None);
     }
 
-    /// The result, unless the function returns void.
+    /// Calls the function, and gives its result unless that is void.
     pub fn call(&mut self, function: Function, arguments: &[Value]) -> Option<Value> {
         let inst = self.inst(Op::Call, arguments, Detail::Callee(function));
         let ty = self.module[function].result;
-        (ty != Type::VOID).then(|| self.module.add_result(inst, ty))
+        if ty == Type::VOID {
+            return None;
+        }
+        Some(self.module.add_result(inst, ty))
     }
 
     fn begin(&mut self, op: Op, operands: &[Value], detail: Detail, regions: usize) -> Inst {
@@ -192,11 +208,8 @@ impl<'a> Builder<'a> {
     /// [`Module::add_result`], and each of its regions needs a terminator.
     pub fn begin_if(&mut self, condition: Value) -> (Inst, Region, Region) {
         let inst = self.begin(Op::If, &[condition], Detail::None, 2);
-        (
-            inst,
-            self.module[inst].regions[0],
-            self.module[inst].regions[1],
-        )
+        let regions = &self.module[inst].regions;
+        (inst, regions[0], regions[1])
     }
 
     /// A `switch` with an empty region for each case, and one more for the default.
@@ -215,6 +228,7 @@ impl<'a> Builder<'a> {
         (inst, body)
     }
 
+    /// A `block` and its empty body.
     pub fn begin_block(&mut self) -> (Inst, Region) {
         let inst = self.begin(Op::Block, &[], Detail::None, 1);
         (inst, self.module[inst].regions[0])
@@ -240,10 +254,17 @@ impl<'a> Builder<'a> {
         self.inst(Op::Repeat, parameters, Detail::Target(construct));
     }
 
+    /// A `return`.
     pub fn ret(&mut self, result: Option<Value>) {
         self.inst(Op::Return, result.as_slice(), Detail::None);
     }
 
+    /// Ends a region whose end is never reached.
+    pub fn unreachable(&mut self) {
+        self.inst(Op::Unreachable, &[], Detail::None);
+    }
+
+    /// Whether the region already ends in a terminator.
     pub fn is_terminated(&self) -> bool {
         self.module.terminator(self.region).is_some()
     }

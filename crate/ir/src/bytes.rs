@@ -57,7 +57,8 @@ impl ByteSizes {
 }
 
 impl Module {
-    /// An array's length, with specialization constants at their defaults. `None` where the host decides it.
+    /// An array's length, with specialization constants at their defaults. `None` where the host
+    /// decides it.
     pub fn element_count(&self, length: ArrayLength) -> Option<u32> {
         match length {
             ArrayLength::Fixed(count) => Some(count),

@@ -1,4 +1,5 @@
-//! What the IR carries for SPIR-V in SPIR-V's own terms: decorations, and instructions that it has no row for.
+//! What the IR carries for SPIR-V in SPIR-V's own terms: decorations, and instructions that it has
+//! no row for.
 
 use crate::{Function, Name, Type, Value};
 use smallvec::SmallVec;
@@ -20,6 +21,7 @@ pub enum Operand {
     Next,
 }
 
+/// A fact about a value, a type or a function, such as `Location(0)`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Decoration {
     pub kind: spirv::Decoration,
@@ -51,6 +53,7 @@ impl Decoration {
 /// Questions to ask of a list of decorations.
 pub trait Decorations {
     fn has(&self, kind: spirv::Decoration) -> bool;
+    /// The number of the first decoration of this kind, such as the 2 of `Binding(2)`.
     fn number(&self, kind: spirv::Decoration) -> Option<u32>;
 
     fn built_in(&self) -> Option<spirv::BuiltIn> {
@@ -64,12 +67,8 @@ impl Decorations for [Decoration] {
     }
 
     fn number(&self, kind: spirv::Decoration) -> Option<u32> {
-        match self
-            .iter()
-            .find(|decoration| decoration.kind == kind)?
-            .operands
-            .first()?
-        {
+        let decoration = self.iter().find(|decoration| decoration.kind == kind)?;
+        match decoration.operands.first()? {
             Operand::Literal(number) => Some(*number),
             _ => None,
         }
@@ -80,7 +79,8 @@ impl Decorations for [Decoration] {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Opaque {
     pub opcode: spirv::Op,
-    /// For `OpExtInst`, the name of the instruction set; the first operand is then the number in that set.
+    /// For `OpExtInst`, the name of the instruction set; the first operand is then the number in
+    /// that set.
     pub set: Option<Name>,
     pub operands: Vec<Operand>,
 }

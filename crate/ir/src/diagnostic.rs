@@ -8,6 +8,8 @@ pub enum Severity {
     Warning,
 }
 
+/// An error or a warning. Make one with [`error`](Self::error) or [`warning`](Self::warning), and
+/// add to it with the methods that are named after its fields.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -86,10 +88,9 @@ impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
-}
 
-impl Diagnostic {
-    /// The error for a character that the language has no use for, naming those that word processors put in.
+    /// The error for a character that the language has no use for. Those that a word processor puts
+    /// in get a name, and a fix where there is one.
     pub fn stray(character: char, span: Span) -> Diagnostic {
         let (name, plain) = match character {
             '\u{2212}' => ("Unicode minus sign", Some("-")),

@@ -1,17 +1,26 @@
 //! Instructions, and the regions that nest them.
 //!
-//! A region is a list of instructions that ends in a terminator. A *construct* (`if`, `switch`, `loop`, `block`) is
-//! an instruction that holds regions; its results are the operands of whichever `exit` leaves it.
+//! A region is a list of instructions that ends in a terminator. A *construct* (`if`, `switch`,
+//! `loop`, `block`) is an instruction that holds regions; its results are the operands of whichever
+//! `exit` leaves it.
 
 use crate::{
     Bits, Function, List, Location, Name, Op, Opaque, Operand, SourceVariable, Value, define_id,
 };
 use smallvec::SmallVec;
 
-define_id! { pub struct Inst; }
-define_id! { pub struct Region; }
+define_id! {
+/// An instruction. `module[inst]` is its [`InstData`].
+pub struct Inst;
+}
+define_id! {
+/// A list of instructions: a function's body, an arm of a branch and so on. `module[region]` is its
+/// [`RegionData`].
+pub struct Region;
+}
 
 pub type Values = List<Value, 4>;
+/// A path to a part of a composite, or the lanes of a swizzle.
 pub type Indices = List<u32, 4>;
 
 #[derive(Clone, Debug, Default)]
@@ -28,7 +37,8 @@ pub struct InstData {
     pub operands: Values,
     /// Only a construct has more than one.
     pub results: Values,
-    /// `if`: then and else. `switch`: each case, and the default last. `loop` and `block`: the body.
+    /// `if`: then and else. `switch`: each case, and the default last. `loop` and `block`: the
+    /// body.
     pub regions: List<Region, 2>,
     pub detail: Detail,
     /// What to call a construct in the text form.
@@ -46,6 +56,7 @@ pub enum Detail {
     Indices(Indices),
     /// `exit`, `repeat`: the enclosing construct.
     Target(Inst),
+    /// `call`: the function.
     Callee(Function),
     /// `switch`: the selector's values for each region but the default.
     Cases(Vec<Vec<Bits>>),
@@ -60,6 +71,7 @@ pub enum Detail {
     Roles(SmallVec<[Role; 8]>),
     /// `load`, `store`: SPIR-V's memory operands. Passes leave such an access as it is.
     Memory(Vec<Operand>),
+    /// `opaque`, `opaque_exit`: the SPIR-V instruction.
     Opaque(Box<Opaque>),
 }
 
@@ -93,13 +105,13 @@ pub enum Hint {
 }
 
 impl InstData {
+    /// An instruction with no results and no regions so far.
     pub fn new(op: Op, operands: &[Value], detail: Detail, location: Location) -> Self {
-        let (results, regions) = Default::default();
         Self {
             op,
             operands: operands.into(),
-            results,
-            regions,
+            results: Values::new(),
+            regions: List::new(),
             detail,
             label: None,
             hint: None,
@@ -107,6 +119,7 @@ impl InstData {
         }
     }
 
+    /// The first result, which is the only one unless this is a construct.
     #[inline]
     pub fn result(&self) -> Option<Value> {
         self.results.first().copied()
@@ -121,6 +134,7 @@ impl InstData {
         }
     }
 
+    /// The function that a `call` calls.
     pub fn callee(&self) -> Option<Function> {
         match self.detail {
             Detail::Callee(function) => Some(function),
@@ -128,6 +142,8 @@ impl InstData {
         }
     }
 
+    /// The [`Detail::Indices`], or none for an instruction with another detail. So with `cases` and
+    /// `roles`.
     pub fn indices(&self) -> &[u32] {
         match &self.detail {
             Detail::Indices(indices) => indices,
@@ -157,14 +173,13 @@ impl InstData {
 
     /// The region that an `if` or a `switch` runs for this value of its operand.
     pub fn region_for(&self, selector: Bits) -> Region {
-        let index = match self.op {
-            Op::If => usize::from(selector == 0),
-            _ => self
-                .cases()
-                .iter()
-                .position(|values| values.contains(&selector))
-                .unwrap_or(self.cases().len()),
-        };
-        self.regions[index]
+        if self.op == Op::If {
+            let is_true = selector != 0;
+            return self.regions[if is_true { 0 } else { 1 }];
+        }
+        let cases = self.cases();
+        let matching = cases.iter().position(|values| values.contains(&selector));
+        let default = cases.len();
+        self.regions[matching.unwrap_or(default)]
     }
 }

@@ -1,10 +1,14 @@
 //! Shaderscope's intermediate representation. Internal: use the `shaderscope` crate.
 //!
-//! A [`Module`] is SSA values in nested regions, with no control-flow graph. A value is visible later in its own
-//! region and in the regions inside that, so one walk in program order meets every definition before its uses.
+//! A [`Module`] is SSA values in nested regions, with no control-flow graph. A value is visible
+//! later in its own region and in the regions inside that, so one walk in program order meets every
+//! definition before its uses.
 //!
-//! The IR knows no source language and no target's limits. It borrows SPIR-V's vocabulary for storage classes,
-//! decorations and execution modes, so that any module can pass through whole.
+//! The IR knows no source language and no target's limits. It borrows SPIR-V's vocabulary for
+//! storage classes, decorations and execution modes, so that any module can pass through whole.
+//!
+//! To learn it, read `module.rs`, `inst.rs` and `value.rs`, then the operations in `op/table.rs`,
+//! and then the rules at the top of `validate/mod.rs`.
 
 mod arena;
 mod builder;

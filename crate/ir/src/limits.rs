@@ -1,9 +1,14 @@
-//! The limits that keep any input quick to compile or to refuse. A message that enforces one names it.
+//! The limits that keep any input quick to compile or to refuse. A message that enforces one names
+//! it.
 
+/// The size of a source text.
 pub const SOURCE_BYTES: usize = 4 << 20;
+/// The size of a SPIR-V module.
 pub const SPIRV_BYTES: usize = 16 << 20;
-/// Of brackets, blocks, types or macro calls. Flat chains such as `a + b + …` and `else if` do not count.
+/// How deep brackets, blocks, types or macro calls may nest. Flat chains such as `a + b + …` and
+/// `else if` do not count.
 pub const NESTING: usize = 256;
+/// The tokens that expanding macros may make.
 pub const EXPANDED_TOKENS: usize = 4_000_000;
 /// The scalars in one value. A buffer may hold more, as long as it is not copied whole.
 pub const COMPONENTS: usize = 1 << 20;

@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-/// A [`SmallVec`] that holds up to `N` items in place, and copies them all at once. `SmallVec` itself clones them one
-/// by one, which would take a tenth of a compile.
+/// A [`SmallVec`] that holds up to `N` items in place, and copies them all at once. `SmallVec`
+/// itself clones them one by one, which would take a tenth of a compile.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct List<T, const N: usize>(SmallVec<[T; N]>);
 
@@ -99,13 +99,15 @@ impl<'a, T, const N: usize> IntoIterator for &'a mut List<T, N> {
     }
 }
 
-/// A stable sort by up to four numbers. Every call shares one copy of the sorting code, where `sort_by_key` would add
-/// 4 kB to the wasm for each.
+/// A stable sort by up to four numbers. Every call shares one copy of the sorting code, where
+/// `sort_by_key` would add 4 kB to the wasm for each.
 pub fn sort_by_ranks<T, const N: usize>(items: &mut [T], ranks: impl Fn(&T) -> [u32; N]) {
     const { assert!(N <= 4) };
     items.sort_by_cached_key(|item| {
-        ranks(item)
-            .into_iter()
-            .fold(0, |key, rank| key << u32::BITS | u128::from(rank))
+        let mut key = 0u128;
+        for rank in ranks(item) {
+            key = (key << u32::BITS) | u128::from(rank);
+        }
+        key
     });
 }

@@ -1,4 +1,5 @@
-//! The way back from an instruction to the source: its span, its scope, and the calls it was inlined through.
+//! The way back from an instruction to the source: its span, its scope, and the calls it was
+//! inlined through.
 
 use crate::{Name, Span, Type, define_id};
 
@@ -7,7 +8,8 @@ define_id! {
     pub struct Scope;
 }
 define_id! {
-    /// A call that has been inlined. Its own [`Location`] leads on to the call that it was inlined through.
+    /// A call that has been inlined. Its own [`Location`] leads on to the call that it was inlined
+    /// through.
     pub struct CallSite;
 }
 define_id! {
@@ -15,12 +17,13 @@ define_id! {
     pub struct SourceVariable;
 }
 
+/// Where an instruction came from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Location {
     pub span: Span,
     /// `None` outside every function.
     pub scope: Option<Scope>,
-    /// The call that brought this instruction's function in, innermost first.
+    /// The innermost call that this instruction was inlined through.
     pub inlined_at: Option<CallSite>,
 }
 

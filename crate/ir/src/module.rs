@@ -1,16 +1,29 @@
 //! A whole program: its entry points, globals and functions, and the tables that their ids index.
 
-use crate::*;
+use crate::{
+    Arena, CallSite, Components, ConstantId, Decoration, DecorationList, Decorations, Definition,
+    FileId, Inst, InstData, Interner, Location, Name, Names, Op, Operand, Region, RegionData,
+    Scope, ScopeData, SideTable, SourceVariable, SourceVariableData, Type, Types, Value, ValueData,
+    define_id,
+};
 use spirv::{AddressingModel, Capability, ExecutionModel, FunctionControl, MemoryModel};
 use std::ops::{Index, IndexMut};
 
-define_id! { pub struct Function; }
+define_id! {
+/// A function. `module[function]` is its [`FunctionData`].
+pub struct Function;
+}
 
+/// A program. Index it with a [`Function`], [`Region`], [`Inst`] or [`Value`] to get that one's
+/// data.
+///
+/// Nothing is ever taken out of the tables. An instruction is part of the program for as long as a
+/// region lists it, and a function for as long as `function_order` does.
 #[derive(Clone, Debug)]
 pub struct Module {
     pub entry_points: Vec<EntryPoint>,
-    /// Global variables, specialization constants and what is computed from those, as instructions whose results
-    /// every function can see. The one region without a terminator.
+    /// Global variables, specialization constants and what is computed from those, as instructions
+    /// whose results every function can see. The one region without a terminator.
     pub globals: Region,
     /// The functions that are still part of the program, in the order to print them.
     pub function_order: Vec<Function>,
@@ -26,7 +39,8 @@ pub struct Module {
     pub scopes: Arena<Scope, ScopeData>,
     pub call_sites: Arena<CallSite, Location>,
     pub source_variables: Arena<SourceVariable, SourceVariableData>,
-    /// Whether passes leave `bind` markers behind them, for a debugger to follow source variables by.
+    /// Whether passes leave `bind` markers, which tell a debugger what value a source variable has
+    /// once its loads and stores are gone.
     pub tracks_variables: bool,
 
     pub(crate) constants: Interner<ConstantId, (Type, Components)>,
@@ -55,7 +69,8 @@ pub struct Header {
     pub source_language: Option<(spirv::SourceLanguage, u32)>,
     /// The debug info to write.
     pub debug_info: Option<DebugFormat>,
-    /// The SPIR-V text that the module was read from. A span in it says nothing about the module's own source.
+    /// The SPIR-V text that the module was read from. A span in it says nothing about the module's
+    /// own source.
     pub assembly: Option<FileId>,
 }
 
@@ -70,6 +85,7 @@ pub enum DebugFormat {
     OpenCl,
 }
 
+/// A function that the host can run as a stage of a pipeline.
 #[derive(Clone, Debug)]
 pub struct EntryPoint {
     pub name: Name,
@@ -80,6 +96,7 @@ pub struct EntryPoint {
     pub interface: Vec<Value>,
 }
 
+/// A setting of an entry point, such as the size of its workgroup.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExecutionMode {
     pub mode: spirv::ExecutionMode,
@@ -94,7 +111,7 @@ pub struct FunctionData {
     pub body: Region,
     pub control: FunctionControl,
     pub decorations: Vec<Decoration>,
-    /// Of the declaration, with the scope of the whole function.
+    /// Where it is declared. The scope is that of the whole function.
     pub location: Location,
 }
 
@@ -141,13 +158,12 @@ impl Module {
         location: Location,
     ) -> Function {
         let body = self.add_region();
-        let (control, decorations) = (FunctionControl::NONE, Vec::new());
         let function = self.functions.push(FunctionData {
             name,
             result,
             body,
-            control,
-            decorations,
+            control: FunctionControl::NONE,
+            decorations: Vec::new(),
             location,
         });
         self.function_order.push(function);
@@ -158,12 +174,14 @@ impl Module {
         self.regions.push(RegionData::default())
     }
 
+    /// Gives the body of a function or a loop one more parameter.
     pub fn add_parameter(&mut self, region: Region, ty: Type) -> Value {
         let value = self.add_value(ty, Definition::Parameter(region));
         self[region].parameters.push(value);
         value
     }
 
+    /// Gives the instruction one more result.
     pub fn add_result(&mut self, inst: Inst, ty: Type) -> Value {
         let value = self.add_value(ty, Definition::Result(inst));
         self[inst].results.push(value);
@@ -174,6 +192,7 @@ impl Module {
         &self[self[function].body].parameters
     }
 
+    /// The function's name for a message: "unnamed" if it has none.
     pub fn function_name(&self, function: Function) -> &str {
         self[function]
             .name
@@ -187,17 +206,19 @@ impl Module {
 
     /// The region's last instruction, if that is a terminator.
     pub fn terminator(&self, region: Region) -> Option<Inst> {
-        self[region]
-            .insts
-            .last()
-            .copied()
-            .filter(|&inst| self[inst].op.is_terminator())
+        let last = *self[region].insts.last()?;
+        if self[last].op.is_terminator() {
+            Some(last)
+        } else {
+            None
+        }
     }
 
     /// The instruction that made `value`, if its operation is `op`.
     #[inline]
     pub fn made_by(&self, value: Value, op: Op) -> Option<&InstData> {
-        Some(&self[self.producer(value)?]).filter(|inst| inst.op == op)
+        let data = &self[self.producer(value)?];
+        if data.op == op { Some(data) } else { None }
     }
 
     /// The variable or parameter that a chain of `access` instructions starts from.
@@ -208,8 +229,10 @@ impl Module {
         pointer
     }
 
+    /// The kind of memory that a pointer points into. `None` for a value that is no pointer.
     pub fn storage_class(&self, pointer: Value) -> Option<spirv::StorageClass> {
-        Some(self.types.as_pointer(self.ty(pointer))?.0)
+        let (class, _) = self.types.as_pointer(self.ty(pointer))?;
+        Some(class)
     }
 
     /// The global variables, as pointers.

@@ -9,6 +9,7 @@ define_id! {
     pub struct Name;
 }
 
+/// Holds each text once. Index it with a [`Name`] to get the text.
 #[derive(Clone, Debug, Default)]
 pub struct Names(Interner<Name, Arc<str>>);
 

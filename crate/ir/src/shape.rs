@@ -1,8 +1,10 @@
 //! Scalars, vectors and matrices: the types that arithmetic works on.
 
-/// One scalar of any kind. A 32-bit value fills the low half and leaves the rest zero; a bool is 0 or 1.
+/// One scalar of any kind. A 32-bit value fills the low half and leaves the rest zero; a bool is 0
+/// or 1.
 pub type Bits = u64;
 
+/// The kind of number, or bool, that a type is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Scalar {
     Bool,
@@ -33,6 +35,7 @@ impl Scalar {
         Kinds::INTEGER.contains(self)
     }
 
+    /// Whether it is a signed integer. Floats do not count.
     pub fn is_signed(self) -> bool {
         Kinds::SIGNED.contains(self)
     }
@@ -46,6 +49,7 @@ impl Scalar {
         }
     }
 
+    /// The integer of 64 bits, or else the one of 32.
     pub fn integer(width: u32, signed: bool) -> Self {
         match (width, signed) {
             (64, true) => Self::Int64,
@@ -67,7 +71,7 @@ impl Scalar {
         }
     }
 
-    /// The number that `bits` stands for: exact, but for 64-bit integers past 2⁵³.
+    /// The number that `bits` stands for. It is exact, except for 64-bit integers past 2⁵³.
     pub fn decode(self, bits: Bits) -> f64 {
         match self {
             Self::Bool | Self::Uint | Self::Uint64 => bits as f64,
@@ -92,7 +96,7 @@ impl Scalar {
     }
 }
 
-/// A set of scalar kinds.
+/// A set of scalar kinds, with a bit for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Kinds(u16);
 
@@ -120,7 +124,8 @@ impl Kinds {
     }
 }
 
-/// A scalar has one row and one column; a vector is one column. Components are stored column by column.
+/// A scalar has one row and one column; a vector is one column. Components are stored column by
+/// column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
     pub scalar: Scalar,

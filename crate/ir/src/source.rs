@@ -32,7 +32,8 @@ impl Span {
         }
     }
 
-    /// The smallest span that covers both, or `self` where they are in different files.
+    /// The smallest span that covers both. Where they are in different files it is `self`, unless
+    /// that is nowhere.
     pub fn to(self, other: Span) -> Span {
         if self.file != other.file {
             return if self.file.is_some() { self } else { other };
@@ -44,7 +45,8 @@ impl Span {
         }
     }
 
-    /// For [`sort_by_ranks`](crate::sort_by_ranks), into the order of the sources.
+    /// The key for [`sort_by_ranks`](crate::sort_by_ranks) that sorts spans by file, and then by
+    /// start.
     pub fn ranks(self) -> [u32; 2] {
         [
             self.file.map_or(0, |file| file.index() as u32 + 1),
@@ -79,16 +81,17 @@ impl SourceFile {
             let ends_line = |at: usize| {
                 bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'))
             };
-            std::iter::once(0)
-                .chain(
-                    (0..bytes.len())
-                        .filter(|&at| ends_line(at))
-                        .map(|at| at as u32 + 1),
-                )
-                .collect()
+            let mut starts = vec![0];
+            for at in 0..bytes.len() {
+                if ends_line(at) {
+                    starts.push(at as u32 + 1);
+                }
+            }
+            starts
         })
     }
 
+    /// The line that a byte offset is on, counted from 1.
     pub fn line(&self, offset: u32) -> u32 {
         self.line_starts().partition_point(|&start| start <= offset) as u32
     }
@@ -107,6 +110,7 @@ impl SourceFile {
     }
 }
 
+/// The files of one compile.
 #[derive(Clone, Debug, Default)]
 pub struct Sources(Arena<FileId, SourceFile>);
 
@@ -139,7 +143,7 @@ impl Index<FileId> for Sources {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{LineColumn, Sources};
 
     #[test]
     fn lines_end_in_any_convention_and_columns_count_characters() {

@@ -1,14 +1,22 @@
-//! Types, interned: two types are equal when their ids are. Structs are nominal.
+//! Types. They are interned, so two types are equal when their ids are. Structs are nominal: two
+//! declarations make two types, even with the same members.
 
 use crate::{Arena, Decoration, Id, Interner, Name, Opaque, Scalar, Shape, Value, define_id};
 use spirv::{Dim, ImageFormat, StorageClass};
 
 define_id! {
-    /// A type in a [`Types`] table. Void, scalars, vectors and matrices have fixed ids and need no table.
+    /// A type in a [`Types`] table. Void, scalars, vectors and matrices have fixed ids and need no
+    /// table.
     pub struct Type;
 }
-define_id! { pub struct StructId; }
-define_id! { pub struct OpaqueTypeId; }
+define_id! {
+/// A [`StructType`] in a [`Types`] table.
+pub struct StructId;
+}
+define_id! {
+/// An [`OpaqueType`] in a [`Types`] table.
+pub struct OpaqueTypeId;
+}
 define_id! { struct TableEntry; }
 
 /// Void, then each scalar in every shape up to 4×4.
@@ -46,15 +54,19 @@ impl Type {
         })
     }
 
+    /// What a scalar, vector or matrix is made of.
     pub fn scalar(self) -> Option<Scalar> {
         Some(self.shape()?.scalar)
     }
 
     /// The lanes of a vector, or 1 for a scalar.
     pub fn lanes(self) -> Option<u8> {
-        self.shape()
-            .filter(|shape| !shape.is_matrix())
-            .map(|shape| shape.rows)
+        let shape = self.shape()?;
+        if shape.is_matrix() {
+            None
+        } else {
+            Some(shape.rows)
+        }
     }
 
     pub fn is_vector(self) -> bool {
@@ -80,6 +92,7 @@ impl From<Scalar> for Type {
     }
 }
 
+/// What a [`Type`] stands for. [`Types::kind`] looks it up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TypeKind {
     Void,
@@ -129,15 +142,14 @@ pub struct ImageType {
 impl ImageType {
     /// A plain float texture.
     pub fn sampled(dimension: Dim) -> Self {
-        let (texel, format) = (Scalar::Float, ImageFormat::Unknown);
         Self {
-            texel,
+            texel: Scalar::Float,
             dimension,
             depth: false,
             arrayed: false,
             multisampled: false,
             storage: false,
-            format,
+            format: ImageFormat::Unknown,
         }
     }
 
@@ -150,7 +162,8 @@ impl ImageType {
         }
     }
 
-    /// The least lanes of a coordinate. The third lane of an integer one counts a cube array's faces and layers together.
+    /// The fewest lanes that a coordinate may have. A layer takes one more, except in an integer
+    /// coordinate of a cube array, whose third lane counts faces and layers together.
     pub fn coordinate_lanes(self, is_float: bool) -> u8 {
         let has_layer = self.arrayed && (self.dimension != Dim::DimCube || is_float);
         self.axes() + u8::from(has_layer)
@@ -200,18 +213,28 @@ impl Member {
     }
 }
 
+/// The SPIR-V instruction that declares a type which the IR has no kind for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct OpaqueType {
     pub instruction: Opaque,
     pub decorations: Vec<Decoration>,
 }
 
+/// A module's types.
 #[derive(Clone, Debug, Default)]
 pub struct Types {
     table: Interner<TableEntry, TypeKind>,
-    /// Each with its count of components and whether it is data, which would take exponential time to work out again.
-    structs: Arena<StructId, (StructType, usize, bool)>,
+    structs: Arena<StructId, StructEntry>,
     opaque: Interner<OpaqueTypeId, OpaqueType>,
+}
+
+/// A struct, with two facts that are kept because they could take exponential time to work out
+/// again.
+#[derive(Clone, Debug, Default)]
+struct StructEntry {
+    definition: StructType,
+    components: usize,
+    is_data: bool,
 }
 
 impl Types {
@@ -251,6 +274,7 @@ impl Types {
         self.intern(TypeKind::Pointer { pointee, class })
     }
 
+    /// An array of a fixed length, with no stride.
     pub fn array(&mut self, element: Type, length: u32) -> Type {
         self.intern(TypeKind::Array {
             element,
@@ -266,7 +290,7 @@ impl Types {
 
     /// A new struct, distinct from every other.
     pub fn add_struct(&mut self, definition: StructType) -> Type {
-        let id = self.structs.push(Default::default());
+        let id = self.structs.push(StructEntry::default());
         self.define_struct(id, definition);
         self.intern(TypeKind::Struct(id))
     }
@@ -274,12 +298,14 @@ impl Types {
     /// Fills in a struct that had to be named first, because it holds a pointer to itself.
     pub fn define_struct(&mut self, id: StructId, definition: StructType) {
         let components = self.components_of(&definition.members);
+        let mut members = definition.members.iter();
         let is_data = components <= crate::limits::COMPONENTS
-            && definition
-                .members
-                .iter()
-                .all(|member| self.is_data(member.ty));
-        self.structs[id] = (definition, components, is_data);
+            && members.all(|member| self.is_data(member.ty));
+        self.structs[id] = StructEntry {
+            definition,
+            components,
+            is_data,
+        };
     }
 
     pub fn as_struct(&self, ty: Type) -> Option<&StructType> {
@@ -289,6 +315,7 @@ impl Types {
         }
     }
 
+    /// A pointer's storage class, and the type that it points to.
     pub fn as_pointer(&self, ty: Type) -> Option<(StorageClass, Type)> {
         match self.kind(ty) {
             TypeKind::Pointer { pointee, class } => Some((class, pointee)),
@@ -296,11 +323,12 @@ impl Types {
         }
     }
 
+    /// The type that a pointer points to.
     pub fn pointee(&self, ty: Type) -> Option<Type> {
         Some(self.as_pointer(ty)?.1)
     }
 
-    /// Of an image, with or without its sampler.
+    /// The description of an image type, with or without a sampler.
     pub fn as_image(&self, ty: Type) -> Option<ImageType> {
         match self.kind(ty) {
             TypeKind::Image(image) | TypeKind::SampledImage(image) => Some(image),
@@ -338,22 +366,24 @@ impl Types {
         }
     }
 
-    /// The type of the part that `path` leads to, and the position of its first component in the whole.
+    /// The type of the part that `path` leads to, and the position of its first component in the
+    /// whole.
     pub fn part_at(&self, mut ty: Type, path: &[u32]) -> Option<(Type, usize)> {
         let mut offset = 0usize;
         for &index in path {
             let part = self.part(ty, index)?;
-            offset = offset.saturating_add(match self.as_struct(ty) {
+            let skipped = match self.as_struct(ty) {
                 Some(definition) => self.components_of(&definition.members[..index as usize]),
                 None => self.components(part).saturating_mul(index as usize),
-            });
+            };
+            offset = offset.saturating_add(skipped);
             ty = part;
         }
         Some((ty, offset))
     }
 
-    /// How many scalars a value of this type flattens to. A pointer, a resource or an opaque value counts as one,
-    /// and an array whose length is not fixed as none.
+    /// How many scalars a value of this type flattens to. A pointer, a resource or an opaque value
+    /// counts as one, and an array whose length is not fixed as none.
     pub fn components(&self, ty: Type) -> usize {
         match self.kind(ty) {
             TypeKind::Shaped(shape) => shape.components(),
@@ -363,19 +393,21 @@ impl Types {
                 ..
             } => self.components(element).saturating_mul(length as usize),
             TypeKind::Void | TypeKind::Array { .. } => 0,
-            TypeKind::Struct(id) => self.structs[id].1,
+            TypeKind::Struct(id) => self.structs[id].components,
             _ => 1,
         }
     }
 
     fn components_of(&self, members: &[Member]) -> usize {
-        members.iter().fold(0, |sum, member| {
-            sum.saturating_add(self.components(member.ty))
-        })
+        let mut sum = 0usize;
+        for member in members {
+            sum = sum.saturating_add(self.components(member.ty));
+        }
+        sum
     }
 
-    /// Whether the type is a fixed number of scalars and nothing else, so that it has constants and can merge at
-    /// the end of a construct.
+    /// Whether the type is a fixed number of scalars and nothing else, so that it has constants and
+    /// can merge at the end of a construct.
     pub fn is_data(&self, ty: Type) -> bool {
         match self.kind(ty) {
             TypeKind::Shaped(_) => true,
@@ -384,12 +416,13 @@ impl Types {
                 length: ArrayLength::Fixed(_),
                 ..
             } => self.is_data(element),
-            TypeKind::Struct(id) => self.structs[id].2,
+            TypeKind::Struct(id) => self.structs[id].is_data,
             _ => false,
         }
     }
 
-    /// Whether the type is a struct or an array of [data](Self::is_data), with no more than so many scalars.
+    /// Whether the type is a struct or an array of [data](Self::is_data), with at most
+    /// `most_components` scalars.
     pub fn is_aggregate(&self, ty: Type, most_components: usize) -> bool {
         ty.shape().is_none() && self.components(ty) <= most_components && self.is_data(ty)
     }
@@ -399,7 +432,7 @@ impl std::ops::Index<StructId> for Types {
     type Output = StructType;
 
     fn index(&self, id: StructId) -> &StructType {
-        &self.structs[id].0
+        &self.structs[id].definition
     }
 }
 

@@ -3,8 +3,14 @@
 use crate::{Bits, Decoration, Inst, Member, Module, Name, Region, Type, define_id};
 use smallvec::SmallVec;
 
-define_id! { pub struct Value; }
-define_id! { pub struct ConstantId; }
+define_id! {
+/// An SSA value. `module[value]` is its [`ValueData`].
+pub struct Value;
+}
+define_id! {
+/// An interned constant: a type and its components.
+pub struct ConstantId;
+}
 define_id! {
     /// An interned list of decorations.
     pub struct DecorationList;
@@ -22,13 +28,14 @@ pub struct ValueData {
     pub decorations: Option<DecorationList>,
 }
 
+/// Where a value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Definition {
     /// Interned, so equal constants are the same value. Visible everywhere.
     Constant(ConstantId),
     /// Any value of its type. One for each type, visible everywhere.
     Undefined,
-    /// Of the function or the loop whose body this region is.
+    /// A parameter of the function or the loop whose body this region is.
     Parameter(Region),
     Result(Inst),
 }
@@ -59,6 +66,7 @@ impl Module {
         value
     }
 
+    /// The constant of a data type whose components are all zero or false.
     pub fn zero(&mut self, ty: Type) -> Value {
         self.constant(ty, &Components::from_elem(0, self.types.components(ty)))
     }
@@ -85,6 +93,7 @@ impl Module {
         self.constant(Type::FLOAT, &[number.to_bits().into()])
     }
 
+    /// The value that stands for any value of this type.
     pub fn undefined(&mut self, ty: Type) -> Value {
         if let Some(value) = self.undefined_values[ty] {
             return value;
@@ -116,9 +125,10 @@ impl Module {
     pub fn as_number(&self, value: Value) -> Option<f64> {
         let (first, rest) = self.as_constant(value)?.split_first()?;
         let scalar = self.ty(value).scalar()?;
-        rest.iter()
-            .all(|bits| bits == first)
-            .then(|| scalar.decode(*first))
+        if rest.iter().any(|bits| bits != first) {
+            return None;
+        }
+        Some(scalar.decode(*first))
     }
 
     /// A constant integer as an index. A negative one comes out too large for anything.
@@ -144,11 +154,13 @@ impl Module {
         Some(&self.names[self.values[value].name?])
     }
 
-    /// What the host calls the member at `index` of a struct, inside the part that it calls `whole`.
+    /// The name by which the host knows a member of a struct, such as `light.color`. `whole` is the
+    /// struct's own such name, and `index` names a member that has no name.
     pub fn member_path(&self, whole: &str, member: &Member, index: usize) -> String {
-        let own = member
-            .name
-            .map_or_else(|| format!("member{index}"), |name| self.names[name].into());
+        let own = match member.name {
+            Some(name) => self.names[name].into(),
+            None => format!("member{index}"),
+        };
         if whole.is_empty() {
             own
         } else {
@@ -156,25 +168,20 @@ impl Module {
         }
     }
 
-    /// A WGSL buffer may have any type, so naga wraps it in a block with one nameless member. This gives that member,
-    /// and what the host calls it.
+    /// A WGSL buffer may have any type, so naga wraps it in a block with one nameless member. If
+    /// `block` is such a one, this gives that member and the name by which the host knows it. The
+    /// name is empty for a struct, whose members go by their own names.
     pub fn wrapped_buffer(&self, variable: Value, block: Type) -> Option<(&Member, &str)> {
-        let [
-            only @ Member {
-                name: None,
-                offset: Some(0),
-                ..
-            },
-        ] = &self.types.as_struct(block)?.members[..]
-        else {
+        let [only] = &self.types.as_struct(block)?.members[..] else {
             return None;
         };
-        Some((
-            only,
-            self.name(variable)
-                .filter(|_| self.types.as_struct(only.ty).is_none())
-                .unwrap_or_default(),
-        ))
+        if only.name.is_some() || only.offset != Some(0) {
+            return None;
+        }
+        if self.types.as_struct(only.ty).is_some() {
+            return Some((only, ""));
+        }
+        Some((only, self.name(variable).unwrap_or_default()))
     }
 
     /// Names a value that has no name yet. Constants are shared, so they take none.
@@ -189,16 +196,21 @@ impl Module {
     }
 
     pub fn decorations(&self, value: Value) -> &[Decoration] {
-        self.values[value]
-            .decorations
-            .map_or(&[], |list| &self.decoration_lists[list])
+        match self.values[value].decorations {
+            Some(list) => &self.decoration_lists[list],
+            None => &[],
+        }
     }
 
     pub fn set_decorations(&mut self, value: Value, decorations: Vec<Decoration>) {
-        let list = (!decorations.is_empty()).then(|| self.decoration_lists.intern(decorations));
-        self.values[value].decorations = list;
+        self.values[value].decorations = if decorations.is_empty() {
+            None
+        } else {
+            Some(self.decoration_lists.intern(decorations))
+        };
     }
 
+    /// Adds a decoration, unless the value has it.
     pub fn decorate(&mut self, value: Value, decoration: Decoration) {
         if !self.decorations(value).contains(&decoration) {
             self.set_decorations(value, [self.decorations(value), &[decoration]].concat());

@@ -3,10 +3,12 @@
 use crate::{Inst, Module, Op, Region};
 use smallvec::SmallVec;
 
-/// The instructions of a region and of all the regions inside it. A construct comes before its contents.
+/// The instructions of a region and of all the regions inside it. A construct comes before its
+/// contents.
 pub struct Walk<'a> {
     module: &'a Module,
     current: std::slice::Iter<'a, Inst>,
+    /// What is left of the regions to come back to, the next one last.
     pending: SmallVec<[std::slice::Iter<'a, Inst>; 8]>,
 }
 
@@ -21,17 +23,18 @@ impl Iterator for Walk<'_> {
                 None => self.current = self.pending.pop()?,
             }
         };
+        // The regions are stacked last first, so that the first ends up as the current one.
         for &region in self.module[inst].regions.iter().rev() {
-            self.pending.push(std::mem::replace(
-                &mut self.current,
-                self.module[region].insts.iter(),
-            ));
+            let inner = self.module[region].insts.iter();
+            let interrupted = std::mem::replace(&mut self.current, inner);
+            self.pending.push(interrupted);
         }
         Some(inst)
     }
 }
 
 impl Module {
+    /// Every instruction in the region, nested ones included, in program order.
     pub fn walk(&self, region: Region) -> Walk<'_> {
         Walk {
             module: self,
@@ -47,14 +50,14 @@ impl Module {
             .flat_map(|&function| self.walk(self[function].body))
     }
 
-    /// The instructions in a region, nested ones included. Markers do not count.
+    /// How many instructions a region holds, nested ones included. `bind` markers do not count.
     pub fn size_of(&self, region: Region) -> usize {
         self.walk(region)
             .filter(|&inst| self[inst].op != Op::Bind)
             .count()
     }
 
-    /// The instructions in all functions.
+    /// How many instructions all functions hold.
     pub fn size(&self) -> usize {
         self.function_order
             .iter()

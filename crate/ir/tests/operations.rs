@@ -1,7 +1,10 @@
-//! Every row of the operation table: its evaluator against known values, and its type rule against a right use and
-//! against wrong ones.
+//! Every row of the operation table: its evaluator against known values, and its type rule against
+//! a right use and against wrong ones.
 
-use shaderscope_ir::*;
+use shaderscope_ir::{
+    Batch, Bits, Components, Input, Inst, Module, Op, Scalar, Sources, StructType, Value, text,
+    validate,
+};
 
 const VALUES: &str = include_str!("operations/values.txt");
 const TYPES: &str = include_str!("operations/types.ir");
@@ -70,32 +73,26 @@ fn every_operation_has_an_example() {
 
 #[test]
 fn evaluators_give_the_specified_values() {
-    let wrong = examples().filter_map(
-        |Example {
-             line,
-             module,
-             inst,
-             expected,
-         }| {
-            assert_eq!(validate(&module), Ok(()));
-            let actual = module.evaluate(inst).unwrap();
-            let is_close = |(&x, &y): (&Bits, &Bits)| {
-                (Scalar::Float.decode(x) / Scalar::Float.decode(y) - 1.0).abs() < 1e-6
-            };
-            let is_right = if line.contains('~') {
-                actual.iter().zip(&expected).all(is_close)
-            } else {
-                actual[..] == expected
-            };
-            (!is_right).then(|| {
-                format!(
-                    "{line}, not {}",
-                    text::constant_text(&module, module.ty(module[inst].results[0]), &actual)
-                )
-            })
-        },
-    );
-    assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
+    let mut wrong = Vec::new();
+    for example in examples() {
+        let module = &example.module;
+        assert_eq!(validate(module), Ok(()));
+        let actual = module.evaluate(example.inst).unwrap();
+        let is_close = |(&x, &y): (&Bits, &Bits)| {
+            (Scalar::Float.decode(x) / Scalar::Float.decode(y) - 1.0).abs() < 1e-6
+        };
+        let is_right = if example.line.contains('~') {
+            actual.iter().zip(&example.expected).all(is_close)
+        } else {
+            actual[..] == example.expected
+        };
+        if !is_right {
+            let ty = module.ty(module[example.inst].results[0]);
+            let actual = text::constant_text(module, ty, &actual);
+            wrong.push(format!("{}, not {actual}", example.line));
+        }
+    }
+    assert_eq!(wrong, [""; 0]);
 }
 
 /// The other lanes hold awkward operands, on which no evaluator may panic.
@@ -115,7 +112,8 @@ fn a_batch_gives_each_lane_its_own_result() {
         line, module, inst, ..
     } in examples()
     {
-        let (data, result) = (&module[inst], module.ty(module[inst].results[0]));
+        let data = &module[inst];
+        let result = module.ty(data.results[0]);
         let widen = |(position, &operand): (usize, &Value)| -> Vec<Bits> {
             let scalar = module.ty(operand).scalar().unwrap_or(Scalar::Int);
             let others = (1..width)
@@ -147,10 +145,9 @@ fn a_batch_gives_each_lane_its_own_result() {
         data.op.row().evaluator.unwrap()(&batch, &mut out);
         let last_lane: Components = out.iter().copied().skip(width - 1).step_by(width).collect();
         assert_eq!(Some(last_lane), module.evaluate(inst), "{line}");
-        assert!(
-            result.scalar().is_none_or(|scalar| scalar.width() == 64 || out.iter().all(|bits| bits >> 32 == 0)),
-            "{line}"
-        );
+        if result.scalar().is_some_and(|scalar| scalar.width() < 64) {
+            assert!(out.iter().all(|bits| bits >> 32 == 0), "{line}");
+        }
     }
 }
 
@@ -164,7 +161,8 @@ fn type_rules_refuse_a_wrong_operand_and_an_extra_one() {
         let stranger = module.types.add_struct(StructType::default());
         let stranger = module.zero(stranger);
         for inst in all_insts(&module) {
-            let (op, operands) = (module[inst].op, module[inst].operands.clone());
+            let op = module[inst].op;
+            let operands = module[inst].operands.clone();
             // `bind` takes any value.
             for position in usize::from(op == Op::Bind)..=operands.len() {
                 module[inst].operands.insert(position, stranger);

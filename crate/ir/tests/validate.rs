@@ -1,7 +1,8 @@
-//! Each rule of the validator against IR that breaks it. A file in `invalid/` holds modules between `; ---` lines,
-//! each with the expected error on the line at fault. What text cannot say is broken by editing the module.
+//! Each rule of the validator against IR that breaks it. A file in `invalid/` holds modules between
+//! `; ---` lines, each with the expected error on the line at fault. What text cannot say is broken
+//! by editing the module.
 
-use shaderscope_ir::*;
+use shaderscope_ir::{Bits, Detail, Inst, Module, Region, Sources, Type, text, validate};
 
 fn parse(text: &str) -> (Sources, Option<Module>) {
     let mut sources = Sources::default();
@@ -121,11 +122,8 @@ fn damaged_text_is_refused_or_survives_printing() {
                 let module = parse(&damaged).1;
                 let is_valid = module.as_ref().map(|module| validate(module).is_ok());
                 verdicts[is_valid.map_or(0, |is_valid| 1 + usize::from(is_valid))] += 1;
-                if let Some(printed) = module
-                    .as_ref()
-                    .map(text::print)
-                    .filter(|_| is_valid == Some(true))
-                {
+                if is_valid == Some(true) {
+                    let printed = text::print(&module.unwrap());
                     assert_eq!(text::print(&parse(&printed).1.expect(&printed)), printed);
                 }
             }

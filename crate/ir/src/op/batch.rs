@@ -1,12 +1,14 @@
-//! How evaluators see their operands: many invocations side by side, so that the interpreter's inner loops are
-//! tight. The folder's batch is one invocation wide.
+//! How evaluators see their operands: many invocations side by side, as a structure of arrays, so
+//! that the interpreter's inner loops are tight. The constant folder's batch is one invocation
+//! wide.
 
 use crate::{Bits, Scalar, Shape, Type, Types};
 
-/// Fills the result's components, laid out as an [`Input`]'s are. It never panics on operands of the right types:
-/// what the languages leave undefined gives some value.
+/// Fills the result's components, laid out as an [`Input`]'s are. It never panics on operands of
+/// the right types: what the languages leave undefined gives some value.
 pub type Evaluator = fn(&Batch, &mut [Bits]);
 
+/// One instruction's operands, for several invocations at once.
 pub struct Batch<'a> {
     pub types: &'a Types,
     /// How many invocations.
@@ -17,6 +19,7 @@ pub struct Batch<'a> {
     pub result: Type,
 }
 
+/// One operand, for every invocation of a batch.
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
     pub ty: Type,
@@ -33,6 +36,7 @@ impl Batch<'_> {
         })
     }
 
+    /// Every component of an operand, for every invocation.
     pub(super) fn all<T: Component>(&self, operand: usize) -> impl Iterator<Item = T> {
         self.inputs[operand]
             .components
@@ -53,27 +57,21 @@ impl Batch<'_> {
     ) -> [T; N] {
         let components = self.inputs[operand].components;
         std::array::from_fn(|index| {
-            T::unpack(
-                components
-                    .get(index * self.width + invocation)
-                    .copied()
-                    .unwrap_or(0),
-            )
+            let bits = components.get(index * self.width + invocation);
+            T::unpack(bits.copied().unwrap_or(0))
         })
     }
 
-    /// Works out each invocation's result by itself. Components beyond those of the result are dropped.
+    /// Fills `out` with what `compute` gives for each invocation. Components beyond those of the
+    /// result are dropped.
     pub(super) fn scatter<T: Component, const N: usize>(
         &self,
         out: &mut [Bits],
         compute: impl Fn(usize) -> [T; N],
     ) {
         for invocation in 0..self.width {
-            for (slot, component) in out[invocation..]
-                .iter_mut()
-                .step_by(self.width)
-                .zip(compute(invocation))
-            {
+            let slots = out[invocation..].iter_mut().step_by(self.width);
+            for (slot, component) in slots.zip(compute(invocation)) {
                 *slot = component.pack();
             }
         }
@@ -113,6 +111,7 @@ components! {
     f64: |bits| f64::from_bits(bits), |value| value.to_bits();
 }
 
+/// Applies `compute` to each component. `binary` and `ternary` do so for two and three operands.
 pub(super) fn unary<T: Component, R: Component>(
     batch: &Batch,
     out: &mut [Bits],
@@ -138,10 +137,8 @@ pub(super) fn ternary<T: Component, R: Component>(
     out: &mut [Bits],
     compute: impl Fn(T, T, T) -> R,
 ) {
-    for (slot, ((x, y), z)) in out
-        .iter_mut()
-        .zip(batch.all(0).zip(batch.all(1)).zip(batch.all(2)))
-    {
+    let operands = batch.all(0).zip(batch.all(1)).zip(batch.all(2));
+    for (slot, ((x, y), z)) in out.iter_mut().zip(operands) {
         *slot = compute(x, y, z).pack();
     }
 }
@@ -157,8 +154,14 @@ pub(super) fn counted<T: Component, R: Component>(
     }
 }
 
-/// An evaluator from one closure for each group of scalar kinds, chosen by the first operand. The closure is
-/// compiled once for each Rust type of its group, which it knows as `T`.
+/// Makes an evaluator from one closure for each group of scalar kinds:
+///
+/// ```text
+/// each!(binary, float: |x, y| x + y, integer: T::wrapping_add)
+/// ```
+///
+/// The first operand's kind chooses the closure. A closure is compiled once for each Rust type of
+/// its group, such as `f32` and `f64` for `float`, and knows that type as `T`.
 macro_rules! each {
     ($apply:ident, $($group:ident: $compute:expr),+) => {
         |batch, out| { $( each!(@$group $apply batch out $compute); )+ }

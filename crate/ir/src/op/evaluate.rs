@@ -4,7 +4,8 @@ use super::batch::{Batch, each, unary};
 use crate::{Bits, Scalar};
 
 pub fn convert(batch: &Batch, out: &mut [Bits]) {
-    // Rust's casts from floats saturate, as most GPUs' do. The lint sees the casts of a type to itself.
+    // Rust's casts from floats saturate, as most GPUs' do. The lint sees the casts of a type to
+    // itself.
     #[allow(clippy::unnecessary_cast)]
     let to_result: super::Evaluator = match batch.result.scalar() {
         Some(Scalar::Int) => each!(unary, number: |x| x as i32),
@@ -22,14 +23,16 @@ pub fn bitcast(batch: &Batch, out: &mut [Bits]) {
     let components = batch.inputs[0].components;
     let widening = out.len() < components.len();
     if out.len() == components.len() {
-        return out.copy_from_slice(components);
+        out.copy_from_slice(components);
+        return;
     }
     for (lane, slots) in out.chunks_mut(batch.width).enumerate() {
         for (invocation, slot) in slots.iter_mut().enumerate() {
             let read = |lane: usize| batch.component(0, lane)[invocation];
-            *slot = match widening {
-                true => read(2 * lane) | read(2 * lane + 1) << 32,
-                false => read(lane / 2) >> (32 * (lane % 2)) & 0xffff_ffff,
+            *slot = if widening {
+                read(2 * lane) | (read(2 * lane + 1) << 32)
+            } else {
+                (read(lane / 2) >> (32 * (lane % 2))) & 0xffff_ffff
             };
         }
     }
@@ -37,17 +40,13 @@ pub fn bitcast(batch: &Batch, out: &mut [Bits]) {
 
 pub fn select(batch: &Batch, out: &mut [Bits]) {
     let conditions = batch.inputs[0].components;
-    let [when_true, when_false] =
-        [1, 2].map(|operand| batch.inputs[operand].components.chunks(conditions.len()));
-    for (slots, (when_true, when_false)) in out
-        .chunks_mut(conditions.len())
-        .zip(when_true.zip(when_false))
-    {
-        for ((slot, &condition), (&x, &y)) in slots
-            .iter_mut()
-            .zip(conditions)
-            .zip(when_true.iter().zip(when_false))
-        {
+    // One condition may serve every lane, so the choices are taken in runs as long as it is.
+    let run = conditions.len();
+    let when_true = batch.inputs[1].components.chunks(run);
+    let when_false = batch.inputs[2].components.chunks(run);
+    for (slots, (when_true, when_false)) in out.chunks_mut(run).zip(when_true.zip(when_false)) {
+        let choices = when_true.iter().zip(when_false);
+        for ((slot, &condition), (&x, &y)) in slots.iter_mut().zip(conditions).zip(choices) {
             *slot = if condition != 0 { x } else { y };
         }
     }
@@ -74,11 +73,10 @@ pub fn construct(batch: &Batch, mut out: &mut [Bits]) {
     }
 }
 
+/// Where the part that the instruction's indices lead to starts, in the first operand's components.
 fn start_of_part(batch: &Batch) -> usize {
-    batch
-        .types
-        .part_at(batch.inputs[0].ty, batch.indices)
-        .map_or(0, |(_, offset)| offset * batch.width)
+    let part = batch.types.part_at(batch.inputs[0].ty, batch.indices);
+    part.map_or(0, |(_, offset)| offset * batch.width)
 }
 
 pub fn extract(batch: &Batch, out: &mut [Bits]) {
@@ -101,11 +99,10 @@ pub fn swizzle(batch: &Batch, out: &mut [Bits]) {
     }
 }
 
+/// The index in the second operand, clamped to the lanes of the first.
 fn chosen_lane(batch: &Batch, invocation: usize) -> usize {
-    let lane = batch
-        .shape(1)
-        .scalar
-        .decode(batch.component(1, 0)[invocation]);
+    let bits = batch.component(1, 0)[invocation];
+    let lane = batch.shape(1).scalar.decode(bits);
     (lane as usize).min(batch.shape(0).components() - 1)
 }
 
@@ -125,24 +122,28 @@ pub fn insert_lane(batch: &Batch, out: &mut [Bits]) {
 
 /// The offset and the count of a bit field, from the last two operands, kept within a word.
 fn bit_field(batch: &Batch, invocation: usize) -> (u32, u32) {
-    let [offset, count] =
-        [2, 1].map(|from_end| batch.component(batch.inputs.len() - from_end, 0)[invocation]);
-    let offset = offset.min(32);
+    let last = batch.inputs.len() - 1;
+    let offset = batch.component(last - 1, 0)[invocation].min(32);
+    let count = batch.component(last, 0)[invocation];
     (offset as u32, count.min(32 - offset) as u32)
 }
 
 pub fn bit_field_extract(batch: &Batch, out: &mut [Bits]) {
     batch.scatter(out, |invocation| {
         let (offset, count) = bit_field(batch, invocation);
-        batch
-            .gather::<Bits, 4>(0, invocation)
-            .map(|word| match count {
-                0 => 0,
-                _ if batch.shape(0).scalar.is_signed() => {
-                    ((word << (64 - offset - count)) as i64 >> (64 - count)) as u32
-                }
-                _ => (word << (64 - offset - count) >> (64 - count)) as u32,
-            })
+        let field_of = |word: Bits| {
+            if count == 0 {
+                return 0;
+            }
+            // Moving the field to the top and back down fills in with its sign, or with zeros.
+            let at_top = word << (64 - offset - count);
+            if batch.shape(0).scalar.is_signed() {
+                (at_top as i64 >> (64 - count)) as u32
+            } else {
+                (at_top >> (64 - count)) as u32
+            }
+        };
+        batch.gather::<Bits, 4>(0, invocation).map(field_of)
     });
 }
 
@@ -150,12 +151,14 @@ pub fn bit_field_insert(batch: &Batch, out: &mut [Bits]) {
     batch.scatter::<Bits, 4>(out, |invocation| {
         let (offset, count) = bit_field(batch, invocation);
         let mask = ((1 << count) - 1) << offset;
-        let [base, field] = [0, 1].map(|operand| batch.gather::<Bits, 4>(operand, invocation));
-        std::array::from_fn(|lane| base[lane] & !mask | field[lane] << offset & mask)
+        let base = batch.gather::<Bits, 4>(0, invocation);
+        let field = batch.gather::<Bits, 4>(1, invocation);
+        std::array::from_fn(|lane| (base[lane] & !mask) | ((field[lane] << offset) & mask))
     });
 }
 
-/// GLSL's `smoothstep`, by its defining formula, which also gives reversed edges their usual meaning.
+/// GLSL's `smoothstep`, by its defining formula, which also gives reversed edges their usual
+/// meaning.
 pub fn smoothstep<T: super::geometry::Real>(low: T, high: T, x: T) -> T {
     let t = ((x - low) / (high - low))
         .max(T::from(0.0))

@@ -1,10 +1,12 @@
-//! Evaluators for vectors and matrices. Sums run from the first lane to the last, rounding at each step.
+//! Evaluators for vectors and matrices. Sums run from the first lane to the last, rounding at each
+//! step.
 
 use super::batch::{Batch, Component};
 use crate::Bits;
 use std::array::from_fn;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
+/// `f32` or `f64`.
 pub trait Real:
     Component
     + From<f32>
@@ -65,18 +67,18 @@ fn dot_of<T: Real>(batch: &Batch, x: [T; 4], y: [T; 4]) -> T {
 
 pub fn scale<T: Real>(batch: &Batch, out: &mut [Bits]) {
     for (component, slots) in out.chunks_mut(batch.width).enumerate() {
-        for (slot, (&x, &factor)) in slots.iter_mut().zip(
-            batch
-                .component(0, component)
-                .iter()
-                .zip(batch.component(1, 0)),
-        ) {
+        let operands = batch
+            .component(0, component)
+            .iter()
+            .zip(batch.component(1, 0));
+        for (slot, (&x, &factor)) in slots.iter_mut().zip(operands) {
             *slot = (T::unpack(x) * T::unpack(factor)).pack();
         }
     }
 }
 
-/// Fills `slots` with the sum over `count` terms of a component of the first operand times one of `second`.
+/// Fills `slots` with a sum of `count` products, for each invocation. For each term, `components`
+/// says which component of operand 0 to multiply by which component of operand `second`.
 fn accumulate<T: Real>(
     batch: &Batch,
     slots: &mut [Bits],
@@ -92,26 +94,24 @@ fn accumulate<T: Real>(
             .zip(batch.component(second, right));
         for (slot, (&x, &y)) in slots.iter_mut().zip(factors) {
             let product = T::unpack(x) * T::unpack(y);
-            *slot = if term == 0 {
+            let sum = if term == 0 {
                 product
             } else {
                 T::unpack(*slot) + product
-            }
-            .pack();
+            };
+            *slot = sum.pack();
         }
     }
 }
 
 pub fn dot<T: Real>(batch: &Batch, out: &mut [Bits]) {
-    accumulate::<T>(batch, out, 1, batch.shape(0).components(), |lane| {
-        (lane, lane)
-    });
+    let lanes = batch.shape(0).components();
+    accumulate::<T>(batch, out, 1, lanes, |lane| (lane, lane));
 }
 
 pub fn length<T: Real>(batch: &Batch, out: &mut [Bits]) {
-    accumulate::<T>(batch, out, 0, batch.shape(0).components(), |lane| {
-        (lane, lane)
-    });
+    let lanes = batch.shape(0).components();
+    accumulate::<T>(batch, out, 0, lanes, |lane| (lane, lane));
     for slot in out {
         *slot = T::unpack(*slot).sqrt().pack();
     }
@@ -119,21 +119,21 @@ pub fn length<T: Real>(batch: &Batch, out: &mut [Bits]) {
 
 pub fn distance<T: Real>(batch: &Batch, out: &mut [Bits]) {
     batch.scatter(out, |invocation| {
-        let [x, y] = [0, 1].map(|operand| batch.gather::<T, 4>(operand, invocation));
+        let x = batch.gather::<T, 4>(0, invocation);
+        let y = batch.gather::<T, 4>(1, invocation);
         let difference = from_fn(|lane| x[lane] - y[lane]);
         [dot_of(batch, difference, difference).sqrt()]
     });
 }
 
 pub fn normalize<T: Real>(batch: &Batch, out: &mut [Bits]) {
-    // The first lane's slots hold the lengths until that lane's own turn, which comes last.
+    // To save an allocation, the lengths are kept in the first lane's slots, and that lane is
+    // divided last.
     let (lengths, rest) = out.split_at_mut(batch.width);
     length::<T>(batch, lengths);
     for (lane, slots) in rest.chunks_mut(batch.width).enumerate() {
-        for (slot, (&x, &length)) in slots
-            .iter_mut()
-            .zip(batch.component(0, lane + 1).iter().zip(&*lengths))
-        {
+        let operands = batch.component(0, lane + 1).iter().zip(&*lengths);
+        for (slot, (&x, &length)) in slots.iter_mut().zip(operands) {
             *slot = (T::unpack(x) / T::unpack(length)).pack();
         }
     }
@@ -144,7 +144,8 @@ pub fn normalize<T: Real>(batch: &Batch, out: &mut [Bits]) {
 
 pub fn cross<T: Real>(batch: &Batch, out: &mut [Bits]) {
     batch.scatter::<T, 3>(out, |invocation| {
-        let [x, y] = [0, 1].map(|operand| batch.gather::<T, 3>(operand, invocation));
+        let x = batch.gather::<T, 3>(0, invocation);
+        let y = batch.gather::<T, 3>(1, invocation);
         from_fn(|lane| {
             x[(lane + 1) % 3] * y[(lane + 2) % 3] - y[(lane + 1) % 3] * x[(lane + 2) % 3]
         })
@@ -153,8 +154,9 @@ pub fn cross<T: Real>(batch: &Batch, out: &mut [Bits]) {
 
 pub fn face_forward<T: Real>(batch: &Batch, out: &mut [Bits]) {
     batch.scatter(out, |invocation| {
-        let [normal, incident, reference] =
-            [0, 1, 2].map(|operand| batch.gather::<T, 4>(operand, invocation));
+        let normal = batch.gather::<T, 4>(0, invocation);
+        let incident = batch.gather::<T, 4>(1, invocation);
+        let reference = batch.gather::<T, 4>(2, invocation);
         if dot_of(batch, reference, incident) < T::from(0.0) {
             normal
         } else {
@@ -165,17 +167,20 @@ pub fn face_forward<T: Real>(batch: &Batch, out: &mut [Bits]) {
 
 pub fn reflect<T: Real>(batch: &Batch, out: &mut [Bits]) {
     batch.scatter::<T, 4>(out, |invocation| {
-        let [incident, normal] = [0, 1].map(|operand| batch.gather::<T, 4>(operand, invocation));
+        let incident = batch.gather::<T, 4>(0, invocation);
+        let normal = batch.gather::<T, 4>(1, invocation);
         let twice_cosine = T::from(2.0) * dot_of(batch, normal, incident);
         from_fn(|lane| incident[lane] - twice_cosine * normal[lane])
     });
 }
 
 pub fn refract<T: Real>(batch: &Batch, out: &mut [Bits]) {
-    let (zero, one) = (T::from(0.0), T::from(1.0));
+    let zero = T::from(0.0);
+    let one = T::from(1.0);
     batch.scatter::<T, 4>(out, |invocation| {
-        let [incident, normal, [ratio, ..]] =
-            [0, 1, 2].map(|operand| batch.gather::<T, 4>(operand, invocation));
+        let incident = batch.gather::<T, 4>(0, invocation);
+        let normal = batch.gather::<T, 4>(1, invocation);
+        let [ratio] = batch.gather::<T, 1>(2, invocation);
         let cosine = dot_of(batch, normal, incident);
         let k = one - ratio * ratio * (one - cosine * cosine);
         from_fn(|lane| {
@@ -193,7 +198,8 @@ pub fn matrix_product<T: Real>(batch: &Batch, out: &mut [Bits]) {
     let terms = usize::from(batch.shape(1).rows);
     let rows = batch.shape(0).components() / terms;
     for (component, slots) in out.chunks_mut(batch.width).enumerate() {
-        let (column, row) = (component / rows, component % rows);
+        let column = component / rows;
+        let row = component % rows;
         accumulate::<T>(batch, slots, 1, terms, |term| {
             (term * rows + row, column * terms + term)
         });
@@ -208,16 +214,15 @@ pub fn outer_product<T: Real>(batch: &Batch, out: &mut [Bits]) {
 }
 
 pub fn transpose(batch: &Batch, out: &mut [Bits]) {
-    let (rows, columns) = (
-        usize::from(batch.shape(0).rows),
-        usize::from(batch.shape(0).columns),
-    );
+    let rows = usize::from(batch.shape(0).rows);
+    let columns = usize::from(batch.shape(0).columns);
     for (component, slots) in out.chunks_mut(batch.width).enumerate() {
         slots.copy_from_slice(batch.component(0, component % columns * rows + component / columns));
     }
 }
 
-/// The signed determinant of what is left of a square matrix without one column and one row.
+/// The determinant of a square matrix without one column and one row, with the sign that goes with
+/// that place.
 fn cofactor<T: Real>(matrix: &[T; 16], size: usize, column: usize, row: usize) -> T {
     let mut minor = *matrix;
     let kept = (0..size * size).filter(|index| index / size != column && index % size != row);
@@ -232,6 +237,7 @@ fn cofactor<T: Real>(matrix: &[T; 16], size: usize, column: usize, row: usize) -
     }
 }
 
+/// Laplace expansion along the first column.
 fn determinant_of<T: Real>(matrix: &[T; 16], size: usize) -> T {
     if size == 1 {
         matrix[0]
@@ -242,13 +248,12 @@ fn determinant_of<T: Real>(matrix: &[T; 16], size: usize) -> T {
 
 pub fn determinant<T: Real>(batch: &Batch, out: &mut [Bits]) {
     batch.scatter(out, |invocation| {
-        [determinant_of::<T>(
-            &batch.gather(0, invocation),
-            batch.shape(0).rows.into(),
-        )]
+        let matrix = batch.gather::<T, 16>(0, invocation);
+        [determinant_of(&matrix, batch.shape(0).rows.into())]
     });
 }
 
+/// The transposed matrix of cofactors, over the determinant.
 pub fn inverse<T: Real>(batch: &Batch, out: &mut [Bits]) {
     let size = usize::from(batch.shape(0).rows);
     batch.scatter::<T, 16>(out, |invocation| {
@@ -260,6 +265,7 @@ pub fn inverse<T: Real>(batch: &Batch, out: &mut [Bits]) {
             if index < size * size {
                 element(index)
             } else {
+                // This component is beyond the result, and is dropped.
                 determinant
             }
         })

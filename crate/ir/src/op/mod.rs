@@ -20,12 +20,16 @@ pub struct Row {
     pub name: &'static str,
     pub help: &'static str,
     pub effect: Effect,
-    /// The opcode for each kind of scalar in the first operand (or in what that points to), which takes the same
-    /// operands in the same order. Empty where the emitter has more to do than that.
+    /// For each kind of scalar in the first operand (or in what that points to), the SPIR-V opcode
+    /// that takes the same operands in the same order. Empty where the emitter has more to do than
+    /// write one opcode.
     pub spirv: &'static [(Kinds, Opcode)],
+    /// Computes the result, for the constant folder and the interpreter. `None` where that takes
+    /// more than the operands.
     pub evaluator: Option<Evaluator>,
-    /// Whether GPUs agree with the evaluator up to ordinary rounding. They only approximate `sin`, `pow` and their
-    /// kin, and hash functions magnify the difference, so the optimizer leaves those to the GPU.
+    /// Whether GPUs agree with the evaluator up to ordinary rounding. They only approximate `sin`,
+    /// `pow` and their kin, and hash functions magnify the difference, so the optimizer leaves
+    /// those to the GPU.
     pub exact: bool,
     /// Whether the first two operands may change places.
     pub commutative: bool,
@@ -49,9 +53,11 @@ pub enum Effect {
     Marker,
     /// Does whatever its regions do.
     Construct,
+    /// Ends its region.
     Terminator,
 }
 
+/// A SPIR-V instruction: a core one, or one of the `GLSL.std.450` extended set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Opcode {
     Core(spirv::Op),
@@ -80,23 +86,28 @@ impl Op {
         self.effect() == Effect::Terminator
     }
 
-    /// Whether each lane of the result depends only on the same lane of each operand that is a vector.
+    /// Whether each lane of the result depends only on the same lane of each operand that is a
+    /// vector.
     pub fn is_lanewise(self) -> bool {
         self.effect() == Effect::Pure && self.row().rule.is_lanewise()
     }
 
     /// The SPIR-V opcode for a first operand made of `scalar`, or of no scalar at all.
     pub fn opcode(self, scalar: Option<Scalar>) -> Option<Opcode> {
-        let applies =
-            |kinds: Kinds| scalar.map_or(kinds == Kinds::ANY, |scalar| kinds.contains(scalar));
-        self.row()
-            .spirv
-            .iter()
-            .find(|(kinds, _)| applies(*kinds))
-            .map(|(_, opcode)| *opcode)
+        for &(kinds, opcode) in self.row().spirv {
+            let applies = match scalar {
+                Some(scalar) => kinds.contains(scalar),
+                None => kinds == Kinds::ANY,
+            };
+            if applies {
+                return Some(opcode);
+            }
+        }
+        None
     }
 
-    /// The operation's result on constants of the types that its rule asks for; `None` if it has no evaluator.
+    /// The operation's result on constants of the types that its rule asks for; `None` if it has no
+    /// evaluator.
     pub fn evaluate(
         self,
         types: &crate::Types,
@@ -106,58 +117,57 @@ impl Op {
     ) -> Option<Components> {
         let evaluator = self.row().evaluator?;
         let mut components = Components::from_elem(0, types.components(result));
-        evaluator(
-            &Batch {
-                types,
-                width: 1,
-                inputs,
-                indices,
-                result,
-            },
-            &mut components,
-        );
+        let batch = Batch {
+            types,
+            width: 1,
+            inputs,
+            indices,
+            result,
+        };
+        evaluator(&batch, &mut components);
         Some(components)
     }
 }
 
 impl Module {
-    /// The type that the instruction's result must have (void for none), or how its operands break the operation's
-    /// rule. Constructs and terminators have only their operands checked; the rest is up to the validator.
+    /// The type that the instruction's result must have (void for none), or how its operands break
+    /// the operation's rule. Constructs and terminators have only their operands checked; the rest
+    /// is up to the validator.
     pub fn result_type(&self, inst: Inst) -> Result<Type, Mismatch> {
         self[inst].op.row().rule.apply(self, &self[inst])
     }
 
     /// The part of `ty` that `access` reaches by these indices.
-    pub fn accessed_type(&self, ty: Type, indices: &[Value]) -> Option<Type> {
-        indices
-            .iter()
-            .try_fold(ty, |ty, &index| match self.types.as_struct(ty) {
-                Some(_) => self.types.part(ty, self.as_index(index)?),
-                None => self.types.part(ty, 0),
-            })
+    pub fn accessed_type(&self, mut ty: Type, indices: &[Value]) -> Option<Type> {
+        for &index in indices {
+            ty = match self.types.as_struct(ty) {
+                Some(_) => self.types.part(ty, self.as_index(index)?)?,
+                // All the parts of anything else have one type, so the index may be computed.
+                None => self.types.part(ty, 0)?,
+            };
+        }
+        Some(ty)
     }
 
     /// The values as an evaluator takes them, if they are all constants.
     pub fn constant_inputs(&self, values: &[Value]) -> Option<SmallVec<[Input<'_>; 4]>> {
-        values
-            .iter()
-            .map(|&value| {
-                Some(Input {
-                    ty: self.ty(value),
-                    components: self.as_constant(value)?,
-                })
-            })
-            .collect()
+        let mut inputs = SmallVec::new();
+        for &value in values {
+            let components = self.as_constant(value)?;
+            inputs.push(Input {
+                ty: self.ty(value),
+                components,
+            });
+        }
+        Some(inputs)
     }
 
     /// The instruction's result, if it has an evaluator and its operands are all constants.
     pub fn evaluate(&self, inst: Inst) -> Option<Components> {
         let data = &self[inst];
-        data.op.evaluate(
-            &self.types,
-            self.ty(data.result()?),
-            &self.constant_inputs(&data.operands)?,
-            data.indices(),
-        )
+        let result = self.ty(data.result()?);
+        let inputs = self.constant_inputs(&data.operands)?;
+        data.op
+            .evaluate(&self.types, result, &inputs, data.indices())
     }
 }

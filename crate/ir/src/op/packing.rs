@@ -3,6 +3,7 @@
 use super::batch::Batch;
 use crate::Bits;
 
+/// `encode` is given a lane, and the width of its field in bits.
 fn pack(batch: &Batch, out: &mut [Bits], encode: impl Fn(f32, u32) -> u32) {
     let lanes = u32::from(batch.shape(0).rows);
     let width = 32 / lanes;
@@ -10,12 +11,15 @@ fn pack(batch: &Batch, out: &mut [Bits], encode: impl Fn(f32, u32) -> u32) {
         let fields = batch
             .gather::<f32, 4>(0, invocation)
             .map(|lane| encode(lane, width) & ((1 << width) - 1));
-        [(0..lanes).fold(0u32, |word, lane| {
-            word | fields[lane as usize] << (lane * width)
-        })]
+        let mut word = 0u32;
+        for lane in 0..lanes {
+            word |= fields[lane as usize] << (lane * width);
+        }
+        [word]
     });
 }
 
+/// `decode` is given a field, and its width in bits.
 fn unpack(batch: &Batch, out: &mut [Bits], decode: impl Fn(u32, u32) -> f32) {
     let width = 32 / u32::from(batch.result.lanes().unwrap_or(4));
     batch.scatter(out, |invocation| {
@@ -24,6 +28,7 @@ fn unpack(batch: &Batch, out: &mut [Bits], decode: impl Fn(u32, u32) -> f32) {
     });
 }
 
+/// The largest unsigned number of so many bits.
 fn largest(bits: u32) -> f32 {
     ((1 << bits) - 1) as f32
 }
@@ -57,9 +62,10 @@ const HALF_NAN: u32 = 0x7e00;
 /// Rounds to the nearest half, ties to even.
 pub fn pack_half(batch: &Batch, out: &mut [Bits]) {
     pack(batch, out, |x, _| {
-        let sign = x.to_bits() >> 16 & 0x8000;
-        let exponent = ((x.to_bits() >> 23 & 0xff) as i32 - 127).max(-14);
-        // The significand counts its leading one, which adds the last 1 to the biased exponent.
+        let sign = (x.to_bits() >> 16) & 0x8000;
+        let exponent = (((x.to_bits() >> 23) & 0xff) as i32 - 127).max(-14);
+        // A half's exponent has a bias of 15. The significand's leading one, where it has one,
+        // carries into that field, so only 14 is added here.
         let significand = libm::ldexpf(x.abs(), 10 - exponent).round_ties_even() as u32;
         let magnitude = significand
             .saturating_add(((exponent + 14) as u32) << 10)
@@ -70,7 +76,7 @@ pub fn pack_half(batch: &Batch, out: &mut [Bits]) {
 
 pub fn unpack_half(batch: &Batch, out: &mut [Bits]) {
     unpack(batch, out, |half, _| {
-        let magnitude = match (half >> 10 & 0x1f, half & 0x3ff) {
+        let magnitude = match ((half >> 10) & 0x1f, half & 0x3ff) {
             (31, 0) => f32::INFINITY,
             (31, _) => f32::NAN,
             (0, fraction) => libm::ldexpf(fraction as f32, -24),

@@ -1,10 +1,27 @@
-//! The operation table. A row gives the operation's help (its doc comment), its name, its effect and type rule, its
-//! SPIR-V opcodes by kind of scalar, and its evaluator.
+//! The operation table. Each operation is one row:
+//!
+//! ```text
+//! /// Adds. Integers wrap around.
+//! Add "add" Pure Lanes(2, NUMBER), [FLOAT: FAdd, INTEGER: IAdd].commutative()
+//!     .exact(each!(binary, float: |x, y| x + y, integer: T::wrapping_add));
+//! ```
+//!
+//! | Part | Meaning |
+//! |---|---|
+//! | The doc comment | The help that users see |
+//! | `Add "add"` | The variant of [`Op`], and its name in the text form |
+//! | `Pure` | Its [`Effect`] |
+//! | `Lanes(2, NUMBER)` | Its type [`Rule`] |
+//! | `[FLOAT: FAdd, …]` | Its SPIR-V opcode by kind of scalar; `glsl` marks `GLSL.std.450` |
+//! | `.commutative()` | The first two operands may change places |
+//! | `.exact(…)` | Its evaluator; with `.approximate(…)`, the optimizer does not fold it |
 
+use super::Effect::{Construct, Declare, Derivative, Marker, Pure, Read, Terminator, Write};
 use super::batch::{binary, counted, each, ternary, unary};
 use super::geometry::{self, Real, at_precision};
-use super::rules::{self, Rule, Rule::*};
-use super::{Effect, Effect::*, Evaluator, Opcode, Row, evaluate, packing};
+use super::rules::Rule::{Fixed, Lanes, LanesTo, Own, OwnLanes, Reduce, Vectors};
+use super::rules::{self, Rule, image, memory};
+use super::{Effect, Evaluator, Opcode, Row, evaluate, packing};
 use crate::{Kinds, Scalar, Type};
 use libm::Libm;
 
@@ -66,15 +83,17 @@ macro_rules! opcode {
     };
 }
 
+/// Makes the enum [`Op`] and its table of [`Row`]s from rows of the form above.
 macro_rules! operations {
     ($(
-        #[doc = $help:literal]
+        $(#[doc = $help:literal])+
         $op:ident $name:literal $effect:ident $rule:expr, [$($kinds:ident: $($opcode:ident)+),*]
             $(.$trait:ident($($argument:expr)?))*;
     )*) => {
+        /// What an instruction does. [`Op::row`] has the facts about it.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Op {
-            $(#[doc = $help] $op,)*
+            $($(#[doc = $help])+ $op,)*
         }
 
         impl Op {
@@ -87,7 +106,10 @@ macro_rules! operations {
         }
 
         static ROWS: [Row; Op::ALL.len()] = [$(
-            Row { spirv: &[$(($kinds, opcode!($($opcode)+))),*], ..Row::new($name, $help, $effect, $rule) }
+            Row {
+                spirv: &[$(($kinds, opcode!($($opcode)+))),*],
+                ..Row::new($name, concat!($($help),+), $effect, $rule)
+            }
                 $(.$trait($($argument)?))*
         ),*];
     };
@@ -100,7 +122,8 @@ operations! {
     If "if" Construct Own(rules::branch), [];
     /// Runs the region whose case holds the selector, or else the default. Nothing falls through.
     Switch "switch" Construct Own(rules::switch), [];
-    /// Runs its body with the operands as parameters, again at each `repeat`, until an `exit` leaves it.
+    /// Runs its body with the operands as parameters, again at each `repeat`, until an `exit`
+    /// leaves it.
     Loop "loop" Construct Own(rules::unchecked), [];
     /// Runs its body once, so that an `exit` can skip the rest of it.
     Block "block" Construct Own(rules::block), [];
@@ -123,16 +146,17 @@ operations! {
 
     // Memory
 
-    /// Makes a variable, afresh each time it runs, and gives a pointer to it. An operand is its first value.
-    Var "var" Declare Own(rules::var), [];
+    /// Makes a variable, afresh each time it runs, and gives a pointer to it. An operand is its
+    /// first value.
+    Var "var" Declare Own(memory::var), [];
     /// Gives a pointer to a lane, column, element or member of what a pointer points to.
-    Access "access" Pure Own(rules::access), [ANY: AccessChain];
+    Access "access" Pure Own(memory::access), [ANY: AccessChain];
     /// Reads the value that a pointer points to.
-    Load "load" Read Own(rules::load), [ANY: Load];
+    Load "load" Read Own(memory::load), [ANY: Load];
     /// Writes a value through a pointer.
-    Store "store" Write Own(rules::store), [ANY: Store];
+    Store "store" Write Own(memory::store), [ANY: Store];
     /// The length of the unsized array at the end of a buffer.
-    ArrayLength "array_length" Pure Own(rules::array_length), [];
+    ArrayLength "array_length" Pure Own(memory::array_length), [];
     /// A constant that the host may set when it makes the pipeline. The operand is its default.
     Specialization "specialization" Declare Own(rules::specialization), [];
     /// Tells a debugger that a source variable now holds this value.
@@ -141,7 +165,8 @@ operations! {
     // Putting values together and taking them apart
 
     /// Builds a vector, matrix, array or struct from its parts.
-    Construct "construct" Pure Own(rules::construct), [ANY: CompositeConstruct].exact(evaluate::construct);
+    Construct "construct" Pure Own(rules::construct), [ANY: CompositeConstruct]
+        .exact(evaluate::construct);
     /// One part of a composite, at fixed indices.
     Extract "extract" Pure Own(rules::extract), [].exact(evaluate::extract);
     /// A copy of a composite with one part replaced, at fixed indices.
@@ -176,11 +201,17 @@ operations! {
         .exact(each!(binary, float: |x, y| x / y, integer: |x, y| x.checked_div(y).unwrap_or(x)));
     /// `x - y * floor(x / y)`: the remainder with the sign of the divisor.
     Mod "mod" Pure Lanes(2, NUMBER), [FLOAT: FMod, SIGNED: SMod, UNSIGNED: UMod]
-        .exact(each!(binary, float: |x, y| x - y * (x / y).floor(), unsigned: |x, y| x.checked_rem(y).unwrap_or(0),
-            signed: |x, y| x.checked_rem(y).map_or(0, |rest| if rest != 0 && (rest ^ y) < 0 { rest + y } else { rest })));
+        .exact(each!(binary, float: |x, y| x - y * (x / y).floor(),
+            unsigned: |x, y| x.checked_rem(y).unwrap_or(0),
+            signed: |x, y| {
+                let rest = x.checked_rem(y).unwrap_or(0);
+                let signs_differ = (rest ^ y) < 0;
+                if rest != 0 && signs_differ { rest + y } else { rest }
+            }));
     /// `x - y * trunc(x / y)`: the remainder with the sign of the dividend.
     Rem "rem" Pure Lanes(2, NUMBER), [FLOAT: FRem, SIGNED: SRem, UNSIGNED: UMod]
-        .exact(each!(binary, float: |x, y| x - y * (x / y).trunc(), integer: |x, y| x.checked_rem(y).unwrap_or(0)));
+        .exact(each!(binary, float: |x, y| x - y * (x / y).trunc(),
+            integer: |x, y| x.checked_rem(y).unwrap_or(0)));
     /// Changes the sign.
     Neg "neg" Pure Lanes(1, NUMBER), [FLOAT: FNegate, INTEGER: SNegate]
         .exact(each!(unary, float: |x| -x, integer: T::wrapping_neg));
@@ -188,13 +219,15 @@ operations! {
     MulHigh "mul_high" Pure Lanes(2, INTEGER32), [].commutative()
         .exact(each!(binary, integer: |x, y| (i128::from(x).wrapping_mul(y.into()) >> 32) as T));
     /// `x * y + z`, which the GPU may round once or twice.
-    Fma "fma" Pure Lanes(3, FLOAT), [FLOAT: glsl Fma].commutative().approximate(each!(ternary, float: Libm::<T>::fma));
+    Fma "fma" Pure Lanes(3, FLOAT), [FLOAT: glsl Fma].commutative()
+        .approximate(each!(ternary, float: Libm::<T>::fma));
     /// The magnitude.
     Abs "abs" Pure Lanes(1, FLOAT.or(SIGNED)), [FLOAT: glsl FAbs, SIGNED: glsl SAbs]
         .exact(each!(unary, float: T::abs, signed: T::wrapping_abs));
     /// -1, 0 or 1.
     Sign "sign" Pure Lanes(1, FLOAT.or(SIGNED)), [FLOAT: glsl FSign, SIGNED: glsl SSign]
-        .exact(each!(unary, float: |x| T::from(i8::from(x > 0.0) - i8::from(x < 0.0)), signed: T::signum));
+        .exact(each!(unary, float: |x| T::from(i8::from(x > 0.0) - i8::from(x < 0.0)),
+            signed: T::signum));
     /// The smaller operand.
     Min "min" Pure Lanes(2, NUMBER), [FLOAT: glsl FMin, SIGNED: glsl SMin, UNSIGNED: glsl UMin]
         .exact(each!(binary, float: Real::min, integer: Ord::min));
@@ -202,11 +235,13 @@ operations! {
     Max "max" Pure Lanes(2, NUMBER), [FLOAT: glsl FMax, SIGNED: glsl SMax, UNSIGNED: glsl UMax]
         .exact(each!(binary, float: Real::max, integer: Ord::max));
     /// `min(max(x, low), high)`.
-    Clamp "clamp" Pure Lanes(3, NUMBER), [FLOAT: glsl FClamp, SIGNED: glsl SClamp, UNSIGNED: glsl UClamp]
+    Clamp "clamp" Pure Lanes(3, NUMBER),
+        [FLOAT: glsl FClamp, SIGNED: glsl SClamp, UNSIGNED: glsl UClamp]
         .exact(each!(ternary, float: |x, low, high| Real::min(Real::max(x, low), high),
             integer: |x, low, high| x.max(low).min(high)));
     /// Blends from the first operand to the second as the third goes from 0 to 1.
-    Mix "mix" Pure Lanes(3, FLOAT), [FLOAT: glsl FMix].exact(each!(ternary, float: |x, y, t| x * (1.0 - t) + y * t));
+    Mix "mix" Pure Lanes(3, FLOAT), [FLOAT: glsl FMix]
+        .exact(each!(ternary, float: |x, y, t| x * (1.0 - t) + y * t));
     /// 0 where the second operand is below the edge, and else 1.
     Step "step" Pure Lanes(2, FLOAT), [FLOAT: glsl Step]
         .exact(each!(binary, float: |edge, x| -> T { if x < edge { 0.0 } else { 1.0 } }));
@@ -220,21 +255,29 @@ operations! {
     /// Rounds toward zero.
     Trunc "trunc" Pure Lanes(1, FLOAT), [FLOAT: glsl Trunc].exact(each!(unary, float: T::trunc));
     /// Rounds to the nearest whole number; halves go as the GPU likes.
-    Round "round" Pure Lanes(1, FLOAT), [FLOAT: glsl Round].exact(each!(unary, float: T::round_ties_even));
+    Round "round" Pure Lanes(1, FLOAT), [FLOAT: glsl Round]
+        .exact(each!(unary, float: T::round_ties_even));
     /// Rounds to the nearest whole number; halves go to the even one.
-    RoundEven "round_even" Pure Lanes(1, FLOAT), [FLOAT: glsl RoundEven].exact(each!(unary, float: T::round_ties_even));
+    RoundEven "round_even" Pure Lanes(1, FLOAT), [FLOAT: glsl RoundEven]
+        .exact(each!(unary, float: T::round_ties_even));
     /// `x - floor(x)`.
-    Fract "fract" Pure Lanes(1, FLOAT), [FLOAT: glsl Fract].exact(each!(unary, float: |x| x - x.floor()));
+    Fract "fract" Pure Lanes(1, FLOAT), [FLOAT: glsl Fract]
+        .exact(each!(unary, float: |x| x - x.floor()));
     /// `x` times two to the power of an int.
-    Ldexp "ldexp" Pure OwnLanes(rules::ldexp), [FLOAT: glsl Ldexp].exact(each!(counted, float: Libm::<T>::ldexp));
+    Ldexp "ldexp" Pure OwnLanes(rules::ldexp), [FLOAT: glsl Ldexp]
+        .exact(each!(counted, float: Libm::<T>::ldexp));
     /// The first half of `frexp`: `x` scaled by a power of two into 0.5 to 1.
-    Significand "significand" Pure Lanes(1, FLOAT), [].exact(each!(unary, float: |x| Libm::<T>::frexp(x).0));
+    Significand "significand" Pure Lanes(1, FLOAT), []
+        .exact(each!(unary, float: |x| Libm::<T>::frexp(x).0));
     /// The second half of `frexp`: the power of two that gives `x` back from its significand.
-    Exponent "exponent" Pure LanesTo(1, FLOAT, Scalar::Int), [].exact(each!(unary, float: |x| Libm::<T>::frexp(x).1));
+    Exponent "exponent" Pure LanesTo(1, FLOAT, Scalar::Int), []
+        .exact(each!(unary, float: |x| Libm::<T>::frexp(x).1));
     /// Degrees to radians.
-    Radians "radians" Pure Lanes(1, FLOAT32), [FLOAT: glsl Radians].exact(each!(unary, float32: T::to_radians));
+    Radians "radians" Pure Lanes(1, FLOAT32), [FLOAT: glsl Radians]
+        .exact(each!(unary, float32: T::to_radians));
     /// Radians to degrees.
-    Degrees "degrees" Pure Lanes(1, FLOAT32), [FLOAT: glsl Degrees].exact(each!(unary, float32: T::to_degrees));
+    Degrees "degrees" Pure Lanes(1, FLOAT32), [FLOAT: glsl Degrees]
+        .exact(each!(unary, float32: T::to_degrees));
     /// The square root.
     Sqrt "sqrt" Pure Lanes(1, FLOAT), [FLOAT: glsl Sqrt].exact(each!(unary, float: T::sqrt));
 
@@ -244,52 +287,73 @@ operations! {
     InverseSqrt "inverse_sqrt" Pure Lanes(1, FLOAT), [FLOAT: glsl InverseSqrt]
         .approximate(each!(unary, float: |x| 1.0 / x.sqrt()));
     /// `x` to the power of `y`; undefined for a negative `x`.
-    Pow "pow" Pure Lanes(2, FLOAT32), [FLOAT: glsl Pow].approximate(each!(binary, float32: libm::powf));
+    Pow "pow" Pure Lanes(2, FLOAT32), [FLOAT: glsl Pow]
+        .approximate(each!(binary, float32: libm::powf));
     /// e to the power of `x`.
-    Exp "exp" Pure Lanes(1, FLOAT32), [FLOAT: glsl Exp].approximate(each!(unary, float32: libm::expf));
+    Exp "exp" Pure Lanes(1, FLOAT32), [FLOAT: glsl Exp]
+        .approximate(each!(unary, float32: libm::expf));
     /// Two to the power of `x`.
-    Exp2 "exp2" Pure Lanes(1, FLOAT32), [FLOAT: glsl Exp2].approximate(each!(unary, float32: libm::exp2f));
+    Exp2 "exp2" Pure Lanes(1, FLOAT32), [FLOAT: glsl Exp2]
+        .approximate(each!(unary, float32: libm::exp2f));
     /// The natural logarithm.
-    Log "log" Pure Lanes(1, FLOAT32), [FLOAT: glsl Log].approximate(each!(unary, float32: libm::logf));
+    Log "log" Pure Lanes(1, FLOAT32), [FLOAT: glsl Log]
+        .approximate(each!(unary, float32: libm::logf));
     /// The logarithm to base two.
-    Log2 "log2" Pure Lanes(1, FLOAT32), [FLOAT: glsl Log2].approximate(each!(unary, float32: libm::log2f));
+    Log2 "log2" Pure Lanes(1, FLOAT32), [FLOAT: glsl Log2]
+        .approximate(each!(unary, float32: libm::log2f));
     /// The sine of an angle in radians.
-    Sin "sin" Pure Lanes(1, FLOAT32), [FLOAT: glsl Sin].approximate(each!(unary, float32: libm::sinf));
+    Sin "sin" Pure Lanes(1, FLOAT32), [FLOAT: glsl Sin]
+        .approximate(each!(unary, float32: libm::sinf));
     /// The cosine of an angle in radians.
-    Cos "cos" Pure Lanes(1, FLOAT32), [FLOAT: glsl Cos].approximate(each!(unary, float32: libm::cosf));
+    Cos "cos" Pure Lanes(1, FLOAT32), [FLOAT: glsl Cos]
+        .approximate(each!(unary, float32: libm::cosf));
     /// The tangent of an angle in radians.
-    Tan "tan" Pure Lanes(1, FLOAT32), [FLOAT: glsl Tan].approximate(each!(unary, float32: libm::tanf));
+    Tan "tan" Pure Lanes(1, FLOAT32), [FLOAT: glsl Tan]
+        .approximate(each!(unary, float32: libm::tanf));
     /// The angle with this sine.
-    Asin "asin" Pure Lanes(1, FLOAT32), [FLOAT: glsl Asin].approximate(each!(unary, float32: libm::asinf));
+    Asin "asin" Pure Lanes(1, FLOAT32), [FLOAT: glsl Asin]
+        .approximate(each!(unary, float32: libm::asinf));
     /// The angle with this cosine.
-    Acos "acos" Pure Lanes(1, FLOAT32), [FLOAT: glsl Acos].approximate(each!(unary, float32: libm::acosf));
+    Acos "acos" Pure Lanes(1, FLOAT32), [FLOAT: glsl Acos]
+        .approximate(each!(unary, float32: libm::acosf));
     /// The angle with this tangent.
-    Atan "atan" Pure Lanes(1, FLOAT32), [FLOAT: glsl Atan].approximate(each!(unary, float32: libm::atanf));
+    Atan "atan" Pure Lanes(1, FLOAT32), [FLOAT: glsl Atan]
+        .approximate(each!(unary, float32: libm::atanf));
     /// The angle of the point with this `y` and `x`, from -π to π.
-    Atan2 "atan2" Pure Lanes(2, FLOAT32), [FLOAT: glsl Atan2].approximate(each!(binary, float32: libm::atan2f));
+    Atan2 "atan2" Pure Lanes(2, FLOAT32), [FLOAT: glsl Atan2]
+        .approximate(each!(binary, float32: libm::atan2f));
     /// The hyperbolic sine.
-    Sinh "sinh" Pure Lanes(1, FLOAT32), [FLOAT: glsl Sinh].approximate(each!(unary, float32: libm::sinhf));
+    Sinh "sinh" Pure Lanes(1, FLOAT32), [FLOAT: glsl Sinh]
+        .approximate(each!(unary, float32: libm::sinhf));
     /// The hyperbolic cosine.
-    Cosh "cosh" Pure Lanes(1, FLOAT32), [FLOAT: glsl Cosh].approximate(each!(unary, float32: libm::coshf));
+    Cosh "cosh" Pure Lanes(1, FLOAT32), [FLOAT: glsl Cosh]
+        .approximate(each!(unary, float32: libm::coshf));
     /// The hyperbolic tangent.
-    Tanh "tanh" Pure Lanes(1, FLOAT32), [FLOAT: glsl Tanh].approximate(each!(unary, float32: libm::tanhf));
+    Tanh "tanh" Pure Lanes(1, FLOAT32), [FLOAT: glsl Tanh]
+        .approximate(each!(unary, float32: libm::tanhf));
     /// The inverse of `sinh`.
-    Asinh "asinh" Pure Lanes(1, FLOAT32), [FLOAT: glsl Asinh].approximate(each!(unary, float32: libm::asinhf));
+    Asinh "asinh" Pure Lanes(1, FLOAT32), [FLOAT: glsl Asinh]
+        .approximate(each!(unary, float32: libm::asinhf));
     /// The inverse of `cosh`.
-    Acosh "acosh" Pure Lanes(1, FLOAT32), [FLOAT: glsl Acosh].approximate(each!(unary, float32: libm::acoshf));
+    Acosh "acosh" Pure Lanes(1, FLOAT32), [FLOAT: glsl Acosh]
+        .approximate(each!(unary, float32: libm::acoshf));
     /// The inverse of `tanh`.
-    Atanh "atanh" Pure Lanes(1, FLOAT32), [FLOAT: glsl Atanh].approximate(each!(unary, float32: libm::atanhf));
+    Atanh "atanh" Pure Lanes(1, FLOAT32), [FLOAT: glsl Atanh]
+        .approximate(each!(unary, float32: libm::atanhf));
 
     // Comparisons
 
     /// Equal, lane by lane. False for NaN.
-    Eq "eq" Pure LanesTo(2, ANY, Scalar::Bool), [FLOAT: FOrdEqual, INTEGER: IEqual, BOOL: LogicalEqual].commutative()
+    Eq "eq" Pure LanesTo(2, ANY, Scalar::Bool),
+        [FLOAT: FOrdEqual, INTEGER: IEqual, BOOL: LogicalEqual].commutative()
         .exact(each!(binary, number: |x, y| x == y, bool: |x, y| x == y));
     /// Not equal, lane by lane. True for NaN.
-    Ne "ne" Pure LanesTo(2, ANY, Scalar::Bool), [FLOAT: FUnordNotEqual, INTEGER: INotEqual, BOOL: LogicalNotEqual]
+    Ne "ne" Pure LanesTo(2, ANY, Scalar::Bool),
+        [FLOAT: FUnordNotEqual, INTEGER: INotEqual, BOOL: LogicalNotEqual]
         .commutative().exact(each!(binary, number: |x, y| x != y, bool: |x, y| x != y));
     /// Less than. False for NaN.
-    Lt "lt" Pure LanesTo(2, NUMBER, Scalar::Bool), [FLOAT: FOrdLessThan, SIGNED: SLessThan, UNSIGNED: ULessThan]
+    Lt "lt" Pure LanesTo(2, NUMBER, Scalar::Bool),
+        [FLOAT: FOrdLessThan, SIGNED: SLessThan, UNSIGNED: ULessThan]
         .exact(each!(binary, number: |x, y| x < y));
     /// Less than or equal. False for NaN.
     Le "le" Pure LanesTo(2, NUMBER, Scalar::Bool),
@@ -304,9 +368,11 @@ operations! {
         [FLOAT: FOrdGreaterThanEqual, SIGNED: SGreaterThanEqual, UNSIGNED: UGreaterThanEqual]
         .exact(each!(binary, number: |x, y| x >= y));
     /// Whether `x` is not a number.
-    IsNan "is_nan" Pure LanesTo(1, FLOAT, Scalar::Bool), [FLOAT: IsNan].exact(each!(unary, float: T::is_nan));
+    IsNan "is_nan" Pure LanesTo(1, FLOAT, Scalar::Bool), [FLOAT: IsNan]
+        .exact(each!(unary, float: T::is_nan));
     /// Whether `x` is infinite.
-    IsInf "is_inf" Pure LanesTo(1, FLOAT, Scalar::Bool), [FLOAT: IsInf].exact(each!(unary, float: T::is_infinite));
+    IsInf "is_inf" Pure LanesTo(1, FLOAT, Scalar::Bool), [FLOAT: IsInf]
+        .exact(each!(unary, float: T::is_infinite));
     /// Whether any lane is true.
     Any "any" Pure Own(rules::bool_vector), [BOOL: Any].exact(evaluate::any);
     /// Whether every lane is true.
@@ -330,25 +396,30 @@ operations! {
     ShiftLeft "shift_left" Pure OwnLanes(rules::shift), [INTEGER: ShiftLeftLogical]
         .exact(each!(counted, integer: |x, count| x.wrapping_shl(count as u32)));
     /// Shifts the bits right. A signed integer keeps its sign.
-    ShiftRight "shift_right" Pure OwnLanes(rules::shift), [SIGNED: ShiftRightArithmetic, UNSIGNED: ShiftRightLogical]
+    ShiftRight "shift_right" Pure OwnLanes(rules::shift),
+        [SIGNED: ShiftRightArithmetic, UNSIGNED: ShiftRightLogical]
         .exact(each!(counted, integer: |x, count| x.wrapping_shr(count as u32)));
     /// How many bits are set, in the operand's own type.
-    BitCount "bit_count" Pure Lanes(1, INTEGER32), [INTEGER: BitCount].exact(each!(unary, integer: T::count_ones));
+    BitCount "bit_count" Pure Lanes(1, INTEGER32), [INTEGER: BitCount]
+        .exact(each!(unary, integer: T::count_ones));
     /// The bits in reverse order.
     BitReverse "bit_reverse" Pure Lanes(1, INTEGER32), [INTEGER: BitReverse]
         .exact(each!(unary, integer: T::reverse_bits));
     /// The index of the lowest set bit, or all ones for none, in the operand's own type.
     LowestBit "lowest_bit" Pure Lanes(1, INTEGER32), [INTEGER: glsl FindILsb]
         .exact(each!(unary, integer: |x| if x == 0 { u32::MAX } else { x.trailing_zeros() }));
-    /// The index of the highest bit that is not a sign bit, or all ones for none, in the operand's own type.
-    HighestBit "highest_bit" Pure Lanes(1, INTEGER32), [SIGNED: glsl FindSMsb, UNSIGNED: glsl FindUMsb]
+    /// The index of the highest bit that is not a sign bit, or all ones for none, in the operand's
+    /// own type.
+    HighestBit "highest_bit" Pure Lanes(1, INTEGER32),
+        [SIGNED: glsl FindSMsb, UNSIGNED: glsl FindUMsb]
         .exact(each!(unary, signed: |x| x.max(!x).checked_ilog2().unwrap_or(u32::MAX),
             unsigned: |x| x.checked_ilog2().unwrap_or(u32::MAX)));
     /// The bits at an offset and of a count, moved to the bottom. A signed field keeps its sign.
     BitFieldExtract "bit_field_extract" Pure OwnLanes(rules::bit_field::<1>),
         [SIGNED: BitFieldSExtract, UNSIGNED: BitFieldUExtract].exact(evaluate::bit_field_extract);
     /// The first operand, with the low bits of the second at an offset and of a count.
-    BitFieldInsert "bit_field_insert" Pure OwnLanes(rules::bit_field::<2>), [INTEGER: BitFieldInsert]
+    BitFieldInsert "bit_field_insert" Pure OwnLanes(rules::bit_field::<2>),
+        [INTEGER: BitFieldInsert]
         .exact(evaluate::bit_field_insert);
 
     // Packing
@@ -369,19 +440,24 @@ operations! {
     PackHalf2x16 "pack_half2x16" Pure Fixed(&[Type::VEC2], Type::UINT), [ANY: glsl PackHalf2x16]
         .exact(packing::pack_half);
     /// The reverse of `pack_unorm4x8`.
-    UnpackUnorm4x8 "unpack_unorm4x8" Pure Fixed(&[Type::UINT], Type::VEC4), [ANY: glsl UnpackUnorm4x8]
+    UnpackUnorm4x8 "unpack_unorm4x8" Pure Fixed(&[Type::UINT], Type::VEC4),
+        [ANY: glsl UnpackUnorm4x8]
         .exact(packing::unpack_unorm);
     /// The reverse of `pack_snorm4x8`.
-    UnpackSnorm4x8 "unpack_snorm4x8" Pure Fixed(&[Type::UINT], Type::VEC4), [ANY: glsl UnpackSnorm4x8]
+    UnpackSnorm4x8 "unpack_snorm4x8" Pure Fixed(&[Type::UINT], Type::VEC4),
+        [ANY: glsl UnpackSnorm4x8]
         .exact(packing::unpack_snorm);
     /// The reverse of `pack_unorm2x16`.
-    UnpackUnorm2x16 "unpack_unorm2x16" Pure Fixed(&[Type::UINT], Type::VEC2), [ANY: glsl UnpackUnorm2x16]
+    UnpackUnorm2x16 "unpack_unorm2x16" Pure Fixed(&[Type::UINT], Type::VEC2),
+        [ANY: glsl UnpackUnorm2x16]
         .exact(packing::unpack_unorm);
     /// The reverse of `pack_snorm2x16`.
-    UnpackSnorm2x16 "unpack_snorm2x16" Pure Fixed(&[Type::UINT], Type::VEC2), [ANY: glsl UnpackSnorm2x16]
+    UnpackSnorm2x16 "unpack_snorm2x16" Pure Fixed(&[Type::UINT], Type::VEC2),
+        [ANY: glsl UnpackSnorm2x16]
         .exact(packing::unpack_snorm);
     /// The reverse of `pack_half2x16`.
-    UnpackHalf2x16 "unpack_half2x16" Pure Fixed(&[Type::UINT], Type::VEC2), [ANY: glsl UnpackHalf2x16]
+    UnpackHalf2x16 "unpack_half2x16" Pure Fixed(&[Type::UINT], Type::VEC2),
+        [ANY: glsl UnpackHalf2x16]
         .exact(packing::unpack_half);
 
     // Vectors and matrices
@@ -393,28 +469,34 @@ operations! {
     /// The length of a vector.
     Length "length" Pure Reduce(1, FLOAT), [FLOAT: glsl Length].exact(at_precision!(length));
     /// The distance between two points.
-    Distance "distance" Pure Reduce(2, FLOAT), [FLOAT: glsl Distance].commutative().exact(at_precision!(distance));
+    Distance "distance" Pure Reduce(2, FLOAT), [FLOAT: glsl Distance].commutative()
+        .exact(at_precision!(distance));
     /// The vector of length 1 in the same direction.
-    Normalize "normalize" Pure Vectors(1, FLOAT), [FLOAT: glsl Normalize].exact(at_precision!(normalize));
+    Normalize "normalize" Pure Vectors(1, FLOAT), [FLOAT: glsl Normalize]
+        .exact(at_precision!(normalize));
     /// The vector at right angles to two others.
     Cross "cross" Pure Own(rules::cross), [FLOAT: glsl Cross].exact(at_precision!(cross));
     /// The first vector, turned round unless the other two point against each other.
-    FaceForward "face_forward" Pure Vectors(3, FLOAT), [FLOAT: glsl FaceForward].exact(at_precision!(face_forward));
+    FaceForward "face_forward" Pure Vectors(3, FLOAT), [FLOAT: glsl FaceForward]
+        .exact(at_precision!(face_forward));
     /// A direction after it bounces off a surface with this normal.
     Reflect "reflect" Pure Vectors(2, FLOAT), [FLOAT: glsl Reflect].exact(at_precision!(reflect));
     /// A direction after it passes a surface with this normal and this ratio of refractive indices.
     Refract "refract" Pure Own(rules::refract), [FLOAT: glsl Refract].exact(at_precision!(refract));
     /// The product of two matrices, or of a matrix and a vector in either order.
-    MatrixProduct "matrix_product" Pure Own(rules::matrix_product), [].exact(at_precision!(matrix_product));
+    MatrixProduct "matrix_product" Pure Own(rules::matrix_product), []
+        .exact(at_precision!(matrix_product));
     /// The matrix that is a column vector times a row vector.
     OuterProduct "outer_product" Pure Own(rules::outer_product), [FLOAT: OuterProduct]
         .exact(at_precision!(outer_product));
     /// A matrix with its rows as columns.
     Transpose "transpose" Pure Own(rules::transpose), [FLOAT: Transpose].exact(geometry::transpose);
     /// The determinant of a square matrix.
-    Determinant "determinant" Pure Own(rules::determinant), [FLOAT: glsl Determinant].exact(at_precision!(determinant));
+    Determinant "determinant" Pure Own(rules::determinant), [FLOAT: glsl Determinant]
+        .exact(at_precision!(determinant));
     /// The matrix that undoes a square matrix.
-    Inverse "inverse" Pure Own(rules::inverse), [FLOAT: glsl MatrixInverse].exact(at_precision!(inverse));
+    Inverse "inverse" Pure Own(rules::inverse), [FLOAT: glsl MatrixInverse]
+        .exact(at_precision!(inverse));
 
     // Neighbouring pixels
 
@@ -437,77 +519,87 @@ operations! {
     /// `abs(dx_coarse) + abs(dy_coarse)`.
     FwidthCoarse "fwidth_coarse" Derivative Lanes(1, FLOAT32), [FLOAT: FwidthCoarse];
     /// An input's value at the centre of the part of the pixel that the primitive covers.
-    InterpolateAtCentroid "interpolate_at_centroid" Read Own(rules::at_centroid), [ANY: glsl InterpolateAtCentroid];
+    InterpolateAtCentroid "interpolate_at_centroid" Read Own(memory::at_centroid),
+        [ANY: glsl InterpolateAtCentroid];
     /// An input's value at one of the pixel's samples.
-    InterpolateAtSample "interpolate_at_sample" Read Own(rules::at_sample), [ANY: glsl InterpolateAtSample];
+    InterpolateAtSample "interpolate_at_sample" Read Own(memory::at_sample),
+        [ANY: glsl InterpolateAtSample];
     /// An input's value at an offset from the pixel's centre.
-    InterpolateAtOffset "interpolate_at_offset" Read Own(rules::at_offset), [ANY: glsl InterpolateAtOffset];
+    InterpolateAtOffset "interpolate_at_offset" Read Own(memory::at_offset),
+        [ANY: glsl InterpolateAtOffset];
 
     // Images
 
     /// The filtered colour at a coordinate, from the mip level that suits the pixel's size.
-    Sample "sample" Derivative Own(rules::sample), [];
+    Sample "sample" Derivative Own(image::sample), [];
     /// The filtered colour at a coordinate, from a given mip level or for given gradients.
-    SampleLevel "sample_level" Pure Own(rules::sample_level), [];
+    SampleLevel "sample_level" Pure Own(image::sample_level), [];
     /// One component of each of the four texels that filtering would blend.
-    Gather "gather" Pure Own(rules::gather), [];
+    Gather "gather" Pure Own(image::gather), [];
     /// One texel of a texture, unfiltered.
-    Fetch "fetch" Pure Own(rules::fetch), [];
+    Fetch "fetch" Pure Own(image::fetch), [];
     /// One texel of a storage image or a subpass input.
-    ImageRead "image_read" Read Own(rules::image_read), [];
+    ImageRead "image_read" Read Own(image::image_read), [];
     /// Writes one texel of a storage image.
-    ImageWrite "image_write" Write Own(rules::image_write), [];
+    ImageWrite "image_write" Write Own(image::image_write), [];
     /// A pointer to one sample of one texel of a storage image, for atomic operations.
-    TexelPointer "texel_pointer" Pure Own(rules::texel_pointer), [ANY: ImageTexelPointer];
+    TexelPointer "texel_pointer" Pure Own(image::texel_pointer), [ANY: ImageTexelPointer];
     /// An image's size in texels, at a mip level if one is given, then its count of layers.
-    ImageSize "image_size" Pure Own(rules::image_size), [];
+    ImageSize "image_size" Pure Own(image::image_size), [];
     /// How many mip levels an image has.
-    ImageLevels "image_levels" Pure Own(rules::image_count), [ANY: ImageQueryLevels];
+    ImageLevels "image_levels" Pure Own(image::image_count), [ANY: ImageQueryLevels];
     /// How many samples each texel has.
-    ImageSamples "image_samples" Pure Own(rules::image_count), [ANY: ImageQuerySamples];
+    ImageSamples "image_samples" Pure Own(image::image_count), [ANY: ImageQuerySamples];
     /// The mip level that `sample` would use, and the level of detail before clamping.
-    QueryLod "query_lod" Derivative Own(rules::query_lod), [ANY: ImageQueryLod];
+    QueryLod "query_lod" Derivative Own(image::query_lod), [ANY: ImageQueryLod];
     /// Pairs an image with a sampler.
-    Combine "combine" Pure Own(rules::combine), [ANY: SampledImage];
+    Combine "combine" Pure Own(image::combine), [ANY: SampledImage];
     /// The image of such a pair.
-    ImageOf "image_of" Pure Own(rules::image_of), [ANY: Image];
+    ImageOf "image_of" Pure Own(image::image_of), [ANY: Image];
     /// The image that a bindless handle stands for.
-    FromHandle "from_handle" Pure Own(rules::from_handle), [];
+    FromHandle "from_handle" Pure Own(image::from_handle), [];
     /// An image's bindless handle.
-    ToHandle "to_handle" Pure Own(rules::to_handle), [];
+    ToHandle "to_handle" Pure Own(image::to_handle), [];
 
     // Working with other invocations. Scopes and memory semantics are SPIR-V's numbers.
 
-    /// Adds to memory in one step, and gives the old value. Operands: pointer, scope, semantics, value.
-    AtomicAdd "atomic_add" Write Own(rules::atomic::<2, 1>), [INTEGER: AtomicIAdd, FLOAT: AtomicFAddEXT];
+    /// Adds to memory in one step, and gives the old value. Operands: pointer, scope, semantics,
+    /// value.
+    AtomicAdd "atomic_add" Write Own(memory::atomic::<2, 1>),
+        [INTEGER: AtomicIAdd, FLOAT: AtomicFAddEXT];
     /// As `atomic_add`, keeping the smaller value.
-    AtomicMin "atomic_min" Write Own(rules::atomic::<2, 1>), [SIGNED: AtomicSMin, UNSIGNED: AtomicUMin];
+    AtomicMin "atomic_min" Write Own(memory::atomic::<2, 1>),
+        [SIGNED: AtomicSMin, UNSIGNED: AtomicUMin];
     /// As `atomic_add`, keeping the larger value.
-    AtomicMax "atomic_max" Write Own(rules::atomic::<2, 1>), [SIGNED: AtomicSMax, UNSIGNED: AtomicUMax];
+    AtomicMax "atomic_max" Write Own(memory::atomic::<2, 1>),
+        [SIGNED: AtomicSMax, UNSIGNED: AtomicUMax];
     /// As `atomic_add`, with a bitwise and.
-    AtomicAnd "atomic_and" Write Own(rules::atomic::<2, 1>), [INTEGER: AtomicAnd];
+    AtomicAnd "atomic_and" Write Own(memory::atomic::<2, 1>), [INTEGER: AtomicAnd];
     /// As `atomic_add`, with a bitwise or.
-    AtomicOr "atomic_or" Write Own(rules::atomic::<2, 1>), [INTEGER: AtomicOr];
+    AtomicOr "atomic_or" Write Own(memory::atomic::<2, 1>), [INTEGER: AtomicOr];
     /// As `atomic_add`, with a bitwise exclusive or.
-    AtomicXor "atomic_xor" Write Own(rules::atomic::<2, 1>), [INTEGER: AtomicXor];
+    AtomicXor "atomic_xor" Write Own(memory::atomic::<2, 1>), [INTEGER: AtomicXor];
     /// As `atomic_add`, replacing the value.
-    AtomicExchange "atomic_exchange" Write Own(rules::atomic::<2, 1>), [NUMBER: AtomicExchange];
-    /// Replaces memory if it equals the last operand. Operands: pointer, scope, two semantics, value, comparator.
-    AtomicCompareExchange "atomic_compare_exchange" Write Own(rules::atomic::<3, 2>), [INTEGER: AtomicCompareExchange];
+    AtomicExchange "atomic_exchange" Write Own(memory::atomic::<2, 1>), [NUMBER: AtomicExchange];
+    /// Replaces memory if it equals the last operand. Operands: pointer, scope, two semantics,
+    /// value, comparator.
+    AtomicCompareExchange "atomic_compare_exchange" Write Own(memory::atomic::<3, 2>),
+        [INTEGER: AtomicCompareExchange];
     /// Reads memory in one step. Operands: pointer, scope, semantics.
-    AtomicLoad "atomic_load" Write Own(rules::atomic::<2, 0>), [NUMBER: AtomicLoad];
+    AtomicLoad "atomic_load" Write Own(memory::atomic::<2, 0>), [NUMBER: AtomicLoad];
     /// Waits for the other invocations. Operands: execution scope, memory scope, semantics.
-    ControlBarrier "control_barrier" Write Own(rules::settings::<3>), [ANY: ControlBarrier];
+    ControlBarrier "control_barrier" Write Own(memory::settings::<3>), [ANY: ControlBarrier];
     /// Orders this invocation's memory accesses. Operands: scope, semantics.
-    MemoryBarrier "memory_barrier" Write Own(rules::settings::<2>), [ANY: MemoryBarrier];
+    MemoryBarrier "memory_barrier" Write Own(memory::settings::<2>), [ANY: MemoryBarrier];
     /// Sends the outputs on as one vertex.
     EmitVertex "emit_vertex" Write Fixed(&[], Type::VOID), [ANY: EmitVertex];
     /// Ends the current strip of vertices.
     EndPrimitive "end_primitive" Write Fixed(&[], Type::VOID), [ANY: EndPrimitive];
     /// `emit_vertex`, to one of several streams.
-    EmitStreamVertex "emit_stream_vertex" Write Own(rules::settings::<1>), [ANY: EmitStreamVertex];
+    EmitStreamVertex "emit_stream_vertex" Write Own(memory::settings::<1>), [ANY: EmitStreamVertex];
     /// `end_primitive`, in one of several streams.
-    EndStreamPrimitive "end_stream_primitive" Write Own(rules::settings::<1>), [ANY: EndStreamPrimitive];
+    EndStreamPrimitive "end_stream_primitive" Write Own(memory::settings::<1>),
+        [ANY: EndStreamPrimitive];
 
     // The rest of SPIR-V
 

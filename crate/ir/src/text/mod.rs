@@ -13,8 +13,9 @@
 //! }
 //! ```
 //!
-//! Printing what was parsed from printed text gives that text again. The parser checks syntax and names only, and
-//! the printer takes any module, so that broken IR can be written down, shown, and given to the validator.
+//! Printing what was parsed from printed text gives that text again. The parser checks syntax and
+//! names only, and the printer takes any module, so that broken IR can be written down, shown, and
+//! given to the validator.
 
 mod parse;
 mod print;
@@ -50,14 +51,14 @@ const ROLES: [(&str, Role); 10] = [
     ("min_lod", Role::MinLod),
 ];
 
+/// How one of the tables above spells `meaning`.
 fn word_for<T: PartialEq>(table: &[(&'static str, T)], meaning: T) -> &'static str {
-    table
-        .iter()
-        .find(|entry| entry.1 == meaning)
-        .map_or("", |entry| entry.0)
+    let entry = table.iter().find(|(_, other)| *other == meaning);
+    entry.map_or("", |(word, _)| word)
 }
 
-/// Whether the word means something where a type or a value may stand, so that a struct of that name needs quotes.
+/// Whether the word means something where a type or a value may stand, so that a struct of that
+/// name needs quotes.
 fn is_reserved(word: &str) -> bool {
     const WORDS: &str = "void array ptr image sampled_image sampler true false inf nan undef \
                          at for zeroed memory string type fn global";

@@ -1,4 +1,4 @@
-use super::*;
+use super::{Options, listing, parse, print};
 use crate::{Builder, Location, Module, Op, Sources, Type};
 
 const SAMPLES: [&str; 2] = [

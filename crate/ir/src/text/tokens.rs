@@ -1,4 +1,4 @@
-//! Cuts IR text into tokens. Line ends are tokens too, because they end instructions.
+//! The lexer: cuts IR text into tokens. Line ends are tokens too, because they end instructions.
 
 use crate::{Diagnostic, FileId, Span};
 use std::borrow::Cow;
@@ -15,6 +15,7 @@ pub enum Kind {
     /// `.xy`, `.0`, `.member`
     Part,
     Symbol,
+    /// A character that the text form has no use for.
     Stray,
     LineEnd,
     End,
@@ -37,10 +38,13 @@ pub fn is_plain(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(is_word_byte)
 }
 
+/// Whether `name` can stand by itself without quotes.
 pub fn is_word(name: &str) -> bool {
     is_plain(name) && !name.as_bytes()[0].is_ascii_digit()
 }
 
+/// The text in quotes. A quote, a backslash or a control character becomes `\` and two hexadecimal
+/// digits.
 pub fn quote(text: &str) -> String {
     let mut quoted = String::from('"');
     for character in text.chars() {
@@ -53,24 +57,29 @@ pub fn quote(text: &str) -> String {
     quoted + "\""
 }
 
-/// The name that a token's text spells, quoted or not; `None` for a global written with no name at all.
+/// The name that a token's text spells, quoted or not; `None` for a global written with no name at
+/// all.
 pub fn spelled_name(text: &str) -> Option<Cow<'_, str>> {
     let Some(quoted) = text.strip_prefix('"') else {
-        return text
-            .split('\'')
-            .next()
-            .filter(|name| !name.is_empty())
-            .map(Cow::from);
+        // What follows a `'` only tells globals of one name apart.
+        let name = text.split('\'').next()?;
+        return if name.is_empty() {
+            None
+        } else {
+            Some(name.into())
+        };
     };
     let mut pieces = quoted.split('"').next()?.split('\\');
     let mut name = pieces.next()?.to_string();
     for piece in pieces {
-        match piece
-            .get(..2)
-            .and_then(|digits| u8::from_str_radix(digits, 16).ok())
+        if let Some(digits) = piece.get(..2)
+            && let Ok(code) = u8::from_str_radix(digits, 16)
         {
-            Some(code) => name.extend([code.into()].into_iter().chain(piece[2..].chars())),
-            None => name.extend(['\\'].into_iter().chain(piece.chars())),
+            name.push(code.into());
+            name.push_str(&piece[2..]);
+        } else {
+            name.push('\\');
+            name.push_str(piece);
         }
     }
     Some(name.into())
@@ -88,7 +97,9 @@ impl Scanner<'_> {
 
     fn eat(&mut self, byte: u8) -> bool {
         let found = self.peek() == Some(byte);
-        self.at += usize::from(found);
+        if found {
+            self.at += 1;
+        }
         found
     }
 
@@ -100,24 +111,27 @@ impl Scanner<'_> {
 
     fn rest_of_quoted(&mut self) -> Result<(), &'static str> {
         self.skip(|byte| !matches!(byte, b'"' | b'\n' | b'\r'));
-        self.eat(b'"')
-            .then_some(())
-            .ok_or("this string has no closing `\"`")
+        if !self.eat(b'"') {
+            return Err("this string has no closing `\"`");
+        }
+        Ok(())
     }
 
     /// A word or a string, and then the `'2` that tells globals of one name apart.
     fn name(&mut self) -> Result<(), &'static str> {
         let start = self.at;
-        match self.eat(b'"') {
-            true => self.rest_of_quoted()?,
-            false => self.skip(is_word_byte),
+        if self.eat(b'"') {
+            self.rest_of_quoted()?;
+        } else {
+            self.skip(is_word_byte);
         }
         if self.eat(b'\'') {
             self.skip(|byte| byte.is_ascii_digit());
         }
-        (self.at > start)
-            .then_some(())
-            .ok_or("expected a name after this")
+        if self.at == start {
+            return Err("expected a name after this");
+        }
+        Ok(())
     }
 
     fn rest_of_number(&mut self) {
@@ -127,7 +141,8 @@ impl Scanner<'_> {
         }
     }
 
-    /// Passes the token that starts with `first`; `None` for a space or a comment.
+    /// Moves past the token that starts with `first`, and gives its kind. Gives `None` for a space
+    /// or a comment.
     fn token(&mut self, first: char) -> Result<Option<Kind>, &'static str> {
         self.at += first.len_utf8();
         Ok(Some(match first {

@@ -2,41 +2,38 @@
 
 use super::{Checked, Fault, Place, Progress, Validator, blame, require};
 use crate::text::type_text;
-use crate::*;
+use crate::{
+    Definition, Detail, Effect, Inst, InstData, Op, Operand, Region, Scalar, Type, TypeKind, Value,
+};
 use rustc_hash::FxHashSet;
 use spirv::StorageClass;
 
 impl Validator<'_> {
     pub(super) fn region(&mut self, region: Region, owner: Place) -> Result<(), Fault> {
-        let (module, outer_values) = (self.module, self.in_scope.len());
+        let module = self.module;
+        let outer_values = self.in_scope.len();
         blame(owner, self.region_start(region, owner))?;
         let insts = &module[region].insts;
         for (position, &inst) in insts.iter().enumerate() {
             self.inst(inst)?;
-            let rule = match position + 1 == insts.len() {
-                true => require(
-                    module[inst].op.is_terminator(),
-                    "a region must end in a terminator",
-                ),
-                false => require(
-                    !module[inst].op.is_terminator(),
-                    "a terminator must be last in its region",
-                ),
+            let is_terminator = module[inst].op.is_terminator();
+            let rule = if position + 1 == insts.len() {
+                require(is_terminator, "a region must end in a terminator")
+            } else {
+                require(!is_terminator, "a terminator must be last in its region")
             };
             blame(Place::Inst(inst), rule)?;
         }
-        self.in_scope
-            .drain(outer_values..)
-            .for_each(|value| self.values[value] = Progress::After);
+        for value in self.in_scope.drain(outer_values..) {
+            self.values[value] = Progress::After;
+        }
         Ok(())
     }
 
     fn region_start(&mut self, region: Region, owner: Place) -> Checked {
         let data = &self.module[region];
-        require(
-            !std::mem::replace(&mut self.seen_regions[region], true),
-            "a region stands in two places",
-        )?;
+        require(!self.seen_regions[region], "a region stands in two places")?;
+        self.seen_regions[region] = true;
         if let Place::Inst(construct) = owner {
             require(!data.insts.is_empty(), "a region must end in a terminator")?;
             require(
@@ -44,43 +41,43 @@ impl Validator<'_> {
                 "only a loop has parameters",
             )?;
         }
-        data.parameters
-            .iter()
-            .try_for_each(|&parameter| self.define(parameter, Definition::Parameter(region)))
+        for &parameter in &data.parameters {
+            self.define(parameter, Definition::Parameter(region))?;
+        }
+        Ok(())
     }
 
     pub(super) fn inst(&mut self, inst: Inst) -> Result<(), Fault> {
-        let (data, place) = (&self.module[inst], Place::Inst(inst));
+        let data = &self.module[inst];
+        let place = Place::Inst(inst);
         blame(place, self.head(inst))?;
         self.insts[inst] = Progress::Inside;
         for &region in &data.regions {
             self.region(region, place)?;
         }
         self.insts[inst] = Progress::After;
-        blame(
-            place,
-            data.results
-                .iter()
-                .try_for_each(|&result| self.define(result, Definition::Result(inst))),
-        )
+        for &result in &data.results {
+            blame(place, self.define(result, Definition::Result(inst)))?;
+        }
+        Ok(())
     }
 
-    /// Everything about an instruction but what its regions hold.
+    /// Checks everything about an instruction except what its regions hold.
     fn head(&mut self, inst: Inst) -> Checked {
         let data = &self.module[inst];
         require(
             self.insts[inst] == Progress::Before,
             "an instruction stands in two places",
         )?;
-        data.operands
-            .iter()
-            .enumerate()
-            .try_for_each(|(position, &operand)| self.use_of(operand, position))?;
+        for (position, &operand) in data.operands.iter().enumerate() {
+            self.use_of(operand, position)?;
+        }
         self.detail(data)?;
         let regions = match data.op {
             Op::If => 2,
             Op::Switch => data.cases().len() + 1,
-            op => op.is_construct().into(),
+            Op::Loop | Op::Block => 1,
+            _ => 0,
         };
         require(
             data.regions.len() == regions,
@@ -92,29 +89,28 @@ impl Validator<'_> {
     }
 
     fn detail(&self, data: &InstData) -> Checked {
-        use Op::*;
         let suits = match (&data.detail, data.op) {
-            (Detail::Callee(function), Call) => return self.function_of_module(*function),
-            (Detail::Memory(operands), Load | Store) => return self.named_operands(operands),
-            (Detail::Opaque(opaque), Opaque | OpaqueExit) => {
+            (Detail::Callee(function), Op::Call) => return self.function_of_module(*function),
+            (Detail::Memory(operands), Op::Load | Op::Store) => {
+                return self.named_operands(operands);
+            }
+            (Detail::Opaque(opaque), Op::Opaque | Op::OpaqueExit) => {
                 self.named_operands(&opaque.operands)?;
-                opaque
-                    .operands
-                    .iter()
-                    .filter(|&&operand| operand == Operand::Next)
-                    .count()
-                    == data.operands.len()
+                let is_ordinary = |operand: &&Operand| **operand == Operand::Next;
+                opaque.operands.iter().filter(is_ordinary).count() == data.operands.len()
             }
-            (Detail::Indices(_), Extract | Insert | Swizzle | ArrayLength)
-            | (Detail::Target(_), Exit | Repeat)
-            | (Detail::Cases(_), Switch)
-            | (Detail::Variable { .. }, Var)
-            | (Detail::Binding(_), Bind)
-            | (Detail::Roles(_), Sample | SampleLevel | Gather | Fetch | ImageRead | ImageWrite) => {
-                true
+            (Detail::Indices(_), Op::Extract | Op::Insert | Op::Swizzle | Op::ArrayLength)
+            | (Detail::Target(_), Op::Exit | Op::Repeat)
+            | (Detail::Cases(_), Op::Switch)
+            | (Detail::Variable { .. }, Op::Var)
+            | (Detail::Binding(_), Op::Bind)
+            | (Detail::Roles(_), Op::Sample | Op::SampleLevel | Op::Gather)
+            | (Detail::Roles(_), Op::Fetch | Op::ImageRead | Op::ImageWrite) => true,
+            // Any other operation that lacks a detail it needs is refused by its type rule.
+            (Detail::None, Op::Exit | Op::Repeat | Op::Switch | Op::Opaque | Op::OpaqueExit) => {
+                false
             }
-            // The type rules miss what else is needed.
-            (Detail::None, op) => !matches!(op, Exit | Repeat | Switch | Opaque | OpaqueExit),
+            (Detail::None, _) => true,
             _ => false,
         };
         if suits {
@@ -124,6 +120,7 @@ impl Validator<'_> {
         }
     }
 
+    /// Checks that the instruction may stand where it does: among the globals, or in a function.
     fn placement(&self, data: &InstData) -> Checked {
         let is_global = self.function.is_none();
         match data.op {
@@ -147,7 +144,8 @@ impl Validator<'_> {
     }
 
     fn type_rule(&self, inst: Inst) -> Checked {
-        let (module, data) = (self.module, &self.module[inst]);
+        let module = self.module;
+        let data = &module[inst];
         let result = module.result_type(inst).map_err(|expected| {
             format!(
                 "`{}` expects {expected}, and has {}",
@@ -158,8 +156,9 @@ impl Validator<'_> {
         if data.op.is_construct() {
             return Ok(());
         }
-        let result = Some(result).filter(|&ty| ty != Type::VOID && !data.op.is_terminator());
-        self.agree("its result", &data.results, result.into_iter())
+        let has_result = result != Type::VOID && !data.op.is_terminator();
+        let expected: &[Type] = if has_result { &[result] } else { &[] };
+        self.agree("its result", &data.results, expected.iter().copied())
     }
 
     fn control_flow(&self, data: &InstData) -> Checked {
@@ -195,53 +194,53 @@ impl Validator<'_> {
                     &data.operands,
                     self.types_of(parameters),
                 )?;
-                self.can_merge(parameters)
-                    .and(self.can_merge(&data.results))
+                self.can_merge(parameters)?;
+                self.can_merge(&data.results)
             }
-            Op::Switch => self.cases(data).and(self.can_merge(&data.results)),
+            Op::Switch => {
+                self.cases(data)?;
+                self.can_merge(&data.results)
+            }
             Op::If | Op::Block => self.can_merge(&data.results),
             _ => Ok(()),
         }
     }
 
     fn cases(&self, switch: &InstData) -> Checked {
-        let width = self
-            .module
-            .ty(switch.operands[0])
-            .scalar()
-            .map_or(64, Scalar::width);
-        let (mut values, mut seen) = (switch.cases().iter().flatten(), FxHashSet::default());
+        let selector = self.module.ty(switch.operands[0]);
+        let width = selector.scalar().map_or(64, Scalar::width);
+        let cases = switch.cases();
         require(
-            switch.cases().iter().all(|case| !case.is_empty()),
+            cases.iter().all(|case| !case.is_empty()),
             "a case needs a value",
         )?;
-        require(
-            values
-                .clone()
-                .all(|bits| bits.leading_zeros() >= 64 - width),
-            "a case is wider than the selector",
-        )?;
-        require(
-            values.all(|&bits| seen.insert(bits)),
-            "a value is in two cases",
-        )
+        for bits in cases.iter().flatten() {
+            require(
+                bits.leading_zeros() >= 64 - width,
+                "a case is wider than the selector",
+            )?;
+        }
+        let mut seen = FxHashSet::default();
+        for &bits in cases.iter().flatten() {
+            require(seen.insert(bits), "a value is in two cases")?;
+        }
+        Ok(())
     }
 
+    /// Checks that these results or parameters of a construct have types that a phi may have.
     fn can_merge(&self, values: &[Value]) -> Checked {
+        // Only a module from SPIR-V has a version. It may have variable pointers, and functions
+        // that return an image.
+        if self.module.header.version.is_some() {
+            return Ok(());
+        }
         let types = &self.module.types;
         let is_handle = |&ty: &Type| match types.kind(ty) {
             TypeKind::Pointer { class, .. } => class != StorageClass::PhysicalStorageBuffer,
-            kind => matches!(
-                kind,
-                TypeKind::Image(_) | TypeKind::Sampler | TypeKind::SampledImage(_)
-            ),
+            TypeKind::Image(_) | TypeKind::Sampler | TypeKind::SampledImage(_) => true,
+            _ => false,
         };
-        // SPIR-V has variable pointers, and functions that return an image.
-        match self
-            .types_of(values)
-            .find(is_handle)
-            .filter(|_| self.module.header.version.is_none())
-        {
+        match self.types_of(values).find(is_handle) {
             Some(ty) => Err(format!(
                 "a `{}` cannot pass through a construct",
                 type_text(self.module, ty)
@@ -254,6 +253,7 @@ impl Validator<'_> {
         values.iter().map(|&value| self.module.ty(value))
     }
 
+    /// Checks that `values` have the `expected` types. `what` names them in the message.
     fn agree(
         &self,
         what: &str,

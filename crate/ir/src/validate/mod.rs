@@ -10,24 +10,32 @@
 //! Values
 //! - A value is defined once, by the instruction or the region that it names as its definition.
 //! - A value is used only after its definition, in the same region or in one inside it.
-//! - A constant has the components that its type calls for. No value is void, or over the limit of components.
-//! - What a type, a decoration or an execution mode names is a constant, a global or a function of the module.
+//! - A constant has the components that its type calls for. No value is void, or over the limit of
+//!   components.
+//! - What a type, a decoration or an execution mode names is a constant, a global or a function of
+//!   the module.
 //!
 //! Types
 //! - Operands and results follow their operation's rule in the table.
-//! - An `exit` or a `repeat` is inside its target, and gives what the target's results or parameters take.
+//! - An `exit` or a `repeat` is inside its target, and gives what the target's results or
+//!   parameters take.
 //! - A `return` gives its function's result; a `call` names a function of the module.
-//! - Only in a module from SPIR-V is a logical pointer, an image or a sampler a construct's result or a loop's parameter.
+//! - Only in a module from SPIR-V is a logical pointer, an image or a sampler a construct's result
+//!   or a loop's parameter.
 //!
 //! The module
-//! - The globals are variables, specialization constants, and pure or opaque instructions. Variables of the class
-//!   `Function` stand in functions, and no others do.
-//! - An entry point is a function with a body, no parameters and no result. Its interface is global variables.
+//! - The globals are variables, specialization constants, and pure or opaque instructions.
+//!   Variables of the class `Function` stand in functions, and no others do.
+//! - An entry point is a function with a body, no parameters and no result. Its interface is global
+//!   variables.
 
 mod code;
 mod values;
 
-use crate::*;
+use crate::{
+    Diagnostic, EntryPoint, Function, Inst, Module, Operand, Region, SideTable, Span, Type, Value,
+    text,
+};
 use rustc_hash::FxHashSet;
 
 /// The first broken rule.
@@ -55,7 +63,7 @@ impl std::fmt::Display for Invalid {
 
 impl std::error::Error for Invalid {}
 
-/// Takes time in proportion to the module's size.
+/// Checks the rules at the top of this file, in time proportional to the module's size.
 pub fn validate(module: &Module) -> Result<(), Invalid> {
     let mut validator = Validator {
         module,
@@ -82,9 +90,11 @@ struct Validator<'a> {
     function: Option<Function>,
     functions: FxHashSet<Function>,
     globals: FxHashSet<Value>,
+    /// Whether each value is not yet defined, visible, or out of sight again.
     values: SideTable<Value, Progress>,
     /// The visible values, innermost region last.
     in_scope: Vec<Value>,
+    /// Whether the walk is before, inside or after each instruction.
     insts: SideTable<Inst, Progress>,
     seen_regions: SideTable<Region, bool>,
     seen_types: SideTable<Type, bool>,
@@ -99,6 +109,7 @@ enum Progress {
     After,
 }
 
+/// What a broken rule is blamed on.
 #[derive(Clone, Copy)]
 enum Place {
     Inst(Inst),
@@ -107,7 +118,7 @@ enum Place {
 
 struct Fault(Place, String);
 
-/// A broken rule, before it is known whom to blame.
+/// The outcome of a check. [`blame`] adds the place.
 type Checked = Result<(), String>;
 
 fn require(holds: bool, message: &str) -> Checked {
@@ -146,10 +157,9 @@ impl Validator<'_> {
     fn module(&mut self) -> Result<(), Fault> {
         let module = self.module;
         self.seen_regions[module.globals] = true;
-        module[module.globals]
-            .insts
-            .iter()
-            .try_for_each(|&inst| self.inst(inst))?;
+        for &inst in &module[module.globals].insts {
+            self.inst(inst)?;
+        }
         for &function in &module.function_order {
             let place = Place::Function(function);
             self.function = Some(function);
@@ -157,20 +167,21 @@ impl Validator<'_> {
             self.region(module[function].body, place)?;
         }
         let mut names = FxHashSet::default();
-        module.entry_points.iter().try_for_each(|entry| {
-            let is_new = require(
-                names.insert((entry.name, entry.stage)),
-                "two entry points share a name and a stage",
-            );
+        for entry in &module.entry_points {
+            let place = Place::Function(entry.function);
+            let is_new = names.insert((entry.name, entry.stage));
             blame(
-                Place::Function(entry.function),
-                is_new.and_then(|()| self.entry_point(entry)),
-            )
-        })
+                place,
+                require(is_new, "two entry points share a name and a stage"),
+            )?;
+            blame(place, self.entry_point(entry))?;
+        }
+        Ok(())
     }
 
     fn entry_point(&mut self, entry: &EntryPoint) -> Checked {
-        let (module, function) = (self.module, entry.function);
+        let module = self.module;
+        let function = entry.function;
         require(
             self.functions.contains(&function) && !module.is_imported(function),
             "an entry point needs a body",
@@ -189,9 +200,9 @@ impl Validator<'_> {
         let names_variable =
             operands.any(|operand| matches!(operand, Operand::Global(value) if is_variable(value)));
         require(!names_variable, "an execution mode cannot name a variable")?;
-        entry
-            .modes
-            .iter()
-            .try_for_each(|mode| self.named_operands(&mode.operands))
+        for mode in &entry.modes {
+            self.named_operands(&mode.operands)?;
+        }
+        Ok(())
     }
 }

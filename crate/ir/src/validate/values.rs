@@ -2,7 +2,9 @@
 
 use super::{Checked, Progress, Validator, require};
 use crate::limits::COMPONENTS;
-use crate::*;
+use crate::{
+    ArrayLength, Decoration, Definition, Function, Operand, Scalar, Type, TypeKind, Value,
+};
 
 impl Validator<'_> {
     /// Brings `value` into scope.
@@ -21,10 +23,12 @@ impl Validator<'_> {
         self.decorations(module.decorations(value))
     }
 
+    /// Checks that the operand at `position` is visible here.
     pub(super) fn use_of(&mut self, value: Value, position: usize) -> Checked {
         let problem = match (self.values[value], self.module[value].definition) {
             (Progress::Inside, _) => return Ok(()),
             (_, Definition::Constant(_) | Definition::Undefined) => {
+                // A constant is checked at its first use, and is visible from then on.
                 self.values[value] = Progress::Inside;
                 return self.constant(value);
             }
@@ -35,16 +39,15 @@ impl Validator<'_> {
     }
 
     fn constant(&mut self, value: Value) -> Checked {
-        let (types, ty) = (&self.module.types, self.module.ty(value));
+        let types = &self.module.types;
+        let ty = self.module.ty(value);
         require(ty != Type::VOID, "a value cannot be void")?;
         if let Some(components) = self.module.as_constant(value) {
-            let spare_bits = ty.scalar().map_or(0, |scalar| {
-                if scalar == Scalar::Bool {
-                    63
-                } else {
-                    64 - scalar.width()
-                }
-            });
+            let spare_bits = match ty.scalar() {
+                Some(Scalar::Bool) => 63,
+                Some(scalar) => 64 - scalar.width(),
+                None => 0,
+            };
             let fits = components.len() == types.components(ty)
                 && components
                     .iter()
@@ -57,14 +60,16 @@ impl Validator<'_> {
         self.ty(ty)
     }
 
-    /// Pointers can chain any number of structs, so this keeps a list and does not recurse.
+    /// Checks a type and those inside it, each once. Pointers can chain any number of structs, so
+    /// this keeps a list and does not recurse.
     fn ty(&mut self, ty: Type) -> Checked {
         let types = &self.module.types;
         let mut pending = smallvec::SmallVec::<[Type; 4]>::from_elem(ty, 1);
         while let Some(ty) = pending.pop() {
-            if ty.shape().is_some() || std::mem::replace(&mut self.seen_types[ty], true) {
+            if ty.shape().is_some() || self.seen_types[ty] {
                 continue;
             }
+            self.seen_types[ty] = true;
             match types.kind(ty) {
                 TypeKind::Pointer { pointee, .. } => pending.push(pointee),
                 TypeKind::Array {
@@ -93,11 +98,9 @@ impl Validator<'_> {
         match length {
             ArrayLength::Fixed(length) => require(length > 0, "an array has at least one element"),
             ArrayLength::Specialized(value) => {
-                let is_integer = self
-                    .module
-                    .ty(value)
-                    .shape()
-                    .is_some_and(|shape| shape.is_scalar() && shape.scalar.is_integer());
+                let shape = self.module.ty(value).shape();
+                let is_integer =
+                    shape.is_some_and(|shape| shape.is_scalar() && shape.scalar.is_integer());
                 require(
                     self.globals.contains(&value) && is_integer,
                     "an array's length is a number or a global integer",
@@ -108,25 +111,30 @@ impl Validator<'_> {
     }
 
     pub(super) fn decorations(&self, decorations: &[Decoration]) -> Checked {
-        decorations
-            .iter()
-            .try_for_each(|decoration| self.named_operands(&decoration.operands))
+        for decoration in decorations {
+            self.named_operands(&decoration.operands)?;
+        }
+        Ok(())
     }
 
+    /// Checks that the values and functions that SPIR-V operands name are in the module.
     pub(super) fn named_operands(&self, operands: &[Operand]) -> Checked {
-        operands.iter().try_for_each(|operand| match *operand {
-            Operand::Global(value) => {
-                let is_global = self.globals.contains(&value)
-                    || self.module.is_constant(value)
-                    || self.module.is_undefined(value);
-                require(
-                    is_global,
-                    "`global` names something that is neither a global nor a constant",
-                )
+        for operand in operands {
+            match *operand {
+                Operand::Global(value) => {
+                    let is_global = self.globals.contains(&value)
+                        || self.module.is_constant(value)
+                        || self.module.is_undefined(value);
+                    require(
+                        is_global,
+                        "`global` names something that is neither a global nor a constant",
+                    )?;
+                }
+                Operand::Function(function) => self.function_of_module(function)?,
+                _ => {}
             }
-            Operand::Function(function) => self.function_of_module(function),
-            _ => Ok(()),
-        })
+        }
+        Ok(())
     }
 
     pub(super) fn function_of_module(&self, function: Function) -> Checked {

@@ -1,6 +1,7 @@
 //! Type rules for operations on images and samplers.
 
-use super::*;
+use super::{Checked, Mismatch, OTHER_COUNT, Outcome, lanes_of, require, require_index};
+use crate::{ImageType, Kinds, Role, Scalar, Type, TypeKind};
 use spirv::StorageClass;
 
 const HANDLE: Type = Type::vector(Scalar::Uint, 2);
@@ -19,7 +20,8 @@ fn sampled_image(checked: &Checked, ty: Type) -> Result<ImageType, Mismatch> {
     }
 }
 
-/// Checks what follows the image: a coordinate of these kinds, `fixed` operands in all, then those with roles.
+/// Checks the operands after the image. The second is a coordinate of these `kinds`. After the
+/// first `fixed` operands come the optional ones, whose roles must be `allowed`.
 fn addressing(
     checked: &Checked,
     image: ImageType,
@@ -64,14 +66,9 @@ fn addressing(
 fn sampling(checked: &Checked, allowed: &[Role]) -> Outcome {
     let image = sampled_image(checked, checked.first()?)?;
     addressing(checked, image, Kinds::FLOAT32, 2, allowed)?;
-    Ok(Type::vector(
-        image.texel,
-        if checked.inst.roles().contains(&Role::Reference) {
-            1
-        } else {
-            4
-        },
-    ))
+    // A comparison of depths gives one number.
+    let compares = checked.has_role(Role::Reference);
+    Ok(Type::vector(image.texel, if compares { 1 } else { 4 }))
 }
 
 pub fn sample(checked: &Checked) -> Outcome {
@@ -82,8 +79,9 @@ pub fn sample(checked: &Checked) -> Outcome {
 }
 
 pub fn sample_level(checked: &Checked) -> Outcome {
-    let [lod, x, y] = [Role::Lod, Role::GradientX, Role::GradientY]
-        .map(|role| checked.inst.roles().contains(&role));
+    let lod = checked.has_role(Role::Lod);
+    let x = checked.has_role(Role::GradientX);
+    let y = checked.has_role(Role::GradientY);
     require(x == y && lod != x, "either a level or both gradients")?;
     sampling(
         checked,
@@ -100,20 +98,15 @@ pub fn sample_level(checked: &Checked) -> Outcome {
 
 pub fn gather(checked: &Checked) -> Outcome {
     let image = sampled_image(checked, checked.first()?)?;
-    addressing(
-        checked,
-        image,
-        Kinds::FLOAT32,
-        2,
-        &[
-            Role::Reference,
-            Role::Component,
-            Role::Offset,
-            Role::Offsets,
-        ],
-    )?;
-    let [reference, component] =
-        [Role::Reference, Role::Component].map(|role| checked.inst.roles().contains(&role));
+    let allowed = [
+        Role::Reference,
+        Role::Component,
+        Role::Offset,
+        Role::Offsets,
+    ];
+    addressing(checked, image, Kinds::FLOAT32, 2, &allowed)?;
+    let reference = checked.has_role(Role::Reference);
+    let component = checked.has_role(Role::Component);
     require(reference != component, "either a reference or a component")?;
     Ok(Type::vector(image.texel, 4))
 }
@@ -121,13 +114,8 @@ pub fn gather(checked: &Checked) -> Outcome {
 pub fn fetch(checked: &Checked) -> Outcome {
     let image = plain_image(checked, checked.first()?)?;
     require(!image.storage, "a texture, not a storage image")?;
-    addressing(
-        checked,
-        image,
-        Kinds::INTEGER,
-        2,
-        &[Role::Lod, Role::Offset, Role::Sample],
-    )?;
+    let allowed = [Role::Lod, Role::Offset, Role::Sample];
+    addressing(checked, image, Kinds::INTEGER, 2, &allowed)?;
     Ok(Type::vector(image.texel, 4))
 }
 
@@ -167,20 +155,20 @@ pub fn texel_pointer(checked: &Checked) -> Outcome {
         .ok_or("a pointer to a texel as its result")
 }
 
-/// An image, and the level where it has levels.
+/// Takes an image, and perhaps a mip level.
 pub fn image_size(checked: &Checked) -> Outcome {
     let image = plain_image(checked, checked.first()?)?;
     require(checked.inst.operands.len() <= 2, OTHER_COUNT)?;
-    checked
-        .operand_types()
-        .skip(1)
-        .try_for_each(require_index)?;
+    for level in checked.operand_types().skip(1) {
+        require_index(level)?;
+    }
     Ok(Type::vector(Scalar::Int, image.size_lanes()))
 }
 
 pub fn image_count(checked: &Checked) -> Outcome {
     let [image] = checked.operands()?;
-    plain_image(checked, image).map(|_| Type::INT)
+    plain_image(checked, image)?;
+    Ok(Type::INT)
 }
 
 pub fn query_lod(checked: &Checked) -> Outcome {
@@ -193,7 +181,8 @@ pub fn query_lod(checked: &Checked) -> Outcome {
     Ok(Type::VEC2)
 }
 
-/// The result may differ from the image in being for depth, which GLSL decides only here.
+/// The result may be a depth image where the operand is not, or the reverse: GLSL decides that only
+/// when it adds the sampler.
 pub fn combine(checked: &Checked) -> Outcome {
     let [image, sampler] = checked.operands()?;
     let image = plain_image(checked, image)?;
@@ -201,41 +190,35 @@ pub fn combine(checked: &Checked) -> Outcome {
         checked.types().kind(sampler) == TypeKind::Sampler,
         "a sampler",
     )?;
+    let is_alike = |other| {
+        ImageType {
+            depth: image.depth,
+            ..other
+        } == image
+    };
     let combined = sampled_image(checked, checked.declared());
-    require(
-        combined.is_ok_and(|other| {
-            ImageType {
-                depth: image.depth,
-                ..other
-            } == image
-        }),
-        "a result like its image",
-    )?;
+    require(combined.is_ok_and(is_alike), "a result like its image")?;
     Ok(checked.declared())
 }
 
 pub fn image_of(checked: &Checked) -> Outcome {
     let [combined] = checked.operands()?;
+    let image = TypeKind::Image(sampled_image(checked, combined)?);
     checked
         .types()
-        .find(TypeKind::Image(sampled_image(checked, combined)?))
+        .find(image)
         .ok_or("that image as its result")
 }
 
 pub fn from_handle(checked: &Checked) -> Outcome {
     require(checked.operands()? == [HANDLE], "a uvec2")?;
-    checked
-        .types()
-        .as_image(checked.declared())
-        .ok_or("an image as its result")?;
+    let image = checked.types().as_image(checked.declared());
+    require(image.is_some(), "an image as its result")?;
     Ok(checked.declared())
 }
 
 pub fn to_handle(checked: &Checked) -> Outcome {
     let [image] = checked.operands()?;
-    checked
-        .types()
-        .as_image(image)
-        .map(|_| HANDLE)
-        .ok_or("an image")
+    require(checked.types().as_image(image).is_some(), "an image")?;
+    Ok(HANDLE)
 }

@@ -1,6 +1,9 @@
 //! Type rules for operations on pointers.
 
-use super::*;
+use super::{
+    Checked, OTHER_COUNT, Outcome, indexed_part, is_index, lanes_of, require, require_index,
+};
+use crate::{ArrayLength, Detail, Kinds, Shape, Type, TypeKind};
 use spirv::StorageClass;
 
 pub fn var(checked: &Checked) -> Outcome {
@@ -44,16 +47,16 @@ pub fn store(checked: &Checked) -> Outcome {
     Ok(Type::VOID)
 }
 
-/// A constant index past the end of an array is allowed: optimizing can bring one out of code that never runs.
+/// A constant index past the end of an array is allowed: optimizing can bring one out of code that
+/// never runs.
 pub fn access(checked: &Checked) -> Outcome {
     let (class, base) = checked
         .types()
         .as_pointer(checked.first()?)
         .ok_or("a pointer")?;
-    checked
-        .operand_types()
-        .skip(1)
-        .try_for_each(require_index)?;
+    for index in checked.operand_types().skip(1) {
+        require_index(index)?;
+    }
     let part = checked
         .module
         .accessed_type(base, &checked.inst.operands[1..]);
@@ -92,13 +95,9 @@ pub fn atomic<const SETTINGS: usize, const VALUES: usize>(checked: &Checked) -> 
         lanes_of(pointee, Kinds::NUMBER).is_ok_and(Shape::is_scalar),
         "a pointer to a number",
     )?;
-    let is_setting = |ty| require_index(ty).is_ok();
+    let mut settings = checked.operand_types().skip(1).take(SETTINGS);
     require(
-        checked
-            .operand_types()
-            .skip(1)
-            .take(SETTINGS)
-            .all(is_setting),
+        settings.all(is_index),
         "integers as its scope and semantics",
     )?;
     let mut values = checked.operand_types().skip(1 + SETTINGS);
@@ -111,13 +110,8 @@ pub fn atomic<const SETTINGS: usize, const VALUES: usize>(checked: &Checked) -> 
 
 /// `COUNT` integers, and no result.
 pub fn settings<const COUNT: usize>(checked: &Checked) -> Outcome {
-    require(
-        checked
-            .operands::<COUNT>()?
-            .into_iter()
-            .all(|ty| require_index(ty).is_ok()),
-        "integers",
-    )?;
+    let settings = checked.operands::<COUNT>()?;
+    require(settings.into_iter().all(is_index), "integers")?;
     Ok(Type::VOID)
 }
 

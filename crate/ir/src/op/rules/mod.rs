@@ -1,31 +1,35 @@
 //! Type rules: which operands an operation takes, and the type of its result.
+//!
+//! Most rows of the table use one of the general forms of [`Rule`]. The others have a function
+//! here, named after the operation. The builder uses a rule to find a result's type, and the
+//! validator to check it.
 
-mod image;
-mod memory;
+pub mod image;
+pub mod memory;
 
-pub use image::*;
-pub use memory::*;
-
-use crate::*;
+use crate::{Detail, InstData, Kinds, Module, Role, Scalar, Shape, Type, Types, Value};
 
 /// What the operation expected and did not get, worded to follow "expects".
 pub type Mismatch = &'static str;
+/// The result's type, which is void for an operation without one.
 type Outcome = Result<Type, Mismatch>;
 
 #[derive(Clone, Copy)]
 pub enum Rule {
-    /// So many scalars or vectors of one type, giving that type, lane by lane.
+    /// This many scalars or vectors of one type, made of one of these kinds. It gives that type,
+    /// and works lane by lane.
     Lanes(usize, Kinds),
-    /// As `Lanes`, giving another scalar in each lane.
+    /// As `Lanes`, but the result is made of this other scalar.
     LanesTo(usize, Kinds, Scalar),
-    /// As `Lanes`, but the lanes mix.
+    /// As `Lanes`, but a lane of the result may depend on all the lanes of the operands.
     Vectors(usize, Kinds),
-    /// So many scalars or vectors of one type, giving one scalar.
+    /// Operands as for `Lanes`, and one scalar as the result.
     Reduce(usize, Kinds),
-    /// Exactly these types, giving that one.
+    /// Operands of exactly these types, and a result of that one.
     Fixed(&'static [Type], Type),
-    /// A rule of its own, for an operation that works lane by lane.
+    /// As `Own`, for an operation that works lane by lane.
     OwnLanes(fn(&Checked) -> Outcome),
+    /// A rule that is a function.
     Own(fn(&Checked) -> Outcome),
 }
 
@@ -73,30 +77,37 @@ const OTHER_COUNT: Mismatch = "another number of operands";
 
 /// A scalar or vector of one of these kinds.
 fn lanes_of(ty: Type, kinds: Kinds) -> Result<Shape, Mismatch> {
-    ty.shape()
-        .filter(|shape| !shape.is_matrix() && kinds.contains(shape.scalar))
-        .ok_or(match kinds {
-            Kinds::BOOL => "a bool or a vector of bools",
-            Kinds::FLOAT => "a floating-point scalar or vector",
-            Kinds::FLOAT32 => "a 32-bit float or a vector of them",
-            Kinds::INTEGER => "an integer scalar or vector",
-            Kinds::INTEGER32 => "a 32-bit integer or a vector of them",
-            Kinds::NUMBER => "a number or a vector of numbers",
-            _ => "a scalar or vector of a kind that it is defined for",
-        })
+    if let Some(shape) = ty.shape()
+        && !shape.is_matrix()
+        && kinds.contains(shape.scalar)
+    {
+        return Ok(shape);
+    }
+    Err(match kinds {
+        Kinds::BOOL => "a bool or a vector of bools",
+        Kinds::FLOAT => "a floating-point scalar or vector",
+        Kinds::FLOAT32 => "a 32-bit float or a vector of them",
+        Kinds::INTEGER => "an integer scalar or vector",
+        Kinds::INTEGER32 => "a 32-bit integer or a vector of them",
+        Kinds::NUMBER => "a number or a vector of numbers",
+        _ => "a scalar or vector of a kind that it is defined for",
+    })
 }
 
 fn matrix_of(ty: Type) -> Result<Shape, Mismatch> {
-    ty.shape()
-        .filter(|shape| shape.is_matrix() && shape.scalar.is_float())
-        .ok_or("a matrix")
+    match ty.shape() {
+        Some(shape) if shape.is_matrix() && shape.scalar.is_float() => Ok(shape),
+        _ => Err("a matrix"),
+    }
+}
+
+/// Whether the type is one integer.
+fn is_index(ty: Type) -> bool {
+    lanes_of(ty, Kinds::INTEGER).is_ok_and(Shape::is_scalar)
 }
 
 fn require_index(ty: Type) -> Result<(), Mismatch> {
-    require(
-        lanes_of(ty, Kinds::INTEGER).is_ok_and(Shape::is_scalar),
-        "an integer as the index",
-    )
+    require(is_index(ty), "an integer as the index")
 }
 
 impl Checked<'_> {
@@ -111,12 +122,18 @@ impl Checked<'_> {
             .map(|&operand| self.module.ty(operand))
     }
 
+    /// The types of the operands, which must be exactly `COUNT`.
     fn operands<const COUNT: usize>(&self) -> Result<[Type; COUNT], Mismatch> {
         let operands: [Value; COUNT] =
             self.inst.operands[..].try_into().map_err(|_| OTHER_COUNT)?;
         Ok(operands.map(|operand| self.module.ty(operand)))
     }
 
+    fn has_role(&self, role: Role) -> bool {
+        self.inst.roles().contains(&role)
+    }
+
+    /// The type of the first operand.
     fn first(&self) -> Outcome {
         self.operand_types().next().ok_or(OTHER_COUNT)
     }
@@ -128,6 +145,7 @@ impl Checked<'_> {
             .map_or(Type::VOID, |result| self.module.ty(result))
     }
 
+    /// The shape of the operands, which must be `count` scalars or vectors of one type.
     fn alike(&self, count: usize, kinds: Kinds) -> Result<Shape, Mismatch> {
         require(self.inst.operands.len() == count, OTHER_COUNT)?;
         let first = self.first()?;
@@ -143,7 +161,8 @@ impl Checked<'_> {
     }
 }
 
-/// For opaque instructions, and for control flow that the validator checks against its surroundings.
+/// For opaque instructions, and for control flow that the validator checks against its
+/// surroundings.
 pub fn unchecked(checked: &Checked) -> Outcome {
     Ok(checked.declared())
 }
@@ -158,15 +177,13 @@ pub fn branch(checked: &Checked) -> Outcome {
 
 pub fn switch(checked: &Checked) -> Outcome {
     let [selector] = checked.operands()?;
-    require(
-        require_index(selector).is_ok(),
-        "an integer as its selector",
-    )?;
+    require(is_index(selector), "an integer as its selector")?;
     Ok(checked.declared())
 }
 
 pub fn block(checked: &Checked) -> Outcome {
-    checked.operands::<0>().map(|_| checked.declared())
+    checked.operands::<0>()?;
+    Ok(checked.declared())
 }
 
 pub fn call(checked: &Checked) -> Outcome {
@@ -188,7 +205,8 @@ pub fn bind(checked: &Checked) -> Outcome {
         matches!(checked.inst.detail, Detail::Binding(_)),
         "a source variable",
     )?;
-    checked.operands::<1>().map(|_| Type::VOID)
+    checked.operands::<1>()?;
+    Ok(Type::VOID)
 }
 
 pub fn specialization(checked: &Checked) -> Outcome {
@@ -226,18 +244,13 @@ pub fn bit_field<const VALUES: usize>(checked: &Checked) -> Outcome {
     require(checked.inst.operands.len() == VALUES + 2, OTHER_COUNT)?;
     let ty = checked.first()?;
     lanes_of(ty, Kinds::INTEGER32)?;
+    let mut values = checked.operand_types().take(VALUES);
     require(
-        checked
-            .operand_types()
-            .take(VALUES)
-            .all(|other| other == ty),
+        values.all(|other| other == ty),
         "a field of the same type as the base",
     )?;
     let mut bounds = checked.operand_types().skip(VALUES);
-    require(
-        bounds.all(|bound| require_index(bound).is_ok()),
-        "integers as the offset and the count",
-    )?;
+    require(bounds.all(is_index), "integers as the offset and the count")?;
     Ok(ty)
 }
 
@@ -253,10 +266,8 @@ pub fn select(checked: &Checked) -> Outcome {
 }
 
 pub fn convert(checked: &Checked) -> Outcome {
-    let (from, to) = (
-        checked.alike(1, Kinds::NUMBER)?,
-        lanes_of(checked.declared(), Kinds::NUMBER)?,
-    );
+    let from = checked.alike(1, Kinds::NUMBER)?;
+    let to = lanes_of(checked.declared(), Kinds::NUMBER)?;
     require(
         from.rows == to.rows && from.scalar != to.scalar,
         "a result of another scalar, with as many lanes",
@@ -272,10 +283,8 @@ pub fn convert(checked: &Checked) -> Outcome {
 }
 
 pub fn bitcast(checked: &Checked) -> Outcome {
-    let (from, to) = (
-        checked.alike(1, Kinds::NUMBER)?,
-        lanes_of(checked.declared(), Kinds::NUMBER)?,
-    );
+    let from = checked.alike(1, Kinds::NUMBER)?;
+    let to = lanes_of(checked.declared(), Kinds::NUMBER)?;
     let bits = |shape: Shape| shape.scalar.width() * u32::from(shape.rows);
     require(
         from != to && bits(from) == bits(to),
@@ -286,10 +295,10 @@ pub fn bitcast(checked: &Checked) -> Outcome {
 
 pub fn scale(checked: &Checked) -> Outcome {
     let [scaled, factor] = checked.operands()?;
-    let shape = scaled
-        .shape()
-        .filter(|shape| shape.scalar.is_float() && !shape.is_scalar());
-    let shape = shape.ok_or("a floating-point vector or matrix")?;
+    let shape = match scaled.shape() {
+        Some(shape) if shape.scalar.is_float() && !shape.is_scalar() => shape,
+        _ => return Err("a floating-point vector or matrix"),
+    };
     require(
         factor == shape.scalar.into(),
         "a scalar of the same kind as the factor",
@@ -344,10 +353,8 @@ pub fn matrix_product(checked: &Checked) -> Outcome {
 
 pub fn outer_product(checked: &Checked) -> Outcome {
     let [column, row] = checked.operands()?;
-    let (column, row) = (
-        lanes_of(column, Kinds::FLOAT)?,
-        lanes_of(row, Kinds::FLOAT)?,
-    );
+    let column = lanes_of(column, Kinds::FLOAT)?;
+    let row = lanes_of(row, Kinds::FLOAT)?;
     require(
         column.is_vector() && row.is_vector() && column.scalar == row.scalar,
         "two vectors of one kind",
@@ -373,37 +380,34 @@ pub fn determinant(checked: &Checked) -> Outcome {
     Ok(matrix_of(inverse(checked)?)?.scalar.into())
 }
 
-/// A vector is made of scalars and smaller vectors; anything else of exactly its parts.
+/// A vector is made of scalars and smaller vectors. Anything else is made of exactly its parts.
 pub fn construct(checked: &Checked) -> Outcome {
     let ty = checked.declared();
-    let fits = match ty.shape().filter(|shape| shape.is_vector()) {
-        Some(shape) => {
-            let lanes = |part| {
-                lanes_of(part, Kinds::of(shape.scalar))
-                    .map(Shape::components)
-                    .ok()
-            };
-            let total: Option<usize> = checked.operand_types().map(lanes).sum();
-            checked.inst.operands.len() > 1 && total == Some(shape.components())
-        }
-        None => {
-            checked.types().part_count(ty) == Some(checked.inst.operands.len() as u32)
-                && (0..)
-                    .zip(checked.operand_types())
-                    .all(|(index, part)| checked.types().part(ty, index) == Some(part))
-        }
+    let count = checked.inst.operands.len();
+    let fits = if let Some(shape) = ty.shape()
+        && shape.is_vector()
+    {
+        let kinds = Kinds::of(shape.scalar);
+        let lanes = |part| Some(lanes_of(part, kinds).ok()?.components());
+        let total: Option<usize> = checked.operand_types().map(lanes).sum();
+        count > 1 && total == Some(shape.components())
+    } else {
+        let types = checked.types();
+        let mut parts = (0..).zip(checked.operand_types());
+        types.part_count(ty) == Some(count as u32)
+            && parts.all(|(index, part)| types.part(ty, index) == Some(part))
     };
     require(fits, "operands that add up to its result")?;
     Ok(ty)
 }
 
+/// The type of the part of `composite` that the instruction's indices lead to.
 fn indexed_part(checked: &Checked, composite: Type) -> Outcome {
     let path = checked.inst.indices();
-    let part = checked
-        .types()
-        .part_at(composite, path)
-        .filter(|_| !path.is_empty());
-    Ok(part.ok_or("indices that are in range")?.0)
+    match checked.types().part_at(composite, path) {
+        Some((part, _)) if !path.is_empty() => Ok(part),
+        _ => Err("indices that are in range"),
+    }
 }
 
 pub fn extract(checked: &Checked) -> Outcome {
@@ -423,15 +427,13 @@ pub fn insert(checked: &Checked) -> Outcome {
 pub fn swizzle(checked: &Checked) -> Outcome {
     const EXPECTED: Mismatch = "one or two vectors of one kind";
     let scalar = checked.first()?.scalar().ok_or(EXPECTED)?;
-    let lanes = |ty: Type| {
-        ty.shape()
-            .filter(|shape| shape.is_vector() && shape.scalar == scalar)
-            .map(Shape::components)
-    };
-    let available: Option<usize> = checked.operand_types().map(lanes).sum();
-    let available = available
-        .filter(|_| checked.inst.operands.len() <= 2)
-        .ok_or(EXPECTED)?;
+    require(checked.inst.operands.len() <= 2, EXPECTED)?;
+    let mut available = 0;
+    for ty in checked.operand_types() {
+        let shape = ty.shape().ok_or(EXPECTED)?;
+        require(shape.is_vector() && shape.scalar == scalar, EXPECTED)?;
+        available += shape.components();
+    }
     let chosen = checked.inst.indices();
     require((2..=4).contains(&chosen.len()), "two to four lanes")?;
     require(
@@ -443,12 +445,10 @@ pub fn swizzle(checked: &Checked) -> Outcome {
 
 fn chosen_lane(vector: Type, index: Type) -> Outcome {
     require_index(index)?;
-    Ok(vector
-        .shape()
-        .filter(|shape| shape.is_vector())
-        .ok_or("a vector")?
-        .scalar
-        .into())
+    match vector.shape() {
+        Some(shape) if shape.is_vector() => Ok(shape.scalar.into()),
+        _ => Err("a vector"),
+    }
 }
 
 pub fn extract_lane(checked: &Checked) -> Outcome {

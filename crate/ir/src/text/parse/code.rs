@@ -3,12 +3,16 @@
 use super::{Parsed, Parser, defined_twice, error};
 use crate::text::tokens::{Kind, Token};
 use crate::text::{HINTS, LANE_LETTERS, ROLES, SECOND_LANE_LETTERS};
-use crate::*;
+use crate::{
+    Builder, Definition, Detail, Indices, Inst, InstData, Location, Op, Region, Scalar, Span, Type,
+    Value, Values, limits,
+};
 
 /// Each level of a source's nesting may lower to several constructs. SPIR-V itself stops at 1,023.
 const CONSTRUCT_NESTING: usize = 4 * limits::NESTING;
 
 impl<'a> Parser<'a> {
+    /// A value that has been named, and whose definition is still to come.
     pub(super) fn awaited_value(&mut self, token: Token<'a>) -> Value {
         let value = self.module.add_value(Type::VOID, Definition::Undefined);
         self.module[value].name = self.intern(token);
@@ -16,13 +20,10 @@ impl<'a> Parser<'a> {
         value
     }
 
+    /// The value that the token names. A name not seen before makes an awaited one.
     fn named_value(&mut self, token: Token<'a>) -> Value {
-        if let Some(&value) = self
-            .names
-            .locals
-            .get(token.text)
-            .or(self.names.globals.get(token.text))
-        {
+        let local = self.names.locals.get(token.text);
+        if let Some(&value) = local.or(self.names.globals.get(token.text)) {
             return value;
         }
         let value = self.awaited_value(token);
@@ -39,17 +40,17 @@ impl<'a> Parser<'a> {
         }
         self.expect("<")?;
         let ty = self.ty()?;
-        self.expect(">").map(|()| self.module.undefined(ty))
+        self.expect(">")?;
+        Ok(self.module.undefined(ty))
     }
 
     /// `%name: type [decorations]`. The type stays void where it is left out.
     fn definition(&mut self, definition: Definition) -> Parsed<Value> {
         let token = self.expect_kind(Kind::Value, "a name such as `%x`")?;
         let value = self.named_value(token);
-        self.names
-            .awaited_values
-            .remove(&value)
-            .ok_or_else(|| defined_twice(token))?;
+        if self.names.awaited_values.remove(&value).is_none() {
+            return Err(defined_twice(token));
+        }
         self.module[value].definition = definition;
         if self.eat(":") {
             self.module[value].ty = self.ty()?;
@@ -98,26 +99,27 @@ impl<'a> Parser<'a> {
     /// An instruction up to its first region.
     fn head(&mut self, region: Region) -> Parsed<(Inst, Span)> {
         let first = self.peek();
-        let inst = self.module.insts.push(InstData::new(
-            Op::Block,
-            &[],
-            Detail::None,
-            Location::default(),
-        ));
+        // The results come first in the text, and need an instruction. Its operation is filled in
+        // below.
+        let blank = InstData::new(Op::Block, &[], Detail::None, Location::default());
+        let inst = self.module.insts.push(blank);
         self.module[region].insts.push(inst);
         if first.kind == Kind::Value {
-            self.module[inst].results = self
-                .list("=", |parser| parser.definition(Definition::Result(inst)))?
-                .into();
+            let results = self.list("=", |parser| parser.definition(Definition::Result(inst)))?;
+            self.module[inst].results = results.into();
         }
-        let op = Op::from_name(self.peek().text).filter(|_| self.peek().kind == Kind::Word);
-        self.module[inst].op = op.ok_or_else(|| self.expected("an operation"))?;
+        self.module[inst].op = match Op::from_name(self.peek().text) {
+            Some(op) if self.peek().kind == Kind::Word => op,
+            _ => return Err(self.expected("an operation")),
+        };
         let op_token = self.take();
         self.arguments(inst, op_token)?;
         let span = self.since(first);
-        self.infer_type(inst, span).map(|()| (inst, span))
+        self.infer_type(inst, span)?;
+        Ok((inst, span))
     }
 
+    /// Gives a result that was written without a type the one that its operation's rule finds.
     fn infer_type(&mut self, inst: Inst, span: Span) -> Parsed<()> {
         let results = &self.module[inst].results;
         let Some(&untyped) = results
@@ -126,22 +128,20 @@ impl<'a> Parser<'a> {
         else {
             return Ok(());
         };
-        let inferred = self
-            .module
-            .result_type(inst)
-            .ok()
-            .filter(|&ty| ty != Type::VOID && results.len() == 1);
-        self.module[untyped].ty =
-            inferred.ok_or_else(|| error(span, "this result needs a type: `%name: type`"))?;
+        self.module[untyped].ty = match self.module.result_type(inst) {
+            Ok(ty) if ty != Type::VOID && results.len() == 1 => ty,
+            _ => return Err(error(span, "this result needs a type: `%name: type`")),
+        };
         Ok(())
     }
 
+    /// What follows the operation's name, up to the first region.
     fn arguments(&mut self, inst: Inst, op_token: Token) -> Parsed<()> {
         let op = self.module[inst].op;
         if op.is_construct() {
-            self.module[inst].label = self
-                .eat_kind(Kind::Label)
-                .and_then(|label| self.intern(label));
+            if let Some(label) = self.eat_kind(Kind::Label) {
+                self.module[inst].label = self.intern(label);
+            }
             self.module[inst].hint = self.eat_one_of(&HINTS);
         }
         self.module[inst].detail = match op {
@@ -162,11 +162,9 @@ impl<'a> Parser<'a> {
             },
             _ => Detail::None,
         };
-        if !self.at_line_end()
-            && !["{", "at", "for"]
-                .iter()
-                .any(|follower| self.sees(follower))
-        {
+        let has_no_operands =
+            self.at_line_end() || self.sees("{") || self.sees("at") || self.sees("for");
+        if !has_no_operands {
             self.operand_list(inst)?;
         }
         match self.module[inst].detail.clone() {
@@ -185,17 +183,15 @@ impl<'a> Parser<'a> {
     }
 
     fn operand_list(&mut self, inst: Inst) -> Parsed<()> {
-        let (mut roles, mut indices) = (Vec::new(), Indices::new());
+        let mut roles = Vec::new();
+        let mut indices = Indices::new();
+        // Roles and indices are a detail, so they need an instruction that has none yet.
         let is_plain = self.module[inst].detail == Detail::None;
         loop {
-            match if is_plain {
-                self.eat_one_of(&ROLES)
-            } else {
-                None
-            } {
-                Some(role) => roles.push(role),
-                None if roles.is_empty() => {}
-                None => return Err(self.expected("a role such as `offset`")),
+            if is_plain && let Some(role) = self.eat_one_of(&ROLES) {
+                roles.push(role);
+            } else if !roles.is_empty() {
+                return Err(self.expected("a role such as `offset`"));
             }
             let operand = self.value()?;
             self.module[inst].operands.push(operand);
@@ -221,42 +217,42 @@ impl<'a> Parser<'a> {
         while let Some(part) = self.eat_kind(Kind::Part) {
             let unknown = || error(part.span, format!("there is no part `{}` here", part.text));
             if op == Op::Swizzle {
-                let lanes = usize::from(first.lanes().unwrap_or(4));
-                let lane = |letter| {
-                    LANE_LETTERS
-                        .find(letter)
-                        .or(SECOND_LANE_LETTERS.find(letter).map(|lane| lane + lanes))
-                };
-                return part
-                    .text
-                    .chars()
-                    .map(|letter| lane(letter).map(|lane| lane as u32).ok_or_else(unknown))
-                    .collect();
-            }
-            let named = match self.module.types.as_struct(ty) {
-                Some(definition) => {
-                    let name = self.module.names.find(part.text);
-                    definition
-                        .members
-                        .iter()
-                        .position(|member| name.is_some() && member.name == name)
+                let first_lanes = usize::from(first.lanes().unwrap_or(4));
+                for letter in part.text.chars() {
+                    let lane = match LANE_LETTERS.find(letter) {
+                        Some(lane) => lane,
+                        None => {
+                            first_lanes + SECOND_LANE_LETTERS.find(letter).ok_or_else(unknown)?
+                        }
+                    };
+                    indices.push(lane as u32);
                 }
-                None => LANE_LETTERS
-                    .find(part.text)
-                    .filter(|_| part.text.len() == 1),
+                return Ok(indices);
+            }
+            let index = match part.text.parse() {
+                Ok(index) => index,
+                Err(_) => self.part_named(ty, part.text).ok_or_else(unknown)? as u32,
             };
-            let index = part
-                .text
-                .parse()
-                .ok()
-                .or(named.map(|index| index as u32))
-                .ok_or_else(unknown)?;
             indices.push(index);
             ty = self.module.types.part(ty, index).unwrap_or(Type::VOID);
         }
         Ok(indices)
     }
 
+    /// The index of the member or the lane that has this name.
+    fn part_named(&self, whole: Type, text: &str) -> Option<usize> {
+        if let Some(definition) = self.module.types.as_struct(whole) {
+            let name = self.module.names.find(text)?;
+            let mut members = definition.members.iter();
+            members.position(|member| member.name == Some(name))
+        } else if text.len() == 1 {
+            LANE_LETTERS.find(text)
+        } else {
+            None
+        }
+    }
+
+    /// The construct that an `exit` or a `repeat` names, or else the innermost that it can mean.
     fn target(&mut self, op: Op, op_token: Token) -> Parsed<Inst> {
         let label = self.eat_kind(Kind::Label);
         let name = label.and_then(|label| self.intern(label));
@@ -264,21 +260,17 @@ impl<'a> Parser<'a> {
             Some(_) => self.module[construct].label == name,
             None => op == Op::Exit || self.module[construct].op == Op::Loop,
         };
-        self.open
-            .iter()
-            .rev()
-            .copied()
-            .find(is_meant)
-            .ok_or_else(|| match label {
-                Some(label) => error(
-                    label.span,
-                    format!("no construct around this is labelled `@{}`", label.text),
-                ),
-                None if op == Op::Exit => {
-                    error(op_token.span, "there is no construct here to leave")
-                }
-                None => error(op_token.span, "there is no loop here to repeat"),
-            })
+        if let Some(construct) = self.open.iter().rev().copied().find(is_meant) {
+            return Ok(construct);
+        }
+        Err(match label {
+            Some(label) => error(
+                label.span,
+                format!("no construct around this is labelled `@{}`", label.text),
+            ),
+            None if op == Op::Exit => error(op_token.span, "there is no construct here to leave"),
+            None => error(op_token.span, "there is no loop here to repeat"),
+        })
     }
 
     fn loop_parameters(&mut self, inst: Inst) -> Parsed<()> {
@@ -313,7 +305,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// One more region of `construct`, which leaves the construct unless it ends otherwise.
+    /// Adds a region to `construct`, and reads it if the text has it. One without a terminator gets
+    /// an `exit`.
     fn arm(&mut self, construct: Inst, is_written: bool) -> Parsed<()> {
         let region = self.new_region(construct);
         if is_written {
@@ -321,34 +314,26 @@ impl<'a> Parser<'a> {
         }
         if self.module.terminator(region).is_none() {
             let location = self.tokens[self.at - 1].span.into();
-            Builder {
-                module: &mut self.module,
-                region,
-                location,
-            }
-            .exit(construct, &[]);
+            Builder::at(&mut self.module, region, location).exit(construct, &[]);
         }
         Ok(())
     }
 
     fn cases(&mut self, switch: Inst) -> Parsed<()> {
-        let selector = self.module[switch]
-            .operands
-            .first()
-            .and_then(|&selector| self.module.ty(selector).scalar());
+        let mut scalar = Scalar::Int;
+        if let Some(&selector) = self.module[switch].operands.first()
+            && let Some(own) = self.module.ty(selector).scalar()
+            && own.is_integer()
+        {
+            scalar = own;
+        }
         let mut cases = Vec::new();
         self.expect("{")?;
         self.skip_line_ends();
         while self.eat("case") {
             let mut values = Vec::new();
             while !self.sees("{") && (values.is_empty() || self.eat(",")) {
-                values.push(
-                    self.literal(
-                        selector
-                            .filter(|scalar| scalar.is_integer())
-                            .unwrap_or(Scalar::Int),
-                    )?,
-                );
+                values.push(self.literal(scalar)?);
             }
             cases.push(values);
             self.arm(switch, true)?;

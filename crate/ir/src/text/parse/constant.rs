@@ -1,11 +1,13 @@
-//! Parses constants: `1.0`, `2u`, `vec3(0.5)`, `Light(vec3(1.0, 0.0, 0.0), 2.0)`, and `Light()` for all zeros.
+//! Parses constants: `1.0`, `2u`, `vec3(0.5)`, `Light(vec3(1.0, 0.0, 0.0), 2.0)`, and `Light()` for
+//! all zeros.
 
 use super::{Parsed, Parser, error};
 use crate::limits::COMPONENTS;
 use crate::text::tokens::{Kind, Token};
-use crate::*;
+use crate::{Bits, Scalar, Shape, Type, Value, text};
 
-/// The scalars in all of a text's constants together, since a few characters can ask for a million zeros.
+/// A limit on the scalars in all of a text's constants together, since a few characters can ask for
+/// a million zeros.
 const TOTAL_COMPONENTS: usize = 16 * COMPONENTS;
 
 /// What `nan` stands for.
@@ -19,7 +21,7 @@ pub fn quiet_nan(scalar: Scalar) -> Bits {
 
 fn is_literal(token: Token) -> bool {
     token.kind == Kind::Number
-        || token.kind == Kind::Word && matches!(token.text, "true" | "false" | "inf" | "nan")
+        || (token.kind == Kind::Word && matches!(token.text, "true" | "false" | "inf" | "nan"))
 }
 
 /// A literal without its suffix, and the scalar that the suffix asks for.
@@ -30,23 +32,23 @@ fn split_suffix(text: &str) -> (&str, Option<Scalar>) {
         ("l", Scalar::Int64),
         ("u", Scalar::Uint),
     ];
-    let split = suffixes
-        .iter()
-        .find_map(|&(suffix, scalar)| Some((text.strip_suffix(suffix)?, Some(scalar))));
-    split.unwrap_or((text, None))
+    for (suffix, scalar) in suffixes {
+        if let Some(digits) = text.strip_suffix(suffix) {
+            return (digits, Some(scalar));
+        }
+    }
+    (text, None)
 }
 
+/// The type of a literal that stands by itself.
 fn natural_scalar(text: &str) -> Scalar {
+    let is_whole = text
+        .bytes()
+        .all(|byte| byte == b'-' || byte.is_ascii_digit());
     match split_suffix(text) {
         (_, Some(scalar)) => scalar,
         ("true" | "false", _) => Scalar::Bool,
-        _ if text.starts_with("0x")
-            || text
-                .bytes()
-                .all(|byte| byte == b'-' || byte.is_ascii_digit()) =>
-        {
-            Scalar::Int
-        }
+        _ if is_whole || text.starts_with("0x") => Scalar::Int,
         _ => Scalar::Float,
     }
 }
@@ -57,38 +59,39 @@ fn literal_bits(text: &str, scalar: Scalar) -> Option<Bits> {
     if suffix.is_some_and(|suffix| suffix != scalar) {
         return None;
     }
-    match (scalar, digits.strip_prefix("0x")) {
-        (Scalar::Bool, _) => digits.parse::<bool>().ok().map(Bits::from),
-        (_, Some(digits)) => Bits::from_str_radix(digits, 16)
-            .ok()
-            .filter(|bits| scalar.width() == 64 || bits >> 32 == 0),
-        (Scalar::Int, _) => digits
-            .parse::<i32>()
-            .ok()
-            .map(|number| (number as u32).into()),
-        (Scalar::Uint, _) => digits.parse::<u32>().ok().map(Bits::from),
-        (Scalar::Int64, _) => digits.parse::<i64>().ok().map(|number| number as Bits),
-        (Scalar::Uint64, _) => digits.parse().ok(),
-        _ if digits == "nan" => Some(quiet_nan(scalar)),
-        (Scalar::Float, _) => digits
-            .parse::<f32>()
-            .ok()
-            .map(|number| number.to_bits().into()),
-        (Scalar::Double, _) => digits.parse::<f64>().ok().map(f64::to_bits),
+    if scalar != Scalar::Bool
+        && let Some(digits) = digits.strip_prefix("0x")
+    {
+        let bits = Bits::from_str_radix(digits, 16).ok()?;
+        let fits = scalar.width() == 64 || bits >> 32 == 0;
+        return if fits { Some(bits) } else { None };
     }
+    Some(match scalar {
+        Scalar::Bool => digits.parse::<bool>().ok()?.into(),
+        Scalar::Int => (digits.parse::<i32>().ok()? as u32).into(),
+        Scalar::Uint => digits.parse::<u32>().ok()?.into(),
+        Scalar::Int64 => digits.parse::<i64>().ok()? as Bits,
+        Scalar::Uint64 => digits.parse().ok()?,
+        Scalar::Float | Scalar::Double if digits == "nan" => quiet_nan(scalar),
+        Scalar::Float => digits.parse::<f32>().ok()?.to_bits().into(),
+        Scalar::Double => digits.parse::<f64>().ok()?.to_bits(),
+    })
 }
 
 impl Parser<'_> {
     pub(super) fn literal(&mut self, scalar: Scalar) -> Parsed<Bits> {
-        let bits = literal_bits(self.peek().text, scalar).filter(|_| is_literal(self.peek()));
+        if is_literal(self.peek())
+            && let Some(bits) = literal_bits(self.peek().text, scalar)
+        {
+            self.take();
+            return Ok(bits);
+        }
         let name = Shape {
             scalar,
             rows: 1,
             columns: 1,
         };
-        let bits = bits.ok_or_else(|| self.expected(&format!("a literal that fits `{name}`")))?;
-        self.take();
-        Ok(bits)
+        Err(self.expected(&format!("a literal that fits `{name}`")))
     }
 
     pub(super) fn constant(&mut self) -> Parsed<Value> {
@@ -97,7 +100,8 @@ impl Parser<'_> {
         Ok(self.module.constant(ty, &components))
     }
 
-    /// A bare literal takes the `wanted` type, where there is one.
+    /// Reads a constant, appends its components, and gives its type. A bare literal takes the
+    /// `wanted` type, where there is one.
     fn constant_into(&mut self, wanted: Option<Type>, components: &mut Vec<Bits>) -> Parsed<Type> {
         let first = self.peek();
         if is_literal(first) {
@@ -122,12 +126,15 @@ impl Parser<'_> {
             ));
         }
         self.expect("(")?;
-        self.nested(|parser| parser.parts_into(ty, first, components))
-            .map(|()| ty)
+        self.nested(|parser| parser.parts_into(ty, first, components))?;
+        Ok(ty)
     }
 
+    /// Reads the parts of a constant of type `ty`, up to its `)`. No parts mean all zeros, and one
+    /// scalar fills a vector.
     fn parts_into(&mut self, ty: Type, first: Token, components: &mut Vec<Bits>) -> Parsed<()> {
-        let (start, count) = (components.len(), self.module.types.components(ty));
+        let start = components.len();
+        let count = self.module.types.components(ty);
         let mut index = 0;
         let parts = self.list(")", |parser| {
             let part = if ty.lanes() == Some(1) && index == 0 {
@@ -135,7 +142,8 @@ impl Parser<'_> {
             } else {
                 parser.module.types.part(ty, index)
             };
-            let (part, token) = (part.ok_or_else(|| parser.expected("`)`"))?, parser.peek());
+            let part = part.ok_or_else(|| parser.expected("`)`"))?;
+            let token = parser.peek();
             index += 1;
             if parser.constant_into(Some(part), components)? != part {
                 return Err(error(

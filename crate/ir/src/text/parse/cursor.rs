@@ -1,4 +1,7 @@
 //! Steps through the tokens, and words the errors for unexpected ones.
+//!
+//! `sees` only looks at the next token, `eat` takes it if it fits, and `expect` fails unless it
+//! does.
 
 use super::{Parsed, Parser};
 use crate::text::tokens::{Kind, Token, spelled_name};
@@ -12,8 +15,15 @@ impl<'a> Parser<'a> {
 
     pub(super) fn take(&mut self) -> Token<'a> {
         let token = self.peek();
-        self.at += usize::from(token.kind != Kind::End);
+        if token.kind != Kind::End {
+            self.at += 1;
+        }
         token
+    }
+
+    /// The token after the next.
+    pub(super) fn peek_second(&self) -> Option<Token<'a>> {
+        self.tokens.get(self.at + 1).copied()
     }
 
     /// From the start of `first` to the end of the token just taken.
@@ -28,19 +38,28 @@ impl<'a> Parser<'a> {
 
     pub(super) fn eat(&mut self, text: &str) -> bool {
         let found = self.sees(text);
-        self.at += usize::from(found);
+        if found {
+            self.at += 1;
+        }
         found
     }
 
     pub(super) fn eat_kind(&mut self, kind: Kind) -> Option<Token<'a>> {
-        (self.peek().kind == kind).then(|| self.take())
+        if self.peek().kind == kind {
+            Some(self.take())
+        } else {
+            None
+        }
     }
 
+    /// Takes the next token if it is a word of the table, and gives its meaning.
     pub(super) fn eat_one_of<T: Copy>(&mut self, table: &[(&str, T)]) -> Option<T> {
-        table
-            .iter()
-            .find(|entry| self.eat(entry.0))
-            .map(|entry| entry.1)
+        for &(word, meaning) in table {
+            if self.eat(word) {
+                return Some(meaning);
+            }
+        }
+        None
     }
 
     pub(super) fn expect(&mut self, text: &str) -> Parsed<()> {
@@ -84,15 +103,11 @@ impl<'a> Parser<'a> {
     /// A whole number, or the name of a SPIR-V enumerant.
     pub(super) fn spelled<T: FromStr>(&mut self, what: &str) -> Parsed<T> {
         let is_bare = matches!(self.peek().kind, Kind::Word | Kind::Number);
-        let meaning = self
-            .peek()
-            .text
-            .parse()
-            .ok()
-            .filter(|_| is_bare)
-            .ok_or_else(|| self.expected(what))?;
-        self.take();
-        Ok(meaning)
+        if is_bare && let Ok(meaning) = self.peek().text.parse() {
+            self.take();
+            return Ok(meaning);
+        }
+        Err(self.expected(what))
     }
 
     pub(super) fn count(&mut self) -> Parsed<u32> {
@@ -105,15 +120,16 @@ impl<'a> Parser<'a> {
 
     /// A word or a quoted string.
     pub(super) fn name(&mut self) -> Parsed<(Name, Token<'a>)> {
-        let token = self
-            .eat_kind(Kind::Word)
-            .or_else(|| self.eat_kind(Kind::Quoted));
-        token
-            .and_then(|token| Some((self.intern(token)?, token)))
-            .ok_or_else(|| self.expected("a name"))
+        if matches!(self.peek().kind, Kind::Word | Kind::Quoted) {
+            let token = self.take();
+            if let Some(name) = self.intern(token) {
+                return Ok((name, token));
+            }
+        }
+        Err(self.expected("a name"))
     }
 
-    /// Items between commas, up to and with `close`. They may run over several lines.
+    /// Items between commas, up to and including `close`. They may run over several lines.
     pub(super) fn list<T>(
         &mut self,
         close: &str,

@@ -1,10 +1,10 @@
 //! Parses what leads back to the source: locations, scopes, inlined calls and source variables.
 
-use super::{Parsed, Parser, defined_twice, error};
-use crate::*;
+use super::{Parsed, Parser, error, require_new};
+use crate::{Id, Location, ScopeData, SourceVariable, SourceVariableData, Span};
 
 impl Parser<'_> {
-    /// An `at(…)` if one follows, and else `own`, a place in the IR text.
+    /// Reads an `at(…)` if one follows. Otherwise the location is `own`, a place in the IR text.
     pub(super) fn location(&mut self, own: Span) -> Parsed<Location> {
         let mut location = Location::from(own);
         if !self.eat("at") {
@@ -25,49 +25,50 @@ impl Parser<'_> {
         Ok(location)
     }
 
-    /// `None` where the source that it points into is not at hand.
+    /// Reads `file 0 bytes 20 30`. Gives `None` where the source that it points into is not at
+    /// hand.
     fn span(&mut self) -> Parsed<Option<Span>> {
         self.expect("file")?;
         let index = self.count()? as usize;
         self.expect("bytes")?;
         let bytes = self.count()? as usize..self.count()? as usize;
-        let source = self
-            .sources
-            .iter()
-            .nth(index)
-            .filter(|&(file, _)| file != self.file);
-        Ok(source
-            .filter(|(_, source)| source.text.get(bytes.clone()).is_some())
-            .map(|(file, _)| Span::new(file, bytes)))
+        let Some((file, source)) = self.sources.iter().nth(index) else {
+            return Ok(None);
+        };
+        if file == self.file || source.text.get(bytes.clone()).is_none() {
+            return Ok(None);
+        }
+        Ok(Some(Span::new(file, bytes)))
     }
 
-    /// The number of one of the `declared` entries so far, so that no chain of them is a cycle.
+    /// Reads the number of a scope or a call, which must be one of the `declared` so far. That way
+    /// no chain of them can be a cycle.
     fn earlier<I: Id>(&mut self, declared: usize) -> Parsed<I> {
-        let (token, index) = (self.peek(), self.count()? as usize);
-        (index < declared)
-            .then(|| I::from_index(index))
-            .ok_or_else(|| error(token.span, "this is not declared above"))
+        let token = self.peek();
+        let index = self.count()? as usize;
+        if index >= declared {
+            return Err(error(token.span, "this is not declared above"));
+        }
+        Ok(I::from_index(index))
     }
 
+    /// Reads the number of a new scope or call. They are declared in order, from 0.
     fn next_number(&mut self, declared: usize) -> Parsed<Span> {
-        let (token, index) = (self.peek(), self.count()? as usize);
-        (index == declared)
-            .then_some(token.span)
-            .ok_or_else(|| error(token.span, format!("the next number is {declared}")))
+        let token = self.peek();
+        if self.count()? as usize != declared {
+            return Err(error(token.span, format!("the next number is {declared}")));
+        }
+        Ok(token.span)
     }
 
     pub(super) fn scope(&mut self) -> Parsed<()> {
         let own = self.next_number(self.module.scopes.len())?;
         let (function, _) = self.name()?;
-        let Location {
-            span,
-            scope: parent,
-            ..
-        } = self.location(own)?;
+        let location = self.location(own)?;
         self.module.scopes.push(ScopeData {
-            parent,
+            parent: location.scope,
             function,
-            span,
+            span: location.span,
         });
         Ok(())
     }
@@ -97,10 +98,7 @@ impl Parser<'_> {
             parameter,
         });
         self.module.tracks_variables = true;
-        self.names
-            .variables
-            .insert(name, variable)
-            .map_or(Ok(()), |_| Err(defined_twice(token)))
+        require_new(self.names.variables.insert(name, variable), token)
     }
 
     pub(super) fn variable_name(&mut self) -> Parsed<SourceVariable> {

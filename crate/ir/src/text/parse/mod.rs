@@ -1,7 +1,9 @@
-//! Parses a module: its header and declarations here, its instructions in [`code`].
+//! A recursive descent parser for a module: its header and declarations here, its instructions in
+//! [`code`].
 //!
-//! Functions, structs and globals may be named before they are defined, so a first look at the tokens makes an empty
-//! one of each. A local value that is used too early gets its id at that use, and the validator objects.
+//! Functions, structs and globals may be named before they are defined, so a first look at the
+//! tokens makes an empty one of each. A local value that is used too early gets its id at that use,
+//! and the validator objects.
 
 mod code;
 mod constant;
@@ -13,7 +15,10 @@ pub(super) use constant::quiet_nan;
 pub(super) use types::shaped_type;
 
 use super::tokens::{Kind, Token, tokenize};
-use crate::*;
+use crate::{
+    Diagnostic, EntryPoint, ExecutionMode, FileId, Function, Inst, Module, Name, Origin, SideTable,
+    SourceVariable, Sources, StructType, Type, Value,
+};
 use cursor::error;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::FunctionControl;
@@ -21,8 +26,8 @@ use spirv::FunctionControl;
 /// The error is boxed to keep the frames of the recursive descent small.
 type Parsed<T> = Result<T, Box<Diagnostic>>;
 
-/// Reads one of `sources` as IR text. Each instruction's span is its place in that text, unless it has an `at(…)`
-/// that points into another of the sources. The module is not validated.
+/// Reads one of `sources` as IR text. Each instruction's span is its place in that text, unless it
+/// has an `at(…)` that points into another of the sources. The module is not validated.
 #[allow(clippy::result_large_err)]
 pub fn parse(sources: &Sources, file: FileId) -> Result<Module, Diagnostic> {
     let mut parser = Parser {
@@ -45,6 +50,7 @@ struct Parser<'a> {
     sources: &'a Sources,
     file: FileId,
     tokens: Vec<Token<'a>>,
+    /// The index of the next token.
     at: usize,
     module: Module,
     names: Declared<'a>,
@@ -52,10 +58,14 @@ struct Parser<'a> {
     open: Vec<Inst>,
     /// How many types and constants are open around the one being read.
     term_depth: usize,
+    /// How deep each type nests. A chain of declarations can nest deeply without any one of them
+    /// doing so.
     type_depths: SideTable<Type, usize>,
+    /// How many components the constants that were written short have been filled to.
     constant_components: usize,
 }
 
+/// What each name in the text stands for.
 #[derive(Default)]
 struct Declared<'a> {
     functions: FxHashMap<Name, Function>,
@@ -65,11 +75,20 @@ struct Declared<'a> {
     locals: FxHashMap<&'a str, Value>,
     /// Values that have been named and not yet defined, with the place that first named them.
     awaited_values: FxHashMap<Value, Token<'a>>,
+    /// Structs whose members have not been read yet.
     awaited_structs: FxHashSet<Type>,
 }
 
 fn defined_twice(token: Token) -> Box<Diagnostic> {
     error(token.span, format!("`{}` is defined twice", token.text))
+}
+
+/// Fails if declaring the token's name has displaced an `earlier` meaning.
+fn require_new<T>(earlier: Option<T>, token: Token) -> Parsed<()> {
+    match earlier {
+        Some(_) => Err(defined_twice(token)),
+        None => Ok(()),
+    }
 }
 
 impl Parser<'_> {
@@ -83,8 +102,10 @@ impl Parser<'_> {
         self.require_defined(|_| true)
     }
 
+    /// The first look at the tokens, which finds the globals, functions and structs.
     fn declare_ahead(&mut self) -> Parsed<()> {
-        let (mut depth, mut starts_line) = (0, true);
+        let mut depth = 0;
+        let mut starts_line = true;
         while self.peek().kind != Kind::End {
             let token = self.take();
             match (token.kind, token.text) {
@@ -93,29 +114,20 @@ impl Parser<'_> {
                 _ if depth != 0 || !starts_line => {}
                 (Kind::Value, text) => {
                     let value = self.awaited_value(token);
-                    self.names
-                        .globals
-                        .insert(text, value)
-                        .map_or(Ok(()), |_| Err(defined_twice(token)))?;
+                    require_new(self.names.globals.insert(text, value), token)?;
                 }
                 (Kind::Word, "fn") => {
                     let (name, token) = self.name()?;
                     let function =
                         self.module
                             .add_function(Some(name), Type::VOID, token.span.into());
-                    self.names
-                        .functions
-                        .insert(name, function)
-                        .map_or(Ok(()), |_| Err(defined_twice(token)))?;
+                    require_new(self.names.functions.insert(name, function), token)?;
                 }
                 (Kind::Word, "struct") => {
                     let (name, token) = self.name()?;
                     let ty = self.module.types.add_struct(StructType::default());
                     self.names.awaited_structs.insert(ty);
-                    self.names
-                        .types
-                        .insert(name, ty)
-                        .map_or(Ok(()), |_| Err(defined_twice(token)))?;
+                    require_new(self.names.types.insert(name, ty), token)?;
                 }
                 _ => {}
             }
@@ -125,19 +137,17 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// Fails at the first awaited value that `is_due` says should have been defined by now.
     fn require_defined(&self, is_due: impl Fn(&Token) -> bool) -> Parsed<()> {
-        let missing = self
-            .names
-            .awaited_values
-            .values()
-            .filter(|token| is_due(token))
-            .min_by_key(|token| token.span);
-        missing.map_or(Ok(()), |token| {
-            Err(error(
+        let awaited = self.names.awaited_values.values();
+        let missing = awaited.filter(|token| is_due(token));
+        match missing.min_by_key(|token| token.span) {
+            Some(token) => Err(error(
                 token.span,
                 format!("`%{}` is never defined", token.text),
-            ))
-        })
+            )),
+            None => Ok(()),
+        }
     }
 
     fn item(&mut self) -> Parsed<()> {
@@ -172,17 +182,16 @@ impl Parser<'_> {
     }
 
     fn capability(&mut self) -> Parsed<()> {
-        self.spelled("a capability")
-            .map(|capability| self.module.header.capabilities.push(capability))
+        let capability = self.spelled("a capability")?;
+        self.module.header.capabilities.push(capability);
+        Ok(())
     }
 
     fn extension(&mut self) -> Parsed<()> {
-        self.name().map(|(name, _)| {
-            self.module
-                .header
-                .extensions
-                .push(self.module.names[name].into())
-        })
+        let (name, _) = self.name()?;
+        let extension = self.module.names[name].into();
+        self.module.header.extensions.push(extension);
+        Ok(())
     }
 
     fn memory_model(&mut self) -> Parsed<()> {
@@ -222,12 +231,11 @@ impl Parser<'_> {
             Vec::new()
         };
         let mut interface = Vec::new();
-        while self.eat(if interface.is_empty() {
-            "interface"
-        } else {
-            ","
-        }) {
+        if self.eat("interface") {
             interface.push(self.value()?);
+            while self.eat(",") {
+                interface.push(self.value()?);
+            }
         }
         self.module.entry_points.push(EntryPoint {
             name,
@@ -241,12 +249,13 @@ impl Parser<'_> {
 
     fn function_name(&mut self) -> Parsed<(Function, Name)> {
         let (name, token) = self.name()?;
-        let function = self
-            .names
-            .functions
-            .get(&name)
-            .map(|&function| (function, name));
-        function.ok_or_else(|| error(token.span, format!("there is no function `{}`", token.text)))
+        match self.names.functions.get(&name) {
+            Some(&function) => Ok((function, name)),
+            None => Err(error(
+                token.span,
+                format!("there is no function `{}`", token.text),
+            )),
+        }
     }
 
     fn function(&mut self) -> Parsed<()> {
@@ -274,12 +283,10 @@ impl Parser<'_> {
             }
         }
         let locals = std::mem::take(&mut self.names.locals);
-        match locals
-            .values()
-            .any(|value| self.names.awaited_values.contains_key(value))
-        {
-            true => self.require_defined(|token| locals.contains_key(token.text)),
-            false => Ok(()),
+        let is_awaited = |value| self.names.awaited_values.contains_key(value);
+        if locals.values().any(is_awaited) {
+            self.require_defined(|token| locals.contains_key(token.text))?;
         }
+        Ok(())
     }
 }

@@ -1,9 +1,13 @@
-//! Parses types, their declarations, and what is written in SPIR-V's terms: decorations and opaque instructions.
+//! Parses types, their declarations, and what is written in SPIR-V's terms: decorations and opaque
+//! instructions.
 
-use super::{Parsed, Parser, defined_twice, error};
+use super::{Parsed, Parser, defined_twice, error, require_new};
 use crate::limits::NESTING;
 use crate::text::tokens::{Kind, Token};
-use crate::*;
+use crate::{
+    ArrayLength, Decoration, Diagnostic, ImageType, Member, Opaque, OpaqueType, Operand, Scalar,
+    Shape, Span, StructType, Type, TypeKind, Values,
+};
 use rustc_hash::FxHashMap;
 use spirv::StorageClass;
 use std::sync::LazyLock;
@@ -11,20 +15,22 @@ use std::sync::LazyLock;
 /// The scalar, vector or matrix of this name.
 pub fn shaped_type(name: &str) -> Option<Type> {
     static BY_NAME: LazyLock<FxHashMap<String, Type>> = LazyLock::new(|| {
-        let sizes = || (1..=4).flat_map(|columns| (1..=4).map(move |rows| (columns, rows)));
-        let shapes = Scalar::ALL.iter().flat_map(|&scalar| {
-            sizes().map(move |(columns, rows)| Shape {
-                scalar,
-                columns,
-                rows,
-            })
-        });
-        let exists =
-            |shape: &Shape| !shape.is_matrix() || shape.rows > 1 && shape.scalar.is_float();
-        shapes
-            .filter(exists)
-            .map(|shape| (shape.to_string(), shape.into()))
-            .collect()
+        let mut by_name = FxHashMap::default();
+        for scalar in Scalar::ALL {
+            for columns in 1..=4 {
+                for rows in 1..=4 {
+                    let shape = Shape {
+                        scalar,
+                        rows,
+                        columns,
+                    };
+                    if !shape.is_matrix() || (rows > 1 && scalar.is_float()) {
+                        by_name.insert(shape.to_string(), shape.into());
+                    }
+                }
+            }
+        }
+        by_name
     });
     BY_NAME.get(name).copied()
 }
@@ -39,7 +45,7 @@ fn opcode_named(name: &str) -> Option<spirv::Op> {
     BY_NAME.get(name).copied()
 }
 
-/// Whether a struct may be named before its definition. Only what refers to a struct, and does not hold it, may.
+/// Which structs a type may name. One that is not yet defined may be pointed to, but not held.
 #[derive(Clone, Copy, PartialEq)]
 enum Structs {
     Defined,
@@ -54,6 +60,7 @@ fn too_deep(span: Span) -> Box<Diagnostic> {
 }
 
 impl Parser<'_> {
+    /// Reads a type or a constant inside another, and keeps the recursion within the limit.
     pub(super) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.term_depth > NESTING {
             return Err(too_deep(self.peek().span));
@@ -92,7 +99,7 @@ impl Parser<'_> {
         Ok(ty)
     }
 
-    /// Keeps count of how deep `outer` nests.
+    /// Notes that `outer` holds `inner`, and fails if that makes it nest too deep.
     fn holds(&mut self, outer: Type, inner: Type, token: Token) -> Parsed<()> {
         self.type_depths[outer] = self.type_depths[outer].max(self.type_depths[inner] + 1);
         if self.type_depths[outer] > NESTING {
@@ -103,7 +110,9 @@ impl Parser<'_> {
     }
 
     fn named_type(&mut self, structs: Structs) -> Parsed<Type> {
-        if let Some(ty) = shaped_type(self.peek().text).filter(|_| self.peek().kind == Kind::Word) {
+        if self.peek().kind == Kind::Word
+            && let Some(ty) = shaped_type(self.peek().text)
+        {
             self.take();
             return Ok(ty);
         }
@@ -129,31 +138,31 @@ impl Parser<'_> {
     fn pointer_type(&mut self) -> Parsed<TypeKind> {
         self.expect("<")?;
         let mut class = StorageClass::Function;
-        if self
-            .tokens
-            .get(self.at + 1)
-            .is_some_and(|after| after.text == ",")
-        {
+        if self.peek_second().is_some_and(|after| after.text == ",") {
             class = self.spelled("a storage class such as `Private`")?;
             self.take();
         }
         let pointee = self.type_naming(Structs::Any)?;
-        self.expect(">")
-            .map(|()| TypeKind::Pointer { pointee, class })
+        self.expect(">")?;
+        Ok(TypeKind::Pointer { pointee, class })
     }
 
     fn array_type(&mut self, structs: Structs) -> Parsed<TypeKind> {
         self.expect("<")?;
-        let (element, mut length, mut stride) =
-            (self.type_naming(structs)?, ArrayLength::Runtime, None);
+        let element = self.type_naming(structs)?;
+        let mut length = ArrayLength::Runtime;
+        let mut stride = None;
         while self.eat(",") {
-            match self.peek().kind {
-                _ if self.eat("stride") => stride = Some(self.count()?),
-                Kind::Value => length = ArrayLength::Specialized(self.value()?),
-                _ => length = ArrayLength::Fixed(self.count()?),
+            if self.eat("stride") {
+                stride = Some(self.count()?);
+            } else if self.peek().kind == Kind::Value {
+                length = ArrayLength::Specialized(self.value()?);
+            } else {
+                length = ArrayLength::Fixed(self.count()?);
             }
         }
-        self.expect(">").map(|()| TypeKind::Array {
+        self.expect(">")?;
+        Ok(TypeKind::Array {
             element,
             length,
             stride,
@@ -167,19 +176,25 @@ impl Parser<'_> {
             ImageType::sampled(dimension.map_err(|()| self.expected("a dimension such as `2D`"))?);
         self.take();
         while self.eat(",") {
-            match shaped_type(self.peek().text)
-                .filter(|ty| ty.lanes() == Some(1))
-                .and_then(Type::scalar)
+            if let Some(shape) = shaped_type(self.peek().text).and_then(Type::shape)
+                && shape.is_scalar()
             {
-                Some(texel) => (image.texel, _) = (texel, self.take()),
-                _ if self.eat("depth") => image.depth = true,
-                _ if self.eat("arrayed") => image.arrayed = true,
-                _ if self.eat("multisampled") => image.multisampled = true,
-                _ if self.eat("storage") => image.storage = true,
-                _ => image.format = self.spelled("a scalar type, a property or a format")?,
+                image.texel = shape.scalar;
+                self.take();
+            } else if self.eat("depth") {
+                image.depth = true;
+            } else if self.eat("arrayed") {
+                image.arrayed = true;
+            } else if self.eat("multisampled") {
+                image.multisampled = true;
+            } else if self.eat("storage") {
+                image.storage = true;
+            } else {
+                image.format = self.spelled("a scalar type, a property or a format")?;
             }
         }
-        self.expect(">").map(|()| image)
+        self.expect(">")?;
+        Ok(image)
     }
 
     pub(super) fn struct_declaration(&mut self) -> Parsed<()> {
@@ -206,11 +221,10 @@ impl Parser<'_> {
             }
         }
         self.module.types.define_struct(id, definition);
-        self.names
-            .awaited_structs
-            .remove(&ty)
-            .then_some(())
-            .ok_or_else(|| defined_twice(token))
+        if !self.names.awaited_structs.remove(&ty) {
+            return Err(defined_twice(token));
+        }
+        Ok(())
     }
 
     fn member(&mut self) -> Parsed<Member> {
@@ -246,10 +260,7 @@ impl Parser<'_> {
                 self.holds(ty, inner, token)?;
             }
         }
-        self.names
-            .types
-            .insert(name, ty)
-            .map_or(Ok(()), |_| Err(defined_twice(token)))
+        require_new(self.names.types.insert(name, ty), token)
     }
 
     pub(super) fn decorations(&mut self) -> Parsed<Vec<Decoration>> {
@@ -263,12 +274,12 @@ impl Parser<'_> {
     fn decoration(&mut self) -> Parsed<Decoration> {
         let kind = self.spelled("a decoration")?;
         let is_named = self
-            .tokens
-            .get(self.at + 1)
+            .peek_second()
             .is_some_and(|argument| argument.kind == Kind::Word);
         if kind == spirv::Decoration::BuiltIn && is_named && self.eat("(") {
             let built_in = self.spelled("a built-in")?;
-            return self.expect(")").map(|()| Decoration::built_in(built_in));
+            self.expect(")")?;
+            return Ok(Decoration::built_in(built_in));
         }
         Ok(Decoration {
             kind,
@@ -290,7 +301,8 @@ impl Parser<'_> {
         })
     }
 
-    /// A list in parentheses, if one follows. Only an instruction has `values` for ordinary operands to go to.
+    /// SPIR-V operands in parentheses, if those follow. Ordinary operands are appended to `values`,
+    /// and are refused without it.
     pub(super) fn operands(&mut self, mut values: Option<&mut Values>) -> Parsed<Vec<Operand>> {
         if self.eat("(") {
             self.list(")", |parser| parser.operand(values.as_deref_mut()))
@@ -301,21 +313,24 @@ impl Parser<'_> {
 
     fn operand(&mut self, values: Option<&mut Values>) -> Parsed<Operand> {
         let token = self.peek();
-        let starts_constant = self
-            .tokens
-            .get(self.at + 1)
-            .is_some_and(|after| after.text == "(");
-        Ok(match values {
-            _ if self.eat("string") => Operand::String(self.name()?.0),
-            _ if self.eat("type") => Operand::Type(self.type_naming(Structs::Any)?),
-            _ if self.eat("fn") => Operand::Function(self.function_name()?.0),
-            _ if self.eat("global") => Operand::Global(self.value()?),
-            _ if token.kind == Kind::Quoted && !starts_constant => Operand::Text(self.name()?.0),
-            Some(values) if token.kind != Kind::Number || token.text.parse::<u32>().is_err() => {
-                values.push(self.value()?);
-                Operand::Next
-            }
-            _ => Operand::Literal(self.count()?),
+        // A quoted name with a `(` after it is a struct's, and starts a constant.
+        let starts_constant = self.peek_second().is_some_and(|after| after.text == "(");
+        let is_word = token.kind == Kind::Number && token.text.parse::<u32>().is_ok();
+        Ok(if self.eat("string") {
+            Operand::String(self.name()?.0)
+        } else if self.eat("type") {
+            Operand::Type(self.type_naming(Structs::Any)?)
+        } else if self.eat("fn") {
+            Operand::Function(self.function_name()?.0)
+        } else if self.eat("global") {
+            Operand::Global(self.value()?)
+        } else if token.kind == Kind::Quoted && !starts_constant {
+            Operand::Text(self.name()?.0)
+        } else if !is_word && let Some(values) = values {
+            values.push(self.value()?);
+            Operand::Next
+        } else {
+            Operand::Literal(self.count()?)
         })
     }
 }

@@ -4,10 +4,11 @@ use super::names::{after_sigil, numbered};
 use super::{Printer, list};
 use crate::text::tokens::is_word;
 use crate::text::{HINTS, LANE_LETTERS, ROLES, SECOND_LANE_LETTERS, word_for};
-use crate::*;
+use crate::{CallSite, Detail, Id, Inst, InstData, Location, Op, Region, Type};
 
 impl Printer<'_> {
-    /// The instructions of `region` that the text shows. Falling off the end stands for leaving its construct.
+    /// The instructions of `region` that the text shows. A last, bare `exit` of the region's own
+    /// construct is left out, as the parser supplies it.
     fn shown(&self, region: Region, owner: Option<Inst>) -> Vec<Inst> {
         let module = self.module;
         let is_implied = |last: &InstData| {
@@ -33,9 +34,9 @@ impl Printer<'_> {
     pub(super) fn region(&mut self, region: Region, owner: Option<Inst>, call: Option<CallSite>) {
         self.depth += 1;
         if self.printed_regions.insert(region) {
-            self.shown(region, owner)
-                .into_iter()
-                .for_each(|inst| self.inst(inst, call));
+            for inst in self.shown(region, owner) {
+                self.inst(inst, call);
+            }
         } else {
             self.line("; a region that stands in two places", None);
         }
@@ -44,10 +45,9 @@ impl Printer<'_> {
 
     pub(super) fn inst(&mut self, inst: Inst, call: Option<CallSite>) {
         if self.module[inst].regions.is_empty() {
-            return self.line(
-                &(self.head(inst) + &self.location(self.module[inst].location)),
-                Some(inst),
-            );
+            let text = self.head(inst) + &self.location(self.module[inst].location);
+            self.line(&text, Some(inst));
+            return;
         }
         if self.needing_labels.contains(&inst) {
             let label = self.free_label(inst);
@@ -61,13 +61,13 @@ impl Printer<'_> {
     }
 
     fn label_name(&self, construct: Inst) -> &str {
-        self.module[construct]
-            .label
-            .map_or(self.module[construct].op.name(), |label| {
-                &self.module.names[label]
-            })
+        match self.module[construct].label {
+            Some(label) => &self.module.names[label],
+            None => self.module[construct].op.name(),
+        }
     }
 
+    /// A label for the construct that no construct around it has.
     fn free_label(&self, construct: Inst) -> String {
         let is_free = |name: &str| !self.open_labels.values().any(|open| open == name);
         let name = self.label_name(construct);
@@ -80,8 +80,10 @@ impl Printer<'_> {
 
     /// `{}` or `{ exit @loop }`, for a region that holds at most a terminator.
     fn brief(&self, region: Region, owner: Inst) -> Option<String> {
+        if self.options.locations {
+            return None;
+        }
         match self.shown(region, Some(owner))[..] {
-            _ if self.options.locations => None,
             [] => Some("{}".into()),
             [only] if self.module[only].op.is_terminator() => {
                 Some(format!("{{ {} }}", self.head(only)))
@@ -90,12 +92,14 @@ impl Printer<'_> {
         }
     }
 
+    /// An `if` on one line, where both its arms are brief.
     fn brief_if(&self, inst: Inst) -> Option<String> {
         let (Op::If, &[then, otherwise]) = (self.module[inst].op, &self.module[inst].regions[..])
         else {
             return None;
         };
-        let (then, otherwise) = (self.brief(then, inst)?, self.brief(otherwise, inst)?);
+        let then = self.brief(then, inst)?;
+        let otherwise = self.brief(otherwise, inst)?;
         let otherwise = if otherwise == "{}" {
             String::new()
         } else {
@@ -106,17 +110,18 @@ impl Printer<'_> {
 
     fn construct(&mut self, inst: Inst, outer_call: Option<CallSite>) {
         let data = &self.module[inst];
-        // The block around an inlined body stands at the call; its last instruction is the callee's own.
-        let last = self
-            .module
-            .terminator(data.regions[0])
-            .filter(|_| data.op == Op::Block);
-        let origin = self.module[last.unwrap_or(inst)].location;
+        // The block around an inlined body has the call's location, so the callee is found from the
+        // block's last instruction.
+        let origin = match self.module.terminator(data.regions[0]) {
+            Some(last) if data.op == Op::Block => self.module[last].location,
+            _ => data.location,
+        };
         let call = origin.inlined_at;
-        let comment = self
-            .inlining_comment(origin)
-            .filter(|_| call != outer_call)
-            .unwrap_or_default();
+        let comment = if call == outer_call {
+            String::new()
+        } else {
+            self.inlining_comment(origin).unwrap_or_default()
+        };
         self.line(&format!("{} {{{comment}", self.head(inst)), Some(inst));
         for (index, &region) in data.regions.iter().enumerate() {
             if data.op == Op::Switch {
@@ -132,10 +137,8 @@ impl Printer<'_> {
     }
 
     fn inlining_comment(&self, location: Location) -> Option<String> {
-        let line = self
-            .options
-            .sources?
-            .line(self.module.call_sites[location.inlined_at?].span)?;
+        let call = self.module.call_sites[location.inlined_at?];
+        let line = self.options.sources?.line(call.span)?;
         let function = &self.module.names[self.module.scopes[location.scope?].function];
         Some(format!(
             "  ; inlined from {}(), line {line}",
@@ -149,12 +152,13 @@ impl Printer<'_> {
             .operands
             .first()
             .map_or(Type::INT, |&selector| self.module.ty(selector));
-        let head = data.cases().get(index).map_or("default".into(), |values| {
-            format!(
-                "case {}",
-                list(values.iter().map(|&bits| self.constant(selector, &[bits])))
-            )
-        });
+        let head = match data.cases().get(index) {
+            Some(values) => {
+                let values = values.iter().map(|&bits| self.constant(selector, &[bits]));
+                format!("case {}", list(values))
+            }
+            None => "default".into(),
+        };
         self.depth += 1;
         match self.brief(data.regions[index], switch) {
             Some(body) if head == "default" && body == "{}" => {}
@@ -179,28 +183,26 @@ impl Printer<'_> {
             words.push(list(data.results.iter().map(|&result| self.definition(result))) + " =");
         }
         words.push(data.op.name().into());
-        let named = Some(data.target().unwrap_or(inst))
-            .filter(|construct| self.needing_labels.contains(construct));
-        words.extend(named.map(|construct| {
-            format!(
-                "@{}",
-                after_sigil(
-                    self.open_labels
-                        .get(&construct)
-                        .map_or(self.label_name(construct), |open| open)
-                )
-            )
-        }));
-        words.extend(
-            data.hint
-                .filter(|_| data.op.is_construct())
-                .map(|hint| word_for(&HINTS, hint).into()),
-        );
+        // A jump shows the label of its target, and a construct its own.
+        let named = data.target().unwrap_or(inst);
+        if self.needing_labels.contains(&named) {
+            let label = match self.open_labels.get(&named) {
+                Some(label) => label,
+                None => self.label_name(named),
+            };
+            words.push(format!("@{}", after_sigil(label)));
+        }
+        if data.op.is_construct()
+            && let Some(hint) = data.hint
+        {
+            words.push(word_for(&HINTS, hint).into());
+        }
         self.arguments(data, &mut words);
         words.retain(|word| !word.is_empty());
         words.join(" ")
     }
 
+    /// Appends the words that follow the operation's name and label.
     fn arguments(&self, data: &InstData, words: &mut Vec<String>) {
         let mut operands: Vec<String> = data
             .operands
@@ -209,14 +211,19 @@ impl Printer<'_> {
             .collect();
         let mut suffix = None;
         match &data.detail {
-            Detail::Opaque(opaque) => return words.push(self.opaque(opaque, &data.operands)),
+            Detail::Opaque(opaque) => {
+                words.push(self.opaque(opaque, &data.operands));
+                return;
+            }
             Detail::Callee(function) => words.push(self.function_name(*function)),
             Detail::Binding(variable) => words.extend(self.variables.get(variable).cloned()),
             Detail::Indices(indices) if !operands.is_empty() => {
                 operands[0] += &self.path(data, indices)
             }
             Detail::Variable { source, zeroed } => {
-                words.extend(zeroed.then(|| "zeroed".into()));
+                if *zeroed {
+                    words.push("zeroed".into());
+                }
                 suffix = source
                     .and_then(|source| self.variables.get(&source))
                     .map(|name| format!("for {name}"));
@@ -231,22 +238,17 @@ impl Printer<'_> {
             }
             _ => {}
         }
-        match data
-            .regions
-            .first()
-            .filter(|_| data.op == Op::Loop && !operands.is_empty())
+        if data.op == Op::Loop
+            && !operands.is_empty()
+            && let Some(&body) = data.regions.first()
         {
-            Some(&body) => {
-                let parameters = self.module[body]
-                    .parameters
-                    .iter()
-                    .map(|&parameter| self.definition(parameter));
-                let pairs = parameters
-                    .zip(operands)
-                    .map(|(parameter, first)| format!("{parameter} = {first}"));
-                words.push(format!("({})", list(pairs)));
+            let mut pairs = Vec::new();
+            for (&parameter, first) in self.module[body].parameters.iter().zip(operands) {
+                pairs.push(format!("{} = {first}", self.definition(parameter)));
             }
-            None => words.push(list(operands)),
+            words.push(format!("({})", list(pairs)));
+        } else {
+            words.push(list(operands));
         }
         words.extend(suffix);
     }
@@ -257,10 +259,10 @@ impl Printer<'_> {
         let first = self.module.ty(data.operands[0]);
         let letter = |letters: &'static str, lane: u32| letters.get(lane as usize..)?.get(..1);
         if data.op == Op::Swizzle {
-            let lanes = first
-                .lanes()
-                .filter(|_| data.operands.len() > 1)
-                .map_or(4, u32::from);
+            let lanes = match first.lanes() {
+                Some(lanes) if data.operands.len() > 1 => u32::from(lanes),
+                _ => 4,
+            };
             let lane = |&lane: &u32| match lane.checked_sub(lanes) {
                 Some(lane) => letter(SECOND_LANE_LETTERS, lane).unwrap_or("?"),
                 None => letter(LANE_LETTERS, lane).unwrap_or("?"),
@@ -275,18 +277,26 @@ impl Printer<'_> {
             } else {
                 self.member_name(ty, index)
             };
-            path += &name.map_or_else(|| format!(".{index}"), |name| format!(".{name}"));
+            path += &match name {
+                Some(name) => format!(".{name}"),
+                None => format!(".{index}"),
+            };
             ty = types.part(ty, index).unwrap_or(Type::VOID);
         }
         path
     }
 
-    /// The member's name, where that picks it out.
+    /// The member's name, if it is a plain word and no earlier member has it too.
     fn member_name(&self, ty: Type, index: u32) -> Option<&str> {
         let members = &self.module.types.as_struct(ty)?.members;
         let name = members.get(index as usize)?.name?;
         let is_first =
             members.iter().position(|member| member.name == Some(name)) == Some(index as usize);
-        Some(&self.module.names[name]).filter(|name| is_first && is_word(name))
+        let text = &self.module.names[name];
+        if is_first && is_word(text) {
+            Some(text)
+        } else {
+            None
+        }
     }
 }

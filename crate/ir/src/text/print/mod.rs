@@ -9,10 +9,14 @@ pub use names::value_names;
 
 use super::is_reserved;
 use super::tokens::quote;
-use crate::*;
+use crate::{
+    Bits, EntryPoint, Function, Id, Inst, Location, Module, Origin, Region, SideTable,
+    SourceVariable, Sources, Span, StructType, Type, TypeKind, Value,
+};
 use names::{as_word, distinct_words};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// What to print besides the code.
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
     /// With the sources, a comment says where each inlined construct was called from.
@@ -23,6 +27,7 @@ pub struct Options<'a> {
     pub locations: bool,
 }
 
+/// A module's text, and the way back from its lines to the module.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Listing {
     pub text: String,
@@ -32,38 +37,35 @@ pub struct Listing {
     pub functions: Vec<(Function, std::ops::Range<usize>)>,
 }
 
-/// Everything in the module that bears on its meaning.
+/// The text of everything in the module that bears on its meaning.
 pub fn print(module: &Module) -> String {
     listing(module, Options::default()).text
 }
 
+/// As [`print`], with options, and with what each line shows.
 pub fn listing(module: &Module, options: Options) -> Listing {
     let mut printer = Printer::new(module, options);
     printer.header();
     printer.type_declarations();
     printer.debug_tables();
     printer.paragraph();
-    module[module.globals]
-        .insts
-        .iter()
-        .for_each(|&inst| printer.inst(inst, None));
-    module
-        .function_order
-        .iter()
-        .for_each(|&function| printer.function(function));
+    for &inst in &module[module.globals].insts {
+        printer.inst(inst, None);
+    }
+    for &function in &module.function_order {
+        printer.function(function);
+    }
     printer.listing
 }
 
-/// One instruction, without its regions. It takes as long as naming all of the module's values does.
+/// One instruction, without its regions. It takes as long as naming all of the module's values
+/// does.
 pub fn inst_text(module: &Module, inst: Inst) -> String {
-    Printer::new(
-        module,
-        Options {
-            variables: true,
-            ..Options::default()
-        },
-    )
-    .head(inst)
+    let options = Options {
+        variables: true,
+        ..Options::default()
+    };
+    Printer::new(module, options).head(inst)
 }
 
 /// A type, for a message.
@@ -79,15 +81,19 @@ pub fn constant_text(module: &Module, ty: Type, components: &[Bits]) -> String {
 struct Printer<'a> {
     module: &'a Module,
     options: Options<'a>,
+    /// What the text calls each value, function and source variable.
     values: SideTable<Value, String>,
     functions: FxHashMap<Function, String>,
     variables: FxHashMap<SourceVariable, String>,
     declared_types: Vec<Type>,
     type_names: FxHashMap<Type, String>,
+    /// The constructs that some jump has to name.
     needing_labels: FxHashSet<Inst>,
-    /// Of the constructs around the line being printed.
+    /// The labels of the constructs around the line being printed.
     open_labels: FxHashMap<Inst, String>,
+    /// Broken IR may have a region inside itself, which must not be printed for ever.
     printed_regions: FxHashSet<Region>,
+    /// The indentation, in levels.
     depth: usize,
     wants_blank_line: bool,
     listing: Listing,
@@ -98,6 +104,7 @@ fn list(items: impl IntoIterator<Item = String>) -> String {
 }
 
 impl<'a> Printer<'a> {
+    /// A printer that has chosen no names, which is enough for types and constants.
     fn unnamed(module: &'a Module, options: Options<'a>) -> Self {
         Self {
             module,
@@ -122,24 +129,25 @@ impl<'a> Printer<'a> {
             .iter()
             .map(|&ty| (ty, module.types.as_struct(ty).and_then(|found| found.name)));
         let mut type_names = distinct_words(module, types.collect());
-        type_names
-            .values_mut()
-            .filter(|name| is_reserved(name))
-            .for_each(|name| *name = quote(name));
+        for name in type_names.values_mut() {
+            if is_reserved(name) {
+                *name = quote(name);
+            }
+        }
         let functions = module
             .function_order
             .iter()
             .map(|&function| (function, module[function].name));
-        let variables = module.source_variables.iter().filter(|_| options.variables);
+        let mut variables = Vec::new();
+        if options.variables {
+            for (id, variable) in module.source_variables.iter() {
+                variables.push((id, Some(variable.name)));
+            }
+        }
         Self {
             values: names::value_names(module),
             functions: distinct_words(module, functions.collect()),
-            variables: distinct_words(
-                module,
-                variables
-                    .map(|(id, variable)| (id, Some(variable.name)))
-                    .collect(),
-            ),
+            variables: distinct_words(module, variables),
             needing_labels: names::needing_labels(module),
             declared_types,
             type_names,
@@ -148,79 +156,63 @@ impl<'a> Printer<'a> {
     }
 
     fn line(&mut self, text: &str, inst: Option<Inst>) {
-        if std::mem::take(&mut self.wants_blank_line) {
+        if self.wants_blank_line {
+            self.wants_blank_line = false;
             self.line("", None);
         }
-        self.listing
-            .text
-            .extend(std::iter::repeat_n("  ", self.depth).chain([text, "\n"]));
+        for _ in 0..self.depth {
+            self.listing.text.push_str("  ");
+        }
+        self.listing.text.push_str(text);
+        self.listing.text.push('\n');
         self.listing.lines.push(inst);
     }
 
+    /// Puts a blank line before the next line, if there is a next one and it is not the first.
     fn paragraph(&mut self) {
         self.wants_blank_line = !self.listing.lines.is_empty();
     }
 
     fn header(&mut self) {
-        let (module, header) = (self.module, &self.module.header);
-        let mut lines = Vec::new();
-        lines.extend(
-            header
-                .version
-                .map(|(major, minor)| format!("version {major}.{minor}")),
-        );
-        lines.extend(
-            header
-                .capabilities
-                .iter()
-                .map(|capability| format!("capability {capability:?}")),
-        );
-        lines.extend(
-            header
-                .extensions
-                .iter()
-                .map(|extension| format!("extension {}", quote(extension))),
-        );
-        lines.extend(
-            header
-                .memory_model
-                .map(|(addressing, memory)| format!("memory_model {addressing:?} {memory:?}")),
-        );
-        lines.extend((module.origin == Origin::LowerLeft).then(|| "origin lower_left".into()));
-        lines.extend(
-            module
-                .entry_points
-                .iter()
-                .map(|entry| self.entry_point(entry)),
-        );
-        lines.iter().for_each(|line| self.line(line, None));
+        let module = self.module;
+        let header = &module.header;
+        if let Some((major, minor)) = header.version {
+            self.line(&format!("version {major}.{minor}"), None);
+        }
+        for capability in &header.capabilities {
+            self.line(&format!("capability {capability:?}"), None);
+        }
+        for extension in &header.extensions {
+            self.line(&format!("extension {}", quote(extension)), None);
+        }
+        if let Some((addressing, memory)) = header.memory_model {
+            self.line(&format!("memory_model {addressing:?} {memory:?}"), None);
+        }
+        if module.origin == Origin::LowerLeft {
+            self.line("origin lower_left", None);
+        }
+        for entry in &module.entry_points {
+            self.line(&self.entry_point(entry), None);
+        }
     }
 
     fn entry_point(&self, entry: &EntryPoint) -> String {
-        let mut text = format!(
-            "entry {:?} {}",
-            entry.stage,
-            self.function_name(entry.function)
-        );
-        if self.functions.get(&entry.function) != Some(&as_word(&self.module.names[entry.name])) {
-            text += &format!(" as {}", as_word(&self.module.names[entry.name]));
+        let function = self.function_name(entry.function);
+        let mut text = format!("entry {:?} {function}", entry.stage);
+        let name = as_word(&self.module.names[entry.name]);
+        if self.functions.get(&entry.function) != Some(&name) {
+            text += &format!(" as {name}");
         }
         if !entry.modes.is_empty() {
-            text += &format!(
-                " [{}]",
-                list(
-                    entry
-                        .modes
-                        .iter()
-                        .map(|mode| self.applied(mode.mode, &mode.operands))
-                )
-            );
+            let modes = entry
+                .modes
+                .iter()
+                .map(|mode| self.applied(mode.mode, &mode.operands));
+            text += &format!(" [{}]", list(modes));
         }
         if !entry.interface.is_empty() {
-            text += &format!(
-                " interface {}",
-                list(entry.interface.iter().map(|&value| self.value(value)))
-            );
+            let globals = entry.interface.iter().map(|&value| self.value(value));
+            text += &format!(" interface {}", list(globals));
         }
         text
     }
@@ -243,33 +235,22 @@ impl<'a> Printer<'a> {
 
     fn struct_declaration(&mut self, ty: Type, definition: &StructType) {
         self.paragraph();
-        self.line(
-            &format!(
-                "struct {}{} {{",
-                self.ty(ty),
-                self.decorations(&definition.decorations)
-            ),
-            None,
-        );
+        let decorations = self.decorations(&definition.decorations);
+        self.line(&format!("struct {}{decorations} {{", self.ty(ty)), None);
         for member in &definition.members {
-            let name = member
-                .name
-                .map_or("_".into(), |name| match &self.module.names[name] {
-                    "_" => quote("_"),
-                    name => as_word(name),
-                });
-            let offset = member
-                .offset
-                .map(|offset| format!(" offset {offset}"))
-                .unwrap_or_default();
-            self.line(
-                &format!(
-                    "  {name}: {}{offset}{}",
-                    self.ty(member.ty),
-                    self.decorations(&member.decorations)
-                ),
-                None,
-            );
+            // A bare `_` is a member without a name.
+            let name = match member.name.map(|name| &self.module.names[name]) {
+                None => "_".into(),
+                Some("_") => quote("_"),
+                Some(name) => as_word(name),
+            };
+            let offset = match member.offset {
+                Some(offset) => format!(" offset {offset}"),
+                None => String::new(),
+            };
+            let ty = self.ty(member.ty);
+            let decorations = self.decorations(&member.decorations);
+            self.line(&format!("  {name}: {ty}{offset}{decorations}"), None);
         }
         self.line("}", None);
     }
@@ -284,20 +265,12 @@ impl<'a> Printer<'a> {
                     scope: scope.parent,
                     inlined_at: None,
                 });
-                self.line(
-                    &format!(
-                        "scope {} {}{location}",
-                        id.index(),
-                        as_word(&module.names[scope.function])
-                    ),
-                    None,
-                );
+                let function = as_word(&module.names[scope.function]);
+                self.line(&format!("scope {} {function}{location}", id.index()), None);
             }
             for (id, &location) in module.call_sites.iter() {
-                self.line(
-                    &format!("call {}{}", id.index(), self.location(location)),
-                    None,
-                );
+                let location = self.location(location);
+                self.line(&format!("call {}{location}", id.index()), None);
             }
         }
         if self.options.variables {
@@ -311,19 +284,14 @@ impl<'a> Printer<'a> {
                     scope: variable.scope,
                     inlined_at: None,
                 });
-                self.line(
-                    &format!(
-                        "variable {}: {}{position}{location}",
-                        self.variables[&id],
-                        self.ty(variable.ty)
-                    ),
-                    None,
-                );
+                let name = &self.variables[&id];
+                let ty = self.ty(variable.ty);
+                self.line(&format!("variable {name}: {ty}{position}{location}"), None);
             }
         }
     }
 
-    /// Empty unless locations are asked for.
+    /// The ` at(…)` that ends a line. It is empty unless locations are asked for.
     fn location(&self, location: Location) -> String {
         if !self.options.locations {
             return String::new();
@@ -349,7 +317,8 @@ impl<'a> Printer<'a> {
     }
 
     fn function(&mut self, function: Function) {
-        let (module, data) = (self.module, &self.module[function]);
+        let module = self.module;
+        let data = &module[function];
         let parameters = list(
             module
                 .parameters(function)
@@ -360,22 +329,15 @@ impl<'a> Printer<'a> {
         if data.result != Type::VOID {
             head += &format!(" -> {}", self.ty(data.result));
         }
-        head.extend(
-            data.control
-                .iter_names()
-                .map(|(name, _)| format!(" {}", name.to_lowercase())),
-        );
+        for (name, _) in data.control.iter_names() {
+            head += &format!(" {}", name.to_lowercase());
+        }
         head += &(self.decorations(&data.decorations) + &self.location(data.location));
+        if !module.is_imported(function) {
+            head += " {";
+        }
         self.paragraph();
-        self.line(
-            &(head
-                + if module.is_imported(function) {
-                    ""
-                } else {
-                    " {"
-                }),
-            None,
-        );
+        self.line(&head, None);
         let first_line = self.listing.lines.len() - 1;
         if !module.is_imported(function) {
             self.region(data.body, None, None);

@@ -2,7 +2,10 @@
 
 use super::{Printer, list};
 use crate::text::tokens::quote;
-use crate::*;
+use crate::{
+    ArrayLength, Bits, Decoration, Decorations, Id, ImageType, Opaque, Operand, Scalar, Shape,
+    Type, TypeKind, Value,
+};
 use spirv::{ImageFormat, StorageClass};
 
 /// The shortest digits that read back as the same float, or the bits of an unusual NaN.
@@ -33,8 +36,14 @@ fn image_arguments(image: ImageType) -> String {
         format!("{:?}", image.dimension).split_off("Dim".len()),
         shape_of(image.texel),
     ];
-    arguments.extend(flags.iter().filter(|flag| flag.1).map(|flag| flag.0.into()));
-    arguments.extend((image.format != ImageFormat::Unknown).then(|| format!("{:?}", image.format)));
+    for (word, is_set) in flags {
+        if is_set {
+            arguments.push(word.into());
+        }
+    }
+    if image.format != ImageFormat::Unknown {
+        arguments.push(format!("{:?}", image.format));
+    }
     list(arguments)
 }
 
@@ -93,8 +102,10 @@ impl Printer<'_> {
             _ if components.len() != types.components(ty) => "?".into(),
             (Some(shape), &[bits]) => {
                 let text = literal(shape.scalar, bits);
+                // A bare `inf` or `nan` reads as a `float`, and bare hexadecimal digits as an
+                // `int`.
                 let tells_its_type = shape.scalar.decode(bits).is_finite()
-                    || ty == Type::FLOAT && !text.starts_with('0');
+                    || (ty == Type::FLOAT && !text.starts_with('0'));
                 if tells_its_type {
                     return text;
                 }

@@ -1,7 +1,7 @@
 //! Finds the structs and opaque types that the text must declare.
 
 use super::names::{defined_by, insts_under};
-use crate::*;
+use crate::{Decoration, Detail, Module, Operand, Region, Type, TypeKind, Types, Value};
 use rustc_hash::FxHashSet;
 
 struct Finder<'a> {
@@ -19,27 +19,24 @@ pub fn declared_types(module: &Module, variables: bool) -> Vec<Type> {
     };
     finder.module_roots();
     if variables {
-        module
-            .source_variables
-            .iter()
-            .for_each(|(_, variable)| finder.ty(variable.ty));
+        for (_, variable) in module.source_variables.iter() {
+            finder.ty(variable.ty);
+        }
     }
     while let Some(ty) = finder.pending.pop() {
         finder.inside(ty);
     }
-    let used = || {
-        module
-            .types
-            .iter()
-            .filter(|(ty, _)| finder.found.contains(ty))
-    };
-    let mut order = used()
-        .filter(|(_, kind)| matches!(kind, TypeKind::Opaque(_)))
-        .map(|(ty, _)| ty)
-        .collect();
+    let mut order = Vec::new();
+    for (ty, kind) in module.types.iter() {
+        if matches!(kind, TypeKind::Opaque(_)) && finder.found.contains(&ty) {
+            order.push(ty);
+        }
+    }
     let mut placed = FxHashSet::default();
-    for (ty, _) in used().filter(|(_, kind)| matches!(kind, TypeKind::Struct(_))) {
-        place_structs(&module.types, ty, &mut placed, &mut order);
+    for (ty, kind) in module.types.iter() {
+        if matches!(kind, TypeKind::Struct(_)) && finder.found.contains(&ty) {
+            place_structs(&module.types, ty, &mut placed, &mut order);
+        }
     }
     order
 }
@@ -48,10 +45,9 @@ fn place_structs(types: &Types, ty: Type, placed: &mut FxHashSet<Type>, order: &
     match types.kind(ty) {
         TypeKind::Array { element, .. } => place_structs(types, element, placed, order),
         TypeKind::Struct(id) if placed.insert(ty) => {
-            types[id]
-                .members
-                .iter()
-                .for_each(|member| place_structs(types, member.ty, placed, order));
+            for member in &types[id].members {
+                place_structs(types, member.ty, placed, order);
+            }
             order.push(ty);
         }
         _ => {}
@@ -81,26 +77,25 @@ impl Finder<'_> {
     }
 
     fn decorations(&mut self, decorations: &[Decoration]) {
-        decorations
-            .iter()
-            .for_each(|decoration| self.operands(&decoration.operands));
+        for decoration in decorations {
+            self.operands(&decoration.operands);
+        }
     }
 
     fn module_roots(&mut self) {
         let module = self.module;
-        module
-            .entry_points
-            .iter()
-            .flat_map(|entry| &entry.modes)
-            .for_each(|mode| self.operands(&mode.operands));
+        for entry in &module.entry_points {
+            for mode in &entry.modes {
+                self.operands(&mode.operands);
+            }
+        }
         self.region(module.globals);
         for &function in &module.function_order {
             self.ty(module[function].result);
             self.decorations(&module[function].decorations);
-            module
-                .parameters(function)
-                .iter()
-                .for_each(|&parameter| self.value(parameter));
+            for &parameter in module.parameters(function) {
+                self.value(parameter);
+            }
             self.region(module[function].body);
         }
     }
@@ -108,9 +103,12 @@ impl Finder<'_> {
     fn region(&mut self, region: Region) {
         let module = self.module;
         for inst in insts_under(module, region) {
-            defined_by(module, inst)
-                .chain(module[inst].operands.iter().copied())
-                .for_each(|value| self.value(value));
+            for value in defined_by(module, inst) {
+                self.value(value);
+            }
+            for &operand in &module[inst].operands {
+                self.value(operand);
+            }
             match &module[inst].detail {
                 Detail::Opaque(opaque) => self.operands(&opaque.operands),
                 Detail::Memory(operands) => self.operands(operands),
