@@ -1,11 +1,12 @@
 //! Copying instructions, for the inliner and the unroller.
 
+use rustc_hash::FxHashMap;
 use shaderscope_ir::{
-    CallSite, Definition, Detail, Inst, Location, Module, Region, SideTable, Value,
+    CallSite, Definition, Detail, Inst, Location, Module, Region, SideTable, Value, ValueData,
 };
 
-/// Remembers the copy of each value and construct, so that later copies refer to those. Whatever has not been copied
-/// stands for itself.
+/// Remembers the copy of each value and construct, so that later copies refer to those. Whatever
+/// has not been copied stands for itself.
 #[derive(Default)]
 pub struct Copier {
     values: SideTable<Value, Option<Value>>,
@@ -13,6 +14,7 @@ pub struct Copier {
 }
 
 impl Copier {
+    /// Makes later copies use `replacement` where their originals use `original`.
     pub fn substitute(&mut self, original: Value, replacement: Value) {
         self.values[original] = Some(replacement);
     }
@@ -42,16 +44,14 @@ impl Copier {
             let copy = module.insts.push(data);
             module[region].insts.push(copy);
             for index in 0..module[copy].results.len() {
-                let result = self.copy_value(
-                    module,
-                    module[copy].results[index],
-                    Definition::Result(copy),
-                );
-                module[copy].results[index] = result;
+                let result = module[copy].results[index];
+                module[copy].results[index] =
+                    self.copy_value(module, result, Definition::Result(copy));
             }
             for index in 0..module[copy].regions.len() {
                 self.constructs[original] = Some(copy);
-                let (from, to) = (module[copy].regions[index], module.add_region());
+                let from = module[copy].regions[index];
+                let to = module.add_region();
                 module[copy].regions[index] = to;
                 let contents = module[from].clone();
                 for parameter in contents.parameters {
@@ -69,7 +69,7 @@ impl Copier {
         original: Value,
         definition: Definition,
     ) -> Value {
-        let copy = module.values.push(shaderscope_ir::ValueData {
+        let copy = module.values.push(ValueData {
             definition,
             ..module[original]
         });
@@ -78,11 +78,14 @@ impl Copier {
     }
 }
 
-/// Locations in a callee, as seen through one more call.
+/// Gives the copies that are made for one call their locations.
+///
+/// A location names the call that it was inlined through, which names the next call further out,
+/// and so on. This adds one more call at the outer end of each such chain.
 pub struct ThroughCall {
     call: CallSite,
-    /// The callee's own inlined calls, each with its chain made longer.
-    extended: rustc_hash::FxHashMap<CallSite, CallSite>,
+    /// For each call that was inlined into the callee earlier, its twin with the longer chain.
+    extended: FxHashMap<CallSite, CallSite>,
 }
 
 impl ThroughCall {
@@ -94,12 +97,16 @@ impl ThroughCall {
     }
 
     pub fn relocate(&mut self, module: &mut Module, location: Location) -> Location {
+        // Go outward to the end of the chain, or to a link that already has a twin.
         let mut unseen = Vec::new();
         let mut link = location.inlined_at;
-        while let Some(site) = link.filter(|site| !self.extended.contains_key(site)) {
+        while let Some(site) = link
+            && !self.extended.contains_key(&site)
+        {
             unseen.push(site);
             link = module.call_sites[site].inlined_at;
         }
+        // Then make the missing twins, from the outside in.
         let mut chain = link.map_or(self.call, |site| self.extended[&site]);
         for site in unseen.into_iter().rev() {
             chain = module.call_sites.push(Location {

@@ -1,10 +1,15 @@
-//! The frame for passes that improve one instruction at a time, by looking at how its operands were made.
+//! Peephole optimization: improving one instruction at a time, by looking at how its operands were
+//! made.
+//!
+//! A pass gives [`improve`] a *rule*: a function that knows something better for an instruction, or
+//! gives `None`. The rest of this file helps to write rules.
 
 use crate::analysis::fold;
 use crate::rewrite::{Action, rewrite};
 use shaderscope_ir::{Builder, Detail, Inst, Module, Op, Value, Values};
 
-/// What a rule makes of an instruction. It must be simpler in some way, or the rules would never come to rest.
+/// What a rule makes of an instruction. It must be simpler in some way, or the rules could undo
+/// each other for ever.
 pub enum Better {
     /// A value that is already there.
     Same(Value),
@@ -12,15 +17,17 @@ pub enum Better {
     Instead(Op, Values, Detail),
 }
 
+/// A rule's answer that the instruction's result is `value`.
 pub fn same(value: Value) -> Option<Better> {
     Some(Better::Same(value))
 }
 
+/// A rule's answer that the instruction should be this operation.
 pub fn instead(op: Op, operands: &[Value]) -> Option<Better> {
     Some(Better::Instead(op, operands.into(), Detail::None))
 }
 
-/// Applies `rule` to each instruction until it has no more to say, and folds what has become constant.
+/// Applies `rule` to each instruction until it gives `None`, and folds what has become constant.
 pub fn improve(
     module: &mut Module,
     mut rule: impl FnMut(&mut Builder, Inst) -> Option<Better>,
@@ -28,12 +35,9 @@ pub fn improve(
     rewrite(module, |builder, inst| {
         let mut action = Action::Keep;
         loop {
-            let operands = &builder.module[inst].operands;
-            if !operands.is_empty()
-                && operands
-                    .iter()
-                    .all(|&operand| builder.module.is_constant(operand))
-            {
+            let module = &*builder.module;
+            let operands = &module[inst].operands;
+            if !operands.is_empty() && operands.iter().all(|&operand| module.is_constant(operand)) {
                 let operands = operands.clone();
                 if let Some(constant) = fold(builder.module, inst, &operands) {
                     return Action::Replace(constant);
@@ -44,7 +48,9 @@ pub fn improve(
                 Some(Better::Same(value)) => return Action::Replace(value),
                 Some(Better::Instead(op, operands, detail)) => {
                     let data = &mut builder.module[inst];
-                    (data.op, data.operands, data.detail) = (op, operands, detail);
+                    data.op = op;
+                    data.operands = operands;
+                    data.detail = detail;
                     action = Action::Changed;
                 }
             }
@@ -52,7 +58,7 @@ pub fn improve(
     })
 }
 
-/// The operands of the instruction that made `value`, if that is an `op` with so many.
+/// The operands of the instruction that made `value`, if that is an `op` with `COUNT` operands.
 pub fn operands_of<const COUNT: usize>(
     module: &Module,
     value: Value,
@@ -68,33 +74,35 @@ pub fn is(module: &Module, value: Value, number: f64) -> bool {
         .is_some_and(|found| found.to_bits() == number.to_bits())
 }
 
-/// The constant that `op` makes of constants, as a value of the first one's type.
+/// The result of `op` on constant operands, with the type of the first. Gives `None` if an operand
+/// is not constant, or the result is not finite.
 pub fn compute(module: &mut Module, op: Op, operands: &[Value]) -> Option<Value> {
     let ty = module.ty(*operands.first()?);
     let components = op.evaluate(&module.types, ty, &module.constant_inputs(operands)?, &[])?;
-    let is_finite = components.iter().all(|&bits| {
-        ty.scalar()
-            .is_some_and(|scalar| scalar.decode(bits).is_finite())
-    });
-    is_finite.then(|| module.constant(ty, &components))
+    for &bits in &components {
+        if !ty.scalar()?.decode(bits).is_finite() {
+            return None;
+        }
+    }
+    Some(module.constant(ty, &components))
 }
 
-/// The scalar in every lane of a vector.
+/// The scalar that a vector has in every lane, if it is made that way.
 pub fn splatted(module: &mut Module, vector: Value) -> Option<Value> {
-    let scalar = module
-        .ty(vector)
-        .shape()
-        .filter(|shape| shape.is_vector())?
-        .scalar;
-    if let Some((&first, rest)) = module.as_constant(vector).and_then(<[_]>::split_first) {
-        return rest
-            .iter()
-            .all(|&bits| bits == first)
-            .then(|| module.constant(scalar.into(), &[first]));
+    let shape = module.ty(vector).shape()?;
+    if !shape.is_vector() {
+        return None;
     }
-    let (&first, rest) = module
-        .made_by(vector, Op::Construct)?
-        .operands
-        .split_first()?;
-    (module.ty(first) == scalar.into() && rest.iter().all(|&other| other == first)).then_some(first)
+    if let Some(&[first, ref rest @ ..]) = module.as_constant(vector) {
+        if rest.iter().any(|&bits| bits != first) {
+            return None;
+        }
+        return Some(module.constant(shape.scalar.into(), &[first]));
+    }
+    let construct = module.made_by(vector, Op::Construct)?;
+    let (&first, rest) = construct.operands.split_first()?;
+    if module.ty(first) != shape.scalar.into() || rest.iter().any(|&other| other != first) {
+        return None;
+    }
+    Some(first)
 }

@@ -1,7 +1,8 @@
-//! The walk that most passes are built on: look at each instruction in turn, and keep, replace or remove it.
+//! The walk that most passes are built on: look at each instruction in turn, and keep, replace or
+//! remove it.
 //!
-//! Every use comes after its definition, so the IR needs no use lists: a replacement is noted in a table, and each
-//! later instruction has its operands looked up there when the walk reaches it.
+//! Every use comes after its definition, so the IR needs no use lists: a replacement is noted in a
+//! table, and each later instruction has its operands looked up there when the walk reaches it.
 
 use shaderscope_ir::{Builder, Inst, Module, Op, Region, SideTable, Value};
 
@@ -22,17 +23,18 @@ impl From<Option<Value>> for Action {
     }
 }
 
-/// Values that stand for others.
+/// For each value that has been replaced, the value that its uses should get.
 #[derive(Default)]
 pub struct Replacements(SideTable<Value, Option<Value>>);
 
 impl Replacements {
-    /// The new value takes the old one's name, if it has none.
+    /// Notes that uses of `old` should get `new`. If `new` has no name, it takes that of `old`.
     pub fn replace(&mut self, module: &mut Module, old: Value, new: Value) {
         module.suggest_name(new, module[old].name);
         self.0[old] = Some(new);
     }
 
+    /// The value that stands for `value` now. A replacement may have been replaced in its turn.
     #[inline]
     pub fn resolve(&self, mut value: Value) -> Value {
         while let Some(replacement) = self.0[value] {
@@ -65,9 +67,9 @@ pub fn bodies(module: &Module) -> Vec<Region> {
         .collect()
 }
 
-/// Visits every instruction of every function in program order, a construct before its contents, with its operands
-/// up to date. What the visitor builds goes in front of the instruction, has its location, and is not visited.
-/// Gives whether anything changed.
+/// Visits every instruction of every function in program order, a construct before its contents,
+/// with its operands up to date. What the visitor builds goes in front of the instruction, has its
+/// location, and is not visited. Gives whether anything changed.
 pub fn rewrite(module: &mut Module, mut visit: impl FnMut(&mut Builder, Inst) -> Action) -> bool {
     let mut rewriter = Rewriter {
         visit: &mut visit,
@@ -91,14 +93,7 @@ impl Rewriter<'_> {
         for inst in take_insts(module, region) {
             self.replacements.update_operands(module, inst);
             let location = module[inst].location;
-            let action = (self.visit)(
-                &mut Builder {
-                    module,
-                    region,
-                    location,
-                },
-                inst,
-            );
+            let action = (self.visit)(&mut Builder::at(module, region, location), inst);
             self.changed |= !matches!(action, Action::Keep);
             match action {
                 Action::Keep | Action::Changed => {
@@ -108,8 +103,8 @@ impl Rewriter<'_> {
                     }
                 }
                 Action::Replace(value) => {
-                    self.replacements
-                        .replace(module, module[inst].results[0], value)
+                    let result = module[inst].results[0];
+                    self.replacements.replace(module, result, value);
                 }
                 Action::Remove => {}
             }
@@ -123,16 +118,17 @@ pub fn take_insts(module: &mut Module, region: Region) -> Vec<Inst> {
     std::mem::replace(&mut module[region].insts, room)
 }
 
-/// Removes the global variables that `keep` refuses. Nothing may use them.
+/// Removes the global variables that `keep` refuses, which nothing may use. Gives whether there
+/// were any.
 pub fn retain_globals(module: &mut Module, keep: impl Fn(&Module, Value) -> bool) -> bool {
     let region = module.globals;
     let mut insts = take_insts(module, region);
     let before = insts.len();
     insts.retain(|&inst| module[inst].op != Op::Var || keep(module, module[inst].results[0]));
     let mut entry_points = std::mem::take(&mut module.entry_points);
-    entry_points
-        .iter_mut()
-        .for_each(|entry| entry.interface.retain(|&global| keep(module, global)));
+    for entry in &mut entry_points {
+        entry.interface.retain(|&global| keep(module, global));
+    }
     module.entry_points = entry_points;
     module[region].insts = insts;
     module[region].insts.len() != before

@@ -9,7 +9,8 @@
 //! …the IR afterwards, or `; unchanged`, then a line for each remark and diagnostic…
 //! ```
 //!
-//! With `BLESS=1` it writes what follows `; becomes`, to be read and found right before it is committed.
+//! With `BLESS=1` it writes what follows `; becomes`, to be read and found right before it is
+//! committed.
 
 use shaderscope_ir::{Sources, text, validate};
 use shaderscope_opt::{Runner, Settings, Target, all_passes, find_pass};
@@ -53,7 +54,8 @@ fn configure(input: &str) -> Settings {
     }
 }
 
-/// Numbers the made-up names in the order they appear, so that they do not depend on how the passes got there.
+/// Numbers the made-up names in the order they appear, so that they do not depend on how the passes
+/// got there.
 fn renumber(text: &str) -> String {
     let mut numbers: Vec<&str> = Vec::new();
     let mut renumbered = String::new();

@@ -10,15 +10,13 @@ pub struct Barriers(SideTable<Function, bool>);
 impl Barriers {
     pub fn of(module: &Module) -> Self {
         let mut barriers = Self::default();
-        if module
-            .walk_functions()
-            .any(|inst| module[inst].op == Op::ControlBarrier)
-        {
-            for function in CallGraph::of(module).callees_first {
-                barriers.0[function] = module
-                    .walk(module[function].body)
-                    .any(|inst| barriers.waits_at(module, inst));
-            }
+        let is_barrier = |inst: Inst| module[inst].op == Op::ControlBarrier;
+        if !module.walk_functions().any(is_barrier) {
+            return barriers;
+        }
+        for function in CallGraph::of(module).callees_first {
+            let mut insts = module.walk(module[function].body);
+            barriers.0[function] = insts.any(|inst| barriers.waits_at(module, inst));
         }
         barriers
     }

@@ -1,8 +1,12 @@
 //! Control dependence: which branches decide whether an instruction runs.
 //!
-//! This follows WGSL's uniformity rules, which go by the syntax. Invocations part at a branch, and meet again after a
-//! construct only if nothing inside it jumps further out. Each stretch of code that the same invocations run is a
-//! *stretch* here, and the stretches form a graph that leads back to the start of the function.
+//! This follows WGSL's uniformity rules, which go by the syntax, where textbooks use
+//! post-dominators. Invocations part at a branch, and meet again after a construct only if nothing
+//! inside it jumps further out.
+//!
+//! A *stretch* is code that the same invocations run. Each stretch points to those that lead to it,
+//! so they form a graph that goes back to the start of the function. An instruction depends on the
+//! branches that can be reached from its stretch.
 
 use shaderscope_ir::{Arena, Inst, Module, Op, Region, SideTable, define_id};
 
@@ -10,7 +14,7 @@ define_id! { pub struct Stretch; }
 
 #[derive(Default)]
 pub struct StretchData {
-    /// The `if` or `switch` at which the stretch starts, if it is an arm.
+    /// The `if` or `switch` whose arms this stretch is, if any.
     pub branch: Option<Inst>,
     /// The stretches that lead here.
     pub after: Vec<Stretch>,
@@ -27,6 +31,7 @@ pub struct ControlDependence {
 
 /// How a region ends.
 struct Ending {
+    /// The stretch that its last instruction is in.
     stretch: Stretch,
     /// The depth of the outermost construct that a jump in the region names.
     reach: usize,
@@ -42,7 +47,7 @@ impl ControlDependence {
         graph
     }
 
-    /// Marks the stretches that the instructions depend on, their own included.
+    /// Marks the stretches of these instructions, and all that lead to those.
     pub fn leading_to(&self, insts: impl Iterator<Item = Inst>) -> SideTable<Stretch, bool> {
         let mut is_reached = SideTable::<Stretch, bool>::default();
         let mut pending: Vec<Stretch> = insts.filter_map(|inst| self.stretch_of[inst]).collect();
@@ -77,6 +82,7 @@ impl ControlDependence {
         ending
     }
 
+    /// Gives the stretch of the code after the construct, and how far out its jumps reach.
     fn construct(
         &mut self,
         module: &Module,
@@ -103,6 +109,7 @@ impl ControlDependence {
             reach = reach.min(ending.reach);
         }
         if op == Op::Loop {
+            // The end of one turn leads to the start of the next.
             self.stretches[inside].after.extend(&ends);
         }
         // An exit of a `block` is a `continue`, after which WGSL lets nothing meet again.

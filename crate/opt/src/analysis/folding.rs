@@ -1,14 +1,19 @@
-//! Working out an instruction's result at compile time, where that gives what the GPU would.
+//! Constant folding: working out an instruction's result at compile time, but only where that gives
+//! what the GPU would.
 
 use shaderscope_ir::{Components, Input, Inst, Module, Op, Scalar, Value};
 
-/// The constant that `inst` gives for these operands, if they are all constants and every GPU agrees on it.
+/// The largest value that an `insert` is folded into. Each store into a large array would otherwise
+/// leave a whole new constant behind.
+const MOST_COMPONENTS_TO_INSERT: usize = 64;
+
+/// The constant that `inst` gives for these operands, if they are all constants and every GPU
+/// agrees on it.
 pub fn fold(module: &mut Module, inst: Inst, operands: &[Value]) -> Option<Value> {
-    module[inst]
-        .op
-        .row()
-        .exact
-        .then(|| fold_approximately(module, inst, operands))?
+    if !module[inst].op.row().exact {
+        return None;
+    }
+    fold_approximately(module, inst, operands)
 }
 
 /// As [`fold`], but also for operations that GPUs only approximate.
@@ -21,8 +26,10 @@ fn evaluate(module: &Module, inst: Inst, operands: &[Value]) -> Option<Component
     let data = &module[inst];
     let inputs = module.constant_inputs(operands)?;
     let ty = module.ty(data.result()?);
-    // Each store into a large array would otherwise leave a whole new constant behind.
-    if !module.types.is_data(ty) || (data.op == Op::Insert && module.types.components(ty) > 64) {
+    if !module.types.is_data(ty) {
+        return None;
+    }
+    if data.op == Op::Insert && module.types.components(ty) > MOST_COMPONENTS_TO_INSERT {
         return None;
     }
     let components = data
@@ -32,17 +39,17 @@ fn evaluate(module: &Module, inst: Inst, operands: &[Value]) -> Option<Component
         data.op,
         Op::Construct | Op::Extract | Op::Insert | Op::Swizzle | Op::Select
     );
-    let is_certain = || {
-        inputs
-            .iter()
-            .chain([&Input {
-                ty,
-                components: &components,
-            }])
-            .all(is_ordinary)
-            && is_defined(data.op, &inputs, ty.scalar())
+    if only_moves {
+        return Some(components);
+    }
+    let result = Input {
+        ty,
+        components: &components,
     };
-    (only_moves || is_certain()).then_some(components)
+    let is_certain = inputs.iter().all(is_ordinary)
+        && is_ordinary(&result)
+        && is_defined(data.op, &inputs, ty.scalar());
+    if is_certain { Some(components) } else { None }
 }
 
 fn numbers<'a>(input: &Input<'a>) -> impl Iterator<Item = f64> + use<'a> {
@@ -53,7 +60,7 @@ fn numbers<'a>(input: &Input<'a>) -> impl Iterator<Item = f64> + use<'a> {
         .map(move |&bits| scalar.decode(bits))
 }
 
-/// GPUs differ on infinities, NaNs and numbers too small for full precision.
+/// Whether no component is an infinity, a NaN or a subnormal number. GPUs differ on those.
 fn is_ordinary(input: &Input) -> bool {
     let smallest = if input.ty.scalar() == Some(Scalar::Float) {
         f32::MIN_POSITIVE.into()
@@ -63,7 +70,8 @@ fn is_ordinary(input: &Input) -> bool {
     numbers(input).all(|number| number == 0.0 || (number.is_finite() && number.abs() >= smallest))
 }
 
-/// Where the languages leave the result open, the author saw whatever the GPU made of it.
+/// Whether the shading languages define the result for these operands. Where they do not, the
+/// author saw whatever the GPU made of it, so it is left to the GPU.
 fn is_defined(op: Op, inputs: &[Input], result: Option<Scalar>) -> bool {
     let scalar = inputs[0].ty.scalar().unwrap_or(Scalar::Uint);
     let operand = |index: usize| numbers(&inputs[index]);
@@ -80,8 +88,11 @@ fn is_defined(op: Op, inputs: &[Input], result: Option<Scalar>) -> bool {
         (Op::Round, _) => operand(0).all(|number| number.fract().abs() != 0.5),
         (Op::Convert, Some(to)) if scalar.is_float() && to.is_integer() => {
             let limit = 2f64.powi(to.width() as i32 - i32::from(to.is_signed()));
-            operand(0)
-                .all(|number| is_below(limit)(if to.is_signed() { number.abs() } else { number }))
+            if to.is_signed() {
+                operand(0).map(f64::abs).all(is_below(limit))
+            } else {
+                operand(0).all(is_below(limit))
+            }
         }
         _ => true,
     }

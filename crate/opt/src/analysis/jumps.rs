@@ -1,12 +1,15 @@
-//! The `exit` and `repeat` instructions that name each construct: what a control-flow graph calls predecessors.
+//! The `exit` and `repeat` instructions that name each construct: what a control-flow graph calls
+//! predecessors.
 
 use shaderscope_ir::{Inst, Module, Op, SideTable, Value};
 
-/// Linked lists, so that no construct needs an allocation of its own.
+/// The jumps to each construct, the last recorded first. They are kept as linked lists, so that no
+/// construct needs an allocation of its own.
 #[derive(Default)]
 pub struct Jumps {
     first_exit: SideTable<Inst, Option<Inst>>,
     first_repeat: SideTable<Inst, Option<Inst>>,
+    /// The jump after each one in its list.
     next: SideTable<Inst, Option<Inst>>,
 }
 
@@ -32,7 +35,8 @@ impl Jumps {
         }
     }
 
-    /// For when all of them have been recorded again, with another target.
+    /// Empties the construct's list of exits. Call it once each has been given another target and
+    /// recorded again.
     pub fn forget_exits(&mut self, construct: Inst) {
         self.first_exit[construct] = None;
     }
@@ -45,7 +49,8 @@ impl Jumps {
         std::iter::successors(self.first_repeat[construct], |&jump| self.next[jump])
     }
 
-    /// Drops the results that `keep` refuses, and the operands that the exits give for them.
+    /// Drops the results that `keep` refuses, and the operands that the exits give for them. Gives
+    /// whether there were any.
     pub fn retain_results(
         &self,
         module: &mut Module,
@@ -58,6 +63,7 @@ impl Jumps {
     }
 
     /// Drops the parameters of a loop that `keep` refuses, with their initial and repeated values.
+    /// Gives whether there were any.
     pub fn retain_parameters(
         &self,
         module: &mut Module,
@@ -67,16 +73,14 @@ impl Jumps {
         let body = module[construct].regions[0];
         let parameters = module[body].parameters.clone();
         module[body].parameters.retain(|parameter| keep(*parameter));
-        drop_operands(
-            module,
-            self.repeats(construct).chain([construct]),
-            &parameters,
-            keep,
-        )
+        let senders = self.repeats(construct).chain([construct]);
+        drop_operands(module, senders, &parameters, keep)
     }
 }
 
-/// Drops each operand whose receiver `keep` refuses. Gives whether there is any.
+/// Each of `senders` passes its operands, in order, to `receivers`: as a call does to parameters,
+/// or an `exit` to results. This drops the operands whose receivers `keep` refuses, and gives
+/// whether there were any.
 pub fn drop_operands(
     module: &mut Module,
     senders: impl Iterator<Item = Inst>,

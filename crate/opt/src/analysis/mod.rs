@@ -1,4 +1,5 @@
-//! Facts about a module that several passes need. Each is worked out afresh by the pass that wants it.
+//! Facts about a module that several passes need. Each is worked out afresh by the pass that wants
+//! it.
 
 mod barriers;
 mod calls;

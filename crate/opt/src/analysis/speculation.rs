@@ -1,4 +1,5 @@
-//! Which instructions may run where the source would not have run them.
+//! Speculation: which instructions may run where the source would not have run them, such as in
+//! front of the branch or loop that they were in.
 
 use super::is_read_only;
 use shaderscope_ir::spirv::StorageClass;
@@ -13,47 +14,53 @@ pub fn is_timeless(module: &Module, inst: Inst) -> bool {
     }
 }
 
-/// Whether the instruction is timeless, and also harmless and cheap when a branch was there to prevent it.
+/// Whether the instruction is timeless, and also harmless and cheap when it runs needlessly. A
+/// branch may be what guards an index or a divisor, or what saves a texture read.
 pub fn can_speculate(module: &Module, inst: Inst) -> bool {
+    if !is_timeless(module, inst) {
+        return false;
+    }
     let data = &module[inst];
-    let is_resource = |&value: &Value| {
-        module.ty(value).shape().is_none() && module.types.as_image(module.ty(value)).is_some()
-    };
-    is_timeless(module, inst)
-        && match data.op {
-            Op::Div | Op::Mod | Op::Rem => is_safe_divisor(module, data.operands[1]),
-            Op::Access => data.operands[1..]
-                .iter()
-                .all(|&index| module.is_constant(index)),
-            Op::Load => has_constant_address(module, data.operands[0]),
-            Op::ExtractLane | Op::InsertLane | Op::TexelPointer | Op::FromHandle => false,
-            _ => !data.operands.first().is_some_and(is_resource),
-        }
+    match data.op {
+        Op::Div | Op::Mod | Op::Rem => is_safe_divisor(module, data.operands[1]),
+        Op::Access => are_constant(module, &data.operands[1..]),
+        Op::Load => has_constant_address(module, data.operands[0]),
+        Op::ExtractLane | Op::InsertLane | Op::TexelPointer | Op::FromHandle => false,
+        _ => !data
+            .operands
+            .first()
+            .is_some_and(|&first| is_image(module, first)),
+    }
 }
 
-/// SPIR-V lets anything happen when an integer is divided by 0, or the lowest by -1.
+fn are_constant(module: &Module, values: &[Value]) -> bool {
+    values.iter().all(|&value| module.is_constant(value))
+}
+
+fn is_image(module: &Module, value: Value) -> bool {
+    // The shape is asked for first, as that needs no look-up.
+    let ty = module.ty(value);
+    ty.shape().is_none() && module.types.as_image(ty).is_some()
+}
+
+/// SPIR-V lets anything happen when an integer is divided by 0, or the lowest integer by -1. So an
+/// integer divisor must be a positive constant.
 fn is_safe_divisor(module: &Module, divisor: Value) -> bool {
-    let Some(scalar) = module
-        .ty(divisor)
-        .scalar()
-        .filter(|scalar| scalar.is_integer())
-    else {
-        return true;
-    };
-    module
-        .as_constant(divisor)
-        .is_some_and(|lanes| lanes.iter().all(|&lane| scalar.decode(lane) > 0.0))
+    match module.ty(divisor).scalar() {
+        Some(scalar) if scalar.is_integer() => {
+            let lanes = module.as_constant(divisor);
+            lanes.is_some_and(|lanes| lanes.iter().all(|&lane| scalar.decode(lane) > 0.0))
+        }
+        _ => true,
+    }
 }
 
-/// One of an array of resources may be unbound, and the branch may have been what kept it from being read.
+/// Whether every index on the way to the pointer is constant. An element of an array of resources
+/// never counts: it may be unbound, and a branch may be what keeps it from being read.
 fn has_constant_address(module: &Module, mut pointer: Value) -> bool {
     while let Some(access) = module.made_by(pointer, Op::Access) {
         let is_resource = module.storage_class(pointer) == Some(StorageClass::UniformConstant);
-        if is_resource
-            || !access.operands[1..]
-                .iter()
-                .all(|&index| module.is_constant(index))
-        {
+        if is_resource || !are_constant(module, &access.operands[1..]) {
             return false;
         }
         pointer = access.operands[0];

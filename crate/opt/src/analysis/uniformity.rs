@@ -1,8 +1,12 @@
 //! Uniformity analysis: which values are the same for all the invocations of a workgroup.
 //!
-//! A value depends on its operands, and on the branches that [lead to it](super::control_dependence). What a function
-//! gives is summed up in terms of its parameters, so one call with a varying argument does not spoil the others. The
-//! walk repeats until nothing changes, since loops and global variables carry values backward.
+//! It is a forward data-flow analysis, in which each fact starts at [`Level::Proven`] and can only
+//! get worse. A value depends on its operands, and on the branches that [lead to
+//! it](super::control_dependence). The walk repeats until nothing changes, since loops and global
+//! variables carry values backward.
+//!
+//! A function's result is summed up in terms of its parameters, so one call with a varying argument
+//! does not spoil the others.
 //!
 //! A variable counts as all that is ever stored in it, so the answers are sharpest after `promote`.
 
@@ -11,6 +15,7 @@ use super::{CallGraph, is_read_only};
 use shaderscope_ir::spirv::{BuiltIn, Decoration, ExecutionModel, StorageClass};
 use shaderscope_ir::{Decorations, Function, Inst, Module, Op, SideTable, Value};
 
+/// How uniform something is, from best to worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     /// The same everywhere, and WGSL can see that.
@@ -52,7 +57,7 @@ impl Dependence {
         }
     }
 
-    /// Takes `other` in, and gives whether that was news.
+    /// Adds the dependence on `other`, and gives whether that changed anything.
     fn widen(&mut self, other: Self) -> bool {
         let before = *self;
         *self = self.and(other);
@@ -72,7 +77,9 @@ pub struct Uniformity<'a> {
     values: SideTable<Value, Dependence>,
     /// What each variable or pointer parameter holds.
     contents: SideTable<Value, Dependence>,
+    /// What decides whether an invocation runs each stretch.
     stretches: SideTable<Stretch, Dependence>,
+    /// What each function returns.
     results: SideTable<Function, Dependence>,
     /// For each parameter, the worst argument that any call gives.
     arguments: SideTable<Value, Dependence>,
@@ -99,15 +106,15 @@ impl<'a> Uniformity<'a> {
             callers: SideTable::default(),
             changed: true,
         };
-        for entry in module
-            .entry_points
-            .iter()
-            .filter(|entry| entry.stage != ExecutionModel::GLCompute)
-        {
-            analysis.callers[entry.function] = Dependence::of(Level::Varying);
+        for entry in &module.entry_points {
+            // Only a compute shader has a workgroup that starts together.
+            if entry.stage != ExecutionModel::GLCompute {
+                analysis.callers[entry.function] = Dependence::of(Level::Varying);
+            }
         }
         let functions = CallGraph::of(module).callees_first;
-        while std::mem::take(&mut analysis.changed) {
+        while analysis.changed {
+            analysis.changed = false;
             analysis.visit_stretches();
             for &function in &functions {
                 analysis.visit_function(function);
@@ -127,6 +134,7 @@ impl<'a> Uniformity<'a> {
             .max(self.callers[function].level)
     }
 
+    /// The level that a dependence comes to, given the worst argument for each parameter.
     fn resolve(&self, function: Function, dependence: Dependence) -> Level {
         let mut level = dependence.level;
         for (position, &parameter) in self.module.parameters(function).iter().enumerate() {
@@ -137,6 +145,7 @@ impl<'a> Uniformity<'a> {
         level
     }
 
+    /// What decides whether an invocation that is in the function reaches `inst`.
     fn flow_at(&self, inst: Inst) -> Dependence {
         self.control.stretch_of[inst]
             .map(|stretch| self.stretches[stretch])
@@ -144,12 +153,10 @@ impl<'a> Uniformity<'a> {
     }
 
     fn visit_stretches(&mut self) {
-        for (stretch, data) in self
-            .control
-            .stretches
-            .iter()
-            .filter(|&(stretch, _)| !self.assumed[stretch])
-        {
+        for (stretch, data) in self.control.stretches.iter() {
+            if self.assumed[stretch] {
+                continue;
+            }
             let mut dependence = Dependence::default();
             if let Some(branch) = data.branch {
                 dependence = self.values[self.module[branch].operands[0]];
@@ -168,20 +175,18 @@ impl<'a> Uniformity<'a> {
         }
         for inst in module.walk(module[function].body) {
             let data = &module[inst];
-            let inputs = data
-                .operands
-                .iter()
-                .fold(self.flow_at(inst), |all, &operand| {
-                    all.and(self.values[operand])
-                });
+            let mut inputs = self.flow_at(inst);
+            for &operand in &data.operands {
+                inputs = inputs.and(self.values[operand]);
+            }
             match (data.op, data.target()) {
                 (Op::Exit, Some(construct)) => {
                     self.pass_on(&data.operands, &module[construct].results)
                 }
-                (Op::Repeat, Some(the_loop)) => self.pass_on(
-                    &data.operands,
-                    &module[module[the_loop].regions[0]].parameters,
-                ),
+                (Op::Repeat, Some(the_loop)) => {
+                    let body = module[the_loop].regions[0];
+                    self.pass_on(&data.operands, &module[body].parameters);
+                }
                 (Op::Loop, _) => self.pass_on(&data.operands, &module[data.regions[0]].parameters),
                 (Op::If | Op::Switch | Op::Block, _) => {}
                 (Op::Return, _) => self.changed |= self.results[function].widen(inputs),
@@ -198,7 +203,8 @@ impl<'a> Uniformity<'a> {
         }
     }
 
-    /// A value has taken on the dependence of its stretch where it was made, so a jump adds none.
+    /// Makes each phi depend on the operand that it is given. The operand already depends on the
+    /// branches that lead to where it was made, so the jump adds nothing.
     fn pass_on(&mut self, operands: &[Value], phis: &[Value]) {
         for (&operand, &phi) in operands.iter().zip(phis) {
             let dependence = self.values[operand];
@@ -210,10 +216,8 @@ impl<'a> Uniformity<'a> {
         let root = self.module.root_of(self.module[store].operands[0]);
         if self.module.storage_class(root) != Some(StorageClass::Function) {
             // Other functions read it too, and know nothing of this one's parameters.
-            stored = Dependence::of(
-                self.resolve(function, stored)
-                    .max(self.callers[function].level),
-            );
+            let level = self.resolve(function, stored);
+            stored = Dependence::of(level.max(self.callers[function].level));
         }
         self.changed |= self.contents[root].widen(stored);
     }
@@ -227,6 +231,7 @@ impl<'a> Uniformity<'a> {
             |&argument: &Value| self.values[argument].and(self.contents[module.root_of(argument)]);
         let arguments: Vec<Dependence> = module[call].operands.iter().map(with_contents).collect();
         let flow = self.flow_at(call);
+        // Restates what depends on the callee's parameters in terms of this call's arguments.
         let seen_from_here = |summary: Dependence| {
             let mut dependence = flow.and(Dependence::of(summary.level));
             for (position, &argument) in arguments.iter().enumerate() {
@@ -244,8 +249,8 @@ impl<'a> Uniformity<'a> {
             self.changed |= self.arguments[parameter].widen(given);
             if module.storage_class(parameter) == Some(StorageClass::Function) {
                 let written = seen_from_here(self.contents[parameter]);
-                self.changed |=
-                    self.contents[module.root_of(module[call].operands[position])].widen(written);
+                let variable = module.root_of(module[call].operands[position]);
+                self.changed |= self.contents[variable].widen(written);
             }
         }
         if let Some(result) = module[call].result() {
@@ -270,6 +275,7 @@ impl<'a> Uniformity<'a> {
         }
     }
 
+    /// What a load from the variable `root` depends on.
     fn of_memory(&self, function: Function, root: Value) -> Dependence {
         let module = self.module;
         let decorations = module.decorations(root);
@@ -280,7 +286,8 @@ impl<'a> Uniformity<'a> {
         let level = match module.storage_class(root) {
             Some(StorageClass::Function) => return self.contents[root],
             Some(StorageClass::Private) => self.contents[root].level.max(Level::Unproven),
-            // Only an entry point's own function gets those as arguments. The others read a private copy.
+            // In WGSL these are parameters of the entry point's own function. Any other function
+            // reads a private copy, which WGSL does not trust.
             Some(StorageClass::Input) if is_for_workgroup => {
                 let entries = module
                     .entry_points

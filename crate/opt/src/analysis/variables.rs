@@ -1,8 +1,10 @@
-//! How each variable is used: whether a pass can see every read and write of it.
+//! Escape analysis: how each variable is used, and whether a pass can see every read and write of
+//! it.
 
-use shaderscope_ir::spirv::StorageClass;
-use shaderscope_ir::{Detail, Inst, Module, Op, SideTable, TypeKind, Value};
+use shaderscope_ir::spirv::{BuiltIn, Decoration, StorageClass};
+use shaderscope_ir::{Decorations, Detail, Inst, Module, Op, SideTable, Type, TypeKind, Value};
 
+/// How a variable is used, directly or through pointers to its parts.
 #[derive(Clone, Copy, Default)]
 pub struct Usage {
     pub is_read: bool,
@@ -24,6 +26,7 @@ impl Usages {
         for inst in module.walk(module.globals).chain(module.walk_functions()) {
             let data = &module[inst];
             for (position, &operand) in data.operands.iter().enumerate() {
+                // Only pointers matter. The shape is asked for first, as that needs no look-up.
                 if module.ty(operand).shape().is_some() || module.storage_class(operand).is_none() {
                     continue;
                 }
@@ -49,10 +52,12 @@ impl std::ops::Index<Value> for Usages {
     }
 }
 
-/// A constant index that is out of range counts as computed: no part answers to it.
+/// Notes the computed indices of an `access`. A constant that is out of range counts as computed,
+/// since it names no part.
 fn note_indices(module: &Module, access: Inst, from_root: bool, usage: &mut Usage) {
     let operands = &module[access].operands;
     let mut ty = module.types.pointee(module.ty(operands[0]));
+    // An `access` with no index does not choose a part either.
     usage.first_index_is_computed |= from_root && operands.len() == 1;
     for (level, &index) in operands[1..].iter().enumerate() {
         let Some(whole) = ty else { return };
@@ -70,18 +75,20 @@ fn note_indices(module: &Module, access: Inst, from_root: bool, usage: &mut Usag
 
 /// The pointer that `inst` makes, if it declares a variable of a function.
 pub fn local_variable(module: &Module, inst: Inst) -> Option<Value> {
-    let pointer = module[inst]
-        .result()
-        .filter(|_| module[inst].op == Op::Var)?;
-    (module.storage_class(pointer)? == StorageClass::Function).then_some(pointer)
+    if module[inst].op != Op::Var {
+        return None;
+    }
+    let pointer = module[inst].result()?;
+    match module.storage_class(pointer)? {
+        StorageClass::Function => Some(pointer),
+        _ => None,
+    }
 }
 
-/// What a variable holds before any store: its initializer, zero, or nothing in particular.
+/// What a variable holds before any store: its initializer, zero, or an undefined value.
 pub fn initial_value(module: &mut Module, var: Inst) -> Value {
-    let ty = module
-        .types
-        .pointee(module.ty(module[var].results[0]))
-        .unwrap_or(shaderscope_ir::Type::VOID);
+    let pointer = module.ty(module[var].results[0]);
+    let ty = module.types.pointee(pointer).unwrap_or(Type::VOID);
     match (module[var].operands.first(), &module[var].detail) {
         (Some(&initializer), _) => initializer,
         (None, Detail::Variable { zeroed: true, .. }) => module.zero(ty),
@@ -91,8 +98,6 @@ pub fn initial_value(module: &mut Module, var: Inst) -> Value {
 
 /// Whether nothing can change what `pointer` points to while the shader runs.
 pub fn is_read_only(module: &Module, pointer: Value) -> bool {
-    use shaderscope_ir::Decorations;
-    use shaderscope_ir::spirv::{BuiltIn, Decoration};
     let root = module.root_of(pointer);
     let decorations = module.decorations(root);
     match module.types.as_pointer(module.ty(root)) {
@@ -106,11 +111,9 @@ pub fn is_read_only(module: &Module, pointer: Value) -> bool {
             while let TypeKind::Array { element, .. } = module.types.kind(block) {
                 block = element;
             }
+            let block = module.types.as_struct(block);
             module.made_by(root, Op::Var).is_some()
-                && module
-                    .types
-                    .as_struct(block)
-                    .is_some_and(|block| !block.decorations.has(Decoration::BufferBlock))
+                && block.is_some_and(|block| !block.decorations.has(Decoration::BufferBlock))
         }
         _ => false,
     }

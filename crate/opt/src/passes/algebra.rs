@@ -6,15 +6,13 @@
 //! %y: float = add %a, %m
 //! ```
 //!
-//! Much school algebra is not here, because it is false for floats: `x + 0.0` turns -0 into 0, `x * 0.0` is NaN for an
-//! infinity, and `(x * 3.0) * 5.0` rounds twice. Those are in `fast_math`.
+//! Much school algebra is not here, because it is false for floats: `x + 0.0` turns -0 into 0,
+//! `x * 0.0` is NaN for an infinity, and `(x * 3.0) * 5.0` rounds twice. Those are in `fast_math`.
 
 use crate::peephole::{Better, compute, improve, instead, is, operands_of, same, splatted};
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::Decoration;
-use shaderscope_ir::{
-    Builder, Decorations, Detail, Inst, InstData, Module, Op, Scalar, Type, Value, Values,
-};
+use shaderscope_ir::{Builder, Decorations, Detail, Inst, Module, Op, Scalar, Type, Value, Values};
 
 pub const PASS: Pass = Pass {
     name: "algebra",
@@ -31,11 +29,13 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
 fn simplify(builder: &mut Builder, inst: Inst) -> Option<Better> {
     let module = &mut *builder.module;
     let op = module[inst].op;
+    // `if !c { a } else { b }` is `if c { b } else { a }`.
     if op == Op::If {
         let [condition] = operands_of(module, module[inst].operands[0], Op::Not)?;
         module[inst].regions.reverse();
         return instead(Op::If, &[condition]);
     }
+    // Only an operation that has an evaluator is arithmetic.
     op.row().evaluator?;
     let ty = module.ty(module[inst].result()?);
     match module[inst].operands[..] {
@@ -56,39 +56,42 @@ fn simplify(builder: &mut Builder, inst: Inst) -> Option<Better> {
     }
 }
 
-/// An operation on vectors that are the same in every lane is done once: `sin(vec3(x))` is `vec3(sin(x))`.
+/// An operation on vectors that are the same in every lane is done once: `sin(vec3(x))` is
+/// `vec3(sin(x))`.
 fn on_one_lane(builder: &mut Builder, inst: Inst) -> Option<Better> {
-    let InstData {
-        op,
-        ref operands,
-        ref results,
-        ..
-    } = builder.module[inst];
-    let is_splat = |&operand: &Value| builder.module.made_by(operand, Op::Construct).is_some();
-    let result = *results
-        .first()
-        .filter(|_| operands.iter().any(is_splat) && op.is_lanewise())?;
-    let shape = builder
-        .ty(result)
-        .shape()
-        .filter(|shape| shape.is_vector())?;
-    let operands = operands.clone();
-    let lane_of = |operand| match builder.ty(operand).is_vector() {
-        true => splatted(builder.module, operand),
-        false => Some(operand),
-    };
-    let scalars: Values = operands.into_iter().map(lane_of).collect::<Option<_>>()?;
+    let module = &mut *builder.module;
+    let data = &module[inst];
+    let op = data.op;
+    let result = data.result()?;
+    let is_constructed = |&operand: &Value| module.made_by(operand, Op::Construct).is_some();
+    if !data.operands.iter().any(is_constructed) || !op.is_lanewise() {
+        return None;
+    }
+    let shape = module.ty(result).shape()?;
+    if !shape.is_vector() {
+        return None;
+    }
+    let mut scalars = Values::new();
+    for operand in data.operands.clone() {
+        if module.ty(operand).is_vector() {
+            scalars.push(splatted(module, operand)?);
+        } else {
+            scalars.push(operand);
+        }
+    }
     let op = if op == Op::Scale { Op::Mul } else { op };
     let lane = builder.typed(op, shape.scalar.into(), &scalars, Detail::None);
     builder.module[lane].decorations = builder.module[result].decorations;
     instead(Op::Construct, &[lane; 4][..shape.rows.into()])
 }
 
+/// Rules for an operation with one operand, by the operation that made that operand.
 fn unary(module: &mut Module, op: Op, x: Value, ty: Type) -> Option<Better> {
     // Merging a `precise` operation into the next would lose its decoration.
-    let inner = &module[module
-        .producer(x)
-        .filter(|_| !module.decorations(x).has(Decoration::NoContraction))?];
+    if module.decorations(x).has(Decoration::NoContraction) {
+        return None;
+    }
+    let inner = &module[module.producer(x)?];
     let is_whole = matches!(
         inner.op,
         Op::Floor | Op::Ceil | Op::Trunc | Op::Round | Op::RoundEven | Op::Step
@@ -102,6 +105,7 @@ fn unary(module: &mut Module, op: Op, x: Value, ty: Type) -> Option<Better> {
         (Op::Floor | Op::Ceil | Op::Trunc | Op::Round | Op::RoundEven, ..) if is_whole => same(x),
         (Op::Bitcast, Op::Bitcast, &[y]) if module.ty(y) == ty => same(y),
         (Op::Bitcast, Op::Bitcast, &[y]) => instead(Op::Bitcast, &[y]),
+        // `-(a * 2.0)` is `a * -2.0`.
         (Op::Neg, Op::Mul | Op::Scale | Op::Div, &[a, b]) if ty.scalar()?.is_float() => {
             let inner_op = inner.op;
             instead(inner_op, &[a, compute(module, Op::Neg, &[b])?])
@@ -109,15 +113,10 @@ fn unary(module: &mut Module, op: Op, x: Value, ty: Type) -> Option<Better> {
         (Op::Not, comparison, &[a, b]) => {
             instead(opposite(comparison, module.ty(a).scalar()?)?, &[a, b])
         }
+        // `float(c ? 1 : 0)` is `c ? 1.0 : 0.0`.
         (Op::Convert, Op::Select, &[condition, a, b]) => {
-            let [a, b] = [a, b].map(|choice| {
-                module
-                    .as_number(choice)
-                    .filter(|&number| number == 0.0 || number == 1.0)
-            });
-            let (a, b) = a
-                .zip(b)
-                .filter(|(a, b)| a.is_sign_positive() && b.is_sign_positive())?;
+            let a = zero_or_one(module, a)?;
+            let b = zero_or_one(module, b)?;
             instead(
                 Op::Select,
                 &[condition, module.number(ty, a), module.number(ty, b)],
@@ -127,7 +126,15 @@ fn unary(module: &mut Module, op: Op, x: Value, ty: Type) -> Option<Better> {
     }
 }
 
-/// NaN is neither less nor greater, so ordering has no opposite among floats.
+/// The value's number, if it is the constant 1 or a positive 0. Every type has those exactly.
+fn zero_or_one(module: &Module, value: Value) -> Option<f64> {
+    [0.0, 1.0]
+        .into_iter()
+        .find(|&number| is(module, value, number))
+}
+
+/// The comparison that is true when this one is false. A NaN is neither less nor greater than
+/// anything, so among floats only `==` and `!=` have one.
 fn opposite(comparison: Op, scalar: Scalar) -> Option<Op> {
     match comparison {
         Op::Eq => Some(Op::Ne),
@@ -143,8 +150,9 @@ fn opposite(comparison: Op, scalar: Scalar) -> Option<Op> {
 
 /// Rules for ones and negations, which hold for floats and integers alike.
 fn signs(module: &mut Module, op: Op, x: Value, y: Value) -> Option<Better> {
-    let [negated_x, negated_y] =
-        [x, y].map(|value| operands_of::<1>(module, value, Op::Neg).map(|[inner]| inner));
+    let negated = |value| operands_of(module, value, Op::Neg).map(|[inner]| inner);
+    let negated_x = negated(x);
+    let negated_y = negated(y);
     let is_product =
         matches!(op, Op::Mul | Op::Scale) || (op == Op::Div && module.ty(x).scalar()?.is_float());
     match (op, negated_x, negated_y) {
@@ -167,34 +175,41 @@ fn floats(module: &mut Module, op: Op, x: Value, y: Value) -> Option<Better> {
     match op {
         Op::Add if is(module, y, -0.0) => same(x),
         Op::Add if is(module, y, 0.0) && is_never_negative_zero(module, x, 4) => same(x),
+        // `v * vec3(s)` is `scale v, s`.
         Op::Mul if !module.is_constant(y) => match (splatted(module, x), splatted(module, y)) {
             (_, Some(factor)) => instead(Op::Scale, &[x, factor]),
             (Some(factor), _) => instead(Op::Scale, &[y, factor]),
             _ => None,
         },
         Op::Mul if !module.is_constant(x) => instead(Op::Scale, &[y, splatted(module, x)?]),
+        // `min(max(v, 0.0), 1.0)` is `clamp(v, 0.0, 1.0)`.
         Op::Min => {
             let [value, low] = operands_of(module, x, Op::Max)?;
-            (module.as_number(low)? <= module.as_number(y)?)
-                .then(|| instead(Op::Clamp, &[value, low, y]))?
+            if module.as_number(low)? <= module.as_number(y)? {
+                instead(Op::Clamp, &[value, low, y])
+            } else {
+                None
+            }
         }
         _ => None,
     }
 }
 
-/// A sum is -0 only if both its terms are, and a difference only if its first is.
+/// Whether `value` is sure not to be -0, so that adding 0 cannot change it. The search goes back
+/// through at most `patience` instructions.
 fn is_never_negative_zero(module: &Module, value: Value, patience: u32) -> bool {
-    if let (Some(components), Some(scalar)) = (module.as_constant(value), module.ty(value).scalar())
+    if let Some(components) = module.as_constant(value)
+        && let Some(scalar) = module.ty(value).scalar()
     {
         return components.iter().all(|&bits| bits != scalar.encode(-0.0));
     }
-    let Some(data) = module
-        .producer(value)
-        .map(|inst| &module[inst])
-        .filter(|_| patience > 0)
-    else {
+    if patience == 0 {
+        return false;
+    }
+    let Some(producer) = module.producer(value) else {
         return false;
     };
+    let data = &module[producer];
     let holds = |operand: &Value| is_never_negative_zero(module, *operand, patience - 1);
     match data.op {
         Op::Abs
@@ -210,6 +225,7 @@ fn is_never_negative_zero(module: &Module, value: Value, patience: u32) -> bool 
             .ty(data.operands[0])
             .scalar()
             .is_some_and(Scalar::is_integer),
+        // A sum is -0 only if both its terms are, and a difference only if its first is.
         Op::Add => data.operands.iter().any(holds),
         Op::Sub | Op::Extract | Op::Sqrt => holds(&data.operands[0]),
         Op::Min | Op::Max | Op::Clamp | Op::Construct | Op::Swizzle => {
@@ -229,22 +245,23 @@ fn integers(module: &mut Module, op: Op, x: Value, y: Value, ty: Type) -> Option
         Op::Eq | Op::Le | Op::Ge if x == y => same(module.number(ty, 1.0)),
         Op::Mod | Op::Rem if is(module, y, 1.0) => same(module.zero(ty)),
         Op::Sub if is(module, x, 0.0) => instead(Op::Neg, &[y]),
+        // `(i + 1) + 2` is `i + 3`.
         Op::Add | Op::Mul | Op::And | Op::Or | Op::Xor | Op::Min | Op::Max => {
             let [inner, constant] = operands_of(module, x, op)?;
             instead(op, &[inner, compute(module, op, &[constant, y])?])
         }
-        // What `bool(int(b))` and a bool kept in an integer come to.
+        // `(c ? 1 : 0) != 0` is `c`. That is what `bool(int(c))` comes to.
         Op::Ne | Op::Eq if is_zero => {
             let [condition, one, zero] = operands_of(module, x, Op::Select)?;
             let is_flag =
                 is(module, one, 1.0) && is(module, zero, 0.0) && module.ty(condition) == ty;
-            is_flag.then(|| {
-                if op == Op::Ne {
-                    same(condition)
-                } else {
-                    instead(Op::Not, &[condition])
-                }
-            })?
+            if !is_flag {
+                None
+            } else if op == Op::Ne {
+                same(condition)
+            } else {
+                instead(Op::Not, &[condition])
+            }
         }
         _ => None,
     }
@@ -262,25 +279,37 @@ fn logic(module: &mut Module, op: Op, x: Value, y: Value, ty: Type) -> Option<Be
 }
 
 fn select(module: &Module, condition: Value, x: Value, y: Value) -> Option<Better> {
-    let is_logic = module.ty(condition) == module.ty(x);
-    let same_choice = |value| {
-        operands_of::<3>(module, value, Op::Select).filter(|&[other, ..]| other == condition)
-    };
-    match (
-        operands_of(module, condition, Op::Not),
-        same_choice(x),
-        same_choice(y),
-    ) {
-        _ if x == y || module.is_undefined(y) || is(module, condition, 1.0) => same(x),
-        _ if module.is_undefined(x) || is(module, condition, 0.0) => same(y),
-        _ if is_logic && is(module, x, 0.0) && is(module, y, 1.0) => instead(Op::Not, &[condition]),
-        _ if is_logic && (is(module, y, 0.0) || y == condition) => {
-            instead(Op::And, &[condition, x])
-        }
-        _ if is_logic && (is(module, x, 1.0) || x == condition) => instead(Op::Or, &[condition, y]),
-        (Some([opposite]), ..) => instead(Op::Select, &[opposite, y, x]),
-        (_, Some([_, inner, _]), _) => instead(Op::Select, &[condition, inner, y]),
-        (_, _, Some([_, _, inner])) => instead(Op::Select, &[condition, x, inner]),
-        _ => None,
+    if x == y || module.is_undefined(y) || is(module, condition, 1.0) {
+        return same(x);
     }
+    if module.is_undefined(x) || is(module, condition, 0.0) {
+        return same(y);
+    }
+    // A choice between truth values may be a logical operation.
+    if module.ty(condition) == module.ty(x) {
+        if is(module, x, 0.0) && is(module, y, 1.0) {
+            return instead(Op::Not, &[condition]);
+        }
+        if is(module, y, 0.0) || y == condition {
+            return instead(Op::And, &[condition, x]);
+        }
+        if is(module, x, 1.0) || x == condition {
+            return instead(Op::Or, &[condition, y]);
+        }
+    }
+    if let Some([opposite]) = operands_of(module, condition, Op::Not) {
+        return instead(Op::Select, &[opposite, y, x]);
+    }
+    // An inner choice on the same condition goes the same way.
+    if let Some([inner_condition, inner, _]) = operands_of(module, x, Op::Select)
+        && inner_condition == condition
+    {
+        return instead(Op::Select, &[condition, inner, y]);
+    }
+    if let Some([inner_condition, _, inner]) = operands_of(module, y, Op::Select)
+        && inner_condition == condition
+    {
+        return instead(Op::Select, &[condition, x, inner]);
+    }
+    None
 }

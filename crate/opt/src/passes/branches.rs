@@ -1,11 +1,12 @@
-//! Replaces a branch whose way is known with the arm that runs, and removes code that cannot be reached.
+//! Branch folding: replaces a branch whose way is known with the arm that runs, and removes code
+//! that cannot be reached.
 //!
 //! ```text
 //! %x = if true { exit 1.0 } else { exit 2.0 }    =>    %x = block { exit 1.0 }
 //! ```
 //!
-//! The construct stays as a `block`, so the exits that name it still do; `flatten` then dissolves it. A loop that
-//! never repeats becomes a block in the same way.
+//! The construct stays as a `block`, so the exits that name it still do; `flatten` then dissolves
+//! it. A loop that never repeats becomes a block in the same way.
 
 use crate::rewrite::{Replacements, bodies, take_insts};
 use crate::{Context, Pass};
@@ -30,8 +31,11 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
 
 #[derive(Default)]
 struct Folder {
+    /// The constructs with an `exit` that can be reached.
     is_left: SideTable<Inst, bool>,
+    /// The loops with a `repeat` that can be reached.
     is_repeated: SideTable<Inst, bool>,
+    /// The initial value for each parameter of a loop that never repeats.
     replacements: Replacements,
     replaced_parameters: bool,
     changed: bool,
@@ -44,21 +48,19 @@ impl Folder {
             module[region].insts.push(inst);
             match (module[inst].op, module[inst].target()) {
                 (Op::Exit, Some(construct)) => self.is_left[construct] = true,
-                (_, Some(construct)) => self.is_repeated[construct] = true,
+                (Op::Repeat, Some(construct)) => self.is_repeated[construct] = true,
                 (op, _) if op.is_construct() => self.construct(module, inst, context),
                 _ => {}
             }
             if module[inst].op.is_construct() && !self.is_left[inst] {
-                self.changed |= insts
-                    .next()
-                    .is_some_and(|next| module[next].op != Op::Unreachable);
-                let location = module[inst].location;
-                Builder {
-                    module,
-                    region,
-                    location,
+                // Nothing comes out of the construct, so the rest of the region goes.
+                if let Some(next) = insts.next()
+                    && module[next].op != Op::Unreachable
+                {
+                    self.changed = true;
                 }
-                .inst(Op::Unreachable, &[], Detail::None);
+                let location = module[inst].location;
+                Builder::at(module, region, location).unreachable();
                 return;
             }
         }
@@ -76,10 +78,9 @@ impl Folder {
         }
         if module[construct].op == Op::Loop && !self.is_repeated[construct] {
             let body = module[construct].regions[0];
-            for (parameter, initial) in std::mem::take(&mut module[body].parameters)
-                .into_iter()
-                .zip(module[construct].operands.clone())
-            {
+            let parameters = std::mem::take(&mut module[body].parameters);
+            let initial_values = module[construct].operands.clone();
+            for (parameter, initial) in parameters.into_iter().zip(initial_values) {
                 self.replacements.replace(module, parameter, initial);
                 self.replaced_parameters = true;
             }
@@ -89,13 +90,16 @@ impl Folder {
 
     fn make_block(&mut self, module: &mut Module, construct: Inst, body: Region) {
         let data = &mut module[construct];
-        (data.op, data.detail, data.hint) = (Op::Block, Detail::None, None);
+        data.op = Op::Block;
+        data.detail = Detail::None;
+        data.hint = None;
         data.operands.clear();
         data.regions = [body].into_iter().collect();
         self.changed = true;
     }
 }
 
+/// The arm that an `if` or a `switch` always takes.
 fn only_way(module: &Module, construct: Inst) -> Option<Region> {
     let data = &module[construct];
     match data.op {

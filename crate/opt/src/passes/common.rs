@@ -6,8 +6,12 @@
 //! %c: float = add %a, %b              %c: float = add %a, %a
 //! ```
 //!
-//! An instruction can reuse an earlier one that is still visible. If the earlier one is in an arm that has ended, and
-//! is safe to run anywhere, it moves out in front of that branch, where both can see it.
+//! This is value numbering with a hash table: two instructions are equal if they have the same
+//! operation and the same operands, after earlier duplicates have been replaced.
+//!
+//! An instruction can reuse an earlier one that is still visible. If the earlier one is in an arm
+//! that has ended, and is safe to run anywhere, it moves out in front of that branch, where both
+//! can see it.
 
 use crate::analysis::{can_speculate, is_timeless};
 use crate::rewrite::{Replacements, bodies, take_insts};
@@ -27,6 +31,10 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
     for body in bodies(module) {
         finder.seen.clear();
         finder.region(module, body, None);
+        if finder.has_moves {
+            finder.carry_out_moves(module, body);
+            finder.has_moves = false;
+        }
     }
     finder.changed
 }
@@ -35,10 +43,12 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
 struct Finder {
     /// The latest instruction with each hash.
     seen: FxHashMap<u64, Inst>,
-    /// The region that each instruction is in now. One that has moved out is still listed in its old region too.
+    /// The region that each instruction is in now. One that has moved out is still listed in its
+    /// old region too.
     home: SideTable<Inst, Option<Region>>,
     /// The construct that each region belongs to, and the region that the construct is in.
     parent: SideTable<Region, Option<(Inst, Region)>>,
+    /// The regions that the walk is inside. What they hold so far is visible.
     is_open: SideTable<Region, bool>,
     /// For each construct, the instructions that have moved out in front of it.
     moved_before: SideTable<Inst, Vec<Inst>>,
@@ -49,15 +59,14 @@ struct Finder {
 
 impl Finder {
     fn region(&mut self, module: &mut Module, region: Region, parent: Option<(Inst, Region)>) {
-        (self.parent[region], self.is_open[region]) = (parent, true);
+        self.parent[region] = parent;
+        self.is_open[region] = true;
         for inst in take_insts(module, region) {
             self.replacements.update_operands(module, inst);
             if let Some(earlier) = self.equal_earlier(module, region, inst) {
-                self.replacements.replace(
-                    module,
-                    module[inst].results[0],
-                    module[earlier].results[0],
-                );
+                let old = module[inst].results[0];
+                let new = module[earlier].results[0];
+                self.replacements.replace(module, old, new);
                 self.changed = true;
                 continue;
             }
@@ -68,37 +77,38 @@ impl Finder {
             }
         }
         self.is_open[region] = false;
-        if parent.is_none() && std::mem::take(&mut self.has_moves) {
-            self.carry_out_moves(module, region);
-        }
     }
 
+    /// An earlier instruction whose result can stand for that of `inst`.
     fn equal_earlier(&mut self, module: &Module, region: Region, inst: Inst) -> Option<Inst> {
         let is_derivative = module[inst].op.effect() == Effect::Derivative;
         if !is_derivative && !is_timeless(module, inst) {
             return None;
         }
-        let latest = self
-            .seen
-            .entry(FxBuildHasher.hash_one(key(module, &module[inst])))
-            .or_insert(inst);
-        let earlier = std::mem::replace(latest, inst);
-        let home = self.home[earlier]
-            .filter(|_| key(module, &module[earlier]) == key(module, &module[inst]))?;
-        // Under a branch the neighbouring pixels may be elsewhere, so a derivative there is another question.
+        let wanted = key(module, &module[inst]);
+        let hash = FxBuildHasher.hash_one(&wanted);
+        let earlier = self.seen.insert(hash, inst)?;
+        let home = self.home[earlier]?;
+        if key(module, &module[earlier]) != wanted {
+            return None;
+        }
+        // A derivative reads the neighbouring pixels, and in another region other pixels may be
+        // running.
         let is_usable = if is_derivative {
             home == region
         } else {
             self.is_open[home] || self.move_out(module, earlier, home)
         };
-        is_usable.then(|| {
-            self.seen
-                .insert(FxBuildHasher.hash_one(key(module, &module[inst])), earlier);
-            earlier
-        })
+        if !is_usable {
+            return None;
+        }
+        self.seen.insert(hash, earlier);
+        Some(earlier)
     }
 
-    /// Its operands are also the current instruction's, so they are visible from the innermost region around both.
+    /// Plans to move `inst` from its `home`, which has ended, to the innermost open region around
+    /// that. Gives false if it is not safe to run there. Its operands are visible there, since the
+    /// current instruction has the same ones.
     fn move_out(&mut self, module: &Module, inst: Inst, mut home: Region) -> bool {
         if !can_speculate(module, inst) {
             return false;
@@ -106,7 +116,8 @@ impl Finder {
         while let Some((construct, outer)) = self.parent[home] {
             if self.is_open[outer] {
                 self.moved_before[construct].push(inst);
-                (self.home[inst], self.has_moves) = (Some(outer), true);
+                self.home[inst] = Some(outer);
+                self.has_moves = true;
                 return true;
             }
             home = outer;
@@ -114,14 +125,14 @@ impl Finder {
         false
     }
 
+    /// Lists each instruction of the function in its final home, and nowhere else.
     fn carry_out_moves(&mut self, module: &mut Module, region: Region) {
         for inst in take_insts(module, region) {
-            let moved = self.moved_before[inst].iter().copied();
-            module[region].insts.extend(
-                moved
-                    .chain([inst])
-                    .filter(|&inst| self.home[inst] == Some(region)),
-            );
+            for &candidate in self.moved_before[inst].iter().chain([&inst]) {
+                if self.home[candidate] == Some(region) {
+                    module[region].insts.push(candidate);
+                }
+            }
             for inner in module[inst].regions.clone() {
                 self.carry_out_moves(module, inner);
             }
@@ -129,7 +140,8 @@ impl Finder {
     }
 }
 
-/// All that decides an instruction's result.
+/// All that decides an instruction's result. The operands of a commutative operation are put in
+/// order, so that `a + b` equals `b + a`.
 fn key<'a>(module: &Module, data: &'a InstData) -> impl std::hash::Hash + PartialEq + use<'a> {
     let result = &module[data.results[0]];
     let (first_two, rest): (Option<(Value, Value)>, &[Value]) = match &data.operands[..] {

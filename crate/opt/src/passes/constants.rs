@@ -1,4 +1,5 @@
-//! Sparse conditional constant propagation: finds the values that are the same constant whenever they are computed.
+//! Sparse conditional constant propagation: finds the values that are the same constant whenever
+//! they are computed.
 //!
 //! ```text
 //! %last: int = loop (%k = 1) {              %last: int = loop (%k = 1) {
@@ -8,8 +9,10 @@
 //! }                                         ; and uses of %last become 1
 //! ```
 //!
-//! It runs the function on what is known. It starts from the hope that everything is constant, follows only the
-//! branches that can be taken, and goes round a loop again whenever a parameter has turned out to vary.
+//! It runs the function on what is known. It starts from the hope that everything is constant,
+//! follows only the branches that can be taken, and goes round a loop again whenever a parameter
+//! has turned out to vary. Wegman and Zadeck's algorithm keeps work lists for this; in structured
+//! code a walk in program order is enough. A second walk puts the constants in.
 
 use crate::analysis::fold;
 use crate::rewrite::{Action, bodies, rewrite};
@@ -22,7 +25,8 @@ pub const PASS: Pass = Pass {
     run,
 };
 
-/// What is known of a value. It only ever moves down this list, which is why loops end.
+/// What is known of a value: the lattice. It only ever moves down this list, so going round a loop
+/// comes to an end.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Knowledge {
     #[default]
@@ -32,6 +36,7 @@ enum Knowledge {
 }
 
 impl Knowledge {
+    /// What is known of a value that may be either.
     fn join(self, other: Knowledge) -> Knowledge {
         match (self, other) {
             (Knowledge::Unreached, known) | (known, Knowledge::Unreached) => known,
@@ -44,10 +49,9 @@ impl Knowledge {
 fn run(module: &mut Module, _: &mut Context) -> bool {
     let mut solver = Solver::default();
     for body in bodies(module) {
-        module[body]
-            .parameters
-            .iter()
-            .for_each(|&parameter| solver.known[parameter] = Knowledge::Varies);
+        for &parameter in &module[body].parameters {
+            solver.known[parameter] = Knowledge::Varies;
+        }
         solver.region(module, body);
     }
     solver.found_any && rewrite(module, |builder, inst| solver.apply(builder.module, inst))
@@ -60,6 +64,7 @@ struct Solver {
     is_left: SideTable<Inst, bool>,
     /// The loops whose parameters have changed since their body was last looked at.
     is_stale: SideTable<Inst, bool>,
+    /// Whether any value has seemed constant. If none has, the second walk is skipped.
     found_any: bool,
 }
 
@@ -80,18 +85,22 @@ impl Solver {
         }
     }
 
+    /// Notes one thing that `value` may be, and gives whether that is news.
     fn learn(&mut self, value: Value, knowledge: Knowledge) -> bool {
-        let joined = self.known[value].join(knowledge);
+        let before = self.known[value];
+        let joined = before.join(knowledge);
+        self.known[value] = joined;
         self.found_any |= matches!(joined, Knowledge::Constant(_));
-        std::mem::replace(&mut self.known[value], joined) != joined
+        joined != before
     }
 
     /// Passes the operands of `sender` to `receivers`, and gives whether that taught anything new.
     fn pass(&mut self, module: &Module, sender: Inst, receivers: &[Value]) -> bool {
-        let pairs = receivers.iter().zip(&module[sender].operands);
-        pairs.fold(false, |changed, (&receiver, &operand)| {
-            self.learn(receiver, self.knowledge(module, operand)) | changed
-        })
+        let mut changed = false;
+        for (&receiver, &operand) in receivers.iter().zip(&module[sender].operands) {
+            changed |= self.learn(receiver, self.knowledge(module, operand));
+        }
+        changed
     }
 
     fn region(&mut self, module: &mut Module, region: Region) {
@@ -102,16 +111,14 @@ impl Solver {
                     self.is_left[construct] = true;
                     self.pass(module, inst, &module[construct].results);
                 }
-                (_, Some(construct)) => {
-                    self.is_stale[construct] |= self.pass(
-                        module,
-                        inst,
-                        &module[module[construct].regions[0]].parameters,
-                    );
+                (Op::Repeat, Some(construct)) => {
+                    let body = module[construct].regions[0];
+                    self.is_stale[construct] |= self.pass(module, inst, &module[body].parameters);
                 }
                 (op, _) if op.is_construct() => {
                     self.construct(module, inst);
                     if !self.is_left[inst] {
+                        // The rest of the region cannot be reached.
                         return;
                     }
                 }
@@ -126,41 +133,41 @@ impl Solver {
             let body = data.regions[0];
             self.pass(module, construct, &module[body].parameters);
             self.region(module, body);
-            while std::mem::take(&mut self.is_stale[construct]) {
+            while self.is_stale[construct] {
+                self.is_stale[construct] = false;
                 self.region(module, body);
             }
             return;
         }
-        let selector = data
-            .operands
-            .first()
-            .and_then(|&selector| module.as_constant(self.constant(module, selector)?));
-        match selector {
-            Some(selector) => self.region(module, data.region_for(selector[0])),
-            None => data
-                .regions
-                .clone()
-                .into_iter()
-                .for_each(|region| self.region(module, region)),
+        if let Some(&selector) = data.operands.first()
+            && let Some(selector) = self.constant(module, selector)
+            && let Some(bits) = module.as_constant(selector)
+        {
+            self.region(module, data.region_for(bits[0]));
+        } else {
+            for region in data.regions.clone() {
+                self.region(module, region);
+            }
         }
     }
 
     fn operation(&mut self, module: &mut Module, inst: Inst) {
-        let Some(result) = module[inst]
-            .result()
-            .filter(|&result| self.known[result] != Knowledge::Varies)
-        else {
+        let Some(result) = module[inst].result() else {
             return;
         };
-        let constant = self.result_of(module, inst);
-        self.learn(
-            result,
-            constant.map_or(Knowledge::Varies, Knowledge::Constant),
-        );
+        if self.known[result] == Knowledge::Varies {
+            return;
+        }
+        let knowledge = match self.result_of(module, inst) {
+            Some(constant) => Knowledge::Constant(constant),
+            None => Knowledge::Varies,
+        };
+        self.learn(result, knowledge);
     }
 
     fn result_of(&self, module: &mut Module, inst: Inst) -> Option<Value> {
         let operands = &module[inst].operands;
+        // Only the operand that a `select` chooses need be constant.
         if module[inst].op == Op::Select
             && let Some(truth) = module.as_number(self.constant(module, operands[0])?)
         {
@@ -173,10 +180,12 @@ impl Solver {
         fold(module, inst, &constants)
     }
 
-    /// Results and parameters of constructs that end up unused are left for the dead code pass.
+    /// Removes the instruction if its result is constant, and else puts in its constant operands.
+    /// Results and parameters of constructs that end up unused are left for `dead-code`.
     fn apply(&self, module: &mut Module, inst: Inst) -> Action {
         let data = &mut module[inst];
-        if let Some(Knowledge::Constant(constant)) = data.result().map(|result| self.known[result])
+        if let Some(result) = data.result()
+            && let Knowledge::Constant(constant) = self.known[result]
             && data.op.effect() == Effect::Pure
         {
             return Action::Replace(constant);
@@ -184,7 +193,8 @@ impl Solver {
         let mut action = Action::Keep;
         for operand in &mut data.operands {
             if let Knowledge::Constant(constant) = self.known[*operand] {
-                (*operand, action) = (constant, Action::Changed);
+                *operand = constant;
+                action = Action::Changed;
             }
         }
         action

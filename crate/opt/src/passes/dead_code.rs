@@ -1,4 +1,4 @@
-//! Removes what has no bearing on anything that the shader does.
+//! Aggressive dead code elimination: removes what has no bearing on anything that the shader does.
 //!
 //! ```text
 //! %unused: float = sin %x                =>
@@ -6,8 +6,10 @@
 //! return %y                                    return %y
 //! ```
 //!
-//! Everything is taken as dead until shown to be needed, starting from stores, returns and the like. So a value that
-//! only feeds its own next turn of a loop goes, and so does a whole loop whose results nobody reads.
+//! It marks and then sweeps. Everything is taken as dead until shown to be needed, starting from
+//! stores, returns and the like. A needed instruction needs its operands and the construct around
+//! it. A needed result of a construct needs what each exit gives for it. So a value that only feeds
+//! its own next turn of a loop goes, and so does a whole loop whose results nobody reads.
 
 use crate::analysis::{CallGraph, Jumps};
 use crate::rewrite::bodies;
@@ -24,10 +26,9 @@ pub const PASS: Pass = Pass {
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let liveness = Liveness::of(module);
-    let mut sweep = |body| liveness.sweep(module, body, context);
     let mut changed = false;
-    for body in liveness.bodies.iter().copied() {
-        changed |= sweep(body);
+    for &body in &liveness.bodies {
+        changed |= liveness.sweep(module, body, context);
     }
     changed
 }
@@ -36,15 +37,17 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
 struct Liveness {
     bodies: Vec<Region>,
     jumps: Jumps,
-    /// The construct that holds each instruction, and the loop that each body belongs to.
+    /// The construct that holds each instruction.
     parent: SideTable<Inst, Option<Inst>>,
-    loop_of: SideTable<Region, Option<Inst>>,
-    /// Each result's and each loop parameter's place among its fellows.
+    /// The construct that each region belongs to. A function's body has none.
+    owner: SideTable<Region, Option<Inst>>,
+    /// The index of each result of a construct, and of each parameter of a loop.
     position: SideTable<Value, u32>,
     /// Functions that do nothing but give a result.
     is_pure: SideTable<Function, bool>,
     live_insts: SideTable<Inst, bool>,
     live_values: SideTable<Value, bool>,
+    /// The work list: what has been marked, but whose own needs have not.
     pending: Vec<Need>,
 }
 
@@ -70,10 +73,9 @@ impl Liveness {
         }
         for body in liveness.bodies.clone() {
             liveness.survey(module, body, None);
-            module
-                .terminator(body)
-                .into_iter()
-                .for_each(|inst| liveness.need_inst(inst));
+            if let Some(terminator) = module.terminator(body) {
+                liveness.need_inst(terminator);
+            }
         }
         while let Some(need) = liveness.pending.pop() {
             match need {
@@ -94,6 +96,7 @@ impl Liveness {
         }
     }
 
+    /// Fills in the tables, and marks the instructions that are needed for their own sake.
     fn survey(&mut self, module: &Module, region: Region, parent: Option<Inst>) {
         for &inst in &module[region].insts {
             let data = &module[inst];
@@ -101,13 +104,13 @@ impl Liveness {
             self.jumps.record(module, inst);
             for &inner in &data.regions {
                 self.survey(module, inner, Some(inst));
-                self.loop_of[inner] = Some(inst);
+                self.owner[inner] = Some(inst);
                 self.number(&module[inner].parameters);
             }
             if data.op.is_construct() {
                 self.number(&data.results);
             }
-            // Nothing follows a loop without an exit, so there would be nothing to run in its place.
+            // A loop without an exit must stay: only `unreachable` follows it.
             let is_endless = data.op == Op::Loop && self.jumps.exits(inst).next().is_none();
             if is_endless || self.has_effect(module, inst) {
                 self.need_inst(inst);
@@ -122,17 +125,20 @@ impl Liveness {
     }
 
     fn need_inst(&mut self, inst: Inst) {
-        if !std::mem::replace(&mut self.live_insts[inst], true) {
+        if !self.live_insts[inst] {
+            self.live_insts[inst] = true;
             self.pending.push(Need::Inst(inst));
         }
     }
 
     fn need_value(&mut self, value: Value) {
-        if !std::mem::replace(&mut self.live_values[value], true) {
+        if !self.live_values[value] {
+            self.live_values[value] = true;
             self.pending.push(Need::Value(value));
         }
     }
 
+    /// Marks what a needed instruction needs.
     fn follow_inst(&mut self, module: &Module, inst: Inst) {
         let data = &module[inst];
         if let Some(parent) = self.parent[inst] {
@@ -140,32 +146,34 @@ impl Liveness {
         }
         // These pass their operands on, so each is needed only if its receiver is.
         if !matches!(data.op, Op::Exit | Op::Repeat | Op::Loop) {
-            data.operands
-                .iter()
-                .for_each(|&operand| self.need_value(operand));
+            for &operand in &data.operands {
+                self.need_value(operand);
+            }
         }
         if data.op.is_construct() {
+            // The lists are taken out of `self` for the loop, which changes the rest of it.
             let jumps = std::mem::take(&mut self.jumps);
-            let endings = data
-                .regions
-                .iter()
-                .filter_map(|&region| module.terminator(region));
-            jumps
-                .exits(inst)
-                .chain(jumps.repeats(inst))
-                .chain(endings)
-                .for_each(|jump| self.need_inst(jump));
+            for jump in jumps.exits(inst).chain(jumps.repeats(inst)) {
+                self.need_inst(jump);
+            }
             self.jumps = jumps;
+            for &region in &data.regions {
+                if let Some(terminator) = module.terminator(region) {
+                    self.need_inst(terminator);
+                }
+            }
         }
         if let Some(target) = data.target() {
             self.need_inst(target);
         }
     }
 
+    /// Marks the instruction that makes a needed value. For a phi, also marks the operands that it
+    /// receives.
     fn follow_value(&mut self, module: &Module, value: Value) {
         let (producer, is_result) = match module[value].definition {
             Definition::Result(inst) => (inst, true),
-            Definition::Parameter(body) => match self.loop_of[body] {
+            Definition::Parameter(body) => match self.owner[body] {
                 Some(inst) => (inst, false),
                 None => return,
             },
@@ -175,19 +183,20 @@ impl Liveness {
         if module[producer].op.is_construct() {
             let jumps = std::mem::take(&mut self.jumps);
             let position = self.position[value] as usize;
-            let mut need_operand =
-                |sender: Inst| self.need_value(module[sender].operands[position]);
-            match is_result {
-                true => jumps.exits(producer).for_each(&mut need_operand),
-                false => jumps
-                    .repeats(producer)
-                    .chain([producer])
-                    .for_each(&mut need_operand),
+            if is_result {
+                for exit in jumps.exits(producer) {
+                    self.need_value(module[exit].operands[position]);
+                }
+            } else {
+                for sender in jumps.repeats(producer).chain([producer]) {
+                    self.need_value(module[sender].operands[position]);
+                }
             }
             self.jumps = jumps;
         }
     }
 
+    /// A `bind` marker makes nothing needed, and stays for as long as its value does.
     fn stays(&self, module: &Module, inst: Inst) -> bool {
         let is_there = |value: Value| self.live_values[value] || module.is_constant(value);
         self.live_insts[inst] || (module[inst].op == Op::Bind && is_there(module[inst].operands[0]))
@@ -200,13 +209,11 @@ impl Liveness {
             let stays = self.stays(module, inst);
             let is_loop = module[inst].op == Op::Loop;
             if stays && module[inst].op.is_construct() {
-                changed |= self
-                    .jumps
-                    .retain_results(module, inst, |result| self.live_values[result]);
-                changed |= is_loop
-                    && self
-                        .jumps
-                        .retain_parameters(module, inst, |parameter| self.live_values[parameter]);
+                let is_live = |value: Value| self.live_values[value];
+                changed |= self.jumps.retain_results(module, inst, is_live);
+                if is_loop {
+                    changed |= self.jumps.retain_parameters(module, inst, is_live);
+                }
                 for inner in module[inst].regions.clone() {
                     changed |= self.sweep(module, inner, context);
                 }

@@ -1,6 +1,14 @@
-//! Removes the functions that nothing calls and the global variables that nothing uses.
+//! Global dead code elimination: removes the functions that no entry point can reach, and the
+//! global variables that nothing uses.
 //!
-//! A stage's inputs and outputs stay, since the stages around it count on them, and so does whatever is linked.
+//! ```text
+//! %unused: ptr<Private, float> = var
+//! fn helper() { … }                     =>
+//! fn main() { return }                        fn main() { return }
+//! ```
+//!
+//! A stage's inputs and outputs stay, since the stages around it count on them, and so does
+//! whatever is linked.
 
 use crate::analysis::CallGraph;
 use crate::rewrite::retain_globals;
@@ -15,7 +23,9 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
-    remove_functions(module, context) | remove_variables(module)
+    let removed_functions = remove_functions(module, context);
+    let removed_variables = remove_variables(module);
+    removed_functions || removed_variables
 }
 
 fn remove_functions(module: &mut Module, context: &mut Context) -> bool {
@@ -37,33 +47,29 @@ fn remove_functions(module: &mut Module, context: &mut Context) -> bool {
 fn remove_variables(module: &mut Module) -> bool {
     let mut is_used = SideTable::<Value, bool>::default();
     for inst in module.walk(module.globals).chain(module.walk_functions()) {
-        module[inst]
-            .operands
-            .iter()
-            .for_each(|&operand| is_used[operand] = true);
+        for &operand in &module[inst].operands {
+            is_used[operand] = true;
+        }
     }
     // A buffer's decorations may name another one, as its counter.
-    for operand in module
-        .global_variables()
-        .flat_map(|variable| module.decorations(variable))
-        .flat_map(|decoration| &decoration.operands)
-    {
-        if let Operand::Global(named) = *operand {
-            is_used[named] = true;
+    for variable in module.global_variables() {
+        for decoration in module.decorations(variable) {
+            for operand in &decoration.operands {
+                if let Operand::Global(named) = *operand {
+                    is_used[named] = true;
+                }
+            }
         }
     }
     let mut is_dead = SideTable::<Value, bool>::default();
-    for variable in module
-        .global_variables()
-        .filter(|&variable| !is_used[variable])
-    {
-        is_dead[variable] = !is_seen_from_outside(module, variable);
+    for variable in module.global_variables() {
+        is_dead[variable] = !is_used[variable] && !is_seen_from_outside(module, variable);
     }
     retain_globals(module, |_, global| !is_dead[global])
 }
 
 fn is_seen_from_outside(module: &Module, variable: Value) -> bool {
-    use StorageClass::*;
+    use StorageClass::{Private, PushConstant, StorageBuffer, Uniform, UniformConstant, Workgroup};
     let class = module.storage_class(variable);
     module.is_linked(variable)
         || !matches!(

@@ -4,15 +4,17 @@
 //! %a: float = sin %t
 //! %v: vec2 = construct %x, %a         =>    %v: vec2 = construct %x, 0.0
 //! %w: vec2 = mul %v, %k                     %w: vec2 = mul %v, %k
-//! %y: float = extract %w, 0                 %y: float = extract %w, 0
+//! %y: float = extract %w.x                  %y: float = extract %w.x
 //! ```
 //!
-//! A walk from the end to the start gathers which lanes of each value are read. An operand of which none is read then
-//! becomes zero, and the dead code pass removes the work that made it.
+//! This is liveness analysis lane by lane, which LLVM calls demanded elements. A walk from the end
+//! to the start gathers which lanes of each value are read. Where an operand of a `construct`,
+//! `insert` or `swizzle` has none that is, it becomes zero, and `dead-code` removes the work that
+//! made it.
 
 use crate::rewrite::{Action, bodies, rewrite};
 use crate::{Context, Pass};
-use shaderscope_ir::{Inst, InstData, Module, Op, Region, SideTable, Value};
+use shaderscope_ir::{Inst, InstData, Module, Op, Region, Scalar, SideTable, Value};
 
 pub const PASS: Pass = Pass {
     name: "dead-lanes",
@@ -34,6 +36,7 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
 
 #[derive(Default)]
 struct Demand {
+    /// The lanes of each value that are read.
     read: SideTable<Value, Lanes>,
 }
 
@@ -42,18 +45,12 @@ impl Demand {
         for &inst in module[region].insts.iter().rev() {
             let data = &module[inst];
             for &inner in &data.regions {
-                let of_parameters = |demand: &Self| {
-                    module[inner]
-                        .parameters
-                        .iter()
-                        .map(|&parameter| demand.read[parameter])
-                        .collect::<Vec<_>>()
-                };
-                // What one turn reads of a loop's parameters, the turn before must give.
+                // What one turn reads of a loop's parameters, the turn before must give. So the
+                // walk repeats until that is settled.
                 loop {
-                    let before = of_parameters(self);
+                    let before = self.of_parameters(module, inner);
                     self.region(module, inner);
-                    if before == of_parameters(self) {
+                    if before == self.of_parameters(module, inner) {
                         break;
                     }
                 }
@@ -64,6 +61,11 @@ impl Demand {
         }
     }
 
+    fn of_parameters(&self, module: &Module, region: Region) -> Vec<Lanes> {
+        let parameters = module[region].parameters.iter();
+        parameters.map(|&parameter| self.read[parameter]).collect()
+    }
+
     /// The lanes of one operand that bear on what is read of the result.
     fn of_operand(&self, module: &Module, data: &InstData, position: usize) -> Lanes {
         let lanes_of = |value: Value| module.ty(value).lanes().unwrap_or(1);
@@ -72,6 +74,8 @@ impl Demand {
         let gives_vector = data
             .result()
             .is_some_and(|result| module.ty(result).is_vector());
+        // `construct` and `swizzle` number their operands' lanes end to end. `own` picks this
+        // operand's lanes out of such a set.
         let start: u8 = data.operands[..position.min(4)]
             .iter()
             .map(|&earlier| lanes_of(earlier))
@@ -88,25 +92,23 @@ impl Demand {
             }
             (Op::Construct, ..) if gives_vector => own(of_result.into()),
             (Op::Insert, _, &[lane]) if gives_vector => {
-                of_result
-                    & if position == 0 {
-                        !(1 << lane)
-                    } else {
-                        1 << lane
-                    }
+                if position == 0 {
+                    of_result & !(1 << lane)
+                } else {
+                    of_result & (1 << lane)
+                }
             }
-            (Op::Swizzle, _, lanes) => own((0..)
-                .zip(lanes)
-                .map(|(at, lane)| u16::from(of_result >> at & 1) << lane)
-                .fold(0, |x, y| x | y)),
-            // A divisor's unread lanes must not become zero.
-            (Op::Div | Op::Mod | Op::Rem, ..)
-                if position == 1
-                    && module
-                        .ty(operand)
-                        .scalar()
-                        .is_some_and(|scalar| scalar.is_integer()) =>
-            {
+            (Op::Swizzle, _, lanes) => {
+                let mut read = 0;
+                for (at, lane) in lanes.iter().enumerate() {
+                    if of_result & (1 << at) != 0 {
+                        read |= 1 << lane;
+                    }
+                }
+                own(read)
+            }
+            // An integer divisor's unread lanes must not become zero.
+            (Op::Div | Op::Mod | Op::Rem, ..) if position == 1 && is_integer(module, operand) => {
                 ALL
             }
             (op, ..) if op.is_lanewise() && gives_vector => of_result,
@@ -116,11 +118,11 @@ impl Demand {
 
     fn apply(&self, module: &mut Module, inst: Inst) -> Action {
         let data = &module[inst];
-        let is_read_vector =
-            |&result: &Value| module.ty(result).is_vector() && self.read[result] != 0;
-        if !matches!(data.op, Op::Construct | Op::Insert | Op::Swizzle)
-            || data.result().filter(is_read_vector).is_none()
-        {
+        if !matches!(data.op, Op::Construct | Op::Insert | Op::Swizzle) {
+            return Action::Keep;
+        }
+        let result = data.results[0];
+        if !module.ty(result).is_vector() || self.read[result] == 0 {
             return Action::Keep;
         }
         if data.op == Op::Insert && self.of_operand(module, data, 1) == 0 {
@@ -137,4 +139,8 @@ impl Demand {
         }
         action
     }
+}
+
+fn is_integer(module: &Module, value: Value) -> bool {
+    module.ty(value).scalar().is_some_and(Scalar::is_integer)
 }

@@ -1,5 +1,5 @@
-//! Algebra that is true of real numbers and only nearly true of floats. It can change a picture, so it is off by
-//! default.
+//! Algebra that is true of real numbers and only nearly true of floats. It can change a picture, so
+//! it is off by default.
 //!
 //! ```text
 //! %a: float = mul %x, 3.0
@@ -22,18 +22,18 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
-    !has_invariant_output(module)
-        && improve(module, |builder, inst| {
-            let better = simplify(builder, inst)?;
-            let data = &builder.module[inst];
-            context.remark(data.location.span, || {
-                format!(
-                    "simplified this `{}`, which may round differently",
-                    data.op.name()
-                )
-            });
-            Some(better)
-        })
+    if has_invariant_output(module) {
+        return false;
+    }
+    improve(module, |builder, inst| {
+        let better = simplify(builder, inst)?;
+        let data = &builder.module[inst];
+        let name = data.op.name();
+        context.remark(data.location.span, || {
+            format!("simplified this `{name}`, which may round differently")
+        });
+        Some(better)
+    })
 }
 
 fn has_invariant_output(module: &Module) -> bool {
@@ -56,12 +56,13 @@ fn is_precise(module: &Module, value: Value) -> bool {
 
 fn simplify(builder: &mut Builder, inst: Inst) -> Option<Better> {
     let module = &mut *builder.module;
-    let (op, operands) = (module[inst].op, module[inst].operands.clone());
-    let result = module[inst]
-        .result()
-        .filter(|&result| !is_precise(module, result))?;
-    let ty =
-        Some(module.ty(result)).filter(|ty| ty.scalar().is_some_and(|scalar| scalar.is_float()))?;
+    let op = module[inst].op;
+    let operands = module[inst].operands.clone();
+    let result = module[inst].result()?;
+    let ty = module.ty(result);
+    if is_precise(module, result) || !ty.scalar()?.is_float() {
+        return None;
+    }
     let is_zero = |value| module.as_number(value) == Some(0.0);
     match (op, &operands[..]) {
         (Op::Add | Op::Sub, &[x, y]) if is_zero(y) => same(x),
@@ -81,6 +82,8 @@ fn simplify(builder: &mut Builder, inst: Inst) -> Option<Better> {
         (Op::Length, &[gap]) if !is_precise(module, gap) => {
             instead(Op::Distance, &operands_of::<2>(module, gap, Op::Sub)?)
         }
+        // Subtracting a constant becomes an addition, and dividing by one a multiplication, so that
+        // the last rule can merge two constants.
         (Op::Sub, &[x, y]) => instead(Op::Add, &[x, compute(module, Op::Neg, &[y])?]),
         (Op::Div, &[x, y]) => {
             let one = module.number(ty, 1.0);
@@ -88,17 +91,8 @@ fn simplify(builder: &mut Builder, inst: Inst) -> Option<Better> {
         }
         (Op::Add | Op::Mul | Op::Scale, &[x, y]) if !is_precise(module, x) => {
             let [inner, constant] = operands_of(module, x, op)?;
-            instead(
-                op,
-                &[
-                    inner,
-                    compute(
-                        module,
-                        if op == Op::Add { op } else { Op::Mul },
-                        &[constant, y],
-                    )?,
-                ],
-            )
+            let merging = if op == Op::Add { Op::Add } else { Op::Mul };
+            instead(op, &[inner, compute(module, merging, &[constant, y])?])
         }
         _ => None,
     }

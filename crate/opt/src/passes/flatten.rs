@@ -1,21 +1,24 @@
-//! Takes code out of constructs that it need not be in.
+//! Takes code out of constructs that it need not be in. In a control-flow graph this is merging a
+//! basic block with its only successor.
 //!
 //! ```text
 //! %x = block { %y = sin %a; exit %y }                 =>    %y = sin %a
 //!
-//! %x = if %c { return } else { %y = sin %a; exit %y } =>    if %c { return }
-//!                                                           %y = sin %a
+//! %x = if %c { return } else {                        =>    if %c { return }
+//!   %y = sin %a; exit %y                                    %y = sin %a
+//! }
 //! ```
 //!
-//! Both are the same case: a construct with only one exit, at the end of one of its regions. That region's code simply
-//! runs on into what follows the construct, so it can stand there.
+//! Both are the same case: a construct with only one exit, at the end of one of its regions. That
+//! region's code simply runs on into what follows the construct, so it can stand there.
 //!
-//! Before that, an exit to a construct that only hands its results on is pointed straight at where they go.
+//! Before that comes jump threading: where a block is followed only by the exit of an outer block,
+//! its own exits are pointed straight at that one.
 
 use crate::analysis::Jumps;
 use crate::rewrite::{Replacements, bodies, take_insts};
 use crate::{Context, Pass};
-use shaderscope_ir::{Inst, Module, Op, Region, Value, Values};
+use shaderscope_ir::{Inst, Module, Op, Region, Values};
 
 pub const PASS: Pass = Pass {
     name: "flatten",
@@ -59,28 +62,29 @@ impl Flattener {
         module.terminator(region).is_none()
     }
 
-    /// Where `block` is followed only by the `exit` of something further out, its own exits can go there at once.
+    /// Where `block` is followed only by the `exit` of something further out, its own exits can go
+    /// there at once.
     fn forward_exits(&mut self, module: &mut Module, block: Inst, next: Inst) {
-        let Some(outer) = module[next]
-            .target()
-            .filter(|_| module[next].op == Op::Exit)
-        else {
+        let (Op::Exit, Some(outer)) = (module[next].op, module[next].target()) else {
             return;
         };
-        // Exits of a loop or an `if` from deep inside would need a block again, and one more result at each.
+        // A loop or an `if` that is left from deep inside would cost a block or a flag later. A
+        // block with one exit needs no threading.
         if module[outer].op != Op::Block || self.jumps.exits(block).nth(1).is_none() {
             return;
         }
         self.replacements.update_operands(module, next);
-        let (results, handed_on) = (module[block].results.clone(), module[next].operands.clone());
-        for exit in self.jumps.exits(block).collect::<Vec<_>>() {
-            let through = |value: &Value| {
-                results
-                    .iter()
-                    .position(|result| result == value)
-                    .map_or(*value, |at| module[exit].operands[at])
-            };
-            let operands: Values = handed_on.iter().map(through).collect();
+        let results = module[block].results.clone();
+        let handed_on = module[next].operands.clone();
+        let exits: Vec<Inst> = self.jumps.exits(block).collect();
+        for exit in exits {
+            let mut operands = Values::new();
+            for &value in &handed_on {
+                match results.iter().position(|&result| result == value) {
+                    Some(index) => operands.push(module[exit].operands[index]),
+                    None => operands.push(value),
+                }
+            }
             module[exit].operands = operands;
             module[exit].detail = module[next].detail.clone();
             self.jumps.record(module, exit);
@@ -88,15 +92,24 @@ impl Flattener {
         self.jumps.forget_exits(block);
     }
 
-    fn construct(&mut self, module: &mut Module, region: Region, construct: Inst) -> bool {
+    /// The construct's only exit and the region that it ends, if there is such a one.
+    fn only_exit_at_end(&self, module: &Module, construct: Inst) -> Option<(Region, Inst)> {
         let mut exits = self.jumps.exits(construct);
-        let (first_exit, second_exit) = (exits.next(), exits.next());
-        drop(exits);
-        let ends_with = |&inner: &Region| {
-            second_exit.is_none() && first_exit.is_some() && module.terminator(inner) == first_exit
-        };
-        let runs_on = module[construct].regions.iter().copied().find(ends_with);
-        match (module[construct].op, runs_on.zip(first_exit)) {
+        let exit = exits.next()?;
+        if exits.next().is_some() {
+            return None;
+        }
+        let mut regions = module[construct].regions.iter();
+        let &inner = regions.find(|&&inner| module.terminator(inner) == Some(exit))?;
+        Some((inner, exit))
+    }
+
+    /// Appends the construct to `region`, flattened. Gives false if that ended the region.
+    fn construct(&mut self, module: &mut Module, region: Region, construct: Inst) -> bool {
+        let first_exit = self.jumps.exits(construct).next();
+        let only_exit = self.only_exit_at_end(module, construct);
+        match (module[construct].op, only_exit) {
+            // Nothing after a block without an exit can run.
             (Op::Block, _) if first_exit.is_none() => {
                 let insts = take_insts(module, module[construct].regions[0]);
                 self.changed = true;
@@ -125,6 +138,7 @@ impl Flattener {
         }
     }
 
+    /// Appends the construct to `region` as it is, and flattens each of its regions but `except`.
     fn keep(
         &mut self,
         module: &mut Module,
@@ -133,18 +147,16 @@ impl Flattener {
         except: Option<Region>,
     ) {
         module[region].insts.push(construct);
-        for inner in module[construct]
-            .regions
-            .clone()
-            .into_iter()
-            .filter(|&inner| Some(inner) != except)
-        {
-            let insts = take_insts(module, inner);
-            self.fill(module, inner, &insts);
+        for inner in module[construct].regions.clone() {
+            if Some(inner) != except {
+                let insts = take_insts(module, inner);
+                self.fill(module, inner, &insts);
+            }
         }
     }
 
-    /// Moves all of `inner` but its `exit` to the end of `region`.
+    /// Moves all of `inner` but its `exit` to the end of `region`, and lets the exit's operands
+    /// stand for the construct's results. Gives false if that ended the region.
     fn move_out(
         &mut self,
         module: &mut Module,
@@ -157,12 +169,10 @@ impl Flattener {
         insts.pop();
         let runs_on = self.fill(module, region, &insts);
         let results = std::mem::take(&mut module[construct].results);
-        for (result, operand) in results
-            .into_iter()
-            .zip(std::mem::take(&mut module[exit].operands))
-        {
-            self.replacements
-                .replace(module, result, self.replacements.resolve(operand));
+        let operands = std::mem::take(&mut module[exit].operands);
+        for (result, operand) in results.into_iter().zip(operands) {
+            let value = self.replacements.resolve(operand);
+            self.replacements.replace(module, result, value);
         }
         self.changed = true;
         runs_on

@@ -1,4 +1,5 @@
-//! Gives a load the value that the last store or load at the same address had, where nothing can have changed it.
+//! Store-to-load forwarding: gives a load the value that the last store or load at the same address
+//! had, where nothing can have changed it.
 //!
 //! ```text
 //! store %p, %x                        store %p, %x
@@ -6,7 +7,12 @@
 //! return %y                           return %x
 //! ```
 //!
-//! This is for what cannot be promoted: arrays with computed indices, globals, and pointer parameters.
+//! This is for what cannot be promoted: arrays with computed indices, globals, and pointer
+//! parameters.
+//!
+//! The walk notes a *sighting* at each load and store, and a clock ticks at each write. Sightings
+//! are never erased. One is still good if no write that could reach its address is newer, and the
+//! walk is still inside its region.
 
 use crate::rewrite::{Replacements, bodies, take_insts};
 use crate::{Context, Pass};
@@ -35,15 +41,20 @@ struct Sighting {
     time: u32,
 }
 
-/// Nothing is ever struck out: a sighting is good if it is newer than every write that could have spoiled it.
 #[derive(Default)]
 struct Forwarder {
+    /// The last sighting through each pointer.
     sightings: SideTable<Value, Option<Sighting>>,
+    /// The regions that the walk is inside.
     is_open: SideTable<Region, bool>,
     clock: u32,
+    /// When each variable was last stored to.
     last_write_to: SideTable<Value, u32>,
-    /// A pointer parameter may point into any variable, and a call may write to any.
+    /// The last write of any kind. It spoils what was seen through a pointer parameter, which may
+    /// point anywhere.
     last_write_to_any: u32,
+    /// The last write that may have reached any variable, such as a call or a store through a
+    /// pointer parameter.
     last_write_to_unknown: u32,
     replacements: Replacements,
     changed: bool,
@@ -72,10 +83,10 @@ impl Forwarder {
             }
             module[region].insts.push(inst);
             if module[inst].op == Op::Loop {
-                // The end of one turn comes before the start of the next.
-                module
-                    .walk(module[inst].regions[0])
-                    .for_each(|inner| self.note_write(module, inner));
+                // A write late in one turn spoils the loads early in the next.
+                for inner in module.walk(module[inst].regions[0]) {
+                    self.note_write(module, inner);
+                }
             }
             for inner in module[inst].regions.clone() {
                 self.region(module, inner);
@@ -90,24 +101,30 @@ impl Forwarder {
         }
         self.clock += 1;
         self.last_write_to_any = self.clock;
-        let root = (module[inst].op == Op::Store).then(|| module.root_of(module[inst].operands[0]));
-        match root.filter(|&root| module.made_by(root, Op::Var).is_some()) {
-            Some(variable) => self.last_write_to[variable] = self.clock,
-            None => self.last_write_to_unknown = self.clock,
+        if module[inst].op == Op::Store {
+            let root = module.root_of(module[inst].operands[0]);
+            if module.made_by(root, Op::Var).is_some() {
+                self.last_write_to[root] = self.clock;
+                return;
+            }
         }
+        self.last_write_to_unknown = self.clock;
     }
 
-    /// Gives whether the instruction can go.
+    /// Replaces a load whose value is known, and gives true. Otherwise notes the load or store as a
+    /// sighting.
     fn access(&mut self, module: &mut Module, region: Region, inst: Inst) -> bool {
         let pointer = module[inst].operands[0];
-        if let (Some(result), Some(value)) = (module[inst].result(), self.contents(module, pointer))
+        if let Some(result) = module[inst].result()
+            && let Some(value) = self.contents(module, pointer)
         {
             self.replacements.replace(module, result, value);
             return true;
         }
-        let value = module[inst]
-            .result()
-            .unwrap_or_else(|| module[inst].operands[1]);
+        let value = match module[inst].result() {
+            Some(loaded) => loaded,
+            None => module[inst].operands[1],
+        };
         self.sightings[pointer] = Some(Sighting {
             value,
             region,
@@ -116,6 +133,7 @@ impl Forwarder {
         false
     }
 
+    /// What the pointer holds now, if its last sighting is still good.
     fn contents(&self, module: &Module, pointer: Value) -> Option<Value> {
         let sighting = self.sightings[pointer]?;
         let root = module.root_of(pointer);
@@ -123,6 +141,10 @@ impl Forwarder {
             Some(_) => self.last_write_to[root].max(self.last_write_to_unknown),
             None => self.last_write_to_any,
         };
-        (self.is_open[sighting.region] && sighting.time >= last_write).then_some(sighting.value)
+        if self.is_open[sighting.region] && sighting.time >= last_write {
+            Some(sighting.value)
+        } else {
+            None
+        }
     }
 }

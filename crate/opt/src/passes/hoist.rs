@@ -1,10 +1,15 @@
-//! Loop-invariant code motion: what is the same on every turn of a loop is computed once, before it.
+//! Loop-invariant code motion: what is the same on every turn of a loop is computed once, before
+//! it.
 //!
 //! ```text
 //! loop (%i = 0) {                     %s: float = sin %t
 //!   %s: float = sin %t          =>    loop (%i = 0) {
 //!   …                                   …
 //! ```
+//!
+//! An instruction needs to be in only as many loops as the deepest of its operands is. If it is in
+//! more, and is safe to run even where the loop would have skipped it, it moves out of all the
+//! others at once.
 
 use crate::analysis::can_speculate;
 use crate::rewrite::{bodies, take_insts};
@@ -37,26 +42,22 @@ struct Hoister {
 impl Hoister {
     fn region(&mut self, module: &mut Module, region: Region, context: &mut Context) {
         let here = self.hoisted.len();
-        module[region]
-            .parameters
-            .iter()
-            .for_each(|&parameter| self.loops_around[parameter] = here);
+        for &parameter in &module[region].parameters {
+            self.loops_around[parameter] = here;
+        }
         for inst in take_insts(module, region) {
-            let needed = module[inst]
-                .operands
-                .iter()
-                .map(|&operand| self.loops_around[operand])
-                .max()
-                .unwrap_or(0);
+            let mut needed = 0;
+            for &operand in &module[inst].operands {
+                needed = needed.max(self.loops_around[operand]);
+            }
             let depth = if needed < here && can_speculate(module, inst) {
                 needed
             } else {
                 here
             };
-            module[inst]
-                .results
-                .iter()
-                .for_each(|&result| self.loops_around[result] = depth);
+            for &result in &module[inst].results {
+                self.loops_around[result] = depth;
+            }
             if depth < here {
                 self.hoisted[depth].push(inst);
                 self.changed = true;
@@ -65,16 +66,16 @@ impl Hoister {
             if module[inst].op == Op::Loop {
                 self.hoist_from(module, region, inst, context);
             } else {
-                module[inst]
-                    .regions
-                    .clone()
-                    .into_iter()
-                    .for_each(|inner| self.region(module, inner, context));
+                for inner in module[inst].regions.clone() {
+                    self.region(module, inner, context);
+                }
             }
             module[region].insts.push(inst);
         }
     }
 
+    /// Walks a loop's body, and appends what has moved out of it to `region`, where the loop will
+    /// follow.
     fn hoist_from(
         &mut self,
         module: &mut Module,
@@ -85,12 +86,11 @@ impl Hoister {
         self.hoisted.push(Vec::new());
         self.region(module, module[construct].regions[0], context);
         let hoisted = self.hoisted.pop().unwrap_or_default();
+        let span = module[construct].location.span;
         match hoisted.len() {
             0 => {}
-            1 => context.remark(module[construct].location.span, || {
-                "moved 1 instruction out of this loop".into()
-            }),
-            count => context.remark(module[construct].location.span, || {
+            1 => context.remark(span, || "moved 1 instruction out of this loop".into()),
+            count => context.remark(span, || {
                 format!("moved {count} instructions out of this loop")
             }),
         }

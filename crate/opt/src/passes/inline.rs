@@ -1,13 +1,27 @@
-//! Replaces each call with a copy of the function's body, and drops the functions that this leaves uncalled.
+//! Inlining: replaces each call with a copy of the function's body, and drops the functions that
+//! this leaves uncalled.
 //!
 //! ```text
-//! %d: float = call sphere %p    =>    %d: float = block @sphere {
-//!                                       %length: float = length %p
-//!                                       exit @sphere %length
-//!                                     }
+//! fn sphere(%q: vec3) -> float {
+//!   %length = length %q
+//!   return %length                 %d = block @sphere {
+//! }                          =>      %length = length %p
+//!                                    exit @sphere %length
+//! %d = call sphere %p              }
 //! ```
 //!
-//! A `return`, however deep in the callee, is just an `exit` of that block.
+//! The call itself becomes a `block` that holds the copy. The arguments take the place of the
+//! parameters, and each `return`, however deep, becomes an `exit` of that block. Later, `flatten`
+//! dissolves a block that is left only at its end.
+//!
+//! The pass has three steps:
+//!
+//! 1. [`plan`] decides for each function whether it is inlined at all its calls or at none. Every
+//!    function is inlined unless it meets an [`Obstacle`]. Callees are judged before their callers,
+//!    so that a function's size and depth include what will be inlined into it.
+//! 2. [`report`] tells the user what was decided.
+//! 3. [`inline_functions`] walks the functions that stay. It goes on into each copy that it makes,
+//!    and so reaches the calls in there too.
 
 use crate::analysis::CallGraph;
 use crate::copy::{Copier, ThroughCall};
@@ -25,22 +39,33 @@ pub const PASS: Pass = Pass {
     run,
 };
 
-/// With [`Settings::keep_large_functions`], the instructions that the further copies of one function may add.
+/// With [`Settings::keep_large_functions`], the most instructions that inlining one function may
+/// add: its size times the number of calls after the first.
 const MODEST_GROWTH: usize = 400;
 
-/// Chromium's limit is 127 levels, as [`levels`] counts them. The legalizing passes add a few.
+/// The deepest nesting that inlining may make, as [`levels`] counts it. Chromium's limit is 127,
+/// and the legalizing passes add a few levels.
 const DEEPEST_FOR_WEBGPU: usize = 108;
 
 /// Why a function stays a function.
 #[derive(Clone, Copy, PartialEq)]
 enum Obstacle {
+    /// Its body is in another module.
     Imported,
+    /// Copying it would never end.
     Recursive,
+    /// It is marked `DontInline`.
     Unwanted,
+    /// Its copies would pass [`MODEST_GROWTH`].
     Large,
+    /// The program would pass [`limits::INSTRUCTIONS`].
     PastSizeLimit,
+    /// A copy would nest deeper than the target allows.
     PastNestingLimit,
 }
+
+/// For each function, why it stays. `None` means that it is inlined.
+type Obstacles = SideTable<Function, Option<Obstacle>>;
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let graph = CallGraph::of(module);
@@ -52,126 +77,151 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
 /// Inlines every call of the chosen functions, none of which may be imported or recursive.
 pub fn inline_functions(module: &mut Module, is_chosen: impl Fn(Function) -> bool) -> bool {
     let graph = CallGraph::of(module);
-    let functions = module.function_order.len();
+    let functions_before = module.function_order.len();
+    // A dropped function's body stays in the module's tables, so it can still be copied.
     module.function_order.retain(|&function| {
-        graph.is_root[function] || graph.can_run(function) && !is_chosen(function)
+        graph.is_root[function] || (graph.can_run(function) && !is_chosen(function))
     });
     let mut inliner = Inliner::new(&is_chosen);
     for body in bodies(module) {
         inliner.region(module, body);
     }
-    inliner.changed || module.function_order.len() < functions
+    inliner.changed || module.function_order.len() < functions_before
 }
 
-/// Allows each function less and less growth until the whole fits the limit.
-fn plan(
-    module: &Module,
-    graph: &CallGraph,
-    settings: &Settings,
-) -> SideTable<Function, Option<Obstacle>> {
-    let (mut growth, mut excess) = match settings.keep_large_functions {
-        true => (MODEST_GROWTH, Obstacle::Large),
-        false => (usize::MAX, Obstacle::PastSizeLimit),
+/// How many instructions the inlining of one function may add.
+#[derive(Clone, Copy)]
+struct Allowance {
+    growth: usize,
+    /// What to say of a function that would add more.
+    obstacle: Obstacle,
+}
+
+/// Decides which functions stay. While the program would come out too large, it tries again with a
+/// quarter of the allowance, so the functions that add most are the first to stay.
+fn plan(module: &Module, graph: &CallGraph, settings: &Settings) -> Obstacles {
+    let mut allowance = if settings.keep_large_functions {
+        Allowance {
+            growth: MODEST_GROWTH,
+            obstacle: Obstacle::Large,
+        }
+    } else {
+        Allowance {
+            growth: usize::MAX,
+            obstacle: Obstacle::PastSizeLimit,
+        }
     };
     loop {
-        let (obstacles, size) = plan_with_growth(module, graph, settings.target, growth, excess);
-        if size <= limits::INSTRUCTIONS || growth == 0 {
+        let (obstacles, size) = plan_within(module, graph, settings.target, allowance);
+        if size <= limits::INSTRUCTIONS || allowance.growth == 0 {
             return obstacles;
         }
-        (growth, excess) = (
-            growth.min(limits::INSTRUCTIONS) / 4,
-            Obstacle::PastSizeLimit,
-        );
+        allowance = Allowance {
+            growth: allowance.growth.min(limits::INSTRUCTIONS) / 4,
+            obstacle: Obstacle::PastSizeLimit,
+        };
     }
 }
 
-/// A function's measures, once the calls in it are inlined.
+/// How large some code is, once the calls in it are inlined.
 #[derive(Clone, Copy, Default)]
 struct Extent {
+    /// In instructions.
     size: usize,
+    /// The deepest nesting, as [`levels`] counts it.
     depth: usize,
 }
 
-fn plan_with_growth(
+impl Extent {
+    fn include(&mut self, inner: Extent) {
+        self.size = self.size.saturating_add(inner.size);
+        self.depth = self.depth.max(inner.depth);
+    }
+}
+
+/// One attempt at a plan. Also gives the size that the program would have.
+fn plan_within(
     module: &Module,
     graph: &CallGraph,
     target: Target,
-    growth: usize,
-    excess: Obstacle,
-) -> (SideTable<Function, Option<Obstacle>>, usize) {
-    let deepest = if target == Target::WebGpu {
-        DEEPEST_FOR_WEBGPU
-    } else {
-        limits::NESTING
+    allowance: Allowance,
+) -> (Obstacles, usize) {
+    let deepest = match target {
+        Target::WebGpu => DEEPEST_FOR_WEBGPU,
+        Target::Vulkan => limits::NESTING,
     };
+    let deepest_call = deepest_calls(module, graph, target);
+    // The extent of each function that is to be inlined.
     let mut inlined = SideTable::<Function, Option<Extent>>::default();
-    let mut obstacles = SideTable::<Function, Option<Obstacle>>::default();
-    let mut depth_of_calls = SideTable::<Function, usize>::default();
-    for &function in &graph.callees_first {
-        measure(
-            module,
-            module[function].body,
-            0,
-            target,
-            &mut |callee, depth| {
-                depth_of_calls[callee] = depth_of_calls[callee].max(depth);
-                None
-            },
-        );
-    }
+    let mut obstacles = Obstacles::default();
     let mut total = 0usize;
     for &function in &graph.callees_first {
-        let extent = measure(
-            module,
-            module[function].body,
-            0,
-            target,
-            &mut |callee, _| inlined[callee],
-        );
+        let body = module[function].body;
+        let extent = measure(module, body, 0, target, &mut |callee, _| inlined[callee]);
+        // The first copy adds nothing, since the function itself goes.
         let further_copies = graph.calls_of[function].len().saturating_sub(1);
+        let growth = extent.size.saturating_mul(further_copies);
+        let control = module[function].control;
+        // The author's `Inline` overrules our wish for a modest size, but not the limit.
         let insists =
-            module[function].control.contains(FunctionControl::INLINE) && excess == Obstacle::Large;
-        obstacles[function] = match () {
-            _ if module.is_imported(function) => Some(Obstacle::Imported),
-            _ if graph.is_recursive[function] => Some(Obstacle::Recursive),
-            _ if module[function]
-                .control
-                .contains(FunctionControl::DONT_INLINE) =>
-            {
-                Some(Obstacle::Unwanted)
-            }
-            _ if depth_of_calls[function] + extent.depth > deepest => {
-                Some(Obstacle::PastNestingLimit)
-            }
-            _ if extent.size.saturating_mul(further_copies) > growth && !insists => Some(excess),
-            _ => None,
+            control.contains(FunctionControl::INLINE) && allowance.obstacle == Obstacle::Large;
+        let obstacle = if module.is_imported(function) {
+            Some(Obstacle::Imported)
+        } else if graph.is_recursive[function] {
+            Some(Obstacle::Recursive)
+        } else if control.contains(FunctionControl::DONT_INLINE) {
+            Some(Obstacle::Unwanted)
+        } else if deepest_call[function] + extent.depth > deepest {
+            Some(Obstacle::PastNestingLimit)
+        } else if growth > allowance.growth && !insists {
+            Some(allowance.obstacle)
+        } else {
+            None
         };
-        inlined[function] = obstacles[function].is_none().then_some(extent);
-        if graph.is_root[function] || obstacles[function].is_some() {
+        obstacles[function] = obstacle;
+        if obstacle.is_none() {
+            inlined[function] = Some(extent);
+        }
+        if graph.is_root[function] || obstacle.is_some() {
             total = total.saturating_add(extent.size);
         }
     }
     (obstacles, total)
 }
 
-/// How much deeper the contents of a construct lie, or those of the `block` that a call would become.
+/// For each function, how deep its most deeply nested call lies within the caller.
+fn deepest_calls(module: &Module, graph: &CallGraph, target: Target) -> SideTable<Function, usize> {
+    let mut deepest = SideTable::<Function, usize>::default();
+    let mut note_call = |callee: Function, depth: usize| {
+        deepest[callee] = deepest[callee].max(depth);
+        None
+    };
+    for &function in &graph.callees_first {
+        measure(module, module[function].body, 0, target, &mut note_call);
+    }
+    deepest
+}
+
+/// How many levels of nesting a construct adds, or the `block` that a call would become. For WebGPU
+/// they are counted as Chromium counts them in the WGSL.
 fn levels(module: &Module, inst: Inst, target: Target) -> usize {
+    if target != Target::WebGpu {
+        return 1;
+    }
+    // `flatten` dissolves the block of a function that returns only at its end.
+    if let Some(callee) = module[inst].callee()
+        && !returns_early(module, callee)
+    {
+        return 0;
+    }
     match module[inst].op {
-        _ if target != Target::WebGpu => 1,
-        Op::Call
-            if module[inst]
-                .callee()
-                .is_some_and(|callee| !returns_early(module, callee)) =>
-        {
-            0
-        }
-        // A statement and the braces after it each count. A `block` may become a `switch`, whose `case` counts too.
+        // A statement and the braces after it each count. A `block` may become a `switch`, whose
+        // `case` counts too.
         Op::If | Op::Loop => 2,
         _ => 3,
     }
 }
 
-/// Only then does the block that is made of a call outlast `flatten`.
 fn returns_early(module: &Module, function: Function) -> bool {
     let body = module[function].body;
     module
@@ -179,63 +229,45 @@ fn returns_early(module: &Module, function: Function) -> bool {
         .any(|inst| module[inst].op == Op::Return && module.terminator(body) != Some(inst))
 }
 
-/// `inlined` is told of each call and the depth of its block, and gives the callee's extent if that is to be inlined.
+/// The extent of a region that lies at `depth`. `on_call` is told of each call's callee and depth,
+/// and gives the callee's extent if that is to be inlined.
 fn measure(
     module: &Module,
     region: Region,
     depth: usize,
     target: Target,
-    inlined: &mut dyn FnMut(Function, usize) -> Option<Extent>,
+    on_call: &mut dyn FnMut(Function, usize) -> Option<Extent>,
 ) -> Extent {
     let mut extent = Extent {
         size: module[region].insts.len(),
         depth,
     };
-    let mut include = |inner: Extent| {
-        extent = Extent {
-            size: extent.size.saturating_add(inner.size),
-            depth: extent.depth.max(inner.depth),
-        };
-    };
     for &inst in &module[region].insts {
         for &inner in &module[inst].regions {
-            include(measure(
-                module,
-                inner,
-                depth + levels(module, inst, target),
-                target,
-                inlined,
-            ));
+            let depth = depth + levels(module, inst, target);
+            extent.include(measure(module, inner, depth, target, on_call));
         }
         if let Some(callee) = module[inst].callee() {
             let depth = depth + levels(module, inst, target);
-            if let Some(body) = inlined(callee, depth) {
-                include(Extent {
-                    depth: depth + body.depth,
-                    ..body
-                });
+            if let Some(mut body) = on_call(callee, depth) {
+                body.depth += depth;
+                extent.include(body);
             }
         }
     }
     extent
 }
 
-fn report(
-    module: &Module,
-    graph: &CallGraph,
-    obstacles: &SideTable<Function, Option<Obstacle>>,
-    context: &mut Context,
-) {
-    let mut warned = false;
-    for &function in graph
-        .callees_first
-        .iter()
-        .filter(|&&function| !graph.calls_of[function].is_empty())
-    {
-        let (name, span) = (
-            module.function_name(function),
-            module[function].location.span,
-        );
+/// Leaves a remark for each function that is called, and a warning for the first that a limit keeps
+/// from being inlined.
+fn report(module: &Module, graph: &CallGraph, obstacles: &Obstacles, context: &mut Context) {
+    let mut has_warned = false;
+    for &function in &graph.callees_first {
+        if graph.calls_of[function].is_empty() {
+            continue;
+        }
+        let name = module.function_name(function);
+        let span = module[function].location.span;
         let calls = graph.calls_of[function].len();
         let reason = match obstacles[function] {
             None => {
@@ -268,7 +300,8 @@ fn report(
             obstacles[function],
             Some(Obstacle::PastSizeLimit | Obstacle::PastNestingLimit)
         );
-        if at_limit && !std::mem::replace(&mut warned, true) {
+        if at_limit && !has_warned {
+            has_warned = true;
             context.diagnostics.push(
                 Diagnostic::warning(span, &message).note("the shader still runs, with calls in it"),
             );
@@ -277,6 +310,7 @@ fn report(
     }
 }
 
+/// Does the copying, for this pass and for `inline-calls`.
 pub(super) struct Inliner<'a> {
     is_chosen: &'a dyn Fn(Function) -> bool,
     copier: Copier,
@@ -295,12 +329,12 @@ impl<'a> Inliner<'a> {
     fn region(&mut self, module: &mut Module, region: Region) {
         for index in 0..module[region].insts.len() {
             let inst = module[region].insts[index];
-            if let Some(callee) = module[inst]
-                .callee()
-                .filter(|&callee| (self.is_chosen)(callee))
+            if let Some(callee) = module[inst].callee()
+                && (self.is_chosen)(callee)
             {
                 self.expand(module, inst, callee);
             }
+            // A call that has just been expanded is a block by now, so this visits the copy too.
             for inner in module[inst].regions.clone() {
                 self.region(module, inner);
             }
@@ -314,30 +348,37 @@ impl<'a> Inliner<'a> {
         for (parameter, argument) in original.parameters.into_iter().zip(arguments) {
             self.copier.substitute(parameter, argument);
         }
-        let (body, label) = (module.add_region(), module[callee].name);
+        let body = module.add_region();
+        // Each copied instruction remembers the call that it came through.
         let mut through = ThroughCall::new(module, module[call].location);
+        let mut relocate = |module: &mut Module, location| through.relocate(module, location);
         self.copier
-            .copy(module, &original.insts, body, &mut |module, location| {
-                through.relocate(module, location)
-            });
-        for inst in module
+            .copy(module, &original.insts, body, &mut relocate);
+
+        let returns: Vec<Inst> = module
             .walk(body)
             .filter(|&inst| module[inst].op == Op::Return)
-            .collect::<Vec<_>>()
-        {
-            (module[inst].op, module[inst].detail) = (Op::Exit, Detail::Target(call));
+            .collect();
+        for inst in returns {
+            module[inst].op = Op::Exit;
+            module[inst].detail = Detail::Target(call);
         }
         if has_visible_result(module, callee) {
             pass_result_through_variable(module, callee, call, body);
         }
+
+        let label = module[callee].name;
         let block = &mut module[call];
-        (block.op, block.detail, block.label) = (Op::Block, Detail::None, label);
+        block.op = Op::Block;
+        block.detail = Detail::None;
+        block.label = label;
         block.regions.push(body);
         self.changed = true;
     }
 }
 
-/// Whether `return` must leave an instruction behind: to carry the function's precision, or a line to stop at.
+/// Whether each `return` must leave an instruction behind. A `mediump` result needs one to carry
+/// its precision, and a debugger needs one to stop at the line of the `return`.
 fn has_visible_result(module: &Module, callee: Function) -> bool {
     let has_scopes = matches!(
         module.header.debug_info,
@@ -347,7 +388,8 @@ fn has_visible_result(module: &Module, callee: Function) -> bool {
         && module.types.is_data(module[callee].result)
 }
 
-/// Makes each exit of `block` in `region` store its value and load it again. Promotion undoes this.
+/// Makes each exit of `block` in `region` store its value in a new variable and load it again.
+/// `promote` undoes this.
 fn pass_result_through_variable(
     module: &mut Module,
     callee: Function,
@@ -355,26 +397,20 @@ fn pass_result_through_variable(
     region: Region,
 ) {
     for inst in take_insts(module, region) {
-        let builder = &mut Builder {
-            location: module[inst].location,
-            module,
-            region,
-        };
+        let location = module[inst].location;
+        let builder = &mut Builder::at(module, region, location);
         if builder.module[inst].target() == Some(block) {
             let variable = builder.temporary(builder.module[callee].result, None);
             if builder.module[callee].decorations.has(RelaxedPrecision) {
-                builder
-                    .module
-                    .decorate(variable, Decoration::flag(RelaxedPrecision));
+                let relaxed = Decoration::flag(RelaxedPrecision);
+                builder.module.decorate(variable, relaxed);
             }
             builder.store(variable, builder.module[inst].operands[0]);
             builder.module[inst].operands[0] = builder.load(variable);
         }
         builder.append(inst);
-        module[inst]
-            .regions
-            .clone()
-            .into_iter()
-            .for_each(|inner| pass_result_through_variable(module, callee, block, inner));
+        for inner in module[inst].regions.clone() {
+            pass_result_through_variable(module, callee, block, inner);
+        }
     }
 }

@@ -1,4 +1,12 @@
-//! Inlines the calls that the user has picked out, and no others. `--passes` writes it `inline@LINE:COLUMN`.
+//! Inlines the calls that the user has picked out, and no others. `--passes` writes it
+//! `inline@LINE:COLUMN`.
+//!
+//! ```text
+//! %a = call f %x    (picked)    =>    %a = block @f { … }
+//! %b = call f %y                      %b = call f %y
+//! ```
+//!
+//! The copying is done by [`inline`](super::inline). The function stays, even if no call is left.
 
 use super::inline::Inliner;
 use crate::analysis::CallGraph;
@@ -11,32 +19,30 @@ pub const PASS: Pass = Pass {
     run,
 };
 
-/// Copies of a deeper body, one inside another, could nest without end.
+/// The deepest body that is copied. Without a limit, copies inside copies could nest ever deeper.
 const DEEPEST: usize = 48;
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let graph = CallGraph::of(module);
     let mut inliner = Inliner::new(&|_| false);
     let mut size = module.size();
-    for &call in graph
+    let calls = graph
         .callees_first
         .iter()
-        .flat_map(|&function| &graph.calls_in[function])
-    {
+        .flat_map(|&function| &graph.calls_in[function]);
+    for &call in calls {
         let span = module[call].location.span;
         let is_chosen = |chosen: &Span| {
             chosen.file == span.file && (chosen.start..chosen.end).contains(&span.start)
         };
-        let Some(callee) = module[call]
-            .callee()
-            .filter(|_| context.settings.chosen_calls.iter().any(is_chosen))
-        else {
+        if !context.settings.chosen_calls.iter().any(is_chosen) {
+            continue;
+        }
+        let Some(callee) = module[call].callee() else {
             continue;
         };
-        let (name, body) = (
-            module.function_name(callee).to_string(),
-            module[callee].body,
-        );
+        let name = module.function_name(callee).to_string();
+        let body = module[callee].body;
         let fits =
             size + module.size_of(body) <= limits::INSTRUCTIONS && depth(module, body) <= DEEPEST;
         if fits && !module.is_imported(callee) && !graph.is_recursive[callee] {
@@ -52,13 +58,13 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     inliner.changed
 }
 
+/// How deep constructs nest in the region.
 fn depth(module: &Module, region: Region) -> usize {
-    let inner = module[region]
-        .insts
-        .iter()
-        .flat_map(|&inst| &module[inst].regions);
-    inner
-        .map(|&inner| 1 + depth(module, inner))
-        .max()
-        .unwrap_or(0)
+    let mut deepest = 0;
+    for &inst in &module[region].insts {
+        for &inner in &module[inst].regions {
+            deepest = deepest.max(1 + depth(module, inner));
+        }
+    }
+    deepest
 }

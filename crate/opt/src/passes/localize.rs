@@ -1,12 +1,15 @@
-//! Moves a private global into the one entry point that uses it, where it can be promoted like any local.
+//! Moves a private global into the one entry point that uses it, where it can be promoted like any
+//! local.
 //!
 //! ```text
-//! %seed: ptr<private, float> = var          fn main() {
-//! fn main() {                         =>      %seed: ptr<function, float> = var
+//! %seed: ptr<Private, float> = var          fn main() {
+//! fn main() {                         =>      %seed: ptr<float> = var
 //!   store %seed, 1.0                          store %seed, 1.0
 //! ```
 //!
-//! A global that nothing writes needs no home at all: reading it gives its first value.
+//! That is sound because an entry point that nothing calls runs once for each invocation, so its
+//! locals live as long as a private global does. And a load of a global that nothing writes becomes
+//! its initial value.
 
 use crate::analysis::{CallGraph, Usages, initial_value};
 use crate::rewrite::{Action, retain_globals, rewrite};
@@ -20,6 +23,7 @@ pub const PASS: Pass = Pass {
     run,
 };
 
+/// The functions that use a variable.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Users {
     #[default]
@@ -39,30 +43,32 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
     let (written, unwritten): (Vec<_>, Vec<_>) = privates
         .into_iter()
         .partition(|&global| usages[global].is_written);
-    read_constants(module, &unwritten) | move_into_entry_points(module, &written)
+    let has_read = read_constants(module, &unwritten);
+    let has_moved = move_into_entry_points(module, &written);
+    has_read || has_moved
 }
 
+/// Replaces the loads of these globals, which nothing writes.
 fn read_constants(module: &mut Module, globals: &[Value]) -> bool {
+    if globals.is_empty() {
+        return false;
+    }
     let mut is_constant = SideTable::<Value, bool>::default();
     for &global in globals {
-        is_constant[global] = module
-            .types
-            .pointee(module.ty(global))
-            .is_some_and(|ty| module.types.is_data(ty));
+        let pointee = module.types.pointee(module.ty(global));
+        is_constant[global] = pointee.is_some_and(|ty| module.types.is_data(ty));
     }
-    !globals.is_empty()
-        && rewrite(module, |builder, inst| {
-            let data = &builder.module[inst];
-            let reads_constant =
-                data.op == Op::Load && is_constant[builder.module.root_of(data.operands[0])];
-            if reads_constant {
-                read_constant(builder, inst).into()
-            } else {
-                Action::Keep
-            }
-        })
+    rewrite(module, |builder, inst| {
+        let data = &builder.module[inst];
+        if data.op == Op::Load && is_constant[builder.module.root_of(data.operands[0])] {
+            read_constant(builder, inst).into()
+        } else {
+            Action::Keep
+        }
+    })
 }
 
+/// The part of the initial value that the load reads, if all its indices are constants in range.
 fn read_constant(builder: &mut Builder, load: Inst) -> Option<Value> {
     let module = &mut *builder.module;
     let mut pointer = module[load].operands[0];
@@ -77,20 +83,21 @@ fn read_constant(builder: &mut Builder, load: Inst) -> Option<Value> {
     }
     let whole = initial_value(module, module.producer(pointer)?);
     module.types.part_at(module.ty(whole), &path)?;
-    Some(if path.is_empty() {
-        whole
+    if path.is_empty() {
+        Some(whole)
     } else {
-        builder.extract(whole, &path)
-    })
+        Some(builder.extract(whole, &path))
+    }
 }
 
 fn move_into_entry_points(module: &mut Module, globals: &[Value]) -> bool {
     let mut users = SideTable::<Value, Users>::default();
     for &function in &module.function_order {
-        for &operand in module
-            .walk(module[function].body)
-            .filter_map(|inst| module[inst].operands.first())
-        {
+        for inst in module.walk(module[function].body) {
+            // These globals do not escape, so they are only ever a first operand.
+            let Some(&operand) = module[inst].operands.first() else {
+                continue;
+            };
             let is_first = [Users::None, Users::One(function)].contains(&users[operand]);
             users[operand] = if is_first {
                 Users::One(function)
@@ -102,26 +109,23 @@ fn move_into_entry_points(module: &mut Module, globals: &[Value]) -> bool {
     let graph = CallGraph::of(module);
     let mut moved = SideTable::<Value, bool>::default();
     let mut changed = false;
-    for function in module
-        .entry_points
-        .iter()
-        .map(|entry| entry.function)
-        .collect::<Vec<_>>()
-    {
+    for index in 0..module.entry_points.len() {
+        let function = module.entry_points[index].function;
         let is_its_own =
             |&&global: &&Value| users[global] == Users::One(function) && !moved[global];
         let own: Vec<Value> = globals.iter().filter(is_its_own).copied().collect();
         if own.is_empty() || !graph.calls_of[function].is_empty() {
             continue;
         }
-        let (body, vars) = (
-            module[function].body,
-            own.iter()
-                .filter_map(|&global| module.producer(global))
-                .collect::<Vec<_>>(),
-        );
+        let body = module[function].body;
+        let vars: Vec<Inst> = own
+            .iter()
+            .filter_map(|&global| module.producer(global))
+            .collect();
         module[body].insts.splice(0..0, vars);
-        own.iter().for_each(|&global| moved[global] = true);
+        for global in own {
+            moved[global] = true;
+        }
         change_class(module, function, &moved);
         changed = true;
     }
@@ -129,15 +133,15 @@ fn move_into_entry_points(module: &mut Module, globals: &[Value]) -> bool {
     changed
 }
 
-/// The storage class is part of the type of every pointer into the variable.
+/// Gives every pointer into a moved variable the class `Function`, which is part of its type.
 fn change_class(module: &mut Module, function: Function, moved: &SideTable<Value, bool>) {
     let results = module
         .walk(module[function].body)
         .filter_map(|inst| module[inst].result());
-    for pointer in results
+    let pointers: Vec<Value> = results
         .filter(|&result| moved[module.root_of(result)])
-        .collect::<Vec<_>>()
-    {
+        .collect();
+    for pointer in pointers {
         if let Some(pointee) = module.types.pointee(module.ty(pointer)) {
             module[pointer].ty = module.types.pointer(StorageClass::Function, pointee);
         }

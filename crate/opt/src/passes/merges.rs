@@ -1,11 +1,13 @@
-//! Removes the results of constructs, and the parameters of loops, that have nothing to choose between.
+//! Redundant phi elimination: removes the results of constructs, and the parameters of loops, that
+//! have nothing to choose between.
 //!
 //! ```text
 //! %x = if %c { …; exit %a } else { …; exit %a }      =>    uses of %x become %a
 //! loop (%x = %a) { …; repeat %x }                    =>    uses of %x become %a
 //! ```
 //!
-//! Two that receive the same values from everywhere become one.
+//! An undefined value counts as equal to any other. Also, two phis of one construct that receive
+//! the same values from everywhere become one.
 
 use crate::analysis::Jumps;
 use crate::rewrite::{Replacements, bodies};
@@ -40,18 +42,17 @@ struct Simplifier {
 }
 
 impl Simplifier {
-    /// Inner constructs go first, since a value that passes through one of those looks new until then.
+    /// Inner constructs go first. A value that passes through one unchanged looks like another
+    /// value until that construct's phi is gone.
     fn region(&mut self, module: &mut Module, region: Region, depth: u32) {
-        module[region]
-            .parameters
-            .iter()
-            .for_each(|&parameter| self.depth[parameter] = depth);
+        for &parameter in &module[region].parameters {
+            self.depth[parameter] = depth;
+        }
         for index in 0..module[region].insts.len() {
             let inst = module[region].insts[index];
-            module[inst]
-                .results
-                .iter()
-                .for_each(|&result| self.depth[result] = depth);
+            for &result in &module[inst].results {
+                self.depth[result] = depth;
+            }
             self.jumps.record(module, inst);
             if module[inst].op.is_construct() {
                 for inner in module[inst].regions.clone() {
@@ -65,25 +66,21 @@ impl Simplifier {
     fn construct(&mut self, module: &mut Module, construct: Inst, depth: u32) {
         if module[construct].op == Op::Loop {
             let senders: Vec<Inst> = self.jumps.repeats(construct).chain([construct]).collect();
-            self.find_redundant(
-                module,
-                &module[module[construct].regions[0]].parameters.clone(),
-                &senders,
-                depth,
-            );
-            self.changed |= self.jumps.retain_parameters(module, construct, |value| {
-                self.replacements.resolve(value) == value
-            });
+            let parameters = module[module[construct].regions[0]].parameters.clone();
+            self.find_redundant(module, &parameters, &senders, depth);
+            let stays = |value| self.replacements.resolve(value) == value;
+            self.changed |= self.jumps.retain_parameters(module, construct, stays);
         }
         if !module[construct].results.is_empty() {
             let senders: Vec<Inst> = self.jumps.exits(construct).collect();
             self.find_redundant(module, &module[construct].results.clone(), &senders, depth);
-            self.changed |= self.jumps.retain_results(module, construct, |value| {
-                self.replacements.resolve(value) == value
-            });
+            let stays = |value| self.replacements.resolve(value) == value;
+            self.changed |= self.jumps.retain_results(module, construct, stays);
         }
     }
 
+    /// Notes a replacement for each redundant phi among `receivers`, whose values are the operands
+    /// of `senders`. `depth` is that of the construct.
     fn find_redundant(
         &mut self,
         module: &mut Module,
@@ -91,8 +88,11 @@ impl Simplifier {
         senders: &[Inst],
         depth: u32,
     ) {
+        if senders.is_empty() {
+            return;
+        }
         let mut by_incoming = FxHashMap::<Values, Value>::default();
-        for (position, &receiver) in receivers.iter().enumerate().filter(|_| !senders.is_empty()) {
+        for (position, &receiver) in receivers.iter().enumerate() {
             let incoming: Values = senders
                 .iter()
                 .map(|&sender| self.replacements.resolve(module[sender].operands[position]))
@@ -102,8 +102,9 @@ impl Simplifier {
                 .copied()
                 .filter(|&value| value != receiver && !module.is_undefined(value));
             let first = choices.next().unwrap_or(incoming[incoming.len() - 1]);
-            let only = choices.all(|value| value == first) && self.depth[first] <= depth;
-            let replacement = if only {
+            // A value from inside the construct is not visible where the phi is used.
+            let is_visible = self.depth[first] <= depth;
+            let replacement = if is_visible && choices.all(|value| value == first) {
                 first
             } else {
                 *by_incoming.entry(incoming).or_insert(receiver)

@@ -1,22 +1,46 @@
-//! Turns local variables into SSA values.
+//! Turns local variables into SSA values. Textbooks call this SSA construction, and LLVM `mem2reg`.
 //!
 //! ```text
-//! %x = var 1.0                          %x: float = if %c {
-//! if %c { store %x, 2.0 }         =>      exit 2.0
-//! %y: float = load %x                   } else {
-//!                                         exit 1.0
-//!                                       }
+//! %x = var 1.0                       %x = if %c {
+//! if %c { store %x, 2.0 }      =>      exit 2.0
+//! %y = load %x                       } else {
+//! return %y                            exit 1.0
+//!                                    }
+//!                                    return %x
 //! ```
 //!
-//! The walk keeps each variable's current value: a store sets it and a load reads it. A construct that stores to a
-//! variable from outside it gets a result for that variable, which each of its exits supplies; a loop gets a parameter
-//! too. These are what SPIR-V writes as `OpPhi`.
+//! Where paths meet, a *phi* gives the variable the value from the path that was taken. The
+//! textbook algorithm finds those places from dominance frontiers. In structured code, paths meet
+//! only after a construct and at the top of a loop, so two walks over each function are enough:
+//!
+//! 1. The *survey* chooses the variables to promote, and lists for each construct the variables
+//!    from outside it that it stores to.
+//! 2. The *rewrite* keeps each variable's current value. A `store` sets that value and a `load`
+//!    reads it, and both are removed. Each construct gets one more result for each variable on its
+//!    list, and each of its exits passes the variable's current value. These results are the phis.
+//!
+//! A loop also gets a parameter for each such variable, which carries it from turn to turn:
+//!
+//! ```text
+//! %n = var 0                         %last = loop @l (%n = 0) {
+//! loop @l {                            if %done { exit @l %n }
+//!   if %done { exit @l }       =>      %next = add %n, 1
+//!   %old = load %n                     repeat %next
+//!   %next = add %old, 1              }
+//!   store %n, %next
+//!   repeat
+//! }
+//! ```
+//!
+//! A load of a part of a variable becomes an `extract` from its value, and a store to a part an
+//! `insert`. The pass does not ask whether a phi is needed: `merges` and `dead-code` remove those
+//! that are not. [`can_promote`] says which variables stay in memory.
 
 use crate::analysis::{Usages, initial_value, local_variable};
 use crate::rewrite::{Action, Replacements, bodies, rewrite, take_insts};
 use crate::{Context, Pass};
 use shaderscope_ir::{
-    Builder, Detail, Indices, Inst, Module, Op, Region, SideTable, Type, Value, Values,
+    Builder, Detail, Indices, Inst, Module, Op, Region, SideTable, Value, Values,
 };
 
 pub const PASS: Pass = Pass {
@@ -25,142 +49,156 @@ pub const PASS: Pass = Pass {
     run,
 };
 
-/// Each store into a promoted variable stands for a copy of all of it, so large arrays stay in memory.
+/// Each store into a promoted variable stands for a copy of all of it, so large arrays stay in
+/// memory.
 const MOST_COMPONENTS: usize = 256;
-/// Each jump to a construct passes every variable that the construct stores to. That product can grow as the square of
-/// the source, so past this the variables stay in memory.
+/// Each jump to a construct passes every variable that the construct stores to. That product can
+/// grow as the square of the source, so past this the variables stay in memory.
 const MOST_JUMP_OPERANDS: usize = 1 << 16;
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
-    let mut promoter = Promoter::default();
-    let has_followed = module.tracks_variables && follow_bound_variables(module);
+    let has_rebound = module.tracks_variables && bind_values_instead_of_pointers(module);
     let usages = Usages::of(module);
+    let mut promoter = Promoter::default();
     for body in bodies(module) {
-        let before = promoter.count;
+        let promoted_before = promoter.promoted;
         promoter.survey(module, body, &usages, &mut Vec::new(), context);
-        promoter.spare_crowded_constructs();
-        if promoter.count > before {
-            promoter.region(module, body);
+        promoter.give_up_on_crowded_constructs();
+        if promoter.promoted > promoted_before {
+            promoter.rewrite_region(module, body);
         }
     }
-    promoter.count > 0 || has_followed
+    promoter.promoted > 0 || has_rebound
 }
 
-/// Imported debug info binds a pointer parameter, which inlining makes a pointer into the caller's variable. Such a
-/// marker would keep that variable in memory. So it is given the value there instead, then and after each store.
-fn follow_bound_variables(module: &mut Module) -> bool {
-    let mut markers = SideTable::<Value, Option<Inst>>::default();
-    rewrite(module, |builder, inst| {
-        let (module, data) = (&*builder.module, &builder.module[inst]);
-        let (Op::Bind | Op::Store, Some(&pointer)) = (data.op, data.operands.first()) else {
-            return Action::Keep;
-        };
-        let root = module.root_of(pointer);
-        let marker = match data.op {
-            Op::Bind => module
-                .producer(root)
-                .and_then(|var| local_variable(module, var))
-                .map(|_| inst),
-            _ => markers[root]
-                .filter(|&marker| module[marker].location.inlined_at == data.location.inlined_at),
-        };
-        let Some(marker) = marker else {
-            return Action::Keep;
-        };
-        let (place, binding) = (module[marker].operands[0], module[marker].detail.clone());
-        if marker != inst {
-            builder.append(inst);
+/// A variable can be promoted if it is small plain data, and each load and store names a part of it
+/// that is known at compile time. A computed lane of a vector is allowed, because `extract_lane`
+/// and `insert_lane` can reach that in a value.
+fn can_promote(module: &Module, variable: Value, usages: &Usages, context: &mut Context) -> bool {
+    let usage = usages[variable];
+    if let Some(access) = usage.computed_index {
+        if let Some(name) = module.name(variable) {
+            context.remark(module[access].location.span, || {
+                format!("`{name}` stays in memory: this index is computed")
+            });
         }
-        markers[root] = Some(marker).filter(|_| place == root);
-        let value = builder.load(place);
-        builder.inst(Op::Bind, &[value], binding);
-        Action::Remove
+        return false;
+    }
+    // Whatever is given a pointer to the variable could read or write it unseen.
+    if usage.escapes {
+        return false;
+    }
+    let pointee = module.types.pointee(module.ty(variable));
+    pointee.is_some_and(|ty| {
+        module.types.components(ty) <= MOST_COMPONENTS && module.types.is_data(ty)
     })
 }
 
 #[derive(Default)]
 struct Promoter {
-    count: usize,
-    /// For each variable to promote, how many constructs enclose it.
+    /// How many variables have been chosen so far, in all functions.
+    promoted: usize,
+    /// For each chosen variable, how many constructs enclose its declaration. `None` for any other
+    /// value.
     depth: SideTable<Value, Option<usize>>,
-    /// For each construct, the variables from outside it that it stores to.
+    /// For each construct, the chosen variables from outside it that it stores to.
     stored_in: SideTable<Inst, Values>,
-    /// The constructs of the function in hand that have any, and how many jumps name each.
+    /// The constructs of this function whose list in `stored_in` is not empty.
     storing: Vec<Inst>,
+    /// How many `exit` and `repeat` instructions name each construct.
     jumps_to: SideTable<Inst, u32>,
-    /// The survey counts stores: a variable is listed for a construct if its last one came after the construct began.
-    stores_seen: u32,
+    /// The survey's clock, which ticks at each store to a chosen variable.
+    clock: u32,
+    /// When the survey last saw a store to each variable.
     last_store: SideTable<Value, u32>,
+    /// What each chosen variable holds at the point that the rewrite has reached.
     current: SideTable<Value, Option<Value>>,
+    /// The value that takes the place of each removed load.
     replacements: Replacements,
+}
+
+/// A construct that the survey is inside.
+struct OpenConstruct {
+    construct: Inst,
+    /// The survey's clock when it entered the construct.
+    began: u32,
 }
 
 /// The part of a variable that a pointer leads to.
 struct Place {
     variable: Value,
+    /// The constant indices that lead to the part.
     path: Indices,
     /// The computed index of a lane of the vector at `path`.
     lane: Option<Value>,
 }
 
 impl Promoter {
+    /// The first walk. `open` holds the constructs around `region`, outermost first.
     fn survey(
         &mut self,
         module: &Module,
         region: Region,
         usages: &Usages,
-        open: &mut Vec<(Inst, u32)>,
+        open: &mut Vec<OpenConstruct>,
         context: &mut Context,
     ) {
         for &inst in &module[region].insts {
             if let Some(variable) = local_variable(module, inst)
-                .filter(|&var| can_promote(module, var, usages, context))
+                && can_promote(module, variable, usages, context)
             {
                 self.depth[variable] = Some(open.len());
-                self.count += 1;
+                self.promoted += 1;
             } else if module[inst].op == Op::Store {
                 self.note_store(module.root_of(module[inst].operands[0]), open);
             } else if let Some(construct) = module[inst].target() {
                 self.jumps_to[construct] += 1;
             }
-            let began = self.stores_seen;
+            let began = self.clock;
             for &inner in &module[inst].regions {
-                open.push((inst, began));
+                open.push(OpenConstruct {
+                    construct: inst,
+                    began,
+                });
                 self.survey(module, inner, usages, open, context);
                 open.pop();
             }
         }
     }
 
-    fn note_store(&mut self, variable: Value, open: &[(Inst, u32)]) {
+    /// Lists the variable for each construct that lies between its declaration and this store.
+    fn note_store(&mut self, variable: Value, open: &[OpenConstruct]) {
         let Some(depth) = self.depth[variable] else {
             return;
         };
-        self.stores_seen += 1;
-        let previous = std::mem::replace(&mut self.last_store[variable], self.stores_seen);
-        for &(construct, _) in open[depth..]
-            .iter()
-            .rev()
-            .take_while(|&&(_, began)| began >= previous)
-        {
-            self.storing
-                .extend(self.stored_in[construct].is_empty().then_some(construct));
+        let previous_store = self.last_store[variable];
+        self.clock += 1;
+        self.last_store[variable] = self.clock;
+        for &OpenConstruct { construct, began } in open[depth..].iter().rev() {
+            if previous_store > began {
+                // That store has listed the variable for this construct and those around it.
+                break;
+            }
+            if self.stored_in[construct].is_empty() {
+                self.storing.push(construct);
+            }
             self.stored_in[construct].push(variable);
         }
     }
 
-    fn spare_crowded_constructs(&mut self) {
+    /// Leaves in memory the variables of each construct that would pass [`MOST_JUMP_OPERANDS`].
+    fn give_up_on_crowded_constructs(&mut self) {
         for &construct in &self.storing {
             let stored = &self.stored_in[construct];
-            if stored
-                .len()
-                .saturating_mul(self.jumps_to[construct] as usize)
-                > MOST_JUMP_OPERANDS
-            {
-                self.count -= stored
-                    .iter()
-                    .filter_map(|&variable| self.depth[variable].take())
-                    .count();
+            let jumps = self.jumps_to[construct] as usize;
+            if stored.len().saturating_mul(jumps) <= MOST_JUMP_OPERANDS {
+                continue;
+            }
+            for &variable in stored {
+                if self.depth[variable].is_some() {
+                    self.depth[variable] = None;
+                    self.promoted -= 1;
+                }
             }
         }
         for construct in self.storing.drain(..) {
@@ -168,63 +206,95 @@ impl Promoter {
         }
     }
 
+    fn is_chosen(&self, variable: Value) -> bool {
+        self.depth[variable].is_some()
+    }
+
     fn value_of(&self, variable: Value) -> Value {
         self.current[variable].unwrap_or(variable)
     }
 
-    fn region(&mut self, module: &mut Module, region: Region) {
+    /// The second walk. It empties the region, and puts back the instructions that stay.
+    fn rewrite_region(&mut self, module: &mut Module, region: Region) {
         for inst in take_insts(module, region) {
             self.replacements.update_operands(module, inst);
             let location = module[inst].location;
-            let builder = &mut Builder {
-                module,
-                region,
-                location,
-            };
-            if self.replace_memory_operation(builder, inst).is_some() {
+            let builder = &mut Builder::at(module, region, location);
+            if self.replace_memory_operation(builder, inst) {
                 continue;
             }
             builder.append(inst);
             if let Some(target) = builder.module[inst].target() {
-                builder.module[inst].operands.extend(
-                    self.stored_in[target]
-                        .iter()
-                        .map(|&stored| self.value_of(stored)),
-                );
+                // A jump gives a value to each phi of its target.
+                for &variable in &self.stored_in[target] {
+                    builder.module[inst].operands.push(self.value_of(variable));
+                }
             } else if builder.module[inst].op.is_construct() {
-                self.construct(builder, inst);
+                self.rewrite_construct(builder, inst);
             }
         }
     }
 
-    /// `None` unless `inst` is about a promoted variable.
-    fn replace_memory_operation(&mut self, builder: &mut Builder, inst: Inst) -> Option<()> {
+    /// Rewrites the construct's regions, and adds its phis.
+    fn rewrite_construct(&mut self, builder: &mut Builder, construct: Inst) {
+        let stored = self.stored_in[construct].clone();
+        let on_entry: Values = stored
+            .iter()
+            .map(|&variable| self.value_of(variable))
+            .collect();
+        for region in builder.module[construct].regions.clone() {
+            // The region is emptied for now, so that the markers of new parameters come first in
+            // it.
+            let original = take_insts(builder.module, region);
+            for (&variable, &value) in stored.iter().zip(&on_entry) {
+                // Each arm starts from the values before the construct, whatever an earlier arm
+                // stored.
+                self.current[variable] = Some(value);
+                if builder.module[construct].op == Op::Loop {
+                    builder.module[construct].operands.push(value);
+                    let parameter = builder.module.add_parameter(region, builder.ty(value));
+                    builder.within(region, |builder| self.assign(builder, variable, parameter));
+                }
+            }
+            builder.module[region].insts.extend(original);
+            self.rewrite_region(builder.module, region);
+        }
+        for (&variable, &value) in stored.iter().zip(&on_entry) {
+            let result = builder.module.add_result(construct, builder.ty(value));
+            self.assign(builder, variable, result);
+        }
+    }
+
+    /// If `inst` declares, points into, loads or stores a chosen variable, does the same with
+    /// values and gives true. The instruction is then not needed.
+    fn replace_memory_operation(&mut self, builder: &mut Builder, inst: Inst) -> bool {
         let data = &builder.module[inst];
         match data.op {
-            Op::Var => {
-                let variable = data
-                    .result()
-                    .filter(|&variable| self.depth[variable].is_some())?;
+            Op::Var if self.is_chosen(data.results[0]) => {
+                let variable = data.results[0];
                 let value = initial_value(builder.module, inst);
                 self.assign(builder, variable, value);
+                true
             }
-            Op::Access => _ = self.depth[builder.module.root_of(data.operands[0])]?,
+            // Each load and store reads its path from the removed `access` when its turn comes.
+            Op::Access => self.is_chosen(builder.module.root_of(data.operands[0])),
             Op::Load => {
-                let (place, result) = (
-                    self.place(builder.module, data.operands[0])?,
-                    data.results[0],
-                );
-                let part = self.read(builder, &place);
-                let value = place
-                    .lane
-                    .map_or(part, |lane| builder.op(Op::ExtractLane, &[part, lane]));
+                let result = data.results[0];
+                let Some(place) = self.place(builder.module, data.operands[0]) else {
+                    return false;
+                };
+                let mut value = self.read(builder, &place);
+                if let Some(lane) = place.lane {
+                    value = builder.op(Op::ExtractLane, &[value, lane]);
+                }
                 self.replacements.replace(builder.module, result, value);
+                true
             }
             Op::Store => {
-                let (place, mut value) = (
-                    self.place(builder.module, data.operands[0])?,
-                    data.operands[1],
-                );
+                let mut value = data.operands[1];
+                let Some(place) = self.place(builder.module, data.operands[0]) else {
+                    return false;
+                };
                 if let Some(lane) = place.lane {
                     let vector = self.read(builder, &place);
                     value = builder.op(Op::InsertLane, &[vector, lane, value]);
@@ -233,15 +303,20 @@ impl Promoter {
                     value = builder.insert(self.value_of(place.variable), &place.path, value);
                 }
                 self.assign(builder, place.variable, value);
+                true
             }
-            _ => return None,
+            _ => false,
         }
-        Some(())
     }
 
+    /// Follows a chain of `access` instructions. Gives `None` unless it starts at a chosen
+    /// variable.
     fn place(&self, module: &Module, pointer: Value) -> Option<Place> {
         let Some(access) = module.made_by(pointer, Op::Access) else {
-            return self.depth[pointer].map(|_| Place {
+            if !self.is_chosen(pointer) {
+                return None;
+            }
+            return Some(Place {
                 variable: pointer,
                 path: Indices::new(),
                 lane: None,
@@ -251,17 +326,17 @@ impl Promoter {
         let whole = module.ty(self.value_of(place.variable));
         for &index in &access.operands[1..] {
             let (part, _) = module.types.part_at(whole, &place.path)?;
-            match module
-                .as_index(index)
-                .filter(|&index| module.types.part(part, index).is_some())
-            {
-                Some(index) => place.path.push(index),
-                None => place.lane = Some(index),
+            match module.as_index(index) {
+                Some(constant) if module.types.part(part, constant).is_some() => {
+                    place.path.push(constant)
+                }
+                _ => place.lane = Some(index),
             }
         }
         Some(place)
     }
 
+    /// The current value of the part at the place's `path`.
     fn read(&self, builder: &mut Builder, place: &Place) -> Value {
         let whole = self.value_of(place.variable);
         if place.path.is_empty() {
@@ -271,64 +346,59 @@ impl Promoter {
         }
     }
 
+    /// Makes `value` the variable's current value. Where a debugger follows the source's variables,
+    /// a `bind` marker tells it so, as the store is gone.
     fn assign(&mut self, builder: &mut Builder, variable: Value, value: Value) {
         self.current[variable] = Some(value);
-        builder
-            .module
-            .suggest_name(value, builder.module[variable].name);
+        let name = builder.module[variable].name;
+        builder.module.suggest_name(value, name);
         if builder.module.tracks_variables
-            && let Some(&Detail::Variable {
-                source: Some(source),
-                ..
-            }) = builder
-                .module
-                .made_by(variable, Op::Var)
-                .map(|var| &var.detail)
+            && let Some(declaration) = builder.module.made_by(variable, Op::Var)
+            && let Detail::Variable { source, .. } = declaration.detail
+            && let Some(source) = source
         {
             builder.inst(Op::Bind, &[value], Detail::Binding(source));
         }
     }
-
-    fn construct(&mut self, builder: &mut Builder, construct: Inst) {
-        let stored = self.stored_in[construct].clone();
-        let on_entry: Values = stored
-            .iter()
-            .map(|&variable| self.value_of(variable))
-            .collect();
-        let types: Vec<Type> = on_entry.iter().map(|&value| builder.ty(value)).collect();
-        for region in builder.module[construct].regions.clone() {
-            let original = take_insts(builder.module, region);
-            for ((&variable, &value), &ty) in stored.iter().zip(&on_entry).zip(&types) {
-                self.current[variable] = Some(value);
-                if builder.module[construct].op == Op::Loop {
-                    builder.module[construct].operands.push(value);
-                    let parameter = builder.module.add_parameter(region, ty);
-                    builder.within(region, |builder| self.assign(builder, variable, parameter));
-                }
-            }
-            builder.module[region].insts.extend(original);
-            self.region(builder.module, region);
-        }
-        for (&variable, &ty) in stored.iter().zip(&types) {
-            let result = builder.module.add_result(construct, ty);
-            self.assign(builder, variable, result);
-        }
-    }
 }
 
-fn can_promote(module: &Module, variable: Value, usages: &Usages, context: &mut Context) -> bool {
-    let usage = usages[variable];
-    if let (Some(access), Some(name)) = (usage.computed_index, module.name(variable)) {
-        context.remark(module[access].location.span, || {
-            format!("`{name}` stays in memory: this index is computed")
-        });
-    }
-    let is_small_data =
-        |ty| module.types.components(ty) <= MOST_COMPONENTS && module.types.is_data(ty);
-    !usage.escapes
-        && usage.computed_index.is_none()
-        && module
-            .types
-            .pointee(module.ty(variable))
-            .is_some_and(is_small_data)
+/// Prepares a module with imported debug info, which has a `bind` marker on each pointer parameter.
+/// After inlining, such a marker names a pointer into the caller's variable, and would keep that
+/// variable in memory. So this binds the loaded value instead: where the marker stood, and again
+/// after each store that the same inlined call makes.
+fn bind_values_instead_of_pointers(module: &mut Module) -> bool {
+    // For each variable, the marker to repeat after a store to it.
+    let mut markers = SideTable::<Value, Option<Inst>>::default();
+    rewrite(module, |builder, inst| {
+        let module = &*builder.module;
+        let data = &module[inst];
+        if !matches!(data.op, Op::Bind | Op::Store) {
+            return Action::Keep;
+        }
+        let root = module.root_of(data.operands[0]);
+        let marker = if data.op == Op::Bind {
+            match module.producer(root) {
+                Some(var) if local_variable(module, var).is_some() => inst,
+                _ => return Action::Keep,
+            }
+        } else {
+            match markers[root] {
+                Some(marker) if module[marker].location.inlined_at == data.location.inlined_at => {
+                    marker
+                }
+                _ => return Action::Keep,
+            }
+        };
+        let pointer = module[marker].operands[0];
+        let binding = module[marker].detail.clone();
+        if data.op == Op::Store {
+            // The store stays, in front of the new instructions.
+            builder.append(inst);
+        }
+        // A pointer to a part may not be visible at a later store.
+        markers[root] = if pointer == root { Some(marker) } else { None };
+        let value = builder.load(pointer);
+        builder.inst(Op::Bind, &[value], binding);
+        Action::Remove
+    })
 }

@@ -1,4 +1,5 @@
-//! Works out the range of each `int`, and removes the clamps and comparisons that it settles.
+//! Value range analysis: works out an interval for each `int`, and removes the clamps and
+//! comparisons that it settles.
 //!
 //! ```text
 //! loop (%i = 0) {                           loop (%i = 0) {
@@ -7,6 +8,11 @@
 //!   %safe: int = clamp %i, 0, 3
 //!   %p = access %array, %safe                 %p = access %array, %i
 //! ```
+//!
+//! One walk forward computes each result's range from those of its operands. A condition narrows
+//! the ranges of what it compares, inside the arms of its `if`, and after the `if` where only one
+//! arm goes on. There is no iteration over loops: a loop's parameter may be any `int`, unless it is
+//! a counter that only goes one way.
 //!
 //! WebGL clamps every index, and this is how most of those clamps are proved needless.
 
@@ -22,7 +28,8 @@ pub const PASS: Pass = Pass {
     run,
 };
 
-/// Both ends are included. They are wider than an `int`, so that an overflow shows.
+/// The values from `low` to `high`, both included. The ends are wider than an `int`, so that an
+/// overflow shows. The default is any `int`.
 #[derive(Clone, Copy, PartialEq)]
 struct Range {
     low: i64,
@@ -41,9 +48,12 @@ impl Default for Range {
 impl Range {
     /// The range that holds all of `ends`; any `int` at all, if one of them would wrap around.
     fn around(ends: &[i64]) -> Range {
-        let (low, high) = ends.iter().fold((i64::MAX, i64::MIN), |(low, high), &end| {
-            (low.min(end), high.max(end))
-        });
+        let mut low = i64::MAX;
+        let mut high = i64::MIN;
+        for &end in ends {
+            low = low.min(end);
+            high = high.max(end);
+        }
         if i32::try_from(low).is_ok() && i32::try_from(high).is_ok() {
             Range { low, high }
         } else {
@@ -51,14 +61,14 @@ impl Range {
         }
     }
 
-    /// For an operation that takes its extremes at the ends of its operands' ranges.
+    /// The range of an operation's result. It must take its extremes at the ends of its operands'
+    /// ranges.
     fn combine(self, other: Range, operation: fn(i64, i64) -> i64) -> Range {
-        let [a, b, c, d] = [self.low, self.high, other.low, other.high];
         Range::around(&[
-            operation(a, c),
-            operation(a, d),
-            operation(b, c),
-            operation(b, d),
+            operation(self.low, other.low),
+            operation(self.low, other.high),
+            operation(self.high, other.low),
+            operation(self.high, other.high),
         ])
     }
 }
@@ -79,7 +89,8 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
 struct Prover {
     jumps: Jumps,
     ranges: SideTable<Value, Range>,
-    /// What each range was before a branch narrowed it.
+    /// What each range was before a condition narrowed it, so that it can be restored after the
+    /// arm.
     narrowed: Vec<(Value, Range)>,
     replacements: Replacements,
     changed: bool,
@@ -110,9 +121,8 @@ impl Prover {
             module[region].insts.push(inst);
             if module[inst].op.is_construct() {
                 self.construct(module, inst, context);
-            } else if let Some(result) = module[inst]
-                .result()
-                .filter(|&result| module.ty(result) == Type::INT)
+            } else if let Some(result) = module[inst].result()
+                && module.ty(result) == Type::INT
             {
                 self.ranges[result] = self.range_of_result(module, inst).unwrap_or_default();
             }
@@ -137,6 +147,7 @@ impl Prover {
         }
     }
 
+    /// Undoes each narrowing but the first `mark`.
     fn forget_since(&mut self, mark: usize) {
         for (value, range) in self.narrowed.drain(mark..).rev() {
             self.ranges[value] = range;
@@ -145,20 +156,21 @@ impl Prover {
 
     /// For an `if` that only one of its arms comes out of, the condition's value after it.
     fn passing_truth(&self, module: &Module, branch: Inst) -> Option<bool> {
+        if module[branch].op != Op::If {
+            return None;
+        }
         let mut exits = self.jumps.exits(branch);
-        let exit = exits
-            .next()
-            .filter(|_| module[branch].op == Op::If && exits.next().is_none())?;
-        Some(
-            module[branch]
-                .regions
-                .iter()
-                .position(|&arm| module.terminator(arm) == Some(exit))?
-                == 0,
-        )
+        let exit = exits.next()?;
+        if exits.next().is_some() {
+            return None;
+        }
+        let mut arms = module[branch].regions.iter();
+        let arm = arms.position(|&arm| module.terminator(arm) == Some(exit))?;
+        Some(arm == 0)
     }
 
-    /// The two ints that `condition` compares, as `small + gap <= large`.
+    /// What it means for a comparison of ints to be `truth`, as the three terms of
+    /// `small + gap <= large`.
     fn ordering(
         &self,
         module: &Module,
@@ -166,11 +178,15 @@ impl Prover {
         truth: bool,
     ) -> Option<(Value, i64, Value)> {
         let data = &module[module.producer(condition)?];
-        let [x, y] = <[Value; 2]>::try_from(&data.operands[..])
-            .ok()?
-            .map(|operand| self.replacements.resolve(operand));
+        let [x, y] = data.operands[..] else {
+            return None;
+        };
+        let x = self.replacements.resolve(x);
+        let y = self.replacements.resolve(y);
+        if module.ty(x) != Type::INT {
+            return None;
+        }
         match (data.op, truth) {
-            _ if module.ty(x) != Type::INT => None,
             (Op::Lt, true) | (Op::Ge, false) => Some((x, 1, y)),
             (Op::Le, true) | (Op::Gt, false) => Some((x, 0, y)),
             (Op::Gt, true) | (Op::Le, false) => Some((y, 1, x)),
@@ -179,31 +195,23 @@ impl Prover {
         }
     }
 
+    /// Narrows the ranges by what follows from `condition` being `truth`.
     fn assume(&mut self, module: &Module, condition: Value, truth: bool, depth: u32) {
-        if let Some(both) =
-            operands_of::<2>(module, condition, if truth { Op::And } else { Op::Or })
-                .filter(|_| depth < 3)
+        const DEEPEST: u32 = 3;
+        // Both sides of a true `and` are true, and both sides of a false `or` are false.
+        let connective = if truth { Op::And } else { Op::Or };
+        if depth < DEEPEST
+            && let Some([left, right]) = operands_of(module, condition, connective)
         {
-            both.into_iter()
-                .for_each(|part| self.assume(module, part, truth, depth + 1));
+            self.assume(module, left, truth, depth + 1);
+            self.assume(module, right, truth, depth + 1);
         } else if let Some((small, gap, large)) = self.ordering(module, condition, truth) {
-            let (below, above) = (self.range(module, small), self.range(module, large));
-            self.narrow(
-                small,
-                below,
-                Range {
-                    high: below.high.min(above.high - gap),
-                    ..below
-                },
-            );
-            self.narrow(
-                large,
-                above,
-                Range {
-                    low: above.low.max(below.low + gap),
-                    ..above
-                },
-            );
+            let below = self.range(module, small);
+            let above = self.range(module, large);
+            let high = below.high.min(above.high - gap);
+            let low = above.low.max(below.low + gap);
+            self.narrow(small, below, Range { high, ..below });
+            self.narrow(large, above, Range { low, ..above });
         }
     }
 
@@ -214,22 +222,20 @@ impl Prover {
         }
     }
 
-    /// A counter that the loop's first test keeps from overflowing never goes back past its first value.
+    /// Gives a loop's counter its first value as one end of its range. That holds if it always
+    /// steps the same way, and the loop's first test keeps it from overflowing. The test itself
+    /// gives the other end later.
     fn bound_counter(&mut self, module: &Module, construct: Inst) -> Option<()> {
         let body = &module[module[construct].regions[0]];
-        let test = *body
-            .insts
-            .iter()
-            .find(|&&inst| module[inst].op.is_construct())?;
-        let (small, gap, large) = self.ordering(
-            module,
-            *module[test].operands.first()?,
-            self.passing_truth(module, test)?,
-        )?;
+        let is_construct = |inst: &Inst| module[*inst].op.is_construct();
+        let test = body.insts.iter().copied().find(is_construct)?;
+        let truth = self.passing_truth(module, test)?;
+        let (small, gap, large) = self.ordering(module, module[test].operands[0], truth)?;
         let mut repeats = self.jumps.repeats(construct);
-        let repeat = repeats
-            .next()
-            .filter(|&repeat| repeats.next().is_none() && body.insts.last() == Some(&repeat))?;
+        let repeat = repeats.next()?;
+        if repeats.next().is_some() || body.insts.last() != Some(&repeat) {
+            return None;
+        }
         for (position, &counter) in body.parameters.iter().enumerate() {
             let first = self.range(module, module[construct].operands[position]);
             let step = step_of(module, counter, module[repeat].operands[position]).unwrap_or(0);
@@ -251,21 +257,17 @@ impl Prover {
 
     fn range_of_result(&self, module: &Module, inst: Inst) -> Option<Range> {
         let data = &module[inst];
-        let operand = |index: usize| {
-            data.operands
-                .get(index)
-                .filter(|&&value| module.ty(value) == Type::INT)
-                .map(|&value| self.range(module, value))
+        let operand = |index: usize| match data.operands.get(index) {
+            Some(&value) if module.ty(value) == Type::INT => Some(self.range(module, value)),
+            _ => None,
         };
         if data.op == Op::Select {
-            return Some(Range::around(&[
-                operand(1)?.low,
-                operand(1)?.high,
-                operand(2)?.low,
-                operand(2)?.high,
-            ]));
+            let x = operand(1)?;
+            let y = operand(2)?;
+            return Some(Range::around(&[x.low, x.high, y.low, y.high]));
         }
-        let (x, y) = (operand(0)?, operand(1)?);
+        let x = operand(0)?;
+        let y = operand(1)?;
         Some(match data.op {
             Op::Add => x.combine(y, |x, y| x + y),
             Op::Sub => x.combine(y, |x, y| x - y),
@@ -285,39 +287,36 @@ impl Prover {
         })
     }
 
-    /// What the instruction is known to give.
+    /// The result of a clamp or a comparison, if the ranges decide it.
     fn settle(&self, module: &mut Module, inst: Inst) -> Option<Value> {
         let data = &module[inst];
         match (data.op, &data.operands[..]) {
             (Op::Clamp, &[x, low, high]) if module.ty(x) == Type::INT => {
-                let [range, low, high] = [x, low, high].map(|value| self.range(module, value));
-                (range.low >= low.high && range.high <= high.low).then_some(x)
+                let range = self.range(module, x);
+                let is_within = range.low >= self.range(module, low).high
+                    && range.high <= self.range(module, high).low;
+                if is_within { Some(x) } else { None }
             }
             (Op::Lt | Op::Le | Op::Gt | Op::Ge, _) => {
-                let holds = |&truth: &bool| {
-                    let ordering = self.ordering(module, data.results[0], truth);
-                    ordering.is_some_and(|(small, gap, large)| {
-                        self.range(module, small).high + gap <= self.range(module, large).low
-                    })
-                };
-                [true, false]
-                    .into_iter()
-                    .find(holds)
-                    .map(|truth| module.bool(truth))
+                for truth in [true, false] {
+                    let (small, gap, large) = self.ordering(module, data.results[0], truth)?;
+                    if self.range(module, small).high + gap <= self.range(module, large).low {
+                        return Some(module.bool(truth));
+                    }
+                }
+                None
             }
             _ => None,
         }
     }
 }
 
-/// How much `next` adds to `counter`.
+/// The constant that `next` adds to `counter`.
 fn step_of(module: &Module, counter: Value, next: Value) -> Option<i64> {
-    let step = |op| {
-        operands_of(module, next, op)
-            .filter(|&[from, _]| from == counter)
-            .and_then(|[_, step]| module.as_number(step))
-    };
-    step(Op::Add)
-        .or_else(|| Some(-step(Op::Sub)?))
-        .map(|step| step as i64)
+    let data = &module[module.producer(next)?];
+    match (data.op, &data.operands[..]) {
+        (Op::Add, &[from, step]) if from == counter => Some(module.as_number(step)? as i64),
+        (Op::Sub, &[from, step]) if from == counter => Some(-module.as_number(step)? as i64),
+        _ => None,
+    }
 }

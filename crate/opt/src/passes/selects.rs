@@ -1,4 +1,5 @@
-//! Replaces a small branch by computing both arms and choosing between their results.
+//! If-conversion: replaces a small branch by computing both arms and choosing between their
+//! results.
 //!
 //! ```text
 //! %x = if %c { %n = neg %a; exit %n } else { exit %a }    =>    %n = neg %a
@@ -24,7 +25,7 @@ pub const PASS: Pass = Pass {
     run,
 };
 
-/// The work that may be done for nothing, in [`cost`]'s units: about what a branch costs on a GPU.
+/// The most that both arms together may [`cost`]: about what a branch costs on a GPU.
 const BUDGET: u32 = 16;
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
@@ -39,6 +40,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     converter.changed
 }
 
+/// A rough price in simple operations, or `None` if the instruction must stay under its branch.
 fn cost(module: &Module, inst: Inst) -> Option<u32> {
     match module[inst].op {
         Op::Bind => Some(0),
@@ -65,24 +67,28 @@ struct Arm {
 
 fn cheap_arm(module: &Module, insts: &[Inst]) -> Option<Arm> {
     let (&end, work) = insts.split_last()?;
-    let cost = work.iter().try_fold(0, |sum, &inst| {
-        Some(sum + cost(module, inst)?).filter(|&sum| sum <= BUDGET)
-    })?;
-    // A marker would claim that its assignment always happens.
+    let mut total = 0;
+    for &inst in work {
+        total += cost(module, inst)?;
+        if total > BUDGET {
+            return None;
+        }
+    }
+    // A `bind` marker outside its arm would tell a debugger that the assignment always happens.
+    let mut work = work.to_vec();
+    work.retain(|&inst| module[inst].op != Op::Bind);
     Some(Arm {
-        work: work
-            .iter()
-            .copied()
-            .filter(|&inst| module[inst].op != Op::Bind)
-            .collect(),
-        cost,
+        work,
+        cost: total,
         end,
     })
 }
 
-/// Whether two arms are cheap together and go to the same place, with values that `select` can choose between.
+/// Whether two arms are cheap together and go to the same place, with values that `select` can
+/// choose between.
 fn can_merge(module: &Module, first: &Arm, second: &Arm) -> bool {
-    let (one, other) = (&module[first.end], &module[second.end]);
+    let one = &module[first.end];
+    let other = &module[second.end];
     let can_choose = |(&x, &y): (&Value, &Value)| x == y || module.ty(x).lanes().is_some();
     first.cost + second.cost <= BUDGET
         && matches!(one.op, Op::Exit | Op::Repeat | Op::Return)
@@ -90,25 +96,23 @@ fn can_merge(module: &Module, first: &Arm, second: &Arm) -> bool {
         && one.operands.iter().zip(&other.operands).all(can_choose)
 }
 
-/// Appends the work of both arms, and gives what to pass on in place of their terminators' operands.
+/// Appends the work of both arms, and gives what to pass on in place of their terminators'
+/// operands.
 fn merge(builder: &mut Builder, condition: Value, then: &Arm, otherwise: &Arm) -> Values {
-    builder.module[builder.region]
-        .insts
-        .extend(then.work.iter().chain(&otherwise.work));
-    let pairs = builder.module[then.end]
-        .operands
-        .clone()
-        .into_iter()
-        .zip(builder.module[otherwise.end].operands.clone());
-    pairs
-        .map(|(x, y)| {
-            if x == y {
-                x
-            } else {
-                builder.op(Op::Select, &[condition, x, y])
-            }
-        })
-        .collect()
+    for &inst in then.work.iter().chain(&otherwise.work) {
+        builder.append(inst);
+    }
+    let if_true = builder.module[then.end].operands.clone();
+    let if_false = builder.module[otherwise.end].operands.clone();
+    let mut chosen = Values::new();
+    for (x, y) in if_true.into_iter().zip(if_false) {
+        if x == y {
+            chosen.push(x);
+        } else {
+            chosen.push(builder.op(Op::Select, &[condition, x, y]));
+        }
+    }
+    chosen
 }
 
 struct Converter<'a> {
@@ -131,22 +135,16 @@ impl Converter<'_> {
         while self.convert_guard(module, region).is_some() {}
     }
 
+    /// The first example at the top. Gives `None` if the branch stays.
     fn convert_branch(&mut self, module: &mut Module, region: Region, branch: Inst) -> Option<()> {
         let [then, otherwise] = cheap_arms(module, branch)?;
         if !can_merge(module, &then, &otherwise) || module[then.end].target() != Some(branch) {
             return None;
         }
-        let (location, condition) = (module[branch].location, module[branch].operands[0]);
-        let chosen = merge(
-            &mut Builder {
-                module,
-                region,
-                location,
-            },
-            condition,
-            &then,
-            &otherwise,
-        );
+        let location = module[branch].location;
+        let condition = module[branch].operands[0];
+        let builder = &mut Builder::at(module, region, location);
+        let chosen = merge(builder, condition, &then, &otherwise);
         for (result, value) in module[branch].results.clone().into_iter().zip(chosen) {
             self.replacements.replace(module, result, value);
         }
@@ -154,6 +152,7 @@ impl Converter<'_> {
         Some(())
     }
 
+    /// The second example, for the last construct of the region. Gives `None` if that stays.
     fn convert_guard(&mut self, module: &mut Module, region: Region) -> Option<()> {
         let insts = &module[region].insts;
         let at = insts
@@ -161,30 +160,23 @@ impl Converter<'_> {
             .rposition(|&inst| module[inst].op.is_construct())?;
         let guard = insts[at];
         let mut arms = cheap_arms(module, guard)?;
-        // Both arms may leave, with nothing after them.
-        if let Some(staying) = arms
-            .iter_mut()
-            .find(|arm| module[arm.end].target() == Some(guard))
-        {
-            let is_empty = staying.work.is_empty() && module[guard].results.is_empty();
-            *staying = cheap_arm(module, &insts[at + 1..]).filter(|_| is_empty)?;
+        // The rest of the region takes the place of the arm that goes on to it, if one does.
+        let goes_on = |arm: &&mut Arm| module[arm.end].target() == Some(guard);
+        if let Some(staying) = arms.iter_mut().find(goes_on) {
+            if !staying.work.is_empty() || !module[guard].results.is_empty() {
+                return None;
+            }
+            *staying = cheap_arm(module, &insts[at + 1..])?;
         }
         let [then, otherwise] = arms;
         if !can_merge(module, &then, &otherwise) {
             return None;
         }
         module[region].insts.truncate(at);
-        let (location, condition) = (module[guard].location, module[guard].operands[0]);
-        module[otherwise.end].operands = merge(
-            &mut Builder {
-                module,
-                region,
-                location,
-            },
-            condition,
-            &then,
-            &otherwise,
-        );
+        let location = module[guard].location;
+        let condition = module[guard].operands[0];
+        let builder = &mut Builder::at(module, region, location);
+        module[otherwise.end].operands = merge(builder, condition, &then, &otherwise);
         module[region].insts.push(otherwise.end);
         self.report(module, guard);
         Some(())
@@ -198,6 +190,7 @@ impl Converter<'_> {
     }
 }
 
+/// The arms of an `if`, if both are cheap and no hint asks to keep it.
 fn cheap_arms(module: &Module, branch: Inst) -> Option<[Arm; 2]> {
     let data = &module[branch];
     if data.op != Op::If || data.hint.is_some_and(|hint| hint != Hint::Flatten) {

@@ -1,11 +1,18 @@
-//! Passes a struct or a small array out of a construct, or round a loop, member by member.
+//! Passes a struct or a small array out of a construct, or round a loop, member by member. This is
+//! scalar replacement of aggregates, for phis.
 //!
 //! ```text
-//! %hit: Hit = if %c { exit %a } else { exit %b }    =>    %d: float, %m: int = if %c { exit %a.d, %a.m } …
-//!                                                         %hit: Hit = construct %d, %m
+//! %hit = if %c {              %d, %m = if %c {
+//!   exit %a                     exit %a.d, %a.m
+//! } else {              =>    } else {
+//!   exit %b                     exit %b.d, %b.m
+//! }                           }
+//!                             %hit = construct %d, %m
 //! ```
 //!
-//! A member that nothing reads can then go, with all the work behind it.
+//! Each jump takes its operands apart, and the receiver puts them together again. `combine` cancels
+//! those steps against their neighbours, and a member that nothing reads can then go, with all the
+//! work behind it.
 
 use crate::rewrite::{Replacements, bodies, take_insts};
 use crate::{Context, Pass};
@@ -21,11 +28,8 @@ const MOST_COMPONENTS: usize = 64;
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
     let passes_aggregate = |inst: Inst| {
-        sends(module, inst)
-            && module[inst]
-                .operands
-                .iter()
-                .any(|&value| is_aggregate(module, module.ty(value)))
+        let mut operands = module[inst].operands.iter();
+        sends(module, inst) && operands.any(|&value| is_aggregate(module, module.ty(value)))
     };
     if !module.walk_functions().any(passes_aggregate) {
         return false;
@@ -38,6 +42,7 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
     true
 }
 
+/// Whether the instruction's operands go to the results of a construct or the parameters of a loop.
 fn sends(module: &Module, inst: Inst) -> bool {
     matches!(module[inst].op, Op::Exit | Op::Repeat | Op::Loop)
 }
@@ -46,6 +51,7 @@ fn is_aggregate(module: &Module, ty: Type) -> bool {
     module.types.is_aggregate(ty, MOST_COMPONENTS)
 }
 
+/// Appends `insts` to the builder's region, with their aggregates split.
 fn fill(builder: &mut Builder, insts: Vec<Inst>, replacements: &mut Replacements) {
     for inst in insts {
         replacements.update_operands(builder.module, inst);
@@ -64,9 +70,8 @@ fn fill(builder: &mut Builder, insts: Vec<Inst>, replacements: &mut Replacements
             }
             builder.location = builder.module[inst].location;
             for result in std::mem::take(&mut builder.module[inst].results) {
-                if !receive_in_parts(builder, result, replacements, &mut |module, ty| {
-                    module.add_result(inst, ty)
-                }) {
+                let add = &mut |module: &mut Module, ty| module.add_result(inst, ty);
+                if !receive_in_parts(builder, result, replacements, add) {
                     builder.module[inst].results.push(result);
                 }
             }
@@ -74,12 +79,12 @@ fn fill(builder: &mut Builder, insts: Vec<Inst>, replacements: &mut Replacements
     }
 }
 
+/// Does the same for a region of a construct, and for its parameters.
 fn fill_inner(builder: &mut Builder, region: Region, replacements: &mut Replacements) {
     let insts = take_insts(builder.module, region);
     for parameter in std::mem::take(&mut builder.module[region].parameters) {
-        if !receive_in_parts(builder, parameter, replacements, &mut |module, ty| {
-            module.add_parameter(region, ty)
-        }) {
+        let add = &mut |module: &mut Module, ty| module.add_parameter(region, ty);
+        if !receive_in_parts(builder, parameter, replacements, add) {
             builder.module[region].parameters.push(parameter);
         }
     }
@@ -93,35 +98,35 @@ fn part_types(module: &Module, ty: Type) -> Vec<Type> {
 }
 
 fn take_apart(builder: &mut Builder, value: Value, parts: &mut Values) {
-    if !is_aggregate(builder.module, builder.ty(value)) {
-        return parts.push(value);
+    let ty = builder.ty(value);
+    if !is_aggregate(builder.module, ty) {
+        parts.push(value);
+        return;
     }
-    for index in 0..builder
-        .module
-        .types
-        .part_count(builder.ty(value))
-        .unwrap_or(0)
-    {
+    for index in 0..builder.module.types.part_count(ty).unwrap_or(0) {
         let part = builder.extract(value, &[index]);
         take_apart(builder, part, parts);
     }
 }
 
+/// Adds a result or a parameter of the given type.
 type AddReceiver<'a> = &'a mut dyn FnMut(&mut Module, Type) -> Value;
 
-/// Gives whether `old` was an aggregate, and has been replaced.
+/// If the result or parameter `old` is an aggregate, replaces it with one for each part and gives
+/// true.
 fn receive_in_parts(
     builder: &mut Builder,
     old: Value,
     replacements: &mut Replacements,
     add: AddReceiver,
 ) -> bool {
-    let is_split = is_aggregate(builder.module, builder.ty(old));
-    if is_split {
-        let new = put_together(builder, builder.ty(old), add);
-        replacements.replace(builder.module, old, new);
+    let ty = builder.ty(old);
+    if !is_aggregate(builder.module, ty) {
+        return false;
     }
-    is_split
+    let new = put_together(builder, ty, add);
+    replacements.replace(builder.module, old, new);
+    true
 }
 
 fn put_together(builder: &mut Builder, ty: Type, add: AddReceiver) -> Value {

@@ -1,4 +1,5 @@
-//! Replaces a loop with a copy of its body for each turn, where the turns can be counted and that pays.
+//! Full loop unrolling: replaces a loop with a copy of its body for each turn, where the turns can
+//! be counted and the copies are no larger than the loop. A loop that asks to be unrolled may grow.
 //!
 //! ```text
 //! loop @l (%i = 0, %s = 0.0) {              block @l {
@@ -9,8 +10,9 @@
 //! }
 //! ```
 //!
-//! It counts the turns by running the loop on what is constant. What folds there will fold in the copies too, so the
-//! same run tells how large they will be.
+//! It counts the turns by a *rehearsal*: it runs the loop at compile time, with only the values
+//! that are constant. What folds there will fold in the copies too, so the same run tells how large
+//! they will be. Inner loops go first. The later passes do the folding.
 
 use crate::analysis::{Jumps, fold, is_read_only};
 use crate::copy::Copier;
@@ -19,7 +21,7 @@ use crate::{Context, Pass, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderscope_ir::spirv::StorageClass;
 use shaderscope_ir::{
-    Builder, Detail, Hint, Inst, Module, Op, Region, Scalar, Value, Values, limits,
+    Builder, Diagnostic, Hint, Inst, Module, Op, Region, Scalar, Value, Values, limits,
 };
 
 pub const PASS: Pass = Pass {
@@ -49,7 +51,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
 
 struct Unroller<'a> {
     jumps: Jumps,
-    /// Of the module, once a loop has needed to know.
+    /// The module's size, counted when it is first needed.
     size: Option<usize>,
     context: &'a mut Context,
     changed: bool,
@@ -57,8 +59,9 @@ struct Unroller<'a> {
 
 /// How a loop would go.
 struct Course {
+    /// The turns that reach the `repeat`.
     turns: usize,
-    /// How much of the body the last, unfinished turn runs.
+    /// How many instructions of the body the last, unfinished turn runs.
     last_turn: usize,
 }
 
@@ -82,36 +85,31 @@ impl Unroller<'_> {
     }
 
     fn consider(&mut self, module: &mut Module, construct: Inst) {
-        let (body, span) = (
-            module[construct].regions[0],
-            module[construct].location.span,
-        );
-        if !self
-            .jumps
-            .repeats(construct)
-            .map(Some)
-            .eq([module.terminator(body)])
-        {
-            return self.context.remark(span, || {
+        let body = module[construct].regions[0];
+        let span = module[construct].location.span;
+        let repeats = self.jumps.repeats(construct);
+        let repeats_only_at_end = repeats.map(Some).eq([module.terminator(body)]);
+        if !repeats_only_at_end {
+            self.context.remark(span, || {
                 "not unrolled: it repeats from more than one place".into()
             });
+            return;
         }
+        let is_for_webgpu = self.context.settings.target == Target::WebGpu;
         match Rehearsal::default().run(module, construct) {
-            Ok(_)
-                if self.context.settings.target == Target::WebGpu
-                    && may_step_a_float(module, construct) =>
-            {
+            Ok(_) if is_for_webgpu && may_step_a_float(module, construct) => {
                 self.context.remark(span, || {
                     "not unrolled: a driver could then merge its steps, and round less".into()
                 })
             }
-            Ok(course) if self.make_room(module, construct, &course) => {
-                self.context
-                    .remark(span, || format!("unrolled: {} turns", course.turns));
-                write_out(module, construct, &course);
-                self.changed = true;
+            Ok(course) => {
+                if self.make_room(module, construct, &course) {
+                    self.context
+                        .remark(span, || format!("unrolled: {} turns", course.turns));
+                    write_out(module, construct, &course);
+                    self.changed = true;
+                }
             }
-            Ok(_) => {}
             Err(Refusal::TooLarge) => self.context.remark(span, || {
                 "not unrolled: the copies would be larger than the loop".into()
             }),
@@ -125,6 +123,7 @@ impl Unroller<'_> {
         }
     }
 
+    /// Counts the copies toward the module's size, or gives false if they would pass the limit.
     fn make_room(&mut self, module: &Module, construct: Inst, course: &Course) -> bool {
         let size = self.size.get_or_insert_with(|| module.size());
         let grown = *size + course.turns * module.size_of(module[construct].regions[0]);
@@ -133,11 +132,11 @@ impl Unroller<'_> {
                 "not unrolled: that would pass the limit of {} instructions",
                 limits::INSTRUCTIONS
             );
-            let warning =
-                shaderscope_ir::Diagnostic::warning(module[construct].location.span, message);
-            let is_news = module[construct].hint == Some(Hint::Flatten)
-                && !self.context.diagnostics.contains(&warning);
-            self.context.diagnostics.extend(is_news.then_some(warning));
+            let warning = Diagnostic::warning(module[construct].location.span, message);
+            let was_requested = module[construct].hint == Some(Hint::Flatten);
+            if was_requested && !self.context.diagnostics.contains(&warning) {
+                self.context.diagnostics.push(warning);
+            }
             return false;
         }
         *size = grown;
@@ -148,9 +147,11 @@ impl Unroller<'_> {
 /// Runs a loop on its constants.
 #[derive(Default)]
 struct Rehearsal {
+    /// The values of this turn that are constant, each with its constant.
     known: FxHashMap<Value, Value>,
-    /// The instructions that would be left in the copies.
+    /// How many instructions would be left in the copies.
     size: usize,
+    /// Whether a branch that can leave the loop has had a constant condition.
     has_seen_test: bool,
 }
 
@@ -164,20 +165,16 @@ impl Rehearsal {
                 module.size_of(body) + module[body].parameters.len() + LOOP_OVERHEAD,
             ),
         };
+        // The loop gives the parameters their first values, and the `repeat` all the later ones.
         let mut sender = construct;
         for turns in 0..=most_turns {
-            let arguments: Values = module[sender]
-                .operands
-                .iter()
-                .map(|&operand| self.value(operand))
-                .collect();
-            self.known = module[body]
-                .parameters
-                .iter()
-                .copied()
-                .zip(arguments)
-                .filter(|&(_, value)| module.is_constant(value))
-                .collect();
+            let arguments = self.operands(module, sender);
+            self.known = FxHashMap::default();
+            for (&parameter, argument) in module[body].parameters.iter().zip(arguments) {
+                if module.is_constant(argument) {
+                    self.known.insert(parameter, argument);
+                }
+            }
             for index in 0..module[body].insts.len() {
                 sender = module[body].insts[index];
                 if self.step(module, sender) {
@@ -197,27 +194,24 @@ impl Rehearsal {
         Err(Refusal::TooLarge)
     }
 
-    fn value(&self, value: Value) -> Value {
-        self.known.get(&value).copied().unwrap_or(value)
+    /// The instruction's operands, with constants for those that are known.
+    fn operands(&self, module: &Module, inst: Inst) -> Values {
+        let known = |operand: &Value| *self.known.get(operand).unwrap_or(operand);
+        module[inst].operands.iter().map(known).collect()
     }
 
-    /// Gives whether the instruction is sure to leave the loop.
+    /// Runs one instruction of the body, and gives whether it is sure to leave the loop.
     fn step(&mut self, module: &mut Module, inst: Inst) -> bool {
-        let operands: Values = module[inst]
-            .operands
-            .iter()
-            .map(|&operand| self.value(operand))
-            .collect();
+        let operands = self.operands(module, inst);
         let data = &module[inst];
-        match (
-            data.op,
-            operands
-                .first()
-                .and_then(|&first| module.as_constant(first)),
-        ) {
+        let first_constant = operands
+            .first()
+            .and_then(|&first| module.as_constant(first));
+        match (data.op, first_constant) {
             (Op::If | Op::Switch, Some(selector)) => {
                 let taken = data.region_for(selector[0]);
-                // Any other way out of an arm could be the branch's own exit.
+                // The only `repeat` is at the end, so an arm that never exits its own branch leaves
+                // the loop.
                 let leaves = |&arm: &Region| {
                     module
                         .walk(arm)
@@ -228,27 +222,31 @@ impl Rehearsal {
                 return leaves(&taken);
             }
             (op, _) if op.is_construct() => {
-                self.size += 2 + data
-                    .regions
-                    .iter()
-                    .map(|&inner| module.size_of(inner))
-                    .sum::<usize>()
+                self.size += 2;
+                for &inner in &data.regions {
+                    self.size += module.size_of(inner);
+                }
             }
-            (Op::Repeat | Op::Bind, _) => {}
-            (Op::Select, Some(_)) => {}
-            _ => match fold(module, inst, &operands) {
-                Some(constant) => _ = self.known.insert(module[inst].results[0], constant),
-                None => self.size += usize::from(!is_fixed_local_access(module, inst, &operands)),
-            },
+            // These leave nothing in the copies.
+            (Op::Repeat | Op::Bind, _) | (Op::Select, Some(_)) => {}
+            _ => {
+                if let Some(constant) = fold(module, inst, &operands) {
+                    self.known.insert(module[inst].results[0], constant);
+                } else if !is_fixed_local_access(module, inst, &operands) {
+                    self.size += 1;
+                }
+            }
         }
         false
     }
 }
 
-/// Whether a turn may add a constant to a float from the turn before, or multiply it by one. Written out, a driver
-/// makes `(seed + 0.1) + 0.1` into `seed + 0.2`, and a hash of that gives another picture than the loop does in WebGL.
+/// Whether a turn may add a constant to a float from the turn before, or multiply it by one.
+/// Written out, a driver makes `(seed + 0.1) + 0.1` into `seed + 0.2`, and a hash of that gives
+/// another picture than the loop does in WebGL.
 fn may_step_a_float(module: &Module, construct: Inst) -> bool {
-    let (data, body) = (&module[construct], module[construct].regions[0]);
+    let data = &module[construct];
+    let body = data.regions[0];
     let is_carried = |value: Value| match module.made_by(value, Op::Load) {
         Some(load) => !is_read_only(module, load.operands[0]),
         None => {
@@ -267,7 +265,8 @@ fn may_step_a_float(module: &Module, construct: Inst) -> bool {
     data.hint.is_none() && module.walk(body).any(is_step)
 }
 
-/// Such an access is likely to vanish, with its variable promoted.
+/// Whether this is an `access` into a private or local variable with constant indices. That costs
+/// nothing, since the variable is likely to be promoted.
 fn is_fixed_local_access(module: &Module, inst: Inst, operands: &[Value]) -> bool {
     module[inst].op == Op::Access
         && matches!(
@@ -277,6 +276,7 @@ fn is_fixed_local_access(module: &Module, inst: Inst, operands: &[Value]) -> boo
         && operands[1..].iter().all(|&index| module.is_constant(index))
 }
 
+/// Turns the loop into a `block` of the copies, so that its exits need no change.
 fn write_out(module: &mut Module, construct: Inst, course: &Course) {
     let original = module[module[construct].regions[0]].clone();
     let Some((&repeat, turn)) = original.insts.split_last() else {
@@ -286,11 +286,9 @@ fn write_out(module: &mut Module, construct: Inst, course: &Course) {
     let mut copier = Copier::default();
     let mut arguments = std::mem::take(&mut module[construct].operands);
     for index in 0..=course.turns {
-        original
-            .parameters
-            .iter()
-            .zip(arguments)
-            .for_each(|(&parameter, argument)| copier.substitute(parameter, argument));
+        for (&parameter, argument) in original.parameters.iter().zip(arguments) {
+            copier.substitute(parameter, argument);
+        }
         let insts = if index < course.turns {
             turn
         } else {
@@ -304,63 +302,49 @@ fn write_out(module: &mut Module, construct: Inst, course: &Course) {
             .collect();
     }
     let data = &mut module[construct];
-    (data.op, data.regions[0], data.hint) = (Op::Block, region, None);
+    data.op = Op::Block;
+    data.regions[0] = region;
+    data.hint = None;
     let location = data.location;
-    Builder {
-        module,
-        region,
-        location,
-    }
-    .inst(Op::Unreachable, &[], Detail::None);
+    Builder::at(module, region, location).unreachable();
 }
 
-/// The name of an input that the loop's first test is computed from.
+/// For the remark: the name of a variable that the loop's first test is computed from.
 fn culprit(module: &Module, construct: Inst) -> Option<&str> {
     const MOST_VALUES: usize = 64;
     let body = &module[module[construct].regions[0]];
     let test = body.insts.iter().find(|&&inst| module[inst].op == Op::If)?;
     let mut pending = vec![module[*test].operands[0]];
     let mut seen = FxHashSet::default();
-    while let Some(value) = pending.pop().filter(|_| seen.len() < MOST_VALUES) {
-        if let Some(position) = body
-            .parameters
-            .iter()
-            .position(|&parameter| parameter == value)
-        {
+    while let Some(value) = pending.pop()
+        && seen.len() < MOST_VALUES
+    {
+        let mut parameters = body.parameters.iter();
+        if let Some(position) = parameters.position(|&parameter| parameter == value) {
             pending.push(module[construct].operands[position]);
         }
-        let Some(data) = module
-            .producer(value)
-            .map(|inst| &module[inst])
-            .filter(|_| seen.insert(value))
-        else {
-            continue;
-        };
-        match data.op {
-            Op::Load => return name_of_place(module, data.operands[0]),
-            _ => pending.extend_from_slice(&data.operands),
+        if let Some(producer) = module.producer(value)
+            && seen.insert(value)
+        {
+            let data = &module[producer];
+            if data.op == Op::Load {
+                let pointer = data.operands[0];
+                return member_name(module, pointer).or(module.name(module.root_of(pointer)));
+            }
+            pending.extend_from_slice(&data.operands);
         }
     }
     None
 }
 
-/// The member of a block, or else the variable.
-fn name_of_place(module: &Module, pointer: Value) -> Option<&str> {
-    let root = module.root_of(pointer);
-    let member = || {
-        let mut access = module.made_by(pointer, Op::Access)?;
-        while let Some(outer) = module.made_by(access.operands[0], Op::Access) {
-            access = outer;
-        }
-        let block = module
-            .types
-            .as_struct(module.types.pointee(module.ty(root))?)?;
-        Some(
-            &module.names[block
-                .members
-                .get(module.as_index(*access.operands.get(1)?)? as usize)?
-                .name?],
-        )
-    };
-    member().or(module.name(root))
+/// If the pointer leads into a struct variable, such as a uniform block, the name of the member.
+fn member_name(module: &Module, pointer: Value) -> Option<&str> {
+    let mut access = module.made_by(pointer, Op::Access)?;
+    while let Some(outer) = module.made_by(access.operands[0], Op::Access) {
+        access = outer;
+    }
+    let whole = module.types.pointee(module.ty(access.operands[0]))?;
+    let index = module.as_index(*access.operands.get(1)?)?;
+    let member = module.types.as_struct(whole)?.members.get(index as usize)?;
+    Some(&module.names[member.name?])
 }

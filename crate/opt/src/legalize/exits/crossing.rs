@@ -1,4 +1,6 @@
-//! A jump that would cross a loop or a switch leaves that construct instead, and is made again after it.
+//! Jumps that cross a loop or a switch. A `break` leaves only the innermost of those, so such a
+//! jump becomes a break that sets a flag, and an `if` on the flag makes the jump again after the
+//! construct. If that crosses the next loop too, the same is done there.
 //!
 //! ```text
 //! loop @l {                           %hit, %t = loop @l {
@@ -8,34 +10,39 @@
 //! }                                   }
 //!                                     if %hit { exit @f %t }
 //! ```
+//!
+//! The flag and the jump's operands travel as new results of the construct.
 
 use super::{Finished, Legalizer};
 use rustc_hash::FxHashMap;
 use shaderscope_ir::{Builder, Detail, Inst, InstData, Op, Type, Value, Values};
 
 impl Legalizer<'_> {
-    /// A jump to the next turn of a loop further out is none: it starts as a break out of the innermost.
+    /// Whether the jump starts the next turn of the innermost loop. A jump to the next turn of a
+    /// loop further out does not count: it must first break out of the innermost.
     pub(super) fn is_continue(&self, jump: Inst) -> bool {
-        let (op, target) = self.destination(jump);
-        self.innermost.is_some_and(|open| {
-            target
-                == if op == Op::Repeat {
-                    Some(open.construct)
-                } else {
-                    open.body
-                }
-        })
+        let Some(innermost) = self.innermost else {
+            return false;
+        };
+        let data = &self.module[jump];
+        if data.op == Op::Repeat {
+            data.target() == Some(innermost.construct)
+        } else {
+            data.target() == innermost.body
+        }
     }
 
     fn destination(&self, jump: Inst) -> (Op, Option<Inst>) {
         (self.module[jump].op, self.module[jump].target())
     }
 
+    /// Makes each jump that crosses this loop or switch leave it instead. Gives its height.
     pub(super) fn finish_breakable(&mut self, finished: Finished) -> usize {
         let mut exits = self.take_own_jumps(&finished);
         exits.retain(|&jump| self.module[jump].op == Op::Exit);
         let mut groups = self.take_crossing_jumps(&finished);
         self.changed |= !groups.is_empty();
+        // A group that goes where the terminator after the construct goes needs no flag.
         if let Some(next) = finished.next
             && let Some(index) = groups
                 .iter()
@@ -45,7 +52,8 @@ impl Legalizer<'_> {
             self.share_terminator(finished.construct, &exits, &group, next);
             exits.extend(group);
             self.flag_each(&finished, groups, exits);
-            // This skips the markers in between, which would name results that are gone.
+            // This ends the region early, and so drops the `bind` markers before `next`. They would
+            // name results that are gone.
             self.module[finished.region].insts.push(next);
             self.pending.push(next);
         } else {
@@ -54,10 +62,12 @@ impl Legalizer<'_> {
         finished.height
     }
 
-    /// The jumps that may not leave the construct, grouped by where they go. A continue may leave a switch.
+    /// Takes the pending jumps that go past the construct, grouped by where they go. A continue
+    /// stays pending at a switch, which it is allowed to cross.
     fn take_crossing_jumps(&mut self, finished: &Finished) -> Vec<Vec<Inst>> {
         let is_switch = self.module[finished.construct].op == Op::Switch;
-        let (mut groups, mut positions) = (Vec::<Vec<Inst>>::new(), FxHashMap::default());
+        let mut groups = Vec::<Vec<Inst>>::new();
+        let mut positions = FxHashMap::default();
         for jump in self.pending.split_off(finished.first_jump) {
             if is_switch && self.is_continue(jump) {
                 self.pending.push(jump);
@@ -66,21 +76,24 @@ impl Legalizer<'_> {
             let position = *positions
                 .entry(self.destination(jump))
                 .or_insert(groups.len());
-            groups.resize_with(groups.len().max(position + 1), Vec::new);
+            if position == groups.len() {
+                groups.push(Vec::new());
+            }
             groups[position].push(jump);
         }
         groups
     }
 
-    /// Jumps that go where the terminator after the construct goes need no flag: the construct's results become
-    /// that terminator's operands.
+    /// Makes the jumps of `group` into exits of the construct, where `next`, the terminator after
+    /// it, goes to the same place as they do. The construct's results become the operands of
+    /// `next`.
     fn share_terminator(&mut self, construct: Inst, exits: &[Inst], group: &[Inst], next: Inst) {
         for &exit in exits {
             self.module[exit].operands = self.operands_after(exit, next);
         }
         for &jump in group {
-            (self.module[jump].op, self.module[jump].detail) =
-                (Op::Exit, Detail::Target(construct));
+            self.module[jump].op = Op::Exit;
+            self.module[jump].detail = Detail::Target(construct);
         }
         self.module[construct].results.clear();
         for index in 0..self.module[next].operands.len() {
@@ -91,49 +104,55 @@ impl Legalizer<'_> {
         }
     }
 
+    /// Gives each group a flag, turns its jumps into exits that set the flag, and makes the jump
+    /// again after the construct. `exits` are the construct's exits so far.
     fn flag_each(&mut self, finished: &Finished, groups: Vec<Vec<Inst>>, mut exits: Vec<Inst>) {
         let construct = finished.construct;
-        let (mut flags, mut onward) = (Vec::new(), Vec::new());
+        let mut flags = Vec::new();
+        let mut onward_jumps = Vec::new();
         let mut slots = self.module[construct].results.clone();
         for group in groups {
-            // With no other way out, the construct can only have been left for this.
-            let flag = (!exits.is_empty()).then(|| self.add_slot(construct, Type::BOOL, &exits));
-            if let Some(flag) = flag {
+            // The first way out of a construct needs no flag: it was taken if no flag is set.
+            let mut flag = None;
+            if !exits.is_empty() {
+                let result = self.add_slot(construct, Type::BOOL, &exits);
                 let name = self.module.names.intern("leaving");
-                self.module.suggest_name(flag, Some(name));
-                flags.push(flag);
+                self.module.suggest_name(result, Some(name));
+                flags.push(result);
+                flag = Some(result);
             }
-            let operands = self.carriers(construct, &group, &mut slots, &exits);
+            let carriers = self.carriers(construct, &group, &mut slots, &exits);
             let again = InstData {
-                operands: operands.clone(),
+                operands: carriers.clone(),
                 ..self.module[group[0]].clone()
             };
-            onward.push((flag, self.module.insts.push(again)));
+            onward_jumps.push((flag, self.module.insts.push(again)));
             for &jump in &group {
-                let (given, results) = (
-                    self.module[jump].operands.clone(),
-                    self.module[construct].results.clone(),
-                );
-                let operand_for =
-                    |result: Value| match operands.iter().position(|&carrier| carrier == result) {
-                        Some(index) => given[index],
+                let mut operands = Values::new();
+                for result in self.module[construct].results.clone() {
+                    let carried = carriers.iter().position(|&carrier| carrier == result);
+                    operands.push(match carried {
+                        Some(index) => self.module[jump].operands[index],
                         None if flags.contains(&result) => self.module.bool(Some(result) == flag),
                         None => self.module.undefined(self.module.ty(result)),
-                    };
-                let operands = results.into_iter().map(operand_for).collect();
+                    });
+                }
                 let data = &mut self.module[jump];
-                (data.op, data.detail, data.operands) =
-                    (Op::Exit, Detail::Target(construct), operands);
+                data.op = Op::Exit;
+                data.detail = Detail::Target(construct);
+                data.operands = operands;
             }
             exits.extend(group);
         }
-        for (flag, jump) in onward.into_iter().rev() {
+        // In reverse, so that a jump without a flag comes last.
+        for (flag, jump) in onward_jumps.into_iter().rev() {
             self.jump_if(finished, flag, jump);
         }
     }
 
-    /// For each operand of the jumps, what holds it after the construct: the constant that they all give, or else
-    /// a result. Each way out is followed by one thing only, so the results serve them all.
+    /// For each operand of the group's jumps, the value that holds it after the construct: the
+    /// constant that they all give, or else one of the results in `slots`. Only one way out is
+    /// taken at a time, so groups can share those results.
     fn carriers(
         &mut self,
         construct: Inst,
@@ -142,30 +161,27 @@ impl Legalizer<'_> {
         exits: &[Inst],
     ) -> Values {
         let mut carriers = Values::new();
-        for (index, value) in self.module[group[0]]
-            .operands
-            .clone()
-            .into_iter()
-            .enumerate()
-        {
-            let (module, ty) = (&*self.module, self.module.ty(value));
-            let is_fixed = module.is_constant(value)
-                && group
-                    .iter()
-                    .all(|&jump| module[jump].operands[index] == value);
-            let free = slots
-                .iter()
-                .copied()
-                .find(|&slot| module.ty(slot) == ty && !carriers.contains(&slot));
-            carriers.push(is_fixed.then_some(value).or(free).unwrap_or_else(|| {
-                slots.push(self.add_slot(construct, ty, exits));
-                slots[slots.len() - 1]
-            }));
+        let operands = self.module[group[0]].operands.clone();
+        for (index, &value) in operands.iter().enumerate() {
+            let module = &*self.module;
+            let ty = module.ty(value);
+            let gives_it_too = |&jump: &Inst| module[jump].operands[index] == value;
+            let is_free = |slot: &Value| module.ty(*slot) == ty && !carriers.contains(slot);
+            if module.is_constant(value) && group.iter().all(gives_it_too) {
+                carriers.push(value);
+            } else if let Some(slot) = slots.iter().copied().find(is_free) {
+                carriers.push(slot);
+            } else {
+                let slot = self.add_slot(construct, ty, exits);
+                slots.push(slot);
+                carriers.push(slot);
+            }
         }
         carriers
     }
 
-    /// A new result, for which the exits so far give false, or nothing in particular.
+    /// Adds a result to the construct. The exits so far give false for it, or an undefined value if
+    /// it is no `bool`.
     fn add_slot(&mut self, construct: Inst, ty: Type, exits: &[Inst]) -> Value {
         let filler = if ty == Type::BOOL {
             self.module.bool(false)
@@ -178,14 +194,11 @@ impl Legalizer<'_> {
         self.module.add_result(construct, ty)
     }
 
+    /// Appends `if flag { jump }` after the construct, or just the jump where there is no flag.
     fn jump_if(&mut self, finished: &Finished, flag: Option<Value>, jump: Inst) {
         self.pending.push(jump);
         let location = self.module[jump].location;
-        let mut builder = Builder {
-            module: self.module,
-            region: finished.region,
-            location,
-        };
+        let mut builder = Builder::at(self.module, finished.region, location);
         let Some(flag) = flag else {
             return builder.append(jump);
         };

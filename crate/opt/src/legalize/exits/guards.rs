@@ -1,28 +1,43 @@
-//! Does away with a `block` by moving what follows each guard into the guard's other arm, until every exit of the
-//! block is the last thing that the block does. Each exit can then leave just its own `if`.
+//! Replaces a `block` with nested `if`s.
+//!
+//! A *guard* is an `if` that holds an exit of the block, as in `if (far) return 0.0;`. The code
+//! after a guard runs only if the guard's other arm was taken, so it can move into that arm:
+//!
+//! ```text
+//! block @f {                          if %a {
+//!   if %a { exit @f 1 }                 exit 1
+//!   if %b { exit @f 2 }       =>      } else {
+//!   exit @f 3                           %r = if %b { exit 2 } else { exit 3 }
+//! }                                     exit %r
+//!                                     }
+//! ```
+//!
+//! Every exit of the block is then the last thing that the block does, so it need only leave its
+//! own `if`. Each `if` hands the results on to the one around it.
 
 use super::{Finished, Legalizer};
 use crate::Target;
 use rustc_hash::FxHashSet;
 use shaderscope_ir::{Builder, Detail, Inst, Op, Region, Values};
 
-/// A longer run of guards reads better flat, and a switch with breaks keeps it so.
+/// With more guards than this, a `switch` with breaks reads better than deeply nested `if`s.
 const MOST_GUARDS: usize = 6;
-/// Each `if` costs a merge and its phis, so from here on a switch with breaks is fewer instructions.
+/// The same where the SPIR-V's size counts. Each nested `if` needs phis of its own, so with more
+/// guards a `switch` is fewer instructions.
 const MOST_GUARDS_FOR_SIZE: usize = 1;
-/// Moves stop well short of the nesting that browsers accept, about 60 constructs.
+/// The deepest nesting that moving code may make. Browsers accept about 60 constructs.
 const DEEPEST: usize = 32;
 
 impl Legalizer<'_> {
-    /// Gives the height of what is left, or `None` where the block has to stay.
+    /// Tries to replace the block with nested `if`s. Gives their height, or `None` if the block has
+    /// to stay.
     pub(super) fn dissolve(&mut self, finished: &Finished) -> Option<usize> {
-        let (block, body) = (
-            finished.construct,
-            self.module[finished.construct].regions[0],
-        );
+        let block = finished.construct;
+        let body = self.module[block].regions[0];
         let mut guards = FxHashSet::default();
         self.find_guards(body, block, &mut guards);
-        // Inside a switch, a break of something further out would need a flag.
+        // If the block became a switch, each jump past it would need a flag. That is worth more
+        // guards.
         let is_far_break =
             |&jump: &Inst| self.module[jump].target() != Some(block) && !self.is_continue(jump);
         let spares_flags = self.pending[finished.first_jump..].iter().any(is_far_break);
@@ -35,89 +50,81 @@ impl Legalizer<'_> {
         if guards.len() > most || self.depth + height > DEEPEST {
             return None;
         }
-        let all_are_last = self.make_guards_last(body, &guards);
-        if all_are_last {
-            self.leave_through_guards(body, block, block, &guards);
+        if !self.make_guards_last(body, &guards) {
+            self.list_jumps_again(finished);
+            return None;
         }
+        self.leave_through_guards(body, block, block, &guards);
         self.list_jumps_again(finished);
-        all_are_last.then(|| {
-            self.take_own_jumps(finished);
-            self.unwrap(finished);
-            height
-        })
+        self.take_own_jumps(finished);
+        self.unwrap(finished);
+        Some(height)
     }
 
-    /// Collects the constructs that hold an exit of `block`, and gives whether the region holds one. They are all
-    /// `if`s, since exits from anything else have been given flags.
+    /// Collects the constructs that hold an exit of `block`, and gives whether the region holds
+    /// one. They are all `if`s, since exits from anything else have been given flags.
     fn find_guards(&self, region: Region, block: Inst, guards: &mut FxHashSet<Inst>) -> bool {
         let mut holds_exit = false;
         for &inst in &self.module[region].insts {
             let data = &self.module[inst];
-            if data.op == Op::If
-                && data
-                    .regions
-                    .iter()
-                    .filter(|&&arm| self.find_guards(arm, block, guards))
-                    .count()
-                    > 0
-            {
-                guards.insert(inst);
-                holds_exit = true;
+            if data.op == Op::If {
+                for &arm in &data.regions {
+                    if self.find_guards(arm, block, guards) {
+                        guards.insert(inst);
+                        holds_exit = true;
+                    }
+                }
             }
             holds_exit |= data.target() == Some(block);
         }
         holds_exit
     }
 
-    /// Leaves `unreachable` after each guard. Fails at a guard that is passed both ways, with code after it.
+    /// Moves the code after the region's first guard into that guard, leaves `unreachable` in its
+    /// place, and does the same in the guard's arms. Gives false at a guard where both arms go on
+    /// to that code, which would have to be copied. The moves made until then are harmless.
     fn make_guards_last(&mut self, region: Region, guards: &FxHashSet<Inst>) -> bool {
-        let Some(index) = self.module[region]
-            .insts
-            .iter()
-            .position(|inst| guards.contains(inst))
-        else {
+        let insts = &self.module[region].insts;
+        let Some(index) = insts.iter().position(|inst| guards.contains(inst)) else {
             return true;
         };
         let guard = self.module[region].insts[index];
         let arms = self.module[guard].regions.clone();
-        let passing_exit = |&arm: &Region| {
-            Some((
-                arm,
-                self.module
-                    .terminator(arm)
-                    .filter(|&last| self.module[last].target() == Some(guard))?,
-            ))
-        };
-        let passing: Vec<(Region, Inst)> = arms.iter().filter_map(passing_exit).collect();
-        match (
-            &passing[..],
-            self.only_terminator(&self.module[region].insts[index + 1..]),
-        ) {
+        // The arms that go on to the code after the guard, each with its exit.
+        let mut passing = Vec::new();
+        for &arm in &arms {
+            if let Some(last) = self.module.terminator(arm)
+                && self.module[last].target() == Some(guard)
+            {
+                passing.push((arm, last));
+            }
+        }
+        let next = self.only_terminator(&self.module[region].insts[index + 1..]);
+        match (&passing[..], next) {
             (&[(arm, exit)], _) => {
                 self.replace_results(guard, exit);
                 let rest = self.module[region].insts.split_off(index + 1);
                 self.module[arm].insts.pop();
                 self.module[arm].insts.extend(rest);
             }
-            (_, Some(next)) => passing
-                .iter()
-                .for_each(|&(_, exit)| self.continue_with(exit, next)),
+            // Only a terminator follows, and each arm can have a copy of that.
+            (_, Some(next)) => {
+                for &(_, exit) in &passing {
+                    self.continue_with(exit, next);
+                }
+            }
             ([], None) => {}
             _ => return false,
         }
         self.module[guard].results.clear();
         self.module[region].insts.truncate(index + 1);
         let location = self.module[guard].location;
-        Builder {
-            module: self.module,
-            region,
-            location,
-        }
-        .inst(Op::Unreachable, &[], Detail::None);
+        Builder::at(self.module, region, location).unreachable();
         arms.iter().all(|&arm| self.make_guards_last(arm, guards))
     }
 
-    /// Makes the exits of `block` at the end of `region` leave `owner`, the construct that the region belongs to.
+    /// Makes the exits of `block` at the end of `region` leave `owner`, the construct that the
+    /// region belongs to.
     fn leave_through_guards(
         &mut self,
         region: Region,
@@ -127,18 +134,18 @@ impl Legalizer<'_> {
     ) {
         match self.module[region].insts[..] {
             [.., guard, last] if guards.contains(&guard) => {
-                let results = self.module[block]
-                    .results
-                    .clone()
-                    .into_iter()
-                    .map(|result| {
-                        let copy = self.module.add_result(guard, self.module.ty(result));
-                        self.module.suggest_name(copy, self.module[result].name);
-                        copy
-                    });
-                let results: Values = results.collect();
+                // The guard takes the block's results from its arms, and the `unreachable` after it
+                // becomes an exit that hands them on.
+                let mut results = Values::new();
+                for result in self.module[block].results.clone() {
+                    let copy = self.module.add_result(guard, self.module.ty(result));
+                    self.module.suggest_name(copy, self.module[result].name);
+                    results.push(copy);
+                }
                 let data = &mut self.module[last];
-                (data.op, data.detail, data.operands) = (Op::Exit, Detail::Target(owner), results);
+                data.op = Op::Exit;
+                data.detail = Detail::Target(owner);
+                data.operands = results;
                 for arm in self.module[guard].regions.clone() {
                     self.leave_through_guards(arm, guard, block, guards);
                 }
@@ -150,15 +157,18 @@ impl Legalizer<'_> {
         }
     }
 
-    /// Moving code has copied some jumps and dropped others.
+    /// Finds the block's pending jumps afresh, since moving code has copied some and dropped
+    /// others.
     fn list_jumps_again(&mut self, finished: &Finished) {
         self.pending.truncate(finished.first_jump);
         let mut inside = FxHashSet::default();
         for inst in self.module.walk(self.module[finished.construct].regions[0]) {
-            match self.module[inst].target() {
-                Some(target) if !inside.contains(&target) => self.pending.push(inst),
-                None if self.module[inst].op.is_construct() => drop(inside.insert(inst)),
-                _ => {}
+            if let Some(target) = self.module[inst].target() {
+                if !inside.contains(&target) {
+                    self.pending.push(inst);
+                }
+            } else if self.module[inst].op.is_construct() {
+                inside.insert(inst);
             }
         }
     }

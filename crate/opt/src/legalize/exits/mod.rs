@@ -1,5 +1,8 @@
-//! Leaves only the jumps that SPIR-V and WGSL have: to the end of an `if` from the end of its own arm, a break out
-//! of the innermost loop or switch, and a continue.
+//! Rewrites the IR's jumps as those that SPIR-V and WGSL have.
+//!
+//! In the IR an `exit` may leave any construct around it, and a `block` exists only to be left. The
+//! targets have no `block`, and only three jumps: from the end of an arm to the end of its `if`, a
+//! `break` out of the innermost loop or switch, and a `continue` of the innermost loop.
 //!
 //! ```text
 //! %r = block @f {                     %r = if %far {
@@ -10,10 +13,26 @@
 //!                                     }
 //! ```
 //!
-//! - A `block` whose exits can all be made last goes away ([`guards`]). So does one that a jump follows.
-//! - A `block` that is a loop's body, with only a short step after it, stays: its exits are continues.
-//! - Any other `block` becomes a `switch` with only a default.
-//! - A jump out of more than one loop or switch leaves them one at a time, by a flag ([`crossing`]).
+//! This is the classic elimination of `goto`, by moving code and by flags. The walk makes each
+//! construct's contents legal first, and then the construct itself. It keeps a list of *pending*
+//! jumps, whose targets it has not yet finished, and so knows which jumps go to or past each
+//! construct.
+//!
+//! A `block` is treated in the first of these ways that fits:
+//!
+//! 1. If only a terminator follows it, such as a `return`, each of its exits becomes a copy of that
+//!    terminator, and its contents take its place. This is not done for the exit of an `if`, or in
+//!    a WebGPU function with a barrier.
+//! 2. If it is left only at its end, its contents take its place.
+//! 3. If it is a loop's body, with only a short step such as `i++` after it, it stays. The emitter
+//!    writes its exits as `continue`.
+//! 4. If its early exits are in a few `if`s, the code after each moves into the other arm, as above
+//!    ([`guards`]).
+//! 5. Otherwise it becomes a `switch` with only a default, whose exits are breaks.
+//!
+//! An `if` that is left from deeper inside than the end of an arm is wrapped in a `block`, which
+//! takes over its exits. A jump that goes past a loop or a switch leaves them one at a time, by a
+//! flag ([`crossing`]).
 
 mod crossing;
 mod guards;
@@ -22,7 +41,7 @@ use crate::analysis::{Barriers, Jumps};
 use crate::rewrite::{Replacements, take_insts};
 use crate::{Context, Pass, Target};
 use shaderscope_ir::{
-    Builder, Detail, Effect, Inst, InstData, Module, Op, Region, SideTable, Value, Values,
+    Builder, Detail, Effect, Inst, InstData, Module, Op, Region, SideTable, Values,
 };
 
 pub static PASS: Pass = Pass {
@@ -65,15 +84,19 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
 struct Legalizer<'a> {
     module: &'a mut Module,
     target: Target,
+    /// The jumps to each construct, as they were before the pass.
     original_jumps: Jumps,
     replacements: Replacements,
-    /// The jumps seen so far whose constructs are still open.
+    /// The jumps seen so far whose targets are not finished.
     pending: Vec<Inst>,
     /// For a block that is gone, the terminator that followed it. Its exits do the same as that.
     forwarded: SideTable<Inst, Option<Inst>>,
+    /// The innermost loop around the walk's position.
     innermost: Option<OpenLoop>,
+    /// How many constructs lie around the walk's position.
     depth: usize,
-    /// Set where WGSL must see that invocations meet again after each block, because a barrier may follow.
+    /// Set in a WebGPU function that has a barrier. WGSL must see that invocations meet again after
+    /// each block, so a block's exits may not become a `return` or a `continue`.
     must_rejoin: bool,
     changed: bool,
 }
@@ -89,27 +112,31 @@ struct OpenLoop {
 struct Finished {
     construct: Inst,
     region: Region,
-    /// The terminator that comes straight after it.
+    /// The terminator that comes straight after it, if one does.
     next: Option<Inst>,
-    /// Where its jumps start among the pending ones.
+    /// Where the jumps from inside it start among the pending ones.
     first_jump: usize,
     /// How deep constructs nest in it, itself included.
     height: usize,
 }
 
 impl Legalizer<'_> {
-    /// Gives how deep constructs nest in the region.
+    /// Makes the region's jumps legal. Gives its *height*: how deep constructs nest in it. The
+    /// height is kept so that [`guards`] does not nest too deep.
     fn region(&mut self, region: Region) -> usize {
         let insts = take_insts(self.module, region);
         self.append(region, &insts)
     }
 
+    /// Appends `insts` to `region`, made legal, and gives their height.
     fn append(&mut self, region: Region, insts: &[Inst]) -> usize {
+        // The terminator is forwarded first, since a block in front of it may copy it.
         if let Some(&last) = insts.last() {
             self.forward(last);
         }
         let mut height = 0;
         for (index, &inst) in insts.iter().enumerate() {
+            // What became of a construct may have ended the region early.
             if self.module.terminator(region).is_some() {
                 break;
             }
@@ -118,22 +145,29 @@ impl Legalizer<'_> {
                 height = height.max(self.construct(inst, region, next));
             } else {
                 self.module[region].insts.push(inst);
-                self.pending
-                    .extend(self.module[inst].target().map(|_| inst));
+                if self.module[inst].target().is_some() {
+                    self.pending.push(inst);
+                }
             }
         }
         height
     }
 
-    /// The terminator that is all that these instructions do.
+    /// The terminator of these instructions, if nothing but `bind` markers comes before it.
     fn only_terminator(&self, insts: &[Inst]) -> Option<Inst> {
         let first = insts
             .iter()
             .copied()
             .find(|&inst| self.module[inst].op != Op::Bind)?;
-        self.module[first].op.is_terminator().then_some(first)
+        if self.module[first].op.is_terminator() {
+            Some(first)
+        } else {
+            None
+        }
     }
 
+    /// If the jump leaves a block that is gone, makes it a copy of the terminator that followed
+    /// that block.
     fn forward(&mut self, jump: Inst) {
         if let Some(block) = self.module[jump].target()
             && let Some(next) = self.forwarded[block]
@@ -147,7 +181,9 @@ impl Legalizer<'_> {
         let operands = self.operands_after(exit, next);
         let InstData { op, detail, .. } = self.module[next].clone();
         let data = &mut self.module[exit];
-        (data.op, data.detail, data.operands) = (op, detail, operands);
+        data.op = op;
+        data.detail = detail;
+        data.operands = operands;
     }
 
     /// The operands that `next` has when the construct before it is left by `exit`.
@@ -156,33 +192,31 @@ impl Legalizer<'_> {
         let results = module[exit]
             .target()
             .map_or(&[][..], |construct| &module[construct].results);
-        let given = |value: Value| {
-            results
-                .iter()
-                .position(|&result| result == value)
-                .map(|index| module[exit].operands[index])
-        };
-        let operands = module[next]
-            .operands
-            .iter()
-            .map(|&operand| self.replacements.resolve(operand));
+        let mut operands = Values::new();
+        for &operand in &module[next].operands {
+            let operand = self.replacements.resolve(operand);
+            match results.iter().position(|&result| result == operand) {
+                Some(index) => operands.push(module[exit].operands[index]),
+                None => operands.push(operand),
+            }
+        }
         operands
-            .map(|operand| given(operand).unwrap_or(operand))
-            .collect()
     }
 
+    /// Appends the construct to `region`, made legal, and gives its height. `next` is the
+    /// terminator that comes straight after it.
     fn construct(&mut self, construct: Inst, region: Region, next: Option<Inst>) -> usize {
-        let (op, regions) = (
-            self.module[construct].op,
-            self.module[construct].regions.clone(),
-        );
+        let op = self.module[construct].op;
+        let regions = self.module[construct].regions.clone();
+        // The exit of an `if` is legal only at the end of an arm, so it must not be copied inward.
         let ends_an_if = |next: Inst| {
             self.module[next]
                 .target()
                 .is_some_and(|target| self.module[target].op == Op::If)
         };
         if op == Op::Block && !self.must_rejoin && next.is_some_and(|next| !ends_an_if(next)) {
-            (self.forwarded[construct], self.changed) = (next, true);
+            self.forwarded[construct] = next;
+            self.changed = true;
             let insts = std::mem::take(&mut self.module[regions[0]].insts);
             return self.append(region, &insts);
         }
@@ -196,11 +230,10 @@ impl Legalizer<'_> {
 
         let first_jump = self.pending.len();
         self.depth += 1;
-        let height = 1 + regions
-            .iter()
-            .map(|&inner| self.region(inner))
-            .max()
-            .unwrap_or(0);
+        let mut height = 1;
+        for inner in regions {
+            height = height.max(1 + self.region(inner));
+        }
         self.depth -= 1;
         self.innermost = around;
         self.module[region].insts.push(construct);
@@ -226,9 +259,10 @@ impl Legalizer<'_> {
             .collect()
     }
 
-    /// An `if` that is left from deeper inside is a `block` around an `if`.
+    /// An `if` is legal if each of its exits ends an arm. Otherwise it is wrapped in a `block`.
     fn finish_if(&mut self, finished: Finished) -> usize {
-        let (construct, exits) = (finished.construct, self.take_own_jumps(&finished));
+        let construct = finished.construct;
+        let exits = self.take_own_jumps(&finished);
         let ends_an_arm = |&exit: &Inst| {
             self.module[construct]
                 .regions
@@ -238,23 +272,23 @@ impl Legalizer<'_> {
         if exits.iter().all(ends_an_arm) {
             return finished.height;
         }
+        // The instruction itself becomes the block, so that its exits and results need no change. A
+        // copy of it is the `if` inside.
         let body = self.module.add_region();
         let inner = InstData {
             results: Values::new(),
             label: None,
             ..self.module[construct].clone()
         };
-        let (location, inner) = (inner.location, self.module.insts.push(inner));
+        let location = inner.location;
+        let inner = self.module.insts.push(inner);
         self.module[body].insts.push(inner);
-        Builder {
-            module: self.module,
-            region: body,
-            location,
-        }
-        .inst(Op::Unreachable, &[], Detail::None);
+        Builder::at(self.module, body, location).unreachable();
         let data = &mut self.module[construct];
-        (data.op, data.operands, data.regions, data.hint) =
-            (Op::Block, Values::new(), [body].into_iter().collect(), None);
+        data.op = Op::Block;
+        data.operands = Values::new();
+        data.regions = [body].into_iter().collect();
+        data.hint = None;
         self.pending.extend(exits);
         self.finish_block(Finished {
             height: finished.height + 1,
@@ -262,6 +296,7 @@ impl Legalizer<'_> {
         })
     }
 
+    /// Ways 2 to 5 of the list at the top of this file.
     fn finish_block(&mut self, finished: Finished) -> usize {
         let block = finished.construct;
         let is_early = |&jump: &Inst| {
@@ -269,22 +304,24 @@ impl Legalizer<'_> {
                 && self.module.terminator(self.module[block].regions[0]) != Some(jump)
         };
         let has_early_exit = self.pending[finished.first_jump..].iter().any(is_early);
-        if has_early_exit && self.innermost.is_some_and(|open| open.body == Some(block)) {
-            self.take_own_jumps(&finished);
-            return finished.height;
-        }
-        self.changed = true;
         if !has_early_exit {
+            self.changed = true;
             self.take_own_jumps(&finished);
             self.unwrap(&finished);
             return finished.height - 1;
         }
+        if self.innermost.is_some_and(|open| open.body == Some(block)) {
+            self.take_own_jumps(&finished);
+            return finished.height;
+        }
+        self.changed = true;
         if let Some(height) = self.dissolve(&finished) {
             return height;
         }
         let selector = self.module.int(0);
         let data = &mut self.module[block];
-        (data.op, data.detail) = (Op::Switch, Detail::Cases(Vec::new()));
+        data.op = Op::Switch;
+        data.detail = Detail::Cases(Vec::new());
         data.operands.push(selector);
         self.finish_breakable(finished)
     }
@@ -304,60 +341,57 @@ impl Legalizer<'_> {
 
     /// Lets what the construct's only exit gives stand for its results.
     fn replace_results(&mut self, construct: Inst, exit: Inst) {
-        for (result, value) in self.module[construct]
-            .results
-            .clone()
-            .into_iter()
-            .zip(self.module[exit].operands.clone())
-        {
+        let results = self.module[construct].results.clone();
+        let given = self.module[exit].operands.clone();
+        for (result, value) in results.into_iter().zip(given) {
             self.replacements.replace(self.module, result, value);
         }
     }
 
-    /// The `block` in a loop's body that only the loop's step follows: straight code, perhaps the test of a
-    /// do-while, and the loop's one `repeat`. That is what SPIR-V's continue construct and WGSL's `continuing` hold.
+    /// The `block` in a loop's body that only the loop's step follows: straight code, perhaps the
+    /// test of a do-while, and the loop's one `repeat`. That is what SPIR-V's continue construct
+    /// and WGSL's `continuing` hold.
     fn block_before_step(&self, the_loop: Inst) -> Option<Inst> {
         if self.must_rejoin {
             return None;
         }
         let module = &*self.module;
-        let mut backward = module[module[the_loop].regions[0]]
-            .insts
-            .iter()
-            .rev()
-            .filter(|&&inst| module[inst].op != Op::Bind);
-        if !self
-            .original_jumps
-            .repeats(the_loop)
-            .eq(backward.next().copied())
-        {
+        let body = &module[module[the_loop].regions[0]];
+        let is_code = |&inst: &Inst| module[inst].op != Op::Bind;
+        let mut backward = body.insts.iter().copied().filter(is_code).rev().peekable();
+        let last = backward.next();
+        let repeats_only_at_end = self.original_jumps.repeats(the_loop).eq(last);
+        if !repeats_only_at_end {
             return None;
         }
-        let is_test = |&&inst: &&Inst| {
-            let only_target = |&arm: &Region| match module[arm].insts[..] {
-                [only] => module[only].target(),
-                _ => None,
-            };
-            let targets = || module[inst].regions.iter().map(only_target);
-            module[inst].op == Op::If
-                && module[inst].results.is_empty()
-                && [inst, the_loop]
-                    .into_iter()
-                    .all(|wanted| targets().any(|target| target == Some(wanted)))
-        };
-        let mut backward = backward.peekable();
-        backward.next_if(is_test);
-        for &inst in backward.take(LONGEST_STEP + 1) {
-            match module[inst].op.effect() {
-                Effect::Construct => {
-                    return Some(inst).filter(|&inst| module[inst].op == Op::Block);
-                }
-                // `shape-loops` copies the step to each continue, where a derivative would lack its neighbours.
-                Effect::Derivative if self.target == Target::WebGpu => return None,
-                _ if module[inst].op == Op::Call && self.target == Target::WebGpu => return None,
-                _ => {}
+        backward.next_if(|&inst| is_loop_test(module, inst, the_loop));
+        for inst in backward.take(LONGEST_STEP + 1) {
+            let op = module[inst].op;
+            if op == Op::Block {
+                return Some(inst);
+            }
+            // `shape-loops` copies the step to each continue, where a derivative would lack its
+            // neighbours. A call may hold one.
+            let may_take_derivative = op.effect() == Effect::Derivative || op == Op::Call;
+            if op.is_construct() || (may_take_derivative && self.target == Target::WebGpu) {
+                return None;
             }
         }
         None
     }
+}
+
+/// Whether `inst` is an `if` in which one arm only jumps to the loop, and the other only goes on.
+fn is_loop_test(module: &Module, inst: Inst, the_loop: Inst) -> bool {
+    let data = &module[inst];
+    let has_arm_that_only_jumps_to = |target: Inst| {
+        data.regions.iter().any(|&arm| match module[arm].insts[..] {
+            [only] => module[only].target() == Some(target),
+            _ => false,
+        })
+    };
+    data.op == Op::If
+        && data.results.is_empty()
+        && has_arm_that_only_jumps_to(inst)
+        && has_arm_that_only_jumps_to(the_loop)
 }
