@@ -1,4 +1,6 @@
 //! The command line's grammar, and its help.
+//!
+//! The doc comments on the commands and their fields are the text that `--help` prints.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum};
@@ -213,7 +215,8 @@ impl Input {
     }
 }
 
-/// Reads one of `names` as the library's options spell it.
+/// A parser that takes one of `names`, and turns it into a `T` as the library does for JSON
+/// options.
 fn words<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
 where
     T: serde::de::DeserializeOwned + Clone + Send + Sync + 'static,
@@ -225,6 +228,7 @@ fn level(text: &str) -> Result<OptLevel, &'static str> {
     text.parse().unwrap_or(u8::MAX).try_into()
 }
 
+/// Checks one name of `--passes`. An empty one is let through, so that `--passes ""` runs no pass.
 fn pass(name: &str) -> Result<String, String> {
     match shaderscope::internal::passes()
         .iter()
@@ -251,22 +255,25 @@ fn define(text: &str) -> Result<(String, String), &'static str> {
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|time: &f64| time.is_finite())
-        .ok_or("write it as a number, such as 2.5")
+    match text.parse::<f64>() {
+        Ok(time) if time.is_finite() => Ok(time),
+        _ => Err("write it as a number, such as 2.5"),
+    }
 }
 
 fn size(text: &str) -> Result<(u32, u32), String> {
-    let side = |text: &str| {
-        text.parse()
-            .ok()
-            .filter(|side| (1..=LARGEST_SIDE).contains(side))
-    };
-    let sides = text
-        .split_once(['x', 'X'])
-        .and_then(|(width, height)| Some((side(width)?, side(height)?)));
-    sides.ok_or_else(|| format!("write it as 640x360, with each side from 1 to {LARGEST_SIDE}"))
+    let sides = 1..=LARGEST_SIDE;
+    if let Some((width, height)) = text.split_once(['x', 'X'])
+        && let Ok(width) = width.parse()
+        && let Ok(height) = height.parse()
+        && sides.contains(&width)
+        && sides.contains(&height)
+    {
+        return Ok((width, height));
+    }
+    Err(format!(
+        "write it as 640x360, with each side from 1 to {LARGEST_SIDE}"
+    ))
 }
 
 fn uniform(text: &str) -> Result<(String, Vec<f64>), String> {

@@ -8,13 +8,16 @@ use shaderscope::{Language, Options};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// The most that is read of any file: a project may be this large, and the compiler has lower limits for the rest.
+/// The most that is read of any file. A Shadertoy project may be this large; for a shader or a
+/// SPIR-V module the compiler has lower limits of its own.
 const LARGEST_FILE: usize = 2 * limits::SPIRV_BYTES;
 
 /// What to do with a project when no `--tab` is given.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tabs {
+    /// Take its Image pass.
     Image,
+    /// Take every pass that is a shader of its own.
     All,
 }
 
@@ -44,12 +47,11 @@ pub fn requests(
         }]);
     }
     let text = decode(&bytes);
-    let is_json = path
+    let is_named_json = path
         .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
-        || (matches!(options.lang, None | Some(Language::Shadertoy))
-            && text.trim_start().starts_with(['{', '[']));
-    if is_json {
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    let may_be_shadertoy = matches!(options.lang, None | Some(Language::Shadertoy));
+    if is_named_json || (may_be_shadertoy && text.trim_start().starts_with(['{', '['])) {
         return project_requests(&name, &text, input, &options, tabs)
             .map_err(|message| format!("{name}: {message}"));
     }
@@ -65,6 +67,7 @@ pub fn requests(
     }])
 }
 
+/// The requests for the wanted passes of a Shadertoy export.
 fn project_requests(
     name: &str,
     json: &str,
@@ -102,6 +105,7 @@ fn project_requests(
     Ok(requests)
 }
 
+/// Compiles as far as `goal`, reading included files from the disk.
 pub fn compile(request: Request, goal: Goal, input: &Input) -> Compilation {
     let include = |path: &str, from: &str| find_include(path, from, &input.include_folders);
     Compilation::new(
@@ -116,17 +120,21 @@ pub fn compile(request: Request, goal: Goal, input: &Input) -> Compilation {
 
 /// Looks beside the including file, and then in each folder.
 fn find_include(path: &str, from: &str, folders: &[PathBuf]) -> Result<Source, String> {
-    let mut candidates = Path::new(from)
-        .parent()
+    let own_folder = Path::new(from).parent();
+    for folder in own_folder
         .into_iter()
-        .chain(folders.iter().map(PathBuf::as_path));
-    let file = candidates.find_map(|folder| Some(folder.join(path)).filter(|file| file.is_file()));
-    let file = file.ok_or("it is neither beside this file nor in a folder given with `-I`")?;
-    let bytes = read(&file).map_err(|error| error.to_string())?;
-    Ok(Source {
-        name: file.display().to_string(),
-        text: decode(&bytes),
-    })
+        .chain(folders.iter().map(PathBuf::as_path))
+    {
+        let file = folder.join(path);
+        if file.is_file() {
+            let bytes = read(&file).map_err(|error| error.to_string())?;
+            return Ok(Source {
+                name: file.display().to_string(),
+                text: decode(&bytes),
+            });
+        }
+    }
+    Err("it is neither beside this file nor in a folder given with `-I`".into())
 }
 
 fn read(path: &Path) -> std::io::Result<Vec<u8>> {
@@ -148,6 +156,7 @@ fn read(path: &Path) -> std::io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// UTF-8, or what a byte-order mark names. Bytes that do not decode become U+FFFD.
 fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }

@@ -5,15 +5,19 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::{fs, io};
 
-/// Fails where the output would replace the input, or a file that it includes, by whatever path or link.
+/// Fails where the output would replace the input, or a file that it includes, by whatever path or
+/// link.
 pub fn refuse_to_overwrite(
     output: Option<&Path>,
     input: &Path,
     compilation: &Compilation,
 ) -> Result<(), String> {
-    let Some(output) = output.filter(|output| output.is_file()) else {
+    let Some(output) = output else {
         return Ok(());
     };
+    if !output.is_file() {
+        return Ok(());
+    }
     let failure = |error| format!("cannot write `{}`: {error}", output.display());
     let target = fs::canonicalize(output).map_err(failure)?;
     let included = compilation.included_files().map(Path::new);
@@ -28,14 +32,16 @@ pub fn refuse_to_overwrite(
     Ok(())
 }
 
+/// With no path, or with `-`, writes to standard output.
 pub fn write(path: Option<&Path>, bytes: &[u8]) -> Result<(), String> {
-    match path.filter(|&path| path != Path::new("-")) {
-        Some(path) => write_file(path, bytes)
+    match path {
+        Some(path) if path != Path::new("-") => write_file(path, bytes)
             .map_err(|error| format!("cannot write `{}`: {error}", path.display())),
-        None => print(bytes),
+        _ => print(bytes),
     }
 }
 
+/// A reader that has closed the pipe, as `head` does, is no error.
 pub fn print(bytes: &[u8]) -> Result<(), String> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
@@ -46,11 +52,18 @@ pub fn print(bytes: &[u8]) -> Result<(), String> {
     }
 }
 
+/// Indented JSON, with a newline at its end.
+pub fn json(value: &impl serde::Serialize) -> Result<Vec<u8>, String> {
+    let mut bytes = serde_json::to_vec_pretty(value).map_err(|error| error.to_string())?;
+    bytes.push(b'\n');
+    Ok(bytes)
+}
+
+/// Writes a draft beside the file and then renames it, so that nobody ever sees half a file.
 fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
-    if existing
-        .as_ref()
-        .is_some_and(|existing| !existing.is_file())
+    if let Some(existing) = &existing
+        && !existing.is_file()
     {
         // A device or a pipe is written to, not replaced.
         return fs::write(path, bytes);
@@ -62,14 +75,20 @@ fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
         path.into()
     };
     let draft = path.with_file_name(format!(".shaderscope-{}.tmp", std::process::id()));
-    let mut file = fs::File::create_new(&draft)?;
-    let written = file.write_all(bytes).and_then(|()| {
-        existing.map_or(Ok(()), |existing| {
-            file.set_permissions(existing.permissions())
-        })
-    });
-    drop(file);
-    written
-        .and_then(|()| fs::rename(&draft, &path))
-        .inspect_err(|_| drop(fs::remove_file(&draft)))
+    let file = fs::File::create_new(&draft)?;
+    let outcome = fill(file, bytes, existing).and_then(|()| fs::rename(&draft, &path));
+    if outcome.is_err() {
+        // The first error is the one to report, even if the draft cannot be removed.
+        let _ = fs::remove_file(&draft);
+    }
+    outcome
+}
+
+/// Writes and closes a draft, which gets the permissions of the file that it is to replace.
+fn fill(mut draft: fs::File, bytes: &[u8], replaced: Option<fs::Metadata>) -> io::Result<()> {
+    draft.write_all(bytes)?;
+    if let Some(replaced) = replaced {
+        draft.set_permissions(replaced.permissions())?;
+    }
+    Ok(())
 }

@@ -25,6 +25,7 @@ fn show(groups: &[Group]) {
     );
 }
 
+/// Lays a diagnostic out for the renderer: one group for itself, and a second for its fix.
 fn groups<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Vec<Group<'a>> {
     let level = if diagnostic.is_error() {
         Level::ERROR
@@ -33,58 +34,67 @@ fn groups<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Vec<Group<'a>
     };
     let mut main = Group::with_title(level.primary_title(&diagnostic.message));
 
+    // Each file gets one excerpt, which shows all the marks that are in it.
+    let mut marks = marks(diagnostic);
+    while let Some(first) = marks.first() {
+        let first = first.span;
+        let (here, elsewhere): (Vec<_>, _) = marks
+            .into_iter()
+            .partition(|mark| mark.span.file == first.file);
+        marks = elsewhere;
+        let whole = here.iter().fold(first, |all, mark| all.to(mark.span));
+        if let Some(excerpt) = Excerpt::of(sources, whole) {
+            let annotations = here
+                .iter()
+                .map(|mark| mark.kind.span(excerpt.range(mark.span)).label(mark.text));
+            main = main.element(excerpt.snippet().annotations(annotations));
+        }
+    }
+    for note in &diagnostic.notes {
+        main = main.element(Level::NOTE.message(note));
+    }
+
+    if let Some(fix) = &diagnostic.fix
+        && let Some(excerpt) = Excerpt::of(sources, fix.span)
+    {
+        let title = Level::HELP.primary_title(diagnostic.help.as_deref().unwrap_or("try this"));
+        let patch = Patch::new(excerpt.range(fix.span), &fix.replacement);
+        return vec![main, title.element(excerpt.snippet().patch(patch))];
+    }
+    if let Some(help) = &diagnostic.help {
+        main = main.element(Level::HELP.message(help));
+    }
+    vec![main]
+}
+
+/// A span to underline, and the words to put beside it.
+struct Mark<'a> {
+    kind: AnnotationKind,
+    span: Span,
+    text: Option<&'a str>,
+}
+
+/// The diagnostic's own span comes first, and then those of its other labels.
+fn marks(diagnostic: &Diagnostic) -> Vec<Mark<'_>> {
     let own_label = diagnostic
         .labels
         .iter()
         .find(|label| label.span == diagnostic.span);
-    let mut marks = vec![(
-        AnnotationKind::Primary,
-        diagnostic.span,
-        own_label.map(|label| &*label.text),
-    )];
-    let others = diagnostic
-        .labels
-        .iter()
-        .filter(|label| label.span != diagnostic.span);
-    marks.extend(others.map(|label| (AnnotationKind::Context, label.span, Some(&*label.text))));
-    while let Some(&(_, first, _)) = marks.first() {
-        let (here, elsewhere): (Vec<_>, _) = marks
-            .into_iter()
-            .partition(|(_, span, _)| span.file == first.file);
-        marks = elsewhere;
-        if let Some(excerpt) = Excerpt::of(
-            sources,
-            here.iter().fold(first, |all, &(_, span, _)| all.to(span)),
-        ) {
-            let annotations = here
-                .iter()
-                .map(|&(kind, span, text)| kind.span(excerpt.range(span)).label(text));
-            main = main.element(excerpt.snippet().annotations(annotations));
+    let mut marks = vec![Mark {
+        kind: AnnotationKind::Primary,
+        span: diagnostic.span,
+        text: own_label.map(|label| &*label.text),
+    }];
+    for label in &diagnostic.labels {
+        if label.span != diagnostic.span {
+            marks.push(Mark {
+                kind: AnnotationKind::Context,
+                span: label.span,
+                text: Some(&label.text),
+            });
         }
     }
-    main = main.elements(
-        diagnostic
-            .notes
-            .iter()
-            .map(|note| Level::NOTE.message(note)),
-    );
-
-    let fix = diagnostic
-        .fix
-        .as_ref()
-        .and_then(|fix| Some((fix, Excerpt::of(sources, fix.span)?)));
-    let Some((fix, excerpt)) = fix else {
-        return vec![main.elements(diagnostic.help.iter().map(|help| Level::HELP.message(help)))];
-    };
-    let title = Level::HELP.primary_title(diagnostic.help.as_deref().unwrap_or("try this"));
-    vec![
-        main,
-        title.element(
-            excerpt
-                .snippet()
-                .patch(Patch::new(excerpt.range(fix.span), &fix.replacement)),
-        ),
-    ]
+    marks
 }
 
 /// The bytes of a very long line to show after a span. No terminal is as wide.
@@ -100,7 +110,8 @@ struct Excerpt<'a> {
 impl<'a> Excerpt<'a> {
     fn of(sources: &'a Sources, span: Span) -> Option<Self> {
         let file = &sources[span.file?];
-        let (first_line, starts) = (file.line(span.start) as usize, file.line_starts());
+        let first_line = file.line(span.start) as usize;
+        let starts = file.line_starts();
         let end = starts
             .get(file.line(span.end) as usize)
             .map_or(file.text.len(), |&next| next as usize);
@@ -114,6 +125,7 @@ impl<'a> Excerpt<'a> {
         })
     }
 
+    /// Where a span lies within the excerpt, in bytes.
     fn range(&self, span: Span) -> Range<usize> {
         let within = |offset: u32| {
             let offset = (offset as usize).clamp(self.bytes.start, self.bytes.end);
