@@ -1,13 +1,15 @@
 //! Runs Shaderscope's IR on the CPU. Internal: use the `shaderscope` crate.
 //!
-//! A [`Program`] is one entry point of a valid module, decoded once into flat steps over numbered registers. A
-//! [`Machine`] runs it for up to 64 invocations side by side, as a GPU does: every lane goes through the same steps,
-//! and a mask says which lanes they count for. Arithmetic is done by the operation table's evaluators, the same ones
-//! that fold constants, so the optimizer and the interpreter cannot disagree about it.
+//! A [`Program`] is one entry point of a valid module, decoded once into flat steps over numbered
+//! registers. A [`Machine`] runs it for up to 64 invocations side by side, as a GPU does. This is
+//! SIMT execution (single instruction, multiple threads): each invocation is a *lane*, every lane
+//! goes through the same steps, and a mask says which lanes they count for. Arithmetic is done by
+//! the operation table's evaluators, the same ones that fold constants, so the optimizer and the
+//! interpreter cannot disagree about it.
 //!
-//! [`Memory`] holds what the host gives and gets: uniforms, buffers, textures and inputs, found by name through the
-//! program's [`Slot`]s. [`draw`] runs a fragment shader over a picture, and [`dispatch`] a compute shader over its
-//! workgroups.
+//! [`Memory`] holds what the host gives and gets: uniforms, buffers, textures and inputs, found by
+//! name through the program's [`Slot`]s. [`draw`] runs a fragment shader over a picture, and
+//! [`dispatch`] a compute shader over its workgroups.
 
 mod lanes;
 mod machine;

@@ -1,11 +1,13 @@
-//! What the host shares with a program: a buffer for each global variable, and the textures that handles stand for.
+//! What the host shares with a program: a buffer for each global variable, and the textures that
+//! handles stand for.
 
 use crate::program::step::Address;
 use crate::{Program, Sampler, Slot, Texture};
 use shaderscope_ir::Bits;
 use std::sync::Arc;
 
-/// For an input, or anything else that each lane has its own of, the buffer holds what every lane starts with.
+/// The contents of a program's global variables. Where each lane has its own copy of a variable, as
+/// of an input, the buffer holds the value that every lane starts with.
 #[derive(Clone)]
 pub struct Memory {
     pub(crate) buffers: Vec<Vec<Bits>>,
@@ -13,12 +15,14 @@ pub struct Memory {
     bound: Vec<(Arc<Texture>, Sampler)>,
 }
 
+/// The high 32 bits, and then the low 32 bits.
 pub(crate) fn halves(bits: Bits) -> (usize, usize) {
     ((bits >> 32) as usize, bits as u32 as usize)
 }
 
 impl Memory {
-    /// Uniforms, buffers and inputs start at zero, or at their initializers, and no texture is bound.
+    /// Uniforms, buffers and inputs start at zero, or at their initializers, and no texture is
+    /// bound.
     pub fn new(program: &Program) -> Self {
         Self {
             buffers: program
@@ -30,7 +34,8 @@ impl Memory {
         }
     }
 
-    /// Writes as many components as fit. An unsized array takes their length.
+    /// Writes as many components as fit in the slot. An unsized array grows or shrinks to hold them
+    /// all.
     pub fn write(&mut self, slot: &Slot, components: &[Bits]) {
         let buffer = &mut self.buffers[slot.buffer];
         if slot.components.is_none() {
@@ -40,10 +45,12 @@ impl Memory {
             .iter_mut()
             .skip(slot.offset)
             .take(slot.components.unwrap_or(usize::MAX));
-        cells.zip(components).for_each(|(cell, &bits)| *cell = bits);
+        for (cell, &bits) in cells.zip(components) {
+            *cell = bits;
+        }
     }
 
-    /// As [`write`](Self::write), with each number as the kind of scalar that its component is.
+    /// As [`write`](Self::write), but converts each number to the scalar type of its component.
     pub fn set(&mut self, slot: &Slot, numbers: impl IntoIterator<Item = f64>) {
         let numbers = numbers
             .into_iter()
@@ -55,6 +62,7 @@ impl Memory {
         self.write(slot, &components);
     }
 
+    /// The components that a slot holds.
     pub fn read(&self, slot: &Slot) -> &[Bits] {
         let rest = self.buffers[slot.buffer]
             .get(slot.offset..)
@@ -62,7 +70,8 @@ impl Memory {
         &rest[..slot.components.unwrap_or(usize::MAX).min(rest.len())]
     }
 
-    /// Binds an image, a sampler or the pair, whichever the slot is; to every element, if it is an array.
+    /// Binds an image, a sampler or the pair, whichever the slot is; to every element, if it is an
+    /// array.
     pub fn bind(&mut self, slot: &Slot, texture: Arc<Texture>, sampler: Sampler) {
         self.bound.push((texture, sampler));
         let number = self.bound.len() as Bits;
@@ -78,23 +87,26 @@ impl Memory {
     }
 
     pub(crate) fn texture(&self, handle: Bits) -> Option<&Texture> {
-        Some(&self.bound.get(halves(handle).1.checked_sub(1)?)?.0)
+        let (_, number) = halves(handle);
+        let (texture, _) = self.bound.get(number.checked_sub(1)?)?;
+        Some(texture)
     }
 
     pub(crate) fn texture_mut(&mut self, handle: Bits) -> Option<&mut Texture> {
-        Some(Arc::make_mut(
-            &mut self.bound.get_mut(halves(handle).1.checked_sub(1)?)?.0,
-        ))
+        let (_, number) = halves(handle);
+        let (texture, _) = self.bound.get_mut(number.checked_sub(1)?)?;
+        Some(Arc::make_mut(texture))
     }
 
     pub(crate) fn sampler(&self, handle: Bits) -> Sampler {
-        self.bound
-            .get(halves(handle).0.wrapping_sub(1))
-            .map(|bound| bound.1)
-            .unwrap_or_default()
+        let (number, _) = halves(handle);
+        match self.bound.get(number.wrapping_sub(1)) {
+            Some(&(_, sampler)) => sampler,
+            None => Sampler::default(),
+        }
     }
 
-    /// From `address` to the end of its buffer.
+    /// The components from `address` to the end of its buffer; none if it is outside every buffer.
     pub(crate) fn at(&self, address: Address) -> &[Bits] {
         let (buffer, offset) = halves(address);
         self.buffers

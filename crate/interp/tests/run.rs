@@ -1,6 +1,10 @@
-//! Small programs whose results are worked out on paper, or from the formulas of the Vulkan specification.
+//! Small programs whose results are worked out on paper, or from the formulas of the Vulkan
+//! specification.
 
-use shaderscope_interp::*;
+use shaderscope_interp::{
+    Emitted, Filter, Fragment, Machine, Memory, Pause, Program, Sampler, Settings, Texture, Wrap,
+    dispatch, draw,
+};
 use shaderscope_ir::{Module, Sources, text, validate};
 use std::sync::Arc;
 
@@ -24,7 +28,8 @@ fn program(module: &Module) -> Program<'_> {
     .unwrap()
 }
 
-/// A fragment shader whose body sees `%xy`, `%x`, `%y` and the column `%i`, and makes the float `%result`.
+/// A fragment shader whose body sees `%xy`, `%x`, `%y` and the column `%i`, and makes the float
+/// `%result`.
 fn shader(declarations: &str, body: &str) -> String {
     format!(
         "entry Fragment main\n{declarations}\n%coordinate: ptr<Input, vec4> [BuiltIn(FragCoord)] = var
@@ -249,7 +254,8 @@ fn the_mip_level_follows_the_size_of_a_pixel() {
             lookup,
         )
     };
-    // Two texels to a pixel: the centre of the first texel of level 1, which is the mean of 0, 1, 10 and 11.
+    // Two texels to a pixel: the centre of the first texel of level 1, which is the mean of 0, 1,
+    // 10 and 11.
     assert_eq!(red("%uv = scale %xy, 0.5\n %texel = sample %t, %uv"), 5.5);
     assert_eq!(
         red("%uv = scale %xy, 0.25\n %texel = sample %t, %uv, bias 2.0"),
@@ -304,7 +310,8 @@ fn a_workgroup_meets_at_barriers_and_shares_atomics() {
         }",
     );
     let program = program(&module);
-    let (mut memory, items) = (Memory::new(&program), program.slot("items").unwrap());
+    let mut memory = Memory::new(&program);
+    let items = program.slot("items").unwrap();
     memory.write(items, &[0; 150]);
     dispatch(&program, &mut memory, [2, 1, 1], &mut ()).unwrap();
     assert_eq!(
@@ -324,7 +331,8 @@ fn helpers_leave_no_mark_on_a_storage_image() {
     );
     let (_, module) = parse(&text);
     let program = program(&module);
-    let (mut memory, counts) = (Memory::new(&program), program.slot("counts").unwrap());
+    let mut memory = Memory::new(&program);
+    let counts = program.slot("counts").unwrap();
     memory.bind(
         counts,
         Arc::new(Texture::new([2, 1, 1], |_| [0; 4])),
@@ -353,7 +361,8 @@ fn a_geometry_shader_emits_its_outputs() {
         fn main() {\n %first = load %n\n store %out, %first\n emit_vertex\n store %out, 9\n emit_vertex\n end_primitive\n return }",
     );
     let program = program(&module);
-    let (mut memory, mut machine) = (Memory::new(&program), Machine::new(&program, 1));
+    let mut memory = Memory::new(&program);
+    let mut machine = Machine::new(&program, 1);
     memory.set(program.slot("n").unwrap(), [4.0]);
     machine.start(&memory, 1);
     assert_eq!(machine.run(&mut memory, &mut ()).unwrap(), Pause::Finished);

@@ -1,4 +1,9 @@
 //! Splits the lanes at branches, gathers them again at merges, and stops a lane that runs too long.
+//!
+//! This is how a GPU handles divergence: it runs every arm that any lane takes, one after another,
+//! each under the mask of its own lanes, and the lanes reconverge where the construct ends.
+//! Textbooks keep those masks on a reconvergence stack. Shaders do not recurse, so here each
+//! construct has a fixed place for them, its [`Gate`].
 
 use super::Machine;
 use crate::lanes::{MOST_LANES, Mask, lanes_in};
@@ -6,22 +11,28 @@ use crate::program::step::{Action, Move, Test};
 use crate::{Failure, failure};
 use shaderscope_ir::Span;
 
+/// Where the lanes of one construct, or of one function, wait.
 #[derive(Clone, Copy, Default)]
 pub struct Gate {
     /// The lanes that no arm has taken yet.
     waiting: Mask,
+    /// The lanes that have asked for another turn of the loop.
     pub repeating: Mask,
+    /// The lanes that have left the construct, and wait at its end.
     pub left: Mask,
-    /// Of a loop, while it runs.
+    /// How often the loop has gone round since it was entered.
     turns: u64,
 }
 
-/// Counts each lane's instructions. It touches the lanes only when the mask changes.
+/// Counts the instructions that each lane runs. To be cheap, it keeps one count for as long as the
+/// mask stays the same, and adds that to the lanes' own counts when the mask changes.
 pub struct Tally {
+    /// Each lane's count, up to the last change of the mask.
     lanes: [u64; MOST_LANES],
     mask: Mask,
+    /// The instructions since that change, which the lanes of `mask` have run.
     under_mask: u64,
-    /// Of the whole batch, so no lane has run more.
+    /// The instructions that any lane has run. No single lane has run more.
     pub total: u64,
 }
 
@@ -40,8 +51,11 @@ impl Tally {
     #[inline]
     pub fn count(&mut self, mask: Mask) {
         if mask != self.mask {
-            lanes_in(self.mask).for_each(|lane| self.lanes[lane] += self.under_mask);
-            (self.mask, self.under_mask) = (mask, 0);
+            for lane in lanes_in(self.mask) {
+                self.lanes[lane] += self.under_mask;
+            }
+            self.mask = mask;
+            self.under_mask = 0;
         }
         self.under_mask += 1;
         self.total += 1;
@@ -60,6 +74,7 @@ impl Machine<'_> {
         };
     }
 
+    /// Makes active the waiting lanes that pass the test. If there are none, goes on at `skip`.
     pub(super) fn arm(&mut self, gate: usize, test: &Test, skip: usize) {
         let waiting = &mut self.gates[gate].waiting;
         self.active = match *test {
@@ -75,8 +90,10 @@ impl Machine<'_> {
         }
     }
 
-    /// Sends the active lanes and their values to join those that have `arrived`, and gives all of them. The first to
-    /// arrive may overwrite every lane.
+    /// Makes the active lanes jump: copies the values that they take along, and switches them off.
+    /// Gives them together with the lanes that have `arrived` at the same place before.
+    ///
+    /// The first lanes to arrive copy whole rows, which is quicker, as nothing there is needed yet.
     pub(super) fn carry(&mut self, moves: &[Move], arrived: Mask) -> Mask {
         for &Move { from, to } in moves {
             if arrived == 0 {
@@ -88,6 +105,7 @@ impl Machine<'_> {
         arrived | std::mem::take(&mut self.active)
     }
 
+    /// Goes back to the start of the loop, if any lane has asked for another turn.
     pub(super) fn turn(&mut self, gate: usize, start: usize) -> Result<(), Failure> {
         self.active = std::mem::take(&mut self.gates[gate].repeating);
         if self.active != 0 {
@@ -97,6 +115,7 @@ impl Machine<'_> {
         self.check_step_limit(Span::NOWHERE)
     }
 
+    /// Makes active the lanes that have left the construct. If there are none, goes on at `skip`.
     pub(super) fn merge(&mut self, gate: usize, skip: usize) {
         self.active = std::mem::take(&mut self.gates[gate]).left;
         if self.active == 0 {
@@ -105,6 +124,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn call(&mut self, gate: usize, span: Span) -> Result<(), Failure> {
+        // Gate 0 is the entry point's, which is always running.
         if gate == 0 || self.calls.iter().any(|&(running, _)| running == gate) {
             return Err(failure(
                 span,
@@ -116,7 +136,8 @@ impl Machine<'_> {
         self.check_step_limit(span)
     }
 
-    /// Blames the running loop that has gone round most often, and else `otherwise`.
+    /// Fails if an active lane is past the step limit. The error points at the running loop that
+    /// has gone round most often, or at `otherwise` if no loop has.
     fn check_step_limit(&self, otherwise: Span) -> Result<(), Failure> {
         let limit = self.program.settings.step_limit;
         if self.tally.total <= limit
@@ -124,17 +145,15 @@ impl Machine<'_> {
         {
             return Ok(());
         }
-        let running = self
-            .program
-            .steps
-            .iter()
-            .filter_map(|step| match step.action {
-                Action::Enter { gate } if self.gates[gate].turns > 0 => {
-                    Some((self.gates[gate].turns, self.span_of(step)))
-                }
-                _ => None,
-            });
-        Err(match running.max() {
+        let mut busiest = None;
+        for step in &self.program.steps {
+            if let Action::Enter { gate } = step.action
+                && self.gates[gate].turns > 0
+            {
+                busiest = busiest.max(Some((self.gates[gate].turns, self.span_of(step))));
+            }
+        }
+        Err(match busiest {
             Some((_, span)) => failure(
                 span,
                 format!("this loop has not ended within the limit of {limit} steps"),

@@ -1,4 +1,6 @@
-//! Differences between the lanes of a quad.
+//! Derivatives, as finite differences between the lanes of a 2×2 quad.
+//!
+//! Bit 0 of a lane's number is its column in the quad, and bit 1 is its row.
 
 use super::Machine;
 use crate::lanes::Rows;
@@ -9,7 +11,8 @@ impl Machine<'_> {
         f32::from_bits(self.registers.get(row, lane) as u32)
     }
 
-    /// The change in x and in y, along the row and the column of `lane`. Without whole quads there is none.
+    /// The change of `value` in x and in y, along the row and the column of `lane`. It is zero if
+    /// the machine is too narrow to hold that lane's whole quad.
     pub(super) fn differences(&self, lane: usize, value: impl Fn(usize) -> f32) -> [f32; 2] {
         if lane | 3 >= self.registers.width {
             return [0.0; 2];
@@ -17,7 +20,8 @@ impl Machine<'_> {
         [1, 2].map(|axis| value(lane | axis) - value(lane & !axis))
     }
 
-    /// Where the GPU may choose, we are coarse, as most are: the whole quad takes its first lane's differences.
+    /// Where a GPU may choose between fine and coarse, this is coarse, as most GPUs are: the whole
+    /// quad takes the differences of its first lane.
     pub(super) fn derivative(&mut self, op: Op, operand: Rows, out: Rows) {
         let is_fine = matches!(op, Op::DxFine | Op::DyFine | Op::FwidthFine);
         for component in 0..operand.count {

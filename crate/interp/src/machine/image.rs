@@ -2,7 +2,7 @@
 
 use super::Machine;
 use crate::Memory;
-use crate::lanes::{Mask, Rows, first_lanes, lanes_in};
+use crate::lanes::{Mask, Rows, first_lanes, has_lane, lanes_in};
 use crate::program::step::ImageStep;
 use crate::texture::{Lookup, Texel, Texture};
 use shaderscope_ir::spirv::Dim;
@@ -12,10 +12,14 @@ const LOW_HALF: Bits = u32::MAX as Bits;
 
 /// The whole quads that any of these lanes is in.
 fn quads_of(mask: Mask) -> Mask {
-    ((mask | mask >> 1 | mask >> 2 | mask >> 3) & (Mask::MAX / 0xf)) * 0xf
+    const FIRST_OF_EACH_QUAD: Mask = 0x1111_1111_1111_1111;
+    let any_in_quad = (mask | mask >> 1 | mask >> 2 | mask >> 3) & FIRST_OF_EACH_QUAD;
+    // The product copies each quad's first bit to its other three.
+    any_in_quad * 0xf
 }
 
 impl ImageStep<'_> {
+    /// The optional operand that has this role. Those operands come last.
     fn role(&self, role: Role) -> Option<Rows> {
         let position = self.roles.iter().position(|&other| other == role)?;
         Some(self.operands[self.operands.len() - self.roles.len() + position])
@@ -23,6 +27,8 @@ impl ImageStep<'_> {
 }
 
 impl Machine<'_> {
+    /// Makes or converts a handle, which names an image in its low half and a sampler in its high
+    /// half.
     pub(super) fn handle(&mut self, op: Op, operands: &[Rows], out: Rows) {
         for lane in 0..self.registers.width {
             let first = self.registers.get(operands[0].first, lane);
@@ -62,14 +68,15 @@ impl Machine<'_> {
         self.words(rows, lane).map(u32::cast_signed)
     }
 
-    /// A lookup is slow, so only the quads that count get one. An image that is not bound reads as zero.
+    /// A lookup is slow, so it is made only for quads that have an active lane. An image that is
+    /// not bound reads as zero.
     pub(super) fn image(&mut self, memory: &mut Memory, step: &ImageStep) {
-        let everyone = first_lanes(self.registers.width);
-        for lane in lanes_in(if step.op == Op::ImageWrite {
+        let lanes = if step.op == Op::ImageWrite {
             self.active & !self.helpers
         } else {
-            everyone
-        }) {
+            first_lanes(self.registers.width)
+        };
+        for lane in lanes_in(lanes) {
             let handle = self.registers.get(step.operands[0].first, lane);
             let components = match step.op {
                 Op::ImageWrite => self
@@ -78,7 +85,7 @@ impl Machine<'_> {
                 Op::TexelPointer => {
                     Some([self.texel_pointer(memory, step, handle, lane).unwrap_or(0); 4])
                 }
-                _ if quads_of(self.active) >> lane & 1 == 0 => None,
+                _ if !has_lane(quads_of(self.active), lane) => None,
                 _ => self
                     .read_image(memory, step, handle, lane)
                     .map(|texel| texel.map(Bits::from)),
@@ -90,10 +97,8 @@ impl Machine<'_> {
 
     /// The column, the row, and the slice, face or layer, that an integer coordinate names.
     fn texel_position(&self, step: &ImageStep, lane: usize) -> [i32; 3] {
-        let (coordinate, offset) = (
-            self.integers::<3>(Some(step.operands[1]), lane),
-            self.integers::<3>(step.role(Role::Offset), lane),
-        );
+        let coordinate = self.integers::<3>(Some(step.operands[1]), lane);
+        let offset = self.integers::<3>(step.role(Role::Offset), lane);
         let [x, y, z] = [0, 1, 2].map(|axis| coordinate[axis].wrapping_add(offset[axis]));
         match (step.image.axes(), step.image.arrayed) {
             (1, arrayed) => [x, 0, if arrayed { y } else { 0 }],
@@ -102,6 +107,7 @@ impl Machine<'_> {
         }
     }
 
+    /// `None` where the image is not bound, or has no such texel.
     fn write_texel(
         &self,
         memory: &mut Memory,
@@ -115,6 +121,7 @@ impl Machine<'_> {
         Some(())
     }
 
+    /// The address of a texel, for an atomic operation. `pointer` points to the image's handle.
     fn texel_pointer(
         &self,
         memory: &Memory,
@@ -123,10 +130,9 @@ impl Machine<'_> {
         lane: usize,
     ) -> Option<Bits> {
         let handle = *memory.at(pointer).first()?;
-        Some(
-            handle << 32
-                | memory.texture(handle)?.levels[0].index(self.texel_position(step, lane))? as Bits,
-        )
+        let level = &memory.texture(handle)?.levels[0];
+        let texel = level.index(self.texel_position(step, lane))?;
+        Some(handle << 32 | texel as Bits)
     }
 
     fn read_image(
@@ -163,6 +169,8 @@ impl Machine<'_> {
         })
     }
 
+    /// The operations that go through a sampler: sampling, gathering and asking for the level of
+    /// detail.
     fn sample(
         &self,
         memory: &Memory,

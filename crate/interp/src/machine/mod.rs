@@ -1,8 +1,9 @@
 //! Runs a program's steps for a batch of lanes.
 //!
-//! Results are computed for every lane, in or out of the mask, which keeps the inner loops free of branches. That is
-//! safe because a lane outside the mask is waiting at a place from which the new value cannot be seen. Only stores,
-//! and the values that lanes carry out of a region, heed the mask.
+//! Results are computed for every lane, in or out of the mask, which keeps the inner loops free of
+//! branches. That is safe because a lane outside the mask is waiting at a place from which the new
+//! value cannot be seen. Only stores, and the values that lanes carry out of a region, heed the
+//! mask.
 
 mod control;
 mod derivative;
@@ -12,7 +13,7 @@ mod pointers;
 
 pub use observer::{Moment, Observer};
 
-use crate::lanes::{MOST_LANES, Mask, Registers, Rows, first_lanes, lanes_in};
+use crate::lanes::{MOST_LANES, Mask, Registers, Rows, first_lanes, has_lane, lanes_in};
 use crate::program::step::{Action, Evaluation, Step};
 use crate::{Failure, Memory, Program, Slot, failure};
 use control::{Gate, Tally};
@@ -20,6 +21,7 @@ use shaderscope_ir::spirv::StorageClass;
 use shaderscope_ir::{Batch, Bits, Input, Span};
 use smallvec::SmallVec;
 
+/// The state of a batch of invocations that run one [`Program`] side by side.
 pub struct Machine<'p> {
     program: &'p Program<'p>,
     registers: Registers,
@@ -27,20 +29,21 @@ pub struct Machine<'p> {
     position: usize,
     /// The lanes that the next step counts for.
     pub(crate) active: Mask,
-    /// Lanes that run only so that their neighbours have derivatives. They leave no mark outside themselves.
+    /// Lanes that run only so that their neighbours have derivatives. They write to no buffer or
+    /// image.
     pub(crate) helpers: Mask,
+    /// One for each function and each construct of the program.
     gates: Vec<Gate>,
     /// The gate of each function that is running, and the step to go back to.
     calls: Vec<(usize, usize)>,
     tally: Tally,
-    /// After this many steps of the whole batch, [`Machine::run`] pauses once.
-    pub(crate) patience: u64,
     /// The lanes that have used an index out of range, which was then clamped.
     pub(crate) strayed: Mask,
     /// What a geometry shader has sent on, with the lane that sent it.
     pub emitted: Vec<(usize, Emitted)>,
 }
 
+/// What a geometry shader sends on.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Emitted {
     /// The components of each output slot, in the program's order.
@@ -56,8 +59,6 @@ pub enum Pause {
     Barrier,
     /// The observer has seen enough.
     Observer,
-    /// The batch has run for longer than its owner would wait unasked.
-    Overdue,
 }
 
 impl<'p> Machine<'p> {
@@ -68,10 +69,9 @@ impl<'p> Machine<'p> {
             width,
             cells: vec![0; program.rows * width],
         };
-        program
-            .constants
-            .iter()
-            .for_each(|(row, components)| registers.broadcast(*row, components));
+        for (row, components) in &program.constants {
+            registers.broadcast(*row, components);
+        }
         Self {
             program,
             registers,
@@ -81,13 +81,13 @@ impl<'p> Machine<'p> {
             gates: vec![Gate::default(); program.gates],
             calls: Vec::new(),
             tally: Tally::default(),
-            patience: u64::MAX,
             strayed: 0,
             emitted: Vec::new(),
         }
     }
 
-    /// Puts the first `lanes` lanes at the start of the entry point, with their inputs as `memory` has them.
+    /// Puts the first `lanes` lanes at the start of the entry point, with their inputs as `memory`
+    /// has them.
     pub fn start(&mut self, memory: &Memory, lanes: usize) {
         self.start_lanes(memory, first_lanes(lanes.min(self.registers.width)));
     }
@@ -103,17 +103,21 @@ impl<'p> Machine<'p> {
         self.calls.clear();
         self.emitted.clear();
         self.strayed = 0;
-        (self.position, self.active, self.helpers, self.tally) = (0, lanes, 0, Tally::default());
+        self.position = 0;
+        self.active = lanes;
+        self.helpers = 0;
+        self.tally = Tally::default();
     }
 
+    /// The registers of a slot that each lane has its own copy of; no rows for any other slot.
     fn rows_of(&self, slot: &Slot) -> Rows {
-        let first = self.program.globals[slot.buffer]
-            .row
-            .map(|row| row + slot.offset);
-        first
-            .zip(slot.components)
-            .map(|(first, count)| Rows { first, count })
-            .unwrap_or_default()
+        match (self.program.globals[slot.buffer].row, slot.components) {
+            (Some(row), Some(count)) => Rows {
+                first: row + slot.offset,
+                count,
+            },
+            _ => Rows::default(),
+        }
     }
 
     /// Gives one lane its own value of an input, after [`start`](Self::start).
@@ -127,13 +131,14 @@ impl<'p> Machine<'p> {
             .set_lane(self.rows_of(slot), lane, components);
     }
 
+    /// The components that a lane has in an output slot.
     pub fn output(&self, slot: &Slot, lane: usize) -> impl Iterator<Item = Bits> {
         self.registers.lane(self.rows_of(slot), lane)
     }
 
     /// Whether the lane came to the end of the entry point, and was neither discarded nor demoted.
     pub fn has_output(&self, lane: usize) -> bool {
-        (self.gates[0].left & !self.helpers) >> lane & 1 != 0
+        has_lane(self.gates[0].left & !self.helpers, lane)
     }
 
     /// The instructions that the lane has run.
@@ -141,11 +146,28 @@ impl<'p> Machine<'p> {
         self.tally.of(lane)
     }
 
+    /// Runs until the entry point ends or there is a reason to pause. Another call goes on from
+    /// there.
     pub fn run(
         &mut self,
         memory: &mut Memory,
         observer: &mut impl Observer,
     ) -> Result<Pause, Failure> {
+        loop {
+            if let Some(pause) = self.advance(memory, observer)? {
+                return Ok(pause);
+            }
+        }
+    }
+
+    /// Runs steps up to and including the next one that has an event. `None` means that there is no
+    /// reason to pause.
+    #[inline(always)]
+    pub(crate) fn advance(
+        &mut self,
+        memory: &mut Memory,
+        observer: &mut impl Observer,
+    ) -> Result<Option<Pause>, Failure> {
         let program = self.program;
         while let Some(step) = program.steps.get(self.position) {
             let before = self.active;
@@ -162,29 +184,34 @@ impl<'p> Machine<'p> {
             if moment == Moment::Ran {
                 self.tally.count(lanes);
             }
-            if observer.lane().is_some_and(|lane| {
-                lanes >> lane & 1 != 0 && !observer.notice(moment, inst, lane, self)
-            }) {
-                return Ok(Pause::Observer);
+            if let Some(lane) = observer.lane()
+                && has_lane(lanes, lane)
+                && !observer.notice(moment, inst, lane, self)
+            {
+                return Ok(Some(Pause::Observer));
             }
             if matches!(step.action, Action::Barrier) {
-                return Ok(Pause::Barrier);
+                return Ok(Some(Pause::Barrier));
             }
-            if self.tally.total >= self.patience {
-                self.patience = u64::MAX;
-                return Ok(Pause::Overdue);
-            }
+            return Ok(None);
         }
-        Ok(Pause::Finished)
+        Ok(Some(Pause::Finished))
+    }
+
+    /// The instructions that the batch as a whole has run.
+    pub(crate) fn total_steps(&self) -> u64 {
+        self.tally.total
     }
 
     #[inline]
     fn perform(&mut self, step: &Step, memory: &mut Memory) -> Result<(), Failure> {
         match &step.action {
             Action::Evaluate(evaluation) => self.evaluate(evaluation),
-            Action::Copy(moves) => moves
-                .iter()
-                .for_each(|each| self.registers.copy(each.from, each.to)),
+            Action::Copy(moves) => {
+                for each in moves {
+                    self.registers.copy(each.from, each.to);
+                }
+            }
             Action::Access {
                 base,
                 offset,
@@ -232,10 +259,11 @@ impl<'p> Machine<'p> {
             Action::Merge { gate, skip } => self.merge(*gate, *skip),
             Action::Call { gate } => self.call(*gate, self.span_of(step))?,
             Action::Leave => {
-                self.position = self
-                    .calls
-                    .pop()
-                    .map_or(usize::MAX, |(_, position)| position)
+                self.position = match self.calls.pop() {
+                    Some((_, after_call)) => after_call,
+                    // The entry point has ended, so no step comes next.
+                    None => usize::MAX,
+                };
             }
             Action::Discard => self.active = 0,
             Action::Demote => self.helpers |= self.active,
@@ -257,15 +285,14 @@ impl<'p> Machine<'p> {
 
     fn refusal(&self, step: &Step, message: &str) -> Failure {
         let mut failure = failure(self.span_of(step), message);
-        let text = step
-            .event
-            .map(|(_, inst)| shaderscope_ir::text::inst_text(self.program.module, inst));
-        failure
-            .notes
-            .extend(text.map(|text| format!("in `{text}`")));
+        if let Some((_, inst)) = step.event {
+            let text = shaderscope_ir::text::inst_text(self.program.module, inst);
+            failure.notes.push(format!("in `{text}`"));
+        }
         failure
     }
 
+    /// Runs an operation's evaluator once, for all lanes.
     fn evaluate(&mut self, evaluation: &Evaluation) {
         let Evaluation {
             evaluator,
@@ -274,14 +301,19 @@ impl<'p> Machine<'p> {
             result,
             out,
         } = *evaluation;
-        let (width, out) = (self.registers.width, self.registers.range(out));
+        let width = self.registers.width;
+        let out = self.registers.range(out);
+        // The result's cells are borrowed mutably, so each input is found before or after them.
         let (before, rest) = self.registers.cells.split_at_mut(out.start);
         let (cells, after) = rest.split_at_mut(out.len());
         let input = |&(ty, rows): &(_, Rows)| {
-            let (start, length) = (rows.first * width, rows.count * width);
-            let onwards = start
-                .checked_sub(out.end)
-                .map_or_else(|| &before[start..], |start| &after[start..]);
+            let start = rows.first * width;
+            let length = rows.count * width;
+            let onwards = if start >= out.end {
+                &after[start - out.end..]
+            } else {
+                &before[start..]
+            };
             Input {
                 ty,
                 components: &onwards[..length],

@@ -1,8 +1,9 @@
-//! Addresses, loads, stores and atomic operations. Outside any variable a load gives zero, and a store does nothing.
+//! Addresses, loads, stores and atomic operations. Outside any variable a load gives zero, and a
+//! store does nothing.
 
 use super::Machine;
 use crate::Memory;
-use crate::lanes::{Mask, Rows, lanes_in};
+use crate::lanes::{Mask, Rows, has_lane, lanes_in};
 use crate::memory::halves;
 use crate::program::step::{Address, Atomic, Index, Pointer, Space};
 use shaderscope_ir::{Bits, Input, Op};
@@ -18,21 +19,24 @@ impl Machine<'_> {
     /// The address, if every lane has the same one.
     fn common_address(&self, pointer: Pointer) -> Option<Address> {
         let first = self.address(pointer, 0);
-        match pointer {
-            Pointer::Varying(row)
-                if self.registers.row(row).iter().any(|&other| other != first) =>
-            {
-                None
-            }
-            _ => Some(first),
+        if let Pointer::Varying(row) = pointer
+            && self.registers.row(row).iter().any(|&other| other != first)
+        {
+            return None;
         }
+        Some(first)
     }
 
+    /// The rows that a private address stands for, if they are all within the registers.
     fn private_rows(&self, address: Address, count: usize) -> Option<Rows> {
         let first = usize::try_from(address).ok()?;
-        (first.checked_add(count)? <= self.program.rows).then_some(Rows { first, count })
+        if first.checked_add(count)? > self.program.rows {
+            return None;
+        }
+        Some(Rows { first, count })
     }
 
+    /// Computes each lane's address of a part of a variable. An index out of range is clamped.
     pub(super) fn access(&mut self, base: Pointer, offset: Bits, indices: &[Index], out: usize) {
         for lane in 0..self.registers.width {
             let mut address = self.address(base, lane).wrapping_add(offset);
@@ -51,27 +55,27 @@ impl Machine<'_> {
     }
 
     pub(super) fn load(&mut self, memory: &Memory, space: Space, pointer: Pointer, out: Rows) {
-        let common = self.common_address(pointer);
-        match (
-            space,
-            common.and_then(|address| self.private_rows(address, out.count)),
-            common,
-        ) {
-            (Space::Private, Some(rows), _) => self.registers.copy(rows, out.first),
-            (Space::Shared, _, Some(address)) if memory.at(address).len() >= out.count => {
-                self.registers
-                    .broadcast(out.first, &memory.at(address)[..out.count]);
+        // Most often all lanes load from one address, and whole rows can be filled at once.
+        if let Some(address) = self.common_address(pointer) {
+            if space == Space::Private
+                && let Some(rows) = self.private_rows(address, out.count)
+            {
+                self.registers.copy(rows, out.first);
+                return;
             }
-            _ => {
-                for lane in 0..self.registers.width {
-                    let address = self.address(pointer, lane);
-                    for component in 0..out.count {
-                        let bits =
-                            self.read(memory, space, address.wrapping_add(component as Bits), lane);
-                        self.registers
-                            .set(out.first + component, lane, bits.unwrap_or(0));
-                    }
-                }
+            if space == Space::Shared
+                && let Some(components) = memory.at(address).get(..out.count)
+            {
+                self.registers.broadcast(out.first, components);
+                return;
+            }
+        }
+        for lane in 0..self.registers.width {
+            let address = self.address(pointer, lane);
+            for component in 0..out.count {
+                let bits = self.read(memory, space, address.wrapping_add(component as Bits), lane);
+                self.registers
+                    .set(out.first + component, lane, bits.unwrap_or(0));
             }
         }
     }
@@ -83,11 +87,12 @@ impl Machine<'_> {
         pointer: Pointer,
         value: Rows,
     ) {
-        let rows = self
-            .common_address(pointer)
-            .and_then(|address| self.private_rows(address, value.count));
-        if let (Space::Private, Some(rows)) = (space, rows) {
-            return self.registers.copy_lanes(value, rows.first, self.active);
+        if space == Space::Private
+            && let Some(address) = self.common_address(pointer)
+            && let Some(rows) = self.private_rows(address, value.count)
+        {
+            self.registers.copy_lanes(value, rows.first, self.active);
+            return;
         }
         for lane in lanes_in(self.active) {
             let address = self.address(pointer, lane);
@@ -104,6 +109,7 @@ impl Machine<'_> {
         }
     }
 
+    /// One component; `None` outside any variable.
     #[inline]
     fn read(&self, memory: &Memory, space: Space, address: Address, lane: usize) -> Option<Bits> {
         let (handle, texel) = halves(address);
@@ -122,6 +128,8 @@ impl Machine<'_> {
         }
     }
 
+    /// Writes one component; `None` outside any variable. A helper lane writes only to its own
+    /// variables.
     #[inline]
     fn write(
         &mut self,
@@ -136,7 +144,7 @@ impl Machine<'_> {
             Space::Private => self
                 .registers
                 .set(self.private_rows(address, 1)?.first, lane, bits),
-            _ if self.helpers >> lane & 1 != 0 => {}
+            _ if has_lane(self.helpers, lane) => {}
             Space::Shared => *memory.at_mut(address).first_mut()? = bits,
             Space::Texels => {
                 memory.texture_mut(handle as Bits)?.levels[0]
@@ -147,7 +155,8 @@ impl Machine<'_> {
         Some(())
     }
 
-    /// The lanes take their turns in order.
+    /// Runs the operation for one lane after another, so that each sees what the one before has
+    /// written.
     pub(super) fn atomic(&mut self, memory: &mut Memory, atomic: &Atomic) {
         for lane in lanes_in(self.active) {
             let address = self.registers.get(atomic.pointer, lane);

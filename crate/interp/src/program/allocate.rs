@@ -1,4 +1,9 @@
-//! Hands out registers, and takes them back after a value's last use, so that a program's registers stay in cache.
+//! Hands out registers, and takes them back after a value's last use, so that a program's registers
+//! stay in cache.
+//!
+//! This is linear-scan register allocation, with no spilling since there are as many rows as it
+//! takes. [`Lifetimes`] finds where each value dies. The decoder then walks the code in order,
+//! takes rows at each definition, and gives them back at each death.
 
 use crate::lanes::Rows;
 use rustc_hash::FxHashMap;
@@ -6,6 +11,7 @@ use shaderscope_ir::{Inst, Module, Region, SideTable, Value};
 
 #[derive(Default)]
 pub struct Allocator {
+    /// How many rows have been handed out so far.
     pub rows: usize,
     /// The first rows of free ranges, by their length.
     free: FxHashMap<usize, Vec<usize>>,
@@ -19,6 +25,7 @@ impl Allocator {
         Rows { first, count }
     }
 
+    /// Rows to give back later. A free range is used again only for a value of just its length.
     pub fn take(&mut self, count: usize) -> Rows {
         match self.free.get_mut(&count).and_then(Vec::pop) {
             Some(first) => Rows { first, count },
@@ -30,19 +37,22 @@ impl Allocator {
         self.free.entry(rows.count).or_default().push(rows.first);
     }
 
-    /// Functions share no rows, so a call saves none.
+    /// Forgets the free rows. Functions then share none, and a call need not save any.
     pub fn start_function(&mut self) {
         self.free.clear();
     }
 }
 
-/// The results that are dead after each instruction. A use inside a construct lasts until the construct ends, since
-/// other lanes, or the next turn, may still need the value.
+/// Liveness analysis. A use inside a construct counts as lasting until that construct ends, since
+/// other lanes, or the next turn of a loop, may still need the value.
 #[derive(Default)]
 pub struct Lifetimes {
+    /// For each instruction, the results that are dead after it.
     pub ending: SideTable<Inst, Vec<Value>>,
-    /// Of each result: how deep its region is, and the last instruction of that region that needs it.
+    /// Of each result: how deep its region is, and the last instruction of that region that needs
+    /// it.
     last_needed: SideTable<Value, Option<(usize, Inst)>>,
+    /// The instruction being visited and the constructs around it, outermost first.
     open: Vec<Inst>,
 }
 
@@ -56,23 +66,19 @@ impl Lifetimes {
                     self.last_needed[operand] = Some((depth, self.open[depth]));
                 }
             }
-            module[inst]
-                .regions
-                .iter()
-                .for_each(|&inner| self.find(module, inner));
-            module[inst]
-                .results
-                .iter()
-                .for_each(|&result| self.last_needed[result] = Some((depth, inst)));
+            for &inner in &module[inst].regions {
+                self.find(module, inner);
+            }
+            for &result in &module[inst].results {
+                self.last_needed[result] = Some((depth, inst));
+            }
             self.open.pop();
         }
-        for &result in module[region]
-            .insts
-            .iter()
-            .flat_map(|&inst| &module[inst].results)
-        {
-            if let Some((_, last)) = self.last_needed[result] {
-                self.ending[last].push(result);
+        for &inst in &module[region].insts {
+            for &result in &module[inst].results {
+                if let Some((_, last)) = self.last_needed[result] {
+                    self.ending[last].push(result);
+                }
             }
         }
     }

@@ -4,20 +4,24 @@ use super::step::{Action, Move, Test};
 use super::{Decoder, Home};
 use crate::Moment;
 use crate::lanes::Rows;
-use shaderscope_ir::*;
+use shaderscope_ir::{Function, Inst, Op, Region, Type, Value};
 
+/// A construct or a function, as the jumps and calls that lead to it see it.
 #[derive(Clone, Default)]
 pub struct Target {
     gate: usize,
+    /// Where `exit` or `return` puts its values.
     results: Vec<Rows>,
-    /// A loop's are not its parameters' own rows, which lanes that are still in this turn may need.
+    /// Where a call or a `repeat` puts its values. For a loop these are not the rows of its
+    /// parameters, because lanes that are still in this turn may need those.
     arguments: Vec<Rows>,
 }
 
 impl Decoder<'_> {
-    /// The entry point's function has gate 0.
+    /// Decodes every function. The entry point's comes first, and so has gate 0.
     pub(super) fn functions(&mut self) {
-        let (module, entry) = (self.module, self.program.entry.function);
+        let module = self.module;
+        let entry = self.program.entry.function;
         let others = module
             .function_order
             .iter()
@@ -25,18 +29,17 @@ impl Decoder<'_> {
             .filter(|&function| function != entry);
         let functions: Vec<Function> = std::iter::once(entry).chain(others).collect();
         for &function in &functions {
-            let result = Some(module[function].result).filter(|&ty| ty != Type::VOID);
+            let gate = self.new_gate();
+            let result = module[function].result;
+            let mut results = Vec::new();
+            if result != Type::VOID {
+                results.push(self.allocator.permanent(module.types.components(result)));
+            }
+            let arguments = self.define_all(module.parameters(function));
             self.functions[function] = Target {
-                gate: self.new_gate(),
-                results: result
-                    .map(|ty| self.allocator.permanent(module.types.components(ty)))
-                    .into_iter()
-                    .collect(),
-                arguments: module
-                    .parameters(function)
-                    .iter()
-                    .map(|&parameter| self.define(parameter))
-                    .collect(),
+                gate,
+                results,
+                arguments,
             };
         }
         for function in functions {
@@ -48,17 +51,22 @@ impl Decoder<'_> {
         }
     }
 
+    fn define_all(&mut self, values: &[Value]) -> Vec<Rows> {
+        values.iter().map(|&value| self.define(value)).collect()
+    }
+
     fn new_gate(&mut self) -> usize {
         self.program.gates += 1;
         self.program.gates - 1
     }
 
     fn region(&mut self, region: Region, function: Function) {
-        let (mut merges, mut variables) = (Vec::new(), Vec::new());
+        let mut merges = Vec::new();
+        let mut variables = Vec::new();
         for &inst in &self.module[region].insts {
             let data = &self.module[inst];
             match data.op {
-                _ if self.is_beyond_us(data) => self.refuse(inst),
+                _ if self.is_unsupported(data) => self.refuse(inst),
                 op if op.is_construct() => merges.push(self.construct(inst, function)),
                 Op::Call => merges.push(self.call(inst)),
                 Op::Exit | Op::Repeat | Op::Return => self.jump(inst, function),
@@ -71,14 +79,16 @@ impl Decoder<'_> {
                 }
             }
         }
-        variables
-            .into_iter()
-            .for_each(|rows| self.allocator.give_back(rows));
-        merges
-            .into_iter()
-            .for_each(|merge| self.skip_to_here(merge));
+        for rows in variables {
+            self.allocator.give_back(rows);
+        }
+        // A construct or a call that no lane comes out of skips the rest of the region.
+        for merge in merges {
+            self.skip_to_here(merge);
+        }
     }
 
+    /// Backpatching: makes the `Arm` or `Merge` at `position` skip to the step that is pushed next.
     fn skip_to_here(&mut self, position: usize) {
         let here = self.program.steps.len();
         if let Action::Arm { skip, .. } | Action::Merge { skip, .. } =
@@ -99,15 +109,11 @@ impl Decoder<'_> {
             .collect()
     }
 
-    /// The position of its `Merge`.
+    /// Decodes an `if`, a `switch`, a `block` or a `loop`, and gives the position of its `Merge`.
     fn construct(&mut self, inst: Inst, function: Function) -> usize {
         let data = &self.module[inst];
         let gate = self.new_gate();
-        let results = data
-            .results
-            .iter()
-            .map(|&result| self.define(result))
-            .collect();
+        let results = self.define_all(&data.results);
         self.targets[inst] = Target {
             gate,
             results,
@@ -144,13 +150,13 @@ impl Decoder<'_> {
         )
     }
 
+    /// The parameters have two sets of rows. The first values and each `repeat` go to `next`, and
+    /// every turn starts by copying those to `own`, which the body reads.
     fn loop_body(&mut self, inst: Inst, function: Function) {
-        let (data, gate) = (&self.module[inst], self.targets[inst].gate);
+        let data = &self.module[inst];
+        let gate = self.targets[inst].gate;
         let parameters = &self.module[data.regions[0]].parameters;
-        let own: Vec<Rows> = parameters
-            .iter()
-            .map(|&parameter| self.define(parameter))
-            .collect();
+        let own = self.define_all(parameters);
         let next: Vec<Rows> = own
             .iter()
             .map(|rows| self.allocator.take(rows.count))
@@ -166,12 +172,13 @@ impl Decoder<'_> {
         self.targets[inst].arguments = next.clone();
         self.region(data.regions[0], function);
         self.push(Action::Turn { gate, start }, None);
-        own.into_iter()
-            .chain(next)
-            .for_each(|rows| self.allocator.give_back(rows));
+        for rows in own.into_iter().chain(next) {
+            self.allocator.give_back(rows);
+        }
     }
 
-    /// The position of its `Merge`: a call may come back with no lanes, if all were discarded.
+    /// Decodes a call, and gives the position of its `Merge`. Like a construct, a call may end with
+    /// no lanes, if all were discarded.
     fn call(&mut self, inst: Inst) -> usize {
         let data = &self.module[inst];
         let Target {
@@ -202,24 +209,19 @@ impl Decoder<'_> {
 
     fn jump(&mut self, inst: Inst, function: Function) {
         let data = &self.module[inst];
-        let Target {
-            gate,
-            results,
-            arguments,
-        } = data
-            .target()
-            .map_or(&self.functions[function], |construct| {
-                &self.targets[construct]
-            })
-            .clone();
+        let target = match data.target() {
+            Some(construct) => self.targets[construct].clone(),
+            None => self.functions[function].clone(),
+        };
+        let gate = target.gate;
         let action = match data.op {
             Op::Repeat => Action::Repeat {
                 gate,
-                moves: self.moves(&data.operands, &arguments),
+                moves: self.moves(&data.operands, &target.arguments),
             },
             _ => Action::Exit {
                 gate,
-                moves: self.moves(&data.operands, &results),
+                moves: self.moves(&data.operands, &target.results),
             },
         };
         self.push(action, Some((Moment::Ran, inst)));

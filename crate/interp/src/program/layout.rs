@@ -1,8 +1,12 @@
-//! Where the parts of a variable lie. Memory is counted in components, so a buffer's offsets and strides play no part.
+//! Where the parts of a variable lie. Memory is counted in components, so a buffer's offsets and
+//! strides play no part.
 
 use super::step::Space;
 use shaderscope_ir::spirv::{ExecutionModel, StorageClass};
-use shaderscope_ir::*;
+use shaderscope_ir::{
+    ArrayLength, Bits, Components, Input, InstData, Member, Module, Op, Scalar, SideTable, Type,
+    TypeKind, Types, Value,
+};
 
 pub struct Layout<'m> {
     module: &'m Module,
@@ -20,11 +24,8 @@ impl<'m> Layout<'m> {
             known: SideTable::default(),
             sizes: SideTable::default(),
         };
-        for data in module[module.globals]
-            .insts
-            .iter()
-            .map(|&inst| &module[inst])
-        {
+        for &inst in &module[module.globals].insts {
+            let data = &module[inst];
             if let Some(result) = data.result() {
                 layout.known[result] = layout.evaluate(data, module.ty(result));
             }
@@ -46,20 +47,26 @@ impl<'m> Layout<'m> {
         }
     }
 
+    /// The components of a constant, or of a global that is computed from specialization constants.
     pub fn constant(&self, value: Value) -> Option<&[Bits]> {
         self.module
             .as_constant(value)
             .or(self.known[value].as_deref())
     }
 
-    /// `None` for physical storage, whose addresses mean nothing here.
+    /// The kind of memory that a pointer points into. `None` for a physical buffer address, which
+    /// means nothing on the CPU.
     pub fn space(&self, pointer: Value) -> Option<Space> {
-        use StorageClass::*;
         Some(match self.module.storage_class(pointer)? {
-            Output if self.stage == ExecutionModel::TessellationControl => Space::Shared,
-            Function | Private | Input | Output => Space::Private,
-            Image => Space::Texels,
-            PhysicalStorageBuffer => return None,
+            StorageClass::Output if self.stage == ExecutionModel::TessellationControl => {
+                Space::Shared
+            }
+            StorageClass::Function
+            | StorageClass::Private
+            | StorageClass::Input
+            | StorageClass::Output => Space::Private,
+            StorageClass::Image => Space::Texels,
+            StorageClass::PhysicalStorageBuffer => return None,
             _ => Space::Shared,
         })
     }
@@ -70,12 +77,15 @@ impl<'m> Layout<'m> {
             TypeKind::Array {
                 length: ArrayLength::Specialized(length),
                 ..
-            } => Some(u32::try_from(*self.constant(length)?.first()?).ok()?.max(1) as usize),
+            } => {
+                let length = *self.constant(length)?.first()?;
+                Some(u32::try_from(length).ok()?.max(1) as usize)
+            }
             _ => self.module.types.part_count(ty).map(|count| count as usize),
         }
     }
 
-    /// In components. An unsized array at the end counts for nothing.
+    /// The size of a type, in components. An unsized array at its end counts for nothing.
     pub fn size(&mut self, ty: Type) -> usize {
         if let Some(size) = self.sizes[ty] {
             return size;
@@ -97,7 +107,8 @@ impl<'m> Layout<'m> {
     }
 }
 
-/// The kind of each component of a value, in order. A handle or an address counts as a 64-bit integer.
+/// The kind of each component of a value, in order. A handle or an address counts as a 64-bit
+/// integer.
 pub fn scalars_of(types: &Types, ty: Type) -> Vec<Scalar> {
     match types.kind(ty) {
         _ if types.components(ty) == 0 => Vec::new(),

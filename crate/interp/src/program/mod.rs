@@ -6,6 +6,7 @@ mod layout;
 mod operation;
 mod slots;
 pub(crate) mod step;
+mod values;
 
 pub use layout::scalars_of;
 pub use slots::Slot;
@@ -15,17 +16,22 @@ use crate::{Failure, Moment, failure};
 use allocate::{Allocator, Lifetimes};
 use layout::Layout;
 use rustc_hash::FxHashMap;
-use shaderscope_ir::*;
-use step::{Action, Address, Space, Step};
+use shaderscope_ir::{
+    Bits, Components, Decorations, EntryPoint, Function, Inst, Module, Operand, SideTable, Span,
+    Value, limits, spirv,
+};
+use step::{Action, Address, Step};
 
 /// The components in all of a program's variables and values. Four lanes of them take 128 MiB.
 const MOST_COMPONENTS: usize = 4 * limits::COMPONENTS;
 
+/// How a [`Program`] is to run.
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
     /// The instructions that one invocation may run.
     pub step_limit: u64,
-    /// The number in every undefined component. Anything but zero shows up a pass that has dropped a needed zero.
+    /// The number in every undefined component. Anything but zero shows up a pass that has dropped
+    /// a needed zero.
     pub undefined: f64,
 }
 
@@ -38,9 +44,11 @@ impl Default for Settings {
     }
 }
 
+/// One entry point of a module, decoded and ready for a [`Machine`](crate::Machine).
 pub struct Program<'m> {
     pub module: &'m Module,
     pub entry: &'m EntryPoint,
+    /// What the host can set and read.
     pub slots: Vec<Slot>,
     /// Of a compute shader; one invocation for other stages.
     pub workgroup_size: [u32; 3],
@@ -48,6 +56,7 @@ pub struct Program<'m> {
     pub(crate) steps: Vec<Step<'m>>,
     /// The first step of each function, by its gate.
     pub(crate) starts: Vec<usize>,
+    /// How many gates, and how many rows of registers, a machine needs.
     pub(crate) gates: usize,
     pub(crate) rows: usize,
     pub(crate) homes: SideTable<Value, Home>,
@@ -61,6 +70,7 @@ pub struct Program<'m> {
 /// Where a value is while it lives.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) enum Home {
+    /// It has not been given a place, as a constant has not before its first use.
     #[default]
     Nowhere,
     Rows(Rows),
@@ -68,6 +78,7 @@ pub(crate) enum Home {
     Fixed(Address),
 }
 
+/// A global variable. The buffer of the same index in [`Memory`](crate::Memory) is its own.
 pub(crate) struct Global {
     pub variable: Value,
     pub initial: Vec<Bits>,
@@ -75,14 +86,16 @@ pub(crate) struct Global {
     pub row: Option<usize>,
 }
 
+/// The state of decoding, which fills in `program`.
 struct Decoder<'m> {
     module: &'m Module,
     program: Program<'m>,
     layout: Layout<'m>,
     allocator: Allocator,
     lifetimes: Lifetimes,
+    /// Equal constants share their rows.
     constant_rows: FxHashMap<Components, Rows>,
-    /// Of the constructs and functions: the gate, and where `exit` or `return` and where `repeat` put their values.
+    /// Where the jumps to each construct, and the calls and returns of each function, lead.
     targets: SideTable<Inst, control::Target>,
     functions: SideTable<Function, control::Target>,
 }
@@ -110,16 +123,15 @@ impl<'m> Program<'m> {
             globals: Vec::new(),
             writes_shared_memory: false,
         };
-        let (allocator, lifetimes, constant_rows, targets, functions) = Default::default();
         let mut decoder = Decoder {
             module,
             program,
             layout,
-            allocator,
-            lifetimes,
-            constant_rows,
-            targets,
-            functions,
+            allocator: Allocator::default(),
+            lifetimes: Lifetimes::default(),
+            constant_rows: FxHashMap::default(),
+            targets: SideTable::default(),
+            functions: SideTable::default(),
         };
         decoder.globals()?;
         decoder.functions();
@@ -132,13 +144,16 @@ impl<'m> Program<'m> {
         })
     }
 
-    /// How many lanes to run at once: whole quads, and fewer where the registers would take too much memory.
+    /// How many lanes to run at once: whole quads, and fewer where the registers would take too
+    /// much memory.
     pub fn width(&self) -> usize {
         let fitting = (MOST_COMPONENTS / self.rows.max(1)).clamp(4, MOST_LANES);
+        // Rounds down to a power of four, so that the lanes make a square tile.
         1 << (fitting.ilog2() & !1)
     }
 
-    /// The fewest lanes that give a pixel its right value: a quad where it may look at its neighbours.
+    /// The fewest lanes that give a pixel its right value: a quad where it may look at its
+    /// neighbours.
     pub(crate) fn least_width(&self) -> usize {
         let needs_quad =
             |step: &Step| matches!(step.action, Action::Derivative { .. } | Action::Image(_));
@@ -149,6 +164,7 @@ impl<'m> Program<'m> {
         }
     }
 
+    /// The slot of this name, as reflection spells it.
     pub fn slot(&self, name: &str) -> Option<&Slot> {
         self.slots.iter().find(|slot| slot.name == name)
     }
@@ -163,6 +179,7 @@ fn too_large(span: Span) -> Failure {
     )
 }
 
+/// A constant that is decorated `WorkgroupSize` overrides the entry point's execution mode.
 fn workgroup_size(module: &Module, entry: &EntryPoint, layout: &Layout) -> [u32; 3] {
     use spirv::ExecutionMode::{LocalSize, LocalSizeId};
     let mut results = module[module.globals]
@@ -185,115 +202,7 @@ fn workgroup_size(module: &Module, entry: &EntryPoint, layout: &Layout) -> [u32;
 }
 
 impl<'m> Decoder<'m> {
-    fn globals(&mut self) -> Result<(), Failure> {
-        let (module, mut total) = (self.module, 0usize);
-        for data in module[module.globals]
-            .insts
-            .iter()
-            .map(|&inst| &module[inst])
-            .filter(|data| data.op == Op::Var)
-        {
-            let variable = data.results[0];
-            let size = self.layout.size(self.pointee(variable));
-            total = total.saturating_add(size);
-            if total > MOST_COMPONENTS {
-                return Err(too_large(data.location.span));
-            }
-            let initial = match data
-                .operands
-                .first()
-                .and_then(|&first| self.layout.constant(first))
-            {
-                Some(components) => components.to_vec(),
-                None if module.storage_class(variable) == Some(spirv::StorageClass::Private) => {
-                    self.unset(data, size)
-                }
-                None => vec![0; size],
-            };
-            let buffer = self.program.globals.len();
-            let is_private = self.layout.space(variable) == Some(Space::Private);
-            let row = is_private.then(|| self.allocator.permanent(size).first);
-            self.program.homes[variable] =
-                Home::Fixed(row.map_or((buffer as Address) << 32, |row| row as Address));
-            self.program.globals.push(Global {
-                variable,
-                initial,
-                row,
-            });
-            slots::SlotFinder {
-                module,
-                layout: &mut self.layout,
-                slots: &mut self.program.slots,
-            }
-            .global(variable, buffer);
-        }
-        Ok(())
-    }
-
-    fn pointee(&self, pointer: Value) -> Type {
-        self.module
-            .types
-            .pointee(self.module.ty(pointer))
-            .unwrap_or(Type::VOID)
-    }
-
-    /// What a `var` without an initializer starts as.
-    fn unset(&self, var: &InstData, size: usize) -> Vec<Bits> {
-        let is_zeroed = matches!(var.detail, Detail::Variable { zeroed: true, .. });
-        let mut components = if is_zeroed {
-            Vec::new()
-        } else {
-            self.undefined(self.pointee(var.results[0]))
-        };
-        components.resize(size, 0);
-        components
-    }
-
-    fn undefined(&self, ty: Type) -> Vec<Bits> {
-        scalars_of(&self.module.types, ty)
-            .iter()
-            .map(|scalar| scalar.encode(self.program.settings.undefined))
-            .collect()
-    }
-
-    fn constant(&mut self, components: &[Bits]) -> Rows {
-        *self
-            .constant_rows
-            .entry(components.into())
-            .or_insert_with(|| {
-                let rows = self.allocator.permanent(components.len());
-                // A program that has outgrown the limit will not run, and need not fill the memory first.
-                if self.allocator.rows <= MOST_COMPONENTS {
-                    self.program.constants.push((rows.first, components.into()));
-                }
-                rows
-            })
-    }
-
-    /// The registers of an operand. A constant gets its own at its first use.
-    fn rows(&mut self, value: Value) -> Rows {
-        match self.program.homes[value] {
-            Home::Rows(rows) => rows,
-            Home::Fixed(address) => self.constant(&[address]),
-            Home::Nowhere => {
-                let known = self.layout.constant(value).map(<[Bits]>::to_vec);
-                let rows =
-                    self.constant(&known.unwrap_or_else(|| self.undefined(self.module.ty(value))));
-                self.program.homes[value] = Home::Rows(rows);
-                rows
-            }
-        }
-    }
-
-    fn define(&mut self, value: Value) -> Rows {
-        let rows = self
-            .allocator
-            .take(self.module.types.components(self.module.ty(value)));
-        self.program.homes[value] = Home::Rows(rows);
-        rows
-    }
-
-    /// The new step's position.
+    /// Appends a step, and gives its position.
     fn push(&mut self, action: Action<'m>, event: Option<(Moment, Inst)>) -> usize {
         self.program.steps.push(Step { action, event });
         self.program.steps.len() - 1

@@ -4,11 +4,11 @@ use super::step::{Action, Atomic, Evaluation, ImageStep, Index, Move, Pointer, S
 use super::{Decoder, Home, MOST_COMPONENTS};
 use crate::Moment;
 use crate::lanes::Rows;
-use shaderscope_ir::*;
+use shaderscope_ir::{Bits, Effect, Inst, InstData, Op, Type, Value};
 
 impl<'m> Decoder<'m> {
     /// Whether the instruction needs what only a GPU or a linker has.
-    pub(super) fn is_beyond_us(&mut self, data: &InstData) -> bool {
+    pub(super) fn is_unsupported(&mut self, data: &InstData) -> bool {
         let module = self.module;
         let mut is_unusable = |value: Value| {
             let is_opaque_global = matches!(self.program.homes[value], Home::Nowhere)
@@ -17,9 +17,9 @@ impl<'m> Decoder<'m> {
                 && !data.results.contains(&value);
             let is_physical =
                 module.storage_class(value).is_some() && self.layout.space(value).is_none();
-            is_opaque_global
-                || is_physical
-                || self.layout.size(module.ty(value)) != module.types.components(module.ty(value))
+            // These two differ where the type holds an array of specialized length.
+            let ty = module.ty(value);
+            is_opaque_global || is_physical || self.layout.size(ty) != module.types.components(ty)
         };
         matches!(data.op, Op::Opaque | Op::OpaqueExit)
             || data
@@ -32,6 +32,7 @@ impl<'m> Decoder<'m> {
                 .any(|&value| is_unusable(value))
     }
 
+    /// Decodes an unsupported instruction into a step that fails if it is ever reached.
     pub(super) fn refuse(&mut self, inst: Inst) {
         for &result in &self.module[inst].results {
             self.define(result);
@@ -42,7 +43,7 @@ impl<'m> Decoder<'m> {
         );
     }
 
-    /// The variable's rows, which stay its own until its region ends.
+    /// Decodes a local `var`, and gives its rows, which stay its own until its region ends.
     pub(super) fn variable(&mut self, inst: Inst) -> Rows {
         let data = &self.module[inst];
         let size = self.layout.size(self.pointee(data.results[0]));
@@ -85,6 +86,7 @@ impl<'m> Decoder<'m> {
         self.push(action, Some((Moment::Ran, inst)));
     }
 
+    /// Takes rows for the instruction's result, if it has one.
     fn out(&mut self, data: &InstData) -> Rows {
         data.result()
             .map(|result| self.define(result))
@@ -105,7 +107,8 @@ impl<'m> Decoder<'m> {
         }
     }
 
-    /// Of the instruction's first operand.
+    /// The memory that the first operand points into. Notes if the instruction writes to shared
+    /// memory.
     fn space(&mut self, data: &InstData) -> Space {
         let space = self.layout.space(data.operands[0]).unwrap_or(Space::Shared);
         self.program.writes_shared_memory |=
@@ -113,55 +116,65 @@ impl<'m> Decoder<'m> {
         space
     }
 
+    /// The action for an operation that has no evaluator in the operation table.
     fn unevaluated(&mut self, data: &'m InstData) -> Action<'m> {
-        use Op::*;
-        let (op, operands) = (data.op, &data.operands);
+        let op = data.op;
+        let operands = &data.operands;
         match op {
-            Access => self.access(data),
+            Op::Access => self.access(data),
             // A picture on the CPU has one sample in each pixel, at its centre.
-            Load | InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset => {
-                Action::Load {
-                    space: self.space(data),
-                    pointer: self.pointer(operands[0]),
-                    out: self.out(data),
-                }
-            }
-            Store => Action::Store {
+            Op::Load
+            | Op::InterpolateAtCentroid
+            | Op::InterpolateAtSample
+            | Op::InterpolateAtOffset => Action::Load {
+                space: self.space(data),
+                pointer: self.pointer(operands[0]),
+                out: self.out(data),
+            },
+            Op::Store => Action::Store {
                 space: self.space(data),
                 pointer: self.pointer(operands[0]),
                 value: self.rows(operands[1]),
             },
-            ArrayLength => self.array_length(data),
-            AtomicAdd
-            | AtomicMin
-            | AtomicMax
-            | AtomicAnd
-            | AtomicOr
-            | AtomicXor
-            | AtomicExchange
-            | AtomicCompareExchange
-            | AtomicLoad => self.atomic(data),
-            Dx | Dy | Fwidth | DxFine | DyFine | FwidthFine | DxCoarse | DyCoarse
-            | FwidthCoarse => Action::Derivative {
+            Op::ArrayLength => self.array_length(data),
+            Op::AtomicAdd
+            | Op::AtomicMin
+            | Op::AtomicMax
+            | Op::AtomicAnd
+            | Op::AtomicOr
+            | Op::AtomicXor
+            | Op::AtomicExchange
+            | Op::AtomicCompareExchange
+            | Op::AtomicLoad => self.atomic(data),
+            Op::Dx
+            | Op::Dy
+            | Op::Fwidth
+            | Op::DxFine
+            | Op::DyFine
+            | Op::FwidthFine
+            | Op::DxCoarse
+            | Op::DyCoarse
+            | Op::FwidthCoarse => Action::Derivative {
                 op,
                 operand: self.rows(operands[0]),
                 out: self.out(data),
             },
-            Combine | ImageOf | ToHandle | FromHandle => Action::Handle {
+            Op::Combine | Op::ImageOf | Op::ToHandle | Op::FromHandle => Action::Handle {
                 op,
                 operands: self.all_rows(data),
                 out: self.out(data),
             },
-            Discard | Terminate => Action::Discard,
-            Unreachable => {
+            Op::Discard | Op::Terminate => Action::Discard,
+            Op::Unreachable => {
                 Action::Fail("the program has come to a place that is marked unreachable")
             }
-            Demote => Action::Demote,
-            ControlBarrier => Action::Barrier,
-            EmitVertex | EmitStreamVertex => Action::EmitVertex,
-            EndPrimitive | EndStreamPrimitive => Action::EndPrimitive,
-            MemoryBarrier => Action::Nothing,
-            Bind => {
+            Op::Demote => Action::Demote,
+            Op::ControlBarrier => Action::Barrier,
+            Op::EmitVertex | Op::EmitStreamVertex => Action::EmitVertex,
+            Op::EndPrimitive | Op::EndStreamPrimitive => Action::EndPrimitive,
+            Op::MemoryBarrier => Action::Nothing,
+            Op::Bind => {
+                // A constant gets its rows now, so that an observer can read it.
                 self.rows(operands[0]);
                 Action::Nothing
             }
@@ -169,11 +182,13 @@ impl<'m> Decoder<'m> {
         }
     }
 
-    /// An index out of range is clamped.
+    /// Constant indices add up to one offset here, and the others are left to the machine. If all
+    /// are constant and the base is fixed, the result is a fixed address, and nothing has to run.
     fn access(&mut self, data: &InstData) -> Action<'m> {
         let types = &self.module.types;
-        let (mut ty, mut offset, mut indices) =
-            (self.pointee(data.operands[0]), 0 as Bits, Vec::new());
+        let mut ty = self.pointee(data.operands[0]);
+        let mut offset = 0 as Bits;
+        let mut indices = Vec::new();
         for &index in &data.operands[1..] {
             let constant = self.module.as_index(index);
             let part = self
@@ -181,11 +196,8 @@ impl<'m> Decoder<'m> {
                 .accessed_type(ty, &[index])
                 .unwrap_or(Type::VOID);
             let stride = self.layout.size(part).min(MOST_COMPONENTS) as Bits;
-            let last = self
-                .layout
-                .length(ty)
-                .unwrap_or(MOST_COMPONENTS / stride.max(1) as usize) as Bits
-                - 1;
+            let most_elements = MOST_COMPONENTS / stride.max(1) as usize;
+            let last = self.layout.length(ty).unwrap_or(most_elements) as Bits - 1;
             match (types.as_struct(ty), constant) {
                 (Some(definition), Some(member)) => {
                     offset += self
@@ -223,11 +235,9 @@ impl<'m> Decoder<'m> {
     }
 
     fn array_length(&mut self, data: &InstData) -> Action<'m> {
-        let (types, block, member) = (
-            &self.module.types,
-            self.pointee(data.operands[0]),
-            data.indices()[0],
-        );
+        let types = &self.module.types;
+        let block = self.pointee(data.operands[0]);
+        let member = data.indices()[0];
         let before = types
             .as_struct(block)
             .map_or(&[][..], |definition| &definition.members[..member as usize]);
@@ -235,10 +245,8 @@ impl<'m> Decoder<'m> {
             .part(block, member)
             .and_then(|array| types.part(array, 0))
             .unwrap_or(Type::VOID);
-        let (offset, stride) = (
-            self.layout.size_of_members(before),
-            self.layout.size(element).max(1),
-        );
+        let offset = self.layout.size_of_members(before);
+        let stride = self.layout.size(element).max(1);
         Action::ArrayLength {
             pointer: self.rows(data.operands[0]).first,
             offset,
@@ -248,6 +256,7 @@ impl<'m> Decoder<'m> {
     }
 
     fn atomic(&mut self, data: &InstData) -> Action<'m> {
+        // Between the pointer and the values come a scope and one or two memory semantics.
         let settings = if data.op == Op::AtomicCompareExchange {
             3
         } else {
@@ -272,7 +281,8 @@ impl<'m> Decoder<'m> {
             .operands
             .first()
             .map_or(Type::VOID, |&image| self.module.ty(image));
-        let (operands, out) = (self.all_rows(data), self.out(data));
+        let operands = self.all_rows(data);
+        let out = self.out(data);
         self.program.writes_shared_memory |= data.op == Op::ImageWrite;
         match types.as_image(types.pointee(first).unwrap_or(first)) {
             Some(image) => Action::Image(Box::new(ImageStep {

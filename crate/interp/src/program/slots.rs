@@ -1,27 +1,32 @@
-//! Gives each global variable a buffer, and finds the parts of it that the host can set and read by name.
+//! Finds the parts of each global variable that the host can set and read by name.
 
 use super::layout::{Layout, scalars_of};
 use shaderscope_ir::spirv::{BuiltIn, Decoration as Kind, StorageClass};
-use shaderscope_ir::*;
+use shaderscope_ir::{Decorations, Member, Module, Scalar, Type, TypeKind, Value, limits};
 
-/// A larger variable's arrays of structs are each one slot, rather than a slot for every member of every element.
+/// In a variable up to this size, an array of structs has a slot for each member of each element.
+/// In a larger one the whole array is one slot.
 const MOST_SPLIT_COMPONENTS: usize = 4096;
 
 /// A uniform, a member of a buffer, a texture, an input or an output.
 #[derive(Clone, Debug)]
 pub struct Slot {
-    /// As reflection spells it: `iTime`, `light.color`, `lights[1].color`. A block's own name is left out.
+    /// As reflection spells it: `iTime`, `light.color`, `lights[1].color`. A block's own name is
+    /// left out.
     pub name: String,
     pub class: StorageClass,
-    /// Of one element, where the slot is an array.
+    /// The slot's type, or that of one element if it is an array.
     pub element: Type,
     /// The kind of each component of one element.
     pub scalars: Vec<Scalar>,
-    /// Of the whole slot; `None` for an array that is as long as what is written to it.
+    /// How many components the whole slot has; `None` for an array that is as long as what is
+    /// written to it.
     pub components: Option<usize>,
     pub built_in: Option<BuiltIn>,
     pub location: Option<u32>,
+    /// The index of its global variable.
     pub(crate) buffer: usize,
+    /// Where it starts in that variable, in components.
     pub(crate) offset: usize,
 }
 
@@ -41,17 +46,12 @@ impl SlotFinder<'_, '_> {
         });
         let (ty, name) = match self.module.wrapped_buffer(variable, ty) {
             Some((member, name)) => (member.ty, name.into()),
-            None => (
-                ty,
-                self.module
-                    .name(variable)
-                    .filter(|_| !is_block)
-                    .unwrap_or_default()
-                    .into(),
-            ),
+            None if is_block => (ty, String::new()),
+            None => (ty, self.module.name(variable).unwrap_or_default().into()),
         };
         let decorations = self.module.decorations(variable);
-        let (built_in, location) = (decorations.built_in(), decorations.number(Kind::Location));
+        let built_in = decorations.built_in();
+        let location = decorations.number(Kind::Location);
         let whole = Slot {
             name,
             class,
@@ -69,9 +69,12 @@ impl SlotFinder<'_, '_> {
         }
     }
 
+    /// Adds `slot`, or the slots of its parts if it is a struct or an array of structs.
     fn part(&mut self, mut slot: Slot, splits_arrays: bool) {
-        let (types, ty) = (&self.module.types, slot.element);
-        let (size, is_unsized) = (self.layout.size(ty), self.layout.length(ty).is_none());
+        let types = &self.module.types;
+        let ty = slot.element;
+        let size = self.layout.size(ty);
+        let is_unsized = self.layout.length(ty).is_none();
         while let TypeKind::Array { element, .. } = types.kind(slot.element) {
             slot.element = element;
         }
@@ -97,8 +100,8 @@ impl SlotFinder<'_, '_> {
             }
             _ if types.components(slot.element) > limits::COMPONENTS => {}
             kind => {
-                let components =
-                    Some(size).filter(|_| !(is_unsized && matches!(kind, TypeKind::Array { .. })));
+                let is_unsized_array = is_unsized && matches!(kind, TypeKind::Array { .. });
+                let components = if is_unsized_array { None } else { Some(size) };
                 self.slots.push(Slot {
                     scalars: scalars_of(types, slot.element),
                     components,

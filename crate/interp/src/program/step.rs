@@ -1,8 +1,8 @@
 //! What a module is decoded into.
 //!
-//! Each construct and each function has a *gate*, which remembers the lanes that have left it and those that still
-//! wait for an arm or for the next turn. Nothing recurses, so one gate apiece is enough, and a machine has no stack
-//! but return addresses. An `if` becomes:
+//! Each construct and each function has a *gate*, which remembers the lanes that have left it and
+//! those that still wait for an arm or for the next turn. Nothing recurses, so one gate apiece is
+//! enough, and a machine has no stack but return addresses. An `if` becomes:
 //!
 //! ```text
 //! Enter    Arm(condition) … Exit    Arm(the rest) … Exit    Merge
@@ -12,8 +12,8 @@ use crate::Moment;
 use crate::lanes::Rows;
 use shaderscope_ir::{Bits, Evaluator, ImageType, Inst, Op, Role, Type};
 
-/// A private address is a row of the registers. A shared one has a buffer's index in its high half, and a component
-/// of that buffer in its low half.
+/// A private address is a row of the registers. A shared one has a buffer's index in its high half,
+/// and a component of that buffer in its low half.
 pub type Address = Bits;
 
 #[derive(Clone, Copy, Debug)]
@@ -23,15 +23,18 @@ pub enum Pointer {
     Varying(usize),
 }
 
+/// The kind of memory that an address is in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Space {
     /// Each lane has its own.
     Private,
+    /// The buffers of [`Memory`](crate::Memory), which all lanes see.
     Shared,
     /// A texture's handle in the high half of the address, and a texel in the low half.
     Texels,
 }
 
+/// A copy of rows, to those that start at `to`.
 #[derive(Clone, Copy)]
 pub struct Move {
     pub from: Rows,
@@ -42,16 +45,20 @@ pub struct Move {
 pub struct Index {
     pub row: usize,
     pub signed: bool,
+    /// The largest index that is in range.
     pub last: Bits,
+    /// The size of one element, in components.
     pub stride: Bits,
 }
 
+/// Which lanes take an arm. The number is the row of the condition or the selector.
 pub enum Test<'m> {
     True(usize),
     OneOf(usize, &'m [Bits]),
     Otherwise,
 }
 
+/// An operation that the operation table has an evaluator for.
 pub struct Evaluation<'m> {
     pub evaluator: Evaluator,
     pub inputs: Box<[(Type, Rows)]>,
@@ -79,6 +86,7 @@ pub struct Atomic {
     pub out: usize,
 }
 
+/// What one step does. An `out` names the rows of the result, or the first of them.
 pub enum Action<'m> {
     Evaluate(Evaluation<'m>),
     /// For every lane, in or out of the mask.
@@ -119,6 +127,7 @@ pub enum Action<'m> {
         out: Rows,
     },
 
+    /// Starts a construct: the active lanes wait at its gate for an arm to take them.
     Enter {
         gate: usize,
     },
@@ -142,19 +151,22 @@ pub enum Action<'m> {
         gate: usize,
         start: usize,
     },
-    /// Takes the lanes that left the construct; with none, goes on at `skip`, past the end of the region around it.
+    /// Takes the lanes that left the construct; with none, goes on at `skip`, past the end of the
+    /// region around it.
     Merge {
         gate: usize,
         skip: usize,
     },
-    /// A function's gate has the same number as the function.
+    /// Goes to the first step of the function that has this gate.
     Call {
         gate: usize,
     },
+    /// Ends a function, and goes back to the step after its call.
     Leave,
 
     /// Ends the lanes, with no output.
     Discard,
+    /// Makes the lanes helpers: they run on, but have no output.
     Demote,
     Barrier,
     EmitVertex,
@@ -167,6 +179,7 @@ pub enum Action<'m> {
 
 pub struct Step<'m> {
     pub action: Action<'m>,
-    /// The instruction that this is a part of, and what an observer is told; `None` for bookkeeping.
+    /// The instruction that this is a part of, and what an observer is told; `None` for
+    /// bookkeeping.
     pub event: Option<(Moment, Inst)>,
 }

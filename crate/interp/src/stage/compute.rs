@@ -1,4 +1,5 @@
-//! Runs a compute shader, one workgroup after another. A workgroup's machines take turns between barriers.
+//! Runs a compute shader, one workgroup after another. A workgroup's machines take turns between
+//! barriers.
 
 use crate::{Failure, Machine, Memory, Moment, Observer, Pause, Program, failure};
 use shaderscope_ir::spirv::{BuiltIn, StorageClass};
@@ -18,19 +19,23 @@ fn position_in(size: [u32; 3], index: u64) -> [Bits; 3] {
 }
 
 /// Passes on what one lane of one machine does.
-struct Watching<'a, O>(Option<usize>, &'a mut O);
+struct Watching<'a, O> {
+    lane: Option<usize>,
+    observer: &'a mut O,
+}
 
 impl<O: Observer> Observer for Watching<'_, O> {
     fn lane(&self) -> Option<usize> {
-        self.0
+        self.lane
     }
 
     fn notice(&mut self, moment: Moment, inst: Inst, lane: usize, machine: &Machine) -> bool {
-        self.1.notice(moment, inst, lane, machine)
+        self.observer.notice(moment, inst, lane, machine)
     }
 }
 
-/// Runs `groups` workgroups along each axis. The observer's lane counts invocations through all of them, in order.
+/// Runs `groups` workgroups along each axis. The observer's lane counts invocations through all of
+/// them, in order.
 pub fn dispatch(
     program: &Program,
     memory: &mut Memory,
@@ -45,7 +50,8 @@ fn volume(size: [u32; 3]) -> u64 {
         .fold(1, |volume, &length| volume.saturating_mul(length.into()))
 }
 
-/// As [`dispatch`], for the `chosen` workgroups alone. The observer's lane counts from the first of those.
+/// As [`dispatch`], for the `chosen` workgroups alone. The observer's lane counts from the first of
+/// those.
 pub fn dispatch_some(
     program: &Program,
     memory: &mut Memory,
@@ -53,7 +59,8 @@ pub fn dispatch_some(
     chosen: std::ops::Range<u64>,
     observer: &mut impl Observer,
 ) -> Result<(), Failure> {
-    let (invocations, width) = (volume(program.workgroup_size), program.width() as u64);
+    let invocations = volume(program.workgroup_size);
+    let width = program.width() as u64;
     if invocations > MOST_INVOCATIONS {
         let span = program.module[program.entry.function].location.span;
         return Err(failure(
@@ -61,15 +68,13 @@ pub fn dispatch_some(
             format!("the interpreter runs at most {MOST_INVOCATIONS} invocations in a workgroup"),
         ));
     }
-    let firsts = (0..invocations).step_by(width as usize);
-    let mut batches: Vec<_> = firsts
-        .map(|first| {
-            (
-                first..invocations.min(first + width),
-                Machine::new(program, width as usize),
-            )
-        })
-        .collect();
+    // A workgroup may be wider than a machine. Each batch is a range of invocations, and their
+    // machine.
+    let mut batches = Vec::new();
+    for first in (0..invocations).step_by(width as usize) {
+        let indices = first..invocations.min(first + width);
+        batches.push((indices, Machine::new(program, width as usize)));
+    }
     for group in chosen.clone() {
         clear_workgroup_memory(program, memory);
         for (indices, machine) in &mut batches {
@@ -78,17 +83,22 @@ pub fn dispatch_some(
                 set_built_ins(program, machine, lane, groups, group, index);
             }
         }
+        // The watched invocation's index, counted from the start of this workgroup.
         let watched = observer
             .lane()
             .and_then(|lane| (lane as u64).checked_sub((group - chosen.start) * invocations));
         let mut is_running = true;
-        while std::mem::take(&mut is_running) {
+        while is_running {
+            is_running = false;
             for (indices, machine) in &mut batches {
-                let lane = watched
-                    .filter(|index| indices.contains(index))
-                    .map(|index| (index - indices.start) as usize);
-                match machine.run(memory, &mut Watching(lane, observer))? {
-                    Pause::Barrier | Pause::Overdue => is_running = true,
+                let lane = match watched {
+                    Some(index) if indices.contains(&index) => {
+                        Some((index - indices.start) as usize)
+                    }
+                    _ => None,
+                };
+                match machine.run(memory, &mut Watching { lane, observer })? {
+                    Pause::Barrier => is_running = true,
                     Pause::Observer => return Ok(()),
                     Pause::Finished => {}
                 }
@@ -115,7 +125,8 @@ fn set_built_ins(
     index: u64,
 ) {
     let size = program.workgroup_size;
-    let (group, local) = (position_in(groups, group), position_in(size, index));
+    let group = position_in(groups, group);
+    let local = position_in(size, index);
     for slot in super::inputs(program) {
         let components = match slot.built_in {
             Some(BuiltIn::NumWorkgroups) => groups.map(Bits::from),

@@ -1,10 +1,13 @@
-//! Runs a fragment shader over a rectangle that fills the picture, a square tile of quads at a time.
+//! Runs a fragment shader over a rectangle that fills the picture, a square tile of quads at a
+//! time.
+//!
+//! The lanes of a tile are numbered quad by quad, and the quads row by row. Where a quad hangs over
+//! the edge of the picture, its lanes outside run as helpers, so that derivatives are still right.
 
-use crate::lanes::{Mask, lanes_in};
+use crate::lanes::{Mask, has_lane, lanes_in};
 use crate::{Failure, Machine, Memory, Observer, Pause, Program, Slot};
 use shaderscope_ir::Origin;
 use shaderscope_ir::spirv::{BuiltIn, StorageClass};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// What the shader made of one pixel.
@@ -23,21 +26,24 @@ pub struct Canvas<'p> {
     program: &'p Program<'p>,
     machine: Machine<'p>,
     size: [u32; 2],
-    /// Of a tile, in pixels.
+    /// The side of a tile, in pixels.
     side: u32,
+    /// The colour output with the lowest location.
     color: Option<&'p Slot>,
-    /// The steps after which a tile is suspected of an endless loop.
+    /// The steps after which a tile is suspected of an endless loop, and one of its pixels is tried
+    /// alone.
     patience: u64,
 }
 
 impl<'p> Canvas<'p> {
-    fn with_lanes(program: &'p Program<'p>, size: [u32; 2], lanes: usize) -> Self {
+    pub(super) fn with_lanes(program: &'p Program<'p>, size: [u32; 2], lanes: usize) -> Self {
         let outputs = program
             .slots
             .iter()
             .filter(|slot| slot.class == StorageClass::Output && slot.built_in.is_none());
         let color = outputs.min_by_key(|slot| slot.location);
-        // A trial costs a fraction of the tile's time, and cannot be made where it would leave marks.
+        // Trying a pixel alone pays only in a tile of several quads. It runs that pixel twice, so
+        // the shader must not write to buffers or images.
         let can_try = lanes > 4 && !program.writes_shared_memory;
         let patience = if can_try {
             program.settings.step_limit / 128
@@ -54,8 +60,9 @@ impl<'p> Canvas<'p> {
         }
     }
 
-    /// Shades the pixel in this column and this row from the top, with the rest of its quad. `observer` makes the
-    /// observer for the pixel's lane; it comes back even where the shader fails.
+    /// Shades the pixel in this column and this row from the top, with the rest of its quad.
+    /// `observer` makes the observer for the pixel's lane; it comes back even where the shader
+    /// fails.
     pub fn watch<O: Observer>(
         program: &'p Program<'p>,
         memory: &mut Memory,
@@ -68,10 +75,8 @@ impl<'p> Canvas<'p> {
         } else {
             row
         };
-        let (mut canvas, lane) = (
-            Self::with_lanes(program, size, 4),
-            (y % 2 * 2 + x % 2) as usize,
-        );
+        let mut canvas = Self::with_lanes(program, size, 4);
+        let lane = (y % 2 * 2 + x % 2) as usize;
         let mut observer = observer(lane);
         let outcome = canvas
             .shade([x & !1, y & !1], memory, &mut observer)
@@ -79,8 +84,11 @@ impl<'p> Canvas<'p> {
         (observer, outcome)
     }
 
+    /// The pixel that a lane shades, in the tile that starts at `corner`.
     fn pixel_of(&self, corner: [u32; 2], lane: usize) -> [u32; 2] {
-        let (quad, lane, quads_across) = (lane as u32 / 4, lane as u32, self.side.div_ceil(2));
+        let quad = lane as u32 / 4;
+        let lane = lane as u32;
+        let quads_across = self.side.div_ceil(2);
         [
             corner[0] + quad % quads_across * 2 + lane % 2,
             corner[1] + quad / quads_across * 2 + lane / 2 % 2,
@@ -95,47 +103,48 @@ impl<'p> Canvas<'p> {
         observer: &mut impl Observer,
     ) -> Result<Mask, Failure> {
         let lanes = 0..(self.side * self.side) as usize;
-        let is_inside = |lane: usize| {
-            self.pixel_of(corner, lane)
-                .iter()
-                .zip(self.size)
-                .all(|(&at, length)| at < length)
-        };
-        let inside = lanes
-            .clone()
-            .fold(0, |mask, lane| mask | Mask::from(is_inside(lane)) << lane);
-        let running = lanes
-            .clone()
-            .fold(0, |mask, lane| mask | (inside >> (lane & !3) & 1) << lane);
+        let mut inside: Mask = 0;
+        for lane in lanes.clone() {
+            let [x, y] = self.pixel_of(corner, lane);
+            inside |= Mask::from(x < self.size[0] && y < self.size[1]) << lane;
+        }
+        // A quad runs whole if its first pixel is in the picture.
+        let mut running: Mask = 0;
+        for lane in lanes.clone() {
+            running |= Mask::from(has_lane(inside, lane & !3)) << lane;
+        }
         self.machine.start_lanes(memory, running);
         self.machine.helpers = running & !inside;
         for slot in super::inputs(self.program) {
-            lanes
-                .clone()
-                .for_each(|lane| self.set_input(slot, lane, self.pixel_of(corner, lane)));
+            for lane in lanes.clone() {
+                self.set_input(slot, lane, self.pixel_of(corner, lane));
+            }
         }
-        self.machine.patience = self.patience;
+        let mut has_tried = false;
         loop {
-            match self.machine.run(memory, observer)? {
-                Pause::Barrier => {}
-                Pause::Overdue => self.try_alone(corner, memory)?,
-                Pause::Finished | Pause::Observer => return Ok(inside),
+            match self.machine.advance(memory, observer)? {
+                None if self.machine.total_steps() >= self.patience && !has_tried => {
+                    has_tried = self.try_alone(corner, memory)?;
+                }
+                None | Some(Pause::Barrier) => {}
+                Some(Pause::Finished | Pause::Observer) => return Ok(inside),
             }
         }
     }
 
-    /// Runs one of the tile's busy pixels alone, which reaches the step limit many times sooner than the tile would.
-    fn try_alone(&mut self, corner: [u32; 2], memory: &mut Memory) -> Result<(), Failure> {
+    /// Runs one of the tile's active pixels alone. In an endless loop that reaches the step limit
+    /// many times sooner than the whole tile would. Gives false if no pixel is active just now.
+    fn try_alone(&mut self, corner: [u32; 2], memory: &mut Memory) -> Result<bool, Failure> {
         let Some(lane) = lanes_in(self.machine.active & !self.machine.helpers).next() else {
-            self.machine.patience = 0;
-            return Ok(());
+            return Ok(false);
         };
         let width = self.program.least_width();
         let mut alone = Self::with_lanes(self.program, self.size, width);
         alone.shade(self.pixel_of(corner, lane - lane % width), memory, &mut ())?;
-        // The shader is only heavy, so the other tiles may take as long.
+        // The pixel has ended, so the shader is heavy and not endless. Other tiles may take as
+        // long.
         self.patience = self.patience.max(2 * alone.machine.steps(lane % width));
-        Ok(())
+        Ok(true)
     }
 
     /// With no vertex shader, each float input is the pixel's place from 0 to 1, as `(u, v, 0, 1)`.
@@ -175,97 +184,41 @@ impl<'p> Canvas<'p> {
         let mut color = [0.0, 0.0, 0.0, 1.0];
         if let Some(slot) = self.color {
             let components = slot.scalars.iter().zip(self.machine.output(slot, lane));
-            color
-                .iter_mut()
-                .zip(components)
-                .for_each(|(channel, (scalar, bits))| *channel = scalar.decode(bits) as f32);
+            for (channel, (scalar, bits)) in color.iter_mut().zip(components) {
+                *channel = scalar.decode(bits) as f32;
+            }
         }
-        let strayed = self.machine.strayed >> lane & 1 != 0;
+        let strayed = has_lane(self.machine.strayed, lane);
         Fragment {
             strayed,
-            color: self.machine.has_output(lane).then_some(color),
+            color: if self.machine.has_output(lane) {
+                Some(color)
+            } else {
+                None
+            },
             steps: self.machine.steps(lane),
         }
     }
 
-    /// Fills a band of the picture, which is one tile high and starts at `y`.
-    fn band<Pixel>(
+    /// Fills a band of the picture, which is one tile high and starts at `y`. Stops early once
+    /// another thread has failed.
+    pub(super) fn band<Pixel>(
         &mut self,
         y: u32,
         pixels: &mut [Pixel],
         memory: &mut Memory,
-        job: &Job<impl Fn(Fragment) -> Pixel>,
+        pixel: impl Fn(Fragment) -> Pixel,
+        has_failed: &AtomicBool,
     ) -> Result<(), Failure> {
-        for x in (0..self.size[0])
-            .step_by(self.side as usize)
-            .take_while(|_| !job.has_failed.load(Ordering::Relaxed))
-        {
+        for x in (0..self.size[0]).step_by(self.side as usize) {
+            if has_failed.load(Ordering::Relaxed) {
+                break;
+            }
             for lane in lanes_in(self.shade([x, y], memory, &mut ())?) {
                 let [column, row] = self.pixel_of([x, 0], lane);
-                pixels[(row * self.size[0] + column) as usize] = (job.pixel)(self.fragment(lane));
+                pixels[(row * self.size[0] + column) as usize] = pixel(self.fragment(lane));
             }
         }
         Ok(())
     }
-}
-
-/// What the threads of one [`draw`] share.
-struct Job<F> {
-    pixel: F,
-    has_failed: AtomicBool,
-}
-
-/// Draws the picture, top row first, keeping what `pixel` makes of each fragment. `progress` hears of each count of
-/// rows as it is done. A shader that writes to buffers or images gets one thread, so that its writes reach `memory`.
-pub fn draw<Pixel: Clone + Default + Send>(
-    program: &Program,
-    memory: &mut Memory,
-    size: [u32; 2],
-    threads: usize,
-    pixel: impl Fn(Fragment) -> Pixel + Sync,
-    progress: impl Fn(u32) + Sync,
-) -> Result<Vec<Pixel>, Failure> {
-    let [width, height] = size.map(|length| length as usize);
-    let (side, job) = (
-        program.width().isqrt(),
-        Job {
-            pixel,
-            has_failed: AtomicBool::new(false),
-        },
-    );
-    let mut pixels = vec![Pixel::default(); width * height];
-    let bands = Mutex::new(
-        (0..)
-            .step_by(side)
-            .zip(pixels.chunks_mut(width.max(1) * side)),
-    );
-    let work = |memory: &mut Memory| -> Result<(), Failure> {
-        let mut canvas = Canvas::with_lanes(program, size, program.width());
-        std::iter::from_fn(|| bands.lock().ok()?.next()).try_for_each(|(y, band)| {
-            canvas
-                .band(y, band, memory, &job)
-                .inspect_err(|_| job.has_failed.store(true, Ordering::Relaxed))?;
-            progress((band.len() / width) as u32);
-            Ok(())
-        })
-    };
-    if threads <= 1 || program.writes_shared_memory {
-        work(memory)?;
-    } else {
-        std::thread::scope(|scope| {
-            let workers: Vec<_> = (0..threads)
-                .map(|_| scope.spawn(|| work(&mut memory.clone())))
-                .collect();
-            workers.into_iter().try_for_each(|worker| {
-                worker
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            })
-        })?;
-    }
-    if program.module.origin == Origin::LowerLeft {
-        pixels.reverse();
-        pixels.chunks_mut(width.max(1)).for_each(<[Pixel]>::reverse);
-    }
-    Ok(pixels)
 }

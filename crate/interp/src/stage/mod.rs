@@ -1,12 +1,15 @@
-//! Stands in for the GPU around a shader: deals invocations out to lanes, and gives each its built-in inputs.
+//! Stands in for the GPU around a shader: deals invocations out to lanes, and gives each its
+//! built-in inputs.
 //!
 //! A vertex, geometry or tessellation shader needs nothing more than a [`Machine`](crate::Machine).
 
 mod compute;
 mod fragment;
+mod picture;
 
 pub use compute::{dispatch, dispatch_some};
-pub use fragment::{Canvas, Fragment, draw};
+pub use fragment::{Canvas, Fragment};
+pub use picture::draw;
 
 use crate::{Program, Slot};
 use shaderscope_ir::spirv::StorageClass;

@@ -10,6 +10,8 @@ const FACES: [[(usize, f32); 3]; 6] = [
     [(0, -1.0), (1, -1.0), (2, -1.0)],
 ];
 
+/// The face that a direction points at: that of its longest axis, in the order +x, -x, +y, -y, +z,
+/// -z.
 pub fn face_of(direction: [f32; 3]) -> usize {
     let [x, y, z] = direction.map(f32::abs);
     let axis = if z >= x && z >= y {
@@ -26,7 +28,8 @@ pub fn project(face: usize, direction: [f32; 3]) -> [f32; 2] {
     [s, t].map(|across| 0.5 * across / distance + 0.5)
 }
 
-/// The face and the texel that a texel just beyond the edge of `face` stands for, so that filtering shows no seams.
+/// The face and the texel that a texel just beyond the edge of `face` stands for, so that filtering
+/// shows no seams.
 pub fn across_edge(face: usize, texel: [i32; 2], size: u32) -> (usize, [i32; 2]) {
     let [s, t] = texel.map(|at| (2.0 * at as f32 + 1.0) / size as f32 - 1.0);
     let mut direction = [0.0; 3];

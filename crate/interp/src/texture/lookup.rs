@@ -1,22 +1,28 @@
-//! Filters a texture at one coordinate, by the formulas of the Vulkan specification's "Image Operations".
+//! Filters a texture at one coordinate, by the formulas of the Vulkan specification's "Image
+//! Operations".
+//!
+//! Within one mip level the filter is nearest or bilinear. Blending the results of two levels makes
+//! it trilinear.
 
 use super::{Filter, Level, Sampler, Texel, Texture, Wrap, cube};
 use shaderscope_ir::ImageType;
 use shaderscope_ir::spirv::Dim;
 
+/// What one invocation asks of one texture.
 #[derive(Clone, Copy)]
 pub struct Lookup<'a> {
     pub texture: &'a Texture,
     pub image: ImageType,
     pub sampler: Sampler,
-    /// A lane for each axis, and then the layer.
+    /// A number for each axis, and then the layer.
     pub coordinate: [f32; 4],
-    /// In texels.
+    /// Added to the position, in texels.
     pub offset: [i32; 3],
     /// With this, a texel counts as 1 where the reference is at most its depth, and else as 0.
     pub reference: Option<f32>,
 }
 
+/// Brings a texel's position along one axis into `0..length`.
 fn wrapped(wrap: Wrap, at: i32, length: u32) -> i32 {
     let length = length as i32;
     match wrap {
@@ -29,6 +35,7 @@ fn wrapped(wrap: Wrap, at: i32, length: u32) -> i32 {
     }
 }
 
+/// Linear interpolation, from `first` at weight 0 to `second` at weight 1.
 fn blend(first: Texel, second: Texel, weight: f32) -> Texel {
     let [first, second] = [first, second].map(|texel| texel.map(f32::from_bits));
     [0, 1, 2, 3].map(|lane| (first[lane] + (second[lane] - first[lane]) * weight).to_bits())
@@ -39,8 +46,13 @@ impl Lookup<'_> {
         [0, 1, 2].map(|axis| self.coordinate[axis])
     }
 
+    /// For a cube map, the face that the coordinate points at.
     fn face(&self) -> Option<usize> {
-        (self.image.dimension == Dim::DimCube).then(|| cube::face_of(self.direction()))
+        if self.image.dimension == Dim::DimCube {
+            Some(cube::face_of(self.direction()))
+        } else {
+            None
+        }
     }
 
     /// The axes that filtering blends along.
@@ -73,10 +85,8 @@ impl Lookup<'_> {
             [0.0; 3]
         };
         let [x, y] = gradients.map(|gradient| {
-            let (from, to) = (
-                self.in_texels(level, origin),
-                self.in_texels(level, [0, 1, 2].map(|axis| origin[axis] + gradient[axis])),
-            );
+            let from = self.in_texels(level, origin);
+            let to = self.in_texels(level, [0, 1, 2].map(|axis| origin[axis] + gradient[axis]));
             (0..3)
                 .map(|axis| (to[axis] - from[axis]) * (to[axis] - from[axis]))
                 .sum::<f32>()
@@ -99,19 +109,19 @@ impl Lookup<'_> {
 
     pub fn sample(&self, detail: f32) -> Texel {
         let level = self.level(detail);
-        let (finer, weight) = (level as usize, level.fract());
+        let finer = level as usize;
+        let weight = level.fract();
         let texel = self.filtered(&self.texture.levels[finer]);
-        match weight > 0.0 && self.image.texel.is_float() {
-            true => blend(
-                texel,
-                self.filtered(&self.texture.levels[finer + 1]),
-                weight,
-            ),
-            false => texel,
+        if weight > 0.0 && self.image.texel.is_float() {
+            let coarser = self.filtered(&self.texture.levels[finer + 1]);
+            blend(texel, coarser, weight)
+        } else {
+            texel
         }
     }
 
-    /// One component of the four texels around the coordinate, anticlockwise from the one at the lower x and higher y.
+    /// One component of the four texels around the coordinate, anticlockwise from the one at the
+    /// lower x and higher y.
     pub fn gather(&self, component: usize) -> Texel {
         let level = &self.texture.levels[0];
         let ([x, y, z], _) = self.corner(level, 0.5);
@@ -120,7 +130,9 @@ impl Lookup<'_> {
         })
     }
 
-    /// The texel that holds the point `shift` before the coordinate, and how far into it the point is.
+    /// Moves the coordinate back by `shift` texels, and gives the texel that it is then in and how
+    /// far into that it is. With a shift of 0.5, those are the first texel and the weights of a
+    /// linear filter.
     fn corner(&self, level: &Level, shift: f32) -> ([i32; 3], [f32; 3]) {
         let position = self
             .in_texels(level, self.direction())
@@ -138,6 +150,8 @@ impl Lookup<'_> {
         self.blended(level, corner, &weights[..self.axes()])
     }
 
+    /// Interpolates along one axis for each weight, the last axis outermost: two weights make it
+    /// bilinear.
     fn blended(&self, level: &Level, corner: [i32; 3], weights: &[f32]) -> Texel {
         let Some((&weight, other_weights)) = weights.split_last() else {
             return self.texel(level, corner);
@@ -160,6 +174,7 @@ impl Lookup<'_> {
         (layer.round_ties_even() as i32).clamp(0, layers.max(1) as i32 - 1)
     }
 
+    /// One texel, after wrapping, and after the depth comparison if there is one.
     fn texel(&self, level: &Level, [x, y, z]: [i32; 3]) -> Texel {
         let [width, height, depth] = level.size;
         let wrap = |at, length| wrapped(self.sampler.wrap, at, length);
@@ -180,8 +195,12 @@ impl Lookup<'_> {
         let texel = level
             .index(position)
             .map_or([0; 4], |index| level.texels[index]);
-        self.reference.map_or(texel, |reference| {
-            [f32::from(reference <= f32::from_bits(texel[0])).to_bits(); 4]
-        })
+        match self.reference {
+            Some(reference) => {
+                let passes = reference <= f32::from_bits(texel[0]);
+                [f32::from(passes).to_bits(); 4]
+            }
+            None => texel,
+        }
     }
 }

@@ -8,6 +8,7 @@ pub(crate) use lookup::Lookup;
 /// The bits of four floats, or four integers, whichever the shader takes the image to hold.
 pub type Texel = [u32; 4];
 
+/// An image of up to three dimensions, with its mip levels.
 #[derive(Clone, Debug)]
 pub struct Texture {
     /// At least one, the largest first.
@@ -20,6 +21,7 @@ pub(crate) struct Level {
     pub texels: Vec<Texel>,
 }
 
+/// How a [`Texture`] is read between its texels, and beyond its edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Sampler {
     pub filter: Filter,
@@ -35,6 +37,7 @@ pub enum Filter {
     Mipmap,
 }
 
+/// What a coordinate outside the texture reads.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Wrap {
     #[default]
@@ -54,16 +57,18 @@ impl Level {
         }
     }
 
-    /// `None` outside the image.
+    /// Where a position is in `texels`; `None` outside the image.
     pub fn index(&self, position: [i32; 3]) -> Option<usize> {
-        let ([x, y, z], [width, height, depth]) = (
-            position.map(|at| at as u32 as usize),
-            self.size.map(|length| length as usize),
-        );
-        (x < width && y < height && z < depth).then(|| (z * height + y) * width + x)
+        let [x, y, z] = position.map(|at| at as u32 as usize);
+        let [width, height, depth] = self.size.map(|length| length as usize);
+        if x < width && y < height && z < depth {
+            Some((z * height + y) * width + x)
+        } else {
+            None
+        }
     }
 
-    /// Each texel is the mean of those that it covers.
+    /// The next mip level, by a box filter: each texel is the mean of those that it covers.
     fn halved(&self, axes: usize) -> Self {
         let factors = [0, 1, 2].map(|axis| {
             if axis < axes && self.size[axis] > 1 {
@@ -72,50 +77,47 @@ impl Level {
                 1
             }
         });
-        Self::new(
-            [0, 1, 2].map(|axis| self.size[axis] / factors[axis]),
-            |position| {
-                let corner = |corner: u32| {
-                    [0, 1, 2].map(|axis| {
-                        (position[axis] * factors[axis] + (corner >> axis & 1) % factors[axis])
-                            as i32
-                    })
-                };
-                let covered = (0..8)
-                    .filter_map(|index| self.index(corner(index)))
-                    .map(|index| self.texels[index].map(f32::from_bits));
-                covered
-                    .fold([0.0; 4], |sum, texel| {
-                        [0, 1, 2, 3].map(|lane| sum[lane] + texel[lane] / 8.0)
-                    })
-                    .map(f32::to_bits)
-            },
-        )
+        let size = [0, 1, 2].map(|axis| self.size[axis] / factors[axis]);
+        Self::new(size, |position| {
+            // The eight corners of a box. Along an axis that is not halved, they coincide in pairs.
+            let mut mean = [0.0f32; 4];
+            for corner in 0..8u32 {
+                let covered = [0, 1, 2].map(|axis| {
+                    let step = (corner >> axis & 1) % factors[axis];
+                    (position[axis] * factors[axis] + step) as i32
+                });
+                if let Some(index) = self.index(covered) {
+                    for (sum, bits) in mean.iter_mut().zip(self.texels[index]) {
+                        *sum += f32::from_bits(bits) / 8.0;
+                    }
+                }
+            }
+            mean.map(f32::to_bits)
+        })
     }
 }
 
 impl Texture {
-    /// The third length is a volume's depth, or else the count of layers; a cube has six, in GL's order of faces.
-    /// Row 0 is where the coordinate's y is 0.
+    /// The third length is a volume's depth, or else the count of layers; a cube has six, in GL's
+    /// order of faces. Row 0 is where the coordinate's y is 0.
     pub fn new(size: [u32; 3], texel: impl FnMut([u32; 3]) -> Texel) -> Self {
         Self {
             levels: vec![Level::new(size, texel)],
         }
     }
 
-    /// Adds the mip levels of a float texture, halving its first `axes` lengths: two, or three for a volume.
+    /// Adds the mip levels of a float texture, halving its first `axes` lengths: two, or three for
+    /// a volume.
     pub fn with_mips(mut self, axes: usize) -> Self {
-        while let Some(last) = self
-            .levels
-            .last()
-            .filter(|last| last.size.iter().take(axes).any(|&length| length > 1))
+        while let Some(last) = self.levels.last()
+            && last.size.iter().take(axes).any(|&length| length > 1)
         {
             self.levels.push(last.halved(axes));
         }
         self
     }
 
-    /// Of the largest level, row after row.
+    /// The texels of the largest level, row after row.
     pub fn texels(&self) -> &[Texel] {
         &self.levels[0].texels
     }
