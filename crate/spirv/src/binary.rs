@@ -1,7 +1,8 @@
 //! Reads a binary module into instructions, each operand tagged with its kind from the grammar.
 //!
-//! What comes out is well formed: every instruction has the operands that it must, and every id is in range
-//! and defined exactly once. Whether the instructions make sense together is the importer's question.
+//! What comes out is well formed: every instruction has the operands that it must, and every id is
+//! in range and defined exactly once. Whether the instructions make sense together is the
+//! importer's question.
 
 use crate::grammar::{self, Context, Expected, Kind};
 use crate::words::{self, HEADER_WORDS, MAX_BOUND};
@@ -69,6 +70,8 @@ pub fn words_of(bytes: &[u8]) -> Result<Vec<u32>, Error> {
     Ok(chunks.iter().copied().map(decode).collect())
 }
 
+/// One operand of an instruction. A string or a 64-bit number has several words, and all else has
+/// one.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Operand<'a> {
     pub kind: Kind,
@@ -92,8 +95,10 @@ pub(crate) struct Instruction<'a> {
     pub offset: usize,
     pub result_type: Option<u32>,
     pub result: Option<u32>,
-    /// The words after the result id. As many are there as the grammar requires.
+    /// The words after the result id. All that the grammar requires are there, so indexing them is
+    /// safe.
     pub words: &'a [u32],
+    /// Where its operands are in the [`Binary`]'s list.
     operands: Range<u32>,
 }
 
@@ -107,9 +112,11 @@ impl Instruction<'_> {
     }
 }
 
+/// A whole module that has been split into instructions.
 pub(crate) struct Binary<'a> {
     /// The module is of SPIR-V 1.`minor_version`.
     pub minor_version: u8,
+    /// Every id is below this.
     pub bound: u32,
     pub instructions: Vec<Instruction<'a>>,
     pub context: Context,
@@ -146,9 +153,10 @@ impl<'a> Binary<'a> {
         &self.operands[instruction.operands.start as usize..instruction.operands.end as usize]
     }
 
+    /// The instruction whose result is `id`.
     pub fn definition(&self, id: u32) -> Option<&Instruction<'a>> {
-        self.instructions
-            .get((*self.definitions.get(id as usize)? as usize).checked_sub(1)?)
+        let number = *self.definitions.get(id as usize)? as usize;
+        self.instructions.get(number.checked_sub(1)?)
     }
 
     fn from_header(words: &[u32]) -> Result<Self, Error> {
@@ -171,10 +179,8 @@ impl<'a> Binary<'a> {
                 format!("the id bound {bound} is past SPIR-V's limit of {MAX_BOUND}"),
             ));
         }
-        let (instructions, operands) = (
-            Vec::with_capacity(words.len() / 4),
-            Vec::with_capacity(words.len() / 2),
-        );
+        let instructions = Vec::with_capacity(words.len() / 4);
+        let operands = Vec::with_capacity(words.len() / 2);
         let definitions = vec![0; bound as usize];
         Ok(Self {
             minor_version,
@@ -186,6 +192,7 @@ impl<'a> Binary<'a> {
         })
     }
 
+    /// Splits the words of one instruction into operands, asking the grammar for the kind of each.
     fn read_instruction(
         &mut self,
         all: &'a [u32],
@@ -197,7 +204,10 @@ impl<'a> Binary<'a> {
             .ok_or_else(|| Error::new(offset, format!("unknown opcode {number}")))?;
         let fault = |what: String| Error::new(offset, format!("`Op{}` {what}", entry.opname));
         let first_operand = self.operands.len() as u32;
-        let (mut result_type, mut result, mut after_result, mut at) = (None, None, 1, 1);
+        let mut result_type = None;
+        let mut result = None;
+        let mut after_result = 1;
+        let mut at = 1;
         expected.start(entry.operands);
         while let Some(&word) = all.get(at) {
             let kind = expected
@@ -213,8 +223,14 @@ impl<'a> Binary<'a> {
                 )));
             }
             match kind {
-                Kind::IdResultType => (result_type, after_result) = (Some(word), at + 1),
-                Kind::IdResult => (result, after_result) = (Some(word), at + 1),
+                Kind::IdResultType => {
+                    result_type = Some(word);
+                    after_result = at + 1;
+                }
+                Kind::IdResult => {
+                    result = Some(word);
+                    after_result = at + 1;
+                }
                 _ => self.operands.push(Operand { kind, words }),
             }
             expected.follow(kind, word, all[at - 1], &self.context);
@@ -226,10 +242,8 @@ impl<'a> Binary<'a> {
                 grammar::describe(kind)
             )));
         }
-        let (words, operands) = (
-            &all[after_result..],
-            first_operand..self.operands.len() as u32,
-        );
+        let words = &all[after_result..];
+        let operands = first_operand..self.operands.len() as u32;
         self.instructions.push(Instruction {
             opcode: entry.opcode,
             offset,
@@ -240,17 +254,15 @@ impl<'a> Binary<'a> {
         });
         if let Some(id) = result {
             self.context.record(entry.opcode, result_type, id, words);
-            if std::mem::replace(
-                &mut self.definitions[id as usize],
-                self.instructions.len() as u32,
-            ) != 0
-            {
+            if self.definitions[id as usize] != 0 {
                 return Err(fault(format!("defines %{id} a second time")));
             }
+            self.definitions[id as usize] = self.instructions.len() as u32;
         }
         Ok(())
     }
 
+    /// The words of the operand that starts at `all[at]`.
     fn operand_words(
         &self,
         kind: Kind,
@@ -272,6 +284,7 @@ impl<'a> Binary<'a> {
             .ok_or("ends in the middle of a number")
     }
 
+    /// An id may be used before its definition, so this has to wait until all is read.
     fn check_uses(&self) -> Result<(), Error> {
         for instruction in &self.instructions {
             let ids = self
@@ -279,14 +292,13 @@ impl<'a> Binary<'a> {
                 .iter()
                 .filter(|operand| operand.is_id())
                 .map(|operand| operand.word());
-            if let Some(id) = ids
-                .chain(instruction.result_type)
-                .find(|&id| self.definition(id).is_none())
-            {
-                return Err(instruction.error(format!(
-                    "`{}` uses %{id}, which is never defined",
-                    instruction.name()
-                )));
+            for id in ids.chain(instruction.result_type) {
+                if self.definition(id).is_none() {
+                    let name = instruction.name();
+                    return Err(
+                        instruction.error(format!("`{name}` uses %{id}, which is never defined"))
+                    );
+                }
             }
         }
         Ok(())

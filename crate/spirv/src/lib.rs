@@ -1,4 +1,17 @@
 //! Shaderscope's SPIR-V reader and writer. Internal: use the `shaderscope` crate.
+//!
+//! A module has three forms here: IR, binary words and assembly text.
+//!
+//! ```text
+//!          emit             disassemble
+//! IR ──────────────► words ──────────────► text
+//!    ◄──────────────       ◄──────────────
+//!     import_words            assemble
+//! ```
+//!
+//! rspirv supplies the grammar: the opcodes, their operands and the enumerants. Reading and writing
+//! are done here, so that each error, and each instruction that is written, can be traced to its
+//! place in the module and in the source.
 
 mod binary;
 mod emit;

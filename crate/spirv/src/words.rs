@@ -13,6 +13,7 @@ pub(crate) fn header(minor: u8, bound: u32) -> [u32; HEADER_WORDS] {
     [MAGIC_NUMBER, 1 << 16 | u32::from(minor) << 8, 0, bound, 0]
 }
 
+/// An instruction starts with its length in words in the high half, and its opcode in the low half.
 pub(crate) fn first_word(opcode: Op, length: usize) -> u32 {
     (length as u32) << 16 | opcode as u32
 }

@@ -14,12 +14,13 @@ pub(super) fn names_an_id(operands: &[Operand]) -> bool {
 impl Emitter<'_> {
     pub fn name(&mut self, id: Id, name: Option<Name>) {
         if let Some(name) = name {
-            // glslang puts a function's signature in its name, as in `map(vf3;`, which WGSL would spell out.
+            // glslang puts a function's signature in its name, as in `map(vf3;`, which WGSL would
+            // spell out.
             let name = &self.module.names[name];
-            let name = name
-                .split_once('(')
-                .filter(|_| self.for_naga())
-                .map_or(name, |(bare, _)| bare);
+            let name = match name.split_once('(') {
+                Some((bare, _)) if self.for_naga() => bare,
+                _ => name,
+            };
             self.sections
                 .names
                 .push_with_text(Op::Name, &[id], name, &[]);
@@ -33,6 +34,7 @@ impl Emitter<'_> {
         self.decorate(id, None, self.module.decorations(value));
     }
 
+    /// Writes decorations of `id`, or of one of its members.
     pub fn decorate(&mut self, id: Id, member: Option<u32>, decorations: &[Decoration]) {
         for decoration in decorations {
             self.requirements.decoration(decoration, member.is_some());
@@ -40,19 +42,20 @@ impl Emitter<'_> {
                 decoration.operands[..],
                 [Operand::Text(_)] | [Operand::Text(_), Operand::Text(_)]
             );
-            let (whole, of_member) = match () {
-                _ if names_an_id(&decoration.operands) => (Op::DecorateId, Op::MemberDecorateIdEXT),
-                _ if is_text => (Op::DecorateString, Op::MemberDecorateString),
-                _ => (Op::Decorate, Op::MemberDecorate),
+            let (whole, of_member) = if names_an_id(&decoration.operands) {
+                (Op::DecorateId, Op::MemberDecorateIdEXT)
+            } else if is_text {
+                (Op::DecorateString, Op::MemberDecorateString)
+            } else {
+                (Op::Decorate, Op::MemberDecorate)
             };
             if whole == Op::DecorateId {
-                // glslang writes descriptor heaps into modules of 1.0, which has no such instruction.
+                // glslang writes descriptor heaps into modules of 1.0, which has no such
+                // instruction.
                 self.minor_version = self.minor_version.max(2);
             }
-            let (kind, operands) = (
-                decoration.kind as u32,
-                self.tagged_operands(&decoration.operands, &[]),
-            );
+            let kind = decoration.kind as u32;
+            let operands = self.tagged_operands(&decoration.operands, &[]);
             match member {
                 Some(member) => {
                     self.sections
@@ -67,17 +70,18 @@ impl Emitter<'_> {
         }
     }
 
-    /// What a decoration names must be declared before what it decorates.
+    /// Declares the types and constants that these decorations name, which must come before what
+    /// they decorate.
     pub fn declare_operands_of(&mut self, decorations: &[Decoration]) {
-        for decoration in decorations
-            .iter()
-            .filter(|decoration| names_an_id(&decoration.operands))
-        {
-            self.tagged_operands(&decoration.operands, &[]);
+        for decoration in decorations {
+            if names_an_id(&decoration.operands) {
+                self.tagged_operands(&decoration.operands, &[]);
+            }
         }
     }
 
-    /// A variable or parameter that holds a buffer address has to say whether that may alias another.
+    /// A variable or parameter that holds a buffer address has to say whether that may alias
+    /// another.
     pub fn declare_aliasing(&mut self, value: Value, id: Id) {
         use spirv::Decoration::{Aliased, AliasedPointer, Restrict, RestrictPointer};
         let ty = self.module.ty(value);
@@ -102,9 +106,11 @@ impl Emitter<'_> {
         }
     }
 
-    /// `values` fill the places of [`Operand::Next`], in order.
+    /// Encodes the operands of a decoration, a mode or an opaque instruction. `values` fill the
+    /// places of [`Operand::Next`], in order.
     pub fn tagged_operands(&mut self, operands: &[Operand], values: &[Value]) -> Words {
-        let (mut words, mut values) = (Words::new(), values.iter());
+        let mut words = Words::new();
+        let mut values = values.iter();
         for &operand in operands {
             match operand {
                 Operand::Literal(word) => words.push(word),
@@ -119,6 +125,7 @@ impl Emitter<'_> {
         words
     }
 
+    /// The id of the `OpString` with this text, which is written only once.
     pub fn string(&mut self, text: Name) -> Id {
         if let Some(&id) = self.strings.get(&text) {
             return id;

@@ -19,8 +19,11 @@ impl Emitter<'_> {
         values.iter().map(|&value| self.value(value)).collect()
     }
 
+    /// Writes a value that has no id yet: a constant, a sampled image, a global that comes later in
+    /// the list, or an undefined value.
     fn first_use(&mut self, value: Value) -> Id {
-        let (module, ty) = (self.module, self.module.ty(value));
+        let module = self.module;
+        let ty = self.module.ty(value);
         let id = match (module.as_constant(value), module[value].definition) {
             (Some(components), _) => self.constant(ty, components),
             (_, Definition::Result(inst)) if self.function.is_some() => {
@@ -41,6 +44,7 @@ impl Emitter<'_> {
         self.constant(Type::UINT, &[number.into()])
     }
 
+    /// The zero of a type.
     pub fn null(&mut self, ty: Type) -> Id {
         match ty.shape() {
             Some(shape) => self.constant(ty, &[0; 16][..shape.components()]),
@@ -52,31 +56,22 @@ impl Emitter<'_> {
         let type_id = Some(self.type_id(ty));
         match (ty.shape(), components) {
             (Some(shape), &[bits]) => match shape.scalar {
-                Scalar::Bool => self.shared(
-                    if bits == 0 {
-                        Op::ConstantFalse
-                    } else {
-                        Op::ConstantTrue
-                    },
-                    type_id,
-                    &[],
-                ),
+                Scalar::Bool if bits == 0 => self.shared(Op::ConstantFalse, type_id, &[]),
+                Scalar::Bool => self.shared(Op::ConstantTrue, type_id, &[]),
                 scalar => self.shared(Op::Constant, type_id, &literal(scalar, bits)),
             },
             (None, _) if components.iter().all(|&bits| bits == 0) => {
                 self.shared(Op::ConstantNull, type_id, &[])
             }
             _ => {
-                let (types, mut rest) = (&self.module.types, components);
+                let types = &self.module.types;
+                let mut rest = components;
                 let part_types = (0..).map_while(|index| types.part(ty, index));
-                let parts: Words = part_types
-                    .map(|part| {
-                        self.constant(
-                            part,
-                            rest.split_off(..types.components(part)).unwrap_or_default(),
-                        )
-                    })
-                    .collect();
+                let mut parts = Words::new();
+                for part in part_types {
+                    let own = rest.split_off(..types.components(part)).unwrap_or_default();
+                    parts.push(self.constant(part, own));
+                }
                 self.shared(Op::ConstantComposite, type_id, &parts)
             }
         }

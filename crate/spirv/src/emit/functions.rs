@@ -1,13 +1,16 @@
 //! Functions, and the global variables that each entry point reaches through them.
 
 use super::{Emitter, Id, Words};
-use rspirv::spirv::Op;
+use rspirv::spirv::{Capability, Op, StorageClass};
 use rustc_hash::FxHashSet;
 use shaderscope_ir::{EntryPoint, Function, SideTable, Value};
 
+/// The call graph, and the global variables that each function uses. An entry point must list all
+/// the variables that it can reach.
 #[derive(Default)]
 pub(super) struct Reach {
-    /// For each global variable, the last function that was seen to use it.
+    /// `None` for a value that is no global variable. For one that is, the last function that was
+    /// seen to use it, if any, so that each function lists it once.
     last_user: SideTable<Value, Option<Option<Function>>>,
     variables: SideTable<Function, Vec<Value>>,
     callees: SideTable<Function, Vec<Function>>,
@@ -28,17 +31,19 @@ impl Reach {
         }
     }
 
-    /// Those that the entry point lists, in its order, and then the others that it uses.
+    /// The variables that the entry point lists, in its order, and then the others that a
+    /// depth-first search of the call graph finds.
     pub fn variables_of(&self, entry: &EntryPoint) -> Vec<Value> {
         let mut variables = entry.interface.clone();
-        let (mut pending, mut visited) = (vec![entry.function], FxHashSet::default());
+        let mut pending = vec![entry.function];
+        let mut visited = FxHashSet::default();
         while let Some(function) = pending.pop() {
             variables.extend(&self.variables[function]);
-            pending.extend(
-                self.callees[function]
-                    .iter()
-                    .filter(|&&callee| visited.insert(callee)),
-            );
+            for &callee in &self.callees[function] {
+                if visited.insert(callee) {
+                    pending.push(callee);
+                }
+            }
         }
         let mut listed = FxHashSet::default();
         variables.retain(|&variable| listed.insert(variable));
@@ -54,6 +59,7 @@ impl Emitter<'_> {
         self.function_ids[function]
     }
 
+    /// As [`Self::function_id`], and notes the call in the call graph.
     pub fn callee(&mut self, callee: Function) -> Id {
         if let Some(caller) = self.function {
             self.reach.callees[caller].push(callee);
@@ -61,15 +67,14 @@ impl Emitter<'_> {
         self.function_id(callee)
     }
 
-    /// Declarations come before all definitions.
+    /// Writes every function. SPIR-V wants the imported ones, which have no body, first.
     pub fn functions(&mut self) {
         let module = self.module;
         for imported in [true, false] {
-            for &function in module
-                .function_order
-                .iter()
-                .filter(|&&function| module.is_imported(function) == imported)
-            {
+            for &function in &module.function_order {
+                if module.is_imported(function) != imported {
+                    continue;
+                }
                 self.function = Some(function);
                 self.signature(function);
                 if !imported {
@@ -78,12 +83,15 @@ impl Emitter<'_> {
                 self.sections.functions.push(Op::FunctionEnd, &[]);
             }
         }
-        (self.function, self.inst) = (None, None);
+        self.function = None;
+        self.inst = None;
     }
 
     fn signature(&mut self, function: Function) {
-        let (module, id) = (self.module, self.function_id(function));
-        let (data, parameters) = (&module[function], module.parameters(function));
+        let module = self.module;
+        let id = self.function_id(function);
+        let data = &module[function];
+        let parameters = module.parameters(function);
         let types = [data.result]
             .into_iter()
             .chain(parameters.iter().map(|&parameter| module.ty(parameter)));
@@ -103,11 +111,9 @@ impl Emitter<'_> {
                 .push(Op::FunctionParameter, &[ty, id]);
             self.define(parameter, id);
             self.declare_aliasing(parameter, id);
-            if self.module.storage_class(parameter)
-                == Some(rspirv::spirv::StorageClass::StorageBuffer)
-            {
+            if self.module.storage_class(parameter) == Some(StorageClass::StorageBuffer) {
                 self.requirements
-                    .add(rspirv::spirv::Capability::VariablePointersStorageBuffer);
+                    .add(Capability::VariablePointersStorageBuffer);
             }
         }
     }

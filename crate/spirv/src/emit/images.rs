@@ -6,12 +6,15 @@ use rspirv::spirv::{self, ImageOperands};
 use shaderscope_ir::{Detail, Inst, InstData, Op, Role, Value, sort_by_ranks};
 
 pub(super) fn makes_sampled_image(data: &InstData) -> bool {
-    data.op == Op::Combine
-        || matches!(&data.detail, Detail::Opaque(opaque) if opaque.opcode == spirv::Op::SampledImage)
+    match &data.detail {
+        Detail::Opaque(opaque) => opaque.opcode == spirv::Op::SampledImage,
+        _ => data.op == Op::Combine,
+    }
 }
 
 impl Emitter<'_> {
-    /// SPIR-V wants an image paired with its sampler in the very block that uses the pair.
+    /// Writes the instruction that makes a sampled image, at a use of it. SPIR-V wants an image
+    /// paired with its sampler in the very block that uses the pair.
     pub fn sampled_image_here(&mut self, inst: Inst, value: Value) -> Id {
         if !makes_sampled_image(&self.module[inst]) {
             self.fail("internal error: a value is used before it is defined");
@@ -24,16 +27,13 @@ impl Emitter<'_> {
         self.values[value]
     }
 
-    /// Gives the opcode, and puts `operands` in its order.
+    /// Gives the opcode, and rearranges `operands` for it: the fixed ones, then the mask, then the
+    /// optional ones in the order of their bits.
     pub fn image_operation(&mut self, data: &InstData, operands: &mut Words) -> spirv::Op {
         let first_optional = operands.len() - data.roles().len();
         let mut optional: Vec<(ImageOperands, Id)> = Vec::new();
-        for (index, id) in operands
-            .drain(first_optional..)
-            .collect::<Words>()
-            .into_iter()
-            .enumerate()
-        {
+        let with_roles: Words = operands.drain(first_optional..).collect();
+        for (index, id) in with_roles.into_iter().enumerate() {
             match self.flag_for(data.roles()[index], data.operands[first_optional + index]) {
                 Some(flag) => optional.push((flag, id)),
                 None => operands.push(id),
@@ -41,15 +41,13 @@ impl Emitter<'_> {
         }
         if !optional.is_empty() {
             sort_by_ranks(&mut optional, |(flag, _)| [flag.bits()]);
-            optional.iter().for_each(|(flag, _)| {
+            let mut mask = 0;
+            for (flag, _) in &optional {
                 self.requirements
-                    .enumerant(Kind::ImageOperands, flag.bits())
-            });
-            operands.push(
-                optional
-                    .iter()
-                    .fold(0, |mask, (flag, _)| mask | flag.bits()),
-            );
+                    .enumerant(Kind::ImageOperands, flag.bits());
+                mask |= flag.bits();
+            }
+            operands.push(mask);
             operands.extend(optional.iter().map(|&(_, id)| id));
         }
         match (data.op, data.roles().contains(&Role::Reference)) {
@@ -67,7 +65,8 @@ impl Emitter<'_> {
         }
     }
 
-    /// `None` for an operand that has a fixed place in its instruction.
+    /// The bit of the mask that announces an operand; `None` for one that has a fixed place in its
+    /// instruction.
     fn flag_for(&self, role: Role, operand: Value) -> Option<ImageOperands> {
         let module = self.module;
         let is_specialized = || {

@@ -1,13 +1,19 @@
 //! Writes an IR module as SPIR-V words.
 //!
-//! The module's exits must be legal already (the pass `legal-exits`): the emitter changes no control flow, it only
-//! chooses the shortest way to say it. Types and constants are declared when they are first needed.
+//! The emitter walks the globals and then each function once, in order. SPIR-V wants its
+//! instructions grouped by kind, so each goes to the [`Section`] for its kind, and the sections are
+//! joined at the end. Types and constants are declared when they are first needed, and ids are
+//! numbered in the order in which they are asked for.
+//!
+//! The module's exits must be legal already (the pass `legal-exits`): the emitter changes no
+//! control flow, it only chooses the shortest way to say it.
 
 mod annotations;
 mod blocks;
 mod constants;
 mod control;
 mod debug;
+mod entry_points;
 mod functions;
 mod globals;
 mod images;
@@ -15,6 +21,7 @@ mod loops;
 mod operations;
 mod requirements;
 mod section;
+mod specialization;
 mod types;
 
 pub use section::Origin;
@@ -44,14 +51,16 @@ pub enum Flavor {
 #[derive(Clone, Copy, Default)]
 pub struct EmitOptions<'a> {
     pub flavor: Flavor,
-    /// The text that the module's spans are in. Debug info needs it, and is written if the module's header asks.
+    /// The text that the module's spans are in. Debug info needs it, and is written if the module's
+    /// header asks.
     pub sources: Option<&'a Sources>,
 }
 
+/// A binary module, and the way back from its instructions to the IR.
 #[derive(Clone, Debug, Default)]
 pub struct Emitted {
     pub words: Vec<u32>,
-    /// For each instruction that stands for something in the IR, in order.
+    /// The origin of each instruction that stands for something in the IR, in order.
     pub origins: Vec<Origin>,
 }
 
@@ -66,7 +75,7 @@ impl Emitted {
     }
 }
 
-/// Fails where the module uses something that SPIR-V has no way to say.
+/// Writes a valid module. Fails where it uses something that SPIR-V has no way to say.
 pub fn emit(module: &Module, options: EmitOptions) -> Result<Emitted, Diagnostic> {
     let mut emitter = Emitter::new(module, options);
     emitter.globals();
@@ -98,11 +107,13 @@ struct Emitter<'a> {
     minor_version: u8,
     sections: Sections,
     last_id: Id,
+    /// The id of each value; zero until it has one. `types` and `function_ids` work the same way.
     values: SideTable<Value, Id>,
     types: SideTable<Type, Id>,
+    /// Whether a type is that of a uniform or storage buffer, or of a part of one.
     is_in_buffer: SideTable<Type, bool>,
     function_ids: SideTable<Function, Id>,
-    /// Declarations that need not, or must not, be made twice: the opcode and operands of each.
+    /// Declarations that need not, or must not, be made twice, by their opcode and operands.
     shared: FxHashMap<Words, Id>,
     imports: Vec<(&'a str, Id)>,
     strings: FxHashMap<Name, Id>,
@@ -120,11 +131,12 @@ struct Emitter<'a> {
 
 impl<'a> Emitter<'a> {
     fn new(module: &'a Module, options: EmitOptions<'a>) -> Self {
-        let debug = module
-            .header
-            .debug_info
-            .zip(options.sources)
-            .filter(|_| options.flavor == Flavor::Vulkan);
+        let debug = match (module.header.debug_info, options.sources, options.flavor) {
+            (Some(format), Some(sources), Flavor::Vulkan) => {
+                Some(debug::DebugWriter::new(format, sources))
+            }
+            _ => None,
+        };
         Self {
             module,
             flavor: options.flavor,
@@ -147,7 +159,7 @@ impl<'a> Emitter<'a> {
             inst: None,
             reach: Default::default(),
             requirements: Default::default(),
-            debug: debug.map(|(format, sources)| debug::DebugWriter::new(format, sources)),
+            debug,
             error: None,
         }
     }
@@ -183,6 +195,7 @@ impl<'a> Emitter<'a> {
         id
     }
 
+    /// Joins the header and the sections, in the order that SPIR-V prescribes.
     fn finish(mut self) -> Result<Emitted, Diagnostic> {
         let mut all = Section::default();
         all.words
@@ -213,37 +226,26 @@ impl<'a> Emitter<'a> {
                 .strings
                 .push(spirv::Op::Source, &[language as u32, version]);
         }
-        let Sections {
-            entry_points,
-            execution_modes,
-            strings,
-            names,
-            annotations,
-            declarations,
-            functions,
-            ..
-        } = &mut self.sections;
-        for section in [
-            entry_points,
-            execution_modes,
-            strings,
-            names,
-            annotations,
-            declarations,
-            functions,
-        ] {
-            all.append(section);
-        }
+        all.append(&mut self.sections.entry_points);
+        all.append(&mut self.sections.execution_modes);
+        all.append(&mut self.sections.strings);
+        all.append(&mut self.sections.names);
+        all.append(&mut self.sections.annotations);
+        all.append(&mut self.sections.declarations);
+        all.append(&mut self.sections.functions);
         if let Some(too_long) = all.too_long {
             self.inst = too_long.inst;
-            self.fail(format!("this needs an instruction longer than SPIR-V's limit of {MAX_INSTRUCTION_WORDS} words"));
+            let limit = MAX_INSTRUCTION_WORDS;
+            self.fail(format!(
+                "this needs an instruction longer than SPIR-V's limit of {limit} words"
+            ));
         }
-        self.error.map_or(
-            Ok(Emitted {
+        match self.error {
+            Some(error) => Err(error),
+            None => Ok(Emitted {
                 words: all.words,
                 origins: all.origins,
             }),
-            Err,
-        )
+        }
     }
 }

@@ -1,5 +1,5 @@
-//! Instructions other than control flow. Most take their opcode from the operation table, and their operands as
-//! they are; the rest are here.
+//! Instructions other than control flow. Most take their opcode from the operation table, and their
+//! operands as they are; the rest are here.
 
 use super::{Emitter, Id, Words};
 use crate::grammar::{self, GLSL_SET, Kind};
@@ -9,6 +9,8 @@ use shaderscope_ir::{
 };
 
 impl Emitter<'_> {
+    /// Writes an instruction in its turn. One that makes a sampled image waits until its result is
+    /// used.
     pub fn operation(&mut self, inst: Inst) {
         self.inst = Some(inst);
         let data = &self.module[inst];
@@ -17,6 +19,7 @@ impl Emitter<'_> {
         }
     }
 
+    /// Writes an instruction at the current place, and gives its result an id.
     pub fn operation_here(&mut self, data: &InstData) {
         let id = match (data.op, &data.detail, data.result()) {
             (Op::Bind, ..) => return self.debug_binding(data),
@@ -37,9 +40,11 @@ impl Emitter<'_> {
             .map_or(Type::VOID, |result| self.module.ty(result))
     }
 
+    /// Writes an operation that has a row in the operation table, and gives its id, or zero if it
+    /// has no result.
     fn ordinary(&mut self, data: &InstData) -> Id {
-        use spirv::Op::*;
-        let (module, result) = (self.module, self.result_type(data));
+        let module = self.module;
+        let result = self.result_type(data);
         let shape = |index: usize| {
             data.operands
                 .get(index)
@@ -51,6 +56,7 @@ impl Emitter<'_> {
             return self.specialization(data.operands[0], ty);
         }
         let mut operands = self.values(&data.operands);
+        // These take more operands in SPIR-V than in the IR, or take them in another order.
         match (data.op, &data.detail) {
             (Op::Swizzle, _) if operands.len() == 1 => operands.push(operands[0]),
             (Op::Insert, _) => operands.swap(0, 1),
@@ -65,24 +71,26 @@ impl Emitter<'_> {
         operands.extend_from_slice(data.indices());
         self.requirements.operation(module, data);
         let opcode = match data.op {
-            Op::Call => FunctionCall,
-            Op::ArrayLength => ArrayLength,
-            Op::Extract => CompositeExtract,
-            Op::Insert => CompositeInsert,
-            Op::Swizzle => VectorShuffle,
-            Op::InsertLane => VectorInsertDynamic,
-            Op::Scale if is_matrix(0) => MatrixTimesScalar,
-            Op::Scale => VectorTimesScalar,
-            Op::MatrixProduct if !is_matrix(0) => VectorTimesMatrix,
-            Op::MatrixProduct if !is_matrix(1) => MatrixTimesVector,
-            Op::MatrixProduct => MatrixTimesMatrix,
+            Op::Call => spirv::Op::FunctionCall,
+            Op::ArrayLength => spirv::Op::ArrayLength,
+            Op::Extract => spirv::Op::CompositeExtract,
+            Op::Insert => spirv::Op::CompositeInsert,
+            Op::Swizzle => spirv::Op::VectorShuffle,
+            Op::InsertLane => spirv::Op::VectorInsertDynamic,
+            Op::Scale if is_matrix(0) => spirv::Op::MatrixTimesScalar,
+            Op::Scale => spirv::Op::VectorTimesScalar,
+            Op::MatrixProduct if !is_matrix(0) => spirv::Op::VectorTimesMatrix,
+            Op::MatrixProduct if !is_matrix(1) => spirv::Op::MatrixTimesVector,
+            Op::MatrixProduct => spirv::Op::MatrixTimesMatrix,
             Op::Convert => conversion(shape(0).map(|shape| shape.scalar), result.scalar()),
             Op::Bitcast
                 if self.function.is_none()
                     && is_sign_change(module.ty(data.operands[0]), result) =>
             {
+                // `OpSpecConstantOp` has no bitcast for shaders, but adding zero can change the
+                // signedness.
                 operands.push(self.null(result));
-                IAdd
+                spirv::Op::IAdd
             }
             Op::Select => return self.select(data, operands),
             Op::MulHigh | Op::Significand | Op::Exponent => {
@@ -95,15 +103,11 @@ impl Emitter<'_> {
             | Op::ImageRead
             | Op::ImageWrite
             | Op::ImageSize => self.image_operation(data, &mut operands),
-            _ => match data.op.opcode(
-                data.operands
-                    .first()
-                    .and_then(|&first| self.scalar_in(first)),
-            ) {
+            _ => match self.opcode_from_table(data) {
                 Some(Opcode::Core(opcode)) => opcode,
                 Some(Opcode::Glsl(number)) => {
                     operands.insert_from_slice(0, &[self.import(GLSL_SET), number as u32]);
-                    ExtInst
+                    spirv::Op::ExtInst
                 }
                 None => return self.inexpressible(data.op),
             },
@@ -115,6 +119,16 @@ impl Emitter<'_> {
         self.apply(opcode, result, &operands)
     }
 
+    /// A row may have an opcode for each kind of scalar. The first operand's kind chooses.
+    fn opcode_from_table(&self, data: &InstData) -> Option<Opcode> {
+        let scalar = data
+            .operands
+            .first()
+            .and_then(|&first| self.scalar_in(first));
+        data.op.opcode(scalar)
+    }
+
+    /// Writes an operation as itself inside a function, and as an `OpSpecConstantOp` outside.
     fn apply(&mut self, opcode: spirv::Op, result: Type, operands: &[u32]) -> Id {
         let ty = self.type_id(result);
         if self.function.is_some() {
@@ -144,7 +158,8 @@ impl Emitter<'_> {
             .or_else(|| self.module.types.pointee(ty)?.scalar())
     }
 
-    /// An access through a buffer address must state an alignment. That of its scalars holds in every layout.
+    /// The memory operands for a load or a store. One through a buffer address must state an
+    /// alignment, and that of its scalars holds in every layout.
     fn alignment(&self, pointer: Value) -> Words {
         let types = &self.module.types;
         let Some((StorageClass::PhysicalStorageBuffer, pointee)) =
@@ -161,10 +176,11 @@ impl Emitter<'_> {
         Words::from_slice(&[MemoryAccess::ALIGNED.bits(), bytes.unwrap_or(4)])
     }
 
-    /// SPIR-V 1.4 selects anything by one condition. Before it a vector needs one for each lane, and a matrix, an
-    /// array or a struct needs a branch.
+    /// From SPIR-V 1.4 on, `OpSelect` takes one condition for a value of any type. Before that a
+    /// vector needs a condition for each lane, and a matrix, an array or a struct needs a branch.
     fn select(&mut self, data: &InstData, mut operands: Words) -> Id {
-        let (result, is_old) = (self.result_type(data), self.minor_version < 4);
+        let result = self.result_type(data);
+        let is_old = self.minor_version < 4;
         match result.lanes() {
             Some(lanes @ 2..) if is_old && self.module.ty(data.operands[0]) == Type::BOOL => {
                 let ty = self.type_id(result.with_scalar(Scalar::Bool));
@@ -188,11 +204,9 @@ impl Emitter<'_> {
 
     fn select_by_branch(&mut self, result: Type, operands: &[Id]) -> Id {
         self.leave_loop_header();
-        let (from, then, merge) = (
-            self.body.block.unwrap_or(0),
-            self.fresh_id(),
-            self.fresh_id(),
-        );
+        let from = self.body.block.unwrap_or(0);
+        let then = self.fresh_id();
+        let merge = self.fresh_id();
         self.selection_merge(merge, None);
         self.terminate(spirv::Op::BranchConditional, &[operands[0], then, merge]);
         self.begin_block(then, false);
@@ -202,7 +216,8 @@ impl Emitter<'_> {
         self.compute(spirv::Op::Phi, ty, &[operands[1], then, operands[2], from])
     }
 
-    /// SPIR-V computes both halves of a wide product, or of `frexp`, at once, as a struct.
+    /// SPIR-V computes both halves of a wide product, or of `frexp`, at once, as a struct. This
+    /// writes that instruction, and extracts the half that is wanted.
     fn half_of_pair(&mut self, data: &InstData, operands: &[Id]) -> Id {
         let ty = self.module.ty(data.operands[0]);
         let second = if data.op == Op::MulHigh {
@@ -232,6 +247,8 @@ impl Emitter<'_> {
         )
     }
 
+    /// Writes an instruction that was imported as it stood. The grammar says whether it has a type
+    /// and a result.
     fn opaque(&mut self, data: &InstData, opaque: &Opaque) -> Id {
         let mut operands = self.tagged_operands(&opaque.operands, &data.operands);
         if let Some(set) = opaque.set {
@@ -265,10 +282,10 @@ fn is_sign_change(from: Type, to: Type) -> bool {
 }
 
 fn conversion(from: Option<Scalar>, to: Option<Scalar>) -> spirv::Op {
-    let kind = |scalar: Option<Scalar>| {
-        scalar
-            .filter(|scalar| scalar.is_integer())
-            .map(Scalar::is_signed)
+    // `None` for a float; for an integer, whether it is signed.
+    let kind = |scalar: Option<Scalar>| match scalar {
+        Some(scalar) if scalar.is_integer() => Some(scalar.is_signed()),
+        _ => None,
     };
     match (kind(from), kind(to)) {
         (None, None) => spirv::Op::FConvert,

@@ -1,5 +1,6 @@
-//! Works out the capabilities and extensions that a module needs from what is written into it. The grammar knows
-//! those of opcodes and enumerants; the rules here are for what depends on a combination.
+//! Works out the capabilities and extensions that a module needs from what is written into it. The
+//! grammar knows those of opcodes and enumerants; the rules here are for what depends on a
+//! combination.
 
 use super::Emitter;
 use crate::grammar::{self, Kind};
@@ -11,12 +12,15 @@ use shaderscope_ir::{
 };
 use std::collections::BTreeSet;
 
+/// What the emitter has used so far. Each method takes note of one kind of thing.
 #[derive(Default)]
 pub(super) struct Requirements {
     capabilities: BTreeSet<Capability>,
-    /// These two are in the order of first use, so that the outcome does not depend on hashing.
+    /// The opcodes and the enumerants are kept in the order of first use, so that the outcome does
+    /// not depend on hashing.
     opcodes: Vec<spirv::Op>,
     enumerants: Vec<(Kind, u32)>,
+    /// The same enumerants, as a set.
     seen: FxHashSet<(Kind, u32)>,
 }
 
@@ -27,16 +31,16 @@ impl Requirements {
 
     #[inline]
     pub fn opcode(&mut self, opcode: spirv::Op) {
-        use spirv::Op::*;
-        // These hold nearly every instruction of a shader, and need nothing that `Shader` does not give.
+        // These hold nearly every instruction of a shader, and need nothing that `Shader` does not
+        // give.
         let common = [
-            Function..=ImageWrite,
-            ConvertFToU..=FConvert,
-            SNegate..=IsInf,
-            LogicalEqual..=Fwidth,
-            Phi..=Unreachable,
+            spirv::Op::Function..=spirv::Op::ImageWrite,
+            spirv::Op::ConvertFToU..=spirv::Op::FConvert,
+            spirv::Op::SNegate..=spirv::Op::IsInf,
+            spirv::Op::LogicalEqual..=spirv::Op::Fwidth,
+            spirv::Op::Phi..=spirv::Op::Unreachable,
         ];
-        if !matches!(opcode, ExtInst | Bitcast)
+        if !matches!(opcode, spirv::Op::ExtInst | spirv::Op::Bitcast)
             && !common.iter().any(|range| range.contains(&opcode))
             && !self.opcodes.contains(&opcode)
         {
@@ -50,7 +54,8 @@ impl Requirements {
         }
     }
 
-    /// A built-in that is a member of a block only counts where it is accessed.
+    /// A block such as `gl_PerVertex` declares built-ins that the shader may never touch. So the
+    /// point size and the clip and cull distances count there only once they are accessed.
     pub fn decoration(&mut self, decoration: &Decoration, is_on_member: bool) {
         self.enumerant(Kind::Decoration, decoration.kind as u32);
         if let (spirv::Decoration::BuiltIn, &[Operand::Literal(built_in)]) =
@@ -69,23 +74,26 @@ impl Requirements {
     }
 
     pub fn image(&mut self, image: ImageType) {
-        use Capability::*;
         let by_use = |sampled, storage| Some(if image.storage { storage } else { sampled });
         self.capabilities.extend(match image.dimension {
-            Dim::Dim1D => by_use(Sampled1D, Image1D),
-            Dim::DimRect => by_use(SampledRect, ImageRect),
-            Dim::DimBuffer => by_use(SampledBuffer, ImageBuffer),
-            Dim::DimCube if image.arrayed => by_use(SampledCubeArray, ImageCubeArray),
-            Dim::DimSubpassData => Some(InputAttachment),
+            Dim::Dim1D => by_use(Capability::Sampled1D, Capability::Image1D),
+            Dim::DimRect => by_use(Capability::SampledRect, Capability::ImageRect),
+            Dim::DimBuffer => by_use(Capability::SampledBuffer, Capability::ImageBuffer),
+            Dim::DimCube if image.arrayed => {
+                by_use(Capability::SampledCubeArray, Capability::ImageCubeArray)
+            }
+            Dim::DimSubpassData => Some(Capability::InputAttachment),
             _ => None,
         });
         if image.multisampled && image.storage && image.dimension != Dim::DimSubpassData {
-            self.add(StorageImageMultisample);
-            self.capabilities
-                .extend(image.arrayed.then_some(ImageMSArray));
+            self.add(Capability::StorageImageMultisample);
+            if image.arrayed {
+                self.add(Capability::ImageMSArray);
+            }
         }
-        self.capabilities
-            .extend((image.texel.width() == 64).then_some(Int64ImageEXT));
+        if image.texel.width() == 64 {
+            self.add(Capability::Int64ImageEXT);
+        }
         self.enumerant(Kind::ImageFormat, image.format as u32);
     }
 
@@ -108,14 +116,13 @@ impl Requirements {
     }
 
     pub fn operation(&mut self, module: &Module, data: &InstData) {
-        use Capability::*;
         let Some(&first) = data.operands.first() else {
             return;
         };
         match data.op {
             Op::Access => self.access(module, data),
             Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
-                self.add(InterpolationFunction)
+                self.add(Capability::InterpolationFunction)
             }
             Op::ImageRead | Op::ImageWrite => {
                 let is_unformatted = |image: ImageType| {
@@ -127,12 +134,13 @@ impl Requirements {
                     .is_some_and(is_unformatted)
                 {
                     self.add(if data.op == Op::ImageRead {
-                        StorageImageReadWithoutFormat
+                        Capability::StorageImageReadWithoutFormat
                     } else {
-                        StorageImageWriteWithoutFormat
+                        Capability::StorageImageWriteWithoutFormat
                     });
                 }
             }
+            // Any other operation that writes through a pointer is atomic.
             op if op.effect() == shaderscope_ir::Effect::Write
                 && !matches!(op, Op::Store | Op::Call) =>
             {
@@ -141,9 +149,13 @@ impl Requirements {
                     .pointee(module.ty(first))
                     .and_then(Type::scalar)
                 {
-                    Some(Scalar::Int64 | Scalar::Uint64) => self.add(Int64Atomics),
-                    Some(Scalar::Float) if op == Op::AtomicAdd => self.add(AtomicFloat32AddEXT),
-                    Some(Scalar::Double) if op == Op::AtomicAdd => self.add(AtomicFloat64AddEXT),
+                    Some(Scalar::Int64 | Scalar::Uint64) => self.add(Capability::Int64Atomics),
+                    Some(Scalar::Float) if op == Op::AtomicAdd => {
+                        self.add(Capability::AtomicFloat32AddEXT)
+                    }
+                    Some(Scalar::Double) if op == Op::AtomicAdd => {
+                        self.add(Capability::AtomicFloat64AddEXT)
+                    }
                     _ => {}
                 }
             }
@@ -151,8 +163,11 @@ impl Requirements {
         }
     }
 
+    /// An access needs a capability if it reaches a built-in member of a block, or if it picks from
+    /// an array of resources by an index that is not uniform.
     fn access(&mut self, module: &Module, data: &InstData) {
-        let (types, indices) = (&module.types, &data.operands[1..]);
+        let types = &module.types;
+        let indices = &data.operands[1..];
         let Some((class, whole)) = types.as_pointer(module.ty(data.operands[0])) else {
             return;
         };
@@ -182,36 +197,36 @@ impl Requirements {
         }
     }
 
-    /// What the grammar cannot tell, since it depends on the stage.
+    /// Adds the capabilities of the built-ins whose needs depend on the stage, which the grammar
+    /// cannot tell.
     fn built_ins_in(&mut self, stage: ExecutionModel) {
-        use {Capability::*, ExecutionModel as Stage};
         let before_geometry = matches!(
             stage,
-            Stage::Vertex | Stage::TessellationControl | Stage::TessellationEvaluation
+            ExecutionModel::Vertex
+                | ExecutionModel::TessellationControl
+                | ExecutionModel::TessellationEvaluation
         );
         let point_size = match stage {
-            Stage::Geometry => GeometryPointSize,
-            Stage::TessellationControl | Stage::TessellationEvaluation => TessellationPointSize,
-            _ => Shader,
+            ExecutionModel::Geometry => Capability::GeometryPointSize,
+            ExecutionModel::TessellationControl | ExecutionModel::TessellationEvaluation => {
+                Capability::TessellationPointSize
+            }
+            _ => Capability::Shader,
+        };
+        let layer = if before_geometry {
+            Capability::ShaderLayer
+        } else {
+            Capability::Geometry
+        };
+        let viewport = if before_geometry {
+            Capability::ShaderViewportIndex
+        } else {
+            Capability::MultiViewport
         };
         for (built_in, capability) in [
             (BuiltIn::PointSize, point_size),
-            (
-                BuiltIn::Layer,
-                if before_geometry {
-                    ShaderLayer
-                } else {
-                    Geometry
-                },
-            ),
-            (
-                BuiltIn::ViewportIndex,
-                if before_geometry {
-                    ShaderViewportIndex
-                } else {
-                    MultiViewport
-                },
-            ),
+            (BuiltIn::Layer, layer),
+            (BuiltIn::ViewportIndex, viewport),
         ] {
             if self.seen.contains(&(Kind::BuiltIn, built_in as u32)) {
                 self.add(capability);
@@ -219,29 +234,36 @@ impl Requirements {
         }
     }
 
-    /// The grammar lists capabilities of which any one will do.
+    /// The grammar lists capabilities of which any one will do. This adds the first that suits a
+    /// shader, unless one is there already. `Matrix` always is, since `Shader` implies it.
     fn any_of(&mut self, choices: &[Capability]) {
-        if !choices
+        let is_met = choices
             .iter()
-            .any(|choice| *choice == Capability::Matrix || self.capabilities.contains(choice))
+            .any(|choice| *choice == Capability::Matrix || self.capabilities.contains(choice));
+        if !is_met
+            && let Some(&choice) = choices.iter().find(|&&choice| choice != Capability::Kernel)
         {
-            self.capabilities
-                .extend(choices.iter().find(|&&choice| choice != Capability::Kernel));
+            self.add(choice);
         }
     }
 }
 
 fn non_uniform_indexing(class: StorageClass, image: Option<ImageType>) -> Option<Capability> {
-    use Capability::*;
     Some(
         match (class, image.map(|image| (image.dimension, image.storage))) {
-            (_, Some((Dim::DimSubpassData, _))) => InputAttachmentArrayNonUniformIndexing,
-            (_, Some((Dim::DimBuffer, false))) => UniformTexelBufferArrayNonUniformIndexing,
-            (_, Some((Dim::DimBuffer, true))) => StorageTexelBufferArrayNonUniformIndexing,
-            (_, Some((_, true))) => StorageImageArrayNonUniformIndexing,
-            (StorageClass::UniformConstant, _) => SampledImageArrayNonUniformIndexing,
-            (StorageClass::Uniform, _) => UniformBufferArrayNonUniformIndexing,
-            (StorageClass::StorageBuffer, _) => StorageBufferArrayNonUniformIndexing,
+            (_, Some((Dim::DimSubpassData, _))) => {
+                Capability::InputAttachmentArrayNonUniformIndexing
+            }
+            (_, Some((Dim::DimBuffer, false))) => {
+                Capability::UniformTexelBufferArrayNonUniformIndexing
+            }
+            (_, Some((Dim::DimBuffer, true))) => {
+                Capability::StorageTexelBufferArrayNonUniformIndexing
+            }
+            (_, Some((_, true))) => Capability::StorageImageArrayNonUniformIndexing,
+            (StorageClass::UniformConstant, _) => Capability::SampledImageArrayNonUniformIndexing,
+            (StorageClass::Uniform, _) => Capability::UniformBufferArrayNonUniformIndexing,
+            (StorageClass::StorageBuffer, _) => Capability::StorageBufferArrayNonUniformIndexing,
             _ => return None,
         },
     )
@@ -264,11 +286,13 @@ impl<'a> Emitter<'a> {
             // An imported module has said what it needs, and no pass makes it need more.
             header.capabilities.clone()
         } else {
-            // naga refuses an extension that it does not know, even where nothing is left of it.
-            extensions.retain(|_| !self.for_naga());
-            self.requirements
-                .capabilities
-                .extend(header.capabilities.iter().filter(|_| !is_imported));
+            if self.for_naga() {
+                // naga refuses an extension that it does not know, even where nothing uses it.
+                extensions.clear();
+            }
+            if !is_imported {
+                self.requirements.capabilities.extend(&header.capabilities);
+            }
             self.derive(&mut extensions)
         };
         if self.minor_version < 6
@@ -282,15 +306,14 @@ impl<'a> Emitter<'a> {
         (capabilities, extensions)
     }
 
+    /// Looks up in the grammar what has been used. Gives the capabilities, and adds to
+    /// `extensions`.
     fn derive(&mut self, extensions: &mut BTreeSet<&'a str>) -> Vec<Capability> {
         let mut needs = std::mem::take(&mut self.requirements);
         needs.add(Capability::Shader);
-        needs.capabilities.extend(
-            self.module
-                .entry_points
-                .is_empty()
-                .then_some(Capability::Linkage),
-        );
+        if self.module.entry_points.is_empty() {
+            needs.add(Capability::Linkage);
+        }
         if let Some((_, spirv::MemoryModel::Vulkan)) = self.module.header.memory_model {
             needs.add(Capability::VulkanMemoryModel);
         }
@@ -316,19 +339,20 @@ impl<'a> Emitter<'a> {
                 extensions.extend(preferred(&operand.required_extensions()));
             }
         }
-        for entry in std::mem::take(&mut needs.opcodes)
-            .into_iter()
-            .filter_map(|opcode| grammar::instruction(opcode as u32))
-        {
-            needs.any_of(entry.capabilities);
-            extensions.extend(preferred(entry.extensions));
+        for opcode in std::mem::take(&mut needs.opcodes) {
+            if let Some(entry) = grammar::instruction(opcode as u32) {
+                needs.any_of(entry.capabilities);
+                extensions.extend(preferred(entry.extensions));
+            }
         }
         for &capability in &needs.capabilities {
             extensions.extend(preferred(
                 &rspirv::dr::Operand::Capability(capability).required_extensions(),
             ));
         }
-        extensions.retain(|name| self.minor_version < 5 || !CORE_SINCE_1_5.contains(name));
+        if self.minor_version >= 5 {
+            extensions.retain(|name| !CORE_SINCE_1_5.contains(name));
+        }
         needs.capabilities.into_iter().collect()
     }
 }

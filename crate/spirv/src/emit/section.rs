@@ -9,7 +9,8 @@ use shaderscope_ir::{Inst, Value};
 pub struct Origin {
     /// Where the instruction starts.
     pub word: u32,
-    /// One IR instruction may become several. A phi comes from its construct, and a parameter from none.
+    /// One IR instruction may become several. A phi comes from its construct, and a parameter from
+    /// none.
     pub inst: Option<Inst>,
     /// The value that the instruction's result is.
     pub value: Option<Value>,
@@ -28,6 +29,7 @@ impl Section {
         self.push_parts(opcode, &[], operands);
     }
 
+    /// Writes an instruction whose operands are `first` and then `rest`.
     pub fn push_parts(&mut self, opcode: Op, first: &[u32], rest: &[u32]) {
         let start = self.begin(first);
         self.words.extend_from_slice(rest);
@@ -53,15 +55,16 @@ impl Section {
     /// Moves all of `other` to the end of this section.
     pub fn append(&mut self, other: &mut Section) {
         let shift = self.words.len() as u32;
-        self.origins
-            .extend(other.origins.drain(..).map(|origin| Origin {
-                word: origin.word + shift,
-                ..origin
-            }));
+        for mut origin in other.origins.drain(..) {
+            origin.word += shift;
+            self.origins.push(origin);
+        }
         self.words.append(&mut other.words);
         self.too_long = self.too_long.or(other.too_long.take());
     }
 
+    /// Leaves room for an instruction's first word, which [`Self::end`] fills in once the length is
+    /// known.
     fn begin(&mut self, operands: &[u32]) -> usize {
         let start = self.words.len();
         self.words.push(0);
@@ -73,11 +76,10 @@ impl Section {
         let length = self.words.len() - start;
         self.words[start] = words::first_word(opcode, length);
         if length > MAX_INSTRUCTION_WORDS {
-            let inst = self
-                .origins
-                .last()
-                .filter(|origin| origin.word as usize == start)
-                .and_then(|origin| origin.inst);
+            let inst = match self.origins.last() {
+                Some(origin) if origin.word as usize == start => origin.inst,
+                _ => None,
+            };
             self.too_long.get_or_insert(Origin {
                 word: start as u32,
                 inst,

@@ -8,10 +8,12 @@ use shaderscope_ir::{
     TypeKind,
 };
 
-/// A struct may hold a buffer address of its own type. So such a pointer is only announced at first, and declared
-/// once the types that are being written are complete.
+/// A struct may hold a pointer to its own type, as a buffer address. Such a pointer is first only
+/// announced, by `OpTypeForwardPointer`, and is declared once the outermost type that is being
+/// written is complete.
 #[derive(Default)]
 pub(super) struct PendingTypes {
+    /// How many type declarations are under way, one inside another.
     depth: usize,
     /// The id of each pointer, and its struct.
     pointers: Vec<(Id, Type)>,
@@ -26,7 +28,8 @@ impl Emitter<'_> {
         }
     }
 
-    /// The id of a type or constant, which is declared unless the same has been.
+    /// The id of a type or a constant, which is declared only the first time that it is asked for.
+    /// This is known as hash-consing.
     pub fn shared(&mut self, opcode: Op, result_type: Option<Id>, operands: &[u32]) -> Id {
         let key: Words = [opcode as u32]
             .into_iter()
@@ -41,6 +44,7 @@ impl Emitter<'_> {
         id
     }
 
+    /// Writes a declaration with a new id, even if there is one just like it.
     pub fn declare(&mut self, opcode: Op, result_type: Option<Id>, operands: &[u32]) -> Id {
         let id = self.fresh_id();
         match result_type {
@@ -99,8 +103,9 @@ impl Emitter<'_> {
         id
     }
 
-    /// `pad-buffers` leaves a buffer's old types to the values that are read from it. naga would check their offsets
-    /// and strides against WGSL's sizes, though they no longer mean anything.
+    /// Whether to write a type's offsets and strides. For naga only the types in buffers have them.
+    /// After `pad-buffers`, the values read from a buffer keep its old types, and naga would check
+    /// those against WGSL's sizes although their layout no longer means anything.
     fn shows_layout(&self, ty: Type) -> bool {
         !self.for_naga() || self.is_in_buffer[ty]
     }
@@ -147,6 +152,7 @@ impl Emitter<'_> {
         id
     }
 
+    /// The id of an array's length; `None` for a runtime array.
     pub fn array_length(&mut self, length: ArrayLength) -> Option<Id> {
         match length {
             ArrayLength::Fixed(length) => Some(self.uint(length)),
@@ -161,10 +167,9 @@ impl Emitter<'_> {
             .iter()
             .map(|member| self.type_id(member.ty))
             .collect();
-        definition
-            .members
-            .iter()
-            .for_each(|member| self.declare_operands_of(&member.decorations));
+        for member in &definition.members {
+            self.declare_operands_of(&member.decorations);
+        }
         let id = self.declare(Op::TypeStruct, None, &members);
         self.name(id, definition.name);
         self.decorate(id, None, &definition.decorations);
@@ -217,11 +222,13 @@ impl Emitter<'_> {
             format,
         } = image;
         if arrayed && self.for_naga() {
-            // naga splits a coordinate from its layer, and panics unless the type of what is left has been declared.
+            // naga splits a coordinate from its layer, and panics unless the type of what is left
+            // has been declared.
             self.type_id(Type::vector(Scalar::Int, 2));
             self.type_id(Type::vector(Scalar::Uint, 2));
         }
-        let (texel, sampled) = (self.type_id(texel.into()), if storage { 2 } else { 1 });
+        let texel = self.type_id(texel.into());
+        let sampled = if storage { 2 } else { 1 };
         let operands = [
             texel,
             dimension as u32,
@@ -270,7 +277,8 @@ pub(super) fn types_in_buffers(module: &Module) -> SideTable<Type, bool> {
     }
     let mut is_in_buffer = SideTable::<Type, bool>::default();
     while let Some(ty) = pending.pop() {
-        if !std::mem::replace(&mut is_in_buffer[ty], true) {
+        if !is_in_buffer[ty] {
+            is_in_buffer[ty] = true;
             match module.types.kind(ty) {
                 TypeKind::Array { element, .. } => pending.push(element),
                 TypeKind::Struct(id) => {

@@ -30,7 +30,8 @@ macro_rules! kinds {
                 $(Kind::$mask => spirv::$mask::from_bits(value).map(|mask| mask.disassemble()),)*
                 $(Kind::$value => operand_of(kind, value).map(|operand| operand.to_string()),)*
                 _ => {
-                    let index = if is_mask(kind) { (u32::BITS - value.leading_zeros()) } else { value };
+                    let bits = u32::BITS - value.leading_zeros();
+                    let index = if is_mask(kind) { bits } else { value };
                     debug_names(kind).split_whitespace().nth(index as usize).map(str::to_owned)
                 }
             }
@@ -41,32 +42,41 @@ macro_rules! kinds {
                 _ if is_mask(kind) => std::iter::once(0).chain(flags(u32::MAX))
                     .find(|&flag| single_name(kind, flag).is_some_and(|known| known == name)),
                 $(Kind::$value => name.parse::<spirv::$value>().ok().map(|value| value as u32),)*
-                _ => debug_names(kind).split_whitespace().position(|known| known == name).map(|index| index as u32),
+                _ => {
+                    let mut names = debug_names(kind).split_whitespace();
+                    Some(names.position(|known| known == name)? as u32)
+                }
             }
         }
     };
 }
 
 kinds! {
-    masks: ImageOperands FPFastMathMode SelectionControl LoopControl FunctionControl MemorySemantics MemoryAccess
-        KernelProfilingInfo RayFlags FragmentShadingRate RawAccessChainOperands CooperativeMatrixOperands
-        CooperativeMatrixReduce TensorAddressingOperands MatrixMultiplyAccumulateOperands TensorOperands;
+    masks: ImageOperands FPFastMathMode SelectionControl LoopControl FunctionControl MemorySemantics
+        MemoryAccess KernelProfilingInfo RayFlags FragmentShadingRate RawAccessChainOperands
+        CooperativeMatrixOperands CooperativeMatrixReduce TensorAddressingOperands
+        MatrixMultiplyAccumulateOperands TensorOperands;
     values: SourceLanguage ExecutionModel AddressingModel MemoryModel ExecutionMode StorageClass Dim
-        SamplerAddressingMode SamplerFilterMode ImageFormat ImageChannelOrder ImageChannelDataType FPRoundingMode
-        FPDenormMode QuantizationModes FPOperationMode OverflowModes LinkageType AccessQualifier HostAccessQualifier
-        FunctionParameterAttribute Decoration BuiltIn Scope GroupOperation KernelEnqueueFlags Capability
-        RayQueryIntersection RayQueryCommittedIntersectionType RayQueryCandidateIntersectionType PackedVectorFormat
-        CooperativeMatrixLayout CooperativeMatrixUse TensorClampMode InitializationModeQualifier LoadCacheControl
-        StoreCacheControl NamedMaximumNumberOfRegisters FPEncoding CooperativeVectorMatrixLayout ComponentType;
+        SamplerAddressingMode SamplerFilterMode ImageFormat ImageChannelOrder ImageChannelDataType
+        FPRoundingMode FPDenormMode QuantizationModes FPOperationMode OverflowModes LinkageType
+        AccessQualifier HostAccessQualifier FunctionParameterAttribute Decoration BuiltIn Scope
+        GroupOperation KernelEnqueueFlags Capability RayQueryIntersection
+        RayQueryCommittedIntersectionType RayQueryCandidateIntersectionType PackedVectorFormat
+        CooperativeMatrixLayout CooperativeMatrixUse TensorClampMode InitializationModeQualifier
+        LoadCacheControl StoreCacheControl NamedMaximumNumberOfRegisters FPEncoding
+        CooperativeVectorMatrixLayout ComponentType;
 }
 
-/// The enumerants of the debug info sets, which rspirv lacks, in order of value (of bit, for the flags).
+/// The enumerants of the debug info sets, which rspirv lacks. A name's position is its value; for
+/// flags, `None` comes first and then a name for each bit.
 fn debug_names(kind: Kind) -> &'static str {
     match kind {
-        Kind::Debuginfo(Debug::DebugInfoFlags) | Kind::OpenclDebuginfo100(OpenCl::DebugInfoFlags) => {
-            "None FlagIsProtected FlagIsPrivate FlagIsLocal FlagIsDefinition FlagFwdDecl FlagArtificial FlagExplicit
-            FlagPrototyped FlagObjectPointer FlagStaticMember FlagIndirectVariable FlagLValueReference
-            FlagRValueReference FlagIsOptimized FlagIsEnumClass FlagTypePassByValue FlagTypePassByReference"
+        Kind::Debuginfo(Debug::DebugInfoFlags)
+        | Kind::OpenclDebuginfo100(OpenCl::DebugInfoFlags) => {
+            "None FlagIsProtected FlagIsPrivate FlagIsLocal FlagIsDefinition FlagFwdDecl
+            FlagArtificial FlagExplicit FlagPrototyped FlagObjectPointer FlagStaticMember
+            FlagIndirectVariable FlagLValueReference FlagRValueReference FlagIsOptimized
+            FlagIsEnumClass FlagTypePassByValue FlagTypePassByReference"
         }
         Kind::Debuginfo(Debug::DebugBaseTypeAttributeEncoding) => {
             "Unspecified Address Boolean Unspecified Float Signed SignedChar Unsigned UnsignedChar"
@@ -74,16 +84,19 @@ fn debug_names(kind: Kind) -> &'static str {
         Kind::OpenclDebuginfo100(OpenCl::DebugBaseTypeAttributeEncoding) => {
             "Unspecified Address Boolean Float Signed SignedChar Unsigned UnsignedChar"
         }
-        Kind::Debuginfo(Debug::DebugCompositeType) | Kind::OpenclDebuginfo100(OpenCl::DebugCompositeType) => {
-            "Class Structure Union"
-        }
-        Kind::Debuginfo(Debug::DebugTypeQualifier) | Kind::OpenclDebuginfo100(OpenCl::DebugTypeQualifier) => {
+        Kind::Debuginfo(Debug::DebugCompositeType)
+        | Kind::OpenclDebuginfo100(OpenCl::DebugCompositeType) => "Class Structure Union",
+        Kind::Debuginfo(Debug::DebugTypeQualifier)
+        | Kind::OpenclDebuginfo100(OpenCl::DebugTypeQualifier) => {
             "ConstType VolatileType RestrictType AtomicType"
         }
-        Kind::Debuginfo(Debug::DebugOperation) | Kind::OpenclDebuginfo100(OpenCl::DebugOperation) => {
+        Kind::Debuginfo(Debug::DebugOperation)
+        | Kind::OpenclDebuginfo100(OpenCl::DebugOperation) => {
             "Deref Plus Minus PlusUconst BitPiece Swap Xderef StackValue Constu Fragment"
         }
-        Kind::OpenclDebuginfo100(OpenCl::DebugImportedEntity) => "ImportedModule ImportedDeclaration",
+        Kind::OpenclDebuginfo100(OpenCl::DebugImportedEntity) => {
+            "ImportedModule ImportedDeclaration"
+        }
         _ => "",
     }
 }
@@ -95,24 +108,29 @@ pub(super) fn flags(mask: u32) -> impl DoubleEndedIterator<Item = u32> {
         .filter(move |flag| mask & flag != 0)
 }
 
+/// The name of a value, or those of a mask's flags with `|` between them.
 pub(crate) fn enumerant_name(kind: Kind, value: u32) -> Option<String> {
     if !is_mask(kind) || value == 0 {
         return single_name(kind, value);
     }
-    Some(
-        flags(value)
-            .map(|flag| single_name(kind, flag))
-            .collect::<Option<Vec<_>>>()?
-            .join("|"),
-    )
+    let mut names = Vec::new();
+    for flag in flags(value) {
+        names.push(single_name(kind, flag)?);
+    }
+    Some(names.join("|"))
 }
 
+/// The reverse of [`enumerant_name`].
 pub(crate) fn enumerant_value(kind: Kind, name: &str) -> Option<u32> {
     match kind {
         Kind::Dim => single_value(kind, &format!("Dim{name}")),
-        _ if is_mask(kind) => name
-            .split('|')
-            .try_fold(0, |mask, flag| Some(mask | flag_value(kind, flag)?)),
+        _ if is_mask(kind) => {
+            let mut mask = 0;
+            for flag in name.split('|') {
+                mask |= flag_value(kind, flag)?;
+            }
+            Some(mask)
+        }
         _ => single_value(kind, name),
     }
 }

@@ -1,15 +1,17 @@
-//! SPIR-V's grammar: which operands an instruction takes. The binary reader and the assembler both follow it
-//! through [`Expected`], so they cannot disagree.
+//! SPIR-V's grammar: which operands an instruction takes. The binary reader and the assembler both
+//! follow it through [`Expected`], so they cannot disagree.
 
+mod context;
 mod enumerants;
+mod expected;
 
+pub(crate) use context::{Context, NumberType};
 pub(crate) use enumerants::{enumerant_name, enumerant_value, operand_of};
+pub(crate) use expected::Expected;
 pub(crate) use rspirv::grammar::OperandKind as Kind;
 
-use rspirv::grammar::{
-    ExtInstOp, INSTRUCTION_TABLE, Instruction, InstructionTable, LogicalOperand, OperandQuantifier,
-};
-use rspirv::spirv::{FPEncoding, Op};
+use rspirv::grammar::{ExtInstOp, INSTRUCTION_TABLE, Instruction, InstructionTable};
+use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
 
@@ -39,7 +41,8 @@ pub(crate) fn instruction(opcode: u32) -> Option<&'static Instruction<'static>> 
     table.get(&opcode).copied()
 }
 
-/// `name` has no `Op` in front. An instruction that was promoted from an extension keeps its old names too.
+/// The grammar's entry for a name, which has no `Op` in front. An instruction that was promoted
+/// from a vendor's extension is also found by its old name.
 pub(crate) fn instruction_named(name: &str) -> Option<&'static Instruction<'static>> {
     const VENDORS: [&str; 5] = ["KHR", "EXT", "NV", "GOOGLE", "INTEL"];
     static BY_NAME: OnceLock<FxHashMap<&'static str, &'static Instruction<'static>>> =
@@ -50,17 +53,20 @@ pub(crate) fn instruction_named(name: &str) -> Option<&'static Instruction<'stat
             .map(|entry| (entry.opname, entry))
             .collect()
     });
-    table.get(name).copied().or_else(|| {
-        let stem = VENDORS
-            .iter()
-            .find_map(|vendor| name.strip_suffix(vendor))?;
-        let mut promoted = ["", "KHR", "EXT", "ALTERA"]
-            .iter()
-            .filter_map(|to| table.get(&*format!("{stem}{to}")));
-        promoted
-            .find(|entry| entry.opcode as u32 >= FIRST_EXTENSION_OPCODE)
-            .copied()
-    })
+    if let Some(&entry) = table.get(name) {
+        return Some(entry);
+    }
+    let stem = VENDORS
+        .iter()
+        .find_map(|vendor| name.strip_suffix(vendor))?;
+    for suffix in ["", "KHR", "EXT", "ALTERA"] {
+        if let Some(&entry) = table.get(&*format!("{stem}{suffix}"))
+            && entry.opcode as u32 >= FIRST_EXTENSION_OPCODE
+        {
+            return Some(entry);
+        }
+    }
+    None
 }
 
 pub(crate) const FIRST_EXTENSION_OPCODE: u32 = 4096;
@@ -86,14 +92,29 @@ pub(crate) fn is_id(kind: Kind) -> bool {
 
 /// The operations that a shader's `OpSpecConstantOp` can hold.
 pub(crate) fn can_specialize(opcode: Op) -> bool {
-    use Op::*;
-    [
-        IAdd, ISub, IMul, UDiv, SDiv, UMod, SRem, SMod, SNegate, Not, SConvert, UConvert, FConvert,
-    ]
-    .contains(&opcode)
-        || [VectorShuffle, CompositeExtract, CompositeInsert].contains(&opcode)
-        || (LogicalEqual as u32..=SLessThanEqual as u32).contains(&(opcode as u32))
-        || (ShiftRightLogical as u32..=BitwiseAnd as u32).contains(&(opcode as u32))
+    const OTHERS: [Op; 16] = [
+        Op::IAdd,
+        Op::ISub,
+        Op::IMul,
+        Op::UDiv,
+        Op::SDiv,
+        Op::UMod,
+        Op::SRem,
+        Op::SMod,
+        Op::SNegate,
+        Op::Not,
+        Op::SConvert,
+        Op::UConvert,
+        Op::FConvert,
+        Op::VectorShuffle,
+        Op::CompositeExtract,
+        Op::CompositeInsert,
+    ];
+    let logic_and_comparisons = Op::LogicalEqual as u32..=Op::SLessThanEqual as u32;
+    let shifts_and_bitwise = Op::ShiftRightLogical as u32..=Op::BitwiseAnd as u32;
+    logic_and_comparisons.contains(&(opcode as u32))
+        || shifts_and_bitwise.contains(&(opcode as u32))
+        || OTHERS.contains(&opcode)
 }
 
 /// How an error message calls an operand of this kind.
@@ -109,192 +130,5 @@ pub(crate) fn describe(kind: Kind) -> String {
         Kind::Debuginfo(kind) => format!("a `{kind:?}`"),
         Kind::OpenclDebuginfo100(kind) => format!("a `{kind:?}`"),
         _ => format!("a `{kind:?}`"),
-    }
-}
-
-/// The type of a literal number.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum NumberType {
-    Integer {
-        bits: u32,
-        signed: bool,
-    },
-    Float {
-        exponent_bits: u32,
-        fraction_bits: u32,
-    },
-}
-
-impl NumberType {
-    pub const UINT: Self = Self::Integer {
-        bits: 32,
-        signed: false,
-    };
-    pub const FLOAT: Self = Self::Float {
-        exponent_bits: 8,
-        fraction_bits: 23,
-    };
-    pub const DOUBLE: Self = Self::Float {
-        exponent_bits: 11,
-        fraction_bits: 52,
-    };
-
-    pub fn bits(self) -> u32 {
-        match self {
-            Self::Integer { bits, .. } => bits,
-            Self::Float {
-                exponent_bits,
-                fraction_bits,
-            } => 1 + exponent_bits + fraction_bits,
-        }
-    }
-
-    pub fn words(self) -> usize {
-        self.bits().div_ceil(32) as usize
-    }
-
-    fn float(bits: u32, encoding: Option<FPEncoding>) -> Option<Self> {
-        let exponent_bits = match (bits, encoding) {
-            (64, _) => 11,
-            (32, _) | (16, Some(FPEncoding::BFloat16KHR)) => 8,
-            (8, Some(FPEncoding::Float8E4M3EXT)) => 4,
-            (16 | 8, _) => 5,
-            _ => return None,
-        };
-        Some(Self::Float {
-            exponent_bits,
-            fraction_bits: bits - 1 - exponent_bits,
-        })
-    }
-}
-
-/// What earlier instructions say about the operands of later ones.
-#[derive(Default)]
-pub(crate) struct Context {
-    /// Holds each numeric type, and each value of an integer type: those can be a switch's selector.
-    numbers: FxHashMap<u32, NumberType>,
-    sets: FxHashMap<u32, ExtendedSet>,
-}
-
-impl Context {
-    /// Takes note of a whole instruction. `operands` are the words after the result id.
-    pub fn record(&mut self, opcode: Op, result_type: Option<u32>, result: u32, operands: &[u32]) {
-        let number = match (opcode, operands) {
-            (Op::TypeInt, &[bits @ 1..=64, signed]) => Some(NumberType::Integer {
-                bits,
-                signed: signed != 0,
-            }),
-            (Op::TypeFloat, [bits, encoding @ ..]) => NumberType::float(
-                *bits,
-                encoding.first().copied().and_then(FPEncoding::from_u32),
-            ),
-            (Op::ExtInstImport, _) => {
-                let set = rspirv::grammar::ext_inst_table(first_version_of(
-                    &crate::words::decode_string(operands),
-                ));
-                self.sets.extend(set.map(|set| (result, set)));
-                None
-            }
-            _ => result_type
-                .and_then(|ty| self.number(ty))
-                .filter(|ty| matches!(ty, NumberType::Integer { .. })),
-        };
-        self.numbers.extend(number.map(|number| (result, number)));
-    }
-
-    /// The type of the literals in an `OpConstant` or `OpSwitch`, given its first operand.
-    pub fn number(&self, id: u32) -> Option<NumberType> {
-        self.numbers.get(&id).copied()
-    }
-
-    pub fn set(&self, id: u32) -> Option<ExtendedSet> {
-        self.sets.get(&id).copied()
-    }
-}
-
-/// The operands that may still come in one instruction. An operand's value can call for more of them.
-#[derive(Default)]
-pub(crate) struct Expected {
-    /// The next operand is last.
-    stack: Vec<LogicalOperand>,
-    /// The second half of a pair, which comes before anything on the stack.
-    partner: Option<Kind>,
-}
-
-impl Expected {
-    pub fn start(&mut self, operands: &[LogicalOperand]) {
-        self.stack.clear();
-        self.partner = None;
-        self.insert(operands);
-    }
-
-    fn insert(&mut self, operands: &[LogicalOperand]) {
-        self.stack.extend(operands.iter().rev().cloned());
-    }
-
-    /// The kind of the next operand, given that there is one.
-    pub fn next(&mut self) -> Option<Kind> {
-        if self.partner.is_some() {
-            return self.partner.take();
-        }
-        let operand = self.stack.last()?.clone();
-        if operand.quantifier != OperandQuantifier::ZeroOrMore {
-            self.stack.pop();
-        }
-        let (kind, partner) = match operand.kind {
-            Kind::PairLiteralIntegerIdRef => {
-                (Kind::LiteralContextDependentNumber, Some(Kind::IdRef))
-            }
-            Kind::PairIdRefLiteralInteger => (Kind::IdRef, Some(Kind::LiteralInteger)),
-            Kind::PairIdRefIdRef => (Kind::IdRef, Some(Kind::IdRef)),
-            kind => (kind, None),
-        };
-        self.partner = partner;
-        Some(kind)
-    }
-
-    /// An operand without which the instruction cannot end.
-    pub fn required(&self) -> Option<Kind> {
-        let required = self
-            .stack
-            .last()
-            .filter(|operand| operand.quantifier == OperandQuantifier::One);
-        self.partner.or(required.map(|operand| operand.kind))
-    }
-
-    /// Expects what a one-word operand calls for. `previous` is the word before it.
-    pub fn follow(&mut self, kind: Kind, value: u32, previous: u32, context: &Context) {
-        match kind {
-            Kind::LiteralExtInstInteger => {
-                if let Some(extended) = context
-                    .set(previous)
-                    .and_then(|set| set.lookup_opcode(value))
-                {
-                    // Later versions of a debug info set add operands, and those are all ids.
-                    self.insert(extended.operands);
-                }
-            }
-            Kind::LiteralSpecConstantOpInteger => {
-                let operands = instruction(value).map_or(&[][..], |entry| entry.operands);
-                self.insert(operands.get(2..).unwrap_or_default());
-            }
-            Kind::Decoration | Kind::ExecutionMode => match operand_of(kind, value) {
-                Some(operand) => self.insert(&operand.additional_operands()),
-                None => self.insert(&[LogicalOperand {
-                    kind: Kind::LiteralInteger,
-                    quantifier: OperandQuantifier::ZeroOrMore,
-                }]),
-            },
-            _ if enumerants::is_mask(kind) => {
-                // The lowest bit's operands come first, so they go on the stack last.
-                for flag in enumerants::flags(value)
-                    .rev()
-                    .filter_map(|flag| operand_of(kind, flag))
-                {
-                    self.insert(&flag.additional_operands());
-                }
-            }
-            _ => {}
-        }
     }
 }

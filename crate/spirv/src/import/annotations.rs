@@ -14,21 +14,26 @@ pub(super) struct Annotations<'a> {
     names: FxHashMap<Target, &'a [u32]>,
     /// The operands of each decoration, from its kind on.
     decorations: FxHashMap<Target, Vec<&'a [Operand<'a>]>>,
+    /// The decoration groups that each target belongs to.
     groups: FxHashMap<Target, Vec<u32>>,
 }
 
 impl<'a> Annotations<'a> {
     pub fn of(binary: &'a Binary<'a>) -> Self {
         let mut all = Self::default();
-        for instruction in binary
-            .instructions
-            .iter()
-            .take_while(|instruction| instruction.opcode != Op::Function)
-        {
-            let (words, operands) = (instruction.words, binary.operands(instruction));
+        for instruction in &binary.instructions {
+            if instruction.opcode == Op::Function {
+                break;
+            }
+            let words = instruction.words;
+            let operands = binary.operands(instruction);
             match instruction.opcode {
-                Op::Name => _ = all.names.insert((words[0], None), &words[1..]),
-                Op::MemberName => _ = all.names.insert((words[0], Some(words[1])), &words[2..]),
+                Op::Name => {
+                    all.names.insert((words[0], None), &words[1..]);
+                }
+                Op::MemberName => {
+                    all.names.insert((words[0], Some(words[1])), &words[2..]);
+                }
                 Op::Decorate | Op::DecorateId | Op::DecorateString => {
                     all.decorations
                         .entry((words[0], None))
@@ -41,13 +46,15 @@ impl<'a> Annotations<'a> {
                         .or_default()
                         .push(&operands[2..]);
                 }
-                Op::GroupDecorate => words[1..]
-                    .iter()
-                    .for_each(|&id| all.join((id, None), words[0])),
+                Op::GroupDecorate => {
+                    for &id in &words[1..] {
+                        all.join((id, None), words[0]);
+                    }
+                }
                 Op::GroupMemberDecorate => {
-                    words[1..]
-                        .chunks_exact(2)
-                        .for_each(|pair| all.join((pair[0], Some(pair[1])), words[0]));
+                    for pair in words[1..].chunks_exact(2) {
+                        all.join((pair[0], Some(pair[1])), words[0]);
+                    }
                 }
                 _ => {}
             }
@@ -59,6 +66,7 @@ impl<'a> Annotations<'a> {
         self.groups.entry(target).or_default().push(group);
     }
 
+    /// The target's own decorations, and then those of its groups.
     fn on(&self, target: Target) -> impl Iterator<Item = &'a [Operand<'a>]> {
         let groups = self
             .groups
@@ -75,18 +83,19 @@ impl<'a> Annotations<'a> {
     }
 }
 
-/// Groups could multiply decorations without end. No real module comes near this on one target.
+/// Groups let a small module put a huge number of decorations on one target. No real module comes
+/// near this limit.
 const MOST_DECORATIONS: usize = 256;
 
 impl Importer<'_> {
     pub fn name_of(&mut self, id: u32, member: Option<u32>) -> Option<Name> {
-        let words = self
-            .annotations
-            .names
-            .get(&(id, member))
-            .copied()
-            .filter(|words| words[0] & 0xFF != 0)?;
-        Some(self.text(words))
+        let words = *self.annotations.names.get(&(id, member))?;
+        let is_empty = words[0] & 0xFF == 0;
+        if is_empty {
+            None
+        } else {
+            Some(self.text(words))
+        }
     }
 
     pub fn decorations_of(&mut self, id: u32, member: Option<u32>) -> Outcome<Vec<Decoration>> {
@@ -100,16 +109,15 @@ impl Importer<'_> {
                 "this has more than the limit of {MOST_DECORATIONS} decorations"
             )));
         }
-        let decoration = |operands: &[Operand]| {
+        let mut decorations = Vec::new();
+        for operands in found {
             let number = operands[0].word();
             let kind = spirv::Decoration::from_u32(number)
                 .ok_or_else(|| self.error(format!("unknown decoration {number}")))?;
-            Ok(Decoration {
-                kind,
-                operands: self.fixed_operands(&operands[1..])?.into(),
-            })
-        };
-        found.into_iter().map(decoration).collect()
+            let operands = self.fixed_operands(&operands[1..])?.into();
+            decorations.push(Decoration { kind, operands });
+        }
+        Ok(decorations)
     }
 
     /// Gives a new value the name and the decorations of an instruction's result.
@@ -117,13 +125,15 @@ impl Importer<'_> {
         let Some(id) = instruction.result else {
             return Ok(());
         };
-        let (name, decorations) = (self.name_of(id, None), self.decorations_of(id, None)?);
+        let name = self.name_of(id, None);
+        let decorations = self.decorations_of(id, None)?;
         self.module.suggest_name(value, name);
         self.module.set_decorations(value, decorations);
         Ok(())
     }
 
-    /// Makes a new value the instruction's result. Globals are annotated later, as they may name each other.
+    /// Makes a new value the instruction's result. Globals are annotated later, as they may name
+    /// each other.
     pub fn define(&mut self, instruction: &Instruction, value: Value) -> Outcome {
         self.record(instruction, Entity::Value(value));
         if self.region == self.module.globals {
@@ -133,7 +143,8 @@ impl Importer<'_> {
         }
     }
 
-    /// Makes a value that is there already the instruction's result as well.
+    /// Makes the instruction's result stand for a value that exists already, as for a copy, or for
+    /// a phi that only one edge reaches.
     pub fn alias(&mut self, instruction: &Instruction, value: Value) -> Outcome {
         if self.module.ty(value) != self.result_type(instruction)? {
             return Err(self.error(format!(
@@ -147,7 +158,7 @@ impl Importer<'_> {
         };
         let name = self.name_of(id, None);
         self.module.suggest_name(value, name);
-        // What is not uniform as a copy is not uniform as the original either.
+        // The copy is gone, so its `NonUniform` goes to the original.
         let non_uniform = Decoration::flag(spirv::Decoration::NonUniform);
         let is_shared = self.module.is_constant(value) || self.module.is_undefined(value);
         if !is_shared

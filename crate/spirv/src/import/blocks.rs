@@ -1,4 +1,4 @@
-//! A function's basic blocks, and the edges between them.
+//! The control-flow graph of a function: its basic blocks, and the edges between them.
 
 use super::Outcome;
 use super::debug::DebugInfo;
@@ -10,14 +10,17 @@ use rustc_hash::FxHashMap;
 pub(super) struct Block<'a> {
     pub label: u32,
     pub phis: Vec<&'a Instruction<'a>>,
-    /// All between the label and the terminator, the phis and the merge instruction too.
+    /// All that is between the label and the terminator, including the phis and the merge
+    /// instruction.
     pub instructions: &'a [Instruction<'a>],
+    /// Its `OpSelectionMerge` or `OpLoopMerge`, if it is the header of a construct.
     pub merge: Option<&'a Instruction<'a>>,
     pub terminator: &'a Instruction<'a>,
     successors: Vec<u32>,
-    /// Its place in reverse postorder, in which only back edges lead backward. `None` if it cannot be reached.
+    /// Its place in reverse postorder, in which only back edges lead backward. `None` if it cannot
+    /// be reached.
     pub order: Option<usize>,
-    /// How many blocks that can be reached lead here, other than by a back edge.
+    /// The number of reachable blocks that lead here, not counting back edges.
     pub entries: usize,
 }
 
@@ -29,6 +32,7 @@ pub(super) struct Blocks<'a> {
 }
 
 impl<'a> Blocks<'a> {
+    /// Cuts a function's instructions into blocks. `rest` starts at its first label.
     pub fn of(
         binary: &Binary,
         mut rest: &'a [Instruction<'a>],
@@ -40,19 +44,20 @@ impl<'a> Blocks<'a> {
             incoming: FxHashMap::default(),
         };
         while let Some(first) = rest.split_off_first() {
-            match first.result.filter(|_| first.opcode == Op::Label) {
-                Some(label) => {
-                    let end = rest.iter().position(|next| {
-                        is_block_terminator(next.opcode) || next.opcode == Op::Label
-                    });
-                    let end = end.filter(|&end| rest[end].opcode != Op::Label);
-                    let end = end.ok_or_else(|| first.error("this block has no terminator"))?;
-                    blocks.add(binary, label, &rest[..end], &rest[end]);
-                    rest = &rest[end + 1..];
-                }
-                None if debug.holds(first) => {}
-                None => return Err(first.error(format!("`{}` must be in a block", first.name()))),
+            if debug.holds(first) {
+                continue;
             }
+            let (Op::Label, Some(label)) = (first.opcode, first.result) else {
+                return Err(first.error(format!("`{}` must be in a block", first.name())));
+            };
+            let ends_block =
+                |next: &Instruction| is_block_terminator(next.opcode) || next.opcode == Op::Label;
+            let end = match rest.iter().position(ends_block) {
+                Some(end) if rest[end].opcode != Op::Label => end,
+                _ => return Err(first.error("this block has no terminator")),
+            };
+            blocks.add(binary, label, &rest[..end], &rest[end]);
+            rest = &rest[end + 1..];
         }
         blocks.check_labels()?;
         blocks.find_order();
@@ -63,11 +68,13 @@ impl<'a> Blocks<'a> {
         &self.list[0]
     }
 
-    /// `label` is one that a terminator or a merge instruction of the function names.
+    /// The block with this label, which a terminator or a merge instruction of the function must
+    /// have named.
     pub fn get(&self, label: u32) -> &Block<'a> {
         &self.list[self.by_label[&label]]
     }
 
+    /// The id that a phi takes when control comes from the block `from`.
     pub fn incoming(&self, phi: &Instruction, from: u32) -> Option<u32> {
         self.incoming.get(&(phi.result?, from)).copied()
     }
@@ -84,11 +91,10 @@ impl<'a> Blocks<'a> {
             .filter(|instruction| instruction.opcode == Op::Phi)
             .collect();
         for phi in &phis {
-            self.incoming.extend(
-                phi.words
-                    .chunks_exact(2)
-                    .map(|pair| ((phi.result.unwrap_or_default(), pair[1]), pair[0])),
-            );
+            let id = phi.result.unwrap_or_default();
+            for pair in phi.words.chunks_exact(2) {
+                self.incoming.insert((id, pair[1]), pair[0]);
+            }
         }
         let merge = instructions
             .iter()
@@ -119,47 +125,49 @@ impl<'a> Blocks<'a> {
     }
 
     fn check_labels(&self) -> Outcome {
-        for block in &self.list {
-            let named = block.merge.map(|merge| {
-                (
-                    merge,
-                    &merge.words[..if merge.opcode == Op::LoopMerge { 2 } else { 1 }],
-                )
-            });
-            for (instruction, labels) in named
-                .into_iter()
-                .chain([(block.terminator, &block.successors[..])])
-            {
-                if !labels.iter().all(|label| self.by_label.contains_key(label)) {
-                    return Err(instruction.error(format!(
-                        "`{}` must name blocks of its own function",
-                        instruction.name()
-                    )));
-                }
+        let check = |instruction: &Instruction, labels: &[u32]| {
+            if labels.iter().all(|label| self.by_label.contains_key(label)) {
+                return Ok(());
             }
+            let name = instruction.name();
+            Err(instruction.error(format!("`{name}` must name blocks of its own function")))
+        };
+        for block in &self.list {
+            if let Some(merge) = block.merge {
+                // A loop names its continue target as well as its merge block.
+                let count = if merge.opcode == Op::LoopMerge { 2 } else { 1 };
+                check(merge, &merge.words[..count])?;
+            }
+            check(block.terminator, &block.successors)?;
         }
         Ok(())
     }
 
+    /// Numbers the blocks in reverse postorder, and counts the edges into each, by a depth-first
+    /// search with a stack of its own.
     fn find_order(&mut self) {
-        let (mut seen, mut open, mut next_order) =
-            (vec![false; self.list.len()], vec![(0, 0)], self.list.len());
+        let mut seen = vec![false; self.list.len()];
         seen[0] = true;
-        while let Some((index, followed)) = open.pop() {
-            let Some(successor) = self.list[index]
-                .successors
-                .get(followed)
-                .map(|label| self.by_label[label])
-            else {
+        // The path from the entry: each block on it, and how many of its successors have been
+        // followed.
+        let mut path = vec![(0, 0)];
+        let mut next_order = self.list.len();
+        while let Some((index, followed)) = path.pop() {
+            let Some(label) = self.list[index].successors.get(followed) else {
                 next_order -= 1;
                 self.list[index].order = Some(next_order);
                 continue;
             };
-            open.push((index, followed + 1));
+            let successor = self.by_label[label];
+            path.push((index, followed + 1));
+            // A block that has been seen and has no number yet is on the path.
             let is_back_edge = seen[successor] && self.list[successor].order.is_none();
-            self.list[successor].entries += usize::from(!is_back_edge);
-            if !std::mem::replace(&mut seen[successor], true) {
-                open.push((successor, 0));
+            if !is_back_edge {
+                self.list[successor].entries += 1;
+            }
+            if !seen[successor] {
+                seen[successor] = true;
+                path.push((successor, 0));
             }
         }
     }

@@ -1,8 +1,22 @@
-//! Turns structured control flow into regions.
+//! Turns a function's control-flow graph into nested regions.
 //!
-//! The walk follows branches, and keeps the labels that the open constructs stand for. A branch to one of those is
-//! an `exit` or a `repeat`, with the values of the phis there. Any other branch leads to a block that only this edge
-//! reaches, so its code simply comes next. Meeting such a block twice means that the flow is not structured.
+//! This is known as structuring. For an arbitrary graph it takes a dominator tree, but here a
+//! recursive descent is enough, since a SPIR-V header names the block where its construct ends.
+//!
+//! The walk follows branches from the entry. While it is inside a construct, the label of the
+//! construct's merge block is *open*, and so is that of a loop's header. A branch to an open label
+//! becomes an `exit` or a `repeat`, which carries the values for the phis there. Any other branch
+//! leads to a block that only this edge reaches, so that block's code simply comes next. Meeting
+//! such a block twice means that the flow is not structured.
+//!
+//! ```text
+//! %a: OpSelectionMerge %m                 %x = if %c {
+//!     OpBranchConditional %c %t %m            … the code of %t …
+//! %t: …                             =>        exit %1
+//!     OpBranch %m                         } else {
+//! %m: %x = OpPhi %1 %t %2 %a                  exit %2
+//!                                         }
+//! ```
 
 use super::blocks::{Block, Blocks};
 use super::{Entity, Importer, Outcome};
@@ -12,19 +26,20 @@ use rspirv::spirv::{self, LoopControl, SelectionControl};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderscope_ir::{Bits, Detail, Hint, Inst, Op, Region, Value, Values, limits};
 
-/// From this depth on, a chain of `else if` is read as guards one after another, and nests no further.
+/// From this depth on, a chain of `else if` is read as guards one after another, and nests no
+/// further.
 const DEEPEST_CHAIN: usize = 16;
 /// SPIR-V's own limit on nesting.
 const LONGEST_CHAIN: usize = 1023;
 
+/// Fills the importer's current region with the code of all the blocks that can be reached.
 pub(super) fn structure<'a>(importer: &mut Importer<'a>, blocks: &Blocks<'a>) -> Outcome {
-    let (open, visited, passages) = Default::default();
     let mut walk = Walk {
         importer,
         blocks,
-        open,
-        visited,
-        passages,
+        open: FxHashMap::default(),
+        visited: FxHashSet::default(),
+        passages: FxHashMap::default(),
         depth: 0,
     };
     let entry = walk.edge(0, blocks.entry().label)?;
@@ -42,6 +57,7 @@ struct Edge {
 struct Jump {
     op: Op,
     construct: Inst,
+    /// Whether any branch has led to the label so far.
     is_taken: bool,
 }
 
@@ -51,15 +67,19 @@ type Next = Outcome<Option<Edge>>;
 struct Walk<'w, 'a> {
     importer: &'w mut Importer<'a>,
     blocks: &'w Blocks<'a>,
+    /// The open labels.
     open: FxHashMap<u32, Jump>,
+    /// The blocks whose code has been read.
     visited: FxHashSet<u32>,
-    /// Merge blocks that only pass their phis on, which any number of edges may go through. Each has the number of
-    /// such blocks up to the open label that they lead to.
+    /// Merge blocks that only hand their phis on to the next block, and so may be read once for
+    /// each edge into them. Each has the number of such blocks from it up to an open label.
     passages: FxHashMap<u32, usize>,
+    /// How many regions are around the one being filled.
     depth: usize,
 }
 
 impl Walk<'_, '_> {
+    /// Reads block after block into the current region, until the region has its terminator.
     fn follow(&mut self, mut next: Option<Edge>) -> Outcome {
         while let Some(Edge { label, values }) = next {
             if let Some(jump) = self.open.get_mut(&label) {
@@ -71,8 +91,9 @@ impl Walk<'_, '_> {
             }
             if !self.visited.insert(label) && !self.passages.contains_key(&label) {
                 return Err(self.importer.error(
-                    "the control flow is not structured: this branch leads to a block that other paths reach too, \
-                     and no `OpSelectionMerge` or `OpLoopMerge` around it names that block",
+                    "the control flow is not structured: this branch leads to a block that other \
+                     paths reach too, and no `OpSelectionMerge` or `OpLoopMerge` \
+                     around it names that block",
                 ));
             }
             let block = self.blocks.get(label);
@@ -81,11 +102,9 @@ impl Walk<'_, '_> {
                     self.whole_loop(block, merge, &values)?
                 }
                 _ => {
-                    block
-                        .phis
-                        .iter()
-                        .zip(values)
-                        .try_for_each(|(phi, value)| self.importer.alias(phi, value))?;
+                    for (phi, value) in block.phis.iter().zip(values) {
+                        self.importer.alias(phi, value)?;
+                    }
                     self.block(block)?
                 }
             };
@@ -93,31 +112,27 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
+    /// The edge from the block `from` to the block `label`.
     fn edge(&mut self, from: u32, label: u32) -> Outcome<Edge> {
-        let value = |phi: &&Instruction| {
-            let id = self.blocks.incoming(phi, from);
-            self.importer.value(id.ok_or_else(|| {
-                phi.error("this `OpPhi` has no value for one of the blocks that lead to it")
-            })?)
-        };
-        Ok(Edge {
-            label,
-            values: self
-                .blocks
-                .get(label)
-                .phis
-                .iter()
-                .map(value)
-                .collect::<Outcome<_>>()?,
-        })
+        let mut values = Values::new();
+        for phi in &self.blocks.get(label).phis {
+            let Some(id) = self.blocks.incoming(phi, from) else {
+                return Err(
+                    phi.error("this `OpPhi` has no value for one of the blocks that lead to it")
+                );
+            };
+            values.push(self.importer.value(id)?);
+        }
+        Ok(Edge { label, values })
     }
 
-    /// Fills a region with all that comes of one edge.
+    /// Fills a region with the code that the edge from `from` to `label` leads to.
     fn arm(&mut self, region: Region, from: &Block, label: u32) -> Outcome {
         self.importer.visit(from.terminator);
         self.within(region, |walk| walk.edge(from.label, label).map(Some))
     }
 
+    /// Fills a nested region: runs `start` in it, and follows the edge that `start` gives.
     fn within(&mut self, region: Region, start: impl FnOnce(&mut Self) -> Next) -> Outcome {
         if self.depth == limits::NESTING {
             return Err(self.importer.error(format!(
@@ -134,7 +149,8 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
-    /// Makes branches to `label` jumps while `fill` runs, and gives whether there were any.
+    /// Runs `fill` with `label` open, so that a branch to it becomes the jump `op`. Gives whether
+    /// there was such a branch.
     fn opening(
         &mut self,
         label: u32,
@@ -158,23 +174,21 @@ impl Walk<'_, '_> {
         Ok(jump.is_some_and(|jump| jump.is_taken))
     }
 
-    /// Fills a construct that ends at the block `merge`, whose phis are its results.
+    /// Fills a construct that ends at the block `merge`, whose phis become its results. If nothing
+    /// leads there, the code after the construct is unreachable.
     fn construct(
         &mut self,
         construct: Inst,
         merge: Option<u32>,
         fill: impl FnOnce(&mut Self) -> Outcome,
     ) -> Next {
-        let is_left = match merge {
-            Some(label) => self.opening(label, Op::Exit, construct, fill)?,
-            None => fill(self).map(|()| false)?,
+        let Some(label) = merge else {
+            fill(self)?;
+            return self.unreachable();
         };
-        let Some(label) = merge.filter(|_| is_left) else {
-            self.importer
-                .builder()
-                .inst(Op::Unreachable, &[], Detail::None);
-            return Ok(None);
-        };
+        if !self.opening(label, Op::Exit, construct, fill)? {
+            return self.unreachable();
+        }
         for phi in &self.blocks.get(label).phis {
             let ty = self.importer.result_type(phi)?;
             let result = self.importer.module.add_result(construct, ty);
@@ -186,7 +200,14 @@ impl Walk<'_, '_> {
         }))
     }
 
-    /// A `block` whose exits lead to `label`.
+    fn unreachable(&mut self) -> Next {
+        self.importer
+            .builder()
+            .inst(Op::Unreachable, &[], Detail::None);
+        Ok(None)
+    }
+
+    /// Makes a `block` whose exits lead to `label`.
     fn block_until(&mut self, label: u32, start: impl FnOnce(&mut Self) -> Next) -> Next {
         let (construct, body) = self.importer.builder().begin_block();
         let next = self.construct(construct, Some(label), |walk| walk.within(body, start))?;
@@ -194,9 +215,11 @@ impl Walk<'_, '_> {
         Ok(next)
     }
 
-    /// Moves what comes before a block's first exit in front of the block, where the code after it can see it.
+    /// Moves what comes before a block's first exit in front of the block, where the code after it
+    /// can see it.
     fn hoist_start(&mut self, construct: Inst, body: Region) {
-        let (module, region) = (&mut self.importer.module, self.importer.region);
+        let module = &mut self.importer.module;
+        let region = self.importer.region;
         let is_exit = |inst: Inst| module[inst].target() == Some(construct);
         let holds_exit = |&inst: &Inst| {
             is_exit(inst)
@@ -215,40 +238,40 @@ impl Walk<'_, '_> {
         module[region].insts.splice(at..at, start);
     }
 
+    /// Makes a `loop` of the one that `header` starts. Its phis become the parameters, which start
+    /// as `initial`.
     fn whole_loop(&mut self, header: &Block, merge: &Instruction, initial: &[Value]) -> Next {
-        let (continue_target, control) = (
-            merge.words[1],
-            LoopControl::from_bits_retain(merge.words[2]),
-        );
+        let continue_target = merge.words[1];
+        let control = LoopControl::from_bits_retain(merge.words[2]);
         self.importer.visit(merge);
         let (construct, body) = self.importer.builder().begin_loop(initial);
         self.importer.module[construct].hint = hint(
             control.contains(LoopControl::UNROLL),
             control.contains(LoopControl::DONT_UNROLL),
         );
-        for (phi, parameter) in header
-            .phis
-            .iter()
-            .zip(self.importer.module[body].parameters.clone())
-        {
+        let parameters = self.importer.module[body].parameters.clone();
+        for (phi, parameter) in header.phis.iter().zip(parameters) {
             self.importer.record(phi, Entity::Value(parameter));
             self.importer.annotate(parameter, phi)?;
         }
         // Where several paths continue, they meet at the end of a `block`.
         let has_continues =
             continue_target != header.label && self.blocks.get(continue_target).entries > 1;
-        let start = |walk: &mut Self| match has_continues {
-            true => walk.block_until(continue_target, |walk| walk.block(header)),
-            false => walk.block(header),
+        let start = |walk: &mut Self| {
+            if has_continues {
+                walk.block_until(continue_target, |walk| walk.block(header))
+            } else {
+                walk.block(header)
+            }
         };
         self.construct(construct, Some(merge.words[0]), |walk| {
-            walk.opening(header.label, Op::Repeat, construct, |walk| {
-                walk.within(body, start)
-            })
-            .map(drop)
+            let fill = |walk: &mut Self| walk.within(body, start);
+            walk.opening(header.label, Op::Repeat, construct, fill)?;
+            Ok(())
         })
     }
 
+    /// Reads the instructions of a basic block, and then its terminator.
     fn block(&mut self, block: &Block) -> Next {
         for instruction in block.instructions {
             if !matches!(
@@ -280,10 +303,8 @@ impl Walk<'_, '_> {
             (spirv::Op::TerminateInvocation, _) => Op::Terminate,
             (spirv::Op::Unreachable, _) => Op::Unreachable,
             _ => {
-                return self
-                    .importer
-                    .opaque_as(Op::OpaqueExit, block.terminator)
-                    .map(|()| None);
+                self.importer.opaque_as(Op::OpaqueExit, block.terminator)?;
+                return Ok(None);
             }
         };
         let operands = self.importer.values(block.terminator.words)?;
@@ -291,17 +312,24 @@ impl Walk<'_, '_> {
         Ok(None)
     }
 
+    /// Makes an `if` of an `OpBranchConditional`.
     fn branch(&mut self, block: &Block, selection: Option<&Instruction>) -> Next {
-        let (condition, labels) = (
-            self.importer.value(block.terminator.words[0])?,
-            &block.terminator.words[1..3],
-        );
+        let condition = self.importer.value(block.terminator.words[0])?;
+        let labels = &block.terminator.words[1..3];
         let (construct, then, otherwise) = self.importer.builder().begin_if(condition);
         self.importer.module[construct].hint = selection.and_then(selection_hint);
         let arms = [then, otherwise];
-        // A conditional break or continue has no merge block: what does not jump goes on after the `if`.
+        // A conditional break or continue has no merge block, and a link of a long `else if` chain
+        // does without its own. Such an `if` is a guard: one arm jumps away, and the code of the
+        // other comes after the `if`.
         let jumping = match selection {
-            Some(merge) => self.open_passage(merge.words[0]).then_some(0),
+            Some(merge) => {
+                if self.open_passage(merge.words[0]) {
+                    Some(0)
+                } else {
+                    None
+                }
+            }
             None => labels
                 .iter()
                 .position(|label| self.open.contains_key(label)),
@@ -314,45 +342,54 @@ impl Walk<'_, '_> {
             return self.edge(block.label, labels[1 - jumping]).map(Some);
         }
         self.construct(construct, selection.map(|merge| merge.words[0]), |walk| {
-            arms.into_iter()
-                .zip(labels)
-                .try_for_each(|(arm, &label)| walk.arm(arm, block, label))
+            for (arm, &label) in arms.into_iter().zip(labels) {
+                walk.arm(arm, block, label)?;
+            }
+            Ok(())
         })
     }
 
-    /// Whether a selection is deep in a chain of `else if`, and so can do without its merge block.
+    /// Makes a selection's merge block a passage if it can be one, and gives whether it did. It can
+    /// deep in a chain of `else if`, where each merge block does nothing but branch to the next one
+    /// out.
     fn open_passage(&mut self, merge: u32) -> bool {
+        if self.depth < DEEPEST_CHAIN
+            || self.visited.contains(&merge)
+            || self.passages.contains_key(&merge)
+        {
+            return false;
+        }
         let block = self.blocks.get(merge);
+        let (spirv::Op::Branch, [next]) = (block.terminator.opcode, block.terminator.words) else {
+            return false;
+        };
+        let further = match self.passages.get(next) {
+            _ if self.open.contains_key(next) => 0,
+            Some(&further) => further,
+            None => return false,
+        };
         let does_nothing = |inside: &Instruction| {
             inside.opcode == spirv::Op::Phi || self.importer.debug.holds(inside)
         };
-        let (spirv::Op::Branch, [next], true) = (
-            block.terminator.opcode,
-            block.terminator.words,
-            self.depth >= DEEPEST_CHAIN,
-        ) else {
+        if further >= LONGEST_CHAIN || !block.instructions.iter().all(does_nothing) {
             return false;
-        };
-        let further = if self.open.contains_key(next) {
-            Some(0)
-        } else {
-            self.passages.get(next).copied()
-        };
-        let is_new = !self.visited.contains(&merge) && !self.passages.contains_key(&merge);
-        let length = further.filter(|&further| {
-            further < LONGEST_CHAIN && is_new && block.instructions.iter().all(does_nothing)
-        });
-        self.passages
-            .extend(length.map(|further| (merge, further + 1)));
-        length.is_some()
+        }
+        self.passages.insert(merge, further + 1);
+        true
     }
 
-    /// A case that another falls into comes after a `block`, which both that case and the dispatch leave.
+    /// Makes a `switch` of an `OpSwitch`.
+    ///
+    /// The IR's cases do not fall through. So the code of a case that another falls into comes
+    /// after a `block` around the `switch`, and both ways into that case are exits of the block:
+    ///
+    /// ```text
+    /// case 1: a();                  block B { switch { 1: a(); exit B   2: exit B   … } }
+    /// case 2: b(); break;     =>    b();
+    /// ```
     fn switch(&mut self, block: &Block, selection: Option<&Instruction>) -> Next {
-        let (cases, merge) = (
-            self.cases(block.terminator),
-            selection.map(|merge| merge.words[0]),
-        );
+        let cases = self.cases(block.terminator);
+        let merge = selection.map(|merge| merge.words[0]);
         let is_fallen_into = |&label: &u32| {
             Some(label) != merge
                 && !self.open.contains_key(&label)
@@ -374,7 +411,8 @@ impl Walk<'_, '_> {
         })
     }
 
-    /// Nested blocks, of which the innermost ends at the first label.
+    /// Makes a `block` for each label, one inside another. The innermost ends at the first label,
+    /// and `innermost` fills it.
     fn blocks_until(
         &mut self,
         labels: &[u32],
@@ -390,22 +428,26 @@ impl Walk<'_, '_> {
 
     /// Each target of an `OpSwitch` with the values that lead there, and the default last.
     fn cases(&self, switch: &Instruction) -> Vec<(u32, Vec<Bits>)> {
-        let (operands, default) = (self.importer.binary.operands(switch), switch.words[1]);
-        let (mut cases, mut positions) = (Vec::<(u32, Vec<Bits>)>::new(), FxHashMap::default());
-        for pair in operands[2..]
-            .chunks_exact(2)
-            .filter(|pair| pair[1].word() != default)
-        {
-            let position = *positions.entry(pair[1].word()).or_insert(cases.len());
-            cases.resize_with(cases.len().max(position + 1), || {
-                (pair[1].word(), Vec::new())
-            });
+        let operands = self.importer.binary.operands(switch);
+        let default = switch.words[1];
+        let mut cases: Vec<(u32, Vec<Bits>)> = Vec::new();
+        let mut positions = FxHashMap::default();
+        for pair in operands[2..].chunks_exact(2) {
+            let label = pair[1].word();
+            if label == default {
+                continue;
+            }
+            let position = *positions.entry(label).or_insert(cases.len());
+            if position == cases.len() {
+                cases.push((label, Vec::new()));
+            }
             cases[position].1.push(decode_number(pair[0].words));
         }
         cases.push((default, Vec::new()));
         cases
     }
 
+    /// Makes the `switch` instruction itself, with an arm for each of `cases`.
     fn dispatch(
         &mut self,
         block: &Block,
@@ -420,10 +462,10 @@ impl Walk<'_, '_> {
         self.importer.module[construct].hint = hint;
         let regions = self.importer.module[construct].regions.clone();
         self.construct(construct, merge, |walk| {
-            regions
-                .into_iter()
-                .zip(labels)
-                .try_for_each(|(region, label)| walk.arm(region, block, label))
+            for (region, label) in regions.into_iter().zip(labels) {
+                walk.arm(region, block, label)?;
+            }
+            Ok(())
         })
     }
 }
@@ -431,8 +473,10 @@ impl Walk<'_, '_> {
 fn hint(flatten: bool, keep: bool) -> Option<Hint> {
     if flatten {
         Some(Hint::Flatten)
+    } else if keep {
+        Some(Hint::Keep)
     } else {
-        keep.then_some(Hint::Keep)
+        None
     }
 }
 

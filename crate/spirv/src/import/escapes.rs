@@ -1,6 +1,16 @@
-//! In SPIR-V a value can be used wherever its definition dominates, such as after the loop that made it. In the IR
-//! it cannot leave its region. So such a value goes through a variable, which promotion turns back into SSA. A
-//! pointer or an image cannot live in a variable, and is made again where it is used.
+//! Repairs the uses of a value outside the region that defines it.
+//!
+//! In SPIR-V a value can be used wherever its definition dominates, such as after the loop that
+//! made it. In the IR it cannot leave its region. So such a value is demoted to memory, as LLVM's
+//! `reg2mem` does: it is stored in a variable where it is defined, and loaded at each use outside.
+//! `promote` later turns that back into SSA. A pointer or an image cannot live in a variable, and
+//! is made again where it is used.
+//!
+//! ```text
+//!                                %v = var
+//! loop { %x = … }      =>        loop { %x = …; store %v, %x }
+//! use %x                         %y = load %v; use %y
+//! ```
 
 use rspirv::spirv::{self, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,8 +19,11 @@ use shaderscope_ir::{
     Values, limits,
 };
 
+/// One walk repairs the uses, and so finds the values that need a variable. A second adds the
+/// stores.
 pub(super) fn capture(module: &mut Module, function: Function) {
-    let (body, variables) = (module[function].body, module.add_region());
+    let body = module[function].body;
+    let variables = module.add_region();
     let mut capturer = Capturer {
         ended: FxHashSet::default(),
         variables,
@@ -36,15 +49,13 @@ struct Capturer {
 impl Capturer {
     fn region(&mut self, module: &mut Module, region: Region) {
         for inst in std::mem::take(&mut module[region].insts) {
-            self.repair_operands(
-                &mut Builder {
-                    location: module[inst].location,
-                    module,
-                    region,
-                },
-                inst,
-                0,
-            );
+            let location = module[inst].location;
+            let mut builder = Builder {
+                module,
+                region,
+                location,
+            };
+            self.repair_operands(&mut builder, inst, 0);
             module[region].insts.push(inst);
             for inner in module[inst].regions.clone() {
                 self.region(module, inner);
@@ -62,6 +73,7 @@ impl Capturer {
             let value = builder.module[inst].operands[index];
             if self.ended.contains(&value) {
                 builder.module[inst].operands[index] = match builder.module[inst].op {
+                    // A marker is only for the debugger, and is not worth a variable.
                     Op::Bind => builder.module.undefined(builder.ty(value)),
                     _ => self.bring(builder, value, depth),
                 };
@@ -69,13 +81,12 @@ impl Capturer {
         }
     }
 
+    /// A value that is equal to `value` and can be used at the builder's place. `depth` counts the
+    /// instructions that are being made again for one use.
     fn bring(&mut self, builder: &mut Builder, value: Value, depth: usize) -> Value {
         let module = &mut *builder.module;
-        match module
-            .producer(value)
-            .filter(|&inst| depth < limits::NESTING && must_be_remade(module, &module[inst]))
-        {
-            Some(inst) => {
+        match module.producer(value) {
+            Some(inst) if depth < limits::NESTING && must_be_remade(module, &module[inst]) => {
                 let copy = module.insts.push(InstData {
                     results: Values::new(),
                     ..module[inst].clone()
@@ -89,7 +100,7 @@ impl Capturer {
                 builder.append(copy);
                 result
             }
-            None => {
+            _ => {
                 let variable = *self.stores.entry(value).or_insert_with(|| {
                     let variable = builder.within(self.variables, |builder| {
                         builder.temporary(builder.ty(value), None)
@@ -106,21 +117,17 @@ impl Capturer {
 
     /// Stores each captured value as soon as it is defined.
     fn add_stores(&self, module: &mut Module, region: Region) {
-        let (insts, parameters) = (
-            std::mem::take(&mut module[region].insts),
-            module[region].parameters.clone(),
-        );
+        let insts = std::mem::take(&mut module[region].insts);
+        let parameters = module[region].parameters.clone();
         let builder = &mut Builder::new(module, region);
         self.store(builder, &parameters);
         for inst in insts {
             builder.append(inst);
             builder.location = builder.module[inst].location;
             self.store(builder, &builder.module[inst].results.clone());
-            builder.module[inst]
-                .regions
-                .clone()
-                .into_iter()
-                .for_each(|inner| self.add_stores(builder.module, inner));
+            for inner in builder.module[inst].regions.clone() {
+                self.add_stores(builder.module, inner);
+            }
         }
     }
 
@@ -135,7 +142,6 @@ impl Capturer {
 
 /// Whether an instruction makes a pointer or a resource, and gives the same one if it runs again.
 fn must_be_remade(module: &Module, data: &InstData) -> bool {
-    use spirv::Op::*;
     match (data.op, &data.detail) {
         (Op::Access | Op::TexelPointer | Op::Combine | Op::ImageOf, _) => true,
         (Op::Load, _) => {
@@ -144,7 +150,11 @@ fn must_be_remade(module: &Module, data: &InstData) -> bool {
         (_, Detail::Opaque(opaque)) => {
             matches!(
                 opaque.opcode,
-                AccessChain | InBoundsAccessChain | UntypedAccessChainKHR | SampledImage | Image
+                spirv::Op::AccessChain
+                    | spirv::Op::InBoundsAccessChain
+                    | spirv::Op::UntypedAccessChainKHR
+                    | spirv::Op::SampledImage
+                    | spirv::Op::Image
             )
         }
         _ => false,

@@ -1,5 +1,6 @@
-//! Instructions that have no row of their own, but are a few rows put together. Spelled out, they can be optimized,
-//! interpreted and taken to WebGPU, which an opaque instruction cannot.
+//! Instructions that have no row in the operation table, but can be spelled out with a few that
+//! have. Then they can be optimized, interpreted and taken to WebGPU, which an opaque instruction
+//! cannot.
 
 use super::{Importer, Outcome};
 use crate::binary::{Instruction, Operand};
@@ -10,34 +11,40 @@ use shaderscope_ir::{Op, Opcode, Scalar, Type, Value, Values};
 const LARGEST_COPY: usize = 256;
 
 impl Importer<'_> {
-    /// The instruction's result; `None` if it is not one of these, or has types that the rows do not take.
+    /// Spells the instruction out, and gives its result. `None` if it is not one of these, or has
+    /// types that the IR's operations do not take.
     pub fn expansion(
         &mut self,
         instruction: &Instruction,
         opcode: Opcode,
         operands: &[Operand],
     ) -> Outcome<Option<Value>> {
-        use {GlslStd450Op::*, spirv::Op::*};
         let expand = match opcode {
-            Opcode::Core(CopyObject | CopyLogical) => Self::copy,
+            Opcode::Core(spirv::Op::CopyObject | spirv::Op::CopyLogical) => Self::copy,
             Opcode::Core(
-                FOrdNotEqual
-                | FUnordEqual
-                | FUnordLessThan
-                | FUnordLessThanEqual
-                | FUnordGreaterThan
-                | FUnordGreaterThanEqual,
+                spirv::Op::FOrdNotEqual
+                | spirv::Op::FUnordEqual
+                | spirv::Op::FUnordLessThan
+                | spirv::Op::FUnordLessThanEqual
+                | spirv::Op::FUnordGreaterThan
+                | spirv::Op::FUnordGreaterThanEqual,
             ) => Self::comparison,
-            Opcode::Core(IAddCarry | ISubBorrow | UMulExtended | SMulExtended) => {
-                Self::extended_arithmetic
-            }
-            Opcode::Glsl(Modf | ModfStruct | Frexp | FrexpStruct) => Self::split_float,
+            Opcode::Core(
+                spirv::Op::IAddCarry
+                | spirv::Op::ISubBorrow
+                | spirv::Op::UMulExtended
+                | spirv::Op::SMulExtended,
+            ) => Self::extended_arithmetic,
+            Opcode::Glsl(
+                GlslStd450Op::Modf
+                | GlslStd450Op::ModfStruct
+                | GlslStd450Op::Frexp
+                | GlslStd450Op::FrexpStruct,
+            ) => Self::split_float,
             _ => return Ok(None),
         };
-        let (result, operands) = (
-            self.result_type(instruction)?,
-            self.operand_values(operands)?,
-        );
+        let result = self.result_type(instruction)?;
+        let operands = self.operand_values(operands)?;
         Ok(expand(self, opcode, &operands, result))
     }
 
@@ -45,50 +52,61 @@ impl Importer<'_> {
         let is_small_data =
             |ty| self.module.types.components(ty) <= LARGEST_COPY && self.module.types.is_data(ty);
         let ty = self.module.ty(operands[0]);
-        (ty == result || is_small_data(ty)).then(|| self.copy_parts(operands[0], result))?
+        if ty != result && !is_small_data(ty) {
+            return None;
+        }
+        self.copy_parts(operands[0], result)
     }
 
-    /// Types that differ only in their layout have the same parts.
+    /// Takes a value apart, and puts it together again as a type that differs only in its layout.
     fn copy_parts(&mut self, value: Value, to: Type) -> Option<Value> {
-        let (from, types) = (self.module.ty(value), &self.module.types);
+        let from = self.module.ty(value);
+        let types = &self.module.types;
         if from == to {
             return Some(value);
         }
-        let count = types
-            .part_count(from)
-            .filter(|&count| types.part_count(to) == Some(count) && types.components(to) > 0)?;
-        let copy_part = |index| {
+        let count = types.part_count(from)?;
+        if types.part_count(to) != Some(count) || types.components(to) == 0 {
+            return None;
+        }
+        let mut parts = Values::new();
+        for index in 0..count {
             let part = self.builder().extract(value, &[index]);
-            self.copy_parts(part, self.module.types.part(to, index)?)
-        };
-        let parts: Values = (0..count).map(copy_part).collect::<Option<_>>()?;
+            parts.push(self.copy_parts(part, self.module.types.part(to, index)?)?);
+        }
         Some(self.builder().construct(to, &parts))
     }
 
-    /// An unordered comparison is true for NaN, and so is the opposite of an ordered one.
+    /// An unordered comparison is true for NaN, so it is the negation of the opposite ordered one:
+    /// an unordered `a < b` is `!(a >= b)`. An ordered `a != b` is `a < b || a > b`.
     fn comparison(&mut self, opcode: Opcode, operands: &[Value], result: Type) -> Option<Value> {
-        use spirv::Op::*;
-        self.are_lanes_of(operands, Scalar::is_float)?;
-        let (Opcode::Core(opcode), builder) = (opcode, &mut self.builder()) else {
+        if !self.are_lanes_of(operands, Scalar::is_float) {
+            return None;
+        }
+        let Opcode::Core(opcode) = opcode else {
             return None;
         };
+        let builder = &mut self.builder();
         let ordered = match opcode {
-            FUnordLessThan => builder.op(Op::Ge, operands),
-            FUnordLessThanEqual => builder.op(Op::Gt, operands),
-            FUnordGreaterThan => builder.op(Op::Le, operands),
-            FUnordGreaterThanEqual => builder.op(Op::Lt, operands),
+            spirv::Op::FUnordLessThan => builder.op(Op::Ge, operands),
+            spirv::Op::FUnordLessThanEqual => builder.op(Op::Gt, operands),
+            spirv::Op::FUnordGreaterThan => builder.op(Op::Le, operands),
+            spirv::Op::FUnordGreaterThanEqual => builder.op(Op::Lt, operands),
             _ => {
                 let either_way = [builder.op(Op::Lt, operands), builder.op(Op::Gt, operands)];
                 builder.op(Op::Or, &either_way)
             }
         };
-        Some(if opcode == FOrdNotEqual || builder.ty(ordered) != result {
-            ordered
-        } else {
-            builder.op(Op::Not, &[ordered])
-        })
+        Some(
+            if opcode == spirv::Op::FOrdNotEqual || builder.ty(ordered) != result {
+                ordered
+            } else {
+                builder.op(Op::Not, &[ordered])
+            },
+        )
     }
 
+    /// A sum with its carry, a difference with its borrow, or a product with its high half.
     fn extended_arithmetic(
         &mut self,
         opcode: Opcode,
@@ -96,8 +114,12 @@ impl Importer<'_> {
         result: Type,
     ) -> Option<Value> {
         let is_signed = opcode == Opcode::Core(spirv::Op::SMulExtended);
-        self.are_lanes_of(operands, |scalar| scalar == Scalar::integer(32, is_signed))?;
-        let (builder, [first, second]) = (&mut self.builder(), [operands[0], operands[1]]);
+        if !self.are_lanes_of(operands, |scalar| scalar == Scalar::integer(32, is_signed)) {
+            return None;
+        }
+        let builder = &mut self.builder();
+        let first = operands[0];
+        let second = operands[1];
         let (low, overflow) = match opcode {
             Opcode::Core(spirv::Op::IAddCarry) => {
                 let sum = builder.op(Op::Add, operands);
@@ -118,14 +140,17 @@ impl Importer<'_> {
 
     /// `modf` and `frexp`, which give their second half through a pointer or in a struct.
     fn split_float(&mut self, opcode: Opcode, operands: &[Value], result: Type) -> Option<Value> {
-        let (number, pointer) = (operands.get(..1)?, operands.get(1).copied());
-        self.are_lanes_of(number, Scalar::is_float)?;
+        let number = operands.get(..1)?;
+        let pointer = operands.get(1).copied();
+        if !self.are_lanes_of(number, Scalar::is_float) {
+            return None;
+        }
         let types = &self.module.types;
-        let second_scalar = pointer
-            .map_or(types.part(result, 1), |pointer| {
-                types.pointee(self.module.ty(pointer))
-            })?
-            .scalar()?;
+        let second_type = match pointer {
+            Some(pointer) => types.pointee(self.module.ty(pointer))?,
+            None => types.part(result, 1)?,
+        };
+        let second_scalar = second_type.scalar()?;
         let builder = &mut self.builder();
         let (first, second) = if matches!(
             opcode,
@@ -149,12 +174,15 @@ impl Importer<'_> {
         })
     }
 
-    /// `Some` if the values are scalars or vectors of one type, made of a scalar that `accepts` takes.
-    fn are_lanes_of(&self, values: &[Value], accepts: impl Fn(Scalar) -> bool) -> Option<()> {
-        let ty = self.module.ty(*values.first()?);
-        (ty.lanes().is_some()
-            && accepts(ty.scalar()?)
-            && values.iter().all(|&value| self.module.ty(value) == ty))
-        .then_some(())
+    /// Whether the values are scalars or vectors of one type, made of a scalar that `accepts`
+    /// takes.
+    fn are_lanes_of(&self, values: &[Value], accepts: impl Fn(Scalar) -> bool) -> bool {
+        let Some(&first) = values.first() else {
+            return false;
+        };
+        let ty = self.module.ty(first);
+        ty.lanes().is_some()
+            && ty.scalar().is_some_and(accepts)
+            && values.iter().all(|&value| self.module.ty(value) == ty)
     }
 }

@@ -7,7 +7,8 @@ use rspirv::spirv::{FunctionControl, Op};
 use shaderscope_ir::Function;
 
 impl<'a> Importer<'a> {
-    /// Gives each function with its instructions, from `OpFunction` to just before `OpFunctionEnd`.
+    /// Reads every signature. Gives each function with its instructions, from `OpFunction` to just
+    /// before `OpFunctionEnd`.
     pub fn declare_functions(
         &mut self,
         mut rest: &'a [Instruction<'a>],
@@ -37,18 +38,19 @@ impl<'a> Importer<'a> {
     }
 
     fn signature(&mut self, instructions: &[Instruction]) -> Outcome<Function> {
-        let (head, id) = (&instructions[0], instructions[0].result.unwrap_or_default());
-        let (name, result) = (self.name_of(id, None), self.result_type(head)?);
+        let head = &instructions[0];
+        let id = instructions[0].result.unwrap_or_default();
+        let name = self.name_of(id, None);
+        let result = self.result_type(head)?;
         let function = self.module.add_function(name, result, self.location);
         self.module[function].control = FunctionControl::from_bits_retain(head.words[0]);
         self.module[function].decorations = self.decorations_of(id, None)?;
         self.record(head, Entity::Function(function));
 
-        let declared = self
-            .binary
-            .definition(head.words[1])
-            .filter(|ty| ty.opcode == Op::TypeFunction);
-        let declared = declared.ok_or_else(|| self.misuse(head.words[1], "a function type"))?;
+        let declared = match self.binary.definition(head.words[1]) {
+            Some(ty) if ty.opcode == Op::TypeFunction => ty,
+            _ => return Err(self.misuse(head.words[1], "a function type")),
+        };
         let before_blocks = instructions
             .iter()
             .take_while(|instruction| instruction.opcode != Op::Label);
@@ -74,6 +76,7 @@ impl<'a> Importer<'a> {
         Ok(function)
     }
 
+    /// Reads a function's body. An imported function has none.
     pub fn function(&mut self, function: Function, instructions: &'a [Instruction<'a>]) -> Outcome {
         self.debug
             .enter_function(&mut self.module, function, &instructions[0]);
@@ -82,10 +85,10 @@ impl<'a> Importer<'a> {
             .position(|instruction| instruction.opcode == Op::Label);
         let (head, body) = instructions.split_at(first_block.unwrap_or(instructions.len()));
         self.region = self.module[function].body;
-        for instruction in head[1..]
-            .iter()
-            .filter(|instruction| instruction.opcode != Op::FunctionParameter)
-        {
+        for instruction in &head[1..] {
+            if instruction.opcode == Op::FunctionParameter {
+                continue;
+            }
             if !self.debug.holds(instruction) {
                 return Err(
                     instruction.error(format!("`{}` must be in a block", instruction.name()))

@@ -26,42 +26,42 @@ const FLAGS: [(ImageOperands, &[Role]); 9] = [
 impl Importer<'_> {
     /// `None` where the instruction has a flag that the IR has no role for.
     pub fn image_plan(&mut self, opcode: spirv::Op, operands: &[Operand]) -> Outcome<Option<Plan>> {
-        use spirv::Op::*;
+        // Some opcodes have a third fixed operand, after the image and the coordinate.
         let (op, third) = match opcode {
-            ImageSampleImplicitLod | ImageSampleProjImplicitLod => (Op::Sample, None),
-            ImageSampleExplicitLod | ImageSampleProjExplicitLod => (Op::SampleLevel, None),
-            ImageSampleDrefImplicitLod | ImageSampleProjDrefImplicitLod => {
+            spirv::Op::ImageSampleImplicitLod | spirv::Op::ImageSampleProjImplicitLod => {
+                (Op::Sample, None)
+            }
+            spirv::Op::ImageSampleExplicitLod | spirv::Op::ImageSampleProjExplicitLod => {
+                (Op::SampleLevel, None)
+            }
+            spirv::Op::ImageSampleDrefImplicitLod | spirv::Op::ImageSampleProjDrefImplicitLod => {
                 (Op::Sample, Some(Role::Reference))
             }
-            ImageSampleDrefExplicitLod | ImageSampleProjDrefExplicitLod => {
+            spirv::Op::ImageSampleDrefExplicitLod | spirv::Op::ImageSampleProjDrefExplicitLod => {
                 (Op::SampleLevel, Some(Role::Reference))
             }
-            ImageGather => (Op::Gather, Some(Role::Component)),
-            ImageDrefGather => (Op::Gather, Some(Role::Reference)),
-            ImageFetch => (Op::Fetch, None),
-            ImageRead => (Op::ImageRead, None),
+            spirv::Op::ImageGather => (Op::Gather, Some(Role::Component)),
+            spirv::Op::ImageDrefGather => (Op::Gather, Some(Role::Reference)),
+            spirv::Op::ImageFetch => (Op::Fetch, None),
+            spirv::Op::ImageRead => (Op::ImageRead, None),
             _ => (Op::ImageWrite, None),
         };
         let mut plan = Plan::new(op, &self.operand_values(operands)?);
-        let mask = ImageOperands::from_bits_retain(
-            operands
-                .iter()
-                .find(|operand| !operand.is_id())
-                .map_or(0, |mask| mask.word()),
-        );
-        let known = FLAGS
-            .iter()
-            .fold(self.implied_flags(plan.operands[0]), |known, (flag, _)| {
-                known | *flag
-            });
+        let mask = operands.iter().find(|operand| !operand.is_id());
+        let mask = ImageOperands::from_bits_retain(mask.map_or(0, |mask| mask.word()));
+        let mut known = self.implied_flags(plan.operands[0]);
+        for (flag, _) in FLAGS {
+            known |= flag;
+        }
         if !known.contains(mask) {
             return Ok(None);
         }
-        let flagged = FLAGS
-            .iter()
-            .filter(|(flag, _)| mask.contains(*flag))
-            .flat_map(|(_, roles)| roles.iter().copied());
-        let roles: Vec<Role> = third.into_iter().chain(flagged).collect();
+        let mut roles = Vec::from_iter(third);
+        for (flag, flagged) in FLAGS {
+            if mask.contains(flag) {
+                roles.extend_from_slice(flagged);
+            }
+        }
         let first_optional = plan.operands.len() - roles.len();
         let mut optional: Vec<(Role, Value)> = roles
             .into_iter()
@@ -71,8 +71,9 @@ impl Importer<'_> {
         plan.operands
             .extend(optional.iter().map(|(_, value)| *value));
         plan.detail = Detail::Roles(optional.iter().map(|(role, _)| *role).collect());
-        let is_projective =
-            (ImageSampleProjImplicitLod..=ImageSampleProjDrefExplicitLod).contains(&opcode);
+        let is_projective = (spirv::Op::ImageSampleProjImplicitLod
+            ..=spirv::Op::ImageSampleProjDrefExplicitLod)
+            .contains(&opcode);
         Ok(if is_projective {
             self.project(plan, third.is_some())
         } else {
@@ -80,7 +81,8 @@ impl Importer<'_> {
         })
     }
 
-    /// The flag for extending texels that only repeats what the image's type says.
+    /// The flag for sign or zero extension that only repeats what the image's type says, and so can
+    /// be dropped.
     fn implied_flags(&self, image: Value) -> ImageOperands {
         match self
             .module
@@ -94,17 +96,17 @@ impl Importer<'_> {
         }
     }
 
-    /// Divides the coordinate, and the depth to compare with, by the lane after the coordinate's axes.
+    /// Turns projective sampling into plain sampling: divides the coordinate, and the depth to
+    /// compare with, by the lane that follows the coordinate's axes.
     fn project(&mut self, mut plan: Plan, has_reference: bool) -> Option<Plan> {
         let axes = self
             .module
             .types
             .as_image(self.module.ty(plan.operands[0]))?
             .axes();
-        self.module
-            .ty(plan.operands[1])
-            .lanes()
-            .filter(|&lanes| lanes > axes)?;
+        if self.module.ty(plan.operands[1]).lanes()? <= axes {
+            return None;
+        }
         let builder = &mut self.builder();
         let divisor = builder.extract(plan.operands[1], &[axes.into()]);
         let quotient = [

@@ -1,12 +1,18 @@
 //! Reads a SPIR-V module into the IR.
 //!
-//! Structured control flow becomes regions, and phis become the results of constructs and the parameters of loops.
-//! What the operation table or the type system lacks is carried through opaque, so that nothing is lost.
+//! Structured control flow becomes regions, and phis become the results of constructs and the
+//! parameters of loops. What the operation table or the type system lacks is carried through
+//! opaque, so that nothing is lost.
+//!
+//! The steps are those of [`import`]: split the words into instructions, read the debug info, then
+//! the globals, the functions' signatures and their bodies, and last validate the IR.
 
 mod annotations;
 mod blocks;
+mod constants;
 mod control;
 mod debug;
+mod entry_points;
 mod escapes;
 mod expansions;
 mod functions;
@@ -14,6 +20,7 @@ mod globals;
 mod images;
 mod opaque;
 mod operations;
+mod signedness;
 mod types;
 
 use crate::binary::{Binary, Error, Instruction};
@@ -23,12 +30,13 @@ use shaderscope_ir::{
     Builder, Diagnostic, FileId, Function, Id, Location, Module, Name, Region, Sources, Type, Value,
 };
 
-/// The source files that the module's debug info names are added to `sources`.
+/// Reads a binary module. The source files that its debug info names are added to `sources`.
 pub fn import_words(words: &[u32], sources: &mut Sources) -> Result<Module, Diagnostic> {
     Ok(import(words, None, sources)?)
 }
 
-/// As [`import_words`], for assembly text. An instruction that has no line of debug info gets its own text as span.
+/// As [`import_words`], for assembly text. An instruction that has no line of debug info gets its
+/// own text as span.
 pub fn import_text(file: FileId, sources: &mut Sources) -> Result<Module, Diagnostic> {
     let assembly = assemble(&sources[file].text, file)?;
     let located = |error: Error| Diagnostic::error(assembly.span(error.word), error.message);
@@ -85,15 +93,20 @@ enum Entity {
 struct Importer<'a> {
     binary: &'a Binary<'a>,
     module: Module,
-    /// Where the next IR instruction goes, and what it is marked with.
+    /// Where the next IR instruction goes.
     region: Region,
+    /// The source location that it gets.
     location: Location,
-    /// Where the SPIR-V instruction being read starts, and the same for each IR instruction made before it.
+    /// The word at which the SPIR-V instruction being read starts.
     offset: usize,
+    /// For each IR instruction, the word of the SPIR-V instruction that it came from. It is filled
+    /// in by [`Self::visit`].
     offsets: Vec<u32>,
+    /// What each id has become so far.
     entities: Vec<Option<Entity>>,
     annotations: annotations::Annotations<'a>,
     type_facts: types::TypeFacts,
+    /// How many components all the constants so far have.
     constant_components: usize,
     debug: debug::DebugInfo,
 }
@@ -107,7 +120,8 @@ impl Importer<'_> {
         }
     }
 
-    /// Makes `instruction` the one that new IR and errors are put down to.
+    /// Moves on to `instruction`. The IR and the errors that are made from now on are attributed to
+    /// it.
     fn visit(&mut self, instruction: &Instruction) {
         self.offsets
             .resize(self.module.insts.len(), self.offset as u32);
@@ -125,6 +139,7 @@ impl Importer<'_> {
             .intern(&crate::words::decode_string(words))
     }
 
+    /// The error for an id that is not the kind of thing `expected`, or not yet.
     fn misuse(&self, id: u32, expected: &str) -> Error {
         let found = self
             .binary
@@ -172,24 +187,26 @@ impl Importer<'_> {
         }
     }
 
-    /// The IR's validator finds what is inconsistent, and the error points to where that came from.
+    /// Runs the IR's validator, and points its error at the SPIR-V instruction that the faulty IR
+    /// came from.
     fn validate(&mut self) -> Outcome {
         self.offsets
             .resize(self.module.insts.len(), self.offset as u32);
-        shaderscope_ir::validate(&self.module).map_err(|invalid| {
-            let entry_point = || {
-                self.binary
-                    .instructions
-                    .iter()
-                    .find(|instruction| instruction.opcode == Op::EntryPoint)
-            };
-            match invalid.inst {
-                Some(inst) => Error::new(self.offsets[inst.index()] as usize, invalid.message),
-                None => Error::new(
-                    entry_point().map_or(0, |instruction| instruction.offset),
-                    invalid.to_string(),
-                ),
-            }
-        })
+        let Err(invalid) = shaderscope_ir::validate(&self.module) else {
+            return Ok(());
+        };
+        if let Some(inst) = invalid.inst {
+            return Err(Error::new(
+                self.offsets[inst.index()] as usize,
+                invalid.message,
+            ));
+        }
+        let entry_point = self
+            .binary
+            .instructions
+            .iter()
+            .find(|instruction| instruction.opcode == Op::EntryPoint);
+        let word = entry_point.map_or(0, |instruction| instruction.offset);
+        Err(Error::new(word, invalid.to_string()))
     }
 }

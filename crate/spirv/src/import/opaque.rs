@@ -1,4 +1,7 @@
 //! Instructions that pass through as they are, each operand tagged with what it is.
+//!
+//! Ids do not survive the import, so each is replaced by the type, function, string or value that
+//! it names. The emitter gives those new ids.
 
 use super::{Entity, Importer, Outcome};
 use crate::binary::{self, Instruction};
@@ -11,6 +14,7 @@ impl Importer<'_> {
         self.opaque_as(Op::Opaque, instruction)
     }
 
+    /// `op` is `Opaque`, or `OpaqueExit` for a terminator.
     pub fn opaque_as(&mut self, op: Op, instruction: &Instruction) -> Outcome {
         let mut operands = self.binary.operands(instruction);
         let set = match instruction.opcode {
@@ -26,15 +30,14 @@ impl Importer<'_> {
             set,
             operands,
         }));
-        let (ty, inst) = (
-            self.result_type(instruction)?,
-            self.builder().inst(op, &values, detail),
-        );
+        let ty = self.result_type(instruction)?;
+        let inst = self.builder().inst(op, &values, detail);
         if ty != Type::VOID {
             let result = self.module.add_result(inst, ty);
             self.define(instruction, result)?;
         } else if self.region == self.module.globals && instruction.result.is_some() {
-            // Non-semantic instructions are void and yet name each other, and no value can be of the IR's void.
+            // A non-semantic instruction is of type void, and yet others name its result. No IR
+            // value can be void, so this one gets an opaque type that is written as void.
             let void = Opaque {
                 opcode: spirv::Op::TypeVoid,
                 set: None,
@@ -51,13 +54,9 @@ impl Importer<'_> {
     }
 
     pub fn set_name(&mut self, id: u32) -> Outcome<Name> {
-        match self
-            .binary
-            .definition(id)
-            .filter(|set| set.opcode == spirv::Op::ExtInstImport)
-        {
-            Some(set) => Ok(self.text(set.words)),
-            None => Err(self.misuse(id, "an extended instruction set")),
+        match self.binary.definition(id) {
+            Some(set) if set.opcode == spirv::Op::ExtInstImport => Ok(self.text(set.words)),
+            _ => Err(self.misuse(id, "an extended instruction set")),
         }
     }
 
@@ -66,7 +65,8 @@ impl Importer<'_> {
         self.tag(operands, None)
     }
 
-    /// The values among the operands go to `values`, if there is such a list.
+    /// Tags each operand. If there is a list of `values`, each value goes there to be an operand of
+    /// the IR instruction, and [`Operand::Next`] marks its place.
     fn tag(
         &mut self,
         operands: &[binary::Operand],

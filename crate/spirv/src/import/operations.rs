@@ -1,33 +1,36 @@
 //! Instructions inside blocks. Most are found by their opcode in the operation table.
 //!
-//! SPIR-V lets the opcode say whether integers are signed, where the IR lets the type say it. So an operand or a
-//! result of the other signedness gets a `bitcast`.
+//! Each is first made into a [`Plan`], and then built and checked against the IR's type rules. One
+//! that has no row in the table stays opaque, and so does one whose types SPIR-V allows and the IR
+//! does not.
 
+use super::signedness::{may_change_sign, with_sign};
 use super::{Entity, Importer, Outcome};
 use crate::binary::{Instruction, Operand};
 use crate::grammar::{GLSL_SET, NumberType};
 use rspirv::spirv::{self, GlslStd450Op};
 use rustc_hash::FxHashMap;
-use shaderscope_ir::{Detail, Indices, Kinds, Op, Opaque, Opcode, Scalar, Type, Value, Values};
+use shaderscope_ir::{Detail, Indices, Kinds, Op, Opaque, Opcode, Type, Value, Values};
 use std::sync::OnceLock;
 
-/// The row that has this opcode, and the kinds of scalar for which it has.
+/// The operation that has this opcode, and the kinds of scalar that it has that opcode for.
 fn row_of(opcode: Opcode) -> Option<(Op, Kinds)> {
     static ROWS: OnceLock<FxHashMap<(bool, u32), (Op, Kinds)>> = OnceLock::new();
     let key = |opcode| match opcode {
         Opcode::Core(opcode) => (false, opcode as u32),
         Opcode::Glsl(opcode) => (true, opcode as u32),
     };
-    let entries = |&op: &Op| {
-        op.row()
-            .spirv
-            .iter()
-            .map(move |&(kinds, opcode)| (key(opcode), (op, kinds)))
-    };
-    // Where two rows share an opcode, the first one is meant.
-    ROWS.get_or_init(|| Op::ALL.iter().rev().flat_map(entries).collect())
-        .get(&key(opcode))
-        .copied()
+    let rows = ROWS.get_or_init(|| {
+        let mut rows = FxHashMap::default();
+        // Backwards, so that where two rows share an opcode, the first one is kept.
+        for &op in Op::ALL.iter().rev() {
+            for &(kinds, opcode) in op.row().spirv {
+                rows.insert(key(opcode), (op, kinds));
+            }
+        }
+        rows
+    });
+    rows.get(&key(opcode)).copied()
 }
 
 /// An IR instruction that is yet to be made.
@@ -102,19 +105,19 @@ impl Importer<'_> {
     }
 
     fn call(&mut self, instruction: &Instruction) -> Outcome {
-        let (callee, arguments) = (
-            self.function_named(instruction.words[0])?,
-            self.values(&instruction.words[1..])?,
-        );
+        let callee = self.function_named(instruction.words[0])?;
+        let arguments = self.values(&instruction.words[1..])?;
         if self.module[callee].result != self.result_type(instruction)? {
             return Err(self.error("this call's type is not that of the function's result"));
         }
-        self.builder()
-            .call(callee, &arguments)
-            .map_or(Ok(()), |result| self.define(instruction, result))
+        match self.builder().call(callee, &arguments) {
+            Some(result) => self.define(instruction, result),
+            None => Ok(()),
+        }
     }
 
-    /// A plain copy is a load and a store, which passes can see through. One with memory operands stays as it is.
+    /// A plain copy is a load and a store, which passes can see through. One with memory operands
+    /// stays as it is.
     fn copy_memory(&mut self, instruction: &Instruction) -> Outcome {
         let pointers = self.values(&instruction.words[..2])?;
         let [to, from] =
@@ -128,7 +131,8 @@ impl Importer<'_> {
         Ok(())
     }
 
-    /// `opcode` and `operands` are the instruction's own, or those inside an `OpSpecConstantOp`.
+    /// Reads an operation. `opcode` and `operands` are the instruction's own, or those inside an
+    /// `OpSpecConstantOp`.
     pub fn operation_as(
         &mut self,
         instruction: &Instruction,
@@ -138,19 +142,17 @@ impl Importer<'_> {
         let (opcode, operands) = match operands {
             [set, number, rest @ ..] if opcode == spirv::Op::ExtInst => {
                 let set = self.set_name(set.word())?;
-                match GlslStd450Op::from_u32(number.word())
-                    .filter(|_| &self.module.names[set] == GLSL_SET)
-                {
-                    Some(opcode) => (Opcode::Glsl(opcode), rest),
-                    None => return self.opaque(instruction),
+                match GlslStd450Op::from_u32(number.word()) {
+                    Some(opcode) if &self.module.names[set] == GLSL_SET => {
+                        (Opcode::Glsl(opcode), rest)
+                    }
+                    _ => return self.opaque(instruction),
                 }
             }
             _ => (Opcode::Core(opcode), operands),
         };
-        let (result, before) = (
-            self.result_type(instruction)?,
-            self.module[self.region].insts.len(),
-        );
+        let result = self.result_type(instruction)?;
+        let before = self.module[self.region].insts.len();
         if let Some(outcome) = self.expansion(instruction, opcode, operands)? {
             return self.alias(instruction, outcome);
         }
@@ -172,6 +174,7 @@ impl Importer<'_> {
                 Ok(())
             }
             Err(_) if may_stay_opaque => {
+                // Takes back what `build` has added.
                 self.module[self.region].insts.truncate(before);
                 self.opaque(instruction)
             }
@@ -188,25 +191,36 @@ impl Importer<'_> {
         operands: &[Operand],
         result: Type,
     ) -> Outcome<Option<Plan>> {
-        use spirv::Op::*;
         let (op, kinds) = match opcode {
             Opcode::Core(opcode) if super::images::has_optional_operands(opcode) => {
                 return self.image_plan(opcode, operands);
             }
-            Opcode::Core(ArrayLength) => (Op::ArrayLength, Kinds::ANY),
-            Opcode::Core(InBoundsAccessChain) => (Op::Access, Kinds::ANY),
-            Opcode::Core(CompositeExtract) => (Op::Extract, Kinds::ANY),
-            Opcode::Core(CompositeInsert) => (Op::Insert, Kinds::ANY),
-            Opcode::Core(VectorShuffle) => (Op::Swizzle, Kinds::ANY),
-            Opcode::Core(VectorInsertDynamic) => (Op::InsertLane, Kinds::ANY),
-            Opcode::Core(VectorTimesScalar | MatrixTimesScalar) => (Op::Scale, Kinds::FLOAT),
-            Opcode::Core(VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix) => {
-                (Op::MatrixProduct, Kinds::FLOAT)
+            Opcode::Core(spirv::Op::ArrayLength) => (Op::ArrayLength, Kinds::ANY),
+            Opcode::Core(spirv::Op::InBoundsAccessChain) => (Op::Access, Kinds::ANY),
+            Opcode::Core(spirv::Op::CompositeExtract) => (Op::Extract, Kinds::ANY),
+            Opcode::Core(spirv::Op::CompositeInsert) => (Op::Insert, Kinds::ANY),
+            Opcode::Core(spirv::Op::VectorShuffle) => (Op::Swizzle, Kinds::ANY),
+            Opcode::Core(spirv::Op::VectorInsertDynamic) => (Op::InsertLane, Kinds::ANY),
+            Opcode::Core(spirv::Op::VectorTimesScalar | spirv::Op::MatrixTimesScalar) => {
+                (Op::Scale, Kinds::FLOAT)
             }
-            Opcode::Core(ImageQuerySize | ImageQuerySizeLod) => (Op::ImageSize, Kinds::ANY),
-            Opcode::Core(FConvert | ConvertFToS | ConvertFToU) => (Op::Convert, Kinds::FLOAT),
-            Opcode::Core(SConvert | ConvertSToF) => (Op::Convert, Kinds::SIGNED),
-            Opcode::Core(UConvert | ConvertUToF) => (Op::Convert, Kinds::UNSIGNED),
+            Opcode::Core(
+                spirv::Op::VectorTimesMatrix
+                | spirv::Op::MatrixTimesVector
+                | spirv::Op::MatrixTimesMatrix,
+            ) => (Op::MatrixProduct, Kinds::FLOAT),
+            Opcode::Core(spirv::Op::ImageQuerySize | spirv::Op::ImageQuerySizeLod) => {
+                (Op::ImageSize, Kinds::ANY)
+            }
+            Opcode::Core(spirv::Op::FConvert | spirv::Op::ConvertFToS | spirv::Op::ConvertFToU) => {
+                (Op::Convert, Kinds::FLOAT)
+            }
+            Opcode::Core(spirv::Op::SConvert | spirv::Op::ConvertSToF) => {
+                (Op::Convert, Kinds::SIGNED)
+            }
+            Opcode::Core(spirv::Op::UConvert | spirv::Op::ConvertUToF) => {
+                (Op::Convert, Kinds::UNSIGNED)
+            }
             Opcode::Glsl(GlslStd450Op::PackDouble2x32 | GlslStd450Op::UnpackDouble2x32) => {
                 (Op::Bitcast, Kinds::ANY)
             }
@@ -247,7 +261,8 @@ impl Importer<'_> {
         Ok(Some(plan))
     }
 
-    /// A shuffle always names two vectors, and may leave a lane undefined.
+    /// The lanes of the swizzle for an `OpVectorShuffle`, which always names two vectors. The
+    /// second is dropped if no lane needs it, and an undefined lane becomes lane 0.
     fn lanes(&self, vectors: &mut Values, lanes: impl Iterator<Item = u32>) -> Indices {
         let width = u32::from(self.module.ty(vectors[0]).lanes().unwrap_or(0));
         let folded = |lane: u32| {
@@ -266,7 +281,8 @@ impl Importer<'_> {
         lanes
     }
 
-    /// Gives the operation's own result, and that as the type `wanted`. On failure, what the operation expects.
+    /// Makes the planned instruction. Gives its own result, and that result as the type `wanted`;
+    /// `None` if it has no result. The error says what the operation expects.
     fn build(
         &mut self,
         mut plan: Plan,
@@ -279,10 +295,15 @@ impl Importer<'_> {
             return Err("operands of another kind of scalar");
         }
         let inst = self.builder().inst(plan.op, &plan.operands, plan.detail);
-        let declared = sign
-            .filter(|_| plan.op == Op::Convert)
-            .map_or(wanted, |signed| with_sign(wanted, signed));
-        let computed = (wanted != Type::VOID).then(|| self.module.add_result(inst, declared));
+        let declared = match sign {
+            Some(signed) if plan.op == Op::Convert => with_sign(wanted, signed),
+            _ => wanted,
+        };
+        let computed = if wanted == Type::VOID {
+            None
+        } else {
+            Some(self.module.add_result(inst, declared))
+        };
         let actual = self.module.result_type(inst)?;
         let Some(computed) = computed else {
             return if actual == wanted {
@@ -307,55 +328,6 @@ impl Importer<'_> {
         };
         Ok(Some((computed, value)))
     }
-
-    /// Casts the integer operands to the signedness that the opcode works in, and gives that.
-    fn fit_signedness(&mut self, plan: &mut Plan, wanted: Type) -> Option<bool> {
-        let first = self
-            .module
-            .ty(*plan.operands.first()?)
-            .scalar()
-            .filter(|scalar| scalar.is_integer())?;
-        let signed = match plan.kinds {
-            Kinds::SIGNED => true,
-            Kinds::UNSIGNED => false,
-            Kinds::INTEGER => wanted
-                .scalar()
-                .filter(|scalar| scalar.is_integer())
-                .unwrap_or(first)
-                .is_signed(),
-            _ => return None,
-        };
-        let count = match plan.op {
-            Op::ShiftLeft | Op::ShiftRight | Op::BitFieldExtract => 1,
-            Op::BitFieldInsert => 2,
-            _ => plan.operands.len(),
-        };
-        for operand in plan.operands.iter_mut().take(count) {
-            *operand = self.cast_sign(*operand, signed);
-        }
-        Some(signed)
-    }
-
-    pub fn cast_sign(&mut self, value: Value, signed: bool) -> Value {
-        let ty = with_sign(self.module.ty(value), signed);
-        match self
-            .module
-            .as_constant(value)
-            .map(shaderscope_ir::Components::from_slice)
-        {
-            Some(components) => self.module.constant(ty, &components),
-            None => self.builder().bitcast(value, ty),
-        }
-    }
-}
-
-/// Other types stay as they are.
-fn with_sign(ty: Type, signed: bool) -> Type {
-    ty.scalar()
-        .filter(|scalar| scalar.is_integer())
-        .map_or(ty, |scalar| {
-            ty.with_scalar(Scalar::integer(scalar.width(), signed))
-        })
 }
 
 /// Whether the result is of the kind of scalar that the opcode's name says.
@@ -369,56 +341,52 @@ fn converts_to(opcode: Opcode, result: Type) -> bool {
     result.scalar().is_some_and(|scalar| kinds.contains(scalar))
 }
 
-fn may_change_sign(op: Op) -> bool {
-    (op.is_lanewise() && op != Op::Select)
-        || matches!(op, Op::ImageSize | Op::ImageLevels | Op::ImageSamples)
-}
-
-/// Operations for which SPIR-V allows operands that their row does not, such as those of mixed widths.
+/// Operations for which SPIR-V allows operands that their row does not, such as those of mixed
+/// widths.
 fn takes_more_in_spirv(op: Op) -> bool {
-    use Op::*;
-    matches!(
+    let is_bitwise = matches!(
         op,
-        Bitcast
-            | Ldexp
-            | Refract
-            | BitCount
-            | BitReverse
-            | BitFieldExtract
-            | BitFieldInsert
-            | LowestBit
-            | HighestBit
-    ) || matches!(
+        Op::Bitcast
+            | Op::BitCount
+            | Op::BitReverse
+            | Op::BitFieldExtract
+            | Op::BitFieldInsert
+            | Op::LowestBit
+            | Op::HighestBit
+    );
+    let is_for_images = matches!(
         op,
-        Sample
-            | SampleLevel
-            | Gather
-            | Fetch
-            | ImageRead
-            | ImageWrite
-            | ImageSize
-            | QueryLod
-            | TexelPointer
-    ) || matches!(
+        Op::Sample
+            | Op::SampleLevel
+            | Op::Gather
+            | Op::Fetch
+            | Op::ImageRead
+            | Op::ImageWrite
+            | Op::ImageSize
+            | Op::QueryLod
+            | Op::TexelPointer
+    );
+    let is_for_floats = matches!(
         op,
-        AtomicMin | AtomicMax | ArrayLength | PackHalf2x16 | UnpackHalf2x16
-    )
+        Op::Ldexp | Op::Refract | Op::PackHalf2x16 | Op::UnpackHalf2x16
+    );
+    let is_for_memory = matches!(op, Op::AtomicMin | Op::AtomicMax | Op::ArrayLength);
+    is_bitwise || is_for_images || is_for_floats || is_for_memory
 }
 
 fn belongs_outside_blocks(opcode: spirv::Op) -> bool {
-    use spirv::Op::*;
     let is_declaration =
         opcode.is_type() || opcode.is_constant() || opcode.is_annotation() || opcode.is_debug();
     is_declaration
         || matches!(
             opcode,
-            Capability
-                | Extension
-                | ExtInstImport
-                | MemoryModel
-                | EntryPoint
-                | ExecutionMode
-                | ExecutionModeId
+            spirv::Op::Capability
+                | spirv::Op::Extension
+                | spirv::Op::ExtInstImport
+                | spirv::Op::MemoryModel
+                | spirv::Op::EntryPoint
+                | spirv::Op::ExecutionMode
+                | spirv::Op::ExecutionModeId
         )
-        || matches!(opcode, Function | FunctionParameter)
+        || matches!(opcode, spirv::Op::Function | spirv::Op::FunctionParameter)
 }

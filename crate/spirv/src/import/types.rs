@@ -10,8 +10,10 @@ use shaderscope_ir::{
     SideTable, StructType, Type, TypeKind, limits,
 };
 
+/// What is worked out for each type as it is declared.
 #[derive(Clone, Copy, Default)]
 struct Facts {
+    /// How deeply types nest in it.
     depth: usize,
     /// How many types a walk through all its parts meets.
     parts: usize,
@@ -41,13 +43,11 @@ fn take_number(decorations: &mut Vec<Decoration>, kind: spirv::Decoration) -> Op
 
 impl Importer<'_> {
     pub fn type_declaration(&mut self, instruction: &Instruction) -> Outcome {
-        let Some(id) = instruction
-            .result
-            .filter(|_| instruction.opcode != Op::TypeFunction)
-        else {
+        let Some(id) = instruction.result else {
             return Ok(());
         };
-        if self.entities[id as usize].is_some() {
+        // The IR has no function types, and a pointer that was declared forward is known already.
+        if instruction.opcode == Op::TypeFunction || self.entities[id as usize].is_some() {
             return Ok(());
         }
         let decorations = self.decorations_of(id, None)?;
@@ -73,6 +73,7 @@ impl Importer<'_> {
         self.measure(instruction, ty)
     }
 
+    /// Works out a type's [`Facts`] from those of its parts, and refuses one that is too large.
     fn measure(&mut self, instruction: &Instruction, ty: Type) -> Outcome {
         let is_exotic = matches!(self.module.types.kind(ty), TypeKind::Opaque(_));
         let mut facts = Facts {
@@ -80,20 +81,19 @@ impl Importer<'_> {
             parts: 1,
             is_exotic,
         };
-        for operand in self
-            .binary
-            .operands(instruction)
-            .iter()
-            .filter(|operand| operand.is_id())
-        {
-            if let Ok(part) = self.ty(operand.word()).map(|part| self.type_facts.of[part]) {
+        for operand in self.binary.operands(instruction) {
+            if operand.is_id()
+                && let Ok(part) = self.ty(operand.word())
+            {
+                let part = self.type_facts.of[part];
                 facts.depth = facts.depth.max(part.depth + 1);
                 facts.parts += part.parts;
                 facts.is_exotic |= part.is_exotic;
             }
         }
         if facts.depth > limits::NESTING || facts.parts > limits::COMPONENTS {
-            let (depth, parts) = (limits::NESTING, limits::COMPONENTS);
+            let depth = limits::NESTING;
+            let parts = limits::COMPONENTS;
             return Err(self.error(format!(
                 "this type is past the limit of {depth} levels or {parts} parts"
             )));
@@ -102,7 +102,8 @@ impl Importer<'_> {
         Ok(())
     }
 
-    /// `OpTypeForwardPointer`: the struct gets its identity now, and its members when it is declared.
+    /// `OpTypeForwardPointer`: the struct gets its identity now, and its members when it is
+    /// declared.
     pub fn announce_pointer(&mut self, id: u32) -> Outcome {
         let is_struct = |id| {
             self.binary
@@ -165,22 +166,16 @@ impl Importer<'_> {
             members,
             decorations,
         };
-        Ok(
-            match self
-                .type_facts
-                .announced
-                .remove(&id)
-                .map(|ty| (ty, self.module.types.kind(ty)))
-            {
-                Some((ty, TypeKind::Struct(announced))) => {
-                    self.module.types.define_struct(announced, definition);
-                    ty
-                }
-                _ => self.module.types.add_struct(definition),
-            },
-        )
+        if let Some(ty) = self.type_facts.announced.remove(&id)
+            && let TypeKind::Struct(announced) = self.module.types.kind(ty)
+        {
+            self.module.types.define_struct(announced, definition);
+            return Ok(ty);
+        }
+        Ok(self.module.types.add_struct(definition))
     }
 
+    /// The IR's form of a type other than a struct; `None` if it has none.
     fn known_type(
         &mut self,
         instruction: &Instruction,
@@ -252,30 +247,30 @@ impl Importer<'_> {
         })
     }
 
+    /// `id` names the length, which a runtime array lacks. `None` for a length of a type that the
+    /// IR lacks.
     fn array_length(&mut self, id: Option<u32>) -> Outcome<Option<ArrayLength>> {
         let Some(id) = id else {
             return Ok(Some(ArrayLength::Runtime));
         };
         let length = self.value(id)?;
-        if let Some(constant) = self
-            .binary
-            .definition(id)
-            .filter(|definition| definition.opcode == Op::Constant)
+        if let Some(constant) = self.binary.definition(id)
+            && constant.opcode == Op::Constant
         {
             return match u32::try_from(decode_number(constant.words)) {
                 Ok(length @ 1..) => Ok(Some(ArrayLength::Fixed(length))),
                 _ => Err(self.error("an array's length must be at least 1, and fit in 32 bits")),
             };
         }
-        Ok(self
-            .module
-            .ty(length)
-            .scalar()
-            .map(|_| ArrayLength::Specialized(length)))
+        if self.module.ty(length).scalar().is_none() {
+            return Ok(None);
+        }
+        Ok(Some(ArrayLength::Specialized(length)))
     }
 }
 
-/// An image that may or may not be for depth is taken as one that is not. Vulkan ignores the difference.
+/// An image whose depth is "unknown" is taken as one that is not for depth. Vulkan ignores the
+/// difference.
 fn image_type(texel: Type, operands: &[u32]) -> Option<ImageType> {
     let &[
         dimension,
@@ -288,11 +283,12 @@ fn image_type(texel: Type, operands: &[u32]) -> Option<ImageType> {
     else {
         return None;
     };
+    let texel = texel.shape()?;
+    if !texel.is_scalar() || texel.scalar == Scalar::Bool {
+        return None;
+    }
     Some(ImageType {
-        texel: texel
-            .shape()
-            .filter(|shape| shape.is_scalar() && shape.scalar != Scalar::Bool)?
-            .scalar,
+        texel: texel.scalar,
         dimension: Dim::from_u32(dimension)?,
         depth: depth == 1,
         arrayed: arrayed != 0,

@@ -1,4 +1,8 @@
-//! Turns assembly text into a binary module. Ids are numbered in the order in which they first appear.
+//! Turns assembly text into a binary module. Ids are numbered in the order in which they first
+//! appear.
+//!
+//! One pass is enough: a name gets its number when it is first seen, even if that is before its
+//! definition. At the end, every name must have been defined.
 
 use super::number;
 use super::tokens::{Token, tokenize};
@@ -28,12 +32,14 @@ impl Assembly {
     }
 }
 
-/// Without a `; Version: 1.N` comment at the top, the module is of SPIR-V 1.6.
+/// Assembles the text of `file`. Without a `; Version: 1.N` comment at the top, the module is of
+/// SPIR-V 1.6.
 pub fn assemble(text: &str, file: FileId) -> Result<Assembly, Diagnostic> {
     let tokens = tokenize(text, file)?;
-    let opening_comments = &text[..tokens
+    let first_token = tokens
         .first()
-        .map_or(text.len(), |token| token.span.start as usize)];
+        .map_or(text.len(), |token| token.span.start as usize);
+    let opening_comments = &text[..first_token];
     let minor_version = version_header(opening_comments, file)?;
     let mut assembler = Assembler::default();
     assembler.output.words.resize(HEADER_WORDS, 0);
@@ -54,6 +60,7 @@ pub fn assemble(text: &str, file: FileId) -> Result<Assembly, Diagnostic> {
     Ok(assembler.output)
 }
 
+/// The minor version that the opening comments ask for.
 fn version_header(comments: &str, file: FileId) -> Result<u8, Diagnostic> {
     const HEADER: &str = "; Version:";
     let Some(start) = comments.find(HEADER) else {
@@ -72,7 +79,8 @@ fn version_header(comments: &str, file: FileId) -> Result<u8, Diagnostic> {
     }
 }
 
-/// Line ends mean nothing: an instruction goes on until the next opcode or `%id =`.
+/// How many of the tokens belong to the first instruction. Line ends mean nothing: an instruction
+/// goes on until the next opcode or `%id =`.
 fn instruction_length(tokens: &[Token]) -> usize {
     let assigns = |at: usize| tokens.get(at + 1).is_some_and(|token| token.text == "=");
     let first_operand = if assigns(0) { 3 } else { 1 };
@@ -82,6 +90,7 @@ fn instruction_length(tokens: &[Token]) -> usize {
 }
 
 struct NamedId<'a> {
+    /// Where the name first appears.
     first: Token<'a>,
     definition: Option<Span>,
 }
@@ -116,12 +125,15 @@ impl<'a> Assembler<'a> {
             .operands
             .iter()
             .position(|operand| operand.kind == Kind::IdResult);
+        // The text has the result id before the opcode, and the binary has it among the operands.
         let mut operands = operands.to_vec();
         match (result_at, result) {
             (Some(at), Some(_)) if at > operands.len() => return Err(fault("needs a result type")),
             (Some(at), Some(result)) => operands.insert(at, result),
             (Some(_), None) => {
-                return Err(fault("has a result").help(format!("write `%name = {} …`", opcode.text)));
+                return Err(
+                    fault("has a result").help(format!("write `%name = {} …`", opcode.text))
+                );
             }
             (None, Some(_)) => return Err(fault("has no result to name")),
             (None, None) => {}
@@ -160,9 +172,10 @@ impl<'a> Assembler<'a> {
         }
         written[0] = words::first_word(entry.opcode, written.len());
         if let Some(at) = result_at {
+            let result_type = if at == 1 { Some(written[1]) } else { None };
             self.context.record(
                 entry.opcode,
-                (at == 1).then_some(written[1]),
+                result_type,
                 written[at + 1],
                 &written[at + 2..],
             );
@@ -194,10 +207,10 @@ impl<'a> Assembler<'a> {
             }
             _ if grammar::is_id(kind) => None,
             Kind::LiteralString => {
-                let string = token
-                    .string()
-                    .filter(|string| !string.contains('\0'))
-                    .ok_or_else(mismatch)?;
+                let string = token.string().ok_or_else(mismatch)?;
+                if string.contains('\0') {
+                    return Err(mismatch());
+                }
                 self.output.words.extend(words::encode_string(&string));
                 return Ok(());
             }
@@ -228,6 +241,8 @@ impl<'a> Assembler<'a> {
         Ok(())
     }
 
+    /// Writes a literal of the type that `typed_id` is or has: a constant's type, or a switch's
+    /// selector.
     fn typed_number(&mut self, token: Token, typed_id: u32) -> Result<(), Diagnostic> {
         let fault =
             |what: String| Diagnostic::error(token.span, format!("`{}` {what}", token.text));
@@ -249,6 +264,7 @@ impl<'a> Assembler<'a> {
         Ok(())
     }
 
+    /// The number of a `%name`. A name that has not been seen before gets the next one.
     fn id(&mut self, kind: Kind, token: Token<'a>) -> Result<u32, Diagnostic> {
         let number = *self.numbers.entry(token.text).or_insert_with(|| {
             self.ids.push(NamedId {

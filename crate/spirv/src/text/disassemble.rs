@@ -12,6 +12,7 @@ use std::ops::Range;
 /// Result ids are aligned to the right, so that opcodes start in this column.
 const OPCODE_COLUMN: usize = 15;
 
+/// A module as text, and where each instruction is in it.
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
     pub text: String,
@@ -19,6 +20,7 @@ pub struct Listing {
     pub instructions: Vec<(usize, Range<usize>)>,
 }
 
+/// Fails only if the words are not a well-formed module.
 pub fn disassemble(words: &[u32]) -> Result<Listing, Error> {
     let binary = Binary::read(words)?;
     let printer = Printer {
@@ -85,7 +87,8 @@ impl Printer<'_> {
 
     /// `None` for a value that the grammar has no name for.
     fn spelling(&self, instruction: &Instruction, operand: Operand) -> Option<String> {
-        let (context, word) = (&self.binary.context, operand.word());
+        let context = &self.binary.context;
+        let word = operand.word();
         Some(match operand.kind {
             Kind::LiteralString => {
                 format!(

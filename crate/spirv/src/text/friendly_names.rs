@@ -1,4 +1,5 @@
-//! Names for ids in a listing, on the pattern of `spirv-dis`: `%main`, `%v4float`, `%float_0_5`, `%gl_FragCoord`.
+//! Names for ids in a listing, on the pattern of `spirv-dis`: `%main`, `%v4float`, `%float_0_5`,
+//! `%gl_FragCoord`.
 
 use super::number;
 use crate::binary::{Binary, Instruction};
@@ -8,7 +9,8 @@ use rspirv::spirv::{Decoration, Op};
 use rustc_hash::FxHashMap;
 use std::fmt::{self, Display};
 
-/// The names of nested types hold those of their parts, so without a limit they would grow with the nesting.
+/// The names of nested types hold those of their parts, so without a limit they would grow with the
+/// nesting.
 const LONGEST_NAME: usize = 100;
 
 #[derive(Default)]
@@ -49,26 +51,23 @@ impl FriendlyNames {
             .map_or(IdName::Numbered(id), |name| IdName::Named(name))
     }
 
+    /// Names `id`, unless it has a name. The suggestion is made fit for assembly text, and unique.
     fn give(&mut self, id: u32, suggestion: &str) {
         if suggestion.is_empty() || self.names.contains_key(&id) {
             return;
         }
         // A name that starts with a digit could be that of a numbered id.
-        let guard = suggestion
-            .starts_with(|first: char| first.is_ascii_digit())
-            .then_some('_');
-        let characters = suggestion.chars().map(|next| {
-            if next.is_ascii_alphanumeric() {
+        let mut stem = String::new();
+        if suggestion.starts_with(|first: char| first.is_ascii_digit()) {
+            stem.push('_');
+        }
+        for next in suggestion.chars().take(LONGEST_NAME - stem.len()) {
+            stem.push(if next.is_ascii_alphanumeric() {
                 next
             } else {
                 '_'
-            }
-        });
-        let stem: String = guard
-            .into_iter()
-            .chain(characters)
-            .take(LONGEST_NAME)
-            .collect();
+            });
+        }
         let mut name = stem.clone();
         while self.taken.contains_key(&name) {
             let suffix = self.taken.entry(stem.clone()).or_default();
@@ -79,6 +78,7 @@ impl FriendlyNames {
         self.names.insert(id, name);
     }
 
+    /// The id that an instruction suggests a name for, and that name.
     fn suggest(&self, binary: &Binary, instruction: &Instruction) -> Option<(u32, String)> {
         const BUILT_IN: u32 = Decoration::BuiltIn as u32;
         let name = match (instruction.opcode, instruction.words) {

@@ -1,10 +1,11 @@
-//! Literal numbers as text. What has no decimal form (infinity, NaN) is a hexadecimal float with an exponent one
-//! past the largest, as in SPIRV-Tools: `0x1p+128` is a 32-bit infinity.
+//! Literal numbers as text. What has no decimal form (infinity, NaN) is a hexadecimal float with an
+//! exponent one past the largest, as in SPIRV-Tools: `0x1p+128` is a 32-bit infinity.
 
 use crate::grammar::NumberType;
 
 pub(super) fn print(bits: u64, ty: NumberType) -> String {
-    let (single, double) = (f32::from_bits(bits as u32), f64::from_bits(bits));
+    let single = f32::from_bits(bits as u32);
+    let double = f64::from_bits(bits);
     let unused = 64 - ty.bits();
     match ty {
         NumberType::Integer { signed: true, .. } => ((bits << unused) as i64 >> unused).to_string(),
@@ -23,10 +24,13 @@ pub(super) fn print(bits: u64, ty: NumberType) -> String {
 }
 
 fn without_point(mut decimal: String) -> String {
-    decimal.truncate(decimal.strip_suffix(".0").unwrap_or(&decimal).len());
+    if decimal.ends_with(".0") {
+        decimal.truncate(decimal.len() - 2);
+    }
     decimal
 }
 
+/// What IEEE 754 adds to an exponent before storing it.
 fn bias(exponent_bits: u32) -> i64 {
     (1 << (exponent_bits - 1)) - 1
 }
@@ -39,10 +43,13 @@ fn print_hexadecimal(bits: u64, exponent_bits: u32, fraction_bits: u32) -> Strin
     };
     let field = (bits >> fraction_bits & ((1 << exponent_bits) - 1)) as i64;
     let mut exponent = field - bias(exponent_bits);
+    // The fraction is moved to the top of 64 bits, so that its hexadecimal digits start at the
+    // point.
     let mut fraction = bits << (64 - fraction_bits);
     if field == 0 && fraction == 0 {
         return format!("{sign}0x0p+0");
     }
+    // A subnormal number is shifted until its leading one is before the point.
     if field == 0 {
         exponent -= i64::from(fraction.leading_zeros());
         fraction = fraction << fraction.leading_zeros() << 1;
@@ -54,7 +61,8 @@ fn print_hexadecimal(bits: u64, exponent_bits: u32, fraction_bits: u32) -> Strin
     )
 }
 
-/// The bits of a literal, with a signed integer's sign extended. `None` where it is no number or out of range.
+/// The bits of a literal, with a signed integer's sign extended. `None` where it is no number or
+/// out of range.
 pub(super) fn parse(text: &str, ty: NumberType) -> Option<u64> {
     let negative = text.starts_with('-');
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
@@ -66,20 +74,23 @@ pub(super) fn parse(text: &str, ty: NumberType) -> Option<u64> {
     }
     match ty {
         NumberType::Integer { bits, signed } => {
-            let magnitude = u64::from_str_radix(
-                hexadecimal.unwrap_or(digits),
-                if hexadecimal.is_some() { 16 } else { 10 },
-            );
-            let value = i128::from(magnitude.ok()?) * if negative { -1 } else { 1 };
+            let magnitude = match hexadecimal {
+                Some(digits) => u64::from_str_radix(digits, 16).ok()?,
+                None => digits.parse().ok()?,
+            };
+            let value = i128::from(magnitude) * if negative { -1 } else { 1 };
             // A hexadecimal number gives the bits, so it may set the sign of a signed type.
             let end = 1 << (bits - u32::from(signed && hexadecimal.is_none()));
             let start = if signed { -1 << (bits - 1) } else { 0 };
+            if !(start..end).contains(&value) {
+                return None;
+            }
             let extended = if signed {
                 value << (128 - bits) >> (128 - bits)
             } else {
                 value
             };
-            (start..end).contains(&value).then_some(extended as u64)
+            Some(extended as u64)
         }
         NumberType::Float {
             exponent_bits,
@@ -87,12 +98,13 @@ pub(super) fn parse(text: &str, ty: NumberType) -> Option<u64> {
         } => {
             let magnitude = match hexadecimal {
                 Some(digits) => parse_hexadecimal(digits)?.round(exponent_bits, fraction_bits)?,
-                None if ty == NumberType::FLOAT => digits
-                    .parse::<f32>()
-                    .ok()
-                    .filter(|x| x.is_finite())?
-                    .to_bits()
-                    .into(),
+                None if ty == NumberType::FLOAT => {
+                    let single: f32 = digits.parse().ok()?;
+                    if !single.is_finite() {
+                        return None;
+                    }
+                    single.to_bits().into()
+                }
                 None => Exact::of(digits.parse().ok()?)?.round(exponent_bits, fraction_bits)?,
             };
             Some(magnitude | u64::from(negative) << (exponent_bits + fraction_bits))
@@ -118,18 +130,21 @@ fn parse_hexadecimal(text: &str) -> Option<Exact> {
 
 impl Exact {
     fn of(number: f64) -> Option<Self> {
-        let (field, fraction) = (
-            (number.to_bits() >> 52) as i64,
-            number.to_bits() & ((1 << 52) - 1),
-        );
+        if !number.is_finite() {
+            return None;
+        }
+        let field = (number.to_bits() >> 52) as i64;
+        let fraction = number.to_bits() & ((1 << 52) - 1);
+        // A normal number has a leading one that is not stored. 1075 is the bias plus 52.
         let significand = u128::from(fraction | u64::from(field != 0) << 52);
-        number.is_finite().then_some(Self {
+        Some(Self {
             significand,
             exponent: field.max(1) - 1075,
         })
     }
 
-    /// The bits of the nearest float of a format.
+    /// The bits of the nearest float of a format, with ties to even; `None` if the exponent does
+    /// not fit.
     fn round(self, exponent_bits: u32, fraction_bits: u32) -> Option<u64> {
         let Some(top_bit) = self.significand.checked_ilog2() else {
             return Some(0);
@@ -139,24 +154,26 @@ impl Exact {
         let kept = match dropped {
             ..=0 => self.significand << -dropped,
             1..128 => {
-                let (kept, rest, half) = (
-                    self.significand >> dropped,
-                    self.significand % (1 << dropped),
-                    1 << (dropped - 1),
-                );
+                let kept = self.significand >> dropped;
+                let rest = self.significand % (1 << dropped);
+                let half = 1 << (dropped - 1);
                 kept + u128::from(rest > half || (rest == half && kept % 2 == 1))
             }
             _ => 0,
         };
         // The leading one of a normal number carries into the exponent field.
         let bits = (((field - 1) as u128) << fraction_bits) + kept;
-        (bits < 1 << (exponent_bits + fraction_bits)).then_some(bits as u64)
+        if bits < 1 << (exponent_bits + fraction_bits) {
+            Some(bits as u64)
+        } else {
+            None
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{NumberType, parse, print};
 
     const HALF: NumberType = NumberType::Float {
         exponent_bits: 5,

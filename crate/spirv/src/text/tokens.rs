@@ -13,16 +13,15 @@ impl Token<'_> {
     /// What a quoted string says. A backslash stands for the character after it.
     pub fn string(self) -> Option<String> {
         let mut characters = self.text.strip_prefix('"')?.strip_suffix('"')?.chars();
-        let next = || {
-            characters.next().and_then(|next| {
-                if next == '\\' {
-                    characters.next()
-                } else {
-                    Some(next)
-                }
-            })
-        };
-        Some(std::iter::from_fn(next).collect())
+        let mut string = String::new();
+        while let Some(next) = characters.next() {
+            if next == '\\' {
+                string.extend(characters.next());
+            } else {
+                string.push(next);
+            }
+        }
+        Some(string)
     }
 
     pub fn is_opcode(self) -> bool {
@@ -64,6 +63,7 @@ pub(super) fn tokenize(text: &str, file: FileId) -> Result<Vec<Token<'_>>, Diagn
     }
 }
 
+/// The length in bytes of the quoted string that `text` starts with, if it ends.
 fn string_length(text: &str) -> Option<usize> {
     let mut bytes = text.bytes().enumerate().skip(1);
     loop {

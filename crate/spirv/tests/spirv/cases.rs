@@ -1,5 +1,6 @@
-//! Runs the SPIR-V in `cases/`. Each case is valid, and stays valid and gives the same values whether it is only
-//! imported, inlined, or optimized, and also after it has gone out and come in again.
+//! Runs the SPIR-V in `cases/`. Each case is valid, and stays valid and gives the same values
+//! whether it is only imported, inlined, or optimized, and also after it has gone out and come in
+//! again.
 //!
 //! ```text
 //! ; case: what this shows
@@ -11,7 +12,7 @@
 //!
 //! The lines of a case go into the frame in `frame.spvasm`, each to the section where it belongs.
 
-use crate::support::*;
+use crate::support::{Shader, assert_valid, listing, tool};
 use shaderscope_opt::{Target, find_pass};
 
 const FRAME: &str = include_str!("cases/frame.spvasm");
@@ -137,7 +138,8 @@ fn a_long_chain_of_else_if_does_not_nest() {
     let assembly = framed(&format!("\n{body} OpReturnValue %r0 OpFunctionEnd"));
 
     let mut options = shaderscope::Options::default();
-    (options.opt, options.target) = (shaderscope::OptLevel::O0, shaderscope::Target::WebGpu);
+    options.opt = shaderscope::OptLevel::O0;
+    options.target = shaderscope::Target::WebGpu;
     let output = shaderscope::compile(&assembly, &options);
     assert!(output.wgsl.is_some(), "{:?}", output.diagnostics);
     let expected: Vec<f32> = (0..LENGTH).map(|n| 2.0 * n as f32).chain([1.0]).collect();

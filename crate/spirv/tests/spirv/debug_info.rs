@@ -1,6 +1,7 @@
-//! Debug info through the inliner, read back from the emitted listing with no help from the importer.
+//! Debug info through the inliner, read back from the emitted listing with no help from the
+//! importer.
 
-use crate::support::*;
+use crate::support::{Shader, VULKAN, assert_valid, lines, listing};
 use shaderscope_ir::DebugFormat;
 use std::collections::HashMap;
 
@@ -57,15 +58,18 @@ fn trace(words: &[u32]) -> Vec<String> {
             .map(|line| (line[0].clone(), line[2..].to_vec()))
             .collect(),
     );
-    let (mut scope, mut chain, mut line_number, mut trace) =
-        (String::new(), String::new(), String::new(), Vec::new());
+    let mut scope = String::new();
+    let mut chain = String::new();
+    let mut line_number = String::new();
+    let mut trace = Vec::new();
     for line in &lines {
         match &line.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["OpLine", _, number, _] | [_, _, _, _, _, "DebugLine", _, number, ..] => {
                 line_number = definitions.number(number)
             }
             [_, _, _, _, _, "DebugScope", id, ..] => {
-                (scope, chain) = (definitions.scope(id), definitions.chain(line.get(7)))
+                scope = definitions.scope(id);
+                chain = definitions.chain(line.get(7));
             }
             [
                 _,
@@ -204,7 +208,8 @@ fn our_own_front_end_gives_chains_too() {
             color = outer(x);
         }";
     let mut options = shaderscope::Options::default();
-    (options.debug_info, options.target) = (true, shaderscope::Target::Vulkan);
+    options.debug_info = true;
+    options.target = shaderscope::Target::Vulkan;
     let words = shaderscope::compile(source, &options).spirv.unwrap();
     assert_valid(&words, VULKAN);
     let mut arithmetic = trace(&words);

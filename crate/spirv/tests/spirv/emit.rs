@@ -1,6 +1,6 @@
 //! The emitter: every operation, what a module is said to need, and the shapes that keep it short.
 
-use crate::support::*;
+use crate::support::{Shader, VULKAN, assert_valid, lines, listing};
 use crate::text::RAYS;
 use shaderscope_ir::{Op, text};
 use shaderscope_spirv::{EmitOptions, emit};
@@ -40,7 +40,8 @@ fn stated(words: &[u32], opcode: &str) -> Vec<String> {
 
 #[test]
 fn every_pure_operation_is_valid_and_comes_back_with_its_value() {
-    let (mut body, mut expected) = (String::new(), Vec::new());
+    let mut body = String::new();
+    let mut expected = Vec::new();
     for (index, line) in EXAMPLES
         .lines()
         .filter(|line| !line.is_empty() && !line.starts_with(';'))
@@ -226,10 +227,8 @@ fn origins_lead_from_words_to_instructions_and_values() {
     let shader = Shader::from_ir(
         "fn f(%p: int) -> int {\n%r: int = if true { %x = neg %p\nexit %x } else { exit 2 }\nreturn %r\n}",
     );
-    let (module, emitted) = (
-        &shader.module,
-        emit(&shader.module, EmitOptions::default()).unwrap(),
-    );
+    let module = &shader.module;
+    let emitted = emit(&shader.module, EmitOptions::default()).unwrap();
     let listing = shaderscope_spirv::disassemble(&emitted.words).unwrap();
     let origin = |start: &str| {
         let (word, _) = listing

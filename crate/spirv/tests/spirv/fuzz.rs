@@ -1,6 +1,7 @@
-//! Damaged modules, as words and as text. Each must be refused, or else come through every pass and out again.
+//! Damaged modules, as words and as text. Each must be refused, or else come through every pass and
+//! out again.
 
-use crate::support::*;
+use crate::support::{Random, seeds};
 use crate::text::{assembled, every_text};
 use shaderscope_ir::{Diagnostic, Module, Sources};
 use shaderscope_opt::{Level, Runner, Settings, Target, legalizing, optimizing};
@@ -81,7 +82,8 @@ fn damaged_text_never_panics() {
     fuzz(|seed, random| {
         let mut lines: Vec<String> = random.pick(&originals).lines().map(String::from).collect();
         for _ in 0..=random.below(2) {
-            let (at, other) = (random.below(lines.len()), random.pick(&lines).clone());
+            let at = random.below(lines.len());
+            let other = random.pick(&lines).clone();
             match random.below(8) {
                 0 => drop(lines.remove(at)),
                 1 => lines.insert(at, other),

@@ -1,4 +1,5 @@
-//! Tests of SPIR-V in and out. Their oracles are the interpreter and SPIRV-Tools, which must be on the `PATH`.
+//! Tests of SPIR-V in and out. Their oracles are the interpreter and SPIRV-Tools, which must be on
+//! the `PATH`.
 
 mod cases;
 mod debug_info;

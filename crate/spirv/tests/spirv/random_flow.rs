@@ -1,7 +1,8 @@
-//! Random nests of constructs, with jumps from anywhere to anywhere around them. Each must give the same values
-//! after its exits are made legal and it has been through SPIR-V, and through naga's WGSL.
+//! Random nests of constructs, with jumps from anywhere to anywhere around them. Each must give the
+//! same values after its exits are made legal and it has been through SPIR-V, and through naga's
+//! WGSL.
 
-use crate::support::*;
+use crate::support::{Random, Shader, VULKAN, assert_valid, listing, seeds};
 use shaderscope::{Language, OptLevel, Options, Target};
 
 const COLUMNS: usize = 16;
@@ -52,7 +53,8 @@ impl Writer {
 
     /// Mixes a value into the trail, so that the result tells which path ran.
     fn step(&mut self) -> String {
-        let (value, salt) = (self.value(), self.names);
+        let value = self.value();
+        let salt = self.names;
         let old = self.define("load %trail");
         let scaled = self.define(&format!("mul {old}, 31"));
         let salted = self.define(&format!("add {scaled}, {salt}"));
@@ -110,7 +112,8 @@ impl Writer {
     }
 
     fn construct(&mut self) {
-        let (label, kind) = (self.name(), self.random.below(8));
+        let label = self.name();
+        let kind = self.random.below(8);
         let results: Vec<String> = (0..self.random.below(3))
             .map(|_| format!("%{}", self.name()))
             .collect();
@@ -159,11 +162,14 @@ impl Writer {
 
     /// A `while`, a `for` whose body is a block, or a do-while of that shape.
     fn counted_loop(&mut self, head: &str, label: &str) {
-        let (turn, carried, initial, shape) =
-            (self.name(), self.name(), self.value(), self.random.below(3));
+        let turn = self.name();
+        let carried = self.name();
+        let initial = self.value();
+        let shape = self.random.below(3);
         self.text +=
             &format!("{head}loop @{label} (%{turn}: int = 0, %{carried}: int = {initial}) {{\n");
-        let (visible, index) = (self.visible.len(), self.around.len() - 1);
+        let visible = self.visible.len();
+        let index = self.around.len() - 1;
         self.visible
             .extend([format!("%{turn}"), format!("%{carried}")]);
         let next = self.define(&format!("add %{turn}, 1"));
@@ -180,7 +186,8 @@ impl Writer {
             self.around[index].next_turn = Some(next);
             self.region(1);
         } else {
-            let (body, result) = (self.name(), self.name());
+            let body = self.name();
+            let result = self.name();
             self.text += &format!("%{result}: int = block @{body} {{\n");
             self.around.push(Around {
                 label: body,
@@ -238,7 +245,8 @@ fn program(seed: u64) -> String {
 #[test]
 fn values_survive_the_way_through_spirv() {
     for seed in seeds(150) {
-        let (ir, checks_validity) = (program(seed), seed % 3 == 0);
+        let ir = program(seed);
+        let checks_validity = seed % 3 == 0;
         let shader = Shader::from_ir(&ir);
         let expected = shader.row(COLUMNS);
         for shader in [shader.clone(), shader.optimized()] {
@@ -261,7 +269,8 @@ fn values_survive_the_way_through_wgsl() {
     for seed in seeds(60) {
         let ir = program(seed);
         let mut options = Options::default();
-        (options.lang, options.target) = (Some(Language::Ir), Target::WebGpu);
+        options.lang = Some(Language::Ir);
+        options.target = Target::WebGpu;
         options.opt = if seed % 2 == 0 {
             OptLevel::O0
         } else {
@@ -272,8 +281,9 @@ fn values_survive_the_way_through_wgsl() {
             .wgsl
             .unwrap_or_else(|| panic!("seed {seed}: {:?}\n{ir}", output.diagnostics));
         assert_valid(&output.spirv.unwrap(), VULKAN);
-        (options.lang, options.target, options.opt) =
-            (Some(Language::Wgsl), Target::Vulkan, OptLevel::O0);
+        options.lang = Some(Language::Wgsl);
+        options.target = Target::Vulkan;
+        options.opt = OptLevel::O0;
         let output = shaderscope::compile(&wgsl, &options);
         let words = output
             .spirv

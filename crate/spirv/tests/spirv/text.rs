@@ -1,8 +1,8 @@
 //! The assembler and the disassembler, against those of SPIRV-Tools.
 
-use crate::cases::*;
+use crate::cases::{CONTROL_FLOW, INLINING, OPERATIONS, cases, framed};
 use crate::debug_info::CHAIN;
-use crate::support::*;
+use crate::support::{bytes, listing, tool};
 use shaderscope_ir::Sources;
 use shaderscope_spirv::{assemble, disassemble, words_of};
 

@@ -34,7 +34,8 @@ impl Describer<'_, '_> {
         self.state.types[ty]
     }
 
-    /// Inlining leaves no signature behind, so a function that is gone is described as taking and giving nothing.
+    /// Inlining leaves no signature behind, so a function that is gone is described as taking and
+    /// giving nothing.
     pub fn function_type(&mut self, scope: Scope) -> Id {
         let module = self.emitter.module;
         let function = self.state.definitions.get(&scope).copied();
@@ -69,6 +70,7 @@ impl Describer<'_, '_> {
             let operands = [self.ty(shape.scalar.into()), self.number(shape.rows.into())];
             return self.declare(Debug::DebugTypeVector, &operands);
         }
+        // The set's numbers for `Boolean`, `Float`, `Signed` and `Unsigned`.
         let encoding = match shape.scalar {
             Scalar::Bool => 2,
             Scalar::Float | Scalar::Double => 3,
@@ -80,18 +82,19 @@ impl Describer<'_, '_> {
             self.emitter.uint(shape.scalar.width()),
             self.number(encoding),
         ];
-        operands.extend((!self.is_opencl()).then(|| self.number(0)));
+        if !self.is_opencl() {
+            let flags = self.number(0);
+            operands.push(flags);
+        }
         self.declare(Debug::DebugTypeBasic, &operands)
     }
 
     /// The IR keeps no sizes, and no places for types, so those are given as zero.
     fn structure(&mut self, definition: &StructType) -> Id {
         let names = &self.emitter.module.names;
-        let (place, zero, flags) = (
-            self.place(Span::NOWHERE),
-            self.emitter.uint(0),
-            self.number(PUBLIC),
-        );
+        let place = self.place(Span::NOWHERE);
+        let zero = self.emitter.uint(0);
+        let flags = self.number(PUBLIC);
         let mut members = Vec::new();
         for member in &definition.members {
             let head = [
@@ -105,10 +108,13 @@ impl Describer<'_, '_> {
         }
         let name = definition.name.map_or("", |name| &names[name]);
         let ids: Vec<Id> = members.iter().map(|&(id, ..)| id).collect();
-        // OpenCL's members name their struct and come after it. The other set allows no such forward reference.
-        let parent = self
-            .is_opencl()
-            .then(|| self.composite(name, zero, PUBLIC, &ids));
+        // OpenCL's members name their struct and come after it. The other set allows no such
+        // forward reference.
+        let parent = if self.is_opencl() {
+            Some(self.composite(name, zero, PUBLIC, &ids))
+        } else {
+            None
+        };
         for (id, head, offset) in members {
             let operands = [&head[..], &place, parent.as_slice(), &[offset, zero, flags]].concat();
             let (void, operands) = self.extended(Debug::DebugTypeMember, &operands);
@@ -121,18 +127,18 @@ impl Describer<'_, '_> {
         parent.unwrap_or_else(|| self.composite(name, zero, PUBLIC, &ids))
     }
 
+    /// Describes a type that the debug sets have no form for, as a struct that is only declared.
     fn unknown(&mut self, name: &str) -> Id {
         let size = self.declare(Debug::DebugInfoNone, &[]);
         self.composite(name, size, FORWARD_DECLARATION, &[])
     }
 
     fn composite(&mut self, name: &str, size: Id, flags: u32, members: &[Id]) -> Id {
-        let (name, unit, place) = (
-            self.text(name),
-            self.unit(Span::NOWHERE),
-            self.place(Span::NOWHERE),
-        );
-        let (tag, flags) = (self.number(STRUCTURE), self.number(flags));
+        let name = self.text(name);
+        let unit = self.unit(Span::NOWHERE);
+        let place = self.place(Span::NOWHERE);
+        let tag = self.number(STRUCTURE);
+        let flags = self.number(flags);
         self.declare(
             Debug::DebugTypeComposite,
             &[

@@ -1,7 +1,7 @@
 //! The source files that debug info names, and spans in them.
 //!
-//! A span is a range of bytes, where debug info has lines and columns. So a file whose text is not in the module is
-//! stood in for by blank lines, long enough to hold every place that is named.
+//! A span is a range of bytes, where debug info has lines and columns. So a file whose text is not
+//! in the module is stood in for by blank lines, long enough to hold every place that is named.
 
 use rustc_hash::FxHashMap;
 use shaderscope_ir::{FileId, Sources, Span, limits};
@@ -18,6 +18,7 @@ pub(super) struct Place {
     pub end: Position,
 }
 
+/// What is known of one file so far.
 #[derive(Default)]
 struct Draft {
     text: String,
@@ -25,6 +26,7 @@ struct Draft {
     widths: BTreeMap<u32, u32>,
 }
 
+/// The draft of each file, by the id of its name.
 #[derive(Default)]
 pub(super) struct Drafts(BTreeMap<u32, Draft>);
 
@@ -37,6 +39,7 @@ impl Drafts {
         self.0.entry(file).or_default().text.push_str(text);
     }
 
+    /// Notes that the file must be long enough to hold `place`.
     pub fn make_room(&mut self, place: Place) {
         for (line, column) in [place.start, place.end] {
             let width = self
@@ -50,17 +53,23 @@ impl Drafts {
         }
     }
 
+    /// Adds the files to `sources`.
     pub fn finish(self, sources: &mut Sources, name_of: impl Fn(u32) -> String) -> Files {
         let mut room = limits::SOURCE_BYTES;
+        // A module that was made from the user's own file, as from WGSL, names that file. It is not
+        // added twice.
         let given = sources.iter().last().map(|(file, _)| file);
-        let add = |(id, draft): (u32, Draft)| {
-            let (name, text) = (name_of(id), draft.padded(&mut room));
-            // A module that was made from the user's own file, as from WGSL, leads back to that.
-            let same =
-                given.filter(|&file| sources[file].name == name && *sources[file].text == text);
-            (id, same.unwrap_or_else(|| sources.add(name, text)))
-        };
-        Files(self.0.into_iter().map(add).collect())
+        let mut files = FxHashMap::default();
+        for (id, draft) in self.0 {
+            let name = name_of(id);
+            let text = draft.padded(&mut room);
+            let file = match given {
+                Some(file) if sources[file].name == name && *sources[file].text == text => file,
+                _ => sources.add(name, text),
+            };
+            files.insert(id, file);
+        }
+        Files(files)
     }
 }
 
@@ -72,33 +81,36 @@ impl Draft {
         } else {
             1 + self.text.matches('\n').count()
         };
-        for (line, width) in self
-            .widths
-            .into_iter()
-            .map(|(line, width)| (line as usize, width as usize))
-        {
+        for (line, width) in self.widths {
+            let line = line as usize;
+            let width = width as usize;
             if line > lines {
-                let (breaks, spaces) = (line - lines.max(1), width.saturating_sub(1));
+                let breaks = line - lines.max(1);
+                let spaces = width.saturating_sub(1);
                 let Some(left) = room.checked_sub(breaks.saturating_add(spaces)) else {
                     break;
                 };
-                self.text.extend(
-                    std::iter::repeat_n('\n', breaks).chain(std::iter::repeat_n(' ', spaces)),
-                );
-                (*room, lines) = (left, line);
+                self.text.extend(std::iter::repeat_n('\n', breaks));
+                self.text.extend(std::iter::repeat_n(' ', spaces));
+                *room = left;
+                lines = line;
             }
         }
         self.text
     }
 }
 
+/// The file that each name's id stands for.
 pub(super) struct Files(FxHashMap<u32, FileId>);
 
 impl Files {
+    /// `None` if the place starts on a line that the file lacks. A column past a line's end counts
+    /// as its end.
     pub fn span(&self, place: Place, sources: &Sources) -> Option<Span> {
         let file = *self.0.get(&place.file)?;
         let offset = |(line, column): Position| {
-            let (text, starts) = (&sources[file].text, sources[file].line_starts());
+            let text = &sources[file].text;
+            let starts = sources[file].line_starts();
             let start = *starts.get(line.checked_sub(1)? as usize)? as usize;
             let end = starts
                 .get(line as usize)

@@ -1,9 +1,12 @@
-//! Reads `OpLine` and the two debug info sets into the IR's spans, scopes, call sites and source variables.
+//! Reads `OpLine` and the two debug info sets into the IR's spans, scopes, call sites and source
+//! variables.
 //!
-//! The emitter makes debug info from those tables again. It describes types from the IR's own, so the module's
-//! debug types are not read.
+//! The emitter makes debug info from those tables again. It describes types from the IR's own, so
+//! the module's debug types are not read.
 
+mod entry;
 mod files;
+mod places;
 mod reader;
 mod variables;
 
@@ -14,23 +17,26 @@ use shaderscope_ir::{
     DebugFormat, Function, Location, Module, Name, Scope, ScopeData, SourceVariable, Span,
 };
 
-/// A `DebugLocalVariable` or `DebugGlobalVariable`. It gets its type from the first value that is bound to it.
+/// A `DebugLocalVariable` or `DebugGlobalVariable`. It gets its type from the first value that is
+/// bound to it.
 #[derive(Clone, Copy)]
 struct Variable {
     name: Name,
     span: Span,
     scope: Option<Scope>,
     parameter: Option<u32>,
+    /// Its entry in the IR's table, once its type is known.
     made: Option<SourceVariable>,
 }
 
+/// What a module's debug info says, ready to be looked up while its code is imported.
 #[derive(Default)]
 pub(super) struct DebugInfo {
     /// The format of each debug info set, by the id of its import.
     sets: FxHashMap<u32, DebugFormat>,
-    /// By the word offset of each instruction that has one.
+    /// The location of each instruction, by its word offset.
     locations: FxHashMap<usize, Location>,
-    /// By the id of the `OpFunction`.
+    /// The scope of each function, by the id of its `OpFunction`.
     function_scopes: FxHashMap<u32, Scope>,
     variables: FxHashMap<u32, Variable>,
     /// Where the module has no scopes of its own: the one that is made for the function being read.
@@ -61,6 +67,7 @@ impl DebugInfo {
         }
     }
 
+    /// Gives a function its scope, before its body is read.
     pub fn enter_function(&mut self, module: &mut Module, function: Function, head: &Instruction) {
         let Location { span, .. } = module[function].location;
         if self.sets.is_empty() {

@@ -1,4 +1,5 @@
-//! Ties source variables to what holds them: a `var` names its own, and anything else gets a `bind` marker.
+//! Ties source variables to what holds them: a `var` names its own, and anything else gets a `bind`
+//! marker.
 
 use crate::binary::Instruction;
 use crate::import::{Importer, Outcome};
@@ -8,20 +9,20 @@ use shaderscope_ir::{Detail, Op, SourceVariable, SourceVariableData, Type, Value
 const DEREFERENCE: u32 = 0;
 
 impl Importer<'_> {
+    /// Ties a `DebugGlobalVariable` to its `var`. Other instructions are passed over.
     pub fn debug_global(&mut self, instruction: &Instruction) {
-        let entry = self
-            .debug
-            .entry(self.binary, instruction)
-            .filter(|entry| entry.what == Debug::DebugGlobalVariable);
-        if let Some(&global) = entry.and_then(|entry| entry.operands.get(7))
-            && let (Some(id), Ok(pointer)) = (instruction.result, self.value(global))
+        if let Some(entry) = self.debug.entry(self.binary, instruction)
+            && entry.what == Debug::DebugGlobalVariable
+            && let Some(&global) = entry.operands.get(7)
+            && let Ok(pointer) = self.value(global)
+            && let Some(id) = instruction.result
         {
             self.claim(id, pointer);
         }
     }
 
-    /// A `DebugDeclare` or `DebugValue` of only a part of a variable, or through an expression, has no form in the
-    /// IR, and is left out.
+    /// Reads a `DebugDeclare` or a `DebugValue`. One for only a part of a variable, or with an
+    /// expression other than `Deref`, has no form in the IR, and is left out.
     pub fn debug_marker(&mut self, instruction: &Instruction) -> Outcome {
         let Some(entry) = self.debug.entry(self.binary, instruction) else {
             return Ok(());
@@ -37,51 +38,49 @@ impl Importer<'_> {
                 .and_then(|operation| operation.number(0))
                 == Some(DEREFERENCE)
         };
-        let is_place = match self
-            .debug
-            .entry_named(self.binary, expression)
-            .map(|expression| expression.operands)
-        {
-            Some([]) => entry.what == Debug::DebugDeclare,
-            Some(&[operation]) if is_dereference(operation) => true,
+        let Some(expression) = self.debug.entry_named(self.binary, expression) else {
+            return Ok(());
+        };
+        // Whether `holder` points to the variable, rather than being its value.
+        let is_place = match expression.operands {
+            [] => entry.what == Debug::DebugDeclare,
+            &[operation] if is_dereference(operation) => true,
             _ => return Ok(()),
         };
         let Ok(value) = self.value(holder) else {
             return Ok(());
         };
-        let ty = self.module.ty(value);
-        if !(is_place && self.claim(id, value))
-            && let Some(variable) = self.source_variable(
-                id,
-                self.module
-                    .types
-                    .pointee(ty)
-                    .filter(|_| is_place)
-                    .unwrap_or(ty),
-            )
-        {
+        let mut ty = self.module.ty(value);
+        if is_place {
+            if self.claim(id, value) {
+                return Ok(());
+            }
+            ty = self.module.types.pointee(ty).unwrap_or(ty);
+        }
+        if let Some(variable) = self.source_variable(id, ty) {
             self.builder()
                 .inst(Op::Bind, &[value], Detail::Binding(variable));
         }
         Ok(())
     }
 
-    /// Makes a `var` the home of a source variable, unless it is that of another.
+    /// Makes the `var` behind `pointer` the home of the source variable `id`, and gives whether it
+    /// could. It cannot if the `var` is another's home, or if a function claims a global.
     fn claim(&mut self, id: u32, pointer: Value) -> bool {
         let is_local =
             self.module.storage_class(pointer) == Some(rspirv::spirv::StorageClass::Function);
-        let is_free = |&inst: &_| {
-            matches!(
-                self.module.insts[inst].detail,
-                Detail::Variable { source: None, .. }
-            )
+        let is_in_function = self.region != self.module.globals;
+        let Some(var) = self.module.producer(pointer) else {
+            return false;
         };
-        let var = self
-            .module
-            .producer(pointer)
-            .filter(is_free)
-            .filter(|_| is_local == (self.region != self.module.globals));
-        let Some((var, ty)) = var.zip(self.module.types.pointee(self.module.ty(pointer))) else {
+        let is_free = matches!(
+            self.module[var].detail,
+            Detail::Variable { source: None, .. }
+        );
+        if !is_free || is_local != is_in_function {
+            return false;
+        }
+        let Some(ty) = self.module.types.pointee(self.module.ty(pointer)) else {
             return false;
         };
         self.module[var].detail = Detail::Variable {
