@@ -204,3 +204,18 @@ fn no_text_grows_faster_than_its_source() {
         assert!(compile(&source, &Options::default()).wgsl.unwrap().len() < most);
     }
 }
+
+#[test]
+fn the_layers_of_a_storage_image_are_counted_without_a_level() {
+    let source = fragment(
+        "layout(binding = 0, rgba8) uniform readonly image2DArray layers;",
+        "imageSize(layers), 1",
+    );
+    for level in [OptLevel::O0, OptLevel::O2] {
+        let glsl = written(&source, level, ShadingLanguage::Glsl).unwrap();
+        assert!(
+            glsl.contains("imageSize(_group_0_binding_0_fs).z"),
+            "{glsl}"
+        );
+    }
+}

@@ -6,8 +6,8 @@ use crate::diagnostic::Locator;
 use crate::explore::{Invocation, Subject, Trace};
 use crate::report::{CallSite, LineCost, Link, Listing, OperationInfo, SourceLine};
 use crate::request::Request;
-use shaderscope_ir::{Detail, Id, Inst, InstData, Module, Op, Span, text};
 use shaderscope_glsl::{Outline, outline};
+use shaderscope_ir::{Detail, Id, Inst, InstData, Module, Op, Span, text};
 use std::collections::BTreeMap;
 
 impl Compilation {

@@ -4,8 +4,8 @@ use super::{Compilation, Goal, Host, Stopped};
 use crate::reflection::Annotations;
 use crate::request::{ChannelType, PassKind, Request, Source};
 use crate::{Language, Stage, flow};
-use shaderscope_ir::{FileId, Module, sort_by_ranks};
 use shaderscope_glsl::{self as glsl, Dialect, Included, ProgramKind};
+use shaderscope_ir::{FileId, Module, sort_by_ranks};
 
 const KINDS: [(Stage, ProgramKind); 11] = [
     (Stage::Vertex, ProgramKind::Vertex),

@@ -142,7 +142,7 @@ impl<'a> GlslWriter<'a> {
             Default::default(),
         )?
         .write()?;
-        Ok(with_sample_masks_as_arrays(text))
+        Ok(with_image_sizes_mended(&with_sample_masks_as_arrays(text)))
     }
 
     /// Something that ES 3.00 lacks. naga finds more of those, but would write these anyway, or write something else.
@@ -317,6 +317,19 @@ fn with_sample_masks_as_arrays(text: String) -> String {
         }
     }
     mended
+}
+
+/// naga counts the layers of a storage image with `imageSize(image, 0)`, but such an image has no levels.
+fn with_image_sizes_mended(text: &str) -> String {
+    let mut mended = String::new();
+    let mut rest = text;
+    while let Some((before, arguments)) = rest.split_once("(imageSize(") {
+        let name_length = arguments.find([',', ')']).unwrap_or(0);
+        let (image, after) = arguments.split_at(name_length);
+        mended.extend([before, "(imageSize(", image]);
+        rest = after.strip_prefix(", 0").unwrap_or(after);
+    }
+    mended + rest
 }
 
 /// The built-in function of a later version that an expression needs. `expand-for-webgl` rewrites most of them.
