@@ -95,7 +95,7 @@ fn project_requests(
                 .collect(),
         };
         for tab in wanted {
-            let mut request = project.request(tab, options.clone())?;
+            let mut request = Request::for_pass(project, tab, options.clone())?;
             for source in &mut request.sources {
                 source.name = format!("{name} ({})", source.name);
             }

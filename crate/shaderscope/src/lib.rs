@@ -27,25 +27,25 @@ mod compilation;
 mod cpu;
 mod detect;
 mod diagnostic;
-mod explore;
-mod flow;
 mod options;
 mod pasted;
-mod project;
 mod reflection;
 mod report;
 mod request;
+mod shadertoy;
+#[cfg(feature = "translate")]
 mod translate;
 #[cfg(test)]
 mod typescript;
 
 pub use diagnostic::{Diagnostic, Fix, Label, Location, Position, Severity};
 pub use options::{Language, OptLevel, Options, Stage, Target};
-pub use reflection::{
-    Binding, BindingKind, EntryPoint, Member, Reflection, Section, Slots, Varying,
-};
+pub use reflection::{Binding, BindingKind, EntryPoint, Member, Reflection, Section, Varying};
 #[cfg(feature = "translate")]
-pub use translate::{ShadingLanguage, translate};
+pub use shaderscope_translate::ShadingLanguage;
+pub use shaderscope_translate::Slots;
+#[cfg(feature = "translate")]
+pub use translate::translate;
 
 use internal::{Compilation, Goal, Host, Request, Source};
 
@@ -90,18 +90,19 @@ pub mod internal {
     pub use crate::compilation::{Compilation, Goal, Host, passes};
     pub use crate::cpu::{Picture, Scene};
     pub use crate::detect::is_spirv_binary;
-    pub use crate::explore::{
-        Invocation, NonFinite, Probe, Site, TextureInput, Trace, TracedType, TracedVariable,
-    };
-    pub use crate::project::{ShadertoyInput, ShadertoyPass, ShadertoyProject, read_shadertoy};
     pub use crate::report::{
         CallSite, LineCost, Link, Listing, Meaning, OperationInfo, PassInfo, Remark, SourceLine,
         Step, Summary,
     };
-    pub use crate::request::{ChannelType, PassKind, Request, Source};
+    pub use crate::request::{ChannelType, Request, Source};
+    pub use crate::shadertoy::read_shadertoy;
     #[cfg(feature = "translate")]
     pub use crate::translate::{to_language, to_webgl};
+    pub use shaderscope_debug::{
+        Invocation, NonFinite, Probe, Site, TextureInput, Trace, TracedType, TracedVariable,
+    };
     pub use shaderscope_interp as interp;
     pub use shaderscope_ir::{self as ir, limits};
+    pub use shaderscope_shadertoy::{PassKind, ShadertoyInput, ShadertoyPass, ShadertoyProject};
     pub use shaderscope_spirv as spirv;
 }

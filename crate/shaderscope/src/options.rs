@@ -128,3 +128,13 @@ pub enum Target {
     #[default]
     WebGpu,
 }
+
+impl Target {
+    /// The same target, as the passes name it.
+    pub(crate) fn for_passes(self) -> shaderscope_opt::Target {
+        match self {
+            Self::WebGpu => shaderscope_opt::Target::WebGpu,
+            Self::Vulkan => shaderscope_opt::Target::Vulkan,
+        }
+    }
+}

@@ -1,8 +1,9 @@
 //! Everything that one compile reads.
 
-use crate::explore::Probe;
 use crate::{Options, Varying};
 use serde::{Deserialize, Serialize};
+use shaderscope_debug::Probe;
+use shaderscope_shadertoy::PassKind;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -34,18 +35,6 @@ pub struct Request {
 pub struct Source {
     pub name: String,
     pub text: String,
-}
-
-/// What a pass of a Shadertoy project draws into.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub enum PassKind {
-    /// The screen. Only this kind is flipped for WebGPU: the others are read back as textures, as in GL.
-    Image,
-    Buffer,
-    Cube,
-    Sound,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,11 +1,11 @@
 //! From legal IR to SPIR-V, and on to WGSL.
 
 use super::{Compilation, Goal, Stopped, opening_comment};
-use crate::translate::{self, Place, Refusal};
 use crate::{Language, Options, Target};
 use shaderscope_ir::{Diagnostic, Module, Span};
 use shaderscope_opt::PLAIN_FUNCTION_NAME;
 use shaderscope_spirv::{EmitOptions, Emitted, Flavor, emit};
+use shaderscope_translate::{Place, Refusal, to_wgsl};
 
 impl Compilation {
     pub(super) fn write(
@@ -28,8 +28,7 @@ impl Compilation {
         );
         let emitted = self.or_stop(emitted)?;
         if goal == Goal::Wgsl && flavor == Flavor::Naga {
-            let wgsl = translate::to_wgsl(&emitted.words)
-                .map_err(|refusal| locate(refusal, module, &emitted));
+            let wgsl = to_wgsl(&emitted.words).map_err(|refusal| locate(refusal, module, &emitted));
             self.lacks_feature = wgsl.is_err() && !cfg!(feature = "complete");
             let (wgsl, comment) = (self.or_stop(wgsl)?, self.opening_comment());
             self.wgsl = Some(if options.plain_function {
@@ -50,7 +49,7 @@ impl Compilation {
         stage: Option<crate::Stage>,
     ) -> Option<String> {
         let (emitted, module) = (self.spirv.as_ref()?, self.module.as_ref()?);
-        let text = translate::to_language(&emitted.words, language, stage);
+        let text = crate::translate::to_language(&emitted.words, language, stage);
         let text = text.map_err(|refusal| locate(refusal, module, emitted));
         let text = self.or_stop(text).ok()?;
         if cfg!(debug_assertions) && language == crate::ShadingLanguage::Glsl {
@@ -79,7 +78,6 @@ fn locate(refusal: Refusal, module: &Module, emitted: &Emitted) -> Diagnostic {
     let inst = match refusal.place {
         Place::Unknown => None,
         Place::Word(word) => emitted.origin(word).and_then(|origin| origin.inst),
-        #[cfg(feature = "translate")]
         Place::Binding(group, number) => {
             let is_there =
                 |&global: &_| shaderscope_opt::binding_of(module, global) == Some((group, number));

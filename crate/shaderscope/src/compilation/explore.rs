@@ -3,9 +3,9 @@
 use super::Compilation;
 use crate::Language;
 use crate::diagnostic::Locator;
-use crate::explore::{Invocation, Subject, Trace};
 use crate::report::{CallSite, LineCost, Link, Listing, OperationInfo, SourceLine};
 use crate::request::Request;
+use shaderscope_debug::{Invocation, Subject, Trace};
 use shaderscope_glsl::{Outline, outline};
 use shaderscope_ir::{Detail, Id, Inst, InstData, Module, Op, Span, text};
 use std::collections::BTreeMap;

@@ -35,8 +35,9 @@ impl Compilation {
 
     #[cfg(feature = "translate")]
     fn read_wgsl(&mut self, file: FileId, target: Target) -> Result<Module, Diagnostic> {
-        let words = crate::translate::wgsl_to_spirv(&self.sources[file], file, target)
-            .map_err(|error| *error)?;
+        let words =
+            shaderscope_translate::wgsl_to_spirv(&self.sources[file], file, target.for_passes())
+                .map_err(|error| *error)?;
         let mut module = import_words(&words, &mut self.sources)?;
         // naga's debug info was only there to give the instructions their spans.
         (module.header.debug_info, module.header.source_language) = (None, None);

@@ -2,10 +2,11 @@
 
 use super::{Compilation, Goal, Host, Stopped};
 use crate::reflection::Annotations;
-use crate::request::{ChannelType, PassKind, Request, Source};
-use crate::{Language, Stage, flow};
+use crate::request::{ChannelType, Request, Source};
+use crate::{Language, Stage};
 use shaderscope_glsl::{self as glsl, Dialect, Included, ProgramKind};
 use shaderscope_ir::{FileId, Module, sort_by_ranks};
+use shaderscope_shadertoy::PassKind;
 
 const KINDS: [(Stage, ProgramKind); 11] = [
     (Stage::Vertex, ProgramKind::Vertex),
@@ -59,8 +60,10 @@ impl Compilation {
         } else {
             analysis.lower()
         })?;
-        self.problems
-            .extend(flow::diagnose(&module, analysis.demands_assignment()));
+        self.problems.extend(shaderscope_lint::diagnose(
+            &module,
+            analysis.demands_assignment(),
+        ));
         self.annotations = Annotations::of(analysis);
         sort_by_ranks(&mut self.problems, |problem| problem.span.ranks());
         self.stop_on_error().map(|()| module)

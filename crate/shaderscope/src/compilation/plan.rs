@@ -2,10 +2,11 @@
 
 use super::{Compilation, Goal};
 use crate::report::PassInfo;
-use crate::request::{PassKind, Request};
-use crate::{Language, OptLevel, Options, Target};
+use crate::request::Request;
+use crate::{Language, OptLevel, Options};
 use shaderscope_ir::{Diagnostic, FileId, Id, Span};
 use shaderscope_opt::{self as opt, Level, Pass, Settings};
+use shaderscope_shadertoy::PassKind;
 
 /// Starts the name of the pass that inlines chosen calls: `inline@12`, `inline@12:9+15`.
 pub const CHOSEN_CALLS: &str = "inline@";
@@ -26,11 +27,7 @@ impl Plan {
         remarks: bool,
     ) -> Result<Self, Diagnostic> {
         let options = &request.options;
-        let target = if options.target == Target::Vulkan {
-            opt::Target::Vulkan
-        } else {
-            opt::Target::WebGpu
-        };
+        let target = options.target.for_passes();
         let for_engine = [
             (options.bind_group > 0, &opt::BIND_GROUP),
             (options.srgb, &opt::SRGB),

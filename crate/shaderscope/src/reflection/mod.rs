@@ -3,15 +3,12 @@
 mod annotations;
 mod members;
 mod read;
-mod slots;
 
 pub(crate) use annotations::Annotations;
 pub(crate) use read::{add_slots, reflect};
-pub use slots::Slots;
-#[cfg(feature = "translate")]
-pub(crate) use slots::{Usage, assign_slots};
 
 use serde::{Deserialize, Serialize};
+use shaderscope_translate::Slots;
 
 /// How to bind and call a compiled shader.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

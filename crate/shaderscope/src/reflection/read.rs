@@ -1,7 +1,6 @@
 //! Reads reflection off the IR.
 
 use super::members::{self, type_name};
-use super::slots::{Usage, assign_slots};
 use super::{Binding, BindingKind, EntryPoint, Reflection, Varying};
 use rustc_hash::FxHashSet;
 use shaderscope_ir::spirv::{
@@ -11,6 +10,7 @@ use shaderscope_ir::{
     self as ir, ByteSizes, Decorations, ImageType, Module, Op, Operand, Role, TypeKind, Value,
     sort_by_ranks,
 };
+use shaderscope_translate::{Usage, assign_slots};
 
 pub fn reflect(module: &Module) -> Reflection {
     let comparing = used_to_compare(module);

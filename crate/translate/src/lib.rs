@@ -3,32 +3,31 @@
 //! The legalizing passes have done all that SPIR-V can express. What is left here is what it cannot: a `return` after
 //! `discard`, a `for`, `workgroupUniformLoad`, the names of constants, and which expressions get a line of their own.
 //!
-//! Nothing here knows the IR: it all works on SPIR-V words, so that it can ship without the compiler.
+//! Nothing here reads the IR: it all works on SPIR-V words.
 
 mod constants;
 mod control_flow;
 mod for_statements;
 mod images;
 mod instructions;
-#[cfg(feature = "translate")]
+#[cfg(feature = "all-languages")]
 mod other_languages;
 mod readable;
 mod refusal;
+mod slots;
 mod temporaries;
 mod wgsl;
-#[cfg(feature = "translate")]
+#[cfg(feature = "all-languages")]
 mod wgsl_input;
-#[cfg(feature = "translate")]
-mod wgsl_limits;
-#[cfg(feature = "translate")]
-mod wgsl_tokens;
 mod workgroup;
 
-#[cfg(feature = "translate")]
-pub use other_languages::{ShadingLanguage, to_language, to_webgl, translate};
+pub use naga::ShaderStage;
+#[cfg(feature = "all-languages")]
+pub use other_languages::{ShadingLanguage, to_language, to_webgl};
 pub use refusal::{Place, Refusal};
+pub use slots::{Slots, Usage, assign_slots};
 pub use wgsl::to_wgsl;
-#[cfg(feature = "translate")]
+#[cfg(feature = "all-languages")]
 pub use wgsl_input::wgsl_to_spirv;
 
 use instructions::Instructions;

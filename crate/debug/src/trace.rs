@@ -6,7 +6,7 @@ use shaderscope_ir::{Module, Type, TypeKind, text};
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Trace {
     /// Each place at which a debugger can wait, just before a line runs: its site, its frame, and the writes so far.
     #[serde(skip)]
@@ -36,7 +36,7 @@ pub struct Trace {
 
 /// A place in the code.
 #[derive(Clone, Debug, Default, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Site {
     /// An index into the request's sources.
     pub source: u32,
@@ -48,7 +48,7 @@ pub struct Site {
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct TracedVariable {
     pub name: String,
     #[serde(rename = "type")]
@@ -62,7 +62,7 @@ pub struct TracedVariable {
 
 /// A scalar, a vector or a matrix is known by its name.
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct TracedType {
     pub name: String,
     pub components: u32,
@@ -73,7 +73,7 @@ pub struct TracedType {
 
 /// The first operation that gave a NaN or an infinity.
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct NonFinite {
     pub site: u32,
     /// Missing where it came after the trace was cut short.

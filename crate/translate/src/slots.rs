@@ -4,7 +4,7 @@ use serde::Serialize;
 
 /// Where a resource is in the languages that are translated from the SPIR-V for WebGPU.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[non_exhaustive]
 pub struct Slots {
     /// Its `layout(binding = …)` in GLSL 4.50. A sampler has none, since it is part of its texture there.

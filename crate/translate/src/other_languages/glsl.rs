@@ -1,7 +1,6 @@
 //! GLSL: ES 3.00 where that has all that the shader uses, and else 4.50.
 
 use super::{Place, Prepared, Refusal, Usage, glsl_layout};
-use crate::Stage;
 use naga::back::glsl::{BindingMap, Error, Options, PipelineOptions, Version, Writer, WriterFlags};
 use naga::{
     Binding, BuiltIn, DerivativeControl, Expression, Function, ImageClass, ImageDimension,
@@ -15,7 +14,7 @@ const ES_300: Version = Version::Embedded {
 };
 const DESKTOP: Version = Version::Desktop(450);
 
-pub fn write(prepared: &Prepared, stage: Option<Stage>) -> Result<String, Refusal> {
+pub fn write(prepared: &Prepared, stage: Option<ShaderStage>) -> Result<String, Refusal> {
     let writer = GlslWriter::new(prepared, stage)?;
     if writer.beyond_es_300().is_none() {
         match writer.write(ES_300, WriterFlags::empty()) {
@@ -28,7 +27,7 @@ pub fn write(prepared: &Prepared, stage: Option<Stage>) -> Result<String, Refusa
         .map_err(|error| Refusal::our_fault(Place::Unknown, &error))
 }
 
-pub fn write_for_webgl(prepared: &Prepared, stage: Option<Stage>) -> Result<String, Refusal> {
+pub fn write_for_webgl(prepared: &Prepared, stage: Option<ShaderStage>) -> Result<String, Refusal> {
     let writer = GlslWriter::new(prepared, stage)?;
     let lacks = |feature: &str| Refusal::new(Place::Unknown, format!("WebGL2 has no {feature}"));
     if let Some(feature) = writer.beyond_es_300() {
@@ -56,7 +55,7 @@ struct GlslWriter<'a> {
 
 impl<'a> GlslWriter<'a> {
     /// Refuses what no version of GLSL can say.
-    fn new(prepared: &'a Prepared, stage: Option<Stage>) -> Result<Self, Refusal> {
+    fn new(prepared: &'a Prepared, stage: Option<ShaderStage>) -> Result<Self, Refusal> {
         let module = &prepared.module;
         let entry_point = choose_entry_point(module, stage)?;
         if module
@@ -207,22 +206,21 @@ impl<'a> GlslWriter<'a> {
     }
 }
 
-fn choose_entry_point(module: &Module, stage: Option<Stage>) -> Result<usize, Refusal> {
-    let is_wanted = |&index: &usize| match (stage, module.entry_points[index].stage) {
-        (Some(Stage::Vertex), ShaderStage::Vertex)
-        | (Some(Stage::Fragment), ShaderStage::Fragment)
-        | (Some(Stage::Compute), ShaderStage::Compute) => true,
-        _ => module.entry_points.len() == 1,
-    };
-    (0..module.entry_points.len())
-        .find(is_wanted)
-        .ok_or_else(|| {
-            let count = module.entry_points.len();
-            let message = format!(
-                "GLSL has room for exactly one entry point, and this has {count}: name a stage"
-            );
-            Refusal::new(Place::Unknown, message)
-        })
+fn choose_entry_point(module: &Module, stage: Option<ShaderStage>) -> Result<usize, Refusal> {
+    let entry_points = &module.entry_points;
+    if entry_points.len() == 1 {
+        return Ok(0);
+    }
+    let wanted = entry_points
+        .iter()
+        .position(|entry_point| Some(entry_point.stage) == stage);
+    wanted.ok_or_else(|| {
+        let count = entry_points.len();
+        let message = format!(
+            "GLSL has room for exactly one entry point, and this has {count}: name a stage"
+        );
+        Refusal::new(Place::Unknown, message)
+    })
 }
 
 fn functions(module: &Module) -> impl Iterator<Item = &Function> {

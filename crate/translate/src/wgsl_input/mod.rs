@@ -1,13 +1,16 @@
 //! WGSL as an input: naga makes SPIR-V of it, which is then imported like any other.
 
-use super::refusal::without_handles;
-use super::wgsl_limits;
-use super::wgsl_tokens::tokens;
-use crate::Target;
+pub mod limits;
+mod tokens;
+
+use crate::refusal::without_handles;
+use limits::Excess;
 use naga::back::{pipeline_constants, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{ImageClass, TypeInner};
 use shaderscope_ir::{Diagnostic, FileId, SourceFile, Span};
+use shaderscope_opt::Target;
+use tokens::tokens;
 
 /// naga counts lines from the top of the text for each statement, so a longer source goes without them.
 const BYTES_WITH_LINES: usize = 64 << 10;
@@ -19,7 +22,10 @@ pub fn wgsl_to_spirv(
     target: Target,
 ) -> Result<Vec<u32>, Box<Diagnostic>> {
     let text = &*source.text;
-    wgsl_limits::check(text, file)?;
+    if let Err(Excess { token, limit, what }) = limits::check(text) {
+        let message = format!("this is past the limit for WGSL of {limit} {what}");
+        return Err(Diagnostic::error(span_of(token, text, file), message).into());
+    }
     let locate = |span: naga::Span| {
         span.to_range()
             .map_or(Span::NOWHERE, |bytes| Span::new(file, bytes))
@@ -54,8 +60,7 @@ pub fn wgsl_to_spirv(
         let name = tokens(text)
             .find(|&token| token == "texture_external")
             .unwrap_or(&text[..0]);
-        let start = name.as_ptr().addr() - text.as_ptr().addr();
-        let place = Span::new(file, start..start + name.len());
+        let place = span_of(name, text, file);
         return Err(
             Diagnostic::error(place, "Shaderscope cannot compile `texture_external`").into(),
         );
@@ -110,6 +115,12 @@ pub fn wgsl_to_spirv(
         ..Default::default()
     };
     Ok(spv::write_vec(&module, &info, &options, None).map_err(|error| unlocated(&error))?)
+}
+
+/// `token` is a slice of `text`.
+fn span_of(token: &str, text: &str, file: FileId) -> Span {
+    let start = token.as_ptr().addr() - text.as_ptr().addr();
+    Span::new(file, start..start + token.len())
 }
 
 /// An error's message and those of its causes, on one line.

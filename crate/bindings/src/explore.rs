@@ -1,6 +1,6 @@
 //! The questions of the page's explorer and debugger.
 
-use crate::first::{Compilation, to_js};
+use crate::{Compilation, to_js};
 use js_sys::{Float64Array, Reflect, Uint32Array};
 use shaderscope::internal;
 use wasm_bindgen::prelude::*;

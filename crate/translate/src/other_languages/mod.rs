@@ -7,8 +7,7 @@ mod hlsl;
 mod msl;
 
 use super::{Place, Refusal, control_flow, functions_mut, read, temporaries, validate};
-use crate::reflection::{Slots, Usage, assign_slots};
-use crate::{Diagnostic, Stage};
+use crate::{ShaderStage, Slots, Usage, assign_slots};
 use naga::back::pipeline_constants::process_overrides;
 use naga::valid::ModuleInfo;
 use naga::{
@@ -17,7 +16,7 @@ use naga::{
 };
 use serde::Deserialize;
 
-/// A language that [`translate`] writes.
+/// A language that `translate` writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -30,23 +29,11 @@ pub enum ShadingLanguage {
     Hlsl,
 }
 
-/// Translates the SPIR-V that [`compile`](crate::compile) gave for [`Target::WebGpu`](crate::Target::WebGpu).
-///
-/// The result has WebGPU's conventions, such as its top-left origin, and specialization constants at their defaults.
-/// [`Binding::slots`](crate::Binding::slots) says where each resource is.
-pub fn translate(spirv: &[u32], language: ShadingLanguage) -> Result<String, Box<Diagnostic>> {
-    to_language(spirv, language, None).map_err(|refusal| {
-        let mut diagnostic = Diagnostic::unlocated(refusal.message);
-        diagnostic.notes.extend(refusal.note);
-        Box::new(diagnostic)
-    })
-}
-
 /// GLSL has one entry point to a text, so `stage` chooses where the module has several.
 pub fn to_language(
     spirv: &[u32],
     language: ShadingLanguage,
-    stage: Option<Stage>,
+    stage: Option<ShaderStage>,
 ) -> Result<String, Refusal> {
     let prepared = Prepared::new(spirv, language)?;
     match language {
@@ -57,7 +44,7 @@ pub fn to_language(
 }
 
 /// GLSL ES 3.00 that stands in for WebGPU: a vertex shader turns the picture over, so that rows count from the top.
-pub fn to_webgl(spirv: &[u32], stage: Option<Stage>) -> Result<String, Refusal> {
+pub fn to_webgl(spirv: &[u32], stage: Option<ShaderStage>) -> Result<String, Refusal> {
     glsl::write_for_webgl(&Prepared::new(spirv, ShadingLanguage::Glsl)?, stage)
 }
 

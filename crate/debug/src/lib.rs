@@ -10,8 +10,5 @@ mod trace;
 
 pub use invocation::{Invocation, TextureInput};
 pub use probe::Probe;
-pub(crate) use recorder::Subject;
+pub use recorder::Subject;
 pub use trace::{NonFinite, Site, Trace, TracedType, TracedVariable};
-
-#[cfg(test)]
-mod tests;

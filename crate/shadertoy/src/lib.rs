@@ -1,10 +1,9 @@
 //! Reads Shadertoy's JSON: the API's shape, the export's shape, or an array of either.
 
-use crate::request::{ChannelType, PassKind, Request, Source};
-use crate::{Language, Options};
 use serde::{Deserialize, Serialize};
 
-const COMMON: &str = "Common";
+/// The pass whose code comes before that of every other.
+pub const COMMON: &str = "Common";
 const CUBE: &str = "Cube A";
 const BUFFERS: [&str; 4] = ["Buffer A", "Buffer B", "Buffer C", "Buffer D"];
 /// Passes are known by the ids of their outputs, as the API and as the export spell them. Their names are unreliable.
@@ -15,10 +14,23 @@ const BUFFER_IDS: [[&str; 2]; 4] = [
     ["260", "XdfGR8"],
 ];
 const CUBE_IDS: [&str; 2] = ["41", "4dX3Rr"];
-const CHANNELS: usize = 4;
+/// `iChannel0` to `iChannel3`.
+pub const CHANNELS: usize = 4;
+
+/// What a pass of a Shadertoy project draws into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum PassKind {
+    /// The screen. Only this kind is flipped for WebGPU: the others are read back as textures, as in GL.
+    Image,
+    Buffer,
+    Cube,
+    Sound,
+}
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ShadertoyProject {
     pub id: String,
     pub name: String,
@@ -28,10 +40,10 @@ pub struct ShadertoyProject {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ShadertoyPass {
     #[cfg_attr(
-        test,
+        feature = "typescript",
         ts(
             type = "'Image' | 'Common' | 'Buffer A' | 'Buffer B' | 'Buffer C' | 'Buffer D' | 'Cube A' | 'Sound'"
         )
@@ -45,7 +57,7 @@ pub struct ShadertoyPass {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct ShadertoyInput {
     pub channel: usize,
     /// Shadertoy's word: `buffer`, `cubemap`, `keyboard`, `texture`, `volume`, `video`, `music`, `mic` and so on.
@@ -54,7 +66,7 @@ pub struct ShadertoyInput {
     /// The pass whose output this is.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(
-        test,
+        feature = "typescript",
         ts(
             optional,
             type = "'Buffer A' | 'Buffer B' | 'Buffer C' | 'Buffer D' | 'Cube A'"
@@ -70,13 +82,11 @@ pub struct ShadertoyInput {
 }
 
 /// Reads every project in `json`. The error is a sentence for the user.
-pub fn read_shadertoy(json: &str) -> Result<Vec<ShadertoyProject>, String> {
-    let mut json = json.trim_start_matches('\u{feff}').to_owned();
-    crate::pasted::blank_fence(&mut json);
+pub fn read(json: &str) -> Result<Vec<ShadertoyProject>, String> {
     let shaders = if json.trim_start().starts_with('[') {
-        serde_json::from_str(&json)
+        serde_json::from_str(json)
     } else {
-        serde_json::from_str(&json).map(|shader| vec![shader])
+        serde_json::from_str(json).map(|shader| vec![shader])
     };
     let shaders: Vec<Shader> =
         shaders.map_err(|error| format!("this is not a Shadertoy export: {error}"))?;
@@ -84,47 +94,6 @@ pub fn read_shadertoy(json: &str) -> Result<Vec<ShadertoyProject>, String> {
         return Err("this Shadertoy export holds no shader".into());
     }
     shaders.into_iter().map(Shader::read).collect()
-}
-
-impl ShadertoyProject {
-    /// The request that compiles one pass after Common. Case and spaces in `tab` do not matter.
-    pub fn request(&self, tab: &str, options: Options) -> Result<Request, String> {
-        let simplify = |name: &str| name.replace([' ', '-', '_'], "").to_lowercase();
-        let compiled = || self.passes.iter().filter(|pass| pass.kind.is_some());
-        let Some(pass) = compiled().find(|pass| simplify(pass.name) == simplify(tab)) else {
-            let names: Vec<_> = compiled().map(|pass| format!("`{}`", pass.name)).collect();
-            return Err(format!(
-                "this project has no pass `{tab}` to compile; it has {}",
-                names.join(", ")
-            ));
-        };
-        let common = self.passes.iter().filter(|pass| pass.name == COMMON);
-        let source = |pass: &ShadertoyPass| Source {
-            name: pass.name.into(),
-            text: pass.code.clone(),
-        };
-        let channel = |index| match pass
-            .inputs
-            .iter()
-            .find(|input| input.channel == index)
-            .map(|input| &*input.kind)
-        {
-            Some("cubemap") => Some(ChannelType::Cube),
-            Some("volume") => Some(ChannelType::Volume),
-            Some(_) => Some(ChannelType::Flat),
-            None => None,
-        };
-        Ok(Request {
-            sources: common.chain([pass]).map(source).collect(),
-            pass: pass.kind,
-            channels: (0..CHANNELS).map(channel).collect(),
-            options: Options {
-                lang: Some(Language::Shadertoy),
-                ..options
-            },
-            ..Request::default()
-        })
-    }
 }
 
 #[derive(Default, Deserialize)]
@@ -311,7 +280,7 @@ mod tests {
 
     #[test]
     fn buffers_are_named_by_their_outputs() {
-        let project = read_shadertoy(API).unwrap().remove(0);
+        let project = read(API).unwrap().remove(0);
         let names: Vec<_> = project.passes.iter().map(|pass| pass.name).collect();
         assert_eq!(names, ["Image", "Buffer B", "Buffer A", "Common"]);
         let inputs = &project.passes[0].inputs;
@@ -326,45 +295,17 @@ mod tests {
     fn an_array_of_exports_is_read_too() {
         let json = r#"[{"renderpass": [{"type": "image", "code": "", "inputs": [
             {"id": "4dX3Rr", "channel": 0, "type": "cubemap", "filepath": "c.png"}]}]}]"#;
-        let input = &read_shadertoy(json).unwrap()[0].passes[0].inputs[0];
+        let input = &read(json).unwrap()[0].passes[0].inputs[0];
         assert_eq!((input.pass, &*input.path), (Some("Cube A"), "c.png"));
-    }
-
-    #[test]
-    fn a_request_has_common_first_and_the_types_of_the_channels() {
-        let project = read_shadertoy(API).unwrap().remove(0);
-        let request = project.request("image", Options::default()).unwrap();
-        assert_eq!(
-            request
-                .sources
-                .iter()
-                .map(|source| &*source.text)
-                .collect::<Vec<_>>(),
-            ["common", "image"]
-        );
-        assert_eq!(
-            request.channels,
-            [None, Some(ChannelType::Flat), Some(ChannelType::Cube), None]
-        );
-        assert!(
-            project
-                .request("Buffer D", Options::default())
-                .unwrap_err()
-                .contains("it has `Image`, `Buffer B`, `Buffer A`")
-        );
     }
 
     #[test]
     fn other_json_is_refused() {
         assert!(
-            read_shadertoy("{\"name\": 1}")
+            read("{\"name\": 1}")
                 .unwrap_err()
                 .contains("no `renderpass`")
         );
-        assert!(
-            read_shadertoy("{\n\"renderpass\": [")
-                .unwrap_err()
-                .contains("line 2")
-        );
+        assert!(read("{\n\"renderpass\": [").unwrap_err().contains("line 2"));
     }
 }

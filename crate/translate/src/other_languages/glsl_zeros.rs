@@ -1,7 +1,7 @@
 //! GLSL has no short way to say "all zeros", so naga spells out every element for each array that starts as zero.
 //! Here each large type gets one named constant of zeros, made from those of its parts.
 
-use crate::translate::constants::MOST_TERMS;
+use crate::constants::MOST_TERMS;
 use naga::{AddressSpace, ArraySize, Constant, Expression, Handle, Module, Span, Type, TypeInner};
 
 pub fn name_large(module: &mut Module) {

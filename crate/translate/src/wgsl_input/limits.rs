@@ -1,29 +1,34 @@
 //! Refuses, from its tokens alone, the WGSL on which naga's reader would run out of stack, time or memory.
 
-use super::wgsl_tokens::{is_word, tokens};
+use super::tokens::{is_word, tokens};
 use rustc_hash::FxHashMap;
-use shaderscope_ir::{Diagnostic, FileId, Span, limits};
+use shaderscope_ir::limits;
 
-/// The token at which a limit is passed, the limit, and what it counts.
-type Excess<'a> = (&'a str, usize, &'static str);
+pub struct Excess<'a> {
+    /// Where the limit is passed.
+    pub token: &'a str,
+    pub limit: usize,
+    /// What the limit counts.
+    pub what: &'static str,
+}
 
-pub fn check(text: &str, file: FileId) -> Result<(), Box<Diagnostic>> {
-    check_lengths(text)
-        .and_then(|()| check_copies(text))
-        .map_err(|(token, limit, what)| {
-            let start = token.as_ptr().addr() - text.as_ptr().addr();
-            let message = format!("this is past the limit for WGSL of {limit} {what}");
-            Diagnostic::error(Span::new(file, start..start + token.len()), message).into()
-        })
+pub fn check(text: &str) -> Result<(), Excess<'_>> {
+    let tokens: Vec<&str> = tokens(text).collect();
+    check_lengths(&tokens)?;
+    check_copies(&tokens)
 }
 
 /// naga recurses along chains that are not nesting, and takes time by the square of a function's length.
-fn check_lengths(text: &str) -> Result<(), Excess<'_>> {
-    let (mut operators, mut declarations, mut before) = (Operators::default(), 0, "");
-    let (mut in_function, mut outside) = (0, 0);
+fn check_lengths<'a>(tokens: &[&'a str]) -> Result<(), Excess<'a>> {
+    let mut operators = Operators::default();
+    let mut declarations = 0;
+    let mut in_function = 0;
+    let mut outside = 0;
+    let mut elses = 0;
     // For each open brace, the `else`s so far in the chain that it is part of.
-    let (mut chains, mut elses) = (Vec::new(), 0);
-    for token in tokens(text) {
+    let mut chains = Vec::new();
+    let mut before = "";
+    for &token in tokens {
         match token {
             "else" => elses += 1,
             "if" if before != "else" => elses = chains.last().copied().unwrap_or(0),
@@ -35,11 +40,12 @@ fn check_lengths(text: &str) -> Result<(), Excess<'_>> {
             _ => {}
         }
         operators.read(token, before);
-        (in_function, outside) = if chains.is_empty() {
-            (0, outside + 1)
+        if chains.is_empty() {
+            in_function = 0;
+            outside += 1;
         } else {
-            (in_function + 1, outside)
-        };
+            in_function += 1;
+        }
         before = token;
         for (count, limit, what) in [
             (operators.count, 512, "operators in one expression"),
@@ -52,7 +58,7 @@ fn check_lengths(text: &str) -> Result<(), Excess<'_>> {
             ),
         ] {
             if count > limit {
-                return Err((token, limit, what));
+                return Err(Excess { token, limit, what });
             }
         }
     }
@@ -95,7 +101,8 @@ impl Operators {
             }
             (">", Some(open)) => open.open_templates = open.open_templates.saturating_sub(1),
             (",", Some(open)) if open.open_templates == 0 => {
-                (open.most, self.count) = (open.most.max(self.count), open.count_before);
+                open.most = open.most.max(self.count);
+                self.count = open.count_before;
             }
             _ => {}
         }
@@ -103,16 +110,23 @@ impl Operators {
 }
 
 /// naga spells out a constant array or a struct wherever its name is used, so a few lines can stand for billions.
-fn check_copies(text: &str) -> Result<(), Excess<'_>> {
-    let tokens: Vec<&str> = tokens(text).collect();
-    let (mut parts, mut locals, mut depth) = (Parts::default(), Vec::new(), 0usize);
+fn check_copies<'a>(tokens: &[&'a str]) -> Result<(), Excess<'a>> {
+    let mut parts = Parts::default();
+    let mut locals = Vec::new();
+    let mut depth = 0usize;
     for (at, &token) in tokens.iter().enumerate() {
-        depth = (depth + usize::from(token == "{")).saturating_sub(usize::from(token == "}"));
-        match declaration(&tokens[at..]) {
-            Some((name, declaration)) if depth == 0 => {
-                drop(parts.uncounted.insert(name, declaration))
-            }
-            local => locals.extend(local),
+        match token {
+            "{" => depth += 1,
+            "}" => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        let Some((name, declaration)) = declaration(&tokens[at..]) else {
+            continue;
+        };
+        if depth == 0 {
+            parts.uncounted.insert(name, declaration);
+        } else {
+            locals.push((name, declaration));
         }
     }
     for (name, declaration) in locals {
@@ -120,14 +134,15 @@ fn check_copies(text: &str) -> Result<(), Excess<'_>> {
         parts.counted.insert(name, count);
     }
     let mut copied = 0usize;
-    for token in tokens.iter().copied() {
+    for &token in tokens {
         copied = copied.saturating_add(parts.of(token));
         if copied > limits::EXPANDED_TOKENS {
-            return Err((
+            let what = "parts in all the uses of constant arrays and structs";
+            return Err(Excess {
                 token,
-                limits::EXPANDED_TOKENS,
-                "parts in all the uses of constant arrays and structs",
-            ));
+                limit: limits::EXPANDED_TOKENS,
+                what,
+            });
         }
     }
     Ok(())
@@ -139,12 +154,12 @@ fn declaration<'t, 'a>(tokens: &'t [&'a str]) -> Option<(&'a str, &'t [&'a str])
     let [keyword, name, rest @ ..] = tokens else {
         return None;
     };
-    let length = || {
-        rest.iter()
-            .take_while(|&&token| !matches!(token, ";" | "}") && !is_keyword(token))
-            .count()
-    };
-    is_keyword(keyword).then(|| (*name, &rest[..length()]))
+    if !is_keyword(keyword) {
+        return None;
+    }
+    let is_inside = |token: &&&str| !matches!(**token, ";" | "}") && !is_keyword(token);
+    let length = rest.iter().take_while(is_inside).count();
+    Some((*name, &rest[..length]))
 }
 
 /// About how many parts each name stands for: none for a scalar or a vector.
@@ -166,16 +181,17 @@ impl<'a> Parts<'_, 'a> {
 
     /// Only an array, a struct or a struct's constructor holds all that it names. Anything else picks from them.
     fn in_declaration(&mut self, tokens: &[&'a str]) -> usize {
-        let (mut all, mut largest, mut holds_all) = (1usize, 0, false);
+        let mut all = 1usize;
+        let mut largest = 0;
+        let mut holds_all = false;
         for (at, &token) in tokens.iter().enumerate() {
             let count = self.of(token);
             holds_all |=
                 matches!(token, "array" | "{") || (count > 0 && tokens.get(at + 1) == Some(&"("));
-            (all, largest) = (
-                all.saturating_add(count)
-                    .saturating_add(usize::from(token == ",")),
-                largest.max(count),
-            );
+            all = all
+                .saturating_add(count)
+                .saturating_add(usize::from(token == ","));
+            largest = largest.max(count);
         }
         if holds_all { all } else { largest }
     }

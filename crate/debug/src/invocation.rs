@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Invocation {
     /// Of the picture, or of the grid of compute invocations.
     pub size: [u32; 2],
@@ -26,7 +26,7 @@ pub struct Invocation {
 
 /// Its texels come apart from it, after those of the texture before.
 #[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct TextureInput {
     /// A texture's or a sampler's.
     pub name: String,
@@ -71,7 +71,7 @@ impl TextureInput {
 
 impl Invocation {
     /// A shader that fails part of the way still gives its trace, which says why.
-    pub(crate) fn trace(&self, subject: &Subject, texels: &[f32]) -> Result<Trace, String> {
+    pub fn trace(&self, subject: &Subject, texels: &[f32]) -> Result<Trace, String> {
         let entry = subject
             .module
             .entry_points

@@ -41,16 +41,15 @@ pub fn to_wgsl(words: &[u32]) -> Result<String, Refusal> {
         .write(&module, &info)
         .map_err(|error| Refusal::our_fault(Place::Unknown, &error))?;
     let text = for_statements::write(writer.finish());
-    #[cfg(all(debug_assertions, feature = "translate"))]
+    #[cfg(all(debug_assertions, feature = "all-languages"))]
     read_back(&text)?;
     Ok(text)
 }
 
 /// The module was changed after it was validated, and the text after it was written, so only the text can be trusted.
-#[cfg(all(debug_assertions, feature = "translate"))]
+#[cfg(all(debug_assertions, feature = "all-languages"))]
 fn read_back(text: &str) -> Result<(), Refusal> {
-    use shaderscope_ir::{FileId, Id};
-    if super::wgsl_limits::check(text, FileId::from_index(0)).is_err() {
+    if crate::wgsl_input::limits::check(text).is_err() {
         // naga's reader would run out of stack or time.
         return Ok(());
     }

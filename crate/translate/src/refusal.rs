@@ -16,7 +16,6 @@ pub enum Place {
     /// The instruction that starts at this word.
     Word(usize),
     /// The resource with this group and number.
-    #[cfg(feature = "translate")]
     Binding(u32, u32),
 }
 
@@ -41,7 +40,7 @@ impl Refusal {
     /// With naga's reason as its note.
     pub fn explained(place: Place, message: &str, error: &(impl Error + ?Sized)) -> Self {
         // naga's words for all its errors would be a large part of the first wasm module.
-        let note = if cfg!(feature = "complete") {
+        let note = if cfg!(feature = "reasons") {
             Some(format!("naga says: {}", first_cause(error)))
         } else {
             None
@@ -59,7 +58,7 @@ impl Refusal {
             UnsupportedExecutionMode, UnsupportedImageFormat, UnsupportedInstruction,
         };
         // The names of SPIR-V's opcodes would be a large part of the first wasm module too.
-        if !cfg!(feature = "complete") {
+        if !cfg!(feature = "reasons") {
             return Self::our_fault(Place::Unknown, error);
         }
         let (place, what) = match *error {

@@ -1,6 +1,7 @@
-use super::*;
-use crate::internal::{Compilation, Goal, Host, Request, Source};
-use crate::{Language, Options};
+//! What the debugger records of an invocation, and what its probes draw.
+
+use shaderscope::internal::*;
+use shaderscope::{Language, Options};
 
 const SUMS: &str = "float twice(float x, out float rest) {
   rest = 1.0 - x;

@@ -16,7 +16,7 @@ const NO_VALUE: f32 = -3e38;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Probe {
     /// The last value of an expression: the index of its source, and its first and its last byte plus one.
     Expression(u32, u32, u32),
@@ -27,7 +27,7 @@ pub enum Probe {
 }
 
 impl Probe {
-    pub(crate) fn apply(&self, module: &mut Module, sources: &Sources) -> Result<(), Diagnostic> {
+    pub fn apply(&self, module: &mut Module, sources: &Sources) -> Result<(), Diagnostic> {
         let refuse = |message: &str| Diagnostic::error(Span::NOWHERE, message);
         let (main, color) = fragment_output(module)
             .ok_or_else(|| refuse("the shader has no `vec4` colour to replace"))?;

@@ -109,7 +109,7 @@ impl Completer<'_> {
 
 /// Where a loop has no `continue`, puts its step at the end of its body. naga's GLSL, HLSL and MSL would otherwise
 /// put it at the start, behind a flag for the first turn.
-#[cfg(feature = "translate")]
+#[cfg(feature = "all-languages")]
 pub fn put_steps_last(block: &mut Block) {
     for statement in block.iter_mut() {
         if let Statement::Loop {
@@ -127,7 +127,7 @@ pub fn put_steps_last(block: &mut Block) {
     }
 }
 
-#[cfg(feature = "translate")]
+#[cfg(feature = "all-languages")]
 fn continues(block: &Block) -> bool {
     block.iter().any(|statement| match statement {
         Statement::Continue => true,

@@ -11,7 +11,7 @@ const MOST_NUMBERS: usize = 4 << 20;
 const MOST_COMPONENTS: usize = 1 << 14;
 
 /// The code to trace, and the text that the user reads it in.
-pub(crate) struct Subject<'a> {
+pub struct Subject<'a> {
     pub module: &'a Module,
     pub sources: &'a Sources,
     /// How many of the sources the user has in view.

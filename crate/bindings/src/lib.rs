@@ -1,0 +1,138 @@
+//! The compiler as JavaScript sees it. This crate only carries data across; all logic is in `shaderscope`.
+//!
+//! Every visit downloads what this file exports, so it has only what the first screen needs. The rest is behind the
+//! feature `full`.
+
+#[cfg(feature = "full")]
+pub mod convert;
+#[cfg(feature = "full")]
+pub mod explore;
+
+use js_sys::{Object, Reflect, Uint32Array};
+use serde::Serialize;
+use shaderscope::internal::{self, Goal, Host, Request};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = "
+import type { CallSite, Diagnostic, LineCost, Listing, Meaning, PassInfo, Reflection, Request, Summary } from '../types';
+export type Output = { diagnostics: Diagnostic[]; spirv?: Uint32Array; wgsl?: string; reflection?: Reflection };
+";
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+    #[wasm_bindgen(js_namespace = console, js_name = error)]
+    fn log_error(message: &str);
+}
+
+/// A panic only traps, so its message would be lost.
+#[wasm_bindgen(start)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| log_error(&panic.to_string())));
+}
+
+fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
+    Ok(serde_wasm_bindgen::to_value(value)?)
+}
+
+/// One compile, kept for the questions that the page asks later.
+#[wasm_bindgen]
+pub struct Compilation(internal::Compilation);
+
+#[wasm_bindgen]
+impl Compilation {
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+    ) -> Result<Compilation, JsValue> {
+        let request: Request = serde_wasm_bindgen::from_value(request)?;
+        Ok(Self(internal::Compilation::new(
+            request,
+            Goal::Wgsl,
+            Host {
+                include: None,
+                clock: Some(now),
+            },
+        )))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Summary")]
+    pub fn summary(&self) -> Result<JsValue, JsValue> {
+        to_js(&self.0.summary())
+    }
+
+    /// Whether the request is one for the full module.
+    #[wasm_bindgen(js_name = lacksFeature)]
+    pub fn lacks_feature(&self) -> bool {
+        self.0.lacks_feature()
+    }
+
+    pub fn spirv(&self) -> Option<Uint32Array> {
+        self.0.spirv().map(Uint32Array::from)
+    }
+
+    /// The IR after one of the summary's steps.
+    #[wasm_bindgen(unchecked_return_type = "Listing")]
+    pub fn ir(&self, step: usize) -> Result<JsValue, JsValue> {
+        to_js(&self.0.ir(step))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Meaning[]")]
+    pub fn meanings(
+        &mut self,
+        file: &str,
+        offset: usize,
+        only: Option<String>,
+    ) -> Result<JsValue, JsValue> {
+        to_js(&self.0.meanings(file, offset, only.as_deref()))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "LineCost[]")]
+    pub fn costs(&self) -> Result<JsValue, JsValue> {
+        to_js(&self.0.costs())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "CallSite[]")]
+    pub fn calls(&self) -> Result<JsValue, JsValue> {
+        to_js(&self.0.calls())
+    }
+}
+
+/// Compiles, and keeps no history of the passes. Gives nothing where the request is one for the full module.
+#[wasm_bindgen(unchecked_return_type = "Output | undefined")]
+pub fn compile(
+    #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+) -> Result<JsValue, JsValue> {
+    let done = internal::Compilation::new(
+        serde_wasm_bindgen::from_value(request)?,
+        Goal::Wgsl,
+        Host::default(),
+    );
+    if done.lacks_feature() {
+        return Ok(JsValue::UNDEFINED);
+    }
+    let object = Object::new();
+    for (key, value) in [
+        ("diagnostics", to_js(&done.diagnostics())?),
+        ("spirv", done.spirv().map(Uint32Array::from).into()),
+        ("wgsl", done.wgsl().into()),
+        ("reflection", to_js(&done.reflection())?),
+    ] {
+        if !value.is_undefined() {
+            Reflect::set(&object, &key.into(), &value)?;
+        }
+    }
+    Ok(object.into())
+}
+
+#[wasm_bindgen(unchecked_return_type = "PassInfo[]")]
+pub fn passes() -> Result<JsValue, JsValue> {
+    to_js(&internal::passes())
+}
+
+#[wasm_bindgen]
+pub fn version() -> String {
+    env!("CARGO_PKG_VERSION").into()
+}
