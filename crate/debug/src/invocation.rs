@@ -126,7 +126,8 @@ impl Invocation {
         memory: &mut Memory,
         recorder: &mut Recorder,
     ) -> Result<(), Failure> {
-        let ([x, y], mut machine) = (self.at, Machine::new(program, 4));
+        let [x, y] = self.at;
+        let mut machine = Machine::new(program, 4);
         machine.start(memory, 4);
         for (slot, lane) in inputs(program).flat_map(|slot| (0..4).map(move |lane| (slot, lane))) {
             let position = [
@@ -159,10 +160,9 @@ impl Invocation {
         {
             let mut color = [0.0, 0.0, 0.0, 1.0];
             let components = slot.scalars.iter().zip(machine.output(slot, recorder.lane));
-            color
-                .iter_mut()
-                .zip(components)
-                .for_each(|(part, (scalar, bits))| *part = scalar.decode(bits) as f32);
+            for (part, (scalar, bits)) in color.iter_mut().zip(components) {
+                *part = scalar.decode(bits) as f32;
+            }
             recorder.trace.color = Some(color);
         }
         Ok(())
@@ -175,7 +175,8 @@ impl Invocation {
         memory: &mut Memory,
         recorder: &mut Recorder,
     ) -> Result<(), Failure> {
-        let ([x, y], [across, down, _]) = (self.at, program.workgroup_size.map(|side| side.max(1)));
+        let [x, y] = self.at;
+        let [across, down, _] = program.workgroup_size.map(|side| side.max(1));
         let groups = [
             self.size[0].div_ceil(across),
             self.size[1].div_ceil(down),

@@ -9,7 +9,10 @@
 
 use serde::Deserialize;
 use shaderscope_ir::spirv::{Decoration as Kind, ExecutionModel, StorageClass};
-use shaderscope_ir::*;
+use shaderscope_ir::{
+    Builder, Decorations, Detail, Diagnostic, FileId, Function, Id, Inst, Module, Op, Region,
+    Scalar, Sources, Span, Type, Value,
+};
 
 /// In the lanes that the value does not have, and in all four where the code never came to it.
 const NO_VALUE: f32 = -3e38;
@@ -27,6 +30,7 @@ pub enum Probe {
 }
 
 impl Probe {
+    /// Adds a private variable that follows the probed value, and stores it as the colour before each `return`.
     pub fn apply(&self, module: &mut Module, sources: &Sources) -> Result<(), Diagnostic> {
         let refuse = |message: &str| Diagnostic::error(Span::NOWHERE, message);
         let (main, color) = fragment_output(module)
@@ -36,7 +40,8 @@ impl Probe {
         } else {
             NO_VALUE
         };
-        let (first, globals) = (module.number(Type::VEC4, first.into()), module.globals);
+        let first = module.number(Type::VEC4, first.into());
+        let globals = module.globals;
         let detail = Detail::Variable {
             source: None,
             zeroed: false,
@@ -152,7 +157,8 @@ fn find_expression(module: &Module, sources: &Sources, wanted: Span) -> Option<(
     let (start, code) = bare(wanted)?;
     let is_wanted = |span: Span| bare(span) == Some((start, code));
     let candidate = |inst: Inst| {
-        let (data, span) = (&module[inst], module[inst].location.span);
+        let data = &module[inst];
+        let span = data.location.span;
         let value = match (data.op, &data.detail) {
             (_, &Detail::Variable { source, .. }) => {
                 let name = source.map_or(span, |source| module.source_variables[source].span);
@@ -203,7 +209,8 @@ fn after_each(module: &mut Module, mut build: impl FnMut(&mut Builder, Inst)) {
     }
 }
 
-/// Control can leave a region part of the way through only from a construct, so each run up to one counts as a whole.
+/// Adds up the instructions that run. Only a construct can jump out of the middle of a region, so
+/// the instructions up to and including each construct are counted with one addition.
 fn count_work(module: &mut Module, counter: Value) {
     for region in all_regions(module) {
         let insts = std::mem::take(&mut module[region].insts);
@@ -216,7 +223,9 @@ fn count_work(module: &mut Module, counter: Value) {
             let so_far = builder.load(counter);
             let sum = builder.op(Op::Add, &[so_far, length]);
             builder.store(counter, sum);
-            run.iter().for_each(|&inst| builder.append(inst));
+            for &inst in run {
+                builder.append(inst);
+            }
         }
     }
 }

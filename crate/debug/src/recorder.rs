@@ -3,7 +3,10 @@
 use super::{NonFinite, Site, Trace, TracedType, TracedVariable};
 use shaderscope_interp::{Machine, Moment, Observer, scalars_of};
 use shaderscope_ir::spirv::StorageClass;
-use shaderscope_ir::*;
+use shaderscope_ir::{
+    Bits, Components, Detail, Function, Id, Inst, InstData, Location, Module, Op, Scalar,
+    SideTable, SourceVariable, SourceVariableData, Sources, Type, Value, text,
+};
 
 const MOST_STOPS: usize = 1 << 20;
 const MOST_NUMBERS: usize = 4 << 20;
@@ -54,8 +57,9 @@ impl<'a> Recorder<'a> {
         let module = subject.module;
         let mut listing_lines = SideTable::default();
         for (line, inst) in (1..).zip(subject.listing.iter().flat_map(|listing| &listing.lines)) {
-            inst.iter()
-                .for_each(|&inst| listing_lines[inst] = Some(line));
+            if let &Some(inst) = inst {
+                listing_lines[inst] = Some(line);
+            }
         }
         let shows_values = subject.listing.is_some() || module.source_variables.is_empty();
         let scope_parents = module
@@ -118,7 +122,8 @@ impl<'a> Recorder<'a> {
         *self.sites[inst].insert(site)
     }
 
-    /// The jumps that hold a loop or a branch together carry its span, and stopping there would seem to go back.
+    /// Whether the debugger can stop at this instruction. A jump that the user did not write has the
+    /// span of its whole loop or branch, so a stop there would seem to go back to its first line.
     fn is_seen(&self, data: &InstData) -> bool {
         let span = data.location.span;
         let text = || {
@@ -148,6 +153,7 @@ impl<'a> Recorder<'a> {
         })
     }
 
+    /// Records a stop, unless the latest one of this call was on the same line.
     fn arrive(&mut self) {
         let Site { source, line, .. } = self.trace.sites[self.site as usize];
         if self.site != 0 && self.frame.line.replace((source, line)) != Some((source, line)) {
@@ -168,10 +174,8 @@ impl<'a> Recorder<'a> {
         if !module.types.is_data(ty) || module.types.components(ty) > MOST_COMPONENTS {
             return None;
         }
-        let (scope, line) = (
-            declared.scope.map(number),
-            self.subject.sources.line(declared.span).unwrap_or(0),
-        );
+        let scope = declared.scope.map(number);
+        let line = self.subject.sources.line(declared.span).unwrap_or(0);
         let variable = TracedVariable {
             name,
             ty: TracedType::of(module, ty),
@@ -245,9 +249,8 @@ impl<'a> Recorder<'a> {
 
     /// From here on `variable` is `value`, or what that points to.
     fn hold(&mut self, variable: Option<u32>, value: Value, machine: &Machine) {
-        let (Some(variable), components) = (variable, machine.value(value, self.lane)) else {
-            return;
-        };
+        let Some(variable) = variable else { return };
+        let components = machine.value(value, self.lane);
         if self.subject.module.storage_class(value).is_none() {
             self.write(variable, 0, &components);
         } else if let Some(pointee) = machine.pointee(value, self.lane) {
@@ -294,13 +297,11 @@ impl<'a> Recorder<'a> {
             .frames
             .push([self.frame.number, self.site, self.trace.writes.len() as u32]);
         self.callers.push((self.frame, self.function));
-        (self.frame, self.function) = (
-            Frame {
-                number: self.trace.frames.len() as u32 - 1,
-                line: None,
-            },
-            callee,
-        );
+        self.frame = Frame {
+            number: self.trace.frames.len() as u32 - 1,
+            line: None,
+        };
+        self.function = callee;
         self.site = 0;
         let module = self.subject.module;
         self.define(module.parameters(callee), machine);
@@ -317,7 +318,10 @@ impl<'a> Recorder<'a> {
 
     /// The callee may have written through its pointer arguments.
     fn come_back(&mut self, arguments: &[Value], machine: &Machine) {
-        (self.frame, self.function) = self.callers.pop().unwrap_or((self.frame, self.function));
+        if let Some((frame, function)) = self.callers.pop() {
+            self.frame = frame;
+            self.function = function;
+        }
         for root in arguments
             .iter()
             .map(|&argument| self.subject.module.root_of(argument))
@@ -420,10 +424,11 @@ impl<'a> Recorder<'a> {
 /// The IR's text tells one NaN from another by its bits, which mean nothing to the reader here.
 fn value_text(module: &Module, ty: Type, mut components: Components) -> String {
     if ty.scalar() == Some(Scalar::Float) {
-        let nans = components
-            .iter_mut()
-            .filter(|bits| Scalar::Float.decode(**bits).is_nan());
-        nans.for_each(|bits| *bits = f32::NAN.to_bits().into());
+        for bits in components.iter_mut() {
+            if Scalar::Float.decode(*bits).is_nan() {
+                *bits = f32::NAN.to_bits().into();
+            }
+        }
     }
     text::constant_text(module, ty, &components)
 }
@@ -440,7 +445,8 @@ impl Observer for Recorder<'_> {
     fn notice(&mut self, moment: Moment, inst: Inst, lane: usize, machine: &Machine) -> bool {
         // In a workgroup, `lane()` counts through all the machines.
         let watched = std::mem::replace(&mut self.lane, lane);
-        let (module, data) = (self.subject.module, &self.subject.module[inst]);
+        let module = self.subject.module;
+        let data = &module[inst];
         if self.trace.frames.is_empty() {
             self.begin(machine);
         }

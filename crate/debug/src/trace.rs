@@ -85,7 +85,8 @@ pub struct NonFinite {
 
 impl TracedType {
     pub(super) fn of(module: &Module, ty: Type) -> Self {
-        let (mut element, mut members) = (None, Vec::new());
+        let mut element = None;
+        let mut members = Vec::new();
         match module.types.kind(ty) {
             TypeKind::Array { element: inner, .. } => {
                 element = Some(Box::new(Self::of(module, inner)))

@@ -12,10 +12,11 @@ const MOST_DIAGNOSTICS: usize = 100;
 /// In a language that `demands_assignment`, reading a variable before it is assigned is an error.
 pub fn diagnose(module: &Module, demands_assignment: bool) -> Vec<Diagnostic> {
     let mut found = unassigned::reads(module);
-    found
-        .iter_mut()
-        .filter(|_| demands_assignment)
-        .for_each(|read| read.severity = Severity::Error);
+    if demands_assignment {
+        for read in &mut found {
+            read.severity = Severity::Error;
+        }
+    }
     found.extend(varying::derivatives(module));
     found.dedup_by_key(|diagnostic| diagnostic.span);
     found.truncate(MOST_DIAGNOSTICS);

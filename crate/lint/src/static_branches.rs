@@ -10,7 +10,8 @@ pub fn undecided(module: &Module) -> Vec<Diagnostic> {
     if static_branches(module).next().is_none() {
         return Vec::new();
     }
-    let (mut module, mut runner) = (module.clone(), Runner::new(Settings::default()));
+    let mut module = module.clone();
+    let mut runner = Runner::new(Settings::default());
     for pass in FOLDING.into_iter().filter_map(find_pass) {
         runner.run(pass, &mut module);
     }

@@ -51,7 +51,8 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn region(&mut self, region: Region) {
-        let (module, mark) = (self.module, self.trail.len());
+        let module = self.module;
+        let mark = self.trail.len();
         let insts = &module[region].insts;
         for (position, &inst) in insts.iter().enumerate() {
             let data = &module[inst];
@@ -61,14 +62,17 @@ impl Checker<'_> {
                     self.read(data)
                 }
                 Op::Store => self.assign(module.root_of(data.operands[0])),
-                Op::Call => data
-                    .operands
-                    .iter()
-                    .for_each(|&argument| self.assign(module.root_of(argument))),
-                Op::Exit => data
-                    .target()
-                    .into_iter()
-                    .for_each(|construct| self.leave(construct)),
+                // A callee may assign whatever it is given a pointer to.
+                Op::Call => {
+                    for &argument in &data.operands {
+                        self.assign(module.root_of(argument));
+                    }
+                }
+                Op::Exit => {
+                    if let Some(construct) = data.target() {
+                        self.leave(construct);
+                    }
+                }
                 op if op.is_construct() => self.construct(inst),
                 _ => {}
             }
@@ -91,26 +95,27 @@ impl Checker<'_> {
             && !self.variables[pointer].assigned_on_every_path
         {
             let variable = &mut self.variables[pointer];
-            (variable.assigned_on_every_path, variable.assigned_anywhere) = (true, true);
+            variable.assigned_on_every_path = true;
+            variable.assigned_anywhere = true;
             self.trail.push(pointer);
             self.written.push(pointer);
         }
     }
 
     fn construct(&mut self, construct: Inst) {
-        let (module, written_before) = (self.module, self.written.len());
+        let module = self.module;
+        let written_before = self.written.len();
         self.open[construct].mark = self.trail.len();
-        module[construct]
-            .regions
-            .iter()
-            .for_each(|&region| self.region(region));
+        for &region in &module[construct].regions {
+            self.region(region);
+        }
         let assigned = match module[construct].op {
             Op::Loop => self.written.split_off(written_before),
             _ => self.open[construct].assigned.take().unwrap_or_default(),
         };
-        assigned
-            .into_iter()
-            .for_each(|variable| self.assign(variable));
+        for variable in assigned {
+            self.assign(variable);
+        }
     }
 
     fn leave(&mut self, construct: Inst) {
@@ -135,13 +140,14 @@ impl Checker<'_> {
         };
         self.variables[pointer].source = None;
         let source = &self.module.source_variables[source];
-        let (name, verb) = (
-            &self.module.names[source.name],
-            if assigned_anywhere { "may be" } else { "is" },
-        );
-        let warning = Diagnostic::warning(load.location.span, format!("`{name}` {verb} read before it is assigned"))
+        let name = &self.module.names[source.name];
+        let verb = if assigned_anywhere { "may be" } else { "is" };
+        let message = format!("`{name}` {verb} read before it is assigned");
+        let help = "give it a first value: WebGL starts it at zero, \
+                    but other compilers leave it undefined";
+        let warning = Diagnostic::warning(load.location.span, message)
             .label(source.span, "declared here without a value")
-            .help("give it a first value: WebGL starts it at zero, but other compilers leave it undefined");
+            .help(help);
         self.found.push(warning);
     }
 }
@@ -151,7 +157,8 @@ fn only_keeps_other_lanes(module: &Module, load: &InstData, following: &[Inst]) 
     let &[merge, store, ..] = following else {
         return false;
     };
-    let (merge, store) = (&module[merge], &module[store]);
+    let merge = &module[merge];
+    let store = &module[store];
     matches!(merge.op, Op::Swizzle | Op::Insert | Op::InsertLane)
         && merge.operands.len() > 1
         && merge.operands[0] == load.results[0]

@@ -1,6 +1,6 @@
 //! Finds the derivatives that neighbouring pixels may not reach together, which leaves their results undefined.
 //!
-//! Values, variables and stretches of control flow are the nodes of one graph, with an edge wherever one depends on
+//! This is a divergence analysis. Values, variables and stretches of control flow are the nodes of one graph, with an edge wherever one depends on
 //! another. Whatever a path leads to from the shader's inputs may differ from pixel to pixel.
 
 use shaderscope_ir::spirv::StorageClass;
@@ -52,9 +52,10 @@ fn warning(derivative: &InstData, branch: Option<Span>) -> Diagnostic {
     };
     let message = format!("{what} is undefined where neighbouring pixels take different branches");
     let warning = Diagnostic::warning(derivative.location.span, message).help(help);
-    branch.into_iter().fold(warning, |warning, branch| {
-        warning.label(branch, "this differs from pixel to pixel")
-    })
+    match branch {
+        Some(branch) => warning.label(branch, "this differs from pixel to pixel"),
+        None => warning,
+    }
 }
 
 struct Graph<'a> {
@@ -85,6 +86,7 @@ impl Graph<'_> {
         self.first_edge[from] = Some(self.edges.len() - 1);
     }
 
+    /// A new node, which depends on `control`.
     fn node_after(&mut self, control: Node) -> Node {
         self.first_edge.push(None);
         self.edge(control, self.first_edge.len() - 1);
@@ -95,12 +97,10 @@ impl Graph<'_> {
         let module = self.module;
         for &inst in &module[region].insts {
             let data = &module[inst];
-            for (operand, result) in data
-                .operands
-                .iter()
-                .flat_map(|operand| data.results.iter().map(move |result| (operand, result)))
-            {
-                self.edge(operand.index(), result.index());
+            for operand in &data.operands {
+                for result in &data.results {
+                    self.edge(operand.index(), result.index());
+                }
             }
             match data.op {
                 Op::Load
@@ -113,9 +113,8 @@ impl Graph<'_> {
                 }
                 Op::Store => {
                     let variable = module.root_of(data.operands[0]).index();
-                    [data.operands[1].index(), control]
-                        .into_iter()
-                        .for_each(|cause| self.edge(cause, variable));
+                    self.edge(data.operands[1].index(), variable);
+                    self.edge(control, variable);
                 }
                 Op::Call => self.call(function, data, control),
                 Op::Exit | Op::Repeat | Op::Return => self.jump(data, control),
@@ -127,7 +126,8 @@ impl Graph<'_> {
     }
 
     fn call(&mut self, caller: Function, call: &InstData, control: Node) {
-        let (module, Some(callee)) = (self.module, call.callee()) else {
+        let module = self.module;
+        let Some(callee) = call.callee() else {
             return;
         };
         self.edge(control, self.entry(callee));
@@ -140,15 +140,16 @@ impl Graph<'_> {
                 self.edge(outcome, module.root_of(argument).index());
             }
         }
-        call.results
-            .iter()
-            .for_each(|result| self.edge(outcome, result.index()));
+        for result in &call.results {
+            self.edge(outcome, result.index());
+        }
     }
 
     /// Gives the control after the construct.
     fn construct(&mut self, function: Function, construct: Inst, control: Node) -> Node {
         let module = self.module;
-        let (inside, after) = (self.node_after(control), self.node_after(control));
+        let inside = self.node_after(control);
+        let after = self.node_after(control);
         if let (Op::If | Op::Switch, &[condition]) =
             (module[construct].op, &module[construct].operands[..])
         {
@@ -161,10 +162,9 @@ impl Graph<'_> {
             ));
         }
         self.open.push((construct, inside, after));
-        module[construct]
-            .regions
-            .iter()
-            .for_each(|&region| self.region(function, region, inside));
+        for &region in &module[construct].regions {
+            self.region(function, region, inside);
+        }
         self.open.pop();
         after
     }
@@ -179,11 +179,10 @@ impl Graph<'_> {
             }
             if is_target {
                 let results = self.module[construct].results.iter();
-                return jump
-                    .operands
-                    .iter()
-                    .zip(results)
-                    .for_each(|(value, result)| self.edge(value.index(), result.index()));
+                for (value, result) in jump.operands.iter().zip(results) {
+                    self.edge(value.index(), result.index());
+                }
+                return;
             }
             self.edge(control, after);
         }
@@ -192,7 +191,9 @@ impl Graph<'_> {
     /// For each node that a path leads to, the node before it on a shortest path. A start comes before itself.
     fn reach(&self, starts: Vec<Node>) -> Vec<Option<Node>> {
         let mut before = vec![None; self.first_edge.len()];
-        starts.iter().for_each(|&start| before[start] = Some(start));
+        for &start in &starts {
+            before[start] = Some(start);
+        }
         let mut pending = std::collections::VecDeque::from(starts);
         while let Some(node) = pending.pop_front() {
             for edge in std::iter::successors(self.first_edge[node], |&edge| self.edges[edge].1) {

@@ -46,7 +46,7 @@ pub fn selectable_passes() -> Vec<&'static Pass> {
 pub fn all_passes() -> Vec<&'static Pass> {
     let mut all = [OPTIMIZING, ON_REQUEST, &legalize::FOR_WEBGL].concat();
     for target in [Target::WebGpu, Target::Vulkan] {
-        for pass in legalize::pipeline(target) {
+        for pass in crate::legalizing(target) {
             if all.iter().all(|listed| listed.name != pass.name) {
                 all.push(pass);
             }

@@ -74,5 +74,5 @@ pub fn optimizing(level: Level, fast_math: bool) -> Vec<&'static Pass> {
 
 /// The passes that must run last, whatever came before.
 pub fn legalizing(target: Target) -> Vec<&'static Pass> {
-    legalize::pipeline(target)
+    [legalize::settling(target), legalize::shaping(target)].concat()
 }

@@ -53,36 +53,26 @@ pub fn language(name: &str, stage: Option<Stage>, texts: &[&str]) -> Language {
         return Language::Sksl;
     }
     let clues = Clues::of(texts);
-    match clues {
-        Clues {
-            shadertoy_entry: true,
-            void_main: false,
-            colour_main: false,
-            ..
-        } => Language::Shadertoy,
-        _ if is_glsl => Language::Glsl,
-        Clues { spirv: true, .. } => Language::Spirv,
-        Clues {
-            function_keyword: true,
-            value_sigil: true,
-            ..
-        } => Language::Ir,
-        Clues {
-            function_keyword: true,
-            ..
-        } => Language::Wgsl,
-        Clues {
-            colour_main: true, ..
-        }
-        | Clues {
-            skia_name: true, ..
-        } => Language::Sksl,
-        _ => Language::Glsl,
+    if clues.shadertoy_entry && !clues.void_main && !clues.colour_main {
+        Language::Shadertoy
+    } else if is_glsl {
+        Language::Glsl
+    } else if clues.spirv {
+        Language::Spirv
+    } else if clues.function_keyword && clues.value_sigil {
+        Language::Ir
+    } else if clues.function_keyword {
+        Language::Wgsl
+    } else if clues.colour_main || clues.skia_name {
+        Language::Sksl
+    } else {
+        Language::Glsl
     }
 }
 
 /// The stage of GLSL whose file name does not tell. Fragment is the guess when nothing else shows.
 pub fn glsl_stage(texts: &[&str]) -> Stage {
+    // Each clue comes with how doubtful it is: several stages write `gl_Position`, for instance.
     let found = texts
         .iter()
         .flat_map(|text| tokens(text))
@@ -119,7 +109,9 @@ struct Clues {
 impl Clues {
     fn of(texts: &[&str]) -> Self {
         let mut clues = Self::default();
-        let (mut before, mut conditionals, mut has_version) = (["", ""], 0, false);
+        let mut before = ["", ""];
+        let mut conditionals = 0;
+        let mut has_version = false;
         for token in texts.iter().flat_map(|text| tokens(text)) {
             match (before, token) {
                 (_, "mainImage" | "mainSound" | "mainCubemap") => clues.shadertoy_entry = true,
@@ -151,10 +143,12 @@ fn is_word(character: char) -> bool {
 
 /// Words and single marks of punctuation, without comments.
 fn tokens(text: &str) -> impl Iterator<Item = &str> {
-    let (bytes, mut at) = (text.as_bytes(), 0);
+    let bytes = text.as_bytes();
+    let mut at = 0;
     std::iter::from_fn(move || {
         loop {
-            let (start, rest) = (at, &bytes[at..]);
+            let start = at;
+            let rest = &bytes[at..];
             let until = |stop: fn(u8) -> bool| {
                 rest.iter()
                     .position(|&byte| stop(byte))

@@ -141,10 +141,8 @@ fn a_run_too_long_to_keep_is_cut_short_and_still_has_its_colour() {
 #[test]
 fn sksl_vertex_and_compute_shaders_are_traced() {
     let traced = |lang, text: &str, at| {
-        let options = Options {
-            lang: Some(lang),
-            ..Options::default()
-        };
+        let mut options = Options::default();
+        options.lang = Some(lang);
         history(
             &trace_of(
                 &compile(Request {
@@ -207,10 +205,8 @@ fn the_work_that_a_probe_counts_is_what_the_interpreter_does() {
 fn only_the_chosen_call_is_inlined() {
     let text = "float f(float x) { return sin(x); }\nvoid mainImage(out vec4 c, vec2 p) {\n  c = vec4(f(p.x), f(p.y), 0, 1);\n}";
     let calls_left = |pass: &str| {
-        let options = Options {
-            passes: Some(vec![pass.into()]),
-            ..Options::default()
-        };
+        let mut options = Options::default();
+        options.passes = Some(vec![pass.into()]);
         let compilation = compile(Request {
             options,
             ..request(text)

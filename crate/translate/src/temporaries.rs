@@ -119,9 +119,9 @@ impl Chooser<'_> {
             {
                 self.is_counter[counter.index()] = true;
             }
-            inner_blocks(&mut statement)
-                .into_iter()
-                .for_each(|inner| self.block(inner));
+            for inner in inner_blocks(&mut statement) {
+                self.block(inner);
+            }
             block.push(statement, span);
         }
         self.finish_run(&mut run, &[], block);
@@ -129,17 +129,17 @@ impl Chooser<'_> {
 
     /// Emits what needs a `let` in a run of expressions, which the statement with `operands` follows.
     fn finish_run(&mut self, run: &mut Vec<Value>, operands: &[Value], block: &mut Block) {
-        run.iter()
-            .for_each(|value| self.uses_here[value.index()] = 0);
-        operands
-            .iter()
-            .for_each(|value| self.uses_here[value.index()] += 1);
+        for value in run.iter() {
+            self.uses_here[value.index()] = 0;
+        }
+        for value in operands {
+            self.uses_here[value.index()] += 1;
+        }
         for &value in run.iter().rev() {
             if self.only_used_here(value) || self.has_let(value) {
-                let operands = expression_operands(&self.function.expressions[value]);
-                operands
-                    .iter()
-                    .for_each(|operand| self.uses_here[operand.index()] += 1);
+                for operand in expression_operands(&self.function.expressions[value]) {
+                    self.uses_here[operand.index()] += 1;
+                }
             }
         }
         for value in run.drain(..) {

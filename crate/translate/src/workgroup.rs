@@ -78,7 +78,8 @@ fn take_as_argument(
     global: Handle<GlobalVariable>,
     variable: &GlobalVariable,
 ) {
-    let (name, ty) = (variable.name.clone(), variable.ty);
+    let name = variable.name.clone();
+    let ty = variable.ty;
     let local = function.local_variables.append(
         LocalVariable {
             name: name.clone(),

@@ -37,7 +37,6 @@ mod wrap_inner_arrays;
 pub use bind_group::PASS as BIND_GROUP;
 pub use flip::HELPER_PREFIX as FLIP_HELPER_PREFIX;
 pub use globals::binding_of;
-pub use pad_buffers::PASS as PAD_BUFFERS;
 pub use plain_function::{PASS as PLAIN_FUNCTION, PLAIN_FUNCTION_NAME};
 pub use srgb::PASS as SRGB;
 
@@ -46,7 +45,9 @@ use crate::{Pass, Target};
 /// What WebGL2 needs on top of WebGPU's passes, and before them.
 pub const FOR_WEBGL: [&Pass; 2] = [&expand::for_webgl::PASS, &wrap_inner_arrays::PASS];
 
-pub fn pipeline(target: Target) -> Vec<&'static Pass> {
+/// The first legalizing phase. After it, the inputs, outputs and resources are those that the host
+/// will bind, so reflection can be read.
+pub fn settling(target: Target) -> Vec<&'static Pass> {
     match target {
         Target::Vulkan => vec![&bare_shared::PASS, &exits::PASS, &limits::PASS],
         Target::WebGpu => vec![
@@ -66,6 +67,16 @@ pub fn pipeline(target: Target) -> Vec<&'static Pass> {
             &depth_textures::PASS,
             &expand::PASS,
             &split_atomic_copies::PASS,
+        ],
+    }
+}
+
+/// The second legalizing phase, which gives the code the shape that naga needs. It changes no binding
+/// and no offset, but its padded types are no longer the ones that the source declared.
+pub fn shaping(target: Target) -> Vec<&'static Pass> {
+    match target {
+        Target::Vulkan => Vec::new(),
+        Target::WebGpu => vec![
             &pad_buffers::PASS,
             &rejoin::PASS,
             &exits::PASS,

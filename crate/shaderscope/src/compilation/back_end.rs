@@ -30,7 +30,8 @@ impl Compilation {
         if goal == Goal::Wgsl && flavor == Flavor::Naga {
             let wgsl = to_wgsl(&emitted.words).map_err(|refusal| locate(refusal, module, &emitted));
             self.lacks_feature = wgsl.is_err() && !cfg!(feature = "complete");
-            let (wgsl, comment) = (self.or_stop(wgsl)?, self.opening_comment());
+            let wgsl = self.or_stop(wgsl)?;
+            let comment = self.opening_comment();
             self.wgsl = Some(if options.plain_function {
                 function_first(&wgsl, &comment)
             } else {
@@ -48,7 +49,8 @@ impl Compilation {
         language: crate::ShadingLanguage,
         stage: Option<crate::Stage>,
     ) -> Option<String> {
-        let (emitted, module) = (self.spirv.as_ref()?, self.module.as_ref()?);
+        let emitted = self.spirv.as_ref()?;
+        let module = self.module.as_ref()?;
         let text = crate::translate::to_language(&emitted.words, language, stage);
         let text = text.map_err(|refusal| locate(refusal, module, emitted));
         let text = self.or_stop(text).ok()?;
@@ -63,11 +65,10 @@ impl Compilation {
             self.lang,
             Language::Shadertoy | Language::Glsl | Language::Sksl | Language::Wgsl
         );
-        let own = self
-            .sources
-            .iter()
-            .take(self.own_sources)
-            .filter(|_| has_comments);
+        if !has_comments {
+            return String::new();
+        }
+        let own = self.sources.iter().take(self.own_sources);
         own.map(|(_, file)| opening_comment::as_wgsl(&file.text))
             .collect()
     }
@@ -140,8 +141,6 @@ fn function_first(wgsl: &str, comment: &str) -> String {
         .rfind(&format!("fn {PLAIN_FUNCTION_NAME}"))
         .unwrap_or(0);
     let (helpers, function) = wgsl.split_at(start);
-    format!(
-        "{}\n",
-        format!("{}\n\n{comment}{helpers}", function.trim_end()).trim_end()
-    )
+    let text = format!("{}\n\n{comment}{helpers}", function.trim_end());
+    format!("{}\n", text.trim_end())
 }

@@ -7,7 +7,7 @@ use crate::report::{CallSite, LineCost, Link, Listing, OperationInfo, SourceLine
 use crate::request::Request;
 use shaderscope_debug::{Invocation, Subject, Trace};
 use shaderscope_glsl::{Outline, outline};
-use shaderscope_ir::{Detail, Id, Inst, InstData, Module, Op, Span, text};
+use shaderscope_ir::{Detail, Id, Inst, InstData, Location, Module, Op, Span, text};
 use std::collections::BTreeMap;
 
 impl Compilation {
@@ -26,16 +26,13 @@ impl Compilation {
             ..Default::default()
         };
         let listing = step.map(|_| text::listing(&module, options));
-        let (sources, own_sources) = (&self.sources, self.own_sources);
-        invocation.trace(
-            &Subject {
-                module: &module,
-                sources,
-                own_sources,
-                listing: listing.as_ref(),
-            },
-            texels,
-        )
+        let subject = Subject {
+            module: &module,
+            sources: &self.sources,
+            own_sources: self.own_sources,
+            listing: listing.as_ref(),
+        };
+        invocation.trace(&subject, texels)
     }
 
     /// Each source line that became code, with what is left of it at the end.
@@ -43,61 +40,37 @@ impl Compilation {
         let (Some(first), Some(last)) = (self.module_after(0), &self.module) else {
             return Vec::new();
         };
-        let work = |module: &Module| -> Vec<_> {
-            let is_work = |data: &InstData| match data.detail {
-                // A function's heading is not optimized away just because its parameters have left memory.
-                Detail::Variable {
-                    source: Some(source),
-                    ..
-                } => module.source_variables[source].parameter.is_none(),
-                _ => !matches!(
-                    data.op,
-                    Op::Bind | Op::Exit | Op::Repeat | Op::Return | Op::Block
-                ),
-            };
-            module
-                .walk_functions()
-                .filter(|&inst| is_work(&module[inst]))
-                .map(|inst| module[inst].location)
-                .collect()
+        let free = |place| LineCost {
+            place,
+            own: 0,
+            inlined: 0,
         };
         let mut costs = BTreeMap::new();
-        let lines = work(&first)
-            .into_iter()
-            .filter_map(|location| self.source_line(location.span));
-        costs.extend(lines.map(|place| {
-            (
-                (place.source, place.line),
-                LineCost {
-                    place,
-                    own: 0,
-                    inlined: 0,
-                },
-            )
-        }));
-        for location in work(last) {
-            let mut places: Vec<SourceLine> = Vec::new();
-            for (depth, step) in std::iter::once(location)
-                .chain(last.inlined_through(location))
-                .enumerate()
-            {
-                let Some(place) = self
-                    .source_line(step.span)
-                    .filter(|place| !places.contains(place))
-                else {
+        for location in work_of(&first) {
+            if let Some(place) = self.source_line(location.span) {
+                costs.insert((place.source, place.line), free(place));
+            }
+        }
+        for location in work_of(last) {
+            // An instruction counts once for each line, however many of its calls are on that line.
+            let mut counted: Vec<SourceLine> = Vec::new();
+            let chain = std::iter::once(location).chain(last.inlined_through(location));
+            for (depth, step) in chain.enumerate() {
+                let Some(place) = self.source_line(step.span) else {
                     continue;
                 };
-                let cost = costs.entry((place.source, place.line)).or_insert(LineCost {
-                    place,
-                    own: 0,
-                    inlined: 0,
-                });
-                *(if depth == 0 {
-                    &mut cost.own
+                if counted.contains(&place) {
+                    continue;
+                }
+                counted.push(place);
+                let cost = costs
+                    .entry((place.source, place.line))
+                    .or_insert(free(place));
+                if depth == 0 {
+                    cost.own += 1;
                 } else {
-                    &mut cost.inlined
-                }) += 1;
-                places.push(place);
+                    cost.inlined += 1;
+                }
             }
         }
         costs.into_values().collect()
@@ -134,19 +107,16 @@ impl Compilation {
         } else {
             Outline::Tokens
         };
-        for (line, (text, span)) in (1..).zip(outline(
-            &mut self.sources.clone(),
-            &files,
-            &self.options(request),
-            what,
-        )) {
+        let options = self.options(request);
+        let lines = outline(&mut self.sources.clone(), &files, &options, what);
+        for (line, (text, span)) in (1..).zip(lines) {
             listing.text.extend([&*text, "\n"]);
-            listing
-                .links
-                .extend(self.source_line(span).map(|origin| Link {
+            if let Some(origin) = self.source_line(span) {
+                listing.links.push(Link {
                     line,
                     origins: vec![origin],
-                }));
+                });
+            }
         }
         listing
     }
@@ -162,6 +132,26 @@ impl Compilation {
             line: self.sources.line(span)?,
         })
     }
+}
+
+/// Where each instruction that costs something comes from.
+fn work_of(module: &Module) -> Vec<Location> {
+    let is_work = |data: &InstData| match data.detail {
+        // A function's heading is not optimized away just because its parameters have left memory.
+        Detail::Variable {
+            source: Some(source),
+            ..
+        } => module.source_variables[source].parameter.is_none(),
+        _ => !matches!(
+            data.op,
+            Op::Bind | Op::Exit | Op::Repeat | Op::Return | Op::Block
+        ),
+    };
+    module
+        .walk_functions()
+        .filter(|&inst| is_work(&module[inst]))
+        .map(|inst| module[inst].location)
+        .collect()
 }
 
 /// The operation table, as far as a reader of listings needs it.

@@ -12,10 +12,9 @@ impl Compilation {
         goal: Goal,
         host: Host,
     ) -> Result<Module, Stopped> {
-        request
-            .sources
-            .iter_mut()
-            .for_each(|source| pasted::blank_fence(&mut source.text));
+        for source in &mut request.sources {
+            pasted::blank_fence(&mut source.text);
+        }
         let texts: Vec<&str> = request.sources.iter().map(|source| &*source.text).collect();
         let name = request.sources.last().map_or("", |source| &source.name);
         self.lang = match request.options.lang {

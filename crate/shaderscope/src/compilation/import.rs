@@ -9,10 +9,9 @@ use shaderscope_spirv::{import_text, import_words, words_of};
 
 impl Compilation {
     pub(super) fn import(&mut self, request: &mut Request) -> Result<Module, Diagnostic> {
-        request
-            .sources
-            .iter_mut()
-            .for_each(|source| pasted::blank_odd_spaces(&mut source.text));
+        for source in &mut request.sources {
+            pasted::blank_odd_spaces(&mut source.text);
+        }
         let main = self.take_sources(request)[self.own_sources - 1];
         if self.sources[main].text.len() > limits::SOURCE_BYTES {
             let message = format!(
@@ -40,7 +39,8 @@ impl Compilation {
                 .map_err(|error| *error)?;
         let mut module = import_words(&words, &mut self.sources)?;
         // naga's debug info was only there to give the instructions their spans.
-        (module.header.debug_info, module.header.source_language) = (None, None);
+        module.header.debug_info = None;
+        module.header.source_language = None;
         Ok(module)
     }
 

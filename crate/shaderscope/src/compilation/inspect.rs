@@ -40,26 +40,13 @@ impl History {
             Language::Ir => "parse",
             _ => "lower",
         };
-        (self.plan, self.first_module) = (plan.clone(), Some(module.clone()));
-        self.push(name, true, true, module, Vec::new());
+        self.plan = plan.clone();
+        self.first_module = Some(module.clone());
+        self.record(name, true, true, module, Vec::new());
     }
 
-    /// Notes that the plan's pass at `index` has run.
-    pub fn record(&mut self, index: usize, changed: bool, module: &Module, runner: &mut Runner) {
-        let (name, required) = (
-            self.plan.passes[index].name,
-            !self.plan.optional.contains(&index),
-        );
-        self.push(
-            name,
-            required,
-            changed,
-            module,
-            std::mem::take(&mut runner.context.remarks),
-        );
-    }
-
-    fn push(
+    /// Notes that a step has run, and what it made of the module.
+    pub fn record(
         &mut self,
         name: &str,
         required: bool,
@@ -68,23 +55,20 @@ impl History {
         remarks: Vec<opt::Remark>,
     ) {
         let milliseconds = (self.clock)() - self.latest;
-        let before = self
-            .steps
-            .last()
-            .map(|(step, _)| step.instructions)
-            .filter(|_| !changed);
-        let instructions = before.unwrap_or_else(|| module.size() as u32);
-        self.steps.push((
-            Step {
-                name: name.into(),
-                required,
-                changed,
-                instructions,
-                milliseconds,
-                remarks: Vec::new(),
-            },
-            remarks,
-        ));
+        let instructions = match self.steps.last() {
+            Some((before, _)) if !changed => before.instructions,
+            _ => module.size() as u32,
+        };
+        let step = Step {
+            name: name.into(),
+            required,
+            changed,
+            instructions,
+            milliseconds,
+            remarks: Vec::new(),
+        };
+        self.steps.push((step, remarks));
+        // Counting the instructions is no part of the next step's time.
         self.latest = (self.clock)();
     }
 
@@ -99,8 +83,10 @@ impl History {
             remarks: false,
             ..self.plan.settings.clone()
         });
-        for (pass, _) in passes.filter(|(_, (step, _))| step.changed) {
-            runner.run(pass, &mut module);
+        for ((_, pass), (step, _)) in passes {
+            if step.changed {
+                runner.run(pass, &mut module);
+            }
         }
         Some(module)
     }
@@ -171,17 +157,20 @@ impl Compilation {
                 ..Default::default()
             },
         );
-        let insts = (1..)
-            .zip(listing.lines)
-            .filter_map(|(line, inst)| self.link(module, line, inst?));
-        let heads = listing.functions.iter().filter_map(|(function, lines)| {
-            let origins = vec![self.source_line(module[*function].location.span)?];
-            Some(Link {
-                line: lines.start as u32 + 1,
-                origins,
-            })
-        });
-        let links = insts.chain(heads).collect();
+        let mut links = Vec::new();
+        for (line, inst) in (1..).zip(listing.lines) {
+            if let Some(inst) = inst {
+                links.extend(self.link(module, line, inst));
+            }
+        }
+        for (function, lines) in &listing.functions {
+            if let Some(origin) = self.source_line(module[*function].location.span) {
+                links.push(Link {
+                    line: lines.start as u32 + 1,
+                    origins: vec![origin],
+                });
+            }
+        }
         Listing {
             text: listing.text,
             links,
@@ -201,28 +190,34 @@ impl Compilation {
                 };
             }
         };
-        let (mut line, mut counted) = (1, 0);
-        let link = |(word, bytes): &(usize, std::ops::Range<usize>)| {
-            line += listing.text[counted..bytes.start].matches('\n').count() as u32;
-            counted = bytes.start;
-            self.link(module, line, emitted.origin(*word)?.inst?)
-        };
-        let links = listing.instructions.iter().filter_map(link).collect();
+        let mut links = Vec::new();
+        let mut line = 1;
+        let mut counted_bytes = 0;
+        for (word, bytes) in &listing.instructions {
+            line += listing.text[counted_bytes..bytes.start]
+                .matches('\n')
+                .count() as u32;
+            counted_bytes = bytes.start;
+            if let Some(inst) = emitted.origin(*word).and_then(|origin| origin.inst) {
+                links.extend(self.link(module, line, inst));
+            }
+        }
         Listing {
             text: listing.text,
             links,
         }
     }
 
+    /// Joins a line of a listing to the source of its instruction, and to each call that this was inlined through.
     fn link(&self, module: &Module, line: u32, inst: Inst) -> Option<Link> {
         let location = module[inst].location;
-        let origins = std::iter::once(location)
+        let origins: Vec<_> = std::iter::once(location)
             .chain(module.inlined_through(location))
-            .filter_map(|location| self.source_line(location.span));
-        Some(Link {
-            line,
-            origins: origins.collect(),
-        })
-        .filter(|link| !link.origins.is_empty())
+            .filter_map(|location| self.source_line(location.span))
+            .collect();
+        if origins.is_empty() {
+            return None;
+        }
+        Some(Link { line, origins })
     }
 }

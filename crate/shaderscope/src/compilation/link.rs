@@ -6,18 +6,16 @@ use crate::{Reflection, Varying};
 use shaderscope_ir::spirv::{Decoration as Kind, StorageClass};
 use shaderscope_ir::{Decoration, Decorations, Diagnostic, Module, Span, Value};
 
+/// Moves each output to the location at which one of `inputs` reads it, and gives the mismatches as errors.
 pub fn feed(
     module: &mut Module,
     reflection: &mut Reflection,
     inputs: &[Varying],
 ) -> Vec<Diagnostic> {
-    let Some(outputs) = reflection
-        .entry_points
-        .first_mut()
-        .map(|entry| &mut entry.outputs)
-    else {
+    let Some(entry) = reflection.entry_points.first_mut() else {
         return Vec::new();
     };
+    let outputs = &mut entry.outputs;
     let variables: Vec<_> = outputs
         .iter()
         .map(|output| output_at(module, output.location))
@@ -33,56 +31,65 @@ pub fn feed(
     let mut errors = Vec::new();
     let mut locations = vec![None; outputs.len()];
     for input in inputs {
-        let Some(index) = (if by_name { named(input) } else { placed(input) }) else {
-            let span = module
-                .entry_points
-                .first()
-                .map_or(Span::NOWHERE, |entry| module[entry.function].location.span);
-            let message = format!(
-                "the fragment shader reads `{}`, which this shader does not write",
-                input.name
-            );
-            errors.push(Diagnostic::error(span, message));
+        let found = if by_name { named(input) } else { placed(input) };
+        let Some(index) = found else {
+            errors.push(not_written(module, input));
             continue;
         };
         locations[index] = Some(input.location);
-        let Varying {
-            name, type_name, ..
-        } = &outputs[index];
-        if *type_name != input.type_name {
-            let declaration = variables[index].and_then(|variable| module.producer(variable));
-            let message = format!(
-                "`{name}` is `{type_name}` here, but `{}` in the fragment shader",
-                input.type_name
-            );
-            errors.push(Diagnostic::error(
-                declaration.map_or(Span::NOWHERE, |inst| module[inst].location.span),
-                message,
-            ));
+        if outputs[index].type_name != input.type_name {
+            errors.push(other_type(module, variables[index], &outputs[index], input));
         }
     }
 
+    // An output that nothing reads must still keep out of the way of those that have moved.
     let mut unread =
         (0..).filter(|&location| inputs.iter().all(|input| input.location != location));
-    for ((output, variable), location) in outputs.iter_mut().zip(variables).zip(locations) {
-        output.location = location
+    for (index, output) in outputs.iter_mut().enumerate() {
+        output.location = locations[index]
             .or_else(|| unread.next())
             .unwrap_or(output.location);
-        if let Some(variable) = variable {
-            let others = module
-                .decorations(variable)
-                .iter()
-                .filter(|decoration| decoration.kind != Kind::Location);
-            module.set_decorations(
-                variable,
-                others
-                    .cloned()
-                    .chain([Decoration::number(Kind::Location, output.location)])
-                    .collect(),
-            );
+        if let Some(variable) = variables[index] {
+            set_location(module, variable, output.location);
         }
     }
     errors
+}
+
+fn not_written(module: &Module, input: &Varying) -> Diagnostic {
+    let span = match module.entry_points.first() {
+        Some(entry) => module[entry.function].location.span,
+        None => Span::NOWHERE,
+    };
+    let message = format!(
+        "the fragment shader reads `{}`, which this shader does not write",
+        input.name
+    );
+    Diagnostic::error(span, message)
+}
+
+fn other_type(
+    module: &Module,
+    variable: Option<Value>,
+    output: &Varying,
+    input: &Varying,
+) -> Diagnostic {
+    let declaration = variable.and_then(|variable| module.producer(variable));
+    let span = declaration.map_or(Span::NOWHERE, |inst| module[inst].location.span);
+    let message = format!(
+        "`{}` is `{}` here, but `{}` in the fragment shader",
+        output.name, output.type_name, input.type_name
+    );
+    Diagnostic::error(span, message)
+}
+
+fn set_location(module: &mut Module, variable: Value, location: u32) {
+    let others = module
+        .decorations(variable)
+        .iter()
+        .filter(|decoration| decoration.kind != Kind::Location);
+    let moved = Decoration::number(Kind::Location, location);
+    module.set_decorations(variable, others.cloned().chain([moved]).collect());
 }
 
 fn output_at(module: &Module, location: u32) -> Option<Value> {

@@ -41,7 +41,9 @@ impl Compilation {
         };
         let analysis = glsl::analyze(&mut self.sources, files, &options);
         let module = self.lower_analysis(&analysis, goal);
-        self.analysis = self.history.is_some().then_some(analysis);
+        if self.history.is_some() {
+            self.analysis = Some(analysis);
+        }
         module
     }
 
@@ -66,7 +68,8 @@ impl Compilation {
         ));
         self.annotations = Annotations::of(analysis);
         sort_by_ranks(&mut self.problems, |problem| problem.span.ranks());
-        self.stop_on_error().map(|()| module)
+        self.stop_on_error()?;
+        Ok(module)
     }
 
     pub(super) fn options(&self, request: &Request) -> glsl::Options<'static> {

@@ -1,4 +1,7 @@
 //! One compile, from a request to its outputs, kept so that it can answer later questions.
+//!
+//! [`Compilation::run`] is the whole way: read the sources into IR, run the passes of each
+//! [`Phase`], read reflection between the last two, and write SPIR-V and WGSL.
 
 mod assist;
 mod back_end;
@@ -19,9 +22,9 @@ use crate::diagnostic::Locator;
 use crate::request::{Request, Source};
 use crate::{Diagnostic, Language, Reflection, Stage, Target, reflection};
 use inspect::History;
-use plan::Plan;
+use plan::{Phase, Plan};
 use shaderscope_ir::{self as ir, Module, Origin, Sources, Span};
-use shaderscope_opt::{PAD_BUFFERS, Runner};
+use shaderscope_opt::Runner;
 use shaderscope_spirv::Emitted;
 
 /// How far to go.
@@ -72,6 +75,7 @@ pub struct Compilation {
 }
 
 impl Compilation {
+    /// Compiles as far as `goal`, or until the first phase that has an error.
     pub fn new(request: Request, goal: Goal, host: Host) -> Self {
         let mut compilation = Self {
             sources: Sources::default(),
@@ -92,7 +96,9 @@ impl Compilation {
         if compilation.run(request, goal, host).is_err() {
             compilation.reflection = None;
         }
-        compilation.history.iter_mut().for_each(History::finish);
+        if let Some(history) = &mut compilation.history {
+            history.finish();
+        }
         compilation
     }
 
@@ -113,14 +119,11 @@ impl Compilation {
         }
         if goal > Goal::Checked {
             self.require_entry_point(&module)?;
-            self.or_stop(
-                request
-                    .probe
-                    .iter()
-                    .try_for_each(|probe| probe.apply(&mut module, &self.sources)),
-            )?;
-            let mut plan =
-                self.or_stop(Plan::new(&request, self.lang, goal, self.history.is_some()))?;
+            if let Some(probe) = &request.probe {
+                self.or_stop(probe.apply(&mut module, &self.sources))?;
+            }
+            let keeps_remarks = self.history.is_some();
+            let mut plan = self.or_stop(Plan::new(&request, self.lang, goal, keeps_remarks))?;
             plan.settings.chosen_calls = self.or_stop(self.chosen_calls(&request.options))?;
             self.run_passes(&mut module, &plan, &request)?;
         }
@@ -149,25 +152,51 @@ impl Compilation {
         request: &Request,
     ) -> Result<(), Stopped> {
         let mut runner = Runner::new(plan.settings.clone());
-        self.history
-            .iter_mut()
-            .for_each(|history| history.begin(module, plan, self.lang));
-        let mut reflection = None;
-        for (index, pass) in plan.passes.iter().enumerate() {
-            if pass.name == PAD_BUFFERS.name {
-                reflection = Some(reflection::reflect(module));
-            }
+        if let Some(history) = &mut self.history {
+            history.begin(module, plan, self.lang);
+        }
+        for phase in [Phase::Adapt, Phase::Optimize, Phase::Settle] {
+            self.run_phase(phase, plan, module, &mut runner)?;
+        }
+        let reflection = reflection::reflect(module);
+        self.run_phase(Phase::Shape, plan, module, &mut runner)?;
+        self.complete_reflection(reflection, module, request)
+    }
+
+    fn run_phase(
+        &mut self,
+        phase: Phase,
+        plan: &Plan,
+        module: &mut Module,
+        runner: &mut Runner,
+    ) -> Result<(), Stopped> {
+        for &(_, pass) in plan.passes.iter().filter(|(own, _)| *own == phase) {
             let changed = runner.run(pass, module);
             if runner.has_failed() {
                 break;
             }
-            self.history
-                .iter_mut()
-                .for_each(|history| history.record(index, changed, module, &mut runner));
+            if let Some(history) = &mut self.history {
+                let remarks = std::mem::take(&mut runner.context.remarks);
+                history.record(
+                    pass.name,
+                    phase != Phase::Optimize,
+                    changed,
+                    module,
+                    remarks,
+                );
+            }
         }
         self.problems.append(&mut runner.context.diagnostics);
-        self.stop_on_error()?;
-        let mut reflection = reflection.unwrap_or_else(|| reflection::reflect(module));
+        self.stop_on_error()
+    }
+
+    /// Adds what the IR does not say, and moves a vertex shader's outputs to where they are read.
+    fn complete_reflection(
+        &mut self,
+        mut reflection: Reflection,
+        module: &mut Module,
+        request: &Request,
+    ) -> Result<(), Stopped> {
         if request.options.target == Target::WebGpu {
             reflection::add_slots(&mut reflection.bindings);
         }
@@ -180,6 +209,7 @@ impl Compilation {
         self.stop_on_error()
     }
 
+    /// Keeps an error as a diagnostic, so that `?` can end the compile.
     fn or_stop<T>(&mut self, outcome: Result<T, ir::Diagnostic>) -> Result<T, Stopped> {
         outcome.map_err(|error| {
             self.problems.push(error);

@@ -4,18 +4,29 @@ use super::{Compilation, Goal};
 use crate::report::PassInfo;
 use crate::request::Request;
 use crate::{Language, OptLevel, Options};
-use shaderscope_ir::{Diagnostic, FileId, Id, Span};
+use shaderscope_ir::{Diagnostic, FileId, Id, SourceFile, Span};
 use shaderscope_opt::{self as opt, Level, Pass, Settings};
 use shaderscope_shadertoy::PassKind;
 
 /// Starts the name of the pass that inlines chosen calls: `inline@12`, `inline@12:9+15`.
 pub const CHOSEN_CALLS: &str = "inline@";
 
+/// The phases in which passes run, in their order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    /// Fits the shader into an engine, where the options ask for that.
+    Adapt,
+    /// Makes the code better. Only these passes can be left out.
+    Optimize,
+    /// Removes what the target lacks, and so settles the interface. Reflection is read after this.
+    Settle,
+    /// Gives the code the shape that the translation needs.
+    Shape,
+}
+
 #[derive(Clone, Default)]
 pub struct Plan {
-    pub passes: Vec<&'static Pass>,
-    /// Which of them are the optimizer's, and so can be left out.
-    pub optional: std::ops::Range<usize>,
+    pub passes: Vec<(Phase, &'static Pass)>,
     pub settings: Settings,
 }
 
@@ -28,24 +39,6 @@ impl Plan {
     ) -> Result<Self, Diagnostic> {
         let options = &request.options;
         let target = options.target.for_passes();
-        let for_engine = [
-            (options.bind_group > 0, &opt::BIND_GROUP),
-            (options.srgb, &opt::SRGB),
-            (options.plain_function, &opt::PLAIN_FUNCTION),
-        ];
-        let mut passes: Vec<_> = for_engine
-            .into_iter()
-            .filter_map(|(wanted, pass)| wanted.then_some(pass))
-            .collect();
-        let first_optional = passes.len();
-        passes.extend(optimizing(options)?);
-        let optional = first_optional..passes.len();
-        if request.webgl {
-            passes.extend(opt::FOR_WEBGL);
-        }
-        if goal >= Goal::Legalized {
-            passes.extend(opt::legalizing(target));
-        }
         let settings = Settings {
             target,
             writes_wgsl: target == opt::Target::WebGpu && goal == Goal::Wgsl,
@@ -56,11 +49,26 @@ impl Plan {
             bind_group: options.bind_group,
             chosen_calls: Vec::new(),
         };
-        Ok(Self {
-            passes,
-            optional,
+        let mut plan = Self {
+            passes: Vec::new(),
             settings,
-        })
+        };
+        plan.add(Phase::Adapt, &adapting(options));
+        plan.add(Phase::Optimize, &optimizing(options)?);
+        if request.webgl {
+            plan.add(Phase::Settle, &opt::FOR_WEBGL);
+        }
+        if goal >= Goal::Legalized {
+            plan.add(Phase::Settle, &opt::settling(target));
+            plan.add(Phase::Shape, &opt::shaping(target));
+        }
+        Ok(plan)
+    }
+
+    fn add(&mut self, phase: Phase, passes: &[&'static Pass]) {
+        for &pass in passes {
+            self.passes.push((phase, pass));
+        }
     }
 }
 
@@ -68,42 +76,57 @@ impl Compilation {
     /// The stretches of the main source that `inline@LINE` and `inline@LINE:COLUMN` name.
     pub(super) fn chosen_calls(&self, options: &Options) -> Result<Vec<Span>, Diagnostic> {
         let file = FileId::from_index(self.own_sources - 1);
-        let source = &self.sources[file];
-        let stretch = |place: &str| {
-            let (line, column) = place
-                .split_once(':')
-                .map_or((place, None), |(line, column)| (line, Some(column)));
-            let index = |number: &str| number.parse::<usize>().ok()?.checked_sub(1);
-            let (line, starts) = (index(line)?, source.line_starts());
-            let [start, end] = [line, line + 1].map(|line| {
-                starts
-                    .get(line)
-                    .map_or(source.text.len(), |&at| at as usize)
-            });
-            let Some(column) = column else {
-                return Some(Span::new(file, start..end));
+        let mut stretches = Vec::new();
+        for name in options.passes.iter().flatten() {
+            let Some(places) = name.strip_prefix(CHOSEN_CALLS) else {
+                continue;
             };
-            let character = source.text[start..end].char_indices().nth(index(column)?);
-            Some(character.map_or(Span::NOWHERE, |(at, _)| {
-                Span::new(file, start + at..start + at + 1)
-            }))
-        };
-        let lists = options
-            .passes
-            .iter()
-            .flatten()
-            .filter_map(|name| name.strip_prefix(CHOSEN_CALLS));
-        let refuse = |place| {
-            Diagnostic::error(
-                Span::NOWHERE,
-                format!("`{place}` is neither LINE nor LINE:COLUMN"),
-            )
-        };
-        lists
-            .flat_map(|list| list.split('+'))
-            .map(|place| stretch(place).ok_or_else(|| refuse(place)))
-            .collect()
+            for place in places.split('+') {
+                let Some(stretch) = stretch_at(place, &self.sources[file], file) else {
+                    let message = format!("`{place}` is neither LINE nor LINE:COLUMN");
+                    return Err(Diagnostic::error(Span::NOWHERE, message));
+                };
+                stretches.push(stretch);
+            }
+        }
+        Ok(stretches)
     }
+}
+
+/// The line that `LINE` names, or the character that `LINE:COLUMN` does. `None` is for any other text.
+fn stretch_at(place: &str, source: &SourceFile, file: FileId) -> Option<Span> {
+    let index = |number: &str| number.parse::<usize>().ok()?.checked_sub(1);
+    let start_of = |line: usize| match source.line_starts().get(line) {
+        Some(&start) => start as usize,
+        None => source.text.len(),
+    };
+    let (line, column) = match place.split_once(':') {
+        Some((line, column)) => (index(line)?, Some(index(column)?)),
+        None => (index(place)?, None),
+    };
+    let start = start_of(line);
+    let end = start_of(line + 1);
+    let Some(column) = column else {
+        return Some(Span::new(file, start..end));
+    };
+    Some(match source.text[start..end].char_indices().nth(column) {
+        Some((at, _)) => Span::new(file, start + at..start + at + 1),
+        None => Span::NOWHERE,
+    })
+}
+
+fn adapting(options: &Options) -> Vec<&'static Pass> {
+    let mut passes = Vec::new();
+    if options.bind_group > 0 {
+        passes.push(&opt::BIND_GROUP);
+    }
+    if options.srgb {
+        passes.push(&opt::SRGB);
+    }
+    if options.plain_function {
+        passes.push(&opt::PLAIN_FUNCTION);
+    }
+    passes
 }
 
 fn optimizing(options: &Options) -> Result<Vec<&'static Pass>, Diagnostic> {
@@ -116,17 +139,18 @@ fn optimizing(options: &Options) -> Result<Vec<&'static Pass>, Diagnostic> {
         return Ok(opt::optimizing(level, options.fast_math));
     };
     let selectable = opt::selectable_passes();
-    let find = |name: &String| {
-        let pass = selectable.iter().copied().find(|pass| pass.name == name);
-        let pass = pass.or(name.starts_with(CHOSEN_CALLS).then_some(&opt::INLINE_CALLS));
-        pass.ok_or_else(|| {
-            Diagnostic::error(
-                Span::NOWHERE,
-                format!("there is no optimizing pass `{name}`"),
-            )
-        })
-    };
-    names.iter().map(find).collect()
+    let mut passes = Vec::new();
+    for name in names {
+        if let Some(&pass) = selectable.iter().find(|pass| pass.name == name) {
+            passes.push(pass);
+        } else if name.starts_with(CHOSEN_CALLS) {
+            passes.push(&opt::INLINE_CALLS);
+        } else {
+            let message = format!("there is no optimizing pass `{name}`");
+            return Err(Diagnostic::error(Span::NOWHERE, message));
+        }
+    }
+    Ok(passes)
 }
 
 /// Every pass, the optimizing ones first.

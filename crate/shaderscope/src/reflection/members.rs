@@ -72,7 +72,8 @@ impl Flattener<'_> {
                 length,
                 stride,
             } => {
-                let (count, stride) = (count(module, length), stride.unwrap_or(0));
+                let count = count(module, length);
+                let stride = stride.unwrap_or(0);
                 let element_at = |index: u32| Place {
                     name: format!("{}[{index}]", place.name),
                     offset: place.offset.saturating_add(index.saturating_mul(stride)),
@@ -95,7 +96,9 @@ impl Flattener<'_> {
                         },
                     );
                 } else {
-                    (0..count).for_each(|index| self.visit(element, &element_at(index)));
+                    for index in 0..count {
+                        self.visit(element, &element_at(index));
+                    }
                 }
             }
             _ => self.members.push(Member {

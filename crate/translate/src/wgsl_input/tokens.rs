@@ -39,13 +39,20 @@ pub fn is_word(character: char) -> bool {
 
 /// Block comments nest.
 fn block_comment_length(text: &[u8]) -> Option<usize> {
-    let (mut at, mut depth) = (2, 1);
+    let mut at = 2;
+    let mut depth = 1;
     while depth > 0 {
-        (at, depth) = match text.get(at..at + 2)? {
-            b"/*" => (at + 2, depth + 1),
-            b"*/" => (at + 2, depth - 1),
-            _ => (at + 1, depth),
-        };
+        match text.get(at..at + 2)? {
+            b"/*" => {
+                at += 2;
+                depth += 1;
+            }
+            b"*/" => {
+                at += 2;
+                depth -= 1;
+            }
+            _ => at += 1,
+        }
     }
     Some(at)
 }
