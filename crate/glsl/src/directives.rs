@@ -2,7 +2,7 @@
 //! predefined macros.
 
 use crate::builtins::entry_forms;
-use crate::profile::{DESKTOP_VERSIONS, ES_VERSIONS, Extension, Profile, feature};
+use crate::profile::{DESKTOP_VERSIONS, ES_VERSIONS, Extension, Profile, feature, sksl_rule};
 use crate::{Dialect, Options, ProgramKind};
 use shaderscope_ir::{Diagnostic, FileId, Names, Sources, Span};
 use shaderscope_preprocess::{
@@ -56,9 +56,9 @@ impl Language for Glsl<'_> {
         match directive.name {
             "version" if directive.is_active => Some(self.version(directive)),
             // It can only be in the C++ of a section.
-            _ if self.profile.kind == ProgramKind::FragmentProcessor => Some(Ok(())),
-            "extension" if self.profile.has(feature::SKSL_PROGRAMS) => Some(Ok(())),
-            _ if self.profile.is_sksl() => {
+            _ if self.profile.follows(sksl_rule::EMBEDDED_CPP) => Some(Ok(())),
+            "extension" if self.profile.follows(sksl_rule::IGNORED_EXTENSIONS) => Some(Ok(())),
+            _ if self.profile.follows(sksl_rule::NO_PREPROCESSOR) => {
                 let error = Diagnostic::error(directive.span, "SkSL has no preprocessor");
                 let help = "write a `const` variable or a function in place of a macro";
                 Some(Err(error.help(help)))
@@ -70,7 +70,7 @@ impl Language for Glsl<'_> {
 
     fn predefine(&self, macros: &mut Predefined) {
         let profile = &self.profile;
-        if profile.is_sksl() {
+        if profile.follows(sksl_rule::NO_PREPROCESSOR) {
             return;
         }
         macros.add_position_macros();
@@ -149,7 +149,7 @@ impl Glsl<'_> {
         let error = || Diagnostic::error(span, format!("`{}` is not a version", words.join(" ")));
 
         // After an error, go on in the nearest version, so that the rest of the source makes sense.
-        if self.profile.is_sksl() {
+        if self.profile.follows(sksl_rule::OWN_VERSIONS) {
             self.profile.version = self.profile.version.max(number.min(300));
             if suffix.is_empty() && matches!(number, 100 | 300) {
                 return Ok(());

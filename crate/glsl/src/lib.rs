@@ -27,7 +27,7 @@ pub use shaderscope_preprocess::{IncludeCallback, Included};
 pub use shaderscope_tree::assist::Meaning;
 
 use builtins::entry_forms;
-use profile::Profile;
+use profile::{Profile, sksl_rule};
 use shaderscope_ir::{
     Diagnostic, FileId, Label, Module, Name, Names, Sources, Span, sort_by_ranks,
 };
@@ -140,7 +140,7 @@ impl Analysis {
 
     /// Whether reading a variable before it is assigned is an error in this language, and not just unwise.
     pub fn demands_assignment(&self) -> bool {
-        self.profile.has(profile::feature::SKSL_PROGRAMS)
+        self.profile.follows(sksl_rule::DEFINITE_ASSIGNMENT)
     }
 
     /// The names of the uniforms that are marked `layout(color)`.

@@ -1,8 +1,7 @@
 //! The names of built-in types. They are regular enough to be taken apart rather than listed.
 
-use crate::ProgramKind;
 use crate::profile::feature::*;
-use crate::profile::{Feature, NEVER, Profile, since};
+use crate::profile::{Feature, NEVER, Profile, since, sksl_rule};
 use shaderscope_ir::{Scalar, Shape};
 use shaderscope_tree::Tree;
 use shaderscope_tree::types::{Child, Dimension, Image, Opaque, Type};
@@ -68,14 +67,13 @@ pub fn built_in_type(name: &str, profile: &Profile) -> Option<(Type, Feature)> {
         return Some((Type::Void, ALWAYS));
     }
     // The enums that every fragment processor knows.
-    if matches!(name, "GrClipEdgeType" | "PMConversion")
-        && profile.kind == ProgramKind::FragmentProcessor
-    {
+    if matches!(name, "GrClipEdgeType" | "PMConversion") && profile.follows(sksl_rule::HOST_ENUMS) {
         return Some((Type::INT, ALWAYS));
     }
-    let in_sksl = || sksl_shape(name).filter(|_| profile.is_sksl());
+    let in_sksl = || sksl_shape(name).filter(|_| profile.follows(sksl_rule::OWN_TYPE_NAMES));
     if let Some((shape, feature)) = in_sksl().or_else(|| glsl_shape(name)) {
-        let is_plain = shape.rows == shape.columns && (profile.is_sksl() || !name.contains('x'));
+        let is_plain = shape.rows == shape.columns
+            && (profile.follows(sksl_rule::OWN_TYPE_NAMES) || !name.contains('x'));
         let feature = if shape.is_matrix() && !is_plain && profile.has(feature) {
             NON_SQUARE_MATRICES
         } else {
@@ -290,7 +288,7 @@ impl Profile {
             Type::Error => "{unknown}".into(),
             Type::Void => "void".into(),
             Type::Text => "string".into(),
-            Type::Shaped(shape) if self.is_sksl() => sksl_name(shape),
+            Type::Shaped(shape) if self.follows(sksl_rule::OWN_TYPE_NAMES) => sksl_name(shape),
             Type::Shaped(shape) => shape.to_string(),
             Type::Struct(id) | Type::Reference(id) => match tree.types[id].name {
                 Some(name) => tree.names[name].into(),

@@ -15,7 +15,7 @@ pub use shadertoy::{CHANNELS, FAILED_ASSERTION};
 pub use sksl::{CAPABILITIES, EVAL};
 pub use stages::is_fixed_function;
 
-use crate::profile::{Feature, Profile};
+use crate::profile::{Feature, Profile, sksl_rule};
 use crate::{Dialect, ProgramKind};
 use shaderscope_ir::Kinds;
 use shaderscope_ir::spirv::BuiltIn;
@@ -33,8 +33,13 @@ pub fn layers(profile: &Profile) -> impl Iterator<Item = &'static Layer> + use<>
         Dialect::Shadertoy => (&shadertoy::LAYER, stages::layers(ProgramKind::Fragment)),
         Dialect::Glsl => (&EMPTY, stages::layers(profile.kind)),
     };
-    let glsl = [&images::LAYER, &stages::LIMITS]
-        .map(|layer| if profile.is_sksl() { &EMPTY } else { layer });
+    let glsl = [&images::LAYER, &stages::LIMITS].map(|layer| {
+        if profile.follows(sksl_rule::OWN_BUILT_INS) {
+            &EMPTY
+        } else {
+            layer
+        }
+    });
     stage
         .into_iter()
         .chain([dialect, &common::LAYER])
@@ -43,7 +48,7 @@ pub fn layers(profile: &Profile) -> impl Iterator<Item = &'static Layer> + use<>
 
 /// The members of `gl_PerVertex`, or of SkSL's `sk_PerVertex`.
 pub fn vertex_members(profile: &Profile) -> &'static [VariableRow] {
-    if profile.is_sksl() {
+    if profile.follows(sksl_rule::OWN_BUILT_INS) {
         sksl::VERTEX_OUTPUTS.variables
     } else {
         stages::VERTEX_MEMBERS

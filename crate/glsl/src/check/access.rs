@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::ProgramKind;
 use crate::profile::words::Keyword;
-use crate::profile::{NEVER, feature};
+use crate::profile::{NEVER, feature, sksl_rule};
 use crate::syntax::{self, Identifier};
 use shaderscope_ir::{Diagnostic, Shape, Span};
 use shaderscope_tree::report::suggest;
@@ -143,7 +143,7 @@ impl Checker<'_> {
         field: Identifier,
         span: Span,
     ) -> ExpressionId {
-        if self.is_skia_program()
+        if self.profile.follows(sksl_rule::SETTINGS)
             && let Some(setting) = self.setting(base, field, span)
         {
             return setting;
@@ -226,7 +226,9 @@ impl Checker<'_> {
         {
             return self.poison(span);
         }
-        if self.profile.is_sksl() && self.text(field.name).contains(['0', '1']) {
+        if self.profile.follows(sksl_rule::SWIZZLE_CONSTANTS)
+            && self.text(field.name).contains(['0', '1'])
+        {
             return self.swizzle_with_constants(base, shape, field, span);
         }
         match self.lanes(self.text(field.name), shape) {
@@ -243,7 +245,11 @@ impl Checker<'_> {
         let set_of = |letter| {
             SWIZZLE_SETS
                 .iter()
-                .take(if self.profile.is_sksl() { 4 } else { 3 })
+                .take(if self.profile.follows(sksl_rule::RECTANGLE_SWIZZLES) {
+                    4
+                } else {
+                    3
+                })
                 .find(|set| set.contains(letter))
         };
         if letters.chars().any(|letter| set_of(letter).is_none()) {

@@ -5,7 +5,7 @@ use super::specifier::DeclaredMember;
 use crate::ProgramKind;
 use crate::builtins::vertex_members;
 use crate::profile::words::Keyword;
-use crate::profile::{Extension, feature, only_with};
+use crate::profile::{Extension, feature, only_with, sksl_rule};
 use crate::qualifiers::Layout::{self, *};
 use crate::qualifiers::{Qualifiers, Words};
 use crate::syntax::{BaseType, Block, Identifier};
@@ -186,7 +186,9 @@ impl Checker<'_> {
     ) -> Vec<DeclaredMember> {
         let plain = Words::PRECISION.and(&[Keyword::Layout, Keyword::Precise]);
         let (words, layouts): (Words, &[Layout]) = match storage {
-            _ if self.profile.is_sksl() => (plain, &[RowMajor, Offset, Binding, Location]),
+            _ if self.profile.follows(sksl_rule::BLOCK_MEMBER_LAYOUTS) => {
+                (plain, &[RowMajor, Offset, Binding, Location])
+            }
             Storage::Uniform => (plain.and(&[Keyword::Uniform]), &[RowMajor, Offset, Align]),
             Storage::Buffer => (
                 plain.union(Words::MEMORY).and(&[Keyword::Buffer]),

@@ -2,8 +2,8 @@
 
 use super::Checker;
 use super::overload::Candidate;
-use crate::profile::feature;
 use crate::profile::words::Keyword;
+use crate::profile::{feature, sksl_rule};
 use crate::syntax::{self, ExpressionKind as Written, Identifier};
 use shaderscope_ir::{Diagnostic, Op, Role, Scalar, Span};
 use shaderscope_tree::intrinsic::{ImageAccess, Intrinsic, Overload, Parameter, Use};
@@ -129,10 +129,15 @@ impl Checker<'_> {
         if candidates.is_empty() || !self.gives_way(name.name) {
             candidates.extend(self.built_in_functions(name.name).map(Candidate::BuiltIn));
         }
-        if self.is_skia_program() && self.text(name.name) == "process" {
+        if self.profile.follows(sksl_rule::IMPLICIT_CHILD_POSITION)
+            && self.text(name.name) == "process"
+        {
             self.add_pixel_position(&mut arguments);
         }
-        if self.profile.is_sksl() && self.text(name.name) == "main" && name.span.file.is_some() {
+        if self.profile.follows(sksl_rule::SINGLE_MAIN)
+            && self.text(name.name) == "main"
+            && name.span.file.is_some()
+        {
             return self.fail_at(name.span, "`main` cannot be called");
         }
         match candidates[..] {

@@ -1,7 +1,7 @@
 //! Constructors, and the lists in braces that stand for them.
 
 use super::Checker;
-use crate::profile::feature;
+use crate::profile::{feature, sksl_rule};
 use crate::syntax::{self, Dimension, ExpressionKind as Written};
 use shaderscope_ir::{Diagnostic, Scalar, Shape, Span};
 use shaderscope_tree::report::count;
@@ -54,7 +54,7 @@ impl Checker<'_> {
         {
             return self.poison(span);
         }
-        if self.profile.is_sksl()
+        if self.profile.follows(sksl_rule::EXACT_CONSTRUCTORS)
             && let Some(error) = self.sksl_constructor_problem(ty, &arguments, span)
         {
             return self.fail(error);
@@ -83,7 +83,9 @@ impl Checker<'_> {
                 span,
             )),
             // Between arrays of `half` and of `float`, which are one type here.
-            Type::Array(_) if self.profile.is_sksl() && only == ty => arguments[0],
+            Type::Array(_) if self.profile.follows(sksl_rule::HALF_TYPES) && only == ty => {
+                arguments[0]
+            }
             Type::Array(_) | Type::Struct(_) => self.construct_from_parts(ty, arguments, span),
             Type::Opaque(Opaque::Combined(image)) if self.combines(image, &arguments) => {
                 self.add(ExpressionKind::Construct(arguments), ty, span)

@@ -1,7 +1,7 @@
 //! Implicit conversions, and what to say where there is none.
 
 use super::Checker;
-use crate::profile::feature;
+use crate::profile::{feature, sksl_rule};
 use shaderscope_ir::{Diagnostic, Scalar, Shape};
 use shaderscope_tree::types::Type;
 use shaderscope_tree::{ExpressionId, ExpressionKind};
@@ -39,7 +39,7 @@ impl Checker<'_> {
     pub(super) fn cost(&self, expression: ExpressionId, to: Type) -> Option<Cost> {
         let from = self.ty(expression);
         self.type_cost(from, to).or_else(|| {
-            let is_untyped = self.profile.is_sksl()
+            let is_untyped = self.profile.follows(sksl_rule::UNTYPED_LITERALS)
                 && from.is_integer_scalar()
                 && self.tree[expression].is_literal;
             (is_untyped && matches!(to, Type::FLOAT | Type::UINT)).then_some(if to == Type::FLOAT {
@@ -124,7 +124,7 @@ impl Checker<'_> {
         } else {
             format!("{name}(…)")
         };
-        let is_strict = self.profile.es && !self.profile.is_sksl() && from.scalar != to.scalar;
+        let is_strict = self.profile.is_glsl_es() && from.scalar != to.scalar;
         let reason = if is_strict {
             "GLSL ES has no implicit conversions: "
         } else {

@@ -2,8 +2,8 @@
 
 use super::Checker;
 use crate::Dialect;
-use crate::profile::feature;
 use crate::profile::words::Keyword;
+use crate::profile::{feature, sksl_rule};
 use crate::qualifiers::Layout;
 use crate::syntax::{self, ExpressionKind as Written, Identifier};
 use shaderscope_ir::spirv::BuiltIn;
@@ -185,7 +185,7 @@ impl Checker<'_> {
             Literal::Float {
                 value: f32::INFINITY,
                 ..
-            } if self.profile.is_sksl() => {
+            } if self.profile.follows(sksl_rule::FINITE_LITERALS) => {
                 return self.fail_at(span, "this number is too large for a `float`");
             }
             Literal::Float { value, has_suffix } => {
@@ -224,12 +224,16 @@ impl Checker<'_> {
                 return self.fail_at(span, "this number does not fit in 32 bits");
             }
             // In a runtime effect only its size tells an integer's type, until its use does.
-            Literal::Integer { value, .. } if self.profile.kind.is_runtime_effect() => (
-                Scalar::integer(32, value < 1 << 31),
-                value,
-                feature::ALWAYS,
-                "",
-            ),
+            Literal::Integer { value, .. }
+                if self.profile.follows(sksl_rule::LITERALS_TYPED_BY_SIZE) =>
+            {
+                (
+                    Scalar::integer(32, value < 1 << 31),
+                    value,
+                    feature::ALWAYS,
+                    "",
+                )
+            }
             Literal::Integer {
                 value,
                 unsigned: true,

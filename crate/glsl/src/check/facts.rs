@@ -7,7 +7,7 @@ use super::Checker;
 use crate::ProgramKind;
 use crate::builtins::{Source, vertex_members};
 use crate::profile::words::Keyword;
-use crate::profile::{Profile, feature};
+use crate::profile::{Profile, feature, sksl_rule};
 use crate::qualifiers::Layout;
 use shaderscope_ir::spirv::{BuiltIn, ExecutionMode as Mode, ExecutionModel};
 use shaderscope_ir::{Diagnostic, ExecutionMode, Names, Operand, Origin, Span};
@@ -30,7 +30,7 @@ pub fn empty_tree(profile: &Profile, names: Names, end: Span) -> Tree {
 fn semantics(profile: &Profile, names: &Names) -> Semantics {
     // Where GLSL ES leaves a result open, shaders rely on what WebGL does on Direct3D and Metal,
     // where most of their authors work.
-    let is_webgl = profile.es && !profile.is_sksl();
+    let is_webgl = profile.is_glsl_es();
     let non_uniform = Keyword::NonUniform;
     Semantics {
         // Both WebGL and Skia promise these two.
@@ -88,8 +88,9 @@ impl Checker<'_> {
             modes.push(mode(Mode::Xfb, &[]));
         }
         let is_vulkan = self.is_vulkan();
-        let is_upper_left =
-            self.profile.is_sksl() || is_vulkan || self.any_variable_has(Layout::OriginUpperLeft);
+        let is_upper_left = self.profile.follows(sksl_rule::UPPER_LEFT_ORIGIN)
+            || is_vulkan
+            || self.any_variable_has(Layout::OriginUpperLeft);
         let stage = &mut self.tree.stage;
         stage.modes = modes;
         stage.origin = if is_upper_left {

@@ -1,8 +1,7 @@
 //! What the shape of a function's body shows: code that cannot be reached, and paths that return nothing.
 
 use super::Checker;
-use crate::profile::Profile;
-use crate::profile::feature;
+use crate::profile::{Profile, sksl_rule};
 use shaderscope_ir::{Diagnostic, Span};
 use shaderscope_tree::types::Type;
 use shaderscope_tree::{
@@ -56,7 +55,7 @@ impl Checker<'_> {
         };
         let exits = walker.statements(&body.statements);
         for (span, cause) in walker.unreachable {
-            let is_refused = self.profile.has(feature::SKSL_PROGRAMS)
+            let is_refused = self.profile.follows(sksl_rule::NO_UNREACHABLE_CODE)
                 && !matches!(cause.kind, StatementKind::Loop(_));
             let make = if is_refused {
                 Diagnostic::error
@@ -83,7 +82,7 @@ impl Checker<'_> {
                 format!("`{name}` never returns its {result}"),
             )
         } else {
-            let make = if self.profile.is_sksl() {
+            let make = if self.profile.follows(sksl_rule::EVERY_PATH_RETURNS) {
                 Diagnostic::error
             } else {
                 Diagnostic::warning
@@ -109,7 +108,7 @@ impl<'a> Walker<'a> {
             .or(self.statement(statement));
             if !exits.completes {
                 // A `break` after a `return` is a habit, not a mistake.
-                let is_sure = !(self.profile.kind.is_runtime_effect()
+                let is_sure = !(self.profile.follows(sksl_rule::LOOPS_RUN_ONCE)
                     && matches!(statement.kind, StatementKind::Loop(_)));
                 let dead = statements
                     .get(index + 1)
@@ -178,7 +177,7 @@ impl<'a> Walker<'a> {
         let body = self.statements(&looped.body.statements);
         let is_true = |condition: ExpressionId| self.tree.fixed_constant(condition) == Some(&[1]);
         // Skia takes it that a loop runs at least once.
-        let is_tested = !(looped.tests_last || self.profile.kind.is_runtime_effect())
+        let is_tested = !(looped.tests_last || self.profile.follows(sksl_rule::LOOPS_RUN_ONCE))
             || body.completes
             || body.continues;
         let completes = body.breaks || (is_tested && !looped.condition.is_none_or(is_true));

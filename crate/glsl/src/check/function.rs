@@ -1,8 +1,8 @@
 //! Declarations and definitions of functions, subroutines included.
 
 use super::Checker;
-use crate::profile::feature;
 use crate::profile::words::Keyword::{self, *};
+use crate::profile::{feature, sksl_rule};
 use crate::qualifiers::{Layout, Qualifiers, Words};
 use crate::syntax::{self, BaseType, Braces, Identifier, Variables};
 use shaderscope_ir::{Diagnostic, Name};
@@ -184,7 +184,8 @@ impl Checker<'_> {
     /// Which parameters are SkSL's `half` or `short`, by which overloads may differ.
     pub(super) fn halves<'f>(&'f self, function: &'f Function) -> impl Iterator<Item = bool> + 'f {
         function.parameters.iter().map(|&parameter| {
-            self.profile.is_sksl() && self.variable_qualifiers[parameter].has(MediumP)
+            self.profile.follows(sksl_rule::HALF_TYPES)
+                && self.variable_qualifiers[parameter].has(MediumP)
         })
     }
 
@@ -247,7 +248,7 @@ impl Checker<'_> {
     }
 
     fn check_against_built_ins(&mut self, function: &Function) {
-        if self.profile.kind.is_runtime_effect() {
+        if self.profile.follows(sksl_rule::RESERVED_FUNCTION_NAMES) {
             return self.check_against_intrinsics(function);
         }
         if !self.profile.es || self.gives_way(function.name) {
@@ -342,8 +343,8 @@ impl Checker<'_> {
         self.function = None;
         if !self.report.has_errors() {
             self.check_flow(id, &block, body.span);
-            if self.profile.is_sksl() {
-                self.check_sksl_function(id);
+            if self.profile.follows(sksl_rule::ASSIGNED_OUT_PARAMETERS) {
+                self.check_out_parameters(id);
             }
         }
         self.tree.functions[id].body = Some(block);

@@ -3,8 +3,8 @@
 
 use super::Checker;
 use crate::ProgramKind::*;
-use crate::profile::feature;
 use crate::profile::words::Keyword::{self, *};
+use crate::profile::{feature, sksl_rule};
 use crate::qualifiers::{Layout, Qualifiers, Words};
 use crate::syntax::Qualifier;
 use shaderscope_ir::spirv::{BuiltIn, ExecutionMode};
@@ -85,7 +85,7 @@ impl Checker<'_> {
         span: Span,
     ) {
         let (kind, what) = (self.profile.kind, self.describe_varying(storage));
-        if kind == Compute || kind.is_runtime_effect() {
+        if kind == Compute || self.profile.follows(sksl_rule::NO_VARYINGS) {
             return self.error(
                 span,
                 format!(
@@ -185,7 +185,7 @@ impl Checker<'_> {
             && is_discrete
             && !qualifiers.has(Flat)
             && !qualifiers.has(PerVertex)
-            && !self.profile.is_sksl()
+            && !self.profile.follows(sksl_rule::IMPLICIT_FLAT)
         {
             let error =
                 Diagnostic::error(span, format!("{} cannot be interpolated", self.quoted(ty)));

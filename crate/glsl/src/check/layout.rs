@@ -5,7 +5,7 @@ use crate::ProgramKind::{self, *};
 use crate::profile::Extension::{self, *};
 use crate::profile::feature::{self, *};
 use crate::profile::words::Keyword;
-use crate::profile::{Feature, NEVER, only_with, since};
+use crate::profile::{Feature, NEVER, only_with, since, sksl_rule};
 use crate::qualifiers::Layout::{self, *};
 use crate::qualifiers::{LayoutEntry, Qualifiers, Words};
 use crate::syntax::{ExpressionId, ExpressionKind, Qualifier, QualifierArgument};
@@ -318,7 +318,10 @@ impl Checker<'_> {
                         ),
                     );
                 }
-                Some(earlier) if earlier.value != entry.value && !self.profile.is_sksl() => {
+                Some(earlier)
+                    if earlier.value != entry.value
+                        && !self.profile.follows(sksl_rule::LAST_LAYOUT_WINS) =>
+                {
                     let error =
                         Diagnostic::error(entry.span, "this layout disagrees with an earlier one");
                     self.report.add(error.label(earlier.span, "set here"));

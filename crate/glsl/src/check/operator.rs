@@ -1,7 +1,7 @@
 //! The type rules of the operators.
 
 use super::Checker;
-use crate::profile::feature;
+use crate::profile::{feature, sksl_rule};
 use crate::syntax::{self, ExpressionKind as Written};
 use shaderscope_ir::{Diagnostic, Scalar, Shape, Span};
 use shaderscope_tree::BinaryOperator::{self, *};
@@ -57,7 +57,9 @@ impl Checker<'_> {
         span: Span,
     ) -> ExpressionId {
         let mut operand = self.value(operand);
-        if operator == UnaryOperator::Negate && self.profile.kind.is_runtime_effect() {
+        if operator == UnaryOperator::Negate
+            && self.profile.follows(sksl_rule::LITERALS_TYPED_BY_SIZE)
+        {
             operand = self.signed_literal(operand);
         }
         let ty = self.ty(operand);
@@ -71,7 +73,10 @@ impl Checker<'_> {
         if operator == UnaryOperator::Complement {
             self.require(feature::MODERN, "`~`", span);
         }
-        if fits && operator == UnaryOperator::Plus && self.profile.is_sksl() {
+        if fits
+            && operator == UnaryOperator::Plus
+            && self.profile.follows(sksl_rule::TRANSPARENT_PLUS)
+        {
             operand
         } else if fits {
             self.add(ExpressionKind::Unary(operator, operand), ty, span)
@@ -206,7 +211,7 @@ impl Checker<'_> {
                 .is_whole_value(left_type, "comparing", at)
                 .then_some(([left, right], Type::BOOL));
         }
-        if self.profile.is_sksl() {
+        if self.profile.follows(sksl_rule::NO_ZERO_DIVISORS) {
             self.check_divisor(operator, right);
         }
         let sides = match self.common_scalar(left, right) {
@@ -317,8 +322,9 @@ impl Checker<'_> {
         span: Span,
     ) -> ExpressionId {
         if let ExpressionKind::Conditional(condition, accept, reject) = self.tree[target].kind
-            && (self.is_skia_program()
-                || (self.profile.is_sksl() && self.tree[condition].constant.is_some()))
+            && (self.profile.follows(sksl_rule::ASSIGNABLE_CHOICES)
+                || (self.profile.follows(sksl_rule::ASSIGNABLE_CONSTANT_CHOICES)
+                    && self.tree[condition].constant.is_some()))
         {
             return self.assign_either(operator, at, [condition, accept, reject, value], span);
         }

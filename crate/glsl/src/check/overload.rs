@@ -4,7 +4,7 @@ use super::Checker;
 use super::built_in::channel_sampler;
 use super::convert::Cost;
 use crate::ChannelType;
-use crate::profile::feature;
+use crate::profile::{feature, sksl_rule};
 use crate::syntax::Identifier;
 use shaderscope_ir::{Diagnostic, Scalar, Shape, Span, sort_by_ranks};
 use shaderscope_tree::intrinsic::Use;
@@ -110,13 +110,15 @@ impl Checker<'_> {
             [only] if viable.len() == 1 || self.has(feature::RANKED_OVERLOADS) => Ok(only),
             // A built-in's overloads all compute the same, so the first that fits will do.
             [first @ Candidate::BuiltIn(_), ..] => Ok(first),
-            [_, _, ..] if self.profile.is_sksl() => Ok(self.nearest_in_halves(&best, arguments)),
+            [_, _, ..] if self.profile.follows(sksl_rule::HALF_TYPES) => {
+                Ok(self.nearest_in_halves(&best, arguments))
+            }
             _ => Err(viable.into_iter().map(|each| each.0).collect()),
         }
     }
 
     fn may_differ_in_halves(&self, candidate: Candidate) -> bool {
-        self.profile.is_sksl() && matches!(candidate, Candidate::Function(_))
+        self.profile.follows(sksl_rule::HALF_TYPES) && matches!(candidate, Candidate::Function(_))
     }
 
     fn nearest_in_halves(&self, tied: &[Candidate], arguments: &[ExpressionId]) -> Candidate {

@@ -3,8 +3,8 @@
 use super::Checker;
 use super::interface::CLIP_DISTANCES;
 use crate::builtins::{EntryForm, entry_forms};
-use crate::profile::feature;
 use crate::profile::words::Keyword;
+use crate::profile::{feature, sksl_rule};
 use crate::qualifiers::Layout;
 use crate::syntax::{Expression, ExpressionKind};
 use crate::{Dialect, ProgramKind};
@@ -49,7 +49,7 @@ impl Checker<'_> {
                 .built_in_variable(name, Span::NOWHERE)
                 .and_then(|size| self.tree[size].initializer);
         }
-        if self.profile.kind.is_runtime_effect() && !self.report.has_errors() {
+        if self.profile.follows(sksl_rule::SIZE_LIMITS) && !self.report.has_errors() {
             self.check_effect_limits();
         }
         if !self.report.has_errors() {
@@ -90,7 +90,7 @@ impl Checker<'_> {
             .iter()
             .rev()
             .nth(1)
-            .filter(|_| self.profile.is_sksl())
+            .filter(|_| self.profile.follows(sksl_rule::SINGLE_MAIN))
         {
             self.error(self.tree[second].span, "there can be only one `main`");
         } else if let Some((1, span)) = fitting.filter(|_| self.profile.kind == ProgramKind::Shader)
@@ -253,7 +253,7 @@ impl Checker<'_> {
                 // Desktop GLSL may find the body in another file when it links.
                 if self.profile.es
                     && self.tree[callee].body.is_none()
-                    && (self.tree.entry.is_some() || self.profile.is_sksl())
+                    && (self.tree.entry.is_some() || self.profile.follows(sksl_rule::NO_LINKING))
                 {
                     self.report.add(self.tree.undefined(callee, span));
                 }

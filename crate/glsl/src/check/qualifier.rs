@@ -2,8 +2,8 @@
 
 use super::Checker;
 use crate::ProgramKind;
-use crate::profile::feature;
 use crate::profile::words::Keyword::{self, *};
+use crate::profile::{feature, sksl_rule};
 use crate::qualifiers::{Qualifiers, Words};
 use crate::syntax::{Identifier, Qualifier};
 use shaderscope_ir::Diagnostic;
@@ -53,7 +53,7 @@ impl Checker<'_> {
         let (first, second) = (earlier.keyword, later.keyword);
         let group = |keyword| GROUPS.iter().position(|group| group.has(keyword));
         let is_free = self.has(feature::ANY_QUALIFIER_ORDER);
-        let is_sksl_pair = self.profile.is_sksl()
+        let is_sksl_pair = self.profile.follows(sksl_rule::PAIRED_STORAGE_WORDS)
             && matches!((first, second), (In, Out | Uniform) | (Out | Uniform, In));
         let is_misplaced = match (group(first), group(second)) {
             (Some(first), Some(second)) => first > second,

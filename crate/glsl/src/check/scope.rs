@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::builtins::{is_fixed_function, layers};
 use crate::profile::words::{Keyword, is_reserved};
-use crate::profile::{Profile, feature};
+use crate::profile::{Profile, feature, sksl_rule};
 use crate::syntax::{Identifier, Item};
 use crate::type_names::{built_in_type, built_in_type_names};
 use crate::{Dialect, ProgramKind};
@@ -147,7 +147,7 @@ impl Checker<'_> {
 
     pub(super) fn declare(&mut self, identifier: Identifier, symbol: Symbol) {
         self.check_name(identifier);
-        if self.profile.kind.is_runtime_effect()
+        if self.profile.follows(sksl_rule::RESERVED_FUNCTION_NAMES)
             && self.is_global()
             && !matches!(symbol, Symbol::Function(_))
         {
@@ -256,7 +256,7 @@ impl Checker<'_> {
                 )
                 .note(format!("it belongs to the {}", kind.description()));
             }
-            _ if is_fixed_function(text) && !profile.is_sksl() => {
+            _ if is_fixed_function(text) && !profile.follows(sksl_rule::OWN_BUILT_INS) => {
                 return Diagnostic::error(
                     span,
                     format!("`{text}` belongs to OpenGL's fixed-function pipeline"),
@@ -322,7 +322,7 @@ fn built_in_names(
 fn keeps_name(profile: &Profile, ty: Type, exists: bool) -> bool {
     match ty {
         Type::Opaque(Opaque::Child(_)) => exists,
-        Type::Opaque(_) if profile.kind.is_runtime_effect() => true,
+        Type::Opaque(_) if profile.follows(sksl_rule::RESERVED_RESOURCE_NAMES) => true,
         Type::Opaque(Opaque::Sampler { .. } | Opaque::Texture(_)) => false,
         Type::Opaque(Opaque::Storage(image)) if image.dimension == Dimension::Subpass => false,
         Type::Opaque(Opaque::Storage(image) | Opaque::Combined(image)) if !exists => {

@@ -2,8 +2,8 @@
 
 use super::Checker;
 use crate::Dialect;
-use crate::profile::feature;
 use crate::profile::words::Keyword;
+use crate::profile::{feature, sksl_rule};
 use crate::qualifiers::{Qualifiers, Words};
 use crate::syntax::{self, BaseType, Identifier, TypeSpecifier, Variables};
 use rustc_hash::FxHashMap;
@@ -34,7 +34,7 @@ impl Checker<'_> {
             BaseType::Struct(name, members) => self.struct_type(*name, members, specifier.span),
         };
         self.check_precision(base, qualifiers, specifier.span);
-        if !specifier.dimensions.is_empty() && !self.profile.is_sksl() {
+        if !specifier.dimensions.is_empty() && !self.profile.follows(sksl_rule::SIZE_BEFORE_NAME) {
             self.require(
                 feature::ARRAY_VALUES,
                 "an array size before the name",
@@ -125,14 +125,14 @@ impl Checker<'_> {
             name.map_or(span, |name| name.span),
             None,
         );
-        if self.profile.kind.is_runtime_effect() && !self.is_global() {
+        if self.profile.follows(sksl_rule::GLOBAL_STRUCTS) && !self.is_global() {
             self.error(
                 span,
                 "a runtime effect must define its structs outside functions",
             );
         }
         // Skia's own programs may put a layout on a member, to no effect.
-        let layout = if self.has(feature::SKSL_PROGRAMS) {
+        let layout = if self.profile.follows(sksl_rule::STRUCT_MEMBER_LAYOUTS) {
             Words::of(&[Keyword::Layout])
         } else {
             Words::NONE

@@ -1,9 +1,8 @@
 //! Statements.
 
 use super::Checker;
-use crate::ProgramKind;
-use crate::profile::feature;
 use crate::profile::words::Keyword;
+use crate::profile::{feature, sksl_rule};
 use crate::syntax::{self, Braces, StatementKind as Written};
 use rustc_hash::FxHashMap;
 use shaderscope_ir::{Bits, Diagnostic, Scalar, Span};
@@ -27,7 +26,7 @@ impl Checker<'_> {
     }
 
     fn block_in_this_scope(&mut self, written: &syntax::Statement) -> Block {
-        if self.profile.kind.is_runtime_effect() {
+        if self.profile.follows(sksl_rule::BRACED_DECLARATIONS) {
             self.check_scoped(written);
         }
         let statements = match &written.kind {
@@ -78,7 +77,8 @@ impl Checker<'_> {
                 return self.error(span, "`continue` must be in a loop");
             }
             Written::Discard
-                if !self.profile.kind.is_fragment() || self.profile.kind.is_runtime_effect() =>
+                if !self.profile.kind.is_fragment()
+                    || self.profile.follows(sksl_rule::NO_DISCARD) =>
             {
                 return self.error(
                     span,
@@ -95,12 +95,12 @@ impl Checker<'_> {
 
     /// What a fragment processor's `@if` tests, its host computes, and here that may come from uniforms.
     fn must_fold(&self) -> bool {
-        self.profile.kind != ProgramKind::FragmentProcessor
+        !self.profile.follows(sksl_rule::LATE_SETTINGS)
     }
 
     /// `float;` declares nothing, which GLSL allows.
     fn is_type_alone(&mut self, expression: syntax::ExpressionId) -> bool {
-        !self.profile.is_sksl()
+        !self.profile.follows(sksl_rule::NO_EMPTY_DECLARATIONS)
             && self
                 .spelled_type(expression)
                 .is_some_and(|ty| !self.profile.es || !self.has_unsized(ty))
@@ -174,7 +174,7 @@ impl Checker<'_> {
         self.loop_indexes.extend(index);
         self.loops += 1;
         // In GLSL the body of a `for` or a `while` shares the scope of its head.
-        let has_own_scope = tests_last || self.is_skia_program();
+        let has_own_scope = tests_last || self.profile.follows(sksl_rule::LOOP_BODY_SCOPES);
         let body = if has_own_scope {
             self.block(&written.body)
         } else {
@@ -292,7 +292,9 @@ impl Checker<'_> {
                 Some(None) => continue,
                 label => label.flatten(),
             };
-            if label.is_some() && seen.contains_key(&None) && self.profile.kind.is_runtime_effect()
+            if label.is_some()
+                && seen.contains_key(&None)
+                && self.profile.follows(sksl_rule::DEFAULT_LAST)
             {
                 self.error(written.span, "Skia wants `default` to be the last label");
             }
@@ -307,7 +309,8 @@ impl Checker<'_> {
                 case.is_default |= label.is_none();
             }
         }
-        if let Some(span) = last_label.filter(|_| !self.profile.is_sksl()) {
+        if let Some(span) = last_label.filter(|_| !self.profile.follows(sksl_rule::EMPTY_LAST_CASE))
+        {
             self.report.add(
                 Diagnostic::error(span, "the last label needs a statement after it")
                     .help("add `break;`"),

@@ -2,8 +2,8 @@
 
 use super::Checker;
 use super::layout::format_texel;
-use crate::profile::feature;
 use crate::profile::words::Keyword::{self, *};
+use crate::profile::{feature, sksl_rule};
 use crate::qualifiers::{Layout, Qualifiers, Words};
 use crate::syntax::{BaseType, Declarator, Identifier, Variables};
 use crate::{Dialect, ProgramKind};
@@ -74,7 +74,8 @@ impl Checker<'_> {
 
     fn empty_declaration(&mut self, declaration: &Variables, ty: Type) {
         if matches!(declaration.ty.base, BaseType::Named(_))
-            && (self.profile.is_sksl() || (self.profile.es && self.has_unsized(ty)))
+            && (self.profile.follows(sksl_rule::NO_EMPTY_DECLARATIONS)
+                || (self.profile.es && self.has_unsized(ty)))
         {
             self.error(declaration.span, "this declaration needs a name");
         }
@@ -90,7 +91,7 @@ impl Checker<'_> {
             (Uniform, Storage::Uniform),
             (
                 In,
-                if self.profile.kind == ProgramKind::FragmentProcessor {
+                if self.profile.follows(sksl_rule::HOST_PARAMETERS) {
                     Storage::Uniform
                 } else {
                     Storage::Input
@@ -164,7 +165,7 @@ impl Checker<'_> {
     ) {
         use crate::qualifiers::Layout::*;
         let words = Words::PRECISION.and(&[Uniform, Keyword::Layout, Precise]);
-        let words = if self.is_skia_program() {
+        let words = if self.profile.follows(sksl_rule::IN_UNIFORMS) {
             words.and(&[In])
         } else {
             words
@@ -240,7 +241,7 @@ impl Checker<'_> {
             .map(|initializer| self.initializer(initializer, ty));
         match initializer {
             Some(value) if self.has_unsized(ty) => ty = self.ty(value),
-            None if qualifiers.has(Const) && !self.has(feature::SKSL_PROGRAMS) => {
+            None if qualifiers.has(Const) && !self.profile.follows(sksl_rule::LOOSE_CONST) => {
                 self.error(span, "a `const` variable needs an initializer");
             }
             _ => {}
@@ -254,10 +255,10 @@ impl Checker<'_> {
         if matches!(storage, Storage::Input | Storage::Output) {
             self.finish_varying(id);
         }
-        if self.profile.kind == ProgramKind::FragmentProcessor {
+        if self.profile.follows(sksl_rule::HOST_PARAMETERS) {
             self.settle_parameter(id);
         }
-        if self.profile.is_sksl() {
+        if self.profile.follows(sksl_rule::RESTRICTED_VARIABLES) {
             self.check_sksl_variable(id);
         }
         self.check_sizes(id);
@@ -332,7 +333,8 @@ impl Checker<'_> {
             )
         };
         let is_lenient = self.profile.dialect == Dialect::Shadertoy
-            || (self.profile.version == 100 && !self.profile.is_sksl());
+            || (self.profile.version == 100
+                && !self.profile.follows(sksl_rule::STRICT_GLOBAL_INITIALIZERS));
         let diagnostic = match variable.storage {
             Storage::Input | Storage::Output | Storage::Shared | Storage::Buffer => {
                 Diagnostic::error(span, format!("`{name}` cannot have an initializer"))
@@ -363,7 +365,7 @@ impl Checker<'_> {
             _ if is_constant => return,
             Storage::Uniform => not_constant(Diagnostic::error, "the uniform"),
             Storage::Local if !is_const || self.has(feature::RUNTIME_CONST) => return,
-            _ if is_const && !self.has(feature::SKSL_PROGRAMS) => {
+            _ if is_const && !self.profile.follows(sksl_rule::LOOSE_CONST) => {
                 not_constant(Diagnostic::error, "the constant").help("remove `const`")
             }
             _ if self.has(feature::RUNTIME_GLOBAL_INITIALIZERS) => return,

@@ -1,8 +1,8 @@
 //! Declarations: qualifiers, types, variables, blocks and functions.
 
 use super::{Parsed, Parser};
-use crate::profile::feature;
 use crate::profile::words::Keyword;
+use crate::profile::{feature, sksl_rule};
 use crate::syntax::*;
 use shaderscope_ir::{Span, limits};
 use shaderscope_preprocess::{Symbol, TokenKind};
@@ -163,8 +163,8 @@ impl Parser<'_> {
                 name,
                 span: self.advance(),
             };
-            let is_foreign =
-                self.is_processor() && ["when", "ctype", "key"].contains(&&self.names[name.name]);
+            let is_foreign = self.profile.follows(sksl_rule::EMBEDDED_CPP)
+                && ["when", "ctype", "key"].contains(&&self.names[name.name]);
             let value = match self.eat(Symbol::Equal) {
                 true if is_foreign => self.foreign_layout(name.name).map(|()| None)?,
                 true => Some(self.assignment()?),
@@ -189,7 +189,7 @@ impl Parser<'_> {
             BaseType::Named(self.identifier("a type")?)
         };
         // A child that may be absent.
-        if self.is_processor() {
+        if self.profile.follows(sksl_rule::NULLABLE_CHILDREN) {
             self.eat(Symbol::Question);
         }
         Ok(TypeSpecifier {

@@ -1,6 +1,7 @@
 //! Expressions, by precedence climbing.
 
 use super::{Parsed, Parser};
+use crate::profile::sksl_rule;
 use crate::profile::words::Keyword;
 use crate::syntax::{Arguments, Expression, ExpressionId, ExpressionKind, Identifier};
 use shaderscope_ir::{Name, Span, limits};
@@ -138,7 +139,7 @@ impl Parser<'_> {
         if let TokenKind::Number(text) = self.token().kind
             && let Some(letters) = self.names[text]
                 .strip_prefix('.')
-                .filter(|_| self.profile.is_sksl())
+                .filter(|_| self.profile.follows(sksl_rule::SWIZZLE_CONSTANTS))
         {
             let letters = letters.to_string();
             return Ok(Some(Identifier {

@@ -6,9 +6,8 @@ mod expression;
 mod sksl;
 mod statement;
 
-use crate::ProgramKind;
-use crate::profile::Profile;
 use crate::profile::words::Keyword;
+use crate::profile::{Profile, sksl_rule};
 use crate::syntax::{Identifier, Syntax};
 use shaderscope_ir::{Diagnostic, Name, Names, SideTable, Span, limits};
 use shaderscope_preprocess::{Preprocessed, Symbol, Token, TokenKind};
@@ -80,7 +79,7 @@ impl Parser<'_> {
         while !self.is_at_end() {
             let start = self.at;
             if self.eat(Symbol::Semicolon) {
-                if self.profile.kind.is_runtime_effect() {
+                if self.profile.follows(sksl_rule::NO_STRAY_SEMICOLONS) {
                     let error = Diagnostic::error(
                         self.previous_span(),
                         "Skia refuses a `;` that ends nothing",
@@ -95,7 +94,8 @@ impl Parser<'_> {
                     .error(self.previous_span(), "this `}` has no `{`");
                 continue;
             }
-            let parsed = match self.is(Symbol::At) && self.is_processor() {
+            let parsed = match self.is(Symbol::At) && self.profile.follows(sksl_rule::EMBEDDED_CPP)
+            {
                 true => self.section(),
                 false => self.item().map(|item| self.syntax.items.push(item)),
             };
@@ -323,8 +323,9 @@ fn quoted_shader(tokens: &[Token], profile: &Profile) -> Option<Diagnostic> {
             TokenKind::String(_) | TokenKind::Stray('"' | '`')
         )
     };
-    let quote = (profile.is_sksl() && profile.kind != ProgramKind::FragmentProcessor)
-        .then(|| tokens.iter().find(is_quote))??;
+    let quote = (profile.follows(sksl_rule::NO_STRINGS)
+        && !profile.follows(sksl_rule::EMBEDDED_CPP))
+    .then(|| tokens.iter().find(is_quote))??;
     let error = Diagnostic::error(quote.span, "SkSL has no strings");
     Some(
         error.help(

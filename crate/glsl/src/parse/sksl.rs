@@ -1,8 +1,7 @@
 //! What only SkSL's older kinds of program have: enums, and the C++ that a fragment processor carries for its host.
 
 use super::{Parsed, Parser};
-use crate::ProgramKind;
-use crate::profile::feature;
+use crate::profile::sksl_rule;
 use crate::syntax::{Declarator, Identifier, Item, Section};
 use shaderscope_ir::{Diagnostic, Name, Span};
 use shaderscope_preprocess::{Symbol, TokenKind};
@@ -15,12 +14,8 @@ impl Parser<'_> {
             .is_some_and(|word| &self.names[word] == text)
     }
 
-    pub(super) fn is_processor(&self) -> bool {
-        self.profile.kind == ProgramKind::FragmentProcessor
-    }
-
     pub(super) fn starts_enum(&self) -> bool {
-        self.profile.has(feature::SKSL_PROGRAMS)
+        self.profile.follows(sksl_rule::ENUMS)
             && self.is_word(0, "enum")
             && self.is_word(1, "class")
     }
@@ -64,7 +59,7 @@ impl Parser<'_> {
     pub(super) fn qualified_name(&mut self, name: Name) -> Name {
         let is_qualified = self.ahead(1).is(Symbol::Colon)
             && self.ahead(2).is(Symbol::Colon)
-            && self.profile.has(feature::SKSL_PROGRAMS);
+            && self.profile.follows(sksl_rule::ENUMS);
         let Some(member) = self.ahead(3).word().filter(|_| is_qualified) else {
             return name;
         };
@@ -79,9 +74,9 @@ impl Parser<'_> {
         else {
             return None;
         };
-        symbol
-            .binary_operator()
-            .filter(|_| self.ahead(1).is(Symbol::Equal) && self.profile.has(feature::SKSL_PROGRAMS))
+        symbol.binary_operator().filter(|_| {
+            self.ahead(1).is(Symbol::Equal) && self.profile.follows(sksl_rule::LOGICAL_ASSIGNMENTS)
+        })
     }
 
     /// Skips C++ up to one of `ends` that is outside all brackets, and gives its span.

@@ -1,8 +1,8 @@
 //! Statements.
 
 use super::{Parsed, Parser, Reported};
-use crate::profile::feature;
 use crate::profile::words::Keyword;
+use crate::profile::{feature, sksl_rule};
 use crate::syntax::{Braces, ExpressionId, Item, Loop, Statement, StatementKind};
 use shaderscope_ir::{Diagnostic, Hint};
 use shaderscope_preprocess::Symbol;
@@ -52,9 +52,7 @@ impl Parser<'_> {
     fn statement(&mut self) -> Parsed<Statement> {
         let start = self.token().span;
         let hint = self.attributes()?;
-        let is_static = self.profile.is_sksl()
-            && !self.profile.kind.is_runtime_effect()
-            && self.eat(Symbol::At);
+        let is_static = self.profile.follows(sksl_rule::STATIC_BRANCHES) && self.eat(Symbol::At);
         let mut kind = match self.keyword() {
             Some(Keyword::If) => self.if_chain(is_static)?,
             Some(Keyword::Switch) => StatementKind::Switch {

@@ -1,16 +1,19 @@
 //! The language that a source is written in: dialect, version, extensions and program kind.
 //!
-//! The rest of the front end asks a [`Profile`] whether it [`has`](Profile::has) a [`Feature`], and the answers are
-//! the table in [`feature`].
+//! The rest of the front end asks a [`Profile`] two things. Whether it [`has`](Profile::has) a
+//! [`Feature`] is answered by the table in [`feature`], and whether it
+//! [`follows`](Profile::follows) one of SkSL's rules by the table in [`sksl_rule`].
 
 mod extension;
 pub mod feature;
+pub mod sksl_rule;
 pub mod words;
 
 pub use extension::{Extension, Extensions};
 
 use crate::{Dialect, ProgramKind};
 use shaderscope_ir::{Diagnostic, Span};
+use sksl_rule::Rule;
 
 /// A version later than any, for what a family of languages lacks.
 pub const NEVER: u16 = u16::MAX;
@@ -108,8 +111,22 @@ impl Profile {
         }
     }
 
-    pub fn is_sksl(&self) -> bool {
+    fn is_sksl(&self) -> bool {
         self.dialect == Dialect::Sksl
+    }
+
+    /// Whether it is GLSL ES, as Shadertoy's code is and SkSL is not.
+    pub fn is_glsl_es(&self) -> bool {
+        self.es && !self.is_sksl()
+    }
+
+    pub fn follows(&self, rule: Rule) -> bool {
+        match rule {
+            Rule::Sksl => self.is_sksl(),
+            Rule::RuntimeEffects => self.kind.is_runtime_effect(),
+            Rule::ProgramsOf2019 => self.has(feature::SKSL_PROGRAMS),
+            Rule::FragmentProcessors => self.kind == ProgramKind::FragmentProcessor,
+        }
     }
 
     /// The versions of this family that added and removed `feature`.

@@ -1,7 +1,7 @@
 //! Keywords and reserved words, by language. The names of types are in [`crate::type_names`].
 
 use super::feature::*;
-use super::{Feature, NEVER, Profile, since};
+use super::{Feature, NEVER, Profile, since, sksl_rule};
 
 macro_rules! keywords {
     ($($variant:ident $text:literal $feature:expr;)*) => {
@@ -89,7 +89,7 @@ impl Keyword {
 pub fn is_reserved(word: &str, profile: &Profile) -> bool {
     let feature = match word {
         // Skia's own programs are not held to GLSL's list.
-        _ if profile.has(SKSL_PROGRAMS) => return false,
+        _ if profile.follows(sksl_rule::NO_RESERVED_WORDS) => return false,
         "asm"
         | "class"
         | "union"
@@ -138,7 +138,7 @@ pub fn is_reserved(word: &str, profile: &Profile) -> bool {
         | "sampler2DRectShadow" => ALWAYS,
         "packed" => ALWAYS.until(300, 140).sksl(100),
         "flat" | "superp" => since(100, 130),
-        "precision" if profile.is_sksl() => ALWAYS,
+
         "invariant" | "dmat2" | "dmat3" | "dmat4" | "workgroup" | "atomic" | "buffer" => SKSL,
         "lowp" | "mediump" | "highp" | "precision" => since(100, 120),
         "common" | "partition" | "active" | "filter" | "noperspective" => MODERN.sksl(NEVER),

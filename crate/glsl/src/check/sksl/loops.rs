@@ -2,7 +2,7 @@
 //! known once it has been.
 
 use crate::check::Checker;
-use crate::profile::feature;
+use crate::profile::{feature, sksl_rule};
 use shaderscope_ir::Span;
 use shaderscope_tree::BinaryOperator::{self, *};
 use shaderscope_tree::types::Type;
@@ -13,7 +13,7 @@ const MOST_TURNS: f64 = 100_000.0;
 
 impl Checker<'_> {
     pub(in crate::check) fn must_unroll(&self) -> bool {
-        self.profile.is_sksl() && !self.has(feature::MODERN)
+        self.profile.follows(sksl_rule::UNROLLED_LOOPS) && !self.has(feature::MODERN)
     }
 
     fn breaks_rule(&mut self, what: &str, span: Span) {

@@ -7,7 +7,7 @@ mod settings;
 
 use super::Checker;
 use crate::builtins::EVAL;
-use crate::profile::feature;
+use crate::profile::sksl_rule;
 use crate::profile::words::Keyword;
 use crate::qualifiers::{Layout, Qualifiers, Words};
 use crate::syntax::{self, BaseType, Identifier, Item, StatementKind as Written, TypeSpecifier};
@@ -20,15 +20,10 @@ use shaderscope_tree::{
 use smallvec::smallvec;
 
 impl Checker<'_> {
-    /// Whether this is one of the five kinds of program that follow the rules of Skia's compiler of 2019.
-    pub(super) fn is_skia_program(&self) -> bool {
-        self.has(feature::SKSL_PROGRAMS)
-    }
-
     /// `half` and `short` are `mediump float` and `mediump int`.
     pub(super) fn mark_half(&mut self, specifier: &TypeSpecifier, qualifiers: &mut Qualifiers) {
         if let BaseType::Named(name) = specifier.base
-            && self.profile.is_sksl()
+            && self.profile.follows(sksl_rule::HALF_TYPES)
             && is_half_name(self.text(name.name))
         {
             if qualifiers.words.has_any(Words::PRECISION) {
@@ -95,8 +90,8 @@ impl Checker<'_> {
             _ if letters.is_empty() => {
                 return self.fail_at(field.span, "a swizzle must name at least one component");
             }
-            _ if self.is_skia_program() && !text.starts_with(&letters)
-                || self.is_skia_program() && digits.len() > 1 =>
+            _ if self.profile.follows(sksl_rule::SWIZZLE_CONSTANT_LAST)
+                && (!text.starts_with(&letters) || digits.len() > 1) =>
             {
                 return self.fail_at(
                     field.span,
@@ -183,7 +178,7 @@ impl Checker<'_> {
         let given: usize = shapes.iter().map(|shape| shape.components()).sum();
         let is_bool = |shape: &Shape| shape.scalar == Scalar::Bool;
         let message = match ty {
-            Type::Struct(_) if self.is_skia_program() => {
+            Type::Struct(_) if self.profile.follows(sksl_rule::FEW_CONSTRUCTORS) => {
                 format!(
                     "{} has no constructor in a {}",
                     self.quoted(ty),
@@ -191,7 +186,7 @@ impl Checker<'_> {
                 )
             }
             Type::Shaped(shape)
-                if self.is_skia_program()
+                if self.profile.follows(sksl_rule::FEW_CONSTRUCTORS)
                     && shapes.iter().any(|part| {
                         is_bool(part) != is_bool(&shape) && (is_bool(&shape) || !shape.is_scalar())
                     }) =>
@@ -244,8 +239,8 @@ impl Checker<'_> {
             return;
         };
         // A processor's settings are zero only until the host gives them values.
-        let is_final = self.profile.kind != crate::ProgramKind::FragmentProcessor
-            || self.tree[divisor].is_literal;
+        let is_final =
+            !self.profile.follows(sksl_rule::LATE_SETTINGS) || self.tree[divisor].is_literal;
         let is_zero = |components: &[u64]| {
             components
                 .iter()
@@ -313,7 +308,7 @@ impl Checker<'_> {
             .all(|&key| self.variable_qualifiers[id].layout(key) == Some(0));
         let problem = if self.variable_qualifiers[id].has_layout(Layout::Color) && !is_color {
             "`layout(color)` needs three or four floats".into()
-        } else if self.profile.kind.is_runtime_effect()
+        } else if self.profile.follows(sksl_rule::PLAIN_UNIFORMS)
             && variable.storage == Storage::Uniform
             && !is_plain
             && !matches!(ty, Type::Opaque(Opaque::Child(_)) | Type::Error)
@@ -335,16 +330,11 @@ impl Checker<'_> {
         self.error(span, problem);
     }
 
-    pub(super) fn check_sksl_function(&mut self, id: FunctionId) {
+    pub(super) fn check_out_parameters(&mut self, id: FunctionId) {
         let is_unassigned = |&&parameter: &&VariableId| {
             self.tree.direction(parameter) == Direction::Out && !self.tree[parameter].is_assigned
         };
-        if let Some(&parameter) = self.tree[id]
-            .parameters
-            .iter()
-            .find(is_unassigned)
-            .filter(|_| !self.is_skia_program())
-        {
+        if let Some(&parameter) = self.tree[id].parameters.iter().find(is_unassigned) {
             let parameter = &self.tree[parameter];
             self.error(
                 parameter.span,
