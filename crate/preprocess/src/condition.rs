@@ -1,11 +1,16 @@
-//! The integer expressions of `#if`, `#elif` and `#line`.
+//! The integer expressions of `#if`, `#elif` and `#line`. They are evaluated as they are parsed, by
+//! precedence climbing.
 
 use crate::Preprocessor;
 use crate::literal::Literal;
 use crate::operator::precedence;
 use crate::token::{Symbol, Token, TokenKind};
 use shaderscope_ir::{Diagnostic, Span, limits};
-use shaderscope_tree::BinaryOperator::{self, *};
+use shaderscope_tree::BinaryOperator::{
+    self, Add, BitAnd, BitOr, BitXor, Comma, Divide, Equal, Greater, GreaterEqual, Less, LessEqual,
+    LogicalAnd, LogicalOr, LogicalXor, Multiply, NotEqual, Remainder, ShiftLeft, ShiftRight,
+    Subtract,
+};
 use shaderscope_tree::report::too_deep;
 
 impl Preprocessor<'_> {
@@ -57,6 +62,7 @@ impl Preprocessor<'_> {
 struct Evaluator<'p, 'a, 't> {
     preprocessor: &'p Preprocessor<'a>,
     tokens: &'t [Token],
+    /// The span of the token that was read last, for errors.
     last: Span,
     nesting: usize,
 }
@@ -77,7 +83,8 @@ impl Evaluator<'_, '_, '_> {
         }
     }
 
-    /// An operand that `&&` or `||` skips is not `live`: it may divide by zero and use undefined names.
+    /// Evaluates operands joined by operators of at least the precedence `weakest`. An operand that
+    /// `&&` or `||` skips is not `live`: it may divide by zero and use undefined names.
     fn binary(&mut self, weakest: u8, live: bool) -> Result<i64, Diagnostic> {
         let mut left = self.unary(live)?;
         while let Some(&Token {

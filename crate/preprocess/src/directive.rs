@@ -16,9 +16,11 @@ const DIRECTIVES: [&str; 12] = [
 /// An `#if` whose `#endif` has not come yet.
 pub struct Conditional {
     pub span: Span,
+    /// Whether the arm that is being read is taken.
     is_active: bool,
     /// No later arm can be taken: one was, or the whole conditional is left out.
     is_decided: bool,
+    /// Whether it lies in an arm of another conditional that is not taken.
     is_left_out: bool,
     has_else: bool,
 }
@@ -34,6 +36,7 @@ pub fn expect_end(rest: &[Token]) -> Outcome {
 }
 
 impl Preprocessor<'_> {
+    /// Whether no conditional leaves out the text that is being read.
     pub(crate) fn is_active(&self) -> bool {
         self.conditionals
             .last()

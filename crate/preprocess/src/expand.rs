@@ -1,5 +1,9 @@
-//! Macro expansion, by C's rules: arguments are expanded first, the result is scanned again, and a macro is not
-//! expanded inside itself.
+//! Macro expansion, by C's rules: arguments are expanded first, the result is scanned again, and a
+//! macro is not expanded inside itself.
+//!
+//! An expansion goes on a stack of pending tokens, which are read before the file's. Under it lies
+//! a marker, and the macro is switched off until that marker is reached. A use of it that is read
+//! in that time is marked inert for good; C programmers say that it is "painted blue".
 
 use crate::define::Macro;
 use crate::lexer::Lexer;
@@ -8,9 +12,11 @@ use crate::{MacroUse, Preprocessor};
 use shaderscope_ir::{Diagnostic, Name, Span, limits};
 use shaderscope_tree::report::{count, too_deep};
 
-/// How many tokens may be handled for each that the output may hold: macros can also expand to nothing, slowly.
+/// How many tokens may be handled for each that the output may hold: macros can also expand to
+/// nothing, slowly.
 const WORK_PER_TOKEN: usize = 5;
 
+/// An entry of the stack that is read before the file.
 pub enum Pending {
     Token(Token),
     /// The macro's expansion has been read, so it may be expanded again.
@@ -20,8 +26,9 @@ pub enum Pending {
 impl Preprocessor<'_> {
     fn next_unexpanded(&mut self) -> Token {
         loop {
-            match self.pending.pop().filter(|_| !self.has_stopped) {
+            match self.pending.pop() {
                 None => return self.next_from_file(),
+                Some(_) if self.has_stopped => return self.next_from_file(),
                 Some(Pending::EndOf(name)) => self.is_expanding[name] = false,
                 Some(Pending::Token(mut token)) => {
                     token.is_inert |= token.word().is_some_and(|name| self.is_expanding[name]);
@@ -44,6 +51,7 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// Counts work, and stops if it or the length of a list of tokens is past its limit.
     pub(crate) fn spend(&mut self, work: usize, tokens_held: usize, span: Span) {
         self.work += work;
         if tokens_held > limits::EXPANDED_TOKENS
@@ -74,7 +82,8 @@ impl Preprocessor<'_> {
         output
     }
 
-    /// Puts the expansion of the macro `name` on the stack, or returns false if `token` is no use of a macro.
+    /// Puts the expansion of the macro `name` on the stack, or returns false if `token` is no use
+    /// of a macro.
     fn expand_macro(&mut self, name: Name, token: Token) -> bool {
         let Some(definition) = self.macros[name].clone() else {
             return false;
@@ -136,7 +145,8 @@ impl Preprocessor<'_> {
         self.names.intern(&value.max(0).to_string())
     }
 
-    /// Reads up to the closing parenthesis. Gives `expected` arguments even after an error, and the span of the use.
+    /// Reads the arguments of a macro, up to the closing parenthesis. Gives them, and the span of
+    /// the whole use. Even after an error there are `expected` of them.
     fn arguments(
         &mut self,
         name: Name,
@@ -176,7 +186,8 @@ impl Preprocessor<'_> {
             arguments.push(current);
         }
         if arguments.len() != expected {
-            let (name, takes) = (&self.names[name], count(expected, "argument"));
+            let name = &self.names[name];
+            let takes = count(expected, "argument");
             let message = format!(
                 "the macro `{name}` takes {takes}, but is given {}",
                 arguments.len()
@@ -187,6 +198,8 @@ impl Preprocessor<'_> {
         (arguments, span)
     }
 
+    /// The macro's body with the arguments in place of the parameters, and with each `##` carried
+    /// out. An argument is expanded first, unless it is next to a `##`.
     fn substitute(
         &mut self,
         definition: &Macro,
@@ -201,15 +214,14 @@ impl Preprocessor<'_> {
                 .get(index)
                 .is_some_and(|piece| piece.token.is(Symbol::HashHash))
         };
-        // Where the left operand of a `##` starts in the output. An empty argument gives it nothing to paste onto.
+        // Where the left operand of a `##` starts in the output. An empty argument gives it nothing
+        // to paste onto.
         let mut operand_start = 0;
-        for (index, piece) in definition
-            .body
-            .iter()
-            .enumerate()
-            .filter(|&(index, _)| !is_paste(index))
-        {
-            let is_pasted = is_paste(index.wrapping_sub(1));
+        for (index, piece) in definition.body.iter().enumerate() {
+            if is_paste(index) {
+                continue;
+            }
+            let is_pasted = index > 0 && is_paste(index - 1);
             let joint = output.len();
             match piece.parameter {
                 None if span.file.is_none() => output.push(piece.token),
@@ -239,6 +251,7 @@ impl Preprocessor<'_> {
         output
     }
 
+    /// Joins two tokens into one, as `##` does.
     fn paste(&mut self, left: Token, right: Token, span: Span) -> Token {
         if let Err(error) = self.language.check_pasting(span) {
             self.report.add(error);

@@ -1,14 +1,18 @@
-//! Cuts text into tokens. It drops comments, line continuations, and what a web page adds to copied code:
-//! unusual spaces, zero-width characters and Markdown fences.
+//! Cuts text into tokens. It drops comments, line continuations, and what a web page adds to copied
+//! code: unusual spaces, zero-width characters and Markdown fences.
 
 use crate::token::{Symbol, Token, TokenKind};
 use shaderscope_ir::{FileId, Name, Names, Span};
 use std::sync::Arc;
 
+/// Reads the tokens of one text.
+///
+/// A line continuation or a zero-width character can stand anywhere, even inside a word. The lexer
+/// calls these invisible sequences, and steps over them whenever it moves.
 pub struct Lexer {
     text: Arc<str>,
     file: Option<FileId>,
-    /// Never rests on an invisible sequence.
+    /// The offset of the next byte to read, which is never the start of an invisible sequence.
     at: usize,
     /// The end of the last byte taken, before the invisible sequences after it.
     taken: usize,
@@ -36,16 +40,16 @@ fn is_word_byte(byte: u8) -> bool {
 }
 
 impl Lexer {
+    /// Without a `file`, the tokens have no place in the source.
     pub fn new(text: Arc<str>, file: Option<FileId>) -> Self {
-        let (starts_line, follows_space) = (true, false);
         let mut lexer = Self {
             text,
             file,
             at: 0,
             taken: 0,
             is_broken: false,
-            starts_line,
-            follows_space,
+            starts_line: true,
+            follows_space: false,
             open_comment: None,
         };
         lexer.take(0);
@@ -77,6 +81,7 @@ impl Lexer {
         rest.first().copied()
     }
 
+    /// Moves past this many bytes, and past any invisible sequences after them.
     #[inline]
     fn take(&mut self, bytes: usize) {
         self.at += bytes;
@@ -131,7 +136,8 @@ impl Lexer {
                 .iter()
                 .position(|byte| matches!(byte, b'\n' | b'\r'))
                 .unwrap_or(self.rest().len());
-            // In a line that could not be decoded, a backslash may be the second half of a Shift-JIS character.
+            // In a line that could not be decoded, a backslash may be the second half of a
+            // Shift-JIS character.
             let is_cut_short = |line: &str| {
                 line.contains('\u{FFFD}') && !line.ends_with(|last: char| last.is_ascii())
             };
@@ -165,10 +171,12 @@ impl Lexer {
         self.open_comment = Some(opening);
     }
 
+    /// The next token. At the end of the text, it is [`TokenKind::End`] again and again.
     pub fn next(&mut self, names: &mut Names) -> Token {
         while self.at_line_end() && self.byte().is_some() {
             self.take(1);
-            (self.starts_line, self.follows_space) = (true, true);
+            self.starts_line = true;
+            self.follows_space = true;
         }
         let start = self.at;
         self.is_broken = false;
@@ -207,6 +215,7 @@ impl Lexer {
         }
     }
 
+    /// The text from `start` to here, without its invisible sequences.
     fn intern(&self, start: usize, names: &mut Names) -> Name {
         let text = &self.text[start..self.taken];
         if self.is_broken {
@@ -249,7 +258,8 @@ impl Lexer {
         Some(TokenKind::String(text))
     }
 
-    /// The longest symbol here. Every prefix of a symbol is one too.
+    /// Takes the longest symbol that starts here. Every prefix of a symbol is one too, so it can
+    /// grow a byte at a time.
     fn symbol(&mut self) -> Option<TokenKind> {
         let mut spelling = [0; 3];
         let mut found = None;

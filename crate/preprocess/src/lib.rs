@@ -48,7 +48,8 @@ pub struct Included {
     pub text: String,
 }
 
-/// Takes the path in an `#include` and the name of the file that holds it. The error says why there is no such file.
+/// Takes the path in an `#include` and the name of the file that holds it. The error says why there
+/// is no such file.
 pub type IncludeCallback<'a> = &'a dyn Fn(&str, &str) -> Result<Included, String>;
 
 /// Code that a front end writes to call the source's entry function. It is read after the files,
@@ -59,6 +60,7 @@ pub struct EntryCode {
     pub text: &'static str,
 }
 
+/// The tokens of a program, and what messages and the editor need to know about its macros.
 pub struct Preprocessed {
     /// Ends with [`TokenKind::End`].
     pub tokens: Vec<Token>,
@@ -69,7 +71,7 @@ pub struct Preprocessed {
     pub definitions: Vec<(Name, Span)>,
 }
 
-/// A macro's name in the source, with its arguments.
+/// A use of a macro that the source defines. Its span has the name and the arguments.
 #[derive(Clone, Copy, Debug)]
 pub struct MacroUse {
     pub name: Name,
@@ -189,18 +191,23 @@ impl Preprocessor<'_> {
     }
 
     fn read_entry_code(&mut self, code: &EntryCode) -> Vec<Token> {
-        // A macro that has put the entry function's name into the source is there to define it, not to be called.
+        // A macro named after the entry function may have been used to define that function. It
+        // must not also rewrite our call of it.
         let name = self.names.intern(code.callee);
-        self.macros[name].take_if(|wrapper| {
-            wrapper
+        if let Some(wrapper) = &self.macros[name] {
+            let names_itself = wrapper
                 .body
                 .iter()
-                .any(|piece| piece.token.word() == Some(name))
+                .any(|piece| piece.token.word() == Some(name));
+            if names_itself
                 && self
                     .macro_uses
                     .iter()
                     .any(|used| used.definition == wrapper.span)
-        });
+            {
+                self.macros[name] = None;
+            }
+        }
         let mut tokens = Vec::new();
         self.files = vec![OpenFile {
             lexer: Lexer::new(code.text.into(), None),
@@ -228,17 +235,21 @@ impl Preprocessor<'_> {
         });
     }
 
+    /// Reports an error after which nothing more is read.
     fn stop(&mut self, error: Diagnostic) {
-        if !std::mem::replace(&mut self.has_stopped, true) {
+        if !self.has_stopped {
+            self.has_stopped = true;
             self.report.add(error);
         }
     }
 
-    /// The next token of the file that no conditional leaves out, obeying the directives on the way.
+    /// The next token of the file that no conditional leaves out, obeying the directives on the
+    /// way.
     fn next_from_file(&mut self) -> Token {
         loop {
-            let Some(file) = self.files.last_mut().filter(|_| !self.has_stopped) else {
-                return Token::new(TokenKind::End, Span::NOWHERE);
+            let file = match self.files.last_mut() {
+                Some(file) if !self.has_stopped => file,
+                _ => return Token::new(TokenKind::End, Span::NOWHERE),
             };
             let token = file.lexer.next(self.names);
             if token.kind == TokenKind::End {
@@ -258,9 +269,11 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// The predefined macros wait until now, as a first directive such as `#version` can change them.
+    /// The predefined macros wait until now, as a first directive such as `#version` can change
+    /// them.
     fn leave_start(&mut self) {
-        if std::mem::take(&mut self.is_at_start) {
+        if self.is_at_start {
+            self.is_at_start = false;
             self.predefine();
         }
     }

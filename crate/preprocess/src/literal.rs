@@ -3,6 +3,7 @@
 /// A macro could otherwise have one huge number read a million times.
 const LONGEST: usize = 1024;
 
+/// A value that is written out. Its suffix says which type it has.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Literal {
     Bool(bool),
@@ -19,7 +20,8 @@ pub enum Literal {
 }
 
 impl Literal {
-    /// The error says what is wrong with `text`.
+    /// Reads a number, which may be decimal, octal or hexadecimal. The error says what is wrong
+    /// with `text`.
     pub fn parse(text: &str) -> Result<Self, String> {
         if text.len() > LONGEST {
             return Err(format!(

@@ -13,6 +13,7 @@ macro_rules! symbols {
                 match self { $(Self::$variant => $text),* }
             }
 
+            /// The symbol that is written with exactly these bytes.
             pub fn spelled(bytes: &[u8]) -> Option<Self> {
                 #![allow(non_upper_case_globals)]
                 $(const $variant: &[u8] = $text.as_bytes();)*
@@ -25,9 +26,11 @@ macro_rules! symbols {
 symbols! {
     OpenParen "(" CloseParen ")" OpenBracket "[" CloseBracket "]" OpenBrace "{" CloseBrace "}"
     Dot "." Comma "," Colon ":" Semicolon ";" Question "?" Hash "#" HashHash "##" At "@"
-    Plus "+" Minus "-" Star "*" Slash "/" Percent "%" Bang "!" Tilde "~" PlusPlus "++" MinusMinus "--"
+    Plus "+" Minus "-" Star "*" Slash "/" Percent "%" Bang "!" Tilde "~"
+    PlusPlus "++" MinusMinus "--"
     Less "<" Greater ">" LessEqual "<=" GreaterEqual ">=" EqualEqual "==" BangEqual "!="
-    Amp "&" Pipe "|" Caret "^" AmpAmp "&&" PipePipe "||" CaretCaret "^^" LessLess "<<" GreaterGreater ">>"
+    Amp "&" Pipe "|" Caret "^" AmpAmp "&&" PipePipe "||" CaretCaret "^^"
+    LessLess "<<" GreaterGreater ">>"
     Equal "=" PlusEqual "+=" MinusEqual "-=" StarEqual "*=" SlashEqual "/=" PercentEqual "%="
     AmpEqual "&=" PipeEqual "|=" CaretEqual "^=" LessLessEqual "<<=" GreaterGreaterEqual ">>="
 }
@@ -36,7 +39,8 @@ symbols! {
 pub enum TokenKind {
     /// An identifier or a keyword.
     Word(Name),
-    /// Anything that starts like a number. The parser finds its value, as `##` may still lengthen it.
+    /// Anything that starts like a number. The parser finds its value, as `##` may still lengthen
+    /// it.
     Number(Name),
     /// The text between double quotes.
     String(Name),
@@ -72,6 +76,7 @@ impl Token {
         self.kind == TokenKind::Symbol(symbol)
     }
 
+    /// The name, if it is an identifier or a keyword.
     pub fn word(&self) -> Option<Name> {
         match self.kind {
             TokenKind::Word(name) => Some(name),
@@ -79,6 +84,7 @@ impl Token {
         }
     }
 
+    /// How it is written.
     pub fn spelling(&self, names: &Names) -> String {
         match self.kind {
             TokenKind::Word(text) | TokenKind::Number(text) => names[text].to_string(),

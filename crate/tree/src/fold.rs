@@ -1,5 +1,10 @@
-//! Constant expressions. A constant is its scalars end to end, so taking one apart is arithmetic on positions; all
-//! else is [computed](crate::compute) as IR in a scratch module, and evaluated by the IR's own operation table.
+//! Constant folding: evaluates an expression whose operands are constant, as it is added to the
+//! tree.
+//!
+//! A constant is its scalars end to end, so an index or a member is only an offset into those. For
+//! arithmetic, [`compute`](crate::compute) writes the IR that lowering would write, in a scratch
+//! module, and the IR's own operation table evaluates it. So a constant cannot disagree with the
+//! same code at run time.
 
 use crate::compute;
 use crate::intrinsic::Intrinsic;
@@ -16,11 +21,13 @@ const MOST_WORK: usize = 16 * limits::COMPONENTS;
 /// The scratch module is replaced once it holds this many instructions.
 const SCRATCH_INSTRUCTIONS: usize = 4096;
 
+/// Adds expressions to a tree, and folds those that are constant.
 #[derive(Default)]
 pub struct Folder {
     scratch: Module,
     /// The constant that each result in the scratch module came to.
     results: SideTable<Value, Option<Value>>,
+    /// The scalars that have been made or compared so far.
     work: usize,
 }
 
@@ -77,6 +84,7 @@ impl Folder {
         })
     }
 
+    /// Lets `build` write IR on the values of `operands`, and runs that IR.
     fn evaluate(
         &mut self,
         tree: &Tree,
@@ -84,26 +92,28 @@ impl Folder {
         build: impl FnOnce(&mut Builder, &[Value]) -> Option<Value>,
     ) -> Option<&[Bits]> {
         if self.scratch.insts.len() > SCRATCH_INSTRUCTIONS {
-            (self.scratch, self.results) = Default::default();
+            self.scratch = Module::default();
+            self.results = SideTable::default();
         }
-        let (module, results) = (&mut self.scratch, &mut self.results);
-        let constant = |&operand: &ExpressionId| {
-            Some(module.constant(tree[operand].ty.shape()?.into(), tree.constant(operand)?))
-        };
-        let operands: Values = operands.iter().map(constant).collect::<Option<_>>()?;
+        let module = &mut self.scratch;
+        let mut values = Values::new();
+        for &operand in operands {
+            let shape = tree[operand].ty.shape()?;
+            values.push(module.constant(shape.into(), tree.constant(operand)?));
+        }
         let region = module.globals;
         module[region].insts.clear();
-        let result = build(&mut Builder::new(module, region), &operands)?;
+        let result = build(&mut Builder::new(module, region), &values)?;
         for index in 0..module[region].insts.len() {
             let inst = module[region].insts[index];
-            module[inst]
-                .operands
-                .iter_mut()
-                .for_each(|operand| *operand = results[*operand].unwrap_or(*operand));
-            let (value, components) = (module[inst].result()?, module.evaluate(inst)?);
-            results[value] = Some(module.constant(module.ty(value), &components));
+            for operand in &mut module[inst].operands {
+                *operand = self.results[*operand].unwrap_or(*operand);
+            }
+            let value = module[inst].result()?;
+            let components = module.evaluate(inst)?;
+            self.results[value] = Some(module.constant(module.ty(value), &components));
         }
-        module.as_constant(results[result].unwrap_or(result))
+        module.as_constant(self.results[result].unwrap_or(result))
     }
 }
 
@@ -116,43 +126,39 @@ struct Folding<'a> {
 }
 
 impl Folding<'_> {
-    /// The value of an expression whose operands are all constant, if the language counts it as constant.
+    /// The value of an expression whose operands are all constant, if it counts as constant.
     fn fold(&mut self, kind: &ExpressionKind, ty: Type) -> Option<Constant> {
-        let (tree, types) = (&self.tree, &self.tree.types);
-        let part = |whole: ExpressionId, offset: usize| {
-            Some(Constant(tree[whole].constant?.0 + offset as u32))
-        };
+        let tree = &*self.tree;
         match *kind {
             ExpressionKind::Index(whole, index) => {
-                let last = types.indexed(tree[whole].ty)?.1.known()? - 1;
-                part(
-                    whole,
-                    types.components(ty) * tree.integer(index)?.clamp(0, last.into()) as usize,
-                )
+                let (_, length) = tree.types.indexed(tree[whole].ty)?;
+                let last = length.known()? - 1;
+                let position = tree.integer(index)?.clamp(0, last.into()) as usize;
+                self.part(whole, position * tree.types.components(ty))
             }
             ExpressionKind::Member(whole, position) => {
                 let Type::Struct(id) = tree[whole].ty else {
                     return None;
                 };
-                let found = part(
-                    whole,
-                    types[id].members[..position as usize]
-                        .iter()
-                        .map(|member| types.components(member.ty))
-                        .sum(),
-                );
-                self.spend(position as usize).and(found)
+                let earlier = &tree.types[id].members[..position as usize];
+                let offset = earlier
+                    .iter()
+                    .map(|member| tree.types.components(member.ty))
+                    .sum();
+                self.spend(position as usize)?;
+                self.part(whole, offset)
             }
             ExpressionKind::Conditional(condition, accept, reject) => {
-                tree[if tree.constant(condition)? == [1] {
-                    accept
-                } else {
-                    reject
-                }]
-                .constant
+                let holds = tree.constant(condition)? == [1];
+                let chosen = if holds { accept } else { reject };
+                tree[chosen].constant
             }
             ExpressionKind::Binary(BinaryOperator::Comma, _, right) => {
-                tree[right].constant.filter(|_| tree.semantics.folds_commas)
+                if tree.semantics.folds_commas {
+                    tree[right].constant
+                } else {
+                    None
+                }
             }
             ExpressionKind::Swizzle(vector, ref lanes) => {
                 let components = tree.constant(vector)?;
@@ -162,44 +168,48 @@ impl Folding<'_> {
                     .collect();
                 Some(self.tree.add_constant(&chosen))
             }
-            ExpressionKind::Construct(ref parts)
-                if ty
-                    .shape()
-                    .is_none_or(|shape| self.is_concatenation(shape, parts)) =>
-            {
+            ExpressionKind::Construct(ref parts) if self.is_concatenation(ty, parts) => {
                 self.concatenate(parts, ty)
             }
+            // On arrays and structs, the only operators are `==` and `!=`.
             ExpressionKind::Binary(operator, left, right) if tree[left].ty.shape().is_none() => {
-                self.spend(types.components(tree[left].ty))?;
-                let tree = &self.tree;
+                let compared = tree[left].ty;
+                self.spend(tree.types.components(compared))?;
+                let tree = &*self.tree;
                 let are_equal = equal(
                     &tree.types,
-                    tree[left].ty,
+                    compared,
                     tree.constant(left)?,
                     tree.constant(right)?,
                 );
-                Some(
-                    self.tree
-                        .add_constant(&[(are_equal == (operator == BinaryOperator::Equal)).into()]),
-                )
+                let holds = are_equal == (operator == BinaryOperator::Equal);
+                Some(self.tree.add_constant(&[holds.into()]))
             }
             _ => self.compute(kind, ty.shape()?),
         }
     }
 
+    /// The part of the constant `whole` that starts `offset` scalars into it.
+    fn part(&self, whole: ExpressionId, offset: usize) -> Option<Constant> {
+        let Constant(start) = self.tree[whole].constant?;
+        Some(Constant(start + offset as u32))
+    }
+
     /// Whether a constructor just lays its arguments end to end, as most do.
-    fn is_concatenation(&self, shape: Shape, parts: &[ExpressionId]) -> bool {
-        let lanes = |&part: &ExpressionId| {
-            self.tree[part]
-                .ty
-                .shape()
-                .filter(|part| part.scalar == shape.scalar && !part.is_matrix())
+    fn is_concatenation(&self, ty: Type, parts: &[ExpressionId]) -> bool {
+        let Some(shape) = ty.shape() else {
+            return true;
         };
-        parts
-            .iter()
-            .map(|part| Some(lanes(part)?.components()))
-            .sum::<Option<usize>>()
-            == Some(shape.components())
+        let mut components = 0;
+        for &part in parts {
+            match self.tree[part].ty.shape() {
+                Some(part) if part.scalar == shape.scalar && !part.is_matrix() => {
+                    components += part.components()
+                }
+                _ => return false,
+            }
+        }
+        components == shape.components()
     }
 
     fn concatenate(&mut self, parts: &[ExpressionId], ty: Type) -> Option<Constant> {
@@ -219,6 +229,7 @@ impl Folding<'_> {
         Some(Constant(start))
     }
 
+    /// Counts work. Past the limit, it reports that and gives `None`.
     fn spend(&mut self, work: usize) -> Option<()> {
         self.folder.work += work;
         if self.folder.work > MOST_WORK {
@@ -234,8 +245,10 @@ impl Folding<'_> {
         Some(())
     }
 
+    /// Folds by way of the IR.
     fn compute(&mut self, kind: &ExpressionKind, shape: Shape) -> Option<Constant> {
-        let (tree, folder) = (&self.tree, &mut self.folder);
+        let tree = &*self.tree;
+        let folder = &mut *self.folder;
         let components = match *kind {
             ExpressionKind::Construct(ref parts) => {
                 folder.evaluate(tree, parts, |builder, parts| {
@@ -259,8 +272,10 @@ impl Folding<'_> {
                 })
             }
             ExpressionKind::BuiltIn(overload, ref arguments) => {
-                let intrinsic =
-                    Some(tree[overload].intrinsic).filter(|intrinsic| intrinsic.can_fold())?;
+                let intrinsic = tree[overload].intrinsic;
+                if !intrinsic.can_fold() {
+                    return None;
+                }
                 let folded = folder.evaluate(tree, arguments, |builder, arguments| {
                     compute::call(builder, intrinsic, arguments, shape.into())
                         .first()
@@ -280,12 +295,13 @@ impl Folding<'_> {
     }
 }
 
-/// Where GLSL leaves a call undefined and its arguments are constant, WebGL gives zero.
+/// Zeroes each lane of `result` whose arguments are outside the domain of `op`.
 fn zero_undefined(tree: &Tree, op: Op, arguments: &[ExpressionId], result: &mut [Bits]) {
     for (lane, bits) in result.iter_mut().enumerate() {
         let number = |position: usize| {
             let argument = *arguments.get(position)?;
-            let (scalar, lanes) = (tree[argument].ty.shape()?.scalar, tree.constant(argument)?);
+            let scalar = tree[argument].ty.shape()?.scalar;
+            let lanes = tree.constant(argument)?;
             Some(scalar.decode(lanes[lane.min(lanes.len() - 1)]))
         };
         let [x, y, z] = [0, 1, 2].map(|position| number(position).unwrap_or(0.0));
@@ -301,11 +317,14 @@ fn zero_undefined(tree: &Tree, op: Op, arguments: &[ExpressionId], result: &mut 
             Op::Clamp => y > z,
             _ => false,
         };
-        *bits = if is_undefined { 0 } else { *bits };
+        if is_undefined {
+            *bits = 0;
+        }
     }
 }
 
-/// `==` on constants. Bits will not do for floats: zero equals minus zero, and NaN nothing.
+/// `==` on constants. Floats cannot be compared by their bits, as zero equals minus zero, and NaN
+/// equals nothing.
 fn equal(types: &Types, ty: Type, left: &[Bits], right: &[Bits]) -> bool {
     let mut start = 0;
     let mut part_is_equal = |part: Type| {

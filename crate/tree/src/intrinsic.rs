@@ -47,16 +47,18 @@ pub enum Use {
     Role(Role),
 }
 
-/// What a call does.
+/// What a call of a built-in function does.
 #[derive(Clone, Copy)]
 pub enum Intrinsic {
     /// An operation on the arguments, where a scalar among vectors fills every lane.
     Spread(Op),
     /// An operation on the arguments as they are.
     Plain(Op),
-    /// Several operations.
+    /// Several operations, from [`formula`](crate::formula).
     Formula(Formula),
+    /// An atomic operation on the variable that is the first argument.
     Atomic(Op),
+    /// Interpolates an input again, at another point of the pixel.
     Interpolate(Op),
     /// Adds this to an atomic counter.
     Count(i32),
@@ -64,30 +66,40 @@ pub enum Intrinsic {
     Counter(Op),
     /// Asks the invocations of a subgroup.
     Vote(spirv::Op),
-    /// GLSL's noise, which it defines as zero since 4.40.
+    /// Gives zero, whatever its argument is. GLSL defines its noise functions so.
     Zero,
+    /// Works on the texture or image that is the first argument.
     Image(ImageAccess),
-    /// Orders accesses to this memory; with a scope to wait for, also execution.
+    /// Waits for the invocations of the first scope, if there is one, and orders the accesses to
+    /// these kinds of memory within the second.
     Barrier(Option<Scope>, Scope, MemorySemantics),
+    /// Whether the code that a sparse lookup gave says that its texels were in memory.
     TexelsResident,
+    /// Gives its argument, which may differ between invocations.
     NonUniform,
+    /// Prints values by a format, for a debugging layer of the driver.
     Print,
-    /// Shadertoy's `st_assert`, which paints the pixel where its condition is false.
+    /// Notes a false condition in [`Tree::failed_assertion`](crate::Tree::failed_assertion).
     Assert,
-    /// Runs an SkSL child.
+    /// Runs a [`Child`](crate::types::Child).
     Evaluate,
 }
 
+/// What a built-in function does with a texture or an image.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ImageAccess {
     Sample,
+    /// Takes one component from each of the four texels that a linear filter would mix.
     Gather,
+    /// Reads one texel of a texture, with no filter.
     Fetch,
+    /// Reads one texel of a storage image.
     Read,
     Write,
     Size,
     /// An operation on the image alone.
     Query(Op),
+    /// Asks which mip level sampling would use.
     Lod,
     Atomic(Op),
 }
@@ -102,14 +114,15 @@ impl Intrinsic {
         }
     }
 
+    /// Whether it changes something other than an `out` argument.
     pub fn has_effects(self) -> bool {
         match self {
             Intrinsic::Plain(op) => op.effect() == Effect::Write,
             Intrinsic::Image(access) => {
                 matches!(access, ImageAccess::Write | ImageAccess::Atomic(_))
             }
-            Intrinsic::Assert => true,
-            Intrinsic::Atomic(_)
+            Intrinsic::Assert
+            | Intrinsic::Atomic(_)
             | Intrinsic::Count(_)
             | Intrinsic::Counter(_)
             | Intrinsic::Barrier(..)

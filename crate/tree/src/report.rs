@@ -6,6 +6,7 @@ use shaderscope_ir::{Diagnostic, Span, limits};
 const MOST_ERRORS: usize = 100;
 const MOST_WARNINGS: usize = 100;
 
+/// The diagnostics of one compile, up to a limit on their number.
 #[derive(Default)]
 pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
@@ -14,18 +15,24 @@ pub struct Report {
 }
 
 impl Report {
+    /// Drops a diagnostic that is past the limit, or that has the place and severity of the last.
     pub fn add(&mut self, diagnostic: Diagnostic) {
-        let has_room = match diagnostic.is_error() {
-            true => !self.is_full(),
-            false => !self.is_closed && self.diagnostics.len() - self.errors < MOST_WARNINGS,
+        let warnings = self.diagnostics.len() - self.errors;
+        let has_room = if diagnostic.is_error() {
+            self.has_room()
+        } else {
+            !self.is_closed && warnings < MOST_WARNINGS
         };
-        let is_repeat = |last: &Diagnostic| {
+        let is_repeat = self.diagnostics.last().is_some_and(|last| {
             last.span == diagnostic.span && last.severity == diagnostic.severity
-        };
-        if has_room && !self.diagnostics.last().is_some_and(is_repeat) {
-            self.errors += usize::from(diagnostic.is_error());
-            self.diagnostics.push(diagnostic);
+        });
+        if !has_room || is_repeat {
+            return;
         }
+        if diagnostic.is_error() {
+            self.errors += 1;
+        }
+        self.diagnostics.push(diagnostic);
     }
 
     pub fn error(&mut self, span: Span, message: impl Into<String>) {
@@ -34,23 +41,21 @@ impl Report {
 
     /// Whether an error would still be shown, and so is worth the search for a suggestion.
     pub fn has_room(&self) -> bool {
-        !self.is_full()
+        !self.is_closed && self.errors < MOST_ERRORS
     }
 
     pub fn has_errors(&self) -> bool {
         self.errors > 0
     }
 
-    fn is_full(&self) -> bool {
-        self.is_closed || self.errors >= MOST_ERRORS
-    }
-
-    /// Takes nothing more: after a limit has cut the work short, all else would follow from that.
+    /// Takes no more diagnostics. Once a limit has cut the work short, later errors would only be
+    /// its side effects.
     pub fn close(&mut self) {
         self.is_closed = true;
     }
 }
 
+/// The error for passing the limit on nesting. `what` is a plural, such as "blocks".
 pub fn too_deep(span: Span, what: &str) -> Diagnostic {
     Diagnostic::error(
         span,
@@ -61,12 +66,13 @@ pub fn too_deep(span: Span, what: &str) -> Diagnostic {
     )
 }
 
-/// `1 argument`, `2 arguments`.
+/// A number with its noun: `1 argument`, `2 arguments`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// Adds "did you mean" and its fix to an error about `wrong`, if one of `candidates` is near enough.
+/// Adds "did you mean" and its fix to an error about `wrong`, if one of `candidates` is near
+/// enough.
 pub fn suggest<'a>(
     error: Diagnostic,
     wrong: &str,
@@ -78,47 +84,51 @@ pub fn suggest<'a>(
     } else {
         wrong.len() / 3
     };
-    let near = candidates
-        .into_iter()
-        .filter(|candidate| *candidate != wrong && candidate.len().abs_diff(wrong.len()) <= allowed)
-        .filter(|candidate| candidate.len() <= LONGEST_WORD)
-        .map(|candidate| {
-            (
-                edit_distance(wrong.as_bytes(), candidate.as_bytes()),
-                candidate,
-            )
-        })
-        .filter(|&(distance, _)| distance <= allowed);
-    match near.min() {
-        Some((_, meant)) => {
-            let span = error.span;
-            error
-                .help(format!("did you mean `{meant}`?"))
-                .fix(span, meant)
+    let mut nearest = None;
+    for candidate in candidates {
+        if candidate == wrong
+            || candidate.len() > LONGEST_WORD
+            || candidate.len().abs_diff(wrong.len()) > allowed
+        {
+            continue;
         }
-        None => error,
+        let distance = edit_distance(wrong.as_bytes(), candidate.as_bytes());
+        // Of two that are equally near, the first in alphabetical order wins.
+        if distance <= allowed && nearest.is_none_or(|best| (distance, candidate) < best) {
+            nearest = Some((distance, candidate));
+        }
     }
+    let Some((_, meant)) = nearest else {
+        return error;
+    };
+    let span = error.span;
+    error
+        .help(format!("did you mean `{meant}`?"))
+        .fix(span, meant)
 }
 
-/// Insertions, deletions, changes and swaps of neighbours, with case ignored.
+/// The optimal string alignment distance: the fewest insertions, deletions, changes and swaps of
+/// neighbours that turn `left` into `right`. A change of case is free.
+///
+/// It is the usual dynamic program. Cell `j` of a row is the distance from a prefix of `left` to
+/// the first `j` bytes of `right`, and only the last three rows are kept.
 fn edit_distance(left: &[u8], right: &[u8]) -> usize {
-    let mut rows = [
-        vec![0; right.len() + 1],
-        (0..=right.len()).collect(),
-        vec![0; right.len() + 1],
-    ];
+    let mut older = vec![0; right.len() + 1];
+    let mut last: Vec<usize> = (0..=right.len()).collect();
+    let mut row = vec![0; right.len() + 1];
     for (i, a) in left.iter().enumerate() {
-        let [older, last, row] = &mut rows;
         row[0] = i + 1;
         for (j, b) in right.iter().enumerate() {
-            row[j + 1] = (last[j] + usize::from(!a.eq_ignore_ascii_case(b)))
-                .min(last[j + 1] + 1)
-                .min(row[j] + 1);
-            if i > 0 && j > 0 && *a == right[j - 1] && left[i - 1] == *b {
+            let change = last[j] + usize::from(!a.eq_ignore_ascii_case(b));
+            let deletion = last[j + 1] + 1;
+            let insertion = row[j] + 1;
+            row[j + 1] = change.min(deletion).min(insertion);
+            let is_swap = i > 0 && j > 0 && *a == right[j - 1] && left[i - 1] == *b;
+            if is_swap {
                 row[j + 1] = row[j + 1].min(older[j - 1] + 1);
             }
         }
-        rows.rotate_left(1);
+        (older, last, row) = (last, row, older);
     }
-    rows[1][right.len()]
+    last[right.len()]
 }

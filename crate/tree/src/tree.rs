@@ -1,5 +1,9 @@
-//! The typed tree: what the checker made of a source, with every name resolved and every conversion explicit.
-//! It is whole even after errors, so that an editor can still ask what a name means.
+//! The typed tree: what a front end made of a source, with every name resolved and every conversion
+//! explicit.
+//!
+//! Expressions, variables and functions live in arenas and refer to each other by id. An operand is
+//! always added before the expression that uses it. The tree is whole even after errors, so that an
+//! editor can still ask what a name means.
 
 use crate::attributes::{Attributes, FunctionAttributes};
 use crate::intrinsic::Overload;
@@ -8,7 +12,7 @@ use crate::semantics::Semantics;
 use crate::stage::Stage;
 use crate::types::{Type, Types};
 use shaderscope_ir::spirv::BuiltIn;
-use shaderscope_ir::{Arena, Bits, Diagnostic, Name, Names, Span, define_id};
+use shaderscope_ir::{Arena, Bits, Diagnostic, Hint, Name, Names, Span, define_id};
 use smallvec::SmallVec;
 use std::ops::Index;
 
@@ -19,6 +23,7 @@ define_id! { pub struct OverloadId; }
 define_id! { pub struct ScopeId; }
 define_id! { pub struct BindingId; }
 
+/// One program. Index it with an id to get the expression, variable, function or overload.
 pub struct Tree {
     pub semantics: Semantics,
     pub stage: Stage,
@@ -27,19 +32,24 @@ pub struct Tree {
     /// Built-in variables are here only once something has named them.
     pub variables: Arena<VariableId, Variable>,
     pub functions: Arena<FunctionId, Function>,
+    /// The built-in functions that the source has named.
     pub overloads: Arena<OverloadId, Overload>,
     pub expressions: Arena<ExpressionId, Expression>,
     /// The components of every constant, end to end.
     pub components: Vec<Bits>,
     pub scopes: Arena<ScopeId, Scope>,
+    /// Every declaration of a name, in the order of the source.
     pub bindings: Arena<BindingId, Binding>,
-    /// Where `st_assert` notes its failures, if the source calls it.
+    /// The variable in which [`Intrinsic::Assert`](crate::intrinsic::Intrinsic::Assert) notes its
+    /// failures, if the source calls it.
     pub failed_assertion: Option<VariableId>,
+    /// The function that the GPU calls. A file of helpers has none.
     pub entry: Option<FunctionId>,
     /// The end of the last file.
     pub end: Span,
 }
 
+/// A stretch of source in which names can be declared.
 pub struct Scope {
     /// `None` for the scope of the built-ins, which is around the global one.
     pub parent: Option<ScopeId>,
@@ -56,10 +66,11 @@ pub struct Binding {
     pub hides: Option<BindingId>,
 }
 
+/// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Symbol {
     Variable(VariableId),
-    /// A member of a block that has no instance name.
+    /// A member, by its position, of a block that has no instance name.
     Member(VariableId, u32),
     Function(FunctionId),
     Type(Type),
@@ -67,6 +78,7 @@ pub enum Symbol {
     Block(Storage),
 }
 
+/// Whether an argument is copied into the callee, back out of it, or both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
     In,
@@ -74,6 +86,7 @@ pub enum Direction {
     InOut,
 }
 
+/// Where a variable lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
     Local,
@@ -83,10 +96,13 @@ pub enum Storage {
     Input,
     Output,
     Uniform,
+    /// A storage buffer.
     Buffer,
+    /// A global that the invocations of a workgroup share.
     Shared,
 }
 
+/// A global, a local or a parameter.
 pub struct Variable {
     pub name: Name,
     pub span: Span,
@@ -95,6 +111,7 @@ pub struct Variable {
     pub attributes: Attributes,
     pub scope: ScopeId,
     pub initializer: Option<ExpressionId>,
+    /// The input or output of the pipeline that it stands for, such as the position.
     pub built_in: Option<BuiltIn>,
     pub is_used: bool,
     pub is_assigned: bool,
@@ -114,12 +131,15 @@ pub struct Function {
     pub result: Type,
     pub attributes: FunctionAttributes,
     pub parameters: Vec<VariableId>,
+    /// `None` for a function that has only a prototype.
     pub body: Option<Block>,
     /// The `subroutine` types that it can stand for.
     pub subroutine_types: Vec<FunctionId>,
+    /// The function and the place of each call in its body.
     pub calls: Vec<(FunctionId, Span)>,
 }
 
+/// Statements with a scope of their own.
 pub struct Block {
     pub scope: ScopeId,
     pub statements: Vec<Statement>,
@@ -131,12 +151,15 @@ pub struct Statement {
 }
 
 pub enum StatementKind {
+    /// Makes a local variable, and runs its initializer.
     Declare(VariableId),
     Expression(ExpressionId),
     Block(Block),
+    /// A whole `else if` chain. The first arm whose condition holds runs.
     If {
         arms: Vec<(ExpressionId, Block)>,
         otherwise: Option<Block>,
+        /// Whether the source promises that the condition is known at compile time.
         is_static: bool,
     },
     Switch(Switch),
@@ -147,10 +170,12 @@ pub enum StatementKind {
     Return(Option<ExpressionId>),
 }
 
+/// A `switch` as in C: a case that does not end in a jump falls through to the next.
 pub struct Switch {
     pub selector: ExpressionId,
     pub scope: ScopeId,
     pub cases: Vec<Case>,
+    /// Whether the source promises that the selector is known at compile time.
     pub is_static: bool,
 }
 
@@ -162,17 +187,21 @@ pub struct Case {
     pub statements: Vec<Statement>,
 }
 
+/// A `for`, `while` or `do` loop.
 pub struct Loop {
     pub scope: ScopeId,
+    /// What runs once, before the first turn.
     pub start: Vec<Statement>,
     /// The variable that `while (bool more = …)` declares before each test.
     pub declares: Option<VariableId>,
     pub condition: Option<ExpressionId>,
     /// Whether it is a `do` loop.
     pub tests_last: bool,
+    /// What runs after each turn, also after a `continue`.
     pub step: Option<ExpressionId>,
     pub body: Block,
-    pub hint: Option<shaderscope_ir::Hint>,
+    /// Whether the source asks for it to be unrolled, or not to be.
+    pub hint: Option<Hint>,
 }
 
 /// Where a constant starts in [`Tree::components`]. Its type says how long it is.
@@ -187,18 +216,24 @@ pub struct Expression {
     pub constant: Option<Constant>,
     /// Whether it depends on a specialization constant, so that `constant` is only its default.
     pub is_specialized: bool,
+    /// Whether evaluating it may change anything. A call of the source's own function always
+    /// counts.
     pub has_effects: bool,
-    /// Whether it is made of nothing but literals. SkSL lets such an integer be any kind of number.
+    /// Whether it is made of nothing but literals. Some languages convert such a number more
+    /// freely.
     pub is_literal: bool,
 }
 
 pub type Arguments = SmallVec<[ExpressionId; 4]>;
+/// The lanes that a swizzle chooses: `.zx` is `[2, 0]`.
 pub type Lanes = SmallVec<[u8; 4]>;
 
 pub enum ExpressionKind {
+    /// Stands in for an expression whose error has been reported.
     Error,
-    /// Its value is all there is to it.
+    /// The value is in [`Expression::constant`].
     Literal,
+    /// A string, as the format to print with.
     Text(Name),
     Variable(VariableId),
     /// A constructor or an implicit conversion, to the expression's type.
@@ -206,18 +241,20 @@ pub enum ExpressionKind {
     Unary(UnaryOperator, ExpressionId),
     /// Both sides are made of the same kind of scalar, except in a shift.
     Binary(BinaryOperator, ExpressionId, ExpressionId),
-    /// `x++` is `x += 1` that gives the old value.
+    /// An assignment, with the operator if it is compound. `x++` is `x += 1` that gives the old
+    /// value.
     Assign {
         operator: Option<BinaryOperator>,
         target: ExpressionId,
         value: ExpressionId,
         gives_old: bool,
     },
+    /// `condition ? accept : reject`, in that order.
     Conditional(ExpressionId, ExpressionId, ExpressionId),
     Index(ExpressionId, ExpressionId),
     Member(ExpressionId, u32),
     Swizzle(ExpressionId, Lanes),
-    /// Of an array whose length is not a plain constant.
+    /// The length of an array that ends a buffer, which is known only at run time.
     Length(ExpressionId),
     /// An argument that the callee writes keeps its own type; the others are converted.
     Call(FunctionId, Arguments),
@@ -227,6 +264,7 @@ pub enum ExpressionKind {
 }
 
 impl ExpressionKind {
+    /// The expressions that this one is made of, from left to right.
     pub fn operands(&self) -> Arguments {
         match *self {
             Self::Error | Self::Literal | Self::Text(_) | Self::Variable(_) => Arguments::new(),
@@ -261,6 +299,7 @@ impl ExpressionKind {
 }
 
 impl Tree {
+    /// A tree with no declarations. `end` is where errors about the whole program point.
     pub fn new(semantics: Semantics, stage: Stage, names: Names, end: Span) -> Self {
         Self {
             semantics,
@@ -282,9 +321,11 @@ impl Tree {
         }
     }
 
+    /// Stores the components of a constant.
     pub fn add_constant(&mut self, components: &[Bits]) -> Constant {
+        let start = self.components.len() as u32;
         self.components.extend_from_slice(components);
-        Constant((self.components.len() - components.len()) as u32)
+        Constant(start)
     }
 
     /// Adds an expression that is nothing but its value.
@@ -310,16 +351,20 @@ impl Tree {
 
     /// The components of a constant that specialization cannot change.
     pub fn fixed_constant(&self, id: ExpressionId) -> Option<&[Bits]> {
-        self.constant(id).filter(|_| !self[id].is_specialized)
+        if self[id].is_specialized {
+            return None;
+        }
+        self.constant(id)
     }
 
     /// The value of a constant `int` or `uint`.
     pub fn integer(&self, id: ExpressionId) -> Option<i64> {
-        let shape = self[id]
-            .ty
-            .shape()
-            .filter(|_| self[id].ty.is_integer_scalar())?;
-        Some(shape.scalar.decode(self.constant(id)?[0]) as i64)
+        let ty = self[id].ty;
+        if !ty.is_integer_scalar() {
+            return None;
+        }
+        let bits = self.constant(id)?[0];
+        Some(ty.shape()?.scalar.decode(bits) as i64)
     }
 
     /// An expression, then each that it is a part of: `a.b[1]`, `a.b`, `a`.
@@ -356,14 +401,9 @@ impl Tree {
 
     /// The error for a call of a function that has only a prototype.
     pub fn undefined(&self, function: FunctionId, call: Span) -> Diagnostic {
-        Diagnostic::error(
-            call,
-            format!(
-                "`{}` is called, but never defined",
-                &self.names[self[function].name]
-            ),
-        )
-        .label(self[function].span, "declared here")
+        let name = &self.names[self[function].name];
+        let error = Diagnostic::error(call, format!("`{name}` is called, but never defined"));
+        error.label(self[function].span, "declared here")
     }
 
     pub fn direction(&self, parameter: VariableId) -> Direction {

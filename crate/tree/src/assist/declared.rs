@@ -5,13 +5,15 @@ use crate::tree::{Binding, Storage, Symbol, Tree};
 use shaderscope_ir::{Id, Name, Sources, Span};
 
 impl Query<'_> {
+    /// Whether `span` starts at or before the place that is asked about.
     fn is_before(&self, span: Span) -> bool {
         span.file
             .is_some_and(|file| (file.index(), span.start) <= (self.file.index(), self.offset))
     }
 
-    /// Outermost first. The global scope has no span, and is open everywhere.
+    /// The bindings that are in scope at the place, outermost first.
     pub(super) fn visible(&self) -> impl DoubleEndedIterator<Item = &Binding> {
+        // The global scope has no span, and is open everywhere.
         let is_open = |scope: Span| {
             scope.file.is_none_or(|file| {
                 file == self.file && (scope.start..=scope.end).contains(&self.offset)
@@ -30,7 +32,9 @@ impl Query<'_> {
         let meanings: Vec<_> = wanted
             .filter_map(|binding| self.meaning_of(binding))
             .collect();
-        meanings.into_iter().for_each(|meaning| self.add(meaning));
+        for meaning in meanings {
+            self.add(meaning);
+        }
     }
 
     pub(super) fn add_macros(&mut self, macros: &[(Name, Span)]) {
@@ -74,7 +78,10 @@ impl Query<'_> {
 }
 
 fn is_parameter(tree: &Tree, symbol: Symbol) -> bool {
-    matches!(symbol, Symbol::Variable(variable) if matches!(tree[variable].storage, Storage::Parameter(_)))
+    match symbol {
+        Symbol::Variable(variable) => matches!(tree[variable].storage, Storage::Parameter(_)),
+        _ => false,
+    }
 }
 
 /// The line that holds `span`, and then each before it.
@@ -96,5 +103,9 @@ fn comment_on(sources: &Sources, span: Span) -> Option<String> {
         .map_while(|line| line.trim().strip_prefix("//"));
     let mut lines: Vec<_> = above.take(MOST_LINES).map(str::trim).collect();
     lines.reverse();
-    (!lines.is_empty()).then(|| lines.join(" "))
+    if lines.is_empty() {
+        None
+    } else {
+        Some(lines.join(" "))
+    }
 }

@@ -12,20 +12,24 @@ enum Link<'a> {
 
 /// Splits `a.bc` into `a.` and `bc`.
 fn split_last_word(text: &str) -> (&str, &str) {
-    text.split_at(
-        text.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_')
-            .len(),
-    )
+    let before = text.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    text.split_at(before.len())
 }
 
 /// The text before the bracket that matches the last character.
 fn before_brackets(text: &str) -> Option<&str> {
     let mut depth = 0;
-    let open = text.rfind(|c| {
-        depth += i32::from(matches!(c, ')' | ']')) - i32::from(matches!(c, '(' | '['));
-        depth == 0
-    })?;
-    Some(text[..open].trim_end())
+    for (index, character) in text.char_indices().rev() {
+        match character {
+            ')' | ']' => depth += 1,
+            '(' | '[' => depth -= 1,
+            _ => {}
+        }
+        if depth == 0 {
+            return Some(text[..index].trim_end());
+        }
+    }
+    None
 }
 
 impl Query<'_> {
@@ -56,7 +60,8 @@ impl Query<'_> {
                 .map(|member| (self.tree.names[member.name].into(), member.span))
                 .collect();
         }
-        // Of the hundreds of swizzles, those that are offered are single lanes and runs from the first.
+        // Of the hundreds of swizzles, those that are offered are single lanes and runs from the
+        // first.
         let offered = self.vocabulary.lane_names()[..2]
             .iter()
             .flat_map(|set| (0..4).flat_map(|end| [&set[end..=end], &set[..=end]]));
@@ -81,10 +86,14 @@ impl Query<'_> {
             name.chars()
                 .all(|lane| set[..shape.rows.into()].contains(lane))
         });
-        is_swizzle.then(|| Type::vector(shape.scalar, name.len() as u8))
+        if !is_swizzle {
+            return None;
+        }
+        Some(Type::vector(shape.scalar, name.len() as u8))
     }
 
-    /// Where the statement parsed, the checker knows the type of any expression.
+    /// The type of the expression that ends where `owner` does. The tree has one if the statement
+    /// parsed.
     fn checked_type(&self, owner: &str) -> Option<Type> {
         let ending_here = self
             .tree
@@ -100,7 +109,9 @@ impl Query<'_> {
             .find(|&ty| ty != Type::Error)
     }
 
-    /// Else the type follows from a name or a call, and the members and indexes after it.
+    /// The type of a text such as `lights[i].color`, for a statement that did not parse. It reads
+    /// backwards to the name or call at the start, and then follows the members and indexes from
+    /// there.
     fn written_type(&self, mut text: &str) -> Option<Type> {
         let mut links = Vec::new();
         let root = loop {
@@ -109,24 +120,24 @@ impl Query<'_> {
                 text = before_brackets(text)?;
                 continue;
             }
-            let (before, word) = split_last_word(if text.ends_with(')') {
-                before_brackets(text)?
-            } else {
-                text
-            });
+            if text.ends_with(')') {
+                text = before_brackets(text)?;
+            }
+            let (before, word) = split_last_word(text);
             let Some(owner) = before.trim_end().strip_suffix('.') else {
                 break word;
             };
             links.push(Link::Member(word));
             text = owner.trim_end();
         };
-        links
-            .iter()
-            .rev()
-            .try_fold(self.named_type(root)?, |ty, link| match link {
-                Link::Member(name) => self.member_type(ty, name),
-                Link::Index => Some(self.tree.types.indexed(ty)?.0),
-            })
+        let mut ty = self.named_type(root)?;
+        for link in links.iter().rev() {
+            ty = match link {
+                Link::Member(name) => self.member_type(ty, name)?,
+                Link::Index => self.tree.types.indexed(ty)?.0,
+            };
+        }
+        Some(ty)
     }
 
     fn named_type(&self, name: &str) -> Option<Type> {

@@ -141,7 +141,9 @@ impl Query<'_> {
                     known.definition = meaning.definition;
                 }
             }
-            _ => drop(self.found.insert(meaning.name.clone(), meaning)),
+            _ => {
+                self.found.insert(meaning.name.clone(), meaning);
+            }
         }
     }
 }

@@ -3,34 +3,39 @@
 use shaderscope_ir::{Builder, Indices, Shape, Type, Value, Values};
 use smallvec::SmallVec;
 
+/// Makes a value of `shape`. A lone scalar fills a vector or the diagonal of a matrix, and a lone
+/// matrix is resized. Any other arguments give their components in order.
 pub fn construct(builder: &mut Builder, shape: Shape, arguments: &[Value]) -> Value {
-    let only = match arguments {
-        &[only] => builder.ty(only).shape().map(|from| (only, from)),
-        _ => None,
-    };
-    match only {
-        Some((value, from)) if from == shape => value,
-        Some((value, from)) if from.is_scalar() => {
-            let scalar = builder.convert(value, shape.scalar);
-            if shape.is_matrix() {
+    if let &[only] = arguments
+        && let Some(from) = builder.ty(only).shape()
+    {
+        if from == shape {
+            return only;
+        }
+        if from.is_scalar() {
+            let scalar = builder.convert(only, shape.scalar);
+            return if shape.is_matrix() {
                 diagonal(builder, shape, scalar)
             } else {
                 builder.splat(scalar, shape.rows)
-            }
+            };
         }
-        Some((value, from)) if from.is_matrix() && shape.is_matrix() => {
-            resize(builder, shape, value, from)
+        if from.is_matrix() && shape.is_matrix() {
+            return resize(builder, shape, only, from);
         }
-        _ => fill(builder, shape, arguments),
     }
+    fill(builder, shape, arguments)
 }
 
 fn diagonal(builder: &mut Builder, shape: Shape, scalar: Value) -> Value {
     let zero = builder.module.zero(shape.scalar.into());
-    let cells = (0..shape.columns).flat_map(|column| {
-        (0..shape.rows).map(move |row| if row == column { scalar } else { zero })
-    });
-    fill(builder, shape, &cells.collect::<Vec<Value>>())
+    let mut cells = Vec::new();
+    for column in 0..shape.columns {
+        for row in 0..shape.rows {
+            cells.push(if row == column { scalar } else { zero });
+        }
+    }
+    fill(builder, shape, &cells)
 }
 
 /// The corner that the two sizes share comes from `matrix`, and the rest from the identity.
@@ -46,11 +51,10 @@ fn resize(builder: &mut Builder, shape: Shape, matrix: Value, from: Shape) -> Va
             let whole = builder.extract(matrix, &[column.into()]);
             pieces.push(lanes(builder, whole, 0, kept));
         }
-        pieces.extend((kept..shape.rows).map(|row| {
-            builder
-                .module
-                .number(shape.scalar.into(), f64::from(row == column))
-        }));
+        for row in kept..shape.rows {
+            let identity = f64::from(row == column);
+            pieces.push(builder.module.number(shape.scalar.into(), identity));
+        }
     }
     fill(builder, shape, &pieces)
 }
@@ -70,31 +74,33 @@ fn lanes(builder: &mut Builder, value: Value, start: u8, count: u8) -> Value {
 fn fill(builder: &mut Builder, shape: Shape, arguments: &[Value]) -> Value {
     let mut vectors = SmallVec::<[Value; 16]>::new();
     for &argument in arguments {
-        match builder
-            .ty(argument)
-            .shape()
-            .filter(|shape| shape.is_matrix())
-        {
-            Some(matrix) => vectors.extend(
-                (0..matrix.columns).map(|column| builder.extract(argument, &[column.into()])),
-            ),
-            None => vectors.push(argument),
+        match builder.ty(argument).shape() {
+            Some(matrix) if matrix.is_matrix() => {
+                for column in 0..matrix.columns {
+                    vectors.push(builder.extract(argument, &[column.into()]));
+                }
+            }
+            _ => vectors.push(argument),
         }
     }
-    let (mut columns, mut parts, mut filled) = (Values::new(), Values::new(), 0);
+    let column_type = Type::vector(shape.scalar, shape.rows);
+    let mut columns = Values::new();
+    // The parts of the column that is being made, and how many of its lanes they fill.
+    let mut parts = Values::new();
+    let mut filled = 0;
     for vector in vectors {
-        let (mut used, available) = (0, builder.ty(vector).lanes().unwrap_or(1));
+        let available = builder.ty(vector).lanes().unwrap_or(1);
+        let mut used = 0;
         while used < available && columns.len() < shape.columns.into() {
             let count = (available - used).min(shape.rows - filled);
             let part = lanes(builder, vector, used, count);
             parts.push(builder.convert(part, shape.scalar));
-            (used, filled) = (used + count, (filled + count) % shape.rows);
-            if filled == 0 {
-                columns.push(join(
-                    builder,
-                    Type::vector(shape.scalar, shape.rows),
-                    &std::mem::take(&mut parts),
-                ));
+            used += count;
+            filled += count;
+            if filled == shape.rows {
+                columns.push(join(builder, column_type, &parts));
+                parts.clear();
+                filled = 0;
             }
         }
     }

@@ -1,7 +1,6 @@
-//! What the language's operators, constructors and pure built-ins compute, as IR operations.
+//! What operators, constructors and pure built-in functions compute, as IR operations.
 //!
-//! Lowering appends these to a function. Constant folding appends them to a scratch region and evaluates that, so a
-//! constant expression cannot disagree with the same code at run time.
+//! Lowering appends these to a function, and constant folding to a scratch module.
 
 mod construct;
 pub mod formula;
@@ -13,7 +12,8 @@ pub use operator::{binary, unary};
 use crate::intrinsic::Intrinsic;
 use shaderscope_ir::{Builder, Type, Value, Values};
 
-/// Takes a built-in's arguments and its result type. Gives the result, if any, then each `out` parameter's value.
+/// Writes the IR of a built-in function, from its arguments and its result type. Gives the result,
+/// if there is one, and then the value of each `out` parameter.
 pub type Formula = fn(&mut Builder, &[Value], Type) -> Values;
 
 /// A call of a built-in that does nothing but compute; it gives what a [`Formula`] does.
@@ -40,7 +40,7 @@ pub fn call(
         }
         _ => return Values::new(),
     };
-    // GLSL counts the bits of a `uint` as an `int`.
+    // The signs can differ: GLSL's `bitCount` gives an `int` for a `uint`.
     Values::from([builder.bitcast(value, result)])
 }
 

@@ -1,4 +1,5 @@
-//! Operators. The IR's operations take operands of one shape, so scalars are spread and matrices go by columns.
+//! Operators. The IR's operations take operands of one shape, so scalars are spread and matrices go
+//! by columns.
 
 use super::spread;
 use crate::operator::{BinaryOperator, UnaryOperator};
@@ -13,7 +14,7 @@ pub fn unary(builder: &mut Builder, operator: UnaryOperator, operand: Value) -> 
     }
 }
 
-/// Both operands have been computed, even those of `&&` and `||`.
+/// Applies an operator to operands that have both been computed, even for `&&` and `||`.
 pub fn binary(
     builder: &mut Builder,
     semantics: &Semantics,
@@ -21,11 +22,15 @@ pub fn binary(
     left: Value,
     right: Value,
 ) -> Value {
-    use BinaryOperator::*;
+    use BinaryOperator::{
+        Add, BitAnd, BitOr, BitXor, Comma, Divide, Equal, Greater, GreaterEqual, Less, LessEqual,
+        LogicalAnd, LogicalOr, LogicalXor, Multiply, NotEqual, Remainder, ShiftLeft, ShiftRight,
+        Subtract,
+    };
     let op = match operator {
         Comma => return right,
-        Equal => return compare(builder, [Op::Eq, Op::All, Op::And], left, right),
-        NotEqual => return compare(builder, [Op::Ne, Op::Any, Op::Or], left, right),
+        Equal => return compare(builder, EQUAL, left, right),
+        NotEqual => return compare(builder, NOT_EQUAL, left, right),
         Multiply => return multiply(builder, left, right),
         LogicalOr | BitOr => Op::Or,
         LogicalXor | BitXor => Op::Xor,
@@ -47,6 +52,7 @@ pub fn binary(
     lanewise(builder, op, &[left, right])
 }
 
+/// `*` is the product of linear algebra between a matrix and a matrix or a vector.
 fn multiply(builder: &mut Builder, left: Value, right: Value) -> Value {
     let (Some(a), Some(b)) = (builder.ty(left).shape(), builder.ty(right).shape()) else {
         return left;
@@ -70,59 +76,69 @@ pub fn lanewise(builder: &mut Builder, op: Op, operands: &[Value]) -> Value {
         return operands[0];
     };
     let is_matrix = |builder: &Builder, value| builder.ty(value).lanes().is_none();
-    let operands: Values = operands
-        .iter()
-        .map(|&operand| {
-            if is_matrix(builder, operand) {
-                operand
-            } else {
-                spread(builder, operand, shape.rows)
-            }
-        })
-        .collect();
+    let mut operands = Values::from(operands);
+    for operand in &mut operands {
+        if !is_matrix(builder, *operand) {
+            *operand = spread(builder, *operand, shape.rows);
+        }
+    }
     if !shape.is_matrix() {
         return builder.op(op, &operands);
     }
     let mut columns = Values::new();
     for column in 0..shape.columns.into() {
-        let part = |&operand: &Value| {
-            if is_matrix(builder, operand) {
-                builder.extract(operand, &[column])
-            } else {
-                operand
+        let mut parts = operands.clone();
+        for part in &mut parts {
+            if is_matrix(builder, *part) {
+                *part = builder.extract(*part, &[column]);
             }
-        };
-        let parts: Values = operands.iter().map(part).collect();
+        }
         columns.push(builder.op(op, &parts));
     }
     builder.construct(shape.into(), &columns)
 }
 
-/// Compares scalars with the first operation, sums up a vector's lanes with the second, and joins the parts of
-/// anything larger with the third.
-fn compare(
-    builder: &mut Builder,
-    ops @ [lanes, reduce, join]: [Op; 3],
-    left: Value,
-    right: Value,
-) -> Value {
+/// The operations that make up `==` or `!=` on values of any type.
+#[derive(Clone, Copy)]
+struct Comparison {
+    /// Compares lane by lane.
+    lanes: Op,
+    /// Makes one bool of a vector's.
+    reduce: Op,
+    /// Joins the outcomes for the parts of a matrix, an array or a struct.
+    join: Op,
+}
+
+const EQUAL: Comparison = Comparison {
+    lanes: Op::Eq,
+    reduce: Op::All,
+    join: Op::And,
+};
+const NOT_EQUAL: Comparison = Comparison {
+    lanes: Op::Ne,
+    reduce: Op::Any,
+    join: Op::Or,
+};
+
+fn compare(builder: &mut Builder, comparison: Comparison, left: Value, right: Value) -> Value {
     let ty = builder.ty(left);
     if let Some(count) = ty.lanes() {
-        let compared = builder.op(lanes, &[left, right]);
+        let compared = builder.op(comparison.lanes, &[left, right]);
         return if count == 1 {
             compared
         } else {
-            builder.op(reduce, &[compared])
+            builder.op(comparison.reduce, &[compared])
         };
     }
     let mut outcome = None;
     for index in 0..builder.module.types.part_count(ty).unwrap_or(0) {
-        let (left, right) = (
-            builder.extract(left, &[index]),
-            builder.extract(right, &[index]),
-        );
-        let part = compare(builder, ops, left, right);
-        outcome = Some(outcome.map_or(part, |earlier| builder.op(join, &[earlier, part])));
+        let left_part = builder.extract(left, &[index]);
+        let right_part = builder.extract(right, &[index]);
+        let part = compare(builder, comparison, left_part, right_part);
+        outcome = Some(match outcome {
+            Some(earlier) => builder.op(comparison.join, &[earlier, part]),
+            None => part,
+        });
     }
     outcome.unwrap_or(left)
 }

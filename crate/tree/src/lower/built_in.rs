@@ -21,17 +21,16 @@ impl Lowerer<'_> {
             Intrinsic::Image(access) => self.image_call(access, overload, arguments, span),
             Intrinsic::Evaluate => Some(self.evaluate_child(arguments, span)),
             Intrinsic::Atomic(op) => {
-                let (place, values) = (self.place(arguments[0]), self.values(&arguments[1..]));
+                let place = self.place(arguments[0]);
+                let values = self.values(&arguments[1..]);
                 self.at(span);
                 let pointer = self.address(&place);
                 Some(self.atomic(op, pointer, &values))
             }
             Intrinsic::Count(change) => self.count(arguments[0], change, span),
             Intrinsic::Counter(op) => {
-                let (pointer, values) = (
-                    *self.resources_of(arguments[0]).first()?,
-                    self.values(&arguments[1..]),
-                );
+                let pointer = *self.resources_of(arguments[0]).first()?;
+                let values = self.values(&arguments[1..]);
                 self.at(span);
                 if op != Op::Sub {
                     return Some(self.atomic(op, pointer, &values));
@@ -53,8 +52,8 @@ impl Lowerer<'_> {
                 Some(self.builder.module.zero(ty))
             }
             Intrinsic::Interpolate(op) => {
-                let (place, mut operands) =
-                    (self.place(arguments[0]), self.values(&arguments[1..]));
+                let place = self.place(arguments[0]);
+                let mut operands = self.values(&arguments[1..]);
                 self.at(span);
                 operands.insert(0, self.whole_address(&place));
                 let whole = self.builder.op(op, &operands);
@@ -87,7 +86,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Colours 0 to 2 are red, green and blue, and any other is yellow. The highest that fails is shown.
+    /// Raises the tree's `failed_assertion` to one more than the colour, if the condition is false.
+    /// Colours 0 to 2 are red, green and blue, and any other is yellow.
     fn assert(&mut self, arguments: &[ExpressionId], span: Span) {
         let arguments = self.values(arguments);
         self.at(span);
@@ -111,13 +111,15 @@ impl Lowerer<'_> {
         builder.store(failed, highest);
     }
 
+    /// A call that only computes, and may store results in `out` arguments.
     fn computation(
         &mut self,
         overload: &Overload,
         arguments: &[ExpressionId],
         span: Span,
     ) -> Option<Value> {
-        let (mut inputs, mut outputs) = (Values::new(), Vec::new());
+        let mut inputs = Values::new();
+        let mut outputs = Vec::new();
         for (parameter, &argument) in overload.parameters.iter().zip(arguments) {
             match parameter.usage {
                 Use::Out => outputs.push((self.place(argument), self.tree[argument].ty)),
@@ -139,24 +141,27 @@ impl Lowerer<'_> {
         } else {
             results.next()
         };
-        outputs
-            .iter()
-            .zip(results)
-            .for_each(|((place, ty), value)| self.store_converted(place, value, *ty));
+        for ((place, ty), value) in outputs.iter().zip(results) {
+            self.store_converted(place, value, *ty);
+        }
         result
     }
 
-    /// GLSL's atomics order nothing but themselves. It gives what to compare with first, and SPIR-V takes it last.
+    /// A relaxed atomic operation, which orders no other access. For a compare-exchange, `values`
+    /// has what to compare with first, and the IR takes that last.
     pub(super) fn atomic(&mut self, op: Op, pointer: Value, values: &[Value]) -> Value {
         let [scope, relaxed] =
             [Scope::Device as u32, 0].map(|number| self.builder.module.uint(number));
         let mut operands = Values::from([pointer, scope, relaxed]);
-        operands.extend((op == Op::AtomicCompareExchange).then_some(relaxed));
+        if op == Op::AtomicCompareExchange {
+            // It has a second ordering, for when the comparison fails.
+            operands.push(relaxed);
+        }
         operands.extend(values.iter().rev().copied());
         self.builder.op(op, &operands)
     }
 
-    /// An increment gives the old count, and a decrement the new.
+    /// Steps an atomic counter. An increment gives the old count, and a decrement the new.
     fn count(&mut self, counter: ExpressionId, change: i32, span: Span) -> Option<Value> {
         let pointer = *self.resources_of(counter).first()?;
         let step = self.builder.module.uint(change as u32);
@@ -179,22 +184,16 @@ impl Lowerer<'_> {
         } else {
             kinds | MemorySemantics::ACQUIRE_RELEASE
         };
-        let numbers = execution
-            .map(|scope| scope as u32)
-            .into_iter()
-            .chain([memory as u32, semantics.bits()]);
-        let operands: Values = numbers
-            .map(|number| self.builder.module.uint(number))
-            .collect();
-        self.builder.inst(
-            if execution.is_some() {
-                Op::ControlBarrier
-            } else {
-                Op::MemoryBarrier
-            },
-            &operands,
-            Detail::None,
-        );
+        let module = &mut *self.builder.module;
+        let mut operands = Values::new();
+        let mut op = Op::MemoryBarrier;
+        if let Some(scope) = execution {
+            op = Op::ControlBarrier;
+            operands.push(module.uint(scope as u32));
+        }
+        operands.push(module.uint(memory as u32));
+        operands.push(module.uint(semantics.bits()));
+        self.builder.inst(op, &operands, Detail::None);
     }
 
     fn print(&mut self, arguments: &[ExpressionId], span: Span) {

@@ -21,14 +21,17 @@ impl Lowerer<'_> {
             .unwrap_or_else(|| self.builder.module.int(0))
     }
 
+    /// Evaluates an expression for its effects alone, if it has any.
     pub(super) fn discard_value(&mut self, id: ExpressionId) {
         if self.tree[id].has_effects {
             self.evaluate(id);
         }
     }
 
+    /// The value of an expression that is constant and cannot be specialized.
     pub(super) fn constant(&mut self, id: ExpressionId) -> Option<Value> {
-        let (components, expression) = (self.tree.fixed_constant(id)?, &self.tree[id]);
+        let components = self.tree.fixed_constant(id)?;
+        let expression = &self.tree[id];
         let ty = self.value_type(expression.ty);
         if expression.ty.shape().is_some() {
             return Some(self.builder.module.constant(ty, components));
@@ -42,6 +45,7 @@ impl Lowerer<'_> {
         )
     }
 
+    /// Lowers an expression. One that is void gives `None`.
     fn evaluate(&mut self, id: ExpressionId) -> Option<Value> {
         if let Some(constant) = self.constant(id) {
             return Some(constant);
@@ -102,7 +106,8 @@ impl Lowerer<'_> {
     }
 
     fn construct(&mut self, ty: Type, arguments: &[ExpressionId], span: Span) -> Value {
-        let (parts, to) = (self.values(arguments), self.value_type(ty));
+        let parts = self.values(arguments);
+        let to = self.value_type(ty);
         self.at(span);
         match (ty, self.tree[arguments[0]].ty) {
             (Type::Reference(_), _) | (Type::Shaped(_), Type::Reference(_)) => {
@@ -114,6 +119,8 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Converts between a buffer reference and the integers that hold its address, or another
+    /// reference.
     fn cast_address(&mut self, value: Value, to: ir::Type) -> Value {
         use shaderscope_ir::spirv::Op::{Bitcast, ConvertPtrToU, ConvertUToPtr};
         let opcode = match (self.builder.ty(value), to) {
@@ -134,20 +141,19 @@ impl Lowerer<'_> {
         values: &[Value],
         operands: Vec<ir::Operand>,
     ) -> Value {
-        self.builder.typed(
-            Op::Opaque,
-            ty,
-            values,
-            Detail::Opaque(Box::new(ir::Opaque {
-                opcode,
-                set: None,
-                operands,
-            })),
-        )
+        let opaque = ir::Opaque {
+            opcode,
+            set: None,
+            operands,
+        };
+        self.builder
+            .typed(Op::Opaque, ty, values, Detail::Opaque(Box::new(opaque)))
     }
 
-    /// `a + b + …` leans to the left without limit, so that side is walked in a loop.
+    /// Lowers a chain such as `a + b + c`. Its left side can nest deeper than the stack allows, so
+    /// a loop walks down that side, and then applies the operators on the way back up.
     fn binary_chain(&mut self, mut id: ExpressionId) -> Option<Value> {
+        // Each operator with its right operand, outermost first.
         let mut links = SmallVec::<[(BinaryOperator, ExpressionId, Span); 8]>::new();
         while let ExpressionKind::Binary(operator, left, right) = self.tree[id].kind
             && self.tree.fixed_constant(id).is_none()
@@ -160,15 +166,10 @@ impl Lowerer<'_> {
             None
         } else if self.is_read_late(id, operator, right) {
             links.pop();
-            let (right, left) = (self.value(right), self.value(id));
+            let right = self.value(right);
+            let left = self.value(id);
             self.at(span);
-            Some(compute::binary(
-                &mut self.builder,
-                &self.tree.semantics,
-                operator,
-                left,
-                right,
-            ))
+            Some(self.binary(operator, left, right))
         } else {
             self.evaluate(id)
         };
@@ -182,20 +183,15 @@ impl Lowerer<'_> {
                 _ => {
                     let right = self.value(right);
                     self.at(span);
-                    Some(compute::binary(
-                        &mut self.builder,
-                        &self.tree.semantics,
-                        operator,
-                        left?,
-                        right,
-                    ))
+                    Some(self.binary(operator, left?, right))
                 }
             };
         }
         left
     }
 
-    /// In `x * (x += 1.0)` WebGL reads the bare variable after the right side has run, and golfed shaders rely on it.
+    /// Whether `left` is a variable, or a part of one, that is read only after `right` has run.
+    /// WebGL does so in `x * (x += 1.0)`, and some very short shaders rely on it.
     fn is_read_late(
         &self,
         left: ExpressionId,
@@ -209,9 +205,10 @@ impl Lowerer<'_> {
             && self.tree.root(left).is_some()
     }
 
-    /// Whether computing it for nothing is harmless, and costs less than a branch.
+    /// Whether it does no harm to compute an expression that the source would skip, and costs less
+    /// than a branch.
     fn is_cheap(&self, id: ExpressionId, depth: usize) -> bool {
-        use BinaryOperator::*;
+        use BinaryOperator::{Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual};
         let expression = &self.tree[id];
         let is_simple = match expression.kind {
             _ if expression.constant.is_some() => return true,
@@ -235,6 +232,7 @@ impl Lowerer<'_> {
                 .all(|operand| self.is_cheap(operand, depth - 1))
     }
 
+    /// `&&` or `||` as an `if`, so that the right side runs only if the left has not decided.
     fn short_circuit(
         &mut self,
         operator: BinaryOperator,
@@ -256,6 +254,7 @@ impl Lowerer<'_> {
         self.builder.module.add_result(construct, ir::Type::BOOL)
     }
 
+    /// `?:` is a `select` if both sides are cheap, and else an `if`.
     fn conditional(
         &mut self,
         condition: ExpressionId,
@@ -288,10 +287,10 @@ impl Lowerer<'_> {
         let (construct, first, second) = self.branch(condition);
         self.fill(first, construct, |lowerer| lowerer.evaluate(accept));
         self.fill(second, construct, |lowerer| lowerer.evaluate(reject));
-        (ty != ir::Type::VOID).then(|| self.builder.module.add_result(construct, ty))
+        self.result_of(construct, ty)
     }
 
-    /// `a ? x : b ? y : …` as guards in one block, like an `else if` chain, so that it does not nest.
+    /// Lowers a long `a ? x : b ? y : …` without nesting, as `guards` does a long `else if` chain.
     fn chain_of_choices(
         &mut self,
         first: [ExpressionId; 3],
@@ -314,7 +313,15 @@ impl Lowerer<'_> {
                 }
             }
         });
-        (ty != ir::Type::VOID).then(|| self.builder.module.add_result(chain, ty))
+        self.result_of(chain, ty)
+    }
+
+    /// Gives an `if`, a `switch` or a block a result of type `ty`, unless that is void.
+    pub(super) fn result_of(&mut self, construct: ir::Inst, ty: ir::Type) -> Option<Value> {
+        if ty == ir::Type::VOID {
+            return None;
+        }
+        Some(self.builder.module.add_result(construct, ty))
     }
 
     fn assign(
@@ -325,19 +332,27 @@ impl Lowerer<'_> {
         gives_old: bool,
         span: Span,
     ) -> Value {
-        let (place, right) = (self.place(target), self.value(value));
+        let place = self.place(target);
+        let right = self.value(value);
         self.at(span);
-        let old = operator.map(|_| self.load(&place, self.tree[target].ty));
-        let new = operator.zip(old).map_or(right, |(operator, old)| {
-            compute::binary(
-                &mut self.builder,
-                &self.tree.semantics,
-                operator,
-                old,
-                right,
-            )
-        });
+        let Some(operator) = operator else {
+            self.store(&place, right);
+            return right;
+        };
+        let old = self.load(&place, self.tree[target].ty);
+        let new = self.binary(operator, old, right);
         self.store(&place, new);
-        old.filter(|_| gives_old).unwrap_or(new)
+        if gives_old { old } else { new }
+    }
+
+    /// Applies an operator to operands that have been computed.
+    pub(super) fn binary(&mut self, operator: BinaryOperator, left: Value, right: Value) -> Value {
+        compute::binary(
+            &mut self.builder,
+            &self.tree.semantics,
+            operator,
+            left,
+            right,
+        )
     }
 }

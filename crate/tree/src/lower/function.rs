@@ -1,5 +1,8 @@
-//! Functions and calls. An `in` parameter is a value; `out` and `inout` are pointers to a copy that the caller makes
-//! and copies back; samplers and images are pointers to the globals themselves.
+//! Functions and calls.
+//!
+//! An `in` parameter is passed by value. `out` and `inout` are passed by copy-restore: the caller
+//! makes a copy, passes a pointer to it, and stores it back after the call. Samplers and images are
+//! passed as pointers to the globals themselves.
 
 use super::place::Place;
 use super::{Home, Lowerer};
@@ -16,7 +19,8 @@ use shaderscope_ir::{
 struct Prepared {
     values: Values,
     resource_types: Vec<ir::Type>,
-    /// Each copy, and where it goes after the call.
+    /// For each `out` or `inout` argument: its copy, the place that it goes back to, and the type
+    /// of that place.
     copies: Vec<(Value, Place, Type)>,
 }
 
@@ -30,12 +34,14 @@ impl Lowerer<'_> {
             let [file, start] = self.tree[id].span.ranks();
             order.push(([(id == entry).into(), file, start], function));
         }
+        // The module has the functions in the order of the source, with the entry function last.
         sort_by_ranks(&mut order, |&(ranks, _)| ranks);
         self.builder.module.function_order =
             order.into_iter().map(|(_, function)| function).collect();
         main
     }
 
+    /// How many pointers to samplers and images a parameter of this type is passed as.
     fn resource_count(&self, ty: Type) -> usize {
         if self.tree.semantics.is_bindless {
             0
@@ -44,7 +50,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The IR's function, whose body is lowered later if it is new.
+    /// The IR's function for calls with these types of resource. If it is new, its body is lowered
+    /// later.
     fn instance(&mut self, id: FunctionId, resource_types: Vec<ir::Type>) -> ir::Function {
         let key = (id, resource_types);
         if let Some(&function) = self.instances.get(&key) {
@@ -68,61 +75,55 @@ impl Lowerer<'_> {
                 ..source.span.into()
             },
         );
-        self.builder.module[function].control.set(
-            FunctionControl::INLINE,
-            source.attributes.inlining == Inlining::Always,
-        );
-        self.builder.module[function].control.set(
-            FunctionControl::DONT_INLINE,
-            source.attributes.inlining == Inlining::Never,
-        );
+        let control = &mut self.builder.module[function].control;
+        match source.attributes.inlining {
+            Inlining::Always => control.insert(FunctionControl::INLINE),
+            Inlining::Never => control.insert(FunctionControl::DONT_INLINE),
+            Inlining::Unspecified => {}
+        }
         self.add_parameters(id, function, &key.1);
         self.unlowered.push((id, function));
-        *self.instances.entry(key).or_insert(function)
+        self.instances.insert(key, function);
+        function
     }
 
+    /// A parameter of the source becomes one for its data, if it has any, and one for each
+    /// resource.
     fn add_parameters(
         &mut self,
         id: FunctionId,
         function: ir::Function,
         resource_types: &[ir::Type],
     ) {
-        let (tree, body) = (self.tree, self.builder.module[function].body);
+        let tree = self.tree;
+        let body = self.builder.module[function].body;
         let mut resource_types = resource_types.iter().copied();
         for (position, &parameter) in (0..).zip(&tree[id].parameters) {
-            let (ty, is_in) = (
-                tree[parameter].ty,
-                tree.direction(parameter) == Direction::In,
-            );
-            let data = self.has_data(ty).then(|| {
+            let ty = tree[parameter].ty;
+            let is_in = tree.direction(parameter) == Direction::In;
+            let mut data = None;
+            if self.has_data(ty) {
                 self.note_parameter(parameter, position);
-                let ty = self.value_type(ty);
-                if is_in {
-                    ty
+                let value = self.value_type(ty);
+                let types = &mut self.builder.module.types;
+                data = Some(if is_in {
+                    value
                 } else {
-                    self.builder
-                        .module
-                        .types
-                        .pointer(StorageClass::Function, ty)
-                }
-            });
-            for lowered in data
-                .into_iter()
-                .chain(resource_types.by_ref().take(self.resource_count(ty)))
-            {
-                let value = self.builder.module.add_parameter(body, lowered);
-                self.builder
-                    .module
-                    .suggest_name(value, Some(tree[parameter].name));
+                    types.pointer(StorageClass::Function, value)
+                });
+            }
+            let resources = resource_types.by_ref().take(self.resource_count(ty));
+            let module = &mut *self.builder.module;
+            for lowered in data.into_iter().chain(resources) {
+                let value = module.add_parameter(body, lowered);
+                module.suggest_name(value, Some(tree[parameter].name));
                 if matches!(ty, Type::Reference(_)) {
-                    self.builder.module.decorate(
-                        value,
-                        Decoration::flag(if is_in {
-                            Kind::Aliased
-                        } else {
-                            Kind::AliasedPointer
-                        }),
-                    );
+                    let aliased = if is_in {
+                        Kind::Aliased
+                    } else {
+                        Kind::AliasedPointer
+                    };
+                    module.decorate(value, Decoration::flag(aliased));
                 }
             }
         }
@@ -131,27 +132,33 @@ impl Lowerer<'_> {
     fn body(&mut self, id: FunctionId, function: ir::Function, is_entry: bool) {
         let source = &self.tree[id];
         let Some(body) = &source.body else { return };
-        (self.builder.region, self.builder.location) = (
-            self.builder.module[function].body,
-            self.builder.module[function].location,
-        );
+        self.builder.region = self.builder.module[function].body;
+        self.builder.location = self.builder.module[function].location;
         let mut values = Values::from(self.builder.module.parameters(function)).into_iter();
         for &parameter in &source.parameters {
             let ty = self.tree[parameter].ty;
-            match self.has_data(ty).then(|| values.next()).flatten() {
+            let data = if self.has_data(ty) {
+                values.next()
+            } else {
+                None
+            };
+            match data {
+                // The body may assign to an `in` parameter, so it gets a variable.
                 Some(value) if self.tree.direction(parameter) == Direction::In => {
                     self.declare(parameter, StorageClass::Function, Some(value));
                 }
                 pointer => self.homes[parameter] = pointer.map(Home::Pointer),
             }
-            if let count @ 1.. = self.resource_count(ty) {
+            let count = self.resource_count(ty);
+            if count > 0 {
                 self.resources
                     .insert(parameter, values.by_ref().take(count).collect());
             }
         }
         if is_entry {
             self.initialize_globals();
-            // An entry point that we wrote has no place in the source, and must not borrow an initializer's.
+            // An entry point that the front end wrote has no span of its own, and must not keep
+            // that of the last initializer.
             self.builder.location.span = self.tree.scopes[body.scope].span;
         }
         self.statements(&body.statements);
@@ -161,17 +168,17 @@ impl Lowerer<'_> {
                 start: span.end.saturating_sub(1),
                 ..span
             });
-            let missing =
-                Some(self.builder.module[function].result).filter(|&ty| ty != ir::Type::VOID);
+            // Control reaches the closing brace. A function with a result gives zero there.
             let module = &mut *self.builder.module;
-            let missing = missing.map(|ty| {
-                if module.types.is_data(ty) {
-                    module.zero(ty)
-                } else {
-                    module.undefined(ty)
-                }
-            });
-            self.builder.ret(missing);
+            let ty = module[function].result;
+            let result = if ty == ir::Type::VOID {
+                None
+            } else if module.types.is_data(ty) {
+                Some(module.zero(ty))
+            } else {
+                Some(module.undefined(ty))
+            };
+            self.builder.ret(result);
         }
     }
 
@@ -186,7 +193,11 @@ impl Lowerer<'_> {
                 direction => {
                     let place = self.place(argument);
                     self.at(self.tree[argument].span);
-                    let initial = (direction == Direction::InOut).then(|| self.load(&place, ty));
+                    let initial = if direction == Direction::InOut {
+                        Some(self.load(&place, ty))
+                    } else {
+                        None
+                    };
                     let copy = self.variable_for(parameter, StorageClass::Function, initial);
                     prepared.values.push(copy);
                     prepared.copies.push((copy, place, self.tree[argument].ty));
@@ -220,7 +231,8 @@ impl Lowerer<'_> {
             self.error
                 .get_or_insert_with(|| self.tree.undefined(id, span));
         }
-        // The copies of `out` parameters belong to the callee's scope, so that has to be there first.
+        // The debugger shows the copies of `out` arguments in the callee's scope, so the callee
+        // must exist before they do.
         if self.tree[id]
             .parameters
             .iter()
@@ -240,28 +252,32 @@ impl Lowerer<'_> {
         result
     }
 
-    /// A `switch` on the uniform, whose value is the function's `index`, or else its position among the subroutines.
+    /// The functions of the subroutine type `ty`, sorted by the number that chooses each. That is
+    /// its index if it has one, and else its position among all subroutines.
+    fn subroutines_of(&self, ty: FunctionId) -> Vec<(u32, FunctionId)> {
+        let mut choices = Vec::new();
+        let mut position = 0;
+        for (id, function) in self.tree.functions.iter() {
+            if function.subroutine_types.contains(&ty) {
+                choices.push((function.attributes.subroutine_index.unwrap_or(position), id));
+            }
+            if !function.subroutine_types.is_empty() {
+                position += 1;
+            }
+        }
+        sort_by_ranks(&mut choices, |&(number, _)| [number]);
+        choices.dedup_by_key(|&mut (number, _)| number);
+        choices
+    }
+
+    /// A call through a subroutine uniform is a `switch` on it, with a call in each case.
     pub(super) fn subroutine_call(
         &mut self,
         ty: FunctionId,
         arguments: &[ExpressionId],
         span: ir::Span,
     ) -> Option<Value> {
-        let subroutines = self
-            .tree
-            .functions
-            .iter()
-            .filter(|(_, function)| !function.subroutine_types.is_empty());
-        let numbered = (0..)
-            .zip(subroutines)
-            .filter(|(_, (_, function))| function.subroutine_types.contains(&ty));
-        let mut choices: Vec<(u32, FunctionId)> = numbered
-            .map(|(position, (id, function))| {
-                (function.attributes.subroutine_index.unwrap_or(position), id)
-            })
-            .collect();
-        sort_by_ranks(&mut choices, |&(index, _)| [index]);
-        choices.dedup_by_key(|choice| choice.0);
+        let choices = self.subroutines_of(ty);
         if choices.is_empty() {
             self.fail(span, "no function is of this subroutine type");
             return None;
@@ -274,28 +290,19 @@ impl Lowerer<'_> {
         } = self.prepare(ty, &arguments[1..]);
         self.at(span);
         // The last choice is the default.
-        let switch = self.builder.begin_switch(
-            selector,
-            choices[..choices.len() - 1]
-                .iter()
-                .map(|choice| vec![choice.0.into()])
-                .collect(),
-        );
-        for (region, (_, id)) in self.builder.module[switch]
-            .regions
-            .clone()
-            .into_iter()
-            .zip(choices)
-        {
+        let labelled = choices[..choices.len() - 1].iter();
+        let labels = labelled.map(|&(number, _)| vec![number.into()]).collect();
+        let switch = self.builder.begin_switch(selector, labels);
+        let regions = self.builder.module[switch].regions.clone();
+        for (region, (_, id)) in regions.into_iter().zip(choices) {
             let callee = self.instance(id, resource_types.clone());
             self.builder.within(region, |builder| {
                 let result = builder.call(callee, &values);
                 builder.inst(Op::Exit, result.as_slice(), Detail::Target(switch));
             });
         }
-        let result =
-            Some(self.value_type(self.tree[ty].result)).filter(|&result| result != ir::Type::VOID);
-        let result = result.map(|result| self.builder.module.add_result(switch, result));
+        let result_type = self.value_type(self.tree[ty].result);
+        let result = self.result_of(switch, result_type);
         self.copy_back(copies);
         result
     }

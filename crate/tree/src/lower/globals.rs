@@ -1,4 +1,4 @@
-//! Variables: the private globals and specialization constants here, and the declaration of any.
+//! Declares variables: all the globals in order, and any one variable with its debug information.
 
 use super::{Home, Lowerer};
 use crate::tree::{Storage, VariableId};
@@ -8,37 +8,37 @@ use shaderscope_ir::{self as ir, Decoration, Detail, Op, SourceVariableData, Val
 
 impl Lowerer<'_> {
     pub(super) fn globals(&mut self) {
-        let tree = self.tree;
-        let ids: Vec<VariableId> = tree
-            .variables
-            .iter()
-            .filter(|(_, each)| each.is_used || each.span.file.is_some())
-            .map(|(id, _)| id)
-            .collect();
-        let stored = |wanted: &[Storage]| {
-            ids.iter()
-                .copied()
-                .filter(|&id| wanted.contains(&tree[id].storage))
-                .collect::<Vec<_>>()
-        };
-        let private = stored(&[Storage::Private, Storage::Shared]);
-        // Types may depend on these.
-        private
-            .iter()
-            .for_each(|&id| self.specialization_constant(id));
-        self.bound_variables(&stored(&[Storage::Uniform, Storage::Buffer]));
-        self.varyings(&stored(&[Storage::Input]), StorageClass::Input);
-        self.varyings(&stored(&[Storage::Output]), StorageClass::Output);
-        private.into_iter().for_each(|id| self.private_variable(id));
+        let private = self.globals_in(&[Storage::Private, Storage::Shared]);
+        // These come first, as the length of an array may depend on one.
+        for &id in &private {
+            self.specialization_constant(id);
+        }
+        self.bound_variables(&self.globals_in(&[Storage::Uniform, Storage::Buffer]));
+        self.varyings(&self.globals_in(&[Storage::Input]), StorageClass::Input);
+        self.varyings(&self.globals_in(&[Storage::Output]), StorageClass::Output);
+        for id in private {
+            self.private_variable(id);
+        }
+    }
+
+    /// The variables with one of these storages that the source declares or uses.
+    fn globals_in(&self, storages: &[Storage]) -> Vec<VariableId> {
+        let mut ids = Vec::new();
+        for (id, variable) in self.tree.variables.iter() {
+            let is_wanted = variable.is_used || variable.span.file.is_some();
+            if is_wanted && storages.contains(&variable.storage) {
+                ids.push(id);
+            }
+        }
+        ids
     }
 
     fn specialization_constant(&mut self, id: VariableId) {
         let variable = &self.tree[id];
-        let Some((number, default)) = variable
-            .attributes
-            .specialization_id
-            .zip(variable.initializer)
-        else {
+        let Some(number) = variable.attributes.specialization_id else {
+            return;
+        };
+        let Some(default) = variable.initializer else {
             return;
         };
         let default = self.value(default);
@@ -65,10 +65,11 @@ impl Lowerer<'_> {
             return;
         }
         let variable = &self.tree[id];
-        let initializer = variable
-            .initializer
-            .filter(|&value| self.tree.fixed_constant(value).is_some())
-            .map(|value| self.value(value));
+        // Any other initializer runs in `initialize_globals`.
+        let initializer = match variable.initializer {
+            Some(value) if self.tree.fixed_constant(value).is_some() => Some(self.value(value)),
+            _ => None,
+        };
         let class = if variable.storage == Storage::Shared {
             StorageClass::Workgroup
         } else {
@@ -77,19 +78,14 @@ impl Lowerer<'_> {
         self.declare(id, class, initializer);
     }
 
-    /// The initializers of globals that are not constant run first thing in the entry point.
+    /// Runs the initializers of globals that are not constant. The entry point starts with this.
     pub(super) fn initialize_globals(&mut self) {
         self.shift_pixel_center();
-        for (id, variable) in self
-            .tree
-            .variables
-            .iter()
-            .filter(|(_, variable)| variable.storage == Storage::Private)
-        {
-            if let Some(Home::Pointer(pointer)) = self.homes[id]
-                && let Some(initializer) = variable
-                    .initializer
-                    .filter(|&value| self.tree.fixed_constant(value).is_none())
+        for (id, variable) in self.tree.variables.iter() {
+            if variable.storage == Storage::Private
+                && let Some(Home::Pointer(pointer)) = self.homes[id]
+                && let Some(initializer) = variable.initializer
+                && self.tree.fixed_constant(initializer).is_none()
             {
                 let value = self.value(initializer);
                 self.at(variable.span);

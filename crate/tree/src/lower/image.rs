@@ -1,5 +1,8 @@
-//! Calls of the built-ins on textures and images. GLSL packs a depth to compare and a divisor into the coordinate,
-//! and spells each option as another function; the IR has few operations, whose operands have roles.
+//! Calls of the built-in functions on textures and images.
+//!
+//! A source language has a function for each mix of options, and may pack a depth to compare or a
+//! divisor into the coordinate. The IR has a few operations, whose optional operands have roles:
+//! `textureLodOffset` is `SampleLevel` with a `Lod` and an `Offset`.
 
 use super::Lowerer;
 use super::place::Place;
@@ -20,6 +23,7 @@ use shaderscope_ir::{
 struct Lookup {
     /// The coordinate, then any data to write.
     fixed: Values,
+    /// The optional operands.
     roles: Vec<(Role, Value)>,
     /// Where a sparse lookup puts its texel.
     texel: Option<(Place, Type)>,
@@ -40,20 +44,16 @@ impl Lowerer<'_> {
                 return self.image(arguments[0]);
             }
             ExpressionKind::Construct(parts) if parts.len() == 2 => {
-                let (parts, ty) = (
-                    [self.image(parts[0]), self.image(parts[1])],
-                    self.resource_type(expression.ty, &Attributes::default()),
-                );
+                let parts = [self.image(parts[0]), self.image(parts[1])];
+                let ty = self.resource_type(expression.ty, &Attributes::default());
                 (
                     self.builder.typed(Op::Combine, ty, &parts, Detail::None),
                     parts.into(),
                 )
             }
             _ if self.tree.semantics.is_bindless && !self.is_resource(id) => {
-                let (handle, ty) = (
-                    self.value(id),
-                    self.resource_type(expression.ty, &Attributes::default()),
-                );
+                let handle = self.value(id);
+                let ty = self.resource_type(expression.ty, &Attributes::default());
                 return self
                     .builder
                     .typed(Op::FromHandle, ty, &[handle], Detail::None);
@@ -67,6 +67,7 @@ impl Lowerer<'_> {
         self.pass_on_non_uniform(&source, value)
     }
 
+    /// Marks `result` as non-uniform if one of `operands` is, and gives it back.
     fn pass_on_non_uniform(&mut self, operands: &[Value], result: Value) -> Value {
         if operands.iter().any(|&operand| {
             self.builder
@@ -154,6 +155,7 @@ impl Lowerer<'_> {
         Some(compute::construct(&mut self.builder, wanted, &[result]))
     }
 
+    /// Evaluates the arguments after the image, and unpacks the coordinate.
     fn lookup(
         &mut self,
         image: Image,
@@ -176,27 +178,15 @@ impl Lowerer<'_> {
                     let mut reference_lane = last;
                     if parameter.usage == Use::Projective {
                         let divisor = self.builder.extract(value, &[last]);
-                        (value, reference_lane) = (
-                            compute::binary(
-                                &mut self.builder,
-                                &self.tree.semantics,
-                                Divide,
-                                value,
-                                divisor,
-                            ),
-                            2,
-                        );
+                        value = self.binary(Divide, value, divisor);
+                        reference_lane = 2;
                     }
-                    lookup.roles.extend(image.is_shadow.then(|| {
-                        (
-                            Role::Reference,
-                            self.builder.extract(value, &[reference_lane]),
-                        )
-                    }));
-                    lookup.fixed.push(self.builder.swizzle(
-                        value,
-                        &(0..image.coordinate_lanes().into()).collect::<Indices>(),
-                    ));
+                    if image.is_shadow {
+                        let reference = self.builder.extract(value, &[reference_lane]);
+                        lookup.roles.push((Role::Reference, reference));
+                    }
+                    let lanes: Indices = (0..image.coordinate_lanes().into()).collect();
+                    lookup.fixed.push(self.builder.swizzle(value, &lanes));
                 }
                 _ => lookup.fixed.push(value),
             }
@@ -204,15 +194,18 @@ impl Lowerer<'_> {
         lookup
     }
 
-    /// Outside a fragment shader there are no neighbours to choose a level by.
+    /// Only a fragment shader has neighbours from which to choose a mip level. Other stages sample
+    /// level 0 unless they name one.
     fn sampling_op(&mut self, lookup: &mut Lookup) -> Op {
         let is_explicit = lookup.has(Role::Lod) || lookup.has(Role::GradientX);
         if !is_explicit && self.tree.stage.is_fragment() {
             return Op::Sample;
         }
-        lookup
-            .roles
-            .extend((!is_explicit).then(|| (Role::Lod, self.builder.module.float(0.0))));
+        if !is_explicit {
+            lookup
+                .roles
+                .push((Role::Lod, self.builder.module.float(0.0)));
+        }
         Op::SampleLevel
     }
 
@@ -283,15 +276,19 @@ impl Lowerer<'_> {
 
     /// The sparse form of a lookup, which gives a residency code and the texel.
     fn sparse(&mut self, op: Op, texel: ir::Type, values: &[Value], lookup: &Lookup) -> Value {
-        use spirv::Op::*;
+        use spirv::Op::{
+            ImageSparseDrefGather, ImageSparseFetch, ImageSparseGather, ImageSparseRead,
+            ImageSparseSampleDrefExplicitLod, ImageSparseSampleDrefImplicitLod,
+            ImageSparseSampleExplicitLod, ImageSparseSampleImplicitLod,
+        };
         let opcode = match (op, lookup.has(Role::Reference)) {
-            (ir::Op::Sample, false) => ImageSparseSampleImplicitLod,
-            (ir::Op::Sample, true) => ImageSparseSampleDrefImplicitLod,
-            (ir::Op::SampleLevel, false) => ImageSparseSampleExplicitLod,
-            (ir::Op::SampleLevel, true) => ImageSparseSampleDrefExplicitLod,
-            (ir::Op::Gather, false) => ImageSparseGather,
-            (ir::Op::Gather, true) => ImageSparseDrefGather,
-            (ir::Op::Fetch, _) => ImageSparseFetch,
+            (Op::Sample, false) => ImageSparseSampleImplicitLod,
+            (Op::Sample, true) => ImageSparseSampleDrefImplicitLod,
+            (Op::SampleLevel, false) => ImageSparseSampleExplicitLod,
+            (Op::SampleLevel, true) => ImageSparseSampleDrefExplicitLod,
+            (Op::Gather, false) => ImageSparseGather,
+            (Op::Gather, true) => ImageSparseDrefGather,
+            (Op::Fetch, _) => ImageSparseFetch,
             _ => ImageSparseRead,
         };
         let bit = |&(role, value): &(Role, Value)| match role {
@@ -313,18 +310,15 @@ impl Lowerer<'_> {
             operands.insert(values.len() - bits.len(), Operand::Literal(mask.bits()));
         }
         let module = &mut *self.builder.module;
-        let needs = [
-            Some(spirv::Capability::SparseResidency),
-            lookup
-                .has(Role::MinLod)
-                .then_some(spirv::Capability::MinLod),
-        ];
-        let needs: Vec<_> = needs
-            .into_iter()
-            .flatten()
-            .filter(|each| !module.header.capabilities.contains(each))
-            .collect();
-        module.header.capabilities.extend(needs);
+        let mut needed = vec![spirv::Capability::SparseResidency];
+        if lookup.has(Role::MinLod) {
+            needed.push(spirv::Capability::MinLod);
+        }
+        for capability in needed {
+            if !module.header.capabilities.contains(&capability) {
+                module.header.capabilities.push(capability);
+            }
+        }
         let members = vec![Member::new(None, ir::Type::INT), Member::new(None, texel)];
         let ty = module.types.add_struct(StructType {
             members,
@@ -343,13 +337,12 @@ impl Lowerer<'_> {
     ) -> Option<Value> {
         let image = *self.resources_of(image).first()?;
         self.at(span);
-        let (ty, sample) = (
-            self.builder
-                .module
-                .types
-                .pointer(StorageClass::Image, kind.texel.into()),
-            self.builder.module.int(0),
-        );
+        let ty = self
+            .builder
+            .module
+            .types
+            .pointer(StorageClass::Image, kind.texel.into());
+        let sample = self.builder.module.int(0);
         let texel = self.builder.typed(
             Op::TexelPointer,
             ty,
@@ -359,8 +352,9 @@ impl Lowerer<'_> {
         Some(self.atomic(op, texel, &operands[1..]))
     }
 
-    /// A child shader is a picture, addressed in pixels. The other children stand in for what the host would attach:
-    /// a colour filter that changes nothing, and a blender that draws the source over the destination.
+    /// A child shader is a picture, addressed in pixels. The other children stand in for what the
+    /// host would attach: a colour filter that changes nothing, and a blender that draws the source
+    /// over the destination.
     pub(super) fn evaluate_child(&mut self, arguments: &[ExpressionId], span: Span) -> Value {
         let inputs = self.values(&arguments[1..]);
         self.at(span);

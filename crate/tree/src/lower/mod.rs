@@ -1,6 +1,16 @@
 //! Lowering: from a typed tree without errors to IR that is ready for Vulkan.
 //!
-//! It is as plain as can be: each variable is a `var`, each use a `load` or a `store`, and passes do the rest.
+//! It is a syntax-directed translation, in one walk over the tree, and makes no attempt at good
+//! code. Each variable becomes a `var`, and each use of one a `load` or a `store`. The optimizer's
+//! passes turn those into SSA values later.
+//!
+//! ```text
+//! x += 1.0;    =>    %old = load %x
+//!                    %new = add %old, 1.0
+//!                    store %x, %new
+//! ```
+//!
+//! The globals come first, then the entry function, and then each function that a call asked for.
 
 mod built_in;
 mod expression;
@@ -25,7 +35,7 @@ use shaderscope_ir::{self as ir, Builder, Diagnostic, Module, SideTable, Span, V
 #[derive(Clone, Copy)]
 enum Home {
     Pointer(Value),
-    /// A loose uniform: a member of the block that gathers them.
+    /// A uniform that is in no block. It is this member of the block that gathers all such.
     Member(Value, u32),
     /// A specialization constant.
     Value(Value),
@@ -39,9 +49,11 @@ struct Lowerer<'a> {
 
     is_whole_stage: bool,
     measurer: Measurer,
+    /// The IR's type for each struct under each set of layout rules, or with `None` as a value.
     structs: FxHashMap<(StructId, Option<Rules>), ir::Type>,
-    /// Constant arrays and structs by their place in the tree, and the variables that hold those that are indexed.
+    /// Constant arrays and structs, by where they start in the tree's components.
     aggregates: FxHashMap<(u32, Type), Value>,
+    /// The global that holds each constant that has a computed index.
     tables: FxHashMap<Value, Value>,
     /// The value of each specialized constant that a type depends on.
     specialized: FxHashMap<ExpressionId, Value>,
@@ -49,13 +61,16 @@ struct Lowerer<'a> {
     homes: SideTable<VariableId, Option<Home>>,
     /// A pointer for each of a variable's samplers and images, in order.
     resources: FxHashMap<VariableId, Vec<Value>>,
-    /// The members of `gl_in` and `gl_out`, each an array of its own.
+    /// The members of a built-in array of vertices, such as GLSL's `gl_in`. Each is an array of its
+    /// own.
     vertex_members: FxHashMap<(VariableId, u32), Value>,
+    /// What the debugger is told about each variable, and about each scope.
     source_variables: SideTable<VariableId, Option<ir::SourceVariable>>,
     scopes: SideTable<ScopeId, Option<ir::Scope>>,
-    /// A function is lowered once for each list of resource types that it is called with, as an image's format is
-    /// part of its type in SPIR-V and not in GLSL.
+    /// A function is lowered once for each list of resource types that it is called with, as an
+    /// image's format is part of its type in the IR and not in the tree.
     instances: FxHashMap<(FunctionId, Vec<ir::Type>), ir::Function>,
+    /// The instances that have been called and have no body yet.
     unlowered: Vec<(FunctionId, ir::Function)>,
     jumps: statement::Jumps,
 }
@@ -101,6 +116,7 @@ pub fn lower(tree: &Tree, entry: FunctionId, is_whole_stage: bool) -> Result<Mod
 }
 
 impl Lowerer<'_> {
+    /// Notes an error, unless there is one already. Lowering goes on, and its module is dropped.
     fn fail(&mut self, span: Span, message: impl Into<String>) {
         self.error
             .get_or_insert_with(|| Diagnostic::error(span, message));
@@ -113,10 +129,13 @@ impl Lowerer<'_> {
 
     /// Builds among the globals, then comes back.
     fn in_globals<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
-        let (region, location) = (self.builder.region, self.builder.location);
-        (self.builder.region, self.builder.location.scope) = (self.builder.module.globals, None);
+        let region = self.builder.region;
+        let location = self.builder.location;
+        self.builder.region = self.builder.module.globals;
+        self.builder.location.scope = None;
         let outcome = build(self);
-        (self.builder.region, self.builder.location) = (region, location);
+        self.builder.region = region;
+        self.builder.location = location;
         outcome
     }
 

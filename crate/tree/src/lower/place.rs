@@ -1,6 +1,11 @@
-//! Places: what a variable and the indexes, members and swizzles after it name, to be loaded or stored.
+//! Places, which C calls lvalues: what a variable and the indexes, members and swizzles after it
+//! name.
+//!
+//! Making a place evaluates its indexes and reads nothing else. So `a[i++].xy += v` steps `i` once,
+//! and then loads and stores through the same place.
 
 use super::{Home, Lowerer};
+use crate::compute;
 use crate::tree::{ExpressionId, ExpressionKind, Lanes, VariableId};
 use crate::types::{Length, Type};
 use shaderscope_ir::spirv::{Decoration as Kind, MemoryAccess, StorageClass};
@@ -9,11 +14,12 @@ use shaderscope_ir::{
 };
 
 pub struct Place {
-    /// A pointer, or else a plain value that can only be read.
+    /// A pointer if `is_pointer`, and else a plain value that can only be read.
     base: Value,
     is_pointer: bool,
-    /// From the pointer to the part. A plain value is taken apart at once.
+    /// The path from the pointer to the part. A plain value is taken apart at once, and has none.
     indices: Values,
+    /// The swizzle at the end of the path.
     lanes: Option<Lanes>,
 }
 
@@ -46,17 +52,16 @@ impl Lowerer<'_> {
             ExpressionKind::Index(whole, index) => self.element(whole, index),
             ExpressionKind::Member(whole, position) => self.member(whole, position),
             ExpressionKind::Swizzle(vector, ref chosen) => {
-                let place = self.place(vector);
-                let through = |&lane: &u8| {
-                    place
-                        .lanes
-                        .as_ref()
-                        .map_or(lane, |earlier| earlier[usize::from(lane)])
-                };
-                Place {
-                    lanes: Some(chosen.iter().map(through).collect()),
-                    ..place
+                let mut place = self.place(vector);
+                let mut lanes = chosen.clone();
+                // Two swizzles in a row are one: `v.zyx.xy` is `v.zy`.
+                if let Some(earlier) = &place.lanes {
+                    for lane in &mut lanes {
+                        *lane = earlier[usize::from(*lane)];
+                    }
                 }
+                place.lanes = Some(lanes);
+                place
             }
             _ => Place::value(self.value(id)),
         }
@@ -113,24 +118,21 @@ impl Lowerer<'_> {
     }
 
     fn is_built_in_block(&self, array: ExpressionId) -> bool {
-        let is_built_in =
-            |variable: VariableId| self.tree.scopes[self.tree[variable].scope].parent.is_none();
+        let is_built_in = |variable| self.tree.is_built_in(variable);
         self.tree.types.as_block(self.tree[array].ty).is_some()
             && self.tree.root(array).is_some_and(is_built_in)
     }
 
     fn element(&mut self, whole: ExpressionId, index: ExpressionId) -> Place {
-        let (mut place, ty) = (self.place(whole), self.tree[whole].ty);
+        let mut place = self.place(whole);
+        let ty = self.tree[whole].ty;
         if let Some(&[position]) = self.tree.fixed_constant(index) {
             return self.step(place, position as u32);
         }
-        let mut index = self.index(
-            index,
-            self.tree
-                .types
-                .indexed(ty)
-                .map_or(Length::Unsized, |(_, length)| length),
-        );
+        let indexed = self.tree.types.indexed(ty);
+        let length = indexed.map_or(Length::Unsized, |(_, length)| length);
+        let mut index = self.index(index, length);
+        // An index into a swizzle first looks up which lane of the vector it means.
         if let Some(lanes) = place.lanes.take() {
             let components: Vec<Bits> = lanes.iter().map(|&lane| lane.into()).collect();
             let table = self.builder.module.constant(
@@ -151,12 +153,12 @@ impl Lowerer<'_> {
     /// An index, kept in range where the language promises that.
     pub(super) fn index(&mut self, index: ExpressionId, length: Length) -> Value {
         let value = self.value(index);
-        let (Length::Fixed(length), true) = (
-            length,
-            self.tree.semantics.clamps_indexes && !self.builder.module.is_constant(value),
-        ) else {
+        let Length::Fixed(length) = length else {
             return value;
         };
+        if !self.tree.semantics.clamps_indexes || self.builder.module.is_constant(value) {
+            return value;
+        }
         let ty = self.builder.ty(value);
         let [first, last] =
             [0, length - 1].map(|bound| self.builder.module.number(ty, bound.into()));
@@ -168,7 +170,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Only memory takes a computed index. A constant goes there once, as a global.
+    /// Copies a value to memory, since a computed index needs a pointer. A constant is copied only
+    /// once, to a global.
     fn spill(&mut self, value: Value, source: ExpressionId) -> Value {
         let ty = self.builder.ty(value);
         if self.is_in_globals() {
@@ -190,16 +193,17 @@ impl Lowerer<'_> {
                 .builder
                 .var(StorageClass::Private, ty, Some(value), detail)
         });
-        self.builder.module.suggest_name(
-            table,
-            self.tree
-                .root(source)
-                .map(|variable| self.tree[variable].name),
-        );
-        *self.tables.entry(value).or_insert(table)
+        let name = self
+            .tree
+            .root(source)
+            .map(|variable| self.tree[variable].name);
+        self.builder.module.suggest_name(table, name);
+        self.tables.insert(value, table);
+        table
     }
 
-    /// In a shader that says `nonuniformEXT` anywhere, every computed choice among descriptors counts as that.
+    /// A pointer to a part. A computed choice among resources is marked as non-uniform, if the
+    /// source has such choices.
     pub(super) fn access(&mut self, pointer: Value, indices: &[Value]) -> Value {
         let Some(&first) = indices.first() else {
             return pointer;
@@ -224,40 +228,33 @@ impl Lowerer<'_> {
 
     /// A pointer to the place itself, or to its one lane.
     pub(super) fn address(&mut self, place: &Place) -> Value {
-        let lane = place
-            .lanes
-            .as_ref()
-            .filter(|lanes| lanes.len() == 1)
-            .map(|lanes| self.builder.module.int(lanes[0].into()));
-        let indices: Values = place.indices.iter().copied().chain(lane).collect();
+        let mut indices = place.indices.clone();
+        if let Some(&[lane]) = place.lanes.as_deref() {
+            indices.push(self.builder.module.int(lane.into()));
+        }
         self.access(place.base, &indices)
     }
 
-    /// Memory behind a buffer reference must state its alignment. That of its scalars holds under every layout.
+    /// An access through a buffer reference must state an alignment. We give that of the first
+    /// scalar in what it points to, which holds under every layout.
     fn memory_operands(&self, pointer: Value) -> Detail {
-        match self
-            .builder
-            .module
-            .types
-            .as_pointer(self.builder.ty(pointer))
-        {
-            Some((StorageClass::PhysicalStorageBuffer, pointee)) => {
-                let types = &self.builder.module.types;
-                let innermost =
-                    std::iter::successors(Some(pointee), |&ty| types.part(ty, 0)).last();
-                let alignment = innermost
-                    .and_then(ir::Type::scalar)
-                    .map_or(8, |scalar| scalar.width() / 8);
-                Detail::Memory(vec![
-                    Operand::Literal(MemoryAccess::ALIGNED.bits()),
-                    Operand::Literal(alignment),
-                ])
-            }
-            _ => Detail::None,
+        let types = &self.builder.module.types;
+        let Some((StorageClass::PhysicalStorageBuffer, mut first)) =
+            types.as_pointer(self.builder.ty(pointer))
+        else {
+            return Detail::None;
+        };
+        while let Some(part) = types.part(first, 0) {
+            first = part;
         }
+        let alignment = first.scalar().map_or(8, |scalar| scalar.width() / 8);
+        Detail::Memory(vec![
+            Operand::Literal(MemoryAccess::ALIGNED.bits()),
+            Operand::Literal(alignment),
+        ])
     }
 
-    /// `ty` is the place's type in the source.
+    /// Reads a place whose type in the tree is `ty`.
     pub(super) fn load(&mut self, place: &Place, ty: Type) -> Value {
         let mut value = place.base;
         if place.is_pointer {
@@ -271,6 +268,7 @@ impl Lowerer<'_> {
         self.relayout(value, ty)
     }
 
+    /// Applies the place's swizzle to the value of the whole.
     pub(super) fn choose_lanes(&mut self, value: Value, place: &Place) -> Value {
         match &place.lanes {
             Some(lanes) if self.builder.ty(value).is_vector() => self.builder.swizzle(
@@ -289,9 +287,10 @@ impl Lowerer<'_> {
 
     /// Stores what a callee wrote in an argument of type `ty`, which may need converting.
     pub(super) fn store_converted(&mut self, place: &Place, value: Value, ty: Type) {
-        let value = ty.shape().map_or(value, |shape| {
-            crate::compute::construct(&mut self.builder, shape, &[value])
-        });
+        let value = match ty.shape() {
+            Some(shape) => compute::construct(&mut self.builder, shape, &[value]),
+            None => value,
+        };
         self.store(place, value);
     }
 
@@ -323,17 +322,16 @@ impl Lowerer<'_> {
     }
 
     fn store_at(&mut self, pointer: Value, value: Value) {
-        let stored = self
-            .builder
-            .module
-            .types
-            .pointee(self.builder.ty(pointer))
-            .map_or(value, |ty| self.relayout(value, ty));
+        let pointee = self.builder.module.types.pointee(self.builder.ty(pointer));
+        let stored = match pointee {
+            Some(ty) => self.relayout(value, ty),
+            None => value,
+        };
         self.builder
             .inst(Op::Store, &[pointer, stored], self.memory_operands(pointer));
     }
 
-    /// Other invocations may be writing the other lanes of shared memory, so there each lane is stored alone.
+    /// Stores through a swizzle of several lanes.
     fn store_lanes(&mut self, pointer: Value, lanes: &[u8], value: Value) {
         let Some((class, vector)) = self
             .builder
@@ -351,6 +349,7 @@ impl Lowerer<'_> {
                 .map(|position| position as u32)
         };
         if usize::from(count) == lanes.len() {
+            // Every lane is written, so the old value does not matter.
             let order: Indices = (0..count).filter_map(source_of).collect();
             let ordered = if order.is_sorted() {
                 value
@@ -359,6 +358,7 @@ impl Lowerer<'_> {
             };
             self.store_at(pointer, ordered);
         } else if matches!(class, StorageClass::Function | StorageClass::Private) {
+            // The new lanes are merged into the old vector.
             let order = (0..count)
                 .map(|lane| {
                     source_of(lane).map_or(lane.into(), |position| u32::from(count) + position)
@@ -370,17 +370,17 @@ impl Lowerer<'_> {
                 .detailed(Op::Swizzle, &[old, value], Detail::Indices(order));
             self.builder.store(pointer, merged);
         } else {
+            // Other invocations may be writing the other lanes, so each is stored alone.
             for (position, &lane) in (0..).zip(lanes) {
-                let (lane, part) = (
-                    self.builder.module.int(lane.into()),
-                    self.builder.extract(value, &[position]),
-                );
+                let lane = self.builder.module.int(lane.into());
+                let part = self.builder.extract(value, &[position]);
                 let pointer = self.builder.access(pointer, &[lane]);
                 self.store_at(pointer, part);
             }
         }
     }
 
+    /// The length of the array that ends a buffer. The IR asks for it by the block and the member.
     pub(super) fn runtime_length(&mut self, array: ExpressionId) -> Value {
         let mut place = self.place(array);
         let member = place

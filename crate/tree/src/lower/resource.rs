@@ -1,10 +1,11 @@
 //! What the host binds: blocks, samplers and images, and the one block that gathers loose uniforms.
 //!
-//! Vulkan has no samplers in structs, so each of those becomes a variable of its own, named by its path.
+//! Vulkan has no samplers in structs, so each of those becomes a variable of its own, named by its
+//! path.
 
 use super::types::memory_decorations;
 use super::{Home, Lowerer};
-use crate::attributes::Attributes;
+use crate::attributes::{Attributes, Resource};
 use crate::tree::{ExpressionId, ExpressionKind, Storage, Variable, VariableId};
 use crate::types::layout::Rules;
 use crate::types::{Length, Member, Opaque, Type};
@@ -24,135 +25,121 @@ struct Bound {
 }
 
 impl Lowerer<'_> {
+    /// Declares the uniforms and buffers, and gives each a binding.
     pub(super) fn bound_variables(&mut self, ids: &[VariableId]) {
         let tree = self.tree;
         let mut bound = Vec::new();
-        let is_loose = |&id: &VariableId| {
-            tree.types.as_block(tree[id].ty).is_none()
-                && tree.types.as_opaque(tree[id].ty).is_none()
-        };
-        let loose: Vec<VariableId> = ids
-            .iter()
-            .copied()
-            .filter(|id| is_loose(id) && self.has_data(tree[*id].ty))
-            .collect();
+        let mut loose = ids.to_vec();
+        loose.retain(|&id| self.is_loose(id) && self.has_data(tree[id].ty));
         if !loose.is_empty() {
+            let pointer = self.gather_uniforms(&loose);
             bound.push(Bound {
-                pointer: self.gather_uniforms(&loose),
+                pointer,
                 set: 0,
                 binding: None,
                 is_counter: false,
             });
         }
+        // For each binding, where the next atomic counter goes if it gives no offset.
         let mut counter_offsets = FxHashMap::default();
         for &id in ids {
             let variable = &tree[id];
+            let Resource {
+                set,
+                binding,
+                is_push_constant,
+                ..
+            } = variable.attributes.resource;
             self.at(variable.span);
             let is_counter = tree.types.as_opaque(variable.ty) == Some(Opaque::AtomicCounter);
+            let resources = tree.types.contents(variable.ty).resources;
+            let holds_handles = tree.semantics.is_bindless && self.is_loose(id);
             let mut pointers = Vec::new();
             if tree.types.as_block(variable.ty).is_some() {
                 pointers.push(self.block_variable(id));
             } else if is_counter {
-                pointers.push(
-                    self.counter_variable(
-                        variable,
-                        counter_offsets
-                            .entry(variable.attributes.resource.binding)
-                            .or_default(),
-                    ),
-                );
+                let next_offset = counter_offsets.entry(binding).or_default();
+                pointers.push(self.counter_variable(variable, next_offset));
                 self.resources.insert(id, pointers.clone());
-            } else if bound
-                .len()
-                .saturating_add(tree.types.contents(variable.ty).resources)
-                > MOST_RESOURCES
-            {
-                self.fail(
-                    variable.span,
-                    format!("there are too many resources: the limit is {MOST_RESOURCES}"),
-                );
-            } else if tree.types.has_resources(variable.ty)
-                && !(self.tree.semantics.is_bindless && is_loose(&id))
-            {
-                self.resource_variables(
-                    &tree.names[variable.name],
-                    variable.ty,
-                    &variable.attributes,
-                    &mut pointers,
-                );
+            } else if bound.len().saturating_add(resources) > MOST_RESOURCES {
+                let message =
+                    format!("there are too many resources: the limit is {MOST_RESOURCES}");
+                self.fail(variable.span, message);
+            } else if resources > 0 && !holds_handles {
+                let name = &tree.names[variable.name];
+                self.resource_variables(name, variable.ty, &variable.attributes, &mut pointers);
                 self.resources.insert(id, pointers.clone());
             }
-            let (set, binding) = (
-                variable.attributes.resource.set,
-                variable.attributes.resource.binding,
-            );
-            let pointers = pointers
-                .into_iter()
-                .filter(|_| !variable.attributes.resource.is_push_constant);
-            bound.extend(pointers.map(|pointer| Bound {
-                pointer,
-                set,
-                binding,
-                is_counter,
-            }));
+            if !is_push_constant {
+                for pointer in pointers {
+                    bound.push(Bound {
+                        pointer,
+                        set,
+                        binding,
+                        is_counter,
+                    });
+                }
+            }
         }
         self.assign_bindings(&mut bound);
     }
 
-    /// OpenGL counts the bindings of each kind of resource apart, so of those that collide the later ones move.
+    /// Whether a uniform is neither a block nor a resource. It may be a struct that holds
+    /// resources.
+    fn is_loose(&self, id: VariableId) -> bool {
+        let ty = self.tree[id].ty;
+        self.tree.types.as_block(ty).is_none() && self.tree.types.as_opaque(ty).is_none()
+    }
+
+    /// First grants the bindings that the source asks for. Then each variable that asked for none,
+    /// or for one that it cannot share, gets the lowest that is free in its set.
     fn assign_bindings(&mut self, bound: &mut [Bound]) {
-        let (mut taken, mut counters, is_vulkan) = (
-            FxHashSet::default(),
-            FxHashSet::default(),
-            self.tree.stage.shares_bindings,
-        );
+        let mut taken = FxHashSet::default();
+        let mut counter_bindings = FxHashSet::default();
         for each in bound.iter_mut() {
-            let is_kept = |&binding: &u32| {
-                let is_free = taken.insert((each.set, binding));
-                is_vulkan
-                    || (each.is_counter
-                        && (if is_free {
-                            counters.insert(binding)
-                        } else {
-                            counters.contains(&binding)
-                        }))
-                    || is_free
+            let Some(binding) = each.binding else {
+                continue;
             };
-            each.binding = each.binding.filter(is_kept);
+            let is_free = taken.insert((each.set, binding));
+            if is_free && each.is_counter {
+                counter_bindings.insert(binding);
+            }
+            // Counters with one binding are parts of one buffer.
+            let joins_counters = each.is_counter && counter_bindings.contains(&binding);
+            if !is_free && !joins_counters && !self.tree.stage.shares_bindings {
+                each.binding = None;
+            }
         }
-        let mut next = FxHashMap::<u32, u32>::default();
+        let mut next_in_set = FxHashMap::<u32, u32>::default();
+        let module = &mut *self.builder.module;
         for each in bound.iter() {
-            let next = next.entry(each.set).or_default();
+            let next = next_in_set.entry(each.set).or_default();
             let binding = each.binding.unwrap_or_else(|| {
                 while !taken.insert((each.set, *next)) {
                     *next += 1;
                 }
                 *next
             });
-            self.builder.module.decorate(
+            module.decorate(
                 each.pointer,
                 Decoration::number(Kind::DescriptorSet, each.set),
             );
-            self.builder
-                .module
-                .decorate(each.pointer, Decoration::number(Kind::Binding, binding));
+            module.decorate(each.pointer, Decoration::number(Kind::Binding, binding));
         }
     }
 
+    /// A global that the debugger does not show as one of the source's variables.
     pub(super) fn global(&mut self, name: Name, class: StorageClass, ty: ir::Type) -> Value {
-        let pointer = self.builder.var(
-            class,
-            ty,
-            None,
-            Detail::Variable {
-                source: None,
-                zeroed: false,
-            },
-        );
+        let detail = Detail::Variable {
+            source: None,
+            zeroed: false,
+        };
+        let pointer = self.builder.var(class, ty, None, detail);
         self.builder.module.suggest_name(pointer, Some(name));
         pointer
     }
 
+    /// Vulkan has no uniforms outside blocks, so these become the members of one named `inputs`.
     fn gather_uniforms(&mut self, ids: &[VariableId]) -> Value {
         let member = |&id: &VariableId| {
             let Variable { name, span, ty, .. } = self.tree[id];
@@ -164,22 +151,19 @@ impl Lowerer<'_> {
         let definition = self.define_struct(Some(type_name), &members, Some(Rules::STD140), true);
         let ty = self.builder.module.types.add_struct(definition);
         self.at(members[0].span);
-        if self
+        let (_, extent) = self
             .measurer
-            .place_members(&self.tree.types, &members, Rules::STD140)
-            .1
-            .size
-            > i32::MAX as u64
-        {
+            .place_members(&self.tree.types, &members, Rules::STD140);
+        if extent.size > i32::MAX as u64 {
             self.fail(
                 members[0].span,
                 "the uniforms are too large: the limit is 2 GiB",
             );
         }
         let block = self.global(name, StorageClass::Uniform, ty);
-        (0..)
-            .zip(ids)
-            .for_each(|(position, &id)| self.homes[id] = Some(Home::Member(block, position)));
+        for (position, &id) in (0..).zip(ids) {
+            self.homes[id] = Some(Home::Member(block, position));
+        }
         block
     }
 
@@ -237,6 +221,7 @@ impl Lowerer<'_> {
         )
     }
 
+    /// Declares each sampler and image in a `ty` that is named `path`, and adds it to `pointers`.
     fn resource_variables(
         &mut self,
         path: &str,
@@ -245,45 +230,29 @@ impl Lowerer<'_> {
         pointers: &mut Vec<Value>,
     ) {
         let tree = self.tree;
-        match (ty, tree.types.as_array(ty)) {
-            _ if !tree.types.has_resources(ty) => {}
-            _ if tree.types.as_opaque(ty).is_some() => {
-                let (name, ty) = (
-                    self.builder.module.names.intern(path),
-                    self.resource_type(ty, attributes),
-                );
-                let pointer = self.global(name, StorageClass::UniformConstant, ty);
-                let attachment = attributes
-                    .resource
-                    .input_attachment
-                    .map(|index| Decoration::number(Kind::InputAttachmentIndex, index));
-                self.builder.module.set_decorations(
-                    pointer,
-                    memory_decorations(attributes).chain(attachment).collect(),
-                );
-                pointers.push(pointer);
+        if !tree.types.has_resources(ty) {
+            return;
+        }
+        if tree.types.as_opaque(ty).is_some() {
+            let name = self.builder.module.names.intern(path);
+            let ty = self.resource_type(ty, attributes);
+            let pointer = self.global(name, StorageClass::UniformConstant, ty);
+            let mut decorations: Vec<Decoration> = memory_decorations(attributes).collect();
+            if let Some(index) = attributes.resource.input_attachment {
+                decorations.push(Decoration::number(Kind::InputAttachmentIndex, index));
             }
-            (Type::Struct(id), _) => {
-                for member in &tree.types[id].members {
-                    self.resource_variables(
-                        &format!("{path}.{}", &tree.names[member.name]),
-                        member.ty,
-                        attributes,
-                        pointers,
-                    );
-                }
+            self.builder.module.set_decorations(pointer, decorations);
+            pointers.push(pointer);
+        } else if let Type::Struct(id) = ty {
+            for member in &tree.types[id].members {
+                let path = format!("{path}.{}", &tree.names[member.name]);
+                self.resource_variables(&path, member.ty, attributes, pointers);
             }
-            (_, Some(array)) => {
-                for index in 0..array.length.known().unwrap_or(0) {
-                    self.resource_variables(
-                        &format!("{path}[{index}]"),
-                        array.element,
-                        attributes,
-                        pointers,
-                    );
-                }
+        } else if let Some(array) = tree.types.as_array(ty) {
+            for index in 0..array.length.known().unwrap_or(0) {
+                let path = format!("{path}[{index}]");
+                self.resource_variables(&path, array.element, attributes, pointers);
             }
-            _ => {}
         }
     }
 
@@ -298,8 +267,11 @@ impl Lowerer<'_> {
 
     /// A pointer for each sampler or image in what `id` names.
     pub(super) fn resources_of(&mut self, id: ExpressionId) -> Vec<Value> {
-        let (tree, span) = (self.tree, self.tree[id].span);
+        let tree = self.tree;
+        let span = self.tree[id].span;
         let count = tree.types.contents(tree[id].ty).resources;
+        // A part of a struct or an array has `count` of the resources of the whole, from `first`
+        // on.
         let (whole, first) = match tree[id].kind {
             ExpressionKind::Variable(variable) => return self.resources_of_variable(variable),
             ExpressionKind::BuiltIn(_, ref arguments) if arguments.len() == 1 => {
@@ -309,12 +281,9 @@ impl Lowerer<'_> {
                 if tree.types.as_opaque(tree[array].ty).is_some() =>
             {
                 let pointers = self.resources_of(array);
-                let index = self.index(
-                    index,
-                    tree.types
-                        .as_array(tree[array].ty)
-                        .map_or(Length::Unsized, |array| array.length),
-                );
+                let indexed = tree.types.as_array(tree[array].ty);
+                let length = indexed.map_or(Length::Unsized, |array| array.length);
+                let index = self.index(index, length);
                 self.at(span);
                 return pointers
                     .into_iter()
@@ -328,18 +297,15 @@ impl Lowerer<'_> {
                 let Type::Struct(of) = tree[whole].ty else {
                     return Vec::new();
                 };
-                (
-                    whole,
-                    tree.types[of].members[..position as usize]
-                        .iter()
-                        .map(|member| tree.types.contents(member.ty).resources)
-                        .sum(),
-                )
+                let earlier = tree.types[of].members[..position as usize].iter();
+                let counts = earlier.map(|member| tree.types.contents(member.ty).resources);
+                (whole, counts.sum())
             }
             _ => {
                 self.fail(
                     span,
-                    "Vulkan needs this sampler or image to be a uniform, or a part of one at a constant index",
+                    "Vulkan needs this sampler or image to be a uniform, \
+                     or a part of one at a constant index",
                 );
                 return Vec::new();
             }

@@ -1,13 +1,17 @@
 //! Statements, as the IR's structured control flow.
+//!
+//! The IR has `if`, `switch`, `loop` and `block`, each with regions of code. A region ends by
+//! exiting one of the constructs around it, or by repeating a loop. So `break` is an exit from its
+//! loop or `switch`, and `continue` is a repeat, or an exit from a block around the loop's body.
 
 use super::{Home, Lowerer};
-use crate::compute;
+
 use crate::operator::BinaryOperator;
 use crate::tree::{
     Block, Case, ExpressionId, Loop, ScopeId, Statement, StatementKind, Switch, VariableId,
 };
 use shaderscope_ir::spirv::StorageClass;
-use shaderscope_ir::{Hint, Inst, Op, Region, ScopeData, Value};
+use shaderscope_ir::{Detail, Hint, Inst, Op, Region, ScopeData, Span, Value};
 
 /// A longer `else if` chain becomes guards in one block, so that it does not nest.
 pub(super) const LONGEST_NESTED_CHAIN: usize = 4;
@@ -39,6 +43,7 @@ fn continues(statements: &[Statement]) -> bool {
     })
 }
 
+/// Whether control plainly cannot get past the statements. Jumps under a condition do not count.
 fn ends_in_jump(statements: &[Statement]) -> bool {
     statements.iter().any(|statement| match &statement.kind {
         StatementKind::Break
@@ -61,6 +66,7 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Runs `lower` with its instructions marked as inside this scope, for the debugger.
     fn in_scope(&mut self, id: ScopeId, lower: impl FnOnce(&mut Self)) {
         let outer = self.builder.location.scope;
         if let Some(function) = outer.map(|outer| self.builder.module.scopes[outer].function) {
@@ -80,25 +86,25 @@ impl Lowerer<'_> {
         self.in_scope(block.scope, |lowerer| lowerer.statements(&block.statements));
     }
 
-    /// Fills a region, and leaves `construct` at its end with what `lower` gives.
+    /// Runs `lower` inside `region`. If control reaches the end, it exits `construct` with the
+    /// value that `lower` gives.
     pub(super) fn fill(
         &mut self,
         region: Region,
         construct: Inst,
         lower: impl FnOnce(&mut Self) -> Option<Value>,
     ) {
-        let outer = (
-            std::mem::replace(&mut self.builder.region, region),
-            self.builder.location,
-        );
+        let outer_region = std::mem::replace(&mut self.builder.region, region);
+        let outer_location = self.builder.location;
         let result = lower(self);
-        self.builder.location = outer.1;
+        self.builder.location = outer_location;
         if !self.builder.is_terminated() {
             self.builder.exit(construct, result.as_slice());
         }
-        self.builder.region = outer.0;
+        self.builder.region = outer_region;
     }
 
+    /// As [`fill`](Self::fill), for a construct with no result.
     fn fill_with(&mut self, region: Region, construct: Inst, lower: impl FnOnce(&mut Self)) {
         self.fill(region, construct, |lowerer| {
             lower(lowerer);
@@ -125,18 +131,21 @@ impl Lowerer<'_> {
             StatementKind::Loop(looped) => self.in_scope(looped.scope, |lowerer| {
                 lowerer.looped(looped, statement.span)
             }),
-            StatementKind::Break => self
-                .jumps
-                .on_break
-                .into_iter()
-                .for_each(|target| self.builder.exit(target, &[])),
-            StatementKind::Continue => self.jumps.on_continue.into_iter().for_each(|target| {
-                match self.builder.module[target].op {
-                    Op::Loop => self.builder.repeat(target, &[]),
-                    _ => self.builder.exit(target, &[]),
+            StatementKind::Break => {
+                if let Some(target) = self.jumps.on_break {
+                    self.builder.exit(target, &[]);
                 }
-            }),
-            StatementKind::Discard => drop(self.builder.inst(Op::Discard, &[], Default::default())),
+            }
+            StatementKind::Continue => match self.jumps.on_continue {
+                Some(target) if self.builder.module[target].op == Op::Loop => {
+                    self.builder.repeat(target, &[])
+                }
+                Some(target) => self.builder.exit(target, &[]),
+                None => {}
+            },
+            StatementKind::Discard => {
+                self.builder.inst(Op::Discard, &[], Detail::None);
+            }
             StatementKind::Return(value) => {
                 let value = value.map(|value| self.value(value));
                 self.at(statement.span);
@@ -145,18 +154,16 @@ impl Lowerer<'_> {
         }
     }
 
-    fn declare_local(&mut self, id: VariableId, span: shaderscope_ir::Span) {
+    fn declare_local(&mut self, id: VariableId, span: Span) {
         if !self.is_folded(id) {
             let initializer = self.tree[id].initializer.map(|value| self.value(value));
             self.at(span);
-            self.homes[id] = Some(Home::Pointer(self.variable_for(
-                id,
-                StorageClass::Function,
-                initializer,
-            )));
+            let pointer = self.variable_for(id, StorageClass::Function, initializer);
+            self.homes[id] = Some(Home::Pointer(pointer));
         }
     }
 
+    /// Lowers an `else if` chain with each `if` in the `else` of the one before.
     fn branches(
         &mut self,
         arms: &[(ExpressionId, Block)],
@@ -164,22 +171,30 @@ impl Lowerer<'_> {
         is_static: bool,
     ) {
         let Some(((condition, body), later)) = arms.split_first() else {
-            return otherwise.into_iter().for_each(|block| self.block(block));
+            if let Some(block) = otherwise {
+                self.block(block);
+            }
+            return;
         };
         let (construct, accept, reject) = self.branch(*condition);
-        self.builder.module[construct].hint = is_static.then_some(Hint::Static);
+        if is_static {
+            self.builder.module[construct].hint = Some(Hint::Static);
+        }
         self.fill_with(accept, construct, |lowerer| lowerer.block(body));
         self.fill_with(reject, construct, |lowerer| {
             lowerer.branches(later, otherwise, false)
         });
     }
 
+    /// Starts an `if` on a condition. Gives it, and its regions for true and for false.
     pub(super) fn branch(&mut self, condition: ExpressionId) -> (Inst, Region, Region) {
         let value = self.value(condition);
         self.at(self.tree[condition].span);
         self.builder.begin_if(value)
     }
 
+    /// Lowers an `else if` chain as a row of `if`s in one block. The arm that runs exits the block,
+    /// which skips the rest.
     fn guards(&mut self, arms: &[(ExpressionId, Block)], otherwise: Option<&Block>) {
         let (chain, region) = self.builder.begin_block();
         self.fill_with(region, chain, |lowerer| {
@@ -188,11 +203,13 @@ impl Lowerer<'_> {
                 lowerer.fill_with(accept, chain, |lowerer| lowerer.block(body));
                 lowerer.fill_with(reject, guard, |_| {});
             }
-            otherwise.into_iter().for_each(|block| lowerer.block(block));
+            if let Some(block) = otherwise {
+                lowerer.block(block);
+            }
         });
     }
 
-    fn looped(&mut self, looped: &Loop, span: shaderscope_ir::Span) {
+    fn looped(&mut self, looped: &Loop, span: Span) {
         self.statements(&looped.start);
         self.at(span);
         let (construct, region) = self.builder.begin_loop(&[]);
@@ -208,6 +225,8 @@ impl Lowerer<'_> {
             if !looped.tests_last {
                 lowerer.test(looped, construct);
             }
+            // If the step or the test comes after the body, `continue` must not skip it. The body
+            // then gets a block for `continue` to exit.
             if (looped.tests_last || looped.step.is_some()) && continues(&looped.body.statements) {
                 let (body, region) = lowerer.builder.begin_block();
                 lowerer.jumps.on_continue = Some(body);
@@ -218,10 +237,9 @@ impl Lowerer<'_> {
             if lowerer.builder.is_terminated() {
                 return;
             }
-            looped
-                .step
-                .into_iter()
-                .for_each(|step| lowerer.discard_value(step));
+            if let Some(step) = looped.step {
+                lowerer.discard_value(step);
+            }
             if looped.tests_last {
                 lowerer.test(looped, construct);
             }
@@ -230,14 +248,13 @@ impl Lowerer<'_> {
         self.jumps = outer_jumps;
     }
 
+    /// Exits the loop `construct` if its condition is false.
     fn test(&mut self, looped: &Loop, construct: Inst) {
-        looped
-            .declares
-            .into_iter()
-            .for_each(|variable| self.declare_local(variable, self.tree[variable].span));
-        if let Some(condition) = looped
-            .condition
-            .filter(|&condition| self.tree.fixed_constant(condition) != Some(&[1]))
+        if let Some(variable) = looped.declares {
+            self.declare_local(variable, self.tree[variable].span);
+        }
+        if let Some(condition) = looped.condition
+            && self.tree.fixed_constant(condition) != Some(&[1])
         {
             let (test, accept, reject) = self.branch(condition);
             self.fill_with(accept, test, |_| {});
@@ -249,14 +266,8 @@ impl Lowerer<'_> {
     fn switch(&mut self, switch: &Switch) {
         let selector = self.value(switch.selector);
         // A variable that one case declares is in scope in the later ones.
-        let declared = switch
-            .cases
-            .iter()
-            .rev()
-            .skip(1)
-            .rev()
-            .flat_map(|case| &case.statements);
-        for statement in declared {
+        let before_last = &switch.cases[..switch.cases.len().saturating_sub(1)];
+        for statement in before_last.iter().flat_map(|case| &case.statements) {
             if let StatementKind::Declare(variable) = statement.kind
                 && !self.is_folded(variable)
             {
@@ -275,17 +286,15 @@ impl Lowerer<'_> {
         });
         self.at(self.tree[switch.selector].span);
         let construct = self.builder.begin_switch(selector, values.collect());
-        self.builder.module[construct].hint = switch.is_static.then_some(Hint::Static);
+        if switch.is_static {
+            self.builder.module[construct].hint = Some(Hint::Static);
+        }
         let outer_break = self.jumps.on_break.replace(construct);
         let runs = labelled
             .into_iter()
             .chain([default.first().copied().unwrap_or_default()]);
-        for (region, run) in self.builder.module[construct]
-            .regions
-            .clone()
-            .into_iter()
-            .zip(runs)
-        {
+        let regions = self.builder.module[construct].regions.clone();
+        for (region, run) in regions.into_iter().zip(runs) {
             self.fill_with(region, construct, |lowerer| {
                 lowerer.run_of_cases(selector, run, switch.cases.last())
             });
@@ -293,7 +302,12 @@ impl Lowerer<'_> {
         self.jumps.on_break = outer_break;
     }
 
-    /// Each case but the last runs if control came in at its label or at an earlier one.
+    /// Lowers cases that fall through to each other. The last always runs. Each other one is under
+    /// an `if`, which holds if control came in at its label or at an earlier one.
+    ///
+    /// ```text
+    /// case 1: a(); case 2: b(); break;    =>    case 1, 2: if (selector == 1) a(); b();
+    /// ```
     fn run_of_cases(&mut self, selector: Value, run: &[Case], final_case: Option<&Case>) {
         let Some((last, earlier)) = run.split_last() else {
             return;
@@ -306,12 +320,9 @@ impl Lowerer<'_> {
             self.label_tests(selector, earlier[..default.min(earlier.len())].iter());
         // From the default on, it is easier to say that control came in at no later label.
         let later = self.label_tests(selector, run.iter().skip(default + 1).rev());
-        conditions.extend(
-            later
-                .into_iter()
-                .rev()
-                .map(|comes_later| self.builder.op(Op::Not, &[comes_later])),
-        );
+        for comes_later in later.into_iter().rev() {
+            conditions.push(self.builder.op(Op::Not, &[comes_later]));
+        }
         for (case, condition) in earlier.iter().zip(conditions) {
             let (construct, accept, reject) = self.builder.begin_if(condition);
             self.fill_with(accept, construct, |lowerer| lowerer.shared_case(case));
@@ -330,27 +341,25 @@ impl Lowerer<'_> {
         selector: Value,
         cases: impl Iterator<Item = &'c Case>,
     ) -> Vec<Value> {
-        let (ty, mut so_far) = (self.builder.ty(selector), None);
-        let test = |case: &Case| {
+        let ty = self.builder.ty(selector);
+        let mut tests = Vec::new();
+        let mut so_far = None;
+        for case in cases {
             for &bits in &case.values {
                 let label = self.builder.module.constant(ty, &[bits]);
-                let matches = compute::binary(
-                    &mut self.builder,
-                    &self.tree.semantics,
-                    BinaryOperator::Equal,
-                    selector,
-                    label,
-                );
-                so_far = Some(so_far.map_or(matches, |earlier| {
-                    self.builder.op(Op::Or, &[earlier, matches])
-                }));
+                let matches = self.binary(BinaryOperator::Equal, selector, label);
+                so_far = Some(match so_far {
+                    Some(earlier) => self.builder.op(Op::Or, &[earlier, matches]),
+                    None => matches,
+                });
             }
-            so_far
-        };
-        cases.filter_map(test).collect()
+            tests.extend(so_far);
+        }
+        tests
     }
 
-    /// A case whose variables were declared before the `switch`.
+    /// Lowers a case whose variables were declared before the `switch`, so that a declaration only
+    /// stores its initializer.
     fn shared_case(&mut self, case: &Case) {
         for statement in &case.statements {
             match statement.kind {

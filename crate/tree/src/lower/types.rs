@@ -1,5 +1,8 @@
-//! The IR's types for the source's. A type has one form as a value, and another for each way to lay it out in a
-//! buffer, where a bool is a uint and offsets and strides are explicit.
+//! The IR's types for the tree's.
+//!
+//! A type has one form as a value, and another for each way to lay it out in a buffer. There a bool
+//! is a `uint`, and offsets and strides are explicit. Samplers and images are not data in the IR,
+//! so a struct leaves out the members that hold nothing else.
 
 use super::Lowerer;
 use crate::attributes::Attributes;
@@ -12,6 +15,7 @@ use shaderscope_ir::{
     limits,
 };
 
+/// A bindless sampler or image: 64 bits, as two words.
 pub const HANDLE: ir::Type = ir::Type::vector(Scalar::Uint, 2);
 
 /// The decorations that say how a buffer's member or an image may be accessed.
@@ -51,12 +55,16 @@ impl Lowerer<'_> {
             .count() as u32
     }
 
+    /// The form of a type outside buffers.
     #[inline]
     pub(super) fn value_type(&mut self, ty: Type) -> ir::Type {
-        ty.shape()
-            .map_or_else(|| self.lower_type(ty, None), ir::Type::from)
+        match ty {
+            Type::Shaped(shape) => shape.into(),
+            _ => self.lower_type(ty, None),
+        }
     }
 
+    /// The form of a type in a buffer with these `rules`, or without any as a value.
     pub(super) fn lower_type(&mut self, ty: Type, rules: Option<Rules>) -> ir::Type {
         let types = &self.tree.types;
         match (ty, types.as_array(ty)) {
@@ -125,7 +133,8 @@ impl Lowerer<'_> {
         self.specialized_nesting += 1;
         let value = self.in_globals(|lowerer| lowerer.value(expression));
         self.specialized_nesting -= 1;
-        *self.specialized.entry(expression).or_insert(value)
+        self.specialized.insert(expression, value);
+        value
     }
 
     /// A uniform or storage block, laid out as its attributes say.
@@ -169,40 +178,32 @@ impl Lowerer<'_> {
             name,
             ..StructType::default()
         };
-        definition
-            .decorations
-            .extend(is_block.then(|| Decoration::flag(Kind::Block)));
+        if is_block {
+            definition.decorations.push(Decoration::flag(Kind::Block));
+        }
         for (index, member) in members.iter().enumerate() {
             if !self.has_data(member.ty) {
                 continue;
             }
             let rules = rules.map(|rules| rules.under(&member.attributes.placement));
+            let shape = types.innermost(member.ty).shape();
             let mut lowered = ir::Member::new(Some(member.name), self.lower_type(member.ty, rules));
             lowered.offset = places.as_ref().map(|places| places[index].0 as u32);
-            lowered.is_bool = types
-                .innermost(member.ty)
-                .shape()
-                .is_some_and(|shape| shape.scalar == Scalar::Bool);
-            lowered
-                .decorations
-                .extend(memory_decorations(&member.attributes));
-            if let Some((matrix, rules)) = types
-                .innermost(member.ty)
-                .shape()
-                .filter(|shape| shape.is_matrix())
-                .zip(rules)
+            lowered.is_bool = shape.is_some_and(|shape| shape.scalar == Scalar::Bool);
+            let decorations = &mut lowered.decorations;
+            decorations.extend(memory_decorations(&member.attributes));
+            if let Some(rules) = rules
+                && let Some(shape) = shape
+                && shape.is_matrix()
             {
-                lowered
-                    .decorations
-                    .push(Decoration::flag(if rules.is_row_major {
-                        Kind::RowMajor
-                    } else {
-                        Kind::ColMajor
-                    }));
-                lowered.decorations.push(Decoration::number(
-                    Kind::MatrixStride,
-                    self.measurer.matrix_stride(types, matrix, rules),
-                ));
+                let order = if rules.is_row_major {
+                    Kind::RowMajor
+                } else {
+                    Kind::ColMajor
+                };
+                let stride = self.measurer.matrix_stride(types, shape, rules);
+                decorations.push(Decoration::flag(order));
+                decorations.push(Decoration::number(Kind::MatrixStride, stride));
             }
             definition.members.push(lowered);
         }
@@ -234,7 +235,7 @@ impl Lowerer<'_> {
         self.builder.module.types.intern(kind)
     }
 
-    /// A value in one form of its type as another, copied part by part.
+    /// Converts a value from one form of its type to another, part by part.
     pub(super) fn relayout(&mut self, value: Value, to: ir::Type) -> Value {
         if self.builder.ty(value) == to || self.is_over_budget() {
             return value;
@@ -249,18 +250,17 @@ impl Lowerer<'_> {
             );
             return value;
         };
-        let part = |index| {
-            let (part, ty) = (
-                self.builder.extract(value, &[index]),
-                self.builder.module.types.part(to, index),
-            );
-            self.relayout(part, ty.unwrap_or(to))
-        };
-        let parts: Vec<Value> = (0..count).map(part).collect();
+        let mut parts = Vec::new();
+        for index in 0..count {
+            let part = self.builder.extract(value, &[index]);
+            let ty = self.builder.module.types.part(to, index);
+            parts.push(self.relayout(part, ty.unwrap_or(to)));
+        }
         self.builder.construct(to, &parts)
     }
 
-    /// Copying and comparing large arrays can make far more instructions than the source has tokens.
+    /// Whether there are too many instructions, which is an error. Copying and comparing large
+    /// arrays can make far more of them than the source has tokens.
     pub(super) fn is_over_budget(&mut self) -> bool {
         let is_over = self.builder.module.insts.len() > limits::EXPANDED_TOKENS;
         if is_over {
@@ -274,7 +274,8 @@ impl Lowerer<'_> {
     }
 }
 
-/// Vulkan has no rectangle textures, so they become ordinary ones, and their coordinates are scaled.
+/// Vulkan has no rectangle textures, so they become ordinary ones, and their coordinates are
+/// scaled.
 fn image_type(image: Image) -> ImageType {
     let dimension = match image.dimension {
         Dimension::Line => Dim::Dim1D,

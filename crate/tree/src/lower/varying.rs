@@ -3,12 +3,31 @@
 use super::types::flags;
 use super::{Home, Lowerer};
 use crate::attributes::{BlockAttributes, Varying};
-use crate::tree::{Storage, VariableId};
+use crate::tree::{Storage, Tree, Variable, VariableId};
 use crate::types::layout::locations;
 use crate::types::{Length, Member, StructId, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderscope_ir::spirv::{BuiltIn, Decoration as Kind, StorageClass};
 use shaderscope_ir::{self as ir, Decoration, Op, Scalar, Value};
+
+/// The place that no two inputs, and no two outputs, can share.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Slot {
+    location: u32,
+    component: u32,
+    blend_source: u32,
+}
+
+impl Slot {
+    fn of(variable: &Variable, location: u32) -> Self {
+        let varying = &variable.attributes.varying;
+        Self {
+            location,
+            component: varying.component.unwrap_or(0),
+            blend_source: varying.blend_source.unwrap_or(0),
+        }
+    }
+}
 
 /// The decorations of an input or an output, other than its location.
 fn decorations(varying: &Varying) -> Vec<Decoration> {
@@ -40,72 +59,55 @@ fn decorations(varying: &Varying) -> Vec<Decoration> {
 }
 
 impl Lowerer<'_> {
-    /// Those without a location follow those with one, in the order of their declarations.
+    /// Declares the inputs or the outputs. Those without a location follow all those with one, in
+    /// the order of their declarations.
     pub(super) fn varyings(&mut self, ids: &[VariableId], class: StorageClass) {
         let tree = self.tree;
-        let extent = |id: VariableId| {
-            let per_vertex = tree
-                .types
-                .as_array(tree[id].ty)
-                .filter(|_| tree[id].attributes.varying.is_vertex_array);
-            locations(
-                &tree.types,
-                per_vertex.map_or(tree[id].ty, |array| array.element),
-            )
-        };
-        let ends = ids.iter().filter_map(|&id| {
-            Some(
-                tree[id]
-                    .attributes
-                    .varying
-                    .location?
-                    .saturating_add(extent(id)),
-            )
-        });
-        let (mut next, mut holders) = (ends.max().unwrap_or(0), FxHashMap::default());
-        let place_of = |id: VariableId, location: u32| {
-            let [component, index] = [
-                tree[id].attributes.varying.component,
-                tree[id].attributes.varying.blend_source,
-            ];
-            (location, component.unwrap_or(0), index.unwrap_or(0))
-        };
-        let used = ids.iter().filter(|&&id| tree[id].is_used);
-        let wanted: FxHashSet<_> = used
-            .filter_map(|&id| Some(place_of(id, tree[id].attributes.varying.location?)))
-            .collect();
-        for &id in ids.iter().filter(|&&id| self_standing(tree, id)) {
+        let mut next_location = 0;
+        let mut used_slots = FxHashSet::default();
+        for &id in ids {
+            let variable = &tree[id];
+            if let Some(location) = variable.attributes.varying.location {
+                let end = location.saturating_add(location_count(tree, variable));
+                next_location = next_location.max(end);
+                if variable.is_used {
+                    used_slots.insert(Slot::of(variable, location));
+                }
+            }
+        }
+        let mut holders = FxHashMap::default();
+        for &id in ids {
+            if !is_declared_whole(tree, id) {
+                continue;
+            }
             let variable = &tree[id];
             let mut decorations = decorations(&variable.attributes.varying);
-            let is_discrete = tree
-                .types
-                .contents(variable.ty)
-                .has(|scalar| !matches!(scalar, Scalar::Float | Scalar::Bool));
-            let block = tree.types.as_block(variable.ty);
-            let is_interpolated =
-                class == StorageClass::Input && tree.stage.is_fragment() && block.is_none();
-            if is_interpolated && is_discrete && !variable.attributes.varying.interpolation.is_flat
-            {
+            if class == StorageClass::Input && lacks_flat(tree, variable) {
                 decorations.push(Decoration::flag(Kind::Flat));
             }
+            let block = tree.types.as_block(variable.ty);
             if let Some(built_in) = variable.built_in {
                 decorations.push(Decoration::built_in(built_in));
             } else if !block.is_some_and(|block| has_member_locations(&tree.types[block].members)) {
-                let location = variable.attributes.varying.location.unwrap_or_else(|| {
-                    let after = next.saturating_add(extent(id));
-                    std::mem::replace(&mut next, after)
-                });
-                let place = place_of(id, location);
-                // GLSL lets an unused variable share a location, and no target does.
-                if !variable.is_used && (wanted.contains(&place) || holders.contains_key(&place)) {
+                let given = variable.attributes.varying.location;
+                let location = given.unwrap_or(next_location);
+                if given.is_none() {
+                    next_location = location.saturating_add(location_count(tree, variable));
+                }
+                let slot = Slot::of(variable, location);
+                // The source may let an unused variable share a location, but no target does.
+                if !variable.is_used && (used_slots.contains(&slot) || holders.contains_key(&slot))
+                {
                     continue;
                 }
-                if let Some(holder) = holders.insert(place, id).filter(|_| self.is_whole_stage) {
-                    let message = format!(
-                        "location {location} is taken by `{}`",
-                        &tree.names[tree[holder].name]
+                if let Some(holder) = holders.insert(slot, id)
+                    && self.is_whole_stage
+                {
+                    let name = &tree.names[tree[holder].name];
+                    self.fail(
+                        variable.span,
+                        format!("location {location} is taken by `{name}`"),
                     );
-                    self.fail(variable.span, message);
                 }
                 decorations.push(Decoration::number(Kind::Location, location));
             }
@@ -114,28 +116,32 @@ impl Lowerer<'_> {
         }
     }
 
-    /// In SPIR-V either the block has a location or every member has.
+    /// Decorates the members of a block of inputs or outputs. SPIR-V wants a location either on the
+    /// block or on every member, so if one member has a location, all get one.
     pub(super) fn decorate_varying_members(
         &self,
         block: &BlockAttributes,
         members: &[Member],
         lowered: &mut [ir::Member],
     ) {
-        let (is_placed, mut next) = (has_member_locations(members), block.location.unwrap_or(0));
+        let is_placed = has_member_locations(members);
+        let mut next_location = block.location.unwrap_or(0);
         for (member, lowered) in members.iter().zip(lowered) {
-            lowered
-                .decorations
-                .extend(decorations(&member.attributes.varying));
-            let location = member.attributes.varying.location.unwrap_or(next);
-            lowered
-                .decorations
-                .extend(is_placed.then(|| Decoration::number(Kind::Location, location)));
-            next = location.saturating_add(locations(&self.tree.types, member.ty));
+            let varying = &member.attributes.varying;
+            lowered.decorations.extend(decorations(varying));
+            let location = varying.location.unwrap_or(next_location);
+            if is_placed {
+                lowered
+                    .decorations
+                    .push(Decoration::number(Kind::Location, location));
+            }
+            next_location = location.saturating_add(locations(&self.tree.types, member.ty));
         }
     }
 
-    /// A member of `gl_in` or `gl_out`, as an array with an element for each vertex. Only those that are used are
-    /// declared, as some need features that a GPU may lack.
+    /// A member of a built-in array of vertices, as an array of its own: `gl_in[i].gl_Position`
+    /// becomes `gl_Position[i]`. Only members that are used get one, as some need features that a
+    /// GPU may lack.
     pub(super) fn vertex_member(
         &mut self,
         id: VariableId,
@@ -145,15 +151,10 @@ impl Lowerer<'_> {
         if let Some(&pointer) = self.vertex_members.get(&(id, position)) {
             return pointer;
         }
-        let (variable, member) = (
-            &self.tree[id],
-            &self.tree.types[block].members[position as usize],
-        );
-        let length = self
-            .tree
-            .types
-            .as_array(variable.ty)
-            .map_or(Length::Unsized, |array| array.length);
+        let variable = &self.tree[id];
+        let member = &self.tree.types[block].members[position as usize];
+        let array = self.tree.types.as_array(variable.ty);
+        let length = array.map_or(Length::Unsized, |array| array.length);
         let class = if variable.storage == Storage::Input {
             StorageClass::Input
         } else {
@@ -162,18 +163,19 @@ impl Lowerer<'_> {
         let element = self.value_type(member.ty);
         let ty = self.array_type(element, length, None);
         let pointer = self.in_globals(|lowerer| lowerer.global(member.name, class, ty));
-
         if let Some(built_in) = member.built_in {
             self.builder
                 .module
                 .decorate(pointer, Decoration::built_in(built_in));
         }
-        *self.vertex_members.entry((id, position)).or_insert(pointer)
+        self.vertex_members.insert((id, position), pointer);
+        pointer
     }
 
-    /// Vulkan always puts a pixel's centre at a half, so for `pixel_center_integer` the shader reads a shifted copy.
+    /// Vulkan always puts a pixel's centre at a half. A shader that wants whole numbers reads a
+    /// shifted copy of its position.
     pub(super) fn shift_pixel_center(&mut self) {
-        let wants_shift = |(_, variable): &(_, &crate::tree::Variable)| {
+        let wants_shift = |(_, variable): &(_, &Variable)| {
             variable.built_in == Some(BuiltIn::FragCoord)
                 && variable.attributes.varying.has_integer_centers
         };
@@ -202,10 +204,28 @@ fn has_member_locations(members: &[Member]) -> bool {
         .any(|member| member.attributes.varying.location.is_some())
 }
 
-/// Whether the variable is declared as it stands: all but `gl_in`, `gl_out`, and built-ins that nothing uses.
-fn self_standing(tree: &crate::tree::Tree, id: VariableId) -> bool {
+fn location_count(tree: &Tree, variable: &Variable) -> u32 {
+    match tree.types.as_array(variable.ty) {
+        Some(array) if variable.attributes.varying.is_vertex_array => {
+            locations(&tree.types, array.element)
+        }
+        _ => locations(&tree.types, variable.ty),
+    }
+}
+
+/// Whether an input is not marked flat, though Vulkan cannot interpolate its integers or doubles.
+fn lacks_flat(tree: &Tree, input: &Variable) -> bool {
+    let is_discrete = |scalar| !matches!(scalar, Scalar::Float | Scalar::Bool);
+    tree.stage.is_fragment()
+        && tree.types.as_block(input.ty).is_none()
+        && tree.types.contents(input.ty).has(is_discrete)
+        && !input.attributes.varying.interpolation.is_flat
+}
+
+/// Whether an input or output becomes one variable. A built-in that nothing uses becomes none, and
+/// a built-in array of vertices becomes one for each member.
+fn is_declared_whole(tree: &Tree, id: VariableId) -> bool {
     let variable = &tree[id];
-    let is_built_in = tree.scopes[variable.scope].parent.is_none();
-    !is_built_in
-        || (variable.is_used && !matches!(tree.types.innermost(variable.ty), Type::Struct(_)))
+    let has_members = matches!(tree.types.innermost(variable.ty), Type::Struct(_));
+    !tree.is_built_in(id) || (variable.is_used && !has_members)
 }

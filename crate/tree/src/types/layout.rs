@@ -1,4 +1,8 @@
 //! Where things go in a buffer, by the rules of `std140`, `std430` and `scalar`.
+//!
+//! As in a C struct, each member starts at the next multiple of its alignment. The rules differ
+//! only in what the alignments are. A matrix is laid out as an array of its columns, or of its
+//! rows.
 
 use super::{Member, StructId, Type, Types};
 use crate::attributes::Placement;
@@ -7,8 +11,11 @@ use shaderscope_ir::Shape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Packing {
+    /// As `Std430`, but arrays and structs are aligned to at least 16 bytes.
     Std140,
+    /// A vector is aligned to its size, with three lanes counted as four.
     Std430,
+    /// Everything is aligned as the scalars in it are.
     Scalar,
     /// OpenGL's `shared` and `packed` leave the layout to the compiler, and we choose `std140`.
     Unspecified,
@@ -18,6 +25,7 @@ impl Packing {
     pub const ALL: [Packing; 4] = [Self::Std140, Self::Std430, Self::Scalar, Self::Unspecified];
 }
 
+/// All that decides how a type is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rules {
     pub packing: Packing,
@@ -48,7 +56,7 @@ impl Rules {
     }
 }
 
-/// In bytes.
+/// The room that a type takes, in bytes.
 #[derive(Clone, Copy, Debug)]
 pub struct Extent {
     pub size: u64,
@@ -56,14 +64,13 @@ pub struct Extent {
 }
 
 impl Extent {
+    /// The size, rounded up to the alignment.
     fn stride(self) -> u64 {
-        self.size
-            .checked_next_multiple_of(self.alignment)
-            .unwrap_or(u64::MAX)
+        round_up(self.size, self.alignment)
     }
 }
 
-/// Remembers each struct's extent.
+/// Lays out types. It remembers each struct's extent, as structs can share parts.
 #[derive(Default)]
 pub struct Measurer(FxHashMap<(StructId, Rules), Extent>);
 
@@ -75,7 +82,8 @@ impl Measurer {
                 self.repeated(types, vector, count.into(), rules)
             }
             Type::Shaped(shape) => {
-                let (width, lanes) = (u64::from(shape.scalar.width() / 8), u64::from(shape.rows));
+                let width = u64::from(shape.scalar.width() / 8);
+                let lanes = u64::from(shape.rows);
                 let aligned_lanes = if rules.packing == Packing::Scalar {
                     1
                 } else {
@@ -86,13 +94,14 @@ impl Measurer {
                     alignment: width * aligned_lanes,
                 }
             }
-            Type::Struct(id) => match self.0.get(&(id, rules)) {
-                Some(&extent) => extent,
-                None => {
-                    let extent = self.place_members(types, &types[id].members, rules).1;
-                    *self.0.entry((id, rules)).or_insert(extent)
+            Type::Struct(id) => {
+                if let Some(&extent) = self.0.get(&(id, rules)) {
+                    return extent;
                 }
-            },
+                let (_, extent) = self.place_members(types, &types[id].members, rules);
+                self.0.insert((id, rules), extent);
+                extent
+            }
             Type::Reference(_) | Type::Opaque(_) => Extent {
                 size: 8,
                 alignment: 8,
@@ -112,6 +121,7 @@ impl Measurer {
         }
     }
 
+    /// The extent of `count` elements in a row.
     fn repeated(&mut self, types: &Types, element: Type, count: u32, rules: Rules) -> Extent {
         let mut extent = self.extent(types, element, rules);
         extent.alignment = extent.alignment.max(rules.aggregate_alignment());
@@ -126,6 +136,7 @@ impl Measurer {
         self.repeated(types, element, 1, rules).size as u32
     }
 
+    /// The bytes from one column of a matrix to the next, or from one row if it is row-major.
     pub fn matrix_stride(&mut self, types: &Types, shape: Shape, rules: Rules) -> u32 {
         self.stride(types, major_vectors(shape, rules).0, rules)
     }
@@ -149,25 +160,23 @@ impl Measurer {
                 .alignment
                 .max(placement.alignment.unwrap_or(1).into());
             let earliest = placement.offset.map_or(whole.size, u64::from);
-            let offset = Extent {
-                size: earliest,
-                alignment,
-            }
-            .stride();
+            let offset = round_up(earliest, alignment);
             whole = Extent {
                 size: offset.saturating_add(extent.size),
                 alignment: whole.alignment.max(extent.alignment),
             };
             places.push((offset, extent));
         }
-        (
-            places,
-            Extent {
-                size: whole.stride(),
-                ..whole
-            },
-        )
+        whole.size = whole.stride();
+        (places, whole)
     }
+}
+
+/// It saturates, so that a size that is too large stays so.
+fn round_up(bytes: u64, alignment: u64) -> u64 {
+    bytes
+        .checked_next_multiple_of(alignment)
+        .unwrap_or(u64::MAX)
 }
 
 /// The vectors that a matrix is stored as, and their count.
@@ -180,17 +189,22 @@ fn major_vectors(shape: Shape, rules: Rules) -> (Type, u8) {
     (Type::vector(shape.scalar, lanes), count)
 }
 
-/// How many locations an input or output of this type takes.
+/// How many locations an input or output of this type takes. A location holds 128 bits.
 pub fn locations(types: &Types, ty: Type) -> u32 {
-    match (ty, types.as_array(ty)) {
-        (Type::Shaped(shape), _) => {
-            u32::from(shape.columns) * (shape.scalar.width() * u32::from(shape.rows)).div_ceil(128)
+    if let Some(array) = types.as_array(ty) {
+        let length = array.length.known().unwrap_or(1);
+        return locations(types, array.element).saturating_mul(length);
+    }
+    match ty {
+        Type::Shaped(shape) => {
+            let column_bits = shape.scalar.width() * u32::from(shape.rows);
+            u32::from(shape.columns) * column_bits.div_ceil(128)
         }
-        (Type::Struct(id), _) => types[id].members.iter().fold(0, |sum, member| {
-            sum.saturating_add(locations(types, member.ty))
-        }),
-        (_, Some(array)) => {
-            locations(types, array.element).saturating_mul(array.length.known().unwrap_or(1))
+        Type::Struct(id) => {
+            let members = types[id].members.iter();
+            members
+                .map(|member| locations(types, member.ty))
+                .fold(0, u32::saturating_add)
         }
         _ => 1,
     }

@@ -1,4 +1,5 @@
-//! The types of the source language. Unlike the IR's, they say nothing of memory layout.
+//! The types of the typed tree. Unlike the IR's, they have no offsets or strides: one struct can be
+//! both a local variable and a part of a buffer. [`layout`] works those out for each use.
 
 pub mod layout;
 
@@ -12,9 +13,12 @@ use std::ops::Index;
 define_id! { pub struct ArrayId; }
 define_id! { pub struct StructId; }
 
+/// A type. It is small, and two types are the same exactly if they are `==`. Arrays and structs
+/// have their details in [`Types`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
-    /// The type of what already has an error. It fits anywhere, so that one mistake gets one message.
+    /// The type of what already has an error. It fits anywhere, so that one mistake gets one
+    /// message.
     Error,
     Void,
     /// A scalar, vector or matrix.
@@ -22,19 +26,19 @@ pub enum Type {
     Array(ArrayId),
     /// A struct or an interface block.
     Struct(StructId),
-    /// The address of a `buffer_reference` block.
+    /// The address of a block in a buffer.
     Reference(StructId),
     Opaque(Opaque),
     /// One of the functions that fit this `subroutine` declaration.
     Subroutine(FunctionId),
-    /// The format of `debugPrintfEXT`.
+    /// A string, as the format to print with.
     Text,
 }
 
 /// A resource that the host provides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Opaque {
-    /// `sampler2D` and its kin: a texture with its sampler.
+    /// A texture with its sampler, such as GLSL's `sampler2D`.
     Combined(Image),
     Texture(Image),
     /// A storage image or a subpass input.
@@ -43,10 +47,11 @@ pub enum Opaque {
         is_shadow: bool,
     },
     AtomicCounter,
-    /// SkSL's `shader`, `colorFilter`, `blender` and `fragmentProcessor`.
+    /// A program that the host attaches, for this one to run.
     Child(Child),
 }
 
+/// The kinds of program that Skia lets a shader run. Lowering puts a stand-in in place of each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Child {
     Shader,
@@ -55,12 +60,14 @@ pub enum Child {
     Processor,
 }
 
+/// The form of a texture or a storage image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Image {
     pub texel: Scalar,
     pub dimension: Dimension,
     pub is_multisampled: bool,
     pub is_arrayed: bool,
+    /// Whether it holds depths, which sampling compares with a reference.
     pub is_shadow: bool,
 }
 
@@ -70,12 +77,15 @@ pub enum Dimension {
     Flat,
     Volume,
     Cube,
+    /// A 2D texture whose coordinates count texels.
     Rectangle,
     Buffer,
+    /// An attachment, which can be read only at the pixel being drawn.
     Subpass,
 }
 
 impl Image {
+    /// An image of floats with one layer and one sample.
     pub const fn plain(dimension: Dimension) -> Self {
         Self {
             texel: Scalar::Float,
@@ -95,6 +105,7 @@ impl Image {
         }
     }
 
+    /// The lanes of a coordinate, with the one for the layer.
     pub fn coordinate_lanes(self) -> u8 {
         self.axes() + u8::from(self.is_arrayed)
     }
@@ -122,6 +133,7 @@ impl Type {
         }
     }
 
+    /// Whether it is the 32-bit `int` or `uint`.
     pub fn is_integer_scalar(self) -> bool {
         self == Type::INT || self == Type::UINT
     }
@@ -137,10 +149,11 @@ pub struct Array {
     pub length: Length,
 }
 
+/// How many elements an array has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Length {
     Fixed(u32),
-    /// Computed from specialization constants; with its value at their defaults.
+    /// Computed from specialization constants. The number is its value at their defaults.
     Specialized(ExpressionId, u32),
     /// Left to an initializer, to the highest index used, or to the buffer that is bound.
     Unsized,
@@ -169,7 +182,7 @@ pub struct Member {
     pub name: Name,
     pub span: Span,
     pub ty: Type,
-    /// With those that it inherits from its block.
+    /// They include those that it inherits from its block.
     pub attributes: Attributes,
     pub built_in: Option<BuiltIn>,
     /// One past the highest constant index used, where the member is an unsized array.
@@ -190,7 +203,8 @@ impl Member {
     }
 }
 
-/// What a type is made of, all the way down. It is kept for each struct, as structs can share parts exponentially.
+/// What a type is made of, all the way down. Each struct keeps its own, as working it out afresh
+/// can take exponential time where structs share parts.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Contents {
     /// Scalars, when flattened. A resource counts as one.
@@ -199,6 +213,7 @@ pub struct Contents {
     pub fields: usize,
     /// Resources; an array of nothing but resources counts as one.
     pub resources: usize,
+    /// How deeply arrays and structs nest in it.
     pub depth: usize,
     pub has_array: bool,
     /// Whether some array in it is unsized or specialized.
@@ -208,12 +223,14 @@ pub struct Contents {
 }
 
 impl Contents {
+    /// Whether any kind of scalar in it is `wanted`.
     pub fn has(self, wanted: impl Fn(Scalar) -> bool) -> bool {
         Scalar::ALL
             .into_iter()
             .any(|scalar| self.scalars >> scalar as u8 & 1 == 1 && wanted(scalar))
     }
 
+    /// The contents of two members together.
     fn beside(self, other: Self) -> Self {
         Self {
             components: self.components.saturating_add(other.components),
@@ -227,6 +244,7 @@ impl Contents {
     }
 }
 
+/// The arrays and structs of a program.
 #[derive(Clone, Debug, Default)]
 pub struct Types {
     arrays: Interner<ArrayId, Array>,
@@ -235,6 +253,7 @@ pub struct Types {
 }
 
 impl Types {
+    /// The type of an array. One of [`Type::Error`] is itself that.
     pub fn array(&mut self, element: Type, length: Length) -> Type {
         if element == Type::Error {
             element
@@ -257,8 +276,10 @@ impl Types {
 
     /// The same array with a length.
     pub fn resized(&mut self, ty: Type, length: u32) -> Type {
-        self.as_array(ty)
-            .map_or(ty, |array| self.array(array.element, Length::Fixed(length)))
+        match self.as_array(ty) {
+            Some(array) => self.array(array.element, Length::Fixed(length)),
+            None => ty,
+        }
     }
 
     /// What is left without any array dimensions.
@@ -267,6 +288,7 @@ impl Types {
             .map_or(ty, |array| self.innermost(array.element))
     }
 
+    /// The resource that `ty` is, or is an array of.
     pub fn as_opaque(&self, ty: Type) -> Option<Opaque> {
         match self.innermost(ty) {
             Type::Opaque(opaque) => Some(opaque),
@@ -289,37 +311,32 @@ impl Types {
         span: Span,
         block: Option<BlockAttributes>,
     ) -> StructId {
-        self.structs.push((
-            Struct {
-                name,
-                span,
-                members: Vec::new(),
-                block,
-            },
-            Contents::default(),
-        ))
+        let definition = Struct {
+            name,
+            span,
+            members: Vec::new(),
+            block,
+        };
+        self.structs.push((definition, Contents::default()))
     }
 
     pub fn set_block(&mut self, id: StructId, block: BlockAttributes) {
         self.structs[id].0.block = Some(block);
     }
 
+    /// Completes a struct. The structs that its members hold must be complete.
     pub fn set_members(&mut self, id: StructId, members: Vec<Member>) {
-        let contents = members.iter().fold(Contents::default(), |sum, member| {
-            sum.beside(self.contents(member.ty))
-        });
-        self.member_positions.extend(
-            (0..)
-                .zip(&members)
-                .map(|(position, member)| ((id, member.name), position)),
-        );
+        let mut contents = Contents::default();
+        for (position, member) in (0..).zip(&members) {
+            contents = contents.beside(self.contents(member.ty));
+            self.member_positions.insert((id, member.name), position);
+        }
+        contents.depth += 1;
         self.structs[id].0.members = members;
-        self.structs[id].1 = Contents {
-            depth: contents.depth + 1,
-            ..contents
-        };
+        self.structs[id].1 = contents;
     }
 
+    /// The position of a member.
     pub fn member_named(&self, id: StructId, name: Name) -> Option<u32> {
         self.member_positions.get(&(id, name)).copied()
     }
@@ -351,7 +368,8 @@ impl Types {
             },
             Type::Array(id) => {
                 let Array { element, length } = self.arrays[id];
-                let (inner, count) = (self.contents(element), length.known().unwrap_or(1) as usize);
+                let inner = self.contents(element);
+                let count = length.known().unwrap_or(1) as usize;
                 Contents {
                     components: inner.components.saturating_mul(count),
                     resources: if self.as_opaque(element).is_some() {
@@ -369,6 +387,7 @@ impl Types {
         }
     }
 
+    /// The number of scalars in a value of this type.
     pub fn components(&self, ty: Type) -> usize {
         self.contents(ty).components
     }
