@@ -49,7 +49,8 @@ pub struct Analysis {
     macros: Vec<(Name, Span)>,
 }
 
-/// C++ that a fragment processor carries for its host: an `@` section, or a layout's value such as `when`.
+/// C++ that a fragment processor carries for its host: an `@` section, or a layout's value such as
+/// `when`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Section {
     pub name: String,
@@ -110,7 +111,8 @@ pub fn analyze(sources: &mut Sources, files: &[FileId], options: &Options) -> An
     }
 }
 
-/// Points to the macro that a diagnostic's code came from. A fix would overwrite the whole use, so it goes.
+/// Adds a label for the macro that a diagnostic's code came from, if it did. A fix is dropped if it
+/// would overwrite the whole use of the macro.
 fn name_macro(diagnostic: &mut Diagnostic, macro_uses: &[MacroUse], names: &Names) {
     let Some(used) = macro_uses.iter().find(|used| used.span == diagnostic.span) else {
         return;
@@ -128,7 +130,8 @@ impl Analysis {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
-    /// Whether there is anything to [`lower`](Self::lower). A file of helpers checks without an entry point.
+    /// Whether there is anything to [`lower`](Self::lower). A file of helpers checks without an
+    /// entry point.
     pub fn has_entry_point(&self) -> bool {
         self.tree.entry.is_some()
     }
@@ -138,28 +141,27 @@ impl Analysis {
         self.profile.kind
     }
 
-    /// Whether reading a variable before it is assigned is an error in this language, and not just unwise.
+    /// Whether reading a variable before it is assigned is an error in this language, and not just
+    /// unwise.
     pub fn demands_assignment(&self) -> bool {
         self.profile.follows(sksl_rule::DEFINITE_ASSIGNMENT)
     }
 
     /// The names of the uniforms that are marked `layout(color)`.
     pub fn color_uniforms(&self) -> impl Iterator<Item = &str> {
-        let colors = self
-            .tree
-            .variables
-            .iter()
-            .filter(|(_, variable)| variable.attributes.is_color);
-        colors.map(|(_, variable)| &self.tree.names[variable.name])
+        let variables = self.tree.variables.iter().map(|(_, variable)| variable);
+        let colors = variables.filter(|variable| variable.attributes.is_color);
+        colors.map(|variable| &self.tree.names[variable.name])
     }
 
-    /// The entry point and all that it calls, as IR that is ready for Vulkan. The error is the first of
-    /// [`diagnostics`](Self::diagnostics), or one that only a linker would find.
+    /// The entry point and all that it calls, as IR that is ready for Vulkan. The error is the
+    /// first of [`diagnostics`](Self::diagnostics), or one that only a linker would find.
     pub fn lower(&self) -> Result<Module, Diagnostic> {
         self.lower_as(true)
     }
 
-    /// As [`lower`](Self::lower), to check a file that desktop GL may link with others into one stage.
+    /// As [`lower`](Self::lower), but only to check a file. Desktop GL can link several files into
+    /// one stage, so this one need not be complete.
     pub fn lower_part(&self) -> Result<Module, Diagnostic> {
         self.lower_as(self.profile.es)
     }

@@ -1,6 +1,9 @@
 //! The tokens and the syntax tree as lines of text, for the page to show.
 
-use crate::syntax::*;
+use crate::syntax::{
+    BaseType, Braces, Declarator, Dimension, Expression, ExpressionId, ExpressionKind, Identifier,
+    Item, Qualifier, Statement, StatementKind, Syntax, TypeSpecifier, Variables,
+};
 use crate::{Options, ProgramKind, directives, parse};
 use shaderscope_ir::{FileId, Names, Sources, Span};
 use shaderscope_preprocess::{Literal as Number, Token};
@@ -10,6 +13,7 @@ use shaderscope_tree::report::Report;
 /// A chain such as `a + b + …` nests without limit, and its indents would take quadratic room.
 const DEEPEST_INDENT: usize = 64;
 
+/// Which stage of the front end to show.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Outline {
     /// Those that came from one source line make one line.
@@ -25,7 +29,8 @@ pub fn outline(
     options: &Options,
     what: Outline,
 ) -> Vec<(String, Span)> {
-    let (mut names, mut report) = (Names::default(), Report::default());
+    let mut names = Names::default();
+    let mut report = Report::default();
     let kind = options.kind.unwrap_or(ProgramKind::Fragment);
     let (source, profile) =
         directives::preprocess(sources, files, options, kind, &mut names, &mut report);
@@ -36,14 +41,8 @@ pub fn outline(
             .split_last()
             .map_or(&[][..], |(_end, rest)| rest);
         let line = |tokens: &[Token]| {
-            (
-                tokens
-                    .iter()
-                    .map(|token| token.spelling(&names))
-                    .collect::<Vec<_>>()
-                    .join(" "),
-                tokens[0].span,
-            )
+            let words: Vec<String> = tokens.iter().map(|token| token.spelling(&names)).collect();
+            (words.join(" "), tokens[0].span)
         };
         return tokens
             .chunk_by(|a, b| place(a.span) == place(b.span))
@@ -56,7 +55,9 @@ pub fn outline(
         names: &names,
         lines: Vec::new(),
     };
-    syntax.items.iter().for_each(|item| writer.item(item, 0));
+    for item in &syntax.items {
+        writer.item(item, 0);
+    }
     writer.lines
 }
 
@@ -85,32 +86,28 @@ impl Writer<'_> {
                 self.named(depth, "Function", function.name);
                 self.qualifiers(&function.qualifiers, depth + 1);
                 self.type_specifier(&function.result, depth + 1);
-                function
-                    .parameters
-                    .iter()
-                    .for_each(|parameter| self.variables("Parameter", parameter, depth + 1));
-                function
-                    .body
-                    .iter()
-                    .for_each(|body| self.braces(body, depth + 1));
+                for parameter in &function.parameters {
+                    self.variables("Parameter", parameter, depth + 1);
+                }
+                if let Some(body) = &function.body {
+                    self.braces(body, depth + 1);
+                }
             }
             Item::Block(block) => {
                 self.named(depth, "Interface", block.name);
                 self.qualifiers(&block.qualifiers, depth + 1);
-                block
-                    .members
-                    .iter()
-                    .for_each(|member| self.variables("Member", member, depth + 1));
-                block
-                    .instance
-                    .iter()
-                    .for_each(|instance| self.declarator(instance, depth + 1));
+                for member in &block.members {
+                    self.variables("Member", member, depth + 1);
+                }
+                if let Some(instance) = &block.instance {
+                    self.declarator(instance, depth + 1);
+                }
             }
             Item::Enum(name, values) => {
                 self.named(depth, "Enum", *name);
-                values
-                    .iter()
-                    .for_each(|value| self.declarator(value, depth + 1));
+                for value in values {
+                    self.declarator(value, depth + 1);
+                }
             }
             Item::Precision(ty) => {
                 self.line(depth, &["Precision"], ty.span);
@@ -118,9 +115,9 @@ impl Writer<'_> {
             }
             Item::Qualify(qualifiers, names) => {
                 self.qualifiers(qualifiers, depth);
-                names
-                    .iter()
-                    .for_each(|&name| self.named(depth + 1, "Name", name));
+                for &name in names {
+                    self.named(depth + 1, "Name", name);
+                }
             }
         }
     }
@@ -148,9 +145,9 @@ impl Writer<'_> {
                     &["Struct", name.map_or("", |name| &self.names[name.name])],
                     ty.span,
                 );
-                members
-                    .iter()
-                    .for_each(|member| self.variables("Member", member, depth + 1));
+                for member in members {
+                    self.variables("Member", member, depth + 1);
+                }
             }
         }
         self.dimensions(&ty.dimensions, depth + 1);
@@ -167,10 +164,9 @@ impl Writer<'_> {
         self.line(depth, &[kind], variables.span);
         self.qualifiers(&variables.qualifiers, depth + 1);
         self.type_specifier(&variables.ty, depth + 1);
-        variables
-            .declarators
-            .iter()
-            .for_each(|declarator| self.declarator(declarator, depth + 1));
+        for declarator in &variables.declarators {
+            self.declarator(declarator, depth + 1);
+        }
     }
 
     fn declarator(&mut self, declarator: &Declarator, depth: usize) {
@@ -181,10 +177,9 @@ impl Writer<'_> {
 
     fn braces(&mut self, braces: &Braces, depth: usize) {
         self.line(depth, &["Block"], braces.span);
-        braces
-            .statements
-            .iter()
-            .for_each(|statement| self.statement(statement, depth + 1));
+        for statement in &braces.statements {
+            self.statement(statement, depth + 1);
+        }
     }
 
     fn statement(&mut self, statement: &Statement, depth: usize) {
@@ -228,11 +223,9 @@ impl Writer<'_> {
             }
             StatementKind::Loop(looped) => {
                 node(&["Loop", looped.keyword.text()], None);
-                looped
-                    .start
-                    .iter()
-                    .chain(&looped.condition)
-                    .for_each(|part| self.statement(part, depth + 1));
+                for part in looped.start.iter().chain(&looped.condition) {
+                    self.statement(part, depth + 1);
+                }
                 self.expressions(looped.step, depth + 1);
                 self.statement(&looped.body, depth + 1);
             }
@@ -255,7 +248,10 @@ impl Writer<'_> {
     }
 
     fn describe(&self, kind: &ExpressionKind) -> (String, Vec<ExpressionId>) {
-        use ExpressionKind::*;
+        use ExpressionKind::{
+            Assign, Binary, Call, Conditional, Error, Field, Index, InitializerList, Literal, Name,
+            Step, String, Unary,
+        };
         match *kind {
             Error => ("Error".into(), vec![]),
             Name(name) => (format!("Name {}", &self.names[name]), vec![]),

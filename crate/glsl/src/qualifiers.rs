@@ -1,4 +1,5 @@
-//! The qualifiers of a declaration once they are checked: a set of keywords, and numbers by layout name.
+//! The qualifiers of a declaration once they are checked: a set of keywords, and a number for each
+//! layout. The typed tree does not know them, so the end of this file says what they mean to it.
 
 use crate::profile::words::Keyword;
 use shaderscope_ir::Span;
@@ -9,6 +10,7 @@ use shaderscope_tree::attributes::{
 };
 use shaderscope_tree::types::layout::Packing;
 
+/// A set of keywords, with a bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Words(u64);
 
@@ -45,6 +47,7 @@ impl Words {
         }
     }
 
+    /// This set with these keywords added.
     pub const fn and(self, keywords: &[Keyword]) -> Self {
         self.union(Self::of(keywords))
     }
@@ -53,6 +56,7 @@ impl Words {
         Self(self.0 | other.0)
     }
 
+    /// The keywords that are in both sets.
     pub fn among(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
@@ -66,7 +70,8 @@ impl Words {
     }
 }
 
-/// What a layout qualifier sets. Names that exclude each other, such as `std140` and `std430`, set the same thing.
+/// What a layout qualifier sets. Names that exclude each other, such as `std140` and `std430`, set
+/// the same thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
     Location,
@@ -145,6 +150,7 @@ impl Qualifiers {
             .copied()
     }
 
+    /// The value of a layout, if it is set.
     pub fn layout(&self, key: Layout) -> Option<u32> {
         Some(self.entry(key)?.value)
     }
@@ -160,12 +166,13 @@ impl Qualifiers {
 
     /// Takes these keys from `outer`, unless they are set here.
     pub fn inherit(&mut self, outer: &Qualifiers, keys: &[Layout]) {
-        let inherited = keys
-            .iter()
-            .filter(|&&key| !self.has_layout(key))
-            .filter_map(|&key| outer.entry(key));
-        let inherited: Vec<LayoutEntry> = inherited.collect();
-        self.entries.extend(inherited);
+        for &key in keys {
+            if !self.has_layout(key)
+                && let Some(entry) = outer.entry(key)
+            {
+                self.entries.push(entry);
+            }
+        }
     }
 }
 

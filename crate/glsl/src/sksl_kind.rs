@@ -1,4 +1,5 @@
-//! Tells an SkSL program's kind from the way its `main` is written, and from the built-ins that it names.
+//! Tells an SkSL program's kind from the way its `main` is written, and from the built-ins that it
+//! names.
 
 use crate::ProgramKind;
 use shaderscope_ir::{Names, limits};
@@ -12,10 +13,16 @@ pub fn detect(text: Arc<str>, names: &mut Names) -> ProgramKind {
     if text.len() > limits::SOURCE_BYTES {
         return ProgramKind::Shader;
     }
-    let (mut lexer, main) = (Lexer::new(text, None), names.intern("main"));
-    let tokens: Vec<Token> =
-        std::iter::from_fn(|| Some(lexer.next(names)).filter(|token| token.kind != TokenKind::End))
-            .collect();
+    let mut lexer = Lexer::new(text, None);
+    let main = names.intern("main");
+    let mut tokens = Vec::new();
+    loop {
+        let token = lexer.next(names);
+        if token.kind == TokenKind::End {
+            break;
+        }
+        tokens.push(token);
+    }
     let is_head = |head: &[Token]| {
         head[0].word().is_some() && head[1].word() == Some(main) && head[2].is(Symbol::OpenParen)
     };
@@ -30,6 +37,7 @@ pub fn detect(text: Arc<str>, names: &mut Names) -> ProgramKind {
         .filter_map(Token::word)
         .map(|word| &names[word])
         .collect();
+    // The words are the result type, `main`, and then those of the parameters.
     let colors = words[2..]
         .iter()
         .filter(|word| ["half4", "float4", "vec4"].contains(word))

@@ -1,7 +1,8 @@
 //! The syntax tree: a source as it was written, before any name has a meaning.
 //!
-//! The parser does not know which names are types, so `vec2(0.0)` is a call and `float[2]` an index until the
-//! checker looks. Expressions are in an arena, as a flat chain such as `a + b + …` makes a tree of any depth.
+//! The parser does not know which names are types, so `vec2(0.0)` is a call and `float[2]` an index
+//! until the checker looks. Expressions are in an arena, as a flat chain such as `a + b + …` makes
+//! a tree of any depth.
 
 use crate::profile::words::Keyword;
 use rustc_hash::FxHashSet;
@@ -77,7 +78,8 @@ pub struct Dimension {
     pub span: Span,
 }
 
-/// `const float a = 1.0, b[2];`. Also a line of members, and with at most one declarator a parameter.
+/// `const float a = 1.0, b[2];`. Also a line of members, and with at most one declarator a
+/// parameter.
 pub struct Variables {
     pub qualifiers: Vec<Qualifier>,
     pub ty: TypeSpecifier,

@@ -1,6 +1,10 @@
 //! The names of built-in types. They are regular enough to be taken apart rather than listed.
 
-use crate::profile::feature::*;
+use crate::profile::feature::{
+    ALWAYS, ATOMIC_COUNTERS, BUFFER_SAMPLERS, CUBE_ARRAY_SAMPLERS, DESKTOP, DOUBLES, IMAGES, INT64,
+    MODERN, MULTISAMPLE_ARRAY_SAMPLERS, MULTISAMPLE_SAMPLERS, NON_SQUARE_MATRICES,
+    RECTANGLE_SAMPLERS, SHADOW_SAMPLERS, SKSL, SKSL_PROGRAMS, VOLUME_SAMPLERS, VULKAN,
+};
 use crate::profile::{Feature, NEVER, Profile, since, sksl_rule};
 use shaderscope_ir::{Scalar, Shape};
 use shaderscope_tree::Tree;
@@ -29,7 +33,7 @@ const SKSL_SCALARS: [(&str, Scalar, Feature); 8] = [
     ("ushort", Scalar::Uint, MODERN),
 ];
 
-/// `2DRect` comes before `2D`, which it starts with.
+/// `2DRect` must be tried before `2D`, which is a prefix of it.
 const DIMENSIONS: [(&str, Dimension); 6] = [
     ("1D", Dimension::Line),
     ("2DRect", Dimension::Rectangle),
@@ -70,8 +74,13 @@ pub fn built_in_type(name: &str, profile: &Profile) -> Option<(Type, Feature)> {
     if matches!(name, "GrClipEdgeType" | "PMConversion") && profile.follows(sksl_rule::HOST_ENUMS) {
         return Some((Type::INT, ALWAYS));
     }
-    let in_sksl = || sksl_shape(name).filter(|_| profile.follows(sksl_rule::OWN_TYPE_NAMES));
-    if let Some((shape, feature)) = in_sksl().or_else(|| glsl_shape(name)) {
+    let in_sksl = if profile.follows(sksl_rule::OWN_TYPE_NAMES) {
+        sksl_shape(name)
+    } else {
+        None
+    };
+    if let Some((shape, feature)) = in_sksl.or_else(|| glsl_shape(name)) {
+        // GLSL got the name `mat2x2` only with the matrices that are not square.
         let is_plain = shape.rows == shape.columns
             && (profile.follows(sksl_rule::OWN_TYPE_NAMES) || !name.contains('x'));
         let feature = if shape.is_matrix() && !is_plain && profile.has(feature) {
@@ -90,7 +99,10 @@ pub fn built_in_type(name: &str, profile: &Profile) -> Option<(Type, Feature)> {
 }
 
 fn size(digit: u8) -> Option<u8> {
-    matches!(digit, b'2'..=b'4').then(|| digit - b'0')
+    match digit {
+        b'2'..=b'4' => Some(digit - b'0'),
+        _ => None,
+    }
 }
 
 fn glsl_shape(name: &str) -> Option<(Shape, Feature)> {
@@ -149,17 +161,28 @@ fn sksl_shape(name: &str) -> Option<(Shape, Feature)> {
 
 /// The float image that the end of a type's name describes: `2DArrayShadow`.
 pub fn image_named(suffix: &str) -> Option<Image> {
-    use Dimension::*;
+    use Dimension::{Buffer, Cube, Flat, Line, Volume};
     let (mut rest, dimension) = DIMENSIONS
         .iter()
         .find_map(|&(text, each)| Some((suffix.strip_prefix(text)?, each)))?;
-    let [is_multisampled, is_arrayed, is_shadow] = ["MS", "Array", "Shadow"]
-        .map(|word| rest.strip_prefix(word).map(|after| rest = after).is_some());
+    let mut eat = |word: &str| match rest.strip_prefix(word) {
+        Some(after) => {
+            rest = after;
+            true
+        }
+        None => false,
+    };
+    let is_multisampled = eat("MS");
+    let is_arrayed = eat("Array");
+    let is_shadow = eat("Shadow");
     let exists = rest.is_empty()
         && (!is_multisampled || (dimension == Flat && !is_shadow))
         && (!is_arrayed || matches!(dimension, Line | Flat | Cube))
         && (!is_shadow || !matches!(dimension, Volume | Buffer));
-    exists.then_some(Image {
+    if !exists {
+        return None;
+    }
+    Some(Image {
         texel: Scalar::Float,
         dimension,
         is_multisampled,
@@ -264,17 +287,15 @@ pub fn built_in_type_names(profile: &Profile) -> Vec<String> {
             .chain(["void", "subpassInput"])
             .map(String::from),
     );
-    for family in ["sampler", "texture", "image"]
-        .into_iter()
-        .flat_map(|family| ["", "i", "u"].map(|prefix| (prefix, family)))
-    {
-        for (dimension, _) in DIMENSIONS {
-            let endings = ["", "MS", "Array", "MSArray", "Shadow", "ArrayShadow"];
-            names.extend(
-                endings.map(|ending| format!("{}{}{dimension}{ending}", family.0, family.1)),
-            );
+    for family in ["sampler", "texture", "image"] {
+        for prefix in ["", "i", "u"] {
+            for (dimension, _) in DIMENSIONS {
+                let endings = ["", "MS", "Array", "MSArray", "Shadow", "ArrayShadow"];
+                names.extend(endings.map(|ending| format!("{prefix}{family}{dimension}{ending}")));
+            }
         }
     }
+    // Most of those candidates are not types.
     names.retain(|name| {
         built_in_type(name, profile).is_some_and(|(_, feature)| profile.has(feature))
     });

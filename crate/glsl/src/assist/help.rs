@@ -1,9 +1,11 @@
-//! A line on each built-in. A function that is one operation takes that operation's line from the table.
+//! A line on each built-in. A function that is one operation takes that operation's line from the
+//! table.
 
 use crate::builtins::FunctionRow;
 use shaderscope_tree::intrinsic::Intrinsic;
 
-/// A name takes the line of the longest entry that it starts with, so `textureLod` serves `textureLodOffset` too.
+/// A name takes the line of the longest entry that it starts with, so `textureLod` serves
+/// `textureLodOffset` too.
 const LINES: &[(&str, &str)] = &[
     (
         "iResolution",

@@ -1,14 +1,21 @@
 //! The functions on numbers that every stage and dialect has.
 
-use super::Family::*;
+use super::Family::{Lanes, Matrices, One, Scalars, Squares, Vectors};
 use super::{Layer, function as f};
-use crate::profile::Extension::*;
-use crate::profile::feature::*;
+use crate::profile::Extension::{
+    BitEncoding, ComputeShader, GpuShader5, Int64, IntegerMix, Packing, StorageBuffers,
+};
+use crate::profile::feature::{
+    ALWAYS, ATOMIC_COUNTERS, BIT_FIELDS, DESKTOP, DOUBLES, GPU_SHADER5, IMAGES, INT64, MODERN,
+    NON_UNIFORM, STRINGS,
+};
 use crate::profile::{Feature, NEVER, since};
 use shaderscope_ir::spirv::{self, MemorySemantics as Memory, Scope};
 use shaderscope_ir::{Kinds, Op, Scalar};
 use shaderscope_tree::formula;
-use shaderscope_tree::intrinsic::Intrinsic::{self, *};
+use shaderscope_tree::intrinsic::Intrinsic::{
+    self, Atomic, Barrier, Count, Counter, Formula, Plain, Print, Spread, Vote, Zero,
+};
 
 pub const FLOAT: Kinds = Kinds::FLOAT32;
 /// Float and double.

@@ -1,12 +1,17 @@
 //! The functions on textures and storage images.
 
-use super::Family::*;
+use super::Family::{FloatSamplers, Images, One, Samplers, Textures};
 use super::{Layer, function as f};
-use crate::profile::Extension::*;
-use crate::profile::feature::*;
+use crate::profile::Extension::{
+    GpuShader5, ImageAtomic, ImageLoadStore, ImageSize, QueryLevels, Samplerless, ShaderTextureLod,
+    SparseTexture, SparseTextureClamp, TextureGather, TextureLod,
+};
+use crate::profile::feature::{DESKTOP, GPU_SHADER5, IMAGES, LEGACY, MODERN, VULKAN};
 use crate::profile::{Feature, NEVER, only_with, since};
 use shaderscope_ir::{Kinds, Op};
-use shaderscope_tree::intrinsic::ImageAccess::*;
+use shaderscope_tree::intrinsic::ImageAccess::{
+    Atomic, Fetch, Gather, Query, Read, Sample, Size, Write,
+};
 use shaderscope_tree::intrinsic::Intrinsic::{self, Image};
 
 const SAMPLE: Intrinsic = Image(Sample);

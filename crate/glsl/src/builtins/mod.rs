@@ -1,5 +1,5 @@
-//! Built-in variables and functions, declared as data in layers. A program sees the layers of its dialect and its
-//! kind, and a row is expanded only when the source names it.
+//! Built-in variables and functions, declared as data in layers. A program sees the layers of its
+//! dialect and its kind, and a row is expanded only when the source names it.
 
 mod common;
 mod entry;
@@ -80,7 +80,8 @@ pub enum Source {
     Private,
     /// A constant with this in each lane.
     Constant(&'static [i32]),
-    /// A value that the shader cannot change and that is not a constant expression, though it is always this.
+    /// A value that the shader cannot change and that is not a constant expression, though it is
+    /// always this.
     Fixed(&'static [f32]),
     /// `gl_in` and `gl_out`.
     InputVertices,

@@ -7,7 +7,8 @@ use shaderscope_tree::intrinsic::Intrinsic;
 
 pub const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
 
-/// 0 while every `st_assert` has held, and else one more than the highest colour number that has failed.
+/// 0 while every `st_assert` has held, and else one more than the highest colour number that has
+/// failed.
 pub const FAILED_ASSERTION: &str = "gl_FailedAssertion";
 
 #[rustfmt::skip]

@@ -10,8 +10,8 @@
 //! | a type's name | that type |
 //! | others | what suits the image `T`: see [`image_word`] |
 //!
-//! A parameter may start with `out`, `const` or `place` (it must be a variable), and one that ends with `?` may be
-//! left out. One that ends with `??` may be given only in a fragment shader.
+//! A parameter may start with `out`, `const` or `place` (it must be a variable), and one that ends
+//! with `?` may be left out. One that ends with `??` may be given only in a fragment shader.
 
 use super::{Family, FunctionRow};
 use crate::profile::Profile;
@@ -54,9 +54,9 @@ impl FunctionRow {
                     .split_once(' ')
                     .unwrap_or(("", text.trim_end_matches('?')));
                 let is_allowed = !text.ends_with("??") || profile.kind.is_fragment();
-                let Some((ty, usage)) = word(name, generic, profile, types).filter(|_| is_allowed)
-                else {
-                    continue 'family;
+                let (ty, usage) = match word(name, generic, profile, types) {
+                    Some(parameter) if is_allowed => parameter,
+                    _ => continue 'family,
                 };
                 let usage = match prefix {
                     "out" => Use::Out,
@@ -74,6 +74,7 @@ impl FunctionRow {
     }
 }
 
+/// The types that `T` stands for.
 fn members(family: Family) -> SmallVec<[Type; 32]> {
     // Floats come first, as those are the overloads that a message should show.
     let scalars = |kinds: Kinds| {
@@ -152,6 +153,7 @@ fn members(family: Family) -> SmallVec<[Type; 32]> {
     }
 }
 
+/// The type that a word of a signature means where `T` is `generic`, if the language has that type.
 fn word(text: &str, generic: Type, profile: &Profile, types: &mut Types) -> Option<(Type, Use)> {
     let derived = match generic {
         _ if text == "T" => Some((generic, Use::Value)),
@@ -205,11 +207,10 @@ fn shape_word(text: &str, shape: Shape) -> Option<Shape> {
 
 /// The type and the use of a parameter or result that depends on the image.
 fn image_word(text: &str, image: Image, types: &mut Types) -> Option<(Type, Use)> {
-    let (floats, ints) = (
-        |lanes| Type::vector(Scalar::Float, lanes),
-        |lanes| Type::vector(Scalar::Int, lanes),
-    );
-    let (axes, lanes) = (image.axes(), image.coordinate_lanes());
+    let floats = |lanes| Type::vector(Scalar::Float, lanes);
+    let ints = |lanes| Type::vector(Scalar::Int, lanes);
+    let axes = image.axes();
+    let lanes = image.coordinate_lanes();
     let is_cube = image.dimension == Dimension::Cube;
     Some(match text {
         "S" => (Type::vector(image.texel, 1), Use::Value),

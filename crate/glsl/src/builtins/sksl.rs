@@ -1,7 +1,7 @@
 //! SkSL's built-ins: a layer that every kind of program has, and one for each kind.
 
-use super::Family::*;
-use super::Source::*;
+use super::Family::{Lanes, One, Samplers};
+use super::Source::{Color, Constant, Input, InputVertices, Output, Private, Uniform};
 use super::common::FLOAT;
 use super::{EMPTY, Layer, function as f, variable as v};
 use crate::ProgramKind;
@@ -10,7 +10,7 @@ use shaderscope_ir::Op;
 use shaderscope_ir::spirv::BuiltIn;
 use shaderscope_tree::formula;
 use shaderscope_tree::intrinsic::ImageAccess;
-use shaderscope_tree::intrinsic::Intrinsic::*;
+use shaderscope_tree::intrinsic::Intrinsic::{Evaluate, Formula, Image, Plain};
 
 pub fn layers(kind: ProgramKind) -> [&'static Layer; 3] {
     match kind {

@@ -1,18 +1,27 @@
 //! What each stage of GLSL has of its own, and the limits that all of them can read.
 
-use super::Family::*;
-use super::Source::*;
+use super::Family::{FloatSamplers, Lanes, One, Samplers, SubpassInputs};
+use super::Source::{
+    Color, Constant, Fixed, Input, InputVertices, Output, OutputVertices, Uniform, WorkgroupSize,
+};
 use super::common::{ALL_MEMORY, FLOAT};
 use super::images::MIPMAPPED;
 use super::{EMPTY, Layer, VariableRow, function as f, variable as v};
 use crate::ProgramKind;
-use crate::profile::Extension::{self, *};
-use crate::profile::feature::{self, *};
+use crate::profile::Extension::{
+    self, CullDistance, DerivativeControl, DrawBuffers, DrawParameters, EsGeometryShader,
+    GpuShader5, Multiview, QueryLod, SampleVariables, ShadingRate, ViewportArray,
+    ViewportLayerArray,
+};
+use crate::profile::feature::{
+    self, ALWAYS, BARYCENTRICS, DERIVATIVES, DESKTOP, IMAGES, LEGACY, MODERN, SAMPLE_INTERPOLATION,
+    SAMPLE_VARIABLES, TESSELLATION, VULKAN,
+};
 use crate::profile::{Feature, NEVER, only_with, since};
 use shaderscope_ir::Op;
 use shaderscope_ir::spirv::{BuiltIn, MemorySemantics as Memory, Scope};
 use shaderscope_tree::intrinsic::ImageAccess;
-use shaderscope_tree::intrinsic::Intrinsic::*;
+use shaderscope_tree::intrinsic::Intrinsic::{Barrier, Image, Interpolate, Plain};
 
 pub fn layers(kind: ProgramKind) -> [&'static Layer; 3] {
     match kind {

@@ -24,7 +24,9 @@ impl Checker<'_> {
         let Some(index) = index.map(|index| self.value(index)) else {
             return self.fail_at(span, "this needs an index");
         };
-        let (ty, index_type, at) = (self.ty(base), self.ty(index), self.span(index));
+        let ty = self.ty(base);
+        let index_type = self.ty(index);
+        let at = self.span(index);
         let Some((element, length)) = self.tree.types.indexed(ty) else {
             return if ty == Type::Error {
                 base
@@ -35,12 +37,12 @@ impl Checker<'_> {
         if !index_type.is_integer_scalar() {
             return self.mismatch(index, Type::INT);
         }
-        match (
-            self.tree
-                .integer(index)
-                .filter(|_| !self.tree[index].is_specialized),
-            length,
-        ) {
+        let fixed_index = if self.tree[index].is_specialized {
+            None
+        } else {
+            self.tree.integer(index)
+        };
+        match (fixed_index, length) {
             (Some(value @ ..0), _) => {
                 return self.fail_at(
                     at,
@@ -79,13 +81,18 @@ impl Checker<'_> {
     }
 
     fn check_dynamic_index(&mut self, array: ExpressionId, length: Length, at: Span) {
-        let (ty, root) = (self.ty(array), self.tree.root(array));
+        let ty = self.ty(array);
+        let root = self.tree.root(array);
         let storage = root.map(|root| self.tree[root].storage);
         let is_bound = matches!(storage, Some(Storage::Uniform | Storage::Buffer));
         let is_descriptor = self.tree.types.as_opaque(ty).is_some()
             || (is_bound && self.tree.types.as_block(ty).is_some());
-        let is_patch = self.profile.kind != ProgramKind::Geometry
-            && matches!(self.tree[array].kind, ExpressionKind::Variable(variable) if self.is_vertex_array(variable));
+        let is_patch = match self.tree[array].kind {
+            ExpressionKind::Variable(variable) => {
+                self.profile.kind != ProgramKind::Geometry && self.is_vertex_array(variable)
+            }
+            _ => false,
+        };
         if length == Length::Unsized && !self.is_runtime_sized(array) {
             if is_descriptor
                 && self.require(
@@ -181,16 +188,19 @@ impl Checker<'_> {
 
     #[cold]
     fn no_such_member(&mut self, id: StructId, field: Identifier) -> ExpressionId {
-        let (text, definition) = (self.text(field.name), &self.tree.types[id]);
+        let text = self.text(field.name);
+        let definition = &self.tree.types[id];
         let error = Diagnostic::error(
             field.span,
             format!("{} has no member `{text}`", self.quoted(Type::Struct(id))),
         );
+        if !self.report.has_room() {
+            return self.fail(error);
+        }
         let names = definition
             .members
             .iter()
-            .map(|member| self.text(member.name))
-            .take_while(|_| self.report.has_room());
+            .map(|member| self.text(member.name));
         self.fail(suggest(error, text, names))
     }
 
@@ -240,18 +250,15 @@ impl Checker<'_> {
         }
     }
 
+    /// The lanes that the letters of a swizzle choose, or the message that says why they are wrong.
     pub(super) fn lanes(&self, letters: &str, shape: Shape) -> Result<Lanes, String> {
         let ty = || self.quoted(Type::Shaped(shape));
-        let set_of = |letter| {
-            SWIZZLE_SETS
-                .iter()
-                .take(if self.profile.follows(sksl_rule::RECTANGLE_SWIZZLES) {
-                    4
-                } else {
-                    3
-                })
-                .find(|set| set.contains(letter))
+        let sets = if self.profile.follows(sksl_rule::RECTANGLE_SWIZZLES) {
+            &SWIZZLE_SETS[..]
+        } else {
+            &SWIZZLE_SETS[..3]
         };
+        let set_of = |letter| sets.iter().find(|set| set.contains(letter));
         if letters.chars().any(|letter| set_of(letter).is_none()) {
             return Err(format!("{} has no field `{letters}`", ty()));
         } else if letters.len() > 4 {
@@ -298,17 +305,19 @@ impl Checker<'_> {
                 self.tree.add_literal(Type::INT, &[length.into()], span)
             }
         };
-        match self.tree[base].has_effects {
-            true => self.add(
+        if self.tree[base].has_effects {
+            self.add(
                 ExpressionKind::Binary(BinaryOperator::Comma, base, length),
                 Type::INT,
                 span,
-            ),
-            false => length,
+            )
+        } else {
+            length
         }
     }
 
-    /// The parts of `expression`'s path that are in the same memory as it: up to a reference, or else all.
+    /// The parts of `expression`'s path that are in the same memory as it. The path stops at a
+    /// buffer reference, which points to other memory.
     fn same_memory(&self, expression: ExpressionId) -> impl Iterator<Item = ExpressionId> {
         self.tree.path(expression).take_while(move |&part| {
             part == expression || !matches!(self.ty(part), Type::Reference(_))
@@ -343,7 +352,8 @@ impl Checker<'_> {
 
     /// Checks that `target` can be written to, and says whether it can.
     pub(super) fn write(&mut self, target: ExpressionId) -> bool {
-        let (root, span) = (self.tree.root(target), self.span(target));
+        let root = self.tree.root(target);
+        let span = self.span(target);
         let repeats = |part: ExpressionId| match &self.tree[part].kind {
             ExpressionKind::Swizzle(_, lanes) => {
                 (1..lanes.len()).any(|index| lanes[..index].contains(&lanes[index]))
@@ -360,8 +370,9 @@ impl Checker<'_> {
             _ if self.tree.path(target).any(repeats) => "the swizzle names a component twice",
             _ if self.tree.types.as_block(self.ty(target)).is_some() => "it is a whole block",
             _ => {
-                root.into_iter()
-                    .for_each(|root| self.tree.variables[root].is_assigned = true);
+                if let Some(root) = root {
+                    self.tree.variables[root].is_assigned = true;
+                }
                 return true;
             }
         };
@@ -371,14 +382,13 @@ impl Checker<'_> {
         } else {
             "this".into()
         };
-        let error = Diagnostic::error(span, format!("cannot change {what}: {reason}"));
-        let declared = root
-            .map(|root| self.tree[root].span)
-            .filter(|span| span.file.is_some());
-        self.report
-            .add(declared.into_iter().fold(error, |error, declared| {
-                error.label(declared, "declared here")
-            }));
+        let mut error = Diagnostic::error(span, format!("cannot change {what}: {reason}"));
+        if let Some(root) = root
+            && self.tree[root].span.file.is_some()
+        {
+            error = error.label(self.tree[root].span, "declared here");
+        }
+        self.report.add(error);
         false
     }
 }

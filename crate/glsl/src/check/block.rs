@@ -1,4 +1,5 @@
-//! Interface blocks: uniform and storage buffers, push constants, buffer references, and groups of inputs or outputs.
+//! Interface blocks: uniform and storage buffers, push constants, buffer references, and groups of
+//! inputs or outputs.
 
 use super::Checker;
 use super::specifier::DeclaredMember;
@@ -6,7 +7,10 @@ use crate::ProgramKind;
 use crate::builtins::vertex_members;
 use crate::profile::words::Keyword;
 use crate::profile::{Extension, feature, only_with, sksl_rule};
-use crate::qualifiers::Layout::{self, *};
+use crate::qualifiers::Layout::{
+    self, Align, Binding, BufferReference, DescriptorHeap, Location, Offset, Packing, PushConstant,
+    ReferenceAlign, RowMajor, Set, Stream,
+};
 use crate::qualifiers::{Qualifiers, Words};
 use crate::syntax::{BaseType, Block, Identifier};
 use shaderscope_ir::{Diagnostic, Span, sort_by_ranks};
@@ -20,7 +24,8 @@ const MOST_BYTES: u64 = i32::MAX as u64;
 impl Checker<'_> {
     pub(super) fn interface_block(&mut self, block: &Block) {
         let mut qualifiers = self.qualifiers(&block.qualifiers);
-        let (storage, span) = (self.storage(&qualifiers), block.name.span);
+        let storage = self.storage(&qualifiers);
+        let span = block.name.span;
         match storage {
             Storage::Uniform | Storage::Buffer => {
                 self.check_buffer_qualifiers(block, &mut qualifiers, storage)
@@ -46,10 +51,8 @@ impl Checker<'_> {
             return self.redeclare_per_vertex(block, &qualifiers, storage);
         }
         // A reference is declared first, so that it can refer to itself.
-        let (id, is_reference) = (
-            self.declare_block(block.name, &qualifiers, storage),
-            qualifiers.has_layout(BufferReference),
-        );
+        let id = self.declare_block(block.name, &qualifiers, storage);
+        let is_reference = qualifiers.has_layout(BufferReference);
         match (block.members.is_empty(), is_reference) {
             (true, true) => return,
             (true, false) => {
@@ -74,7 +77,8 @@ impl Checker<'_> {
         }
     }
 
-    /// Blocks of different storage may share a name, and a reference may have been announced before.
+    /// Blocks of different storage may share a name, and a reference may have been announced
+    /// before.
     fn declare_block(
         &mut self,
         name: Identifier,
@@ -113,7 +117,8 @@ impl Checker<'_> {
         qualifiers: &mut Qualifiers,
         storage: Storage,
     ) {
-        let (words, span) = (Words::of(&[Keyword::Layout]), block.name.span);
+        let words = Words::of(&[Keyword::Layout]);
+        let span = block.name.span;
         if storage == Storage::Buffer {
             let layouts = [
                 Packing,
@@ -270,9 +275,8 @@ impl Checker<'_> {
             let member = &types[id].members[position];
             let written = &self.member_qualifiers[id][position];
             let given = written.entry(Offset);
-            if let Some(entry) = given
-                .or(written.entry(Align))
-                .filter(|_| rules.packing == Rule::Unspecified)
+            if rules.packing == Rule::Unspecified
+                && let Some(entry) = given.or(written.entry(Align))
             {
                 self.report.error(
                     entry.span,
@@ -351,7 +355,8 @@ impl Checker<'_> {
         }
     }
 
-    /// `gl_PerVertex` may be declared again, with some of its members, to qualify them or to size their arrays.
+    /// `gl_PerVertex` may be declared again, with some of its members, to qualify them or to size
+    /// their arrays.
     fn redeclare_per_vertex(&mut self, block: &Block, qualifiers: &Qualifiers, storage: Storage) {
         let members = self.block_members(block, qualifiers, storage);
         for member in &members {

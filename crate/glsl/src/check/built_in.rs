@@ -1,4 +1,5 @@
-//! Makes variables and overloads from the rows of [`crate::builtins`], when the source first names them.
+//! Makes variables and overloads from the rows of [`crate::builtins`], when the source first names
+//! them.
 
 use super::Checker;
 use super::specifier::DeclaredMember;
@@ -35,7 +36,8 @@ impl Checker<'_> {
             ..
         } = self;
         let range = built_in_overloads[name].get_or_insert_with(|| {
-            let (first, text) = (tree.overloads.len(), &tree.names[name]);
+            let first = tree.overloads.len();
+            let text = &tree.names[name];
             let rows = layers(profile).flat_map(|layer| layer.functions);
             for row in rows.filter(|row| row.name == text && profile.has(row.feature)) {
                 // An earlier row wins over a later one that takes the same types.
@@ -54,8 +56,8 @@ impl Checker<'_> {
         range.clone().map(OverloadId::from_index)
     }
 
-    /// Whether a function of the source may take this built-in's name. Shaders that also run elsewhere than on
-    /// Shadertoy bring an `st_assert` of their own.
+    /// Whether a function of the source may take this built-in's name. Shaders that also run
+    /// elsewhere than on Shadertoy bring an `st_assert` of their own.
     pub(super) fn gives_way(&mut self, name: Name) -> bool {
         self.built_in_functions(name)
             .any(|id| matches!(self.tree.overloads[id].intrinsic, Intrinsic::Assert))
@@ -71,10 +73,8 @@ impl Checker<'_> {
 
     /// A use that is nowhere in the source sees the rows of every version.
     pub(super) fn built_in_variable(&mut self, name: Name, used_at: Span) -> Option<VariableId> {
-        let (text, mut rows) = (
-            self.text(name),
-            layers(&self.profile).flat_map(|layer| layer.variables),
-        );
+        let text = self.text(name);
+        let mut rows = layers(&self.profile).flat_map(|layer| layer.variables);
         let row =
             rows.find(|row| row.name == text && (used_at.file.is_none() || self.has(row.feature)))?;
         if self.built_in_variables[name].is_none() {
@@ -136,7 +136,8 @@ impl Checker<'_> {
             qualifiers,
         );
         let variable = &mut self.tree.variables[id];
-        (variable.scope, variable.initializer) = (self.scopes.built_in, initializer);
+        variable.scope = self.scopes.built_in;
+        variable.initializer = initializer;
         match row.source {
             Source::Input(built_in) | Source::Output(built_in) => {
                 variable.built_in = Some(built_in);
@@ -191,7 +192,8 @@ impl Checker<'_> {
                 .types
                 .add_struct(Some(self.tree.names.intern(name)), Span::NOWHERE, block);
         let member = |&(name, ty): &(&str, &str)| {
-            let (name, ty) = (self.tree.names.intern(name), self.row_type(ty));
+            let name = self.tree.names.intern(name);
+            let ty = self.row_type(ty);
             DeclaredMember {
                 name,
                 span: Span::NOWHERE,

@@ -28,9 +28,9 @@ impl Checker<'_> {
             .map(|&argument| self.expression(argument))
             .collect();
         if let Some(ty) = self.spelled_type(callee) {
-            arguments
-                .iter_mut()
-                .for_each(|argument| *argument = self.read(*argument));
+            for argument in &mut arguments {
+                *argument = self.read(*argument);
+            }
             return self.construct(ty, arguments, span);
         }
         let at = self.syntax.expressions[callee].span;
@@ -73,7 +73,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Only a subroutine uniform can be called.
+    /// A call of a variable, which is allowed only for a subroutine uniform.
     fn call_value(
         &mut self,
         callee: syntax::ExpressionId,
@@ -81,23 +81,21 @@ impl Checker<'_> {
         span: Span,
     ) -> ExpressionId {
         let selector = self.value(callee);
-        let (ty, at) = (self.ty(selector), self.span(selector));
+        let ty = self.ty(selector);
+        let at = self.span(selector);
         let Type::Subroutine(id) = ty else {
-            let error =
+            if ty == Type::Error {
+                return selector;
+            }
+            let mut error =
                 Diagnostic::error(at, format!("this is {}, not a function", self.quoted(ty)));
-            let declared = self
-                .tree
-                .root(selector)
-                .map(|variable| self.tree[variable].span)
-                .filter(|span| span.file.is_some());
-            let error = declared.into_iter().fold(error, |error, span| {
-                error.label(span, "this variable hides any function of its name")
-            });
-            return if ty == Type::Error {
-                selector
-            } else {
-                self.fail(error)
-            };
+            if let Some(variable) = self.tree.root(selector)
+                && self.tree[variable].span.file.is_some()
+            {
+                let label = "this variable hides any function of its name";
+                error = error.label(self.tree[variable].span, label);
+            }
+            return self.fail(error);
         };
         let name = Identifier {
             name: self.tree[id].name,
@@ -177,7 +175,8 @@ impl Checker<'_> {
         }
     }
 
-    /// Resolves the call, then converts the arguments that are read and checks those that are written.
+    /// Resolves the call, then converts the arguments that are read and checks those that are
+    /// written.
     fn choose(
         &mut self,
         name: Identifier,
@@ -193,7 +192,11 @@ impl Checker<'_> {
             return None;
         }
         let chosen = self.resolve(name, candidates, arguments, span)?;
-        let is_interpolation = matches!(chosen, Candidate::BuiltIn(id) if matches!(self.tree[id].intrinsic, Intrinsic::Interpolate(_)));
+        // These built-ins take the input itself, but do not write to it.
+        let is_interpolation = match chosen {
+            Candidate::BuiltIn(id) => matches!(self.tree[id].intrinsic, Intrinsic::Interpolate(_)),
+            Candidate::Function(_) => false,
+        };
         for (position, argument) in arguments.iter_mut().enumerate() {
             let (ty, direction) = self.parameter_of(chosen, position);
             if direction != Direction::Out {
@@ -210,7 +213,7 @@ impl Checker<'_> {
         Some(chosen)
     }
 
-    /// For the built-ins that take any type, an overload that takes these arguments.
+    /// A few built-ins take any type. For those, this adds an overload that takes these arguments.
     fn fit_to_call(&mut self, id: OverloadId, arguments: &[ExpressionId]) -> OverloadId {
         let Overload {
             name, intrinsic, ..
@@ -304,7 +307,7 @@ impl Checker<'_> {
         let Some(components) = self.tree.constant(argument) else {
             return self.error(
                 span,
-                format!("this argument of `{}` must be a constant expression", name),
+                format!("this argument of `{name}` must be a constant expression"),
             );
         };
         let range = match usage {

@@ -41,7 +41,8 @@ impl Checker<'_> {
             span,
         } = self.syntax.expressions[written]
         {
-            (ty, written) = (self.array_of(ty, Dimension { length, span }), base);
+            ty = self.array_of(ty, Dimension { length, span });
+            written = base;
         }
         Some(ty)
     }
@@ -97,7 +98,7 @@ impl Checker<'_> {
         }
     }
 
-    /// `sampler2D(texture, sampler)`
+    /// Whether the arguments are those of `sampler2D(texture, sampler)`.
     fn combines(&self, image: Image, arguments: &[ExpressionId]) -> bool {
         let &[texture, sampler] = arguments else {
             return false;
@@ -110,6 +111,7 @@ impl Checker<'_> {
             && matches!(self.ty(sampler), Type::Opaque(Opaque::Sampler { .. }))
     }
 
+    /// Why these arguments cannot make a scalar, a vector or a matrix, if they cannot.
     fn shape_problem(
         &self,
         shape: Shape,
@@ -117,7 +119,8 @@ impl Checker<'_> {
         span: Span,
     ) -> Option<Diagnostic> {
         let name = || self.quoted(Type::Shaped(shape));
-        let (wanted, mut given) = (shape.components(), 0);
+        let wanted = shape.components();
+        let mut given = 0;
         for &argument in arguments {
             let at = self.span(argument);
             let Some(part) = self.ty(argument).shape() else {
@@ -141,32 +144,27 @@ impl Checker<'_> {
                     "a matrix that makes another must be the only argument",
                 ));
             } else if shape.is_matrix() && part.is_matrix() {
-                return (!self.has(feature::MATRIX_FROM_MATRIX)).then(|| {
-                    self.profile.lacks(
-                        feature::MATRIX_FROM_MATRIX,
-                        "a matrix made from a matrix",
-                        span,
-                    )
-                });
+                if self.has(feature::MATRIX_FROM_MATRIX) {
+                    return None;
+                }
+                let what = "a matrix made from a matrix";
+                return Some(self.profile.lacks(feature::MATRIX_FROM_MATRIX, what, span));
             }
             given += part.components();
         }
-        (given < wanted && given != 1).then(|| {
-            let error = Diagnostic::error(
-                span,
-                format!(
-                    "{} needs {}, but is given {given}",
-                    name(),
-                    count(wanted, "component")
-                ),
-            );
-            let parts = arguments
-                .iter()
-                .filter(|&&argument| self.span(argument) != span);
-            parts.fold(error, |error, &argument| {
-                error.label(self.span(argument), self.type_name(self.ty(argument)))
-            })
-        })
+        // A lone scalar fills the whole shape.
+        if given >= wanted || given == 1 {
+            return None;
+        }
+        let needed = count(wanted, "component");
+        let message = format!("{} needs {needed}, but is given {given}", name());
+        let mut error = Diagnostic::error(span, message);
+        for &argument in arguments {
+            if self.span(argument) != span {
+                error = error.label(self.span(argument), self.type_name(self.ty(argument)));
+            }
+        }
+        Some(error)
     }
 
     /// The type of one element, member, column or lane.
@@ -181,7 +179,8 @@ impl Checker<'_> {
         part.unwrap_or(Type::Error)
     }
 
-    /// Makes `ty` from one argument for each of its parts. Unsized dimensions take their sizes from the arguments.
+    /// Makes `ty` from one argument for each of its parts. Unsized dimensions take their sizes from
+    /// the arguments.
     fn construct_from_parts(
         &mut self,
         ty: Type,

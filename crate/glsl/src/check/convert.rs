@@ -12,7 +12,7 @@ pub type Cost = u8;
 
 impl Checker<'_> {
     fn scalar_cost(&self, from: Scalar, to: Scalar) -> Option<Cost> {
-        use Scalar::*;
+        use Scalar::{Double, Float, Int, Int64, Uint, Uint64};
         match (from, to) {
             _ if from == to => Some(0),
             (Float, Double) => Some(1),
@@ -36,18 +36,20 @@ impl Checker<'_> {
         }
     }
 
+    /// The cost of converting `expression` to the type `to`, if that is implicit.
     pub(super) fn cost(&self, expression: ExpressionId, to: Type) -> Option<Cost> {
         let from = self.ty(expression);
-        self.type_cost(from, to).or_else(|| {
-            let is_untyped = self.profile.follows(sksl_rule::UNTYPED_LITERALS)
-                && from.is_integer_scalar()
-                && self.tree[expression].is_literal;
-            (is_untyped && matches!(to, Type::FLOAT | Type::UINT)).then_some(if to == Type::FLOAT {
-                1
-            } else {
-                2
-            })
-        })
+        if let Some(cost) = self.type_cost(from, to) {
+            return Some(cost);
+        }
+        let is_untyped = self.profile.follows(sksl_rule::UNTYPED_LITERALS)
+            && from.is_integer_scalar()
+            && self.tree[expression].is_literal;
+        match to {
+            Type::FLOAT if is_untyped => Some(1),
+            Type::UINT if is_untyped => Some(2),
+            _ => None,
+        }
     }
 
     /// `expression` as the type `to`, which it must be able to become.
@@ -75,7 +77,8 @@ impl Checker<'_> {
 
     #[cold]
     pub(super) fn mismatch(&mut self, expression: ExpressionId, expected: Type) -> ExpressionId {
-        let (found, span) = (self.ty(expression), self.span(expression));
+        let found = self.ty(expression);
+        let span = self.span(expression);
         if found == Type::Error || expected == Type::Error {
             return self.poison(span);
         }
@@ -100,7 +103,8 @@ impl Checker<'_> {
         let (Some(from), Some(to)) = (self.ty(expression).shape(), wanted.shape()) else {
             return error;
         };
-        let (span, name) = (self.span(expression), self.type_name(wanted));
+        let span = self.span(expression);
+        let name = self.type_name(wanted);
         let text = self.written(span);
         let digits = text.trim_start_matches(['-', '+']);
         let is_decimal = digits.bytes().all(|byte| byte.is_ascii_digit())
@@ -137,12 +141,19 @@ impl Checker<'_> {
 
     /// The kind of scalar that both sides can be made of.
     pub(super) fn common_scalar(&self, left: ExpressionId, right: ExpressionId) -> Option<Scalar> {
-        let (a, b) = (self.ty(left).shape()?, self.ty(right).shape()?);
-        let reaches = |side, shape: Shape, scalar| {
+        let a = self.ty(left).shape()?;
+        let b = self.ty(right).shape()?;
+        let converts = |side, shape: Shape, scalar| {
             self.cost(side, Type::Shaped(Shape { scalar, ..shape }))
-                .map(|_| scalar)
+                .is_some()
         };
-        reaches(right, b, a.scalar).or_else(|| reaches(left, a, b.scalar))
+        if converts(right, b, a.scalar) {
+            Some(a.scalar)
+        } else if converts(left, a, b.scalar) {
+            Some(b.scalar)
+        } else {
+            None
+        }
     }
 
     /// `expression` in its own shape, made of `scalar`.

@@ -27,8 +27,10 @@ impl Checker<'_> {
         self.read(expression)
     }
 
+    /// Checks that the value of `expression` can be read.
     pub(super) fn read(&mut self, expression: ExpressionId) -> ExpressionId {
-        let (ty, span) = (self.ty(expression), self.span(expression));
+        let ty = self.ty(expression);
+        let span = self.span(expression);
         if matches!(ty, Type::Array(_) | Type::Struct(_)) {
             if self.tree.types.as_block(ty).is_some() {
                 return self.fail_at(span, "a block is not a value: use one of its members");
@@ -49,7 +51,8 @@ impl Checker<'_> {
 
     /// An expression that may also be written to, or be taken apart.
     pub(super) fn expression(&mut self, written: syntax::ExpressionId) -> ExpressionId {
-        // The parser bounds each kind of nesting, but brackets with selections between them multiply.
+        // The parser bounds each kind of nesting, but brackets with selections between them
+        // multiply.
         if self.expression_depth > 4 * limits::NESTING {
             let failed = self.fail(too_deep(
                 self.syntax.expressions[written].span,
@@ -130,7 +133,8 @@ impl Checker<'_> {
         )
     }
 
-    /// Shadertoy's quad lies at a depth of 0.5, which `gl_FragCoord` must say whatever triangle a host draws.
+    /// `gl_FragCoord` with a `z` of 0.5 and a `w` of 1. It has those on Shadertoy, whatever
+    /// triangle a host draws here.
     fn on_flat_quad(&mut self, position: ExpressionId, span: Span) -> ExpressionId {
         let [pair, whole] = [2, 4].map(|lanes| Type::vector(Scalar::Float, lanes));
         let pixel = self.add(
@@ -150,31 +154,30 @@ impl Checker<'_> {
         )
     }
 
+    /// An expression that names a variable. That of a `const` variable is as constant as its
+    /// initializer.
     pub(super) fn variable_use(&mut self, id: VariableId, span: Span) -> ExpressionId {
         self.tree.variables[id].is_used = true;
         let expression = self.add(ExpressionKind::Variable(id), self.tree[id].ty, span);
         let variable = &self.tree[id];
         let is_const = self.variable_qualifiers[id].has(Keyword::Const)
             && matches!(variable.storage, Storage::Local | Storage::Private);
-        match variable
-            .initializer
-            .filter(|_| is_const)
-            .map(|value| &self.tree[value])
-        {
-            Some(&Expression {
-                ty: Type::Error, ..
-            }) => return self.poison(span),
-            Some(&Expression {
-                constant: constant @ Some(_),
+        if is_const && let Some(initializer) = variable.initializer {
+            let Expression {
+                ty,
+                constant,
                 is_specialized,
                 ..
-            }) => {
-                let is_specialized =
-                    is_specialized || self.variable_qualifiers[id].has_layout(Layout::ConstantId);
-                let used = &mut self.tree.expressions[expression];
-                (used.constant, used.is_specialized) = (constant, is_specialized);
+            } = self.tree[initializer];
+            if ty == Type::Error {
+                return self.poison(span);
             }
-            _ => {}
+            if constant.is_some() {
+                let used = &mut self.tree.expressions[expression];
+                used.constant = constant;
+                used.is_specialized =
+                    is_specialized || self.variable_qualifiers[id].has_layout(Layout::ConstantId);
+            }
         }
         expression
     }
@@ -246,14 +249,16 @@ impl Checker<'_> {
             .add_literal(Type::vector(scalar, 1), &[bits], span)
     }
 
-    /// `what` says what the integer is for.
+    /// Checks an expression that must be a constant integer. `what` says what it is for, in a
+    /// message.
     pub(super) fn constant_integer(
         &mut self,
         written: syntax::ExpressionId,
         what: &str,
     ) -> Option<(ExpressionId, i64)> {
         let expression = self.value(written);
-        let (ty, span) = (self.ty(expression), self.span(expression));
+        let ty = self.ty(expression);
+        let span = self.span(expression);
         if let Some(value) = self.tree.integer(expression) {
             return Some((expression, value));
         }

@@ -1,16 +1,21 @@
-//! What the shape of a function's body shows: code that cannot be reached, and paths that return nothing.
+//! What the shape of a function's body shows: code that cannot be reached, and paths that return
+//! nothing.
+//!
+//! It works out, from the inside outwards, the ways in which control can leave each statement. Java
+//! calls this "can complete normally". Of conditions, only a loop's constant `true` is understood.
 
 use super::Checker;
 use crate::profile::{Profile, sksl_rule};
 use shaderscope_ir::{Diagnostic, Span};
 use shaderscope_tree::types::Type;
 use shaderscope_tree::{
-    Block, Case, ExpressionId, FunctionId, Loop, Statement, StatementKind, Switch, Tree,
+    Block, ExpressionId, FunctionId, Loop, Statement, StatementKind, Switch, Tree,
 };
 
 /// The ways that control can leave some statements.
 #[derive(Clone, Copy)]
 struct Exits {
+    /// Control can go on to the next statement.
     completes: bool,
     breaks: bool,
     continues: bool,
@@ -28,6 +33,14 @@ impl Exits {
         completes: true,
         ..Exits::NONE
     };
+
+    /// The ways out of this code and of `next`, which runs after it.
+    fn followed_by(self, next: Exits) -> Exits {
+        Exits {
+            completes: next.completes,
+            ..self.or(next)
+        }
+    }
 
     fn or(self, other: Exits) -> Exits {
         Exits {
@@ -71,7 +84,8 @@ impl Checker<'_> {
         if function.result == Type::Void || !exits.completes {
             return;
         }
-        let (name, result) = (self.text(function.name), self.quoted(function.result));
+        let name = self.text(function.name);
+        let result = self.quoted(function.result);
         let end = Span {
             start: braces.end.saturating_sub(1),
             ..braces
@@ -101,20 +115,17 @@ impl<'a> Walker<'a> {
     fn statements(&mut self, statements: &'a [Statement]) -> Exits {
         let mut exits = Exits::COMPLETES;
         for (index, statement) in statements.iter().enumerate() {
-            exits = Exits {
-                completes: false,
-                ..exits
-            }
-            .or(self.statement(statement));
+            exits = exits.followed_by(self.statement(statement));
             if !exits.completes {
-                // A `break` after a `return` is a habit, not a mistake.
                 let is_sure = !(self.profile.follows(sksl_rule::LOOPS_RUN_ONCE)
                     && matches!(statement.kind, StatementKind::Loop(_)));
-                let dead = statements
-                    .get(index + 1)
-                    .filter(|next| is_sure && !matches!(next.kind, StatementKind::Break));
-                self.unreachable
-                    .extend(dead.map(|dead| (dead.span, statement)));
+                // A `break` after a `return` is a habit, not a mistake.
+                if is_sure
+                    && let Some(dead) = statements.get(index + 1)
+                    && !matches!(dead.kind, StatementKind::Break)
+                {
+                    self.unreachable.push((dead.span, statement));
+                }
                 exits.returns |= statements[index..]
                     .iter()
                     .any(|dead| matches!(dead.kind, StatementKind::Return(_)));
@@ -131,12 +142,14 @@ impl<'a> Walker<'a> {
             StatementKind::If {
                 arms, otherwise, ..
             } => {
-                let last = otherwise
-                    .as_ref()
-                    .map_or(Exits::COMPLETES, |block| self.statements(&block.statements));
-                arms.iter().fold(last, |exits, (_, block)| {
-                    exits.or(self.statements(&block.statements))
-                })
+                let mut exits = match otherwise {
+                    Some(block) => self.statements(&block.statements),
+                    None => Exits::COMPLETES,
+                };
+                for (_, block) in arms {
+                    exits = exits.or(self.statements(&block.statements));
+                }
+                exits
             }
             StatementKind::Switch(switch) => self.switch(switch),
             StatementKind::Loop(looped) => self.looped(looped),
@@ -157,14 +170,10 @@ impl<'a> Walker<'a> {
 
     fn switch(&mut self, switch: &'a Switch) -> Exits {
         // Only the last case completes the `switch`; the others fall into the next.
-        let join = |exits: Exits, case: &'a Case| {
-            Exits {
-                completes: false,
-                ..exits
-            }
-            .or(self.statements(&case.statements))
-        };
-        let exits = switch.cases.iter().fold(Exits::COMPLETES, join);
+        let mut exits = Exits::COMPLETES;
+        for case in &switch.cases {
+            exits = exits.followed_by(self.statements(&case.statements));
+        }
         let may_miss = !switch.cases.iter().any(|case| case.is_default);
         Exits {
             completes: exits.completes || exits.breaks || may_miss,

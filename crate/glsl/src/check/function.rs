@@ -1,7 +1,9 @@
 //! Declarations and definitions of functions, subroutines included.
 
 use super::Checker;
-use crate::profile::words::Keyword::{self, *};
+use crate::profile::words::Keyword::{
+    self, Const, In, InOut, Inline, MediumP, NoInline, NonUniform, Out, Precise, Subroutine,
+};
 use crate::profile::{feature, sksl_rule};
 use crate::qualifiers::{Layout, Qualifiers, Words};
 use crate::syntax::{self, BaseType, Braces, Identifier, Variables};
@@ -44,10 +46,9 @@ impl Checker<'_> {
             }
             Some(qualifier) => {
                 let id = self.declare_function(declaration, function);
-                qualifier
-                    .arguments
-                    .iter()
-                    .for_each(|argument| self.join_subroutine_type(id, argument.name, declaration));
+                for argument in &qualifier.arguments {
+                    self.join_subroutine_type(id, argument.name, declaration);
+                }
                 id
             }
             None => self.declare_function(declaration, function),
@@ -72,10 +73,8 @@ impl Checker<'_> {
             if is_subroutine { &[Layout::Index] } else { &[] },
             "this function",
         );
-        let (ty, span) = (
-            self.declared_type(&declaration.result, qualifiers),
-            declaration.result.span,
-        );
+        let ty = self.declared_type(&declaration.result, qualifiers);
+        let span = declaration.result.span;
         if matches!(declaration.result.base, BaseType::Struct(..)) {
             self.require(
                 feature::EMBEDDED_STRUCTS,
@@ -121,20 +120,13 @@ impl Checker<'_> {
         let mut words = Words::PRECISION
             .union(Words::DIRECTION)
             .and(&[Precise, NonUniform]);
-        words = if direction == Direction::In {
-            words.and(&[Const])
-        } else {
-            words
-        };
-        self.allow(
-            &parameter.qualifiers,
-            if is_image {
-                words.union(Words::MEMORY)
-            } else {
-                words
-            },
-            "this parameter",
-        );
+        if direction == Direction::In {
+            words = words.and(&[Const]);
+        }
+        if is_image {
+            words = words.union(Words::MEMORY);
+        }
+        self.allow(&parameter.qualifiers, words, "this parameter");
         let problem = match ty {
             Type::Void => Some("a parameter cannot be `void`"),
             Type::Opaque(Opaque::Child(_)) => Some("a child cannot be a parameter"),
@@ -213,7 +205,8 @@ impl Checker<'_> {
             }
             return id;
         };
-        let (earlier, text) = (&self.tree[id], self.text(name.name));
+        let earlier = &self.tree[id];
+        let text = self.text(name.name);
         let is_const = |parameter: VariableId| self.variable_qualifiers[parameter].has(Const);
         let differs = |(&a, &b): (&VariableId, &VariableId)| {
             self.tree[a].storage != self.tree[b].storage || is_const(a) != is_const(b)
@@ -329,21 +322,25 @@ impl Checker<'_> {
         }
     }
 
+    /// Checks a function's body, and stores it in the tree.
     pub(super) fn define(&mut self, id: FunctionId, parameters: &[Variables], body: &Braces) {
         self.function = Some(id);
         let block = self.in_scope(self.tree[id].span.to(body.span), |checker| {
             checker.declare_parameters(parameters, id);
             let scope = checker.scopes.current;
-            let statements = match checker.has(feature::BODY_HIDES_PARAMETERS) {
-                true => checker.in_scope(body.span, |checker| checker.statements(&body.statements)),
-                false => checker.statements(&body.statements),
+            let statements = if checker.has(feature::BODY_HIDES_PARAMETERS) {
+                checker.in_scope(body.span, |checker| checker.statements(&body.statements))
+            } else {
+                checker.statements(&body.statements)
             };
             Block { scope, statements }
         });
         self.function = None;
         if !self.report.has_errors() {
             self.check_flow(id, &block, body.span);
-            if self.profile.follows(sksl_rule::ASSIGNED_OUT_PARAMETERS) {
+            if self.profile.follows(sksl_rule::ASSIGNED_OUT_PARAMETERS)
+                && !self.profile.follows(sksl_rule::UNCHECKED_OUT_PARAMETERS)
+            {
                 self.check_out_parameters(id);
             }
         }

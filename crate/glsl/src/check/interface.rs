@@ -1,9 +1,12 @@
-//! A stage's inputs and outputs: the qualifiers and types that each may have, and the arrays with an element for
-//! each vertex.
+//! A stage's inputs and outputs: the qualifiers and types that each may have, and the arrays with
+//! an element for each vertex.
 
 use super::Checker;
-use crate::ProgramKind::*;
-use crate::profile::words::Keyword::{self, *};
+use crate::ProgramKind::{Compute, Fragment, Geometry, TessControl, TessEval, Vertex};
+use crate::profile::words::Keyword::{
+    self, Attribute, Centroid, Flat, In, Invariant, NoPerspective, NonUniform, Out, Patch,
+    PerVertex, Precise, Sample, Smooth, Varying,
+};
 use crate::profile::{feature, sksl_rule};
 use crate::qualifiers::{Layout, Qualifiers, Words};
 use crate::syntax::Qualifier;
@@ -40,33 +43,29 @@ impl Checker<'_> {
 
     /// The keywords that an input or output may have.
     pub(super) fn varying_words(&self, storage: Storage) -> Words {
-        let (kind, is_input) = (self.profile.kind, storage == Storage::Input);
-        let optional = [
-            (
-                Words::of(&[Flat, Smooth, NoPerspective, Centroid, Sample]),
-                !self.is_pipeline_end(storage),
-            ),
-            (Words::of(&[Invariant]), self.may_be_invariant(storage)),
-            (
-                Words::of(&[Patch]),
-                kind == if is_input { TessEval } else { TessControl },
-            ),
-            (Words::of(&[PerVertex]), is_input && kind == Fragment),
-        ];
-        let base = Words::PRECISION.and(&[
-            Keyword::Layout,
-            Precise,
-            NonUniform,
-            if is_input { In } else { Out },
-        ]);
-        optional
-            .into_iter()
-            .filter(|&(_, applies)| applies)
-            .fold(base, |words, (more, _)| words.union(more))
+        let kind = self.profile.kind;
+        let is_input = storage == Storage::Input;
+        let direction = if is_input { In } else { Out };
+        let mut words = Words::PRECISION.and(&[Keyword::Layout, Precise, NonUniform, direction]);
+        if !self.is_pipeline_end(storage) {
+            words = words.and(&[Flat, Smooth, NoPerspective, Centroid, Sample]);
+        }
+        if self.may_be_invariant(storage) {
+            words = words.and(&[Invariant]);
+        }
+        if (is_input && kind == TessEval) || (!is_input && kind == TessControl) {
+            words = words.and(&[Patch]);
+        }
+        if is_input && kind == Fragment {
+            words = words.and(&[PerVertex]);
+        }
+        words
     }
 
     pub(super) fn varying_layouts(&self, storage: Storage) -> &'static [Layout] {
-        use crate::qualifiers::Layout::*;
+        use crate::qualifiers::Layout::{
+            Component, Index, Location, Stream, XfbBuffer, XfbOffset, XfbStride,
+        };
         match (storage, self.profile.kind) {
             (Storage::Input, _) => &[Location, Component],
             (_, Geometry) => &[Location, Component, Stream, XfbBuffer, XfbOffset, XfbStride],
@@ -84,7 +83,8 @@ impl Checker<'_> {
         storage: Storage,
         span: Span,
     ) {
-        let (kind, what) = (self.profile.kind, self.describe_varying(storage));
+        let kind = self.profile.kind;
+        let what = self.describe_varying(storage);
         if kind == Compute || self.profile.follows(sksl_rule::NO_VARYINGS) {
             return self.error(
                 span,
@@ -232,18 +232,18 @@ impl Checker<'_> {
         }
     }
 
+    /// What an input or an output cannot do and this type does, to end a message with.
     fn unfit_for_varying(
         &self,
         ty: Type,
         storage: Storage,
         qualifiers: &Qualifiers,
     ) -> Option<&'static str> {
-        let (types, profile) = (&self.tree.types, &self.profile);
-        let (contents, element, is_end) = (
-            types.contents(ty),
-            types.innermost(ty),
-            self.is_pipeline_end(storage),
-        );
+        let types = &self.tree.types;
+        let profile = &self.profile;
+        let contents = types.contents(ty);
+        let element = types.innermost(ty);
+        let is_end = self.is_pipeline_end(storage);
         let is_struct = matches!(element, Type::Struct(_));
         let is_target = is_end && storage == Storage::Output;
         let is_legacy = !self.has(feature::MODERN) || (qualifiers.has(Varying) && is_struct);
@@ -279,7 +279,8 @@ impl Checker<'_> {
         self.size_vertex_array(id);
     }
 
-    /// Gives the array the stage's count of vertices, or checks it against that or against the earlier arrays.
+    /// Gives the array the stage's count of vertices, or checks it against that or against the
+    /// earlier arrays.
     pub(super) fn size_vertex_array(&mut self, id: VariableId) {
         let Variable {
             ty,
@@ -313,10 +314,10 @@ impl Checker<'_> {
         };
         match (length_of(id), count) {
             (Some(length), _) if count.or_else(earlier).is_some_and(|count| count != length) => {
-                self.error(
-                    span,
-                    format!("this array has {length} elements, which is not the stage's count of vertices"),
+                let message = format!(
+                    "this array has {length} elements, which is not the stage's count of vertices"
                 );
+                self.error(span, message);
             }
             (None, Some(count)) if used_length > count => {
                 self.error(
@@ -353,7 +354,8 @@ impl Checker<'_> {
         span: Span,
     ) {
         let variable = &self.tree[id];
-        let (name, old_type) = (self.text(variable.name).to_string(), variable.ty);
+        let name = self.text(variable.name).to_string();
+        let old_type = variable.ty;
         let layouts: &[Layout] = match variable.built_in {
             Some(BuiltIn::FragCoord) => &[Layout::OriginUpperLeft, Layout::PixelCenterInteger],
             Some(BuiltIn::FragDepth) => &[Layout::Depth],

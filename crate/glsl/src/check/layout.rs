@@ -1,15 +1,28 @@
-//! `layout(…)`: a row for each name, and the statements that set a layout for the stage or for later declarations.
+//! `layout(…)`: a row for each name, and the statements that set a layout for the stage or for
+//! later declarations.
 
 use super::Checker;
-use crate::ProgramKind::{self, *};
-use crate::profile::Extension::{self, *};
-use crate::profile::feature::{self, *};
+use crate::ProgramKind::{self, Compute, Fragment, Geometry, TessControl, TessEval, Vertex};
+use crate::profile::Extension::{
+    self, AtomicCounters, ConservativeDepth, EnhancedLayouts, ExplicitAttribLocation,
+    ExplicitUniformLocation, FragCoordConventions, GpuShader5, ScalarLayout,
+};
+use crate::profile::feature::{
+    self, BINDINGS, BINDLESS, BUFFER_REFERENCES, COMPUTE, ENHANCED_LAYOUTS, GEOMETRY, IMAGES,
+    LAYOUT, SKSL, SKSL_PROGRAMS, STORAGE_BUFFERS, TESSELLATION, UNIFORM_BLOCKS, VULKAN,
+};
 use crate::profile::words::Keyword;
 use crate::profile::{Feature, NEVER, only_with, since, sksl_rule};
-use crate::qualifiers::Layout::{self, *};
+use crate::qualifiers::Layout::{
+    self, Align, Binding, Color, Component, ConstantId, Depth, EarlyFragmentTests, Format, Ignored,
+    Index, InputAttachment, InputPrimitive, Invocations, LocalSize, LocalSizeId, Location, Offset,
+    OriginUpperLeft, OutputPrimitive, OutputVertices, PatchVertices, PixelCenterInteger, PointMode,
+    PushConstant, ReferenceAlign, RowMajor, Set, Spacing, Stream, Winding, XfbBuffer, XfbOffset,
+    XfbStride,
+};
 use crate::qualifiers::{LayoutEntry, Qualifiers, Words};
 use crate::syntax::{ExpressionId, ExpressionKind, Qualifier, QualifierArgument};
-use Takes::*;
+use Takes::{Nothing, Number};
 use shaderscope_ir::spirv::{ExecutionMode as Mode, ImageFormat};
 use shaderscope_ir::{Diagnostic, Scalar, Span};
 use shaderscope_tree::report::suggest;
@@ -145,7 +158,8 @@ fn stage_keys(kind: ProgramKind, is_input: bool) -> &'static [Layout] {
 
 impl Checker<'_> {
     pub(super) fn layout_entry(&mut self, argument: &QualifierArgument) -> Option<LayoutEntry> {
-        let (written, span) = (self.text(argument.name.name), argument.name.span);
+        let written = self.text(argument.name.name);
+        let span = argument.name.span;
         // Blending is not the shader's business in Vulkan.
         if written.starts_with("blend_support_") && self.has(BLEND_SUPPORT) {
             return None;
@@ -253,7 +267,7 @@ impl Checker<'_> {
         }
     }
 
-    /// A declaration of nothing but qualifiers.
+    /// A declaration of nothing but qualifiers, such as `layout(std140) uniform;`.
     pub(super) fn default_qualifiers(&mut self, list: &[Qualifier]) {
         let mut qualifiers = self.qualifiers(list);
         let storage = [Keyword::In, Keyword::Out, Keyword::Uniform, Keyword::Buffer];
@@ -286,17 +300,17 @@ impl Checker<'_> {
         } else {
             &mut self.buffer_defaults
         };
-        qualifiers
-            .entries
-            .iter()
-            .for_each(|entry| defaults.set(entry.key, entry.value, entry.span));
+        for entry in &qualifiers.entries {
+            defaults.set(entry.key, entry.value, entry.span);
+        }
     }
 
     fn stage_layout(&mut self, qualifiers: &mut Qualifiers, is_input: bool, what: &str) {
         for entry in &mut qualifiers.entries {
             // `points` is the one primitive on both sides.
             if !is_input && entry.key == InputPrimitive && entry.value == Mode::InputPoints as u32 {
-                (entry.key, entry.value) = (OutputPrimitive, Mode::OutputPoints as u32);
+                entry.key = OutputPrimitive;
+                entry.value = Mode::OutputPoints as u32;
             }
         }
         let keys = stage_keys(self.profile.kind, is_input);
@@ -330,10 +344,9 @@ impl Checker<'_> {
                 _ => {
                     self.stage_qualifiers
                         .set(entry.key, entry.value, entry.span);
-                    self.vertex_arrays
-                        .clone()
-                        .into_iter()
-                        .for_each(|variable| self.size_vertex_array(variable));
+                    for variable in self.vertex_arrays.clone() {
+                        self.size_vertex_array(variable);
+                    }
                 }
             }
         }

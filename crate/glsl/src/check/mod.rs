@@ -1,5 +1,8 @@
-//! The checker: gives every name a meaning and every expression a type, folds constant expressions, and refuses what
-//! the language forbids. It goes once through the source, in order, and never stops at an error.
+//! The checker, or semantic analysis: gives every name a meaning and every expression a type, and
+//! refuses what the language forbids. What it builds is the typed tree.
+//!
+//! It goes once through the source, in order, and never stops at an error. A faulty expression gets
+//! [`Type::Error`], which fits anywhere, so that one mistake gets one message.
 
 mod access;
 mod block;
@@ -57,7 +60,8 @@ struct Checker<'a> {
     stage_qualifiers: Qualifiers,
     /// Whether the source uses something that only Vulkan's GLSL has.
     uses_vulkan: bool,
-    /// The built-in variables and the overloads of the built-in functions that have been named so far.
+    /// The built-in variables and the overloads of the built-in functions that have been named so
+    /// far.
     built_in_variables: SideTable<Name, Option<VariableId>>,
     built_in_overloads: SideTable<Name, Option<Range<usize>>>,
     /// Shadertoy's channels whose type is still a guess.
@@ -68,6 +72,7 @@ struct Checker<'a> {
     output_defaults: Qualifiers,
     /// The inputs and outputs that have an element for each vertex.
     vertex_arrays: Vec<VariableId>,
+    /// The function whose body is being checked.
     function: Option<FunctionId>,
     /// How many of each enclose the statement being checked.
     loops: usize,
@@ -75,6 +80,7 @@ struct Checker<'a> {
     expression_depth: usize,
     /// The variables that the enclosing `for` loops declare.
     loop_indexes: Vec<VariableId>,
+    /// Whether anything so far is `writeonly`. Until then, reads need no check for it.
     has_write_only: bool,
 }
 
@@ -123,7 +129,7 @@ pub fn check(
 }
 
 impl Checker<'_> {
-    /// A declaration. A local variable's adds a statement to `output`.
+    /// Checks a declaration. That of a local variable adds a statement to `output`.
     fn item(&mut self, item: &Item, output: &mut Vec<Statement>) {
         match item {
             Item::Variables(variables) => self.variables(variables, output),
@@ -169,7 +175,7 @@ impl Checker<'_> {
         self.fail(Diagnostic::error(span, message))
     }
 
-    /// An expression whose error has been reported.
+    /// An expression that stands for one whose error has been reported.
     fn poison(&mut self, span: Span) -> ExpressionId {
         self.add(ExpressionKind::Error, Type::Error, span)
     }

@@ -4,7 +4,11 @@ use super::Checker;
 use crate::profile::{feature, sksl_rule};
 use crate::syntax::{self, ExpressionKind as Written};
 use shaderscope_ir::{Diagnostic, Scalar, Shape, Span};
-use shaderscope_tree::BinaryOperator::{self, *};
+use shaderscope_tree::BinaryOperator::{
+    self, Add, BitAnd, BitOr, BitXor, Comma, Divide, Equal, Greater, GreaterEqual, Less, LessEqual,
+    LogicalAnd, LogicalOr, LogicalXor, Multiply, NotEqual, Remainder, ShiftLeft, ShiftRight,
+    Subtract,
+};
 use shaderscope_tree::types::Type;
 use shaderscope_tree::{ExpressionId, ExpressionKind, UnaryOperator};
 use smallvec::SmallVec;
@@ -16,37 +20,34 @@ fn is_for_integers(operator: BinaryOperator) -> bool {
     )
 }
 
-/// The result of an operator on two shapes, which but for a shift are made of the same scalar.
+/// The result of an operator on two shapes, if it applies to them. Except in a shift, they are made
+/// of the same kind of scalar.
 fn result_shape(operator: BinaryOperator, left: Shape, right: Shape) -> Option<Shape> {
-    let truth = Type::BOOL.shape();
+    let truth = Type::BOOL.shape()?;
     let is_number = left.scalar != Scalar::Bool;
-    match operator {
-        LogicalAnd | LogicalOr | LogicalXor => {
-            truth.filter(|&truth| left == truth && right == truth)
-        }
-        Equal | NotEqual => truth.filter(|_| left == right),
+    let are_integers = left.scalar.is_integer() && right.scalar.is_integer();
+    let (applies, result) = match operator {
+        LogicalAnd | LogicalOr | LogicalXor => (left == truth && right == truth, truth),
+        Equal | NotEqual => (left == right, truth),
         Less | Greater | LessEqual | GreaterEqual => {
-            truth.filter(|_| is_number && left.is_scalar() && right.is_scalar())
+            (is_number && left.is_scalar() && right.is_scalar(), truth)
         }
-        _ if !is_number
-            || (is_for_integers(operator)
-                && !(left.scalar.is_integer() && right.scalar.is_integer())) =>
-        {
-            None
+        _ if !is_number => return None,
+        _ if is_for_integers(operator) && !are_integers => return None,
+        ShiftLeft | ShiftRight => (right.is_scalar() || left.rows == right.rows, left),
+        _ if right.is_scalar() => (true, left),
+        _ if left.is_scalar() => (true, right),
+        Multiply if left.is_matrix() => {
+            let columns = right.columns;
+            (left.columns == right.rows, Shape { columns, ..left })
         }
-        ShiftLeft | ShiftRight => (right.is_scalar() || left.rows == right.rows).then_some(left),
-        _ if right.is_scalar() => Some(left),
-        _ if left.is_scalar() => Some(right),
-        Multiply if left.is_matrix() => (left.columns == right.rows).then_some(Shape {
-            columns: right.columns,
-            ..left
-        }),
-        Multiply if right.is_matrix() => (left.rows == right.rows).then_some(Shape {
-            rows: right.columns,
-            ..left
-        }),
-        _ => (left == right).then_some(left),
-    }
+        Multiply if right.is_matrix() => {
+            let rows = right.columns;
+            (left.rows == right.rows, Shape { rows, ..left })
+        }
+        _ => (left == right, left),
+    };
+    if applies { Some(result) } else { None }
 }
 
 impl Checker<'_> {
@@ -137,22 +138,24 @@ impl Checker<'_> {
         )
     }
 
-    /// `a + b + …` leans to the left without limit, so that side is walked in a loop.
+    /// Checks a chain such as `a + b + c`. Its left side can nest deeper than the stack allows, so
+    /// a loop walks down that side, and then checks the operators on the way back up.
     pub(super) fn binary_chain(&mut self, mut written: syntax::ExpressionId) -> ExpressionId {
         let mut links = SmallVec::<[syntax::ExpressionId; 8]>::new();
         while let Written::Binary(_, _, left, _) = self.syntax.expressions[written].kind {
-            links.push(std::mem::replace(&mut written, left));
+            links.push(written);
+            written = left;
         }
         let mut left = self.value(written);
         while let Some(link) = links.pop() {
             let link = &self.syntax.expressions[link];
             if let Written::Binary(operator, at, _, right) = link.kind {
-                left = self
-                    .null_test(operator, left, right, link.span)
-                    .unwrap_or_else(|| {
-                        let right = self.value(right);
-                        self.binary(operator, at, [left, right], link.span)
-                    });
+                if let Some(test) = self.null_test(operator, left, right, link.span) {
+                    left = test;
+                } else {
+                    let right = self.value(right);
+                    left = self.binary(operator, at, [left, right], link.span);
+                }
             }
         }
         left
@@ -183,14 +186,18 @@ impl Checker<'_> {
         at: Span,
         [left, right]: [ExpressionId; 2],
     ) -> Option<([ExpressionId; 2], Type)> {
-        let (left_type, right_type) = (self.ty(left), self.ty(right));
+        let left_type = self.ty(left);
+        let right_type = self.ty(right);
         if left_type == Type::Error || right_type == Type::Error {
             return None;
         }
         if operator == Comma {
-            let is_plain = !self.tree.types.has_resources(right_type)
-                || self.require(feature::BINDLESS, "`,` on a sampler", at);
-            return is_plain.then_some(([left, right], right_type));
+            if self.tree.types.has_resources(right_type)
+                && !self.require(feature::BINDLESS, "`,` on a sampler", at)
+            {
+                return None;
+            }
+            return Some(([left, right], right_type));
         }
         if is_for_integers(operator) && !self.has(feature::MODERN) {
             let error = self
@@ -207,27 +214,35 @@ impl Checker<'_> {
             && left_type == right_type
             && matches!(left_type, Type::Array(_) | Type::Struct(_))
         {
-            return self
-                .is_whole_value(left_type, "comparing", at)
-                .then_some(([left, right], Type::BOOL));
+            if !self.is_whole_value(left_type, "comparing", at) {
+                return None;
+            }
+            return Some(([left, right], Type::BOOL));
         }
         if self.profile.follows(sksl_rule::NO_ZERO_DIVISORS) {
             self.check_divisor(operator, right);
         }
-        let sides = match self.common_scalar(left, right) {
-            _ if matches!(operator, ShiftLeft | ShiftRight) => Some([left, right]),
-            scalar => {
-                scalar.map(|scalar| [left, right].map(|side| self.convert_scalars(side, scalar)))
-            }
-        };
-        let shape = sides.and_then(|[left, right]| {
-            result_shape(operator, self.ty(left).shape()?, self.ty(right).shape()?)
-        });
-        if shape.is_none() {
+        let converted = self.convert_operands(operator, [left, right]);
+        if converted.is_none() {
             self.report
                 .add(self.operator_error(operator, at, left, right));
         }
-        sides.zip(shape.map(Type::Shaped))
+        converted
+    }
+
+    /// Makes scalars, vectors or matrices agree in their kind of scalar, and finds the result type.
+    fn convert_operands(
+        &mut self,
+        operator: BinaryOperator,
+        [mut left, mut right]: [ExpressionId; 2],
+    ) -> Option<([ExpressionId; 2], Type)> {
+        if !matches!(operator, ShiftLeft | ShiftRight) {
+            let scalar = self.common_scalar(left, right)?;
+            left = self.convert_scalars(left, scalar);
+            right = self.convert_scalars(right, scalar);
+        }
+        let shape = result_shape(operator, self.ty(left).shape()?, self.ty(right).shape()?)?;
+        Some(([left, right], Type::Shaped(shape)))
     }
 
     /// Whether values of `ty` can be copied or compared whole; `doing` says which, for the error.
@@ -252,7 +267,8 @@ impl Checker<'_> {
         left: ExpressionId,
         right: ExpressionId,
     ) -> Diagnostic {
-        let (a, b) = (self.quoted(self.ty(left)), self.quoted(self.ty(right)));
+        let a = self.quoted(self.ty(left));
+        let b = self.quoted(self.ty(right));
         let message = match operator {
             Add => format!("cannot add {a} and {b}"),
             Subtract => format!("cannot subtract {b} from {a}"),
@@ -332,18 +348,20 @@ impl Checker<'_> {
         if ty == Type::Error || !self.write(target) || !self.is_whole_value(ty, "assigning", at) {
             return self.poison(span);
         }
-        let value = match operator.map(|operator| self.operands(operator, at, [target, value])) {
+        let value = match operator {
             None => self.coerce(value, ty),
-            Some(Some(([_, value], result))) if result == ty => value,
-            Some(Some((_, result))) => self.fail_at(
-                at,
-                format!(
-                    "the result is {}, which cannot be stored in {}",
-                    self.quoted(result),
-                    self.quoted(ty)
-                ),
-            ),
-            Some(None) => self.poison(span),
+            Some(operator) => match self.operands(operator, at, [target, value]) {
+                Some(([_, value], result)) if result == ty => value,
+                Some((_, result)) => {
+                    let message = format!(
+                        "the result is {}, which cannot be stored in {}",
+                        self.quoted(result),
+                        self.quoted(ty)
+                    );
+                    self.fail_at(at, message)
+                }
+                None => self.poison(span),
+            },
         };
         self.add(
             ExpressionKind::Assign {
@@ -362,11 +380,9 @@ impl Checker<'_> {
         [condition, accept, reject]: [syntax::ExpressionId; 3],
         span: Span,
     ) -> ExpressionId {
-        let (condition, accept, reject) = (
-            self.condition(condition),
-            self.value(accept),
-            self.value(reject),
-        );
+        let condition = self.condition(condition);
+        let accept = self.value(accept);
+        let reject = self.value(reject);
         let types = [self.ty(accept), self.ty(reject)];
         if types.contains(&Type::Error) || self.ty(condition) == Type::Error {
             return self.poison(span);
@@ -393,10 +409,10 @@ impl Checker<'_> {
 
     #[cold]
     fn sides_differ(&self, accept: ExpressionId, reject: ExpressionId, span: Span) -> Diagnostic {
-        let error = Diagnostic::error(span, "the two sides of `?:` have different types");
-        let error = [accept, reject].into_iter().fold(error, |error, side| {
-            error.label(self.span(side), self.type_name(self.ty(side)))
-        });
+        let mut error = Diagnostic::error(span, "the two sides of `?:` have different types");
+        for side in [accept, reject] {
+            error = error.label(self.span(side), self.type_name(self.ty(side)));
+        }
         let (side, other) = if self.tree[accept].is_literal && self.ty(accept) == Type::INT {
             (accept, reject)
         } else {

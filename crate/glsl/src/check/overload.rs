@@ -1,4 +1,8 @@
-//! Choosing among the functions of one name.
+//! Overload resolution: choosing among the functions of one name.
+//!
+//! A candidate is viable if each argument converts to its parameter, and each conversion has a
+//! cost. An exact match wins at once. Otherwise the winner must be at least as cheap as every other
+//! viable candidate in every argument. If there is none such, the call is ambiguous.
 
 use super::Checker;
 use super::built_in::channel_sampler;
@@ -62,10 +66,12 @@ impl Checker<'_> {
             (Type::Error, _) => Some(0),
             (ty, Direction::In) => self.cost(argument, ty),
             (ty, Direction::Out) => self.type_cost(ty, self.ty(argument)),
-            (ty, Direction::InOut) => (ty == self.ty(argument)).then_some(0),
+            (ty, Direction::InOut) if ty == self.ty(argument) => Some(0),
+            (_, Direction::InOut) => None,
         }
     }
 
+    /// The cost of each argument, if the candidate is viable.
     fn costs(&self, candidate: Candidate, arguments: &[ExpressionId]) -> Option<Costs> {
         if self.arity(candidate) != arguments.len() {
             return None;
@@ -121,6 +127,8 @@ impl Checker<'_> {
         self.profile.follows(sksl_rule::HALF_TYPES) && matches!(candidate, Candidate::Function(_))
     }
 
+    /// Of overloads that differ only in `half` and `float`, the one that agrees with most
+    /// arguments.
     fn nearest_in_halves(&self, tied: &[Candidate], arguments: &[ExpressionId]) -> Candidate {
         let mismatches = |candidate: &Candidate| match *candidate {
             Candidate::Function(id) => self
@@ -136,7 +144,7 @@ impl Checker<'_> {
             .unwrap_or(tied[0])
     }
 
-    /// Reports the error if there is no one candidate to call.
+    /// The one candidate to call. If there is none, this reports why.
     pub(super) fn resolve(
         &mut self,
         name: Identifier,
@@ -187,10 +195,8 @@ impl Checker<'_> {
                 [ChannelType::Cube, ChannelType::Volume, ChannelType::Flat].map(channel_sampler)
             {
                 if choice.is_err() {
-                    (
-                        self.tree.variables[channel].ty,
-                        self.tree.expressions[argument].ty,
-                    ) = (guess, guess);
+                    self.tree.variables[channel].ty = guess;
+                    self.tree.expressions[argument].ty = guess;
                     choice = self.best(candidates, arguments);
                 }
             }
@@ -215,7 +221,8 @@ impl Checker<'_> {
                 })
                 .collect()
         };
-        // Nearest are those that need the fewest changes, and then only of an integer to a float.
+        // The nearest candidate needs the fewest changes. Making an argument a float counts as a
+        // small one.
         let distance = |candidate: &Candidate| {
             let is_near = |&position: &usize| {
                 let as_float = self.ty(arguments[position]).shape().map(|shape| {
@@ -262,8 +269,8 @@ impl Checker<'_> {
             format!("`{text}` cannot be called with `({})`", types.join(", ")),
         );
         for position in misfits(&closest).into_iter().take(MOST_LISTED).rev() {
-            let ((wanted, direction), argument) =
-                (self.parameter_of(closest, position), arguments[position]);
+            let (wanted, direction) = self.parameter_of(closest, position);
+            let argument = arguments[position];
             error = error.label(
                 self.span(argument),
                 format!(
@@ -279,6 +286,7 @@ impl Checker<'_> {
         self.list(error, name, &nearest)
     }
 
+    /// Adds a note for each candidate.
     fn list(
         &self,
         mut error: Diagnostic,

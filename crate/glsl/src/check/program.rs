@@ -1,4 +1,5 @@
-//! The program as a whole: its items in order, its entry point, and what can be known only at the end.
+//! The program as a whole: its items in order, its entry point, and what can be known only at the
+//! end.
 
 use super::Checker;
 use super::interface::CLIP_DISTANCES;
@@ -75,7 +76,8 @@ impl Checker<'_> {
             .find(|&id| self.tree[id].body.is_some())
     }
 
-    /// Checks the code that calls the user's entry function, for the form of it that the user wrote.
+    /// Checks the code that calls the user's entry function, for the form of it that the user
+    /// wrote.
     fn write_entry_point(&mut self, forms: &[EntryForm]) -> Option<FunctionId> {
         let name = self.tree.names.intern(forms[0].name);
         let candidates: Vec<FunctionId> = self.overloads(name).collect();
@@ -86,14 +88,12 @@ impl Checker<'_> {
                 .find(|&function| self.fits(function, form))?;
             Some((index, self.tree[function].span))
         });
-        if let Some(&second) = candidates
-            .iter()
-            .rev()
-            .nth(1)
-            .filter(|_| self.profile.follows(sksl_rule::SINGLE_MAIN))
+        if self.profile.follows(sksl_rule::SINGLE_MAIN)
+            && let Some(&second) = candidates.iter().rev().nth(1)
         {
             self.error(self.tree[second].span, "there can be only one `main`");
-        } else if let Some((1, span)) = fitting.filter(|_| self.profile.kind == ProgramKind::Shader)
+        } else if self.profile.kind == ProgramKind::Shader
+            && let Some((1, span)) = fitting
         {
             let warning = Diagnostic::warning(
                 span,
@@ -179,7 +179,8 @@ impl Checker<'_> {
                 .is_some_and(|block| block.is_storage_buffer);
             for position in 0..self.tree.types[id].members.len() as u32 {
                 let member = &self.tree.types[id].members[position as usize];
-                let (ty, length) = (member.ty, member.used_length.max(1));
+                let ty = member.ty;
+                let length = member.used_length.max(1);
                 if !is_buffer && self.tree.types.is_unsized(ty) {
                     self.tree.types.member_mut(id, position).ty =
                         self.tree.types.resized(ty, length);
@@ -210,8 +211,9 @@ impl Checker<'_> {
         }
     }
 
-    /// Looks for recursion and for missing bodies, depth first and with a stack of its own, as a chain of calls can
-    /// be long.
+    /// Finds recursion and missing bodies, by a depth-first search of the call graph. A call of a
+    /// function that is still being searched closes a cycle. The search keeps its own stack, as a
+    /// chain of calls can be long.
     fn check_calls(&mut self) {
         #[derive(Clone, Copy, Default, PartialEq)]
         enum State {
@@ -222,11 +224,11 @@ impl Checker<'_> {
         }
         let mut states = SideTable::<FunctionId, State>::default();
         for root in self.tree.functions.ids() {
-            let mut stack = if states[root] == State::New {
-                vec![(root, 0)]
-            } else {
+            if states[root] != State::New {
                 continue;
-            };
+            }
+            // Each function that is being searched, and the position of its next call.
+            let mut stack = vec![(root, 0)];
             while let Some((function, next)) = stack.pop() {
                 let call = self.tree[function].calls.get(next).copied();
                 states[function] = if call.is_some() {
@@ -281,17 +283,20 @@ impl Checker<'_> {
                 unplaced = Some(variable);
             }
         }
-        if let Some(color) = unplaced.filter(|_| own.len() > 1 && self.profile.es) {
+        if let Some(color) = unplaced
+            && own.len() > 1
+            && self.profile.es
+        {
             self.report.error(
                 color.span,
                 "with several outputs, each needs `layout(location = …)`",
             );
         }
         let mut assigned = legacy.iter().chain(&own).filter(|color| color.is_assigned);
-        if let (Some(first), Some(second)) = (
-            assigned.next().filter(|first| first.span.file.is_none()),
-            assigned.next(),
-        ) {
+        if let Some(first) = assigned.next()
+            && first.span.file.is_none()
+            && let Some(second) = assigned.next()
+        {
             let names = [first, second].map(|color| &self.tree.names[color.name]);
             self.report.error(
                 self.tree.end,

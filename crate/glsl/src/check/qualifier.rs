@@ -1,8 +1,11 @@
-//! Qualifier keywords: which exclude each other, the order that older versions demand, and where each may stand.
+//! Qualifier keywords: which exclude each other, the order that older versions demand, and where
+//! each may stand.
 
 use super::Checker;
 use crate::ProgramKind;
-use crate::profile::words::Keyword::{self, *};
+use crate::profile::words::Keyword::{
+    self, Const, In, Inline, Invariant, Layout, NoInline, Out, Precise, Uniform, WriteOnly,
+};
 use crate::profile::{feature, sksl_rule};
 use crate::qualifiers::{Qualifiers, Words};
 use crate::syntax::{Identifier, Qualifier};
@@ -25,7 +28,8 @@ impl Checker<'_> {
     pub(super) fn qualifiers(&mut self, list: &[Qualifier]) -> Qualifiers {
         let mut qualifiers = Qualifiers::default();
         for (index, qualifier) in list.iter().enumerate() {
-            // Only `layout` can come again and again, so the first few stand for all the rest.
+            // A very long list can only be `layout` repeated, so comparing with its start is
+            // enough. That keeps the time linear.
             let earlier = &list[..index.min(Keyword::ALL.len())];
             if let Some(error) = earlier
                 .iter()
@@ -35,11 +39,10 @@ impl Checker<'_> {
                 continue;
             }
             qualifiers.words = qualifiers.words.and(&[qualifier.keyword]);
-            for argument in qualifier
-                .arguments
-                .iter()
-                .filter(|_| qualifier.keyword == Layout)
-            {
+            if qualifier.keyword != Layout {
+                continue;
+            }
+            for argument in &qualifier.arguments {
                 if let Some(entry) = self.layout_entry(argument) {
                     qualifiers.set(entry.key, entry.value, entry.span);
                 }
@@ -49,11 +52,13 @@ impl Checker<'_> {
         qualifiers
     }
 
+    /// The error for `later` after `earlier`, if they exclude each other or are in the wrong order.
     fn clash(&self, earlier: &Qualifier, later: &Qualifier) -> Option<Diagnostic> {
-        let (first, second) = (earlier.keyword, later.keyword);
+        let first = earlier.keyword;
+        let second = later.keyword;
         let group = |keyword| GROUPS.iter().position(|group| group.has(keyword));
         let is_free = self.has(feature::ANY_QUALIFIER_ORDER);
-        let is_sksl_pair = self.profile.follows(sksl_rule::PAIRED_STORAGE_WORDS)
+        let is_allowed_pair = self.profile.follows(sksl_rule::PAIRED_STORAGE_WORDS)
             && matches!((first, second), (In, Out | Uniform) | (Out | Uniform, In));
         let is_misplaced = match (group(first), group(second)) {
             (Some(first), Some(second)) => first > second,
@@ -66,7 +71,7 @@ impl Checker<'_> {
             && !(first == Layout && (is_free || self.has(feature::ENHANCED_LAYOUTS)))
         {
             format!("`{}` is given twice", second.text())
-        } else if group(first).is_some() && group(first) == group(second) && !is_sksl_pair {
+        } else if group(first).is_some() && group(first) == group(second) && !is_allowed_pair {
             format!("`{}` cannot go with `{}`", second.text(), first.text())
         } else if is_misplaced && !is_free {
             format!(

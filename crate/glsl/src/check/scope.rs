@@ -1,4 +1,8 @@
 //! Scopes: declaring names, and finding what a name means.
+//!
+//! There is one symbol table, which maps each name to its innermost binding. A binding remembers
+//! the one that it hides, and leaving a scope puts those back. Built-in names are bound only when
+//! the source first uses them.
 
 use super::Checker;
 use crate::builtins::{is_fixed_function, layers};
@@ -16,12 +20,13 @@ pub struct Scopes {
     pub built_in: ScopeId,
     pub global: ScopeId,
     pub current: ScopeId,
+    /// The innermost binding of each name.
     visible: SideTable<Name, Option<BindingId>>,
     /// The bindings of the open scopes, oldest first.
     open: Vec<BindingId>,
     /// The types that have a default precision here.
     pub precisions: Vec<Type>,
-    /// Names that were reported as unknown, and that would be again at each use.
+    /// The names that have been reported as unknown, so that each is reported only once.
     is_unknown: SideTable<Name, bool>,
 }
 
@@ -35,15 +40,15 @@ impl Scopes {
             parent: Some(built_in),
             span: Span::NOWHERE,
         });
-        let (visible, is_unknown) = Default::default();
+
         Self {
             built_in,
             global,
             current: global,
-            visible,
+            visible: SideTable::default(),
             open: Vec::new(),
             precisions: Vec::new(),
-            is_unknown,
+            is_unknown: SideTable::default(),
         }
     }
 }
@@ -77,11 +82,9 @@ impl Checker<'_> {
 
     /// Runs `check` in a new scope.
     pub(super) fn in_scope<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> T) -> T {
-        let (outer, bindings, precisions) = (
-            self.scopes.current,
-            self.scopes.open.len(),
-            self.scopes.precisions.len(),
-        );
+        let outer = self.scopes.current;
+        let bindings = self.scopes.open.len();
+        let precisions = self.scopes.precisions.len();
         self.scopes.current = self.tree.scopes.push(Scope {
             parent: Some(outer),
             span,
@@ -145,6 +148,7 @@ impl Checker<'_> {
         Some(symbol)
     }
 
+    /// Binds a name in the current scope, and reports it if it is reserved or taken.
     pub(super) fn declare(&mut self, identifier: Identifier, symbol: Symbol) {
         self.check_name(identifier);
         if self.profile.follows(sksl_rule::RESERVED_FUNCTION_NAMES)
@@ -166,6 +170,7 @@ impl Checker<'_> {
         self.bind(identifier, symbol);
     }
 
+    /// Binds a name in the current scope, with no checks.
     pub(super) fn bind(&mut self, Identifier { name, span }: Identifier, symbol: Symbol) {
         let binding = Binding {
             name,
@@ -202,8 +207,8 @@ impl Checker<'_> {
     /// Reports a name with no meaning here; `what` is what it should have been.
     #[cold]
     pub(super) fn unknown(&mut self, Identifier { name, span }: Identifier, what: &str) {
-        let is_old_news = std::mem::replace(&mut self.scopes.is_unknown[name], true);
-        if !is_old_news && !self.syntax.skipped_names.contains(&name) && self.report.has_room() {
+        let was_reported = std::mem::replace(&mut self.scopes.is_unknown[name], true);
+        if !was_reported && !self.syntax.skipped_names.contains(&name) && self.report.has_room() {
             let error = self.declared_later(name, span);
             self.report
                 .add(error.unwrap_or_else(|| self.unknown_error(self.text(name), span, what)));
@@ -292,7 +297,7 @@ impl Checker<'_> {
 
     /// Another stage that has a built-in of this name.
     fn kind_that_has(&self, text: &str) -> Option<ProgramKind> {
-        use ProgramKind::*;
+        use ProgramKind::{Compute, Fragment, Geometry, TessControl, TessEval, Vertex};
         [Fragment, Vertex, Compute, Geometry, TessControl, TessEval]
             .into_iter()
             .find(|&kind| {
@@ -317,8 +322,9 @@ fn built_in_names(
     })
 }
 
-/// Whether a program may not use the name of this built-in type for anything else. Later versions reserved some
-/// names early. Vulkan's own types can be hidden, as `sampler` and `texture2D` mean other things in OpenGL.
+/// Whether a program may not use the name of this built-in type for anything else. Later versions
+/// reserved some names early. Vulkan's own types can be hidden, as `sampler` and `texture2D` mean
+/// other things in OpenGL.
 fn keeps_name(profile: &Profile, ty: Type, exists: bool) -> bool {
     match ty {
         Type::Opaque(Opaque::Child(_)) => exists,

@@ -76,9 +76,11 @@ impl Checker<'_> {
         element: Type,
         dimensions: &[syntax::Dimension],
     ) -> Type {
-        dimensions.iter().rev().fold(element, |element, dimension| {
-            self.array_of(element, *dimension)
-        })
+        let mut ty = element;
+        for &dimension in dimensions.iter().rev() {
+            ty = self.array_of(ty, dimension);
+        }
+        ty
     }
 
     pub(super) fn array_of(&mut self, element: Type, dimension: syntax::Dimension) -> Type {
@@ -230,10 +232,8 @@ impl Checker<'_> {
             }
         }
         self.set_members(id, members);
-        let (contents, span) = (
-            self.tree.types.contents(Type::Struct(id)),
-            self.tree.types[id].span,
-        );
+        let contents = self.tree.types.contents(Type::Struct(id));
+        let span = self.tree.types[id].span;
         if contents.depth > limits::NESTING {
             self.report.add(too_deep(span, "types"));
         } else if contents.fields.max(contents.resources) > limits::COMPONENTS {
@@ -281,7 +281,8 @@ impl Checker<'_> {
         }
     }
 
-    /// We compute everything in 32 bits, but a shader that works here should work in WebGL.
+    /// Reports a precision that is missing or misplaced. We compute everything in 32 bits, but a
+    /// shader that works here should also work in WebGL.
     fn check_precision(&mut self, ty: Type, qualifiers: &Qualifiers, span: Span) {
         let family = match ty {
             Type::Shaped(shape) if shape.scalar == Scalar::Float => Type::FLOAT,

@@ -14,9 +14,9 @@ use shaderscope_tree::{
 impl Checker<'_> {
     pub(super) fn statements(&mut self, written: &[syntax::Statement]) -> Vec<Statement> {
         let mut output = Vec::with_capacity(written.len());
-        written
-            .iter()
-            .for_each(|statement| self.statement(statement, &mut output));
+        for statement in written {
+            self.statement(statement, &mut output);
+        }
         output
     }
 
@@ -93,7 +93,8 @@ impl Checker<'_> {
         output.push(Statement { kind, span });
     }
 
-    /// What a fragment processor's `@if` tests, its host computes, and here that may come from uniforms.
+    /// Whether `@if` and `@switch` must be decided at compile time. A fragment processor's are
+    /// decided by its host, from values that are uniforms here.
     fn must_fold(&self) -> bool {
         !self.profile.follows(sksl_rule::LATE_SETTINGS)
     }
@@ -112,7 +113,8 @@ impl Checker<'_> {
     }
 
     fn expect_bool(&mut self, condition: ExpressionId) -> ExpressionId {
-        let (ty, span) = (self.ty(condition), self.span(condition));
+        let ty = self.ty(condition);
+        let span = self.span(condition);
         if ty == Type::BOOL || ty == Type::Error {
             return condition;
         }
@@ -136,7 +138,8 @@ impl Checker<'_> {
         span: Span,
     ) -> Option<ExpressionId> {
         let function = &self.tree[self.function?];
-        let (result, name) = (function.result, function.name);
+        let result = function.result;
+        let name = function.name;
         match value.map(|value| self.value(value)) {
             None if matches!(result, Type::Void | Type::Error) => None,
             None => Some(self.fail_at(
@@ -161,17 +164,21 @@ impl Checker<'_> {
     fn loop_statement(&mut self, written: &syntax::Loop, span: Span) -> StatementKind {
         let start = self.statements(written.start.as_slice());
         let tests_last = written.keyword == Keyword::Do;
-        let (declares, condition) = written
-            .condition
-            .as_ref()
-            .map_or((None, None), |test| self.loop_condition(test));
+        let (declares, condition) = match &written.condition {
+            Some(test) => self.loop_condition(test),
+            None => (None, None),
+        };
         let step = written.step.map(|step| self.value(step));
-        let index = Self::loop_index(&start).filter(|_| self.must_unroll());
-        // From here on, the flag says whether the body assigns to the index.
-        index
-            .into_iter()
-            .for_each(|index| self.tree.variables[index].is_assigned = false);
-        self.loop_indexes.extend(index);
+        let index = if self.must_unroll() {
+            Self::loop_index(&start)
+        } else {
+            None
+        };
+        if let Some(index) = index {
+            // From here on, the flag says whether the body assigns to the index.
+            self.tree.variables[index].is_assigned = false;
+            self.loop_indexes.push(index);
+        }
         self.loops += 1;
         // In GLSL the body of a `for` or a `while` shares the scope of its head.
         let has_own_scope = tests_last || self.profile.follows(sksl_rule::LOOP_BODY_SCOPES);
@@ -181,7 +188,9 @@ impl Checker<'_> {
             self.block_in_this_scope(&written.body)
         };
         self.loops -= 1;
-        self.loop_indexes.pop_if(|&mut last| Some(last) == index);
+        if index.is_some() {
+            self.loop_indexes.pop();
+        }
         let looped = Loop {
             scope: self.scopes.current,
             start,
@@ -242,7 +251,8 @@ impl Checker<'_> {
         is_static: bool,
     ) -> StatementKind {
         let mut selector = self.value(selector);
-        let (ty, span) = (self.ty(selector), self.span(selector));
+        let ty = self.ty(selector);
+        let span = self.span(selector);
         if !ty.is_integer_scalar() && ty != Type::Error {
             selector = self.fail_at(
                 span,
@@ -278,20 +288,25 @@ impl Checker<'_> {
                     self.error(written.span, "a `switch` must start with a label");
                     cases.push(Case::default());
                 }
-                cases
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|case| self.statement(written, &mut case.statements));
+                if let Some(case) = cases.last_mut() {
+                    self.statement(written, &mut case.statements);
+                }
                 last_label = None;
                 continue;
             };
-            if last_label.replace(written.span).is_none() {
+            // Labels in a row belong to one case.
+            if last_label.is_none() {
                 cases.push(Case::default());
             }
-            let label = match value.map(|value| self.label(value, self.ty(selector))) {
-                Some(None) => continue,
-                label => label.flatten(),
-            };
+            last_label = Some(written.span);
+            // `default` is the label `None`.
+            let mut label = None;
+            if let Some(value) = value {
+                label = self.label(value, self.ty(selector));
+                if label.is_none() {
+                    continue;
+                }
+            }
             if label.is_some()
                 && seen.contains_key(&None)
                 && self.profile.follows(sksl_rule::DEFAULT_LAST)
@@ -309,7 +324,8 @@ impl Checker<'_> {
                 case.is_default |= label.is_none();
             }
         }
-        if let Some(span) = last_label.filter(|_| !self.profile.follows(sksl_rule::EMPTY_LAST_CASE))
+        if let Some(span) = last_label
+            && !self.profile.follows(sksl_rule::EMPTY_LAST_CASE)
         {
             self.report.add(
                 Diagnostic::error(span, "the last label needs a statement after it")

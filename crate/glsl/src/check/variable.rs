@@ -2,7 +2,10 @@
 
 use super::Checker;
 use super::layout::format_texel;
-use crate::profile::words::Keyword::{self, *};
+use crate::profile::words::Keyword::{
+    self, Attribute, Buffer, Coherent, Const, In, NonUniform, Out, Precise, Shared, Subroutine,
+    Uniform, Varying, Volatile, WriteOnly,
+};
 use crate::profile::{feature, sksl_rule};
 use crate::qualifiers::{Layout, Qualifiers, Words};
 use crate::syntax::{BaseType, Declarator, Identifier, Variables};
@@ -82,34 +85,24 @@ impl Checker<'_> {
     }
 
     pub(super) fn storage(&self, qualifiers: &Qualifiers) -> Storage {
-        let varying = if self.profile.kind == ProgramKind::Vertex {
-            Storage::Output
-        } else {
+        if !self.is_global() {
+            return Storage::Local;
+        }
+        let has = |keyword| qualifiers.has(keyword);
+        if has(Uniform) || (has(In) && self.profile.follows(sksl_rule::HOST_PARAMETERS)) {
+            Storage::Uniform
+        } else if has(In) || has(Attribute) {
             Storage::Input
-        };
-        let meanings = [
-            (Uniform, Storage::Uniform),
-            (
-                In,
-                if self.profile.follows(sksl_rule::HOST_PARAMETERS) {
-                    Storage::Uniform
-                } else {
-                    Storage::Input
-                },
-            ),
-            (Attribute, Storage::Input),
-            (Out, Storage::Output),
-            (Varying, varying),
-            (Buffer, Storage::Buffer),
-            (Shared, Storage::Shared),
-        ];
-        match meanings
-            .into_iter()
-            .find(|&(keyword, _)| qualifiers.has(keyword))
-        {
-            _ if !self.is_global() => Storage::Local,
-            Some((_, storage)) => storage,
-            None => Storage::Private,
+        } else if has(Out) || (has(Varying) && self.profile.kind == ProgramKind::Vertex) {
+            Storage::Output
+        } else if has(Varying) {
+            Storage::Input
+        } else if has(Buffer) {
+            Storage::Buffer
+        } else if has(Shared) {
+            Storage::Shared
+        } else {
+            Storage::Private
         }
     }
 
@@ -120,7 +113,8 @@ impl Checker<'_> {
         storage: Storage,
         ty: Type,
     ) {
-        let (list, span) = (&declaration.qualifiers[..], declaration.ty.span);
+        let list = &declaration.qualifiers[..];
+        let span = declaration.ty.span;
         match storage {
             Storage::Local => self.allow(list, PLAIN, "a local variable"),
             Storage::Input | Storage::Output => {
@@ -163,7 +157,9 @@ impl Checker<'_> {
         qualifiers: &Qualifiers,
         ty: Type,
     ) {
-        use crate::qualifiers::Layout::*;
+        use crate::qualifiers::Layout::{
+            Binding, Color, DescriptorHeap, Format, InputAttachment, Location, Offset, Set,
+        };
         let words = Words::PRECISION.and(&[Uniform, Keyword::Layout, Precise]);
         let words = if self.profile.follows(sksl_rule::IN_UNIFORMS) {
             words.and(&[In])
@@ -297,13 +293,9 @@ impl Checker<'_> {
         let Variable {
             ty, span, storage, ..
         } = self.tree[id];
-        let Some(array) = self
-            .tree
-            .types
-            .as_array(ty)
-            .filter(|_| self.has_unsized(ty))
-        else {
-            return;
+        let array = match self.tree.types.as_array(ty) {
+            Some(array) if self.has_unsized(ty) => array,
+            _ => return,
         };
         let is_bound_later =
             matches!(storage, Storage::Uniform | Storage::Buffer) && self.has(feature::NON_UNIFORM);
@@ -317,12 +309,11 @@ impl Checker<'_> {
     }
 
     fn check_initializer(&mut self, id: VariableId, value: ExpressionId) {
-        let (variable, span) = (&self.tree[id], self.span(value));
+        let variable = &self.tree[id];
+        let span = self.span(value);
         let is_constant = self.tree[value].constant.is_some() || self.ty(value) == Type::Error;
-        let (name, is_const) = (
-            self.text(variable.name),
-            self.variable_qualifiers[id].has(Const),
-        );
+        let name = self.text(variable.name);
+        let is_const = self.variable_qualifiers[id].has(Const);
         let not_constant = |make: fn(Span, String) -> Diagnostic, what: &str| {
             self.blame_variable_part(
                 make(
@@ -376,7 +367,8 @@ impl Checker<'_> {
         self.report.add(diagnostic);
     }
 
-    /// Declaring a built-in again, or giving an unsized array its size. Says whether this is one of those.
+    /// Handles a declaration that only repeats a built-in, or gives an unsized array its size. Says
+    /// whether this is one of those.
     fn redeclare(
         &mut self,
         declarator: &Declarator,
@@ -403,12 +395,11 @@ impl Checker<'_> {
             && self.give_size(earlier, ty, span)
     }
 
-    /// Says whether `ty` is the variable's unsized type, with or without a size.
+    /// Gives an unsized array the type `ty`, if that is an array of the same elements. Says whether
+    /// it is.
     pub(super) fn give_size(&mut self, id: VariableId, ty: Type, span: Span) -> bool {
-        let (old, new) = (
-            self.tree.types.as_array(self.tree[id].ty),
-            self.tree.types.as_array(ty),
-        );
+        let old = self.tree.types.as_array(self.tree[id].ty);
+        let new = self.tree.types.as_array(ty);
         let Some((_, new)) = old.zip(new).filter(|(old, new)| old.element == new.element) else {
             return false;
         };

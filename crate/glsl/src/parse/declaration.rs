@@ -3,7 +3,10 @@
 use super::{Parsed, Parser};
 use crate::profile::words::Keyword;
 use crate::profile::{feature, sksl_rule};
-use crate::syntax::*;
+use crate::syntax::{
+    BaseType, Block, Declarator, Dimension, ExpressionId, Function, Identifier, Item, Qualifier,
+    QualifierArgument, TypeSpecifier, Variables,
+};
 use shaderscope_ir::{Span, limits};
 use shaderscope_preprocess::{Symbol, TokenKind};
 use smallvec::SmallVec;
@@ -20,7 +23,8 @@ impl Parser<'_> {
             None if !self.is_identifier(0) => return false,
             None => {}
         }
-        let (mut distance, mut depth) = (1, 0);
+        let mut distance = 1;
+        let mut depth = 0;
         loop {
             match self.ahead(distance).kind {
                 TokenKind::Symbol(Symbol::OpenBracket) => depth += 1,
@@ -131,16 +135,17 @@ impl Parser<'_> {
         Ok(qualifiers)
     }
 
-    /// Reports a qualifier from another version of the language, where it can be nothing else.
+    /// Takes a word for a qualifier of another version of the language, if what follows shows that
+    /// it is one, and reports it.
     fn foreign_qualifier(&mut self) -> Option<Keyword> {
         let has_arguments = self.ahead(1).is(Symbol::OpenParen);
         let precedes_type = self.ahead(1).word().is_some()
             && !self.ahead(2).starts_line
             && (self.ahead(2).word().is_some() || self.ahead(2).is(Symbol::OpenBrace));
-        let word = self
-            .token()
-            .word()
-            .filter(|_| has_arguments || precedes_type)?;
+        if !has_arguments && !precedes_type {
+            return None;
+        }
+        let word = self.token().word()?;
         let keyword = Keyword::named(&self.names[word]).filter(|keyword| keyword.is_qualifier())?;
         self.report.add(self.profile.lacks(
             keyword.feature(),
@@ -165,10 +170,13 @@ impl Parser<'_> {
             };
             let is_foreign = self.profile.follows(sksl_rule::EMBEDDED_CPP)
                 && ["when", "ctype", "key"].contains(&&self.names[name.name]);
-            let value = match self.eat(Symbol::Equal) {
-                true if is_foreign => self.foreign_layout(name.name).map(|()| None)?,
-                true => Some(self.assignment()?),
-                false => None,
+            let value = if !self.eat(Symbol::Equal) {
+                None
+            } else if is_foreign {
+                self.foreign_layout(name.name)?;
+                None
+            } else {
+                Some(self.assignment()?)
             };
             arguments.push(QualifierArgument { name, value });
         }
@@ -204,11 +212,9 @@ impl Parser<'_> {
         let mut members = Vec::new();
         while members.is_empty() || !self.eat(Symbol::CloseBrace) {
             let start = self.token().span;
-            let (qualifiers, ty, declarators) = (
-                self.qualifiers()?,
-                self.type_specifier()?,
-                self.declarators()?,
-            );
+            let qualifiers = self.qualifiers()?;
+            let ty = self.type_specifier()?;
+            let declarators = self.declarators()?;
             members.push(Variables {
                 qualifiers,
                 ty,
@@ -258,7 +264,8 @@ impl Parser<'_> {
     }
 
     fn declarator(&mut self) -> Parsed<Declarator> {
-        let (name, dimensions) = (self.identifier("a name")?, self.dimensions()?);
+        let name = self.identifier("a name")?;
+        let dimensions = self.dimensions()?;
         let initializer = if self.eat(Symbol::Equal) {
             Some(self.initializer()?)
         } else {
@@ -274,7 +281,8 @@ impl Parser<'_> {
     /// One variable with no `;`: a parameter, or the condition of a loop.
     pub(super) fn single_variable(&mut self) -> Parsed<Variables> {
         let start: Span = self.token().span;
-        let (qualifiers, ty) = (self.qualifiers()?, self.type_specifier()?);
+        let qualifiers = self.qualifiers()?;
+        let ty = self.type_specifier()?;
         let mut declarators = SmallVec::new();
         if self.token().word().is_some() {
             declarators.push(self.declarator()?);
@@ -321,7 +329,8 @@ impl Parser<'_> {
         let body = if self.is(Symbol::OpenBrace) {
             Some(self.braces()?)
         } else {
-            self.end_of_statement().map(|()| None)?
+            self.end_of_statement()?;
+            None
         };
         Ok(Item::Function(Function {
             qualifiers,

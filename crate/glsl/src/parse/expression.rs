@@ -36,6 +36,7 @@ impl Parser<'_> {
         Ok(left)
     }
 
+    /// An expression with no comma outside brackets.
     pub(super) fn assignment(&mut self) -> Parsed<ExpressionId> {
         let start = self.token().span;
         let left = self.binary(precedence(BinaryOperator::LogicalOr))?;
@@ -62,6 +63,8 @@ impl Parser<'_> {
         }
     }
 
+    /// Operands joined by operators of at least the precedence `weakest`. A right operand takes
+    /// only operators that bind tighter, which makes equal ones group to the left.
     fn binary(&mut self, weakest: u8) -> Parsed<ExpressionId> {
         let start = self.token().span;
         let mut left = self.unary()?;
@@ -137,9 +140,8 @@ impl Parser<'_> {
     /// `.name`. An SkSL swizzle such as `.0x` looks like a number to the lexer.
     fn field(&mut self) -> Parsed<Option<Identifier>> {
         if let TokenKind::Number(text) = self.token().kind
-            && let Some(letters) = self.names[text]
-                .strip_prefix('.')
-                .filter(|_| self.profile.follows(sksl_rule::SWIZZLE_CONSTANTS))
+            && self.profile.follows(sksl_rule::SWIZZLE_CONSTANTS)
+            && let Some(letters) = self.names[text].strip_prefix('.')
         {
             let letters = letters.to_string();
             return Ok(Some(Identifier {
@@ -203,12 +205,13 @@ impl Parser<'_> {
     }
 
     fn number(&mut self, text: Name) -> ExpressionKind {
-        Literal::parse(&self.names[text])
-            .map(ExpressionKind::Literal)
-            .unwrap_or_else(|message| {
+        match Literal::parse(&self.names[text]) {
+            Ok(literal) => ExpressionKind::Literal(literal),
+            Err(message) => {
                 self.report.error(self.token().span, message);
                 ExpressionKind::Error
-            })
+            }
+        }
     }
 
     /// What follows the `=` of a declaration.

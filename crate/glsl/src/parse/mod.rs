@@ -1,5 +1,7 @@
-//! A recursive-descent parser that always returns a tree. After an error it skips to the end of the statement or
-//! declaration, and a `;` that is missing at the end of a line is reported and imagined.
+//! A recursive-descent parser that always returns a tree.
+//!
+//! It recovers from an error in panic mode, by skipping to the end of the statement or declaration.
+//! A `;` that is missing at the end of a line is reported, and parsing goes on as if it were there.
 
 mod declaration;
 mod expression;
@@ -19,10 +21,12 @@ type Parsed<T> = Result<T, Reported>;
 
 struct Parser<'a> {
     tokens: &'a [Token],
+    /// The index of the next token.
     at: usize,
     names: &'a mut Names,
     profile: &'a Profile,
     report: &'a mut Report,
+    /// The keyword that each name is in this version of the language.
     keywords: SideTable<Name, Option<Keyword>>,
     syntax: Syntax,
     statement_nesting: usize,
@@ -45,11 +49,10 @@ pub fn parse(
         report.close();
     }
     let mut keywords = SideTable::default();
-    for &keyword in Keyword::ALL
-        .iter()
-        .filter(|keyword| profile.has(keyword.feature()))
-    {
-        if let Some(name) = names.find(keyword.text()) {
+    for &keyword in Keyword::ALL {
+        if profile.has(keyword.feature())
+            && let Some(name) = names.find(keyword.text())
+        {
             keywords[name] = Some(keyword);
         }
     }
@@ -67,7 +70,8 @@ pub fn parse(
     };
     parser.items();
     for tokens in entry_code {
-        (parser.tokens, parser.at) = (tokens, 0);
+        parser.tokens = tokens;
+        parser.at = 0;
         let body = parser.braces().ok();
         parser.syntax.entry_code.push(body);
     }
@@ -94,10 +98,10 @@ impl Parser<'_> {
                     .error(self.previous_span(), "this `}` has no `{`");
                 continue;
             }
-            let parsed = match self.is(Symbol::At) && self.profile.follows(sksl_rule::EMBEDDED_CPP)
-            {
-                true => self.section(),
-                false => self.item().map(|item| self.syntax.items.push(item)),
+            let parsed = if self.is(Symbol::At) && self.profile.follows(sksl_rule::EMBEDDED_CPP) {
+                self.section()
+            } else {
+                self.item().map(|item| self.syntax.items.push(item))
             };
             if parsed.is_err() {
                 self.recover(start);
@@ -117,6 +121,7 @@ impl Parser<'_> {
         self.token().kind == TokenKind::End
     }
 
+    /// Takes the next token, and gives its span. At the end it stays there.
     fn advance(&mut self) -> Span {
         let span = self.token().span;
         self.at += usize::from(!self.is_at_end());
@@ -127,6 +132,7 @@ impl Parser<'_> {
         self.tokens[self.at.saturating_sub(1)].span
     }
 
+    /// From `start` to the last token that was taken.
     fn span_from(&self, start: Span) -> Span {
         start.to(self.previous_span())
     }
@@ -135,6 +141,7 @@ impl Parser<'_> {
         self.token().is(symbol)
     }
 
+    /// Takes the next token if it is `symbol`, and says whether it was.
     fn eat(&mut self, symbol: Symbol) -> bool {
         let found = self.is(symbol);
         self.at += usize::from(found);
@@ -230,7 +237,8 @@ impl Parser<'_> {
         Diagnostic::error(token.span, format!("expected {what}, found {found}"))
     }
 
-    /// Runs `parse` one level deeper in what `counter` counts. Past `limit`, the rest of the source is given up.
+    /// Runs `parse` one level deeper in what `counter` counts. Past `limit`, the rest of the source
+    /// is given up.
     fn nested<T>(
         &mut self,
         counter: fn(&mut Self) -> &mut usize,
@@ -246,6 +254,7 @@ impl Parser<'_> {
         parsed
     }
 
+    /// Reports that `what` nest too deeply, and skips the rest of the source.
     #[cold]
     fn give_up(&mut self, what: &str) -> Reported {
         self.report.add(too_deep(self.token().span, what));
@@ -315,7 +324,8 @@ impl Parser<'_> {
     }
 }
 
-/// SkSL has no quotes outside a fragment processor's C++, so one means that the host's string came along.
+/// SkSL has no quotes outside a fragment processor's C++, so one means that the host's string came
+/// along.
 fn quoted_shader(tokens: &[Token], profile: &Profile) -> Option<Diagnostic> {
     let is_quote = |token: &&Token| {
         matches!(
@@ -323,9 +333,10 @@ fn quoted_shader(tokens: &[Token], profile: &Profile) -> Option<Diagnostic> {
             TokenKind::String(_) | TokenKind::Stray('"' | '`')
         )
     };
-    let quote = (profile.follows(sksl_rule::NO_STRINGS)
-        && !profile.follows(sksl_rule::EMBEDDED_CPP))
-    .then(|| tokens.iter().find(is_quote))??;
+    if !profile.follows(sksl_rule::NO_STRINGS) || profile.follows(sksl_rule::EMBEDDED_CPP) {
+        return None;
+    }
+    let quote = tokens.iter().find(is_quote)?;
     let error = Diagnostic::error(quote.span, "SkSL has no strings");
     Some(
         error.help(

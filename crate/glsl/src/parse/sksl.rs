@@ -1,4 +1,5 @@
-//! What only SkSL's older kinds of program have: enums, and the C++ that a fragment processor carries for its host.
+//! What only SkSL's older kinds of program have: enums, and the C++ that a fragment processor
+//! carries for its host.
 
 use super::{Parsed, Parser};
 use crate::profile::sksl_rule;
@@ -20,7 +21,8 @@ impl Parser<'_> {
             && self.is_word(1, "class")
     }
 
-    /// `enum class Mode { kFirst, kSecond = 4 };`, whose members are named `Mode::kFirst` and so on.
+    /// `enum class Mode { kFirst, kSecond = 4 };`, whose members are named `Mode::kFirst` and so
+    /// on.
     pub(super) fn enumeration(&mut self) -> Parsed<Item> {
         self.at += 2;
         let name = self.identifier("the enum's name")?;
@@ -55,13 +57,15 @@ impl Parser<'_> {
             .intern(&format!("{}::{}", &self.names[scope], &self.names[member]))
     }
 
-    /// The name at the current token, with any `::member` after it. It stops on the last token of that.
+    /// The name at the current token, with any `::member` after it. It stops on the last token of
+    /// that.
     pub(super) fn qualified_name(&mut self, name: Name) -> Name {
         let is_qualified = self.ahead(1).is(Symbol::Colon)
             && self.ahead(2).is(Symbol::Colon)
             && self.profile.follows(sksl_rule::ENUMS);
-        let Some(member) = self.ahead(3).word().filter(|_| is_qualified) else {
-            return name;
+        let member = match self.ahead(3).word() {
+            Some(member) if is_qualified => member,
+            _ => return name,
         };
         self.at += 3;
         self.join(name, member)
@@ -74,14 +78,17 @@ impl Parser<'_> {
         else {
             return None;
         };
-        symbol.binary_operator().filter(|_| {
-            self.ahead(1).is(Symbol::Equal) && self.profile.follows(sksl_rule::LOGICAL_ASSIGNMENTS)
-        })
+        if !self.ahead(1).is(Symbol::Equal) || !self.profile.follows(sksl_rule::LOGICAL_ASSIGNMENTS)
+        {
+            return None;
+        }
+        symbol.binary_operator()
     }
 
     /// Skips C++ up to one of `ends` that is outside all brackets, and gives its span.
     fn foreign_code(&mut self, ends: &[Symbol]) -> Parsed<Span> {
-        let (start, mut depth) = (self.previous_span(), 0);
+        let start = self.previous_span();
+        let mut depth = 0;
         while depth > 0 || !ends.iter().any(|&end| self.is(end)) {
             match self.token().kind {
                 TokenKind::End => {
@@ -124,7 +131,8 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// The value of `when`, `ctype` or `key` in a layout. Its argument is the variable that it is about.
+    /// The value of `when`, `ctype` or `key` in a layout. Its argument is the variable that it is
+    /// about.
     pub(super) fn foreign_layout(&mut self, name: Name) -> Parsed<()> {
         const LONGEST_DECLARATION: usize = 64;
         let code = self.foreign_code(&[Symbol::Comma, Symbol::CloseParen])?;

@@ -30,7 +30,8 @@ impl Parser<'_> {
     }
 
     fn statement_or_recover(&mut self) -> Statement {
-        let (start, span) = (self.at, self.token().span);
+        let start = self.at;
+        let span = self.token().span;
         self.statement().unwrap_or_else(|Reported| {
             self.recover(start);
             Statement {
@@ -86,12 +87,14 @@ impl Parser<'_> {
         })
     }
 
-    /// `[[unroll]]` and its kin. They are only wishes, and those that are not about unrolling are passed over.
+    /// Reads attributes such as `[[unroll]]`. They are only hints, and all but those about
+    /// unrolling are ignored.
     fn attributes(&mut self) -> Parsed<Option<Hint>> {
         if !self.is(Symbol::OpenBracket) || !self.ahead(1).is(Symbol::OpenBracket) {
             return Ok(None);
         }
-        let (outer, inner) = (self.advance(), self.advance());
+        let outer = self.advance();
+        let inner = self.advance();
         if !self.profile.has(feature::ATTRIBUTES) {
             self.report.add(self.profile.lacks(
                 feature::ATTRIBUTES,
@@ -99,8 +102,8 @@ impl Parser<'_> {
                 outer.to(inner),
             ));
         }
-        let (mut hint, mut is_first) = (None, true);
-        while std::mem::take(&mut is_first) || self.eat(Symbol::Comma) {
+        let mut hint = None;
+        loop {
             let name = self.identifier("an attribute")?.name;
             match &self.names[name] {
                 "unroll" => hint = Some(Hint::Flatten),
@@ -111,6 +114,9 @@ impl Parser<'_> {
                 let open = self.advance();
                 self.in_brackets(Self::expression)?;
                 self.close(Symbol::CloseParen, open)?;
+            }
+            if !self.eat(Symbol::Comma) {
+                break;
             }
         }
         self.close(Symbol::CloseBracket, inner)?;
@@ -181,9 +187,10 @@ impl Parser<'_> {
 
     fn loop_condition(&mut self) -> Parsed<Statement> {
         let start = self.token().span;
-        let kind = match self.starts_declaration() {
-            true => StatementKind::Declaration(Box::new(Item::Variables(self.single_variable()?))),
-            false => StatementKind::Expression(self.expression()?),
+        let kind = if self.starts_declaration() {
+            StatementKind::Declaration(Box::new(Item::Variables(self.single_variable()?)))
+        } else {
+            StatementKind::Expression(self.expression()?)
         };
         Ok(Statement {
             kind,
@@ -224,10 +231,8 @@ impl Parser<'_> {
     }
 
     fn while_loop(&mut self) -> Parsed<StatementKind> {
-        let (condition, body) = (
-            Some(self.in_parentheses(Self::loop_condition)?),
-            self.body()?,
-        );
+        let condition = Some(self.in_parentheses(Self::loop_condition)?);
+        let body = self.body()?;
         Ok(StatementKind::Loop(Box::new(Loop {
             keyword: Keyword::While,
             start: None,

@@ -92,7 +92,7 @@ impl Extension {
         self.names()[0]
     }
 
-    /// Some were published twice.
+    /// All its names. Some extensions were published both as `GL_EXT_` and as `GL_OES_`.
     pub fn names(self) -> &'static [&'static str] {
         self.row().0
     }
@@ -110,6 +110,7 @@ impl Extension {
     }
 }
 
+/// A set of extensions, with a bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Extensions(u128);
 
@@ -122,7 +123,12 @@ impl Extensions {
     }
 
     pub fn set(&mut self, extension: Extension, enabled: bool) {
-        self.0 = self.0 & !(1 << extension as u32) | u128::from(enabled) << extension as u32;
+        let bit = 1 << extension as u32;
+        if enabled {
+            self.0 |= bit;
+        } else {
+            self.0 &= !bit;
+        }
     }
 
     pub fn overlaps(self, other: Self) -> bool {

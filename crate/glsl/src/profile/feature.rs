@@ -1,6 +1,16 @@
-//! Which versions and extensions have each part of the language: `since(ES version, desktop version)`.
+//! Which versions and extensions have each part of the language:
+//! `since(ES version, desktop version)`.
 
-use super::Extension::*;
+use super::Extension::{
+    ArraysOfArrays, AtomicCounters, Attributes, Barycentrics, Bindless, BufferReference,
+    ComputeShader, ConservativeDepth, CubeMapArray, DebugPrintf, EnhancedLayouts, EsCubeMapArray,
+    EsGeometryShader, EsGpuShader5, EsTessellationShader, EsTextureBuffer, ExplicitAttribLocation,
+    ExplicitInt64, ExplicitUniformLocation, Fp64, FragCoordConventions, GlobalInitializers,
+    GpuShader5, ImageLoadStore, Int64, IoBlocks, MultisampleArray, MultisampleInterpolation,
+    NonUniform, Pack420, SampleShading, SampleVariables, SeparateShaderObjects,
+    StandardDerivatives, StorageBuffers, Subroutines, TessellationShader, Texture3d,
+    TextureMultisample, TextureRectangle, UniformBuffers,
+};
 use super::{Feature, NEVER, only_with, since};
 
 pub const ALWAYS: Feature = since(100, 110);
@@ -11,7 +21,8 @@ pub const SKSL: Feature = since(NEVER, NEVER).sksl(100);
 /// SkSL outside runtime effects.
 pub const SKSL_PROGRAMS: Feature = since(NEVER, NEVER).sksl(310);
 pub const DESKTOP: Feature = since(NEVER, 110);
-/// What GLSL ES 3.00 and GLSL 1.30 brought: unsigned and bitwise arithmetic, `switch`, `in` and `out`, `texture`.
+/// What GLSL ES 3.00 and GLSL 1.30 brought: unsigned and bitwise arithmetic, `switch`, `in` and
+/// `out`, `texture`.
 pub const MODERN: Feature = since(300, 130);
 /// What those versions replaced: `attribute`, `varying`, `gl_FragColor`, `texture2D`.
 pub const LEGACY: Feature = ALWAYS.until(300, NEVER).sksl(NEVER);

@@ -23,12 +23,14 @@ pub const DESKTOP_VERSIONS: [u16; 13] = [
     110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460,
 ];
 
-/// SkSL counts as GLSL ES: 1.00 for a runtime effect, 3.00 after `#version 300`, 3.10 for the other program kinds.
+/// SkSL counts as GLSL ES: 1.00 for a runtime effect, 3.00 after `#version 300`, 3.10 for the other
+/// program kinds.
 #[derive(Clone, Copy, Debug)]
 pub struct Profile {
     pub dialect: Dialect,
     pub kind: ProgramKind,
     pub version: u16,
+    /// Whether `version` is one of GLSL ES, not of desktop GLSL.
     pub es: bool,
     pub extensions: Extensions,
 }
@@ -64,6 +66,7 @@ pub const fn only_with(extensions: &[Extension]) -> Feature {
 }
 
 impl Feature {
+    /// These extensions bring the feature to earlier versions.
     pub const fn or(self, extensions: &[Extension]) -> Self {
         Self {
             extensions: Extensions::of(extensions),
@@ -71,6 +74,7 @@ impl Feature {
         }
     }
 
+    /// These versions, and all later ones, no longer have the feature.
     pub const fn until(self, es_until: u16, desktop_until: u16) -> Self {
         Self {
             es_until,
@@ -79,6 +83,7 @@ impl Feature {
         }
     }
 
+    /// SkSL has the feature from this version on. See [`Profile`] for what its versions mean.
     pub const fn sksl(self, version: u16) -> Self {
         Self {
             sksl: Some((version, NEVER)),
@@ -96,6 +101,7 @@ impl Feature {
 }
 
 impl Profile {
+    /// The language of a source before any `#version`.
     pub fn new(dialect: Dialect, kind: ProgramKind) -> Self {
         let version = match dialect {
             Dialect::Shadertoy => 300,
@@ -144,6 +150,7 @@ impl Profile {
             && (self.version >= first || self.extensions.overlaps(feature.extensions))
     }
 
+    /// How a message calls the language.
     pub fn name(&self) -> String {
         let number = format!("{}.{:02}", self.version / 100, self.version % 100);
         match self.dialect {
@@ -158,27 +165,28 @@ impl Profile {
     pub fn lacks(&self, feature: Feature, what: &str, span: Span) -> Diagnostic {
         let error = Diagnostic::error(span, format!("{what} is not available in {}", self.name()));
         let (first, until) = self.versions_of(feature);
-        if self.version >= until && !self.is_sksl() {
+        if self.is_sksl() {
+            if first != 300 || self.version >= 300 {
+                return error;
+            }
+            let note = "Skia and Android hold runtime effects to the rules of GLSL ES 1.00, \
+                so that they run on any phone";
+            let help = "start the source with `#version 300` to lift these rules; \
+                Android will not accept it";
+            return error.note(note).help(help);
+        }
+        if self.version >= until {
             return error.note("it belongs to older versions of the language");
         }
-        if self.is_sksl() {
-            return match first {
-                300 if self.version < 300 => error
-                    .note("Skia and Android hold runtime effects to the rules of GLSL ES 1.00, so that they run on any phone")
-                    .help("start the source with `#version 300` to lift these rules; Android will not accept it"),
-                _ => error,
-            };
+        let mut ways = Vec::new();
+        if first != NEVER && self.dialect == Dialect::Glsl {
+            let suffix = if self.es { " es" } else { "" };
+            ways.push(format!("`#version {first}{suffix}`"));
         }
-        let suffix = if self.es { " es" } else { "" };
-        let version = (first != NEVER && self.dialect == Dialect::Glsl)
-            .then(|| format!("`#version {first}{suffix}`"));
-        let extension = feature
-            .extensions
-            .iter()
-            .find(|extension| extension.exists_in(self));
-        let extension =
-            extension.map(|extension| format!("`#extension {} : enable`", extension.name()));
-        let ways: Vec<String> = version.into_iter().chain(extension).collect();
+        let mut extensions = feature.extensions.iter();
+        if let Some(extension) = extensions.find(|extension| extension.exists_in(self)) {
+            ways.push(format!("`#extension {} : enable`", extension.name()));
+        }
         if ways.is_empty() {
             error
         } else {

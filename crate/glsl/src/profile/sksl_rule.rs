@@ -40,7 +40,8 @@ pub const NO_STRAY_SEMICOLONS: Rule = RuntimeEffects;
 
 /// Types are written `float3` and `float2x2`. GLSL's names are read too.
 pub const OWN_TYPE_NAMES: Rule = Sksl;
-/// `half` and `short` are `mediump float` and `mediump int`, and overloads may differ in that alone.
+/// `half` and `short` are `mediump float` and `mediump int`, and overloads may differ in that
+/// alone.
 pub const HALF_TYPES: Rule = Sksl;
 /// `float[2] a` is allowed even where arrays are not values.
 pub const SIZE_BEFORE_NAME: Rule = Sksl;
@@ -149,7 +150,9 @@ pub const NO_UNREACHABLE_CODE: Rule = ProgramsOf2019;
 /// A path that does not return its function's value is an error, not a warning.
 pub const EVERY_PATH_RETURNS: Rule = Sksl;
 /// An `out` parameter that is never assigned is an error.
-pub const ASSIGNED_OUT_PARAMETERS: Rule = RuntimeEffects;
+pub const ASSIGNED_OUT_PARAMETERS: Rule = Sksl;
+/// The older programs are exempt from [`ASSIGNED_OUT_PARAMETERS`].
+pub const UNCHECKED_OUT_PARAMETERS: Rule = ProgramsOf2019;
 /// Reading a variable before it is assigned is an error, not a warning.
 pub const DEFINITE_ASSIGNMENT: Rule = ProgramsOf2019;
 /// A function that is called must be defined, even in a source with no `main`.

@@ -1,6 +1,9 @@
 //! Keywords and reserved words, by language. The names of types are in [`crate::type_names`].
 
-use super::feature::*;
+use super::feature::{
+    ALWAYS, BARYCENTRICS, COMPUTE, GPU_SHADER5, LAYOUT, LEGACY, MEMORY_QUALIFIERS, MODERN,
+    NON_UNIFORM, PRECISION, SAMPLE_INTERPOLATION, SKSL, STORAGE_BUFFERS, SUBROUTINES, TESSELLATION,
+};
 use super::{Feature, NEVER, Profile, since, sksl_rule};
 
 macro_rules! keywords {

@@ -1,5 +1,6 @@
-//! Each file in `cases/` must give exactly the diagnostics that it lists: `//~ error: words` or `//~ warning: words`
-//! at the end of the line that the diagnostic points to. Its extension is its dialect and stage.
+//! Each file in `cases/` must give exactly the diagnostics that it lists: `//~ error: words` or
+//! `//~ warning: words` at the end of the line that the diagnostic points to. Its extension is its
+//! dialect and stage.
 
 use crate::compile;
 use shaderscope_glsl::{Dialect, Options, ProgramKind};

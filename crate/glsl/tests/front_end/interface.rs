@@ -33,7 +33,8 @@ fn glsl(text: &str) -> Module {
     compile(text, &dialect(Dialect::Glsl)).module().clone()
 }
 
-/// By the rules in section 7.6.2.2 of the OpenGL 4.6 specification, and in `GL_EXT_scalar_block_layout`.
+/// By the rules in section 7.6.2.2 of the OpenGL 4.6 specification, and in
+/// `GL_EXT_scalar_block_layout`.
 #[test]
 fn members_are_placed_by_their_layout() {
     for (layout, expected) in [

@@ -1,5 +1,5 @@
-//! The front end from outside: text in, diagnostics and valid IR out. What the IR computes is tested by the
-//! self-checking shaders in `tests/shaders`.
+//! The front end from outside: text in, diagnostics and valid IR out. What the IR computes is
+//! tested by the self-checking shaders in `tests/shaders`.
 
 mod cases;
 mod interface;
@@ -23,8 +23,13 @@ fn compile(text: &str, options: &Options) -> Compiled {
     let file = sources.add("test", text);
     let analysis = analyze(&mut sources, &[file], options);
     let mut diagnostics = analysis.diagnostics.clone();
-    let lowered = (!analysis.has_errors() && analysis.has_entry_point()).then(|| analysis.lower());
-    let module = lowered.and_then(|lowered| lowered.map_err(|error| diagnostics.push(error)).ok());
+    let mut module = None;
+    if !analysis.has_errors() && analysis.has_entry_point() {
+        match analysis.lower() {
+            Ok(lowered) => module = Some(lowered),
+            Err(error) => diagnostics.push(error),
+        }
+    }
     if let Some(Err(invalid)) = module.as_ref().map(validate) {
         panic!("{invalid}\n{text}");
     }

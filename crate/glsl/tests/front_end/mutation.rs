@@ -1,5 +1,5 @@
-//! Damages the cases at random: nothing may panic, and whatever is still accepted must lower to valid IR.
-//! `MUTATIONS=1000000` in the environment makes it a long search.
+//! Damages the cases at random: nothing may panic, and whatever is still accepted must lower to
+//! valid IR. `MUTATIONS=1000000` in the environment makes it a long search.
 
 use crate::{cases, compile};
 
@@ -31,21 +31,20 @@ fn pieces(text: &str) -> Vec<&str> {
 #[test]
 fn damaged_sources_are_refused_or_valid() {
     let number = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
-    let (cases, mut random) = (cases::all(), Random(number("SEED", 1)));
+    let cases = cases::all();
+    let mut random = Random(number("SEED", 1));
     let split: Vec<Vec<&str>> = cases.iter().map(|case| pieces(&case.1)).collect();
     let mut accepted = 0;
     for _ in 0..number("MUTATIONS", 2000) {
         let chosen = random.below(cases.len());
         let mut damaged = split[chosen].clone();
         for _ in 0..1 + random.below(2) {
-            let (at, donor) = (
-                random.below(damaged.len()),
-                &split[if random.below(4) == 0 {
-                    random.below(cases.len())
-                } else {
-                    chosen
-                }],
-            );
+            let at = random.below(damaged.len());
+            let donor = &split[if random.below(4) == 0 {
+                random.below(cases.len())
+            } else {
+                chosen
+            }];
             let from = random.below(donor.len());
             let is_word = |piece: &&&str| piece.starts_with(char::is_alphanumeric);
             match (

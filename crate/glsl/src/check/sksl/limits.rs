@@ -35,29 +35,25 @@ impl Checker<'_> {
                 ));
             }
         }
-        errors.extend(self.oversized_variable().map(|span| {
-            (
-                span,
-                format!(
-                    "the variables up to here are too large: Skia's limit is {MOST_SLOTS} numbers"
-                ),
-            )
-        }));
-        errors.extend(self.deepest_caller().map(|span| {
-            (
-                span,
-                format!("calls are nested too deeply: Skia's limit is {DEEPEST_CALL}"),
-            )
-        }));
-        errors
-            .into_iter()
-            .for_each(|(span, message)| self.error(span, message));
+        if let Some(span) = self.oversized_variable() {
+            let message = format!(
+                "the variables up to here are too large: Skia's limit is {MOST_SLOTS} numbers"
+            );
+            errors.push((span, message));
+        }
+        if let Some(span) = self.deepest_caller() {
+            let message = format!("calls are nested too deeply: Skia's limit is {DEEPEST_CALL}");
+            errors.push((span, message));
+        }
+        for (span, message) in errors {
+            self.error(span, message);
+        }
     }
 
     /// The first variable that takes the globals, or its function's variables, past the limit.
     fn oversized_variable(&self) -> Option<Span> {
         let mut totals = SideTable::<ScopeId, usize>::default();
-        self.tree.variables.iter().find_map(|(_, variable)| {
+        for (_, variable) in self.tree.variables.iter() {
             let scopes = std::iter::successors(Some(variable.scope), |&scope| {
                 self.tree.scopes[scope].parent
             });
@@ -67,11 +63,15 @@ impl Checker<'_> {
                 .last();
             let total = &mut totals[function.unwrap_or(self.scopes.global)];
             *total += self.tree.types.components(variable.ty);
-            (*total >= MOST_SLOTS).then_some(variable.span)
-        })
+            if *total >= MOST_SLOTS {
+                return Some(variable.span);
+            }
+        }
+        None
     }
 
-    /// A function under which calls nest too deeply. Each round finds those that have one more level under them.
+    /// A function under which calls nest too deeply. Each round keeps only the functions that call
+    /// one that the round before kept.
     fn deepest_caller(&self) -> Option<Span> {
         let mut deep: Vec<FunctionId> = self
             .tree
@@ -81,7 +81,9 @@ impl Checker<'_> {
             .collect();
         for _ in 0..DEEPEST_CALL {
             let mut is_deep = SideTable::<FunctionId, bool>::default();
-            deep.iter().for_each(|&function| is_deep[function] = true);
+            for &function in &deep {
+                is_deep[function] = true;
+            }
             deep.retain(|&function| {
                 self.tree[function]
                     .calls

@@ -1,12 +1,14 @@
-//! GLSL ES 1.00's Appendix A, to which Skia holds runtime effects: every loop can be unrolled, and every index is
-//! known once it has been.
+//! GLSL ES 1.00's Appendix A, to which Skia holds runtime effects: every loop can be unrolled, and
+//! every index is known once it has been.
 
 use crate::check::Checker;
 use crate::profile::{feature, sksl_rule};
 use shaderscope_ir::Span;
-use shaderscope_tree::BinaryOperator::{self, *};
+use shaderscope_tree::BinaryOperator::{
+    self, Add, Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual, Subtract,
+};
 use shaderscope_tree::types::Type;
-use shaderscope_tree::{ExpressionId, ExpressionKind, Loop, StatementKind, VariableId};
+use shaderscope_tree::{ExpressionId, ExpressionKind, Loop, Statement, StatementKind, VariableId};
 
 /// Skia wants a loop to end in fewer turns than this.
 const MOST_TURNS: f64 = 100_000.0;
@@ -30,18 +32,13 @@ impl Checker<'_> {
         )
     }
 
-    /// The variable that a loop's first statement declares.
-    pub(in crate::check) fn loop_index(
-        start: &[shaderscope_tree::Statement],
-    ) -> Option<VariableId> {
-        match start {
-            [only] => {
-                if let StatementKind::Declare(index) = only.kind {
-                    Some(index)
-                } else {
-                    None
-                }
-            }
+    /// The variable that a loop's first statement declares, if it declares just one.
+    pub(in crate::check) fn loop_index(start: &[Statement]) -> Option<VariableId> {
+        let [only] = start else {
+            return None;
+        };
+        match only.kind {
+            StatementKind::Declare(index) => Some(index),
             _ => None,
         }
     }
@@ -73,6 +70,7 @@ impl Checker<'_> {
         }
     }
 
+    /// How often a `for` loop runs. The error says what keeps that from being known, and where.
     fn count_turns(&self, looped: &Loop, head: Span) -> Result<f64, (&'static str, Span)> {
         let index = Self::loop_index(&looped.start)
             .filter(|&index| matches!(self.tree[index].ty, Type::INT | Type::FLOAT));
@@ -87,7 +85,10 @@ impl Checker<'_> {
             "a loop whose index does not start at a constant",
             self.tree[index].span,
         ))?;
-        let is_index = |expression: ExpressionId| matches!(self.tree[expression].kind, ExpressionKind::Variable(variable) if variable == index);
+        let is_index = |expression: ExpressionId| match self.tree[expression].kind {
+            ExpressionKind::Variable(variable) => variable == index,
+            _ => false,
+        };
         let span_of = |part: Option<ExpressionId>| part.map_or(head, |part| self.span(part));
         let test = looped
             .condition

@@ -1,4 +1,5 @@
-//! The rules that SkSL has and GLSL lacks. The shared checker calls these at the places where they apply.
+//! The code of the longer rules that SkSL has and GLSL lacks. [`sksl_rule`] lists all the rules,
+//! and the shared checker calls these where they apply.
 
 mod limits;
 mod loops;
@@ -36,7 +37,8 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether a value is made of halves, which matters only in choosing between overloads that differ in nothing else.
+    /// Whether a value is made of halves, which matters only in choosing between overloads that
+    /// differ in nothing else.
     pub(super) fn is_half(&self, expression: ExpressionId) -> bool {
         let mut pending = vec![expression];
         let mut has_half = false;
@@ -101,10 +103,8 @@ impl Checker<'_> {
             Ok(lanes) => lanes,
             Err(message) => return self.fail_at(field.span, message),
         };
-        let (named, ty) = (
-            lanes.len() as u8,
-            Type::vector(shape.scalar, text.len() as u8),
-        );
+        let named = lanes.len() as u8;
+        let ty = Type::vector(shape.scalar, text.len() as u8);
         let mut parts: Arguments = smallvec![self.add(
             ExpressionKind::Swizzle(base, lanes),
             Type::vector(shape.scalar, named),
@@ -217,13 +217,13 @@ impl Checker<'_> {
         Some(Diagnostic::error(span, message))
     }
 
-    /// A literal too large for an `int`, made ready to be negated. One of them is an `int` after that.
+    /// Prepares a literal that is too large for an `int` to be negated. 2147483648 becomes an
+    /// `int`, since its negative fits, and a larger one becomes a `float`.
     pub(super) fn signed_literal(&mut self, literal: ExpressionId) -> ExpressionId {
-        match self
-            .tree
-            .integer(literal)
-            .filter(|_| self.tree[literal].is_literal)
-        {
+        if !self.tree[literal].is_literal {
+            return literal;
+        }
+        match self.tree.integer(literal) {
             Some(0x8000_0000) => self.convert(literal, Type::INT),
             Some(0x8000_0001..) => self.convert(literal, Type::FLOAT),
             _ => literal,
@@ -231,11 +231,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_divisor(&mut self, operator: BinaryOperator, divisor: ExpressionId) {
-        let Some(shape) = self
-            .ty(divisor)
-            .shape()
-            .filter(|_| matches!(operator, BinaryOperator::Divide | BinaryOperator::Remainder))
-        else {
+        if !matches!(operator, BinaryOperator::Divide | BinaryOperator::Remainder) {
+            return;
+        }
+        let Some(shape) = self.ty(divisor).shape() else {
             return;
         };
         // A processor's settings are zero only until the host gives them values.
@@ -286,7 +285,8 @@ impl Checker<'_> {
 
     pub(super) fn check_sksl_variable(&mut self, id: VariableId) {
         let variable = &self.tree[id];
-        let (ty, span) = (variable.ty, variable.span);
+        let ty = variable.ty;
+        let span = variable.span;
         let element = self.tree.types.innermost(ty);
         let is_color = matches!(
             element,
@@ -314,7 +314,8 @@ impl Checker<'_> {
             && !matches!(ty, Type::Opaque(Opaque::Child(_)) | Type::Error)
         {
             format!(
-                "a runtime effect cannot have a uniform of this type: {} is not made of `float`, `half` or `int`, or is not square",
+                "a runtime effect cannot have a uniform of this type: \
+                 {} is not made of `float`, `half` or `int`, or is not square",
                 self.quoted(ty)
             )
         } else if variable.storage == Storage::Output

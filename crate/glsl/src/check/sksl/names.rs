@@ -1,4 +1,5 @@
-//! The names that Skia keeps from a runtime effect, even those of functions that only `#version 300` may call.
+//! The names that Skia keeps from a runtime effect, even those of functions that only
+//! `#version 300` may call.
 
 use crate::builtins::{EVAL, FunctionRow, layers};
 use crate::check::Checker;
@@ -9,13 +10,11 @@ use shaderscope_tree::Function;
 
 impl Checker<'_> {
     fn intrinsics(&self, name: Name) -> (Profile, Vec<&'static FunctionRow>) {
-        let (latest, text) = (
-            Profile {
-                version: 300,
-                ..self.profile
-            },
-            self.text(name),
-        );
+        let latest = Profile {
+            version: 300,
+            ..self.profile
+        };
+        let text = self.text(name);
         let rows = layers(&latest).flat_map(|layer| layer.functions);
         (
             latest,
@@ -44,7 +43,8 @@ impl Checker<'_> {
             .iter()
             .map(|&parameter| self.tree[parameter].ty)
             .collect();
-        let ((latest, rows), mut is_taken) = (self.intrinsics(function.name), false);
+        let (latest, rows) = self.intrinsics(function.name);
+        let mut is_taken = false;
         for row in rows {
             row.expand(&latest, &mut self.tree.types, |overload| {
                 is_taken |= overload.parameters.iter().map(|each| &each.ty).eq(&types);

@@ -1,5 +1,5 @@
-//! What the host of one of Skia's own programs settles at compile time: `sk_Caps`, `sk_Args`, enums, and a fragment
-//! processor's keys and children.
+//! What the host of one of Skia's own programs settles at compile time: `sk_Caps`, `sk_Args`,
+//! enums, and a fragment processor's keys and children.
 
 use crate::builtins::CAPABILITIES;
 use crate::check::Checker;
@@ -63,7 +63,8 @@ impl Checker<'_> {
         let Written::Name(group) = self.syntax.expressions[base].kind else {
             return None;
         };
-        let (group, member) = (self.text(group), self.text(field.name));
+        let group = self.text(group);
+        let member = self.text(field.name);
         let name = format!("{group}.{member}");
         Some(
             match (
@@ -136,13 +137,13 @@ impl Checker<'_> {
             };
             members.iter().map(member).collect::<Vec<VariableId>>()
         });
-        members
-            .iter()
-            .zip(variables)
-            .for_each(|(member, variable)| self.declare(member.name, Symbol::Variable(variable)));
+        for (member, variable) in members.iter().zip(variables) {
+            self.declare(member.name, Symbol::Variable(variable));
+        }
     }
 
-    /// A processor's `in` bool, integer or enum chooses between versions of its code, so it is a setting.
+    /// A processor's `in` bool, integer or enum chooses between versions of its code, so it is a
+    /// setting.
     pub(in crate::check) fn settle_parameter(&mut self, id: VariableId) {
         let variable = &self.tree[id];
         let is_choice = variable.ty == Type::BOOL || variable.ty.is_integer_scalar();
@@ -173,18 +174,21 @@ impl Checker<'_> {
     ) -> Option<ExpressionId> {
         let is_test = self.ty(child) == PROCESSOR
             && matches!(operator, BinaryOperator::Equal | BinaryOperator::NotEqual);
-        let is_null = is_test
-            && matches!(self.syntax.expressions[other].kind, Written::Name(name) if self.text(name) == "null");
-        is_null.then(|| {
-            self.tree.add_literal(
-                Type::BOOL,
-                &[(operator == BinaryOperator::NotEqual).into()],
-                span,
-            )
-        })
+        if !is_test {
+            return None;
+        }
+        let Written::Name(name) = self.syntax.expressions[other].kind else {
+            return None;
+        };
+        if self.text(name) != "null" {
+            return None;
+        }
+        let holds = operator == BinaryOperator::NotEqual;
+        Some(self.tree.add_literal(Type::BOOL, &[holds.into()], span))
     }
 
-    /// What a processor may ask about a child. A picture promises none of these.
+    /// Answers what a processor may ask about a child. The texture that stands in for one has none
+    /// of these properties.
     pub(in crate::check) fn child_property(
         &mut self,
         child: Type,
@@ -197,7 +201,9 @@ impl Checker<'_> {
             "hasConstantOutputForConstantInput",
             "usesLocalCoords",
         ];
-        (child == PROCESSOR && PROPERTIES.contains(&self.text(field.name)))
-            .then(|| self.tree.add_literal(Type::BOOL, &[0], span))
+        if child != PROCESSOR || !PROPERTIES.contains(&self.text(field.name)) {
+            return None;
+        }
+        Some(self.tree.add_literal(Type::BOOL, &[0], span))
     }
 }
