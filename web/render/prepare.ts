@@ -60,7 +60,7 @@ function unfilteredTextures(pass: ScenePass, slots: Slot[], channels: Channel[])
     .map(({ texture }) => texture.name);
 }
 
-export function prepare(pass: ScenePass): PreparedPass {
+export function prepare(pass: ScenePass, origin: Scene['origin']): PreparedPass {
   const { shader, vertex } = pass;
   if (!entryPoint(shader, 'fragment') && !entryPoint(shader, 'compute')) {
     const stage = shader.reflection.entryPoints[0]?.stage;
@@ -78,9 +78,10 @@ export function prepare(pass: ScenePass): PreparedPass {
   );
   const { format } = targetShape(pass.name, { width: 1, height: 1 });
   const members = bindingsOf(pass).flatMap((binding) => binding.members ?? []);
+  const isFlipped = pass.name === 'Image' && origin === 'lower-left';
   return {
     ...pass,
-    source: { shader, vertex, format, unfiltered: unfilteredTextures(pass, slots, channels) },
+    source: { shader, vertex, format, isFlipped, unfiltered: unfilteredTextures(pass, slots, channels) },
     slots,
     channels,
     inputs: new Map(members.map((member) => [member, inputFor(member)])),

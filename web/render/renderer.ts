@@ -75,7 +75,7 @@ export class Renderer {
     const before = this.#passes;
     try {
       const translated = this.backend.api === 'WebGL2' ? await scene.passesForWebGl?.() : undefined;
-      const prepared = (translated ?? scene.passes).map(prepare);
+      const prepared = (translated ?? scene.passes).map((pass) => prepare(pass, scene.origin));
       const results = await Promise.allSettled(prepared.map((pass) => this.#withProgram(pass)));
       loaded.push(...results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : [])));
       const failure = results.find((result) => result.status === 'rejected');

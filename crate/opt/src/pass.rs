@@ -34,6 +34,9 @@ pub struct Settings {
     /// Set where the picture goes into a texture that GL-style code reads back, so that it must not
     /// be flipped.
     pub keep_rows: bool,
+    /// Set where WebGL2 draws the code. It counts rows as GL does, so nothing is flipped, but the
+    /// bindings must be those that WebGPU gets.
+    pub is_for_webgl: bool,
     /// The uniform that the language promises to hold the target's size, if it has one.
     pub resolution_uniform: Option<&'static str>,
     /// The first bind group that the shader may use.

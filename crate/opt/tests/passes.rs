@@ -48,6 +48,7 @@ fn configure(input: &str) -> Settings {
         keep_large_functions: header(input, "keep large functions").is_some(),
         bind_group: header(input, "bind group").map_or(0, |group| group.parse().unwrap()),
         keep_rows: header(input, "keep rows").is_some(),
+        is_for_webgl: header(input, "for webgl").is_some(),
         resolution_uniform: header(input, "shadertoy").map(|_| "iResolution"),
         remarks: true,
         ..Settings::default()

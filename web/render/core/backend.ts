@@ -57,6 +57,8 @@ export interface ProgramSource {
   format: Format;
   /** Textures that are never interpolated, so that 32-bit floats can be bound on any device. */
   unfiltered: string[];
+  /** Set where the shader counts rows from the bottom, and its target is stored from the top. */
+  isFlipped?: boolean;
 }
 
 export interface Sampling extends Pick<Channel, 'filter' | 'wrap'> {

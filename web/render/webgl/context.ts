@@ -18,8 +18,6 @@ export class Context {
     // Only a framebuffer with a depth attachment is tested.
     gl.enable(GL.DEPTH_TEST);
     gl.depthFunc(GL.LEQUAL);
-    // Every vertex shader turns y over, which makes counter-clockwise triangles clockwise.
-    gl.frontFace(GL.CW);
     gl.disable(GL.DITHER);
   }
 

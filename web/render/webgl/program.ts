@@ -16,7 +16,7 @@ import {
 import { parseType } from '../core/layout';
 import type { Context } from './context';
 import { link } from './link';
-import type { WebGlTexture } from './texture';
+import { WebGlTexture } from './texture';
 
 const GL = WebGL2RenderingContext;
 
@@ -38,6 +38,12 @@ function passThrough(inputs: Varying[]): string {
       gl_Position = vec4(position.x, -position.y, 2.0 * position.z - position.w, position.w);
       ${copies.join(' ')}
     }`;
+}
+
+/** The same vertex shader, with y as GL has it. */
+function withoutTurning(vertexText: string): string {
+  return `${vertexText.replace('void main()', 'void _turning_main()')}
+    void main() { _turning_main(); gl_Position.y = -gl_Position.y; }`;
 }
 
 /**
@@ -62,6 +68,7 @@ export class WebGlProgram implements Program {
   readonly #indexBuffer: WebGLBuffer;
   readonly #depth?: WebGLRenderbuffer;
   #vertices?: Float32Array;
+  #upright?: WebGlTexture;
 
   constructor(
     private readonly context: Context,
@@ -73,7 +80,7 @@ export class WebGlProgram implements Program {
       throw new PreviewError('This device’s WebGL2 cannot draw into floats, which buffers and sound need.');
     }
     const vertexText = vertex ? glslOf(vertex) : passThrough(entryPoint(shader, 'fragment')?.inputs ?? []);
-    this.#program = link(gl, vertexText, glslOf(shader));
+    this.#program = link(gl, source.isFlipped ? withoutTurning(vertexText) : vertexText, glslOf(shader));
     this.#assignSlots();
     this.#depth = vertex && gl.createRenderbuffer();
     this.#attributes = gl.createVertexArray();
@@ -111,12 +118,38 @@ export class WebGlProgram implements Program {
     }
   }
 
+  /**
+   * A GL shader is drawn as GL would draw it, and its picture is turned over afterwards. Drawn upside down, it
+   * would take its derivatives along the other row of each 2×2 pixels, which ES 3.00 has no way to correct.
+   */
   run(call: Call): void {
+    const target = call.target as WebGlTexture;
+    if (!this.source.isFlipped) {
+      this.#draw(call, target);
+      return;
+    }
+    const upright = this.#uprightLike(target);
+    if (!call.clear) upright.copyFrom(target, 'flipped');
+    this.#draw(call, upright);
+    target.copyFrom(upright, 'flipped');
+  }
+
+  #uprightLike({ shape }: WebGlTexture): WebGlTexture {
+    const known = this.#upright;
+    if (known?.shape.width === shape.width && known.shape.height === shape.height) return known;
+    known?.destroy();
+    this.#upright = new WebGlTexture(this.context, shape);
+    return this.#upright;
+  }
+
+  #draw(call: Call, target: WebGlTexture): void {
     const { gl } = this.context;
-    const { width, height } = call.target.shape;
+    const { width, height } = target.shape;
     this.#bindResources(call);
     gl.useProgram(this.#program);
-    (call.target as WebGlTexture).attach(GL.DRAW_FRAMEBUFFER, call.layer);
+    // Turning y over makes counter-clockwise triangles clockwise.
+    gl.frontFace(this.source.isFlipped ? GL.CCW : GL.CW);
+    target.attach(GL.DRAW_FRAMEBUFFER, call.layer);
     gl.viewport(0, 0, width, height);
     if (this.#depth) {
       gl.bindRenderbuffer(GL.RENDERBUFFER, this.#depth);
@@ -174,5 +207,6 @@ export class WebGlProgram implements Program {
     gl.deleteVertexArray(this.#attributes);
     gl.deleteRenderbuffer(this.#depth ?? null);
     gl.deleteProgram(this.#program);
+    this.#upright?.destroy();
   }
 }

@@ -9,6 +9,7 @@
 //! ```
 //!
 //! A pass that draws into a texture keeps its rows as they are: it reads back the same way up as in GL.
+//! So does the code for WebGL2, whose picture the renderer turns over afterwards.
 
 use super::globals;
 use crate::rewrite::{Action, rewrite};
@@ -76,6 +77,7 @@ fn flip_rows(module: &mut Module, context: &Context) {
     rewrite(module, |builder, inst| {
         let InstData { op, operands, .. } = &builder.module[inst];
         match (*op, operands.first().copied()) {
+            (op, _) if context.settings.is_for_webgl && op != Op::Load => Action::Keep,
             (op @ (Op::Dy | Op::DyFine | Op::DyCoarse), Some(value)) => {
                 let downwards = builder.op(op, &[value]);
                 Action::Replace(builder.op(Op::Neg, &[downwards]))
@@ -109,6 +111,9 @@ fn flip_rows(module: &mut Module, context: &Context) {
                 }
                 let resolution =
                     *resolution.get_or_insert_with(|| find_resolution(builder.module, context));
+                if context.settings.is_for_webgl {
+                    return Action::Keep;
+                }
                 let flipped =
                     flipped_coordinate(builder, builder.module.root_of(pointer), resolution);
                 Action::Replace(

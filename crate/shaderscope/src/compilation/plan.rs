@@ -45,6 +45,7 @@ impl Plan {
             keep_large_functions: target == opt::Target::WebGpu && options.passes.is_none(),
             remarks,
             keep_rows: request.pass.is_some_and(|pass| pass != PassKind::Image),
+            is_for_webgl: request.webgl,
             resolution_uniform: (lang == Language::Shadertoy).then_some("iResolution"),
             bind_group: options.bind_group,
             chosen_calls: Vec::new(),
