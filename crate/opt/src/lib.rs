@@ -1,6 +1,6 @@
 //! Shaderscope's optimizing and legalizing passes. Internal: use the `shaderscope` crate.
 //!
-//! Each pass is one file that declares a [`Pass`]. Those in `passes` make the code better and can
+//! Each pass is a module that declares a [`Pass`]. Those in `passes` make the code better and can
 //! be left out; those in `legalize` make it something that the target accepts, and always run last.
 //!
 //! `catalogue` lists the passes, `pipeline` puts them in order, and `runner` runs them. Most are

@@ -94,7 +94,8 @@ fn removing_a_value_renames_no_other() {
         ..Location::default()
     };
     let function = module.add_function(Some(name), Type::VOID, location);
-    let (region, one) = (module[function].body, module.float(1.0));
+    let region = module[function].body;
+    let one = module.float(1.0);
     let mut builder = Builder {
         module: &mut module,
         region,

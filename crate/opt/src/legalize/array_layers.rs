@@ -6,7 +6,7 @@
 
 use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
-use shaderscope_ir::*;
+use shaderscope_ir::{Builder, Detail, Inst, Module, Op, Type, Value};
 
 pub const PASS: Pass = Pass {
     name: "array-layers",
@@ -15,66 +15,53 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
-    let is_arrayed = |module: &Module, value| {
-        module
-            .types
-            .as_image(module.ty(value))
-            .is_some_and(|image| image.arrayed)
-    };
-    let has_arrays = module
-        .types
-        .iter()
-        .any(|(ty, _)| module.types.as_image(ty).is_some_and(|image| image.arrayed));
-    has_arrays
-        && rewrite(module, |builder, inst| {
-            let data = &builder.module[inst];
-            match data.op {
-                _ if !data
-                    .operands
-                    .first()
-                    .is_some_and(|&image| is_arrayed(builder.module, image)) =>
-                {
-                    Action::Keep
-                }
-                Op::ImageSize => Action::Replace(size_and_layers(builder, inst)),
-                Op::Sample | Op::SampleLevel | Op::Gather => round_layer(builder, inst),
-                _ => Action::Keep,
-            }
-        })
+    if !module.types.iter().any(|(ty, _)| is_arrayed(module, ty)) {
+        return false;
+    }
+    rewrite(module, |builder, inst| {
+        let data = &builder.module[inst];
+        let Some(&image) = data.operands.first() else {
+            return Action::Keep;
+        };
+        if !is_arrayed(builder.module, builder.ty(image)) {
+            return Action::Keep;
+        }
+        match data.op {
+            Op::ImageSize => Action::Replace(size_and_layers(builder, inst)),
+            Op::Sample | Op::SampleLevel | Op::Gather => round_layer(builder, inst),
+            _ => Action::Keep,
+        }
+    })
 }
 
-/// The lane that counts the layers gets a query of its own, for the bridge to naga to mend.
+fn is_arrayed(module: &Module, ty: Type) -> bool {
+    module.types.as_image(ty).is_some_and(|image| image.arrayed)
+}
+
+/// Asks for the size twice. WGSL counts layers with another function than it measures with, and
+/// after naga has read the SPIR-V, the second query is changed into that.
 fn size_and_layers(builder: &mut Builder, query: Inst) -> Value {
-    let (operands, ty) = (
-        builder.module[query].operands.clone(),
-        builder.ty(builder.module[query].results[0]),
-    );
-    let [size, layers] =
-        [(); 2].map(|()| builder.typed(Op::ImageSize, ty, &operands, Detail::None));
-    let lanes =
-        [(size, 0), (size, 1), (layers, 2)].map(|(whole, lane)| builder.extract(whole, &[lane]));
-    builder.construct(ty, &lanes)
+    let operands = builder.module[query].operands.clone();
+    let ty = builder.ty(builder.module[query].results[0]);
+    let size = builder.typed(Op::ImageSize, ty, &operands, Detail::None);
+    let size_for_layers = builder.typed(Op::ImageSize, ty, &operands, Detail::None);
+    let width = builder.extract(size, &[0]);
+    let height = builder.extract(size, &[1]);
+    let layers = builder.extract(size_for_layers, &[2]);
+    builder.construct(ty, &[width, height, layers])
 }
 
 /// GL takes the nearest layer, and naga would drop the fraction.
 fn round_layer(builder: &mut Builder, lookup: Inst) -> Action {
-    let (image, coordinate) = (
-        builder.module[lookup].operands[0],
-        builder.module[lookup].operands[1],
-    );
-    let Some(lane) = builder
-        .module
-        .types
-        .as_image(builder.ty(image))
-        .map(|image| u32::from(image.axes()))
-    else {
+    let image = builder.module[lookup].operands[0];
+    let coordinate = builder.module[lookup].operands[1];
+    let Some(image) = builder.module.types.as_image(builder.ty(image)) else {
         return Action::Keep;
     };
-    let operands = [
-        builder.extract(coordinate, &[lane]),
-        builder.module.float(0.5),
-    ];
-    let raised = builder.op(Op::Add, &operands);
+    let lane = u32::from(image.axes());
+    let layer = builder.extract(coordinate, &[lane]);
+    let half = builder.module.float(0.5);
+    let raised = builder.op(Op::Add, &[layer, half]);
     let nearest = builder.op(Op::Floor, &[raised]);
     builder.module[lookup].operands[1] = builder.insert(coordinate, &[lane], nearest);
     Action::Changed

@@ -1,10 +1,12 @@
 //! Takes the offsets and strides out of the types of shared memory, where Vulkan forbids them.
 //!
 //! ```text
-//! %tile: ptr<Workgroup, array<float, 64, stride 4>> = var    =>    %tile: ptr<Workgroup, array<float, 64>> = var
+//! %tile: ptr<Workgroup, array<float, 64, stride 4>> = var
+//!   =>    %tile: ptr<Workgroup, array<float, 64>> = var
 //! ```
 //!
-//! WGSL has one type for buffers and shared memory alike, so a value is rebuilt on its way in or out.
+//! A module that was made from WGSL uses one type for buffers and shared memory alike. The variable
+//! gets a twin of that type without the layout, and a value is rebuilt on its way in or out.
 
 use super::globals;
 use super::wgsl_layout::is_about_matrices;
@@ -12,7 +14,7 @@ use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
 use rustc_hash::FxHashMap;
 use shaderscope_ir::spirv::{Decoration as Kind, StorageClass};
-use shaderscope_ir::*;
+use shaderscope_ir::{Bits, Builder, Decorations, Inst, Module, Op, Type, TypeKind, Value, Values};
 
 pub const PASS: Pass = Pass {
     name: "bare-shared",
@@ -21,7 +23,8 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
-    let (mut known, mut retyped) = (FxHashMap::default(), Vec::new());
+    let mut known = FxHashMap::default();
+    let mut retyped = Vec::new();
     for variable in globals::of_class(module, StorageClass::Workgroup).collect::<Vec<_>>() {
         let ty = globals::pointee(module, variable);
         // A block there has asked for its layout, through an extension.
@@ -34,37 +37,39 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
             module[variable].ty = module.types.pointer(StorageClass::Workgroup, known[&ty]);
         }
     }
-    !retyped.is_empty()
-        && rewrite(module, |builder, inst| {
-            let InstData {
-                op,
-                operands,
-                results,
-                ..
-            } = builder.module[inst].clone();
-            let Some(&pointer) = operands
-                .first()
-                .filter(|&&first| retyped.contains(&builder.module.root_of(first)))
-            else {
-                return Action::Keep;
-            };
-            match op {
-                Op::Access => return Action::Replace(builder.access(pointer, &operands[1..])),
-                Op::Load => {
-                    let (value, wanted) = (builder.load(pointer), builder.ty(results[0]));
-                    return Action::Replace(rebuild(builder, value, wanted));
-                }
-                Op::Store => {
-                    let wanted = globals::pointee(builder.module, pointer);
-                    builder.module[inst].operands[1] = rebuild(builder, operands[1], wanted);
-                }
-                _ => {}
-            }
-            Action::Changed
-        })
+    if retyped.is_empty() {
+        return false;
+    }
+    rewrite(module, |builder, inst| redirect(builder, inst, &retyped))
 }
 
-/// Whether the variable has no initializer, and no pointer to an array or a struct in it is passed on.
+/// Makes an instruction that uses one of the `retyped` variables agree with its new type.
+fn redirect(builder: &mut Builder, inst: Inst, retyped: &[Value]) -> Action {
+    let data = builder.module[inst].clone();
+    let Some(&pointer) = data.operands.first() else {
+        return Action::Keep;
+    };
+    if !retyped.contains(&builder.module.root_of(pointer)) {
+        return Action::Keep;
+    }
+    match data.op {
+        Op::Access => Action::Replace(builder.access(pointer, &data.operands[1..])),
+        Op::Load => {
+            let value = builder.load(pointer);
+            let wanted = builder.ty(data.results[0]);
+            Action::Replace(rebuild(builder, value, wanted))
+        }
+        Op::Store => {
+            let wanted = globals::pointee(builder.module, pointer);
+            builder.module[inst].operands[1] = rebuild(builder, data.operands[1], wanted);
+            Action::Changed
+        }
+        _ => Action::Changed,
+    }
+}
+
+/// Whether the variable has no initializer, and no pointer to an array or a struct in it is passed
+/// on.
 fn is_only_copied(module: &Module, variable: Value) -> bool {
     let is_aggregate = |&pointer: &Value| {
         module.root_of(pointer) == variable && globals::pointee(module, pointer).shape().is_none()
@@ -79,6 +84,8 @@ fn is_only_copied(module: &Module, variable: Value) -> bool {
         && !module.walk_functions().any(passes_on)
 }
 
+/// The type without offsets and strides. `known` has the answers so far, so that a struct gets only
+/// one twin.
 fn bare(module: &mut Module, ty: Type, known: &mut FxHashMap<Type, Type>) -> Type {
     if let Some(&found) = known.get(&ty) {
         return found;
@@ -95,11 +102,13 @@ fn bare(module: &mut Module, ty: Type, known: &mut FxHashMap<Type, Type>) -> Typ
             })
         }
         TypeKind::Struct(id) => {
-            let (mut definition, mut differs) = (module.types[id].clone(), false);
+            let mut definition = module.types[id].clone();
+            let mut differs = false;
             for member in &mut definition.members {
-                let ty = bare(module, member.ty, known);
-                differs |=
-                    member.offset.take().is_some() | (std::mem::replace(&mut member.ty, ty) != ty);
+                let bare_type = bare(module, member.ty, known);
+                differs |= member.offset.is_some() || member.ty != bare_type;
+                member.offset = None;
+                member.ty = bare_type;
                 member
                     .decorations
                     .retain(|decoration| !is_about_matrices(decoration));
@@ -126,11 +135,10 @@ fn rebuild(builder: &mut Builder, value: Value, ty: Type) -> Value {
     }
     let mut parts = Values::new();
     for index in 0..builder.module.types.part_count(ty).unwrap_or(0) {
-        let (part, wanted) = (
-            builder.extract(value, &[index]),
-            builder.module.types.part(ty, index),
-        );
-        parts.extend(wanted.map(|wanted| rebuild(builder, part, wanted)));
+        let part = builder.extract(value, &[index]);
+        if let Some(wanted) = builder.module.types.part(ty, index) {
+            parts.push(rebuild(builder, part, wanted));
+        }
     }
     builder.construct(ty, &parts)
 }

@@ -1,4 +1,10 @@
 //! Moves every binding up by some bind groups, for an engine that keeps the first ones for itself.
+//! With 2 as the first group:
+//!
+//! ```text
+//! %inputs [DescriptorSet(0), Binding(3)] = var
+//!   =>    %inputs [DescriptorSet(2), Binding(3)] = var
+//! ```
 
 use super::globals;
 use crate::{Context, Pass};
@@ -19,13 +25,8 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         };
         let mut decorations = module.decorations(global).to_vec();
         decorations.retain(|decoration| decoration.kind != Kind::DescriptorSet);
-        decorations.insert(
-            0,
-            Decoration::number(
-                Kind::DescriptorSet,
-                group.saturating_add(context.settings.bind_group),
-            ),
-        );
+        let group = group.saturating_add(context.settings.bind_group);
+        decorations.insert(0, Decoration::number(Kind::DescriptorSet, group));
         module.set_decorations(global, decorations);
         changed = true;
     }

@@ -1,16 +1,20 @@
-//! Makes `texelFetch` outside a texture give zero, as WebGL promises. WebGPU may give any texel instead.
+//! Makes `texelFetch` outside a texture give zero, as WebGL promises. WebGPU may give any texel
+//! instead.
 //!
 //! ```text
-//! texelFetch(image, at, 0)    =>    all(lessThan(uvec2(at), size)) ? texelFetch(image, at, 0) : vec4(0)
+//! texelFetch(image, at, 0)
+//!   =>    all(lessThan(uvec2(at), size)) ? texelFetch(image, at, 0) : vec4(0)
 //! ```
 //!
-//! A level past the last is left alone: Chromium reads the last one, in WebGL too, and shaders rely on that.
+//! A level past the last is left alone: Chromium reads the last one, in WebGL too, and shaders rely
+//! on that.
 //!
-//! Only sources in GL's style rely on it, so this runs before `flip` forgets which those are.
+//! Only sources in GL's style rely on the zero. They are known by their origin at the lower left,
+//! so this runs before `flip` changes that.
 
 use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
-use shaderscope_ir::*;
+use shaderscope_ir::{Builder, InstData, Module, Op, Origin, Role, Scalar, Value, Values};
 
 pub const PASS: Pass = Pass {
     name: "bound-fetches",
@@ -19,30 +23,29 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
-    module.origin == Origin::LowerLeft
-        && rewrite(module, |builder, inst| match builder.module[inst].op {
-            Op::Fetch => Action::Replace(bounded(builder, &builder.module[inst].clone())),
-            _ => Action::Keep,
-        })
+    if module.origin != Origin::LowerLeft {
+        return false;
+    }
+    rewrite(module, |builder, inst| match builder.module[inst].op {
+        Op::Fetch => Action::Replace(bounded(builder, &builder.module[inst].clone())),
+        _ => Action::Keep,
+    })
 }
 
 fn bounded(builder: &mut Builder, fetch: &InstData) -> Value {
-    let (image, mut coordinate, level) = (
-        fetch.operands[0],
-        fetch.operands[1],
-        fetch.operand_for(Role::Lod),
-    );
-    let size_operands: Values = [image].into_iter().chain(level).collect();
+    let mut coordinate = fetch.operands[1];
+    let mut size_operands = Values::from([fetch.operands[0]]);
+    if let Some(level) = fetch.operand_for(Role::Lod) {
+        size_operands.push(level);
+    }
     let size = builder.op(Op::ImageSize, &size_operands);
     if let Some(offset) = fetch.operand_for(Role::Offset) {
         coordinate = super::expand::offset_coordinate(builder, coordinate, offset);
     }
     let is_inside = is_below(builder, coordinate, size);
     let texel = builder.detailed(Op::Fetch, &fetch.operands, fetch.detail.clone());
-    let (is_inside, zero) = (
-        builder.splat(is_inside, 4),
-        builder.module.zero(builder.ty(texel)),
-    );
+    let is_inside = builder.splat(is_inside, 4);
+    let zero = builder.module.zero(builder.ty(texel));
     builder.op(Op::Select, &[is_inside, texel, zero])
 }
 

@@ -1,8 +1,10 @@
-//! Gives a depth type to each texture that depths are compared with. In SPIR-V any texture may serve, and in WGSL
-//! only a `texture_depth_2d` or its kin, which can then be sampled plainly as well.
+//! Gives a depth type to each texture that depths are compared with. In SPIR-V any texture may
+//! serve, and in WGSL only a `texture_depth_2d` or its kin, which can then be sampled plainly as
+//! well.
 //!
 //! ```text
-//! %map: ptr<UniformConstant, image<2D, float>> = var    =>    %map: ptr<…, image<2D, float, depth>> = var
+//! %map: ptr<UniformConstant, image<2D, float>> = var
+//!   =>    %map: ptr<UniformConstant, image<2D, float, depth>> = var
 //! ```
 
 use super::{globals, refuse};
@@ -18,6 +20,10 @@ pub const PASS: Pass = Pass {
     run,
 };
 
+/// The operands of a `combine`.
+const TEXTURE: usize = 0;
+const SAMPLER: usize = 1;
+
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let is_sampling =
         |&inst: &Inst| matches!(module[inst].op, Op::Sample | Op::SampleLevel | Op::Gather);
@@ -27,15 +33,15 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         .partition(|&inst| module[inst].roles().contains(&Role::Reference));
     let mut compares = SideTable::<Value, bool>::default();
     for &comparison in &comparisons {
-        for half in [0, 1] {
+        for half in [TEXTURE, SAMPLER] {
             if let Some(variable) = variable_behind(module, module[comparison].operands[0], half) {
                 compares[variable] = true;
             }
         }
     }
     for inst in others {
-        if variable_behind(module, module[inst].operands[0], 1)
-            .is_some_and(|sampler| compares[sampler])
+        if let Some(sampler) = variable_behind(module, module[inst].operands[0], SAMPLER)
+            && compares[sampler]
         {
             context.diagnostics.push(refuse::refusal(
                 module[inst].location.span,
@@ -47,14 +53,14 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
 
     let mut is_retyped = SideTable::<Value, bool>::default();
     let mut changed = false;
-    for global in module
-        .global_variables()
-        .filter(|&global| compares[global])
-        .collect::<Vec<_>>()
-    {
+    let mut compared: Vec<Value> = module.global_variables().collect();
+    compared.retain(|&global| compares[global]);
+    for global in compared {
         let pointee = globals::pointee(module, global);
         let depth = as_depth(module, pointee);
-        if let Some(class) = module.storage_class(global).filter(|_| depth != pointee) {
+        if depth != pointee
+            && let Some(class) = module.storage_class(global)
+        {
             module[global].ty = module.types.pointer(class, depth);
             is_retyped[global] = true;
             changed = true;
@@ -68,8 +74,9 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     changed
 }
 
-/// The variable of the texture (half 0) or the sampler (half 1) of a pair. `pointer-arguments` has inlined the
-/// functions that take them, and `split-samplers` has made every pair a `combine`.
+/// The variable that the [`TEXTURE`] or the [`SAMPLER`] of a pair was loaded from. It is in plain
+/// sight, because `pointer-arguments` has inlined the functions that take them, and
+/// `split-samplers` has made every pair a `combine`.
 fn variable_behind(module: &Module, pair: Value, half: usize) -> Option<Value> {
     let half = module.made_by(pair, Op::Combine)?.operands[half];
     Some(module.made_by(half, Op::Load)?.operands[0])
@@ -89,7 +96,7 @@ fn as_depth(module: &mut Module, ty: Type) -> Type {
     }
 }
 
-/// Hands the new type on from a variable to what is made of it.
+/// Hands the new type on from a variable to the values that are made from it.
 fn follow(builder: &mut Builder, inst: Inst, is_retyped: &mut SideTable<Value, bool>) -> Action {
     let data = builder.module[inst].clone();
     let (Some(&source), Some(result)) = (data.operands.first(), data.result()) else {
@@ -108,7 +115,8 @@ fn follow(builder: &mut Builder, inst: Inst, is_retyped: &mut SideTable<Value, b
         Op::Sample | Op::SampleLevel | Op::Fetch if builder.ty(result) == Type::VEC4 => {
             let texel = builder.typed(data.op, Type::VEC4, &data.operands, data.detail);
             let depth = builder.extract(texel, &[0]);
-            let (zero, one) = (builder.module.float(0.0), builder.module.float(1.0));
+            let zero = builder.module.float(0.0);
+            let one = builder.module.float(1.0);
             Action::Replace(builder.construct(Type::VEC4, &[depth, zero, zero, one]))
         }
         _ => Action::Keep,

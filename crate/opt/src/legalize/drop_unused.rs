@@ -1,7 +1,12 @@
 //! Removes the functions that nothing calls, and the inputs and resources that nothing reads.
 //!
-//! The host must bind all that the WGSL declares, and a feature that WebGPU lacks should only be refused where it is
-//! used. Outputs stay, because the next stage may expect them.
+//! ```text
+//! %iChannel0: ptr<UniformConstant, …> = var    =>
+//! fn main() { return }                               fn main() { return }
+//! ```
+//!
+//! The host must bind all that the WGSL declares, and a feature that WebGPU lacks should only be
+//! refused where it is used. Outputs stay, because the next stage may expect them.
 
 use crate::analysis::CallGraph;
 use crate::rewrite::retain_globals;
@@ -24,10 +29,9 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
 
     let mut used = SideTable::<Value, bool>::default();
     for inst in module.walk(module.globals).chain(module.walk_functions()) {
-        module[inst]
-            .operands
-            .iter()
-            .for_each(|&operand| used[operand] = true);
+        for &operand in &module[inst].operands {
+            used[operand] = true;
+        }
     }
     let stays = |module: &Module, global| {
         used[global] || module.storage_class(global) == Some(StorageClass::Output)

@@ -7,6 +7,7 @@ use shaderscope_ir::{
     sort_by_ranks,
 };
 
+/// Adds a global variable that holds a `ty`, and gives the pointer to it.
 pub fn add(
     module: &mut Module,
     class: StorageClass,
@@ -15,15 +16,11 @@ pub fn add(
     decorations: Vec<Decoration>,
 ) -> Value {
     let region = module.globals;
-    let global = Builder::new(module, region).var(
-        class,
-        ty,
-        None,
-        Detail::Variable {
-            source: None,
-            zeroed: false,
-        },
-    );
+    let detail = Detail::Variable {
+        source: None,
+        zeroed: false,
+    };
+    let global = Builder::new(module, region).var(class, ty, None, detail);
     module[global].name = Some(module.names.intern(name));
     module.set_decorations(global, decorations);
     global
@@ -35,15 +32,19 @@ pub fn of_class(module: &Module, class: StorageClass) -> impl Iterator<Item = Va
         .filter(move |&global| module.storage_class(global) == Some(class))
 }
 
-/// Before SPIR-V 1.3 they were uniforms with a decoration of their own.
+/// The storage buffers, including those from before SPIR-V 1.3, which are uniforms marked
+/// `BufferBlock`.
 pub fn storage_buffers(module: &Module) -> impl Iterator<Item = Value> {
     module.global_variables().filter(|&global| {
         module.storage_class(global) == Some(StorageClass::StorageBuffer)
-            || module
-                .types
-                .as_struct(pointee(module, global))
-                .is_some_and(|block| block.decorations.has(Kind::BufferBlock))
+            || is_buffer_block(module, pointee(module, global))
     })
+}
+
+/// Whether the type is that of a storage buffer from before SPIR-V 1.3.
+pub fn is_buffer_block(module: &Module, ty: Type) -> bool {
+    let block = module.types.as_struct(ty);
+    block.is_some_and(|block| block.decorations.has(Kind::BufferBlock))
 }
 
 /// Whether a buffer, or else each of its members, is marked as not to be written.
@@ -58,19 +59,16 @@ pub fn is_declared_read_only(module: &Module, buffer: Value) -> bool {
         })
 }
 
+/// Whether a pointer into the global is used for anything but reading.
 pub fn may_be_written(module: &Module, global: Value) -> bool {
-    module
-        .walk_functions()
-        .map(|inst| &module[inst])
-        .any(|inst| {
-            !matches!(inst.op, Op::Access | Op::Load | Op::ArrayLength)
-                && inst
-                    .operands
-                    .iter()
-                    .any(|&operand| module.root_of(operand) == global)
-        })
+    let points_into_it = |&operand: &Value| module.root_of(operand) == global;
+    module.walk_functions().any(|inst| {
+        let only_reads = matches!(module[inst].op, Op::Access | Op::Load | Op::ArrayLength);
+        !only_reads && module[inst].operands.iter().any(points_into_it)
+    })
 }
 
+/// The type that a pointer points to, or void for any other value.
 pub fn pointee(module: &Module, pointer: Value) -> Type {
     module
         .types
@@ -86,13 +84,14 @@ pub fn declared_at(module: &Module, global: Value) -> Span {
 
 /// Moves variables to another storage class, and every pointer into them too.
 pub fn move_to(module: &mut Module, globals: &[Value], class: StorageClass) {
-    let accesses = module
-        .walk_functions()
-        .filter(|&inst| module[inst].op == Op::Access);
-    let pointers = accesses
-        .map(|inst| module[inst].results[0])
-        .filter(|&part| globals.contains(&module.root_of(part)));
-    for pointer in globals.iter().copied().chain(pointers).collect::<Vec<_>>() {
+    let mut pointers = globals.to_vec();
+    for inst in module.walk_functions() {
+        let data = &module[inst];
+        if data.op == Op::Access && globals.contains(&module.root_of(data.results[0])) {
+            pointers.push(data.results[0]);
+        }
+    }
+    for pointer in pointers {
         module[pointer].ty = module.types.pointer(class, pointee(module, pointer));
     }
 }
@@ -100,13 +99,12 @@ pub fn move_to(module: &mut Module, globals: &[Value], class: StorageClass) {
 /// Makes inputs or outputs into ordinary private variables.
 pub fn make_private(module: &mut Module, globals: &[Value]) {
     move_to(module, globals, StorageClass::Private);
-    globals
-        .iter()
-        .for_each(|&global| module.set_decorations(global, Vec::new()));
-    module
-        .entry_points
-        .iter_mut()
-        .for_each(|entry| entry.interface.retain(|global| !globals.contains(global)));
+    for &global in globals {
+        module.set_decorations(global, Vec::new());
+    }
+    for entry in &mut module.entry_points {
+        entry.interface.retain(|global| !globals.contains(global));
+    }
 }
 
 /// The group and the number of a resource.
@@ -125,9 +123,12 @@ pub fn free_binding(module: &Module, group: u32, first: u32) -> Vec<Decoration> 
         .filter_map(|global| binding_of(module, global))
         .collect();
     sort_by_ranks(&mut taken, |&(group, binding)| [group, binding]);
-    let free = taken.iter().fold(first, |free, &taken| {
-        free.wrapping_add((taken == (group, free)).into())
-    });
+    let mut free = first;
+    for binding in taken {
+        if binding == (group, free) {
+            free = free.wrapping_add(1);
+        }
+    }
     vec![
         Decoration::number(Kind::DescriptorSet, group),
         Decoration::number(Kind::Binding, free),
@@ -136,13 +137,10 @@ pub fn free_binding(module: &Module, group: u32, first: u32) -> Vec<Decoration> 
 
 /// Builds code ahead of all that `function` does.
 pub fn at_start(module: &mut Module, function: Function, build: impl FnOnce(&mut Builder)) {
-    let (region, location) = (module[function].body, module[function].location);
+    let region = module[function].body;
+    let location = module[function].location;
     let rest = take_insts(module, region);
-    build(&mut Builder {
-        module,
-        region,
-        location,
-    });
+    build(&mut Builder::at(module, region, location));
     module[region].insts.extend(rest);
 }
 
@@ -159,17 +157,12 @@ pub fn before_returns(
         .chain([body])
         .collect();
     for region in regions {
-        if let Some(last) = module
-            .terminator(region)
-            .filter(|&last| module[last].op == Op::Return)
+        if let Some(last) = module.terminator(region)
+            && module[last].op == Op::Return
         {
             module[region].insts.pop();
             let location = module[last].location;
-            build(&mut Builder {
-                module,
-                region,
-                location,
-            });
+            build(&mut Builder::at(module, region, location));
             module[region].insts.push(last);
         }
     }

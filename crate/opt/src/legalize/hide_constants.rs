@@ -1,12 +1,14 @@
-//! Passes through a variable each constant that WGSL would refuse or work out for itself.
+//! Hides from WGSL each constant that it would refuse or compute with, by passing it through a
+//! variable.
 //!
-//! WGSL evaluates an expression of constants as it compiles, and refuses the shader if the result is undefined or
-//! not finite, even in a branch that never runs. GLSL runs such code, and inlining makes more of it.
+//! WGSL evaluates an expression of constants as it compiles, and refuses the shader if the result
+//! is undefined or not finite, even in a branch that never runs. GLSL runs such code, and inlining
+//! makes more of it.
 //!
 //! ```text
-//! %x: float = div 1.0, 0.0    =>    %constant = var 1.0
-//!                                   %1: float = load %constant
-//!                                   %x: float = div %1, 0.0
+//! %x: float = div 1.0, 0.0    =>    %hidden = var 0.0
+//!                                   %1: float = load %hidden
+//!                                   %x: float = div 1.0, %1
 //! ```
 //!
 //! This also leaves `sin` and its kin to the GPU, whose last bits a hash function depends on.
@@ -14,7 +16,9 @@
 use super::globals;
 use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
-use shaderscope_ir::*;
+use shaderscope_ir::{
+    Bits, Builder, Effect, InstData, Module, Op, Scalar, SideTable, Type, Value, Values,
+};
 
 pub const PASS: Pass = Pass {
     name: "hide-constants",
@@ -32,20 +36,22 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
     let rewritten = rewrite(module, |builder, inst| {
         let mut action = Action::Keep;
         for index in 0..builder.module[inst].operands.len() {
-            let (module, data) = (&*builder.module, &builder.module[inst]);
+            let module = &*builder.module;
+            let data = &module[inst];
             let operand = data.operands[index];
             if !module.is_constant(operand) || data.op == Op::Bind {
                 continue;
             }
-            builder.module[inst].operands[index] = if unwritable.contains(module, operand) {
+            // Where all the operands are constant, hiding the last is enough.
+            let is_last = index + 1 == data.operands.len();
+            let hidden = if unwritable.contains(module, operand) {
                 from_bits(builder, operand)
-            } else if is_refused(module, data, index)
-                || (index + 1 == data.operands.len() && is_evaluated(module, data))
-            {
+            } else if is_refused(module, data, index) || (is_last && is_evaluated(module, data)) {
                 hide(builder, operand)
             } else {
                 continue;
             };
+            builder.module[inst].operands[index] = hidden;
             action = Action::Changed;
         }
         action
@@ -59,6 +65,7 @@ fn hide(builder: &mut Builder, constant: Value) -> Value {
     builder.load(variable)
 }
 
+/// Whether WGSL would compute the instruction as it compiles.
 fn is_evaluated(module: &Module, inst: &InstData) -> bool {
     inst.op.effect() == Effect::Pure
         && inst
@@ -67,8 +74,10 @@ fn is_evaluated(module: &Module, inst: &InstData) -> bool {
             .all(|&operand| module.is_constant(operand))
 }
 
-/// Whether WGSL refuses this constant operand, whatever the operands that are not constant turn out to be.
+/// Whether WGSL refuses this constant operand, whatever the operands that are not constant turn out
+/// to be.
 fn is_refused(module: &Module, inst: &InstData, index: usize) -> bool {
+    // The numbers of an operand, or none if it is not constant.
     let lanes = |index: usize| {
         let operand = inst.operands[index];
         let scalar = module.ty(operand).scalar();
@@ -107,8 +116,9 @@ fn is_refused(module: &Module, inst: &InstData, index: usize) -> bool {
     }
 }
 
-/// The constants that hold a float which does not survive as a literal: NaN, an infinity, the largest, which naga
-/// rounds up, or -0, whose sign Chromium drops.
+/// Tells, and remembers, which constants hold a float that does not survive as a literal. Those are
+/// NaN and the infinities, the largest float, which naga rounds up, and -0, whose sign Chromium
+/// drops.
 #[derive(Default)]
 struct Unwritable(SideTable<Value, Option<bool>>);
 
@@ -134,6 +144,7 @@ fn holds_unwritable(module: &Module, ty: Type, components: &[Bits]) -> bool {
     }
 }
 
+/// The type and the components of each part of a constant.
 fn parts<'a>(
     module: &'a Module,
     ty: Type,
@@ -145,16 +156,11 @@ fn parts<'a>(
     })
 }
 
-/// Makes a constant as the shader runs, with its unwritable floats from their bits.
+/// Builds a constant at run time, making each unwritable float from its bits.
 fn from_bits(builder: &mut Builder, constant: Value) -> Value {
-    let (ty, components) = (
-        builder.ty(constant),
-        builder
-            .module
-            .as_constant(constant)
-            .unwrap_or_default()
-            .to_vec(),
-    );
+    let ty = builder.ty(constant);
+    let components = builder.module.as_constant(constant).unwrap_or_default();
+    let components = components.to_vec();
     if !holds_unwritable(builder.module, ty, &components) {
         return constant;
     }
@@ -168,15 +174,16 @@ fn from_bits(builder: &mut Builder, constant: Value) -> Value {
     let parts: Vec<_> = parts(builder.module, ty, &components)
         .map(|(ty, part)| (ty, part.to_vec()))
         .collect();
-    let remake = |(ty, components): (Type, Vec<Bits>)| {
-        let part = builder.module.constant(ty, &components);
-        from_bits(builder, part)
-    };
-    let parts: Values = parts.into_iter().map(remake).collect();
-    builder.construct(ty, &parts)
+    let mut remade = Values::new();
+    for (part_type, components) in parts {
+        let part = builder.module.constant(part_type, &components);
+        remade.push(from_bits(builder, part));
+    }
+    builder.construct(ty, &remade)
 }
 
-/// A global whose first value cannot be written gets it from a store at the start of each entry point.
+/// A global whose initializer is unwritable gets its value from a store at the start of each entry
+/// point instead.
 fn move_initializers(module: &mut Module, unwritable: &mut Unwritable) -> bool {
     let mut changed = false;
     for inst in module[module.globals].insts.clone() {

@@ -1,4 +1,10 @@
-//! Refuses, at its place in the source, whatever is past one of SPIR-V's universal limits or of WGSL's.
+//! Refuses, at its place in the source, whatever is past one of SPIR-V's universal limits or of
+//! WGSL's.
+//!
+//! ```text
+//! switch %i { …20,000 cases… }
+//!   =>    error: SPIR-V allows at most 16383 cases in a `switch`, and this has 20000
+//! ```
 //!
 //! WGSL leaves its limits to the browser, above a minimum. These are Chromium's.
 
@@ -52,7 +58,7 @@ const TYPE_DEPTH: Limit = Limit {
     most: 255,
     what: "levels of types inside each other",
 };
-/// The default counts too.
+/// One fewer than in SPIR-V, because the default counts too.
 const WGSL_CASES: Limit = Limit {
     language: "WGSL",
     most: 16_382,
@@ -71,7 +77,7 @@ const WGSL_LISTED: Limit = Limit {
 
 impl Limit {
     /// Fails with the limit and the count, where the count is past it.
-    fn check(self, count: usize) -> Result<(), (Limit, usize)> {
+    fn check(self, count: usize) -> Result<(), Excess> {
         if count > self.most {
             Err((self, count))
         } else {
@@ -80,6 +86,7 @@ impl Limit {
     }
 }
 
+/// A limit, and the count that is past it.
 type Excess = (Limit, usize);
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
@@ -120,11 +127,9 @@ impl<'a> Checker<'a> {
                 TypeKind::Array {
                     element, length, ..
                 } => {
-                    own.elements = if let ArrayLength::Fixed(count) = length {
-                        count as usize
-                    } else {
-                        0
-                    };
+                    if let ArrayLength::Fixed(count) = length {
+                        own.elements = count as usize;
+                    }
                     vec![element]
                 }
                 TypeKind::Struct(id) => {
@@ -202,6 +207,7 @@ impl<'a> Checker<'a> {
         );
         if self.writes_wgsl && !is_in_buffer {
             WGSL_ELEMENTS.check(measures.elements)?;
+            // An array of zeros is written without a list.
             if measures.elements > WGSL_LISTED.most
                 && module.as_constant(value).is_some_and(has_other_than_zeros)
             {

@@ -1,6 +1,7 @@
-//! Passes that remove what a target lacks or gets wrong. They run last, and nothing folds after them.
+//! Passes that remove what a target lacks or gets wrong. They run last, and nothing folds after
+//! them.
 //!
-//! A few more fit a shader into an engine. They run first, and only when asked for.
+//! A few more fit a shader into an engine. They run before the optimizer, and only when asked for.
 
 mod array_layers;
 mod bare_shared;
@@ -71,8 +72,8 @@ pub fn settling(target: Target) -> Vec<&'static Pass> {
     }
 }
 
-/// The second legalizing phase, which gives the code the shape that naga needs. It changes no binding
-/// and no offset, but its padded types are no longer the ones that the source declared.
+/// The second legalizing phase, which gives the code the shape that naga needs. It changes no
+/// binding and no offset, but its padded types are no longer the ones that the source declared.
 pub fn shaping(target: Target) -> Vec<&'static Pass> {
     match target {
         Target::Vulkan => Vec::new(),

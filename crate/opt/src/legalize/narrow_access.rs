@@ -4,7 +4,8 @@
 //! %picture: ptr<UniformConstant, image<…>> = var    =>    %picture: … [NonReadable] = var
 //! ```
 //!
-//! WebGPU lets a vertex shader have only read-only buffers, and few formats of image can be both read and written.
+//! WebGPU lets a vertex shader have only read-only buffers, and few formats of image can be both
+//! read and written.
 
 use super::globals;
 use crate::{Context, Pass};
@@ -52,7 +53,8 @@ fn image_marks(module: &Module) -> Vec<(Value, Kind)> {
     }
     let mut is_read = SideTable::<Value, bool>::default();
     let mut is_written = SideTable::<Value, bool>::default();
-    // `pointer-arguments` has inlined the functions that take such an image, so each use loads it from its variable.
+    // `pointer-arguments` has inlined the functions that take such an image, so each use loads it
+    // from its variable.
     for inst in module.walk_functions() {
         let op = module[inst].op;
         for &operand in &module[inst].operands {

@@ -1,19 +1,27 @@
-//! Turns a fragment shader into an exported function with no globals, for an engine to call from its own shader.
+//! Turns a fragment shader into an exported function with no globals, for an engine to call from
+//! its own shader.
 //!
 //! ```text
-//! void main() { color = shade(); }     =>    vec4 shaderMain(float iTime) { vec4 color = shade(iTime); return color; }
+//! void main() { color = shade(); }     =>    vec4 shaderMain(float iTime) {
+//!                                              vec4 color = shade(iTime);
+//!                                              return color;
+//!                                            }
 //! vec4 shade() { … iTime … }                 vec4 shade(float iTime) { … iTime … }
 //! ```
 //!
-//! Each input, uniform and texture that is used becomes a parameter. The variables become locals of the exported
-//! function, and are handed down by pointer. This runs before the optimizer, which then promotes most of them.
+//! Each input, uniform and texture that is used becomes a parameter. The variables become locals of
+//! the exported This is lambda lifting. Each input, uniform and texture that is used becomes a
+//! parameter. The variables become locals of the exported
 
 use super::globals;
 use crate::analysis::CallGraph;
 use crate::rewrite::{Action, retain_globals, rewrite};
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::{Decoration as Kind, ExecutionModel, LinkageType, StorageClass};
-use shaderscope_ir::*;
+use shaderscope_ir::{
+    Decoration, Diagnostic, Function, Inst, InstData, Module, Name, Op, Operand, SideTable, Span,
+    Type, Value,
+};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub const PASS: Pass = Pass {
@@ -22,10 +30,12 @@ pub const PASS: Pass = Pass {
     run,
 };
 
+/// The name of the exported function.
 pub const PLAIN_FUNCTION_NAME: &str = "shaderMain";
 
 /// A global, or one member of a uniform block.
 type Slot = (Value, Option<u32>);
+/// What one function uses in place of each slot.
 type Pointers = BTreeMap<Slot, Value>;
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
@@ -40,20 +50,21 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         }
     };
     module.function_order = CallGraph::of(module).callees_first;
+    // The slots that each function uses, itself or through its callees, which come before it.
     let mut slots = SideTable::<Function, BTreeSet<Slot>>::default();
     slots[root].insert((colour, None));
     for function in module.function_order.clone() {
         let insts: Vec<Inst> = module.walk(module[function].body).collect();
         for inst in insts.iter().map(|&inst| &module[inst]) {
-            let of_callee = inst
-                .callee()
-                .map(|callee| slots[callee].clone())
-                .unwrap_or_default();
-            slots[function].extend(
-                (0..inst.operands.len())
-                    .filter_map(|index| slot_of(module, inst, index))
-                    .chain(of_callee),
-            );
+            for index in 0..inst.operands.len() {
+                if let Some(slot) = slot_of(module, inst, index) {
+                    slots[function].insert(slot);
+                }
+            }
+            if let Some(callee) = inst.callee() {
+                let of_callee = slots[callee].clone();
+                slots[function].extend(of_callee);
+            }
         }
         let pointers = if function == root {
             declare(module, root, &slots[root])
@@ -65,6 +76,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
             export(module, root, pointers[&(colour, None)]);
         }
     }
+    // An `access` to a member of a block may have lost its only index.
     rewrite(module, |builder, inst| {
         match (builder.module[inst].op, &builder.module[inst].operands[..]) {
             (Op::Access, &[member]) => Action::Replace(member),
@@ -78,25 +90,14 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
 
 /// The entry function and its colour, or what is missing.
 fn check(module: &Module) -> Result<(Function, Value), &'static str> {
-    let [
-        EntryPoint {
-            stage: ExecutionModel::Fragment,
-            function,
-            ..
-        },
-    ] = module.entry_points[..]
-    else {
-        return Err("a source with one fragment shader");
+    let function = match &module.entry_points[..] {
+        [entry] if entry.stage == ExecutionModel::Fragment => entry.function,
+        _ => return Err("a source with one fragment shader"),
     };
     let graph = CallGraph::of(module);
-    if globals::of_class(module, StorageClass::StorageBuffer)
-        .next()
-        .is_some()
-        || graph
-            .callees_first
-            .iter()
-            .any(|&function| graph.is_recursive[function])
-    {
+    let mut buffers = globals::of_class(module, StorageClass::StorageBuffer);
+    let is_recursive = |&function: &Function| graph.is_recursive[function];
+    if buffers.next().is_some() || graph.callees_first.iter().any(is_recursive) {
         return Err("a shader without storage buffers or recursion");
     }
     match globals::of_class(module, StorageClass::Output).collect::<Vec<_>>()[..] {
@@ -105,24 +106,26 @@ fn check(module: &Module) -> Result<(Function, Value), &'static str> {
     }
 }
 
+/// The slot that an instruction's operand stands for, if that is a global variable.
 fn slot_of(module: &Module, inst: &InstData, operand: usize) -> Option<Slot> {
     let global = inst.operands[operand];
-    let class = module
-        .storage_class(global)
-        .filter(|&class| class != StorageClass::Function)?;
-    module.made_by(global, Op::Var)?;
+    let class = module.storage_class(global)?;
+    if class == StorageClass::Function || module.made_by(global, Op::Var).is_none() {
+        return None;
+    }
+    let ty = globals::pointee(module, global);
     let is_block = matches!(class, StorageClass::Uniform | StorageClass::PushConstant)
-        && module
-            .types
-            .as_struct(globals::pointee(module, global))
-            .is_some();
-    let member = inst
-        .operands
-        .get(1)
-        .filter(|_| is_block && inst.op == Op::Access);
-    Some((global, member.and_then(|&member| module.as_index(member))))
+        && module.types.as_struct(ty).is_some();
+    if is_block
+        && inst.op == Op::Access
+        && let Some(&member) = inst.operands.get(1)
+    {
+        return Some((global, module.as_index(member)));
+    }
+    Some((global, None))
 }
 
+/// The type and the name of what a slot holds.
 fn describe(module: &Module, (global, member): Slot) -> (Type, Option<Name>) {
     let ty = globals::pointee(module, global);
     match module.types.as_struct(ty).zip(member) {
@@ -144,8 +147,10 @@ fn is_resource(module: &Module, (global, _): Slot) -> bool {
     module.storage_class(global) == Some(StorageClass::UniformConstant)
 }
 
+/// Gives the function a pointer parameter for each slot.
 fn receive(module: &mut Module, function: Function, slots: &BTreeSet<Slot>) -> Pointers {
-    let pointer = |&slot: &Slot| {
+    let mut pointers = Pointers::new();
+    for &slot in slots {
         let (ty, name) = describe(module, slot);
         let class = if is_resource(module, slot) {
             StorageClass::UniformConstant
@@ -153,22 +158,26 @@ fn receive(module: &mut Module, function: Function, slots: &BTreeSet<Slot>) -> P
             StorageClass::Function
         };
         let ty = module.types.pointer(class, ty);
-        // naga numbers a name that it has seen before, and the exported function's parameters must keep theirs.
+        // naga numbers a name that it has seen before, and the exported function's parameters must
+        // keep theirs.
         let is_exported = module
             .entry_points
             .iter()
             .any(|entry| entry.function == function);
-        let name = if is_exported {
-            name
-        } else {
-            name.map(|name| format!("shared_{}", &module.names[name]))
-                .map(|name| module.names.intern(&name))
+        let name = match name {
+            Some(name) if !is_exported => {
+                let text = format!("shared_{}", &module.names[name]);
+                Some(module.names.intern(&text))
+            }
+            _ => name,
         };
-        (slot, add_parameter(module, function, ty, name))
-    };
-    slots.iter().map(pointer).collect()
+        pointers.insert(slot, add_parameter(module, function, ty, name));
+    }
+    pointers
 }
 
+/// Gives the exported function a local for each slot but the resources, which it receives. The
+/// local of an input or a uniform starts from a new parameter.
 fn declare(module: &mut Module, root: Function, slots: &BTreeSet<Slot>) -> Pointers {
     let (resources, variables): (BTreeSet<Slot>, _) =
         slots.iter().partition(|&&slot| is_resource(module, slot));
@@ -195,6 +204,8 @@ fn declare(module: &mut Module, root: Function, slots: &BTreeSet<Slot>) -> Point
     pointers
 }
 
+/// Makes `insts` use `pointers` in place of the globals, and hand them on to the functions that
+/// they call.
 fn redirect(
     module: &mut Module,
     insts: &[Inst],
@@ -223,16 +234,16 @@ fn redirect(
     }
 }
 
+/// Makes the function return the colour, and exports it.
 fn export(module: &mut Module, root: Function, colour: Value) {
     let mut results = Vec::new();
     globals::before_returns(module, root, |builder| {
         results.push((builder.region, builder.load(colour)))
     });
     for (region, result) in results {
-        module
-            .terminator(region)
-            .into_iter()
-            .for_each(|last| module[last].operands.push(result));
+        if let Some(last) = module.terminator(region) {
+            module[last].operands.push(result);
+        }
     }
     let name = module.names.intern(PLAIN_FUNCTION_NAME);
     let operands = [
@@ -245,5 +256,6 @@ fn export(module: &mut Module, root: Function, colour: Value) {
         kind: Kind::LinkageAttributes,
         operands,
     });
-    (module[root].name, module[root].result) = (Some(name), globals::pointee(module, colour));
+    module[root].name = Some(name);
+    module[root].result = globals::pointee(module, colour);
 }

@@ -1,10 +1,11 @@
 //! Inlines the functions that are given a pointer which WGSL would refuse as an argument.
 //!
-//! In WGSL a pointer argument is a whole local variable, and no two are the same. Copying in and out would change
-//! what aliased pointers mean, so the call has to go.
+//! In WGSL a pointer argument is a whole local variable, and no two are the same. Copying in and
+//! out would change what aliased pointers mean, so the call has to go.
 //!
-//! So does a call with a storage image, or with what depths may be compared through. In WGSL their types say how they
-//! are used, and naga works that out only for global variables.
+//! A call is also inlined if it passes a storage image, or a texture or sampler in a module that
+//! compares depths. In WGSL their types say how they are used, and naga works that out only for
+//! global variables.
 //!
 //! ```text
 //! call swap %a, %a    =>    the body of `swap`, with %a for both parameters
@@ -38,10 +39,11 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
             return changed;
         };
         let mut chosen = SideTable::<Function, bool>::default();
-        refused
-            .iter()
-            .filter_map(|&call| module[call].callee())
-            .for_each(|callee| chosen[callee] = true);
+        for &call in &refused {
+            if let Some(callee) = module[call].callee() {
+                chosen[callee] = true;
+            }
+        }
         if size_after_inlining(module, &chosen) > limits::INSTRUCTIONS {
             let note = format!(
                 "inlining these calls would pass the limit of {} instructions",
@@ -56,7 +58,8 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     }
 }
 
-/// `compares` says whether the module compares depths anywhere.
+/// Whether `inst` is a call with an argument that WGSL would refuse. `compares` says whether the
+/// module compares depths anywhere.
 fn is_refused(module: &Module, inst: Inst, compares: bool) -> bool {
     let arguments = &module[inst].operands;
     let is_refused = |(index, &argument): (usize, &_)| match module.storage_class(argument) {
@@ -81,14 +84,18 @@ fn size_after_inlining(module: &Module, chosen: &SideTable<Function, bool>) -> u
     let mut sizes = SideTable::<Function, usize>::default();
     let mut total = 0usize;
     for &function in &graph.callees_first {
-        let inlined = graph.calls_in[function]
-            .iter()
-            .filter_map(|&call| module[call].callee())
-            .filter(|&callee| chosen[callee]);
-        sizes[function] = inlined.fold(module.size_of(module[function].body), |size, callee| {
-            size.saturating_add(sizes[callee])
-        });
-        total = total.saturating_add(if chosen[function] { 0 } else { sizes[function] });
+        let mut size = module.size_of(module[function].body);
+        for &call in &graph.calls_in[function] {
+            if let Some(callee) = module[call].callee()
+                && chosen[callee]
+            {
+                size = size.saturating_add(sizes[callee]);
+            }
+        }
+        sizes[function] = size;
+        if !chosen[function] {
+            total = total.saturating_add(size);
+        }
     }
     total
 }

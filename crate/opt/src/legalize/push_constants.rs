@@ -1,7 +1,12 @@
 //! Turns push constants, which WebGPU lacks, into a buffer at the first free binding.
 //!
-//! It is a uniform buffer, unless its arrays or structs are packed too tightly for one. Then it is a storage buffer
-//! that is only read, so every offset stays either way.
+//! ```text
+//! %push: ptr<PushConstant, Push> = var
+//!   =>    %push: ptr<Uniform, Push> [DescriptorSet(0), Binding(0)] = var
+//! ```
+//!
+//! It is a uniform buffer, unless its arrays or structs are packed too tightly for one. Then it is
+//! a storage buffer that is only read, so every offset stays either way.
 
 use super::globals;
 use super::wgsl_layout::Layouter;
@@ -19,24 +24,22 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     let blocks: Vec<_> = globals::of_class(module, StorageClass::PushConstant).collect();
     for &block in &blocks {
         let ty = globals::pointee(module, block);
-        let fits_uniform = Layouter {
+        let mut layouter = Layouter {
             module,
             is_uniform: true,
             known: Default::default(),
-        }
-        .block(ty)
-        .is_some();
-        globals::move_to(
-            module,
-            &[block],
-            if fits_uniform {
-                StorageClass::Uniform
-            } else {
-                StorageClass::StorageBuffer
-            },
-        );
+        };
+        let fits_uniform = layouter.block(ty).is_some();
+        let class = if fits_uniform {
+            StorageClass::Uniform
+        } else {
+            StorageClass::StorageBuffer
+        };
+        globals::move_to(module, &[block], class);
         let mut decorations = globals::free_binding(module, context.settings.bind_group, 0);
-        decorations.extend((!fits_uniform).then(|| Decoration::flag(Kind::NonWritable)));
+        if !fits_uniform {
+            decorations.push(Decoration::flag(Kind::NonWritable));
+        }
         module.set_decorations(block, decorations);
     }
     !blocks.is_empty()

@@ -1,4 +1,11 @@
-//! Reports, at its place in the source, each feature that WebGPU lacks and that no pass can rewrite.
+//! Reports, at its place in the source, each feature that WebGPU lacks and that no pass can
+//! rewrite.
+//!
+//! ```text
+//! %y: double = sqrt %x    =>    error: WebGPU has no `double`
+//! ```
+//!
+//! Each feature is reported once, where it is first met. The module does not change.
 
 use super::globals;
 use crate::analysis::CallGraph;
@@ -6,7 +13,10 @@ use crate::{Context, Pass};
 use shaderscope_ir::spirv::{
     BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel, ImageFormat, StorageClass,
 };
-use shaderscope_ir::*;
+use shaderscope_ir::{
+    ByteSizes, Decorations, Diagnostic, ImageType, InstData, Module, Op, Opaque, Operand, Role,
+    Scalar, SideTable, Span, Type, TypeKind, Value, spirv,
+};
 
 pub const PASS: Pass = Pass {
     name: "check-features",
@@ -14,11 +24,13 @@ pub const PASS: Pass = Pass {
     run,
 };
 
+/// What WebGPU lacks, worded to follow "WebGPU has no".
 type Feature = &'static str;
 
-/// Padded, each may take 16 bytes, and WGSL's sizes are 32-bit numbers.
+/// The most scalars in a type. With padding each may take 16 bytes, and WGSL's sizes are 32-bit
+/// numbers.
 const MOST_COMPONENTS: usize = 256_000_000;
-/// What naga takes, less the padding at a struct's end.
+/// The largest size that naga takes, less the padding at a struct's end.
 const MOST_BYTES: u32 = i32::MAX as u32 - 15;
 /// Far more than any adapter has.
 const LAST_LOCATION: u32 = 255;
@@ -32,7 +44,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     };
     for entry in &module.entry_points {
         if let Some(feature) = in_stage(entry.stage) {
-            // Such a stage's own built-ins would only repeat the news.
+            // The built-ins of such a stage would only give more errors with the same cause.
             context
                 .diagnostics
                 .push(refusal(module[entry.function].location.span, feature));
@@ -40,12 +52,8 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         }
     }
     let is_position = |global| module.decorations(global).built_in() == Some(BuiltIn::Position);
-    for entry in module
-        .entry_points
-        .iter()
-        .filter(|entry| entry.stage == ExecutionModel::Vertex)
-    {
-        if !module.global_variables().any(is_position) {
+    for entry in &module.entry_points {
+        if entry.stage == ExecutionModel::Vertex && !module.global_variables().any(is_position) {
             note(
                 module[entry.function].location.span,
                 "vertex shaders that write no position",
@@ -53,12 +61,9 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         }
     }
     for entry in &module.entry_points {
-        if entry
-            .modes
-            .iter()
-            .any(|mode| mode.mode == ExecutionMode::EarlyFragmentTests)
-            && writes_resources(module)
-        {
+        let mut modes = entry.modes.iter();
+        let tests_early = modes.any(|mode| mode.mode == ExecutionMode::EarlyFragmentTests);
+        if tests_early && writes_resources(module) {
             note(
                 module[entry.function].location.span,
                 "early fragment tests for a shader that writes buffers or images",
@@ -74,26 +79,25 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     };
     for global in module.global_variables() {
         let span = globals::declared_at(module, global);
-        in_value(&global)
-            .into_iter()
-            .for_each(|feature| note(span, feature));
-        if module
-            .decorations(global)
-            .number(Decoration::Location)
-            .is_some_and(|location| location > LAST_LOCATION)
-        {
+        if let Some(feature) = in_value(&global) {
+            note(span, feature);
+        }
+        let location = module.decorations(global).number(Decoration::Location);
+        if location.is_some_and(|location| location > LAST_LOCATION) {
             note(span, &format!("location past {LAST_LOCATION}"));
         }
-        missing_built_in(module, global)
-            .into_iter()
-            .for_each(|name| note(span, &format!("`{name:?}` built-in")));
+        if let Some(built_in) = module.decorations(global).built_in()
+            && !is_in_webgpu(built_in)
+        {
+            note(span, &format!("`{built_in:?}` built-in"));
+        }
     }
     for inst in module.walk_functions().map(|inst| &module[inst]) {
         let feature = in_inst(module, inst)
             .or_else(|| inst.results.iter().chain(&inst.operands).find_map(in_value));
-        feature
-            .into_iter()
-            .for_each(|feature| note(inst.location.span, feature));
+        if let Some(feature) = feature {
+            note(inst.location.span, feature);
+        }
     }
     let graph = CallGraph::of(module);
     for &function in &module.function_order {
@@ -109,6 +113,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     false
 }
 
+/// The error for something that WebGPU lacks. `feature` is worded to follow "WebGPU has no".
 pub fn refusal(span: Span, feature: &str) -> Diagnostic {
     Diagnostic::error(span, format!("WebGPU has no {feature}"))
         .help("this shader still compiles to SPIR-V for Vulkan")
@@ -122,13 +127,17 @@ fn writes_resources(module: &Module) -> bool {
 }
 
 fn in_stage(stage: ExecutionModel) -> Option<Feature> {
-    use ExecutionModel::*;
     match stage {
-        Vertex | Fragment | GLCompute => None,
-        Geometry => Some("geometry shaders"),
-        TessellationControl | TessellationEvaluation => Some("tessellation shaders"),
-        TaskNV | MeshNV | TaskEXT | MeshEXT => Some("mesh shaders"),
-        Kernel => Some("OpenCL kernels"),
+        ExecutionModel::Vertex | ExecutionModel::Fragment | ExecutionModel::GLCompute => None,
+        ExecutionModel::Geometry => Some("geometry shaders"),
+        ExecutionModel::TessellationControl | ExecutionModel::TessellationEvaluation => {
+            Some("tessellation shaders")
+        }
+        ExecutionModel::TaskNV
+        | ExecutionModel::MeshNV
+        | ExecutionModel::TaskEXT
+        | ExecutionModel::MeshEXT => Some("mesh shaders"),
+        ExecutionModel::Kernel => Some("OpenCL kernels"),
         _ => Some("ray tracing"),
     }
 }
@@ -141,7 +150,8 @@ fn in_scalar(scalar: Scalar) -> Option<Feature> {
     }
 }
 
-/// A type's parts are older than it is, so one pass in order of age covers all of them.
+/// The missing feature that each type needs, if any. A type's parts are older than it is, so one
+/// pass in order of age covers all of them.
 fn features_of_types(module: &Module) -> SideTable<Type, Option<Feature>> {
     let mut features = SideTable::default();
     let bytes = ByteSizes::of(module, 1);
@@ -195,27 +205,29 @@ fn in_image(image: ImageType) -> Option<Feature> {
     }
 }
 
-fn missing_built_in(module: &Module, global: Value) -> Option<BuiltIn> {
-    use BuiltIn::*;
-    module.decorations(global).built_in().filter(|built_in| {
-        let in_vertex = matches!(
-            built_in,
-            Position | VertexIndex | InstanceIndex | ClipDistance
-        );
-        let in_fragment = matches!(
-            built_in,
-            FragCoord | FragDepth | FrontFacing | SampleId | SampleMask | PrimitiveId
-        );
-        let in_compute = matches!(
-            built_in,
-            GlobalInvocationId
-                | LocalInvocationId
-                | LocalInvocationIndex
-                | WorkgroupId
-                | NumWorkgroups
-        );
-        !(in_vertex || in_fragment || in_compute)
-    })
+fn is_in_webgpu(built_in: BuiltIn) -> bool {
+    let in_vertex = matches!(
+        built_in,
+        BuiltIn::Position | BuiltIn::VertexIndex | BuiltIn::InstanceIndex | BuiltIn::ClipDistance
+    );
+    let in_fragment = matches!(
+        built_in,
+        BuiltIn::FragCoord
+            | BuiltIn::FragDepth
+            | BuiltIn::FrontFacing
+            | BuiltIn::SampleId
+            | BuiltIn::SampleMask
+            | BuiltIn::PrimitiveId
+    );
+    let in_compute = matches!(
+        built_in,
+        BuiltIn::GlobalInvocationId
+            | BuiltIn::LocalInvocationId
+            | BuiltIn::LocalInvocationIndex
+            | BuiltIn::WorkgroupId
+            | BuiltIn::NumWorkgroups
+    );
+    in_vertex || in_fragment || in_compute
 }
 
 fn in_inst(module: &Module, inst: &InstData) -> Option<Feature> {
@@ -240,7 +252,8 @@ fn in_inst(module: &Module, inst: &InstData) -> Option<Feature> {
     }
 }
 
-/// No rule of the IR has checked an opaque instruction, and naga trusts an image's coordinate.
+/// Checks the coordinate of an opaque instruction on an image. No rule of the IR has done so, and
+/// naga takes it on trust.
 fn in_opaque_coordinate(module: &Module, inst: &InstData) -> Option<Feature> {
     let [image, coordinate, ..] = inst.operands[..] else {
         return None;
@@ -255,6 +268,7 @@ fn in_opaque_coordinate(module: &Module, inst: &InstData) -> Option<Feature> {
     }
 }
 
+/// Whether the pointer leads to one lane of a vector.
 fn is_lane(module: &Module, pointer: Value) -> bool {
     let Some([base, path @ .., _]) = module
         .made_by(pointer, Op::Access)
@@ -282,9 +296,11 @@ fn in_sampling(module: &Module, inst: &InstData) -> Option<Feature> {
         }
         _ => None,
     };
-    let filters_integers = !texel.is_float() && inst.op != Op::Gather;
-    inst.roles()
-        .iter()
-        .find_map(in_role)
-        .or(filters_integers.then_some("sampling of integer textures, only `texelFetch`"))
+    if let Some(feature) = inst.roles().iter().find_map(in_role) {
+        return Some(feature);
+    }
+    if !texel.is_float() && inst.op != Op::Gather {
+        return Some("sampling of integer textures, only `texelFetch`");
+    }
+    None
 }

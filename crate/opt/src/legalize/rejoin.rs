@@ -1,4 +1,5 @@
-//! In a function with a barrier, lets the invocations meet again before they all make the same jump.
+//! In a function with a barrier, lets the invocations meet again before they all make the same
+//! jump.
 //!
 //! ```text
 //! loop {                          loop {
@@ -11,8 +12,8 @@
 //!                                 }
 //! ```
 //!
-//! Every invocation starts the next turn, so the barrier is sound either way. But WGSL's uniformity analysis goes by
-//! the syntax, and on the left it sees a jump that only some invocations take.
+//! Every invocation starts the next turn, so the barrier is sound either way. But WGSL's uniformity
+//! analysis goes by the syntax, and on the left it sees a jump that only some invocations take.
 
 use crate::analysis::Barriers;
 use crate::{Context, Pass};
@@ -62,7 +63,8 @@ fn far_destination(module: &Module, construct: Inst, region: Region) -> Option<D
     }
 }
 
-/// Makes the region's jumps to `destination` the exits of a new block, after which there is one such jump.
+/// Makes the region's jumps to `destination` the exits of a new block, after which there is one
+/// such jump.
 fn gather_jumps(module: &mut Module, region: Region, destination: Destination) -> bool {
     let leads_there = |&inst: &Inst| (module[inst].op, module[inst].target()) == destination;
     let holds_jump = |&inst: &Inst| {
@@ -82,11 +84,7 @@ fn gather_jumps(module: &mut Module, region: Region, destination: Destination) -
         operands: Values::new(),
         ..module[jumps[0]].clone()
     };
-    let mut builder = Builder {
-        module,
-        region,
-        location: gathered.location,
-    };
+    let mut builder = Builder::at(module, region, gathered.location);
     let (block, inside) = builder.begin_block();
     module[inside].insts = moved;
 
@@ -95,8 +93,8 @@ fn gather_jumps(module: &mut Module, region: Region, destination: Destination) -
         .map(|&jump| std::mem::take(&mut module[jump].operands))
         .collect();
     for (index, &first) in given[0].iter().enumerate() {
-        // What both the first jump and the region's end can see is defined before the block. It stays out of the
-        // block's results, which would count as varying.
+        // A value that both the first jump and the region's end can see is defined before the
+        // block. It stays out of the block's results, which WGSL would count as varying.
         if ends_in_jump && given.iter().all(|operands| operands[index] == first) {
             gathered.operands.push(first);
             continue;
@@ -109,7 +107,8 @@ fn gather_jumps(module: &mut Module, region: Region, destination: Destination) -
         }
     }
     for jump in jumps {
-        (module[jump].op, module[jump].detail) = (Op::Exit, Detail::Target(block));
+        module[jump].op = Op::Exit;
+        module[jump].detail = Detail::Target(block);
     }
     let gathered = module.insts.push(gathered);
     module[region].insts.push(gathered);

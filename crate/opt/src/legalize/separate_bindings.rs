@@ -5,8 +5,8 @@
 //! %linear [Binding(0)] = var    =>   %linear [Binding(1)] = var
 //! ```
 //!
-//! HLSL numbers its textures, samplers and buffers apart, so DXC gives `t0`, `s0` and `b0` one binding. The first
-//! keeps it, and each of the others takes the next free one.
+//! HLSL numbers its textures, samplers and buffers apart, so DXC gives `t0`, `s0` and `b0` one
+//! binding. The first keeps it, and each of the others takes the next free one.
 
 use super::{globals, refuse};
 use crate::analysis::CallGraph;
@@ -22,12 +22,7 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
-    let mut seen = FxHashSet::default();
-    if module
-        .global_variables()
-        .filter_map(|global| globals::binding_of(module, global))
-        .all(|at| seen.insert(at))
-    {
+    if !has_shared_binding(module) {
         return false;
     }
     let mut changed = false;
@@ -58,8 +53,10 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
             decorations.extend(globals::free_binding(module, group, number));
             let moved_to = decorations.number(Kind::Binding).unwrap_or(number);
             module.set_decorations(resource, decorations);
-            let name = module.name(resource).filter(|name| !name.is_empty());
-            let subject = name.map_or("a resource".into(), |name| format!("`{name}`"));
+            let subject = match module.name(resource) {
+                Some("") | None => "a resource".into(),
+                Some(name) => format!("`{name}`"),
+            };
             let message = format!(
                 "{subject} shares binding {number}, so for WebGPU it moves to binding {moved_to}"
             );
@@ -70,6 +67,18 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     changed
 }
 
+fn has_shared_binding(module: &Module) -> bool {
+    let mut seen = FxHashSet::default();
+    for global in module.global_variables() {
+        if let Some(binding) = globals::binding_of(module, global)
+            && !seen.insert(binding)
+        {
+            return true;
+        }
+    }
+    false
+}
+
 /// The globals that a function and its callees use, in the order of their declarations.
 fn used_by(module: &Module, entry: Function) -> Vec<Value> {
     let graph = CallGraph::of(module);
@@ -78,16 +87,14 @@ fn used_by(module: &Module, entry: Function) -> Vec<Value> {
     let mut pending = vec![entry];
     while let Some(function) = pending.pop() {
         if visited.insert(function) {
-            used.extend(
-                module
-                    .walk(module[function].body)
-                    .flat_map(|inst| &module[inst].operands),
-            );
-            pending.extend(
-                graph.calls_in[function]
-                    .iter()
-                    .filter_map(|&call| module[call].callee()),
-            );
+            for inst in module.walk(module[function].body) {
+                used.extend(&module[inst].operands);
+            }
+            for &call in &graph.calls_in[function] {
+                if let Some(callee) = module[call].callee() {
+                    pending.push(callee);
+                }
+            }
         }
     }
     module

@@ -1,14 +1,27 @@
-//! Moves what is computed from specialization constants into the functions, since naga reads no `OpSpecConstantOp`.
+//! Moves what is computed from specialization constants into the functions, since naga reads no
+//! `OpSpecConstantOp`.
 //!
-//! The constants themselves become WGSL's `override`s. Those that size an array or a workgroup are fixed
-//! at their defaults instead, which is what naga makes of a specialization constant without an id.
+//! ```text
+//! %n: int [SpecId(0)] = specialization 8          %n: int [SpecId(0)] = specialization 8
+//! %twice: int = mul %n, 2                   =>    fn f() -> int {
+//! fn f() -> int { return %twice }                   %twice: int = mul %n, 2
+//!                                                   return %twice
+//!                                                 }
+//! ```
+//!
+//! The constants themselves become WGSL's `override`s. Those that size an array or a workgroup are
+//! fixed at their defaults instead, which is what naga makes of a specialization constant without
+//! an id.
 
 use super::globals;
 use crate::rewrite::{Replacements, take_insts};
 use crate::{Context, Pass};
 use rustc_hash::FxHashSet;
 use shaderscope_ir::spirv::ExecutionMode as Mode;
-use shaderscope_ir::*;
+use shaderscope_ir::{
+    ArrayLength, Detail, Effect, ExecutionMode, Function, Inst, InstData, Module, Op, Operand,
+    TypeKind, Value, Values,
+};
 
 pub const PASS: Pass = Pass {
     name: "sink-specializations",
@@ -26,33 +39,33 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
     if !sizes_by_id && !module[module.globals].insts.iter().any(has_work) {
         return false;
     }
-    let fixed_sizes = fix_sizing_constants(module) | fix_workgroup_sizes(module);
-    // What has no default that we can compute stays, for the translation to refuse.
+    let fixed_constants = fix_sizing_constants(module);
+    let fixed_workgroups = fix_workgroup_sizes(module);
+    // What a size or an opaque global still needs has to stay, for naga to refuse.
     let pinned = needed_outside_functions(module);
     let is_computed = |module: &Module, inst: Inst| {
         module[inst].op.effect() == Effect::Pure && !pinned.contains(&module[inst].results[0])
     };
     let region = module.globals;
     if !module.walk(region).any(|inst| is_computed(module, inst)) {
-        return fixed_sizes;
+        return fixed_constants || fixed_workgroups;
     }
     let (computed, rest): (Vec<_>, _) = take_insts(module, region)
         .into_iter()
         .partition(|&inst| is_computed(module, inst));
     module[region].insts = rest;
 
-    let initialized = |&inst: &Inst| {
-        let initializer = *module[inst].operands.first()?;
-        computed
-            .contains(&module.producer(initializer)?)
-            .then_some((inst, initializer))
-    };
-    for (variable, initializer) in module[region]
-        .insts
-        .iter()
-        .filter_map(initialized)
-        .collect::<Vec<_>>()
-    {
+    // A global that starts at such a value gets it from a store at the start of each entry point.
+    for variable in module[region].insts.clone() {
+        let Some(&initializer) = module[variable].operands.first() else {
+            continue;
+        };
+        if !module
+            .producer(initializer)
+            .is_some_and(|inst| computed.contains(&inst))
+        {
+            continue;
+        }
         module[variable].operands.clear();
         let pointer = module[variable].results[0];
         for entry in module.entry_points.clone() {
@@ -61,14 +74,13 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
             });
         }
     }
-    module
-        .function_order
-        .clone()
-        .into_iter()
-        .for_each(|function| compute_in(module, function, &computed));
+    for function in module.function_order.clone() {
+        compute_in(module, function, &computed);
+    }
     true
 }
 
+/// Copies to the start of the function those of the `computed` globals that it needs.
 fn compute_in(module: &mut Module, function: Function, computed: &[Inst]) {
     let insts: Vec<Inst> = module.walk(module[function].body).collect();
     let mut needed: FxHashSet<Value> = insts
@@ -100,39 +112,30 @@ fn compute_in(module: &mut Module, function: Function, computed: &[Inst]) {
             }
         }
     });
-    insts
-        .into_iter()
-        .for_each(|inst| copies.update_operands(module, inst));
+    for inst in insts {
+        copies.update_operands(module, inst);
+    }
 }
 
 /// The globals that sizes and opaque globals are computed from.
 fn needed_outside_functions(module: &Module) -> FxHashSet<Value> {
-    let lengths = module.types.iter().filter_map(|(_, kind)| match kind {
-        TypeKind::Array {
-            length: ArrayLength::Specialized(length),
-            ..
-        } => Some(length),
-        _ => None,
-    });
-    let modes = module
-        .entry_points
-        .iter()
-        .flat_map(|entry| &entry.modes)
-        .flat_map(|mode| &mode.operands);
-    let sides = modes.filter_map(|operand| {
-        if let Operand::Global(side) = *operand {
-            Some(side)
-        } else {
-            None
+    let mut needed = FxHashSet::default();
+    for (_, kind) in module.types.iter() {
+        if let TypeKind::Array { length, .. } = kind
+            && let ArrayLength::Specialized(length) = length
+        {
+            needed.insert(length);
         }
-    });
-    let mut needed: FxHashSet<Value> = lengths.chain(sides).collect();
-    for inst in module[module.globals]
-        .insts
-        .iter()
-        .rev()
-        .map(|&inst| &module[inst])
-    {
+    }
+    for mode in module.entry_points.iter().flat_map(|entry| &entry.modes) {
+        for operand in &mode.operands {
+            if let Operand::Global(value) = *operand {
+                needed.insert(value);
+            }
+        }
+    }
+    for &inst in module[module.globals].insts.iter().rev() {
+        let inst = &module[inst];
         if inst.op == Op::Opaque || inst.result().is_some_and(|result| needed.contains(&result)) {
             needed.extend(&inst.operands);
         }
@@ -140,11 +143,10 @@ fn needed_outside_functions(module: &Module) -> FxHashSet<Value> {
     needed
 }
 
+/// Fixes at their defaults the globals that are needed outside functions, by taking their ids away.
 fn fix_sizing_constants(module: &mut Module) -> bool {
-    let (sizing, mut insts) = (
-        needed_outside_functions(module),
-        module[module.globals].insts.clone(),
-    );
+    let sizing = needed_outside_functions(module);
+    let mut insts = module[module.globals].insts.clone();
     insts.retain(|&inst| {
         module[inst]
             .result()
@@ -164,22 +166,23 @@ fn fix_sizing_constants(module: &mut Module) -> bool {
         // Only a scalar can be a specialization constant. A vector is now made of plain constants.
         if computed.is_some() && module.ty(result).lanes() == Some(1) {
             let data = &mut module[inst];
-            (data.op, data.operands, data.detail) =
-                (Op::Specialization, [default].into(), Detail::None);
+            data.op = Op::Specialization;
+            data.operands = [default].into();
+            data.detail = Detail::None;
         }
         module.set_decorations(result, Vec::new());
     }
     !insts.is_empty()
 }
 
+/// Writes each workgroup size that is given by ids as plain numbers.
 fn fix_workgroup_sizes(module: &mut Module) -> bool {
     let mut entry_points = std::mem::take(&mut module.entry_points);
     let mut changed = false;
-    for mode in entry_points
-        .iter_mut()
-        .flat_map(|entry| &mut entry.modes)
-        .filter(|mode| mode.mode == Mode::LocalSizeId)
-    {
+    for mode in entry_points.iter_mut().flat_map(|entry| &mut entry.modes) {
+        if mode.mode != Mode::LocalSizeId {
+            continue;
+        }
         let default = |side: &Operand| {
             let &Operand::Global(side) = side else {
                 return None;

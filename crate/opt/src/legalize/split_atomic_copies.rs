@@ -1,4 +1,5 @@
-//! Copies part by part the structs and arrays that may hold atomics, which WGSL cannot load or store whole.
+//! Copies part by part the structs and arrays that may hold atomics, which WGSL cannot load or
+//! store whole.
 //!
 //! ```text
 //! %cell: Cell = load %p    =>    %1: int = load (access %p, 0)
@@ -6,7 +7,7 @@
 //!                                %cell: Cell = construct %1, %2
 //! ```
 
-use super::refuse;
+use super::{globals, refuse};
 use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::StorageClass;
@@ -35,11 +36,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         let (Op::Load | Op::Store, Some(&pointer)) = (data.op, data.operands.first()) else {
             return Action::Keep;
         };
-        let ty = builder
-            .module
-            .types
-            .pointee(builder.ty(pointer))
-            .unwrap_or(Type::VOID);
+        let ty = globals::pointee(builder.module, pointer);
         if !has_atomics[builder.module.root_of(pointer)]
             || !builder.module.types.is_aggregate(ty, usize::MAX)
         {
@@ -62,7 +59,8 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     })
 }
 
-/// The variables that some atomic operation points into. No call takes such a pointer any more.
+/// The variables that some atomic operation points into. After `pointer-arguments`, no call hides
+/// such a pointer.
 fn variables_with_atomics(module: &Module) -> Vec<Value> {
     let mut variables = Vec::new();
     for inst in module.walk_functions() {

@@ -1,18 +1,19 @@
-//! Gives each element of an array of textures, samplers or buffers a binding of its own, as WebGPU has no such arrays.
+//! Gives each element of an array of textures, samplers or buffers a binding of its own, as WebGPU
+//! has no such arrays.
 //!
 //! ```text
 //! %p = access %shadows, 2    =>    uses of %p become %shadows[2], a new variable
 //! ```
 //!
-//! Element 0 keeps the binding, and the others take the next free ones. The index must be a constant, as it is in
-//! GLSL ES once loops are unrolled.
+//! Element 0 keeps the binding, and the others take the next free ones. The index must be a
+//! constant, as it is in GLSL ES once loops are unrolled.
 
 use super::{globals, refuse};
 use crate::rewrite::{Action, retain_globals, rewrite};
 use crate::{Context, Pass};
 use rustc_hash::FxHashMap;
 use shaderscope_ir::spirv::Decoration as Kind;
-use shaderscope_ir::*;
+use shaderscope_ir::{InstData, Module, Op, Type, TypeKind, Value, spirv};
 
 pub const PASS: Pass = Pass {
     name: "split-resource-arrays",
@@ -44,11 +45,11 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         else {
             return Action::Keep;
         };
-        let Some(index) = operands
-            .get(1)
-            .filter(|_| op == Op::Access)
-            .and_then(|&index| builder.module.as_index(index))
-        else {
+        let index = match (op, operands.get(1)) {
+            (Op::Access, Some(&index)) => builder.module.as_index(index),
+            _ => None,
+        };
+        let Some(index) = index else {
             refused.get_or_insert(builder.location.span);
             return Action::Keep;
         };
@@ -61,17 +62,16 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
             element
         })
     });
-    let is_nested = elements.values().any(|&element| is_array(module, element));
-    match refused {
-        Some(span) => context.diagnostics.push(refuse::refusal(
-            span,
-            "arrays of resources with an index that is not constant",
-        )),
-        None => drop(retain_globals(module, |module, global| {
-            !is_array(module, global) || elements.values().any(|&element| element == global)
-        })),
+    if let Some(span) = refused {
+        let feature = "arrays of resources with an index that is not constant";
+        context.diagnostics.push(refuse::refusal(span, feature));
+        return true;
     }
-    if is_nested && refused.is_none() {
+    retain_globals(module, |module, global| {
+        !is_array(module, global) || elements.values().any(|&element| element == global)
+    });
+    // The elements of an array of arrays are split in their turn.
+    if elements.values().any(|&element| is_array(module, element)) {
         run(module, context);
     }
     true
@@ -90,11 +90,6 @@ fn add_element(module: &mut Module, array: Value, index: u32) -> Value {
         .as_pointer(module.ty(array))
         .unwrap_or((spirv::StorageClass::UniformConstant, Type::VOID));
     let name = format!("{}[{index}]", module.name(array).unwrap_or_default());
-    globals::add(
-        module,
-        class,
-        module.types.part(ty, 0).unwrap_or(Type::VOID),
-        &name,
-        decorations,
-    )
+    let element = module.types.part(ty, 0).unwrap_or(Type::VOID);
+    globals::add(module, class, element, &name, decorations)
 }

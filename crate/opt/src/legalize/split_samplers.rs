@@ -1,4 +1,5 @@
-//! Splits each `sampler2D` and its kin into a texture and a sampler, as variables and as parameters.
+//! Splits each `sampler2D` and its kin into a texture and a sampler, as variables and as
+//! parameters.
 //!
 //! ```text
 //! %image: sampler2D = load %iChannel0    =>    %1: texture2D = load %iChannel0
@@ -12,7 +13,9 @@ use super::globals;
 use crate::rewrite::{Action, Replacements, rewrite};
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::StorageClass;
-use shaderscope_ir::*;
+use shaderscope_ir::{
+    Builder, Detail, Function, Inst, Module, Op, SideTable, Type, TypeKind, Value, Values,
+};
 
 pub const PASS: Pass = Pass {
     name: "split-samplers",
@@ -29,19 +32,12 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
     for global in module.global_variables().collect::<Vec<_>>() {
         if let Some((texture_type, sampler_type)) = halves(module, module.ty(global)) {
             let (group, binding) = globals::binding_of(module, global).unwrap_or_default();
-            let (name, binding) = (
-                module[global].name,
-                globals::free_binding(module, group, binding),
-            );
-            let sampler = globals::add(
-                module,
-                StorageClass::UniformConstant,
-                Type::VOID,
-                "",
-                binding,
-            );
-            (module[global].ty, module[sampler].ty, module[sampler].name) =
-                (texture_type, sampler_type, name);
+            let binding = globals::free_binding(module, group, binding);
+            let class = StorageClass::UniformConstant;
+            let sampler = globals::add(module, class, Type::VOID, "", binding);
+            module[sampler].ty = sampler_type;
+            module[sampler].name = module[global].name;
+            module[global].ty = texture_type;
             samplers[global] = Some(sampler);
             changed = true;
         }
@@ -50,13 +46,15 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
     for function in module.function_order.clone() {
         changed |= split_parameters(module, function, &mut samplers, &mut combined);
     }
-    if changed {
-        combined.apply(module);
+    if !changed {
+        return false;
     }
-    changed && rewrite(module, |builder, inst| split_use(builder, inst, &samplers))
+    combined.apply(module);
+    rewrite(module, |builder, inst| split_use(builder, inst, &samplers))
 }
 
-/// The types of the texture and the sampler in a combined sampler, or those of the pointers to them.
+/// The types of the texture and the sampler in a combined sampler, or those of the pointers to
+/// them.
 fn halves(module: &mut Module, ty: Type) -> Option<(Type, Type)> {
     match module.types.kind(ty) {
         TypeKind::SampledImage(image) => Some((
@@ -74,6 +72,8 @@ fn halves(module: &mut Module, ty: Type) -> Option<(Type, Type)> {
     }
 }
 
+/// Gives the function two parameters for each combined one. `combined` notes what stands for the
+/// old parameter.
 fn split_parameters(
     module: &mut Module,
     function: Function,
@@ -88,18 +88,19 @@ fn split_parameters(
             module[body].parameters.push(whole);
             continue;
         };
-        let pair = [texture_type, sampler_type].map(|half| module.add_parameter(body, half));
-        let sampler_name = module.name(whole).map(|name| format!("{name}Sampler"));
-        (module[pair[0]].name, module[pair[1]].name) = (
-            module[whole].name,
-            sampler_name.map(|name| module.names.intern(&name)),
-        );
+        let texture = module.add_parameter(body, texture_type);
+        let sampler = module.add_parameter(body, sampler_type);
+        module[texture].name = module[whole].name;
+        if let Some(name) = module.name(whole) {
+            let name = format!("{name}Sampler");
+            module[sampler].name = Some(module.names.intern(&name));
+        }
         if module.types.pointee(ty).is_some() {
-            samplers[pair[0]] = Some(pair[1]);
-            combined.replace(module, whole, pair[0]);
+            samplers[texture] = Some(sampler);
+            combined.replace(module, whole, texture);
         } else {
             globals::at_start(module, function, |builder| {
-                let value = builder.typed(Op::Combine, ty, &pair, Detail::None);
+                let value = builder.typed(Op::Combine, ty, &[texture, sampler], Detail::None);
                 combined.replace(builder.module, whole, value);
             });
         }
@@ -110,14 +111,13 @@ fn split_parameters(
 
 fn split_use(builder: &mut Builder, inst: Inst, samplers: &Samplers) -> Action {
     let data = &builder.module[inst];
+    // The texture and the sampler that a value stands for, or the pointers to them.
     let pair = |value: Value| match builder.module.made_by(value, Op::Combine) {
         Some(combine) => Some([combine.operands[0], combine.operands[1]]),
         None => Some([value, samplers[value]?]),
     };
-    match (
-        data.op,
-        data.operands.first().and_then(|&first| pair(first)),
-    ) {
+    let first_pair = data.operands.first().and_then(|&first| pair(first));
+    match (data.op, first_pair) {
         (Op::Load, Some(pointers)) => {
             let ty = builder.ty(data.results[0]);
             let halves = pointers.map(|pointer| builder.load(pointer));
@@ -125,8 +125,14 @@ fn split_use(builder: &mut Builder, inst: Inst, samplers: &Samplers) -> Action {
         }
         (Op::ImageOf, Some([texture, _])) => Action::Replace(texture),
         (Op::Call, _) => {
-            let split = |&argument: &Value| pair(argument).map_or([argument].into(), Values::from);
-            builder.module[inst].operands = data.operands.iter().flat_map(split).collect();
+            let mut arguments = Values::new();
+            for &argument in &data.operands {
+                match pair(argument) {
+                    Some(halves) => arguments.extend(halves),
+                    None => arguments.push(argument),
+                }
+            }
+            builder.module[inst].operands = arguments;
             Action::Changed
         }
         _ => Action::Keep,

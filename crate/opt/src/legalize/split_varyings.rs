@@ -1,22 +1,27 @@
-//! Gives each stage only the inputs and outputs that WGSL has: scalars and vectors, and four lanes for a colour.
+//! Gives each stage only the inputs and outputs that WGSL has: scalars and vectors, and four lanes
+//! for a colour.
 //!
-//! Any other becomes a private variable, which the entry point copies to or from one new varying for each location:
+//! A *varying* is an input or an output of a stage. One of any other type becomes a private
+//! variable, which the entry point copies to or from one new varying for each location:
 //!
 //! ```text
 //! layout(location = 2) in mat2 spin;    =>    layout(location = 2) in vec2 spin_0;
 //!                                             layout(location = 3) in vec2 spin_1;
-//!                                             mat2 spin;    // spin[0] = spin_0; spin[1] = spin_1;
+//!                                             mat2 spin;
+//!                                             // main() sets spin[0] = spin_0, spin[1] = spin_1
 //! ```
 //!
-//! WebGPU's points are one pixel wide, so `gl_PointSize` goes nowhere, and `gl_PointCoord` is the pixel's centre.
-//! `gl_BaseVertex`, `gl_BaseInstance` and `gl_DrawID` are zero. Varyings that share a location by `component` become
-//! the lanes of one vector.
+//! WebGPU's points are one pixel wide, so `gl_PointSize` goes nowhere, and `gl_PointCoord` is the
+//! pixel's centre. `gl_BaseVertex`, `gl_BaseInstance` and `gl_DrawID` are zero. Varyings that share
+//! a location by `component` become the lanes of one vector.
 
 use super::globals;
 use crate::{Context, Pass};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderscope_ir::spirv::{BuiltIn, Decoration as Kind, ExecutionModel, StorageClass};
-use shaderscope_ir::*;
+use shaderscope_ir::{
+    Builder, Decoration, Decorations, EntryPoint, Module, Op, Scalar, Type, TypeKind, Value, Values,
+};
 
 pub const PASS: Pass = Pass {
     name: "split-varyings",
@@ -67,21 +72,23 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
         }
     }
     let made_flat = make_integers_flat(module);
-    split_types.iter().for_each(|&ty| undecorate(module, ty));
+    for &ty in &split_types {
+        undecorate(module, ty);
+    }
     made_flat || !split_types.is_empty()
 }
 
-/// The locations that some varying names a component of. Each gets its vector, with the entry point that owns that.
+/// The locations at which some varying has a `Component`. For each, the vectors that have been made
+/// for it so far, each with the index of the entry point that owns it.
 type Packed = FxHashMap<(StorageClass, u32), Vec<(Option<usize>, Value)>>;
 
 fn packed_locations(module: &Module) -> Packed {
     let mut packed = Packed::default();
     for class in [StorageClass::Input, StorageClass::Output] {
         for part in globals::of_class(module, class).flat_map(|global| parts_of(module, global)) {
-            if let (true, Some(location)) = (
-                part.decorations.has(Kind::Component),
-                part.decorations.number(Kind::Location),
-            ) {
+            if part.decorations.has(Kind::Component)
+                && let Some(location) = part.decorations.number(Kind::Location)
+            {
                 packed.insert((class, location), Vec::new());
             }
         }
@@ -119,23 +126,22 @@ fn make_integers_flat(module: &mut Module) -> bool {
         .filter(lacks_flat)
         .filter(is_from_vertex)
         .collect();
-    outputs
-        .iter()
-        .for_each(|&output| module.decorate(output, Decoration::flag(Kind::Flat)));
+    for &output in &outputs {
+        module.decorate(output, Decoration::flag(Kind::Flat));
+    }
     !outputs.is_empty()
 }
 
-/// The members of a private struct have no locations, and are no built-ins.
+/// Takes the locations and built-ins off a struct whose variable has become private.
 fn undecorate(module: &mut Module, ty: Type) {
     match module.types.kind(ty) {
         TypeKind::Array { element, .. } => undecorate(module, element),
         TypeKind::Struct(id) => {
             let mut definition = module.types[id].clone();
             definition.decorations.clear();
-            definition
-                .members
-                .iter_mut()
-                .for_each(|member| member.decorations.clear());
+            for member in &mut definition.members {
+                member.decorations.clear();
+            }
             module.types.define_struct(id, definition);
         }
         _ => {}
@@ -176,29 +182,23 @@ impl Part {
 }
 
 fn parts_of(module: &Module, global: Value) -> Vec<Part> {
-    let (name, decorations) = (
-        module.name(global).unwrap_or_default().into(),
-        module.decorations(global).to_vec(),
-    );
     let ty = globals::pointee(module, global);
     let mut parts = Vec::new();
     if module.types.components(ty) <= MOST_COMPONENTS {
-        collect(
-            module,
-            Part {
-                path: Vec::new(),
-                ty,
-                name,
-                decorations,
-                is_packed: false,
-            },
-            &mut 0,
-            &mut parts,
-        );
+        let whole = Part {
+            path: Vec::new(),
+            ty,
+            name: module.name(global).unwrap_or_default().into(),
+            decorations: module.decorations(global).to_vec(),
+            is_packed: false,
+        };
+        collect(module, whole, &mut 0, &mut parts);
     }
     parts
 }
 
+/// Makes `global` private, and gives its parts their own varyings. `owners` are the indices of the
+/// entry points that have it.
 fn split(
     module: &mut Module,
     global: Value,
@@ -210,6 +210,7 @@ fn split(
     let mut parts = parts_of(module, global);
     let used = used_parts(module, global);
     let is_used = |part: &Part| used.contains(&None) || used.contains(&part.path.first().copied());
+    // An unused part is dropped, unless the next stage may expect it.
     parts.retain(|part| match part.decorations.built_in() {
         Some(BuiltIn::PointSize) => false,
         Some(BuiltIn::Position) => true,
@@ -220,9 +221,8 @@ fn split(
 
     for mut part in parts {
         let location = part.decorations.number(Kind::Location);
-        let varying = if part.decorations.built_in().and_then(fixed_value).is_some()
-            && part.ty.lanes().is_some()
-        {
+        let is_fixed = part.decorations.built_in().and_then(fixed_value).is_some();
+        let varying = if is_fixed && part.ty.lanes().is_some() {
             None
         } else if let Some(vectors) =
             location.and_then(|location| packed.get_mut(&(class, location)))
@@ -242,20 +242,19 @@ fn split(
                 (None, Some(scalar)) if is_colour => Type::vector(scalar, 4),
                 _ => part.ty,
             };
-            Some(globals::add(
-                module,
-                class,
-                ty,
-                &part.name,
-                part.decorations.clone(),
-            ))
+            let decorations = part.decorations.clone();
+            Some(globals::add(module, class, ty, &part.name, decorations))
         };
         if let Some(declaration) = varying.and_then(|varying| module.producer(varying)) {
             module[declaration].location = globals::declared_at(module, global).into();
         }
         for &owner in owners {
             let interface = &mut module.entry_points[owner].interface;
-            interface.extend(varying.filter(|varying| !interface.contains(varying)));
+            if let Some(varying) = varying
+                && !interface.contains(&varying)
+            {
+                interface.push(varying);
+            }
             let function = module.entry_points[owner].function;
             match varying {
                 Some(varying) if class == StorageClass::Output => {
@@ -271,7 +270,8 @@ fn split(
     }
 }
 
-/// It has four lanes and a name from its location, so that both stages agree on it whichever parts they use.
+/// The varying for a location that several parts share. It has four lanes and is named after the
+/// location, so that both stages agree on it whichever parts they use.
 fn add_packed_vector(module: &mut Module, class: StorageClass, part: &Part) -> Value {
     let mut decorations = part.decorations.clone();
     decorations.retain(|decoration| decoration.kind != Kind::Component);
@@ -279,21 +279,16 @@ fn add_packed_vector(module: &mut Module, class: StorageClass, part: &Part) -> V
         "location{}",
         decorations.number(Kind::Location).unwrap_or(0)
     );
-    globals::add(
-        module,
-        class,
-        Type::vector(part.ty.scalar().unwrap_or(Scalar::Float), 4),
-        &name,
-        decorations,
-    )
+    let ty = Type::vector(part.ty.scalar().unwrap_or(Scalar::Float), 4);
+    globals::add(module, class, ty, &name, decorations)
 }
 
-/// Lists the parts of `whole`, which take up the locations from `location` on unless they name their own.
+/// Lists the parts of `whole`, which take up the locations from `location` on unless they name
+/// their own.
 fn collect(module: &Module, mut whole: Part, location: &mut u32, parts: &mut Vec<Part>) {
-    *location = whole
-        .decorations
-        .number(Kind::Location)
-        .unwrap_or(*location);
+    if let Some(own) = whole.decorations.number(Kind::Location) {
+        *location = own;
+    }
     whole
         .decorations
         .retain(|decoration| decoration.kind != Kind::Location);
@@ -307,7 +302,8 @@ fn collect(module: &Module, mut whole: Part, location: &mut u32, parts: &mut Vec
                 .push(Decoration::number(Kind::Location, *location));
             *location = location.saturating_add(1);
         }
-        return parts.push(whole);
+        parts.push(whole);
+        return;
     }
     for index in 0..module.types.part_count(whole.ty).unwrap_or(0) {
         let mut part = Part {
@@ -319,11 +315,9 @@ fn collect(module: &Module, mut whole: Part, location: &mut u32, parts: &mut Vec
             .types
             .as_struct(whole.ty)
             .map(|definition| &definition.members[index as usize]);
-        part.decorations.extend(
-            member
-                .into_iter()
-                .flat_map(|member| member.decorations.clone()),
-        );
+        if let Some(member) = member {
+            part.decorations.extend_from_slice(&member.decorations);
+        }
         part.name = match member.and_then(|member| member.name) {
             Some(name) if whole.name.is_empty() || part.decorations.has(Kind::BuiltIn) => {
                 module.names[name].into()
@@ -337,12 +331,17 @@ fn collect(module: &Module, mut whole: Part, location: &mut u32, parts: &mut Vec
 
 /// The first index of each use of `global`; `None` for a use that may touch any part.
 fn used_parts(module: &Module, global: Value) -> FxHashSet<Option<u32>> {
-    let uses = module
-        .walk_functions()
-        .map(|inst| &module[inst])
-        .filter(|inst| inst.operands.contains(&global));
-    uses.map(|inst| module.as_index(*inst.operands.get(1).filter(|_| inst.op == Op::Access)?))
-        .collect()
+    let mut used = FxHashSet::default();
+    for inst in module.walk_functions() {
+        let data = &module[inst];
+        if data.operands.contains(&global) {
+            used.insert(match (data.op, data.operands.get(1)) {
+                (Op::Access, Some(&index)) => module.as_index(index),
+                _ => None,
+            });
+        }
+    }
+    used
 }
 
 fn pointer_to(builder: &mut Builder, global: Value, part: &Part) -> Value {
@@ -358,6 +357,7 @@ fn pointer_to(builder: &mut Builder, global: Value, part: &Part) -> Value {
     }
 }
 
+/// Sets a part of the private variable from its varying, or to its fixed value if it has none.
 fn copy_in(builder: &mut Builder, global: Value, part: &Part, varying: Option<Value>) {
     let value = match varying {
         Some(varying) if part.is_packed => {
@@ -365,27 +365,20 @@ fn copy_in(builder: &mut Builder, global: Value, part: &Part, varying: Option<Va
             builder.swizzle(whole, &part.lanes())
         }
         Some(varying) => builder.load(varying),
-        None => builder.module.number(
-            part.ty,
-            part.decorations
-                .built_in()
-                .and_then(fixed_value)
-                .unwrap_or(0.0),
-        ),
+        None => {
+            let fixed = part.decorations.built_in().and_then(fixed_value);
+            builder.module.number(part.ty, fixed.unwrap_or(0.0))
+        }
     };
-    let (pointer, value) = (
-        pointer_to(builder, global, part),
-        builder.bitcast(value, part.ty),
-    );
+    let pointer = pointer_to(builder, global, part);
+    let value = builder.bitcast(value, part.ty);
     builder.store(pointer, value);
 }
 
 fn copy_out(builder: &mut Builder, global: Value, part: &Part, varying: Value) {
     let pointer = pointer_to(builder, global, part);
-    let (value, ty) = (
-        builder.load(pointer),
-        globals::pointee(builder.module, varying),
-    );
+    let value = builder.load(pointer);
+    let ty = globals::pointee(builder.module, varying);
     if part.is_packed {
         for (own_lane, lane) in (0..).zip(part.lanes()) {
             let number = if part.ty.is_vector() {
@@ -402,12 +395,12 @@ fn copy_out(builder: &mut Builder, global: Value, part: &Part, varying: Value) {
     }
     let value = match (part.ty.shape(), ty.lanes()) {
         (Some(shape), Some(4)) if shape.rows < 4 => {
-            let missing = (shape.rows..4).map(|lane| {
-                builder
-                    .module
-                    .number(shape.scalar.into(), f64::from(lane == 3))
-            });
-            let lanes: Values = [value].into_iter().chain(missing).collect();
+            // A colour's missing lanes are 0, and its missing alpha is 1.
+            let mut lanes = Values::from([value]);
+            for lane in shape.rows..4 {
+                let number = if lane == 3 { 1.0 } else { 0.0 };
+                lanes.push(builder.module.number(shape.scalar.into(), number));
+            }
             builder.construct(ty, &lanes)
         }
         _ => builder.bitcast(value, ty),

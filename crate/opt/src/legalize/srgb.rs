@@ -1,12 +1,16 @@
 //! Decodes the colour from sRGB, for a target that will encode it again.
 //!
-//! Shadertoy and WebGL show the numbers that a shader writes as they are, so those are already encoded. Most engines
-//! take them for linear light, and the picture comes out pale.
+//! ```text
+//! color = c;    =>    color = vec4(decode(c.rgb), c.a);
+//! ```
+//!
+//! Shadertoy and WebGL show the numbers that a shader writes as they are, so those are already
+//! encoded. Most engines take them for linear light, and the picture comes out pale.
 
 use super::globals;
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::{Decoration as Kind, ExecutionModel, StorageClass};
-use shaderscope_ir::*;
+use shaderscope_ir::{Builder, Decorations, Diagnostic, Module, Op, Span, Type, Value};
 
 pub const PASS: Pass = Pass {
     name: "srgb",
@@ -20,17 +24,11 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
             && globals::pointee(module, output) == Type::VEC4
     };
     let output = globals::of_class(module, StorageClass::Output).find(is_colour);
-    let (
-        Some(output),
-        [
-            EntryPoint {
-                stage: ExecutionModel::Fragment,
-                function,
-                ..
-            },
-        ],
-    ) = (output, &module.entry_points[..])
-    else {
+    let fragment_shader = match &module.entry_points[..] {
+        [entry] if entry.stage == ExecutionModel::Fragment => Some(entry.function),
+        _ => None,
+    };
+    let (Some(output), Some(function)) = (output, fragment_shader) else {
         let message =
             "the sRGB switch needs one fragment shader, with a `vec4` colour at location 0";
         context
@@ -38,12 +36,10 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
             .push(Diagnostic::error(Span::NOWHERE, message));
         return false;
     };
-    globals::before_returns(module, *function, |builder| {
+    globals::before_returns(module, function, |builder| {
         let colour = builder.load(output);
-        let (encoded, alpha) = (
-            builder.swizzle(colour, &[0, 1, 2]),
-            builder.extract(colour, &[3]),
-        );
+        let encoded = builder.swizzle(colour, &[0, 1, 2]);
+        let alpha = builder.extract(colour, &[3]);
         let linear = decode(builder, encoded);
         let colour = builder.construct(Type::VEC4, &[linear, alpha]);
         builder.store(output, colour);

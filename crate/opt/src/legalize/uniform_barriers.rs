@@ -1,7 +1,8 @@
 //! Makes each barrier pass WGSL's uniformity analysis, or says why it cannot.
 //!
-//! WGSL wants proof that all invocations reach a barrier together, and trusts nothing that is read from memory. Where
-//! a branch that leads to a barrier tests such a value, one invocation hands its answer to the others:
+//! WGSL wants proof that all invocations reach a barrier together, and trusts nothing that is read
+//! from memory. Where a branch that leads to a barrier tests such a value, one invocation hands its
+//! answer to the others:
 //!
 //! ```text
 //! %n = load %rounds                 %n = load %rounds
@@ -13,11 +14,13 @@
 //!                                   if %1 { control_barrier }
 //! ```
 //!
-//! The bridge writes the load and its two barriers as `workgroupUniformLoad`. A test that really differs between
-//! invocations is refused, since agreeing on it would change what the shader does.
+//! After naga has read the SPIR-V, the load and its two barriers are changed into
+//! `workgroupUniformLoad`, which WGSL trusts. A test that really differs between invocations is
+//! refused, since agreeing on it would change what the shader does.
 //!
-//! WGSL's only memory barriers also wait. So one that not all invocations reach goes, and the control barriers take
-//! over the memory that it ordered.
+//! WGSL has no memory barrier that does not also wait for the other invocations. So a memory
+//! barrier that not all of them reach is removed, and the control barriers order its kinds of
+//! memory instead.
 
 use super::globals;
 use crate::analysis::{Barriers, ControlDependence, Level, Uniformity};
@@ -44,6 +47,7 @@ struct Findings {
     is_marked: SideTable<Inst, bool>,
     /// The kinds of memory that those barriers ordered.
     semantics: u32,
+    /// How many instructions are marked.
     count: usize,
 }
 
@@ -79,11 +83,12 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     true
 }
 
-/// A copy in which variables are values again, so that each is judged by what it holds at the time, as in WGSL. The
-/// instructions keep their ids.
+/// A copy in which variables are values again, so that each is judged by what it holds at the time,
+/// as in WGSL. The instructions keep their ids.
 fn in_ssa_again(module: &Module) -> Module {
     let mut copy = module.clone();
-    // In WGSL, a constant that only some invocations store is no longer uniform. So each store makes a value in place.
+    // In WGSL, a constant that only some invocations store is no longer uniform. So each store is
+    // given a value that is made on the spot, and that depends on the branches which lead there.
     rewrite(&mut copy, |builder, inst| {
         if builder.module[inst].op != Op::Store {
             return Action::Keep;
@@ -126,9 +131,7 @@ fn analyze(module: &Module, context: &mut Context) -> Findings {
                 && uniformity.of_reaching(function, inst) != Level::Proven
             {
                 findings.semantics |= module.as_index(data.operands[1]).unwrap_or(0);
-            } else if !leads_to_barrier[inst] {
-                continue;
-            } else {
+            } else if leads_to_barrier[inst] {
                 match uniformity.of_value(function, data.operands[0]) {
                     Level::Proven => continue,
                     Level::Unproven => {}
@@ -142,6 +145,8 @@ fn analyze(module: &Module, context: &mut Context) -> Findings {
                         return Findings::default();
                     }
                 }
+            } else {
+                continue;
             }
             findings.is_marked[inst] = true;
             findings.count += 1;
@@ -156,18 +161,12 @@ fn refusal(module: &Module, function: Function, branch: Inst, barriers: &Barrier
     let mut error = Diagnostic::error(module[branch].location.span, message)
         .note("WGSL takes a barrier only where it can see that all invocations reach it together")
         .help("let every invocation reach the barrier, and put only the work under this condition");
-    let waits = || {
-        module
-            .walk(module[function].body)
-            .filter(|&inst| barriers.waits_at(module, inst))
-    };
-    let mut from_branch = module
-        .walk(module[function].body)
-        .skip_while(|&inst| inst != branch);
-    if let Some(barrier) = from_branch
-        .find(|&inst| barriers.waits_at(module, inst))
-        .or(waits().last())
-    {
+    // The first barrier after the branch, or else the last: a loop may lead back to it.
+    let body = module[function].body;
+    let waits = |&inst: &Inst| barriers.waits_at(module, inst);
+    let mut from_branch = module.walk(body).skip_while(|&inst| inst != branch);
+    let last = module.walk(body).filter(waits).last();
+    if let Some(barrier) = from_branch.find(waits).or(last) {
         error = error.label(module[barrier].location.span, "the barrier");
     }
     error
@@ -198,17 +197,17 @@ impl Agreement {
             globals::add(module, StorageClass::Workgroup, ty, "agreed", Vec::new())
         });
         let index = *self.invocation_index.get_or_insert_with(|| {
+            if let Some(&existing) = invocation_indices(module).first() {
+                return existing;
+            }
             let built_in = vec![Decoration::built_in(BuiltIn::LocalInvocationIndex)];
-            let existing = invocation_indices(module).first().copied();
-            existing.unwrap_or_else(|| {
-                globals::add(
-                    module,
-                    StorageClass::Input,
-                    Type::UINT,
-                    "invocation",
-                    built_in,
-                )
-            })
+            globals::add(
+                module,
+                StorageClass::Input,
+                Type::UINT,
+                "invocation",
+                built_in,
+            )
         });
 
         let own_index = builder.load(index);
@@ -239,7 +238,8 @@ fn invocation_indices(module: &Module) -> Vec<Value> {
     module.global_variables().filter(is_index).collect()
 }
 
-/// Each entry point may have had a variable of its own for the built-in, and none may have two.
+/// Makes all entry points use `kept` for the invocation's index. Each may have had a variable of
+/// its own for that, and none may end up with two.
 fn merge_invocation_indices(module: &mut Module, kept: Value) {
     let mut others = invocation_indices(module);
     others.retain(|&other| other != kept && module.ty(other) == module.ty(kept));

@@ -1,56 +1,67 @@
-//! Finds a type that WGSL lays out, by its own rules, with every value where an explicit layout wants it.
+//! Finds a type that WGSL lays out, by its own rules, with every value where an explicit layout
+//! wants it.
 //!
 //! naga drops offsets and strides, so the gaps have to be members:
 //!
 //! ```text
-//! float weights[4];    // stride 16    =>    array<vec4f, 4>
-//! mat2 spin;           // stride 16    =>    array<struct { value: vec2f, padding: f32, … }, 2>
+//! float weights[4];  // stride 16    =>    array<vec4f, 4>
+//! mat2 spin;         // stride 16    =>    array<struct { value: vec2f, padding: f32, … }, 2>
 //! ```
 
 use rustc_hash::FxHashMap;
 use shaderscope_ir::spirv::Decoration as Kind;
-use shaderscope_ir::*;
+use shaderscope_ir::{
+    ArrayLength, Decoration, Decorations, Member, Module, Shape, StructId, StructType, Type,
+    TypeKind, sort_by_ranks,
+};
 use std::rc::Rc;
 
 const VEC4_BYTES: u32 = 16;
 const SCALAR_BYTES: u32 = 4;
 
+/// How a type is stored in a buffer.
 pub struct Layout {
     /// The type that the code works with.
     pub logical: Type,
     /// The type that the buffer is declared with.
     pub padded: Type,
     pub parts: Parts,
+    /// The padded type's size and alignment by WGSL's rules, in bytes.
     size: u32,
     alignment: u32,
 }
 
+/// Where the parts of the logical type are in the padded one.
 pub enum Parts {
     /// The two types are one.
     Same,
     /// Each member's index in the padded struct, and its layout.
     Members(Vec<(u32, Rc<Layout>)>),
-    /// Of an array, or the columns of a matrix. Where `wrapped`, each is the first part of a struct or a vector.
+    /// The elements of an array, or the columns of a matrix. Where `wrapped`, each is the first
+    /// part of a larger struct or vector.
     Elements { element: Rc<Layout>, wrapped: bool },
     /// A matrix that is stored as its transpose.
     Transposed(Rc<Layout>),
-    /// A vector that is not aligned as WGSL wants, as Direct3D allows. Each lane is a member of the struct around it,
-    /// from this index on.
+    /// A vector that is not aligned as WGSL wants, as Direct3D allows. Each lane is a member of the
+    /// struct around it, from this index on.
     Lanes(u32),
 }
 
 /// The stride of a member's matrices, and whether they are stored by rows.
 type MatrixLayout = (Option<u32>, bool);
 
-/// Lays out the types of one kind of buffer. `None` means that values lie closer together than WGSL can put them.
+/// Lays out the types of one kind of buffer. Its methods give `None` where values lie closer
+/// together than WGSL can put them.
 pub struct Layouter<'a> {
     pub module: &'a mut Module,
     /// In a uniform buffer, arrays and structs keep to multiples of 16 bytes.
     pub is_uniform: bool,
+    /// The layouts found so far. The last part of the key is `is_uniform`.
     pub known: FxHashMap<(Type, MatrixLayout, bool), Rc<Layout>>,
 }
 
 impl Layouter<'_> {
+    /// The layout of a whole buffer.
     pub fn block(&mut self, ty: Type) -> Option<Rc<Layout>> {
         let TypeKind::Struct(id) = self.module.types.kind(ty) else {
             return None;
@@ -71,8 +82,11 @@ impl Layouter<'_> {
                 stride,
             } => {
                 let element = self.any(element, matrices)?;
-                self.elements(ty, element, length, stride)
-                    .filter(|_| self.suits_aggregate(stride.unwrap_or(0)))?
+                let layout = self.elements(ty, element, length, stride)?;
+                if !self.suits_aggregate(stride.unwrap_or(0)) {
+                    return None;
+                }
+                layout
             }
             TypeKind::Struct(id) => self.structure(ty, id, self.is_uniform)?,
             _ => {
@@ -97,15 +111,12 @@ impl Layouter<'_> {
 
     fn matrix(&mut self, shape: Shape, (stride, by_rows): MatrixLayout) -> Option<Layout> {
         if by_rows {
-            let rows = self.any(
-                Shape {
-                    rows: shape.columns,
-                    columns: shape.rows,
-                    ..shape
-                }
-                .into(),
-                (stride, false),
-            )?;
+            let transposed = Shape {
+                rows: shape.columns,
+                columns: shape.rows,
+                ..shape
+            };
+            let rows = self.any(transposed.into(), (stride, false))?;
             let Layout {
                 padded,
                 size,
@@ -121,12 +132,8 @@ impl Layouter<'_> {
             });
         }
         let column = self.any(Type::vector(shape.scalar, shape.rows), (None, false))?;
-        self.elements(
-            shape.into(),
-            column,
-            ArrayLength::Fixed(shape.columns.into()),
-            stride,
-        )
+        let length = ArrayLength::Fixed(shape.columns.into());
+        self.elements(shape.into(), column, length, stride)
     }
 
     fn elements(
@@ -137,15 +144,15 @@ impl Layouter<'_> {
         stride: Option<u32>,
     ) -> Option<Layout> {
         let natural = element.size.checked_next_multiple_of(element.alignment)?;
-        let stride = Some(stride.unwrap_or(natural))
-            .filter(|&stride| stride >= natural && stride % element.alignment == 0)?;
-        let size = stride.checked_mul(match length {
-            ArrayLength::Fixed(count) => count,
-            ArrayLength::Specialized(count) => {
-                self.module.as_index(self.module.default_of(count))?
-            }
+        let stride = stride.unwrap_or(natural);
+        if stride < natural || !stride.is_multiple_of(element.alignment) {
+            return None;
+        }
+        let count = match length {
             ArrayLength::Runtime => 0,
-        })?;
+            _ => self.module.element_count(length)?,
+        };
+        let size = stride.checked_mul(count)?;
         let wrapped = stride > natural;
         let mut alignment = element.alignment;
         if !wrapped && matches!(element.parts, Parts::Same) {
@@ -158,10 +165,10 @@ impl Layouter<'_> {
             });
         }
         let mut padded_element = element.padded;
-        if let Some(shape) = element
-            .padded
-            .shape()
-            .filter(|shape| shape.is_scalar() && self.is_uniform && stride == VEC4_BYTES)
+        if self.is_uniform
+            && stride == VEC4_BYTES
+            && let Some(shape) = element.padded.shape()
+            && shape.is_scalar()
         {
             padded_element = Type::vector(shape.scalar, 4);
             alignment = VEC4_BYTES;
@@ -182,6 +189,7 @@ impl Layouter<'_> {
         })
     }
 
+    /// A struct of `size` bytes that holds the element and then padding.
     fn wrap(&mut self, element: &Layout, size: u32) -> Type {
         let name = Some(self.module.names.intern("value"));
         let mut members = vec![self.member(Member::new(name, element.logical), element, 0)];
@@ -194,26 +202,27 @@ impl Layouter<'_> {
         })
     }
 
+    /// Lays the members out in the order of their offsets, with padding in each gap. With
+    /// `rounds_up`, the size becomes a multiple of 16 bytes.
     fn structure(&mut self, logical: Type, id: StructId, rounds_up: bool) -> Option<Layout> {
         let mut definition = self.module.types[id].clone();
         let mut order: Vec<usize> = (0..definition.members.len()).collect();
         sort_by_ranks(&mut order, |&index| {
             [definition.members[index].offset.unwrap_or(0)]
         });
-        let (mut members, mut parts) = (Vec::new(), Vec::new());
-        let (mut end, mut alignment) = (0u32, SCALAR_BYTES);
+        // The padded struct's members, and for each original member its index and its place there.
+        let mut members = Vec::new();
+        let mut parts = Vec::new();
+        let mut end = 0u32;
+        let mut alignment = SCALAR_BYTES;
         for index in order {
             let member = &definition.members[index];
-            let layout = self.any(
-                member.ty,
-                (
-                    member.decorations.number(Kind::MatrixStride),
-                    member.decorations.has(Kind::RowMajor),
-                ),
-            )?;
-            if let Some(offset) = member
-                .offset
-                .filter(|at| member.ty.is_vector() && at % layout.alignment != 0)
+            let stride = member.decorations.number(Kind::MatrixStride);
+            let by_rows = member.decorations.has(Kind::RowMajor);
+            let layout = self.any(member.ty, (stride, by_rows))?;
+            if let Some(offset) = member.offset
+                && member.ty.is_vector()
+                && !offset.is_multiple_of(layout.alignment)
             {
                 if offset < end || offset % SCALAR_BYTES != 0 {
                     return None;
@@ -222,21 +231,18 @@ impl Layouter<'_> {
                 let first = members.len() as u32;
                 members.extend(self.lanes_of(member, offset)?);
                 end = offset.checked_add(layout.size)?;
-                parts.push((
-                    index,
-                    (
-                        first,
-                        Rc::new(Layout {
-                            parts: Parts::Lanes(first),
-                            ..*layout
-                        }),
-                    ),
-                ));
+                let lanes = Layout {
+                    parts: Parts::Lanes(first),
+                    ..*layout
+                };
+                parts.push((index, (first, Rc::new(lanes))));
                 continue;
             }
             let natural = end.checked_next_multiple_of(layout.alignment)?;
-            let offset = Some(member.offset.unwrap_or(natural))
-                .filter(|&at| at >= natural && at % layout.alignment == 0)?;
+            let offset = member.offset.unwrap_or(natural);
+            if offset < natural || !offset.is_multiple_of(layout.alignment) {
+                return None;
+            }
             if layout.padded.shape().is_none() && !self.suits_aggregate(offset) {
                 return None;
             }
@@ -244,10 +250,8 @@ impl Layouter<'_> {
                 self.pad(&mut members, end, offset);
             }
             members.push(self.member(member.clone(), &layout, offset));
-            (end, alignment) = (
-                offset.checked_add(layout.size)?,
-                alignment.max(layout.alignment),
-            );
+            end = offset.checked_add(layout.size)?;
+            alignment = alignment.max(layout.alignment);
             parts.push((index, (members.len() as u32 - 1, layout)));
         }
         let natural = end.checked_next_multiple_of(alignment)?;
@@ -283,6 +287,7 @@ impl Layouter<'_> {
         })
     }
 
+    /// A scalar member for each lane of a vector member.
     fn lanes_of(&mut self, vector: &Member, offset: u32) -> Option<Vec<Member>> {
         let shape = vector.ty.shape()?;
         let mut lanes = Vec::new();
@@ -302,7 +307,8 @@ impl Layouter<'_> {
         Some(lanes)
     }
 
-    /// `member` at its padded type, whose matrices, if it still has any, lie as WGSL lays them.
+    /// `member` with its padded type, at `offset`. Any matrix that is still in it is marked with
+    /// WGSL's own layout.
     fn member(&self, mut member: Member, layout: &Layout, offset: u32) -> Member {
         member
             .decorations
@@ -325,6 +331,8 @@ impl Layouter<'_> {
         }
     }
 
+    /// Appends members that fill the bytes `from..to`: arrays of `vec4` where those fit, and else
+    /// floats.
     fn pad(&mut self, members: &mut Vec<Member>, mut from: u32, to: u32) {
         let name = Some(self.module.names.intern("padding"));
         while from < to {

@@ -1,4 +1,5 @@
-//! Puts each array that is an element of an array into a struct, since GLSL ES 3.00 has no arrays of arrays.
+//! Puts each array that is an element of an array into a struct, since GLSL ES 3.00 has no arrays
+//! of arrays.
 //!
 //! ```text
 //! %grid: ptr<array<array<float, 2>, 3>> = var        %grid: ptr<array<Row, 3>> = var
@@ -37,11 +38,8 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
         module[function].result = new_type(module[function].result);
     }
     // Constants are shared by type and contents, so each gets a twin.
-    for inst in module
-        .walk(module.globals)
-        .chain(module.walk_functions())
-        .collect::<Vec<_>>()
-    {
+    let insts = module.walk(module.globals).chain(module.walk_functions());
+    for inst in insts.collect::<Vec<_>>() {
         for index in 0..module[inst].operands.len() {
             let operand = module[inst].operands[index];
             let Some(ty) = new_types[module.ty(operand)] else {
@@ -56,7 +54,8 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
     true
 }
 
-/// Whether a type is an array of arrays of numbers. Arrays of resources are for `split-resource-arrays`.
+/// Whether a type is an array of arrays of numbers. Arrays of resources are for
+/// `split-resource-arrays`.
 fn holds_arrays(module: &Module, ty: Type) -> bool {
     let TypeKind::Array { element, .. } = module.types.kind(ty) else {
         return false;
@@ -64,7 +63,8 @@ fn holds_arrays(module: &Module, ty: Type) -> bool {
     matches!(module.types.kind(element), TypeKind::Array { .. }) && module.types.is_data(element)
 }
 
-/// The new type for each that changes. A type's parts are older than it is, so one pass in order of age does all.
+/// The new type for each that changes. A type's parts are older than it is, so one pass in order of
+/// age does all.
 fn wrap_types(module: &mut Module) -> SideTable<Type, Option<Type>> {
     let mut new_types = SideTable::<Type, Option<Type>>::default();
     for (ty, kind) in module.types.iter().collect::<Vec<_>>() {
@@ -125,6 +125,8 @@ fn add_row(module: &mut Module, cells: Type, is_in_buffer: bool) -> Type {
     })
 }
 
+/// Adds the index of the wrapping struct's one member wherever a path enters an inner array, and
+/// wraps the operands of a `construct`.
 fn lengthen_paths(
     builder: &mut Builder,
     inst: Inst,

@@ -1,8 +1,9 @@
-//! Operations on whole matrices, arrays and structs.
+//! Expands `select` and `insert` on whole matrices, arrays and structs.
 
 use shaderscope_ir::{Builder, Value, Values};
 
-/// naga changes one part of a value by building it anew from all its parts. Past this many, a variable is shorter.
+/// naga changes one part of a value by building it anew from all its parts. Past this many, a
+/// variable is shorter.
 pub const MOST_REBUILT_PARTS: u32 = 16;
 
 /// WGSL's `select` takes only scalars and vectors.
@@ -26,6 +27,7 @@ pub fn passes_large_composite(builder: &Builder, whole: Value, path: &[u32]) -> 
     (0..path.len()).any(|length| part_count(length).is_some_and(|count| count > MOST_REBUILT_PARTS))
 }
 
+/// An `insert`, done by a store into a copy of the whole.
 pub fn insert_by_variable(builder: &mut Builder, whole: Value, path: &[u32], part: Value) -> Value {
     let copy = builder.temporary(builder.ty(whole), Some(whole));
     let indices: Values = path

@@ -1,4 +1,5 @@
-//! Spells out the functions that WGSL has and GLSL ES 3.00 lacks, so that WebGL2 can stand in for WebGPU.
+//! Spells out the functions that WGSL has and GLSL ES 3.00 lacks, so that WebGL2 can stand in for
+//! WebGPU.
 //!
 //! ```text
 //! %n: uint = bit_count %x    =>    %1: uint = and %x, 0x55555555u
@@ -46,6 +47,7 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
 }
 
 fn expand(builder: &mut Builder, op: Op, operands: &[Value]) -> Option<Value> {
+    // Computes on `x` as unsigned bits, and gives the result the type of `x`.
     let on_bits = |builder: &mut Builder, x: Value, compute: fn(&mut Builder, Value) -> Value| {
         let bits = bits_of(builder, x);
         let result = compute(builder, bits);
@@ -72,7 +74,8 @@ fn expand(builder: &mut Builder, op: Op, operands: &[Value]) -> Option<Value> {
     })
 }
 
-/// The even and the odd groups of bits of one width, each in the places of the even ones.
+/// Splits the bits into the even and the odd groups of one width. The odd ones are moved down into
+/// the places of the even ones.
 fn deal(builder: &mut Builder, bits: Value, (width, mask): (u32, u32)) -> (Value, Value) {
     let shifted = with_number(builder, Op::ShiftRight, bits, width);
     (
@@ -133,7 +136,8 @@ fn spread_count(builder: &mut Builder, count: Value, like: Value) -> Value {
     builder.splat(count, builder.ty(like).lanes().unwrap_or(1))
 }
 
-/// The shift that leaves `used` bits of a word. A shift by 32 is undefined, so it is taken modulo that.
+/// The shift that leaves `used` bits of a word. A shift by 32 is undefined, so it is taken modulo
+/// that.
 fn spare_bits(builder: &mut Builder, used: Value) -> Value {
     let all = builder.module.number(builder.ty(used), WORD_BITS.into());
     let spare = builder.op(Op::Sub, &[all, used]);
@@ -142,12 +146,11 @@ fn spare_bits(builder: &mut Builder, used: Value) -> Value {
 
 /// Moves the field to the top and back down, which brings its sign along.
 fn extract_field(builder: &mut Builder, x: Value, offset: Value, count: Value) -> Value {
-    let (offset, count) = (
-        spread_count(builder, offset, x),
-        spread_count(builder, count, x),
-    );
+    let offset = spread_count(builder, offset, x);
+    let count = spread_count(builder, count, x);
     let end = builder.op(Op::Add, &[offset, count]);
-    let (above, around) = (spare_bits(builder, end), spare_bits(builder, count));
+    let above = spare_bits(builder, end);
+    let around = spare_bits(builder, count);
     let at_top = builder.op(Op::ShiftLeft, &[x, above]);
     let field = builder.op(Op::ShiftRight, &[at_top, around]);
     let is_empty = with_number(builder, Op::Eq, count, 0);
@@ -156,10 +159,8 @@ fn extract_field(builder: &mut Builder, x: Value, offset: Value, count: Value) -
 }
 
 fn insert_field(builder: &mut Builder, [x, field, offset, count]: [Value; 4]) -> Value {
-    let (offset, count) = (
-        spread_count(builder, offset, x),
-        spread_count(builder, count, x),
-    );
+    let offset = spread_count(builder, offset, x);
+    let count = spread_count(builder, count, x);
     let offset = with_number(builder, Op::And, offset, WORD_BITS - 1);
     let ones = builder.module.number(builder.ty(count), u32::MAX.into());
     let around = spare_bits(builder, count);
@@ -175,15 +176,14 @@ fn insert_field(builder: &mut Builder, [x, field, offset, count]: [Value; 4]) ->
     builder.op(Op::Select, &[is_empty, x, inserted])
 }
 
-/// `exp2` may be off in its last bit, so each power of two is made from its bits. Two of them reach every exponent.
+/// `ldexp`. `exp2` may be off in its last bit, so each power of two is made from its bits. One
+/// float cannot hold every power that is needed, so `x` is multiplied by two of them.
 fn times_power_of_two(builder: &mut Builder, mut x: Value, exponent: Value) -> Value {
     const BIAS: u32 = 127;
     let ty = builder.ty(exponent);
-    let bounds = [
-        builder.module.number(ty, -252.0),
-        builder.module.number(ty, 254.0),
-    ];
-    let exponent = builder.op(Op::Clamp, &[exponent, bounds[0], bounds[1]]);
+    let lowest = builder.module.number(ty, -252.0);
+    let highest = builder.module.number(ty, 254.0);
+    let exponent = builder.op(Op::Clamp, &[exponent, lowest, highest]);
     let half = with_number(builder, Op::ShiftRight, exponent, 1);
     let rest = builder.op(Op::Sub, &[exponent, half]);
     for part in [half, rest] {
@@ -196,8 +196,9 @@ fn times_power_of_two(builder: &mut Builder, mut x: Value, exponent: Value) -> V
 }
 
 fn pack_bytes(builder: &mut Builder, numbers: Value, least: f64, scale: f64) -> Value {
-    let [least, most, scale] =
-        [least, 1.0, scale].map(|number| builder.module.number(Type::VEC4, number));
+    let least = builder.module.number(Type::VEC4, least);
+    let most = builder.module.number(Type::VEC4, 1.0);
+    let scale = builder.module.number(Type::VEC4, scale);
     let clamped = builder.op(Op::Clamp, &[numbers, least, most]);
     let scaled = builder.op(Op::Mul, &[clamped, scale]);
     let rounded = builder.op(Op::RoundEven, &[scaled]);
@@ -221,7 +222,8 @@ fn unpack_bytes(builder: &mut Builder, word: Value, kind: Scalar, scale: f64) ->
     let at_top = builder.convert(at_top, kind);
     let bytes = with_number(builder, Op::ShiftRight, at_top, 24);
     let numbers = builder.convert(bytes, Scalar::Float);
-    let [scale, least] = [scale, -1.0].map(|number| builder.module.number(Type::VEC4, number));
+    let scale = builder.module.number(Type::VEC4, scale);
+    let least = builder.module.number(Type::VEC4, -1.0);
     let scaled = builder.op(Op::Div, &[numbers, scale]);
     builder.op(Op::Max, &[scaled, least])
 }

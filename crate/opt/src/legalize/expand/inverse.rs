@@ -1,4 +1,5 @@
-//! The inverse of a matrix, which only GLSL has built in, as a function: the adjugate over the determinant.
+//! The inverse of a matrix, which only GLSL has built in, as a function: the adjugate over the
+//! determinant.
 
 use shaderscope_ir::{Builder, Function, Location, Module, Op, Type, Value};
 
@@ -36,7 +37,8 @@ fn adjugate_row(builder: &mut Builder, columns: &[Value], index: usize) -> Value
     others.remove(index);
     let row = match others[..] {
         [only] => {
-            let (x, y) = (builder.extract(only, &[0]), builder.extract(only, &[1]));
+            let x = builder.extract(only, &[0]);
+            let y = builder.extract(only, &[1]);
             let minus_x = builder.op(Op::Neg, &[x]);
             builder.construct(builder.ty(only), &[y, minus_x])
         }

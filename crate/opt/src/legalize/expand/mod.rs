@@ -1,4 +1,5 @@
-//! Spells out, in operations that WGSL, HLSL and MSL have, those that one lacks or that naga translates wrongly.
+//! Spells out, in operations that WGSL, HLSL and MSL have, those that one lacks or that naga
+//! translates wrongly.
 //!
 //! ```text
 //! %nan: bool = is_nan %x    =>    %1: uint = bitcast %x
@@ -13,7 +14,10 @@ mod inverse;
 use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
 use rustc_hash::FxHashMap;
-use shaderscope_ir::*;
+use shaderscope_ir::{
+    Builder, Detail, Function, Inst, InstData, Location, Module, Op, Operand, Role, Scalar, Type,
+    Value, Values, spirv,
+};
 
 pub const PASS: Pass = Pass {
     name: "expand-operations",
@@ -35,16 +39,14 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
         match builder.module[inst].op {
             Op::Demote => {
                 let function = *demote.get_or_insert_with(|| add_demote(builder.module));
-                (builder.module[inst].op, builder.module[inst].detail) =
-                    (Op::Call, Detail::Callee(function));
+                make_call(builder.module, inst, function);
             }
             Op::Inverse => {
                 let ty = builder.ty(builder.module[inst].operands[0]);
                 let function = *inverses
                     .entry(ty)
                     .or_insert_with(|| inverse::add_function(builder.module, ty));
-                (builder.module[inst].op, builder.module[inst].detail) =
-                    (Op::Call, Detail::Callee(function));
+                make_call(builder.module, inst, function);
             }
             Op::Fetch if builder.module[inst].roles().contains(&Role::Offset) => {
                 add_offset(builder, inst)
@@ -58,6 +60,12 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
         }
         Action::Changed
     })
+}
+
+/// Makes `inst` a call of `function`, with the operands and the result that it has.
+fn make_call(module: &mut Module, inst: Inst, function: Function) {
+    module[inst].op = Op::Call;
+    module[inst].detail = Detail::Callee(function);
 }
 
 /// WGSL has no undefined values, and zero is as good as any.
@@ -82,7 +90,8 @@ fn is_non_semantic(module: &Module, inst: Inst) -> bool {
         .is_some_and(|set| module.names[set].starts_with("NonSemantic."))
 }
 
-/// WGSL's `discard` is SPIR-V's demote. In a function of its own, the caller goes on after it.
+/// Adds a function that stands for `demote`. WGSL's `discard` means just that, but naga makes it
+/// only from a terminator. In a function of its own, that terminator lets the caller go on.
 fn add_demote(module: &mut Module) -> Function {
     let name = module.names.intern("demote");
     let function = module.add_function(Some(name), Type::VOID, Location::default());
@@ -91,6 +100,7 @@ fn add_demote(module: &mut Module) -> Function {
     function
 }
 
+/// WGSL's fetch takes no offset, so this adds it to the coordinate.
 fn add_offset(builder: &mut Builder, fetch: Inst) {
     let InstData {
         mut operands,
@@ -107,24 +117,28 @@ fn add_offset(builder: &mut Builder, fetch: Inst) {
     let offset = operands.remove(first_with_role + position);
     roles.remove(position);
     operands[1] = offset_coordinate(builder, operands[1], offset);
-    (builder.module[fetch].operands, builder.module[fetch].detail) =
-        (operands, Detail::Roles(roles));
+    builder.module[fetch].operands = operands;
+    builder.module[fetch].detail = Detail::Roles(roles);
 }
 
 /// A texel's coordinate, moved within its layer.
 pub fn offset_coordinate(builder: &mut Builder, coordinate: Value, mut offset: Value) -> Value {
     let ty = builder.ty(coordinate);
     if ty.lanes() != builder.ty(offset).lanes() {
-        let (wider, layer) = (ty.with_scalar(Scalar::Int), builder.module.int(0));
+        // An array's coordinate has one more lane than the offset.
+        let wider = ty.with_scalar(Scalar::Int);
+        let layer = builder.module.int(0);
         offset = builder.construct(wider, &[offset, layer]);
     }
     let offset = builder.bitcast(offset, ty);
     builder.op(Op::Add, &[coordinate, offset])
 }
 
+/// The value that replaces the instruction's result, or `None` if it can stay.
 fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
     let data = &builder.module[inst];
-    let (op, result) = (data.op, builder.ty(data.result()?));
+    let op = data.op;
+    let result = builder.ty(data.result()?);
     match (op, &data.operands[..], &data.detail) {
         (Op::Select, &[condition, accepted, rejected], _) if result.lanes().is_none() => {
             return Some(aggregates::select_by_branch(
@@ -141,7 +155,8 @@ fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
         _ => {}
     }
     let ty = builder.ty(*data.operands.first()?);
-    let (scalar, is_vector) = (ty.scalar()?, ty.is_vector());
+    let scalar = ty.scalar()?;
+    let is_vector = ty.is_vector();
     Some(match (op, &data.operands[..]) {
         (Op::IsNan, &[x]) => compare_with_infinity(builder, Op::Gt, x),
         (Op::IsInf, &[x]) => compare_with_infinity(builder, Op::Eq, x),
@@ -153,7 +168,8 @@ fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
             let equal = builder.op(Op::Eq, &[x, y]);
             builder.op(Op::Not, &[equal])
         }
-        // SwiftShader finds equal integer or bool vectors unequal where it has folded a swizzle to make one of them.
+        // SwiftShader finds equal integer or bool vectors unequal where it has folded a swizzle to
+        // make one of them.
         (Op::Eq, &[x, y]) if is_vector && !scalar.is_float() => {
             let differ = builder.op(Op::Ne, &[x, y]);
             builder.op(Op::Not, &[differ])
@@ -171,8 +187,9 @@ fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
         (Op::Mod, &[x, y]) if scalar == Scalar::Int => signed_modulo(builder, x, y),
         // naga's HLSL leaves out the clamp, so the lowest number would come out below -1.
         (Op::UnpackSnorm4x8 | Op::UnpackSnorm2x16, &[word]) => {
-            let operands = [builder.op(op, &[word]), builder.module.number(result, -1.0)];
-            builder.op(Op::Max, &operands)
+            let unpacked = builder.op(op, &[word]);
+            let least = builder.module.number(result, -1.0);
+            builder.op(Op::Max, &[unpacked, least])
         }
         (Op::MulHigh, &[x, y]) => multiply_high(builder, x, y),
         (Op::Significand, &[x]) => significand(builder, x),
@@ -182,13 +199,11 @@ fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
             builder.op(Op::Min, &[raised, high])
         }
         (Op::OuterProduct, &[column, row]) => {
-            let scaled = |lane| {
+            let mut columns = Values::new();
+            for lane in 0..u32::from(result.shape()?.columns) {
                 let factor = builder.extract(row, &[lane]);
-                builder.op(Op::Scale, &[column, factor])
-            };
-            let columns: Values = (0..u32::from(result.shape()?.columns))
-                .map(scaled)
-                .collect();
+                columns.push(builder.op(Op::Scale, &[column, factor]));
+            }
             builder.construct(result, &columns)
         }
         (Op::Normalize | Op::FaceForward | Op::Reflect | Op::Refract, operands) if !is_vector => {
@@ -199,7 +214,8 @@ fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
     })
 }
 
-/// WebGPU has no sparse textures, so every texel is resident. DXC and Slang ask even where the source does not.
+/// Replaces an opaque instruction on sparse textures. WebGPU has none, so every texel is resident.
+/// DXC and Slang ask about that even where the source does not.
 fn without_residency(builder: &mut Builder, inst: Inst) -> Option<Value> {
     use spirv::ImageOperands as Flags;
     let InstData {
@@ -229,10 +245,8 @@ fn without_residency(builder: &mut Builder, inst: Inst) -> Option<Value> {
                 .map(|(_, role)| role)
                 .collect();
             let pair = builder.ty(results[0]);
-            let (code, texel) = (
-                builder.module.types.part(pair, 0)?,
-                builder.module.types.part(pair, 1)?,
-            );
+            let code = builder.module.types.part(pair, 0)?;
+            let texel = builder.module.types.part(pair, 1)?;
             let fetch = builder.module.insts.push(InstData::new(
                 Op::Fetch,
                 &operands,
@@ -307,7 +321,8 @@ fn multiply_high(builder: &mut Builder, x: Value, y: Value) -> Value {
         let product = builder.op(Op::Mul, &[a, b]);
         builder.op(Op::Add, &[product, carry])
     };
-    let ((x_high, x_low), (y_high, y_low)) = (digits(builder, x), digits(builder, y));
+    let (x_high, x_low) = digits(builder, x);
+    let (y_high, y_low) = digits(builder, y);
     let low = builder.op(Op::Mul, &[x_low, y_low]);
     let low_carry = with_number(builder, Op::ShiftRight, low, 16);
     let first = product_plus(builder, x_high, y_low, low_carry);
@@ -318,7 +333,8 @@ fn multiply_high(builder: &mut Builder, x: Value, y: Value) -> Value {
     let high = builder.op(Op::Add, &[high, second_carry]);
     let mut high = builder.bitcast(high, builder.ty(x));
     if builder.ty(x).scalar() == Some(Scalar::Int) {
-        // Read as unsigned, a negative factor is 2^32 too large, which adds the other factor to the high word.
+        // Read as unsigned, a negative factor is 2^32 too large, which adds the other factor to the
+        // high word.
         for (factor, other) in [(x, y), (y, x)] {
             let sign = with_number(builder, Op::ShiftRight, factor, 31);
             let excess = builder.op(Op::And, &[sign, other]);
@@ -328,7 +344,8 @@ fn multiply_high(builder: &mut Builder, x: Value, y: Value) -> Value {
     high
 }
 
-/// The exponent field, and whether it is zero. GPUs may flush such tiny numbers, so they count as zero.
+/// The exponent field, and whether it is zero. GPUs may flush such tiny numbers, so they count as
+/// zero.
 fn exponent_field(builder: &mut Builder, bits: Value) -> (Value, Value) {
     let field = with_number(builder, Op::And, bits, EXPONENT_BITS);
     (field, with_number(builder, Op::Eq, field, 0))
@@ -349,17 +366,17 @@ fn significand(builder: &mut Builder, x: Value) -> Value {
 }
 
 fn exponent(builder: &mut Builder, x: Value) -> Value {
-    let (bits, ty) = (bits_of(builder, x), builder.ty(x).with_scalar(Scalar::Int));
+    let bits = bits_of(builder, x);
+    let ty = builder.ty(x).with_scalar(Scalar::Int);
     let (field, is_zero) = exponent_field(builder, bits);
     let biased = with_number(builder, Op::ShiftRight, field, FRACTION_WIDTH);
     let biased = builder.bitcast(biased, ty);
-    let (exponent, zero) = (
-        with_number(builder, Op::Sub, biased, EXPONENT_OF_HALF),
-        builder.module.zero(ty),
-    );
+    let exponent = with_number(builder, Op::Sub, biased, EXPONENT_OF_HALF);
+    let zero = builder.module.zero(ty);
     builder.op(Op::Select, &[is_zero, zero, exponent])
 }
 
+/// Whether the bounds of a `clamp` are constants, with the low one above the high one in some lane.
 fn are_reversed(module: &Module, low: Value, high: Value) -> bool {
     let (Some(lows), Some(highs), Some(scalar)) = (
         module.as_constant(low),
@@ -373,11 +390,13 @@ fn are_reversed(module: &Module, low: Value, high: Value) -> bool {
         .any(|(&low, &high)| scalar.decode(low) > scalar.decode(high))
 }
 
-/// WGSL has these operations for vectors only. A second lane of zero changes no length and no angle.
+/// WGSL has these operations for vectors only. A second lane of zero changes no length and no
+/// angle.
 fn in_two_lanes(builder: &mut Builder, op: Op, mut operands: Values) -> Value {
     let directions = if op == Op::Refract { 2 } else { operands.len() };
     for (index, direction) in operands[..directions].iter_mut().enumerate() {
-        // The lanes' product is then -0, the one number that leaves even the sign of a zero dot product.
+        // The second lanes multiply to -0. Adding that to a dot product changes nothing, not even
+        // the sign of a zero.
         let zero = builder.module.float(if index == 1 { -0.0 } else { 0.0 });
         *direction = builder.construct(Type::VEC2, &[*direction, zero]);
     }

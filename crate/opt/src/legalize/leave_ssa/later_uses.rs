@@ -1,7 +1,8 @@
 //! A quick answer to "will this value be read again?", which stands in for a liveness analysis.
 //!
-//! Instructions are numbered in program order, and a value is taken to be needed while a later instruction uses it.
-//! The other arms of an `if` or a `switch` come later but do not run, so they are passed over.
+//! Instructions are numbered in program order, and a value is taken to be needed while a later
+//! instruction uses it. The other arms of an `if` or a `switch` come later but do not run, so they
+//! are passed over.
 
 use shaderscope_ir::{Inst, Module, Region, SideTable, Value};
 use std::ops::Range;
@@ -33,6 +34,7 @@ impl LaterUses {
         }
     }
 
+    /// Notes that the walk is now in `arm`, so that the construct's later arms are passed over.
     pub fn enter_arm(&mut self, module: &Module, construct: Inst, arm: Region) {
         let end_of = |region: Region| {
             module
@@ -47,6 +49,7 @@ impl LaterUses {
         self.other_arms.pop();
     }
 
+    /// Whether something that may run after `inst`, which is where the walk is, uses `value`.
     pub fn is_used_after(&self, value: Value, inst: Inst) -> bool {
         let uses = &self.uses[value];
         let first_use_from =

@@ -1,4 +1,5 @@
-//! Translation out of SSA: the results of constructs and the parameters of loops go back into variables.
+//! Translation out of SSA: the results of constructs and the parameters of loops go back into
+//! variables.
 //!
 //! ```text
 //! %sum = loop (%t = 0.0) {              %t = var
@@ -11,16 +12,20 @@
 //!                                       }
 //! ```
 //!
-//! naga would do this itself, but with a variable for every phi, and its GLSL and HLSL then compute some values twice.
+//! naga would do this itself, but with a variable for every phi, and its GLSL and HLSL then compute
+//! some values twice.
 //!
-//! The plain method is always right: each jump stores its operands, and each phi is loaded once, where it is defined.
-//! Since all loads of a jump come before its stores, the textbook's lost-copy and swap problems cannot arise. To read
-//! well, [`webs`] lets the values of one source variable share a variable, and the walk follows which value each
-//! variable holds. That allows three things:
+//! The plain method is always right: each jump stores its operands, and each phi is loaded once,
+//! where it is defined. Since all loads of a jump come before its stores, the textbook's lost-copy
+//! and swap problems cannot arise.
+//!
+//! But that reads badly. So [`webs`] lets the values of one source variable share a variable, and
+//! the walk follows which value each variable holds. That allows three things:
 //!
 //! - A value is stored where it is computed, if nothing needs the variable's old value any more.
 //! - A jump stores nothing that is there already.
-//! - A use loads the variable afresh. The load at the definition stays only if some use comes too late for that.
+//! - A use loads the variable afresh. The load at the definition stays only if some use comes too
+//!   late for that.
 
 mod later_uses;
 mod webs;
@@ -97,9 +102,11 @@ struct Rewriter {
     variable: SideTable<Value, Option<Value>>,
     /// The value that each variable is known to hold at this point of the walk.
     holds: SideTable<Value, Option<Value>>,
-    /// The changes to `holds`, each with what it replaced, so that an arm's changes can be taken back.
+    /// The changes to `holds`, each with what it replaced, so that an arm's changes can be taken
+    /// back.
     changes: Vec<(Value, Option<Value>)>,
-    /// The loads since the last statement, by the value that they give. One serves every use up to the next.
+    /// The loads since the last statement, by the value that they give. One serves every use up to
+    /// the next.
     recent_loads: FxHashMap<Value, Value>,
     /// The values that something uses as they are, and not by way of their variable.
     is_used_directly: SideTable<Value, bool>,
@@ -160,10 +167,9 @@ impl Rewriter {
         }
         let mut members = Vec::new();
         for inst in builder.module.walk(body) {
-            if let (false, Some(value)) = (
-                builder.module[inst].op.is_construct(),
-                builder.module[inst].result(),
-            ) && let Some(&variable) = of_web.get(&self.webs.find(value))
+            if !builder.module[inst].op.is_construct()
+                && let Some(value) = builder.module[inst].result()
+                && let Some(&variable) = of_web.get(&self.webs.find(value))
             {
                 self.variable[value] = Some(variable);
                 members.push(value);
@@ -182,6 +188,7 @@ impl Rewriter {
         variable
     }
 
+    /// Notes what the variable holds from here on. `None` means that this is not known.
     fn set(&mut self, variable: Value, value: Option<Value>) {
         let previous = std::mem::replace(&mut self.holds[variable], value);
         self.changes.push((variable, previous));
@@ -194,11 +201,7 @@ impl Rewriter {
             .first()
             .map(|&first| module[first].location)
             .unwrap_or_default();
-        let builder = &mut Builder {
-            module,
-            region,
-            location,
-        };
+        let builder = &mut Builder::at(module, region, location);
         self.recent_loads.clear();
         self.define_phis(builder, parameters);
         for inst in insts {
@@ -211,6 +214,8 @@ impl Rewriter {
         }
     }
 
+    /// Appends an instruction that is no jump and no construct. Its result is stored at once, if it
+    /// has a variable whose old value is not needed any more.
     fn ordinary(&mut self, builder: &mut Builder, inst: Inst) {
         self.read_operands(builder, inst);
         builder.append(inst);
@@ -234,7 +239,8 @@ impl Rewriter {
         }
     }
 
-    /// What to use for `value` here: a load of its variable if that still holds it, and else the value itself.
+    /// What to use for `value` here: a load of its variable if that still holds it, and else the
+    /// value itself.
     fn read(&mut self, builder: &mut Builder, value: Value) -> Value {
         let Some(variable) = self.variable[value] else {
             return value;
@@ -278,7 +284,8 @@ impl Rewriter {
         let op = builder.module[construct].op;
         let regions = builder.module[construct].regions.clone();
         let parameters = builder.module[regions[0]].parameters.clone();
-        // An `if` is followed arm by arm. For the others it is enough to know what they might store.
+        // An `if` is followed arm by arm. For the others it is enough to know what they might
+        // store.
         let mut overwritten = Vec::new();
         if op != Op::If {
             overwritten = self.variables_inside(builder.module, construct);
@@ -296,11 +303,8 @@ impl Rewriter {
         builder.append(construct);
 
         for &arm in &regions {
-            let goes_on = builder
-                .module
-                .terminator(arm)
-                .and_then(|last| builder.module[last].target())
-                == Some(construct);
+            let last = builder.module.terminator(arm);
+            let goes_on = last.is_some_and(|last| builder.module[last].target() == Some(construct));
             let first_change = self.changes.len();
             self.later_uses.enter_arm(builder.module, construct, arm);
             self.region(builder.module, arm, &parameters);
@@ -323,7 +327,8 @@ impl Rewriter {
         self.define_phis(builder, &results);
     }
 
-    /// The variables of all the values that are defined inside a construct, a loop's own parameters included.
+    /// The variables of all the values that are defined inside a construct, a loop's own parameters
+    /// included.
     fn variables_inside(&self, module: &Module, construct: Inst) -> Vec<Value> {
         let mut variables = Vec::new();
         for &region in &module[construct].regions {
@@ -345,8 +350,9 @@ impl Rewriter {
         variables
     }
 
-    /// Sets to false, before a construct, each result that an exit gives as false. Only the rare way out then stores
-    /// its flag, and the flag is as uniform as the test that leads there.
+    /// Sets to false, before a construct, each result that an exit gives as false. That exit then
+    /// stores nothing. Only the rare way out stores its flag, so for WGSL the flag is as uniform as
+    /// the test that leads there.
     fn lower_flags(&mut self, builder: &mut Builder, construct: Inst) {
         let results = builder.module[construct].results.clone();
         if results
@@ -387,6 +393,7 @@ impl Rewriter {
         }
     }
 
+    /// Removes the load that defines each phi, unless something uses the phi directly.
     fn drop_unused_loads(&self, module: &mut Module, region: Region) {
         for inst in take_insts(module, region) {
             let data = &module[inst];

@@ -1,11 +1,12 @@
 //! Coalescing: decides which SSA values share a variable.
 //!
-//! A *phi* is a construct's result or a loop's parameter. A phi and the values that flow into it form a *web*, found
-//! here by union-find, and each web becomes one variable. Values with different names stay apart, since the source
-//! had them in different variables.
+//! A *phi* is a construct's result or a loop's parameter. A phi and the values that flow into it
+//! form a *web*, found here by union-find, and each web becomes one variable. Values with different
+//! names stay apart, since the source had them in different variables.
 //!
-//! Textbook coalescing must prove that no two values of a web are alive at once. Here that is only a wish: the
-//! [rewriter](super) knows what each variable holds, and keeps a copy of a value that is overwritten too soon.
+//! Textbook coalescing must prove that no two values of a web are alive at once. No proof is needed
+//! here: the [rewriter](super) knows what each variable holds, and keeps a copy of a value that is
+//! overwritten too soon.
 
 use crate::legalize::shape_loops::counted_step;
 use shaderscope_ir::{Definition, Effect, Inst, Module, Name, Op, Region, SideTable, Value};
@@ -16,7 +17,8 @@ pub struct Webs {
     parent: SideTable<Value, Option<Value>>,
     /// The name of a web's variable, kept at the value that stands for the web.
     name: SideTable<Value, Option<Name>>,
-    /// The counters of counted loops. Nothing else may use their variables, which a `for` declares in its header.
+    /// The counters of counted loops. Nothing else may use their variables, which a `for` declares
+    /// in its header.
     is_counter: SideTable<Value, bool>,
 }
 
@@ -43,11 +45,14 @@ impl Webs {
         // Path compression keeps later searches short.
         let mut link = value;
         while link != root {
-            link = self.parent[link].replace(root).unwrap_or(root);
+            let next = self.parent[link].unwrap_or(root);
+            self.parent[link] = Some(root);
+            link = next;
         }
         root
     }
 
+    /// The name for the variable of the web of `value`.
     pub fn name(&mut self, module: &Module, value: Value) -> Option<Name> {
         let root = self.find(value);
         self.name[root].or(module[root].name)
@@ -56,8 +61,8 @@ impl Webs {
     fn add_loop(&mut self, module: &Module, the_loop: Inst) {
         let body = module[the_loop].regions[0];
         let parameters = &module[body].parameters;
-        if let (Some(step), Some(repeat)) =
-            (counted_step(module, the_loop), module.terminator(body))
+        if let Some(step) = counted_step(module, the_loop)
+            && let Some(repeat) = module.terminator(body)
         {
             for (&parameter, &next) in parameters.iter().zip(&module[repeat].operands) {
                 self.unite(module, parameter, next);
@@ -77,7 +82,8 @@ impl Webs {
                 .map(|target| module[target].regions[0]);
             let is_own_parameter =
                 target_body.map(Definition::Parameter) == Some(module[operand].definition);
-            // A loop's test then needs no store before its `break`, whatever the result is called.
+            // A loop's result joins the parameter that it is given, whatever they are called. The
+            // loop's test then needs no store before its `break`.
             if module[jump].op == Op::Exit && is_own_parameter && self.parent[phi].is_none() {
                 self.unite(module, operand, phi);
             } else {
@@ -103,6 +109,7 @@ impl Webs {
         }
     }
 
+    /// Joins the two webs, unless they have different names.
     fn unite_if_alike(&mut self, module: &Module, first: Value, second: Value) {
         match (self.name(module, first), self.name(module, second)) {
             (Some(one), Some(other)) if one != other => {}
@@ -110,13 +117,14 @@ impl Webs {
         }
     }
 
-    /// The joint web is named after `first`, if that has a name.
+    /// Joins the two webs. The joint web is named after `first`, if that has a name.
     fn unite(&mut self, module: &Module, first: Value, second: Value) {
         if !can_join(module, first) || !can_join(module, second) {
             return;
         }
         let name = self.name(module, first).or(self.name(module, second));
-        let (first, second) = (self.find(first), self.find(second));
+        let first = self.find(first);
+        let second = self.find(second);
         if first != second && !self.is_counter[first] && !self.is_counter[second] {
             self.parent[second] = Some(first);
             self.name[first] = name;

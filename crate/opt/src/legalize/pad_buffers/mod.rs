@@ -1,12 +1,13 @@
-//! Declares each buffer with a type that WGSL lays out as the source did, and leads its accesses there.
+//! Declares each buffer with a type that WGSL lays out as the source did, and leads its accesses
+//! there.
 //!
 //! ```text
 //! %p = access %inputs, 3, %i    =>    %p = access %inputs, 5, %i, 0
 //! ```
 //!
-//! [`wgsl_layout`](super::wgsl_layout) finds the type, and where there is none the buffer is read as [`words`].
-//! No value moves, so reflection is read before this pass, from
-//! the members that the user wrote.
+//! [`wgsl_layout`](super::wgsl_layout) finds the type, and where there is none the buffer is read
+//! as [`words`]. No value moves in memory, so reflection is read before this pass, from the members
+//! that the user wrote.
 
 mod words;
 
@@ -14,8 +15,10 @@ use super::wgsl_layout::{Layout, Layouter, Parts};
 use super::{globals, refuse};
 use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
-use shaderscope_ir::spirv::{Decoration as Kind, StorageClass};
-use shaderscope_ir::*;
+use shaderscope_ir::spirv::StorageClass;
+use shaderscope_ir::{
+    Builder, Detail, Diagnostic, Inst, Module, Op, SideTable, Span, Value, Values,
+};
 use std::rc::Rc;
 
 pub const PASS: Pass = Pass {
@@ -24,15 +27,18 @@ pub const PASS: Pass = Pass {
     run,
 };
 
-/// A copy takes instructions for each part. This many fill the largest uniform buffer that WebGPU promises.
+/// The most scalars in a value that is loaded or stored whole, which takes instructions for each
+/// part. This many fill the largest uniform buffer that WebGPU promises.
 const MOST_COPIED_COMPONENTS: usize = 1 << 14;
 
 /// What a pointer of the old code points to.
 #[derive(Clone)]
 struct Place {
+    /// A pointer into the padded buffer, as near to the place as a pointer can get.
     pointer: Value,
     layout: Rc<Layout>,
-    /// Indices into a matrix that is stored by rows, or a vector that is stored by lanes, where no pointer can follow them.
+    /// The rest of the way: indices into a matrix that is stored by rows, or a vector that is
+    /// stored by lanes.
     beyond: Values,
 }
 
@@ -51,11 +57,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     let mut as_words = Vec::new();
     for (buffer, class) in buffers {
         let ty = globals::pointee(layouter.module, buffer);
-        let is_old_storage = layouter
-            .module
-            .types
-            .as_struct(ty)
-            .is_some_and(|block| block.decorations.has(Kind::BufferBlock));
+        let is_old_storage = globals::is_buffer_block(layouter.module, ty);
         layouter.is_uniform = class == StorageClass::Uniform && !is_old_storage;
         let Some(layout) = layouter.block(ty) else {
             if words::is_made_of_words(layouter.module, ty) {
@@ -97,6 +99,7 @@ fn copy_refusal(span: Span) -> Diagnostic {
     )
 }
 
+/// Rewrites an instruction that uses a pointer into a padded buffer.
 fn redirect(
     builder: &mut Builder,
     inst: Inst,
@@ -139,9 +142,11 @@ fn redirect(
 }
 
 impl Place {
+    /// The place that an `access` with these indices leads to.
     fn part(&self, builder: &mut Builder, indices: &[Value]) -> Place {
-        let (mut layout, mut beyond, mut path) =
-            (self.layout.clone(), self.beyond.clone(), Values::new());
+        let mut layout = self.layout.clone();
+        let mut beyond = self.beyond.clone();
+        let mut path = Values::new();
         for &index in indices {
             layout = match &layout.parts {
                 Parts::Same => {
@@ -163,7 +168,9 @@ impl Place {
                 }
                 Parts::Elements { element, wrapped } => {
                     path.push(index);
-                    path.extend(wrapped.then(|| builder.module.uint(0)));
+                    if *wrapped {
+                        path.push(builder.module.uint(0));
+                    }
                     element.clone()
                 }
             };
@@ -185,6 +192,7 @@ impl Place {
         self.part(builder, &[index])
     }
 
+    /// This matrix as it is stored: transposed.
     fn rows(&self, rows: &Rc<Layout>) -> Place {
         Place {
             pointer: self.pointer,
@@ -193,6 +201,7 @@ impl Place {
         }
     }
 
+    /// The matrix or vector that `beyond` leads into.
     fn whole(&self) -> Place {
         Place {
             beyond: Values::new(),
@@ -200,15 +209,18 @@ impl Place {
         }
     }
 
-    /// Pointers to the members that hold a vector's lanes: to all, or to the one that a constant index has chosen.
+    /// Pointers to the members that hold a vector's lanes: to all, or to the one that a constant
+    /// index has chosen.
     fn lanes(&self, builder: &mut Builder, first: u32) -> Option<Values> {
         let count = u32::from(self.layout.logical.lanes()?);
         let lanes = match self.beyond.first() {
-            Some(&index) => builder
-                .module
-                .as_index(index)
-                .filter(|&lane| lane < count)
-                .map(|lane| lane..lane + 1)?,
+            Some(&index) => {
+                let lane = builder.module.as_index(index)?;
+                if lane >= count {
+                    return None;
+                }
+                lane..lane + 1
+            }
             None => 0..count,
         };
         let mut pointers = Values::new();
@@ -219,7 +231,8 @@ impl Place {
         Some(pointers)
     }
 
-    /// A local copy of the matrix or vector that no pointer leads into, and a pointer to this place's part of it.
+    /// Where no pointer can lead into the buffer's matrix or vector, this copies it to a local.
+    /// Gives the local, and a pointer to this place's part of it.
     fn local_copy(&self, builder: &mut Builder) -> (Value, Value) {
         let whole = self.whole().load(builder);
         let copy = builder.temporary(self.layout.logical, Some(whole));
@@ -291,12 +304,8 @@ impl Place {
                 self.rows(rows).store(builder, transposed);
             }
             _ => {
-                for index in 0..builder
-                    .module
-                    .types
-                    .part_count(self.layout.logical)
-                    .unwrap_or(0)
-                {
+                let count = builder.module.types.part_count(self.layout.logical);
+                for index in 0..count.unwrap_or(0) {
                     let part = builder.extract(value, &[index]);
                     self.part_at(builder, index).store(builder, part);
                 }

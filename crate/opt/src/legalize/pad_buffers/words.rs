@@ -1,5 +1,6 @@
-//! The last resort for a layout that no WGSL type has: the buffer becomes an array of 32-bit words, and each access
-//! works out its own address. Direct3D's constant buffers need it where a member lies in the padding of an array.
+//! The last resort for a layout that no WGSL type has: the buffer becomes an array of 32-bit words,
+//! and each access works out its own address. Direct3D's constant buffers need it where a member
+//! lies in the padding of an array.
 //!
 //! ```text
 //! %p = access %lights, 1, %i        %at: uint = add 4u, (mul %i, 3u)
@@ -30,7 +31,8 @@ struct Place {
     /// The index of its first word is the sum of these two.
     fixed_offset: u32,
     computed_offset: Option<Value>,
-    /// In words, from one column of a matrix to the next, and from one lane of a vector to the next.
+    /// In words, from one column of a matrix to the next, and from one lane of a vector to the
+    /// next.
     column_stride: u32,
     lane_stride: u32,
 }
@@ -41,8 +43,11 @@ pub fn is_made_of_words(module: &Module, ty: Type) -> bool {
     let mut seen = SideTable::<Type, bool>::default();
     let mut pending = vec![ty];
     while let Some(ty) = pending.pop() {
+        if seen[ty] {
+            continue;
+        }
+        seen[ty] = true;
         match module.types.kind(ty) {
-            _ if std::mem::replace(&mut seen[ty], true) => {}
             TypeKind::Shaped(shape) if shape.scalar != Scalar::Bool => {}
             TypeKind::Array {
                 element, stride, ..
@@ -63,7 +68,7 @@ pub fn is_made_of_words(module: &Module, ty: Type) -> bool {
     true
 }
 
-/// Takes each buffer with whether it is a uniform buffer.
+/// Turns the buffers into arrays of words. Each comes with whether it is a uniform buffer.
 pub fn read_as_words(module: &mut Module, buffers: &[(Value, bool)], context: &mut Context) {
     let sizes = ByteSizes::of(module, 0);
     let mut places = SideTable::<Value, Option<Place>>::default();
@@ -179,15 +184,13 @@ impl Place {
             part.fixed_offset = self.fixed_offset.wrapping_add(index.wrapping_mul(stride));
             return part;
         }
-        let factors = [
-            builder.bitcast(index, Type::UINT),
-            builder.module.uint(stride),
-        ];
-        let offset = builder.op(Op::Mul, &factors);
-        part.computed_offset = Some(
-            self.computed_offset
-                .map_or(offset, |earlier| builder.op(Op::Add, &[earlier, offset])),
-        );
+        let index = builder.bitcast(index, Type::UINT);
+        let stride = builder.module.uint(stride);
+        let mut offset = builder.op(Op::Mul, &[index, stride]);
+        if let Some(earlier) = self.computed_offset {
+            offset = builder.op(Op::Add, &[earlier, offset]);
+        }
+        part.computed_offset = Some(offset);
         part
     }
 
@@ -215,7 +218,9 @@ impl Place {
 
     /// A pointer to the place's first word.
     fn pointer(self, builder: &mut Builder) -> Value {
-        let [words, fixed] = [0, self.fixed_offset].map(|number| builder.module.uint(number));
+        // The array of words is the buffer's member 0.
+        let words = builder.module.uint(0);
+        let fixed = builder.module.uint(self.fixed_offset);
         let path = match (self.computed_offset, self.is_uniform) {
             (None, false) => vec![words, fixed],
             (None, true) => {
@@ -256,8 +261,10 @@ impl Place {
 
     fn store(self, builder: &mut Builder, value: Value) {
         let Some(count) = builder.module.types.part_count(self.ty) else {
-            let (pointer, word) = (self.pointer(builder), builder.bitcast(value, Type::UINT));
-            return builder.store(pointer, word);
+            let pointer = self.pointer(builder);
+            let word = builder.bitcast(value, Type::UINT);
+            builder.store(pointer, word);
+            return;
         };
         for index in 0..count {
             let part = builder.extract(value, &[index]);
@@ -265,13 +272,15 @@ impl Place {
         }
     }
 
-    /// The length of the unsized array at this place: as many elements as fit in the words after it.
+    /// The length of the unsized array at this place: as many elements as fit in the words after
+    /// it.
     fn length(self, builder: &mut Builder) -> Value {
         let stride = self
             .part_at(builder, 1)
             .fixed_offset
             .wrapping_sub(self.fixed_offset);
-        let [start, stride] = [self.fixed_offset, stride].map(|number| builder.module.uint(number));
+        let start = builder.module.uint(self.fixed_offset);
+        let stride = builder.module.uint(stride);
         let all = builder.detailed(Op::ArrayLength, &[self.buffer], Detail::Indices([0].into()));
         let after_start = builder.op(Op::Sub, &[all, start]);
         builder.op(Op::Div, &[after_start, stride])

@@ -1,6 +1,8 @@
-//! Finds the loops that count, and gives them the three parts of a `for`: a start, a test and a step.
+//! Finds the loops that count, and gives them the three parts of a `for`: a start, a test and a
+//! step. The counter is what textbooks call a basic induction variable.
 //!
-//! Chromium adds a 64-bit counter of its own to every other loop, and the driver then cannot unroll it.
+//! Chromium adds a 64-bit counter of its own to every other loop, and the driver then cannot unroll
+//! it.
 //!
 //! ```text
 //! %last = loop (%i = 0) {             %last = loop (%last_2 = 0, %i = 0) {
@@ -12,8 +14,9 @@
 //! }                                   }
 //! ```
 //!
-//! The test of a `for` can do nothing but leave, and its counter ends with it. So each result of the test goes round
-//! the loop as a parameter of its own, which `leave-ssa` keeps in the same variable as the result.
+//! The test of a `for` can do nothing but leave, and its counter ends with it. So each result of
+//! the test goes round the loop as a parameter of its own, which `leave-ssa` keeps in the same
+//! variable as the result.
 
 use crate::analysis::Jumps;
 use crate::rewrite::take_insts;
@@ -44,9 +47,12 @@ pub fn counted_step(module: &Module, the_loop: Inst) -> Option<Inst> {
     }
 }
 
+/// The parts of the loop, if it starts by comparing a parameter with a bound from outside, and
+/// every `repeat` steps that parameter in the same way.
 pub fn recognize(module: &Module, jumps: &Jumps, the_loop: Inst) -> Option<Counted> {
     let body = &module[module[the_loop].regions[0]];
-    // What comes before the test will move after it, so it may have no effect, and take no derivative.
+    // What comes before the test will move after it, so it may have no effect, and take no
+    // derivative.
     let can_move = |inst: Inst| {
         matches!(
             module[inst].op.effect(),
@@ -54,7 +60,8 @@ pub fn recognize(module: &Module, jumps: &Jumps, the_loop: Inst) -> Option<Count
         )
     };
     let position = body.insts.iter().position(|&inst| !can_move(inst))?;
-    let (opening, test) = (&body.insts[..position], body.insts[position]);
+    let opening = &body.insts[..position];
+    let test = body.insts[position];
     let exit = exit_of_test(module, test, the_loop)?;
     let is_from_outside = |value: Value| {
         !body.parameters.contains(&value)
@@ -137,7 +144,8 @@ fn is_defined_in(module: &Module, the_loop: Inst, value: Value) -> bool {
 }
 
 impl Counted {
-    /// Gives the old test and the old steps, which other code may or may not still use.
+    /// Rebuilds the body as the test, a `block` with all the work, and the step. Gives the values
+    /// of the old test and the old steps, which other code may still use.
     pub fn reshape(self, module: &mut Module) -> Vec<Value> {
         let body = module[self.the_loop].regions[0];
         let counter = module[body].parameters[self.counter_index];
@@ -151,11 +159,8 @@ impl Counted {
 
         let mut work = take_insts(module, body);
         work.retain(|&inst| inst != self.test);
-        let builder = &mut Builder {
-            location: module[self.test].location,
-            module,
-            region: body,
-        };
+        let location = module[self.test].location;
+        let builder = &mut Builder::at(module, body, location);
         if let Some(comparison) = builder.module.producer(old_test) {
             builder.module[self.test].operands[0] = compute_again(builder, comparison);
         }
@@ -168,7 +173,8 @@ impl Counted {
         builder.module[inside].insts = work;
         for &repeat in &self.repeats {
             let data = &mut builder.module[repeat];
-            (data.op, data.detail) = (Op::Exit, Detail::Target(block));
+            data.op = Op::Exit;
+            data.detail = Detail::Target(block);
         }
         let mut next_turn = Values::new();
         for parameter in builder.module[body].parameters.clone() {
@@ -183,16 +189,13 @@ impl Counted {
         replaced
     }
 
-    /// Makes each result of the test a different parameter of the loop, and none of them the counter.
+    /// Makes each result of the test a different parameter of the loop, and none of them the
+    /// counter.
     fn carry_results(&self, builder: &mut Builder, counter: Value) {
         let body = builder.region;
         let mut taken = vec![counter];
-        for (index, result) in builder.module[self.exit]
-            .operands
-            .clone()
-            .into_iter()
-            .enumerate()
-        {
+        let results = builder.module[self.exit].operands.clone();
+        for (index, result) in results.into_iter().enumerate() {
             let position = builder.module[body]
                 .parameters
                 .iter()
@@ -208,20 +211,25 @@ impl Counted {
                 builder.module[builder.module[self.the_loop].results[index]].name;
             builder.module[self.exit].operands[index] = carrier;
 
-            let initial = position.map_or(result, |position| {
-                builder.module[self.the_loop].operands[position]
-            });
+            // The carrier copies the parameter that the result was, or else keeps a value from
+            // outside the loop.
+            let initial = match position {
+                Some(position) => builder.module[self.the_loop].operands[position],
+                None => result,
+            };
             builder.module[self.the_loop].operands.push(initial);
             for &repeat in &self.repeats {
-                let next = position.map_or(carrier, |position| {
-                    builder.module[repeat].operands[position]
-                });
+                let next = match position {
+                    Some(position) => builder.module[repeat].operands[position],
+                    None => carrier,
+                };
                 builder.module[repeat].operands.push(next);
             }
         }
     }
 
-    /// The counter's first store then stands right before the loop. The repeats no longer give its next value.
+    /// Makes the counter the last parameter, so that its first store will stand right before the
+    /// loop. Also takes its next value out of the repeats, as the new step gives that.
     fn put_counter_last(&self, module: &mut Module) {
         let body = module[self.the_loop].regions[0];
         module[body].parameters[self.counter_index..].rotate_left(1);

@@ -1,7 +1,7 @@
 //! Gives each loop one of the two shapes that all of naga's languages get right.
 //!
-//! naga's GLSL and HLSL put a loop's continue block *above* its body, where the body's values are out of reach. So a
-//! loop's step is copied to each `continue`, and leaves that block empty:
+//! naga's GLSL and HLSL put a loop's continue block *above* its body, where the body's values are
+//! out of reach. So a loop's step is copied to each `continue`, and leaves that block empty:
 //!
 //! ```text
 //! loop {                               loop {
@@ -14,8 +14,8 @@
 //! }                                    }
 //! ```
 //!
-//! A loop that [counts](counted) then gets a step again, which needs only its counter. And since WGSL refuses a loop
-//! with no way out, an endless one gets `if false { exit }`.
+//! A loop that [counts](counted) then gets a step again, which needs only its counter. And since
+//! WGSL refuses a loop with no way out, an endless one gets `if false { exit }`.
 
 mod counted;
 
@@ -101,6 +101,7 @@ pub fn regions_within(module: &Module, region: Region) -> Vec<Region> {
     regions
 }
 
+/// Starts a loop that has no `exit` with `if false { exit }`, unless a `return` leaves it.
 fn add_way_out(module: &mut Module, the_loop: Inst) -> bool {
     let body = module[the_loop].regions[0];
     if module.walk(body).any(|inst| module[inst].op == Op::Return) {
@@ -112,11 +113,8 @@ fn add_way_out(module: &mut Module, the_loop: Inst) -> bool {
     for result in module[the_loop].results.clone() {
         results.push(module.undefined(module.ty(result)));
     }
-    let mut builder = Builder {
-        location: module[the_loop].location,
-        module,
-        region: body,
-    };
+    let location = module[the_loop].location;
+    let mut builder = Builder::at(module, body, location);
     let (guard, then, otherwise) = builder.begin_if(never);
     builder.within(then, |builder| builder.exit(the_loop, &results));
     builder.within(otherwise, |builder| builder.exit(guard, &[]));
