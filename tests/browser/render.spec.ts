@@ -46,6 +46,13 @@ test.describe('through the embed', () => {
     expect(image.data[3]).toBe(255);
   });
 
+  // A GPU may take it along one row of each 2×2 pixels. In plain WebGL2 that is the lower one.
+  test('a derivative in x is never taken along the row above', async ({ tab }) => {
+    const shader = toy(verdict('dFdx(at.x * at.y) <= at.y'));
+    const image = await snapshot(tab, project(shader), { width: 2, height: 2 });
+    expect([colorAt(image, 0, 0), colorAt(image, 0, 0.9)]).toEqual([GREEN, GREEN]);
+  });
+
   test('a snapshot runs frames at 60 a second', async ({ tab }) => {
     const clock =
       'iFrame == 3 && abs(iTime - 2.05) < 1e-5 && iFrameRate == 60.0 && abs(iTimeDelta * 60.0 - 1.0) < 1e-5';

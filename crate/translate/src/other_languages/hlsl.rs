@@ -3,6 +3,8 @@
 use super::{Place, Prepared, Refusal, Usage};
 use naga::back::hlsl::{Options, Writer};
 
+const MOST_PARAMETERS: usize = 255;
+
 pub fn write(prepared: &Prepared) -> Result<String, Refusal> {
     for resource in &prepared.resources {
         prepared.as_byte(resource, resource.binding.group)?;
@@ -25,7 +27,62 @@ pub fn write(prepared: &Prepared) -> Result<String, Refusal> {
     {
         name.map_err(|error| our_fault(&error))?;
     }
-    with_plain_globals(&text, prepared)
+    with_plain_globals(&with_long_lists(&text), prepared)
+}
+
+/// naga builds an array by a function with a parameter for each element. SPIR-V, which HLSL is often
+/// compiled to, allows only [`MOST_PARAMETERS`], so a longer array is declared with a list instead:
+///
+/// ```text
+/// float table[300] = Constructarray300_float_(…);    =>    float table[300] = { … };
+/// ```
+fn with_long_lists(text: &str) -> String {
+    let mut listed = String::with_capacity(text.len());
+    let mut constructors = Vec::new();
+    for line in text.lines() {
+        let Some((left, constructor, elements)) = long_array_statement(line) else {
+            listed.extend([line, "\n"]);
+            continue;
+        };
+        let before_index = left.trim_start().split('[').next().unwrap_or_default();
+        if before_index.contains(' ') {
+            listed += &format!("{left} = {{ {elements} }};\n");
+        } else {
+            // An assignment can take no list, so it goes through a variable of naga's type for the result.
+            let (indent, place) = left.split_at(left.len() - left.trim_start().len());
+            let list = format!("ret_{constructor} _long_list = {{ {elements} }};");
+            listed += &format!("{indent}{{ {list} {place} = _long_list; }}\n");
+        }
+        constructors.push(constructor);
+    }
+    for constructor in constructors {
+        remove_if_unused(&mut listed, constructor);
+    }
+    listed
+}
+
+/// Splits such a line into what it declares or assigns, the constructor's name and its arguments.
+fn long_array_statement(line: &str) -> Option<(&str, &str, &str)> {
+    let (left, call) = line.strip_suffix(");")?.split_once(" = ")?;
+    let (constructor, elements) = call.split_once('(')?;
+    let (length, _) = constructor
+        .strip_prefix("Constructarray")?
+        .split_once('_')?;
+    if length.parse::<usize>().ok()? <= MOST_PARAMETERS {
+        return None;
+    }
+    Some((left, constructor, elements))
+}
+
+fn remove_if_unused(text: &mut String, constructor: &str) {
+    const END: &str = "\n}\n";
+    let is_unused = text.matches(&format!("{constructor}(")).count() == 1;
+    if is_unused
+        && let Some(start) = text.find(&format!("\nret_{constructor} "))
+        && let Some(length) = text[start..].find(END)
+    {
+        text.replace_range(start..start + length + END.len(), "");
+    }
 }
 
 /// naga reaches every sampler through a heap and a buffer of indices, as wgpu binds them, and has no other way:
