@@ -43,9 +43,9 @@ pub const PASS: Pass = Pass {
 /// add: its size times the number of calls after the first.
 const MODEST_GROWTH: usize = 400;
 
-/// The deepest nesting that inlining may make, as [`levels`] counts it. Chromium's limit is 127,
-/// and the legalizing passes add a few levels.
-const DEEPEST_FOR_WEBGPU: usize = 108;
+/// The deepest nesting that inlining may make, in the half levels that [`levels`] counts. Chromium's
+/// limit is 127 whole levels, and the legalizing passes add a few.
+const DEEPEST_FOR_WEBGPU: usize = 2 * 108;
 
 /// Why a function stays a function.
 #[derive(Clone, Copy, PartialEq)]
@@ -203,22 +203,23 @@ fn deepest_calls(module: &Module, graph: &CallGraph, target: Target) -> SideTabl
 }
 
 /// How many levels of nesting a construct adds, or the `block` that a call would become. For WebGPU
-/// they are counted as Chromium counts them in the WGSL.
+/// they are halves of the levels that Chromium counts in the WGSL.
 fn levels(module: &Module, inst: Inst, target: Target) -> usize {
     if target != Target::WebGpu {
         return 1;
     }
-    // `flatten` dissolves the block of a function that returns only at its end.
+    // `flatten` dissolves the block of a function that returns only at its end. Until then the
+    // block is in the IR, whose nesting has a limit too, so it is not quite free.
     if let Some(callee) = module[inst].callee()
         && !returns_early(module, callee)
     {
-        return 0;
+        return 1;
     }
     match module[inst].op {
         // A statement and the braces after it each count. A `block` may become a `switch`, whose
         // `case` counts too.
-        Op::If | Op::Loop => 2,
-        _ => 3,
+        Op::If | Op::Loop => 2 * 2,
+        _ => 2 * 3,
     }
 }
 
