@@ -25,7 +25,7 @@ export function Gallery({ session, onClose }: DialogProps): JSX.Element {
             }}
           >
             <img
-              src={THUMBNAILS[`../../../examples/thumbnails/${id}.webp`]}
+              src={THUMBNAILS[`../../examples/thumbnails/${id}.webp`]}
               alt=""
               width={320}
               height={180}
