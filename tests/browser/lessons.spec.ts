@@ -25,6 +25,8 @@ for (const file of readdirSync('web/lessons').filter((name) => name.endsWith('.m
       if (step.includes('output: debug')) await expect(button(page, 'Run to end')).toBeEnabled();
       else if (step.includes('highlight:'))
         await expect(output(page).locator('.line-lit, .node.lit').first()).toBeVisible();
+      if (step.includes('output: flow') && step.includes('OpPhi'))
+        await expect(output(page)).toContainText('OpPhi');
       if (step.includes('```check')) {
         await expect(page.locator('.status-bar')).toContainText(/compiled in|error/i);
         await button(page, 'Show me').click();

@@ -24,12 +24,7 @@ export function Gallery({ session, onClose }: DialogProps): JSX.Element {
               onClose();
             }}
           >
-            <img
-              src={THUMBNAILS[`../../examples/thumbnails/${id}.webp`]}
-              alt=""
-              width={320}
-              height={180}
-            />
+            <img src={THUMBNAILS[`../../examples/thumbnails/${id}.webp`]} alt="" width={320} height={180} />
             <strong>
               {project.title} <span class="tag">{LANGUAGE_LABELS[language]}</span>
             </strong>

@@ -8,7 +8,7 @@ import { useLoaded } from '../widgets/hooks';
 import { IconButton } from '../widgets/Icon';
 import type { PaneProps } from '../workspace/pane';
 import { followed, isWithin, placesOf, pointAt, reveal } from '../workspace/places';
-import { stepKeys } from '../workspace/steps';
+import { forVulkan, stepKeys } from '../workspace/steps';
 
 const ZOOM_STEP = 1.25;
 
@@ -98,7 +98,7 @@ export function GraphOutput({ output, ...props }: PaneProps & { output: 'calls' 
   const step = Math.max(0, stepKeys(summary.steps).indexOf(key));
   const [zoom, setZoom] = useState(1);
   const functions = useLoaded(
-    () => (output === 'flow' ? ask('spirvFunctions', request) : undefined),
+    () => (output === 'flow' ? ask('spirvFunctions', forVulkan(request)) : undefined),
     [request],
   ).value;
   const name = only && functions?.includes(only) ? only : functions?.[0];
@@ -107,7 +107,7 @@ export function GraphOutput({ output, ...props }: PaneProps & { output: 'calls' 
       output === 'calls'
         ? ask('callGraph', request, step)
         : name
-          ? ask('flowGraph', request, name)
+          ? ask('flowGraph', forVulkan(request), name)
           : undefined,
     [request, step, name],
   );

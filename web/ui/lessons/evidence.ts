@@ -1,6 +1,7 @@
 // What a lesson's checks look at, taken from the page as it stands.
 import { ask } from '../../compiler/shared';
 import type { Evidence, Subject } from '../../lessons/check';
+import { forVulkan, lastStepInSsa } from '../workspace/steps';
 import type { Workspace } from '../workspace/workspace';
 
 async function textOf(
@@ -17,9 +18,10 @@ async function textOf(
   if (subject === 'wgsl') return summary.wgsl;
   if (subject === 'remarks')
     return summary.steps.flatMap(({ remarks }) => remarks.map(({ message }) => message)).join('\n');
-  return (
-    await (subject === 'ir' ? ask('ir', request, summary.steps.length - 1) : ask('disassembly', request))
-  ).text;
+  if (subject === 'ir') return (await ask('ir', request, lastStepInSsa(summary.steps))).text;
+  // The pane offers both targets, and only Vulkan's SPIR-V has `OpPhi`.
+  const listings = [await ask('disassembly', request), await ask('disassembly', forVulkan(request))];
+  return listings.map(({ text }) => text).join('');
 }
 
 async function colorOf(

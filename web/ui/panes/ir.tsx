@@ -14,7 +14,7 @@ import { saveFile } from '../widgets/files';
 import { useLoaded } from '../widgets/hooks';
 import { Prose } from '../widgets/Prose';
 import type { Pane, PaneProps } from '../workspace/pane';
-import { stepKeys } from '../workspace/steps';
+import { lastStepInSsa, stepKeys } from '../workspace/steps';
 import type { Workspace } from '../workspace/workspace';
 
 const MOST_REMARKS = 200;
@@ -47,7 +47,7 @@ function Remarks({ workspace, remarks }: { workspace: Workspace; remarks: Remark
 
 function Purpose({ step, isFirst }: { step: Step | undefined; isFirst: boolean }): JSX.Element {
   const help = useLoaded(() => ask('passes'), []).value?.find(({ name }) => name === step?.name)?.help;
-  if (!step) return <span class="caption">The final IR. Choose a pass to see what it changed.</span>;
+  if (!step) return <span class="caption">The final IR in SSA. Choose a pass to see what it changed.</span>;
   if (isFirst) return <span class="caption">The IR as the front end made it.</span>;
   const text = `${step.changed ? '' : 'Changed nothing here. '}${help ? `${help}.` : ''}`;
   return (
@@ -62,7 +62,7 @@ function IrOutput({ workspace, compiled }: PaneProps): JSX.Element {
   const { layout, step: key = '', function: only } = workspace.view.value;
   const keys = stepKeys(summary.steps);
   const chosen = keys.indexOf(key);
-  const [step, index] = [summary.steps[chosen], chosen < 0 ? keys.length - 1 : chosen];
+  const [step, index] = [summary.steps[chosen], chosen < 0 ? lastStepInSsa(summary.steps) : chosen];
   const hasChanges = chosen > 0 && step?.changed === true;
   const wanted = hasChanges ? layout : 'whole';
   const [isEditing, setIsEditing] = useState(false);

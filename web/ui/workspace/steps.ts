@@ -1,5 +1,5 @@
 // Names for the runs of a pipeline's passes that stay the same while the source changes.
-import type { Step } from '../../compiler/types';
+import type { Request, Step } from '../../compiler/types';
 
 /** `promote`, and then `promote#2` for its second run. */
 export function stepKeys(steps: Step[]): string[] {
@@ -9,4 +9,15 @@ export function stepKeys(steps: Step[]): string[] {
     runs.set(name, run);
     return run === 1 ? name : `${name}#${run}`;
   });
+}
+
+/** The last step whose IR is what a reader wants to see. For WebGPU, those after it take SSA apart for naga. */
+export function lastStepInSsa(steps: Step[]): number {
+  const firstForNaga = steps.findIndex(({ name }) => name === 'shape-loops');
+  return (firstForNaga < 0 ? steps.length : firstForNaga) - 1;
+}
+
+/** The same compile for Vulkan, whose SPIR-V stays in SSA. */
+export function forVulkan(request: Request): Request {
+  return { ...request, options: { ...request.options, target: 'vulkan' } };
 }
