@@ -9,6 +9,7 @@ import { saveFile } from '../widgets/files';
 import { useLoaded } from '../widgets/hooks';
 import { Prose } from '../widgets/Prose';
 import type { Pane, PaneProps } from '../workspace/pane';
+import { forVulkan } from '../workspace/steps';
 import { CodeView, type Shown } from './CodeView';
 import { FunctionChoice, Toolbar } from './Toolbar';
 
@@ -38,10 +39,7 @@ function TextOutput({ workspace, compiled, kind }: PaneProps & { kind: TextKind 
   const [chosenTarget, setTarget] = useState<Target | undefined>(undefined);
   const firstTarget = kind.hasTargets && !compiled.summary.wgsl ? 'vulkan' : 'webgpu';
   const target = chosenTarget ?? firstTarget;
-  const request =
-    target === 'webgpu'
-      ? compiled.request
-      : { ...compiled.request, options: { ...compiled.request.options, target } };
+  const request = target === 'webgpu' ? compiled.request : forVulkan(compiled.request);
   const { value: whole, error } = useLoaded(
     async (): Promise<Shown> => ({
       ...(await kind.listing(request)),

@@ -23,6 +23,16 @@ fn nest(open: &str, middle: &str, close: &str, depth: usize) -> String {
     open.repeat(depth) + middle + &close.repeat(depth)
 }
 
+/// A test's own thread has less stack than a program's main one.
+fn on_a_large_stack(run: impl FnOnce() + Send + 'static) {
+    std::thread::Builder::new()
+        .stack_size(8 << 20)
+        .spawn(run)
+        .unwrap()
+        .join()
+        .unwrap();
+}
+
 #[test]
 fn nesting() {
     let shapes: [fn(usize) -> Compiled; 8] = [
@@ -52,12 +62,7 @@ fn nesting() {
             assert_limit(shape(20 * NESTING));
         }
     };
-    std::thread::Builder::new()
-        .stack_size(8 << 20)
-        .spawn(run)
-        .unwrap()
-        .join()
-        .unwrap();
+    on_a_large_stack(run);
 }
 
 #[test]
@@ -71,12 +76,7 @@ fn selections_between_brackets_add_up() {
             ),
         ))
     };
-    std::thread::Builder::new()
-        .stack_size(8 << 20)
-        .spawn(run)
-        .unwrap()
-        .join()
-        .unwrap();
+    on_a_large_stack(run);
 }
 
 #[test]
