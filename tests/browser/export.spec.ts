@@ -85,6 +85,9 @@ test('WGSL for an engine takes a bind group, or none', async ({ page }) => {
   await open(page, project(toy('vec4(uv, iTime, 1)')));
   await choose(page, 'Export', 'WGSL for an engine');
   await page.getByLabel('First bind group').fill('2');
+  // The dialog is drawn again here, without the focus moving. What was typed must stay.
+  await page.getByLabel('For an sRGB target').dispatchEvent('click');
+  await expect(page.getByLabel('Exported WGSL')).toHaveValue(/pow\(/);
   await page.keyboard.press('Tab');
   await expect(page.getByLabel('Exported WGSL')).toHaveValue(/@group\(2\)/);
   await page.getByLabel('A plain function').check();

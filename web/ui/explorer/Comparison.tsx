@@ -5,7 +5,7 @@ import { ask } from '../../compiler/shared';
 import type { Options, Request } from '../../compiler/types';
 import type { Shown } from '../code/CodeView';
 import { SideBySide } from '../code/SideBySide';
-import { Field } from '../widgets/fields';
+import { EnteredInput, Field } from '../widgets/fields';
 import { useLoaded } from '../widgets/hooks';
 import { counted } from '../widgets/labels';
 import { Prose } from '../widgets/Prose';
@@ -64,10 +64,10 @@ export function Comparison({ workspace, compiled }: PaneProps): JSX.Element {
       <div class="pipelines">
         {texts.map((text, index) => (
           <Field key={index} label={index === 0 ? 'First pipeline' : 'Second pipeline'}>
-            <input
-              list="pipelines"
+            <EnteredInput
+              attributes={{ list: 'pipelines' }}
               value={text}
-              onChange={(e) => setTexts(texts.with(index, e.currentTarget.value))}
+              onEnter={(input) => setTexts(texts.with(index, input.value))}
             />
           </Field>
         ))}

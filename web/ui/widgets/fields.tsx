@@ -73,17 +73,37 @@ interface NumberInputProps {
   onChange(value: number): void;
 }
 
-/** Passes on only values that are valid. */
-export function NumberInput({ label, step = 1, onChange, ...rest }: NumberInputProps): JSX.Element {
-  const accept = (input: HTMLInputElement) => input.reportValidity() && onChange(input.valueAsNumber);
+interface EnteredInputProps {
+  value: string | number;
+  attributes: JSX.IntrinsicElements['input'];
+  onEnter(input: HTMLInputElement): void;
+}
+
+/** A field whose text counts once it is entered and valid, and not at each key. */
+export function EnteredInput({ value, attributes, onEnter }: EnteredInputProps): JSX.Element {
+  // Without this, drawing the field again while someone types in it would put the old value back.
+  const [typed, setTyped] = useState<string | undefined>(undefined);
+  const accept = (input: HTMLInputElement) => {
+    if (!input.reportValidity()) return;
+    setTyped(undefined);
+    onEnter(input);
+  };
   return (
     <input
-      type="number"
-      required
-      aria-label={label}
-      step={step}
-      {...rest}
-      onChange={(e) => accept(e.currentTarget)}
+      {...attributes}
+      value={typed ?? value}
+      onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+      onChange={({ currentTarget }) => accept(currentTarget)}
+    />
+  );
+}
+
+export function NumberInput({ label, step = 1, value, min, max, onChange }: NumberInputProps): JSX.Element {
+  return (
+    <EnteredInput
+      attributes={{ type: 'number', required: true, 'aria-label': label, step, min, max }}
+      value={value}
+      onEnter={(input) => onChange(input.valueAsNumber)}
     />
   );
 }
