@@ -5,6 +5,7 @@ import { CodeView, type Shown } from '../code/CodeView';
 import { Icon, type IconName } from '../widgets/Icon';
 import { Prose } from '../widgets/Prose';
 import type { Stop } from '../workspace/inspection';
+import { visit } from '../workspace/places';
 import type { Workspace } from '../workspace/workspace';
 import { Breakpoints, CallStack, Watches } from './lists';
 import { Outcome } from './Outcome';
@@ -38,7 +39,7 @@ function useMarks(workspace: Workspace, run: Run, activation: Activation): Stop 
       ...place,
       values: run.listing ? new Map() : own.values,
     };
-    if (place) workspace.goTo(place);
+    if (place) visit(workspace, place);
     return () => {
       workspace.inspection.stop.value = undefined;
     };

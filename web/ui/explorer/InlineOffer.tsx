@@ -6,6 +6,7 @@ import type { CompiledPass } from '../../scene/build';
 import { useLoaded } from '../widgets/hooks';
 import { Menu } from '../widgets/Menu';
 import { changePipeline, pipelineOf, tabOf, withCallInlined } from '../workspace/pipeline';
+import { asCompiled } from '../workspace/places';
 import type { Workspace } from '../workspace/workspace';
 
 export function InlineOffer({
@@ -15,7 +16,11 @@ export function InlineOffer({
   workspace: Workspace;
   compiled: CompiledPass;
 }): JSX.Element | null {
-  const [first, last] = workspace.view.value.highlight ?? [];
+  const [first, last] = asCompiled(
+    workspace,
+    workspace.tab.value,
+    ...(workspace.view.value.highlight ?? ([1, 0] as const)),
+  );
   const line = first === last && workspace.tab.value === tabOf(compiled) ? first : undefined;
   const all = useLoaded(
     () => (line ? ask('calls', compiled.request) : undefined),

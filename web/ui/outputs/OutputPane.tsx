@@ -12,6 +12,12 @@ import { paneOf } from './registry';
 const MAIN_OUTPUTS = OUTPUT_NAMES.filter((name) => OUTPUTS[name].isMain);
 const MORE_OUTPUTS = OUTPUT_NAMES.filter((name) => !OUTPUTS[name].isMain);
 
+const WHY_STALE = {
+  error: 'The source has an error. This is from the last compile that had none.',
+  failure: 'The last compile failed. This is from the one before.',
+  edit: 'The source has changed since this was compiled. Alt+Enter compiles it.',
+};
+
 interface OutputPaneProps {
   workspace: Workspace;
   /** The only outputs to offer. By default the main ones have tabs, and the rest are under "More". */
@@ -47,7 +53,7 @@ export function OutputPane({ workspace, outputs, children }: OutputPaneProps): J
       workspace.inspection.output.value = undefined;
     };
   }, [workspace, selected]);
-  const isStale = workspace.isStale.value && workspace.compiled.value !== undefined;
+  const staleness = workspace.staleness.value;
   return (
     <section class="pane output-pane" aria-label="Compiler output">
       <div class="bar">
@@ -64,8 +70,8 @@ export function OutputPane({ workspace, outputs, children }: OutputPaneProps): J
           </Menu>
         )}
         <span class="spacer" />
-        {isStale && (
-          <span class="badge" title="The source has an error. This is from the last compile that had none.">
+        {staleness && (
+          <span class="badge" title={WHY_STALE[staleness]}>
             Stale
           </span>
         )}

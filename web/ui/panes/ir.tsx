@@ -14,6 +14,7 @@ import { saveFile } from '../widgets/files';
 import { useLoaded } from '../widgets/hooks';
 import { Prose } from '../widgets/Prose';
 import type { Pane, PaneProps } from '../workspace/pane';
+import { visit } from '../workspace/places';
 import { lastStepInSsa, stepKeys } from '../workspace/steps';
 import type { Workspace } from '../workspace/workspace';
 
@@ -31,7 +32,7 @@ function Remarks({ workspace, remarks }: { workspace: Workspace; remarks: Remark
         <li key={index}>
           <button
             type="button"
-            onClick={() => location && workspace.goTo({ tab: location.file, ...location.start })}
+            onClick={() => location && visit(workspace, { tab: location.file, ...location.start })}
           >
             <span>
               <Prose text={message} />

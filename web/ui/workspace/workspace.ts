@@ -72,14 +72,25 @@ export class Workspace {
   readonly tab = computed(() => findPass(this.project.value, this.view.value.tab)?.name ?? 'Image');
   #latestPass: PassName = 'Image';
   /** Common has no output of its own, so while it is open the outputs show the pass that was open before. */
-  readonly #outputTab = computed(() => {
+  readonly outputTab = computed(() => {
     if (this.tab.value !== 'Common') this.#latestPass = this.tab.value;
     return findPass(this.project.value, this.#latestPass)?.name ?? 'Image';
   });
-  readonly compiled = computed(() => this.#lastGood.value.get(this.#outputTab.value));
-  readonly isStale = computed(
-    () => this.compiled.value !== this.build.value?.passes.get(this.#outputTab.value),
-  );
+  readonly compiled = computed(() => this.#lastGood.value.get(this.outputTab.value));
+  /** Why `compiled` is not of the source as it now is. A compile that is under way is no reason. */
+  readonly staleness = computed(() => {
+    const compiled = this.compiled.value;
+    if (!compiled) return undefined;
+    if (this.failure.value) return 'failure';
+    if (compiled !== this.build.value?.passes.get(this.outputTab.value)) return 'error';
+    if (this.compilesAsYouType.value) return undefined;
+    const { passes } = this.project.value;
+    const isEdited = compiled.request.sources.some(
+      ({ name, text }) => passes.find((pass) => pass.name === name)?.code !== text,
+    );
+    return isEdited ? 'edit' : undefined;
+  });
+  readonly isStale = computed(() => this.staleness.value !== undefined);
   readonly language = computed(
     () => this.project.value.language ?? this.build.value?.passes.get('Image')?.summary.lang,
   );
@@ -117,6 +128,11 @@ export class Workspace {
   /** Keeps the preview in step with the state, until the function that it gives is called. */
   connect(): () => void {
     const stops = [
+      // Edits that waited for Alt+Enter wait no longer once compiling as you type is switched on.
+      this.compilesAsYouType.subscribe((isOn) => {
+        const built = this.build.peek()?.project;
+        if (isOn && built && needsCompile(built, this.project.peek())) void this.compile();
+      }),
       effect(() => this.player.setUniforms(this.uniforms.value)),
       effect(() => this.player.setVisible(this.isOnScreen.value && this.suspensions.value === 0)),
       effect(() => {
