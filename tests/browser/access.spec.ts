@@ -67,7 +67,7 @@ test('the whole job can be done at 390 px', async ({ page }) => {
   await open(page, project(toy('vec4(0)')));
   await type(page, toy('vec4(0, 1, 0, 1)'));
   await shows(preview(page), GREEN);
-  await button(page, 'Compiler output').click();
+  await button(page, 'Inspect').click();
   await expect(page.getByLabel('IR output')).toBeInViewport();
   await expect(button(page, 'Share')).toBeInViewport({ ratio: 1 });
   expect(await page.evaluate(() => document.body.scrollWidth)).toBe(390);

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Step } from '../../compiler/types';
 import { indexAfterKey } from '../widgets/hooks';
+import { counted } from '../widgets/labels';
 
 interface PassListProps {
   steps: Step[];
@@ -26,6 +27,8 @@ function revealSelected(list: HTMLElement | null): void {
   if (!list || !option) return;
   const lowest = option.offsetTop + option.offsetHeight - list.clientHeight;
   list.scrollTop = Math.min(option.offsetTop, Math.max(list.scrollTop, lowest));
+  // In a narrow pane the list is a row.
+  list.scrollLeft = option.offsetLeft + (option.offsetWidth - list.clientWidth) / 2;
 }
 
 export function PassList({ steps, selected, isCustom, onSelect, onEdit }: PassListProps): JSX.Element {
@@ -44,6 +47,12 @@ export function PassList({ steps, selected, isCustom, onSelect, onEdit }: PassLi
   };
   return (
     <div class="passes">
+      <div class="passes-head" aria-hidden="true">
+        <span title="The passes, in the order in which they ran">Pass</span>
+        <span title="Instructions after the pass">Size</span>
+        <span title="Instructions that the pass added or removed">Change</span>
+        <span title="Milliseconds that the pass took">ms</span>
+      </div>
       <div
         ref={list}
         role="listbox"
@@ -59,7 +68,7 @@ export function PassList({ steps, selected, isCustom, onSelect, onEdit }: PassLi
             role="option"
             id={`step-${index}`}
             class={isIdle ? 'idle' : undefined}
-            title={`${name}: ${milliseconds.toFixed(1)} ms`}
+            title={`${name} took ${milliseconds.toFixed(1)} ms and left ${counted(instructions, 'instruction')}`}
             tabIndex={-1}
             aria-selected={index === selected}
             onClick={() => {
@@ -69,15 +78,17 @@ export function PassList({ steps, selected, isCustom, onSelect, onEdit }: PassLi
           >
             <span>{name}</span> <span>{instructions}</span>{' '}
             <Growth by={instructions - (steps[index - 1]?.instructions ?? instructions)} />{' '}
-            <span>
-              {milliseconds < 9.95 ? milliseconds.toFixed(1) : Math.round(milliseconds)}
-              <small>ms</small>
-            </span>
+            <span>{milliseconds < 9.95 ? milliseconds.toFixed(1) : Math.round(milliseconds)}</span>
           </button>
         ))}
       </div>
       <div class="passes-foot">
-        <button type="button" class="quiet" onClick={() => setShowsIdle(!showsIdle)}>
+        <button
+          type="button"
+          class="quiet"
+          title="Passes that changed nothing"
+          onClick={() => setShowsIdle(!showsIdle)}
+        >
           {showsIdle ? 'Hide' : 'Show'} {all.filter(({ isIdle }) => isIdle).length} idle
         </button>
         <button

@@ -1,8 +1,7 @@
-// The playground's layout.
+// The parts of the playground.
 import type { Extension } from '@codemirror/state';
 import { useComputed, useSignal, useSignalEffect } from '@preact/signals';
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import { openLesson } from '../lessons/state';
 import { OutputPane } from '../outputs/OutputPane';
 import { PreviewPane } from '../preview/PreviewPane';
@@ -15,10 +14,13 @@ import { useLoaded } from '../widgets/hooks';
 import { Icon, IconButton } from '../widgets/Icon';
 import { dismiss, notices, reportFailure } from '../widgets/notices';
 import { Prose } from '../widgets/Prose';
-import { Split } from '../widgets/Split';
+import { LanguageChoice, LevelChoice } from './CompilerChoices';
 import { Header } from './Header';
-import { Presenter } from './Presenter';
+import { LayoutChoice, useLayout } from './LayoutChoice';
+import { Legend } from './Legend';
+import { Panes } from './Panes';
 import { StatusBar } from './StatusBar';
+import { screen } from './screen';
 
 function Notices(): JSX.Element {
   return (
@@ -47,18 +49,15 @@ function Notices(): JSX.Element {
   );
 }
 
-/** On a phone the code and the output take turns under the picture. */
-const PHONE_PANES = [
-  ['code', 'Code'],
-  ['output', 'Compiler output'],
-] as const;
-
 export function App({ workspace, session }: PageProps): JSX.Element {
-  const [phonePane, setPhonePane] = useState<'code' | 'output'>('code');
-  const [isEnlarged, setIsEnlarged] = useState(false);
+  const layout = useLayout(workspace);
   const presented = useComputed(() => workspace.view.value.presented).value;
   const lesson = openLesson.value;
   const lessons = useLoaded(() => lesson && import('../lessons/LessonPanel'), [lesson !== undefined]).value;
+  const presenting = useLoaded(
+    () => presented && import('./Presenter').catch(reportFailure),
+    [presented !== undefined],
+  ).value;
   const keys = useSignal<Extension>([]);
   useSignalEffect(() => {
     if (!settings.value.vim) keys.value = [];
@@ -68,51 +67,38 @@ export function App({ workspace, session }: PageProps): JSX.Element {
       }, reportFailure);
     }
   });
-  const code = (
+  const layoutChoice = <LayoutChoice workspace={workspace} layout={layout} />;
+  const isTall = screen.value === 'tall';
+  const sourceTools = (
     <>
-      {lesson && lessons && <lessons.LessonPanel workspace={workspace} {...lesson} />}
-      <SourcePane workspace={workspace} extensions={keys} tools={<PassTools workspace={workspace} />}>
-        <Channels workspace={workspace} />
-      </SourcePane>
+      <PassTools workspace={workspace} />
+      <LanguageChoice workspace={workspace} />
     </>
   );
   return (
     <>
-      {presented ? <Presenter workspace={workspace} /> : <Header workspace={workspace} session={session} />}
-      <main data-phone-pane={phonePane} data-presented={presented?.join(' ')}>
-        <Split direction="row" label="Width of the code" initial={isEnlarged ? 30 : lesson ? 47 : 50}>
-          {code}
-          <Split
-            direction="column"
-            label="Height of the picture"
-            initial={isEnlarged ? 22 : lesson || presented ? 32 : 54}
-          >
-            <PreviewPane workspace={workspace} />
-            <OutputPane workspace={workspace}>
-              <span class="enlarge">
-                <IconButton
-                  icon="expand"
-                  label="More room for the output"
-                  pressed={isEnlarged}
-                  onClick={() => setIsEnlarged(!isEnlarged)}
-                />
-              </span>
-            </OutputPane>
-          </Split>
-        </Split>
-      </main>
-      <nav class="phone-panes" aria-label="Panes">
-        {PHONE_PANES.map(([pane, label]) => (
-          <button
-            key={pane}
-            type="button"
-            aria-pressed={pane === phonePane}
-            onClick={() => setPhonePane(pane)}
-          >
-            {label}
-          </button>
-        ))}
-      </nav>
+      <Header workspace={workspace} session={session} hidden={Boolean(presented && presenting)}>
+        {!isTall && layoutChoice}
+      </Header>
+      {presented && presenting && <presenting.Presenter workspace={workspace} />}
+      <Panes
+        name={layout.value}
+        presented={presented}
+        lesson={lesson && lessons && <lessons.LessonPanel workspace={workspace} {...lesson} />}
+        source={
+          <SourcePane workspace={workspace} extensions={keys} tools={sourceTools}>
+            <Legend />
+            <Channels workspace={workspace} />
+          </SourcePane>
+        }
+        preview={<PreviewPane workspace={workspace} />}
+        output={
+          <OutputPane workspace={workspace}>
+            <LevelChoice workspace={workspace} />
+          </OutputPane>
+        }
+      />
+      {isTall && !presented && layoutChoice}
       {!presented && <StatusBar workspace={workspace} session={session} />}
       <Notices />
     </>

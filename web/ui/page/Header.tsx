@@ -1,55 +1,43 @@
 // The page's commands.
-import type { ComponentType, JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import type { Language } from '../../compiler/types';
-import { newProject, setLevel } from '../../project/edit';
-import { LANGUAGES, PANE_NAMES } from '../../project/model';
+import type { ComponentChildren, ComponentType, JSX, RefObject } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { newProject } from '../../project/edit';
+import { PANE_NAMES } from '../../project/model';
 import { TEMPLATES } from '../../project/templates';
 import type { DialogProps, PageProps } from '../session/props';
-import { Select } from '../widgets/fields';
 import { chooseFiles } from '../widgets/files';
 import { Icon, IconButton } from '../widgets/Icon';
-import { LANGUAGE_LABELS } from '../widgets/labels';
 import { Menu, type MenuItem } from '../widgets/Menu';
 import { reportFailure } from '../widgets/notices';
-import type { Workspace } from '../workspace/workspace';
 import logo from './logo.svg';
 
 type DialogName = keyof typeof import('../dialogs');
 type ExportName = Extract<keyof typeof import('../export/commands'), `export${string}`>;
 
-const LEVELS = [
-  [0, '-O0'],
-  [1, '-O1'],
-  [2, '-O2'],
-] as const;
+const MANUAL = 'manual/index.html';
 
-function CompilerChoices({ workspace }: { workspace: Workspace }): JSX.Element {
-  const { language, opt } = workspace.project.value;
-  const detected = language ? undefined : workspace.language.value;
-  const languages: [Language | undefined, string][] = [
-    [undefined, detected ? `Auto: ${LANGUAGE_LABELS[detected]}` : 'Auto'],
-    ...LANGUAGES.map((name): [Language, string] => [name, LANGUAGE_LABELS[name]]),
-  ];
-  return (
-    <>
-      <Select
-        label="Language"
-        options={languages}
-        value={language}
-        onChange={(language) => workspace.edit((old) => ({ ...old, language }))}
-      />
-      <Select
-        label="Optimization"
-        options={LEVELS}
-        value={opt}
-        onChange={(opt) => workspace.edit((old) => setLevel(old, opt))}
-      />
-    </>
-  );
+interface HeaderProps extends PageProps {
+  /** While the presenter's bar stands in for it. */
+  hidden: boolean;
+  children: ComponentChildren;
 }
 
-export function Header({ workspace, session }: PageProps): JSX.Element {
+/** When a presentation ends, the focus goes back to the button that starts one. */
+function useFocusOnReturn(hidden: boolean): RefObject<HTMLElement | null> {
+  const header = useRef<HTMLElement>(null);
+  const wasHidden = useRef(hidden);
+  useLayoutEffect(() => {
+    if (wasHidden.current && !hidden) {
+      const buttons = header.current?.querySelectorAll<HTMLElement>('[title=Present], [title=Menu]') ?? [];
+      [...buttons].find((button) => button.checkVisibility())?.focus();
+    }
+    wasHidden.current = hidden;
+  }, [hidden]);
+  return header;
+}
+
+export function Header({ workspace, session, hidden, children }: HeaderProps): JSX.Element {
+  const header = useFocusOnReturn(hidden);
   const [open, setOpen] = useState<{ Dialog: ComponentType<DialogProps> } | undefined>(undefined);
   const show = (name: DialogName) => () =>
     import('../dialogs').then((all) => setOpen({ Dialog: all[name] }), reportFailure);
@@ -77,7 +65,7 @@ export function Header({ workspace, session }: PageProps): JSX.Element {
   const rename = (title: string) => workspace.edit((project) => ({ ...project, title }));
 
   return (
-    <header class="header">
+    <header class="header" ref={header} hidden={hidden}>
       <h1>
         <img src={logo} alt="" width={24} height={24} />
         <span>Shaderscope</span>
@@ -90,6 +78,7 @@ export function Header({ workspace, session }: PageProps): JSX.Element {
             ...projects,
             present,
             settings,
+            { label: 'Help', run: () => window.open(MANUAL) },
             ...exports.map((item) => ({ ...item, label: `Export: ${item.label}` })),
           ]}
         >
@@ -109,10 +98,20 @@ export function Header({ workspace, session }: PageProps): JSX.Element {
         value={workspace.project.value.title}
         onInput={(e) => rename(e.currentTarget.value)}
       />
-      <CompilerChoices workspace={workspace} />
+      {children}
       <div class="wide-only">
         <IconButton icon="present" label={present.label} onClick={present.run} />
         <IconButton icon="settings" label={settings.label} onClick={settings.run} />
+        <a
+          class="icon-button"
+          href={MANUAL}
+          target="_blank"
+          rel="noopener"
+          aria-label="Help"
+          title="Help: the manual and the keys"
+        >
+          <Icon name="help" />
+        </a>
         <Menu items={exports}>
           Export <Icon name="down" />
         </Menu>

@@ -1,15 +1,19 @@
 // Stands in for the header in presentation mode: chooses the panes, and leaves.
 import type { JSX } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { PANE_NAMES } from '../../project/model';
 import type { Workspace } from '../workspace/workspace';
+import '../styles/presenting.css';
 
 const LABELS = { source: 'Code', preview: 'Picture', output: 'Output' };
 
 export function Presenter({ workspace }: { workspace: Workspace }): JSX.Element {
   const { presented = [] } = workspace.view.value;
   const leave = () => workspace.look({ presented: undefined });
-  useEffect(() => {
+  const stop = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => {
+    // The button that had the focus has just been hidden.
+    stop.current?.focus();
     const onKeyDown = ({ key, defaultPrevented }: KeyboardEvent) => {
       const closesSomething = defaultPrevented || document.querySelector('dialog, :popover-open');
       if (key === 'Escape' && !closesSomething) leave();
@@ -24,7 +28,6 @@ export function Presenter({ workspace }: { workspace: Workspace }): JSX.Element 
   return (
     <header class="header presenter">
       <h1>{workspace.project.value.title}</h1>
-      <span class="spacer" />
       {PANE_NAMES.map((pane) => (
         <button
           key={pane}
@@ -36,7 +39,7 @@ export function Presenter({ workspace }: { workspace: Workspace }): JSX.Element 
           {LABELS[pane]}
         </button>
       ))}
-      <button type="button" class="quiet" title="Escape" onClick={leave}>
+      <button ref={stop} type="button" class="quiet" title="Escape" onClick={leave}>
         Stop presenting
       </button>
     </header>

@@ -5,13 +5,15 @@ import { version } from '../../../package.json';
 import type { Summary } from '../../compiler/types';
 import type { PageProps } from '../session/props';
 import { counted } from '../widgets/labels';
+import { describeSize } from './size';
 
 const SAVE_STATES = { unchanged: '', saving: 'Saving…', saved: 'Saved in this browser', failed: 'Not saved' };
 
 function describe({ milliseconds, steps, wgsl }: Summary): string {
-  const sizes = `${steps[0]?.instructions.toLocaleString('en')} → ${counted(steps.at(-1)?.instructions ?? 0, 'instruction')}`;
   const output = wgsl && `${(wgsl.length / 1000).toFixed(1)} kB of WGSL`;
-  return [`Compiled in ${milliseconds.toFixed(1)} ms`, sizes, output].filter(Boolean).join(' · ');
+  return [`Compiled in ${milliseconds.toFixed(1)} ms`, describeSize(steps), output]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 export function StatusBar({ workspace, session }: PageProps): JSX.Element {

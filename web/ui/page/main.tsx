@@ -7,6 +7,7 @@ import { Session } from '../session/session';
 import { settings } from '../session/settings';
 import { browserWorkspace } from '../workspace/browser';
 import { App } from './App';
+import { screen } from './screen';
 import { acceptTransfers } from './transfers';
 
 const workspace = browserWorkspace();
@@ -25,6 +26,9 @@ function prepareForOffline(): void {
 effect(() => {
   document.documentElement.dataset.theme = settings.value.theme;
   workspace.compilesAsYouType.value = settings.value.compileAsYouType;
+});
+effect(() => {
+  document.documentElement.dataset.screen = screen.value;
 });
 effect(() => {
   document.title = `${workspace.project.value.title} · Shaderscope`;

@@ -1,0 +1,16 @@
+// The shape of the window. The styles read it from the root's `data-screen`.
+import { signal } from '@preact/signals';
+
+/** `tall` is a phone held upright, and `short` is one on its side. */
+export type Screen = 'wide' | 'tall' | 'short';
+
+function measure(): Screen {
+  if (innerHeight < 480 && innerWidth >= 560) return 'short';
+  return innerWidth < 700 ? 'tall' : 'wide';
+}
+
+export const screen = signal(measure());
+
+addEventListener('resize', () => {
+  screen.value = measure();
+});
