@@ -3,6 +3,7 @@ import type { Rolldown } from 'vite';
 import { defineConfig } from 'vitest/config';
 import {
   bundledLicenses,
+  manual,
   offlineWorker,
   recognizableWorkers,
   standalonePlayer,
@@ -43,6 +44,7 @@ export default defineConfig({
     recognizableWorkers(),
     licenses.inPage,
     unbundledEntries(['compile', 'embed']),
+    manual(),
     offlineWorker(),
   ],
   // The dev server's scan for dependencies does not read this from tsconfig.json.

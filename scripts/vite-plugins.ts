@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { build, type Plugin, type Rolldown } from 'vite';
 import { javaScriptLicenses } from './licenses.mjs';
+import { manualFiles } from './manual.ts';
 import { root } from './shell.mjs';
 
 /** Provides `virtual:standalone`: the renderer, bundled whole, as a string for exported HTML files. */
@@ -29,15 +30,43 @@ export function standalonePlayer(): Plugin {
   };
 }
 
+const MEDIA_TYPES: Record<string, string> = {
+  '.html': 'text/html',
+  '.css': 'text/css',
+  '.js': 'text/javascript',
+  '.svg': 'image/svg+xml',
+};
+
+/** Puts the manual in the site's folder `manual`, and has the dev server answer for it too. */
+export function manual(): Plugin {
+  return {
+    name: 'manual',
+    generateBundle() {
+      for (const [name, source] of manualFiles()) {
+        this.emitFile({ type: 'asset', fileName: `manual/${name}`, source });
+      }
+    },
+    configureServer({ middlewares }) {
+      middlewares.use('/manual', ({ url = '' }, response, next) => {
+        const text = manualFiles().get(url.slice(1));
+        if (text === undefined) next();
+        else response.setHeader('content-type', MEDIA_TYPES[path.extname(url)] ?? 'text/plain').end(text);
+      });
+    },
+  };
+}
+
 /** Writes `offline.js`, the service worker, with the list of the files that it keeps. */
 export function offlineWorker(): Plugin {
   return {
     name: 'offline-worker',
     enforce: 'post',
     generateBundle(_, bundle) {
-      // Each asset's name holds a hash of its content, so the names identify the build.
+      // The name of a file in `assets` holds a hash of its content, but that of a page of the manual does not.
       const files = ['./', ...Object.keys(bundle).sort()];
-      const version = createHash('sha256').update(files.join()).digest('hex').slice(0, 16);
+      const hash = createHash('sha256').update(files.join());
+      for (const text of manualFiles().values()) hash.update(text);
+      const version = hash.digest('hex').slice(0, 16);
       const worker = readFileSync(path.join(root, 'web/offline.js'), 'utf8');
       const source = `const BUILD = ${JSON.stringify({ version, files })};\n${worker}`;
       this.emitFile({ type: 'asset', fileName: 'offline.js', source });
