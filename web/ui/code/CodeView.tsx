@@ -1,13 +1,19 @@
 // A read-only listing, linked to the source: each line has its source line's tint, those made from the
 // source in hand are lit, and pointing at one lights its source. Only the lines in view are rendered.
-import { Compartment, EditorState, type Extension, RangeSetBuilder } from '@codemirror/state';
+import {
+  Compartment,
+  EditorState,
+  type Extension,
+  RangeSetBuilder,
+  type StateEffect,
+} from '@codemirror/state';
 import { Decoration, EditorView, hoverTooltip, lineNumbers } from '@codemirror/view';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Listing, Source, SourceLine } from '../../compiler/types';
 import { OUTPUTS, type OutputName } from '../../project/outputs';
 import type { Stop } from '../workspace/inspection';
-import { followed, isWithin, placesOf, pointAt, reveal } from '../workspace/places';
+import { followed, inEditor, isWithin, placesOf, pointAt, reveal } from '../workspace/places';
 import type { Place, Workspace } from '../workspace/workspace';
 import { changeBetween } from './change';
 import { highlighting } from './highlight';
@@ -47,7 +53,10 @@ function lineColors({ isDiff }: Shown, origins: Origins): Extension {
 
 const colors = new Compartment();
 
-function extensionsFor(shown: Shown, origins: Origins): Extension {
+/** Where each kind of listing was scrolled to when its tab was left. That holds while its text is the same. */
+const leftAt = new Map<OutputName, { text: string; scroll: StateEffect<unknown> }>();
+
+function extensionsFor(shown: Shown, origins: Origins, isSide: boolean): Extension {
   const { language, isDiff } = shown;
   const meanings =
     (language === 'ir' || language === 'spirv') &&
@@ -58,6 +67,7 @@ function extensionsFor(shown: Shown, origins: Origins): Extension {
     EditorState.readOnly.of(true),
     EditorView.editable.of(false),
     isDiff ? EditorView.editorAttributes.of({ class: 'diff' }) : lineNumbers(),
+    isDiff && !isSide ? EditorView.lineWrapping : [],
     colors.of(lineColors(shown, origins)),
     stopMarks,
     meanings || [],
@@ -82,8 +92,14 @@ function scrollTo(view: EditorView, line: number, y: 'start' | 'nearest'): void 
   view.dispatch({ effects: EditorView.scrollIntoView(startOf(view, line), { y, yMargin: 60 }) });
 }
 
+interface CallChainProps {
+  workspace: Workspace;
+  places: Place[];
+  sources: Source[];
+}
+
 /** Shows the source line behind a line of output, and then each call that it was inlined through. */
-function CallChain({ places, sources }: { places: Place[]; sources: Source[] }): JSX.Element {
+function CallChain({ workspace, places, sources }: CallChainProps): JSX.Element {
   const textOf = ({ tab, line }: Place) =>
     sources.find(({ name }) => name === tab)?.text.split('\n')[line - 1];
   return (
@@ -92,7 +108,7 @@ function CallChain({ places, sources }: { places: Place[]; sources: Source[] }):
         <li key={index}>
           <span>
             {index > 0 && '↳ called on '}
-            {sources.length > 1 && `${place.tab} `}line {place.line}
+            {sources.length > 1 && `${place.tab} `}line {(inEditor(workspace, place) ?? place).line}
           </span>{' '}
           <code>{textOf(place)?.trim()}</code>
         </li>
@@ -106,9 +122,11 @@ interface CodeViewProps {
   shown: Shown;
   /** Where the debugger is in this listing. */
   stop?: Stop;
+  /** One side of a diff does not wrap, so that its lines stay level with the other's. */
+  isSide?: boolean;
 }
 
-export function CodeView({ workspace, shown, stop }: CodeViewProps): JSX.Element {
+export function CodeView({ workspace, shown, stop, isSide = false }: CodeViewProps): JSX.Element {
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView | undefined>(undefined);
   const before = useRef<Shown | undefined>(undefined);
@@ -123,6 +141,8 @@ export function CodeView({ workspace, shown, stop }: CodeViewProps): JSX.Element
     const view = new EditorView({ parent: parent.current ?? undefined });
     editor.current = view;
     return () => {
+      const last = before.current;
+      if (last) leftAt.set(last.language, { text: last.text, scroll: view.scrollSnapshot() });
       view.destroy();
       pointAt(workspace);
     };
@@ -138,11 +158,16 @@ export function CodeView({ workspace, shown, stop }: CodeViewProps): JSX.Element
     if (old?.language === shown.language && old.isDiff === shown.isDiff) {
       const changes = changeBetween(view.state.doc.toString(), shown.text);
       view.dispatch({ changes, effects: colors.reconfigure(lineColors(shown, origins)) });
-    } else view.setState(EditorState.create({ doc: shown.text, extensions: extensionsFor(shown, origins) }));
+    } else
+      view.setState(
+        EditorState.create({ doc: shown.text, extensions: extensionsFor(shown, origins, isSide) }),
+      );
     // A whole listing that replaces another stays at the same line, so that the two can be compared.
     const staysPut = topLine && !old.isDiff && !shown.isDiff;
     const top = staysPut ? startOf(view, topLine) : startOfInterest(shown);
-    view.dispatch({ effects: EditorView.scrollIntoView(top, { y: 'start', yMargin: top ? 0 : 20 }) });
+    const left = old ? undefined : leftAt.get(shown.language);
+    if (left?.text === shown.text) view.dispatch({ effects: left.scroll });
+    else view.dispatch({ effects: EditorView.scrollIntoView(top, { y: 'start', yMargin: top ? 0 : 20 }) });
     before.current = shown;
   }, [shown]);
 
@@ -185,7 +210,9 @@ export function CodeView({ workspace, shown, stop }: CodeViewProps): JSX.Element
         onPointerLeave={() => point()}
         onPointerUp={(event) => reveal(workspace, placesAt(event))}
       />
-      {pointed && pointed.length > 1 && <CallChain places={pointed} sources={shown.sources} />}
+      {pointed && pointed.length > 1 && (
+        <CallChain workspace={workspace} places={pointed} sources={shown.sources} />
+      )}
     </div>
   );
 }

@@ -22,19 +22,28 @@ class CostMarker extends GutterMarker {
   }
 }
 
-export const showCosts = StateEffect.define<{ costs: LineCost[]; isTinted: boolean }>();
+/** `place` is in the text that was compiled, and `line` is where that now is in the editor. */
+interface PlacedCost extends LineCost {
+  line: number;
+}
+
+export const showCosts = StateEffect.define<{ costs: PlacedCost[]; isTinted: boolean }>();
 
 const field = StateField.define<{ markers: RangeSet<GutterMarker>; tints: DecorationSet }>({
   create: () => ({ markers: RangeSet.empty, tints: Decoration.none }),
   update({ markers, tints }, { effects, changes, newDoc }) {
     const shown = effects.find((effect) => effect.is(showCosts))?.value;
     if (!shown) return { markers: markers.map(changes), tints: tints.map(changes) };
-    const costs: LineCost[] = shown.costs.filter(({ place }: LineCost) => place.line <= newDoc.lines);
-    const start = ({ place }: LineCost) => newDoc.line(place.line).from;
+    const costs: PlacedCost[] = shown.costs.filter(({ line }: PlacedCost) => line <= newDoc.lines);
+    const start = ({ line }: PlacedCost) => newDoc.line(line).from;
     return {
-      markers: RangeSet.of(costs.map((cost) => new CostMarker(cost).range(start(cost)))),
+      markers: RangeSet.of(
+        costs.map((cost) => new CostMarker(cost).range(start(cost))),
+        true,
+      ),
       tints: Decoration.set(
         shown.isTinted ? costs.map((cost) => tintOf(cost.place.line).range(start(cost))) : [],
+        true,
       ),
     };
   },

@@ -5,11 +5,21 @@ import { computed, effect } from '@preact/signals';
 import { ask } from '../../compiler/shared';
 import type { PassName } from '../../project/model';
 import { debuggerMarks, moveBreakpoints, showBreakpoints, showStop, toggleBreakpoint } from '../code/marks';
+import type { Stop } from '../workspace/inspection';
+import { inEditor } from '../workspace/places';
 import type { Workspace } from '../workspace/workspace';
 import { costGutter, showCosts } from './costs';
 
 /** The costs wait for a pause in the typing. */
 const COSTS_DELAY_MS = 150;
+
+/** The debugger runs the text that was compiled, whose lines may have moved since. */
+function stopInEditor(workspace: Workspace, stop: Stop): Stop {
+  // No mark is drawn for line 0.
+  const lineNow = (line: number) => inEditor(workspace, { tab: stop.tab, line })?.line ?? 0;
+  const values = new Map([...stop.values].map(([line, text]) => [lineNow(line), text]));
+  return { ...stop, line: lineNow(stop.line), values };
+}
 
 class SourceLinks {
   readonly #stops: (() => void)[];
@@ -31,9 +41,10 @@ class SourceLinks {
         const own = breakpoints.value?.filter((breakpoint) => breakpoint.tab === tab) ?? [];
         this.#send(showBreakpoints.of(own));
       }),
-      effect(() =>
-        this.#send(showStop.of(inspection.stop.value?.tab === tab ? inspection.stop.value : undefined)),
-      ),
+      effect(() => {
+        const stop = inspection.stop.value;
+        this.#send(showStop.of(stop?.tab === tab ? stopInEditor(workspace, stop) : undefined));
+      }),
     ];
   }
 
@@ -48,8 +59,13 @@ class SourceLinks {
       const source = request?.sources.findIndex(({ name }) => name === this.tab) ?? -1;
       // A failure is ignored here, because the compile reports it.
       const all = (request && (await ask('costs', request).catch(() => undefined))) ?? [];
-      if (request?.sources[source]?.text !== this.view.state.doc.toString()) return;
-      this.#send(showCosts.of({ costs: all.filter(({ place }) => place.source === source), isTinted }));
+      if (this.workspace.compiled.peek()?.request !== request) return;
+      const costs = all.flatMap((cost) => {
+        const now =
+          cost.place.source === source && inEditor(this.workspace, { ...cost.place, tab: this.tab });
+        return now ? { ...cost, line: now.line } : [];
+      });
+      this.#send(showCosts.of({ costs, isTinted }));
     }, COSTS_DELAY_MS);
     return () => clearTimeout(timer);
   }

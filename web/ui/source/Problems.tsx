@@ -1,10 +1,12 @@
 // The list of errors and warnings, under the editor.
 import type { JSX } from 'preact';
-import type { Diagnostic, Fix } from '../../compiler/types';
+import type { Diagnostic, Fix, Location } from '../../compiler/types';
 import { setCode } from '../../project/edit';
+import type { Project } from '../../project/model';
 import { Explanation, fixLabel } from '../editor/Explanation';
 import { Icon } from '../widgets/Icon';
 import { counted } from '../widgets/labels';
+import { matchLines } from '../workspace/drift';
 import type { Workspace } from '../workspace/workspace';
 
 /** Only this many problems are listed, since more would slow the page. */
@@ -23,9 +25,16 @@ function applyFix(workspace: Workspace, { location: { file, start, end }, replac
   workspace.edit((project) => setCode(project, current.name, code));
 }
 
+/** With compiling on request, the text may have been edited since the problem was found. */
+function goToProblem(workspace: Workspace, { file, start }: Location): void {
+  const codeIn = (project?: Project) => project?.passes.find(({ name }) => name === file)?.code ?? '';
+  const lines = matchLines(codeIn(workspace.build.value?.project), codeIn(workspace.project.value));
+  workspace.goTo({ tab: file, line: lines.get(start.line) ?? start.line, column: start.column });
+}
+
 function Problem({ workspace, diagnostic }: { workspace: Workspace; diagnostic: Diagnostic }): JSX.Element {
   const { severity, location, fix } = diagnostic;
-  const visit = () => location && workspace.goTo({ tab: location.file, ...location.start });
+  const visit = () => location && goToProblem(workspace, location);
   return (
     <li>
       <button type="button" class="problem" onClick={visit}>
