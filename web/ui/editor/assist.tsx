@@ -1,5 +1,5 @@
 // Completion, hover, signature help and go to definition. Each asks the compiler what names mean at a place.
-import { autocompletion, type CompletionContext, type CompletionResult } from '@codemirror/autocomplete';
+import type { CompletionContext, CompletionResult } from '@codemirror/autocomplete';
 import { type EditorState, type Extension, StateEffect, StateField } from '@codemirror/state';
 import {
   EditorView,
@@ -17,10 +17,12 @@ import { isInComment } from '../code/highlight';
 import { Prose } from '../widgets/Prose';
 import type { Workspace } from '../workspace/workspace';
 import { enclosingCall, parametersOf } from './calls';
+import { completion } from './completion';
+import { isDeclaring } from './declaring';
 
 const MOST_SIGNATURES = 6;
-/** How far back to look for the start of a call. */
-const CALL_REACH = 2000;
+/** How far back to look for the start of a call or of a declaration. */
+const REACH = 2000;
 const PAUSE_MS = 60;
 
 /** The names that can start at `offset` in the open tab, or just one of them. */
@@ -66,12 +68,17 @@ function Card({ meaning, argument }: { meaning: Meaning; argument?: number }): J
   );
 }
 
-async function complete(lookUp: LookUp, context: CompletionContext): Promise<CompletionResult | null> {
+async function complete(
+  lookUp: LookUp,
+  context: CompletionContext,
+  isWgsl: boolean,
+): Promise<CompletionResult | null> {
   const from = context.matchBefore(/\w*/)?.from ?? context.pos;
   const before = context.state.sliceDoc(Math.max(0, from - 40), context.pos);
   const isNumber = /(?<!\w)\d[\w.]*$/.test(before);
   const isDue = context.explicit || from < context.pos || before.endsWith('.');
   if (!isDue || isNumber || isInComment(context.state, context.pos)) return null;
+  if (isDeclaring(context.state.sliceDoc(Math.max(0, from - REACH), from), isWgsl)) return null;
   const options = (await lookUp(from)).map((meaning) => ({
     label: meaning.name,
     detail: meaning.kind,
@@ -128,7 +135,7 @@ async function followCall(
 ): Promise<void> {
   if (state.field(signatures) === 'closed' || !(docChanged || focusChanged)) return;
   const { head } = state.selection.main;
-  const start = Math.max(0, head - CALL_REACH);
+  const start = Math.max(0, head - REACH);
   const call =
     view.hasFocus && !isInComment(state, head) ? enclosingCall(state.sliceDoc(start, head)) : undefined;
   // Each question costs a compile, so wait for a pause in the typing.
@@ -163,7 +170,7 @@ export function assistance(workspace: Workspace): Extension {
     return true;
   };
   return [
-    autocompletion({ icons: false, override: [(context) => complete(lookUp, context)] }),
+    completion((context) => complete(lookUp, context, workspace.language.peek() === 'wgsl')),
     hover(lookUp),
     signatures,
     EditorView.updateListener.of((update) => void followCall(lookUp, update)),

@@ -1,5 +1,6 @@
-// The source editor, kept in step with a workspace. Each tab has its own state, and so its own undo history.
-import { Compartment, EditorState, type Extension, type Text } from '@codemirror/state';
+// The source editor, kept in step with a workspace. Each tab has its own state, and so its own undo history
+// and scroll position.
+import { Compartment, EditorState, type Extension, type StateEffect, type Text } from '@codemirror/state';
 import {
   EditorView,
   highlightActiveLine,
@@ -15,11 +16,15 @@ import { changeBetween } from '../code/change';
 import { highlighting } from '../code/highlight';
 import { syntaxOf } from '../code/languages';
 import { codeLook, lightLines } from '../code/look';
+import { reportFailure } from '../widgets/notices';
 import type { Workspace } from '../workspace/workspace';
 import { sourceLinks } from './links';
 
 /** These events show that a user is present, so the editing tools can load before the first edit. */
 const SIGNS_OF_LIFE = ['pointermove', 'pointerdown', 'keydown', 'focusin'];
+
+/** In characters. Less than this is typing. */
+const SHORTEST_SHADER = 20;
 
 const tools = signal<typeof import('./tools') | undefined>(undefined);
 
@@ -27,10 +32,25 @@ async function loadTools(): Promise<void> {
   tools.value = await import('./tools');
 }
 
+/** Whether one edit brought most of the text, as pasting over a shader does. */
+function bringsNewText({ transactions, changes, state }: ViewUpdate): boolean {
+  let inserted = 0;
+  changes.iterChangedRanges((_from, _to, start, end) => {
+    inserted += end - start;
+  });
+  const isInput = transactions.some((transaction) => transaction.isUserEvent('input'));
+  return isInput && inserted > Math.max(SHORTEST_SHADER, state.doc.length / 2);
+}
+
+interface RestingTab {
+  state: EditorState;
+  scroll: StateEffect<unknown>;
+}
+
 export class SourceEditor {
   readonly #view: EditorView;
   readonly #settings = new Compartment();
-  readonly #resting = new Map<PassName, EditorState>();
+  readonly #resting = new Map<PassName, RestingTab>();
   #shown?: { tab: PassName; opened: number };
   /** The tab's text when it was shown. It is kept only until the tools, with their undo history, have loaded. */
   #firstText?: Text;
@@ -80,18 +100,18 @@ export class SourceEditor {
 
   #show(tab: PassName, opened: number): void {
     if (this.#shown?.tab === tab && this.#shown.opened === opened) return;
-    if (this.#shown?.opened === opened) this.#resting.set(this.#shown.tab, this.#view.state);
-    else this.#resting.clear();
+    if (this.#shown?.opened === opened) {
+      this.#resting.set(this.#shown.tab, { state: this.#view.state, scroll: this.#view.scrollSnapshot() });
+    } else this.#resting.clear();
     this.#shown = { tab, opened };
     const doc = findPass(this.workspace.project.peek(), tab)?.code;
-    const kept = this.#resting.get(tab);
-    this.#view.setState(
-      kept && kept.doc.toString() === doc
-        ? kept
-        : EditorState.create({ doc, extensions: this.#extensions(tab) }),
-    );
+    const resting = this.#resting.get(tab);
+    const kept = resting?.state.doc.toString() === doc ? resting : undefined;
+    this.#view.setState(kept?.state ?? EditorState.create({ doc, extensions: this.#extensions(tab) }));
     this.#firstText = tools.peek() ? undefined : this.#view.state.doc;
-    this.#later(() => this.#view.dispatch({ scrollIntoView: true }));
+    this.#later(() =>
+      this.#view.dispatch({ effects: kept?.scroll ?? EditorView.scrollIntoView(0, { y: 'end' }) }),
+    );
   }
 
   #configure(settings: Extension): void {
@@ -152,12 +172,19 @@ export class SourceEditor {
     });
   }
 
-  #onUpdate(tab: PassName, { docChanged, selectionSet, state }: ViewUpdate): void {
+  #onUpdate(tab: PassName, update: ViewUpdate): void {
+    const { docChanged, selectionSet, state } = update;
     const { workspace } = this;
     if (docChanged) {
       const code = state.doc.toString();
       if (code !== findPass(workspace.project.peek(), tab)?.code)
         workspace.edit((project) => setCode(project, tab, code), 'typed');
+      const { language, stage } = workspace.project.peek();
+      if (tab === 'Image' && (language || stage) && bringsNewText(update)) {
+        import('./pasted')
+          .then(({ reconsiderLanguage }) => reconsiderLanguage(workspace))
+          .catch(reportFailure);
+      }
     }
     if (docChanged || selectionSet) {
       const { from, to } = state.selection.main;
