@@ -25,3 +25,26 @@ test('an update shows at once, though the site is in a folder named `assets`', a
     server.close().closeAllConnections();
   }
 });
+
+test('Help opens the manual and its keys, offline too, in the chosen theme', async ({ page, context }) => {
+  const server = serve({ '/': 'target/site' }, 0);
+  try {
+    await once(server, 'listening');
+    const { port } = server.address() as AddressInfo;
+    await page.addInitScript(() => {
+      localStorage['shaderscope.settings.v1'] = '{"theme":"dark"}';
+    });
+    await page.goto(`http://127.0.0.1:${port}/${linkTo(project(toy('vec4(1)')))}`);
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+  } finally {
+    server.close().closeAllConnections();
+  }
+  const [manual] = await Promise.all([
+    context.waitForEvent('page'),
+    page.getByRole('link', { name: 'Help' }).click(),
+  ]);
+  await expect(manual.getByRole('heading', { level: 1 })).toHaveText('Using the playground');
+  await manual.getByRole('navigation').getByRole('link', { name: 'Keys', exact: true }).click();
+  await expect(manual.getByRole('row', { name: /^F12/ })).toContainText('definition');
+  await expect(manual.locator('html')).toHaveCSS('color-scheme', 'dark');
+});

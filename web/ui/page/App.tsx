@@ -87,7 +87,7 @@ export function App({ workspace, session }: PageProps): JSX.Element {
         lesson={lesson && lessons && <lessons.LessonPanel workspace={workspace} {...lesson} />}
         source={
           <SourcePane workspace={workspace} extensions={keys} tools={sourceTools}>
-            <Legend />
+            <Legend workspace={workspace} />
             <Channels workspace={workspace} />
           </SourcePane>
         }

@@ -1,7 +1,8 @@
 // Says what the numbers and the coloured bars beside the source mean.
 import type { JSX } from 'preact';
+import type { Workspace } from '../workspace/workspace';
 
-export function Legend(): JSX.Element {
+export function Legend({ workspace }: { workspace: Workspace }): JSX.Element {
   return (
     <ul class="source-legend">
       <li>
@@ -10,7 +11,7 @@ export function Legend(): JSX.Element {
       <li>
         <b>∅</b> optimized away
       </li>
-      <li>
+      <li hidden={workspace.view.value.output === 'debug'}>
         <i class="tint-0" />
         <i class="tint-1" />
         <i class="tint-2" /> same colour in the output
