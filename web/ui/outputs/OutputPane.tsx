@@ -7,7 +7,7 @@ import { Icon } from '../widgets/Icon';
 import { Menu } from '../widgets/Menu';
 import { TabPanel, Tabs } from '../widgets/Tabs';
 import type { Workspace } from '../workspace/workspace';
-import { paneOf } from './registry';
+import { loadPane, viewOf } from './registry';
 
 const MAIN_OUTPUTS = OUTPUT_NAMES.filter((name) => OUTPUTS[name].isMain);
 const MORE_OUTPUTS = OUTPUT_NAMES.filter((name) => !OUTPUTS[name].isMain);
@@ -28,8 +28,7 @@ interface OutputPaneProps {
 
 function Output({ workspace, output }: { workspace: Workspace; output: OutputName }): JSX.Element {
   const compiled = workspace.compiled.value;
-  const pane = paneOf(output);
-  const loaded = useLoaded(() => ('load' in pane ? pane.load() : undefined), [pane]);
+  const loaded = useLoaded(() => loadPane(output), [output]);
   if (!compiled) {
     return (
       <p class="empty">
@@ -37,7 +36,7 @@ function Output({ workspace, output }: { workspace: Workspace; output: OutputNam
       </p>
     );
   }
-  const View = 'View' in pane ? pane.View : loaded.value;
+  const View = viewOf(output);
   if (!View) return <p class="empty">{loaded.error?.message}</p>;
   return <View workspace={workspace} compiled={compiled} />;
 }

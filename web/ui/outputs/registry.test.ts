@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { OUTPUT_NAMES } from '../../project/outputs';
-import { paneOf } from './registry';
+import { loadPane, viewOf } from './registry';
 
 test('the rows of the outputs and the files of the panes have the same names', () => {
   const files = readdirSync(new URL('../panes', import.meta.url));
@@ -9,6 +9,6 @@ test('the rows of the outputs and the files of the panes have the same names', (
 });
 
 test.each(OUTPUT_NAMES)('the pane %s gives a component', async (name) => {
-  const pane = paneOf(name);
-  expect('load' in pane ? await pane.load() : pane.View).toBeTypeOf('function');
+  await loadPane(name);
+  expect(viewOf(name)).toBeTypeOf('function');
 });

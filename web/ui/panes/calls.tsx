@@ -1,9 +1,5 @@
 // Which function calls which.
+import { GraphOutput } from '../explorer/GraphOutput';
 import type { Pane } from '../workspace/pane';
 
-export const pane: Pane = {
-  async load() {
-    const { GraphOutput } = await import('../explorer/GraphOutput');
-    return (props) => <GraphOutput {...props} output="calls" />;
-  },
-};
+export const pane: Pane = { View: (props) => <GraphOutput {...props} output="calls" /> };

@@ -1,10 +1,8 @@
 // The debugger.
+import { DebugOutput } from '../debugger/DebugOutput';
 import type { Pane } from '../workspace/pane';
 
 export const pane: Pane = {
-  async load() {
-    const { DebugOutput } = await import('../debugger/DebugOutput');
-    // The key makes it start afresh for each document that is opened.
-    return (props) => <DebugOutput key={props.workspace.opened.value} {...props} />;
-  },
+  // The key makes it start afresh for each document that is opened.
+  View: (props) => <DebugOutput key={props.workspace.opened.value} {...props} />,
 };

@@ -1,9 +1,5 @@
 // The blocks of a SPIR-V function, and the branches between them.
+import { GraphOutput } from '../explorer/GraphOutput';
 import type { Pane } from '../workspace/pane';
 
-export const pane: Pane = {
-  async load() {
-    const { GraphOutput } = await import('../explorer/GraphOutput');
-    return (props) => <GraphOutput {...props} output="flow" />;
-  },
-};
+export const pane: Pane = { View: (props) => <GraphOutput {...props} output="flow" /> };

@@ -9,8 +9,6 @@ export interface PaneProps {
   compiled: CompiledPass;
 }
 
-export type Pane =
-  /** A small pane is downloaded with the page. */
-  | { View: ComponentType<PaneProps> }
-  /** A large one calls `import()` here, and is downloaded when it is first opened. */
-  | { load(): Promise<ComponentType<PaneProps>> };
+export interface Pane {
+  View: ComponentType<PaneProps>;
+}
