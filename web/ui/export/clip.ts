@@ -28,7 +28,9 @@ export async function recordClip(
   const codec = await getFirstEncodableVideoCodec(['vp9', 'vp8'], { width, height });
   if (!codec) throw new Error(`This browser cannot encode WebM video at ${width}×${height}.`);
   const output = new Output({ format: new WebMOutputFormat(), target: new BufferTarget() });
-  const video = new VideoSampleSource({ codec, bitrate: QUALITY_VERY_HIGH });
+  const hasAlpha = scene.alpha !== 'opaque';
+  const alpha = hasAlpha ? 'keep' : 'discard';
+  const video = new VideoSampleSource({ codec, bitrate: QUALITY_VERY_HIGH, alpha });
   output.addVideoTrack(video, { frameRate: rate });
   await output.start();
 
@@ -37,7 +39,7 @@ export async function recordClip(
     height,
     rate,
     time: start,
-    frames: seconds * rate,
+    frames: Math.max(1, Math.round(seconds * rate)),
     orbit: workspace.player.input.orbit,
     startDate: new Date(),
   };
@@ -48,7 +50,7 @@ export async function recordClip(
         const { data } = await renderer.readImage();
         const timing = { timestamp: index / rate, duration: 1 / rate };
         const sample = new VideoSample(data, {
-          format: 'RGBX',
+          format: hasAlpha ? 'RGBA' : 'RGBX',
           codedWidth: width,
           codedHeight: height,
           ...timing,

@@ -15,6 +15,7 @@ export async function standalonePage(workspace: Workspace): Promise<string> {
     // The page has no compiler, so it takes along the GLSL that WebGL2 may need.
     scene: { ...scene, passes: (await scene.passesForWebGl?.()) ?? scene.passes },
     uniforms: [...workspace.uniforms.value],
+    still: workspace.player.still,
   };
   const credit = [author && `“${title}” by ${author}`, licence].filter(Boolean).join(' · ');
   return `<!doctype html>
