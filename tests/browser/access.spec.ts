@@ -36,6 +36,7 @@ for (const colorScheme of ['light', 'dark']) {
     await type(page, code('vec4(gain) * 2'));
     await expect(page.getByLabel('Problems')).toBeVisible();
     expect(await seriousViolations(page)).toEqual([]);
+    await button(page, 'Channels').click();
     for (const name of ['Examples', 'Library', 'Settings', 'Share', /^iChannel0/]) {
       await button(page, name).click();
       await expect(page.getByRole('dialog')).toBeVisible();

@@ -103,11 +103,13 @@ test('the user’s own image, and one that is damaged', async ({ page }) => {
   await putOnChannel(page, ['rows.png', TWO_ROWS_PNG, 'image/png']);
   await shows(preview(page), RED);
   await page.getByRole('button', { name: 'iChannel0' }).click();
-  await pick(page, () => button(page, 'rows.png').click(), [
-    'cut.png',
-    TWO_ROWS_PNG.subarray(0, 20),
-    'image/png',
-  ]);
+  const cut = ['cut.png', TWO_ROWS_PNG.subarray(0, 20), 'image/png'];
+  await pick(page, () => button(page, 'Your file…').click(), cut);
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('cut.png is damaged');
+
+  const media = [{ id: '1', name: cut[0], type: cut[2], base64: cut[1].toString('base64') }];
+  const passes = { Image: [toy('texture(iChannel0, uv)'), channel({ kind: 'media', id: '1' })] };
+  await open(page, project(passes, { media }));
   await expect(page.getByText('cut.png has a stand-in')).toBeVisible();
 });
 

@@ -74,9 +74,26 @@ export function setChannel(
   return dropUnusedMedia(changed);
 }
 
+const isPicture = ({ kind }: Input): boolean => kind === 'texture' || kind === 'media';
+
+/** A picture that takes the place of another keeps its filter, wrap and flip. */
+export function setInput(project: Project, name: PassName, index: number, input: Input): Project {
+  const old = findPass(project, name)?.channels[index];
+  if (!old || !isPicture(old.input) || !isPicture(input)) {
+    return setChannel(project, name, index, channelOf(input));
+  }
+  const { standInFor: _, ...settings } = old;
+  return setChannel(project, name, index, { ...settings, input });
+}
+
+/** Adds those that the project lacks. They last only if a channel reads them by the end of the edit. */
+export function addMedia(project: Project, media: Media[]): Project {
+  const lacking = media.filter(({ id }) => !project.media.some((known) => known.id === id));
+  return { ...project, media: [...project.media, ...lacking] };
+}
+
 export function setChannelMedia(project: Project, name: PassName, index: number, media: Media): Project {
-  const channel = channelOf({ kind: 'media', id: media.id });
-  return setChannel({ ...project, media: [...project.media, media] }, name, index, channel);
+  return setInput(addMedia(project, [media]), name, index, { kind: 'media', id: media.id });
 }
 
 export function setUniform(project: Project, name: string, values: number[]): Project {

@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { askDirectly } from '../compiler/service';
 import { newProject, setChannel, setChannelMedia } from './edit';
-import { looksLikeJson, projectFile, readJson } from './files';
+import { projectFile, readFiles, readJson } from './files';
 import { FIRST_VIEW } from './model';
-import { isShadertoyAddress } from './shadertoy';
+import { addFragmentShader } from './pairs';
+import { isShadertoyAddress, looksLikeJson } from './pasted';
 
 const sampler = { filter: 'mipmap', wrap: 'repeat', vflip: 'false', srgb: 'true' };
 const exported = (code, inputs = []) => ({
@@ -63,4 +64,47 @@ test('pasted text is told from code', () => {
   ]);
   expect(isShadertoyAddress('https://www.shadertoy.com/view/abc123\n')).toBe(true);
   expect(isShadertoyAddress('// see https://www.shadertoy.com/view/abc123')).toBe(false);
+});
+
+const VERTEX =
+  '#version 450\nlayout(location = 0) in vec4 position;\nvoid main() { gl_Position = position; }';
+const FRAGMENT = '#version 450\nlayout(location = 0) out vec4 color;\nvoid main() { color = vec4(1); }';
+const binary = (text) =>
+  askDirectly('spirv', { sources: [{ name: 'a', text }], options: { target: 'vulkan' } });
+
+async function projectsIn(files) {
+  const given = Object.entries(files).map(([name, content]) => new File([content], name));
+  return (await readFiles(askDirectly, given)).map(({ project }) => project);
+}
+
+/** The stage that each tab compiles as, the way that the page compiles it. */
+async function stagesIn({ passes, language: lang, stage }) {
+  const stageOf = async ({ name, code }) => {
+    const options = { lang, stage: name === 'Vertex' ? 'vertex' : stage };
+    const { reflection } = await askDirectly('summary', { sources: [{ name, text: code }], options });
+    return `${name}: ${reflection?.entryPoints[0].stage}`;
+  };
+  return Promise.all(passes.map(stageOf));
+}
+const PAIR = ['Image: fragment', 'Vertex: vertex'];
+
+test('a vertex shader and a fragment shader open as a pair, whatever their names and order', async () => {
+  for (const files of [
+    { 'a.vs': VERTEX, 'a.fs': FRAGMENT },
+    { 'a.frag': FRAGMENT, 'a.vert': VERTEX },
+    { 'one.glsl': FRAGMENT, 'two.glsl': VERTEX },
+    { 'one.spv': await binary(VERTEX), 'two.spv': await binary(FRAGMENT) },
+    { 'a.vert': VERTEX, 'a.spv': await binary(FRAGMENT) },
+  ]) {
+    expect(await Promise.all((await projectsIn(files)).map(stagesIn))).toEqual([PAIR]);
+  }
+  expect(await projectsIn({ 'a.fs': FRAGMENT, 'b.fs': FRAGMENT })).toHaveLength(2);
+  expect(await projectsIn({ 'a.vert': VERTEX, 'b.vs': VERTEX })).toHaveLength(2);
+});
+
+test('a lone vertex shader can be given a fragment shader', async () => {
+  for (const files of [{ 'a.vert': VERTEX }, { 'a.spv': await binary(VERTEX) }]) {
+    const [alone] = await projectsIn(files);
+    expect(await stagesIn(addFragmentShader(alone))).toEqual(PAIR);
+  }
 });

@@ -1,35 +1,29 @@
-// Files in and out: sources, SPIR-V binaries, Shadertoy exports, project files and media.
+// Files in and out: sources, SPIR-V binaries, Shadertoy exports and project files.
 import { extensionOf, settledByName } from '../compiler/extensions';
 import type { Ask } from '../compiler/service';
-import { toBase64 } from './base64';
-import { addPass, newProject } from './edit';
+import { newProject } from './edit';
 import { isStored, restore, SIZE_LIMIT, store, TOO_LARGE } from './format';
-import { newId } from './library';
 import { readWithinLimit } from './link';
-import { type Document, FIRST_VIEW, InputError, type Media, type Project } from './model';
+import { type Document, FIRST_VIEW, InputError, type Project } from './model';
+import { asPair } from './pairs';
+import { looksLikeJson } from './pasted';
 import { fromShadertoy } from './shadertoy';
 
 function checkSize(file: File): void {
   if (file.size > SIZE_LIMIT) throw new InputError(TOO_LARGE);
 }
 
-/** Unlike `File.text`, a `FileReader` takes the encoding from a byte-order mark. */
+/** Unlike `File.text`, this takes the encoding from a byte-order mark. */
 export async function readText(file: File): Promise<string> {
   checkSize(file);
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result as string);
-    reader.onerror = () => reject(reader.error);
-    reader.readAsText(file);
-  });
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  let encoding = 'utf-8';
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) encoding = 'utf-16le';
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) encoding = 'utf-16be';
+  return new TextDecoder(encoding).decode(bytes);
 }
 
 const asDocument = (project: Project): Document => ({ project, view: FIRST_VIEW });
-
-/** Whether text is meant as a Shadertoy export or a project file, which no shader starts like. */
-export function looksLikeJson(text: string): boolean {
-  return /^\s*(\[\s*)?\{\s*"/.test(text);
-}
 
 export async function readJson(ask: Ask, text: string): Promise<Document[]> {
   let value: unknown;
@@ -55,18 +49,19 @@ export async function readFile(ask: Ask, file: File): Promise<Document[]> {
   return [asDocument(newProject(text, { title: file.name, ...settledByName(file.name) }))];
 }
 
-/** A `.vert` file and one other, opened together, make one project. */
+/** A vertex shader and a fragment shader, opened together, make one project. */
 export async function readFiles(ask: Ask, files: File[]): Promise<Document[]> {
   const read = (file: File) =>
     readFile(ask, file).catch(({ message }: Error) => {
       throw new InputError(`Could not open ${file.name}: ${message}`);
     });
   const documents = (await Promise.all(files.map(read))).flat();
-  const vertex = documents.find(({ project }) => project.stage === 'vertex')?.project.passes[0];
-  const other = documents.find(({ project }) => !project.stage)?.project;
-  return documents.length === 2 && vertex && other
-    ? [asDocument(addPass(other, { ...vertex, name: 'Vertex' }))]
-    : documents;
+  // Only a project that was made from a source file has the file's name as its title.
+  const sources = documents.filter(({ project }, index) => project.title === files[index]?.name);
+  const [first, second] = sources;
+  if (documents.length !== 2 || !first || !second) return documents;
+  const pair = await asPair(ask, first.project, second.project);
+  return pair ? [asDocument(pair)] : documents;
 }
 
 export async function download(url: URL): Promise<File> {
@@ -80,21 +75,4 @@ export async function download(url: URL): Promise<File> {
 
 export function projectFile(document: Document): string {
   return `${JSON.stringify(store(document), null, 1)}\n`;
-}
-
-export function isMedia({ type }: Blob): boolean {
-  return /^(image|video|audio)\//.test(type);
-}
-
-export async function mediaFrom(file: File, project: Project): Promise<Media> {
-  if (!isMedia(file)) throw new InputError(`${file.name} is not an image, a video or an audio file.`);
-  const room = SIZE_LIMIT - JSON.stringify(project).length;
-  if ((file.size * 4) / 3 > room)
-    throw new InputError(`With ${file.name}, the project would pass the limit of 32 MiB.`);
-  return {
-    id: newId(),
-    name: file.name,
-    type: file.type,
-    base64: toBase64(new Uint8Array(await file.arrayBuffer())),
-  };
 }

@@ -90,7 +90,3 @@ export function fromShadertoy({ name, author, passes: exported }: ShadertoyProje
     passes: inTabOrder(image ? passes : [...passes, { name: 'Image', code: '', channels: [] }]),
   });
 }
-
-export function isShadertoyAddress(text: string): boolean {
-  return /^(https?:\/\/)?(www\.)?shadertoy\.com\/(view|embed)\/\w+\S*$/.test(text.trim());
-}

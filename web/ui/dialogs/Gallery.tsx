@@ -20,7 +20,7 @@ export function Gallery({ session, onClose }: DialogProps): JSX.Element {
             key={id}
             type="button"
             onClick={() => {
-              session.openProject(project);
+              session.openProject(project, 'example');
               onClose();
             }}
           >

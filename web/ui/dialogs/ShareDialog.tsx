@@ -3,21 +3,22 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { CHAT_LINK_LENGTH, encodeLink, fileLink } from '../../project/link';
 import { exportProject } from '../export/commands';
-import { escapeHtml } from '../export/markup';
-import type { DialogProps } from '../session/props';
+import { siteAddress } from '../export/snippets';
+import type { DialogProps, PageProps } from '../session/props';
 import { Dialog } from '../widgets/Dialog';
 import { CopyField, copyText, Field } from '../widgets/fields';
 import { useLoaded } from '../widgets/hooks';
 import { counted } from '../widgets/labels';
 import type { Workspace } from '../workspace/workspace';
+import { Snippets } from './Snippets';
 
-const address = (path: string, fragment = '') =>
-  new URL(fragment ? `${path}#${fragment}` : path, location.href).href;
+const TITLE = 'Share this shader';
 
-async function share(workspace: Workspace) {
+async function share({ workspace, session }: PageProps) {
   const encoded = await encodeLink(workspace.document);
-  history.replaceState(null, '', `#${encoded.fragment}`);
-  return { ...encoded, link: location.href, isCopied: await copyText(location.href) };
+  session.showLink(encoded.fragment, encoded.leftOut.length === 0);
+  const link = location.href;
+  return { ...encoded, link, isCopied: await copyText(link) };
 }
 
 function ShortLink({ workspace }: { workspace: Workspace }): JSX.Element {
@@ -39,33 +40,31 @@ function ShortLink({ workspace }: { workspace: Workspace }): JSX.Element {
           onInput={(e) => setHosted(e.currentTarget.value.trim())}
         />
       </Field>
-      {hosted && <CopyField label="Short link" text={address('.', fileLink(hosted))} />}
+      {hosted && <CopyField label="Short link" text={siteAddress(`.#${fileLink(hosted)}`)} />}
     </>
   );
 }
 
-function Snippets({ fragment, title }: { fragment: string; title: string }): JSX.Element {
-  const element = `<script type="module" src="${escapeHtml(address('embed.js'))}"></script><shader-scope src="#${fragment}"></shader-scope>`;
-  const frame = `<iframe src="${escapeHtml(address('frame.html', fragment))}" title="${escapeHtml(title)}" width="640" height="360" allowfullscreen></iframe>`;
-  return (
-    <>
-      <h3>In another page</h3>
-      <CopyField label="Element" text={element} />
-      <CopyField label="Iframe" text={frame} />
-    </>
-  );
-}
-
-export function ShareDialog({ workspace, onClose }: DialogProps): JSX.Element | null {
-  const shared = useLoaded(() => share(workspace), []).value;
+export function ShareDialog({ workspace, session, onClose }: DialogProps): JSX.Element | null {
+  const { value: shared, error } = useLoaded(() => share({ workspace, session }), []);
+  if (error) {
+    return (
+      <Dialog title={TITLE} onClose={onClose}>
+        <p class="error" role="alert">
+          The link could not be made: {error.message}
+        </p>
+      </Dialog>
+    );
+  }
   if (!shared) return null;
   const { link, fragment, leftOut, isCopied } = shared;
   const isLong = link.length > CHAT_LINK_LENGTH;
   return (
-    <Dialog title="Share this shader" onClose={onClose}>
+    <Dialog title={TITLE} onClose={onClose}>
       <p class="note">
         {isCopied ? 'The link is copied, and is in the address bar.' : 'The link is in the address bar.'} It
-        holds the whole project, and nothing is sent to a server.
+        holds {leftOut.length > 0 ? 'the code and its settings' : 'the whole project'}, and nothing is sent to
+        a server.
       </p>
       <CopyField label="Link" text={link} />
       {isLong && (
@@ -77,7 +76,7 @@ export function ShareDialog({ workspace, onClose }: DialogProps): JSX.Element | 
         </p>
       )}
       {(isLong || leftOut.length > 0) && <ShortLink workspace={workspace} />}
-      <Snippets fragment={fragment} title={workspace.project.value.title} />
+      <Snippets workspace={workspace} fragment={fragment} />
     </Dialog>
   );
 }

@@ -1,4 +1,5 @@
 // The header's dialogs, which load together when the first is opened.
+import './dialogs.css';
 
 export { LessonsDialog } from '../lessons/LessonsDialog';
 export { ClipDialog } from './ClipDialog';

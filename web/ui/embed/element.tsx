@@ -3,7 +3,6 @@ import { render } from 'preact';
 import type { ShaderScopeElement, SnapshotOptions } from '../../../types/embed';
 import { ask } from '../../compiler/shared';
 import { newProject } from '../../project/edit';
-import { download, readFile } from '../../project/files';
 import { decodeLink } from '../../project/link';
 import { type Document, FIRST_VIEW, InputError } from '../../project/model';
 import { record } from '../../render/offline';
@@ -37,6 +36,7 @@ async function load(element: Element): Promise<Document> {
   const url = new URL(src, document.baseURI);
   const link = await decodeLink(url.hash.slice(1));
   if (link?.kind === 'document') return link.document;
+  const { download, readFile } = await import('../../project/files');
   return (await readFile(ask, await download(link ? new URL(link.address, url) : url)))[0] as Document;
 }
 

@@ -4,10 +4,9 @@ import type { JSX } from 'preact';
 import { version } from '../../../package.json';
 import type { Summary } from '../../compiler/types';
 import type { PageProps } from '../session/props';
+import { SaveStatus } from '../session/SaveStatus';
 import { counted } from '../widgets/labels';
 import { describeSize } from './size';
-
-const SAVE_STATES = { unchanged: '', saving: 'Saving…', saved: 'Saved in this browser', failed: 'Not saved' };
 
 function describe({ milliseconds, steps, wgsl }: Summary): string {
   const output = wgsl && `${(wgsl.length / 1000).toFixed(1)} kB of WGSL`;
@@ -40,9 +39,7 @@ export function StatusBar({ workspace, session }: PageProps): JSX.Element {
         </button>
       )}
       <span class="spacer" />
-      <span class={session.saveState.value === 'failed' ? 'error' : undefined}>
-        {SAVE_STATES[session.saveState.value]}
-      </span>
+      <SaveStatus keeper={session.keeper} />
       <span>{api}</span>
       <span>v{version}</span>
     </footer>

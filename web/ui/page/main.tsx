@@ -39,6 +39,6 @@ ask('passes').catch(() => {});
 await session.start();
 workspace.connect();
 avoidInlineStyles();
-acceptTransfers(workspace, session);
+acceptTransfers(session);
 render(<App workspace={workspace} session={session} />, document.body);
 if (import.meta.env.PROD) prepareForOffline();

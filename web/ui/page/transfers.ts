@@ -1,11 +1,7 @@
 // What is dropped on the page, or pasted into it, and is more than code.
-import { ask } from '../../compiler/shared';
-import { findPass } from '../../project/edit';
-import { isMedia, looksLikeJson, readJson } from '../../project/files';
-import { isShadertoyAddress } from '../../project/shadertoy';
+import { isShadertoyAddress, looksLikeJson } from '../../project/pasted';
 import type { Session } from '../session/session';
 import { notify, reportFailure } from '../widgets/notices';
-import type { Workspace } from '../workspace/workspace';
 
 const SHADERTOY_HINT =
   'Shadertoy does not let other sites read its shaders. Open it there and copy the code from its editor, or export it as JSON and drop the file here.';
@@ -15,29 +11,13 @@ function take(event: Event): void {
   event.stopPropagation();
 }
 
-/** A picture or a sound goes to the channel that it is dropped on, or else to the first that is free. */
-async function dropMedia(workspace: Workspace, file: File, target: Element): Promise<void> {
-  const aimed = target.closest<HTMLElement>('[data-channel]')?.dataset.channel;
-  const channels = findPass(workspace.project.value, workspace.tab.value)?.channels ?? [];
-  const free = [0, 1, 2, 3].find((index) => (channels[index]?.input.kind ?? 'none') === 'none');
-  const index = aimed === undefined ? free : Number(aimed);
-  if (index === undefined)
-    throw new Error('All four channels are in use. Drop the file on the one to replace.');
-  const { putFileOnChannel } = await import('../source/ChannelDialog');
-  await putFileOnChannel(workspace, index, file);
-  notify(`${file.name} is on channel ${index}.`);
-}
-
-export function acceptTransfers(workspace: Workspace, session: Session): void {
+export function acceptTransfers(session: Session): void {
   const onDrop = (event: DragEvent) => {
     const files = [...(event.dataTransfer?.files ?? [])];
-    const [first] = files;
-    if (!first) return;
+    if (files.length === 0) return;
     take(event);
-    const done = isMedia(first)
-      ? dropMedia(workspace, first, event.target as Element)
-      : session.openFiles(files);
-    done.catch(reportFailure);
+    const channel = (event.target as Element).closest<HTMLElement>('[data-channel]')?.dataset.channel;
+    session.openFiles(files, channel === undefined ? undefined : Number(channel)).catch(reportFailure);
   };
   const onPaste = (event: ClipboardEvent) => {
     const text = event.clipboardData?.getData('text/plain') ?? '';
@@ -46,9 +26,7 @@ export function acceptTransfers(workspace: Workspace, session: Session): void {
     if (isShadertoyAddress(text)) notify(SHADERTOY_HINT);
     if (!looksLikeJson(text)) return;
     take(event);
-    readJson(ask, text)
-      .then((documents) => session.import(documents))
-      .catch(reportFailure);
+    session.openFiles([new File([text], 'the pasted text')]).catch(reportFailure);
   };
   addEventListener(
     'dragover',

@@ -3,16 +3,37 @@
 
 type Area = 'localStorage' | 'sessionStorage';
 
+const PREFIX = 'shaderscope.';
+
 export function recall(area: Area, key: string): unknown {
   try {
-    return JSON.parse(window[area].getItem(`shaderscope.${key}`) ?? 'null');
+    return JSON.parse(window[area].getItem(PREFIX + key) ?? 'null');
   } catch {
     return null;
   }
 }
 
-export function remember(area: Area, key: string, value: unknown): void {
+/** Gives whether the browser took it. */
+export function remember(area: Area, key: string, value: unknown): boolean {
   try {
-    window[area].setItem(`shaderscope.${key}`, JSON.stringify(value));
+    window[area].setItem(PREFIX + key, JSON.stringify(value));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function forget(area: Area, key: string): void {
+  try {
+    window[area].removeItem(PREFIX + key);
   } catch {}
+}
+
+export function keysStartingWith(area: Area, start: string): string[] {
+  try {
+    const keys = Object.keys(window[area]).filter((key) => key.startsWith(PREFIX + start));
+    return keys.map((key) => key.slice(PREFIX.length));
+  } catch {
+    return [];
+  }
 }

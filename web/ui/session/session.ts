@@ -1,167 +1,231 @@
-// Which project this tab has open: how it gets there, and how it is kept.
-import { effect, signal } from '@preact/signals';
-import { ask } from '../../compiler/shared';
-import { Autosave } from '../../project/autosave';
-import { download, readFile, readFiles } from '../../project/files';
-import { type Claim, Library } from '../../project/library';
+// Which project this tab has open, and how it gets there.
+import { effect, untracked } from '@preact/signals';
+import { restore, store } from '../../project/format';
+import { claimOn, type Origin } from '../../project/library';
 import { decodeLink } from '../../project/link';
-import { type Document, FIRST_VIEW, type Project } from '../../project/model';
+import { type Document, FIRST_VIEW, InputError, type Project } from '../../project/model';
+import { removalsBetween } from '../../project/removals';
 import { notify, reportFailure } from '../widgets/notices';
 import type { Workspace } from '../workspace/workspace';
 import { HangGuard } from './guard';
+import { Keeper, type Kept } from './keeper';
 import { recall, remember } from './memory';
+import { currentPlace, markPlace, type Place } from './place';
 
 const HELD =
   'This project did not finish compiling or drawing last time, so it is paused. Press play to try again.';
-/** The library entry that this tab has open. */
+/** The library entry that this tab had open last. */
 const CURRENT = 'current';
+/** How many characters of a project a step of the history may hold. Browsers refuse large ones. */
+const HISTORY_ROOM = 500_000;
+
+interface Arrival {
+  /** The link that the project came from, with its `#`. */
+  link?: string;
+  isAllowed?: boolean;
+  /** The address holds a link that has not opened, which a reload must find again. */
+  leavesAddress?: boolean;
+}
 
 export class Session {
-  readonly library = new Library();
-  readonly saveState = signal<'unchanged' | 'saving' | 'saved' | 'failed'>('unchanged');
+  readonly keeper: Keeper;
   readonly #guard = new HangGuard();
-  #autosave = this.#newAutosave();
   /** The project as it was opened or last saved. Only a change to it makes an entry in the library. */
-  #kept?: Project;
+  #seen?: Project;
+  /** The link that the open project came from, until it is changed. */
+  #link?: string;
+  /** The address as it was when it last stood for the open project. */
+  #address = '';
 
-  constructor(private readonly workspace: Workspace) {
-    workspace.openAnother = (document) => {
-      this.#forgetLink();
-      this.#open(document);
-    };
+  constructor(readonly workspace: Workspace) {
+    this.keeper = new Keeper(workspace, {
+      onMoved: () => this.#markKept(),
+      reopen: (kept) => this.#open(kept),
+    });
+    workspace.openAnother = (document) => this.#open(this.#unchanged(document, { origin: 'copy' }));
   }
 
   async start(): Promise<void> {
-    const isOpen = (await this.#openLink()) || (await this.#openLast().catch(() => false));
-    if (!isOpen) this.openProject((await import('../../examples/first')).FIRST_EXAMPLE);
-    addEventListener('hashchange', () => this.#openLink());
+    const recovered = await this.keeper.recover(currentPlace().id);
+    if (recovered) this.#show(recovered, {});
+    else if (!(await this.#followAddress())) await this.#openLast();
+    addEventListener('popstate', () => this.#travel());
     effect(() => {
-      this.#saveChanges();
+      const project = this.workspace.project.value;
+      untracked(() => this.#saveChanges(project));
       // This comes after the save, which may change the identity from a link to a library entry.
       this.#guard.note(this.workspace.progress.value, this.#identity());
     });
-    addEventListener('beforeunload', (event) => this.saveState.value === 'failed' && event.preventDefault());
   }
 
   get entryId(): string {
-    return this.#autosave.claim.id;
+    return this.keeper.autosave.claim.id;
   }
 
   /** Whatever was open before stays in the library, untouched by this. */
-  openProject(project: Project): void {
-    this.#forgetLink();
-    this.#open({ project, view: FIRST_VIEW });
+  openProject(project: Project, origin?: Origin): void {
+    void this.#open(this.#unchanged({ project, view: FIRST_VIEW }, { origin }));
   }
 
+  /** Gives false where the user chooses to stay. */
   async openEntry(id: string): Promise<boolean> {
-    const found = await this.library.load(id);
-    if (!found) return false;
-    this.#forgetLink();
-    this.#open(found.document, found.claim);
+    if (id === this.entryId && this.keeper.state.value === 'failed') return true;
+    const kept = await this.keeper.load(id);
+    if (!kept) throw new InputError('That project is no longer in the library.');
+    return this.#open(kept);
+  }
+
+  /** Opens a document and keeps it in the library. Gives false where the user chooses to stay. */
+  async openAndKeep(document: Document, origin: Origin): Promise<boolean> {
+    if (!(await this.#open(this.#unchanged(document, { origin })))) return false;
+    this.#markKept();
+    await this.keeper.save();
     return true;
   }
 
-  /** Keeps them all in the library, and opens the first. */
-  async import(documents: Document[]): Promise<void> {
-    const [first, ...others] = documents;
-    if (!first) return;
-    this.#forgetLink();
-    this.#open(first);
-    for (const document of others) await this.library.save(this.#newAutosave().claim, document);
-    await this.#autosave.save(first);
-    if (others.length > 0)
-      notify(`The first of ${documents.length} projects is open. All are in your library.`);
+  /** Sources and projects open. Media go on channels, the first of them on `channel` if that is given. */
+  async openFiles(files: File[], channel?: number): Promise<void> {
+    const { openFiles } = await import('./importing');
+    await openFiles(this, files, channel);
   }
 
-  async openFiles(files: File[]): Promise<void> {
-    await this.import(await readFiles(ask, files));
+  /** Puts a link to the open project in the address bar. A reload still opens the project, and no copy. */
+  showLink(fragment: string, isWhole: boolean): void {
+    if (!isWhole && this.keeper.state.value === 'unchanged') {
+      this.#markKept();
+      void this.keeper.save();
+    }
+    this.#mark({}, `#${fragment}`);
   }
 
-  #open(document: Document, claim?: Claim): void {
+  #unchanged(document: Document, { id, origin }: Partial<Place>): Kept {
+    return { document, autosave: this.keeper.newAutosave(claimOn({ id, origin })), state: 'unchanged' };
+  }
+
+  /** Asks first if that would lose work, and otherwise opens at once. Gives whether it opened. */
+  async #open(kept: Kept, arrival: Arrival = {}): Promise<boolean> {
+    if (this.keeper.state.peek() === 'failed') {
+      const { mayLeave } = await import('./leaving');
+      if (!(await mayLeave(this.keeper, this.workspace))) return false;
+    }
+    this.#show(kept, arrival);
+    return true;
+  }
+
+  #show(kept: Kept, { link, isAllowed, leavesAddress }: Arrival): void {
     const { workspace } = this;
-    this.#autosave = this.#newAutosave(claim);
-    remember('sessionStorage', CURRENT, this.entryId);
+    const { document, state } = kept;
+    this.#seen = undefined;
+    this.#link = link;
+    this.keeper.turnTo(kept);
+    const fitsHistory = state === 'unchanged' && !link && JSON.stringify(document).length < HISTORY_ROOM;
+    if (!leavesAddress) this.#mark({ isAllowed, unchanged: fitsHistory ? store(document) : undefined }, link);
+    if (state !== 'unchanged') remember('sessionStorage', CURRENT, this.entryId);
     const isSuspect = this.#guard.suspects(this.#identity());
-    this.#kept = undefined;
     workspace.open(document, !isSuspect);
-    this.#kept = workspace.project.peek();
-    this.saveState.value = claim ? 'saved' : 'unchanged';
+    this.#seen = workspace.project.peek();
     if (isSuspect) workspace.player.hold(HELD);
   }
 
-  async #openLast(): Promise<boolean> {
-    const current = recall('sessionStorage', CURRENT);
-    const id = typeof current === 'string' ? current : (await this.library.list())[0]?.id;
-    return id !== undefined && this.openEntry(id);
-  }
-
-  async #openLink(): Promise<boolean> {
+  /** A blocked library gives nothing. It is reported at the first save, where it starts to matter. */
+  async #load(id: unknown): Promise<Kept | undefined> {
     try {
-      const link = await decodeLink(location.hash.slice(1));
-      if (link?.kind === 'file') return await this.#openHosted(new URL(link.address, location.href));
-      if (link) this.#open(link.document);
-      return link !== undefined;
+      return typeof id === 'string' ? await this.keeper.load(id) : undefined;
     } catch (error) {
-      reportFailure(error as Error);
-      return false;
+      if (error instanceof InputError) reportFailure(error);
+      return undefined;
     }
   }
 
-  /** A file from another site is fetched only after a click. */
-  async #openHosted(url: URL): Promise<boolean> {
+  async #openLast(): Promise<void> {
+    let last = await this.#load(recall('sessionStorage', CURRENT));
+    if (last?.state !== 'saved') {
+      const entries = await this.keeper.library.list().catch(() => []);
+      last = await this.#load(entries.find((entry) => !entry.trashedAt)?.id);
+    }
+    if (!last) {
+      const { FIRST_EXAMPLE } = await import('../../examples/first');
+      last = this.#unchanged({ project: FIRST_EXAMPLE, view: FIRST_VIEW }, { origin: 'example' });
+    }
+    this.#show(last, { leavesAddress: location.hash !== '' });
+  }
+
+  /** The user went back, went forward, or gave another link. */
+  async #travel(): Promise<void> {
+    const { id } = currentPlace();
+    if (id === undefined && location.href === this.#address) this.#mark({}, location.hash);
+    else if (id !== this.entryId) await this.#followAddress();
+  }
+
+  /** Opens what this step of the history stands for, and gives whether it opened. */
+  async #followAddress(): Promise<boolean> {
+    const place = currentPlace();
+    const fragment = location.hash;
+    try {
+      const link = await decodeLink(fragment.slice(1));
+      const kept = await this.#load(place.id);
+      // The user has moved on meanwhile.
+      if (currentPlace().id !== place.id || location.hash !== fragment) return false;
+      if (kept) {
+        if (link?.kind === 'document') kept.document.view = link.document.view;
+        return await this.#open(kept);
+      }
+      if (link?.kind === 'file') return await this.#openHosted(link.address, fragment, place);
+      if (link) {
+        const copy = this.#unchanged(link.document, { origin: 'link', ...place });
+        return await this.#open(copy, { link: fragment });
+      }
+      if (place.unchanged) return await this.#open(this.#unchanged(restore(place.unchanged), place));
+    } catch (error) {
+      reportFailure(error as Error);
+    }
+    return false;
+  }
+
+  /** A file from another site is fetched only after a click, which then holds for this step of the history. */
+  async #openHosted(address: string, link: string, place: Partial<Place>): Promise<boolean> {
+    const url = new URL(address, location.href);
     const load = async () => {
-      const [document] = await readFile(ask, await download(url));
-      if (document) this.#open(document);
-      return document !== undefined;
+      const { readHosted } = await import('./importing');
+      const copy = this.#unchanged(await readHosted(url), { id: place.id, origin: 'link' });
+      return this.#open(copy, { link, isAllowed: true });
     };
-    if (url.origin === location.origin) return load();
+    if (url.origin === location.origin || place.isAllowed) return load();
     const action = { label: 'Load it', run: () => load().catch(reportFailure) };
     notify(`This link names a file on another site: ${url}`, { kind: 'question', action });
     return false;
   }
 
-  /** Once the project differs from the link, a reload must bring back the project. */
-  #forgetLink(): void {
-    if (location.hash) history.replaceState(null, '', location.pathname + location.search);
+  #mark(details: Partial<Place>, fragment?: string): void {
+    const { id, origin } = this.keeper.autosave.claim;
+    markPlace({ id, origin, ...details }, fragment);
+    this.#address = location.href;
+  }
+
+  /** From now on a reload must bring back the library's entry, and not the link or the example. */
+  #markKept(): void {
+    const { id, unchanged } = currentPlace();
+    this.#link = undefined;
+    // Browsers limit how often the history may be written.
+    if (id !== this.entryId || unchanged || location.hash) this.#mark({});
+    remember('sessionStorage', CURRENT, this.entryId);
   }
 
   #identity(): string {
-    return location.hash.slice(-40) || this.entryId;
+    return this.#link?.slice(-40) ?? this.entryId;
   }
 
-  #newAutosave(claim?: Claim): Autosave {
-    const autosave: Autosave = new Autosave(
-      this.library,
-      {
-        onSaved: ({ id }, isCopy) => {
-          if (autosave !== this.#autosave) return;
-          this.saveState.value = 'saved';
-          remember('sessionStorage', CURRENT, id);
-          if (isCopy)
-            notify('Another tab changed this project, so yours is now a copy. Both are in your library.');
-        },
-        onFailure: ({ name }) => {
-          const cause = name === 'QuotaExceededError' ? 'is full' : 'is blocked';
-          if (this.saveState.peek() !== 'failed') {
-            notify(
-              `Your work is not being saved: this browser’s storage ${cause}. Export the project file to keep it.`,
-              { kind: 'error' },
-            );
-          }
-          this.saveState.value = 'failed';
-        },
-      },
-      claim,
-    );
-    return autosave;
-  }
-
-  #saveChanges(): void {
-    const project = this.workspace.project.value;
-    if (!this.#kept || project === this.#kept) return;
-    this.#kept = project;
-    this.#forgetLink();
-    if (this.saveState.peek() !== 'failed') this.saveState.value = 'saving';
-    void this.#autosave.save({ project, view: this.workspace.view.peek() });
+  #saveChanges(project: Project): void {
+    if (!this.#seen || project === this.#seen) return;
+    const removals = removalsBetween(this.#seen, project);
+    const { autosave } = this.keeper;
+    this.#seen = project;
+    this.#markKept();
+    void this.keeper.save(removals);
+    for (const removal of removals) {
+      const undo = async () => (await import('./putting-back')).putBack(this, removal, autosave.claim.id);
+      const action = { label: 'Undo', run: () => undo().catch(reportFailure) };
+      notify(`${removal.part.name} is in the library’s trash.`, { action });
+    }
   }
 }

@@ -1,20 +1,23 @@
 // Choosing what a channel reads, and how.
 import type { JSX } from 'preact';
-import { addPass, channelOf, setChannel, setChannelMedia } from '../../project/edit';
-import { mediaFrom } from '../../project/files';
+import { useState } from 'preact/hooks';
+import { addPass, setChannel, setChannelMedia, setInput } from '../../project/edit';
 import {
   type Channel,
   FILTERS,
   type Input,
+  type Media,
   READABLE_PASS_NAMES,
   TEXTURE_NAMES,
   WRAPS,
 } from '../../project/model';
+import { mediaOn } from '../../project/removals';
 import { TEMPLATES } from '../../project/templates';
 import { Dialog } from '../widgets/Dialog';
 import { Checkbox, Field, optionsOf, Select } from '../widgets/fields';
 import { chooseFiles } from '../widgets/files';
-import { reportFailure } from '../widgets/notices';
+import { Icon } from '../widgets/Icon';
+import { putFileOnChannel } from '../workspace/media';
 import type { Workspace } from '../workspace/workspace';
 import { InputSwatch, inputLabel } from './InputTile';
 
@@ -22,33 +25,44 @@ const PASSES = READABLE_PASS_NAMES.map((pass): Input => ({ kind: 'pass', pass })
 const BUILT_IN = TEXTURE_NAMES.map((texture): Input => ({ kind: 'texture', texture }));
 const LIVE = (['keyboard', 'beat', 'camera', 'microphone', 'none'] as const).map((kind): Input => ({ kind }));
 
-export async function putFileOnChannel(workspace: Workspace, index: number, file: File): Promise<void> {
-  const tab = workspace.tab.value;
-  const media = await mediaFrom(file, workspace.project.value);
-  workspace.edit((project) => setChannelMedia(project, tab, index, media));
-}
-
 interface ChannelDialogProps {
   workspace: Workspace;
   index: number;
-  name?: string;
+  name: string;
   channel: Channel;
   onClose(): void;
 }
 
 export function ChannelDialog({ workspace, index, name, channel, onClose }: ChannelDialogProps): JSX.Element {
-  const [project, tab] = [workspace.project.value, workspace.tab.value];
+  const project = workspace.project.value;
+  const tab = workspace.tab.value;
+  const ownFile = mediaOn(channel, project);
+  // The notice that offers to undo is out of reach behind a dialog, so a replaced file stays on offer here.
+  const [replaced, setReplaced] = useState<Media | undefined>(undefined);
+  const [problem, setProblem] = useState('');
   const set = (to: Channel) => workspace.edit((old) => setChannel(old, tab, index, to));
+  const noteChoice = () => {
+    setProblem('');
+    if (ownFile) setReplaced(ownFile);
+  };
   const choose = (input: Input) => {
+    noteChoice();
     if (input.kind === 'pass') {
       workspace.edit((old) => addPass(old, { name: input.pass, code: TEMPLATES[input.pass], channels: [] }));
     }
-    set(channelOf(input));
+    workspace.edit((old) => setInput(old, tab, index, input));
     if (input.kind === 'camera' || input.kind === 'microphone') workspace.player.allowDevices(true);
+  };
+  const chooseAgain = (media: Media) => {
+    noteChoice();
+    workspace.edit((old) => setChannelMedia(old, tab, index, media));
   };
   const chooseFile = async () => {
     const [file] = await chooseFiles({ accept: 'image/*,video/*,audio/*' });
-    if (file) await putFileOnChannel(workspace, index, file).catch(reportFailure);
+    if (!file) return;
+    await putFileOnChannel(workspace, tab, index, file).then(noteChoice, (error: Error) =>
+      setProblem(error.message),
+    );
   };
   const choices = (inputs: Input[]) =>
     inputs.map((input) => (
@@ -63,7 +77,7 @@ export function ChannelDialog({ workspace, index, name, channel, onClose }: Chan
       </button>
     ));
 
-  const isOwnFile = channel.input.kind === 'media';
+  const files = [...new Set([replaced, ownFile])].filter((media) => media !== undefined);
   return (
     <Dialog title={`${name} of ${tab}`} wide onClose={onClose}>
       {channel.standInFor && (
@@ -100,15 +114,41 @@ export function ChannelDialog({ workspace, index, name, channel, onClose }: Chan
           onChange={(srgb) => set({ ...channel, srgb })}
         />
       </div>
+      <h3>Your files</h3>
+      <div class="choices">
+        <button type="button" onClick={chooseFile}>
+          <span class="swatch">
+            <Icon name="plus" />
+          </span>
+          Your file…
+        </button>
+        {files.map((media) => (
+          <button
+            key={media.id}
+            type="button"
+            aria-pressed={media === ownFile}
+            onClick={() => chooseAgain(media)}
+          >
+            <InputSwatch input={{ kind: 'media', id: media.id }} />
+            {media.name}
+          </button>
+        ))}
+      </div>
+      {replaced && replaced !== ownFile && (
+        <p class="note" role="status">
+          {replaced.name} is in the library’s trash. Choose it to put it back.
+        </p>
+      )}
+      {problem && (
+        <p class="error" role="alert">
+          {problem}
+        </p>
+      )}
       <h3>Textures</h3>
       <div class="choices">{choices(BUILT_IN)}</div>
       <h3>Inputs</h3>
       <div class="choices">
         {workspace.language.value === 'shadertoy' && choices(PASSES)}
-        <button type="button" aria-pressed={isOwnFile} onClick={chooseFile}>
-          <InputSwatch input={{ kind: 'media', id: '' }} />
-          {isOwnFile ? inputLabel(channel.input, project) : 'Your file…'}
-        </button>
         {choices(LIVE)}
       </div>
     </Dialog>

@@ -5,9 +5,10 @@ import { MESH_NAMES, PASS_NAMES, type PassName } from '../../project/model';
 import { TEMPLATES } from '../../project/templates';
 import { optionsOf, Select } from '../widgets/fields';
 import { Icon, IconButton } from '../widgets/Icon';
-import { Menu } from '../widgets/Menu';
-import { notify } from '../widgets/notices';
+import { Menu, type MenuItem } from '../widgets/Menu';
+import { reportFailure } from '../widgets/notices';
 import type { Workspace } from '../workspace/workspace';
+import { ChannelsSwitch } from './Channels';
 
 const HINTS: Partial<Record<PassName, string>> = {
   Vertex: 'Draws a mesh',
@@ -16,24 +17,25 @@ const HINTS: Partial<Record<PassName, string>> = {
   Sound: 'Plays on request',
 };
 
-function remove(workspace: Workspace, name: Exclude<PassName, 'Image'>): void {
-  const [{ media }, opened] = [workspace.project.value, workspace.opened.value];
-  const pass = findPass(workspace.project.value, name);
-  workspace.edit((project) => removePass(project, name));
-  const undo = () => {
-    if (!pass || opened !== workspace.opened.value) return;
-    workspace.edit((project) =>
-      addPass({ ...project, media: [...new Set([...project.media, ...media])] }, pass),
-    );
-    workspace.look({ tab: name });
-  };
-  notify(`${name} was removed.`, { action: { label: 'Undo', run: undo } });
+function isLoneVertexShader({ project, build }: Workspace): boolean {
+  if (findPass(project.value, 'Vertex')) return false;
+  const summary = build.value?.passes.get('Image')?.summary;
+  const stages = summary?.reflection?.entryPoints.map(({ stage }) => stage) ?? [summary?.stage];
+  return stages.join() === 'vertex';
 }
 
-export function PassTools({ workspace }: { workspace: Workspace }): JSX.Element {
-  const [project, tab, language] = [workspace.project.value, workspace.tab.value, workspace.language.value];
+/** What the + menu offers. */
+function additions(workspace: Workspace): MenuItem[] {
+  const project = workspace.project.value;
+  if (isLoneVertexShader(workspace)) {
+    const add = async () => workspace.edit((await import('../../project/pairs')).addFragmentShader);
+    return [
+      { label: 'Fragment shader', hint: 'Draws this on a mesh', run: () => add().catch(reportFailure) },
+    ];
+  }
+  const language = workspace.language.value;
   const suits = (name: PassName) => (name === 'Vertex' ? language === 'glsl' : language === 'shadertoy');
-  const items = PASS_NAMES.filter((name) => !findPass(project, name) && suits(name)).map((name) => ({
+  return PASS_NAMES.filter((name) => !findPass(project, name) && suits(name)).map((name) => ({
     label: name,
     hint: HINTS[name],
     run() {
@@ -41,6 +43,18 @@ export function PassTools({ workspace }: { workspace: Workspace }): JSX.Element 
       workspace.look({ tab: name, highlight: undefined });
     },
   }));
+}
+
+export function PassTools({ workspace }: { workspace: Workspace }): JSX.Element {
+  const project = workspace.project.value;
+  const tab = workspace.tab.value;
+  const items = additions(workspace);
+  // The button goes with the tab, so the focus moves to the first tab, which is the one that opens.
+  const remove = (name: Exclude<PassName, 'Image'>) => {
+    document.querySelector<HTMLElement>('.source-pane [role="tab"]')?.focus();
+    workspace.edit((old) => removePass(old, name));
+    workspace.look({ tab: 'Image', highlight: undefined });
+  };
   return (
     <>
       {items.length > 0 && (
@@ -49,6 +63,7 @@ export function PassTools({ workspace }: { workspace: Workspace }): JSX.Element 
         </Menu>
       )}
       <span class="spacer" />
+      <ChannelsSwitch workspace={workspace} />
       {findPass(project, 'Vertex') && (
         <Select
           label="Mesh"
@@ -57,9 +72,7 @@ export function PassTools({ workspace }: { workspace: Workspace }): JSX.Element 
           onChange={(mesh) => workspace.edit((old) => ({ ...old, mesh }))}
         />
       )}
-      {tab !== 'Image' && (
-        <IconButton icon="trash" label={`Remove ${tab}`} onClick={() => remove(workspace, tab)} />
-      )}
+      {tab !== 'Image' && <IconButton icon="trash" label={`Remove ${tab}`} onClick={() => remove(tab)} />}
     </>
   );
 }

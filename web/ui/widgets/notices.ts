@@ -2,6 +2,8 @@
 import { signal } from '@preact/signals';
 
 const PASSING_MS = 8000;
+/** A notice with a button stays longer, since the user has to reach it. */
+const OFFER_MS = 20_000;
 
 export interface Notice {
   text: string;
@@ -16,10 +18,11 @@ export function dismiss(notice: Notice): void {
   notices.value = notices.peek().filter((other) => other !== notice);
 }
 
-export function notify(text: string, rest: Omit<Notice, 'text'> = {}): void {
+export function notify(text: string, rest: Omit<Notice, 'text'> = {}): Notice {
   const notice = { text, ...rest };
   notices.value = [...notices.peek().filter((other) => other.text !== text), notice];
-  if (!notice.kind) setTimeout(() => dismiss(notice), PASSING_MS);
+  if (!notice.kind) setTimeout(() => dismiss(notice), notice.action ? OFFER_MS : PASSING_MS);
+  return notice;
 }
 
 export function reportFailure({ message }: Error): void {

@@ -1,0 +1,43 @@
+// Finds what an edit took out of a project, so that it can go to the trash whichever command made the edit.
+import { findPass } from './edit';
+import { newId } from './library';
+import { type Channel, type Document, FIRST_VIEW, type Media, type PassName, type Project } from './model';
+
+/** A tab, or with `channel` the user's file on one of its channels. */
+export interface Part {
+  name: string;
+  tab: PassName;
+  channel?: number;
+}
+
+export interface Removal {
+  /** The id of its entry in the trash. */
+  id: string;
+  part: Part;
+  /** The project before the edit, with only the media that the part uses. */
+  document: Document;
+}
+
+export function mediaOn(channel: Channel | null | undefined, project: Project): Media | undefined {
+  const input = channel?.input;
+  return project.media.find(({ id }) => input?.kind === 'media' && input.id === id);
+}
+
+export function removalsBetween(before: Project, after: Project): Removal[] {
+  const removals: Removal[] = [];
+  const add = (part: Part, media: Media[]) =>
+    removals.push({ id: newId(), part, document: { project: { ...before, media }, view: FIRST_VIEW } });
+  for (const { name: tab, channels } of before.passes) {
+    const files = channels.map((channel) => mediaOn(channel, before));
+    if (!findPass(after, tab)) {
+      const used = before.media.filter((media) => files.includes(media));
+      add({ name: tab, tab }, used);
+      continue;
+    }
+    for (const [channel, file] of files.entries()) {
+      if (file && !after.media.some(({ id }) => id === file.id))
+        add({ name: file.name, tab, channel }, [file]);
+    }
+  }
+  return removals;
+}

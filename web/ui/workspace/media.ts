@@ -1,0 +1,118 @@
+// Puts the user's own pictures, videos and sounds on channels.
+import { toBase64 } from '../../project/base64';
+import { findPass, setChannelMedia } from '../../project/edit';
+import { SIZE_LIMIT } from '../../project/format';
+import { newId } from '../../project/library';
+import { InputError, type PassName, type Project } from '../../project/model';
+import { mediaOn } from '../../project/removals';
+import { type ChannelUse, channelsOf } from './channels';
+import type { Workspace } from './workspace';
+
+export function isMedia({ type }: Blob): boolean {
+  return /^(image|video|audio)\//.test(type);
+}
+
+function tooLarge(name: string): InputError {
+  return new InputError(`With ${name}, the project would pass the limit of 32 MiB.`);
+}
+
+/** Gives the project back if it is within the size limit. `name` is what was added to it. */
+export function withinLimit(project: Project, name: string): Project {
+  if (JSON.stringify(project).length > SIZE_LIMIT) throw tooLarge(name);
+  return project;
+}
+
+async function videoSide(file: File): Promise<number> {
+  const video = document.createElement('video');
+  try {
+    await new Promise((resolve, reject) => {
+      Object.assign(video, { onloadedmetadata: resolve, onerror: reject, src: URL.createObjectURL(file) });
+    });
+    if (video.videoWidth === 0) throw new Error('it has no picture');
+    return Math.max(video.videoWidth, video.videoHeight);
+  } finally {
+    URL.revokeObjectURL(video.src);
+  }
+}
+
+/** Decodes the file as the preview will, and gives its longer side in pixels. A sound has none. */
+async function decodedSide(file: File): Promise<number> {
+  if (file.type.startsWith('video/')) return videoSide(file);
+  if (file.type.startsWith('audio/')) {
+    await new OfflineAudioContext(1, 1, 44_100).decodeAudioData(await file.arrayBuffer());
+    return 0;
+  }
+  const bitmap = await createImageBitmap(file);
+  const side = Math.max(bitmap.width, bitmap.height);
+  bitmap.close();
+  return side;
+}
+
+export async function putFileOnChannel(
+  workspace: Workspace,
+  tab: PassName,
+  index: number,
+  file: File,
+): Promise<void> {
+  const { name, type, size } = file;
+  if (!isMedia(file)) throw new InputError(`${name} is not an image, a video or an audio file.`);
+  if (size > SIZE_LIMIT) throw tooLarge(name);
+  const opened = workspace.opened.value;
+  const side = await decodedSide(file).catch(() => {
+    throw new InputError(`${name} is damaged, or in a format that this browser cannot decode.`);
+  });
+  const limit = workspace.player.renderer?.backend.maxTextureSize ?? Infinity;
+  if (side > limit) throw new InputError(`${name} is over this device’s limit of ${limit} pixels across.`);
+  const media = { id: newId(), name, type, base64: toBase64(new Uint8Array(await file.arrayBuffer())) };
+  if (opened !== workspace.opened.value || !findPass(workspace.project.value, tab)) {
+    throw new InputError(`${name} was not added, because its tab was closed meanwhile.`);
+  }
+  workspace.edit((project) => withinLimit(setChannelMedia(project, tab, index, media), name));
+}
+
+/** The channel with an older version of the file, or else one that waits for a picture, or else a free one. */
+function bestChannel(channels: ChannelUse[], file: File, project: Project): ChannelUse | undefined {
+  const isFree = ({ chosen }: ChannelUse) => !chosen || chosen.input.kind === 'none' || chosen.standInFor;
+  return (
+    channels.find(({ chosen }) => mediaOn(chosen, project)?.name === file.name) ??
+    channels.find((channel) => isFree(channel) && channel.slot?.texture.dimension === '2d') ??
+    channels.find((channel) => isFree(channel) && !channel.slot)
+  );
+}
+
+export interface Placing {
+  /** The channel that the file was dropped on. */
+  aimed?: number;
+  /** The channels that earlier files of the same drop have taken. This file's is added. */
+  taken: number[];
+}
+
+/** Finds a channel for a dropped file, puts the file there, and says where that is. */
+export async function placeFile(
+  workspace: Workspace,
+  file: File,
+  { aimed, taken }: Placing,
+): Promise<string> {
+  await workspace.compile();
+  const open = workspace.tab.value;
+  const tab = open === 'Common' || open === 'Vertex' ? 'Image' : open;
+  const usable = channelsOf(workspace, tab).filter(
+    ({ slot, isDeclared }) => isDeclared || slot?.texture.dimension === '2d',
+  );
+  const left = usable.filter(({ index }) => !taken.includes(index));
+  const channel =
+    aimed === undefined
+      ? bestChannel(left, file, workspace.project.value)
+      : left.find(({ index }) => index === aimed);
+  if (!channel) {
+    let reason = 'no channel is free. Drop it on the one to replace';
+    if (aimed !== undefined) reason = 'the shader does not read that channel as a 2D texture';
+    if (usable.length === 0) reason = 'the running shader reads no 2D texture';
+    throw new InputError(`${file.name} was not added: ${reason}.`);
+  }
+  await putFileOnChannel(workspace, tab, channel.index, file);
+  taken.push(channel.index);
+  if (tab !== open) workspace.look({ tab, highlight: undefined });
+  const isUnread = workspace.running.value && !channel.slot;
+  return `${file.name} is on \`${channel.name}\` of ${tab}${isUnread ? ', which the code does not read yet' : ''}.`;
+}
