@@ -50,7 +50,9 @@ test('pointing follows a line through two levels of inlining, both ways', async 
   await expect(listing(page, 'SPIR-V').locator('.line-lit')).toHaveText([/OpExtInst .* Exp2/]);
   await page.getByRole('tab', { name: 'WGSL' }).click();
   await sourceLine(page, '= inner(x)').hover();
-  await expect(listing(page, 'WGSL').locator('.line-lit')).toHaveText([/let lifted/]);
+  await expect(listing(page, 'WGSL').locator('.line-lit')).toHaveText([/let lifted = \(exp2/]);
+  await listing(page, 'WGSL').getByText('exp2', { exact: true }).hover();
+  await expect(source(page).locator('.line-lit')).toContainText([/return exp2/, /= inner\(x\)/]);
 });
 
 test('a diff goes side by side and narrows to a function, and the other views follow the source', async ({

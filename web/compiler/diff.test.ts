@@ -7,10 +7,14 @@ test('changes are marked, indentation is not a change, and the rest is folded', 
   const same = ['a', 'b', 'c', 'd', 'e', 'f'];
   const origins = [{ source: 0, line: 9 }];
   const before = listing([...same, 'call', 'use']);
-  const after = listing([...same, 'block {', '  use', '}'], [{ line: 8, origins }]);
+  const after = {
+    ...listing([...same, 'block {', '  use', '}'], [{ line: 8, origins }]),
+    definitions: [{ line: 7, id: '%x' }],
+  };
   expect(diffListings(before, after)).toEqual({
     text: ['⋯ 3 unchanged lines', '  d', '  e', '  f', '- call', '+ block {', '    use', '+ }'].join('\n'),
     links: [{ line: 7, origins }],
+    definitions: [{ line: 6, id: '%x' }],
   });
 });
 

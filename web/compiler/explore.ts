@@ -1,12 +1,11 @@
 // The questions that the pass explorer and the debugger ask. Code that few visits need is loaded on demand.
 import { compiled, compiledInFull } from './compilations';
-import { functionsOf, linkWgsl, narrow } from './listing';
+import { functionNames, narrow } from './listing';
 import { loadFull } from './modules';
-import type { Invocation, Listing, Request } from './types';
+import type { Invocation, Request } from './types';
 
 const finalIr = ({ compilation, summary }: Awaited<ReturnType<typeof compiled>>) =>
   compilation.ir(summary.steps.length - 1);
-const functionNames = ({ text }: Listing) => functionsOf(text).map(({ name }) => name);
 const compilationOf = async (request: Request) => (await compiled(request)).compilation;
 const fullCompilationOf = async (request: Request) => (await compiledInFull(request)).compilation;
 
@@ -27,20 +26,16 @@ export const exploring = {
     return sideBySide(diffListings(finalIr(await compiled(first)), finalIr(await compiled(second))));
   },
 
-  async linkedWgsl(request: Request): Promise<Listing> {
-    const found = await compiled(request);
-    const text = found.summary.wgsl ?? '';
-    return { text, links: linkWgsl(text, finalIr(found)) };
-  },
+  linkedWgsl: async (request: Request) => (await fullCompilationOf(request)).linkedWgsl(),
 
   async callGraph(request: Request, step: number) {
-    const { callGraph, layOut } = await import('./graphs');
-    return layOut(callGraph((await compilationOf(request)).ir(step)), 'LR');
+    const { layOut } = await import('./graphs');
+    return layOut((await fullCompilationOf(request)).callGraph(step), 'LR');
   },
 
   async flowGraph(request: Request, name: string) {
-    const { flowGraph, layOut } = await import('./graphs');
-    return layOut(flowGraph(narrow((await fullCompilationOf(request)).disassembly(), name)), 'TB');
+    const { layOut } = await import('./graphs');
+    return layOut((await fullCompilationOf(request)).flowGraph(name), 'TB');
   },
 
   spirvFunctions: async (request: Request) => functionNames((await fullCompilationOf(request)).disassembly()),

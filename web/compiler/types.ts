@@ -400,16 +400,25 @@ stage?: Stage,
 /**
  * Whether the source counts pixels from the bottom, as GL does.
  */
-lowerLeft: boolean, diagnostics: Array<Diagnostic>, wgsl?: string, reflection?: Reflection,
+lowerLeft: boolean, diagnostics: Array<Diagnostic>, wgsl?: string,
+/**
+ * The group and the number of each resource that the WGSL declares, and that no entry point uses.
+ */
+unusedBindings?: Array<[number, number]>, reflection?: Reflection,
 /**
  * The front end, and then each pass that ran. Empty where the source has an error.
  */
 steps: Array<Step>, milliseconds: number, };
 
 /**
+ * The phases of a compile that change the IR, in their order.
+ */
+export type Phase = "read" | "adapt" | "optimize" | "settle" | "shape" | "leave-ssa";
+
+/**
  * One run of a pass, or of the front end.
  */
-export type Step = { name: string,
+export type Step = { name: string, phase: Phase,
 /**
  * Whether the target needs it, so that it cannot be switched off.
  */
@@ -431,9 +440,23 @@ export type PassInfo = { name: string, help: string,
 required: boolean, };
 
 /**
- * IR or SPIR-V as text, with the source lines that it came from.
+ * An output as text, and what the compiler knows of its lines.
  */
-export type Listing = { text: string, links: Array<Link>, };
+export type Listing = { text: string,
+/**
+ * A line that is made of several source lines has a link for each, the chief one first.
+ */
+links: Array<Link>, functions?: Array<FunctionLines>, definitions?: Array<Definition>, };
+
+/**
+ * A function of a [`Listing`], with its first and its last line, counted from 1.
+ */
+export type FunctionLines = { name: string, first: number, last: number, };
+
+/**
+ * The line of a [`Listing`] that defines an id, such as `%sum`. In the IR, each function may have its own of a name.
+ */
+export type Definition = { line: number, id: string, };
 
 /**
  * Ties a line of a [`Listing`] to the source.
@@ -453,6 +476,31 @@ export type SourceLine = {
  * An index into the request's sources.
  */
 source: number, line: number, };
+
+export type Graph = { nodes: Array<GraphNode>, edges: Array<GraphEdge>, };
+
+/**
+ * A function, or a block of one.
+ */
+export type GraphNode = {
+/**
+ * Its name, as its listing has it.
+ */
+id: string,
+/**
+ * A block's instructions.
+ */
+lines: Array<string>,
+/**
+ * As in a [`Link`]: of the function, or of each instruction.
+ */
+origins: Array<Array<SourceLine>>, };
+
+export type GraphEdge = { from: string, to: string, label?: string,
+/**
+ * Whether it only says where a construct ends or a loop goes on. Control never takes it.
+ */
+isStructural: boolean, };
 
 /**
  * What a name means at a place in the source.

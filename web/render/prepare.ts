@@ -40,11 +40,10 @@ export function channelFor(chosen: Channel | null | undefined, slot: Slot | unde
   return channelOf(buffer ? { kind: 'pass', pass: buffer } : standIn(dimension, slot.channel));
 }
 
-/** A `sampler2D` that is only fetched from still declares its sampler, which the WGSL then names just once. */
-function isUsed({ group, binding }: Binding, pass: ScenePass): boolean {
-  const wgsl = pass.shader.wgsl + (pass.vertex?.wgsl ?? '');
-  const [, name] = new RegExp(`@group\\(${group}\\) @binding\\(${binding}\\)\\s+var (\\w+)`).exec(wgsl) ?? [];
-  return name === undefined || wgsl.indexOf(name) !== wgsl.lastIndexOf(name);
+/** A `sampler2D` that is only fetched from still declares its sampler. */
+function isUsed({ group, binding }: Binding, { shader, vertex }: ScenePass): boolean {
+  const unused = [...(shader.unusedBindings ?? []), ...(vertex?.unusedBindings ?? [])];
+  return !unused.some((place) => place[0] === group && place[1] === binding);
 }
 
 function unfilteredTextures(pass: ScenePass, slots: Slot[], channels: Channel[]): string[] {

@@ -95,8 +95,8 @@ export function vertexRequest(project: Project, vertex: Pass, fragment: Shader |
 }
 
 export function shaderOf(compiled: CompiledPass | undefined): Shader | undefined {
-  const { wgsl, reflection } = compiled?.summary ?? {};
-  return wgsl !== undefined && reflection ? { wgsl, reflection } : undefined;
+  const { wgsl, reflection, unusedBindings } = compiled?.summary ?? {};
+  return wgsl !== undefined && reflection ? { wgsl, reflection, unusedBindings } : undefined;
 }
 
 /** A pass whose request is as in `previous` is not compiled again. */

@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = "
-import type { Invocation, OperationInfo, Trace } from '../types';
+import type { Graph, Invocation, OperationInfo, Trace } from '../types';
 export type Recording = Trace & { stops: Uint32Array; frames: Uint32Array; writes: Uint32Array; numbers: Float64Array };
 ";
 
@@ -24,7 +24,7 @@ impl Compilation {
         let trace = self
             .0
             .trace(step, &serde_wasm_bindgen::from_value(invocation)?, texels);
-        let trace = trace.map_err(|message| JsError::new(&message))?;
+        let trace = trace.map_err(refusal)?;
         let object = to_js(&trace)?;
         for (key, table) in [
             (
@@ -61,11 +61,30 @@ impl Compilation {
 
     #[wasm_bindgen(unchecked_return_type = "Listing")]
     pub fn disassembly(&self) -> Result<JsValue, JsValue> {
-        to_js(&self.0.disassembly())
+        to_js(&self.0.disassembly().map_err(refusal)?)
+    }
+
+    #[wasm_bindgen(js_name = linkedWgsl, unchecked_return_type = "Listing")]
+    pub fn linked_wgsl(&self) -> Result<JsValue, JsValue> {
+        to_js(&self.0.linked_wgsl().map_err(refusal)?)
+    }
+
+    #[wasm_bindgen(js_name = callGraph, unchecked_return_type = "Graph")]
+    pub fn call_graph(&self, step: usize) -> Result<JsValue, JsValue> {
+        to_js(&self.0.call_graph(step))
+    }
+
+    #[wasm_bindgen(js_name = flowGraph, unchecked_return_type = "Graph")]
+    pub fn flow_graph(&self, function: &str) -> Result<JsValue, JsValue> {
+        to_js(&self.0.flow_graph(function).map_err(refusal)?)
     }
 }
 
 #[wasm_bindgen(unchecked_return_type = "OperationInfo[]")]
 pub fn operations() -> Result<JsValue, JsValue> {
     to_js(&internal::operations())
+}
+
+fn refusal(message: String) -> JsError {
+    JsError::new(&message)
 }

@@ -33,7 +33,7 @@ pub fn compile(arguments: &Compile) -> Result<(), Failure> {
     let bytes = match emit {
         Emit::Spirv => words.iter().flat_map(|word| word.to_le_bytes()).collect(),
         Emit::Ir => compilation.final_ir().into_bytes(),
-        Emit::Spvasm => compilation.disassembly().text.into_bytes(),
+        Emit::Spvasm => compilation.disassembly()?.text.into_bytes(),
         Emit::Wgsl => compilation.wgsl().unwrap_or_default().into(),
         Emit::Glsl | Emit::Msl | Emit::Hlsl => translation.unwrap_or_default().into_bytes(),
         Emit::Reflection => output::json(&compilation.reflection())?,

@@ -74,5 +74,10 @@ pub fn optimizing(level: Level, fast_math: bool) -> Vec<&'static Pass> {
 
 /// The passes that must run last, whatever came before.
 pub fn legalizing(target: Target) -> Vec<&'static Pass> {
-    [legalize::settling(target), legalize::shaping(target)].concat()
+    [
+        legalize::settling(target),
+        legalize::shaping(target),
+        legalize::leaving_ssa(target),
+    ]
+    .concat()
 }

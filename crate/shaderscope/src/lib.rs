@@ -90,10 +90,7 @@ pub mod internal {
     pub use crate::compilation::{Compilation, Goal, Host, passes};
     pub use crate::cpu::{Picture, Scene};
     pub use crate::detect::is_spirv_binary;
-    pub use crate::report::{
-        CallSite, LineCost, Link, Listing, Meaning, OperationInfo, PassInfo, Remark, SourceLine,
-        Step, Summary,
-    };
+    pub use crate::report::*;
     pub use crate::request::{ChannelType, Request, Source};
     pub use crate::shadertoy::read_shadertoy;
     #[cfg(feature = "translate")]

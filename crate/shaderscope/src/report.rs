@@ -18,6 +18,9 @@ pub struct Summary {
     pub diagnostics: Vec<Diagnostic>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wgsl: Option<String>,
+    /// The group and the number of each resource that the WGSL declares, and that no entry point uses.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unused_bindings: Option<Vec<[u32; 2]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reflection: Option<Reflection>,
     /// The front end, and then each pass that ran. Empty where the source has an error.
@@ -25,11 +28,31 @@ pub struct Summary {
     pub milliseconds: f64,
 }
 
+/// The phases of a compile that change the IR, in their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum Phase {
+    /// Makes IR of the source.
+    Read,
+    /// Fits the shader into an engine, where the options ask for that.
+    Adapt,
+    /// Makes the code better. Only these passes can be left out.
+    Optimize,
+    /// Removes what the target lacks, and so settles the interface. Reflection is read after this.
+    Settle,
+    /// Gives the code the shape that the translation needs.
+    Shape,
+    /// Takes SSA apart for the translation.
+    LeaveSsa,
+}
+
 /// One run of a pass, or of the front end.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Step {
     pub name: String,
+    pub phase: Phase,
     /// Whether the target needs it, so that it cannot be switched off.
     pub required: bool,
     pub changed: bool,
@@ -57,12 +80,34 @@ pub struct PassInfo {
     pub required: bool,
 }
 
-/// IR or SPIR-V as text, with the source lines that it came from.
+/// An output as text, and what the compiler knows of its lines.
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Listing {
     pub text: String,
+    /// A line that is made of several source lines has a link for each, the chief one first.
     pub links: Vec<Link>,
+    #[cfg_attr(test, ts(optional, as = "Option<Vec<FunctionLines>>"))]
+    pub functions: Vec<FunctionLines>,
+    #[cfg_attr(test, ts(optional, as = "Option<Vec<Definition>>"))]
+    pub definitions: Vec<Definition>,
+}
+
+/// A function of a [`Listing`], with its first and its last line, counted from 1.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct FunctionLines {
+    pub name: String,
+    pub first: u32,
+    pub last: u32,
+}
+
+/// The line of a [`Listing`] that defines an id, such as `%sum`. In the IR, each function may have its own of a name.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Definition {
+    pub line: u32,
+    pub id: String,
 }
 
 /// Ties a line of a [`Listing`] to the source.
@@ -82,6 +127,36 @@ pub struct SourceLine {
     /// An index into the request's sources.
     pub source: u32,
     pub line: u32,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Graph {
+    pub nodes: Vec<GraphNode>,
+    pub edges: Vec<GraphEdge>,
+}
+
+/// A function, or a block of one.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct GraphNode {
+    /// Its name, as its listing has it.
+    pub id: String,
+    /// A block's instructions.
+    pub lines: Vec<String>,
+    /// As in a [`Link`]: of the function, or of each instruction.
+    pub origins: Vec<Vec<SourceLine>>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct GraphEdge {
+    pub from: String,
+    pub to: String,
+    pub label: Option<String>,
+    /// Whether it only says where a construct ends or a loop goes on. Control never takes it.
+    pub is_structural: bool,
 }
 
 /// What a name means at a place in the source.

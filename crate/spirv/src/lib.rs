@@ -24,4 +24,4 @@ pub use binary::{Error, is_binary, words_of};
 pub use emit::{EmitOptions, Emitted, Flavor, Origin, emit};
 pub use grammar::spelling;
 pub use import::{import_text, import_words};
-pub use text::{Assembly, Listing, assemble, disassemble};
+pub use text::{Assembly, Block, Edge, Function, Listing, Outline, assemble, disassemble, outline};

@@ -18,14 +18,55 @@
 //! that nothing outside the loop uses. A loop whose lines are not exactly as above stays as it is.
 
 use rustc_hash::FxHashMap;
-use std::borrow::Cow;
+
+/// What becomes of a line of naga's text.
+#[derive(Clone)]
+enum Fate {
+    Kept,
+    /// It opens a loop, and this `for` takes its place.
+    Header(String),
+    /// What it says is now in the header at this line.
+    Merged(usize),
+    Dropped,
+}
 
 pub fn write(text: String) -> String {
     if !text.contains("continuing {") {
         return text;
     }
+    let mut written = String::with_capacity(text.len());
+    for (line, fate) in text.lines().zip(fates(&text)) {
+        match fate {
+            Fate::Kept => written.extend([line, "\n"]),
+            Fate::Header(header) => written.extend([&header, "\n"]),
+            Fate::Merged(_) | Fate::Dropped => {}
+        }
+    }
+    written
+}
+
+/// For each line of `text`, the line of [`write`]'s result that says the same. All count from 0.
+pub fn moved_lines(text: &str) -> Vec<usize> {
+    let fates = fates(text);
+    let mut moved = Vec::new();
+    let mut written = 0;
+    for fate in &fates {
+        moved.push(written);
+        if matches!(fate, Fate::Kept | Fate::Header(_)) {
+            written += 1;
+        }
+    }
+    for (at, fate) in fates.iter().enumerate() {
+        if let Fate::Merged(header) = *fate {
+            moved[at] = moved[header];
+        }
+    }
+    moved
+}
+
+fn fates(text: &str) -> Vec<Fate> {
     let plain: Vec<&str> = text.lines().map(str::trim_start).collect();
-    let mut lines: Vec<Option<Cow<str>>> = text.lines().map(|line| Some(line.into())).collect();
+    let mut fates = vec![Fate::Kept; plain.len()];
     // The line that declares each variable.
     let mut declarations = FxHashMap::default();
     // The loops that are open: the line of each, and its indent.
@@ -43,20 +84,22 @@ pub fn write(text: String) -> String {
             && let Some((counter, header)) = header(&plain[start - 1..=at])
             && let Some(&declaration) = declarations.get(counter)
         {
-            lines[declaration] = None;
-            lines[start - 1..start + 4].fill(None);
-            lines[start] = Some(format!("{indent}{header}").into());
-            lines[at - 3..at].fill(None);
+            fates[declaration] = Fate::Merged(start);
+            fates[start - 1..start + 4].fill(Fate::Merged(start));
+            fates[start] = Fate::Header(format!("{indent}{header}"));
+            fates[at - 3..at].fill(Fate::Merged(start));
         }
     }
-    let mut written = String::with_capacity(text.len());
-    for line in lines.iter().flatten() {
-        // The blank line under a function's variables goes with the last of them.
-        if !(line.is_empty() && written.ends_with("{\n")) {
-            written.extend([line, "\n"]);
+    // The blank line under a function's variables goes with the last of them.
+    let mut is_after_brace = false;
+    for (line, fate) in plain.iter().zip(&mut fates) {
+        match fate {
+            Fate::Kept if line.is_empty() && is_after_brace => *fate = Fate::Dropped,
+            Fate::Kept | Fate::Header(_) => is_after_brace = line.ends_with('{'),
+            Fate::Merged(_) | Fate::Dropped => {}
         }
     }
-    written
+    fates
 }
 
 /// The counter's name and the first line of the `for`, given the loop and the line before it.

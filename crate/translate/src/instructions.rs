@@ -45,13 +45,18 @@ impl<'a> Instructions<'a> {
     }
 
     /// The index of the instruction's first word. Only the spans in functions can be trusted.
-    fn word(&self, span: Span) -> Option<usize> {
+    pub fn word(&self, span: Span) -> Option<usize> {
         let counted = span.to_range()?.start / 4;
         if counted >= self.first_function {
             Some(counted + self.uncounted)
         } else {
             None
         }
+    }
+
+    /// The first word and the opcode of each instruction, from the one at `word` on.
+    pub fn from(&self, word: usize) -> impl Iterator<Item = (usize, Op)> {
+        from_word(self.words, word)
     }
 
     pub fn is_in_function(&self, span: Span) -> bool {
@@ -83,13 +88,24 @@ fn opcode(first_word: u32) -> Option<Op> {
     Op::from_u32(first_word & 0xffff)
 }
 
-pub fn first_with_opcode(words: &[u32], wanted: Op) -> Place {
-    let mut at = HEADER_WORDS;
-    while let Some(&first) = words.get(at) {
-        if opcode(first) == Some(wanted) {
-            return Place::Word(at);
-        }
+fn from_word(words: &[u32], mut at: usize) -> impl Iterator<Item = (usize, Op)> {
+    std::iter::from_fn(move || {
+        let start = at;
+        let first = *words.get(start)?;
         at += (first as usize >> 16).max(1);
-    }
-    Place::Unknown
+        Some((start, opcode(first).unwrap_or(Op::Nop)))
+    })
+}
+
+/// The first word of each instruction that has this opcode.
+pub fn all_with_opcode(words: &[u32], wanted: Op) -> impl Iterator<Item = usize> {
+    let all = from_word(words, HEADER_WORDS);
+    all.filter(move |&(_, opcode)| opcode == wanted)
+        .map(|(word, _)| word)
+}
+
+pub fn first_with_opcode(words: &[u32], wanted: Op) -> Place {
+    all_with_opcode(words, wanted)
+        .next()
+        .map_or(Place::Unknown, Place::Word)
 }

@@ -10,6 +10,7 @@ mod control_flow;
 mod for_statements;
 mod images;
 mod instructions;
+mod line_origins;
 #[cfg(feature = "all-languages")]
 mod other_languages;
 mod readable;
@@ -21,12 +22,13 @@ mod wgsl;
 mod wgsl_input;
 mod workgroup;
 
+pub use line_origins::{WgslFunction, WgslOrigins, wgsl_origins};
 pub use naga::ShaderStage;
 #[cfg(feature = "all-languages")]
 pub use other_languages::{ShadingLanguage, to_language, to_webgl};
 pub use refusal::{Place, Refusal};
 pub use slots::{Slots, Usage, assign_slots};
-pub use wgsl::to_wgsl;
+pub use wgsl::{Wgsl, to_wgsl};
 #[cfg(feature = "all-languages")]
 pub use wgsl_input::wgsl_to_spirv;
 

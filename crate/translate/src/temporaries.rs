@@ -170,16 +170,8 @@ impl Chooser<'_> {
         self.uses_here[value.index()] == self.info[value].ref_count
     }
 
-    /// Whether naga's writer gives `value` a `let` when it is emitted.
     fn has_let(&self, value: Value) -> bool {
-        let expression = &self.function.expressions[value];
-        matches!(
-            expression,
-            Expression::ImageSample { .. }
-                | Expression::ImageLoad { .. }
-                | Expression::ImageQuery { .. }
-        ) || self.info[value].ref_count >= expression.bake_ref_count()
-            || self.function.named_expressions.contains_key(&value)
+        has_let(self.function, self.info, value)
     }
 
     fn can_load_at_use(&self, value: Value) -> bool {
@@ -228,6 +220,18 @@ impl Chooser<'_> {
     }
 }
 
+/// Whether naga's writer gives `value` a `let` when it is emitted.
+pub fn has_let(function: &Function, info: &FunctionInfo, value: Value) -> bool {
+    let expression = &function.expressions[value];
+    matches!(
+        expression,
+        Expression::ImageSample { .. }
+            | Expression::ImageLoad { .. }
+            | Expression::ImageQuery { .. }
+    ) || info[value].ref_count >= expression.bake_ref_count()
+        || function.named_expressions.contains_key(&value)
+}
+
 /// Adds a value to the block's last `Emit` where it comes next, and else to a new one.
 fn emit(value: Value, block: &mut Block) {
     if let Some(Statement::Emit(range)) = block.last_mut()
@@ -244,7 +248,7 @@ fn emit(value: Value, block: &mut Block) {
 }
 
 /// What a statement evaluates before it has any effect. Leaving an operand out costs only a `let`.
-fn statement_operands(statement: &Statement) -> SmallVec<[Value; 4]> {
+pub fn statement_operands(statement: &Statement) -> SmallVec<[Value; 4]> {
     match *statement {
         Statement::Store { pointer, value } => smallvec![pointer, value],
         Statement::If {
@@ -259,7 +263,8 @@ fn statement_operands(statement: &Statement) -> SmallVec<[Value; 4]> {
     }
 }
 
-fn expression_operands(expression: &Expression) -> SmallVec<[Value; 4]> {
+/// What an expression is made of. Of an image operation, only its coordinate counts here.
+pub fn expression_operands(expression: &Expression) -> SmallVec<[Value; 4]> {
     match *expression {
         Expression::AccessIndex { base: value, .. }
         | Expression::Splat { value, .. }

@@ -6,14 +6,41 @@ use super::{
     validate, workgroup,
 };
 use naga::back::wgsl::{Writer, WriterFlags};
-use naga::{BinaryOperator, Block, Expression, Function, Span, Statement};
+use naga::valid::ModuleInfo;
+use naga::{BinaryOperator, Block, Expression, Function, Module, Span, Statement};
 
 /// WebGL lets a shader sample or take a derivative under any branch, and so must we.
 const ALLOW_DERIVATIVES: &str = "diagnostic(off, derivative_uniformity);\n\n";
 /// Chromium's limit. A statement and the block inside it each count, and so does a `case`.
 const STATEMENT_DEPTH: usize = 127;
 
-pub fn to_wgsl(words: &[u32]) -> Result<String, Refusal> {
+pub struct Wgsl {
+    pub text: String,
+    /// The group and the number of each resource that is declared, and that no entry point uses.
+    pub unused_bindings: Vec<[u32; 2]>,
+}
+
+pub fn to_wgsl(words: &[u32]) -> Result<Wgsl, Refusal> {
+    let written = write(words)?;
+    let text = for_statements::write(written.text);
+    #[cfg(all(debug_assertions, feature = "all-languages"))]
+    read_back(&text)?;
+    Ok(Wgsl {
+        text,
+        unused_bindings: unused_bindings(&written.module, &written.info),
+    })
+}
+
+/// What naga's writer gave, and what it was given.
+pub struct Written<'a> {
+    /// It has no `for` statements yet.
+    pub text: String,
+    pub module: Module,
+    pub info: ModuleInfo,
+    pub instructions: Instructions<'a>,
+}
+
+pub fn write(words: &[u32]) -> Result<Written<'_>, Refusal> {
     let (mut module, instructions) = read(words)?;
     workgroup::pass_uniform_built_ins(&mut module);
     workgroup::use_uniform_loads(&mut module);
@@ -40,10 +67,25 @@ pub fn to_wgsl(words: &[u32]) -> Result<String, Refusal> {
     writer
         .write(&module, &info)
         .map_err(|error| Refusal::our_fault(Place::Unknown, &error))?;
-    let text = for_statements::write(writer.finish());
-    #[cfg(all(debug_assertions, feature = "all-languages"))]
-    read_back(&text)?;
-    Ok(text)
+    Ok(Written {
+        text: writer.finish(),
+        module,
+        info,
+        instructions,
+    })
+}
+
+fn unused_bindings(module: &Module, info: &ModuleInfo) -> Vec<[u32; 2]> {
+    let mut unused = Vec::new();
+    for (handle, global) in module.global_variables.iter() {
+        let mut entry_points = (0..module.entry_points.len()).map(|at| info.get_entry_point(at));
+        if let Some(place) = &global.binding
+            && entry_points.all(|uses| uses[handle].is_empty())
+        {
+            unused.push([place.group, place.binding]);
+        }
+    }
+    unused
 }
 
 /// The module was changed after it was validated, and the text after it was written, so only the text can be trusted.

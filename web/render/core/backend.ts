@@ -45,6 +45,8 @@ export type Translation = { glsl: string } | { problem: string };
 export interface Shader {
   wgsl: string;
   reflection: Reflection;
+  /** The group and the number of each resource that the WGSL declares and never uses. */
+  unusedBindings?: [number, number][];
   /** Of the entry point that draws. It is made only when WebGL2 needs it. */
   webgl?: Translation;
 }

@@ -35,7 +35,7 @@ export interface Shown extends Listing {
   sources: Source[];
 }
 
-/** For each line of a listing, the source lines that it came from. */
+/** For each line of a listing, the origins of its chief link. */
 type Origins = Map<number, SourceLine[]>;
 
 function lineColors({ isDiff }: Shown, origins: Origins): Extension {
@@ -56,11 +56,19 @@ const colors = new Compartment();
 /** Where each kind of listing was scrolled to when its tab was left. That holds while its text is the same. */
 const leftAt = new Map<OutputName, { text: string; scroll: StateEffect<unknown> }>();
 
-function extensionsFor(shown: Shown, origins: Origins, isSide: boolean): Extension {
+/** `latest` gives the listing that has taken the place of `shown` by then. */
+function extensionsFor(
+  shown: Shown,
+  origins: Origins,
+  isSide: boolean,
+  latest: () => Shown | undefined,
+): Extension {
   const { language, isDiff } = shown;
   const meanings =
     (language === 'ir' || language === 'spirv') &&
-    hoverTooltip(async (view, at) => (await import('./meanings')).explain(view, at, language));
+    hoverTooltip(async (view, at) =>
+      (await import('./meanings')).explain(view, at, language, latest()?.definitions ?? []),
+    );
   return [
     codeLook(`${OUTPUTS[language].label} output`),
     highlighting(syntaxOf(language)),
@@ -75,8 +83,8 @@ function extensionsFor(shown: Shown, origins: Origins, isSide: boolean): Extensi
 }
 
 /** The IR opens at its first function, past the declarations. */
-function startOfInterest({ language, isDiff, text }: Shown): number {
-  return language === 'ir' && !isDiff ? Math.max(0, text.search(/^fn /m)) : 0;
+function firstLineOfInterest({ language, functions }: Shown): number {
+  return (language === 'ir' && functions?.[0]?.first) || 1;
 }
 
 function startOf({ state: { doc } }: EditorView, line: number): number {
@@ -133,7 +141,7 @@ export function CodeView({ workspace, shown, stop, isSide = false }: CodeViewPro
   const followedIn = useRef<Shown | undefined>(undefined);
   const [pointed, setPointed] = useState<Place[] | undefined>(undefined);
   const origins: Origins = useMemo(
-    () => new Map(shown.links.map((link) => [link.line, link.origins])),
+    () => new Map(shown.links.toReversed().map((link) => [link.line, link.origins])),
     [shown],
   );
 
@@ -160,11 +168,14 @@ export function CodeView({ workspace, shown, stop, isSide = false }: CodeViewPro
       view.dispatch({ changes, effects: colors.reconfigure(lineColors(shown, origins)) });
     } else
       view.setState(
-        EditorState.create({ doc: shown.text, extensions: extensionsFor(shown, origins, isSide) }),
+        EditorState.create({
+          doc: shown.text,
+          extensions: extensionsFor(shown, origins, isSide, () => before.current),
+        }),
       );
     // A whole listing that replaces another stays at the same line, so that the two can be compared.
     const staysPut = topLine && !old.isDiff && !shown.isDiff;
-    const top = staysPut ? startOf(view, topLine) : startOfInterest(shown);
+    const top = startOf(view, staysPut ? topLine : firstLineOfInterest(shown));
     const left = old ? undefined : leftAt.get(shown.language);
     if (left?.text === shown.text) view.dispatch({ effects: left.scroll });
     else view.dispatch({ effects: EditorView.scrollIntoView(top, { y: 'start', yMargin: top ? 0 : 20 }) });
@@ -177,7 +188,8 @@ export function CodeView({ workspace, shown, stop, isSide = false }: CodeViewPro
     if (!view) return;
     const isWanted = ({ source, line }: SourceLine) =>
       isWithin({ tab: shown.sources[source]?.name ?? '', line }, wanted);
-    const lines = shown.links.filter((link) => link.origins.some(isWanted)).map(({ line }) => line);
+    const links = shown.links.filter((link) => link.origins.some(isWanted));
+    const lines = [...new Set(links.map(({ line }) => line))].sort((a, b) => a - b);
     view.dispatch({ effects: lightLines.of(lines) });
     const isNew = followedIn.current !== shown;
     followedIn.current = shown;
@@ -191,24 +203,27 @@ export function CodeView({ workspace, shown, stop, isSide = false }: CodeViewPro
     scrollTo(editor.current, stop.line, 'nearest');
   }, [shown, stop]);
 
-  const placesAt = (event: MouseEvent) => {
+  /** The places of each link of the line under the pointer. */
+  const chainsAt = (event: MouseEvent): Place[][] => {
     const view = editor.current;
     const position = view?.posAtCoords(event) ?? undefined;
-    const found = view && position !== undefined && origins.get(view.state.doc.lineAt(position).number);
-    return found ? placesOf(found, shown.sources) : undefined;
+    const line = position === undefined ? undefined : view?.state.doc.lineAt(position).number;
+    return shown.links
+      .filter((link) => link.line === line)
+      .map((link) => placesOf(link.origins, shown.sources));
   };
-  const point = (found?: Place[]) => {
-    setPointed(found);
-    pointAt(workspace, found);
+  const point = (chains: Place[][] = []) => {
+    setPointed(chains[0]);
+    pointAt(workspace, chains.flat());
   };
   return (
     <div class="linked">
       <div
         class="code"
         ref={parent}
-        onPointerMove={(event) => point(placesAt(event))}
+        onPointerMove={(event) => point(chainsAt(event))}
         onPointerLeave={() => point()}
-        onPointerUp={(event) => reveal(workspace, placesAt(event))}
+        onPointerUp={(event) => reveal(workspace, chainsAt(event)[0])}
       />
       {pointed && pointed.length > 1 && (
         <CallChain workspace={workspace} places={pointed} sources={shown.sources} />

@@ -1,7 +1,7 @@
 // A pane that shows one text from the compiler, with a toolbar to search, copy and download it.
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { functionsOf, narrow } from '../../compiler/listing';
+import { functionNames, narrow } from '../../compiler/listing';
 import type { Listing, Request, Summary, Target } from '../../compiler/types';
 import type { OutputName } from '../../project/outputs';
 import { Select } from '../widgets/fields';
@@ -24,8 +24,6 @@ export interface TextKind {
   caption?(summary: Summary): string;
   /** What to download in place of the text. */
   binary?(request: Request): Promise<Uint32Array<ArrayBuffer>>;
-  /** Whether the user can narrow the text to one function. */
-  hasFunctions?: boolean;
   /** Whether the user can choose Vulkan in place of WebGPU. */
   hasTargets?: boolean;
 }
@@ -48,10 +46,7 @@ function TextOutput({ workspace, compiled, kind }: PaneProps & { kind: TextKind 
     }),
     [compiled, target],
   );
-  const names = useMemo(
-    () => (kind.hasFunctions ? functionsOf(whole?.text ?? '').map(({ name }) => name) : []),
-    [whole],
-  );
+  const names = functionNames(whole);
   const only = names.find((name) => name === workspace.view.value.function);
   const shown = useMemo(() => whole && { ...whole, ...narrow(whole, only) }, [whole, only]);
   const download = async () => {

@@ -1,7 +1,7 @@
 // What pointing at a word of a listing says: an operation's or an opcode's meaning, or an id's definition.
 import type { EditorView, Tooltip } from '@codemirror/view';
-import { definitionOf } from '../../compiler/listing';
 import { ask } from '../../compiler/shared';
+import type { Definition } from '../../compiler/types';
 import { SPIRV_STRUCTURE } from './opcodes';
 
 async function meaningOf(word: string, language: 'ir' | 'spirv'): Promise<string | undefined> {
@@ -12,16 +12,28 @@ async function meaningOf(word: string, language: 'ir' | 'spirv'): Promise<string
   return operation && `${operation.help} In the IR: \`${operation.name}\`.`;
 }
 
-function definitionIn({ state: { doc } }: EditorView, id: string, line: number): string | undefined {
-  const lines = doc.toJSON().map((text) => text.replace(/^[-+] /, ''));
-  const found = definitionOf(lines, id, line - 1);
-  return found === undefined || found === line - 1 ? undefined : `\`${lines[found]?.trim()}\``;
+/** Names repeat between the IR's functions, so the nearest definition above the line is the one. */
+function definitionIn(
+  { state: { doc } }: EditorView,
+  definitions: Definition[],
+  id: string,
+  from: number,
+): string | undefined {
+  const lines = definitions
+    .filter((each) => each.id === id)
+    .map(({ line }) => line)
+    .sort((a, b) => a - b);
+  const found = lines.findLast((line) => line <= from) ?? lines[0];
+  if (found === undefined || found === from) return undefined;
+  const withoutDiffSign = doc.line(found).text.replace(/^[-+] /, '');
+  return `\`${withoutDiffSign.trim()}\``;
 }
 
 export async function explain(
   view: EditorView,
   position: number,
   language: 'ir' | 'spirv',
+  definitions: Definition[],
 ): Promise<Tooltip | null> {
   const line = view.state.doc.lineAt(position);
   const column = position - line.from;
@@ -30,7 +42,9 @@ export async function explain(
   );
   if (!match) return null;
   const [word] = match;
-  const text = word.startsWith('%') ? definitionIn(view, word, line.number) : await meaningOf(word, language);
+  const text = word.startsWith('%')
+    ? definitionIn(view, definitions, word, line.number)
+    : await meaningOf(word, language);
   if (!text) return null;
 
   const dom = Object.assign(document.createElement('div'), { className: 'meaning', role: 'tooltip' });

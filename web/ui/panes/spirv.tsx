@@ -11,6 +11,5 @@ export const pane = textPane({
     return ask('disassembly', request);
   },
   binary: async (request) => (await ask('spirv', request)).slice(),
-  hasFunctions: true,
   hasTargets: true,
 });

@@ -14,5 +14,4 @@ export const pane = textPane({
     const entries = reflection?.entryPoints.map(({ stage, name }) => `\`@${stage} fn ${name}\``) ?? [];
     return entries.length > 0 ? `The code that runs, from ${entries.join(' and ')}.` : '';
   },
-  hasFunctions: true,
 });

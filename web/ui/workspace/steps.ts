@@ -13,8 +13,7 @@ export function stepKeys(steps: Step[]): string[] {
 
 /** The last step whose IR is what a reader wants to see. For WebGPU, those after it take SSA apart for naga. */
 export function lastStepInSsa(steps: Step[]): number {
-  const firstForNaga = steps.findIndex(({ name }) => name === 'shape-loops');
-  return (firstForNaga < 0 ? steps.length : firstForNaga) - 1;
+  return steps.findLastIndex(({ phase }) => phase !== 'leave-ssa');
 }
 
 /** The same compile for Vulkan, whose SPIR-V stays in SSA. */

@@ -82,6 +82,15 @@ pub fn shaping(target: Target) -> Vec<&'static Pass> {
             &rejoin::PASS,
             &exits::PASS,
             &hide_constants::PASS,
+        ],
+    }
+}
+
+/// The last legalizing phase, which turns SSA back into loops over variables, as WGSL has them.
+pub fn leaving_ssa(target: Target) -> Vec<&'static Pass> {
+    match target {
+        Target::Vulkan => Vec::new(),
+        Target::WebGpu => vec![
             &shape_loops::PASS,
             &leave_ssa::PASS,
             &uniform_barriers::PASS,

@@ -30,13 +30,14 @@ impl Compilation {
         if goal == Goal::Wgsl && flavor == Flavor::Naga {
             let wgsl = to_wgsl(&emitted.words).map_err(|refusal| locate(refusal, module, &emitted));
             self.lacks_feature = wgsl.is_err() && !cfg!(feature = "complete");
-            let wgsl = self.or_stop(wgsl)?;
+            let mut wgsl = self.or_stop(wgsl)?;
             let comment = self.opening_comment();
-            self.wgsl = Some(if options.plain_function {
-                function_first(&wgsl, &comment)
+            wgsl.text = if options.plain_function {
+                function_first(&wgsl.text, &comment)
             } else {
-                comment + &wgsl
-            });
+                comment + &wgsl.text
+            };
+            self.wgsl = Some(wgsl);
         }
         self.spirv = Some(emitted);
         Ok(())
@@ -60,7 +61,7 @@ impl Compilation {
         Some(text)
     }
 
-    fn opening_comment(&self) -> String {
+    pub(super) fn opening_comment(&self) -> String {
         let has_comments = matches!(
             self.lang,
             Language::Shadertoy | Language::Glsl | Language::Sksl | Language::Wgsl

@@ -3,11 +3,11 @@
 use super::Compilation;
 use crate::Language;
 use crate::diagnostic::Locator;
-use crate::report::{CallSite, LineCost, Link, Listing, OperationInfo, SourceLine};
+use crate::report::{CallSite, LineCost, Listing, OperationInfo, SourceLine};
 use crate::request::Request;
 use shaderscope_debug::{Invocation, Subject, Trace};
 use shaderscope_glsl::{Outline, outline};
-use shaderscope_ir::{Detail, Id, Inst, InstData, Location, Module, Op, Span, text};
+use shaderscope_ir::{Detail, Id, Inst, InstData, Location, Module, Op, Span};
 use std::collections::BTreeMap;
 
 impl Compilation {
@@ -21,11 +21,7 @@ impl Compilation {
         let module = self
             .module_after(step.unwrap_or(0))
             .ok_or("the shader has not compiled")?;
-        let options = text::Options {
-            sources: Some(&self.sources),
-            ..Default::default()
-        };
-        let listing = step.map(|_| text::listing(&module, options));
+        let listing = step.map(|_| self.print(&module));
         let subject = Subject {
             module: &module,
             sources: &self.sources,
@@ -109,14 +105,9 @@ impl Compilation {
         };
         let options = self.options(request);
         let lines = outline(&mut self.sources.clone(), &files, &options, what);
-        for (line, (text, span)) in (1..).zip(lines) {
+        for (line, (text, span)) in lines.into_iter().enumerate() {
             listing.text.extend([&*text, "\n"]);
-            if let Some(origin) = self.source_line(span) {
-                listing.links.push(Link {
-                    line,
-                    origins: vec![origin],
-                });
-            }
+            listing.link(line, Vec::from_iter(self.source_line(span)));
         }
         listing
     }

@@ -1,4 +1,4 @@
-//! What the page asks of a compilation: its passes, and its IR and SPIR-V as text.
+//! What the page asks of a compilation: its passes, and the module after each.
 //!
 //! Only the first module is kept. Passes are deterministic, so the IR after any of them is made again on demand.
 
@@ -6,8 +6,8 @@ use super::Compilation;
 use super::plan::Plan;
 use crate::Language;
 use crate::diagnostic::Locator;
-use crate::report::{Link, Listing, Remark, Step, Summary};
-use shaderscope_ir::{Inst, Module, Origin, text};
+use crate::report::{Phase, Remark, Step, Summary};
+use shaderscope_ir::{Module, Origin};
 use shaderscope_opt::{self as opt, Runner};
 use std::borrow::Cow;
 
@@ -42,14 +42,14 @@ impl History {
         };
         self.plan = plan.clone();
         self.first_module = Some(module.clone());
-        self.record(name, true, true, module, Vec::new());
+        self.record(name, Phase::Read, true, module, Vec::new());
     }
 
     /// Notes that a step has run, and what it made of the module.
     pub fn record(
         &mut self,
         name: &str,
-        required: bool,
+        phase: Phase,
         changed: bool,
         module: &Module,
         remarks: Vec<opt::Remark>,
@@ -61,7 +61,8 @@ impl History {
         };
         let step = Step {
             name: name.into(),
-            required,
+            phase,
+            required: phase != Phase::Optimize,
             changed,
             instructions,
             milliseconds,
@@ -110,7 +111,8 @@ impl Compilation {
             stage: self.stage,
             lower_left: self.origin == Origin::LowerLeft,
             diagnostics: self.diagnostics(),
-            wgsl: self.wgsl.clone(),
+            wgsl: self.wgsl().map(String::from),
+            unused_bindings: self.wgsl.as_ref().map(|wgsl| wgsl.unused_bindings.clone()),
             reflection: self.reflection.clone(),
             steps: self
                 .history
@@ -125,13 +127,6 @@ impl Compilation {
         }
     }
 
-    /// The IR after one of the summary's steps. It is empty where there is no such step.
-    pub fn ir(&self, step: usize) -> Listing {
-        self.module_after(step)
-            .map(|module| self.list(&module))
-            .unwrap_or_default()
-    }
-
     pub(super) fn module_after(&self, step: usize) -> Option<Cow<'_, Module>> {
         let history = self.history.as_ref()?;
         match &self.module {
@@ -139,85 +134,5 @@ impl Compilation {
             Some(last) if step + 1 == history.steps.len() => Some(Cow::Borrowed(last)),
             _ => history.module_after(step).map(Cow::Owned),
         }
-    }
-
-    /// The IR as it stood at the goal.
-    pub fn final_ir(&self) -> String {
-        self.module
-            .as_ref()
-            .map(|module| self.list(module).text)
-            .unwrap_or_default()
-    }
-
-    fn list(&self, module: &Module) -> Listing {
-        let listing = text::listing(
-            module,
-            text::Options {
-                sources: Some(&self.sources),
-                ..Default::default()
-            },
-        );
-        let mut links = Vec::new();
-        for (line, inst) in (1..).zip(listing.lines) {
-            if let Some(inst) = inst {
-                links.extend(self.link(module, line, inst));
-            }
-        }
-        for (function, lines) in &listing.functions {
-            if let Some(origin) = self.source_line(module[*function].location.span) {
-                links.push(Link {
-                    line: lines.start as u32 + 1,
-                    origins: vec![origin],
-                });
-            }
-        }
-        Listing {
-            text: listing.text,
-            links,
-        }
-    }
-
-    pub fn disassembly(&self) -> Listing {
-        let Some((emitted, module)) = self.spirv.as_ref().zip(self.module.as_ref()) else {
-            return Listing::default();
-        };
-        let listing = match shaderscope_spirv::disassemble(&emitted.words) {
-            Ok(listing) => listing,
-            Err(error) => {
-                return Listing {
-                    text: format!("; {}\n", error.message),
-                    links: Vec::new(),
-                };
-            }
-        };
-        let mut links = Vec::new();
-        let mut line = 1;
-        let mut counted_bytes = 0;
-        for (word, bytes) in &listing.instructions {
-            line += listing.text[counted_bytes..bytes.start]
-                .matches('\n')
-                .count() as u32;
-            counted_bytes = bytes.start;
-            if let Some(inst) = emitted.origin(*word).and_then(|origin| origin.inst) {
-                links.extend(self.link(module, line, inst));
-            }
-        }
-        Listing {
-            text: listing.text,
-            links,
-        }
-    }
-
-    /// Joins a line of a listing to the source of its instruction, and to each call that this was inlined through.
-    fn link(&self, module: &Module, line: u32, inst: Inst) -> Option<Link> {
-        let location = module[inst].location;
-        let origins: Vec<_> = std::iter::once(location)
-            .chain(module.inlined_through(location))
-            .filter_map(|location| self.source_line(location.span))
-            .collect();
-        if origins.is_empty() {
-            return None;
-        }
-        Some(Link { line, origins })
     }
 }

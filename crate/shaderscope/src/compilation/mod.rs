@@ -1,16 +1,18 @@
 //! One compile, from a request to its outputs, kept so that it can answer later questions.
 //!
 //! [`Compilation::run`] is the whole way: read the sources into IR, run the passes of each
-//! [`Phase`], read reflection between the last two, and write SPIR-V and WGSL.
+//! [`Phase`], read reflection once the interface is settled, and write SPIR-V and WGSL.
 
 mod assist;
 mod back_end;
 mod explore;
 mod front_end;
+mod graphs;
 #[cfg(feature = "complete")]
 mod import;
 mod inspect;
 mod link;
+mod listings;
 mod lower;
 mod opening_comment;
 mod plan;
@@ -19,13 +21,15 @@ pub use explore::operations;
 pub use plan::{CHOSEN_CALLS, passes};
 
 use crate::diagnostic::Locator;
+use crate::report::Phase;
 use crate::request::{Request, Source};
 use crate::{Diagnostic, Language, Reflection, Stage, Target, reflection};
 use inspect::History;
-use plan::{Phase, Plan};
+use plan::Plan;
 use shaderscope_ir::{self as ir, Module, Origin, Sources, Span};
 use shaderscope_opt::Runner;
 use shaderscope_spirv::Emitted;
+use shaderscope_translate::Wgsl;
 
 /// How far to go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,7 +74,7 @@ pub struct Compilation {
     reflection: Option<Reflection>,
     annotations: reflection::Annotations,
     spirv: Option<Emitted>,
-    wgsl: Option<String>,
+    wgsl: Option<Wgsl>,
     lacks_feature: bool,
 }
 
@@ -159,7 +163,9 @@ impl Compilation {
             self.run_phase(phase, plan, module, &mut runner)?;
         }
         let reflection = reflection::reflect(module);
-        self.run_phase(Phase::Shape, plan, module, &mut runner)?;
+        for phase in [Phase::Shape, Phase::LeaveSsa] {
+            self.run_phase(phase, plan, module, &mut runner)?;
+        }
         self.complete_reflection(reflection, module, request)
     }
 
@@ -177,13 +183,7 @@ impl Compilation {
             }
             if let Some(history) = &mut self.history {
                 let remarks = std::mem::take(&mut runner.context.remarks);
-                history.record(
-                    pass.name,
-                    phase != Phase::Optimize,
-                    changed,
-                    module,
-                    remarks,
-                );
+                history.record(pass.name, phase, changed, module, remarks);
             }
         }
         self.problems.append(&mut runner.context.diagnostics);
@@ -273,6 +273,6 @@ impl Compilation {
     }
 
     pub fn wgsl(&self) -> Option<&str> {
-        self.wgsl.as_deref()
+        Some(&self.wgsl.as_ref()?.text)
     }
 }

@@ -1,7 +1,7 @@
 //! Turns a request into the passes to run and their settings.
 
 use super::{Compilation, Goal};
-use crate::report::PassInfo;
+use crate::report::{PassInfo, Phase};
 use crate::request::Request;
 use crate::{Language, OptLevel, Options};
 use shaderscope_ir::{Diagnostic, FileId, Id, SourceFile, Span};
@@ -10,19 +10,6 @@ use shaderscope_shadertoy::PassKind;
 
 /// Starts the name of the pass that inlines chosen calls: `inline@12`, `inline@12:9+15`.
 pub const CHOSEN_CALLS: &str = "inline@";
-
-/// The phases in which passes run, in their order.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Phase {
-    /// Fits the shader into an engine, where the options ask for that.
-    Adapt,
-    /// Makes the code better. Only these passes can be left out.
-    Optimize,
-    /// Removes what the target lacks, and so settles the interface. Reflection is read after this.
-    Settle,
-    /// Gives the code the shape that the translation needs.
-    Shape,
-}
 
 #[derive(Clone, Default)]
 pub struct Plan {
@@ -62,6 +49,7 @@ impl Plan {
         if goal >= Goal::Legalized {
             plan.add(Phase::Settle, &opt::settling(target));
             plan.add(Phase::Shape, &opt::shaping(target));
+            plan.add(Phase::LeaveSsa, &opt::leaving_ssa(target));
         }
         Ok(plan)
     }

@@ -4,7 +4,9 @@ mod assemble;
 mod disassemble;
 mod friendly_names;
 mod number;
+mod outline;
 mod tokens;
 
 pub use assemble::{Assembly, assemble};
 pub use disassemble::{Listing, disassemble};
+pub use outline::{Block, Edge, Function, Outline, outline};

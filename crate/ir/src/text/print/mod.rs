@@ -28,13 +28,17 @@ pub struct Options<'a> {
 }
 
 /// A module's text, and the way back from its lines to the module.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Listing {
     pub text: String,
     /// For each line of the text, the instruction that starts on it.
     pub lines: Vec<Option<Inst>>,
     /// The lines of each function, counted from 0.
     pub functions: Vec<(Function, std::ops::Range<usize>)>,
+    /// What the text calls each function.
+    pub function_names: FxHashMap<Function, String>,
+    /// What the text calls each value, after its `%`.
+    pub value_names: SideTable<Value, String>,
 }
 
 /// The text of everything in the module that bears on its meaning.
@@ -55,7 +59,11 @@ pub fn listing(module: &Module, options: Options) -> Listing {
     for &function in &module.function_order {
         printer.function(function);
     }
-    printer.listing
+    Listing {
+        function_names: printer.functions,
+        value_names: printer.values,
+        ..printer.listing
+    }
 }
 
 /// One instruction, without its regions. It takes as long as naming all of the module's values
