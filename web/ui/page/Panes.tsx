@@ -53,7 +53,9 @@ export function Panes({ name, presented, lesson, source, preview, output }: Pane
       />
     );
   const across = divider('width', 'Width of the code');
-  const down = divider('height', isPictureUpper ? 'Height of the picture' : 'Height of the code');
+  const isStackOpen = stackOf(layout).some((pane) => open.includes(pane));
+  const down =
+    isStackOpen && divider('height', isPictureUpper ? 'Height of the picture' : 'Height of the code');
   const style = {
     '--left': `${shares.width}fr`,
     '--right': `${100 - shares.width}fr`,

@@ -5,8 +5,10 @@ import { signal } from '@preact/signals';
 export type Screen = 'wide' | 'tall' | 'short';
 
 function measure(): Screen {
-  if (innerHeight < 480 && innerWidth >= 560) return 'short';
-  return innerWidth < 700 ? 'tall' : 'wide';
+  // Unlike `innerWidth` in Safari, these do not change with a pinch.
+  const { clientWidth, clientHeight } = document.documentElement;
+  if (clientHeight < 480 && clientWidth >= 560) return 'short';
+  return clientWidth < 700 ? 'tall' : 'wide';
 }
 
 export const screen = signal(measure());
