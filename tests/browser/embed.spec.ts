@@ -63,6 +63,38 @@ test('the snippets work from another origin', async ({ page, baseURL }) => {
   await expect(page.locator('iframe')).toHaveAttribute('title', '"><img>');
 });
 
+test('snippets with code fill the width and leave the host’s scroll alone; Play is in view', async ({
+  page,
+}) => {
+  await open(page, project(toy('vec4(0, 1, 0, 1)', '\n'.repeat(80))), { highlight: [82, 82] });
+  await button(page, 'Share').click();
+  const snippet = (name) => page.getByRole('textbox', { name }).inputValue();
+  const alone = await snippet('Element');
+  await page.getByRole('checkbox', { name: 'Code' }).check();
+  await page.getByRole('checkbox', { name: 'WGSL' }).check();
+  const html = `${alone}<div style="height: 700px"></div>${await snippet('Element')}${await snippet('Iframe')}`;
+  await page.setViewportSize({ width: 700, height: 500 });
+  await page.goto('/pages/blank.html');
+  await page.mouse.move(0, 0);
+  await page.evaluate((html) => {
+    // CodeMirror does nothing until it is on the screen, so the embed starts with its top edge in view.
+    document.body.append(document.createRange().createContextualFragment(html));
+    scrollTo(0, 700);
+  }, html);
+  await expect(page.getByLabel('WGSL output')).toBeVisible();
+  await expect
+    .poll(() => page.locator('.source-pane .cm-scroller').evaluate((code) => code.scrollTop))
+    .toBeGreaterThan(0);
+  expect(await page.evaluate(() => scrollY)).toBe(700);
+  await expect(source(page.frameLocator('iframe'))).toBeVisible();
+  const widths = await page
+    .locator('body, shader-scope, iframe')
+    .evaluateAll((all) => all.map((one) => one.offsetWidth));
+  expect(new Set(widths).size).toBe(1);
+  await expect(button(page, 'Play').first()).toHaveCSS('opacity', '1');
+  await expect(page.locator('.transport').first()).toHaveCSS('opacity', '1');
+});
+
 test.describe('in a reveal.js deck', () => {
   test.beforeEach(async ({ page }) => {
     await page.goto('/pages/deck.html');

@@ -17,10 +17,12 @@ import {
   project,
   RED,
   reads,
+  STILL,
   shows,
   snapshot,
   test,
   toy,
+  type,
 } from './support';
 
 const HALVES = 'uv.y > 0.5 ? vec4(0, 1, 0, 0) : vec4(0, 0, 1, 0)';
@@ -59,6 +61,38 @@ test('a clip has each frame at its time, and plays on a channel', async ({ page 
   expect(colorAt(await snapshot(page, playing, { time: 0.6 }))).toEqual(near(BLUE, 30));
 });
 
+test('a clip keeps its alpha, and is as long as was asked', async ({ page }) => {
+  await open(page, project('half4 main(float2 at) { return at.x < 16 ? half4(0, 1, 0, 1) : half4(0); }'));
+  await choose(page, 'Export', 'Video clip');
+  const fields = { Width: 32, Height: 32, 'Frames a second': 2, 'Length (s)': 2.5 };
+  for (const [name, value] of Object.entries(fields)) {
+    await page.getByRole('spinbutton', { name }).fill(String(value));
+  }
+  const { bytes } = await downloaded(page, () => page.keyboard.press('Enter'));
+  const found = await page.evaluate(async (base64) => {
+    const video = document.createElement('video');
+    video.src = `data:video/webm;base64,${base64}`;
+    await new Promise((resolve) => video.requestVideoFrameCallback(resolve));
+    const context = new OffscreenCanvas(32, 32).getContext('2d');
+    context.drawImage(video, 0, 0);
+    return { seconds: video.duration, alphas: [4, 28].map((x) => context.getImageData(x, 16, 1, 1).data[3]) };
+  }, bytes.toString('base64'));
+  expect(found).toEqual({ seconds: 2.5, alphas: near([255, 0], 8) });
+});
+
+test('a web page keeps the camera and the mouse', async ({ page }, testInfo) => {
+  const fragment = `precision highp float; uniform vec3 cameraPosition; uniform vec4 mouse; uniform vec2 resolution;
+    void main() { gl_FragColor = vec4(0, -cameraPosition.z / 2.0, mouse.x / resolution.x, 1); }`;
+  const still = { ...STILL, orbit: { yaw: Math.PI, pitch: 0, distance: 2 }, mouse: [48, 0, 0, 0] };
+  await open(page, project(fragment), { still });
+  await shows(preview(page), [0, 255, 128]);
+  const { bytes } = await downloaded(page, () => choose(page, 'Export', 'Web page'));
+  writeFileSync(testInfo.outputPath('page.html'), bytes);
+  await page.setViewportSize({ width: 200, height: 200 });
+  await page.goto(pathToFileURL(testInfo.outputPath('page.html')).href);
+  await shows(page.locator('canvas'), [0, 255, 128]);
+});
+
 test('a web page runs alone, and the user’s text stays text in it', async ({ page }, testInfo) => {
   const title = '</title></script><script>window.escaped = 1</script><!--';
   const passes = {
@@ -92,4 +126,16 @@ test('WGSL for an engine takes a bind group, or none', async ({ page }) => {
   await expect(page.getByLabel('Exported WGSL')).toHaveValue(/@group\(2\)/);
   await page.getByLabel('A plain function').check();
   await expect(page.getByLabel('Exported WGSL')).toHaveValue(/^(?!.*@group).*fn shaderMain\(/s);
+});
+
+test('WGSL for an engine names its tab, and is never from older code', async ({ page }) => {
+  await open(page, project({ Image: [toy('vec4(0.125)')], 'Buffer A': [toy('vec4(0.375)')] }));
+  await shows(preview(page), [32, 32, 32]);
+  await type(page, toy('missing'));
+  await choose(page, 'Export', 'WGSL for an engine');
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText(/no WGSL for Image.*missing/);
+  await expect(button(page.getByRole('dialog'), 'Download')).toBeHidden();
+  await page.getByRole('combobox', { name: 'Tab' }).selectOption('Buffer A');
+  const { name, bytes } = await downloaded(page, () => button(page.getByRole('dialog'), 'Download').click());
+  expect([name, String(bytes)]).toEqual(['test-buffer-a.wgsl', expect.stringContaining('0.375')]);
 });

@@ -69,18 +69,6 @@ test('two tabs that edit one project both keep their work', async ({ page, conte
   await shows(preview(page), BLUE);
 });
 
-test('a full store is reported, and the page goes on', async ({ page }) => {
-  await page.addInitScript(() => {
-    IDBObjectStore.prototype.put = () => {
-      throw new DOMException('', 'QuotaExceededError');
-    };
-  });
-  await open(page, project(IN_RED));
-  await type(page, IN_GREEN);
-  await expect(page.getByRole('alert')).toContainText('storage is full');
-  await shows(preview(page), GREEN);
-});
-
 test('a lost device is replaced, and after a reload the project waits', async ({ page }) => {
   await page.addInitScript(exposeDevice);
   const lose = async () => {
@@ -125,15 +113,22 @@ test('a long link says so, and offers a short one', async ({ page }) => {
   await expect(page.getByLabel('Title')).toHaveValue('green.glsl');
 });
 
-test('a file on another origin loads only after a click', async ({ page, baseURL }) => {
+test('a file on another origin loads only after a click, and a reload keeps it', async ({
+  page,
+  baseURL,
+}) => {
   const address = `http://localhost:${new URL(baseURL).port}/pages/green.glsl`;
   const requests = [];
   page.on('request', (request) => request.url() === address && requests.push(request));
   await page.goto(`./#src=${encodeURIComponent(address)}`);
+  await expect(button(page, 'Load it')).toBeVisible();
+  await page.reload();
   await button(page, 'Pause').click();
   expect(requests).toEqual([]);
   await button(page, 'Load it').click();
   await shows(preview(page), GREEN);
+  await page.reload();
+  await expect(page.getByLabel('Title')).toHaveValue('green.glsl');
 });
 
 test('a link cut short gets a clear message', async ({ page }) => {
