@@ -15,9 +15,9 @@ export function siteAddress(path: string): string {
 
 const isPictureAlone = (panes: string[]): boolean => panes.join() === 'preview';
 
-/** As wide as the page allows. Code needs more height than a narrow page would give it. */
+/** As wide as the page allows, even before the script has loaded. Code needs more height than a narrow page would give it. */
 function sizeOf(panes: string[]): string {
-  return `width: 100%; aspect-ratio: 16 / 9${isPictureAlone(panes) ? '' : '; min-height: 480px'}`;
+  return `display: block; width: 100%; aspect-ratio: 16 / 9${isPictureAlone(panes) ? '' : '; min-height: 480px'}`;
 }
 
 /** The element takes these as attributes, and the iframe as its query. */
