@@ -10,7 +10,7 @@ import { describeSize } from './size';
 
 function describe({ milliseconds, steps, wgsl }: Summary): string {
   const output = wgsl && `${(wgsl.length / 1000).toFixed(1)} kB of WGSL`;
-  return [`Compiled in ${milliseconds.toFixed(1)} ms`, describeSize(steps), output]
+  return [describeSize(steps), output, `compiled in ${milliseconds.toFixed(1)} ms`]
     .filter(Boolean)
     .join(' · ');
 }
