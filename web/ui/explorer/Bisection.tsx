@@ -4,12 +4,14 @@ import { useState } from 'preact/hooks';
 import { useLoaded } from '../widgets/hooks';
 import { counted } from '../widgets/labels';
 import { Prose } from '../widgets/Prose';
+import { Styles } from '../widgets/Styles';
 import { bisect, differenceOf } from '../workspace/difference';
 import type { PaneProps } from '../workspace/pane';
 import { passesOf, tabOf } from '../workspace/pipeline';
 import { redraw, replayOf, withPasses } from '../workspace/redraw';
 import { stepKeys } from '../workspace/steps';
 import { Pictures, type PicturesProps } from './Pictures';
+import css from './tools.css?inline';
 
 interface Finding extends PicturesProps {
   verdict: string;
@@ -55,6 +57,7 @@ export function Bisection(props: PaneProps): JSX.Element {
   };
   return (
     <>
+      <Styles css={css} />
       <p role="status" class={error ? 'error' : 'verdict'}>
         <Prose text={finding?.verdict ?? error?.message ?? `Drawing it after ${counted(length, 'step')}…`} />
       </p>

@@ -9,10 +9,12 @@ import { EnteredInput, Field } from '../widgets/fields';
 import { useLoaded } from '../widgets/hooks';
 import { counted } from '../widgets/labels';
 import { Prose } from '../widgets/Prose';
+import { Styles } from '../widgets/Styles';
 import type { PaneProps } from '../workspace/pane';
 import { tabOf } from '../workspace/pipeline';
 import { redraw, replayOf } from '../workspace/redraw';
 import { Pictures, type PicturesProps } from './Pictures';
+import css from './tools.css?inline';
 
 const PRESETS = ['-O0', '-O1', '-O2', '-O2 --fast-math'];
 
@@ -62,6 +64,7 @@ export function Comparison({ workspace, compiled }: PaneProps): JSX.Element {
   return (
     <>
       <div class="pipelines">
+        <Styles css={css} />
         {texts.map((text, index) => (
           <Field key={index} label={index === 0 ? 'First pipeline' : 'Second pipeline'}>
             <EnteredInput

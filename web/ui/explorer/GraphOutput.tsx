@@ -6,9 +6,11 @@ import { ask } from '../../compiler/shared';
 import { optionsOf, Select } from '../widgets/fields';
 import { useLoaded } from '../widgets/hooks';
 import { IconButton } from '../widgets/Icon';
+import { Styles } from '../widgets/Styles';
 import type { PaneProps } from '../workspace/pane';
 import { followed, isWithin, placesOf, pointAt, reveal } from '../workspace/places';
 import { forVulkan, stepKeys } from '../workspace/steps';
+import css from './tools.css?inline';
 
 const ZOOM_STEP = 1.25;
 
@@ -113,6 +115,7 @@ export function GraphOutput({ output, ...props }: PaneProps & { output: 'calls' 
   );
   return (
     <div class="listing">
+      <Styles css={css} />
       <div class="toolbar">
         {functions && functions.length > 1 && (
           <Select

@@ -7,8 +7,10 @@ import type { CompiledPass } from '../../scene/build';
 import { Checkbox, optionsOf, Select } from '../widgets/fields';
 import { useLoaded } from '../widgets/hooks';
 import { IconButton } from '../widgets/Icon';
+import { Styles } from '../widgets/Styles';
 import { changePipeline, pipelineOf } from '../workspace/pipeline';
 import type { Workspace } from '../workspace/workspace';
+import css from './tools.css?inline';
 
 interface PipelineEditorProps {
   workspace: Workspace;
@@ -40,6 +42,7 @@ export function PipelineEditor({ workspace, compiled, onDone }: PipelineEditorPr
   };
   return (
     <div class="passes pipeline">
+      <Styles css={css} />
       <ol ref={list} aria-label="Pipeline">
         {pipeline.map((entry, index) => (
           <li key={index} title={known.find(({ name }) => name === entry.name)?.help}>

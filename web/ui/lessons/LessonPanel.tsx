@@ -10,6 +10,7 @@ import type { Workspace } from '../workspace/workspace';
 import { evidenceOf } from './evidence';
 import { Markdown } from './Markdown';
 import { openLesson } from './state';
+import './lessons.css';
 
 /** A lesson that is being presented stays so, and one that is paused stays paused. */
 function show(workspace: Workspace, { project, view }: Document): void {

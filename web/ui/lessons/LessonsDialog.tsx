@@ -12,6 +12,7 @@ import { useLoaded } from '../widgets/hooks';
 import { counted } from '../widgets/labels';
 import { Prose } from '../widgets/Prose';
 import { openLesson } from './state';
+import './lessons.css';
 
 const DRAFT = 'lesson-draft';
 const FIRST_DRAFT = '# My lesson\n';

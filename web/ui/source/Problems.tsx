@@ -6,8 +6,10 @@ import type { Project } from '../../project/model';
 import { Explanation, fixLabel } from '../editor/Explanation';
 import { Icon } from '../widgets/Icon';
 import { counted } from '../widgets/labels';
+import { Styles } from '../widgets/Styles';
 import { matchLines } from '../workspace/drift';
 import type { Workspace } from '../workspace/workspace';
+import css from './problems.css?inline';
 
 /** Only this many problems are listed, since more would slow the page. */
 const MOST_SHOWN = 100;
@@ -68,6 +70,7 @@ export function Problems({ workspace }: { workspace: Workspace }): JSX.Element |
         <Icon name={errors.length > 0 ? 'error' : 'warning'} />
         {totals.filter(Boolean).join(', ')}
       </summary>
+      <Styles css={css} />
       <ul>
         {[...errors, ...warnings].slice(0, MOST_SHOWN).map((diagnostic, index) => (
           <Problem key={index} workspace={workspace} diagnostic={diagnostic} />

@@ -5,9 +5,9 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { PassName } from '../../project/model';
 import { SourceEditor } from '../editor/source';
+import { useLoaded } from '../widgets/hooks';
 import { type Tab, TabPanel, Tabs } from '../widgets/Tabs';
 import type { Workspace } from '../workspace/workspace';
-import { Problems } from './Problems';
 
 interface SourcePaneProps {
   workspace: Workspace;
@@ -29,6 +29,9 @@ function Editor({ workspace, extensions }: SourcePaneProps): JSX.Element {
 
 export function SourcePane({ workspace, extensions, tools, children }: SourcePaneProps): JSX.Element {
   const diagnostics = workspace.build.value?.diagnostics ?? [];
+  const hasProblems = diagnostics.length > 0;
+  // If the list cannot be downloaded, the first problem is shown without it.
+  const problems = useLoaded(() => (hasProblems ? import('./Problems') : undefined), [hasProblems]);
   const tabs = workspace.project.value.passes.map(({ name }): Tab<PassName> => {
     const hasError = diagnostics.some(
       ({ severity, location }) => severity === 'error' && location?.file === name,
@@ -46,7 +49,8 @@ export function SourcePane({ workspace, extensions, tools, children }: SourcePan
       <TabPanel name="source" selected={selected}>
         <div class="editor-area">
           <Editor workspace={workspace} extensions={extensions} />
-          <Problems workspace={workspace} />
+          {problems.value && <problems.value.Problems workspace={workspace} />}
+          {problems.error && <p class="empty error">{diagnostics[0]?.message}</p>}
         </div>
         {children}
       </TabPanel>
