@@ -117,7 +117,7 @@ test('a removed tab and a replaced file can be had back, also after their places
   await shows(preview(page), RED);
   await tile(page, 'iChannel0').click();
   for (const name of ['Wood', 'rows.png', 'Stone']) {
-    await button(page.getByRole('dialog'), name).click();
+    await page.getByRole('dialog').getByRole('button', { name }).click();
     await expect(tile(page, 'iChannel0')).toContainText(name);
   }
   await page.reload();

@@ -47,7 +47,8 @@ function copyTitle(title: string, taken: string[]): string {
   return candidate;
 }
 
-export async function duplicate(library: Library, id: string): Promise<void> {
+/** Gives the copy's title. */
+export async function duplicate(library: Library, id: string): Promise<string> {
   const found = await library.load(id);
   if (!found) throw new InputError('That project is no longer in the library.');
   const { project, view } = found.document;
@@ -55,6 +56,7 @@ export async function duplicate(library: Library, id: string): Promise<void> {
   const document = { project: { ...project, title: copyTitle(project.title, taken) }, view };
   const copy = await library.save(claimOn({ origin: 'copy' }), { document, removals: [] });
   if (found.entry.thumbnail) await setThumbnail(library, copy.id, found.entry.thumbnail);
+  return document.project.title;
 }
 
 /** For each entry's id, the text that a search looks through: the author, the code and the files' names. */

@@ -145,7 +145,7 @@ export function LibraryDialog({ session, onClose }: DialogProps): JSX.Element {
         entry={entry}
         isOpen={entry.id === session.entryId}
         onOpen={() => attempt(() => open(entry))}
-        onDuplicate={() => attempt(() => duplicate(library, entry.id))}
+        onDuplicate={() => attempt(async () => `Added “${await duplicate(library, entry.id)}”.`)}
         onDelete={() => attempt(() => remove(entry))}
       />
     );

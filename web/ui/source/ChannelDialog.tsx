@@ -130,15 +130,13 @@ export function ChannelDialog({ workspace, index, name, channel, onClose }: Chan
             onClick={() => chooseAgain(media)}
           >
             <InputSwatch input={{ kind: 'media', id: media.id }} />
-            {media.name}
+            <span class="caption">
+              {media.name}
+              {media !== ownFile && <small>In the trash</small>}
+            </span>
           </button>
         ))}
       </div>
-      {replaced && replaced !== ownFile && (
-        <p class="note" role="status">
-          {replaced.name} is in the library’s trash. Choose it to put it back.
-        </p>
-      )}
       {problem && (
         <p class="error" role="alert">
           {problem}
