@@ -235,6 +235,10 @@ inputs: Array<Varying>,
  */
 outputs: Array<Varying>,
 /**
+ * The resources that its code uses, as indices into [`Reflection::bindings`].
+ */
+bindings: Array<number>,
+/**
  * The size of a compute shader's workgroup.
  */
 workgroupSize?: [number, number, number], };
@@ -301,6 +305,14 @@ count?: number,
  * A buffer's size in bytes, without the elements of an array that the host sizes.
  */
 size?: number,
+/**
+ * Where the array that the host sizes starts, in bytes.
+ */
+arrayOffset?: number,
+/**
+ * The bytes from one element of that array to the next.
+ */
+arrayStride?: number,
 /**
  * What a buffer holds.
  */
@@ -406,6 +418,10 @@ lowerLeft: boolean, diagnostics: Array<Diagnostic>, wgsl?: string,
  */
 unusedBindings?: Array<[number, number]>, reflection?: Reflection,
 /**
+ * One for each vertex function.
+ */
+drawHints: Array<DrawHint>,
+/**
  * The front end, and then each pass that ran. Empty where the source has an error.
  */
 steps: Array<Step>, milliseconds: number, };
@@ -414,6 +430,15 @@ steps: Array<Step>, milliseconds: number, };
  * The phases of a compile that change the IR, in their order.
  */
 export type Phase = "read" | "adapt" | "optimize" | "settle" | "shape" | "leave-ssa";
+
+/**
+ * What a vertex function's code suggests about the draw that it was written for.
+ */
+export type DrawHint = { entry: string,
+/**
+ * Where it reads the vertex's index: the length of the longest array of its own that it looks into. Else 0.
+ */
+corners: number, readsInstance: boolean, };
 
 /**
  * One run of a pass, or of the front end.

@@ -39,6 +39,7 @@ fn typescript_types_are_current() {
         Member,
         Summary,
         Phase,
+        DrawHint,
         Step,
         Remark,
         PassInfo,

@@ -87,3 +87,16 @@ fn a_compute_shader_has_its_storage_and_its_workgroup() {
         (&json!("rgba8"), &json!("write-only"))
     );
 }
+
+#[test]
+fn an_array_that_the_host_sizes_has_its_offset_and_stride_however_deep_its_elements_are() {
+    let source = "#version 450
+        layout(binding = 0) buffer Chunks { uint count; uint bins[][8]; };
+        layout(binding = 1) buffer Totals { uint totals[8]; };
+        void main() { totals[1] = bins[count][1]; }";
+    let reflection = reflect(source, Target::WebGpu);
+    let chunks = &reflection["bindings"][0];
+    assert_eq!([&chunks["arrayOffset"], &chunks["arrayStride"]], [4, 32]);
+    assert!(reflection["bindings"][1].get("arrayStride").is_none());
+    assert_eq!(reflection["entryPoints"][0]["bindings"], json!([0, 1]));
+}

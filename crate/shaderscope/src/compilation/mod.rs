@@ -73,6 +73,7 @@ pub struct Compilation {
     module: Option<Module>,
     reflection: Option<Reflection>,
     annotations: reflection::Annotations,
+    draw_hints: Vec<reflection::DrawHint>,
     spirv: Option<Emitted>,
     wgsl: Option<Wgsl>,
     lacks_feature: bool,
@@ -93,6 +94,7 @@ impl Compilation {
             module: None,
             reflection: None,
             annotations: Default::default(),
+            draw_hints: Vec::new(),
             spirv: None,
             wgsl: None,
             lacks_feature: false,
@@ -123,6 +125,7 @@ impl Compilation {
         }
         if goal > Goal::Checked {
             self.require_entry_point(&module)?;
+            self.draw_hints = reflection::draw_hints(&module);
             if let Some(probe) = &request.probe {
                 self.or_stop(probe.apply(&mut module, &self.sources))?;
             }

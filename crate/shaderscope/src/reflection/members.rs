@@ -122,6 +122,19 @@ impl Flattener<'_> {
     }
 }
 
+/// The offset and the stride of the array at the end of `ty`, if the host decides its length.
+pub fn open_array(module: &Module, ty: Type) -> Option<(u32, u32)> {
+    match module.types.kind(ty) {
+        TypeKind::Struct(id) => {
+            let last = module.types[id].members.last()?;
+            let (offset, stride) = open_array(module, last.ty)?;
+            Some((offset.saturating_add(last.offset.unwrap_or(0)), stride))
+        }
+        TypeKind::Array { length, stride, .. } if count(module, length) == 0 => Some((0, stride?)),
+        _ => None,
+    }
+}
+
 /// An array's length, or 0 where the host decides it.
 pub fn count(module: &Module, length: ArrayLength) -> u32 {
     module.element_count(length).unwrap_or(0)

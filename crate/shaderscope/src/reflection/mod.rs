@@ -3,9 +3,12 @@
 mod annotations;
 mod members;
 mod read;
+mod usage;
 
 pub(crate) use annotations::Annotations;
 pub(crate) use read::{add_slots, reflect};
+pub use usage::DrawHint;
+pub(crate) use usage::draw_hints;
 
 use serde::{Deserialize, Serialize};
 use shaderscope_translate::Slots;
@@ -54,6 +57,8 @@ pub struct EntryPoint {
     pub inputs: Vec<Varying>,
     /// What it writes for the stage after. Built-in variables are not listed.
     pub outputs: Vec<Varying>,
+    /// The resources that its code uses, as indices into [`Reflection::bindings`].
+    pub bindings: Vec<u32>,
     /// The size of a compute shader's workgroup.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workgroup_size: Option<[u32; 3]>,
@@ -93,6 +98,12 @@ pub struct Binding {
     /// A buffer's size in bytes, without the elements of an array that the host sizes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub size: Option<u32>,
+    /// Where the array that the host sizes starts, in bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub array_offset: Option<u32>,
+    /// The bytes from one element of that array to the next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub array_stride: Option<u32>,
     /// What a buffer holds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub members: Option<Vec<Member>>,

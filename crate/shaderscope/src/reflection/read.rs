@@ -1,6 +1,7 @@
 //! Reads reflection off the IR.
 
 use super::members::{self, type_name};
+use super::usage::{code_of, uses};
 use super::{Binding, BindingKind, EntryPoint, Reflection, Varying};
 use rustc_hash::FxHashSet;
 use shaderscope_ir::spirv::{
@@ -17,20 +18,21 @@ pub fn reflect(module: &Module) -> Reflection {
     let sizes = ByteSizes::of(module, 0);
     let mut bindings: Vec<_> = module
         .global_variables()
-        .filter_map(|global| binding(module, global, &comparing, &sizes))
+        .filter_map(|global| Some((global, binding(module, global, &comparing, &sizes)?)))
         .collect();
-    sort_by_ranks(&mut bindings, |each| {
+    sort_by_ranks(&mut bindings, |(_, each)| {
         [
             (each.kind == BindingKind::PushConstants).into(),
             each.group,
             each.binding,
         ]
     });
+    let (resources, bindings): (Vec<_>, Vec<_>) = bindings.into_iter().unzip();
     Reflection {
         entry_points: module
             .entry_points
             .iter()
-            .map(|entry| entry_point(module, entry))
+            .map(|entry| entry_point(module, entry, &resources))
             .collect(),
         bindings,
         sections: None,
@@ -58,7 +60,7 @@ pub fn add_slots(bindings: &mut [Binding]) {
     }
 }
 
-fn entry_point(module: &Module, entry: &ir::EntryPoint) -> EntryPoint {
+fn entry_point(module: &Module, entry: &ir::EntryPoint, resources: &[Value]) -> EntryPoint {
     let stage = match entry.stage {
         ExecutionModel::Vertex => "vertex".into(),
         ExecutionModel::Fragment => "fragment".into(),
@@ -81,7 +83,15 @@ fn entry_point(module: &Module, entry: &ir::EntryPoint) -> EntryPoint {
         sort_by_ranks(&mut varyings, |varying| [varying.location]);
         varyings
     };
+    let code = code_of(module, entry);
+    let mut bindings = Vec::new();
+    for (index, &resource) in (0..).zip(resources) {
+        if uses(&code, resource) {
+            bindings.push(index);
+        }
+    }
     EntryPoint {
+        bindings,
         name: module.names[entry.name].into(),
         stage,
         inputs: varyings(StorageClass::Input),
@@ -132,6 +142,7 @@ fn binding(
     };
     let block = module.types.as_struct(ty);
     let own_name = module.name(global).filter(|name| !name.is_empty());
+    let (array_offset, array_stride) = block.and_then(|_| members::open_array(module, ty)).unzip();
     let mut binding = Binding {
         group: decorations.number(Decoration::DescriptorSet).unwrap_or(0),
         binding: number,
@@ -143,6 +154,8 @@ fn binding(
         count,
         // Bindings want a size that is a multiple of 16.
         size: block.map(|_| sizes.size(ty, &[]).saturating_add(15) & !15),
+        array_offset,
+        array_stride,
         members: block.map(|_| members::flatten(module, global, ty)),
         dimension: None,
         sample_type: None,
