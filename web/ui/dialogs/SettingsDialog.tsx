@@ -1,26 +1,23 @@
 // The open project's settings, and the user's own.
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { parseDefines } from '../../project/defines';
 import { type Project, STAGES } from '../../project/model';
 import type { DialogProps } from '../session/props';
 import { changeSettings, settings, THEMES } from '../session/settings';
 import { Dialog } from '../widgets/Dialog';
 import { Checkbox, Field, optionsOf, Select } from '../widgets/fields';
 
-/** Lines of `NAME=VALUE`, or just `NAME`, which means 1 as on a command line. */
-function parseDefines(text: string): Record<string, string> {
-  const lines = text.split('\n').filter((line) => line.trim() !== '');
-  return Object.fromEntries(
-    lines.map((line) => {
-      const [name = '', ...value] = line.split('=');
-      return [name.trim(), value.length > 0 ? value.join('=').trim() : '1'];
-    }),
-  );
-}
-
 export function SettingsDialog({ workspace, onClose }: DialogProps): JSX.Element {
   const { title, stage, fastMath = false, defines = {}, author = '', licence = '' } = workspace.project.value;
   const { theme, vim, compileAsYouType } = settings.value;
   const set = (change: Partial<Project>) => workspace.edit((project) => ({ ...project, ...change }));
+  const [badLine, setBadLine] = useState<string | undefined>(undefined);
+  const setDefines = (text: string) => {
+    const { defines, unread } = parseDefines(text);
+    setBadLine(unread[0]);
+    set({ defines });
+  };
   return (
     <Dialog title="Settings" onClose={onClose}>
       <h3>This project</h3>
@@ -50,9 +47,14 @@ export function SettingsDialog({ workspace, onClose }: DialogProps): JSX.Element
           defaultValue={Object.entries(defines)
             .map((entry) => entry.join('='))
             .join('\n')}
-          onInput={({ currentTarget }) => set({ defines: parseDefines(currentTarget.value) })}
+          onInput={({ currentTarget }) => setDefines(currentTarget.value)}
         />
       </Field>
+      {badLine !== undefined && (
+        <p class="note warning" role="alert">
+          “{badLine}” is left out. Write a name and its value, such as QUALITY=2.
+        </p>
+      )}
       <Checkbox
         label="Fast math: allow rewrites that change rounding"
         checked={fastMath}
