@@ -45,7 +45,7 @@ test('after a trap, the source is kept, a link reproduces it, and a new worker c
   await expect(source(page)).toContainText('float poison;');
   await expect.poll(() => page.workers()).not.toContain(first);
   await button(page, 'Share').click();
-  await expect(page).toHaveURL(/#v1\./);
+  await expect(page).toHaveURL(/#v2\./);
   expect(storedIn(page.url()).project.passes[0].code).toBe(poisoned);
   await page.keyboard.press('Escape');
 

@@ -66,6 +66,7 @@ test('a buffer keeps its contents across an edit and a resize, until a restart',
     { tab: 'Buffer A' },
   );
   await shows(preview(page), [0, 255, 51]);
+  await button(page, 'Next frame').click();
   await type(page, toy('vec4(1, texelFetch(iChannel0, ivec2(at), 0).g, 0, 1)'));
   await shows(preview(page), [255, 255, 51]);
   await page.getByLabel('Resolution').selectOption('½×');

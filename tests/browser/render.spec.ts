@@ -172,8 +172,33 @@ test.describe('through the embed', () => {
     await isGreen(tab, { Image: [fragment], Vertex: [vertex] });
   });
 
-  test('a module with two stages is drawn by its fragment shader', async ({ tab }) => {
+  test('a module’s two stages share a uniform', async ({ tab }) => {
     await isGreen(tab, TWO_STAGES, {}, { uniforms: { tint: [0, 1, 0, 1] } });
+  });
+
+  test('a module’s vertex function draws upright, with instances, a topology and blending', async ({
+    tab,
+  }) => {
+    const code = `@vertex fn corner(@builtin(vertex_index) i: u32, @builtin(instance_index) n: u32) -> @builtin(position) vec4f {
+        let corners = array(vec2f(-1, 0), vec2f(0, 0), vec2f(-1, 1), vec2f(0, 1));
+        return vec4f(corners[i] + vec2f(f32(n / 2), 0), 0, 1);
+      }
+      @fragment fn paint() -> @location(0) vec4f { return vec4f(0, 0.4, 0, 1); }`;
+    const passes = [{ name: 'Image', code, channels: [], drawing: { instances: 3, blend: 'add' } }];
+    const image = await snapshot(tab, project('', { passes }));
+    expect([colorAt(image, 0.4, 0.1), colorAt(image, 0.9, 0.1), colorAt(image, 0.4, 0.9)]).toEqual([
+      [0, 204, 0],
+      [0, 102, 0],
+      BLACK,
+    ]);
+  });
+
+  test('a full-screen quad covers the picture, whatever its attribute is called', async ({ tab }) => {
+    const vertex =
+      'attribute vec2 aVertexPosition; void main() { gl_Position = vec4(aVertexPosition, 0, 1); }';
+    const quad = project({ Image: ['void main() { gl_FragColor = vec4(0, 1, 0, 1); }'], Vertex: [vertex] });
+    expect(colorAt(await snapshot(tab, quad), 0, 0.99)).toEqual([0, 255, 0]);
+    expect(colorAt(await snapshot(tab, quad, {}, 1), 0, 0.99)).toEqual(BLACK);
   });
 
   test('a cube pass reads back in the direction that it was drawn for', async ({ tab }) => {

@@ -96,17 +96,17 @@ export const STILL = {
   height: 54,
 };
 
-export function linkTo(project, view = {}) {
+export function linkTo(project, view = {}, version = 2) {
   const stored = {
-    shaderscope: 1,
+    shaderscope: version,
     compiler: '0.1.0',
     project,
     view: { tab: 'Image', output: 'ir', still: STILL, ...view },
   };
-  return `#v1.${deflateSync(JSON.stringify(stored)).toString('base64url')}`;
+  return `#v${version}.${deflateSync(JSON.stringify(stored)).toString('base64url')}`;
 }
 
-export const storedIn = (url) => JSON.parse(inflateSync(Buffer.from(url.split('#v1.')[1], 'base64url')));
+export const storedIn = (url) => JSON.parse(inflateSync(Buffer.from(url.split('#v2.')[1], 'base64url')));
 
 export const open = (page, project, view) => page.goto(`./${linkTo(project, view)}`);
 export const source = (page) => page.getByRole('textbox', { name: 'Source', exact: true });
@@ -166,7 +166,7 @@ export interface Pixels {
 }
 
 /** Draws a project through the embed, on a page that has loaded it. */
-export function snapshot(page: Tab, project, options = {}): Promise<Pixels> {
+export function snapshot(page: Tab, project, options = {}, version = 2): Promise<Pixels> {
   return page.evaluate(
     async ([src, options]) => {
       await customElements.whenDefined('shader-scope');
@@ -175,7 +175,7 @@ export function snapshot(page: Tab, project, options = {}): Promise<Pixels> {
       const { data, width, height } = await element.snapshot(options);
       return { data: [...data], width, height };
     },
-    [linkTo(project), { width: 16, height: 16, ...options }],
+    [linkTo(project, {}, version), { width: 16, height: 16, ...options }],
   );
 }
 

@@ -32,7 +32,7 @@ export function inTabOrder(passes: Pass[]): Pass[] {
   return passes.toSorted((a, b) => PASS_NAMES.indexOf(a.name) - PASS_NAMES.indexOf(b.name));
 }
 
-function withPass(project: Project, name: PassName, change: (pass: Pass) => Pass): Project {
+export function withPass(project: Project, name: PassName, change: (pass: Pass) => Pass): Project {
   return { ...project, passes: project.passes.map((pass) => (pass.name === name ? change(pass) : pass)) };
 }
 
@@ -100,8 +100,16 @@ export function setUniform(project: Project, name: string, values: number[]): Pr
   return { ...project, uniforms: { ...project.uniforms, [name]: values } };
 }
 
-function dropUnusedMedia(project: Project): Project {
+/** The control goes back to its first value. */
+export function resetUniform(project: Project, name: string): Project {
+  const { [name]: _, ...uniforms } = project.uniforms;
+  return { ...project, uniforms };
+}
+
+export function dropUnusedMedia(project: Project): Project {
   const inputs = project.passes.flatMap((pass) => pass.channels.map((channel) => channel?.input));
-  const isUsed = (media: Media) => inputs.some((input) => input?.kind === 'media' && input.id === media.id);
+  const isUsed = ({ id }: Media) =>
+    inputs.some((input) => input?.kind === 'media' && input.id === id) ||
+    project.buffers?.some(({ file }) => file === id);
   return { ...project, media: project.media.filter(isUsed) };
 }

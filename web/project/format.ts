@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { version as compilerVersion } from '../../package.json';
 import { type Document, DocumentSchema, InputError } from './model';
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 export const SIZE_LIMIT = 32 * 1024 * 1024;
 export const TOO_LARGE = 'The project is larger than the limit of 32 MiB.';
 export const TOO_NEW = 'This was made by a newer Shaderscope. Reload the page to update it.';
@@ -25,12 +25,18 @@ export function isStored(value: unknown): value is { shaderscope: number } {
   return v.is(VersionedSchema, value);
 }
 
+/** Version 2 only added fields, but it has other defaults, which would change an old picture. */
+function fromVersion1({ project, view }: Document): Document {
+  return { project: { ...project, legacy: true }, view };
+}
+
 /** The one way in for every version of the format: a new version adds its migration here. */
 export function restore(value: unknown): Document {
   if (isStored(value) && value.shaderscope > FORMAT_VERSION) throw new InputError(TOO_NEW);
   // A short link can hold millions of faults, and listing them all would take gigabytes.
   const result = v.safeParse(DocumentSchema, value, { abortEarly: true });
-  if (result.success) return result.output;
+  if (result.success)
+    return isStored(value) && value.shaderscope >= 2 ? result.output : fromVersion1(result.output);
   const [issue] = result.issues;
   throw new InputError(`The project is damaged at ${v.getDotPath(issue) ?? 'its start'}: ${issue.message}`);
 }

@@ -9,13 +9,28 @@ import { FIRST_VIEW } from './model';
 const fixture = (name) => readFileSync(new URL(`./fixtures/${name}`, import.meta.url), 'utf8').trim();
 const linkTo = (text) => `v1.${deflateSync(text).toString('base64url')}`;
 
-test('a version 1 link and a version 1 file hold the same document', async () => {
+test('a version 1 link and a version 1 file hold the same document, which keeps its old defaults', async () => {
   const { document } = await decodeLink(fixture('v1.link'));
-  const { project, view } = JSON.parse(fixture('v1.shaderscope.json'));
+  const { view, ...stored } = JSON.parse(fixture('v1.shaderscope.json'));
+  const project = { ...stored.project, legacy: true };
   expect(document).toEqual({ project, view });
   expect(restore(JSON.parse(fixture('v1.shaderscope.json')))).toEqual({ project, view });
   expect(document.project.passes.map((pass) => pass.name)).toEqual(['Image', 'Common', 'Buffer A']);
   expect(document.view.still.time).toBe(2.5);
+});
+
+test('a version 2 link and a version 2 file hold the same document, with all its settings', async () => {
+  const { document } = await decodeLink(fixture('v2.link'));
+  const { project, view } = JSON.parse(fixture('v2.shaderscope.json'));
+  expect(document).toEqual({ project, view });
+  expect(restore(JSON.parse(fixture('v2.shaderscope.json')))).toEqual({ project, view });
+  expect(document.project.legacy).toBeUndefined();
+  expect(document.project.buffers[0].swapsWith).toBe('next');
+});
+
+test('an old project that is saved again still keeps its old defaults', () => {
+  const old = restore(JSON.parse(fixture('v1.shaderscope.json')));
+  expect(restore(store(old))).toEqual(old);
 });
 
 test('a link gives back any text', async () => {
@@ -24,14 +39,14 @@ test('a link gives back any text', async () => {
     view: FIRST_VIEW,
   };
   const { fragment } = await encodeLink(document);
-  expect(fragment).toMatch(/^v1\.[\w-]+$/);
+  expect(fragment).toMatch(/^v2\.[\w-]+$/);
   expect(await decodeLink(fragment)).toEqual({ kind: 'document', document });
 });
 
 test('the stored form records the versions of the format and of the compiler', () => {
   const workspace = readFileSync(new URL('../../Cargo.toml', import.meta.url), 'utf8');
   const compiler = /^version = "(.*)"/m.exec(workspace)[1];
-  expect(store({ project: newProject(''), view: FIRST_VIEW })).toMatchObject({ shaderscope: 1, compiler });
+  expect(store({ project: newProject(''), view: FIRST_VIEW })).toMatchObject({ shaderscope: 2, compiler });
 });
 
 test('a link cut anywhere says so', async () => {
@@ -46,8 +61,8 @@ test('punctuation that a sentence leaves after a link is ignored', async () => {
 });
 
 test('a link from a later version asks for an update', async () => {
-  await expect(decodeLink('v2.abc')).rejects.toThrow('newer Shaderscope');
-  expect(() => restore({ shaderscope: 2 })).toThrow('newer Shaderscope');
+  await expect(decodeLink('v3.abc')).rejects.toThrow('newer Shaderscope');
+  expect(() => restore({ shaderscope: 3 })).toThrow('newer Shaderscope');
 });
 
 test('a link that unpacks past the limit names it', async () => {

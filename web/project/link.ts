@@ -1,4 +1,4 @@
-// Links. The fragment is `v1.` and the deflated document in base64url, or `src=` and a file's address.
+// Links. The fragment is `v2.` and the deflated document in base64url, or `src=` and a file's address.
 import { fromBase64, toBase64 } from './base64';
 import { FORMAT_VERSION, restore, SIZE_LIMIT, store, TOO_LARGE, TOO_NEW } from './format';
 import { type Document, InputError, type Media } from './model';

@@ -6,8 +6,17 @@ import { OUTPUT_NAMES } from './outputs';
 export const BUFFER_NAMES = ['Buffer A', 'Buffer B', 'Buffer C', 'Buffer D'] as const;
 /** Passes that a channel can read, in the order in which a frame draws them. */
 export const READABLE_PASS_NAMES = [...BUFFER_NAMES, 'Cube A'] as const;
+/** Tabs that hold only kernels, which a frame runs before it draws. */
+export const COMPUTE_NAMES = ['Compute A', 'Compute B', 'Compute C', 'Compute D'] as const;
 /** In the order of their tabs. */
-export const PASS_NAMES = ['Image', 'Vertex', 'Common', ...READABLE_PASS_NAMES, 'Sound'] as const;
+export const PASS_NAMES = [
+  'Image',
+  'Vertex',
+  'Common',
+  ...READABLE_PASS_NAMES,
+  'Sound',
+  ...COMPUTE_NAMES,
+] as const;
 export type PassName = (typeof PASS_NAMES)[number];
 export type ReadablePassName = (typeof READABLE_PASS_NAMES)[number];
 
@@ -49,13 +58,42 @@ export const STAGES = [
   'pipeline-stage',
 ] as const satisfies Stage[];
 
-export const MESH_NAMES = ['sphere', 'torus', 'cube', 'plane'] as const;
+export const MESH_NAMES = [
+  'sphere',
+  'torus',
+  'cube',
+  'plane',
+  'quad',
+  'triangle',
+  'triangle in pixels',
+] as const;
 export type MeshName = (typeof MESH_NAMES)[number];
+
+export const TOPOLOGIES = [
+  'triangle-list',
+  'triangle-strip',
+  'line-list',
+  'line-strip',
+  'point-list',
+] as const;
+export type Topology = (typeof TOPOLOGIES)[number];
+export const BLENDS = ['none', 'alpha', 'add'] as const;
+export const SCHEDULES = ['each frame', 'once', 'never'] as const;
+export const BUFFER_STARTS = ['zeros', 'random', 'ramp', 'file', 'kernel'] as const;
+export const HOST_NAMES = ['none', 'compute-toys'] as const;
+
+/** The most vertices, instances, invocations along one side, or elements of a buffer. */
+export const MOST_ITEMS = 2 ** 26;
+export const MOST_REPEATS = 256;
 
 export const FILTERS = ['nearest', 'linear', 'mipmap'] as const;
 export const WRAPS = ['clamp', 'repeat'] as const;
 
 const finite = v.pipe(v.number(), v.finite());
+
+const range = v.tuple([finite, finite]);
+const upTo = (most: number) => v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(most));
+const items = upTo(MOST_ITEMS);
 
 const InputSchema = v.variant('kind', [
   v.object({ kind: v.literal('none') }),
@@ -86,6 +124,45 @@ export type Channel = v.InferOutput<typeof ChannelSchema>;
 const PipelineSchema = v.array(v.object({ name: v.string(), off: v.optional(v.boolean()) }));
 export type Pipeline = v.InferOutput<typeof PipelineSchema>;
 
+/** How a tab draws. Whatever is missing follows from its code. */
+const DrawingSchema = v.object({
+  /** The names of entry points. An empty `vertex` stands for a triangle that covers the picture. */
+  vertex: v.optional(v.string()),
+  fragment: v.optional(v.string()),
+  vertices: v.optional(items),
+  instances: v.optional(items),
+  topology: v.optional(v.picklist(TOPOLOGIES)),
+  blend: v.optional(v.picklist(BLENDS)),
+});
+export type Drawing = v.InferOutput<typeof DrawingSchema>;
+
+/** How a compute entry point runs. */
+const KernelSchema = v.object({
+  name: v.string(),
+  runs: v.optional(v.picklist(SCHEDULES)),
+  /** In invocations, which are rounded up to whole workgroups. */
+  size: v.optional(v.tuple([items, items, items])),
+  repeats: v.optional(upTo(MOST_REPEATS)),
+});
+export type KernelSettings = v.InferOutput<typeof KernelSchema>;
+
+/** A storage buffer, which all tabs share by its name. */
+const BufferSchema = v.object({
+  name: v.string(),
+  /** Of the array that has no length in the code. */
+  length: v.optional(items),
+  start: v.optional(v.picklist(BUFFER_STARTS)),
+  /** Of the random numbers. */
+  range: v.optional(range),
+  /** The id of one of the project's `media`. */
+  file: v.optional(v.string()),
+  /** The name of the kernel that fills it, and so runs once. */
+  kernel: v.optional(v.string()),
+  /** The buffer that it trades contents with, between one frame and the next. */
+  swapsWith: v.optional(v.string()),
+});
+export type BufferSettings = v.InferOutput<typeof BufferSchema>;
+
 const PassSchema = v.object({
   name: v.picklist(PASS_NAMES),
   code: v.string(),
@@ -93,6 +170,9 @@ const PassSchema = v.object({
   channels: v.pipe(v.array(v.nullable(ChannelSchema)), v.maxLength(CHANNEL_COUNT)),
   /** The optimizing passes to run, in place of those of the project's level. */
   pipeline: v.optional(PipelineSchema),
+  drawing: v.optional(DrawingSchema),
+  /** In the order in which they run. Kernels that are not listed follow, in the order of the source. */
+  kernels: v.optional(v.array(KernelSchema)),
 });
 export type Pass = v.InferOutput<typeof PassSchema>;
 
@@ -107,6 +187,10 @@ export const ProjectSchema = v.object({
   language: v.optional(v.picklist(LANGUAGES)),
   /** The kind of program in the Image tab. Where this is missing, it follows the text. */
   stage: v.optional(v.picklist(STAGES)),
+  /** The site or program that the code was written for. Where this is missing, it follows the text. */
+  host: v.optional(v.picklist(HOST_NAMES)),
+  /** Set on a project of format version 1, which has no host and keeps that version's defaults. */
+  legacy: v.optional(v.literal(true)),
   opt: v.picklist([0, 1, 2]),
   fastMath: v.optional(v.boolean()),
   /** Macros, and SkSL's `sk_Caps` and `sk_Args`. */
@@ -116,15 +200,20 @@ export const ProjectSchema = v.object({
     v.check((passes) => passes.some((pass) => pass.name === 'Image'), 'there is no Image pass'),
     v.check((passes) => new Set(passes.map((pass) => pass.name)).size === passes.length, 'a pass repeats'),
   ),
-  /** What a Vertex pass draws. */
+  /** What a vertex function with attributes draws. */
   mesh: v.optional(v.picklist(MESH_NAMES)),
   /** The values of controls, by the uniform's name. */
   uniforms: v.record(v.string(), v.array(finite)),
+  /** The ranges of controls whose uniforms a host declares, so that they have no line to state one. */
+  ranges: v.optional(v.record(v.string(), range)),
+  /** The values of WGSL's overrides and SPIR-V's specialization constants, by name. */
+  overrides: v.optional(v.record(v.string(), finite)),
+  buffers: v.optional(v.array(BufferSchema)),
   media: v.array(MediaSchema),
 });
 export type Project = v.InferOutput<typeof ProjectSchema>;
 
-const side = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(8192));
+const side = upTo(8192);
 
 /** All that fixes the picture of a paused preview. */
 const StillSchema = v.object({
@@ -170,6 +259,8 @@ export const ViewSchema = v.object({
   stop: v.optional(count),
   breakpoints: v.optional(v.array(BreakpointSchema)),
   watches: v.optional(v.array(v.string())),
+  /** The column of a storage buffer that is plotted. */
+  plot: v.optional(v.object({ buffer: v.string(), column: v.string() })),
   /** In presentation mode, the panes that are shown. */
   presented: v.optional(v.array(v.picklist(PANE_NAMES))),
 });

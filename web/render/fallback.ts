@@ -1,5 +1,5 @@
 // Chooses the API for a scene: WebGPU, or WebGL2 where the browser has none or refuses the scene's WGSL.
-import { type Backend, entryPoint, PreviewError, WebGpuRefusal } from './core/backend';
+import { type Backend, PreviewError, WebGpuRefusal } from './core/backend';
 import type { Scene } from './core/scene';
 import { sharedWebGl, sharedWebGpu } from './device';
 import type { Renderer } from './renderer';
@@ -33,7 +33,7 @@ export async function loadWithFallback(
     refusal = error;
   }
 
-  if (scene.passes.some(({ shader }) => !entryPoint(shader, 'fragment') && entryPoint(shader, 'compute'))) {
+  if (scene.passes.some(({ kernels }) => kernels?.some(({ runs }) => runs !== 'never'))) {
     throw refusal ?? new PreviewError('A compute shader needs WebGPU, which this browser does not offer.');
   }
   const webGl = await sharedWebGl();

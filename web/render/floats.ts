@@ -1,5 +1,5 @@
 // Draws a pass once into a texture of floats and reads it back, for the debugger and for comparing pictures.
-import { flat, type ProgramSource, type Size } from './core/backend';
+import { entryPoint, flat, type ProgramSource, pictureOf, type Size } from './core/backend';
 import type { Replay } from './renderer';
 
 /** Four numbers for each texel, from row 0. */
@@ -18,12 +18,19 @@ export async function drawFloats(
   }: Pick<Replay, 'backend' | 'call' | 'isBottomUp'> & { at: Size },
   source: Omit<ProgramSource, 'format'>,
 ): Promise<Floats> {
-  const program = await backend.createProgram({ ...source, format: 'rgba32float' });
+  // Not every device can blend floats, and what is wanted is the shader's own result.
+  const draw = source.draw && { ...source.draw, blend: 'none' as const };
+  const program = await backend.createProgram({ ...source, draw, format: 'rgba32float' });
   const target = backend.createTexture(flat({ width, height }, 'rgba32float'));
+  // What this writes to storage must not reach the preview.
+  const store = call.store?.clone();
+  const picture = !entryPoint(source.shader, 'fragment') && pictureOf(source.shader);
   try {
-    program.run({ ...call, target, layer: 0, clear: true });
+    program.run({ ...call, store, target, layer: 0, clear: true });
+    if (picture) store?.show(picture, target);
     return { width, height, isBottomUp, rgba: new Float32Array(await target.read()) };
   } finally {
+    store?.clear();
     target.destroy();
     program.destroy();
   }

@@ -2,8 +2,9 @@
 import type { Still } from '../project/model';
 import type { Backend, Size, StorageContents } from './core/backend';
 import type { Frame } from './core/inputs';
-import type { Scene } from './core/scene';
+import { hasCamera, type Scene } from './core/scene';
 import { loadWithFallback } from './fallback';
+import { hasMemory } from './memory';
 import { CanvasInput } from './pointer';
 import { Renderer } from './renderer';
 import { Screen } from './screen';
@@ -13,6 +14,9 @@ import { Speaker } from './speaker';
 const FRAME_LIMIT_MS = 20_000;
 const DEVICE_LOST =
   'The GPU stopped, perhaps on a loop that never ends. It has been replaced: press play to try again.';
+
+const tooFarToReplay = (frame: number) =>
+  `This was paused at frame ${frame}. Replaying that many would take too long here, so it starts again: press play.`;
 
 export interface PlayerStatus extends Size {
   api?: Backend['api'];
@@ -25,12 +29,16 @@ export interface PlayerStatus extends Size {
   areDevicesAllowed: boolean;
   time: number;
   frame: number;
+  /** Counts each time that a frame is finished, even the same one. */
+  framesDrawn: number;
   framesPerSecond: number;
   gpuMilliseconds?: number;
   /** The scene of the last frame that the GPU finished. */
   shown?: Scene;
   /** Why the latest scene is not running. */
   problem?: string;
+  /** Why a paused picture is not at the frame that was asked for. */
+  notice?: string;
   /** Why some channels have stand-ins. */
   channelProblems: string[];
 }
@@ -42,6 +50,7 @@ export const FIRST_STATUS: PlayerStatus = {
   areDevicesAllowed: false,
   time: 0,
   frame: 0,
+  framesDrawn: 0,
   framesPerSecond: 60,
   width: 0,
   height: 0,
@@ -63,6 +72,8 @@ export class Player {
   /** When the last frame was drawn, if the clock has run since. */
   #lastFrameAt?: number;
   #hasDrawnFrame = false;
+  /** Counts restarts, so that a replay can tell when it is no longer wanted. */
+  #restarts = 0;
 
   constructor(
     canvas: HTMLCanvasElement,
@@ -108,7 +119,7 @@ export class Player {
       this.#adopt(renderer);
       const channels = scene.passes.flatMap((pass) => pass.channels);
       const keys = channels.some((channel) => channel?.input.kind === 'keyboard');
-      this.input.wants = { keys, orbit: scene.passes.some((pass) => pass.vertex) };
+      this.input.wants = { keys, orbit: scene.passes.some(hasCamera) };
       this.#report({
         api: renderer.backend.api,
         refusal,
@@ -188,7 +199,7 @@ export class Player {
   }
 
   play(): void {
-    this.#report({ isPlaying: true });
+    this.#report({ isPlaying: true, notice: undefined });
     if (this.status.isHeld) {
       this.#report({ isHeld: false, problem: undefined });
       void this.show(this.#scene);
@@ -197,7 +208,12 @@ export class Player {
   }
 
   pause(): void {
-    this.#report({ isPlaying: false });
+    const { isPlaying, frame } = this.status;
+    // Storage is put aside only before a paused frame, so one more is drawn, which edits can then repeat.
+    const needsFrame =
+      isPlaying && this.#renderer?.store !== undefined && this.#renderer.lastFrame !== undefined;
+    this.#report({ isPlaying: false, frame: needsFrame ? frame + 1 : frame });
+    if (needsFrame) this.#isFrameWanted = true;
     this.#clockJumped();
   }
 
@@ -209,7 +225,8 @@ export class Player {
   restart(): void {
     this.#renderer?.clearBuffers();
     this.#hasDrawnFrame = false;
-    this.#report({ frame: 0 });
+    this.#restarts++;
+    this.#report({ frame: 0, notice: undefined });
     this.seek(0);
   }
 
@@ -225,7 +242,7 @@ export class Player {
 
   /** Pauses, and moves on by one frame. */
   step(): void {
-    this.#report({ isPlaying: false, frame: this.status.frame + 1 });
+    this.#report({ isPlaying: false, frame: this.status.frame + 1, notice: undefined });
     this.seek(this.status.time + 1 / 60);
   }
 
@@ -318,24 +335,39 @@ export class Player {
   }
 
   /** Moves the clock on to `now`, and gives the seconds that passed. */
-  #advance(now: number): number {
+  #advance({ lastFrame, scene }: Renderer, now: number): number {
     if (!this.#isRunning) return 0;
     const delta = (now - (this.#lastFrameAt ?? now)) / 1000;
     const { time, frame, framesPerSecond } = this.status;
     const weight = Math.min(1, 4 * delta);
+    // Many shaders fill their buffers only in frame 0.
+    const firstFrame = scene && hasMemory(scene) ? 0 : frame;
     this.#lastFrameAt = now;
     this.status = {
       ...this.status,
       time: time + delta,
-      frame: frame + Number(this.#hasDrawnFrame),
+      frame: lastFrame ? lastFrame.index + 1 : firstFrame,
       framesPerSecond: delta ? framesPerSecond * (1 - weight) + weight / delta : framesPerSecond,
     };
     return delta;
   }
 
+  /** Gives whether the frame can now be drawn. If not, another has been asked for in its place. */
+  async #catchUp(renderer: Renderer, frame: Frame): Promise<boolean> {
+    const restarts = this.#restarts;
+    const isWanted = () => restarts === this.#restarts && renderer.scene !== undefined;
+    const isQuick = await (await import('./catch-up')).catchUp(renderer, frame, isWanted);
+    if (!isWanted()) return false;
+    if (!isQuick) {
+      this.restart();
+      this.#report({ notice: this.status.isPlaying ? undefined : tooFarToReplay(frame.index) });
+    }
+    return isQuick;
+  }
+
   async #draw(renderer: Renderer, scene: Scene, now: number): Promise<void> {
     const { backend } = renderer;
-    const frame = this.#frame(this.#advance(now));
+    const frame = this.#frame(this.#advance(renderer, now));
     const width = Math.min(this.status.width, backend.maxTextureSize);
     const height = Math.min(this.status.height, backend.maxTextureSize);
     this.#isFrameWanted = false;
@@ -345,11 +377,19 @@ export class Player {
 
     const watchdog = setTimeout(() => backend.destroy(), FRAME_LIMIT_MS);
     try {
+      const isAhead = frame.index > (renderer.lastFrame?.index ?? -1) + 1;
+      const hasBuffers = scene.passes.length > 1 || hasMemory(scene);
+      if (isAhead && hasBuffers && !(await this.#catchUp(renderer, frame))) return;
       const gpuMilliseconds = await backend.measure(() => {
         this.#screen.show(backend, renderer.draw(frame, this.#isRunning), scene.alpha);
         this.input.endFrame();
       });
-      if (renderer === this.#renderer) this.#report({ gpuMilliseconds, shown: renderer.scene && scene });
+      if (renderer !== this.#renderer) return;
+      this.#report({
+        gpuMilliseconds,
+        shown: renderer.scene && scene,
+        framesDrawn: this.status.framesDrawn + 1,
+      });
     } finally {
       clearTimeout(watchdog);
     }

@@ -3,13 +3,14 @@ import type { Binding, Member } from '../compiler/types';
 import { channelOf } from '../project/edit';
 import { BUFFER_NAMES, CHANNEL_COUNT, type Channel } from '../project/model';
 import type { Feeds, OpenFeed } from './channels/feeds';
-import { bindingsOf, type Dimension, entryPoint, PreviewError, type ProgramSource } from './core/backend';
+import { bindingsOf, entryPoint, PreviewError, type ProgramSource } from './core/backend';
 import { inputFor } from './core/inputs';
-import { BACKBUFFER, type Scene, type ScenePass, type Slot, slotsOf } from './core/scene';
+import { BACKBUFFER, channelDimension, type Scene, type ScenePass, type Slot, slotsOf } from './core/scene';
 import { targetShape } from './targets';
 import { dimensionOf, standIn } from './textures/catalog';
 
 export interface PreparedPass extends ScenePass {
+  /** Of the draw, or else of the first kernel. */
   source: ProgramSource;
   slots: Slot[];
   /** With a stand-in wherever the user's choice will not do. */
@@ -22,11 +23,6 @@ export interface Reading {
   feed: OpenFeed;
 }
 
-function checkTexture({ name, dimension = '2d', sampleType = 'float', count }: Binding): void {
-  if (['2d', '3d', 'cube'].includes(dimension) && sampleType === 'float' && count === undefined) return;
-  throw new PreviewError(`The preview has no ${dimension} ${sampleType} texture to bind to \`${name}\`.`);
-}
-
 function slotOn(slots: Slot[], channel: number): Slot | undefined {
   return slots.find((slot) => slot.channel === channel);
 }
@@ -34,7 +30,7 @@ function slotOn(slots: Slot[], channel: number): Slot | undefined {
 /** The user's choice where it is of the type that the code reads, else a stand-in. */
 export function channelFor(chosen: Channel | null | undefined, slot: Slot | undefined): Channel {
   if (!slot) return chosen ?? channelOf({ kind: 'none' });
-  const { dimension } = slot.texture;
+  const dimension = channelDimension(slot.texture);
   if (chosen && (dimensionOf(chosen.input) ?? dimension) === dimension) return chosen;
   const buffer = slot.texture.name === `u_buffer${slot.channel}` ? BUFFER_NAMES[slot.channel] : undefined;
   return channelOf(buffer ? { kind: 'pass', pass: buffer } : standIn(dimension, slot.channel));
@@ -60,7 +56,7 @@ function unfilteredTextures(pass: ScenePass, slots: Slot[], channels: Channel[])
 }
 
 export function prepare(pass: ScenePass, origin: Scene['origin']): PreparedPass {
-  const { shader, vertex } = pass;
+  const { shader, vertex, draw, kernels } = pass;
   if (!entryPoint(shader, 'fragment') && !entryPoint(shader, 'compute')) {
     const stage = shader.reflection.entryPoints[0]?.stage;
     throw new PreviewError(
@@ -70,17 +66,24 @@ export function prepare(pass: ScenePass, origin: Scene['origin']): PreparedPass 
     );
   }
   const slots = slotsOf(pass);
-  for (const { texture } of slots) checkTexture(texture);
-
   const channels = Array.from({ length: Math.max(CHANNEL_COUNT, slots.length) }, (_, index) =>
     channelFor(pass.channels[index], slotOn(slots, index)),
   );
   const { format } = targetShape(pass.name, { width: 1, height: 1 });
   const members = bindingsOf(pass).flatMap((binding) => binding.members ?? []);
+  const dispatch = kernels?.find((kernel) => kernel.shader === shader)?.dispatch;
   const isFlipped = pass.name === 'Image' && origin === 'lower-left';
   return {
     ...pass,
-    source: { shader, vertex, format, isFlipped, unfiltered: unfilteredTextures(pass, slots, channels) },
+    source: {
+      shader,
+      vertex,
+      draw,
+      dispatch,
+      format,
+      isFlipped,
+      unfiltered: unfilteredTextures(pass, slots, channels),
+    },
     slots,
     channels,
     inputs: new Map(members.map((member) => [member, inputFor(member)])),
@@ -91,8 +94,8 @@ export function prepare(pass: ScenePass, origin: Scene['origin']): PreparedPass 
 export async function openReadings(pass: PreparedPass, scene: Scene, feeds: Feeds): Promise<Reading[]> {
   const readings: Reading[] = [];
   for (const [index, channel] of pass.channels.entries()) {
-    const read = slotOn(pass.slots, index)?.texture.dimension as Dimension | undefined;
-    const dimension = read ?? dimensionOf(channel.input) ?? '2d';
+    const read = slotOn(pass.slots, index)?.texture;
+    const dimension = read ? channelDimension(read) : (dimensionOf(channel.input) ?? '2d');
     readings.push({ channel, feed: await feeds.open(channel, dimension, scene) });
   }
   return readings;

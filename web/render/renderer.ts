@@ -13,27 +13,46 @@ import {
   type Sampling,
   type Size,
   type StorageContents,
+  type Store,
   type Texture,
 } from './core/backend';
 import { type Frame, inputFor, restingValue, type Surroundings } from './core/inputs';
 import { pack } from './core/layout';
-import { BACKBUFFER, numberedChannel, type Scene } from './core/scene';
-import { coveringTriangle, meshVertices } from './geometry';
+import {
+  BACKBUFFER,
+  isPlain,
+  numberedChannel,
+  pictureOfPass,
+  readsBackbuffer,
+  remembers,
+  type Scene,
+  type ScenePass,
+} from './core/scene';
+import { coveringTriangle } from './geometry';
 import { openReadings, type PreparedPass, prepare, type Reading } from './prepare';
 import { Target, targetShape } from './targets';
 
 interface LoadedPass extends PreparedPass {
-  /** All that the program was made from. */
+  /** All that the programs were made from. */
   key: string;
-  program: Program;
+  /** One for each kernel that runs, and then one for the draw, if there is one. */
+  programs: Program[];
   readings: Reading[];
   vertices?: Float32Array<ArrayBuffer>;
+}
+
+const running = ({ kernels = [] }: ScenePass) => kernels.filter(({ runs }) => runs !== 'never');
+const draws = ({ shader }: ScenePass) => entryPoint(shader, 'fragment') !== undefined;
+
+/** All that decides what storage holds at the end of frame 0, apart from the code that runs in every frame. */
+function startOf({ store, passes }: Scene): string {
+  return JSON.stringify([store, passes.flatMap(running).filter(({ runs }) => runs === 'once')]);
 }
 
 interface Inputs {
   at: Surroundings;
   valuesOf(member: Member): readonly number[];
-  call: Pick<Call, 'vertices' | 'uniforms' | 'sampling'>;
+  call: Pick<Call, 'vertices' | 'uniforms' | 'sampling' | 'store'>;
 }
 
 export interface Replay extends Inputs {
@@ -41,16 +60,24 @@ export interface Replay extends Inputs {
   source: ProgramSource;
   /** What the draw made. */
   target: Texture;
-  /** Whether row 0 of that is the lowest. Only the Image is stored as the screen shows it. */
+  /** Whether row 0 of that is the lowest. The Image is always stored as the screen shows it. */
   isBottomUp: boolean;
 }
 
+/** Unlike `Promise.all`, this rejects only once all the work has ended. */
+async function allOrFirstFailure<T>(work: Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}
+
 export class Renderer {
+  /** Missing while the buffers are empty. */
   lastFrame?: Frame;
-  /** The values of the uniforms that the preview does not feed. */
+  /** The values of the uniforms that have controls. */
   uniforms = new Map<string, readonly number[]>();
   readonly feeds: Feeds;
   #scene?: Scene;
+  #store?: Store;
   #passes: LoadedPass[] = [];
   readonly #targets = new Map<PassName, Target>();
   #size: Size = { width: 1, height: 1 };
@@ -66,39 +93,59 @@ export class Renderer {
     return this.#scene;
   }
 
+  get store(): Store | undefined {
+    return this.#store;
+  }
+
   /**
    * Changes to a scene once all of it is ready; if it fails, the old one stays. Buffers keep their
-   * contents, and a pass whose code is the same keeps its program. One load must end before the next.
+   * contents unless storage would now start otherwise, and a pass whose code is the same keeps its programs.
+   * One load must end before the next.
    */
   async load(scene: Scene): Promise<void> {
-    const loaded: LoadedPass[] = [];
-    const before = this.#passes;
+    const made = this.#passes.flatMap((pass) => pass.programs);
     try {
       const translated = this.backend.api === 'WebGL2' ? await scene.passesForWebGl?.() : undefined;
       const prepared = (translated ?? scene.passes).map((pass) => prepare(pass, scene.origin));
-      const results = await Promise.allSettled(prepared.map((pass) => this.#withProgram(pass)));
-      loaded.push(...results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : [])));
-      const failure = results.find((result) => result.status === 'rejected');
-      if (failure) throw failure.reason;
+      const loaded = await allOrFirstFailure(prepared.map((pass) => this.#withPrograms(pass, made)));
+      const needsStore =
+        !scene.passes.flatMap(bindingsOf).every(isPlain) || scene.passes.flatMap(running).length > 0;
+      const isStoreKept = this.#store && this.#scene && startOf(this.#scene) === startOf(scene);
+      const plan = needsStore ? scene.store : undefined;
+      const store = plan && (isStoreKept ? this.#store : await this.backend.createStore?.(plan, scene.media));
       // Feeds come last, so that no camera starts for a scene that this backend then refuses.
       for (const pass of loaded) pass.readings = await openReadings(pass, scene, this.feeds);
+      if (store !== this.#store) this.clearBuffers();
+      this.#store = store;
       this.#passes = loaded;
       this.#scene = scene;
     } finally {
-      this.#releaseUnused([...before, ...loaded]);
+      this.#releaseUnused(made);
     }
   }
 
-  async #withProgram(pass: PreparedPass): Promise<LoadedPass> {
-    const key = JSON.stringify([pass.name, pass.source]);
-    const known = this.#passes.find((old) => old.key === key);
-    if (known) return { ...known, channels: pass.channels, readings: [], vertices: undefined };
-    return { ...pass, key, program: await this.backend.createProgram(pass.source), readings: [] };
+  /** Adds each new program to `made`, so that it is freed even if another fails. */
+  async #withPrograms(pass: PreparedPass, made: Program[]): Promise<LoadedPass> {
+    const { source, draw } = pass;
+    const sources = running(pass).map(({ shader, dispatch }): ProgramSource => {
+      return { shader, dispatch, format: source.format, unfiltered: source.unfiltered };
+    });
+    if (draws(pass)) sources.push(source);
+    const key = JSON.stringify([pass.name, sources]);
+    const create = async (each: ProgramSource) => {
+      const program = await this.backend.createProgram(each);
+      made.push(program);
+      return program;
+    };
+    const programs =
+      this.#passes.find((old) => old.key === key)?.programs ?? (await allOrFirstFailure(sources.map(create)));
+    const vertices = draw && (await import('./meshes')).meshVertices(draw.mesh, draw.attributes);
+    return { ...pass, key, programs, vertices, readings: [] };
   }
 
-  #releaseUnused(candidates: LoadedPass[]): void {
-    for (const program of new Set(candidates.map((pass) => pass.program))) {
-      if (!this.#passes.some((pass) => pass.program === program)) program.destroy();
+  #releaseUnused(candidates: Program[]): void {
+    for (const program of candidates) {
+      if (!this.#passes.some((pass) => pass.programs.includes(program))) program.destroy();
     }
     this.feeds.keepOnly(this.#passes.flatMap((pass) => pass.readings.map(({ feed }) => feed)));
     for (const [name, target] of this.#targets) {
@@ -111,8 +158,10 @@ export class Renderer {
   /** Frees all that it holds on the GPU. It can load another scene afterwards. */
   unload(): void {
     this.#scene = undefined;
+    this.clearBuffers();
+    this.#store = undefined;
     this.feeds.forgetAwaited();
-    this.#releaseUnused(this.#passes.splice(0));
+    this.#releaseUnused(this.#passes.splice(0).flatMap((pass) => pass.programs));
   }
 
   resize({ width, height }: Size): void {
@@ -123,30 +172,73 @@ export class Renderer {
   }
 
   clearBuffers(): void {
+    this.lastFrame = undefined;
     for (const target of this.#targets.values()) target.destroy();
     this.#targets.clear();
-    for (const { program } of this.#passes) program.clearStorage();
+    this.#store?.clear();
   }
 
-  /** Draws the buffers in order, each reading every buffer as last written, and then the image. */
+  /**
+   * Draws the buffers in order, each reading every buffer as last written, and then the image. A frame with the
+   * last one's index is drawn in its place, from what the buffers held before it.
+   */
   draw(frame: Frame, isPlaying: boolean): Texture {
-    this.lastFrame = frame;
     this.feeds.update(frame.time, isPlaying);
-    for (const pass of this.#passes) {
-      if (pass.name === 'Sound') continue;
-      const target = this.#target(pass.name);
-      for (let layer = 0; layer < target.back.shape.layers; layer++) this.#run(pass, frame, layer, layer);
-      target.swap();
-    }
+    this.#drawPasses(frame, !isPlaying, () => true);
     this.keyboard.endFrame();
     return this.#target('Image').front;
+  }
+
+  /** Draws only as much of a frame as later frames can read. */
+  skip(frame: Frame): void {
+    this.feeds.update(frame.time, false);
+    this.#drawPasses(frame, false, (pass) => pass.name !== 'Image' || remembers(pass));
+  }
+
+  #drawPasses(frame: Frame, mayBeRepeated: boolean, isNeeded: (pass: LoadedPass) => boolean): void {
+    const passes = this.#passes.filter((pass) => pass.name !== 'Sound' && isNeeded(pass));
+    const isRepeat = frame.index === this.lastFrame?.index;
+    const isFirst = !this.lastFrame || frame.index === 0;
+    this.#store?.beginFrame(this.#size, isRepeat ? 'repeat' : isFirst ? 'first' : 'next', mayBeRepeated);
+    this.lastFrame = frame;
+    const hasTarget = ({ name }: LoadedPass) => !name.startsWith('Compute');
+    for (const pass of passes.filter(hasTarget)) {
+      if (isRepeat) this.#target(pass.name).swap();
+      else if (readsBackbuffer(pass)) this.#target(pass.name).turnOver();
+    }
+    for (const pass of passes) {
+      this.#runKernels(pass, frame, isFirst);
+      if (hasTarget(pass)) this.#fillTarget(pass, frame);
+    }
+  }
+
+  #runKernels(pass: LoadedPass, frame: Frame, isFirstFrame: boolean): void {
+    for (const [index, { shader, runs, repeats }] of running(pass).entries()) {
+      if (runs === 'once' && !isFirstFrame) continue;
+      for (let turn = 0; turn < repeats; turn++) {
+        if (turn > 0) this.#store?.swap(shader);
+        this.#run(pass, pass.programs[index], frame, 0, turn);
+      }
+    }
+  }
+
+  #fillTarget(pass: LoadedPass, frame: Frame): void {
+    const target = this.#target(pass.name);
+    if (draws(pass)) {
+      for (let layer = 0; layer < target.back.shape.layers; layer++)
+        this.#run(pass, pass.programs.at(-1), frame, layer, layer);
+    } else {
+      const picture = pictureOfPass(pass);
+      if (picture) this.#store?.show(picture, target.back);
+    }
+    target.swap();
   }
 
   /** A block of the Sound pass: left, right and two unused numbers for each sample. */
   async drawSound(frame: Frame, firstSample: number): Promise<Float32Array | undefined> {
     const pass = this.#passes.find(({ name }) => name === 'Sound');
     if (!pass) return undefined;
-    this.#run(pass, frame, 0, firstSample);
+    this.#run(pass, pass.programs.at(-1), frame, 0, firstSample);
     return new Float32Array(await this.#target('Sound').back.read());
   }
 
@@ -164,10 +256,14 @@ export class Renderer {
   }
 
   async readStorage(): Promise<StorageContents[]> {
-    return (await Promise.all(this.#passes.map(({ program }) => program.readStorage()))).flat();
+    const store = this.#store;
+    const buffers = this.#scene?.store?.buffers;
+    return store && buffers ? (await import('./storage')).readStorage(store, buffers) : [];
   }
 
-  #target(name: PassName): Target {
+  /** A Compute tab draws nothing, but it sees the size of the Image. */
+  #target(tab: PassName): Target {
+    const name = tab.startsWith('Compute') ? 'Image' : tab;
     const target = this.#targets.get(name) ?? new Target(this.backend, targetShape(name, this.#size));
     this.#targets.set(name, target);
     return target;
@@ -188,24 +284,24 @@ export class Renderer {
       backend: this.backend,
       source: pass.source,
       target: front,
-      isBottomUp: name !== 'Image',
+      isBottomUp: name !== 'Image' && !inputs.at.isTopLeft,
     };
   }
 
-  #run(pass: LoadedPass, frame: Frame, layer: number, part: number): void {
+  #run(pass: LoadedPass, program: Program | undefined, frame: Frame, layer: number, part: number): void {
     const target = this.#target(pass.name);
-    const { call } = this.#inputs(
-      pass,
-      frame,
-      part,
-      this.#samplings(pass),
-      this.#previousFrame(pass, target),
-    );
+    const previous: Sampling = { texture: target.front, filter: 'nearest', wrap: 'clamp' };
+    const { call } = this.#inputs(pass, frame, part, this.#samplings(pass), previous);
     // As in Shadertoy, a buffer's discarded pixels keep what they held.
-    pass.program.run({ ...call, target: target.back, layer, clear: pass.name === 'Image' });
+    program?.run({
+      ...call,
+      target: target.back,
+      layer,
+      clear: pass.name === 'Image' || pass.vertex !== undefined,
+    });
   }
 
-  #inputs(pass: LoadedPass, frame: Frame, part: number, samplings: Sampling[], previous?: Sampling): Inputs {
+  #inputs(pass: LoadedPass, frame: Frame, part: number, samplings: Sampling[], previous: Sampling): Inputs {
     const isTopLeft = this.#scene?.origin === 'top-left';
     const channels = pass.readings.map(({ channel, feed }, index) => {
       const { width = 0, height = 0, layers = 0, dimension = '2d' } = samplings[index]?.texture.shape ?? {};
@@ -216,19 +312,23 @@ export class Renderer {
     const at: Surroundings = { ...frame, ...this.#target(pass.name).back.shape, isTopLeft, channels, part };
     const inputOf = (member: Member) =>
       pass.inputs.has(member) ? pass.inputs.get(member) : inputFor(member);
-    const valuesOf = (member: Member) =>
-      inputOf(member)?.(at) ?? this.uniforms.get(member.name) ?? restingValue(member);
+    const valuesOf = (member: Member) => {
+      const fed = inputOf(member)?.(at);
+      const chosen = this.uniforms.get(member.name);
+      // Two uniforms may share a name and differ in type, and then a control suits only one of them.
+      if (fed && chosen?.length !== restingValue(member).length) return fed;
+      return chosen ?? restingValue(member);
+    };
 
-    pass.vertices ??= pass.vertex
-      ? meshVertices(this.#scene?.mesh ?? 'sphere', entryPoint(pass.vertex, 'vertex')?.inputs ?? [])
-      : coveringTriangle(entryPoint(pass.shader, 'fragment')?.inputs ?? [], at, isTopLeft);
+    pass.vertices ??= coveringTriangle(entryPoint(pass.shader, 'fragment')?.inputs ?? [], at, isTopLeft);
     const call: Inputs['call'] = {
       vertices: pass.vertices,
+      store: this.#store,
       uniforms: (buffer) => pack(buffer, valuesOf),
       sampling(name) {
         const slot = pass.slots.find(({ texture }) => texture.name === name);
         const channel = slot?.channel ?? numberedChannel(name) ?? pass.slots[0]?.channel ?? 0;
-        return (name === BACKBUFFER ? previous : undefined) ?? (samplings[channel] as Sampling);
+        return name === BACKBUFFER ? previous : (samplings[channel] as Sampling);
       },
     };
     return { at, valuesOf, call };
@@ -244,13 +344,5 @@ export class Renderer {
         wrap,
       };
     });
-  }
-
-  /** The image is stored from its top row, but `backbuffer` is read as in GL, from the bottom. */
-  #previousFrame(pass: LoadedPass, target: Target): Sampling | undefined {
-    if (!bindingsOf(pass).some(({ name }) => name === BACKBUFFER)) return undefined;
-    target.back.copyFrom(target.front, 'flipped');
-    target.swap();
-    return { texture: target.front, filter: 'nearest', wrap: 'clamp' };
   }
 }

@@ -28,6 +28,12 @@ export class Target {
     [this.front, this.back] = [this.back, this.front];
   }
 
+  /** The image is stored from its top row, but `backbuffer` is read as in GL, from the bottom. */
+  turnOver(): void {
+    this.back.copyFrom(this.front, 'flipped');
+    this.swap();
+  }
+
   /** Keeps what fits of the contents, at the same coordinates. */
   reshape(shape: Shape): void {
     if (shape.width === this.front.shape.width && shape.height === this.front.shape.height) return;

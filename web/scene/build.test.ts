@@ -22,7 +22,7 @@ test.each(EXAMPLES)('the example $id compiles without a warning', async ({ proje
 test('every new tab compiles, and a frame draws buffers, then the cube, then the image', async () => {
   const build = await buildProject(
     askDirectly,
-    withPasses(...PASS_NAMES.filter((name) => name !== 'Vertex').reverse()),
+    withPasses(...PASS_NAMES.filter((name) => !/Vertex|Compute/.test(name)).reverse()),
   );
   expect(build.diagnostics).toEqual([]);
   const order = ['Buffer A', 'Buffer B', 'Buffer C', 'Buffer D', 'Cube A', 'Image', 'Sound'];

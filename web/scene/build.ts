@@ -6,16 +6,17 @@ import { findPass } from '../project/edit';
 import {
   BUFFER_NAMES,
   CHANNEL_COUNT,
+  COMPUTE_NAMES,
   type Pass,
   type PassName,
   type Project,
   READABLE_PASS_NAMES,
 } from '../project/model';
-import { entryPoint, type Shader, type Translation } from '../render/core/backend';
-import type { Scene, ScenePass } from '../render/core/scene';
+import { bindingsOf, entryPoint, type Shader, type Translation } from '../render/core/backend';
+import { isPlain, type Scene, type ScenePass } from '../render/core/scene';
 import { dimensionOf } from '../render/textures/catalog';
 
-const DRAWING_ORDER = [...READABLE_PASS_NAMES, 'Image', 'Sound'] as const;
+const DRAWING_ORDER = [...COMPUTE_NAMES, ...READABLE_PASS_NAMES, 'Image', 'Sound'] as const;
 
 export interface CompiledPass {
   request: Request;
@@ -46,9 +47,10 @@ function kindOf(name: PassName): PassKind {
 
 function requestFor(project: Project, pass: Pass): Request {
   const { opt, fastMath = false, defines = {} } = project;
-  const isShadertoy = project.passes.some(({ name }) => name !== 'Image' && name !== 'Vertex');
+  const isShadertoy = project.passes.some(({ name }) => !/^(Image|Vertex|Compute)/.test(name));
   const lang = project.language ?? (isShadertoy ? 'shadertoy' : undefined);
   const passes = pass.pipeline?.flatMap(({ name, off }) => (off ? [] : name));
+  const isGlslKernel = pass.name.startsWith('Compute') && lang !== 'wgsl';
   const common = findPass(project, 'Common');
   const channelType = (index: number) => {
     const input = pass.channels[index]?.input;
@@ -58,7 +60,7 @@ function requestFor(project: Project, pass: Pass): Request {
     sources: [...(common ? [common] : []), pass].map(({ name, code }) => ({ name, text: code })),
     options: {
       lang,
-      stage: pass.name === 'Image' ? project.stage : undefined,
+      stage: pass.name === 'Image' ? project.stage : isGlslKernel ? 'compute' : undefined,
       opt,
       passes,
       fastMath,
@@ -99,6 +101,14 @@ export function shaderOf(compiled: CompiledPass | undefined): Shader | undefined
   return wgsl !== undefined && reflection ? { wgsl, reflection, unusedBindings } : undefined;
 }
 
+/** The compile that a shader, or one of its entry points, came from. */
+export function compiledBehind(shader: Shader, sources: CompiledPass[]): CompiledPass | undefined {
+  return sources.find(
+    ({ summary }) =>
+      summary.reflection === shader.reflection || (shader.entry && summary.wgsl === shader.wgsl),
+  );
+}
+
 /** A pass whose request is as in `previous` is not compiled again. */
 export async function buildProject(ask: Ask, project: Project, previous?: Build): Promise<Build> {
   const passes: Build['passes'] = new Map();
@@ -120,10 +130,16 @@ export async function buildProject(ask: Ask, project: Project, previous?: Build)
   // A fault in Common comes back from every pass.
   const all = [...passes.values()].flatMap(({ summary }) => summary.diagnostics);
   const distinct = new Map(all.map((found) => [JSON.stringify([found.message, found.location]), found]));
-  return { project, passes, diagnostics: [...distinct.values()], scene: sceneOf(ask, project, passes) };
+  return { project, passes, diagnostics: [...distinct.values()], scene: await sceneOf(ask, project, passes) };
 }
 
-function sceneOf(ask: Ask, project: Project, compiled: Build['passes']): Scene | undefined {
+/** Whether the pass is one fragment shader that reads uniforms and channels, and so needs no planning. */
+function isPlainPass(pass: ScenePass): boolean {
+  const [first, second] = pass.shader.reflection.entryPoints;
+  return first?.stage === 'fragment' && !second && !pass.vertex && bindingsOf(pass).every(isPlain);
+}
+
+async function sceneOf(ask: Ask, project: Project, compiled: Build['passes']): Promise<Scene | undefined> {
   const image = compiled.get('Image')?.summary;
   if (!image || ![...compiled.values()].every(shaderOf)) return undefined;
   const passes = DRAWING_ORDER.flatMap((name): ScenePass[] => {
@@ -132,13 +148,19 @@ function sceneOf(ask: Ask, project: Project, compiled: Build['passes']): Scene |
     const tab = findPass(project, name) ?? findPass(project, 'Image');
     return shader ? [{ name, shader, vertex, channels: tab?.channels ?? [] }] : [];
   });
-  return {
+  const plain: Scene = {
     passes,
     origin: image.lowerLeft ? 'lower-left' : 'top-left',
     alpha: image.lang === 'sksl' ? 'premultiplied' : 'opaque',
-    mesh: project.mesh ?? 'sphere',
     media: project.media,
-    passesForWebGl: () => Promise.all(passes.map((pass) => withGlsl(ask, compiled, pass))),
+  };
+  // Planning adds to this whatever it compiles.
+  const sources = [...compiled.values()];
+  const needsPlan = image.lang === 'wgsl' || !passes.every(isPlainPass);
+  const scene = needsPlan ? await (await import('./plan')).planScene(ask, project, plain, sources) : plain;
+  return {
+    ...scene,
+    passesForWebGl: () => Promise.all(scene.passes.map((pass) => withGlsl(ask, sources, pass))),
   };
 }
 
@@ -155,22 +177,23 @@ export function translationOf(
 }
 
 /** So that an edit translates only its own pass. A failure may be the network's, and is not kept. */
-const translations = new WeakMap<CompiledPass, Translation>();
+const translations = new WeakMap<CompiledPass, { vertex?: Translation; fragment?: Translation }>();
 
-async function withGlsl(ask: Ask, compiled: Build['passes'], pass: ScenePass): Promise<ScenePass> {
-  const translated = async (
-    name: PassName,
-    shader: Shader,
-    stage: 'vertex' | 'fragment',
-  ): Promise<Shader> => {
-    const source = compiled.get(name) as CompiledPass;
-    const webgl = translations.get(source) ?? (await translationOf(ask, source.request, stage));
-    if ('glsl' in webgl) translations.set(source, webgl);
+async function withGlsl(ask: Ask, sources: CompiledPass[], pass: ScenePass): Promise<ScenePass> {
+  const translated = async (shader: Shader, stage: 'vertex' | 'fragment'): Promise<Shader> => {
+    const source = compiledBehind(shader, sources) as CompiledPass;
+    const first = source.summary.reflection?.entryPoints.find((entry) => entry.stage === stage)?.name;
+    if (shader.entry && shader.entry !== first) {
+      return { ...shader, webgl: { problem: `it runs only a module’s first ${stage} function.` } };
+    }
+    const known = translations.get(source);
+    const webgl = known?.[stage] ?? (await translationOf(ask, source.request, stage));
+    if ('glsl' in webgl) translations.set(source, { ...known, [stage]: webgl });
     return { ...shader, webgl };
   };
   return {
     ...pass,
-    shader: await translated(pass.name, pass.shader, 'fragment'),
-    vertex: pass.vertex && (await translated('Vertex', pass.vertex, 'vertex')),
+    shader: await translated(pass.shader, 'fragment'),
+    vertex: pass.vertex && (await translated(pass.vertex, 'vertex')),
   };
 }

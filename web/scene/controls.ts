@@ -1,99 +1,114 @@
-// A control for each uniform that the preview does not feed. The rest of the line that declares it
-// may give a range, a first value and the word `color`: `uniform float speed; // 0..4 = 1.5`.
+// A control for each uniform that the preview does not feed, or whose comment asks for one.
 
 import type { Member } from '../compiler/types';
 import type { Project } from '../project/model';
 import { bindingsOf } from '../render/core/backend';
-import { inputFor, restingValue } from '../render/core/inputs';
+import { inputFor, restingValue, wasFedInVersion1 } from '../render/core/inputs';
 import { parseType } from '../render/core/layout';
 import type { Scene } from '../render/core/scene';
+import { type Declaration, declarations, type Hint, readHint, readVersion1Hint, standsAlone } from './hints';
 
-/** A uniform with more components than this gets no control. */
+/** A uniform with more components than this keeps its first value. */
 const MOST_COMPONENTS = 16;
-const NUMBER = String.raw`-?(?:\d+(?:\.\d+)?|\.\d+)(?:e-?\d+)?`;
-const RANGE = new RegExp(
-  String.raw`(${NUMBER})\s*(?:\.\.+|to)\s*(${NUMBER})|\[\s*(${NUMBER})\s*,\s*(${NUMBER})\s*\]`,
-);
+const FIRST_COLOR = [1, 0.6, 0.3, 1];
+
+/** A range and a first value that show something, for a float whose line gives neither. */
+const BY_NAME: [names: RegExp, range: [number, number], value: number[]][] = [
+  [/scale$|zoom|intensity|exposure/i, [0, 2], [1]],
+  [/offset|translat/i, [-1, 1], [0]],
+  [/(light|sun).*dir/i, [-1, 1], [-0.4, -0.6, -0.7, 0]],
+  [/(light|sun).*pos/i, [-5, 5], [2, 3, 4, 1]],
+  [/shininess/i, [1, 128], [32]],
+];
 
 export interface Control {
   name: string;
-  kind: 'slider' | 'color' | 'toggle' | 'matrix';
+  /** A `hidden` one has too many components to show. */
+  kind: 'slider' | 'color' | 'toggle' | 'matrix' | 'hidden';
   isWhole: boolean;
   min: number;
   max: number;
   initial: number[];
 }
 
-export function hexToColor(hex: string): number[] {
-  return (hex.match(/[\da-f]{2}/gi) ?? []).map((pair) => Number.parseInt(pair, 16) / 255);
-}
-
-/** For each name that a line declares, what follows it on the first such line. */
-function declarations(source: string): Map<string, string> {
-  const found = new Map<string, string>();
-  const lines = source.split('\n');
-  const isUniform = (line: string) => /\buniform\b/.test(line);
-  for (const line of [...lines.filter(isUniform), ...lines.filter((line) => !isUniform(line))]) {
-    const [code = ''] = line.split('//');
-    for (const { 1: name = '', index } of code.matchAll(/\b(\w+)\s*[[;,=:]/g)) {
-      if (!found.has(name)) found.set(name, line.slice(index + name.length));
-    }
-  }
-  return found;
-}
-
-function statedValue(note: string): number[] {
-  const [, text = ''] = /=\s*(?:\w+\()?([^;)]*)/.exec(note) ?? [];
-  const [hex] = /#[\da-f]{6,8}/i.exec(text) ?? [];
-  if (hex) return [...hexToColor(hex), 1];
-  const words = text.match(new RegExp(`true|false|${NUMBER}`, 'g')) ?? [];
-  return words.map((word) => (word === 'true' ? 1 : Number(word) || 0));
-}
-
-/** Without a stated range, one from zero that has room for twice the stated value. */
-function rangeOf(note: string, stated: number[], isWhole: boolean): [number, number] {
-  const [min, max] =
-    RANGE.exec(note.split('//')[1] ?? '')
-      ?.slice(1)
-      .filter(Boolean) ?? [];
-  if (min && max) return [Number(min), Number(max)];
-  const doubled = stated.map((value) => 2 * value);
-  return [Math.min(0, ...doubled), Math.max(isWhole ? 10 : 1, ...doubled)];
-}
-
-function controlFor(member: Member, note: string): Control {
+function kindOf(member: Member, hint: Hint, isLegacy: boolean): Control['kind'] {
   const { scalar, rows, columns } = parseType(member.type);
-  const isWhole = scalar !== 'float';
-  const isColor = member.color || /colou?r|tint|#[\da-f]{6}/i.test(member.name + note);
-  const canBeColor = !isWhole && rows >= 3 && member.count === undefined;
-  const kind =
-    columns > 1 ? 'matrix' : scalar === 'bool' ? 'toggle' : isColor && canBeColor ? 'color' : 'slider';
+  if (columns > 1) return 'matrix';
+  if (scalar === 'bool') return 'toggle';
+  if (scalar !== 'float' || rows < 3 || member.count !== undefined) return 'slider';
+  if (hint.range && !isLegacy) return 'slider';
+  return member.color || hint.isColor || /colou?r|tint/i.test(member.name) ? 'color' : 'slider';
+}
 
-  const stated = statedValue(note);
-  const [min, max] = rangeOf(note, stated, isWhole);
+export function controlFor(member: Member, hint: Hint, isLegacy = false): Control {
+  const { scalar, rows } = parseType(member.type);
+  const isWhole = scalar !== 'float';
+  const kind = kindOf(member, hint, isLegacy);
+  const { stated } = hint;
+  const mayGuess = kind === 'slider' && !isLegacy && !isWhole && !hint.range && stated.length === 0;
+  const [, usualRange, usual = []] = (mayGuess && BY_NAME.find(([names]) => names.test(member.name))) || [];
+
+  // Without a range, one from zero that has room for twice the stated value.
+  const doubled = stated.map((value) => 2 * value);
+  const roomy = [Math.min(0, ...doubled), Math.max(isWhole ? 10 : 1, ...doubled)] as const;
+  const [min, max] = hint.range ?? usualRange ?? roomy;
   const middle = isWhole ? Math.round((min + max) / 2) : (min + max) / 2;
   const initial = restingValue(member).map((resting, index) => {
-    const usual = { slider: middle, color: [1, 0.6, 0.3, 1][index], toggle: 0, matrix: resting }[kind];
-    return stated[stated.length === 1 && kind !== 'matrix' ? 0 : index] ?? usual ?? 0;
+    const given = stated[stated.length === 1 && kind !== 'matrix' ? 0 : index];
+    if (given !== undefined) return given;
+    if (kind === 'color') return FIRST_COLOR[index] ?? 0;
+    return kind === 'slider' ? (usual[(index % rows) % usual.length] ?? middle) : resting;
   });
-  return { name: member.name, kind, isWhole, min, max, initial };
+  const isHidden = initial.length > MOST_COMPONENTS;
+  return { name: member.name, kind: isHidden ? 'hidden' : kind, isWhole, min, max, initial };
+}
+
+function declarationsIn(project: Project): (name: string) => Declaration {
+  const found = declarations(project.passes.map((pass) => pass.code).join('\n'));
+  return (name) => found.get(name.split('.').at(-1) ?? '') ?? { before: '', after: '' };
 }
 
 export function controlsOf(project: Project, scene: Scene): Control[] {
   const buffers = scene.passes.flatMap(bindingsOf).filter(({ kind }) => kind === 'uniform-buffer');
-  const members = buffers
-    .flatMap((buffer) => buffer.members ?? [])
-    .filter((member) => !inputFor(member) && restingValue(member).length <= MOST_COMPONENTS);
-  if (members.length === 0) return [];
-  const notes = declarations(project.passes.map((pass) => pass.code).join('\n'));
-  const distinct = new Map(members.map((member) => [member.name, member]));
-  return [...distinct.values()].map((member) =>
-    controlFor(member, notes.get(member.name.split('.').at(-1) ?? '') ?? ''),
-  );
+  const declarationOf = declarationsIn(project);
+  const controls = new Map<string, Control>();
+  for (const member of buffers.flatMap((buffer) => buffer.members ?? [])) {
+    const { name } = member;
+    const declaration = declarationOf(name);
+    if (project.legacy) {
+      if (wasFedInVersion1(member) || restingValue(member).length > MOST_COMPONENTS) continue;
+      controls.set(name, controlFor(member, readVersion1Hint(declaration.after), true));
+      continue;
+    }
+    const hint = readHint(declaration.after);
+    if (project.ranges && Object.hasOwn(project.ranges, name)) hint.range = project.ranges[name];
+    if (inputFor(member) && !(hint.range && standsAlone(declaration))) continue;
+    controls.set(name, controlFor(member, hint));
+  }
+  return [...controls.values()];
 }
 
 /** What the user set, where that still fits the uniform's type, and else the first value. */
 export function controlValue({ name, initial }: Control, { uniforms }: Project): number[] {
   const chosen = Object.hasOwn(uniforms, name) ? uniforms[name] : undefined;
   return chosen?.length === initial.length ? chosen : initial;
+}
+
+/**
+ * Forgets what the user set where, from `before` to `after`, its line has come to state another value, or a range
+ * that leaves it out. Gives the same project where there is nothing to forget.
+ */
+export function followHints(before: Project, after: Project, project: Project): Project {
+  const chosen = Object.entries(project.uniforms);
+  if (chosen.length === 0) return project;
+  const oldLine = declarationsIn(before);
+  const newLine = declarationsIn(after);
+  const kept = chosen.filter(([name, values]) => {
+    const old = readHint(oldLine(name).after);
+    const { stated, range } = readHint(newLine(name).after);
+    if (stated.length > 0 && `${stated}` !== `${old.stated}`) return false;
+    if (!range || `${range}` === `${old.range}`) return true;
+    return values.every((value) => value >= range[0] && value <= range[1]);
+  });
+  return kept.length === chosen.length ? project : { ...project, uniforms: Object.fromEntries(kept) };
 }

@@ -1,7 +1,7 @@
 // What the renderer needs of a graphics API. WebGPU and WebGL2 each provide it, with the same
 // layout in memory: row 0 of a texture is where `gl_FragCoord.y` and the v coordinate are 0.
-import type { Binding, EntryPoint, Reflection } from '../../compiler/types';
-import type { Channel } from '../../project/model';
+import type { Binding, EntryPoint, Reflection, Varying } from '../../compiler/types';
+import type { BufferSettings, Channel, Drawing, Media, MeshName } from '../../project/model';
 
 export type Dimension = '2d' | '3d' | 'cube';
 export type Format = 'rgba8unorm' | 'rgba8unorm-srgb' | 'rgba16float' | 'rgba32float';
@@ -47,8 +47,56 @@ export interface Shader {
   reflection: Reflection;
   /** The group and the number of each resource that the WGSL declares and never uses. */
   unusedBindings?: [number, number][];
+  /** Set where the reflection has been narrowed to this entry point and to what it uses. */
+  entry?: string;
   /** Of the entry point that draws. It is made only when WebGL2 needs it. */
   webgl?: Translation;
+}
+
+/** What a mesh gives to an attribute: something of the vertex, or the same four numbers to all. */
+export type Attribute = 'position' | 'normal' | 'uv' | 'uv from the top' | 'rainbow' | readonly number[];
+
+/** What a vertex function is given to draw. */
+export interface Draw extends Required<Pick<Drawing, 'instances' | 'topology' | 'blend'>> {
+  mesh: MeshName;
+  attributes: Attribute[];
+  /** Set where each vertex of the mesh is an instance. */
+  isPerInstance?: boolean;
+  /** Without it, as many as the mesh has, or 3 where there are no attributes. */
+  vertices?: number;
+}
+
+/** A kernel's invocations along each axis, or one for each pixel of the picture or of a texture. */
+export type Dispatch = [number, number, number] | 'picture' | { texture: string };
+
+export interface BufferPlan extends Pick<BufferSettings, 'length' | 'start' | 'range' | 'file'> {
+  binding: Binding;
+  bytes: number;
+}
+
+export interface StorePlan {
+  buffers: BufferPlan[];
+  /** Pairs of buffers that trade contents, by name. */
+  swaps: [string, string][];
+  /** Of storage textures, where that is not the picture's. */
+  size?: Size;
+}
+
+/** Holds the resources that outlast a frame and are shared by a scene's programs. */
+export interface Store {
+  /** Of storage textures. */
+  readonly size: Size;
+  /** A `repeat` starts from what the frame before it started from, if that was drawn while paused. */
+  beginFrame(pictureSize: Size, kind: 'first' | 'next' | 'repeat', isPaused: boolean): void;
+  /** Swaps each pair of buffers that the kernel uses both of. */
+  swap(kernel: Shader): void;
+  /** Copies a storage texture into a target. */
+  show(picture: Binding, target: Texture): void;
+  /** The offset and the length are multiples of 4. */
+  read(buffer: string, offset: number, length: number): Promise<ArrayBuffer>;
+  clone(): Store;
+  /** Frees everything. Each resource starts afresh when it is next needed. */
+  clear(): void;
 }
 
 export interface ProgramSource {
@@ -56,6 +104,8 @@ export interface ProgramSource {
   shader: Shader;
   /** Without one, the vertices hold a clip position and then each input of the fragment shader. */
   vertex?: Shader;
+  draw?: Draw;
+  dispatch?: Dispatch;
   format: Format;
   /** Textures that are never interpolated, so that 32-bit floats can be bound on any device. */
   unfiltered: string[];
@@ -72,11 +122,12 @@ export interface Call {
   layer: number;
   /** Whether pixels that are discarded or not covered become zero, or else stay as they were. */
   clear: boolean;
-  /** Triangles, with four floats for each attribute of each vertex. */
+  /** Four floats for each attribute of each vertex. */
   vertices: Float32Array<ArrayBuffer>;
   uniforms(buffer: Binding): ArrayBuffer;
   /** For a texture, or for a sampler, by its name. */
   sampling(name: string): Sampling;
+  store?: Store;
 }
 
 export interface StorageContents {
@@ -86,8 +137,6 @@ export interface StorageContents {
 
 export interface Program {
   run(call: Call): void;
-  readStorage(): Promise<StorageContents[]>;
-  clearStorage(): void;
   destroy(): void;
 }
 
@@ -98,6 +147,8 @@ export interface Backend {
   readonly lost: Promise<unknown>;
   createTexture(shape: Shape): Texture;
   createProgram(source: ProgramSource): Promise<Program>;
+  /** WebGL2 has no storage. */
+  createStore?(plan: StorePlan, media: Media[]): Promise<Store>;
   /** Shows a texture with row 0 at the top. */
   present(texture: Texture, canvas: HTMLCanvasElement, alpha: 'opaque' | 'premultiplied'): void;
   /**
@@ -131,18 +182,43 @@ export function entryPoint({ reflection }: Shader, stage: string): EntryPoint | 
   return reflection.entryPoints.find((entry) => entry.stage === stage);
 }
 
-export function bindingsOf({ shader, vertex }: Pick<ProgramSource, 'shader' | 'vertex'>): Binding[] {
-  return [...shader.reflection.bindings, ...(vertex?.reflection.bindings ?? [])];
+export function narrowed({ wgsl, reflection, unusedBindings }: Shader, name: string): Shader {
+  const entry = reflection.entryPoints.find((each) => each.name === name);
+  const bindings = reflection.bindings.filter((_, index) => entry?.bindings.includes(index));
+  const entryPoints = entry ? [{ ...entry, bindings: [...bindings.keys()] }] : [];
+  return { wgsl, unusedBindings, entry: name, reflection: { ...reflection, entryPoints, bindings } };
 }
 
-/** The location of each attribute in a call's vertices. */
-export function attributeLocations({ shader, vertex }: ProgramSource): number[] {
-  if (vertex) return entryPoint(vertex, 'vertex')?.inputs.map((input) => input.location) ?? [];
-  const inputs = entryPoint(shader, 'fragment')?.inputs ?? [];
-  return [0, ...inputs.map((_, index) => index + 1)];
+interface Stages extends Pick<ProgramSource, 'shader' | 'vertex'> {
+  kernels?: { shader: Shader }[];
 }
 
-/** Without attributes, a vertex shader makes one triangle from the vertex index. */
-export function vertexCount(vertices: Float32Array, attributes: number): number {
-  return attributes === 0 ? 3 : vertices.length / (4 * attributes);
+/** A binding that several entry points of a module use is listed once. */
+export function bindingsOf({ shader, vertex, kernels = [] }: Stages): Binding[] {
+  const shaders = [shader, vertex, ...kernels.map((kernel) => kernel.shader)];
+  return [...new Set(shaders.flatMap((each) => each?.reflection.bindings ?? []))];
+}
+
+/** The storage texture that is a kernel's picture. */
+export function pictureOf({ reflection }: Shader): Binding | undefined {
+  return reflection.bindings.find(
+    ({ kind, access, dimension, sampleType }) =>
+      kind === 'storage-texture' && access !== 'read-only' && dimension === '2d' && sampleType === 'float',
+  );
+}
+
+/** Each attribute in a call's vertices. */
+export function attributesOf({ shader, vertex }: ProgramSource): Pick<Varying, 'location' | 'type'>[] {
+  if (vertex) return entryPoint(vertex, 'vertex')?.inputs ?? [];
+  const count = 1 + (entryPoint(shader, 'fragment')?.inputs.length ?? 0);
+  return Array.from({ length: count }, (_, location) => ({ location, type: 'vec4' }));
+}
+
+/** How many vertices and instances a call draws. A mesh has no more to give than it holds. */
+export function countsOf(source: ProgramSource, data: Float32Array): [vertices: number, instances: number] {
+  const { vertices, instances = 1, isPerInstance } = source.draw ?? {};
+  const attributes = attributesOf(source).length;
+  if (attributes === 0) return [vertices ?? 3, instances];
+  const inMesh = data.length / (4 * attributes);
+  return isPerInstance ? [vertices ?? 3, inMesh] : [Math.min(vertices ?? inMesh, inMesh), instances];
 }

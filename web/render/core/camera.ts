@@ -53,6 +53,20 @@ export function projection(aspect: number, isDepthFromZero: boolean): number[] {
   ].flat();
 }
 
+/** From clip space back to the world. `lens` is what `projection` gave. */
+export function inverseCamera(orbit: Orbit, lens: number[]): number[] {
+  const view = viewMatrix(orbit);
+  const axis = (row: number) => [view[row] ?? 0, view[4 + row] ?? 0, view[8 + row] ?? 0, 0];
+  const { 0: across = 1, 5: up = 1, 10: scale = 0, 14: shift = 1 } = lens;
+  const toView = [
+    [1 / across, 0, 0, 0],
+    [0, 1 / up, 0, 0],
+    [0, 0, 0, 1 / shift],
+    [0, 0, -1, scale / shift],
+  ].flat();
+  return multiply([...axis(0), ...axis(1), ...axis(2), ...cameraPosition(orbit), 1], toView);
+}
+
 export function turn(orbit: Orbit, across: number, up: number): Orbit {
   return { ...orbit, yaw: orbit.yaw - across, pitch: Math.max(-1.5, Math.min(1.5, orbit.pitch - up)) };
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cameraPosition, FIRST_ORBIT } from './camera';
+import { cameraPosition, FIRST_ORBIT, identity, multiply } from './camera';
 import { inputFor } from './inputs';
 
 const at = {
@@ -35,4 +35,9 @@ test.each([
     point.reduce((sum, part, i) => sum + part * matrix[4 * i + row], 0),
   );
   expect([x, y, z / w]).toEqual([expect.closeTo(0), expect.closeTo(0), expect.closeTo(depth)]);
+});
+
+test('the inverse of the camera undoes it', () => {
+  const product = multiply(fed('invViewProjectionMatrix', 'mat4', true), fed('view_proj', 'mat4', true));
+  expect(product).toEqual(identity(4).map((value) => expect.closeTo(value)));
 });

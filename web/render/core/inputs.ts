@@ -1,7 +1,15 @@
 // The uniforms that the preview feeds, by the names that each community gives them.
 import type { Member } from '../../compiler/types';
 import type { Size } from './backend';
-import { cameraPosition, identity, multiply, type Orbit, projection, viewMatrix } from './camera';
+import {
+  cameraPosition,
+  identity,
+  inverseCamera,
+  multiply,
+  type Orbit,
+  projection,
+  viewMatrix,
+} from './camera';
 import { parseType } from './layout';
 
 export const SAMPLE_RATE = 44100;
@@ -56,6 +64,8 @@ function date({ date }: Surroundings): number[] {
 }
 
 const lens = ({ width, height, isTopLeft }: Surroundings) => projection(width / height, isTopLeft);
+const camera = (at: Surroundings) => multiply(lens(at), viewMatrix(at.orbit));
+const cameraUndone = (at: Surroundings) => inverseCamera(at.orbit, lens(at));
 
 /** Each pattern is matched against a whole name, in any case, with its prefix (`i`, `u`, `u_`) or without. */
 const INPUTS: [names: string, types: RegExp, input: Input][] = [
@@ -79,22 +89,46 @@ const INPUTS: [names: string, types: RegExp, input: Input][] = [
   ['(model|world)(Matrix)?', /^mat4$/, () => identity(4)],
   ['(model)?view(Matrix)?', /^mat4$/, (at) => viewMatrix(at.orbit)],
   ['proj(ection)?(Matrix)?', /^mat4$/, lens],
-  ['mvp|(model)?viewProj(ection)?(Matrix)?', /^mat4$/, (at) => multiply(lens(at), viewMatrix(at.orbit))],
+  ['mvp|(model)?viewProj(ection)?(Matrix)?', /^mat4$/, camera],
   ['normalMatrix', /^mat3$/, (at) => viewMatrix(at.orbit).filter((_, i) => i < 12 && i % 4 < 3)],
   ['cameraPos(ition)?|eye|viewPos', /^vec[34]$/, (at) => [...cameraPosition(at.orbit), 1]],
 ];
 
-const PATTERNS = INPUTS.map(([names, types, input]) => ({
-  names: new RegExp(`(^|\\.)(i|u_?)?(${names})$`, 'i'),
-  types,
-  input,
-}));
+/** In a project of format version 1, each of these has a control. An `_` in a name counts for nothing here. */
+const LATER_INPUTS: typeof INPUTS = [
+  ['(model|world|camera|light)?viewProj(ection)?(Matrix)?', /^mat4$/, camera],
+  ['(model|world)?view(Matrix)?', /^mat4$/, (at) => viewMatrix(at.orbit)],
+  ['proj(ection)?(Matrix)?', /^mat4$/, lens],
+  ['inv(erse)?(mvp|(model)?viewProj(ection)?)(Matrix)?|viewProjectionInverse', /^mat4$/, cameraUndone],
+  ['viewWorldPosition', /^vec[34]$/, (at) => [...cameraPosition(at.orbit), 1]],
+  ['(screen|canvas|target)(Size)?Width', /^(u?int|float)$/, (at) => [at.width]],
+  ['(screen|canvas|target)(Size)?Height', /^(u?int|float)$/, (at) => [at.height]],
+];
 
-/** What the preview feeds to a uniform. One that it does not feed gets a control. */
-export function inputFor({ name, type }: Pick<Member, 'name' | 'type'>): Input | undefined {
+function finder(inputs: typeof INPUTS): (name: string, type: string) => Input | undefined {
+  const rows = inputs.map(([names, types, input]) => ({
+    names: new RegExp(`(^|\\.)(i|u_?)?(${names})$`, 'i'),
+    types,
+    input,
+  }));
+  return (name, type) => rows.find(({ names, types }) => types.test(type) && names.test(name))?.input;
+}
+
+const findInput = finder(INPUTS);
+const findLaterInput = finder(LATER_INPUTS);
+
+/** What the preview feeds to a uniform that has no control. */
+export function inputFor({ name, type, count }: Pick<Member, 'name' | 'type' | 'count'>): Input | undefined {
   // Only glslsandbox has the mouse from 0 to 1.
   if (name === 'mouse' && type === 'vec2') return (at) => (at.isTopLeft ? pointerInPixels(at) : at.pointer);
-  return PATTERNS.find(({ names, types }) => types.test(type) && names.test(name))?.input;
+  return (
+    findInput(name, type) ??
+    (count === undefined ? findLaterInput(name.replaceAll('_', ''), type) : undefined)
+  );
+}
+
+export function wasFedInVersion1({ name, type }: Member): boolean {
+  return findInput(name, type) !== undefined;
 }
 
 /** The value of a uniform that is not fed, and that no control has set. */

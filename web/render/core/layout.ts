@@ -1,7 +1,7 @@
 // Numbers in and out of buffers, where reflection says that they are.
 import type { Binding, Member } from '../../compiler/types';
 
-/** How many elements the preview gives an array whose length the host chooses. */
+/** How many elements an array without a length has, until the user sets that. */
 export const RUNTIME_ARRAY_LENGTH = 256;
 
 export interface NumericType {
@@ -14,7 +14,7 @@ const SCALARS: Record<string, NumericType['scalar']> = { i: 'int', u: 'uint', b:
 
 /** Reads GLSL's name of a scalar, a vector or a matrix. */
 export function parseType(name: string): NumericType {
-  const [, columns, rows] = /^mat(\d)(?:x(\d))?$/.exec(name) ?? [];
+  const [, columns, rows] = /^(?:f16)?mat(\d)(?:x(\d))?$/.exec(name) ?? [];
   if (columns) return { scalar: 'float', columns: Number(columns), rows: Number(rows ?? columns) };
   return {
     scalar: SCALARS[name.charAt(0)] ?? 'float',
@@ -22,6 +22,8 @@ export function parseType(name: string): NumericType {
     rows: Number(/vec(\d)$/.exec(name)?.[1] ?? 1),
   };
 }
+
+const isHalf = ({ type }: Member) => /^f(loat)?16/.test(type);
 
 export function elementCount({ count = 1 }: Member): number {
   return count || RUNTIME_ARRAY_LENGTH;
@@ -34,10 +36,11 @@ export function bufferSize({ size = 0, members = [] }: Binding): number {
 }
 
 /** The byte offset of each component: element after element, and column after column. */
-function offsetsOf(member: Member): number[] {
+export function offsetsOf(member: Member): number[] {
   const { rows, columns } = parseType(member.type);
   const { offset, stride = 0, matrixStride = 0 } = member;
-  const [columnStep, rowStep] = member.rowMajor ? [4, matrixStride] : [matrixStride, 4];
+  const size = isHalf(member) ? 2 : 4;
+  const [columnStep, rowStep] = member.rowMajor ? [size, matrixStride] : [matrixStride, size];
   return Array.from({ length: elementCount(member) * columns * rows }, (_, index) => {
     const column = Math.floor(index / rows);
     return (
@@ -51,12 +54,17 @@ function offsetsOf(member: Member): number[] {
 
 const ACCESSORS = { float: 'Float32', int: 'Int32', uint: 'Uint32', bool: 'Uint32' } as const;
 
+/** The end of the names of the `DataView` methods for a member's numbers. */
+export function accessorOf(member: Member): 'Float16' | 'Float32' | 'Int32' | 'Uint32' {
+  return isHalf(member) ? 'Float16' : ACCESSORS[parseType(member.type).scalar];
+}
+
 /** Components that `valuesOf` leaves out are zero, and any that it has too many are dropped. */
 export function pack(buffer: Binding, valuesOf: (member: Member) => readonly number[]): ArrayBuffer {
   const view = new DataView(new ArrayBuffer(bufferSize(buffer)));
   for (const member of buffer.members ?? []) {
     const values = valuesOf(member);
-    const setter = `set${ACCESSORS[parseType(member.type).scalar]}` as const;
+    const setter = `set${accessorOf(member)}` as const;
     for (const [index, offset] of offsetsOf(member).entries()) view[setter](offset, values[index] ?? 0, true);
   }
   return view.buffer;
@@ -64,6 +72,6 @@ export function pack(buffer: Binding, valuesOf: (member: Member) => readonly num
 
 export function unpack(member: Member, bytes: ArrayBuffer): number[] {
   const view = new DataView(bytes);
-  const getter = `get${ACCESSORS[parseType(member.type).scalar]}` as const;
+  const getter = `get${accessorOf(member)}` as const;
   return offsetsOf(member).map((offset) => view[getter](offset, true));
 }

@@ -1,12 +1,37 @@
 // A compiled project: all that the renderer is given.
 import type { Binding } from '../../compiler/types';
-import { CHANNEL_COUNT, type Channel, type Media, type MeshName, type PassName } from '../../project/model';
-import { bindingsOf, type Shader } from './backend';
+import {
+  CHANNEL_COUNT,
+  type Channel,
+  type KernelSettings,
+  type Media,
+  type PassName,
+} from '../../project/model';
+import {
+  bindingsOf,
+  type Dimension,
+  type Dispatch,
+  type Draw,
+  entryPoint,
+  pictureOf,
+  type Shader,
+  type StorePlan,
+} from './backend';
+
+export interface Kernel extends Required<Omit<KernelSettings, 'size'>> {
+  shader: Shader;
+  dispatch: Dispatch;
+}
 
 export interface ScenePass {
   name: PassName;
+  /** The fragment shader, or else the first kernel. */
   shader: Shader;
   vertex?: Shader;
+  /** Goes with `vertex`. */
+  draw?: Draw;
+  /** They run in this order, before the pass draws. */
+  kernels?: Kernel[];
   channels: (Channel | null)[];
 }
 
@@ -16,7 +41,7 @@ export interface Scene {
   /** Where the source has y = 0, which pictures and the mouse follow. */
   origin: 'lower-left' | 'top-left';
   alpha: 'opaque' | 'premultiplied';
-  mesh: MeshName;
+  store?: StorePlan;
   media: Media[];
   /** Gives the passes with GLSL for WebGL2 added. That needs the full compiler, so it is made only on demand. */
   passesForWebGl?(): Promise<ScenePass[]>;
@@ -25,8 +50,45 @@ export interface Scene {
 /** glslsandbox's name for the frame before. */
 export const BACKBUFFER = 'backbuffer';
 
+export function readsBackbuffer(pass: ScenePass): boolean {
+  return bindingsOf(pass).some(({ name }) => name === BACKBUFFER);
+}
+
+/** Whether the pass keeps something of its own from one frame to the next. */
+export function remembers(pass: ScenePass): boolean {
+  const startsOnce = pass.kernels?.some(({ runs }) => runs === 'once');
+  return (
+    startsOnce || readsBackbuffer(pass) || bindingsOf(pass).some(({ access }) => access === 'read-write')
+  );
+}
+
+/** What a pass with no fragment shader shows: the picture of the last of its kernels that has one. */
+export function pictureOfPass({ kernels = [] }: ScenePass): Binding | undefined {
+  return kernels.flatMap(({ shader, runs }) => (runs !== 'never' && pictureOf(shader)) || []).at(-1);
+}
+
+export function hasPicture({ passes }: Scene): boolean {
+  return passes.some(
+    (pass) => pass.name === 'Image' && (entryPoint(pass.shader, 'fragment') || pictureOfPass(pass)),
+  );
+}
+
 export function numberedChannel(name: string): number | undefined {
   return /^(iChannel|u_buffer)[0-3]$/.test(name) ? Number(name.at(-1)) : undefined;
+}
+
+/** The kind of channel behind a texture. An array has the channel's texture as its one layer. */
+export function channelDimension({ dimension = '2d' }: Binding): Dimension {
+  return dimension.replace('-array', '') as Dimension;
+}
+
+export function isChannel({ kind, sampleType = 'float', dimension }: Binding): boolean {
+  return kind === 'texture' && sampleType === 'float' && dimension !== '1d';
+}
+
+/** Whether uniforms or a channel feed it. Every other resource is in the scene's store. */
+export function isPlain(binding: Binding): boolean {
+  return binding.kind === 'uniform-buffer' || binding.kind === 'sampler' || isChannel(binding);
 }
 
 export interface Slot {
@@ -38,8 +100,8 @@ export interface Slot {
  * `iChannelN` and glslCanvas's `u_bufferN` read channel N. Other textures take the channels that are left, in
  * order, except beside an `iChannelN`: Shadertoy leaves those on channel 0, and its authors use that in Common.
  */
-export function slotsOf(pass: Pick<ScenePass, 'shader' | 'vertex'>): Slot[] {
-  const textures = bindingsOf(pass).filter(({ kind, name }) => kind === 'texture' && name !== BACKBUFFER);
+export function slotsOf(pass: Pick<ScenePass, 'shader' | 'vertex' | 'kernels'>): Slot[] {
+  const textures = bindingsOf(pass).filter((binding) => isChannel(binding) && binding.name !== BACKBUFFER);
   const isShadertoy = textures.some(({ name }) => /^iChannel[0-3]$/.test(name));
   const first = textures.find(({ name }) => name === 'iChannel0')?.dimension ?? '2d';
   const numbered = textures.map(
@@ -53,6 +115,14 @@ export function slotsOf(pass: Pick<ScenePass, 'shader' | 'vertex'>): Slot[] {
     texture,
     channel: free[names.indexOf(texture.name)] ?? numbered[i] ?? 0,
   }));
+}
+
+/** Whether a drag and the wheel should move the camera, and not be left to the page. */
+export function hasCamera(pass: ScenePass): boolean {
+  return (
+    pass.vertex !== undefined &&
+    bindingsOf(pass).some(({ members }) => members?.some(({ type }) => type === 'mat4'))
+  );
 }
 
 export function usesDevices({ passes }: Scene): boolean {

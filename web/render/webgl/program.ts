@@ -2,23 +2,30 @@
 // and each varying after its location.
 import type { Binding, Varying } from '../../compiler/types';
 import {
-  attributeLocations,
+  attributesOf,
   bindingsOf,
   type Call,
+  countsOf,
   entryPoint,
   PreviewError,
   type Program,
   type ProgramSource,
   type Shader,
-  type StorageContents,
-  vertexCount,
 } from '../core/backend';
 import { parseType } from '../core/layout';
+import { channelDimension, isPlain } from '../core/scene';
 import type { Context } from './context';
 import { link } from './link';
 import { WebGlTexture } from './texture';
 
 const GL = WebGL2RenderingContext;
+
+const MODES = {
+  'triangle-strip': GL.TRIANGLE_STRIP,
+  'line-list': GL.LINES,
+  'line-strip': GL.LINE_STRIP,
+  'point-list': GL.POINTS,
+};
 
 /**
  * A vertex shader that hands its attributes on. As naga's do, it takes a position as WebGPU has it: y is
@@ -40,10 +47,17 @@ function passThrough(inputs: Varying[]): string {
     }`;
 }
 
-/** The same vertex shader, with y as GL has it. */
-function withoutTurning(vertexText: string): string {
-  return `${vertexText.replace('void main()', 'void _turning_main()')}
-    void main() { _turning_main(); gl_Position.y = -gl_Position.y; }`;
+/** The same vertex shader, with a statement after all that it does. */
+function followedBy(vertexText: string, statement: string): string {
+  return `${vertexText.replace('void main()', 'void _own_main()')}
+    void main() { _own_main(); ${statement} }`;
+}
+
+function checkBinding(binding: Binding): void {
+  if (isPlain(binding) && channelDimension(binding) === (binding.dimension ?? '2d')) return;
+  throw new PreviewError(
+    `No picture on WebGL2: the preview has nothing to bind to \`${binding.name}\` there.`,
+  );
 }
 
 /**
@@ -80,7 +94,12 @@ export class WebGlProgram implements Program {
       throw new PreviewError('This device’s WebGL2 cannot draw into floats, which buffers and sound need.');
     }
     const vertexText = vertex ? glslOf(vertex) : passThrough(entryPoint(shader, 'fragment')?.inputs ?? []);
-    this.#program = link(gl, source.isFlipped ? withoutTurning(vertexText) : vertexText, glslOf(shader));
+    const fragmentText = glslOf(shader);
+    bindingsOf(source).forEach(checkBinding);
+    // A point is one pixel, as in WebGPU. A flipped picture is drawn with y as GL has it.
+    const pointSize = source.draw?.topology === 'point-list' ? 'gl_PointSize = 1.0;' : '';
+    const turn = source.isFlipped ? 'gl_Position.y = -gl_Position.y;' : '';
+    this.#program = link(gl, followedBy(vertexText, pointSize + turn), fragmentText);
     this.#assignSlots();
     this.#depth = vertex && gl.createRenderbuffer();
     this.#attributes = gl.createVertexArray();
@@ -89,10 +108,15 @@ export class WebGlProgram implements Program {
     gl.bindVertexArray(this.#attributes);
     gl.bindBuffer(GL.ELEMENT_ARRAY_BUFFER, this.#indexBuffer);
     gl.bindBuffer(GL.ARRAY_BUFFER, this.#vertexBuffer);
-    const locations = attributeLocations(source);
-    for (const [index, location] of locations.entries()) {
+    const attributes = attributesOf(source);
+    for (const [index, { location, type }] of attributes.entries()) {
+      const { scalar } = parseType(type);
+      const stride = 16 * attributes.length;
       gl.enableVertexAttribArray(location);
-      gl.vertexAttribPointer(location, 4, GL.FLOAT, false, 16 * locations.length, 16 * index);
+      gl.vertexAttribDivisor(location, source.draw?.isPerInstance ? 1 : 0);
+      if (scalar === 'float') gl.vertexAttribPointer(location, 4, GL.FLOAT, false, stride, 16 * index);
+      else
+        gl.vertexAttribIPointer(location, 4, scalar === 'int' ? GL.INT : GL.UNSIGNED_INT, stride, 16 * index);
     }
   }
 
@@ -104,15 +128,18 @@ export class WebGlProgram implements Program {
     const blockOf: number[] = gl.getActiveUniforms(program, indices, GL.UNIFORM_BLOCK_INDEX);
     const names = indices.map((index) => gl.getActiveUniform(program, index)?.name ?? '');
     gl.useProgram(program);
-    for (const binding of bindingsOf(this.source)) {
-      const index = names.findIndex((name) =>
-        name.includes(`_group_${binding.group}_binding_${binding.binding}_`),
+    const assigned = new Set<number>();
+    // A resource that both stages use has a name in each.
+    for (const [index, name] of names.entries()) {
+      const binding = bindingsOf(this.source).find((each) =>
+        name.includes(`_group_${each.group}_binding_${each.binding}_`),
       );
-      const [name, block] = [names[index], blockOf[index]];
-      if (name === undefined || block === undefined) continue;
+      const block = blockOf[index];
+      if (!binding || block === undefined) continue;
       if (binding.kind === 'texture') {
         gl.uniform1i(gl.getUniformLocation(program, name), this.#textures.push(binding) - 1);
-      } else {
+      } else if (!assigned.has(block)) {
+        assigned.add(block);
         gl.uniformBlockBinding(program, block, this.#blocks.push({ binding, buffer: gl.createBuffer() }) - 1);
       }
     }
@@ -159,14 +186,25 @@ export class WebGlProgram implements Program {
     if (call.clear) gl.clear(GL.COLOR_BUFFER_BIT | GL.DEPTH_BUFFER_BIT);
 
     gl.bindVertexArray(this.#attributes);
-    const count = vertexCount(call.vertices, attributeLocations(this.source).length);
+    const [count, instances] = countsOf(this.source, call.vertices);
+    const { topology = 'triangle-list', blend = 'none' } = this.source.draw ?? {};
     if (this.#vertices !== call.vertices) {
       this.#vertices = call.vertices;
       gl.bindBuffer(GL.ARRAY_BUFFER, this.#vertexBuffer);
       gl.bufferData(GL.ARRAY_BUFFER, call.vertices, GL.STATIC_DRAW);
-      gl.bufferData(GL.ELEMENT_ARRAY_BUFFER, firstVertexLast(count), GL.STATIC_DRAW);
+      gl.bufferData(GL.ELEMENT_ARRAY_BUFFER, firstVertexLast(count - (count % 3)), GL.STATIC_DRAW);
     }
-    gl.drawElements(GL.TRIANGLES, count, GL.UNSIGNED_INT, 0);
+    if (blend !== 'none') {
+      const kept = blend === 'add' ? GL.ONE : GL.ONE_MINUS_SRC_ALPHA;
+      gl.enable(GL.BLEND);
+      gl.blendFuncSeparate(GL.SRC_ALPHA, kept, GL.ONE, kept);
+      gl.depthMask(false);
+    }
+    if (topology === 'triangle-list')
+      gl.drawElementsInstanced(GL.TRIANGLES, count - (count % 3), GL.UNSIGNED_INT, 0, instances);
+    else gl.drawArraysInstanced(MODES[topology], 0, count, instances);
+    gl.disable(GL.BLEND);
+    gl.depthMask(true);
     gl.framebufferRenderbuffer(GL.DRAW_FRAMEBUFFER, GL.DEPTH_ATTACHMENT, GL.RENDERBUFFER, null);
   }
 
@@ -191,13 +229,6 @@ export class WebGlProgram implements Program {
       texture.bind();
     }
   }
-
-  /** WebGL2 has no storage buffers. */
-  async readStorage(): Promise<StorageContents[]> {
-    return [];
-  }
-
-  clearStorage(): void {}
 
   destroy(): void {
     const { gl } = this.context;

@@ -28,6 +28,7 @@ export async function openWebGpu(): Promise<Backend | undefined> {
     lost: device.lost,
     createTexture: (shape) => new WebGpuTexture(context, shape),
     createProgram: (source) => createProgram(context, source),
+    createStore: async (plan, media) => (await import('./compute')).createStore(context, plan, media),
     measure: (work) => measure(context, work),
     destroy: () => device.destroy(),
 

@@ -11,6 +11,7 @@ const WANTED_FEATURES = [
   'texture-formats-tier1',
   'texture-formats-tier2',
   'float32-filterable',
+  'float32-blendable',
   'timestamp-query',
 ];
 

@@ -1,18 +1,19 @@
-// Drawing and compute programs on WebGPU.
+// Makes programs on WebGPU, and holds the kind that draws.
 import type { Varying } from '../../compiler/types';
 import {
-  attributeLocations,
+  attributesOf,
+  bindingsOf,
   type Call,
+  countsOf,
   entryPoint,
   PreviewError,
   type Program,
   type ProgramSource,
   type Size,
-  type StorageContents,
-  vertexCount,
   WebGpuRefusal,
 } from '../core/backend';
-import { parseType, RUNTIME_ARRAY_LENGTH } from '../core/layout';
+import { parseType } from '../core/layout';
+import { isPlain } from '../core/scene';
 import { viewOf } from './blit';
 import type { Context } from './context';
 import { Resources } from './resources';
@@ -20,10 +21,30 @@ import type { WebGpuTexture } from './texture';
 
 const DEPTH_FORMAT = 'depth24plus';
 
+const ATTRIBUTE_FORMATS = {
+  float: 'float32x4',
+  int: 'sint32x4',
+  uint: 'uint32x4',
+  bool: 'uint32x4',
+} as const;
+
+function blendState(blend: 'alpha' | 'add'): GPUBlendState {
+  const dstFactor = blend === 'add' ? 'one' : 'one-minus-src-alpha';
+  return { color: { srcFactor: 'src-alpha', dstFactor }, alpha: { srcFactor: 'one', dstFactor } };
+}
+
 export async function createProgram(context: Context, source: ProgramSource): Promise<Program> {
   const { device } = context;
+  const isKernel = !entryPoint(source.shader, 'fragment');
+  const compute = isKernel || !bindingsOf(source).every(isPlain) ? await import('./compute') : undefined;
+  const make = async () => {
+    const resources = new Resources(context, source, compute?.layoutEntry);
+    return compute && isKernel
+      ? compute.createKernel(context, source, resources)
+      : drawing(context, source, resources);
+  };
   device.pushErrorScope('validation');
-  const made = entryPoint(source.shader, 'fragment') ? drawing(context, source) : computing(context, source);
+  const made = make();
   // The first error is the cause, such as a mistake in the WGSL. The pipeline's own only follows from it.
   const [cause, result] = await Promise.all([device.popErrorScope(), made.catch((error: Error) => error)]);
   if (result instanceof PreviewError) throw result;
@@ -50,78 +71,52 @@ function passThrough(inputs: Varying[]): string {
     }`;
 }
 
-async function drawing(context: Context, source: ProgramSource): Promise<Program> {
+async function drawing(context: Context, source: ProgramSource, resources: Resources): Promise<Program> {
   const { device } = context;
   const { shader, vertex, format } = source;
+  const { topology, isPerInstance, blend = 'none' } = source.draw ?? {};
   const fragment = entryPoint(shader, 'fragment');
   const module = device.createShaderModule({ code: shader.wgsl });
-  const resources = new Resources(context, source, GPUShaderStage.FRAGMENT);
-  const attributes = attributeLocations(source).map(
-    (shaderLocation, index): GPUVertexAttribute => ({
-      shaderLocation,
+  const attributes = attributesOf(source).map(
+    ({ location, type }, index): GPUVertexAttribute => ({
+      shaderLocation: location,
       offset: 16 * index,
-      format: 'float32x4',
+      format: ATTRIBUTE_FORMATS[parseType(type).scalar],
     }),
   );
+  const stepMode = isPerInstance ? 'instance' : 'vertex';
   const pipeline = await device.createRenderPipelineAsync({
     layout: resources.layout,
     vertex: {
       module: device.createShaderModule({ code: vertex?.wgsl ?? passThrough(fragment?.inputs ?? []) }),
       entryPoint: vertex && entryPoint(vertex, 'vertex')?.name,
-      buffers: [{ arrayStride: 16 * attributes.length, attributes }],
+      buffers: attributes.length > 0 ? [{ arrayStride: 16 * attributes.length, attributes, stepMode }] : [],
     },
-    fragment: { module, entryPoint: fragment?.name, targets: [{ format }] },
-    depthStencil: vertex && { format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare: 'less-equal' },
-  });
-  return new Drawing(context, resources, pipeline, attributes.length, vertex !== undefined);
-}
-
-async function computing(context: Context, source: ProgramSource): Promise<Program> {
-  const resources = new Resources(context, source, GPUShaderStage.COMPUTE);
-  const pipeline = await context.device.createComputePipelineAsync({
-    layout: resources.layout,
-    compute: {
-      module: context.device.createShaderModule({ code: source.shader.wgsl }),
-      entryPoint: entryPoint(source.shader, 'compute')?.name,
+    primitive: { topology },
+    fragment: {
+      module,
+      entryPoint: fragment?.name,
+      targets: [{ format, blend: blend === 'none' ? undefined : blendState(blend) }],
+    },
+    depthStencil: vertex && {
+      format: DEPTH_FORMAT,
+      depthWriteEnabled: blend === 'none',
+      depthCompare: 'less-equal',
     },
   });
-  return new Computing(context, resources, pipeline, source);
+  return new Drawing(context, resources, pipeline, source);
 }
 
-abstract class WebGpuProgram implements Program {
-  constructor(
-    protected readonly context: Context,
-    protected readonly resources: Resources,
-  ) {}
-
-  abstract run(call: Call): void;
-
-  readStorage(): Promise<StorageContents[]> {
-    return this.resources.readStorage();
-  }
-
-  clearStorage(): void {
-    this.resources.release();
-  }
-
-  destroy(): void {
-    this.resources.release();
-  }
-}
-
-class Drawing extends WebGpuProgram {
+class Drawing implements Program {
   #uploaded?: { vertices: Float32Array; buffer: GPUBuffer };
   #depth?: GPUTexture;
 
   constructor(
-    context: Context,
-    resources: Resources,
+    private readonly context: Context,
+    private readonly resources: Resources,
     private readonly pipeline: GPURenderPipeline,
-    private readonly attributeCount: number,
-    private readonly hasDepth: boolean,
-  ) {
-    super(context, resources);
-  }
+    private readonly source: ProgramSource,
+  ) {}
 
   run(call: Call): void {
     const { device, timer } = this.context;
@@ -136,13 +131,13 @@ class Drawing extends WebGpuProgram {
           storeOp: 'store',
         },
       ],
-      depthStencilAttachment: this.hasDepth ? this.#depthAttachment(target.shape) : undefined,
+      depthStencilAttachment: this.source.vertex && this.#depthAttachment(target.shape),
       timestampWrites: timer.timestampWrites(),
     });
     pass.setPipeline(this.pipeline);
     for (const [index, group] of groups.entries()) pass.setBindGroup(index, group);
-    pass.setVertexBuffer(0, this.#vertexBuffer(call.vertices));
-    pass.draw(vertexCount(call.vertices, this.attributeCount));
+    if (call.vertices.length > 0) pass.setVertexBuffer(0, this.#vertexBuffer(call.vertices));
+    pass.draw(...countsOf(this.source, call.vertices));
     pass.end();
     device.queue.submit([encoder.finish()]);
     target.markChanged();
@@ -173,44 +168,9 @@ class Drawing extends WebGpuProgram {
     };
   }
 
-  override destroy(): void {
-    super.destroy();
+  destroy(): void {
+    this.resources.release();
     this.#uploaded?.buffer.destroy();
     this.#depth?.destroy();
-  }
-}
-
-/** Runs once for each pixel of the image that it writes, or else for each element of a storage array. */
-class Computing extends WebGpuProgram {
-  constructor(
-    context: Context,
-    resources: Resources,
-    private readonly pipeline: GPUComputePipeline,
-    private readonly source: ProgramSource,
-  ) {
-    super(context, resources);
-  }
-
-  run(call: Call): void {
-    const { device, timer, blitter } = this.context;
-    const { shader } = this.source;
-    const target = call.target as WebGpuTexture;
-    const image = shader.reflection.bindings.find(
-      (b) => b.kind === 'storage-texture' && b.access !== 'read-only',
-    );
-    const { width, height } = image ? target.shape : { width: RUNTIME_ARRAY_LENGTH, height: 1 };
-    const [across, down] = entryPoint(shader, 'compute')?.workgroupSize ?? [1, 1];
-
-    const groups = this.resources.bind(call);
-    const encoder = device.createCommandEncoder();
-    const pass = encoder.beginComputePass({ timestampWrites: timer.timestampWrites() });
-    pass.setPipeline(this.pipeline);
-    for (const [index, group] of groups.entries()) pass.setBindGroup(index, group);
-    pass.dispatchWorkgroups(Math.ceil(width / across), Math.ceil(height / down));
-    pass.end();
-    device.queue.submit([encoder.finish()]);
-    if (!image) return;
-    blitter.draw('copy', { texture: this.resources.image(image, target.shape) }, target);
-    target.markChanged();
   }
 }

@@ -39,13 +39,17 @@ export class WebGpuTexture implements Texture {
   }
 
   /** A view to sample from. The mipmaps or the 16-bit copy are updated first, where the sampling needs them. */
-  view(filter: Sampling['filter'], isInterpolated: boolean): GPUTextureView {
+  view(
+    filter: Sampling['filter'],
+    isInterpolated: boolean,
+    dimension: GPUTextureViewDimension,
+  ): GPUTextureView {
     const canFilter =
       this.shape.format !== 'rgba32float' || this.context.device.features.has('float32-filterable');
-    if (isInterpolated && !canFilter) return this.#currentHalfCopy().view(filter, true);
+    if (isInterpolated && !canFilter) return this.#currentHalfCopy().view(filter, true, dimension);
     if (filter === 'mipmap') this.#makeMipmaps();
     return this.texture.createView({
-      dimension: this.shape.dimension,
+      dimension,
       mipLevelCount: filter === 'mipmap' ? undefined : 1,
     });
   }

@@ -2,6 +2,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { CHAT_LINK_LENGTH, encodeLink, fileLink } from '../../project/link';
+import { hasMemory, MOST_REPLAYED_FRAMES } from '../../render/memory';
 import { exportProject } from '../export/commands';
 import { siteAddress } from '../export/snippets';
 import type { DialogProps, PageProps } from '../session/props';
@@ -45,6 +46,19 @@ function ShortLink({ workspace }: { workspace: Workspace }): JSX.Element {
   );
 }
 
+/** A link holds no buffer's contents, so a paused picture that depends on them has to be drawn again. */
+function ReplayNote({ workspace }: { workspace: Workspace }): JSX.Element | null {
+  const { isPlaying, frame, shown } = workspace.player.status;
+  if (isPlaying || frame === 0 || !shown || !hasMemory(shown)) return null;
+  return (
+    <p class="note warning">
+      {frame > MOST_REPLAYED_FRAMES
+        ? `The link cannot hold buffers, and ${counted(frame, 'frame')} are too many to replay, so it starts again from frame 0.`
+        : `The link cannot hold buffers, so it replays ${counted(frame, 'frame')} without your drags and keys. Where that takes more than a few seconds, it starts again from frame 0.`}
+    </p>
+  );
+}
+
 export function ShareDialog({ workspace, session, onClose }: DialogProps): JSX.Element | null {
   const { value: shared, error } = useLoaded(() => share({ workspace, session }), []);
   if (error) {
@@ -67,6 +81,7 @@ export function ShareDialog({ workspace, session, onClose }: DialogProps): JSX.E
         a server.
       </p>
       <CopyField label="Link" text={link} />
+      <ReplayNote workspace={workspace} />
       {isLong && (
         <p class="note warning">It has {counted(link.length, 'character')}, and chat tools may cut it.</p>
       )}

@@ -1,8 +1,10 @@
 // Sliders, colour pickers and toggles for the shader's own uniforms.
 import type { JSX } from 'preact';
-import { setUniform } from '../../project/edit';
-import { type Control, hexToColor } from '../../scene/controls';
+import { resetUniform, setUniform } from '../../project/edit';
+import type { Control } from '../../scene/controls';
+import { hexToColor } from '../../scene/hints';
 import { NumberInput } from '../widgets/fields';
+import { IconButton } from '../widgets/Icon';
 import type { Workspace } from '../workspace/workspace';
 
 interface ControlProps {
@@ -17,6 +19,12 @@ function toHex(color: number[]): string {
     .slice(0, 3)
     .map((part) => byte(part).toString(16).padStart(2, '0'))
     .join('')}`;
+}
+
+/** A drag gives far more digits than mean anything, so it stops at thousandths of the range. */
+function rounded(value: number, range: number): number {
+  const decimals = 3 - Math.floor(Math.log10(range || 1));
+  return Number(value.toFixed(Math.max(0, Math.min(20, decimals))));
 }
 
 function Component({ control, values, onChange, index }: ControlProps & { index: number }): JSX.Element {
@@ -48,20 +56,20 @@ function Component({ control, values, onChange, index }: ControlProps & { index:
           max={max}
           step={step}
           value={value}
-          onInput={(e) => set(e.currentTarget.valueAsNumber)}
+          onInput={(e) => set(rounded(e.currentTarget.valueAsNumber, max - min))}
         />
       )}
       <NumberInput
         label={`${label} as a number`}
         step={step}
-        value={Number(value.toPrecision(isWhole ? 10 : 3))}
+        value={isWhole ? value : Number(value.toPrecision(7))}
         onChange={set}
       />
     </span>
   );
 }
 
-function ControlRow(props: ControlProps): JSX.Element {
+function ControlRow({ onReset, ...props }: ControlProps & { onReset(): void }): JSX.Element {
   const { control, values, onChange } = props;
   const isColor = control.kind === 'color';
   const pick = (hex: string) => onChange([...hexToColor(hex), ...values.slice(3)]);
@@ -81,12 +89,15 @@ function ControlRow(props: ControlProps): JSX.Element {
           (_, index) => (!isColor || index === 3) && <Component key={index} {...props} index={index} />,
         )}
       </div>
+      {`${values}` !== `${control.initial}` && (
+        <IconButton icon="close" label={`Reset ${control.name}`} onClick={onReset} />
+      )}
     </div>
   );
 }
 
 export function Controls({ workspace }: { workspace: Workspace }): JSX.Element | null {
-  const controls = workspace.controls.value;
+  const controls = workspace.controls.value.filter(({ kind }) => kind !== 'hidden');
   if (controls.length === 0) return null;
   return (
     <fieldset class="controls" aria-label="Uniforms">
@@ -96,6 +107,7 @@ export function Controls({ workspace }: { workspace: Workspace }): JSX.Element |
           control={control}
           values={workspace.uniforms.value.get(control.name) ?? control.initial}
           onChange={(values) => workspace.edit((project) => setUniform(project, control.name, values))}
+          onReset={() => workspace.edit((project) => resetUniform(project, control.name))}
         />
       ))}
     </fieldset>

@@ -6,9 +6,10 @@ import { entryPoint } from '../../render/core/backend';
 import { Picture } from '../widgets/Picture';
 import type { Workspace } from '../workspace/workspace';
 
-function countsFromBottom({ running }: Workspace): boolean {
+function countsFromBottom({ running, tab }: Workspace): boolean {
   const scene = running.value?.scene;
-  return scene?.origin === 'lower-left' && !scene.passes.some(({ shader }) => entryPoint(shader, 'compute'));
+  const pass = scene?.passes.find(({ name }) => name === tab.value);
+  return scene?.origin === 'lower-left' && !(pass && entryPoint(pass.shader, 'compute'));
 }
 
 /** A vertex, a sample and a face of a cube have no place in the picture. */

@@ -1,10 +1,12 @@
 // The picture, its clock, and what feeds it.
-import { useComputed } from '@preact/signals';
+import { useComputed, useSignal } from '@preact/signals';
 import type { ComponentChildren, JSX } from 'preact';
+import { hasPicture } from '../../render/core/scene';
+import { mayNeedOldDefaults, withTodaysDefaults } from '../../scene/legacy';
+import { useLoaded } from '../widgets/hooks';
 import type { Workspace } from '../workspace/workspace';
-import { Controls } from './Controls';
+import { RunTools } from './RunTools';
 import { Stage } from './Stage';
-import { Storage } from './Storage';
 import { Transport } from './Transport';
 
 /** Notes under the picture: its author and licence, and why it may differ from what the author saw. */
@@ -36,6 +38,22 @@ function Refusal({ workspace }: { workspace: Workspace }): JSX.Element | null {
   );
 }
 
+function OldDefaults({ workspace }: { workspace: Workspace }): JSX.Element | null {
+  const isShown = useComputed(
+    () =>
+      workspace.project.value.legacy && workspace.build.value && mayNeedOldDefaults(workspace.running.value),
+  ).value;
+  if (!isShown) return null;
+  return (
+    <p class="footnotes old-defaults">
+      This project keeps an older version’s defaults.{' '}
+      <button type="button" class="link" onClick={() => workspace.edit(withTodaysDefaults)}>
+        Use today’s
+      </button>
+    </p>
+  );
+}
+
 /** The children go over the picture. */
 export function PreviewPane({
   workspace,
@@ -44,17 +62,29 @@ export function PreviewPane({
   workspace: Workspace;
   children?: ComponentChildren;
 }): JSX.Element {
+  const wantsTables = useSignal<boolean | undefined>(undefined);
+  const hasTables = useComputed(() => {
+    const scene = workspace.running.value?.scene;
+    if (!scene?.store?.buffers.length) return false;
+    return wantsTables.value ?? (!hasPicture(scene) || workspace.view.value.plot !== undefined);
+  }).value;
+  const hasControls = useComputed(() => workspace.controls.value.length > 0).value;
+  const tables = useLoaded(() => (hasTables ? import('./Storage') : undefined), [hasTables]).value;
+  const controls = useLoaded(() => (hasControls ? import('./Controls') : undefined), [hasControls]).value;
   return (
     <section class="pane preview-pane" aria-label="Picture">
       <div class="picture">
         <Stage workspace={workspace} />
-        <Storage workspace={workspace} />
+        {hasTables && tables && <tables.Storage workspace={workspace} />}
         {children}
       </div>
-      <Transport workspace={workspace} />
-      <Controls workspace={workspace} />
+      <Transport workspace={workspace}>
+        <RunTools workspace={workspace} hasTables={hasTables} wantsTables={wantsTables} />
+      </Transport>
+      {controls && <controls.Controls workspace={workspace} />}
       <Footnotes workspace={workspace} />
       <Refusal workspace={workspace} />
+      <OldDefaults workspace={workspace} />
     </section>
   );
 }

@@ -23,8 +23,8 @@ function messageFor(workspace: Workspace): string | undefined {
     return failure instanceof CompilerCrash
       ? `${failure.message} The fault is ours, and your source is safe. Share gives a link that reproduces it.`
       : failure.message;
-  const { problem } = workspace.status.value;
-  if (problem || workspace.running.value) return problem;
+  const { problem, notice } = workspace.status.value;
+  if (problem || workspace.running.value) return problem ?? notice;
   const error = workspace.build.value?.diagnostics.find(({ severity }) => severity === 'error');
   const place = error?.location && `${error.location.file}, line ${error.location.start.line}: `;
   return error && `No picture. ${place ?? ''}${error.message}`;

@@ -1,6 +1,6 @@
 // The preview's clock and switches.
 import { useComputed, useSignal } from '@preact/signals';
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import type { Size } from '../../render/core/backend';
 import { hasSound, usesDevices } from '../../render/core/scene';
 import { Select } from '../widgets/fields';
@@ -49,7 +49,13 @@ function Clock({ workspace }: { workspace: Workspace }): JSX.Element {
   );
 }
 
-export function Transport({ workspace }: { workspace: Workspace }): JSX.Element {
+export function Transport({
+  workspace,
+  children,
+}: {
+  workspace: Workspace;
+  children?: ComponentChildren;
+}): JSX.Element {
   const { player, status, resolution } = workspace;
   const isPlaying = useComputed(() => status.value.isPlaying).value;
   const isAudible = useComputed(() => status.value.isAudible).value;
@@ -86,6 +92,7 @@ export function Transport({ workspace }: { workspace: Workspace }): JSX.Element 
           onClick={() => player.allowDevices(!areDevicesAllowed)}
         />
       )}
+      {children}
       <Select label="Resolution" options={scales} value={resolution.value} onChange={rescale} />
       {document.fullscreenEnabled && (
         <IconButton

@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import { addPass, findPass, removePass } from '../../project/edit';
 import { MESH_NAMES, PASS_NAMES, type PassName } from '../../project/model';
-import { TEMPLATES } from '../../project/templates';
+import { templateFor } from '../../project/templates';
 import { optionsOf, Select } from '../widgets/fields';
 import { Icon, IconButton } from '../widgets/Icon';
 import { Menu, type MenuItem } from '../widgets/Menu';
@@ -15,13 +15,14 @@ const HINTS: Partial<Record<PassName, string>> = {
   Common: 'Shared code',
   'Cube A': 'A cube map',
   Sound: 'Plays on request',
+  'Compute A': 'Kernels that run first',
 };
 
 function isLoneVertexShader({ project, build }: Workspace): boolean {
   if (findPass(project.value, 'Vertex')) return false;
   const summary = build.value?.passes.get('Image')?.summary;
   const stages = summary?.reflection?.entryPoints.map(({ stage }) => stage) ?? [summary?.stage];
-  return stages.join() === 'vertex';
+  return stages.join() === 'vertex' && summary?.lang !== 'wgsl';
 }
 
 /** What the + menu offers. */
@@ -34,15 +35,18 @@ function additions(workspace: Workspace): MenuItem[] {
     ];
   }
   const language = workspace.language.value;
-  const suits = (name: PassName) => (name === 'Vertex' ? language === 'glsl' : language === 'shadertoy');
-  return PASS_NAMES.filter((name) => !findPass(project, name) && suits(name)).map((name) => ({
-    label: name,
-    hint: HINTS[name],
-    run() {
-      workspace.edit((old) => addPass(old, { name, code: TEMPLATES[name], channels: [] }));
-      workspace.look({ tab: name, highlight: undefined });
-    },
-  }));
+  const add = (name: PassName, code: string) => {
+    // Unless its language is set, a project with Common or a buffer is read as Shadertoy's.
+    workspace.edit((old) =>
+      addPass(language === 'wgsl' ? { ...old, language } : old, { name, code, channels: [] }),
+    );
+    workspace.look({ tab: name, highlight: undefined });
+  };
+  return PASS_NAMES.flatMap((name) => {
+    const code = templateFor(name, language);
+    if (code === undefined || findPass(project, name)) return [];
+    return { label: name, hint: HINTS[name], run: () => add(name, code) };
+  });
 }
 
 export function PassTools({ workspace }: { workspace: Workspace }): JSX.Element {
@@ -68,7 +72,7 @@ export function PassTools({ workspace }: { workspace: Workspace }): JSX.Element 
         <Select
           label="Mesh"
           options={optionsOf(MESH_NAMES)}
-          value={project.mesh ?? 'sphere'}
+          value={project.mesh ?? workspace.running.value?.scene.passes.find(({ draw }) => draw)?.draw?.mesh}
           onChange={(mesh) => workspace.edit((old) => ({ ...old, mesh }))}
         />
       )}

@@ -4,7 +4,7 @@ import { ask } from '../../compiler/shared';
 import type { Request } from '../../compiler/types';
 import { findPass } from '../../project/edit';
 import type { PassName } from '../../project/model';
-import type { Backend, Shader } from '../../render/core/backend';
+import { type Backend, narrowed, type Shader } from '../../render/core/backend';
 import { drawFloats, type Floats } from '../../render/floats';
 import type { Replay } from '../../render/renderer';
 import { shaderOf, translationOf, vertexRequest } from '../../scene/build';
@@ -32,8 +32,17 @@ export async function replayOf({ player }: Workspace, tab: PassName, part = 0): 
 
 export async function redraw(workspace: Workspace, replay: Replay, request: Request): Promise<Floats> {
   const { backend, source } = replay;
-  const shader = await shaderFor(backend, request);
-  if (request.options?.stage === 'vertex') return drawFloats(replay, { ...source, vertex: shader });
+  const whole = await shaderFor(backend, request);
+  if (request.options?.stage === 'vertex') return drawFloats(replay, { ...source, vertex: whole });
+  const like = ({ entry }: Shader): Shader =>
+    entry ? { ...narrowed(whole, entry), webgl: whole.webgl } : whole;
+  if (source.vertex?.entry) {
+    // The fragment shader is a stand-in, with no `entry`, where the module has none of its own.
+    const shader = source.shader.entry ? like(source.shader) : source.shader;
+    const webgl = whole.webgl && (await translationOf(ask, request, 'vertex'));
+    return drawFloats(replay, { ...source, shader, vertex: { ...like(source.vertex), webgl } });
+  }
+  const shader = like(source.shader);
   // The vertex shader binds after whatever this fragment shader does.
   const project = workspace.running.peek()?.project;
   const pass = source.vertex && project && findPass(project, 'Vertex');

@@ -8,7 +8,8 @@ import type { Size } from '../../render/core/backend';
 import type { Scene } from '../../render/core/scene';
 import { FIRST_STATUS, type Player, type PlayerStatus } from '../../render/player';
 import { type Build, buildProject, type CompiledPass, CompileError } from '../../scene/build';
-import { controlsOf, controlValue } from '../../scene/controls';
+import { controlsOf, controlValue, followHints } from '../../scene/controls';
+import { mayNeedOldDefaults, withTodaysDefaults } from '../../scene/legacy';
 import { Inspection } from './inspection';
 
 /** A line of a source tab, counted from 1. */
@@ -32,9 +33,8 @@ export interface Environment {
 const COSMETIC_FIELDS = ['title', 'author', 'licence', 'uniforms'];
 
 function needsCompile(before: Project, after: Project): boolean {
-  return Object.entries(after).some(
-    ([key, value]) => !COSMETIC_FIELDS.includes(key) && value !== before[key as keyof Project],
-  );
+  const keys = Object.keys({ ...before, ...after }) as (keyof Project)[];
+  return keys.some((key) => !COSMETIC_FIELDS.includes(key) && after[key] !== before[key]);
 }
 
 export class Workspace {
@@ -178,8 +178,10 @@ export class Workspace {
   edit(change: (project: Project) => Project, how: 'typed' | 'chosen' = 'chosen'): void {
     const before = this.project.value;
     const after = change(before);
-    this.project.value = after;
-    if (!needsCompile(before, after)) return;
+    const isCompileDue = needsCompile(before, after);
+    const canModernize = after.legacy && isCompileDue && !mayNeedOldDefaults(this.running.value);
+    this.project.value = canModernize ? withTodaysDefaults(after) : after;
+    if (!isCompileDue) return;
     if (how === 'chosen' || this.compilesAsYouType.value) void this.compile();
   }
 
@@ -232,6 +234,8 @@ export class Workspace {
       this.build.value = build;
       this.failure.value = undefined;
       this.#lastGood.value = new Map([...this.#lastGood.value, ...good]);
+      const before = this.running.value?.project;
+      if (before && build.scene) this.project.value = followHints(before, build.project, this.project.value);
       if (build.scene) this.running.value = { project: build.project, scene: build.scene };
       // A valid shader that WebGPU cannot take has no picture, and the one before would mislead.
       else if (good.length === build.passes.size) this.running.value = undefined;
