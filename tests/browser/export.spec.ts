@@ -62,6 +62,11 @@ test('a clip has each frame at its time, and plays on a channel', async ({ page 
 });
 
 test('a clip keeps its alpha, and is as long as was asked', async ({ page }) => {
+  await page.route('**/some/path/', async (route) => {
+    const response = await route.fetch();
+    const headers = { ...response.headers(), 'content-security-policy': "worker-src 'self'" };
+    await route.fulfill({ response, headers });
+  });
   await open(page, project('half4 main(float2 at) { return at.x < 16 ? half4(0, 1, 0, 1) : half4(0); }'));
   await choose(page, 'Export', 'Video clip');
   const fields = { Width: 32, Height: 32, 'Frames a second': 2, 'Length (s)': 2.5 };

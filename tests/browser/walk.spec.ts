@@ -137,7 +137,7 @@ const ACTIONS: Record<string, (walk: Walk) => Promise<unknown>> = {
 
   async editAndReload(walk) {
     await edit(walk);
-    // A tab that is behind the library may make its copy twice: as it closes, and as it starts again.
+    // Where the edit makes a new entry, it must be written first: a reload in between may leave a second copy.
     if (!walk.model.item.id) await walk.checkLibrary();
     await reload(walk);
   },

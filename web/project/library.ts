@@ -1,5 +1,5 @@
 // The user's projects, in IndexedDB. This is what opening and saving need, and shelves.ts has the rest.
-import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
+import type { DBSchema, IDBPDatabase } from 'idb';
 import { restore, type Stored, store } from './format';
 import type { Document } from './model';
 import type { Part, Removal } from './removals';
@@ -58,7 +58,14 @@ export class Library {
   constructor(private readonly name = 'shaderscope') {}
 
   database(): Promise<IDBPDatabase<Schema>> {
-    this.#opened ??= openDB<Schema>(this.name, 1, {
+    this.#opened ??= this.#open();
+    return this.#opened;
+  }
+
+  async #open(): Promise<IDBPDatabase<Schema>> {
+    // A link's first picture needs no library.
+    const { openDB } = await import('idb');
+    return openDB<Schema>(this.name, 1, {
       upgrade(database) {
         database.createObjectStore('entries', { keyPath: 'id' });
         database.createObjectStore('documents');
@@ -68,7 +75,6 @@ export class Library {
         this.#opened = undefined;
       },
     });
-    return this.#opened;
   }
 
   /** The newest first, with those in the trash. */

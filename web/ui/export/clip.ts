@@ -12,6 +12,14 @@ import type { Size } from '../../render/core/backend';
 import { record } from '../../render/offline';
 import type { Workspace } from '../workspace/workspace';
 
+// The encoder splits off the alpha in a worker. It would start that from a blob, which a strict
+// Content-Security-Policy refuses, so it is given the worker's file.
+Reflect.set(
+  globalThis,
+  Symbol.for('mediabunny:workerUrl'),
+  new URL('../../../node_modules/mediabunny/dist/bundles/mediabunny.worker.js', import.meta.url),
+);
+
 export interface Clip extends Size {
   rate: number;
   start: number;

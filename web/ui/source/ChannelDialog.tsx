@@ -20,6 +20,7 @@ import { Icon } from '../widgets/Icon';
 import { putFileOnChannel } from '../workspace/media';
 import type { Workspace } from '../workspace/workspace';
 import { InputSwatch, inputLabel } from './InputTile';
+import './choices.css';
 
 const PASSES = READABLE_PASS_NAMES.map((pass): Input => ({ kind: 'pass', pass }));
 const BUILT_IN = TEXTURE_NAMES.map((texture): Input => ({ kind: 'texture', texture }));
