@@ -67,9 +67,10 @@ test('a clicked pixel has the values worked out on paper, and the colour of the 
     'scaled line 3',
     'mainImage line 8',
   ]);
-  await page.getByLabel('Add a watch').fill('vec2(product / x, n * 27)');
+  await page.getByLabel('Add a watch').fill('vec2(scaled(64.0, n), n > 1 ? 27 << 1 : 0)');
   await page.getByLabel('Add a watch').press('Enter');
   await expect(region(page, 'Watches')).toContainText('(2.0, 54.0)');
+  await button(page, 'Remove the breakpoint on line 3').click();
   for (const [command, line] of [
     ['Step back', 'float product'],
     ['Step out', 'for (int i'],
@@ -85,15 +86,68 @@ test('a clicked pixel has the values worked out on paper, and the colour of the 
   await button(page, 'Run to end').click();
   await expect(page.getByLabel('IR output').locator('.line-next')).toContainText('return');
   await expect(variable(page, '%root')).toHaveText('4.0');
+  await page.getByLabel('Add a watch').fill('%root * 2.0');
+  await page.getByLabel('Add a watch').press('Enter');
+  await expect(region(page, 'Watches')).toContainText('%root * 2.0 = 8.0');
+});
+
+test('steps stop at breakpoints, keys work from the picture, and a watch reads what the shader does not', async ({
+  page,
+}) => {
+  const code = `#define LIMIT 3
+float scaled(float x, int n) {
+  return x * float(n) / 64.0;
+}
+void mainImage(out vec4 color, vec2 at) {
+  for (int i = 1; i <= LIMIT; i++) {
+    float part = scaled(at.x, i);
+    color.r += part;
+  }
+}`;
+  const passes = { Image: [code, reads('Buffer A')], 'Buffer A': [toy('vec4(at, -3.0, 64.0)')] };
+  await debug(page, passes, {
+    pixel: undefined,
+    breakpoints: [1, 2].map((line) => ({ tab: 'Image', line })),
+    watches: ['texelFetch(iChannel0, ivec2(LIMIT, iResolution.y - 1.0), 0)', 'part'],
+  });
+  await button(page, 'Record this one').waitFor();
+  await preview(page).click({ position: { x: 15.5, y: 10 } });
+  await expect(region(page, 'Watches')).toContainText('(3.5, 53.5, -3.0, 64.0)');
+  await expect(region(page, 'Breakpoints')).toContainText(/Never stops.*Stops on line 3/);
+  const press = async (key, line) => {
+    await page.keyboard.press(key);
+    await expect(next(page)).toContainText(line);
+  };
+  await press('F10', 'float part');
+  await press('F10', 'return x');
+  await press('F10', 'color.r += part');
+  await expect(region(page, 'Watches')).toContainText(/part = 0\.2\d+/);
+  await press('F10', 'for (int i');
+  await press('F10', 'float part');
+  await expect(variable(page, 'i')).toHaveText('2');
+  await expect(variable(page, 'part')).toHaveCount(0);
+  await expect(region(page, 'Watches')).toContainText('part = there is no variable named part');
+  await expect(source(page).locator('[data-values^="part"]')).toHaveCount(0);
+
+  await page.getByLabel('Condition on Image line 2').fill('n == LIMIT');
+  await press('F8', 'return x');
+  await expect(variable(page, 'n')).toHaveText('3');
+  await page.getByLabel('Condition on Image line 2').fill('n = 1');
+  await page.keyboard.press('Shift+F8');
+  await expect(page.getByRole('alert')).toContainText('to compare, write ==');
+  await expect(variable(page, 'n')).toHaveText('2');
 });
 
 test('a NaN is traced to its line, and an expression and the work are drawn over the frame', async ({
   page,
 }) => {
-  await debug(page, SUMS, { pixel: [10, 0] });
+  await debug(page, SUMS.replace('sum = 0.0', 'sum = min(0.0, log(-at.x))'), { pixel: [10, 0] });
   await button(page, 'Where did this NaN come from?').click();
   await expect(next(page)).toContainText('float root = sqrt');
   await expect(page.getByText('On line 10, sqrt -4.0 gives nan.')).toBeVisible();
+  await button(page, '→ line 11').click();
+  await expect(next(page)).toContainText('color = vec4');
+  await expect(page.getByText('On line 11, div nan, 8.0 gives nan.')).toBeVisible();
 
   await startEditing(page);
   await source(page).getByText('scaled').first().click();

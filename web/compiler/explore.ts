@@ -1,8 +1,8 @@
-// The questions that the pass explorer and the debugger ask. Code that few visits need is loaded on demand.
+// The questions that the pass explorer asks. Code that few visits need is loaded on demand.
 import { compiled, compiledInFull } from './compilations';
 import { functionNames, narrow } from './listing';
 import { loadFull } from './modules';
-import type { Invocation, Request } from './types';
+import type { Request } from './types';
 
 const finalIr = ({ compilation, summary }: Awaited<ReturnType<typeof compiled>>) =>
   compilation.ir(summary.steps.length - 1);
@@ -44,8 +44,4 @@ export const exploring = {
   costs: async (request: Request) => (await compilationOf(request)).costs(),
   calls: async (request: Request) => (await compilationOf(request)).calls(),
   operations: async () => (await loadFull()).operations(),
-
-  /** Records one invocation's run through the source or, given a step, through the IR after that step. */
-  trace: async (request: Request, step: number | undefined, invocation: Invocation, texels: Float32Array) =>
-    (await fullCompilationOf(request)).trace(step, invocation, texels),
 };

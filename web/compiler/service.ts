@@ -1,6 +1,7 @@
 // All that the page can ask of the compiler. Each question carries its whole request, so that a new
 // worker can answer for one that died.
 import { compiled, compiledInFull } from './compilations';
+import { trace, watch } from './debug';
 import { exploring } from './explore';
 import { loadFirst, loadFull } from './modules';
 import type { Request } from './types';
@@ -22,6 +23,8 @@ export const service = {
   ir: async (request: Request, step: number) => (await compiled(request)).compilation.ir(step),
 
   ...exploring,
+  trace,
+  watch,
 
   /** GLSL has room for one entry point, which `stage` picks where the module has several. */
   async translate(request: Request, to: 'glsl' | 'webgl' | 'msl' | 'hlsl', stage?: GlslStage) {

@@ -608,13 +608,25 @@ sites: Array<Site>, variables: Array<TracedVariable>,
  */
 scopeParents: Array<number | null>,
 /**
+ * The lines on which a breakpoint can stop a run.
+ */
+breakpointLines: Array<BreakpointLine>,
+/**
  * Whether the run went on past what a trace can hold.
  */
 isCutShort: boolean, instructions: number,
 /**
  * Missing for a discarded pixel, and in other stages.
  */
-color?: [number, number, number, number], nonFinite?: NonFinite,
+color?: [number, number, number, number],
+/**
+ * Where the NaN or the infinity in the run's result was made. If the result has none, the first that the run made.
+ */
+nonFinite?: NonFinite,
+/**
+ * The way from that result back to the operation that began it, with one step for each line.
+ */
+nonFinitePath: Array<NonFinite>,
 /**
  * Why the run did not come to its end.
  */
@@ -631,7 +643,11 @@ source: number,
 /**
  * From 1. Where the trace is of a step's IR, this is a line of that listing.
  */
-line: number, scope?: number, function: string, };
+line: number, scope?: number, function: string,
+/**
+ * The position of its instruction in the module's text, from 1.
+ */
+order: number, };
 
 export type TracedVariable = { name: string, type: TracedType, isGlobal: boolean,
 /**
@@ -641,7 +657,11 @@ line: number,
 /**
  * Where it can be seen. A value of the IR has none, and is shown in all of its function.
  */
-scope?: number, };
+scope?: number,
+/**
+ * It exists only at sites whose `order` is greater. Before those, it would have its value of a loop's last turn.
+ */
+order: number, };
 
 /**
  * A scalar, a vector or a matrix is known by its name.
@@ -653,7 +673,20 @@ export type TracedType = { name: string, components: number,
 element?: TracedType, members: Array<[string, TracedType]>, };
 
 /**
- * The first operation that gave a NaN or an infinity.
+ * Where a breakpoint on a line of a source stops.
+ */
+export type BreakpointLine = { source: number, line: number,
+/**
+ * The line itself if it has code, or else the next in its function that has.
+ */
+stopsOn: number,
+/**
+ * Whether it comes before all of its function's code, and so stops just once in a call.
+ */
+isHeading: boolean, };
+
+/**
+ * An operation that gave a NaN or an infinity.
  */
 export type NonFinite = { site: number,
 /**
@@ -663,7 +696,33 @@ stop?: number,
 /**
  * The operation with its operands' values: `sqrt -1.0`.
  */
-operation: string, result: string, };
+operation: string, result: string, isNan: boolean, };
+
+/**
+ * Where in the code a run stands, and what the debugger shows there.
+ */
+export type View = { site: number,
+/**
+ * Indices into the trace's variables.
+ */
+variables: Array<number>, };
+
+/**
+ * Asks for the value of a watch, or of a breakpoint's condition, in a recorded run.
+ */
+export type WatchQuestion = { text: string, view: View,
+/**
+ * They are tried in turn, until the value at one is true.
+ */
+stops: Array<number>, };
+
+export type Watched = { type: TracedType,
+/**
+ * Its scalars, in one flat list.
+ */
+numbers: Array<number>, };
+
+export type WatchAnswer = { stop: number, value: Watched, } | { stop: number, problem: string, } | { needs: Array<Binding>, };
 
 export type ShadertoyProject = { id: string, name: string, author: string, description: string, passes: Array<ShadertoyPass>, };
 

@@ -1,51 +1,14 @@
-//! The questions of the page's explorer and debugger.
+//! The questions of the page's explorer.
 
 use crate::{Compilation, to_js};
-use js_sys::{Float64Array, Reflect, Uint32Array};
 use shaderscope::internal;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
-const TYPES: &str = "
-import type { Graph, Invocation, OperationInfo, Trace } from '../types';
-export type Recording = Trace & { stops: Uint32Array; frames: Uint32Array; writes: Uint32Array; numbers: Float64Array };
-";
+const TYPES: &str = "import type { Graph, OperationInfo } from '../types';";
 
 #[wasm_bindgen]
 impl Compilation {
-    /// The trace's long tables come as typed arrays, row after row.
-    #[wasm_bindgen(unchecked_return_type = "Recording")]
-    pub fn trace(
-        &self,
-        step: Option<usize>,
-        #[wasm_bindgen(unchecked_param_type = "Invocation")] invocation: JsValue,
-        texels: &[f32],
-    ) -> Result<JsValue, JsValue> {
-        let trace = self
-            .0
-            .trace(step, &serde_wasm_bindgen::from_value(invocation)?, texels);
-        let trace = trace.map_err(refusal)?;
-        let object = to_js(&trace)?;
-        for (key, table) in [
-            (
-                "stops",
-                Uint32Array::from(trace.stops.as_flattened()).into(),
-            ),
-            (
-                "frames",
-                Uint32Array::from(trace.frames.as_flattened()).into(),
-            ),
-            (
-                "writes",
-                Uint32Array::from(trace.writes.as_flattened()).into(),
-            ),
-            ("numbers", Float64Array::from(&trace.numbers[..]).into()),
-        ] {
-            Reflect::set(&object, &key.into(), &table)?;
-        }
-        Ok(object)
-    }
-
     #[wasm_bindgen(unchecked_return_type = "Listing")]
     pub fn outline(
         &self,
@@ -85,6 +48,6 @@ pub fn operations() -> Result<JsValue, JsValue> {
     to_js(&internal::operations())
 }
 
-fn refusal(message: String) -> JsError {
+pub(crate) fn refusal(message: String) -> JsError {
     JsError::new(&message)
 }

@@ -6,6 +6,8 @@
 #[cfg(feature = "full")]
 pub mod convert;
 #[cfg(feature = "full")]
+pub mod debug;
+#[cfg(feature = "full")]
 pub mod explore;
 
 use js_sys::{Object, Reflect, Uint32Array};

@@ -1,14 +1,12 @@
 //! Runs one pixel, vertex or compute invocation, with what the GPU was given for it.
 
-use super::Trace;
-use super::recorder::{Recorder, Subject};
 use serde::Deserialize;
 use shaderscope_interp::{
-    self as interp, Failure, Filter, Machine, Memory, Pause, Program, Sampler, Slot, Wrap,
+    self as interp, Failure, Filter, Machine, Memory, Observer, Pause, Program, Sampler, Slot,
+    Texture, Wrap,
 };
-use shaderscope_ir::spirv::{BuiltIn, Dim, ExecutionModel, StorageClass};
+use shaderscope_ir::spirv::{BuiltIn, ExecutionModel, StorageClass};
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -39,168 +37,173 @@ pub struct TextureInput {
 }
 
 impl TextureInput {
-    fn bind(&self, texels: &[f32], program: &Program, memory: &mut Memory) {
-        let Some(slot) = program.slot(&self.name) else {
-            return;
-        };
+    pub(crate) fn texture(&self, texels: &[f32], is_volume: bool) -> Texture {
         let mut texels = texels.as_chunks::<4>().0.iter();
-        let mut texture = interp::Texture::new(self.size, |_| {
+        let texture = Texture::new(self.size, |_| {
             texels.next().map_or([0; 4], |it| it.map(f32::to_bits))
         });
+        if self.sampler().filter == Filter::Mipmap {
+            texture.with_mips(if is_volume { 3 } else { 2 })
+        } else {
+            texture
+        }
+    }
+
+    pub(crate) fn sampler(&self) -> Sampler {
         let filter = match &*self.filter {
             "nearest" => Filter::Nearest,
             "mipmap" => Filter::Mipmap,
             _ => Filter::Linear,
         };
-        let is_volume = program
-            .module
-            .types
-            .as_image(slot.element)
-            .is_some_and(|image| image.dimension == Dim::Dim3D);
-        if filter == Filter::Mipmap {
-            texture = texture.with_mips(if is_volume { 3 } else { 2 });
-        }
         let wrap = if self.wrap == "repeat" {
             Wrap::Repeat
         } else {
             Wrap::Clamp
         };
-        memory.bind(slot, Arc::new(texture), Sampler { filter, wrap });
+        Sampler { filter, wrap }
     }
 }
 
+/// The lanes of a machine that runs one invocation. A pixel's neighbours run beside it, so that it has derivatives.
+pub(crate) const QUAD: usize = 4;
+
 impl Invocation {
-    /// A shader that fails part of the way still gives its trace, which says why.
-    pub fn trace(&self, subject: &Subject, texels: &[f32]) -> Result<Trace, String> {
-        let entry = subject
-            .module
-            .entry_points
-            .first()
-            .ok_or("there is no entry point to run")?;
-        let program = Program::new(subject.module, entry, Default::default())
-            .map_err(|error| error.message)?;
-        let mut memory = self.memory(&program, texels);
-        let mut recorder = Recorder::new(subject, entry.function);
-        let outcome = match entry.stage {
-            ExecutionModel::Fragment => self.shade(&program, &mut memory, &mut recorder),
-            ExecutionModel::GLCompute => self.compute(&program, &mut memory, &mut recorder),
-            _ => self.run_vertex(&program, &mut memory, &mut recorder),
-        };
-        let failure = outcome
-            .err()
-            .map(|error| match subject.sources.line(error.span) {
-                Some(line) => format!("line {line}: {}", error.message),
-                None => error.message,
-            });
-        Ok(Trace {
-            failure,
-            ..recorder.trace
-        })
+    /// Which of the quad's lanes it is. In other stages, it is the only one.
+    pub(crate) fn lane(&self, stage: ExecutionModel) -> usize {
+        let [x, y] = self.at;
+        if stage == ExecutionModel::Fragment {
+            (y % 2 * 2 + x % 2) as usize
+        } else {
+            0
+        }
     }
 
-    fn memory(&self, program: &Program, mut texels: &[f32]) -> Memory {
-        let mut memory = Memory::new(program);
-        for slot in &program.slots {
-            if let Some(numbers) = self.values.get(&slot.name) {
-                memory.set(slot, numbers.iter().copied());
-            }
+    /// The lane of an observer that is to watch it in [`run`](Self::run).
+    pub(crate) fn observed_lane(&self, program: &Program) -> usize {
+        match program.entry.stage {
+            ExecutionModel::GLCompute => self.in_grid(program.workgroup_size).index as usize,
+            stage => self.lane(stage),
         }
-        for texture in &self.textures {
-            let count = texture
-                .size
-                .iter()
-                .fold(4usize, |count, &side| count.saturating_mul(side as usize));
-            let Some((own, rest)) = texels.split_at_checked(count) else {
-                break;
-            };
-            texture.bind(own, program, &mut memory);
-            texels = rest;
-        }
-        memory
     }
 
-    /// The pixel's neighbours run beside it, so that it has derivatives.
-    fn shade(
+    /// Runs it until it ends, or the observer has seen enough, and gives a pixel's colour. Of a compute shader, only
+    /// the invocation's own workgroup runs.
+    pub(crate) fn run(
         &self,
         program: &Program,
         memory: &mut Memory,
-        recorder: &mut Recorder,
-    ) -> Result<(), Failure> {
+        observer: &mut impl Observer,
+    ) -> Result<Option<[f32; 4]>, Failure> {
+        let stage = program.entry.stage;
+        if stage == ExecutionModel::GLCompute {
+            let InGrid { groups, group, .. } = self.in_grid(program.workgroup_size);
+            interp::dispatch_some(program, memory, groups, group..group + 1, observer)?;
+            return Ok(None);
+        }
+        let mut machine = Machine::new(program, QUAD);
+        self.start(&mut machine, program, program, memory);
+        while machine.run(memory, observer)? == Pause::Barrier {}
+        if stage == ExecutionModel::Fragment && machine.has_output(self.lane(stage)) {
+            return Ok(color(program, &machine, self.lane(stage)));
+        }
+        Ok(None)
+    }
+
+    /// Starts a machine of `program` with the inputs that this invocation has in `shader`. A watch is another program.
+    pub(crate) fn start(
+        &self,
+        machine: &mut Machine,
+        program: &Program,
+        shader: &Program,
+        memory: &Memory,
+    ) {
+        match shader.entry.stage {
+            ExecutionModel::Fragment => {
+                machine.start(memory, QUAD);
+                for lane in 0..QUAD {
+                    self.set_pixel_inputs(machine, program, lane);
+                }
+            }
+            ExecutionModel::GLCompute => {
+                machine.start(memory, 1);
+                let InGrid {
+                    groups,
+                    group,
+                    index,
+                } = self.in_grid(shader.workgroup_size);
+                interp::set_built_ins(program, machine, 0, groups, group, index);
+            }
+            _ => {
+                machine.start(memory, 1);
+                for slot in
+                    inputs(program).filter(|slot| slot.built_in == Some(BuiltIn::VertexIndex))
+                {
+                    set_input(machine, slot, 0, &[self.at[0].into()]);
+                }
+            }
+        }
+    }
+
+    fn set_pixel_inputs(&self, machine: &mut Machine, program: &Program, lane: usize) {
         let [x, y] = self.at;
-        let mut machine = Machine::new(program, 4);
-        machine.start(memory, 4);
-        for (slot, lane) in inputs(program).flat_map(|slot| (0..4).map(move |lane| (slot, lane))) {
-            let position = [
-                f64::from((x & !1) + lane % 2) + 0.5,
-                f64::from((y & !1) + lane / 2) + 0.5,
-                0.0,
-                1.0,
-            ];
+        let position = [
+            f64::from((x & !1) + lane as u32 % 2) + 0.5,
+            f64::from((y & !1) + lane as u32 / 2) + 0.5,
+            0.0,
+            1.0,
+        ];
+        for slot in inputs(program) {
             let numbers = match slot.built_in {
                 Some(BuiltIn::FragCoord) => &position,
                 Some(BuiltIn::FrontFacing | BuiltIn::SampleMask) => &[1.0][..],
                 _ => self
                     .varyings
                     .get(&slot.name)
-                    .and_then(|quad| quad.get(4 * lane as usize..))
+                    .and_then(|quad| quad.get(4 * lane..))
                     .unwrap_or_default(),
             };
-            set_input(&mut machine, slot, lane as usize, numbers);
+            set_input(machine, slot, lane, numbers);
         }
-        recorder.lane = (y % 2 * 2 + x % 2) as usize;
-        while machine.run(memory, recorder)? == Pause::Barrier {}
-
-        let outputs = program
-            .slots
-            .iter()
-            .filter(|slot| slot.class == StorageClass::Output && slot.built_in.is_none());
-        if let Some(slot) = outputs
-            .min_by_key(|slot| slot.location)
-            .filter(|_| machine.has_output(recorder.lane))
-        {
-            let mut color = [0.0, 0.0, 0.0, 1.0];
-            let components = slot.scalars.iter().zip(machine.output(slot, recorder.lane));
-            for (part, (scalar, bits)) in color.iter_mut().zip(components) {
-                *part = scalar.decode(bits) as f32;
-            }
-            recorder.trace.color = Some(color);
-        }
-        Ok(())
     }
 
-    /// Only the invocation's own workgroup runs.
-    fn compute(
-        &self,
-        program: &Program,
-        memory: &mut Memory,
-        recorder: &mut Recorder,
-    ) -> Result<(), Failure> {
+    fn in_grid(&self, workgroup_size: [u32; 3]) -> InGrid {
         let [x, y] = self.at;
-        let [across, down, _] = program.workgroup_size.map(|side| side.max(1));
+        let [across, down, _] = workgroup_size.map(|side| side.max(1));
         let groups = [
             self.size[0].div_ceil(across),
             self.size[1].div_ceil(down),
             1,
         ];
-        let group = u64::from(y / down) * u64::from(groups[0]) + u64::from(x / across);
-        recorder.lane = (y % down * across + x % across) as usize;
-        interp::dispatch_some(program, memory, groups, group..group + 1, recorder)
-    }
-
-    fn run_vertex(
-        &self,
-        program: &Program,
-        memory: &mut Memory,
-        recorder: &mut Recorder,
-    ) -> Result<(), Failure> {
-        let mut machine = Machine::new(program, 1);
-        machine.start(memory, 1);
-        for slot in inputs(program).filter(|slot| slot.built_in == Some(BuiltIn::VertexIndex)) {
-            set_input(&mut machine, slot, 0, &[self.at[0].into()]);
+        InGrid {
+            groups,
+            group: u64::from(y / down) * u64::from(groups[0]) + u64::from(x / across),
+            index: u64::from(y % down) * u64::from(across) + u64::from(x % across),
         }
-        while machine.run(memory, recorder)? == Pause::Barrier {}
-        Ok(())
     }
+}
+
+/// A compute invocation's place in its dispatch.
+struct InGrid {
+    /// How many workgroups there are along each axis.
+    groups: [u32; 3],
+    /// The index of its workgroup, and its own index in that.
+    group: u64,
+    index: u64,
+}
+
+/// What the lane has in the output with the lowest location.
+fn color(program: &Program, machine: &Machine, lane: usize) -> Option<[f32; 4]> {
+    let outputs = program
+        .slots
+        .iter()
+        .filter(|slot| slot.class == StorageClass::Output && slot.built_in.is_none());
+    let slot = outputs.min_by_key(|slot| slot.location)?;
+    let mut color = [0.0, 0.0, 0.0, 1.0];
+    let components = slot.scalars.iter().zip(machine.output(slot, lane));
+    for (part, (scalar, bits)) in color.iter_mut().zip(components) {
+        *part = scalar.decode(bits) as f32;
+    }
+    Some(color)
 }
 
 fn inputs<'p>(program: &'p Program) -> impl Iterator<Item = &'p Slot> {

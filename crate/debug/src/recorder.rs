@@ -1,26 +1,23 @@
 //! Watches one invocation on the interpreter, and writes its [`Trace`].
 
-use super::{NonFinite, Site, Trace, TracedType, TracedVariable};
+use super::non_finite::{Place, Tracker};
+use super::trace::Identity;
+use super::{Site, Subject, Trace, TracedType, TracedVariable};
+use rustc_hash::FxHashMap;
 use shaderscope_interp::{Machine, Moment, Observer, scalars_of};
 use shaderscope_ir::spirv::StorageClass;
 use shaderscope_ir::{
-    Bits, Components, Detail, Function, Id, Inst, InstData, Location, Module, Op, Scalar,
-    SideTable, SourceVariable, SourceVariableData, Sources, Type, Value, text,
+    Bits, Detail, Function, Id, Inst, InstData, Module, Op, Scalar, SideTable, SourceVariable,
+    Span, Type, Value, text,
 };
 
 const MOST_STOPS: usize = 1 << 20;
 const MOST_NUMBERS: usize = 4 << 20;
 /// A larger variable is not followed.
-const MOST_COMPONENTS: usize = 1 << 14;
+pub const MOST_COMPONENTS: usize = 1 << 14;
 
-/// The code to trace, and the text that the user reads it in.
-pub struct Subject<'a> {
-    pub module: &'a Module,
-    pub sources: &'a Sources,
-    /// How many of the sources the user has in view.
-    pub own_sources: usize,
-    /// The module's own text, to step through in place of the sources.
-    pub listing: Option<&'a text::Listing>,
+pub fn is_followed(module: &Module, ty: Type) -> bool {
+    module.types.is_data(ty) && module.types.components(ty) <= MOST_COMPONENTS
 }
 
 #[derive(Clone, Copy, Default)]
@@ -28,6 +25,7 @@ struct Frame {
     number: u32,
     /// The source and the line of its latest stop.
     line: Option<(u32, u32)>,
+    stop: Option<u32>,
 }
 
 pub(super) struct Recorder<'a> {
@@ -40,8 +38,11 @@ pub(super) struct Recorder<'a> {
     sites: SideTable<Inst, Option<u32>>,
     /// How many stops there were when each loop last began a turn.
     stops_at_turn: SideTable<Inst, Option<usize>>,
-    of_source_variable: SideTable<SourceVariable, Option<u32>>,
-    of_value: SideTable<Value, Option<u32>>,
+    /// See [`Site::order`].
+    orders: SideTable<Inst, u32>,
+    /// The number of each variable so far, or `None` for one that is not followed.
+    variables: FxHashMap<Identity, Option<u32>>,
+    tracker: Tracker<'a>,
     /// The traced variable that a pointer stands for, and its address.
     pointers: SideTable<Value, Option<(u32, Bits)>>,
     /// The kind of each component of each traced variable.
@@ -61,7 +62,10 @@ impl<'a> Recorder<'a> {
                 listing_lines[inst] = Some(line);
             }
         }
-        let shows_values = subject.listing.is_some() || module.source_variables.is_empty();
+        let mut orders = SideTable::default();
+        for (order, inst) in (1..).zip(module.walk_functions()) {
+            orders[inst] = order;
+        }
         let scope_parents = module
             .scopes
             .iter()
@@ -75,12 +79,13 @@ impl<'a> Recorder<'a> {
                 ..Trace::default()
             },
             lane: 0,
-            value_names: shows_values.then(|| text::value_names(module)),
+            value_names: subject.shows_values().then(|| text::value_names(module)),
             listing_lines,
             sites: SideTable::default(),
             stops_at_turn: SideTable::default(),
-            of_source_variable: SideTable::default(),
-            of_value: SideTable::default(),
+            orders,
+            variables: FxHashMap::default(),
+            tracker: Tracker::new(module),
             pointers: SideTable::default(),
             scalars: Vec::new(),
             frame: Frame::default(),
@@ -90,145 +95,143 @@ impl<'a> Recorder<'a> {
         }
     }
 
+    pub fn finish(mut self) -> Trace {
+        self.tracker.report(&mut self.trace);
+        self.trace
+    }
+
     fn site_of(&mut self, inst: Inst) -> u32 {
         if let Some(site) = self.sites[inst] {
             return site;
         }
-        let Subject {
-            module,
-            sources,
-            own_sources,
-            listing,
-        } = *self.subject;
-        let Location { span, scope, .. } = module[inst].location;
-        let source = span
-            .file
-            .map(number)
-            .filter(|&source| (source as usize) < own_sources);
-        let place = match listing {
+        let module = self.subject.module;
+        let location = module[inst].location;
+        let place = match self.subject.listing {
             Some(_) => self.listing_lines[inst].map(|line| (0, line)),
-            None => source.zip(sources.line(span)),
+            None => self.subject.source_line(location.span),
         };
         let site = place.map_or(0, |(source, line)| {
             let function = module.function_name(self.function).into();
             self.trace.sites.push(Site {
                 source,
                 line,
-                scope: scope.map(number),
+                scope: location.scope.map(number),
                 function,
+                order: self.orders[inst],
+                inst: Some(inst),
             });
             self.trace.sites.len() as u32 - 1
         });
         *self.sites[inst].insert(site)
     }
 
-    /// Whether the debugger can stop at this instruction. A jump that the user did not write has the
-    /// span of its whole loop or branch, so a stop there would seem to go back to its first line.
-    fn is_seen(&self, data: &InstData) -> bool {
-        let span = data.location.span;
-        let text = || {
-            span.file
-                .and_then(|file| self.subject.sources[file].text.get(span.bytes()))
-                .unwrap_or_default()
-        };
-        match data.op {
-            Op::Bind => false,
-            _ if self.value_names.is_some() => true,
-            Op::Block | Op::Loop => false,
-            Op::Var => self.parameter_behind(data).is_none(),
-            Op::Exit | Op::Repeat => text().starts_with("break") || text().starts_with("continue"),
-            _ => true,
-        }
-    }
-
-    /// The source's parameter that a `var` holds: the callee's own copy, or the caller's for an `out` argument.
-    fn parameter_behind(&self, data: &InstData) -> Option<SourceVariable> {
-        let Detail::Variable { source, .. } = data.detail else {
-            return None;
-        };
-        source.filter(|&source| {
-            self.subject.module.source_variables[source]
-                .parameter
-                .is_some()
-        })
-    }
-
     /// Records a stop, unless the latest one of this call was on the same line.
-    fn arrive(&mut self) {
+    fn arrive(&mut self, machine: &Machine) {
         let Site { source, line, .. } = self.trace.sites[self.site as usize];
         if self.site != 0 && self.frame.line.replace((source, line)) != Some((source, line)) {
+            self.frame.stop = Some(self.trace.stops.len() as u32);
             self.trace
                 .stops
                 .push([self.site, self.frame.number, self.trace.writes.len() as u32]);
+            self.trace.stop_times.push(machine.total_steps());
         }
     }
 
-    fn declare(
+    /// The number of a variable, which `describe` is asked about when the run first meets it.
+    fn variable(
         &mut self,
-        name: String,
+        identity: Identity,
         ty: Type,
-        is_global: bool,
-        declared: Location,
+        describe: impl FnOnce(&Self, TracedVariable) -> Option<TracedVariable>,
     ) -> Option<u32> {
-        let module = self.subject.module;
-        if !module.types.is_data(ty) || module.types.components(ty) > MOST_COMPONENTS {
-            return None;
+        if let Some(&known) = self.variables.get(&identity) {
+            return known;
         }
-        let scope = declared.scope.map(number);
-        let line = self.subject.sources.line(declared.span).unwrap_or(0);
-        let variable = TracedVariable {
-            name,
-            ty: TracedType::of(module, ty),
-            is_global,
-            scope,
-            line,
-        };
-        self.trace.variables.push(variable);
-        self.scalars.push(scalars_of(&module.types, ty));
-        Some(self.scalars.len() as u32 - 1)
+        let module = self.subject.module;
+        let mut id = None;
+        if is_followed(module, ty) {
+            let blank = TracedVariable {
+                name: String::new(),
+                ty: TracedType::of(module, ty),
+                is_global: false,
+                line: 0,
+                scope: None,
+                order: 0,
+                span: Span::NOWHERE,
+                identity,
+            };
+            if let Some(variable) = describe(self, blank) {
+                id = Some(self.trace.variables.len() as u32);
+                self.trace.variables.push(variable);
+                self.scalars.push(scalars_of(&module.types, ty));
+            }
+        }
+        self.variables.insert(identity, id);
+        id
     }
 
-    fn source_variable(&mut self, id: SourceVariable) -> Option<u32> {
+    /// A local variable is known by its `pointer`, as a function can be in the module several times.
+    fn source_variable(&mut self, id: SourceVariable, pointer: Option<Value>) -> Option<u32> {
         let module = self.subject.module;
-        let SourceVariableData {
-            name,
-            ty,
-            scope,
-            span,
-            ..
-        } = module.source_variables[id];
-        if self.of_source_variable[id].is_none() && span.file.is_some() {
-            self.of_source_variable[id] = self.declare(
-                module.names[name].into(),
-                ty,
-                scope.is_none(),
-                Location {
-                    scope,
-                    ..span.into()
-                },
-            );
-        }
-        self.of_source_variable[id]
+        let data = module.source_variables[id];
+        let identity = match pointer {
+            Some(pointer) if data.parameter.is_none() => Identity::Value(pointer),
+            _ => Identity::Source(id),
+        };
+        self.variable(identity, data.ty, |recorder, blank| {
+            Some(TracedVariable {
+                name: module.names[data.name].into(),
+                is_global: data.scope.is_none(),
+                line: recorder.subject.sources.line(data.span)?,
+                scope: data.scope.map(number),
+                order: recorder.order_of(identity),
+                span: data.span,
+                ..blank
+            })
+        })
     }
 
     /// A pointer stands for what it points to.
     fn value_variable(&mut self, value: Value, is_global: bool) -> Option<u32> {
         let module = self.subject.module;
-        if self.of_value[value].is_none() {
-            let name = match &self.value_names {
+        let ty = module
+            .types
+            .pointee(module.ty(value))
+            .unwrap_or(module.ty(value));
+        let identity = Identity::Value(value);
+        self.variable(identity, ty, |recorder, blank| {
+            let name = match &recorder.value_names {
                 Some(names) => format!("%{}", names[value]),
                 None => module.name(value)?.into(),
             };
-            let ty = module
-                .types
-                .pointee(module.ty(value))
-                .unwrap_or(module.ty(value));
-            self.of_value[value] = self.declare(name, ty, is_global, Location::default());
-        }
-        self.of_value[value]
+            Some(TracedVariable {
+                name,
+                is_global,
+                order: recorder.order_of(identity),
+                span: declaration_of(module, value),
+                ..blank
+            })
+        })
     }
 
-    fn write(&mut self, variable: u32, offset: usize, components: &[Bits]) {
+    /// See [`TracedVariable::order`]. A construct's result comes after all that is inside it.
+    fn order_of(&self, identity: Identity) -> u32 {
+        let module = self.subject.module;
+        let Identity::Value(value) = identity else {
+            return 0;
+        };
+        let Some(inst) = module.producer(value) else {
+            return 0;
+        };
+        let inside = module[inst]
+            .regions
+            .iter()
+            .flat_map(|&region| module.walk(region));
+        self.orders[inside.last().unwrap_or(inst)]
+    }
+
+    fn write(&mut self, variable: u32, offset: usize, components: &[Bits], machine: &Machine) {
+        self.trace.write_times.push(machine.total_steps());
         let Trace {
             writes, numbers, ..
         } = &mut self.trace;
@@ -252,10 +255,10 @@ impl<'a> Recorder<'a> {
         let Some(variable) = variable else { return };
         let components = machine.value(value, self.lane);
         if self.subject.module.storage_class(value).is_none() {
-            self.write(variable, 0, &components);
+            self.write(variable, 0, &components, machine);
         } else if let Some(pointee) = machine.pointee(value, self.lane) {
             self.pointers[value] = Some((variable, components[0]));
-            self.write(variable, 0, &pointee);
+            self.write(variable, 0, &pointee, machine);
         }
     }
 
@@ -288,6 +291,7 @@ impl<'a> Recorder<'a> {
                 variable,
                 machine.value(pointer, self.lane)[0].saturating_sub(start) as usize,
                 components,
+                machine,
             );
         }
     }
@@ -299,7 +303,7 @@ impl<'a> Recorder<'a> {
         self.callers.push((self.frame, self.function));
         self.frame = Frame {
             number: self.trace.frames.len() as u32 - 1,
-            line: None,
+            ..Frame::default()
         };
         self.function = callee;
         self.site = 0;
@@ -308,9 +312,9 @@ impl<'a> Recorder<'a> {
         for (&argument, &parameter) in arguments.iter().zip(module.parameters(callee)) {
             let source = module
                 .made_by(argument, Op::Var)
-                .and_then(|copy| self.parameter_behind(copy));
+                .and_then(|copy| self.subject.parameter_behind(copy));
             if let Some(source) = source.filter(|_| self.value_names.is_none()) {
-                let variable = self.source_variable(source);
+                let variable = self.source_variable(source, None);
                 self.hold(variable, parameter, machine);
             }
         }
@@ -349,8 +353,8 @@ impl<'a> Recorder<'a> {
         if data.op == Op::Return && self.trace.stops.last().is_some_and(|stop| stop[1..] != now) {
             self.frame.line = None;
         }
-        if self.is_seen(data) {
-            self.arrive();
+        if self.subject.is_seen(data) {
+            self.arrive(machine);
         }
         match data.detail {
             Detail::Callee(callee) => self.call(callee, &data.operands, machine),
@@ -363,8 +367,10 @@ impl<'a> Recorder<'a> {
             {
                 let scope = self.subject.module.source_variables[source].scope;
                 let is_for_callee =
-                    self.parameter_behind(data).is_some() && scope != data.location.scope;
-                let variable = self.source_variable(source).filter(|_| !is_for_callee);
+                    self.subject.parameter_behind(data).is_some() && scope != data.location.scope;
+                let variable = self
+                    .source_variable(source, data.result())
+                    .filter(|_| !is_for_callee);
                 self.hold(
                     variable,
                     data.result().unwrap_or_else(|| data.operands[0]),
@@ -380,57 +386,17 @@ impl<'a> Recorder<'a> {
             _ => self.define(&data.results, machine),
         }
     }
-
-    fn find_non_finite(&mut self, data: &InstData, machine: &Machine) -> Option<NonFinite> {
-        let module = self.subject.module;
-        let value = match data.op {
-            // A constant that is not finite first shows where it is put.
-            Op::Var | Op::Store | Op::Return => *data.operands.last()?,
-            op if op == Op::Call || op.is_construct() => return None,
-            _ => data.result()?,
-        };
-        let scalar = module
-            .ty(value)
-            .scalar()
-            .filter(|scalar| scalar.is_float())?;
-        machine
-            .value(value, self.lane)
-            .iter()
-            .find(|&&bits| !scalar.decode(bits).is_finite())?;
-
-        let shown =
-            |value: &Value| value_text(module, module.ty(*value), machine.value(*value, self.lane));
-        let operands = data
-            .operands
-            .iter()
-            .filter(|&&operand| module.ty(operand).shape().is_some());
-        let operation = format!(
-            "{} {}",
-            data.op.name(),
-            operands.map(shown).collect::<Vec<_>>().join(", ")
-        );
-        let stop = (self.trace.stops.len() as u32)
-            .checked_sub(1)
-            .filter(|_| !self.trace.is_cut_short);
-        Some(NonFinite {
-            site: self.site,
-            stop,
-            operation: operation.trim_end().into(),
-            result: shown(&value),
-        })
-    }
 }
 
-/// The IR's text tells one NaN from another by its bits, which mean nothing to the reader here.
-fn value_text(module: &Module, ty: Type, mut components: Components) -> String {
-    if ty.scalar() == Some(Scalar::Float) {
-        for bits in components.iter_mut() {
-            if Scalar::Float.decode(*bits).is_nan() {
-                *bits = f32::NAN.to_bits().into();
-            }
-        }
+/// The span of the name with which the source declares a variable.
+pub fn declaration_of(module: &Module, pointer: Value) -> Span {
+    match module.made_by(pointer, Op::Var).map(|data| &data.detail) {
+        Some(&Detail::Variable {
+            source: Some(source),
+            ..
+        }) => module.source_variables[source].span,
+        _ => Span::NOWHERE,
     }
-    text::constant_text(module, ty, &components)
 }
 
 fn number(id: impl Id) -> u32 {
@@ -479,8 +445,21 @@ impl Observer for Recorder<'_> {
                 self.define(&data.results, machine);
             }
         }
-        if moment == Moment::Ran && self.trace.non_finite.is_none() {
-            self.trace.non_finite = self.find_non_finite(data, machine);
+        if moment == Moment::Ran {
+            let stop = if self.trace.is_cut_short {
+                None
+            } else {
+                self.frame.stop
+            };
+            self.tracker.ran(
+                inst,
+                Place {
+                    site: self.site,
+                    stop,
+                },
+                machine,
+                lane,
+            );
         }
         self.trace.instructions = machine.steps(lane) as f64;
         self.lane = watched;

@@ -2,7 +2,7 @@
 //! variables at any moment, so stepping backwards costs no more than stepping forwards.
 
 use serde::Serialize;
-use shaderscope_ir::{Module, Type, TypeKind, text};
+use shaderscope_ir::{Inst, Module, SourceVariable, Span, Type, TypeKind, Value, text};
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -19,17 +19,27 @@ pub struct Trace {
     pub writes: Vec<[u32; 5]>,
     #[serde(skip)]
     pub numbers: Vec<f64>,
+    /// The machine's clock at each stop, and at each write. By these the traces of a quad's four pixels are lined up.
+    #[serde(skip)]
+    pub(crate) stop_times: Vec<u64>,
+    #[serde(skip)]
+    pub(crate) write_times: Vec<u64>,
     /// The first stands for code that has no place in the source.
     pub sites: Vec<Site>,
     pub variables: Vec<TracedVariable>,
     /// The scope around each scope.
     pub scope_parents: Vec<Option<u32>>,
+    /// The lines on which a breakpoint can stop a run.
+    pub breakpoint_lines: Vec<BreakpointLine>,
     /// Whether the run went on past what a trace can hold.
     pub is_cut_short: bool,
     pub instructions: f64,
     /// Missing for a discarded pixel, and in other stages.
     pub color: Option<[f32; 4]>,
+    /// Where the NaN or the infinity in the run's result was made. If the result has none, the first that the run made.
     pub non_finite: Option<NonFinite>,
+    /// The way from that result back to the operation that began it, with one step for each line.
+    pub non_finite_path: Vec<NonFinite>,
     /// Why the run did not come to its end.
     pub failure: Option<String>,
 }
@@ -44,6 +54,23 @@ pub struct Site {
     pub line: u32,
     pub scope: Option<u32>,
     pub function: String,
+    /// The position of its instruction in the module's text, from 1.
+    pub order: u32,
+    #[serde(skip)]
+    pub(crate) inst: Option<Inst>,
+}
+
+/// Where a breakpoint on a line of a source stops.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct BreakpointLine {
+    pub source: u32,
+    pub line: u32,
+    /// The line itself if it has code, or else the next in its function that has.
+    pub stops_on: u32,
+    /// Whether it comes before all of its function's code, and so stops just once in a call.
+    pub is_heading: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -58,6 +85,22 @@ pub struct TracedVariable {
     pub line: u32,
     /// Where it can be seen. A value of the IR has none, and is shown in all of its function.
     pub scope: Option<u32>,
+    /// It exists only at sites whose `order` is greater. Before those, it would have its value of a loop's last turn.
+    pub order: u32,
+    /// Of the name in its declaration.
+    #[serde(skip)]
+    pub(crate) span: Span,
+    #[serde(skip)]
+    pub(crate) identity: Identity,
+}
+
+/// What a traced variable is in the module. Its number differs from trace to trace, and this does not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Identity {
+    /// An SSA value, or what it points to.
+    Value(Value),
+    /// A parameter, or a variable that has left memory. Several values stand for it in turn.
+    Source(SourceVariable),
 }
 
 /// A scalar, a vector or a matrix is known by its name.
@@ -71,8 +114,9 @@ pub struct TracedType {
     pub members: Vec<(String, TracedType)>,
 }
 
-/// The first operation that gave a NaN or an infinity.
+/// An operation that gave a NaN or an infinity.
 #[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct NonFinite {
     pub site: u32,
@@ -81,10 +125,11 @@ pub struct NonFinite {
     /// The operation with its operands' values: `sqrt -1.0`.
     pub operation: String,
     pub result: String,
+    pub is_nan: bool,
 }
 
 impl TracedType {
-    pub(super) fn of(module: &Module, ty: Type) -> Self {
+    pub(crate) fn of(module: &Module, ty: Type) -> Self {
         let mut element = None;
         let mut members = Vec::new();
         match module.types.kind(ty) {

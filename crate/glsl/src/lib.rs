@@ -20,11 +20,13 @@ mod qualifiers;
 mod sksl_kind;
 mod syntax;
 mod type_names;
+mod watch;
 
 pub use options::{ChannelType, Dialect, Options, ProgramKind};
 pub use outline::{Outline, outline};
 pub use shaderscope_preprocess::{IncludeCallback, Included};
 pub use shaderscope_tree::assist::Meaning;
+pub use watch::lower_watch;
 
 use builtins::entry_forms;
 use profile::{Profile, sksl_rule};
@@ -34,7 +36,7 @@ use shaderscope_ir::{
 use shaderscope_preprocess::MacroUse;
 use shaderscope_tree::Tree;
 use shaderscope_tree::assist::Question;
-use shaderscope_tree::report::Report;
+use shaderscope_tree::report::{Report, is_misspelling};
 
 /// All that the front end found out about a program, errors or not.
 pub struct Analysis {
@@ -81,8 +83,9 @@ pub fn analyze(sources: &mut Sources, files: &[FileId], options: &Options) -> An
     // The checker can then reuse the tokens' memory.
     drop(source.tokens);
     let tree = check::empty_tree(&profile, names, end);
-    let (tree, missing_layout) =
-        check::check(&syntax, tree, profile, sources, options, &mut report);
+    let mut checker = check::Checker::new(&syntax, tree, profile, sources, options, &mut report);
+    checker.program();
+    let (tree, missing_layout) = checker.finish();
 
     let mut diagnostics = report.diagnostics;
     sort_by_ranks(&mut diagnostics, |diagnostic| diagnostic.span.ranks());
@@ -183,8 +186,17 @@ impl Analysis {
             Some(form) => (form.name, form.signature()),
             None => ("main", "void main()".into()),
         };
-        Diagnostic::error(self.tree.end, format!("there is no `{name}` to run"))
-            .help(format!("define `{signature}`"))
+        let message = format!("there is no `{name}` to run");
+        for (_, function) in self.tree.functions.iter() {
+            let own = &self.tree.names[function.name];
+            if is_misspelling(own, name) {
+                let error = Diagnostic::error(function.span, message);
+                return error
+                    .help(format!("name this function `{name}`"))
+                    .fix(function.span, name);
+            }
+        }
+        Diagnostic::error(self.tree.end, message).help(format!("define `{signature}`"))
     }
 
     /// The names that can start at the byte `offset`, or just the one called `only`. After a dot,

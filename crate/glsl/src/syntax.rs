@@ -18,6 +18,8 @@ pub struct Syntax {
     pub entry_code: Vec<Option<Braces>>,
     pub expressions: Arena<ExpressionId, Expression>,
     pub sections: Vec<Section>,
+    /// The name in each `#define`.
+    pub macros: Vec<(Name, Span)>,
     /// The words in text that error recovery skipped. Any of them may have been a declaration.
     pub skipped_names: FxHashSet<Name>,
 }

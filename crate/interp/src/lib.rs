@@ -21,7 +21,7 @@ mod texture;
 pub use machine::{Emitted, Machine, Moment, Observer, Pause};
 pub use memory::Memory;
 pub use program::{Program, Settings, Slot, scalars_of};
-pub use stage::{Canvas, Fragment, dispatch, dispatch_some, draw};
+pub use stage::{Canvas, Fragment, dispatch, dispatch_some, draw, set_built_ins};
 pub use texture::{Filter, Sampler, Texture, Wrap};
 
 /// Why a program could not be decoded, or stopped short.

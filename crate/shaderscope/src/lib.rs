@@ -92,12 +92,13 @@ pub mod internal {
     pub use crate::detect::is_spirv_binary;
     pub use crate::reflection::DrawHint;
     pub use crate::report::*;
-    pub use crate::request::{ChannelType, Request, Source};
+    pub use crate::request::{ChannelType, Request, Source, WatchQuestion};
     pub use crate::shadertoy::read_shadertoy;
     #[cfg(feature = "translate")]
     pub use crate::translate::{to_language, to_webgl};
     pub use shaderscope_debug::{
-        Invocation, NonFinite, Probe, Site, TextureInput, Trace, TracedType, TracedVariable,
+        BreakpointLine, Invocation, NonFinite, Probe, Run, Site, TextureInput, Trace, TracedType,
+        TracedVariable, View, Watched,
     };
     pub use shaderscope_interp as interp;
     pub use shaderscope_ir::{self as ir, limits};

@@ -1,8 +1,9 @@
 //! What the page shows of a compile, as plain data.
 
 use crate::reflection::DrawHint;
-use crate::{Diagnostic, Language, Location, Reflection, Stage};
+use crate::{Binding, Diagnostic, Language, Location, Reflection, Stage};
 use serde::Serialize;
+use shaderscope_debug::Watched;
 
 /// All that a compile gives without being asked further.
 #[derive(Clone, Debug, Serialize)]
@@ -201,4 +202,23 @@ pub struct OperationInfo {
     pub help: String,
     /// What it becomes in SPIR-V, as the disassembly spells it.
     pub opcodes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum WatchAnswer {
+    /// At the first stop where it is true, or else at the last.
+    Value {
+        stop: u32,
+        value: Watched,
+    },
+    Problem {
+        stop: u32,
+        problem: String,
+    },
+    /// The watch reads uniforms or textures that the shader does not, and the run must be recorded with those too.
+    Needs {
+        needs: Vec<Binding>,
+    },
 }

@@ -2,7 +2,7 @@
 
 use crate::{Options, Varying};
 use serde::{Deserialize, Serialize};
-use shaderscope_debug::Probe;
+use shaderscope_debug::{Probe, View};
 use shaderscope_shadertoy::PassKind;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -46,4 +46,14 @@ pub enum ChannelType {
     Volume,
     #[serde(rename = "cube")]
     Cube,
+}
+
+/// Asks for the value of a watch, or of a breakpoint's condition, in a recorded run.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct WatchQuestion {
+    pub text: String,
+    pub view: View,
+    /// They are tried in turn, until the value at one is true.
+    pub stops: Vec<u32>,
 }

@@ -38,17 +38,15 @@ fn compile(request: Request) -> Compilation {
 
 fn trace_of(compilation: &Compilation, step: Option<usize>, at: [u32; 2]) -> Trace {
     assert!(!compilation.failed(), "{:?}", compilation.diagnostics());
+    let invocation = Invocation {
+        size: [16, 16],
+        at,
+        ..Invocation::default()
+    };
     compilation
-        .trace(
-            step,
-            &Invocation {
-                size: [16, 16],
-                at,
-                ..Invocation::default()
-            },
-            &[],
-        )
+        .record(step, invocation, Vec::new())
         .unwrap()
+        .trace
 }
 
 /// The first number of each write.
@@ -118,7 +116,7 @@ fn the_ir_after_every_pass_gives_the_same_colour() {
 }
 
 #[test]
-fn the_first_nan_is_found_with_its_operands() {
+fn a_nan_is_found_with_its_operands() {
     let trace = trace_of(&compile(request(SUMS)), None, [1, 0]);
     let found = trace.non_finite.unwrap();
     assert_eq!(
@@ -126,6 +124,67 @@ fn the_first_nan_is_found_with_its_operands() {
         (10, "sqrt -1.5")
     );
     assert_eq!(found.result, "nan");
+}
+
+/// The line and the operation of the origin, and the lines of the path.
+fn nan_story(body: &str, step: Option<usize>) -> (u32, String, Vec<u32>) {
+    let text = format!(
+        "struct Hit {{ int id; vec2 at; }}; vec2 twice(vec2 x) {{ return x + x; }}\nvoid mainImage(out vec4 c, vec2 p) {{\n{body}\n}}"
+    );
+    let trace = trace_of(&compile(request(&text)), step, [1, 6]);
+    let line = |event: &NonFinite| trace.sites[event.site as usize].line;
+    let origin = trace.non_finite.as_ref().unwrap();
+    (
+        line(origin),
+        origin.operation.clone(),
+        trace.non_finite_path.iter().map(line).collect(),
+    )
+}
+
+#[test]
+fn the_nan_of_the_colour_is_followed_back_past_one_that_was_discarded() {
+    let body = "float lost = log(-p.y);
+      float kept = sqrt(-p.x);
+      Hit hits[2]; hits[1] = Hit(1, twice(vec2(lost, kept)));
+      float sum = 0.0; for (int i = 0; i < 9; i++) sum += hits[i % 2].at.y;
+      c = vec4(lost > 0.0 ? lost : 0.0, sum * 2.0, 0, 1);";
+    assert_eq!(
+        nan_story(body, None),
+        (4, "sqrt -1.5".into(), vec![7, 6, 1, 4])
+    );
+    let last = compile(request(SUMS)).summary().steps.len() - 1;
+    assert_eq!(nan_story(body, Some(last)).1, "sqrt -1.5");
+}
+
+#[test]
+fn a_nan_that_infinities_make_leads_on_to_them() {
+    let body = "float far = 1.0 / (p.x - 1.5);\nc = vec4(far - far);";
+    assert_eq!(
+        nan_story(body, None),
+        (4, "sub inf, inf".into(), vec![4, 3])
+    );
+}
+
+#[test]
+fn a_nan_that_misses_the_colour_has_no_path() {
+    assert_eq!(
+        nan_story("c = vec4(sqrt(-p.x) > 0.0);", None),
+        (3, "sqrt -1.5".into(), vec![])
+    );
+}
+
+#[test]
+fn a_breakpoint_on_a_line_without_code_moves_down_within_its_function() {
+    let text = "float unused() {\n return 1.0;\n}\nvoid mainImage(out vec4 c,\n vec2 p)\n{\n if (p.x < 0.0) {\n c.x = 1.0;\n } else {\n c.y = 1.0;\n }\n}";
+    let lines = trace_of(&compile(request(text)), None, [1, 6]).breakpoint_lines;
+    let found: Vec<_> = lines
+        .iter()
+        .map(|each| (each.line, each.stops_on, each.is_heading))
+        .collect();
+    let heading = [(4, 7, true), (5, 7, true), (6, 7, true)];
+    let body =
+        [(7, 7), (8, 8), (9, 10), (10, 10), (11, 12), (12, 12)].map(|(line, on)| (line, on, false));
+    assert_eq!(found, [&heading[..], &body].concat());
 }
 
 #[test]

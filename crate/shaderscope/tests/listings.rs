@@ -104,7 +104,9 @@ fn a_line_links_to_the_statements_that_it_became() {
         made_from(&wgsl, 7).last(),
         Some(&"for (var i = 0i; i < 90i; i = i + 1i) {")
     );
-    assert_eq!(made_from(&wgsl, 9)[0], "if isLeft {");
+    assert_eq!(made_from(&wgsl, 9), ["sum = select(sum, sum_1, isLeft);"]);
+    let plain = waves(OptLevel::O0, Target::WebGpu).linked_wgsl().unwrap();
+    assert_eq!(made_from(&plain, 9), ["if isLeft {"]);
     assert!(made_from(&wgsl, 2).iter().all(|line| line.contains("sin(")));
     let switched = made_from(&wgsl, 12);
     assert!(switched.contains(&"discard;"), "{switched:?}");

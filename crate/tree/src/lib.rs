@@ -32,6 +32,7 @@ mod semantics;
 mod stage;
 mod tree;
 pub mod types;
+pub mod watch;
 
 pub use compute::formula;
 pub use fold::Folder;

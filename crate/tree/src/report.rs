@@ -107,6 +107,18 @@ pub fn suggest<'a>(
         .fix(span, meant)
 }
 
+/// Whether `written` is not `name`, but for one slip of the fingers or for the case of its letters.
+pub fn is_misspelling(written: &str, name: &str) -> bool {
+    let starts_alike = written
+        .get(..1)
+        .zip(name.get(..1))
+        .is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
+    starts_alike
+        && written != name
+        && written.len().abs_diff(name.len()) <= 1
+        && edit_distance(written.as_bytes(), name.as_bytes()) <= 1
+}
+
 /// The optimal string alignment distance: the fewest insertions, deletions, changes and swaps of
 /// neighbours that turn `left` into `right`. A change of case is free.
 ///

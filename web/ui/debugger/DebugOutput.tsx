@@ -2,8 +2,6 @@
 import { useComputed } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { ask } from '../../compiler/shared';
-import type { Request } from '../../compiler/types';
 import type { PassName } from '../../project/model';
 import { SAMPLE_RATE } from '../../render/core/inputs';
 import { SOUND_BLOCK } from '../../render/targets';
@@ -15,30 +13,13 @@ import { tabOf } from '../workspace/pipeline';
 import { replayOf } from '../workspace/redraw';
 import { stepKeys } from '../workspace/steps';
 import type { Workspace } from '../workspace/workspace';
-import { type Capture, capture, invocationOf } from './capture';
+import { type Capture, capture } from './capture';
 import { FrameView, type Probing, selectedExpression } from './FrameView';
-import type { Run } from './run';
+import { type Run, record } from './run';
 import { Stepper } from './Stepper';
-import { Timeline } from './timeline';
 
 const FACES = ['+x', '−x', '+y', '−y', '+z', '−z'].map((name, index) => [index, `Face ${name}`] as const);
 const HEAT_MAP: Probing = { probe: 'work', title: 'Instructions run for each pixel, before optimizing' };
-
-async function record(
-  request: Request,
-  captured: Capture,
-  [x, y]: [number, number],
-  step?: number,
-): Promise<Run> {
-  const pixel: Run['pixel'] = [Math.min(x, captured.size[0] - 1), Math.min(y, captured.size[1] - 1)];
-  const timeline = new Timeline(
-    await ask('trace', request, step, invocationOf(captured, pixel), captured.texels),
-  );
-  if (timeline.last < 0)
-    throw new Error(timeline.recording.failure ?? 'No line of the source runs. Step through the IR instead.');
-  const listing = step === undefined ? undefined : await ask('ir', request, step);
-  return { timeline, captured, pixel, listing, sources: request.sources };
-}
 
 /** The tabs in which one number chooses an invocation. */
 const INDEXED: Partial<Record<PassName, string>> = { Vertex: 'Vertex', Sound: 'Sample' };

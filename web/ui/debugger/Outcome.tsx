@@ -2,9 +2,9 @@
 import type { JSX } from 'preact';
 import { useLoaded } from '../widgets/hooks';
 import { counted } from '../widgets/labels';
-import { Prose } from '../widgets/Prose';
 import { gap, isVisible } from '../workspace/difference';
 import { colorOnGpu } from './capture';
+import { NonFiniteStory } from './NonFiniteStory';
 import type { Run } from './run';
 import { numberText, valueText, vectorOf } from './values';
 
@@ -56,10 +56,6 @@ export function Outcome({
 }): JSX.Element {
   const { timeline, captured } = run;
   const { failure, isCutShort, nonFinite, instructions } = timeline.recording;
-  const first = nonFinite?.stop;
-  const origin =
-    nonFinite &&
-    `On line ${timeline.site(nonFinite.site).line}, \`${nonFinite.operation}\` gives \`${nonFinite.result}\`.`;
   return (
     <div class="outcome-of-run" role="status">
       <p>
@@ -77,20 +73,7 @@ export function Outcome({
           </strong>
         </p>
       )}
-      {origin && (
-        <p>
-          {first !== undefined && (
-            <button type="button" class="quiet offer" onClick={() => onGo(first)}>
-              Where did this {/nan/.test(nonFinite.result) ? 'NaN' : 'infinity'} come from?
-            </button>
-          )}
-          {(first === undefined || first === stop) && (
-            <span>
-              <Prose text={origin} />
-            </span>
-          )}
-        </p>
-      )}
+      {nonFinite && <NonFiniteStory timeline={timeline} origin={nonFinite} stop={stop} onGo={onGo} />}
     </div>
   );
 }

@@ -1,17 +1,19 @@
 // Steps through a recorded run, forwards and backwards, and shows the state at the stop.
-import type { JSX } from 'preact';
-import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import type { JSX, RefObject } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { CodeView, type Shown } from '../code/CodeView';
 import { Icon, type IconName } from '../widgets/Icon';
 import { Prose } from '../widgets/Prose';
 import type { Stop } from '../workspace/inspection';
 import { visit } from '../workspace/places';
 import type { Workspace } from '../workspace/workspace';
-import { Breakpoints, CallStack, Watches } from './lists';
+import { move } from './breakpoints';
+import { Breakpoints, CallStack } from './lists';
 import { Outcome } from './Outcome';
-import { lookupAt, nextBreak, placeFinder, type Run } from './run';
+import { placeFinder, type Run } from './run';
 import type { Activation } from './timeline';
 import { Variables } from './Variables';
+import { Watches } from './Watches';
 
 interface StepperProps {
   workspace: Workspace;
@@ -47,9 +49,47 @@ function useMarks(workspace: Workspace, run: Run, activation: Activation): Stop 
   return own;
 }
 
+/** Gives the stop to go to, unless a breakpoint is on the way. */
+type Target = (from: number) => number;
+type Command = [icon: IconName, label: string, key: string, target: Target];
+
+function commandsOf({ timeline }: Run): Command[] {
+  return [
+    ['rewind', 'Back to a breakpoint', 'Shift+F8', () => 0],
+    ['stepBack', 'Step back', 'Shift+F10', (from) => timeline.over(from, -1)],
+    ['stepOver', 'Step over', 'F10', (from) => timeline.over(from, 1)],
+    ['stepIn', 'Step in', 'F11', (from) => Math.min(from + 1, timeline.last)],
+    ['stepOut', 'Step out', 'Shift+F11', (from) => timeline.out(from)],
+    ['resume', 'Continue', 'F8', () => timeline.last],
+  ];
+}
+
+/** The keys work wherever the focus is in the page, or in the embed, that `inside` is part of. */
+function useKeys(
+  inside: RefObject<Element | null>,
+  commands: Command[],
+  obey: (target: Target) => void,
+): void {
+  useLayoutEffect(() => {
+    const root = inside.current?.getRootNode();
+    const onKeyDown = (event: Event) => {
+      const { key, shiftKey, altKey, ctrlKey, metaKey } = event as KeyboardEvent;
+      const command = commands.find(([, , own]) => own === `${shiftKey ? 'Shift+' : ''}${key}`);
+      if (!command || altKey || ctrlKey || metaKey || (event.target as Element).closest('dialog')) return;
+      // The editor has a use of its own for F8.
+      event.stopPropagation();
+      event.preventDefault();
+      const [, , , target] = command;
+      obey(target);
+    };
+    root?.addEventListener('keydown', onKeyDown, { capture: true });
+    return () => root?.removeEventListener('keydown', onKeyDown, { capture: true });
+  });
+}
+
 export function Stepper({ workspace, run, isOutdated }: StepperProps): JSX.Element {
   const { timeline, listing, sources } = run;
-  const { stop: wanted = 0, breakpoints = [] } = workspace.view.value;
+  const { stop: wanted = 0 } = workspace.view.value;
   const stop = Math.min(wanted, timeline.last);
   const [level, setLevel] = useState(0);
   const [problem, setProblem] = useState<string | undefined>(undefined);
@@ -66,28 +106,26 @@ export function Stepper({ workspace, run, isOutdated }: StepperProps): JSX.Eleme
     setProblem(why);
     workspace.look({ stop });
   };
-  const resume = (direction: 1 | -1) => {
-    const found = nextBreak(run, breakpoints, stop, direction);
-    go(found.stop, found.problem);
+  const liveRun = useRef<Run | undefined>(undefined);
+  liveRun.current = isOutdated ? undefined : run;
+  // A condition takes time, and each command must start where the one before has ended.
+  const queue = useRef(Promise.resolve());
+  const obey = (target: Target) => {
+    queue.current = queue.current.then(async () => {
+      const stopNow = () => Math.min(workspace.view.peek().stop ?? 0, timeline.last);
+      const from = stopNow();
+      const arrival = await move(workspace, run, from, target(from));
+      if (liveRun.current === run && stopNow() === from) go(arrival.stop, arrival.problem);
+    });
   };
-  const commands: [icon: IconName, label: string, key: string, run: () => void][] = [
-    ['rewind', 'Back to a breakpoint', 'Shift+F8', () => resume(-1)],
-    ['stepBack', 'Step back', 'Shift+F10', () => go(timeline.over(stop, -1))],
-    ['stepOver', 'Step over', 'F10', () => go(timeline.over(stop, 1))],
-    ['stepIn', 'Step in', 'F11', () => go(Math.min(stop + 1, timeline.last))],
-    ['stepOut', 'Step out', 'Shift+F11', () => go(timeline.out(stop))],
-    ['resume', 'Continue', 'F8', () => resume(1)],
-  ];
-  const onKeyDown = (event: KeyboardEvent) => {
-    const command = commands.find(([, , key]) => key === `${event.shiftKey ? 'Shift+' : ''}${event.key}`);
-    if (command) event.preventDefault();
-    if (!isOutdated) command?.[3]();
-  };
+  const commands = commandsOf(run);
+  const fieldset = useRef<HTMLFieldSetElement>(null);
+  useKeys(fieldset, commands, obey);
 
   return (
-    <fieldset class="stepper" disabled={isOutdated} aria-label="Run" onKeyDown={onKeyDown}>
+    <fieldset class="stepper" disabled={isOutdated} aria-label="Run" ref={fieldset}>
       <div class="toolbar">
-        {commands.map(([icon, label, key, command]) => (
+        {commands.map(([icon, label, key, target]) => (
           <button
             key={label}
             type="button"
@@ -95,7 +133,7 @@ export function Stepper({ workspace, run, isOutdated }: StepperProps): JSX.Eleme
             aria-label={label}
             title={`${label} (${key})`}
             aria-keyshortcuts={key}
-            onClick={command}
+            onClick={() => obey(target)}
           >
             <Icon name={icon} />
           </button>
@@ -131,8 +169,8 @@ export function Stepper({ workspace, run, isOutdated }: StepperProps): JSX.Eleme
           />
           <div>
             <CallStack stack={stack} chosen={activation} onChoose={setLevel} />
-            <Watches workspace={workspace} lookup={lookupAt(run, activation)} />
-            <Breakpoints workspace={workspace} />
+            <Watches workspace={workspace} run={run} stop={stop} activation={activation} />
+            <Breakpoints workspace={workspace} run={run} />
           </div>
         </div>
       </div>

@@ -1,6 +1,6 @@
 // Gathers what the GPU was given for one frame, so that the interpreter can be given the same.
 import { ask } from '../../compiler/shared';
-import type { Invocation, Member, Reflection, Request, TextureInput } from '../../compiler/types';
+import type { Binding, Invocation, Member, Reflection, Request, TextureInput } from '../../compiler/types';
 import { entryPoint, type Sampling } from '../../render/core/backend';
 import { CUBE_FACES } from '../../render/core/inputs';
 import { elementCount, parseType, RUNTIME_ARRAY_LENGTH, unpack } from '../../render/core/layout';
@@ -47,21 +47,33 @@ async function texelsOf({ backend, call }: Replay, { texture }: Sampling): Promi
   return (await drawFloats({ backend, at, call: copy, isBottomUp: true }, source)).rgba;
 }
 
-async function texturesOf(
+export function joined(parts: Float32Array[]): Float32Array {
+  const whole = new Float32Array(parts.reduce((length, part) => length + part.length, 0));
+  let start = 0;
+  for (const part of parts) {
+    whole.set(part, start);
+    start += part.length;
+  }
+  return whole;
+}
+
+export async function texturesOf(
   replay: Replay,
-  { bindings }: Reflection,
+  bindings: Binding[],
 ): Promise<Pick<Capture, 'textures' | 'texels'>> {
   const [textures, parts]: [TextureInput[], Float32Array[]] = [[], []];
   for (const { name, kind } of bindings) {
     if (!/texture|sampler/.test(kind) || textures.some((known) => known.name === name)) continue;
     const sampling = replay.call.sampling(name);
-    const hasTexels = bindings.some((other) => other.name === name && other.kind === 'texture');
+    const hasTexels = bindings.some(
+      (other) => other.name === name && ['texture', 'combined-sampler'].includes(other.kind),
+    );
     const blank = kind === 'storage-texture' ? replay.at : { width: 1, height: 1 };
     const { width, height, layers } = hasTexels ? sampling.texture.shape : { ...blank, layers: 1 };
     textures.push({ name, size: [width, height, layers], filter: sampling.filter, wrap: sampling.wrap });
     parts.push(hasTexels ? await texelsOf(replay, sampling) : new Float32Array(4 * width * height));
   }
-  return { textures, texels: new Float32Array(await new Blob(parts as BlobPart[]).arrayBuffer()) };
+  return { textures, texels: joined(parts) };
 }
 
 function uniformValue(member: Member, given: readonly number[]): Value {
@@ -72,6 +84,11 @@ function uniformValue(member: Member, given: readonly number[]): Value {
     member.count === undefined ? element : { name: `${member.type}[]`, components, element, members: [] };
   const round = scalar === 'float' ? Math.fround : Math.trunc;
   return { type, numbers: Array.from({ length: components }, (_, index) => round(given[index] ?? 0)) };
+}
+
+export function uniformsOf(replay: Replay, bindings: Binding[]): Map<string, Value> {
+  const members = bindings.flatMap(({ kind, members = [] }) => (kind === 'storage-buffer' ? [] : members));
+  return new Map(members.map((member) => [member.name, uniformValue(member, replay.valuesOf(member))]));
 }
 
 function sizeOf({ at, call, source }: Replay, stage: Stage, { bindings }: Reflection): [number, number] {
@@ -90,12 +107,7 @@ export async function capture(workspace: Workspace, request: Request, replay: Re
   if (!reflection || !entry) throw new Error('This shader cannot be run.');
   const stage = entry.stage as Stage;
 
-  const members = reflection.bindings.flatMap(({ kind, members = [] }) =>
-    kind === 'storage-buffer' ? [] : members,
-  );
-  const uniforms = new Map(
-    members.map((member) => [member.name, uniformValue(member, replay.valuesOf(member))]),
-  );
+  const uniforms = uniformsOf(replay, reflection.bindings);
   const values = Object.fromEntries([...uniforms].map(([name, { numbers }]) => [name, numbers]));
   for (const { binding, bytes } of await workspace.player.readStorage()) {
     for (const member of binding.members ?? []) values[member.name] = unpack(member, bytes);
@@ -111,7 +123,7 @@ export async function capture(workspace: Workspace, request: Request, replay: Re
     values,
     uniforms,
     varyings,
-    ...(await texturesOf(replay, reflection)),
+    ...(await texturesOf(replay, reflection.bindings)),
   };
 }
 

@@ -1,12 +1,12 @@
-// The debugger's smaller lists: the calls, the watches and the breakpoints.
+// The debugger's smaller lists: the calls and the breakpoints.
 import type { JSX } from 'preact';
 import type { Breakpoint } from '../../project/model';
 import { IconButton } from '../widgets/Icon';
-import { Prose } from '../widgets/Prose';
+import { inEditor } from '../workspace/places';
 import type { Workspace } from '../workspace/workspace';
-import { type Lookup, parseExpression } from './expression';
+import { targetOf } from './breakpoints';
+import type { Run } from './run';
 import type { Activation } from './timeline';
-import { valueText } from './values';
 
 interface CallStackProps {
   stack: Activation[];
@@ -36,53 +36,18 @@ export function CallStack({ stack, chosen, onChoose }: CallStackProps): JSX.Elem
   );
 }
 
-function Watched({ text, lookup }: { text: string; lookup: Lookup }): JSX.Element {
-  try {
-    return <code>{valueText(parseExpression(text)(lookup))}</code>;
-  } catch (error) {
-    return (
-      <small>
-        <Prose text={(error as Error).message} />
-      </small>
-    );
-  }
+/** Says where a breakpoint stops the run, if that is not on its own line. */
+function noteOn(workspace: Workspace, run: Run, breakpoint: Breakpoint): string | undefined {
+  const { tab } = breakpoint;
+  if (!run.sources.some(({ name }) => name === tab)) return undefined;
+  const target = targetOf(workspace, run, breakpoint);
+  if (!target) return 'Never stops: no code that can run is here.';
+  if (target.stopsOn === target.line) return undefined;
+  const line = inEditor(workspace, { tab, line: target.stopsOn })?.line ?? target.stopsOn;
+  return `Stops on line ${line}.`;
 }
 
-export function Watches({ workspace, lookup }: { workspace: Workspace; lookup: Lookup }): JSX.Element {
-  const { watches = [] } = workspace.view.value;
-  const add = (input: HTMLInputElement) => {
-    if (input.value.trim()) workspace.look({ watches: [...new Set([...watches, input.value.trim()])] });
-    input.value = '';
-  };
-  return (
-    <section aria-label="Watches">
-      <h2>Watches</h2>
-      <ul>
-        {watches.map((text) => (
-          <li key={text}>
-            <span>
-              <code>{text} = </code>
-              <Watched text={text} lookup={lookup} />
-            </span>
-            <IconButton
-              icon="close"
-              label={`Stop watching ${text}`}
-              onClick={() => workspace.look({ watches: watches.filter((other) => other !== text) })}
-            />
-          </li>
-        ))}
-      </ul>
-      <input
-        aria-label="Add a watch"
-        placeholder="length(p) - 1.0"
-        spellcheck={false}
-        onChange={(event) => add(event.currentTarget)}
-      />
-    </section>
-  );
-}
-
-export function Breakpoints({ workspace }: { workspace: Workspace }): JSX.Element {
+export function Breakpoints({ workspace, run }: { workspace: Workspace; run: Run }): JSX.Element {
   const { breakpoints = [] } = workspace.view.value;
   const replace = (index: number, ...replacement: Breakpoint[]) =>
     workspace.look({ breakpoints: breakpoints.toSpliced(index, 1, ...replacement) });
@@ -94,7 +59,7 @@ export function Breakpoints({ workspace }: { workspace: Workspace }): JSX.Elemen
       {breakpoints.length === 0 && <small>Click left of a line’s number, or press F9 on the line.</small>}
       <ul>
         {breakpoints.map((breakpoint, index) => (
-          <li key={nameOf(breakpoint)}>
+          <li key={nameOf(breakpoint)} class="breakpoint-row">
             <span class="place">{nameOf(breakpoint)}</span>
             <input
               aria-label={`Condition on ${nameOf(breakpoint)}`}
@@ -108,6 +73,7 @@ export function Breakpoints({ workspace }: { workspace: Workspace }): JSX.Elemen
               label={`Remove the breakpoint on ${nameOf(breakpoint)}`}
               onClick={() => replace(index)}
             />
+            <small>{noteOn(workspace, run, breakpoint)}</small>
           </li>
         ))}
       </ul>

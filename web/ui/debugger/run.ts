@@ -1,9 +1,9 @@
-// One recorded invocation, with the names that can be looked up in it and the breakpoints that stop it.
-import type { Listing, Site, Source } from '../../compiler/types';
-import type { Breakpoint } from '../../project/model';
-import type { Capture } from './capture';
-import { type Lookup, parseExpression } from './expression';
-import type { Activation, Timeline } from './timeline';
+// One recorded invocation, and the values of expressions in it.
+import type { RunRequest } from '../../compiler/debug';
+import { ask } from '../../compiler/shared';
+import type { Binding, Listing, Request, Site, Source, WatchAnswer } from '../../compiler/types';
+import { type Capture, invocationOf, joined, texturesOf, uniformsOf } from './capture';
+import { type Activation, Timeline } from './timeline';
 
 export interface Run {
   timeline: Timeline;
@@ -12,14 +12,70 @@ export interface Run {
   sources: Source[];
   /** The IR's text, when the run steps through the IR and not the source. */
   listing?: Listing;
+  /** It grows when a watch reads a uniform or a texture that the shader does not. */
+  asked: RunRequest;
 }
 
-export function lookupAt({ timeline, captured }: Run, activation: Activation): Lookup {
-  const variables = timeline.variables(activation);
-  return (name) => {
-    const variable = variables.find((candidate) => candidate.name === name);
-    return variable ? timeline.value(variable) : captured.uniforms.get(name);
+/** An expression's value at a stop, or why it has none. */
+export type Finding = Exclude<WatchAnswer, { needs: Binding[] }>;
+
+let lastId = 0;
+
+export async function record(
+  request: Request,
+  captured: Capture,
+  [x, y]: [number, number],
+  step?: number,
+): Promise<Run> {
+  const pixel: Run['pixel'] = [Math.min(x, captured.size[0] - 1), Math.min(y, captured.size[1] - 1)];
+  const asked = {
+    id: ++lastId,
+    request,
+    step,
+    invocation: invocationOf(captured, pixel),
+    texels: captured.texels,
   };
+  const timeline = new Timeline(await ask('trace', asked));
+  if (timeline.last < 0)
+    throw new Error(timeline.recording.failure ?? 'No line of the source runs. Step through the IR instead.');
+  const listing = step === undefined ? undefined : await ask('ir', request, step);
+  return { timeline, captured, pixel, listing, sources: request.sources, asked };
+}
+
+async function addInputs(run: Run, bindings: Binding[]): Promise<void> {
+  const { replay } = run.captured;
+  const added = await texturesOf(replay, bindings);
+  const { invocation, texels } = run.asked;
+  const values = { ...invocation.values };
+  for (const [name, { numbers }] of uniformsOf(replay, bindings)) values[name] ??= numbers;
+  run.asked = {
+    ...run.asked,
+    id: ++lastId,
+    invocation: { ...invocation, values, textures: [...invocation.textures, ...added.textures] },
+    texels: joined([texels, added.texels]),
+  };
+}
+
+/** Tries an expression at each of `stops` until it is true. All of them see the variables of `activation`. */
+export async function evaluate(
+  run: Run,
+  text: string,
+  activation: Activation,
+  stops: number[],
+): Promise<Finding> {
+  const variables = run.timeline.variables(activation).map(({ id }) => id);
+  const question = { text, view: { site: activation.siteIndex, variables }, stops };
+  const failed = (problem: string): Finding => ({ stop: stops[0] ?? 0, problem });
+  try {
+    let answer = await ask('watch', run.asked, question);
+    if ('needs' in answer) {
+      await addInputs(run, answer.needs);
+      answer = await ask('watch', run.asked, question);
+    }
+    return 'needs' in answer ? failed(`the preview has nothing for \`${answer.needs[0]?.name}\``) : answer;
+  } catch (error) {
+    return failed((error as Error).message);
+  }
 }
 
 /** Gives a function that finds the tab and the source line of a site of the run. */
@@ -32,33 +88,4 @@ export function placeFinder({
     const origin = origins ? origins.get(site.line) : site;
     return origin && { tab: sources[origin.source]?.name ?? '', line: origin.line };
   };
-}
-
-/**
- * The nearest stop at a breakpoint whose condition holds. A condition that cannot be evaluated also stops the
- * run, and `problem` says why.
- */
-export function nextBreak(
-  run: Run,
-  breakpoints: Breakpoint[],
-  from: number,
-  direction: 1 | -1,
-): { stop: number; problem?: string } {
-  const placeOf = placeFinder(run);
-  let problem: string | undefined;
-  const holds = (condition: string, activation: Activation) => {
-    try {
-      return parseExpression(condition)(lookupAt(run, activation)).numbers.some((number) => number !== 0);
-    } catch (error) {
-      problem = `The condition \`${condition}\` cannot be worked out: ${(error as Error).message}.`;
-      return true;
-    }
-  };
-  const stop = run.timeline.find(from, direction, (stop) => {
-    const activation = run.timeline.at(stop);
-    const place = placeOf(activation.site);
-    const here = breakpoints.find(({ tab, line }) => line === place?.line && tab === place.tab);
-    return here !== undefined && (!here.condition?.trim() || holds(here.condition, activation));
-  });
-  return { stop, problem };
 }

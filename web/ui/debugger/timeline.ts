@@ -11,13 +11,14 @@ const STOP = { site: 0, frame: 1, writes: 2, width: 3 };
 const FRAME = { caller: 0, site: 1, firstWrite: 2, width: 3 };
 const WRITE = { variable: 0, offset: 1, start: 2, site: 3, frame: 4, width: 5 };
 
-const NOWHERE: Site = { source: 0, line: 0, function: '' };
+const NOWHERE: Site = { source: 0, line: 0, function: '', order: 0 };
 const INLINE_DIGITS = 4;
 
 /** A call in progress: its frame, the site that it has reached, and how many writes the whole run has made. */
 export interface Activation {
   frame: number;
   site: Site;
+  siteIndex: number;
   writes: number;
 }
 
@@ -36,6 +37,11 @@ function countBelow(length: number, at: (index: number) => number, limit: number
     else high = middle;
   }
   return low;
+}
+
+/** Whether a local variable's declaration comes before a site, in the text and in the run. */
+function isDeclared(variable: TracedVariable, site: Site): boolean {
+  return variable.line <= site.line && variable.order < site.order;
 }
 
 export class Timeline {
@@ -70,6 +76,7 @@ export class Timeline {
     return {
       frame: this.#stop(stop, 'frame'),
       site: this.site(this.#stop(stop, 'site')),
+      siteIndex: this.#stop(stop, 'site'),
       writes: this.#stop(stop, 'writes'),
     };
   }
@@ -83,13 +90,14 @@ export class Timeline {
         ...innermost,
         frame: this.#frame(frame, 'caller'),
         site: this.site(this.#frame(frame, 'site')),
+        siteIndex: this.#frame(frame, 'site'),
       });
     }
     return stack.filter(({ site }) => site.line > 0);
   }
 
   /** The nearest stop in a direction that passes the test, or else the run's end in that direction. */
-  find(from: number, direction: 1 | -1, test: (stop: number) => boolean): number {
+  #find(from: number, direction: 1 | -1, test: (stop: number) => boolean): number {
     let stop = from + direction;
     while (stop > 0 && stop < this.last && !test(stop)) stop += direction;
     return Math.max(0, Math.min(this.last, stop));
@@ -98,12 +106,17 @@ export class Timeline {
   /** Step over: the next or the previous stop in this call or in one of its callers. */
   over(from: number, direction: 1 | -1): number {
     const running = new Set(this.stack(from).map(({ frame }) => frame));
-    return this.find(from, direction, (stop) => running.has(this.#stop(stop, 'frame')));
+    return this.#find(from, direction, (stop) => running.has(this.#stop(stop, 'frame')));
   }
 
   /** Step out. Frames are numbered as they begin, so the next stop with a lower frame is in a caller. */
   out(from: number): number {
-    return this.find(from, 1, (stop) => this.#stop(stop, 'frame') < this.#stop(from, 'frame'));
+    return this.#find(from, 1, (stop) => this.#stop(stop, 'frame') < this.#stop(from, 'frame'));
+  }
+
+  /** Whether a stop is the first in its call. */
+  beginsCall(stop: number): boolean {
+    return stop === 0 || this.#stop(stop, 'frame') > this.#stop(stop - 1, 'frame');
   }
 
   /** The first stop that comes after the given write. */
@@ -119,12 +132,17 @@ export class Timeline {
     return countBelow(own.length, (index) => own[index] ?? 0, writes);
   }
 
-  /** The variables that are in scope at this point and have been given a value. */
-  variables({ frame, site, writes }: Activation): Variable[] {
+  /** The scopes around a site, and `undefined` for what has no scope. */
+  #scopesAt(site: Site): Set<number | undefined> {
     const scopes = new Set<number | undefined>([undefined]);
     for (let scope = site.scope; scope !== undefined; scope = this.recording.scopeParents[scope] ?? undefined)
       scopes.add(scope);
+    return scopes;
+  }
 
+  /** The variables that are in scope at this point and have been given a value. */
+  variables({ frame, site, writes }: Activation): Variable[] {
+    const scopes = this.#scopesAt(site);
     const named = new Map<string, Variable>();
     for (const [id, variable] of this.recording.variables.entries()) {
       const write = scopes.has(variable.scope)
@@ -134,7 +152,7 @@ export class Timeline {
       // Hide a value that is left over from an earlier call, or from an earlier turn of a loop.
       const isLive =
         variable.isGlobal ||
-        (this.#write(write, 'frame') >= frame && this.#isOwn(id, frame) && variable.line <= site.line);
+        (this.#write(write, 'frame') >= frame && this.#isOwn(id, frame) && isDeclared(variable, site));
       const isHidden = (named.get(variable.name)?.scope ?? -1) > (variable.scope ?? -1);
       if (isLive && !isHidden) named.set(variable.name, { ...variable, id, write });
     }
@@ -179,11 +197,14 @@ export class Timeline {
   /** For each line that this call has run, the values that it assigned last, as text. */
   lineValues({ frame, site, writes }: Activation): Map<number, string> {
     const lines = new Map<number, Map<number, string>>();
+    const scopes = this.#scopesAt(site);
     for (let write = writes - 1; write >= this.#frame(frame, 'firstWrite'); write--) {
       if (this.#write(write, 'frame') !== frame) continue;
       const [id, { source, line }] = [this.#write(write, 'variable'), this.site(this.#write(write, 'site'))];
       const [variable, texts] = [this.recording.variables[id], lines.get(line) ?? new Map<number, string>()];
       if (!variable || line === 0 || source !== site.source || texts.has(id)) continue;
+      const isOfLastTurn = !variable.isGlobal && scopes.has(variable.scope) && !isDeclared(variable, site);
+      if (isOfLastTurn) continue;
       lines.set(
         line,
         texts.set(

@@ -1,23 +1,20 @@
 // A variable's value, and how it is written.
-import type { TracedType } from '../../compiler/types';
+import type { TracedType, Watched } from '../../compiler/types';
 import { type NumericType, parseType } from '../../render/core/layout';
 
 /** A value of any type, with all its scalars in one flat list. */
-export interface Value {
-  type: TracedType;
-  numbers: number[];
-}
+export type Value = Watched;
 
 export type Scalar = NumericType['scalar'];
 
 /** Only this many elements of an array are written out. */
 const MOST_ELEMENTS = 16;
 
-export function isShaped({ element, members }: TracedType): boolean {
+function isShaped({ element, members }: TracedType): boolean {
   return !element && members.length === 0;
 }
 
-export function scalarOf({ name }: TracedType): Scalar {
+function scalarOf({ name }: TracedType): Scalar {
   return parseType(name).scalar;
 }
 
@@ -27,7 +24,7 @@ export function vectorOf(scalar: Scalar, numbers: number[]): Value {
 }
 
 /** The members of a struct, the elements of an array, the columns of a matrix or the lanes of a vector. */
-export function partsOf({ type, numbers }: Value): Value[] {
+function partsOf({ type, numbers }: Value): Value[] {
   const { rows, columns, scalar } = parseType(type.name);
   const part = type.element ?? vectorOf(scalar, Array(columns > 1 ? rows : 1).fill(0)).type;
   const types = type.members.length > 0 ? type.members.map(([, member]) => member) : undefined;

@@ -26,6 +26,7 @@ mod sksl;
 mod specifier;
 mod statement;
 mod variable;
+mod watch;
 
 pub use facts::empty_tree;
 
@@ -42,7 +43,7 @@ use shaderscope_tree::{
 };
 use std::ops::Range;
 
-struct Checker<'a> {
+pub struct Checker<'a> {
     syntax: &'a Syntax,
     sources: &'a Sources,
     options: &'a Options<'a>,
@@ -84,51 +85,54 @@ struct Checker<'a> {
     has_write_only: bool,
 }
 
-/// Fills `tree` from `syntax`. Also gives the error for a layout that the stage needs and lacks,
-/// which is not reported, as another file of the stage may declare it.
-pub fn check(
-    syntax: &Syntax,
-    mut tree: Tree,
-    profile: Profile,
-    sources: &Sources,
-    options: &Options,
-    report: &mut Report,
-) -> (Tree, Option<Diagnostic>) {
-    let mut checker = Checker {
-        syntax,
-        sources,
-        options,
-        report,
-        profile,
-        scopes: scope::Scopes::new(&mut tree),
-        tree,
-        folder: Default::default(),
-        measurer: Default::default(),
-        variable_qualifiers: Default::default(),
-        member_qualifiers: Default::default(),
-        stage_qualifiers: Default::default(),
-        uses_vulkan: false,
-        built_in_variables: Default::default(),
-        built_in_overloads: Default::default(),
-        open_channels: Vec::new(),
-        uniform_defaults: Default::default(),
-        buffer_defaults: Default::default(),
-        output_defaults: Default::default(),
-        vertex_arrays: Vec::new(),
-        function: None,
-        loops: 0,
-        switches: 0,
-        expression_depth: 0,
-        loop_indexes: Vec::new(),
-        has_write_only: false,
-    };
-    checker.program();
-    checker.record_variables();
-    let missing_layout = checker.record_stage();
-    (checker.tree, missing_layout)
-}
+impl<'a> Checker<'a> {
+    /// A checker whose [`program`](Self::program) fills `tree` from `syntax`.
+    pub fn new(
+        syntax: &'a Syntax,
+        mut tree: Tree,
+        profile: Profile,
+        sources: &'a Sources,
+        options: &'a Options,
+        report: &'a mut Report,
+    ) -> Self {
+        Self {
+            syntax,
+            sources,
+            options,
+            report,
+            profile,
+            scopes: scope::Scopes::new(&mut tree),
+            tree,
+            folder: Default::default(),
+            measurer: Default::default(),
+            variable_qualifiers: Default::default(),
+            member_qualifiers: Default::default(),
+            stage_qualifiers: Default::default(),
+            uses_vulkan: false,
+            built_in_variables: Default::default(),
+            built_in_overloads: Default::default(),
+            open_channels: Vec::new(),
+            uniform_defaults: Default::default(),
+            buffer_defaults: Default::default(),
+            output_defaults: Default::default(),
+            vertex_arrays: Vec::new(),
+            function: None,
+            loops: 0,
+            switches: 0,
+            expression_depth: 0,
+            loop_indexes: Vec::new(),
+            has_write_only: false,
+        }
+    }
 
-impl Checker<'_> {
+    /// Completes the tree. Also gives the error for a layout that the stage needs and lacks, which
+    /// is not reported, as another file of the stage may declare it.
+    pub fn finish(mut self) -> (Tree, Option<Diagnostic>) {
+        self.record_variables();
+        let missing_layout = self.record_stage();
+        (self.tree, missing_layout)
+    }
+
     /// Checks a declaration. That of a local variable adds a statement to `output`.
     fn item(&mut self, item: &Item, output: &mut Vec<Statement>) {
         match item {

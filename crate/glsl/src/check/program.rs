@@ -15,7 +15,7 @@ use shaderscope_tree::types::Type;
 use shaderscope_tree::{Function, FunctionId, Storage, Variable};
 
 impl Checker<'_> {
-    pub(super) fn program(&mut self) {
+    pub fn program(&mut self) {
         let stage = match self.profile.kind {
             ProgramKind::Geometry => feature::GEOMETRY,
             ProgramKind::TessControl | ProgramKind::TessEval => feature::TESSELLATION,

@@ -10,7 +10,7 @@ mod statement;
 
 use crate::profile::words::Keyword;
 use crate::profile::{Profile, sksl_rule};
-use crate::syntax::{Identifier, Syntax};
+use crate::syntax::{ExpressionId, ExpressionKind, Identifier, Syntax};
 use shaderscope_ir::{Diagnostic, Name, Names, SideTable, Span, limits};
 use shaderscope_preprocess::{Preprocessed, Symbol, Token, TokenKind};
 use shaderscope_tree::report::{Report, too_deep};
@@ -48,26 +48,8 @@ pub fn parse(
         report.add(error);
         report.close();
     }
-    let mut keywords = SideTable::default();
-    for &keyword in Keyword::ALL {
-        if profile.has(keyword.feature())
-            && let Some(name) = names.find(keyword.text())
-        {
-            keywords[name] = Some(keyword);
-        }
-    }
-    let mut parser = Parser {
-        tokens,
-        at: 0,
-        names,
-        profile,
-        report,
-        keywords,
-        syntax: Syntax::default(),
-        statement_nesting: 0,
-        bracket_nesting: 0,
-        operator_nesting: 0,
-    };
+    let mut parser = Parser::new(tokens, Syntax::default(), profile, names, report);
+    parser.syntax.macros = source.definitions.clone();
     parser.items();
     for tokens in entry_code {
         parser.tokens = tokens;
@@ -78,7 +60,56 @@ pub fn parse(
     parser.syntax
 }
 
-impl Parser<'_> {
+/// Adds an expression that is all of `tokens` to `syntax`.
+pub fn lone_expression(
+    tokens: &[Token],
+    syntax: Syntax,
+    profile: &Profile,
+    names: &mut Names,
+    report: &mut Report,
+) -> (Syntax, ExpressionId) {
+    let mut parser = Parser::new(tokens, syntax, profile, names, report);
+    let expression = match parser.expression() {
+        Ok(expression) => expression,
+        Err(Reported) => parser.add(ExpressionKind::Error, tokens[0].span),
+    };
+    parser.eat(Symbol::Semicolon);
+    if !parser.is_at_end() {
+        parser.expected("an operator");
+    }
+    (parser.syntax, expression)
+}
+
+impl<'a> Parser<'a> {
+    fn new(
+        tokens: &'a [Token],
+        syntax: Syntax,
+        profile: &'a Profile,
+        names: &'a mut Names,
+        report: &'a mut Report,
+    ) -> Self {
+        let mut keywords = SideTable::default();
+        for &keyword in Keyword::ALL {
+            if profile.has(keyword.feature())
+                && let Some(name) = names.find(keyword.text())
+            {
+                keywords[name] = Some(keyword);
+            }
+        }
+        Self {
+            tokens,
+            at: 0,
+            names,
+            profile,
+            report,
+            keywords,
+            syntax,
+            statement_nesting: 0,
+            bracket_nesting: 0,
+            operator_nesting: 0,
+        }
+    }
+
     fn items(&mut self) {
         while !self.is_at_end() {
             let start = self.at;

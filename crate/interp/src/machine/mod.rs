@@ -7,6 +7,7 @@
 
 mod control;
 mod derivative;
+mod globals;
 mod image;
 mod observer;
 mod pointers;
@@ -198,8 +199,8 @@ impl<'p> Machine<'p> {
         Ok(Some(Pause::Finished))
     }
 
-    /// The instructions that the batch as a whole has run.
-    pub(crate) fn total_steps(&self) -> u64 {
+    /// The instructions that the batch as a whole has run. It can serve as a clock for all lanes.
+    pub fn total_steps(&self) -> u64 {
         self.tally.total
     }
 

@@ -116,7 +116,8 @@ fn clear_workgroup_memory(program: &Program, memory: &mut Memory) {
     }
 }
 
-fn set_built_ins(
+/// Makes `lane` the invocation with this `index` in the workgroup with the index `group`.
+pub fn set_built_ins(
     program: &Program,
     machine: &mut Machine,
     lane: usize,

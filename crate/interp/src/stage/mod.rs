@@ -7,7 +7,7 @@ mod compute;
 mod fragment;
 mod picture;
 
-pub use compute::{dispatch, dispatch_some};
+pub use compute::{dispatch, dispatch_some, set_built_ins};
 pub use fragment::{Canvas, Fragment};
 pub use picture::draw;
 

@@ -1,36 +1,15 @@
-//! What the page's explorer and debugger ask of a compilation, beyond its listings.
+//! What the page's explorer asks of a compilation, beyond its listings.
 
 use super::Compilation;
 use crate::Language;
 use crate::diagnostic::Locator;
 use crate::report::{CallSite, LineCost, Listing, OperationInfo, SourceLine};
 use crate::request::Request;
-use shaderscope_debug::{Invocation, Subject, Trace};
 use shaderscope_glsl::{Outline, outline};
 use shaderscope_ir::{Detail, Id, Inst, InstData, Location, Module, Op, Span};
 use std::collections::BTreeMap;
 
 impl Compilation {
-    /// Records one invocation, line by line of the source; or, given a step, of the IR after that.
-    pub fn trace(
-        &self,
-        step: Option<usize>,
-        invocation: &Invocation,
-        texels: &[f32],
-    ) -> Result<Trace, String> {
-        let module = self
-            .module_after(step.unwrap_or(0))
-            .ok_or("the shader has not compiled")?;
-        let listing = step.map(|_| self.print(&module));
-        let subject = Subject {
-            module: &module,
-            sources: &self.sources,
-            own_sources: self.own_sources,
-            listing: listing.as_ref(),
-        };
-        invocation.trace(&subject, texels)
-    }
-
     /// Each source line that became code, with what is left of it at the end.
     pub fn costs(&self) -> Vec<LineCost> {
         let (Some(first), Some(last)) = (self.module_after(0), &self.module) else {

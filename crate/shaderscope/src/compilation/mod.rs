@@ -5,6 +5,7 @@
 
 mod assist;
 mod back_end;
+mod debug;
 mod explore;
 mod front_end;
 mod graphs;

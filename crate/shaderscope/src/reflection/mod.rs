@@ -6,7 +6,7 @@ mod read;
 mod usage;
 
 pub(crate) use annotations::Annotations;
-pub(crate) use read::{add_slots, reflect};
+pub(crate) use read::{add_slots, reflect, resources};
 pub use usage::DrawHint;
 pub(crate) use usage::draw_hints;
 

@@ -13,7 +13,8 @@ use shaderscope_ir::{
 };
 use shaderscope_translate::{Usage, assign_slots};
 
-pub fn reflect(module: &Module) -> Reflection {
+/// The globals that the host binds, in order of group and number.
+pub fn resources(module: &Module) -> Vec<(Value, Binding)> {
     let comparing = used_to_compare(module);
     let sizes = ByteSizes::of(module, 0);
     let mut bindings: Vec<_> = module
@@ -27,7 +28,11 @@ pub fn reflect(module: &Module) -> Reflection {
             each.binding,
         ]
     });
-    let (resources, bindings): (Vec<_>, Vec<_>) = bindings.into_iter().unzip();
+    bindings
+}
+
+pub fn reflect(module: &Module) -> Reflection {
+    let (resources, bindings): (Vec<_>, Vec<_>) = resources(module).into_iter().unzip();
     Reflection {
         entry_points: module
             .entry_points

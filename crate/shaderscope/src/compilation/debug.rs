@@ -1,0 +1,153 @@
+//! What the page's debugger asks of a compilation: the record of a run, and the values of watches in it.
+//!
+//! Each question takes a `step`. Without one the run is of the source, and with one it is of the IR after that step.
+
+use super::Compilation;
+use crate::report::WatchAnswer;
+use crate::request::{Request, WatchQuestion};
+use crate::{Binding, BindingKind, Language, reflection};
+use shaderscope_debug::{Evaluator, Invocation, Run, StandIn, Subject};
+use shaderscope_glsl as glsl;
+use shaderscope_ir::{Diagnostic, FileId, Id, Module, Sources, Span};
+use shaderscope_tree::watch::{RESULT, Watch};
+
+impl Compilation {
+    pub fn record(
+        &self,
+        step: Option<usize>,
+        invocation: Invocation,
+        texels: Vec<f32>,
+    ) -> Result<Run, String> {
+        self.with_subject(step, |subject| Run::record(subject, invocation, texels))
+    }
+
+    /// `request` is the one that was compiled, and `run` was recorded with the same `step`.
+    pub fn watch(
+        &self,
+        request: &Request,
+        step: Option<usize>,
+        run: &Run,
+        question: &WatchQuestion,
+    ) -> WatchAnswer {
+        let has_front_end = matches!(
+            self.lang,
+            Language::Shadertoy | Language::Glsl | Language::Sksl
+        );
+        let answer = self.with_subject(step, |subject| {
+            if has_front_end && step.is_none() {
+                self.watch_source(request, subject, run, question)
+            } else {
+                watch_values(subject, run, question)
+                    .map_err(|problem| StandIn::restore_names(&problem))
+            }
+        });
+        answer.unwrap_or_else(|problem| WatchAnswer::Problem {
+            stop: question.stops.first().copied().unwrap_or(0),
+            problem,
+        })
+    }
+
+    fn with_subject<T>(
+        &self,
+        step: Option<usize>,
+        ask: impl FnOnce(&Subject) -> Result<T, String>,
+    ) -> Result<T, String> {
+        let module = self
+            .module_after(step.unwrap_or(0))
+            .ok_or("the shader has not compiled")?;
+        let listing = step.map(|_| self.print(&module));
+        ask(&Subject {
+            module: &module,
+            sources: &self.sources,
+            own_sources: self.own_sources,
+            listing: listing.as_ref(),
+        })
+    }
+
+    /// Checks the watch in the source's own language, at the place where the run stands.
+    fn watch_source(
+        &self,
+        request: &Request,
+        subject: &Subject,
+        run: &Run,
+        question: &WatchQuestion,
+    ) -> Result<WatchAnswer, String> {
+        let view = &question.view;
+        let mut sources = self.sources.clone();
+        let watch = Watch {
+            text: sources.add("watch", &*question.text),
+            place: view.place(subject, run),
+            is_pending: &|name, span| view.lacks(subject, run, name, span),
+        };
+        let files: Vec<FileId> = (0..self.own_sources).map(Id::from_index).collect();
+        let module = glsl::lower_watch(&mut sources, &files, &self.options(request), &watch)
+            .map_err(in_words)?;
+        let evaluator = Evaluator::new(subject, run, &module, RESULT, &|name, span| {
+            view.declared(run, name, span)
+        })?;
+        Ok(answer(&evaluator, &module, run, &question.stops))
+    }
+}
+
+/// Checks the watch as GLSL, over the variables in view.
+fn watch_values(
+    subject: &Subject,
+    run: &Run,
+    question: &WatchQuestion,
+) -> Result<WatchAnswer, String> {
+    let stand_in = StandIn::new(&question.text, subject, run, &question.view);
+    let mut sources = Sources::default();
+    let program = sources.add("program", &*stand_in.program);
+    let end = stand_in.program.len();
+    let watch = Watch {
+        text: sources.add("watch", &*stand_in.watch),
+        place: Span::new(program, end..end),
+        is_pending: &|_, _| false,
+    };
+    let options = glsl::Options {
+        dialect: glsl::Dialect::Glsl,
+        ..Default::default()
+    };
+    let module = glsl::lower_watch(&mut sources, &[program], &options, &watch).map_err(in_words)?;
+    let evaluator = Evaluator::new(subject, run, &module, RESULT, &|name, _| {
+        stand_in.variable(name)
+    })?;
+    Ok(answer(&evaluator, &module, run, &question.stops))
+}
+
+fn answer(evaluator: &Evaluator, watch: &Module, run: &Run, stops: &[u32]) -> WatchAnswer {
+    let mut needs = Vec::new();
+    for (global, binding) in reflection::resources(watch) {
+        if evaluator.uses(global) && !is_given(&binding, &run.invocation) {
+            needs.push(binding);
+        }
+    }
+    if !needs.is_empty() {
+        return WatchAnswer::Needs { needs };
+    }
+    match evaluator.first_true(stops) {
+        (stop, Ok(value)) => WatchAnswer::Value { stop, value },
+        (stop, Err(problem)) => WatchAnswer::Problem { stop, problem },
+    }
+}
+
+fn is_given(binding: &Binding, invocation: &Invocation) -> bool {
+    match &binding.members {
+        // One that the shader does not use has nothing in it.
+        _ if binding.kind == BindingKind::StorageBuffer => true,
+        Some(members) => members
+            .iter()
+            .all(|member| invocation.values.contains_key(&member.name)),
+        None => invocation
+            .textures
+            .iter()
+            .any(|texture| texture.name == binding.name),
+    }
+}
+
+fn in_words(error: Diagnostic) -> String {
+    match error.help {
+        Some(help) => format!("{}; {help}", error.message),
+        None => error.message,
+    }
+}
