@@ -1,6 +1,7 @@
 //! Works out a source's language and stage: from its file's extension, and then from its text.
 
 use crate::{Language, Stage};
+use shaderscope_tree::report::is_misspelling;
 
 /// Whether a file holds a SPIR-V binary, or claims to.
 pub fn is_spirv_binary(name: &str, bytes: &[u8]) -> bool {
@@ -53,7 +54,11 @@ pub fn language(name: &str, stage: Option<Stage>, texts: &[&str]) -> Language {
         return Language::Sksl;
     }
     let clues = Clues::of(texts);
-    if clues.shadertoy_entry && !clues.void_main && !clues.colour_main {
+    let is_fragment = stage
+        .or(stage_from_name(name))
+        .is_none_or(|stage| stage == Stage::Fragment);
+    let is_shadertoy = clues.shadertoy_entry && !clues.void_main && !clues.colour_main;
+    if is_shadertoy || (is_fragment && clues.is_unfinished_shadertoy()) {
         Language::Shadertoy
     } else if is_glsl {
         Language::Glsl
@@ -104,9 +109,24 @@ struct Clues {
     function_keyword: bool,
     /// A line that starts with `%`, or a `%name:`.
     value_sigil: bool,
+    /// A type that is made of floats, as GLSL spells it.
+    float_type: bool,
+    /// Anything that a plain GLSL shader, or a part of one, has and Shadertoy's code does without.
+    plain_glsl: bool,
+    /// The name `main`, or an `#include` that could bring it.
+    may_have_main: bool,
+    /// A function whose name is nearly `mainImage`.
+    misspelt_entry: bool,
 }
 
 impl Clues {
+    /// Whether it is code for Shadertoy whose `mainImage` is misspelt or still to come. Read as GLSL it would be refused
+    /// too, but for a reason that misleads, such as that its floats have no precision.
+    fn is_unfinished_shadertoy(&self) -> bool {
+        let is_other = self.plain_glsl || self.skia_name || self.spirv || self.function_keyword;
+        !self.may_have_main && (self.misspelt_entry || (self.float_type && !is_other))
+    }
+
     fn of(texts: &[&str]) -> Self {
         let mut clues = Self::default();
         let mut before = ["", ""];
@@ -130,6 +150,21 @@ impl Clues {
                 (["fn", name], "(") if name.starts_with(is_word) => clues.function_keyword = true,
                 (["%", _], ":" | "=") => clues.value_sigil = true,
                 _ => {}
+            }
+            match token {
+                "float" | "vec2" | "vec3" | "vec4" | "mat2" | "mat3" | "mat4" => {
+                    clues.float_type = true
+                }
+                "main" => clues.may_have_main = true,
+                "include" => clues.may_have_main |= before[1] == "#",
+                _ if before[1] == "void" && is_misspelling(token, "mainImage") => {
+                    clues.misspelt_entry = true
+                }
+                "precision" | "highp" | "mediump" | "lowp" | "attribute" | "varying" => {
+                    clues.plain_glsl = true
+                }
+                "version" => clues.plain_glsl |= before[1] == "#",
+                _ => clues.plain_glsl |= token.starts_with("gl_") && token != "gl_FragCoord",
             }
             before = [before[1], token];
         }

@@ -282,6 +282,12 @@ impl Checker<'_> {
                 .map(|&binding| self.text(self.tree.bindings[binding].name)),
         );
         known.extend(types.iter().map(String::as_str));
+        for &(name, definition) in &self.syntax.macros {
+            if definition.ranks() < span.ranks() || definition.file != span.file {
+                known.push(self.text(name));
+            }
+        }
+        known.extend(self.options.defines.iter().map(|(name, _)| name.as_str()));
         match RENAMED
             .iter()
             .find(|(old, new)| *old == text && known.contains(new))

@@ -10,6 +10,14 @@ fn applying_a_fix_gives_a_program_without_errors() {
             "vec2 f(vec2 p) { return p * 2; }",
             "vec2 f(vec2 p) { return p * 2.0; }",
         ),
+        (
+            "#define RADIUS 1.0\nfloat x = RADUIS;",
+            "#define RADIUS 1.0\nfloat x = RADIUS;",
+        ),
+        (
+            "#define twice(x) (2.0 * x)\nfloat x = twise(1.0);",
+            "#define twice(x) (2.0 * x)\nfloat x = twice(1.0);",
+        ),
         ("float x = -1;", "float x = -1.0;"),
         (
             "float f(float x) { return max(x, 0); }",
