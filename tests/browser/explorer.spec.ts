@@ -85,9 +85,15 @@ test('the pipeline can be changed, down to one call, and the command line says h
   await button(page, 'Inline this call').click();
   await expect(listing(page).locator('.line-removed')).toHaveText([/call inner/]);
   await shows(preview(page), GREEN);
+  // The choice stays with its call, even where another call comes to its old place.
+  await sourceLine(page, 'float unused').click();
+  await page.keyboard.press('End');
+  await page.keyboard.insertText('\n  float before = inner(x * 3.0);');
+  await expect(listing(page)).toContainText('inlined from inner(), line 7');
+  await expect(listing(page).locator('.line-removed')).toHaveText([/call inner/]);
   await choose(page, 'Tools', 'Command line');
   await expect(page.getByRole('textbox', { name: 'Command line' })).toHaveValue(
-    /--passes \S*,inline@6:18,localize/,
+    /--passes \S*,inline@7:18,localize/,
   );
   const report = page.getByRole('textbox', { name: 'Bug report' });
   await expect(report).toHaveValue(/GPU: \w.*WebGPU/);

@@ -17,7 +17,9 @@ import { highlighting } from '../code/highlight';
 import { syntaxOf } from '../code/languages';
 import { codeLook, lightLines } from '../code/look';
 import { reportFailure } from '../widgets/notices';
+import { moveChosenCalls } from '../workspace/pipeline';
 import type { Workspace } from '../workspace/workspace';
+import { movedPlace } from './chosen';
 import { sourceLinks } from './links';
 
 /** These events show that a user is present, so the editing tools can load before the first edit. */
@@ -177,8 +179,11 @@ export class SourceEditor {
     const { workspace } = this;
     if (docChanged) {
       const code = state.doc.toString();
-      if (code !== findPass(workspace.project.peek(), tab)?.code)
-        workspace.edit((project) => setCode(project, tab, code), 'typed');
+      const move = (place: string) => movedPlace(place, update.startState.doc, update.changes, state.doc);
+      const before = workspace.project.peek();
+      const typed = code === findPass(before, tab)?.code ? before : setCode(before, tab, code);
+      const after = moveChosenCalls(typed, tab, move);
+      if (after !== before) workspace.edit(() => after, 'typed');
       const { language, stage } = workspace.project.peek();
       if (tab === 'Image' && (language || stage) && bringsNewText(update)) {
         import('./pasted')
