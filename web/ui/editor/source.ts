@@ -184,8 +184,8 @@ export class SourceEditor {
       const typed = code === findPass(before, tab)?.code ? before : setCode(before, tab, code);
       const after = moveChosenCalls(typed, tab, move);
       if (after !== before) workspace.edit(() => after, 'typed');
-      const { language, stage } = workspace.project.peek();
-      if (tab === 'Image' && (language || stage) && bringsNewText(update)) {
+      const { language, stage, host } = workspace.project.peek();
+      if (tab === 'Image' && (language || stage || host) && bringsNewText(update)) {
         import('./pasted')
           .then(({ reconsiderLanguage }) => reconsiderLanguage(workspace))
           .catch(reportFailure);
