@@ -8,12 +8,14 @@ import { SOUND_BLOCK } from '../../render/targets';
 import { NumberInput, Select } from '../widgets/fields';
 import { useLoaded } from '../widgets/hooks';
 import { Prose } from '../widgets/Prose';
+import { Styles } from '../widgets/Styles';
 import type { PaneProps } from '../workspace/pane';
 import { tabOf } from '../workspace/pipeline';
 import { replayOf } from '../workspace/redraw';
 import { stepKeys } from '../workspace/steps';
 import type { Workspace } from '../workspace/workspace';
 import { type Capture, capture } from './capture';
+import css from './debugger.css?inline';
 import { FrameView, type Probing, selectedExpression } from './FrameView';
 import { type Run, record } from './run';
 import { Stepper } from './Stepper';
@@ -112,6 +114,7 @@ export function DebugOutput({ workspace, compiled }: PaneProps): JSX.Element {
   };
   return (
     <div class="listing debugger">
+      <Styles css={css} />
       <div class="toolbar">
         <Coordinates workspace={workspace} index={INDEXED[tab]} />
         {tab === 'Cube A' && <Select label="Face" options={FACES} value={face} onChange={setFace} />}
