@@ -136,9 +136,10 @@ const ACTIONS: Record<string, (walk: Walk) => Promise<unknown>> = {
   removeTab,
 
   async editAndReload(walk) {
+    const before = walk.model.item;
     await edit(walk);
-    // Where the edit makes a new entry, it must be written first: a reload in between may leave a second copy.
-    if (!walk.model.item.id) await walk.checkLibrary();
+    // If the other browser tab has changed this project, a reload before the copy is written may leave two.
+    if (walk.model.item !== before) await walk.checkLibrary();
     await reload(walk);
   },
 

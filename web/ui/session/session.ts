@@ -10,7 +10,7 @@ import type { Workspace } from '../workspace/workspace';
 import { HangGuard } from './guard';
 import { Keeper, type Kept } from './keeper';
 import { recall, remember } from './memory';
-import { currentPlace, markPlace, type Place } from './place';
+import { currentPlace, markPlace, mendPlace, type Place } from './place';
 
 const HELD =
   'This project did not finish compiling or drawing last time, so it is paused. Press play to try again.';
@@ -46,6 +46,7 @@ export class Session {
   }
 
   async start(): Promise<void> {
+    mendPlace();
     const recovered = await this.keeper.recover(currentPlace().id);
     if (recovered) this.#show(recovered, {});
     else if (!(await this.#followAddress())) await this.#openLast();
