@@ -20,7 +20,13 @@ const EntrySchema = v.object({
   thumbnail: v.optional(v.pipe(v.string(), v.startsWith('data:image/'))),
   trashedAt: v.optional(time),
   part: v.optional(
-    v.object({ name: v.string(), tab: v.picklist(PASS_NAMES), channel: v.optional(channel), of: v.string() }),
+    v.object({
+      name: v.string(),
+      tab: v.picklist(PASS_NAMES),
+      channel: v.optional(channel),
+      buffer: v.optional(v.string()),
+      of: v.string(),
+    }),
   ),
 });
 const ItemSchema = v.object({ entry: EntrySchema, document: v.unknown() });

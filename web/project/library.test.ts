@@ -8,6 +8,7 @@ import { addPass, channelOf, newProject, removePass, setChannel, setChannelMedia
 import { claimOn, Library, newId } from './library';
 import { FIRST_VIEW } from './model';
 import { removalsBetween } from './removals';
+import { setBuffer } from './running';
 import { duplicate, erase, matches, moveToTrash, searchTexts, takeFromTrash } from './shelves';
 
 const fixture = (name) => readFileSync(new URL(`./fixtures/${name}`, import.meta.url), 'utf8');
@@ -86,6 +87,10 @@ test('an edit that drops a tab or a file is found, with the media that it needs'
   const replaced = setChannel(withPicture, 'Buffer A', 2, channelOf({ kind: 'texture', texture: 'wood' }));
   expect(removalsBetween(withPicture, replaced)).toMatchObject([
     { part: { name: 'mine.png', tab: 'Buffer A', channel: 2 }, document: { project: { media: [PICTURE] } } },
+  ]);
+  const seeded = setBuffer({ ...withBuffer, media: [PICTURE] }, 'cells', { file: PICTURE.id });
+  expect(removalsBetween(seeded, setBuffer(seeded, 'cells', { file: undefined }))).toMatchObject([
+    { part: { name: 'mine.png', buffer: 'cells' }, document: { project: { media: [PICTURE] } } },
   ]);
   expect(removalsBetween(withBuffer, withPicture)).toEqual([]);
 });

@@ -3,11 +3,12 @@ import { findPass } from './edit';
 import { newId } from './library';
 import { type Channel, type Document, FIRST_VIEW, type Media, type PassName, type Project } from './model';
 
-/** A tab, or with `channel` the user's file on one of its channels. */
+/** A tab, or the user's file that was on one of its channels, or that a storage buffer started from. */
 export interface Part {
   name: string;
   tab: PassName;
   channel?: number;
+  buffer?: string;
 }
 
 export interface Removal {
@@ -27,6 +28,7 @@ export function removalsBetween(before: Project, after: Project): Removal[] {
   const removals: Removal[] = [];
   const add = (part: Part, media: Media[]) =>
     removals.push({ id: newId(), part, document: { project: { ...before, media }, view: FIRST_VIEW } });
+  const isGone = (file: Media) => !after.media.some(({ id }) => id === file.id);
   for (const { name: tab, channels } of before.passes) {
     const files = channels.map((channel) => mediaOn(channel, before));
     if (!findPass(after, tab)) {
@@ -35,9 +37,12 @@ export function removalsBetween(before: Project, after: Project): Removal[] {
       continue;
     }
     for (const [channel, file] of files.entries()) {
-      if (file && !after.media.some(({ id }) => id === file.id))
-        add({ name: file.name, tab, channel }, [file]);
+      if (file && isGone(file)) add({ name: file.name, tab, channel }, [file]);
     }
+  }
+  for (const buffer of before.buffers ?? []) {
+    const file = before.media.find(({ id }) => id === buffer.file);
+    if (file && isGone(file)) add({ name: file.name, tab: 'Image', buffer: buffer.name }, [file]);
   }
   return removals;
 }

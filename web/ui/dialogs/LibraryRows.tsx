@@ -1,6 +1,7 @@
 // The rows of the library's two lists.
 import type { JSX } from 'preact';
 import type { Entry, Origin } from '../../project/library';
+import type { Part } from '../../project/removals';
 import { Icon, IconButton, type IconName } from '../widgets/Icon';
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -14,19 +15,23 @@ const ORIGIN_MARKS: Record<Origin, string> = {
   backup: 'Copy from a backup',
 };
 
+function isTab({ channel, buffer }: Part): boolean {
+  return channel === undefined && buffer === undefined;
+}
+
 export function nameOf({ part, title }: Entry): string {
   return part?.name ?? (title || 'Untitled');
 }
 
 /** What sets the entry apart from others of its name. */
 export function markOf({ part, title, origin }: Entry): string {
-  if (part) return `${part.channel === undefined ? 'A tab' : 'A file'} of “${title}”`;
+  if (part) return `${isTab(part) ? 'A tab' : 'A file'} of “${title}”`;
   return origin ? ORIGIN_MARKS[origin] : '';
 }
 
 function iconOf({ part }: Entry): IconName {
   if (!part) return 'letter';
-  return part.channel === undefined ? 'layers' : 'file';
+  return isTab(part) ? 'layers' : 'file';
 }
 
 function Description({ entry, when }: { entry: Entry; when: string }): JSX.Element {

@@ -2,6 +2,7 @@
 import { addMedia, addPass, findPass, removePass, setChannel } from '../../project/edit';
 import type { Project } from '../../project/model';
 import type { Removal } from '../../project/removals';
+import { setBuffer } from '../../project/running';
 import { erase } from '../../project/shelves';
 import { notify } from '../widgets/notices';
 import { withinLimit } from '../workspace/media';
@@ -9,12 +10,15 @@ import type { Session } from './session';
 
 /** Whatever has taken the part's place goes to the trash in turn, as any edit sends it there. */
 function returnPart({ workspace }: Session, { part, document }: Removal): void {
-  const { name, tab, channel } = part;
+  const { name, tab, channel, buffer } = part;
   const pass = findPass(document.project, tab);
   if (!pass) return;
   const withMedia = (project: Project) => withinLimit(addMedia(project, document.project.media), name);
   const hasTab = findPass(workspace.project.value, tab) !== undefined;
-  if (channel !== undefined) {
+  if (buffer !== undefined) {
+    const { file, length } = document.project.buffers?.find((old) => old.name === buffer) ?? {};
+    workspace.edit((project) => setBuffer(withMedia(project), buffer, { start: 'file', file, length }));
+  } else if (channel !== undefined) {
     const channels = pass.channels.map((old, index) => (index === channel ? old : null));
     workspace.edit((project) => {
       const withTab = addPass(withMedia(project), { ...pass, channels });
