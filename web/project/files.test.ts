@@ -107,4 +107,8 @@ test('a lone vertex shader can be given a fragment shader', async () => {
     const [alone] = await projectsIn(files);
     expect(await stagesIn(addFragmentShader(alone))).toEqual(PAIR);
   }
+  const wgsl = newProject('@vertex fn main() -> @builtin(position) vec4f { return vec4f(1); }');
+  const text = addFragmentShader(wgsl, 'wgsl').passes[0].code;
+  const { reflection } = await askDirectly('summary', { sources: [{ name: 'a', text }] });
+  expect(reflection.entryPoints.map(({ stage }) => stage)).toEqual(['vertex', 'fragment']);
 });

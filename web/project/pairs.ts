@@ -1,5 +1,6 @@
 // A vertex shader and a fragment shader, joined in one project.
 import type { Ask } from '../compiler/service';
+import type { Language } from '../compiler/types';
 import { addPass, findPass, setCode } from './edit';
 import type { Project } from './model';
 
@@ -11,6 +12,14 @@ out vec4 color;
 // Declare the Vertex tab's outputs here as inputs, to colour the mesh with them.
 void main() {
     color = vec4(1.0, 0.6, 0.4, 1.0);
+}
+`;
+
+const PLAIN_WGSL_FRAGMENT = `
+
+@fragment
+fn plain_color() -> @location(0) vec4f {
+    return vec4f(1.0, 0.6, 0.4, 1.0);
 }
 `;
 
@@ -41,8 +50,15 @@ export async function asPair(ask: Ask, first: Project, second: Project): Promise
   return undefined;
 }
 
-/** Moves the vertex shader in Image to a Vertex tab, and gives Image a fragment shader. */
-export function addFragmentShader(project: Project): Project {
+/** Gives Image a fragment shader. Its vertex shader moves to a Vertex tab, unless it is WGSL, which holds both. */
+export function addFragmentShader(project: Project, language?: Language): Project {
+  if (language === 'wgsl') {
+    return setCode(
+      { ...project, stage: undefined },
+      'Image',
+      codeOf(project).trimEnd() + PLAIN_WGSL_FRAGMENT,
+    );
+  }
   const fragment = setCode({ ...project, language: 'glsl', stage: undefined }, 'Image', PLAIN_FRAGMENT);
   return join(project, fragment);
 }

@@ -61,7 +61,7 @@ export function prepare(pass: ScenePass, origin: Scene['origin']): PreparedPass 
     const stage = shader.reflection.entryPoints[0]?.stage;
     throw new PreviewError(
       stage === 'vertex'
-        ? 'A vertex shader draws nothing alone. Put it in a Vertex tab, with a fragment shader in Image.'
+        ? 'A vertex shader draws nothing alone. Open it together with a fragment shader, or choose + and then “Fragment shader”.'
         : 'There is no fragment or compute shader to preview.',
     );
   }

@@ -22,14 +22,17 @@ function isLoneVertexShader({ project, build }: Workspace): boolean {
   if (findPass(project.value, 'Vertex')) return false;
   const summary = build.value?.passes.get('Image')?.summary;
   const stages = summary?.reflection?.entryPoints.map(({ stage }) => stage) ?? [summary?.stage];
-  return stages.join() === 'vertex' && summary?.lang !== 'wgsl';
+  return stages.join() === 'vertex';
 }
 
 /** What the + menu offers. */
 function additions(workspace: Workspace): MenuItem[] {
   const project = workspace.project.value;
   if (isLoneVertexShader(workspace)) {
-    const add = async () => workspace.edit((await import('../../project/pairs')).addFragmentShader);
+    const add = async () => {
+      const { addFragmentShader } = await import('../../project/pairs');
+      workspace.edit((old) => addFragmentShader(old, workspace.language.value));
+    };
     return [
       { label: 'Fragment shader', hint: 'Draws this on a mesh', run: () => add().catch(reportFailure) },
     ];
