@@ -2,7 +2,7 @@
 import { lexer, type Token } from 'marked';
 import * as v from 'valibot';
 import { newProject, setCode, setLevel, setPipeline } from '../project/edit';
-import { decodeLink, encodeLink } from '../project/link';
+import { decodeLink } from '../project/link';
 import {
   type Document,
   FIRST_VIEW,
@@ -12,6 +12,7 @@ import {
   type View,
   ViewSchema,
 } from '../project/model';
+import { encodeLink } from '../project/sharing';
 import { FIRST_ORBIT } from '../render/core/camera';
 import { type Check, parseCheck } from './check';
 

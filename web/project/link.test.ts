@@ -3,8 +3,9 @@ import { deflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { newProject, setChannelMedia } from './edit';
 import { restore, store } from './format';
-import { decodeLink, encodeLink, fileLink } from './link';
+import { decodeLink } from './link';
 import { FIRST_VIEW } from './model';
+import { encodeLink, fileLink } from './sharing';
 
 const fixture = (name) => readFileSync(new URL(`./fixtures/${name}`, import.meta.url), 'utf8').trim();
 const linkTo = (text) => `v1.${deflateSync(text).toString('base64url')}`;

@@ -1,43 +1,9 @@
-// Links. The fragment is `v2.` and the deflated document in base64url, or `src=` and a file's address.
-import { fromBase64, toBase64 } from './base64';
-import { FORMAT_VERSION, restore, SIZE_LIMIT, store, TOO_LARGE, TOO_NEW } from './format';
-import { type Document, InputError, type Media } from './model';
-
-/** Chat tools cut links past about this many characters. */
-export const CHAT_LINK_LENGTH = 2000;
-/** How many characters of media a link carries. */
-const MEDIA_BUDGET = 48_000;
+// Reads links. The fragment is `v2.` and the deflated document in base64url, or `src=` and a file's address.
+import { fromBase64 } from './base64';
+import { FORMAT_VERSION, restore, SIZE_LIMIT, TOO_LARGE, TOO_NEW } from './format';
+import { type Document, InputError } from './model';
 
 export type Link = { kind: 'document'; document: Document } | { kind: 'file'; address: string };
-
-export interface EncodedLink {
-  fragment: string;
-  /** Media that did not fit. Their channels show a stand-in. */
-  leftOut: Media[];
-}
-
-export async function encodeLink({ project, view }: Document): Promise<EncodedLink> {
-  let used = 0;
-  const media = project.media
-    .toSorted((a, b) => a.base64.length - b.base64.length)
-    .filter(({ base64 }) => {
-      used += base64.length;
-      return used <= MEDIA_BUDGET;
-    });
-  const json = new Blob([JSON.stringify(store({ project: { ...project, media }, view }))]);
-  const packed = await new Response(
-    json.stream().pipeThrough(new CompressionStream('deflate')),
-  ).arrayBuffer();
-  const text = toBase64(new Uint8Array(packed)).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
-  return {
-    fragment: `v${FORMAT_VERSION}.${text}`,
-    leftOut: project.media.filter((item) => !media.includes(item)),
-  };
-}
-
-export function fileLink(address: string): string {
-  return new URLSearchParams({ src: address }).toString();
-}
 
 /** Reads a fragment without its `#`. One that is no link of ours gives nothing. */
 export async function decodeLink(fragment: string): Promise<Link | undefined> {

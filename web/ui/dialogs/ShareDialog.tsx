@@ -1,7 +1,7 @@
 // A link to the project as it stands, and ways to put it in another page.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { CHAT_LINK_LENGTH, encodeLink, fileLink } from '../../project/link';
+import { CHAT_LINK_LENGTH, encodeLink, fileLink } from '../../project/sharing';
 import { hasMemory, MOST_REPLAYED_FRAMES } from '../../render/memory';
 import { exportProject } from '../export/commands';
 import { siteAddress } from '../export/snippets';

@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { version } from '../../../package.json';
 import { FORMAT_VERSION } from '../../project/format';
-import { encodeLink } from '../../project/link';
+import { encodeLink } from '../../project/sharing';
 import { CopyField, copyText } from '../widgets/fields';
 import { useLoaded } from '../widgets/hooks';
 import type { PaneProps } from '../workspace/pane';
