@@ -29,6 +29,8 @@ export function storedEntries(page) {
         request.onsuccess = () => resolve(request.result);
         request.onerror = () => reject(request.error);
       });
+    // To open it before the page has would create it with no stores.
+    if ((await indexedDB.databases()).length === 0) return [];
     const database = await result(indexedDB.open('shaderscope'));
     const transaction = database.transaction(['entries', 'documents']);
     const entries = await result(transaction.objectStore('entries').getAll());
