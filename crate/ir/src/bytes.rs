@@ -13,29 +13,49 @@ impl ByteSizes {
     /// An array whose length the host decides counts as having `unsized_count` elements.
     pub fn of(module: &Module, unsized_count: u32) -> Self {
         let mut sizes = Self(SideTable::default());
-        // A type's parts are older than it is, so one pass in order of age covers all of them.
-        for (ty, kind) in module.types.iter() {
-            sizes.0[ty] = match kind {
-                TypeKind::Array {
-                    element,
-                    length,
-                    stride,
-                } => {
-                    let count = module.element_count(length).unwrap_or(unsized_count);
-                    count.saturating_mul(stride.unwrap_or(0).max(sizes.size(element, &[])))
+        // A struct may be named before its members' types are made, so a type waits for its parts.
+        let mut is_seen = SideTable::<Type, bool>::default();
+        let mut pending: Vec<_> = module.types.iter().map(|(ty, _)| (ty, false)).collect();
+        while let Some((ty, has_parts)) = pending.pop() {
+            if has_parts {
+                sizes.0[ty] = sizes.sum_of_parts(module, ty, unsized_count);
+            } else if !std::mem::replace(&mut is_seen[ty], true) {
+                pending.push((ty, true));
+                match module.types.kind(ty) {
+                    TypeKind::Array { element, .. } => pending.push((element, false)),
+                    TypeKind::Struct(id) => pending.extend(
+                        module.types[id]
+                            .members
+                            .iter()
+                            .map(|member| (member.ty, false)),
+                    ),
+                    _ => {}
                 }
-                TypeKind::Struct(id) => {
-                    let mut end = 0u32;
-                    for member in &module.types[id].members {
-                        let size = sizes.size(member.ty, &member.decorations);
-                        end = end.max(member.offset.unwrap_or(end).saturating_add(size));
-                    }
-                    end
-                }
-                _ => ADDRESS_BYTES,
-            };
+            }
         }
         sizes
+    }
+
+    fn sum_of_parts(&self, module: &Module, ty: Type, unsized_count: u32) -> u32 {
+        match module.types.kind(ty) {
+            TypeKind::Array {
+                element,
+                length,
+                stride,
+            } => {
+                let count = module.element_count(length).unwrap_or(unsized_count);
+                count.saturating_mul(stride.unwrap_or(0).max(self.size(element, &[])))
+            }
+            TypeKind::Struct(id) => {
+                let mut end = 0u32;
+                for member in &module.types[id].members {
+                    let size = self.size(member.ty, &member.decorations);
+                    end = end.max(member.offset.unwrap_or(end).saturating_add(size));
+                }
+                end
+            }
+            _ => ADDRESS_BYTES,
+        }
     }
 
     /// `decorations` are those of the member that has the type. They say how a matrix is stored.

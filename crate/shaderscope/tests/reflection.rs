@@ -100,3 +100,14 @@ fn an_array_that_the_host_sizes_has_its_offset_and_stride_however_deep_its_eleme
     assert!(reflection["bindings"][1].get("arrayStride").is_none());
     assert_eq!(reflection["entryPoints"][0]["bindings"], json!([0, 1]));
 }
+
+#[test]
+fn the_size_of_a_block_counts_the_array_or_the_struct_at_its_end() {
+    let source = "#version 450
+        struct Light { vec4 color[2]; };
+        layout(binding = 0) buffer Bins { uint red[8], green[8]; };
+        layout(binding = 1) uniform Scene { float time; Light light; };
+        void main() { green[1] = uint(light.color[1].x); }";
+    let bindings = &reflect(source, Target::WebGpu)["bindings"];
+    assert_eq!([&bindings[0]["size"], &bindings[1]["size"]], [64, 48]);
+}
