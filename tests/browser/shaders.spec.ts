@@ -127,7 +127,7 @@ test('each example draws one picture, on both APIs and however it is optimized @
   await tab.goto('/pages/embed.html');
   await tab.evaluate(hideWebGpu);
   for (const [example, picture] of unoptimized) {
-    const isCompute = example.project.passes[0]?.code.includes('local_size_x');
+    const isCompute = example.project.passes.some(({ code }) => /local_size_x|@compute/.test(code));
     if (isCompute) await expect(snapshot(tab, example.project, TAKE)).rejects.toThrow('needs WebGPU');
     else expect.soft(await differences(tab, example, picture), 'on WebGL2').toEqual([]);
   }

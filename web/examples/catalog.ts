@@ -28,10 +28,16 @@ function example(
   passes: Pass[],
   fields?: Partial<Project>,
 ): Example {
-  return { id: title.toLowerCase(), language, about, project: newProject('', { title, passes, ...fields }) };
+  return {
+    id: title.toLowerCase().replace(' ', '-'),
+    language,
+    about,
+    project: newProject('', { title, passes, ...fields }),
+  };
 }
 
 const BUFFER_A: Input = { kind: 'pass', pass: 'Buffer A' };
+const WOOD: Input = { kind: 'texture', texture: 'wood' };
 
 export const EXAMPLES: Example[] = [
   example('Aurora', 'shadertoy', 'Northern lights over a lake', FIRST_EXAMPLE.passes),
@@ -64,4 +70,30 @@ export const EXAMPLES: Example[] = [
   ]),
   example('Spinner', 'sksl', 'Premultiplied alpha', [pass('Image', 'spinner.sksl')]),
   example('Weave', 'wgsl', 'WGSL in, and WGSL out', [pass('Image', 'weave.wgsl')]),
+  example('Triangle', 'wgsl', 'A vertex and a fragment function', [pass('Image', 'triangle.wgsl')]),
+  example(
+    'Boids',
+    'wgsl',
+    'A kernel moves them, and instances draw them',
+    [pass('Image', 'boids.wgsl'), pass('Compute A', 'boids.compute.wgsl')],
+    { language: 'wgsl', buffers: [{ name: 'flock', length: 600, start: 'random', swapsWith: 'moved' }] },
+  ),
+  example(
+    'Life',
+    'wgsl',
+    'Two buffers that swap',
+    [{ ...pass('Image', 'life.wgsl'), kernels: [{ name: 'advance', size: [128, 72, 1] }] }],
+    { buffers: [{ name: 'cells', length: 128 * 72, start: 'random', swapsWith: 'next_cells' }] },
+  ),
+  example('Prefix sum', 'wgsl', 'Three kernels and workgroup memory', [pass('Image', 'prefix-sum.wgsl')], {
+    buffers: [
+      { name: 'numbers', length: 4096, start: 'random', range: [-4, 4] },
+      { name: 'sums', length: 4096 },
+    ],
+  }),
+  example('Histogram', 'glsl', 'Atomics count a picture’s colours', [
+    pass('Image', 'histogram.frag', WOOD),
+    pass('Compute A', 'histogram.clear.comp'),
+    pass('Compute B', 'histogram.count.comp', WOOD),
+  ]),
 ];

@@ -16,7 +16,11 @@ export async function drawThumbnails(): Promise<[id: string, base64: string][]> 
   for (const { id, project } of EXAMPLES) {
     workspace.open({ project, view: FIRST_VIEW });
     const scene = await workspace.finished();
-    const frames = project.passes.some(({ name }) => name === 'Buffer A') ? FEEDBACK_FRAMES : 1;
+    const frames =
+      project.buffers?.some(({ swapsWith }) => swapsWith) ||
+      project.passes.some(({ name }) => name === 'Buffer A')
+        ? FEEDBACK_FRAMES
+        : 1;
     const image = await record(scene, workspace.uniforms.value, {
       width: 480,
       height: 270,
