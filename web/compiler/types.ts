@@ -418,9 +418,9 @@ lowerLeft: boolean, diagnostics: Array<Diagnostic>, wgsl?: string,
  */
 unusedBindings?: Array<[number, number]>, reflection?: Reflection,
 /**
- * One for each vertex function.
+ * One for each entry point.
  */
-drawHints: Array<DrawHint>,
+entryHints: Array<EntryHint>,
 /**
  * The front end, and then each pass that ran. Empty where the source has an error.
  */
@@ -432,13 +432,17 @@ steps: Array<Step>, milliseconds: number, };
 export type Phase = "read" | "adapt" | "optimize" | "settle" | "shape" | "leave-ssa";
 
 /**
- * What a vertex function's code suggests about the draw that it was written for.
+ * What an entry point's code suggests about the draw or the dispatch that it was written for.
  */
-export type DrawHint = { entry: string,
+export type EntryHint = { entry: string,
 /**
  * Where it reads the vertex's index: the length of the longest array of its own that it looks into. Else 0.
  */
-corners: number, readsInstance: boolean, };
+corners: number, readsInstance: boolean,
+/**
+ * Whether a kernel can tell one workgroup from another.
+ */
+readsWorkgroup: boolean, };
 
 /**
  * One run of a pass, or of the front end.

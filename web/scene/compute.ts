@@ -1,5 +1,5 @@
 // A project's storage buffers, and how its kernels run. What the user has not set follows from the code.
-import type { Binding } from '../compiler/types';
+import type { Binding, EntryHint } from '../compiler/types';
 import type { KernelSettings, Project } from '../project/model';
 import { type BufferPlan, entryPoint, pictureOf, type Shader, type StorePlan } from '../render/core/backend';
 import { columnsOf } from '../render/core/columns';
@@ -56,10 +56,17 @@ export function partnerOf(swaps: StorePlan['swaps'], name: string): string | und
   return swaps.find((pair) => pair.includes(name))?.find((other) => other !== name);
 }
 
+interface KernelSource {
+  shader: Shader;
+  hint: EntryHint | undefined;
+}
+
 /** Once for each pixel that it writes or reads, or else for each element of its longest array. */
-function usualDispatch(shader: Shader, buffers: BufferPlan[]): Kernel['dispatch'] {
+function usualDispatch({ shader, hint }: KernelSource, buffers: BufferPlan[]): Kernel['dispatch'] {
   const { bindings } = shader.reflection;
-  const [, down = 1] = entryPoint(shader, 'compute')?.workgroupSize ?? [];
+  const workgroup = entryPoint(shader, 'compute')?.workgroupSize ?? [1, 1, 1];
+  // More workgroups would all do the same work.
+  if (hint && !hint.readsWorkgroup) return workgroup;
   if (bindings.some(({ kind, access }) => kind === 'storage-texture' && access !== 'read-only'))
     return 'picture';
   const texture = bindings.find(isChannel);
@@ -67,17 +74,18 @@ function usualDispatch(shader: Shader, buffers: BufferPlan[]): Kernel['dispatch'
   const own = buffers.filter(({ binding }) => bindings.some(({ name }) => name === binding.name));
   const length = Math.max(1, ...own.flatMap(columnsOf).map(({ rows }) => rows));
   const side = Math.ceil(Math.sqrt(length));
-  return down > 1 ? [side, side, 1] : [length, 1, 1];
+  return workgroup[1] > 1 ? [side, side, 1] : [length, 1, 1];
 }
 
-/** `shaders` has one for each compute entry point of a tab, in the order of the source. */
+/** `sources` has one for each compute entry point of a tab, in the order of the source. */
 export function planKernels(
   project: Project,
-  shaders: Shader[],
+  sources: KernelSource[],
   chosen: KernelSettings[],
   buffers: BufferPlan[],
 ): Kernel[] {
-  const kernels = shaders.map((shader): Kernel => {
+  const kernels = sources.map((source): Kernel => {
+    const { shader } = source;
     const name = entryPoint(shader, 'compute')?.name ?? '';
     const { runs, size, repeats = 1 } = chosen.find((each) => each.name === name) ?? {};
     const fillsBuffer = project.buffers?.some(({ start, kernel }) => start === 'kernel' && kernel === name);
@@ -87,7 +95,7 @@ export function planKernels(
       name,
       shader,
       runs: fillsBuffer ? 'once' : (runs ?? (isSetUp ? 'once' : 'each frame')),
-      dispatch: size ?? (project.legacy ? version1Dispatch : usualDispatch(shader, buffers)),
+      dispatch: size ?? (project.legacy ? version1Dispatch : usualDispatch(source, buffers)),
       repeats,
     };
   });

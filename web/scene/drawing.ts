@@ -1,6 +1,6 @@
 // How a tab draws: with which entry points, which mesh, and how many vertices. What the user has not set
 // follows from the code.
-import type { DrawHint, EntryPoint, Varying } from '../compiler/types';
+import type { EntryHint, EntryPoint, Varying } from '../compiler/types';
 import type { Drawing, MeshName, Project } from '../project/model';
 import { type Attribute, type BufferPlan, type Draw, entryPoint, type Shader } from '../render/core/backend';
 import { parseType } from '../render/core/layout';
@@ -92,7 +92,7 @@ function usualMesh(vertex: Shader, fragment: Shader, isVertexTab: boolean, isSpr
 interface DrawSource {
   vertex: Shader;
   fragment: Shader;
-  hint: DrawHint | undefined;
+  hint: EntryHint | undefined;
   chosen: Drawing;
   isTopLeft: boolean;
 }

@@ -83,7 +83,7 @@ const KERNELS = `
   @group(0) @binding(0) var<storage> before: Dots;
   @group(0) @binding(1) var<storage, read_write> after: Dots;
   @compute @workgroup_size(8) fn init() { after.count = 1; }
-  @compute @workgroup_size(8) fn copy() { after.dots[0] = before.dots[0]; }`;
+  @compute @workgroup_size(8) fn copy(@builtin(workgroup_id) id: vec3u) { after.dots[id.x] = before.dots[id.x]; }`;
 
 test('kernels run in the chosen order, over their longest array, and a swapped pair has one length', async () => {
   const project = setSwap(setBuffer(wgsl(KERNELS), 'before', { length: 10 }), 'before', 'after');
@@ -94,7 +94,7 @@ test('kernels run in the chosen order, over their longest array, and a swapped p
     ['before', 168, 'random'],
   ]);
   expect(passes[0].kernels).toMatchObject([
-    { name: 'init', runs: 'once' },
+    { name: 'init', runs: 'once', dispatch: [8, 1, 1] },
     { name: 'copy', runs: 'each frame', dispatch: [10, 1, 1] },
   ]);
   const changed = setKernel(setKernelOrder(project, 'Image', ['copy']), 'Image', 'init', { runs: 'never' });

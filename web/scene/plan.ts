@@ -66,16 +66,24 @@ export async function planScene(
   const tabs = await Promise.all(scene.passes.map((pass) => stagesOf(ask, project, pass, sources)));
   const shaders = tabs.flatMap(({ pass, kernels }) => [...kernels, pass.shader, pass.vertex ?? []].flat());
   const store = planStore(project, shaders);
+  const hintFor = (shader: Shader) =>
+    compiledBehind(shader, sources)?.summary.entryHints.find(
+      ({ entry }) => entry === (shader.entry ?? entry),
+    );
   const passes = tabs.map(({ pass, kernels }): ScenePass => {
     const { shader: fragment, vertex } = pass;
     const { drawing: chosen = {}, kernels: settings = [] } = findPass(project, pass.name) ?? {};
-    const hints = vertex && compiledBehind(vertex, sources)?.summary.drawHints;
-    const hint = hints?.find(({ entry }) => entry === vertex?.entry) ?? hints?.[0];
+    const hint = vertex && hintFor(vertex);
     const isTopLeft = scene.origin === 'top-left';
     return {
       ...pass,
       draw: vertex && planDraw(project, store.buffers, { vertex, fragment, hint, chosen, isTopLeft }),
-      kernels: planKernels(project, kernels, settings, store.buffers),
+      kernels: planKernels(
+        project,
+        kernels.map((shader) => ({ shader, hint: hintFor(shader) })),
+        settings,
+        store.buffers,
+      ),
     };
   });
   return { ...scene, passes, store };

@@ -90,7 +90,7 @@ pub mod internal {
     pub use crate::compilation::{Compilation, Goal, Host, passes};
     pub use crate::cpu::{Picture, Scene};
     pub use crate::detect::is_spirv_binary;
-    pub use crate::reflection::DrawHint;
+    pub use crate::reflection::EntryHint;
     pub use crate::report::*;
     pub use crate::request::{ChannelType, Request, Source, WatchQuestion};
     pub use crate::shadertoy::read_shadertoy;

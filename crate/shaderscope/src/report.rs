@@ -1,6 +1,6 @@
 //! What the page shows of a compile, as plain data.
 
-use crate::reflection::DrawHint;
+use crate::reflection::EntryHint;
 use crate::{Binding, Diagnostic, Language, Location, Reflection, Stage};
 use serde::Serialize;
 use shaderscope_debug::Watched;
@@ -25,8 +25,8 @@ pub struct Summary {
     pub unused_bindings: Option<Vec<[u32; 2]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reflection: Option<Reflection>,
-    /// One for each vertex function.
-    pub draw_hints: Vec<DrawHint>,
+    /// One for each entry point.
+    pub entry_hints: Vec<EntryHint>,
     /// The front end, and then each pass that ran. Empty where the source has an error.
     pub steps: Vec<Step>,
     pub milliseconds: f64,

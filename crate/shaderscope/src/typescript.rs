@@ -39,7 +39,7 @@ fn typescript_types_are_current() {
         Member,
         Summary,
         Phase,
-        DrawHint,
+        EntryHint,
         Step,
         Remark,
         PassInfo,

@@ -69,7 +69,8 @@ export function pictureOfPass({ kernels = [] }: ScenePass): Binding | undefined 
 
 export function hasPicture({ passes }: Scene): boolean {
   return passes.some(
-    (pass) => pass.name === 'Image' && (entryPoint(pass.shader, 'fragment') || pictureOfPass(pass)),
+    (pass) =>
+      pass.name === 'Image' && (entryPoint(pass.shader, 'fragment')?.outputs.length || pictureOfPass(pass)),
   );
 }
 

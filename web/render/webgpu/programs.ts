@@ -84,6 +84,7 @@ async function drawing(context: Context, source: ProgramSource, resources: Resou
       format: ATTRIBUTE_FORMATS[parseType(type).scalar],
     }),
   );
+  const writesColor = fragment?.outputs.some(({ location }) => location === 0);
   const stepMode = isPerInstance ? 'instance' : 'vertex';
   const pipeline = await device.createRenderPipelineAsync({
     layout: resources.layout,
@@ -96,7 +97,13 @@ async function drawing(context: Context, source: ProgramSource, resources: Resou
     fragment: {
       module,
       entryPoint: fragment?.name,
-      targets: [{ format, blend: blend === 'none' ? undefined : blendState(blend) }],
+      targets: [
+        {
+          format,
+          writeMask: writesColor ? GPUColorWrite.ALL : 0,
+          blend: blend === 'none' ? undefined : blendState(blend),
+        },
+      ],
     },
     depthStencil: vertex && {
       format: DEPTH_FORMAT,

@@ -114,7 +114,7 @@ impl Compilation {
             wgsl: self.wgsl().map(String::from),
             unused_bindings: self.wgsl.as_ref().map(|wgsl| wgsl.unused_bindings.clone()),
             reflection: self.reflection.clone(),
-            draw_hints: self.draw_hints.clone(),
+            entry_hints: self.entry_hints.clone(),
             steps: self
                 .history
                 .iter()

@@ -74,7 +74,7 @@ pub struct Compilation {
     module: Option<Module>,
     reflection: Option<Reflection>,
     annotations: reflection::Annotations,
-    draw_hints: Vec<reflection::DrawHint>,
+    entry_hints: Vec<reflection::EntryHint>,
     spirv: Option<Emitted>,
     wgsl: Option<Wgsl>,
     lacks_feature: bool,
@@ -95,7 +95,7 @@ impl Compilation {
             module: None,
             reflection: None,
             annotations: Default::default(),
-            draw_hints: Vec::new(),
+            entry_hints: Vec::new(),
             spirv: None,
             wgsl: None,
             lacks_feature: false,
@@ -126,7 +126,7 @@ impl Compilation {
         }
         if goal > Goal::Checked {
             self.require_entry_point(&module)?;
-            self.draw_hints = reflection::draw_hints(&module);
+            self.entry_hints = reflection::entry_hints(&module);
             if let Some(probe) = &request.probe {
                 self.or_stop(probe.apply(&mut module, &self.sources))?;
             }

@@ -7,8 +7,8 @@ mod usage;
 
 pub(crate) use annotations::Annotations;
 pub(crate) use read::{add_slots, reflect, resources};
-pub use usage::DrawHint;
-pub(crate) use usage::draw_hints;
+pub use usage::EntryHint;
+pub(crate) use usage::entry_hints;
 
 use serde::{Deserialize, Serialize};
 use shaderscope_translate::Slots;

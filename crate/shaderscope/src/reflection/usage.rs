@@ -1,18 +1,20 @@
 //! What each entry point's own code uses.
 
 use serde::Serialize;
-use shaderscope_ir::spirv::{BuiltIn, Decoration, ExecutionModel, StorageClass};
+use shaderscope_ir::spirv::{BuiltIn, Decoration, StorageClass};
 use shaderscope_ir::{Decorations, EntryPoint, InstData, Module, Op, TypeKind, Value};
 
-/// What a vertex function's code suggests about the draw that it was written for.
+/// What an entry point's code suggests about the draw or the dispatch that it was written for.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct DrawHint {
+pub struct EntryHint {
     pub entry: String,
     /// Where it reads the vertex's index: the length of the longest array of its own that it looks into. Else 0.
     pub corners: u32,
     pub reads_instance: bool,
+    /// Whether a kernel can tell one workgroup from another.
+    pub reads_workgroup: bool,
 }
 
 /// The instructions of an entry point, and of every function that it can call.
@@ -39,12 +41,9 @@ pub fn uses(code: &[&InstData], global: Value) -> bool {
 }
 
 /// Read from the IR before any pass has run, so that the picture is the same at every level.
-pub fn draw_hints(module: &Module) -> Vec<DrawHint> {
+pub fn entry_hints(module: &Module) -> Vec<EntryHint> {
     let mut hints = Vec::new();
     for entry in &module.entry_points {
-        if entry.stage != ExecutionModel::Vertex {
-            continue;
-        }
         let code = code_of(module, entry);
         let reads = |wanted: BuiltIn| {
             module.global_variables().any(|global| {
@@ -53,7 +52,7 @@ pub fn draw_hints(module: &Module) -> Vec<DrawHint> {
             })
         };
         let tables = code.iter().filter_map(|inst| table_length(module, inst));
-        hints.push(DrawHint {
+        hints.push(EntryHint {
             entry: module.names[entry.name].into(),
             corners: if reads(BuiltIn::VertexIndex) {
                 tables.max().unwrap_or(0)
@@ -61,6 +60,7 @@ pub fn draw_hints(module: &Module) -> Vec<DrawHint> {
                 0
             },
             reads_instance: reads(BuiltIn::InstanceIndex),
+            reads_workgroup: reads(BuiltIn::GlobalInvocationId) || reads(BuiltIn::WorkgroupId),
         });
     }
     hints
