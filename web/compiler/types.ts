@@ -565,19 +565,28 @@ export type Probe = { "expression": [number, number, number] } | { "input": stri
 
 export type Invocation = {
 /**
- * Of the picture, or of the grid of compute invocations.
+ * The name of the entry point. Without one it is the first.
  */
-size: [number, number],
+entry?: string,
 /**
- * A pixel as the shader counts it, a place in the grid, or a vertex's index and then 0.
+ * The invocations of a dispatch along each axis.
+ */
+size: [number, number, number],
+/**
+ * A pixel as the shader counts it, a place in the dispatch's first layer, or a vertex's index and its instance.
  */
 at: [number, number],
 /**
- * Uniforms, buffers and a vertex's attributes, by the names that reflection gives.
+ * Uniforms, by the names that reflection gives.
  */
 values: { [key in string]: Array<number> },
 /**
- * Four numbers for each pixel of the 2×2 quad, row by row, for each of a fragment shader's inputs.
+ * What each storage buffer holds on the GPU, by the name of its binding.
+ */
+buffers: Record<string, Uint32Array>,
+/**
+ * Four numbers for each of a vertex's attributes. For each of a fragment shader's inputs, four for each pixel of
+ * the 2×2 quad, row by row.
  */
 varyings: { [key in string]: Array<number> }, textures: Array<TextureInput>, };
 

@@ -251,8 +251,10 @@ export const ViewSchema = v.object({
   layout: v.optional(v.picklist(['sides', 'whole'])),
   /** The one function that listings are narrowed to. */
   function: v.optional(v.string()),
-  /** What the debugger follows: a pixel as the shader counts it, a compute invocation, or a vertex and 0. */
+  /** What the debugger follows: a pixel as the shader counts it, a compute invocation, or a vertex and its instance. */
   pixel: v.optional(v.tuple([count, count])),
+  /** The entry point that the debugger follows, where the tab has several. */
+  entry: v.optional(v.string()),
   /** The compiler pass after which the debugger steps through the IR, and not the source. */
   through: v.optional(v.string()),
   /** How many steps into the run the debugger is. */

@@ -1,6 +1,6 @@
 // A scene running on a canvas, with a clock and input. It draws a frame only when the last is finished.
 import type { Still } from '../project/model';
-import type { Backend, Size, StorageContents } from './core/backend';
+import type { Backend, Size } from './core/backend';
 import type { Frame } from './core/inputs';
 import { hasCamera, type Scene } from './core/scene';
 import { loadWithFallback } from './fallback';
@@ -279,10 +279,6 @@ export class Player {
 
   async readImage(): Promise<ImageData | undefined> {
     return this.status.shown && this.#renderer?.readImage();
-  }
-
-  async readStorage(): Promise<StorageContents[]> {
-    return this.#renderer?.readStorage() ?? [];
   }
 
   get #isRunning(): boolean {

@@ -12,7 +12,6 @@ import {
   type ProgramSource,
   type Sampling,
   type Size,
-  type StorageContents,
   type Store,
   type Texture,
 } from './core/backend';
@@ -253,12 +252,6 @@ export class Renderer {
       else for (let part = at; part < at + 3; part++) rgba[part] = ((rgba[part] ?? 0) * 255) / alpha;
     }
     return new ImageData(rgba, front.shape.width, front.shape.height);
-  }
-
-  async readStorage(): Promise<StorageContents[]> {
-    const store = this.#store;
-    const buffers = this.#scene?.store?.buffers;
-    return store && buffers ? (await import('./storage')).readStorage(store, buffers) : [];
   }
 
   /** A Compute tab draws nothing, but it sees the size of the Image. */

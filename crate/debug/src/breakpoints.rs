@@ -7,9 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub fn breakpoint_lines(subject: &Subject) -> Vec<BreakpointLine> {
     let module = subject.module;
+    let stoppable = subject.stoppable();
     let mut code = BTreeSet::new();
     for inst in module.walk_functions() {
-        if subject.is_seen(&module[inst]) {
+        if stoppable[inst] {
             code.extend(subject.source_line(module[inst].location.span));
         }
     }

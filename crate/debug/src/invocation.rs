@@ -1,23 +1,31 @@
 //! Runs one pixel, vertex or compute invocation, with what the GPU was given for it.
 
+use super::subject::varyings_of;
 use serde::Deserialize;
 use shaderscope_interp::{
     self as interp, Failure, Filter, Machine, Memory, Observer, Pause, Program, Sampler, Slot,
     Texture, Wrap,
 };
-use shaderscope_ir::spirv::{BuiltIn, ExecutionModel, StorageClass};
+use shaderscope_ir::spirv::{BuiltIn, Decoration, ExecutionModel, StorageClass};
+use shaderscope_ir::{Decorations, Value};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Invocation {
-    /// Of the picture, or of the grid of compute invocations.
-    pub size: [u32; 2],
-    /// A pixel as the shader counts it, a place in the grid, or a vertex's index and then 0.
+    /// The name of the entry point. Without one it is the first.
+    pub entry: Option<String>,
+    /// The invocations of a dispatch along each axis.
+    pub size: [u32; 3],
+    /// A pixel as the shader counts it, a place in the dispatch's first layer, or a vertex's index and its instance.
     pub at: [u32; 2],
-    /// Uniforms, buffers and a vertex's attributes, by the names that reflection gives.
+    /// Uniforms, by the names that reflection gives.
     pub values: BTreeMap<String, Vec<f64>>,
-    /// Four numbers for each pixel of the 2×2 quad, row by row, for each of a fragment shader's inputs.
+    /// What each storage buffer holds on the GPU, by the name of its binding.
+    #[cfg_attr(feature = "typescript", ts(type = "Record<string, Uint32Array>"))]
+    pub buffers: BTreeMap<String, Vec<u32>>,
+    /// Four numbers for each of a vertex's attributes. For each of a fragment shader's inputs, four for each pixel of
+    /// the 2×2 quad, row by row.
     pub varyings: BTreeMap<String, Vec<f64>>,
     pub textures: Vec<TextureInput>,
 }
@@ -135,12 +143,20 @@ impl Invocation {
             }
             _ => {
                 machine.start(memory, 1);
-                for slot in
-                    inputs(program).filter(|slot| slot.built_in == Some(BuiltIn::VertexIndex))
-                {
-                    set_input(machine, slot, 0, &[self.at[0].into()]);
-                }
+                self.set_vertex_inputs(machine, program);
             }
+        }
+    }
+
+    fn set_vertex_inputs(&self, machine: &mut Machine, program: &Program) {
+        let [vertex, instance] = self.at.map(|index| [f64::from(index)]);
+        for slot in inputs(program) {
+            let numbers = match slot.built_in {
+                Some(BuiltIn::VertexIndex) => &vertex,
+                Some(BuiltIn::InstanceIndex) => &instance,
+                _ => self.varyings.get(&slot.name).map_or(&[][..], Vec::as_slice),
+            };
+            set_input(machine, slot, 0, numbers);
         }
     }
 
@@ -168,12 +184,9 @@ impl Invocation {
 
     fn in_grid(&self, workgroup_size: [u32; 3]) -> InGrid {
         let [x, y] = self.at;
-        let [across, down, _] = workgroup_size.map(|side| side.max(1));
-        let groups = [
-            self.size[0].div_ceil(across),
-            self.size[1].div_ceil(down),
-            1,
-        ];
+        let sides = workgroup_size.map(|side| side.max(1));
+        let [across, down, _] = sides;
+        let groups = [0, 1, 2].map(|axis| self.size[axis].div_ceil(sides[axis]).max(1));
         InGrid {
             groups,
             group: u64::from(y / down) * u64::from(groups[0]) + u64::from(x / across),
@@ -191,16 +204,19 @@ struct InGrid {
     index: u64,
 }
 
-/// What the lane has in the output with the lowest location.
+/// What the lane has in the entry point's output with the lowest location.
 fn color(program: &Program, machine: &Machine, lane: usize) -> Option<[f32; 4]> {
-    let outputs = program
-        .slots
-        .iter()
-        .filter(|slot| slot.class == StorageClass::Output && slot.built_in.is_none());
-    let slot = outputs.min_by_key(|slot| slot.location)?;
+    let module = program.module;
+    let location = |global: Value| module.decorations(global).number(Decoration::Location);
+    let output = varyings_of(module, program.entry, StorageClass::Output)
+        .filter(|&global| module.decorations(global).built_in().is_none())
+        .min_by_key(|&global| location(global))?;
+    let scalars = interp::scalars_of(&module.types, module.types.pointee(module.ty(output))?);
     let mut color = [0.0, 0.0, 0.0, 1.0];
-    let components = slot.scalars.iter().zip(machine.output(slot, lane));
-    for (part, (scalar, bits)) in color.iter_mut().zip(components) {
+    for (part, (scalar, bits)) in color
+        .iter_mut()
+        .zip(scalars.iter().zip(machine.pointee(output, lane)?))
+    {
         *part = scalar.decode(bits) as f32;
     }
     Some(color)

@@ -4,6 +4,7 @@
 //! later. A [`Probe`] rewrites a shader so that the GPU draws something other than its colour, for every pixel at once.
 
 mod breakpoints;
+mod buffers;
 mod invocation;
 mod non_finite;
 mod probe;

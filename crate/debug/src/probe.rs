@@ -7,11 +7,12 @@
 //!                                return
 //! ```
 
+use super::subject::varyings_of;
 use serde::Deserialize;
 use shaderscope_ir::spirv::{Decoration as Kind, ExecutionModel, StorageClass};
 use shaderscope_ir::{
-    Builder, Decorations, Detail, Diagnostic, FileId, Function, Id, Inst, Module, Op, Region,
-    Scalar, Sources, Span, Type, Value,
+    Builder, Decorations, Detail, Diagnostic, EntryPoint, FileId, Function, Id, Inst, Module, Op,
+    Region, Scalar, Sources, Span, Type, Value,
 };
 
 /// In the lanes that the value does not have, and in all four where the code never came to it.
@@ -33,8 +34,10 @@ impl Probe {
     /// Adds a private variable that follows the probed value, and stores it as the colour before each `return`.
     pub fn apply(&self, module: &mut Module, sources: &Sources) -> Result<(), Diagnostic> {
         let refuse = |message: &str| Diagnostic::error(Span::NOWHERE, message);
-        let (main, color) = fragment_output(module)
-            .ok_or_else(|| refuse("the shader has no `vec4` colour to replace"))?;
+        let entries = fragment_entries(module);
+        if entries.is_empty() {
+            return Err(refuse("the shader has no `vec4` colour to replace"));
+        }
         let first = if matches!(self, Probe::Work) {
             0.0
         } else {
@@ -53,7 +56,6 @@ impl Probe {
             detail,
         );
 
-        let mut shown = probe;
         match self {
             &Probe::Expression(source, start, end) => {
                 let span = Span {
@@ -72,42 +74,56 @@ impl Probe {
                     }
                 });
             }
-            Probe::Input(name) => {
-                let is_wanted = |&global: &Value| {
-                    module.name(global) == Some(name) && lanes(module, global).is_some()
-                };
-                shown = module.global_variables().find(is_wanted).unwrap_or(probe);
-            }
+            Probe::Input(_) => {}
             Probe::Work => count_work(module, probe),
         }
 
-        let body = module[main].body;
-        for region in regions_under(module, body) {
-            if let Some(last) = module
-                .terminator(region)
-                .filter(|&last| module[last].op == Op::Return)
-            {
-                module[region].insts.pop();
-                let mut builder = Builder::new(module, region);
-                let value = widen(&mut builder, shown);
-                builder.store(color, value);
-                builder.append(last);
+        for (entry, color) in entries {
+            let mut shown = probe;
+            if let Probe::Input(name) = self {
+                let is_wanted = |&global: &Value| {
+                    module.name(global) == Some(name) && lanes(module, global).is_some()
+                };
+                shown = varyings_of(module, &entry, StorageClass::Input)
+                    .find(is_wanted)
+                    .unwrap_or(probe);
             }
+            store_at_returns(module, entry.function, color, shown);
         }
         Ok(())
     }
 }
 
-fn fragment_output(module: &Module) -> Option<(Function, Value)> {
-    let entry = module
-        .entry_points
-        .iter()
-        .find(|entry| entry.stage == ExecutionModel::Fragment)?;
+fn store_at_returns(module: &mut Module, function: Function, color: Value, shown: Value) {
+    for region in regions_under(module, module[function].body) {
+        if let Some(last) = module
+            .terminator(region)
+            .filter(|&last| module[last].op == Op::Return)
+        {
+            module[region].insts.pop();
+            let mut builder = Builder::new(module, region);
+            let value = widen(&mut builder, shown);
+            builder.store(color, value);
+            builder.append(last);
+        }
+    }
+}
+
+/// Each fragment shader that has a colour, with that output.
+fn fragment_entries(module: &Module) -> Vec<(EntryPoint, Value)> {
     let is_color = |&global: &Value| {
-        module.types.as_pointer(module.ty(global)) == Some((StorageClass::Output, Type::VEC4))
+        module.types.pointee(module.ty(global)) == Some(Type::VEC4)
             && module.decorations(global).number(Kind::Location) == Some(0)
     };
-    Some((entry.function, module.global_variables().find(is_color)?))
+    let mut entries = Vec::new();
+    for entry in &module.entry_points {
+        if entry.stage == ExecutionModel::Fragment
+            && let Some(color) = varyings_of(module, entry, StorageClass::Output).find(is_color)
+        {
+            entries.push((entry.clone(), color));
+        }
+    }
+    entries
 }
 
 /// Of a scalar or a vector, or of the one that a pointer points to.

@@ -1,13 +1,14 @@
 //! Watches one invocation on the interpreter, and writes its [`Trace`].
 
 use super::non_finite::{Place, Tracker};
+use super::subject::varyings_of;
 use super::trace::Identity;
 use super::{Site, Subject, Trace, TracedType, TracedVariable};
 use rustc_hash::FxHashMap;
 use shaderscope_interp::{Machine, Moment, Observer, scalars_of};
 use shaderscope_ir::spirv::StorageClass;
 use shaderscope_ir::{
-    Bits, Detail, Function, Id, Inst, InstData, Module, Op, Scalar, SideTable, SourceVariable,
+    Bits, Detail, EntryPoint, Function, Id, Inst, Module, Op, Scalar, SideTable, SourceVariable,
     Span, Type, Value, text,
 };
 
@@ -30,6 +31,8 @@ struct Frame {
 
 pub(super) struct Recorder<'a> {
     subject: &'a Subject<'a>,
+    entry: &'a EntryPoint,
+    stoppable: SideTable<Inst, bool>,
     pub trace: Trace,
     pub lane: usize,
     /// Set where the variables to show are the IR's values.
@@ -54,7 +57,7 @@ pub(super) struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(subject: &'a Subject, entry: Function) -> Self {
+    pub fn new(subject: &'a Subject, entry: &'a EntryPoint) -> Self {
         let module = subject.module;
         let mut listing_lines = SideTable::default();
         for (line, inst) in (1..).zip(subject.listing.iter().flat_map(|listing| &listing.lines)) {
@@ -73,6 +76,8 @@ impl<'a> Recorder<'a> {
             .collect();
         Self {
             subject,
+            entry,
+            stoppable: subject.stoppable(),
             trace: Trace {
                 sites: vec![Site::default()],
                 scope_parents,
@@ -89,7 +94,7 @@ impl<'a> Recorder<'a> {
             pointers: SideTable::default(),
             scalars: Vec::new(),
             frame: Frame::default(),
-            function: entry,
+            function: entry.function,
             callers: Vec::new(),
             site: 0,
         }
@@ -178,12 +183,17 @@ impl<'a> Recorder<'a> {
             Some(pointer) if data.parameter.is_none() => Identity::Value(pointer),
             _ => Identity::Source(id),
         };
+        // In GLSL ES 1.00 a body has a scope apart from that of the parameters, and the IR leaves that one out.
+        let declaration = pointer.and_then(|pointer| module.producer(pointer));
+        let scope = data
+            .scope
+            .or(declaration.and_then(|inst| module[inst].location.scope));
         self.variable(identity, data.ty, |recorder, blank| {
             Some(TracedVariable {
                 name: module.names[data.name].into(),
-                is_global: data.scope.is_none(),
+                is_global: scope.is_none(),
                 line: recorder.subject.sources.line(data.span)?,
-                scope: data.scope.map(number),
+                scope: scope.map(number),
                 order: recorder.order_of(identity),
                 span: data.span,
                 ..blank
@@ -276,12 +286,14 @@ impl<'a> Recorder<'a> {
     fn begin(&mut self, machine: &Machine) {
         let module = self.subject.module;
         self.trace.frames.push([0; 3]);
-        for global in module.global_variables() {
-            use StorageClass::{Input, Output, Private};
-            if matches!(module.storage_class(global), Some(Input | Output | Private)) {
-                let variable = self.value_variable(global, true);
-                self.hold(variable, global, machine);
-            }
+        let inputs = varyings_of(module, self.entry, StorageClass::Input);
+        let outputs = varyings_of(module, self.entry, StorageClass::Output);
+        let private = module
+            .global_variables()
+            .filter(|&global| module.storage_class(global) == Some(StorageClass::Private));
+        for global in inputs.chain(outputs).chain(private) {
+            let variable = self.value_variable(global, true);
+            self.hold(variable, global, machine);
         }
     }
 
@@ -347,13 +359,14 @@ impl<'a> Recorder<'a> {
             .contains(&value)
     }
 
-    fn ran(&mut self, data: &InstData, machine: &Machine) {
+    fn ran(&mut self, inst: Inst, machine: &Machine) {
+        let data = &self.subject.module[inst];
         // A `return` stops again if its line has called or assigned anything, so that a run's last stop shows its end.
         let now = [self.frame.number, self.trace.writes.len() as u32];
         if data.op == Op::Return && self.trace.stops.last().is_some_and(|stop| stop[1..] != now) {
             self.frame.line = None;
         }
-        if self.subject.is_seen(data) {
+        if self.stoppable[inst] {
             self.arrive(machine);
         }
         match data.detail {
@@ -428,7 +441,7 @@ impl Observer for Recorder<'_> {
 
         match moment {
             _ if self.trace.is_cut_short => {}
-            Moment::Ran => self.ran(data, machine),
+            Moment::Ran => self.ran(inst, machine),
             Moment::Turn => {
                 // A loop that is all on one line still stops once a turn.
                 let stops = self.trace.stops.len();

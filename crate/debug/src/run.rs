@@ -1,17 +1,20 @@
 //! One recorded invocation, together with what it was given, so that it can be asked about later.
 
 use super::breakpoints::breakpoint_lines;
+use super::buffers::components_of;
 use super::recorder::Recorder;
 use super::{Invocation, Subject, Trace};
 use shaderscope_interp::{Memory, Program, Settings, Texture};
-use shaderscope_ir::Module;
-use shaderscope_ir::spirv::Dim;
+use shaderscope_ir::spirv::{Dim, StorageClass};
+use shaderscope_ir::{Bits, Module, Value};
 use std::cell::OnceCell;
 use std::sync::Arc;
 
 pub struct Run {
     pub trace: Trace,
     pub invocation: Invocation,
+    /// Each of the shader's storage buffers, and what it holds before the run.
+    buffers: Vec<(Value, Vec<Bits>)>,
     /// Those of all the invocation's textures, one after another.
     texels: Vec<f32>,
     /// Each is made when a program first has a slot for it, which says whether it is a volume.
@@ -21,17 +24,30 @@ pub struct Run {
 }
 
 impl Run {
-    /// A shader that fails part of the way still gives its trace, which says why.
+    /// `resources` has the name of each global that the host binds. A shader that fails part of the way still gives
+    /// its trace, which says why.
     pub fn record(
         subject: &Subject,
-        invocation: Invocation,
+        resources: &[(Value, String)],
+        mut invocation: Invocation,
         texels: Vec<f32>,
     ) -> Result<Self, String> {
-        let program = program_of(subject.module, Settings::default())?;
+        let module = subject.module;
+        let program = program_of(module, invocation.entry.as_deref(), Settings::default())?;
+        let given = std::mem::take(&mut invocation.buffers);
+        let mut buffers = Vec::new();
+        for (global, name) in resources {
+            if let (Some(words), Some(ty)) =
+                (given.get(name), module.types.pointee(module.ty(*global)))
+            {
+                buffers.push((*global, components_of(module, ty, words)));
+            }
+        }
         let mut run = Self {
             trace: Trace::default(),
             textures: vec![OnceCell::new(); invocation.textures.len()],
             invocation,
+            buffers,
             texels,
             neighbours: Default::default(),
         };
@@ -41,11 +57,11 @@ impl Run {
     }
 
     fn trace_lane(&self, subject: &Subject, program: &Program, lane: usize) -> Trace {
-        let mut recorder = Recorder::new(subject, program.entry.function);
+        let mut recorder = Recorder::new(subject, program.entry);
         recorder.lane = lane;
         let outcome = self
             .invocation
-            .run(program, &mut self.memory(program), &mut recorder);
+            .run(program, &mut self.shader_memory(program), &mut recorder);
         let mut trace = recorder.finish();
         match outcome {
             Ok(color) => trace.color = color,
@@ -59,15 +75,38 @@ impl Run {
         trace
     }
 
+    /// How many numbers the storage buffers hold.
+    pub(crate) fn buffer_size(&self) -> usize {
+        self.buffers
+            .iter()
+            .map(|(_, components)| components.len())
+            .sum()
+    }
+
     pub(crate) fn neighbour(&self, subject: &Subject, program: &Program, lane: usize) -> &Trace {
         self.neighbours[lane].get_or_init(|| self.trace_lane(subject, program, lane))
     }
 
-    /// The program's uniforms, buffers and textures as they are before the run.
+    /// All that the shader's program has before the run.
+    pub(crate) fn shader_memory(&self, program: &Program) -> Memory {
+        let mut memory = self.memory(program);
+        for (global, components) in &self.buffers {
+            if let Some(contents) = memory.contents(program, *global) {
+                contents.clone_from(components);
+            }
+        }
+        memory
+    }
+
+    /// The uniforms and the textures, for the shader's program or for a watch's.
     pub(crate) fn memory(&self, program: &Program) -> Memory {
         let mut memory = Memory::new(program);
         for slot in &program.slots {
-            if let Some(numbers) = self.invocation.values.get(&slot.name) {
+            if matches!(
+                slot.class,
+                StorageClass::Uniform | StorageClass::PushConstant | StorageClass::UniformConstant
+            ) && let Some(numbers) = self.invocation.values.get(&slot.name)
+            {
                 memory.set(slot, numbers.iter().copied());
             }
         }
@@ -90,10 +129,14 @@ impl Run {
     }
 }
 
-pub fn program_of(module: &Module, settings: Settings) -> Result<Program<'_>, String> {
-    let entry = module
-        .entry_points
-        .first()
-        .ok_or("there is no entry point to run")?;
+/// Of the entry point called `name`, or else of the first.
+pub fn program_of<'a>(
+    module: &'a Module,
+    name: Option<&str>,
+    settings: Settings,
+) -> Result<Program<'a>, String> {
+    let mut entries = module.entry_points.iter();
+    let entry = entries.find(|entry| name.is_none_or(|name| module.names[entry.name] == *name));
+    let entry = entry.ok_or("there is no entry point to run")?;
     Program::new(module, entry, settings).map_err(|error| error.message)
 }

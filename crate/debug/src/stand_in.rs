@@ -13,8 +13,9 @@ use super::{Run, Subject, TracedType, TracedVariable, View};
 use shaderscope_ir::spirv::{Decoration, StorageClass};
 use shaderscope_ir::{Decorations, Module, Type, TypeKind};
 
-/// Takes the place of `%`, which cannot be part of a name in GLSL.
+/// These take the places of `%` and `'`, which the IR has in its names and GLSL cannot.
 const PERCENT: &str = "percent_";
+const PRIME: &str = "_prime";
 
 pub struct StandIn<'a> {
     /// A fragment shader that only declares things.
@@ -38,7 +39,8 @@ impl<'a> StandIn<'a> {
         let uniforms = uniforms(subject.module);
         for name in names {
             // The `%` may be left out.
-            let bare = name.strip_prefix(PERCENT).unwrap_or(&name);
+            let written = Self::restore_names(&name);
+            let bare = written.trim_start_matches('%');
             let is_named = |variable: &&TracedVariable| {
                 variable.name == name || variable.name.strip_prefix('%') == Some(bare)
             };
@@ -62,7 +64,7 @@ impl<'a> StandIn<'a> {
 
     /// A message about the GLSL, with the names as the user wrote them.
     pub fn restore_names(message: &str) -> String {
-        message.replace(PERCENT, "%")
+        message.replace(PERCENT, "%").replace(PRIME, "'")
     }
 
     /// Declares the type first, if it is a struct.
@@ -92,7 +94,8 @@ impl<'a> StandIn<'a> {
 
 /// The watch in GLSL, and the names in it that may be variables. After an operand, `%` is the remainder.
 fn read(text: &str) -> (String, Vec<String>) {
-    let is_word = |character: char| character.is_ascii_alphanumeric() || character == '_';
+    let is_word =
+        |character: char| character.is_ascii_alphanumeric() || matches!(character, '_' | '\'');
     let mut glsl = String::new();
     let mut names = Vec::new();
     let mut rest = text;
@@ -110,7 +113,7 @@ fn read(text: &str) -> (String, Vec<String>) {
             continue;
         }
         let (word, after) = rest.split_at(rest.find(|next| !is_word(next)).unwrap_or(rest.len()));
-        name += word;
+        name += &word.replace('\'', PRIME);
         glsl += &name;
         rest = after;
         let is_other =

@@ -1,6 +1,10 @@
 //! The code that is being debugged, and the places in it at which a debugger can stop.
 
-use shaderscope_ir::{Detail, Id, InstData, Module, Op, SourceVariable, Sources, Span, text};
+use shaderscope_ir::spirv::StorageClass;
+use shaderscope_ir::{
+    Detail, EntryPoint, Id, Inst, InstData, Module, Op, SideTable, SourceVariable, Sources, Span,
+    Value, text,
+};
 
 /// The code to trace, and the text that the user reads it in.
 pub struct Subject<'a> {
@@ -27,9 +31,35 @@ impl Subject<'_> {
         Some((source as u32, self.sources.line(span)?))
     }
 
-    /// Whether the debugger can stop at this instruction. A jump that the user did not write has the
+    /// Whether the debugger can stop at each instruction. It does not stop in what sets up a function's parameters.
+    pub(crate) fn stoppable(&self) -> SideTable<Inst, bool> {
+        let module = self.module;
+        let is_own_parameter = |&inst: &Inst| {
+            let parameter = self.parameter_behind(&module[inst]);
+            parameter
+                .is_some_and(|id| module.source_variables[id].scope == module[inst].location.scope)
+        };
+        let mut stoppable = SideTable::default();
+        for &function in &module.function_order {
+            let body = module[function].body;
+            for inst in module.walk(body) {
+                stoppable[inst] = self.is_seen(&module[inst]);
+            }
+            let insts = &module[body].insts;
+            if let Some(last) = insts.iter().rposition(is_own_parameter)
+                && !self.shows_values()
+            {
+                for &inst in &insts[..last] {
+                    stoppable[inst] = false;
+                }
+            }
+        }
+        stoppable
+    }
+
+    /// Whether the user would know of this instruction. A jump that the user did not write has the
     /// span of its whole loop or branch, so a stop there would seem to go back to its first line.
-    pub(crate) fn is_seen(&self, data: &InstData) -> bool {
+    fn is_seen(&self, data: &InstData) -> bool {
         let span = data.location.span;
         let text = || {
             span.file
@@ -53,4 +83,17 @@ impl Subject<'_> {
         };
         source.filter(|&source| self.module.source_variables[source].parameter.is_some())
     }
+}
+
+/// The inputs or the outputs of one entry point.
+pub fn varyings_of<'a>(
+    module: &'a Module,
+    entry: &'a EntryPoint,
+    class: StorageClass,
+) -> impl Iterator<Item = Value> {
+    let is_only_entry = module.entry_points.len() == 1;
+    module.global_variables().filter(move |global| {
+        module.storage_class(*global) == Some(class)
+            && (is_only_entry || entry.interface.contains(global))
+    })
 }

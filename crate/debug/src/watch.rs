@@ -154,7 +154,11 @@ impl<'a> Evaluator<'a> {
         result: &str,
         find: &dyn Fn(&str, Span) -> Option<&'a TracedVariable>,
     ) -> Result<Self, String> {
-        let shader = program_of(subject.module, Settings::default())?;
+        let shader = program_of(
+            subject.module,
+            run.invocation.entry.as_deref(),
+            Settings::default(),
+        )?;
         let settings = Settings {
             step_limit: MOST_STEPS,
             ..Settings::default()
@@ -213,7 +217,7 @@ impl<'a> Evaluator<'a> {
         Ok(Self {
             run,
             shader,
-            watch: program_of(watch, settings)?,
+            watch: program_of(watch, None, settings)?,
             result,
             stands,
             used,
@@ -285,14 +289,7 @@ impl<'a> Evaluator<'a> {
         let mut work = 0;
         if self.touches_shared_memory {
             *memory = self.memory_at(stop)?;
-            work += time
-                + self
-                    .run
-                    .invocation
-                    .values
-                    .values()
-                    .map(Vec::len)
-                    .sum::<usize>() as u64;
+            work += time + self.run.buffer_size() as u64;
         }
         self.run
             .invocation
@@ -343,7 +340,7 @@ impl<'a> Evaluator<'a> {
             lane: self.run.invocation.observed_lane(&self.shader),
             time: trace.stop_times[stop] - u64::from(first_writes),
         };
-        let mut theirs = self.run.memory(&self.shader);
+        let mut theirs = self.run.shader_memory(&self.shader);
         if until.time > 0 {
             self.run
                 .invocation

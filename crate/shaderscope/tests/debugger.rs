@@ -39,7 +39,7 @@ fn compile(request: Request) -> Compilation {
 fn trace_of(compilation: &Compilation, step: Option<usize>, at: [u32; 2]) -> Trace {
     assert!(!compilation.failed(), "{:?}", compilation.diagnostics());
     let invocation = Invocation {
-        size: [16, 16],
+        size: [16, 16, 1],
         at,
         ..Invocation::default()
     };
@@ -185,6 +185,43 @@ fn a_breakpoint_on_a_line_without_code_moves_down_within_its_function() {
     let body =
         [(7, 7), (8, 8), (9, 10), (10, 10), (11, 12), (12, 12)].map(|(line, on)| (line, on, false));
     assert_eq!(found, [&heading[..], &body].concat());
+}
+
+#[test]
+fn a_local_of_glsl_es_1_is_no_global() {
+    let trace = trace_of(
+        &compile(request(
+            "void main() { int n = 3; gl_FragColor = vec4(n); }",
+        )),
+        None,
+        [0, 0],
+    );
+    let local = trace.variables.iter().find(|variable| variable.name == "n");
+    assert!(!local.unwrap().is_global);
+}
+
+#[test]
+fn a_storage_buffer_is_read_by_its_layout() {
+    let text = "#version 450
+      struct Boid { vec3 at; mat2 turn; };
+      layout(binding = 0) buffer Flock { uint count; Boid boids[]; } before;
+      layout(binding = 1) buffer Next { uint count; Boid boids[]; } after;
+      layout(local_size_x = 1) in;
+      void main() {
+        float n = before.boids[1].turn[1].x + before.boids[0].at.z + float(before.boids.length() + after.boids.length());
+      }";
+    let counting = |length: u32| (0..length).map(|word| (word as f32).to_bits()).collect();
+    let invocation = Invocation {
+        buffers: [
+            ("before".into(), counting(20)),
+            ("after".into(), counting(12)),
+        ]
+        .into(),
+        ..Invocation::default()
+    };
+    let run = compile(request(text)).record(None, invocation, Vec::new());
+    // A boid takes 8 words, from word 4 on. Its matrix starts at its fifth.
+    assert_eq!(history(&run.unwrap().trace, "n"), [18.0 + 6.0 + 3.0]);
 }
 
 #[test]

@@ -52,9 +52,10 @@ impl Debugged {
         let compilation = Compilation::new(request.clone(), Goal::Optimized, host);
         assert!(!compilation.failed(), "{:?}", compilation.diagnostics());
         let invocation = Invocation {
-            size: [16, 16],
+            size: [16, 16, 1],
             at: [1, 6],
-            values: [("iTime".into(), vec![2.5]), ("sums".into(), vec![0.0; 4])].into(),
+            values: [("iTime".into(), vec![2.5])].into(),
+            buffers: [("Out".into(), vec![0; 4])].into(),
             ..Invocation::default()
         };
         let run = compilation.record(step, invocation, Vec::new()).unwrap();

@@ -130,11 +130,6 @@ export interface Call {
   store?: Store;
 }
 
-export interface StorageContents {
-  binding: Binding;
-  bytes: ArrayBuffer;
-}
-
 export interface Program {
   run(call: Call): void;
   destroy(): void;

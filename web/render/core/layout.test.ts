@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bufferSize, pack, unpack } from './layout';
+import { bufferSize, pack } from './layout';
 
 test('members land where reflection puts them', () => {
   const members = [
@@ -22,7 +22,6 @@ test('members land where reflection puts them', () => {
       [3, 6, 0, 0],
     ].flat(),
   );
-  expect(unpack(members[3], bytes)).toEqual([1, 2, 3, 4, 5, 6]);
 });
 
 test('an array that the host sizes gets 256 elements', () => {

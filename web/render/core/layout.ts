@@ -69,9 +69,3 @@ export function pack(buffer: Binding, valuesOf: (member: Member) => readonly num
   }
   return view.buffer;
 }
-
-export function unpack(member: Member, bytes: ArrayBuffer): number[] {
-  const view = new DataView(bytes);
-  const getter = `get${accessorOf(member)}` as const;
-  return offsetsOf(member).map((offset) => view[getter](offset, true));
-}

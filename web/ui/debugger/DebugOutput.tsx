@@ -4,8 +4,9 @@ import type { JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { PassName } from '../../project/model';
 import { SAMPLE_RATE } from '../../render/core/inputs';
+import type { ScenePass } from '../../render/core/scene';
 import { SOUND_BLOCK } from '../../render/targets';
-import { NumberInput, Select } from '../widgets/fields';
+import { NumberInput, optionsOf, Select } from '../widgets/fields';
 import { useLoaded } from '../widgets/hooks';
 import { Prose } from '../widgets/Prose';
 import { Styles } from '../widgets/Styles';
@@ -16,6 +17,7 @@ import { stepKeys } from '../workspace/steps';
 import type { Workspace } from '../workspace/workspace';
 import { type Capture, capture } from './capture';
 import css from './debugger.css?inline';
+import { entriesOf, passOf } from './entries';
 import { FrameView, type Probing, selectedExpression } from './FrameView';
 import { type Run, record } from './run';
 import { Stepper } from './Stepper';
@@ -23,8 +25,13 @@ import { Stepper } from './Stepper';
 const FACES = ['+x', '−x', '+y', '−y', '+z', '−z'].map((name, index) => [index, `Face ${name}`] as const);
 const HEAT_MAP: Probing = { probe: 'work', title: 'Instructions run for each pixel, before optimizing' };
 
-/** The tabs in which one number chooses an invocation. */
-const INDEXED: Partial<Record<PassName, string>> = { Vertex: 'Vertex', Sound: 'Sample' };
+/** What the one or two numbers that choose an invocation are called. */
+function labelsOf(tab: PassName, stage: string | undefined, pass: ScenePass | undefined): [string, string?] {
+  if (tab === 'Sound') return ['Sample'];
+  if (stage !== 'vertex') return ['x', 'y'];
+  const { instances = 1, isPerInstance } = pass?.draw ?? {};
+  return instances > 1 || isPerInstance ? ['Vertex', 'Instance'] : ['Vertex'];
+}
 
 /** Sound is drawn a block at a time, row by row. */
 function placeOfSample(sample: number): { first: number; pixel: [number, number] } {
@@ -38,31 +45,35 @@ function choose(workspace: Workspace, pixel: [number, number]): void {
   workspace.look({ pixel, stop: undefined });
 }
 
-function Coordinates({ workspace, index }: { workspace: Workspace; index?: string }): JSX.Element {
+function Coordinates({
+  workspace,
+  labels,
+}: {
+  workspace: Workspace;
+  labels: [string, string?];
+}): JSX.Element {
   const [x = 0, y = 0] = workspace.view.value.pixel ?? [];
+  const [first, second] = labels;
+  const isPlace = first === 'x';
   return (
     <>
-      {index ?? 'At'}
-      <NumberInput
-        label={index ?? 'x'}
-        min={0}
-        max={1e8}
-        value={x}
-        onChange={(x) => choose(workspace, [x, y])}
-      />
-      {!index && (
-        <NumberInput label="y" min={0} max={1e6} value={y} onChange={(y) => choose(workspace, [x, y])} />
+      {isPlace ? 'At' : first}
+      <NumberInput label={first} min={0} max={1e8} value={x} onChange={(x) => choose(workspace, [x, y])} />
+      {!isPlace && second}
+      {second && (
+        <NumberInput label={second} min={0} max={1e6} value={y} onChange={(y) => choose(workspace, [x, y])} />
       )}
     </>
   );
 }
 
-function invitation(tab: PassName, isFragment: boolean): string {
+function invitation(tab: PassName, stage: string | undefined): string {
   if (tab === 'Sound')
     return `Type the number of a sample, at ${SAMPLE_RATE.toLocaleString('en')} a second, to see how it was computed.`;
-  if (tab === 'Vertex') return 'Type the index of a vertex to see how it was computed.';
+  if (stage === 'vertex') return 'Type the index of a vertex to see how it was computed.';
   if (tab === 'Cube A') return 'Choose a face, and type a position on it, to see how it was computed.';
-  return `Click ${isFragment ? 'a pixel of ' : ''}the picture to see how it was computed.`;
+  if (stage === 'compute') return 'Type the position of an invocation, or click the picture, to see it run.';
+  return 'Click a pixel of the picture to see how it was computed.';
 }
 
 export function DebugOutput({ workspace, compiled }: PaneProps): JSX.Element {
@@ -70,6 +81,9 @@ export function DebugOutput({ workspace, compiled }: PaneProps): JSX.Element {
   const { player, view } = workspace;
   const tab = tabOf(compiled);
   const { through, pixel } = view.value;
+  const pass = passOf(workspace, compiled);
+  const entries = entriesOf(compiled, pass);
+  const entry = entries.find(({ name }) => name === view.value.entry) ?? entries[0];
   const [face, setFace] = useState(0);
   const sample = tab === 'Sound' && pixel ? placeOfSample(pixel[0]) : undefined;
   const part = sample?.first ?? (tab === 'Cube A' ? face : 0);
@@ -92,8 +106,10 @@ export function DebugOutput({ workspace, compiled }: PaneProps): JSX.Element {
   const inputs = useMemo(() => {
     let captured: Promise<Capture> | undefined;
     return () =>
-      (captured ??= replayOf(workspace, tab, part).then((replay) => capture(workspace, request, replay)));
-  }, [request, frame, part]);
+      (captured ??= replayOf(workspace, tab, part).then((replay) =>
+        capture(workspace, request, replay, entry?.name, pass),
+      ));
+  }, [request, frame, part, entry?.name]);
   const question = useMemo(() => ({}), [inputs, pixel, step]);
   const { value, error } = useLoaded(async () => {
     if (!pixel || !frame) return value;
@@ -106,17 +122,25 @@ export function DebugOutput({ workspace, compiled }: PaneProps): JSX.Element {
     player.pause();
     setProbing(wanted);
   };
-  const isFragment = summary.reflection?.entryPoints[0]?.stage === 'fragment';
+  const isFragment = entry?.stage === 'fragment';
   const waiting = () => {
     if (!workspace.running.value || problem) return 'The debugger needs a picture, and the preview has none.';
-    if (!pixel || isPlaying) return invitation(tab, isFragment);
+    if (!pixel || isPlaying) return invitation(tab, entry?.stage);
     return error?.message ?? 'Recording…';
   };
   return (
     <div class="listing debugger">
       <Styles css={css} />
       <div class="toolbar">
-        <Coordinates workspace={workspace} index={INDEXED[tab]} />
+        {entries.length > 1 && (
+          <Select
+            label="Entry point"
+            options={optionsOf(entries.map(({ name }) => name))}
+            value={entry?.name ?? ''}
+            onChange={(entry) => workspace.look({ entry, stop: undefined })}
+          />
+        )}
+        <Coordinates workspace={workspace} labels={labelsOf(tab, entry?.stage, pass)} />
         {tab === 'Cube A' && <Select label="Face" options={FACES} value={face} onChange={setFace} />}
         <Select
           label="Step through"
@@ -147,7 +171,7 @@ export function DebugOutput({ workspace, compiled }: PaneProps): JSX.Element {
           </>
         )}
       </div>
-      {shown && frame && (
+      {shown && frame && isFragment && (
         <FrameView
           {...{ workspace, tab, request, frame, part }}
           probing={shown}

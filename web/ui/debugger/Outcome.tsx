@@ -2,6 +2,7 @@
 import type { JSX } from 'preact';
 import { useLoaded } from '../widgets/hooks';
 import { counted } from '../widgets/labels';
+import { Prose } from '../widgets/Prose';
 import { gap, isVisible } from '../workspace/difference';
 import { colorOnGpu } from './capture';
 import { NonFiniteStory } from './NonFiniteStory';
@@ -66,6 +67,13 @@ export function Outcome({
         )}
         <span class="place">{counted(instructions, 'instruction')}</span>
       </p>
+      {captured.warnings.map((warning) => (
+        <p key={warning}>
+          <strong>
+            <Prose text={warning} />
+          </strong>
+        </p>
+      ))}
       {isCutShort && (
         <p>
           <strong>

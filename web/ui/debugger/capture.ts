@@ -1,9 +1,11 @@
 // Gathers what the GPU was given for one frame, so that the interpreter can be given the same.
 import { ask } from '../../compiler/shared';
-import type { Binding, Invocation, Member, Reflection, Request, TextureInput } from '../../compiler/types';
-import { entryPoint, type Sampling } from '../../render/core/backend';
+import type { Binding, EntryPoint, Invocation, Member, Request, TextureInput } from '../../compiler/types';
+import { countsOf, entryPoint, type Sampling } from '../../render/core/backend';
+import { sizeOfDispatch } from '../../render/core/dispatch';
 import { CUBE_FACES } from '../../render/core/inputs';
-import { elementCount, parseType, RUNTIME_ARRAY_LENGTH, unpack } from '../../render/core/layout';
+import { elementCount, parseType } from '../../render/core/layout';
+import { isChannel, type ScenePass } from '../../render/core/scene';
 import { drawFloats, type Floats } from '../../render/floats';
 import { coveringTriangle } from '../../render/geometry';
 import type { Replay } from '../../render/renderer';
@@ -14,14 +16,19 @@ import { type Value, vectorOf } from './values';
 export type Stage = 'fragment' | 'vertex' | 'compute';
 
 /** All that the invocations of one draw have in common. */
-export interface Capture extends Pick<Invocation, 'size' | 'values' | 'textures'> {
+export interface Capture extends Pick<Invocation, 'entry' | 'size' | 'values' | 'buffers' | 'textures'> {
   replay: Replay;
   stage: Stage;
   texels: Float32Array;
   /** Each input of a fragment shader, over the whole frame. */
   varyings: Map<string, Floats>;
   uniforms: Map<string, Value>;
+  /** Each says how the inputs differ from the GPU's. */
+  warnings: string[];
 }
+
+/** Of a larger storage buffer, only this much is read. */
+const MOST_MEBIBYTES = 8;
 
 /** For each kind of texture, GLSL that reads the texel at `at`, with the layers stacked vertically. */
 const TEXEL = {
@@ -47,6 +54,11 @@ async function texelsOf({ backend, call }: Replay, { texture }: Sampling): Promi
   return (await drawFloats({ backend, at, call: copy, isBottomUp: true }, source)).rgba;
 }
 
+/** Only what a channel feeds can be copied out. A watch's textures have not been split from their samplers. */
+function isReadable(binding: Binding): boolean {
+  return isChannel(binding.kind === 'combined-sampler' ? { ...binding, kind: 'texture' } : binding);
+}
+
 export function joined(parts: Float32Array[]): Float32Array {
   const whole = new Float32Array(parts.reduce((length, part) => length + part.length, 0));
   let start = 0;
@@ -65,10 +77,9 @@ export async function texturesOf(
   for (const { name, kind } of bindings) {
     if (!/texture|sampler/.test(kind) || textures.some((known) => known.name === name)) continue;
     const sampling = replay.call.sampling(name);
-    const hasTexels = bindings.some(
-      (other) => other.name === name && ['texture', 'combined-sampler'].includes(other.kind),
-    );
-    const blank = kind === 'storage-texture' ? replay.at : { width: 1, height: 1 };
+    const hasTexels = bindings.some((other) => other.name === name && isReadable(other));
+    const blank =
+      kind === 'storage-texture' ? (replay.call.store?.size ?? replay.at) : { width: 1, height: 1 };
     const { width, height, layers } = hasTexels ? sampling.texture.shape : { ...blank, layers: 1 };
     textures.push({ name, size: [width, height, layers], filter: sampling.filter, wrap: sampling.wrap });
     parts.push(hasTexels ? await texelsOf(replay, sampling) : new Float32Array(4 * width * height));
@@ -91,26 +102,55 @@ export function uniformsOf(replay: Replay, bindings: Binding[]): Map<string, Val
   return new Map(members.map((member) => [member.name, uniformValue(member, replay.valuesOf(member))]));
 }
 
-function sizeOf({ at, call, source }: Replay, stage: Stage, { bindings }: Reflection): [number, number] {
-  if (stage === 'vertex') {
-    const attributes = (source.vertex && entryPoint(source.vertex, 'vertex')?.inputs.length) || 0;
-    return [attributes ? call.vertices.length / (4 * attributes) : 3, 1];
-  }
-  const drawsImage = stage === 'fragment' || bindings.some(({ kind }) => kind === 'storage-texture');
-  return drawsImage ? [at.width, at.height] : [RUNTIME_ARRAY_LENGTH, 1];
+function sizeOf(
+  { at, call, source }: Replay,
+  { name, stage }: EntryPoint,
+  pass?: ScenePass,
+): Invocation['size'] {
+  if (stage === 'vertex') return [...countsOf(source, call.vertices), 1];
+  const kernel = pass?.kernels?.find(({ shader }) => entryPoint(shader, 'compute')?.name === name);
+  if (stage === 'fragment' || !kernel) return [at.width, at.height, 1];
+  return sizeOfDispatch({ ...source, ...kernel }, call);
 }
 
-export async function capture(workspace: Workspace, request: Request, replay: Replay): Promise<Capture> {
+async function buffersOf(
+  { running }: Workspace,
+  { call: { store } }: Replay,
+  bindings: Binding[],
+): Promise<Pick<Capture, 'buffers' | 'warnings'>> {
+  const buffers: Capture['buffers'] = {};
+  const warnings: string[] = [];
+  const limit = MOST_MEBIBYTES * 2 ** 20;
+  for (const { binding, bytes } of running.peek()?.scene.store?.buffers ?? []) {
+    const { name } = binding;
+    if (!store || !bindings.some((own) => own.name === name)) continue;
+    buffers[name] = new Uint32Array(await store.read(name, 0, Math.min(bytes, limit)));
+    if (bytes > limit) warnings.push(`The debugger has only the first ${MOST_MEBIBYTES} MiB of \`${name}\`.`);
+  }
+  return { buffers, warnings };
+}
+
+/** `entryName` is that of an entry point which `pass` runs. */
+export async function capture(
+  workspace: Workspace,
+  request: Request,
+  replay: Replay,
+  entryName: string | undefined,
+  pass: ScenePass | undefined,
+): Promise<Capture> {
   // Optimizing drops the uniforms and the textures that only dead code reads, and the debugger runs that too.
   const { reflection } = await ask('summary', { ...request, options: { ...request.options, passes: [] } });
-  const entry = reflection?.entryPoints[0];
+  const entry = reflection?.entryPoints.find(({ name }) => name === entryName);
   if (!reflection || !entry) throw new Error('This shader cannot be run.');
   const stage = entry.stage as Stage;
+  const own = reflection.bindings.filter((_, index) => entry.bindings.includes(index));
 
   const uniforms = uniformsOf(replay, reflection.bindings);
-  const values = Object.fromEntries([...uniforms].map(([name, { numbers }]) => [name, numbers]));
-  for (const { binding, bytes } of await workspace.player.readStorage()) {
-    for (const member of binding.members ?? []) values[member.name] = unpack(member, bytes);
+  const { buffers, warnings } = await buffersOf(workspace, replay, reflection.bindings);
+  for (const binding of own) {
+    const isRead =
+      binding.kind === 'texture' || (binding.kind === 'storage-texture' && binding.access !== 'write-only');
+    if (isRead && !isReadable(binding)) warnings.push(`In the debugger, \`${binding.name}\` starts blank.`);
   }
   const varyings: Capture['varyings'] = new Map();
   for (const { name } of stage === 'fragment' ? entry.inputs : []) {
@@ -119,11 +159,14 @@ export async function capture(workspace: Workspace, request: Request, replay: Re
   return {
     replay,
     stage,
-    size: sizeOf(replay, stage, reflection),
-    values,
+    entry: reflection.entryPoints.length > 1 ? entry.name : undefined,
+    size: sizeOf(replay, entry, pass),
+    values: Object.fromEntries([...uniforms].map(([name, { numbers }]) => [name, numbers])),
     uniforms,
+    buffers,
+    warnings,
     varyings,
-    ...(await texturesOf(replay, reflection.bindings)),
+    ...(await texturesOf(replay, own)),
   };
 }
 
@@ -133,21 +176,29 @@ export function indexOf({ replay: { at, isBottomUp } }: Capture, x: number, y: n
   return 4 * ((isBottomUp || at.isTopLeft ? row : at.height - 1 - row) * at.width + column);
 }
 
-export function invocationOf(captured: Capture, [x, y]: [number, number]): Invocation {
-  const { size, textures, stage, replay } = captured;
-  const values = { ...captured.values };
-  const attributes =
-    (stage === 'vertex' && replay.source.vertex && entryPoint(replay.source.vertex, stage)?.inputs) || [];
-  for (const [index, { name }] of attributes.entries()) {
-    const start = 4 * (x * attributes.length + index);
-    values[name] = [...replay.call.vertices.subarray(start, start + 4)];
+function attributesOf(
+  { source, call }: Replay,
+  [vertex, instance]: [number, number],
+): Invocation['varyings'] {
+  const inputs = (source.vertex && entryPoint(source.vertex, 'vertex')?.inputs) ?? [];
+  const row = source.draw?.isPerInstance ? instance : vertex;
+  const attributes: Invocation['varyings'] = {};
+  for (const [index, { name }] of inputs.entries()) {
+    const start = 4 * (row * inputs.length + index);
+    attributes[name] = [...call.vertices.subarray(start, start + 4)];
   }
+  return attributes;
+}
+
+export function invocationOf(captured: Capture, at: [number, number]): Invocation {
+  const { entry, size, values, buffers, textures, stage, replay } = captured;
+  const [x, y] = at;
+  const varyings = stage === 'vertex' ? attributesOf(replay, at) : {};
   const quad = [0, 1, 2, 3].map((lane) => indexOf(captured, (x & ~1) + (lane & 1), (y & ~1) + (lane >> 1)));
-  const varyings = [...captured.varyings].map(([name, { rgba }]) => [
-    name,
-    quad.flatMap((at) => [...rgba.subarray(at, at + 4)]),
-  ]);
-  return { size, at: [x, y], values, textures, varyings: Object.fromEntries(varyings) };
+  for (const [name, { rgba }] of captured.varyings) {
+    varyings[name] = quad.flatMap((start) => [...rgba.subarray(start, start + 4)]);
+  }
+  return { entry, size, at, values, buffers, textures, varyings };
 }
 
 /** What the GPU wrote for a pixel of a fragment shader. */

@@ -18,7 +18,13 @@ impl Compilation {
         invocation: Invocation,
         texels: Vec<f32>,
     ) -> Result<Run, String> {
-        self.with_subject(step, |subject| Run::record(subject, invocation, texels))
+        self.with_subject(step, |subject| {
+            let resources = reflection::resources(subject.module).into_iter();
+            let names: Vec<_> = resources
+                .map(|(global, binding)| (global, binding.name))
+                .collect();
+            Run::record(subject, &names, invocation, texels)
+        })
     }
 
     /// `request` is the one that was compiled, and `run` was recorded with the same `step`.
@@ -133,7 +139,7 @@ fn answer(evaluator: &Evaluator, watch: &Module, run: &Run, stops: &[u32]) -> Wa
 
 fn is_given(binding: &Binding, invocation: &Invocation) -> bool {
     match &binding.members {
-        // One that the shader does not use has nothing in it.
+        // A watch gets these from the shader.
         _ if binding.kind == BindingKind::StorageBuffer => true,
         Some(members) => members
             .iter()
