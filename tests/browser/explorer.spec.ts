@@ -10,6 +10,7 @@ import {
   RED,
   shows,
   source,
+  startEditing,
   storedIn,
   test,
   type,
@@ -86,6 +87,7 @@ test('the pipeline can be changed, down to one call, and the command line says h
   await expect(listing(page).locator('.line-removed')).toHaveText([/call inner/]);
   await shows(preview(page), GREEN);
   // The choice stays with its call, even where another call comes to its old place.
+  await startEditing(page);
   await sourceLine(page, 'float unused').click();
   await page.keyboard.press('End');
   await page.keyboard.insertText('\n  float before = inner(x * 3.0);');

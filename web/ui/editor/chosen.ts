@@ -1,6 +1,10 @@
 // Follows a call that was chosen for inlining through an edit.
 import { type ChangeDesc, MapMode, type Text } from '@codemirror/state';
+import type { ViewUpdate } from '@codemirror/view';
+import { findPass, setPipeline } from '../../project/edit';
+import type { PassName, Project } from '../../project/model';
 import { matchLines } from '../workspace/drift';
+import { CHOSEN_CALLS, isChosen, placesIn } from '../workspace/pipeline';
 
 const indentOf = (text: string) => text.search(/\S|$/);
 
@@ -28,4 +32,22 @@ export function movedPlace(
   }
   const { number: movedLine, from } = after.lineAt(position);
   return column ? `${movedLine}:${[...after.sliceString(from, position)].length + 1}` : String(movedLine);
+}
+
+/** Moves each place of `inline@` in the tab's pipeline along with its call. One whose call is gone is dropped. */
+export function moveChosenCalls(
+  project: Project,
+  tab: PassName,
+  { startState, changes, state }: ViewUpdate,
+): Project {
+  const pipeline = findPass(project, tab)?.pipeline;
+  if (!pipeline?.some(isChosen)) return project;
+  const moved = pipeline.flatMap((entry) => {
+    if (!isChosen(entry)) return entry;
+    const places = placesIn(entry).flatMap(
+      (place) => movedPlace(place, startState.doc, changes, state.doc) ?? [],
+    );
+    return places.length > 0 ? { ...entry, name: CHOSEN_CALLS + places.join('+') } : [];
+  });
+  return setPipeline(project, tab, moved);
 }

@@ -17,9 +17,7 @@ import { highlighting } from '../code/highlight';
 import { syntaxOf } from '../code/languages';
 import { codeLook, lightLines } from '../code/look';
 import { reportFailure } from '../widgets/notices';
-import { moveChosenCalls } from '../workspace/pipeline';
 import type { Workspace } from '../workspace/workspace';
-import { movedPlace } from './chosen';
 import { sourceLinks } from './links';
 
 /** These events show that a user is present, so the editing tools can load before the first edit. */
@@ -179,10 +177,9 @@ export class SourceEditor {
     const { workspace } = this;
     if (docChanged) {
       const code = state.doc.toString();
-      const move = (place: string) => movedPlace(place, update.startState.doc, update.changes, state.doc);
       const before = workspace.project.peek();
       const typed = code === findPass(before, tab)?.code ? before : setCode(before, tab, code);
-      const after = moveChosenCalls(typed, tab, move);
+      const after = tools.peek()?.moveChosenCalls(typed, tab, update) ?? typed;
       if (after !== before) workspace.edit(() => after, 'typed');
       const { language, stage, host } = workspace.project.peek();
       if (tab === 'Image' && (language || stage || host) && bringsNewText(update)) {

@@ -13,6 +13,7 @@ import { assistance } from './assist';
 import { braceIndentation } from './indent';
 import { numberDragging } from './numbers';
 
+export { moveChosenCalls } from './chosen';
 export { markDiagnostics } from './diagnostics';
 
 export function editing(workspace: Workspace): Extension {

@@ -2,11 +2,11 @@
 
 import type { CallSite, Language } from '../../compiler/types';
 import { findPass, setPipeline } from '../../project/edit';
-import type { PassName, Pipeline, Project } from '../../project/model';
+import type { PassName, Pipeline } from '../../project/model';
 import type { CompiledPass } from '../../scene/build';
 import type { Workspace } from './workspace';
 
-const CHOSEN_CALLS = 'inline@';
+export const CHOSEN_CALLS = 'inline@';
 const FILE_EXTENSIONS: Record<Language, string> = {
   shadertoy: 'glsl',
   glsl: 'glsl',
@@ -34,8 +34,8 @@ export function changePipeline(workspace: Workspace, compiled: CompiledPass, pip
   workspace.edit((project) => setPipeline(project, tabOf(compiled), pipeline));
 }
 
-const isChosen = ({ name }: Pipeline[number]) => name.startsWith(CHOSEN_CALLS);
-const placesIn = ({ name }: Pipeline[number]) => name.slice(CHOSEN_CALLS.length).split('+');
+export const isChosen = ({ name }: Pipeline[number]) => name.startsWith(CHOSEN_CALLS);
+export const placesIn = ({ name }: Pipeline[number]) => name.slice(CHOSEN_CALLS.length).split('+');
 
 /** Inlines this call besides those chosen before, and switches off the pass that would inline the rest. */
 export function withCallInlined(pipeline: Pipeline, { location: { start } }: CallSite): Pipeline {
@@ -49,25 +49,6 @@ export function withCallInlined(pipeline: Pipeline, { location: { start } }: Cal
   return others
     .map((entry) => (entry.name === 'inline' ? { ...entry, off: true } : entry))
     .toSpliced(place, 0, { name });
-}
-
-/**
- * Moves each place of `inline@` in a tab's pipeline, which is `LINE` or `LINE:COLUMN`, to where `move` says that it
- * now is. One that is gone is dropped.
- */
-export function moveChosenCalls(
-  project: Project,
-  tab: PassName,
-  move: (place: string) => string | undefined,
-): Project {
-  const pipeline = findPass(project, tab)?.pipeline;
-  if (!pipeline?.some(isChosen)) return project;
-  const moved = pipeline.flatMap((entry) => {
-    if (!isChosen(entry)) return entry;
-    const places = placesIn(entry).flatMap((place) => move(place) ?? []);
-    return places.length > 0 ? { ...entry, name: CHOSEN_CALLS + places.join('+') } : [];
-  });
-  return setPipeline(project, tab, moved);
 }
 
 function quoted(word: string): string {
