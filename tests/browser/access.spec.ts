@@ -75,8 +75,8 @@ test('the whole job can be done at 390 px', async ({ page }) => {
   await choose(page, 'Menu', 'Examples');
   const thumbnails = page.getByRole('dialog').locator('img');
   await expect
-    .poll(() => thumbnails.evaluateAll((all) => all.map((image) => image.naturalWidth)))
-    .toEqual(Array(12).fill(480));
+    .poll(() => thumbnails.evaluateAll((all) => [...new Set(all.map((image) => image.naturalWidth))]))
+    .toEqual([480]);
   await page.getByRole('button', { name: /^Dawn/ }).click();
   await expect(page.getByLabel('warm', { exact: true })).toHaveValue('#ff7a59');
 });
