@@ -46,6 +46,19 @@ test('one click changes the layout, which keeps the undo history and outlasts a 
   await shows(preview(page), GREEN);
   await source(page).press('ControlOrMeta+z');
   await expect(source(page)).not.toContainText('Typed');
+
+  // A paused picture keeps its pixels until it plays again.
+  await page.getByLabel('Resolution').selectOption('¼×');
+  await expect(preview(page)).not.toHaveAttribute('width', '96');
+  const width = await preview(page).getAttribute('width');
+  await button(page, 'Write').click();
+  await expect(page.getByLabel('Resolution')).toHaveValue('Fixed');
+  await expect(preview(page)).toHaveAttribute('width', width);
+  await button(page, 'Play').click();
+  await expect(page.getByLabel('Resolution')).toHaveValue('¼×');
+  await expect(preview(page)).not.toHaveAttribute('width', width);
+
+  await button(page, 'Inspect').click();
   await page.reload();
   await expect(button(page, 'Inspect')).toHaveAttribute('aria-pressed', 'true');
 });

@@ -1,5 +1,5 @@
 // Which layout the page has, and the buttons that choose it.
-import { type Signal, useSignal, useSignalEffect } from '@preact/signals';
+import { effect, type Signal, useSignal, useSignalEffect } from '@preact/signals';
 import type { JSX } from 'preact';
 import { changeSettings, LAYOUT_NAMES, type LayoutName, settings } from '../session/settings';
 import { Icon } from '../widgets/Icon';
@@ -23,6 +23,23 @@ export function useLayout(workspace: Workspace): Signal<LayoutName> {
   return layout;
 }
 
+/**
+ * Keeps a paused picture's size until it plays again. A new size would crop its buffers, and move the pixel that
+ * the user paused to look at.
+ */
+function holdPausedPicture({ status, resolution }: Workspace): void {
+  const scale = resolution.peek();
+  const { isPlaying, shown, width, height } = status.peek();
+  if (isPlaying || !shown || typeof scale !== 'number') return;
+  const size = { width, height };
+  resolution.value = size;
+  const stop = effect(() => {
+    if (!status.value.isPlaying) return;
+    if (resolution.peek() === size) resolution.value = scale;
+    stop();
+  });
+}
+
 interface LayoutChoiceProps {
   workspace: Workspace;
   layout: Signal<LayoutName>;
@@ -30,6 +47,7 @@ interface LayoutChoiceProps {
 
 export function LayoutChoice({ workspace, layout }: LayoutChoiceProps): JSX.Element {
   const choose = (name: LayoutName) => {
+    if (name !== layout.value) holdPausedPicture(workspace);
     layout.value = name;
     if (screen.value === 'wide') changeSettings({ layout: name });
     if (name === 'debug') workspace.look({ output: 'debug' });

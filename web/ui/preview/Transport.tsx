@@ -62,7 +62,7 @@ export function Transport({
   const areDevicesAllowed = useComputed(() => status.value.areDevicesAllowed).value;
   const scene = workspace.running.value?.scene;
   const scales =
-    typeof resolution.value === 'number' ? SCALES : [...SCALES, [resolution.value, 'As shared'] as const];
+    typeof resolution.value === 'number' ? SCALES : [...SCALES, [resolution.value, 'Fixed'] as const];
   const rescale = (to: number | Size) => {
     resolution.value = to;
   };
