@@ -1,5 +1,5 @@
 // Files that are dropped on the page, and the channels that they go to.
-import { drop, tab, tile } from './keeping-support';
+import { drop, keepNotices, tab, tile } from './keeping-support';
 import {
   button,
   channel,
@@ -23,6 +23,7 @@ const png = (name) => [name, TWO_ROWS_PNG, 'image/png'];
 const tiles = (page) => page.locator('.channel');
 
 test('dropped media go to channels that are shown, and the page says truly where', async ({ page }) => {
+  await page.addInitScript(keepNotices);
   await open(page, project({ Image: [toy('texture(iChannel2, vec2(0.75))')], Common: [''] }), {
     tab: 'Common',
   });

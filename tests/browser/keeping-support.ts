@@ -81,3 +81,9 @@ export function stallWrites(): void {
     return transaction;
   };
 }
+
+/** Runs in the page. Notices then stay, however slow the machine is: no wait of several seconds ever ends. */
+export function keepNotices(): void {
+  const { setTimeout: wait } = window;
+  window.setTimeout = (work, delay, ...values) => (delay >= 5000 ? 0 : wait(work, delay, ...values));
+}

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import {
   drop,
   footer,
+  keepNotices,
   LARGE_PNG,
   mayFillUp,
   openLibrary,
@@ -103,6 +104,7 @@ test('a library that version 1 wrote opens whole', async ({ page }) => {
 test('a removed tab and a replaced file can be had back, also after their places are taken', async ({
   page,
 }) => {
+  await page.addInitScript(keepNotices);
   await open(page, project({ Image: [toy('texture(iChannel0, vec2(0.75))')], Common: ['// first'] }));
   await tab(page, 'Common').click();
   await button(page, 'Remove Common').click();
@@ -120,6 +122,8 @@ test('a removed tab and a replaced file can be had back, also after their places
     await page.getByRole('dialog').getByRole('button', { name }).click();
     await expect(tile(page, 'iChannel0')).toContainText(name);
   }
+  // To leave long before the picture comes would count as a hang.
+  await expect.poll(() => page.evaluate(() => localStorage['shaderscope.unfinished'])).toBe('null');
   await page.reload();
 
   for (const name of ['rows.png', 'Common']) {
