@@ -137,7 +137,10 @@ test('a removed tab and a replaced file can be had back, also after their places
 
 test('a reload loses nothing that was still being written', async ({ page }) => {
   await open(page, project({ Image: [IN_RED], Common: ['// removed'] }));
+  // This reload may overtake the change of address, and load the link again.
   await title(page).fill('Saved');
+  await page.reload();
+  await expect(title(page)).toHaveValue('Saved');
   await saved(page);
   await page.evaluate(stallWrites);
   await tab(page, 'Common').click();

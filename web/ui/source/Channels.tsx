@@ -2,11 +2,9 @@
 import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { channelFor } from '../../render/prepare';
 import { useLoaded } from '../widgets/hooks';
 import { type ChannelUse, channelsOf } from '../workspace/channels';
 import type { Workspace } from '../workspace/workspace';
-import { InputSwatch, inputLabel } from './InputTile';
 
 const showsAll = signal(false);
 
@@ -36,41 +34,15 @@ export function ChannelsSwitch({ workspace }: { workspace: Workspace }): JSX.Ele
 
 export function Channels({ workspace }: { workspace: Workspace }): JSX.Element | null {
   const [editing, setEditing] = useState<number | undefined>(undefined);
-  const dialog = useLoaded(
-    () => (editing === undefined ? undefined : import('./ChannelDialog')),
-    [editing],
-  ).value;
-  const tiles = channelsOf(workspace, workspace.tab.value)
-    .filter((use) => isInUse(use) || use.index === editing || (use.isDeclared && showsAll.value))
-    .map(({ index, name, chosen, slot }) => {
-      const channel = chosen ?? channelFor(undefined, slot);
-      const isStandIn = chosen ? chosen.standInFor !== undefined : channel.input.kind === 'texture';
-      return { index, name, channel, isStandIn };
-    });
-  if (tiles.length === 0) return null;
-
-  const edited = tiles.find(({ index }) => index === editing);
-  // What is dropped on the open dialog goes to its channel.
-  return (
-    <div class="channels" data-channel={editing}>
-      {tiles.map(({ index, name, channel: { input }, isStandIn }) => (
-        <button
-          key={index}
-          type="button"
-          class="channel"
-          data-channel={index}
-          onClick={() => setEditing(index)}
-        >
-          <InputSwatch input={input} />
-          <span>
-            <code>{name}</code>
-            <small>{inputLabel(input, workspace.project.value) + (isStandIn ? ' · stand-in' : '')}</small>
-          </span>
-        </button>
-      ))}
-      {edited && dialog && (
-        <dialog.ChannelDialog workspace={workspace} {...edited} onClose={() => setEditing(undefined)} />
-      )}
-    </div>
+  const shown = channelsOf(workspace, workspace.tab.value).filter(
+    (use) => isInUse(use) || use.index === editing || (use.isDeclared && showsAll.value),
   );
+  const hasTiles = shown.length > 0;
+  const { value: tiles, error } = useLoaded(
+    () => (hasTiles ? import('./ChannelTiles') : undefined),
+    [hasTiles],
+  );
+  if (error) return <p class="empty error">The channels could not be shown: {error.message}</p>;
+  if (!hasTiles || !tiles) return null;
+  return <tiles.ChannelTiles workspace={workspace} channels={shown} editing={editing} onEdit={setEditing} />;
 }
