@@ -100,7 +100,7 @@ test('a version 1 link restores everything, and sharing gives it all back @smoke
   const shared = await page.getByRole('textbox', { name: 'Link', exact: true }).inputValue();
   await expect(page).toHaveURL(shared);
   const [{ project, view }, original] = [storedIn(page.url()), storedIn(`#${link}`)];
-  expect({ project, view }).toEqual({ project: original.project, view: original.view });
+  expect({ project, view }).toEqual({ project: { ...original.project, legacy: true }, view: original.view });
 });
 
 test('a long link says so, and offers a short one', async ({ page }) => {

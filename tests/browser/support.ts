@@ -106,7 +106,7 @@ export function linkTo(project, view = {}, version = 2) {
   return `#v${version}.${deflateSync(JSON.stringify(stored)).toString('base64url')}`;
 }
 
-export const storedIn = (url) => JSON.parse(inflateSync(Buffer.from(url.split('#v2.')[1], 'base64url')));
+export const storedIn = (url) => JSON.parse(inflateSync(Buffer.from(url.split(/#v\d+\./)[1], 'base64url')));
 
 export const open = (page, project, view) => page.goto(`./${linkTo(project, view)}`);
 export const source = (page) => page.getByRole('textbox', { name: 'Source', exact: true });
