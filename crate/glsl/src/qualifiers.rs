@@ -196,6 +196,7 @@ impl Qualifiers {
                 set: self.layout(Layout::Set).unwrap_or(0),
                 binding: self.layout(Layout::Binding),
                 is_push_constant: self.has_layout(Layout::PushConstant),
+                is_buffer: false,
                 input_attachment: self.layout(Layout::InputAttachment),
                 format: self.layout(Layout::Format).and_then(ImageFormat::from_u32),
             },
@@ -208,6 +209,7 @@ impl Qualifiers {
         Placement {
             offset: self.layout(Layout::Offset),
             alignment: self.layout(Layout::Align),
+            size: None,
             packing: packing.map(|index| Packing::ALL[index as usize]),
             is_row_major: self.layout(Layout::RowMajor).map(|value| value == 1),
         }

@@ -306,7 +306,7 @@ impl Profile {
     /// A type as this dialect writes it.
     pub fn type_name(&self, tree: &Tree, ty: Type) -> String {
         match ty {
-            Type::Error => "{unknown}".into(),
+            Type::Error | Type::Pointer(_) | Type::Atomic(_) => "{unknown}".into(),
             Type::Void => "void".into(),
             Type::Text => "string".into(),
             Type::Shaped(shape) if self.follows(sksl_rule::OWN_TYPE_NAMES) => sksl_name(shape),

@@ -1,7 +1,9 @@
 //! Scalars, vectors and matrices: the types that arithmetic works on.
 
-/// One scalar of any kind. A 32-bit value fills the low half and leaves the rest zero; a bool is 0
-/// or 1.
+use crate::op::half;
+
+/// One scalar of any kind. A narrower value fills the low bits and leaves the rest zero; a bool is
+/// 0 or 1.
 pub type Bits = u64;
 
 /// The kind of number, or bool, that a type is made of.
@@ -14,10 +16,11 @@ pub enum Scalar {
     Int64,
     Uint64,
     Double,
+    Half,
 }
 
 impl Scalar {
-    pub const ALL: [Scalar; 7] = [
+    pub const ALL: [Scalar; 8] = [
         Self::Bool,
         Self::Int,
         Self::Uint,
@@ -25,6 +28,7 @@ impl Scalar {
         Self::Int64,
         Self::Uint64,
         Self::Double,
+        Self::Half,
     ];
 
     pub fn is_float(self) -> bool {
@@ -42,10 +46,10 @@ impl Scalar {
 
     /// The width in bits. A bool has none of its own, and is stored in 32.
     pub fn width(self) -> u32 {
-        if matches!(self, Self::Int64 | Self::Uint64 | Self::Double) {
-            64
-        } else {
-            32
+        match self {
+            Self::Int64 | Self::Uint64 | Self::Double => 64,
+            Self::Half => 16,
+            _ => 32,
         }
     }
 
@@ -68,6 +72,7 @@ impl Scalar {
             Self::Int64 => number as i64 as Bits,
             Self::Uint64 => number as Bits,
             Self::Double => number.to_bits(),
+            Self::Half => half::encode(number).into(),
         }
     }
 
@@ -79,6 +84,7 @@ impl Scalar {
             Self::Float => f64::from(f32::from_bits(bits as u32)),
             Self::Int64 => bits as i64 as f64,
             Self::Double => f64::from_bits(bits),
+            Self::Half => half::decode(bits as u16).into(),
         }
     }
 
@@ -92,6 +98,7 @@ impl Scalar {
             Self::Int64 => ("int64_t", "i64"),
             Self::Uint64 => ("uint64_t", "u64"),
             Self::Double => ("double", "d"),
+            Self::Half => ("float16_t", "f16"),
         }
     }
 }
@@ -101,9 +108,12 @@ impl Scalar {
 pub struct Kinds(u16);
 
 impl Kinds {
+    pub const NONE: Kinds = Kinds(0);
     pub const BOOL: Kinds = Kinds::of(Scalar::Bool);
     pub const FLOAT32: Kinds = Kinds::of(Scalar::Float);
-    pub const FLOAT: Kinds = Kinds::FLOAT32.or(Kinds::of(Scalar::Double));
+    /// The floats of at most 32 bits.
+    pub const NARROW: Kinds = Kinds::FLOAT32.or(Kinds::of(Scalar::Half));
+    pub const FLOAT: Kinds = Kinds::NARROW.or(Kinds::of(Scalar::Double));
     pub const SIGNED: Kinds = Kinds::of(Scalar::Int).or(Kinds::of(Scalar::Int64));
     pub const UNSIGNED: Kinds = Kinds::of(Scalar::Uint).or(Kinds::of(Scalar::Uint64));
     pub const INTEGER32: Kinds = Kinds::of(Scalar::Int).or(Kinds::of(Scalar::Uint));

@@ -37,6 +37,9 @@ pub struct Settings {
     /// Set where WebGL2 draws the code. It counts rows as GL does, so nothing is flipped, but the
     /// bindings must be those that WebGPU gets.
     pub is_for_webgl: bool,
+    /// Set where a host program was written against the source's own bindings and inputs, as for
+    /// WGSL. Those that an entry point lists then stay, with the access that they declare.
+    pub keeps_interface: bool,
     /// The uniform that the language promises to hold the target's size, if it has one.
     pub resolution_uniform: Option<&'static str>,
     /// The first bind group that the shader may use.

@@ -40,7 +40,9 @@ mod typescript;
 
 pub use diagnostic::{Diagnostic, Fix, Label, Location, Position, Severity};
 pub use options::{Language, OptLevel, Options, Stage, Target};
-pub use reflection::{Binding, BindingKind, EntryPoint, Member, Reflection, Section, Varying};
+pub use reflection::{
+    Binding, BindingKind, EntryPoint, Member, Override, Reflection, Section, Varying,
+};
 #[cfg(feature = "translate")]
 pub use shaderscope_translate::ShadingLanguage;
 pub use shaderscope_translate::Slots;

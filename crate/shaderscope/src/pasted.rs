@@ -19,7 +19,6 @@ pub fn blank_fence(text: &mut String) {
 }
 
 /// Unusual spaces and zero-width characters, for the languages whose readers know only ASCII's spaces.
-#[cfg(feature = "complete")]
 pub fn blank_odd_spaces(text: &mut String) {
     let is_odd = |character| {
         matches!(
@@ -48,7 +47,6 @@ mod tests {
     }
 
     #[test]
-    #[cfg(feature = "complete")]
     fn odd_spaces_become_as_many_plain_ones_as_they_had_bytes() {
         let mut text = String::from("a\u{a0}b\u{200b}é");
         blank_odd_spaces(&mut text);

@@ -32,6 +32,7 @@ fn typescript_types_are_current() {
         Reflection,
         EntryPoint,
         Varying,
+        Override,
         Section,
         Binding,
         BindingKind,

@@ -1,7 +1,8 @@
-//! The bridge to naga, which turns our SPIR-V into WGSL and the other shading languages, and WGSL into SPIR-V.
+//! The bridge to naga, which turns our SPIR-V into WGSL and the other shading languages.
 //!
 //! The legalizing passes have done all that SPIR-V can express. What is left here is what it cannot: a `return` after
-//! `discard`, a `for`, `workgroupUniformLoad`, the names of constants, and which expressions get a line of their own.
+//! `discard`, a `for`, `workgroupUniformLoad`, the names of constants, which expressions get a line of their own, and
+//! the interface of a WGSL source.
 //!
 //! Nothing here reads the IR: it all works on SPIR-V words.
 
@@ -10,6 +11,7 @@ mod control_flow;
 mod for_statements;
 mod images;
 mod instructions;
+mod interface;
 mod line_origins;
 #[cfg(feature = "all-languages")]
 mod other_languages;
@@ -18,8 +20,6 @@ mod refusal;
 mod slots;
 mod temporaries;
 mod wgsl;
-#[cfg(feature = "all-languages")]
-mod wgsl_input;
 mod workgroup;
 
 pub use line_origins::{WgslFunction, WgslOrigins, wgsl_origins};
@@ -29,8 +29,6 @@ pub use other_languages::{ShadingLanguage, to_language, to_webgl};
 pub use refusal::{Place, Refusal};
 pub use slots::{Slots, Usage, assign_slots};
 pub use wgsl::{Wgsl, to_wgsl};
-#[cfg(feature = "all-languages")]
-pub use wgsl_input::wgsl_to_spirv;
 
 use instructions::Instructions;
 use naga::valid::{
@@ -68,13 +66,24 @@ fn read(words: &[u32]) -> Result<(naga::Module, Instructions<'_>), Refusal> {
     Ok((module, instructions))
 }
 
+/// Whether the module declares one of the capabilities of subgroups.
+fn uses_subgroups(words: &[u32]) -> bool {
+    use spirv::Capability::{GroupNonUniform, GroupNonUniformQuad};
+    let of_subgroups = GroupNonUniform as u32..=GroupNonUniformQuad as u32;
+    instructions::all_with_opcode(words, spirv::Op::Capability)
+        .any(|at| of_subgroups.contains(&words[at + 1]))
+}
+
 fn validator() -> Validator {
     let in_browsers = Capabilities::default()
         | Capabilities::SHADER_FLOAT16
         | Capabilities::LINEAR_INTERPOLATION
         | Capabilities::CLIP_DISTANCES
         | Capabilities::DUAL_SOURCE_BLENDING
-        | Capabilities::PRIMITIVE_INDEX;
+        | Capabilities::PRIMITIVE_INDEX
+        | Capabilities::STORAGE_TEXTURE_16BIT_NORM_FORMATS
+        | Capabilities::SUBGROUP
+        | Capabilities::TEXTURE_EXTERNAL;
     // naga's uniformity analysis is not WGSL's. The pass `uniform-barriers` has run that.
     Validator::new(
         ValidationFlags::all() - ValidationFlags::CONTROL_FLOW_UNIFORMITY,

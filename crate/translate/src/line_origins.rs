@@ -10,6 +10,7 @@ use super::temporaries::{expression_operands, has_let, statement_operands};
 use super::{Refusal, for_statements, wgsl};
 use naga::valid::FunctionInfo;
 use naga::{Block, Expression, Function, Handle, ImageQuery, SampleLevel, Span, Statement};
+use shaderscope_wgsl::Interface;
 use spirv::Op;
 use std::ops::Range;
 
@@ -31,13 +32,13 @@ pub struct WgslFunction {
 }
 
 /// Translates the module once more, so a compile pays nothing for this.
-pub fn wgsl_origins(words: &[u32]) -> Result<WgslOrigins, Refusal> {
+pub fn wgsl_origins(words: &[u32], source: Option<&Interface>) -> Result<WgslOrigins, Refusal> {
     let wgsl::Written {
         text,
         module,
         info,
         instructions,
-    } = wgsl::write(words)?;
+    } = wgsl::write(words, source)?;
     let lines: Vec<&str> = text.lines().collect();
     let moved = for_statements::moved_lines(&text);
     let starts: Vec<usize> = all_with_opcode(words, Op::Function).collect();

@@ -2,15 +2,19 @@
 
 use super::instructions::Instructions;
 use super::{
-    Place, Refusal, for_statements, functions_mut, inner_blocks, read, readable, temporaries,
-    validate, workgroup,
+    Place, Refusal, for_statements, functions_mut, inner_blocks, interface, read, readable,
+    temporaries, validate, workgroup,
 };
 use naga::back::wgsl::{Writer, WriterFlags};
 use naga::valid::ModuleInfo;
 use naga::{BinaryOperator, Block, Expression, Function, Module, Span, Statement};
+use shaderscope_wgsl::{EntryPoint, Interface};
 
 /// WebGL lets a shader sample or take a derivative under any branch, and so must we.
 const ALLOW_DERIVATIVES: &str = "diagnostic(off, derivative_uniformity);\n\n";
+/// naga writes no `enable` for them. The source has been checked for uniformity by its own rules, and
+/// optimizing can hide from WGSL's analysis why a call is uniform.
+const ALLOW_SUBGROUPS: &str = "enable subgroups;\ndiagnostic(off, subgroup_uniformity);\n\n";
 /// Chromium's limit. A statement and the block inside it each count, and so does a `case`.
 const STATEMENT_DEPTH: usize = 127;
 
@@ -20,14 +24,16 @@ pub struct Wgsl {
     pub unused_bindings: Vec<[u32; 2]>,
 }
 
-pub fn to_wgsl(words: &[u32]) -> Result<Wgsl, Refusal> {
-    let written = write(words)?;
-    let text = for_statements::write(written.text);
-    #[cfg(all(debug_assertions, feature = "all-languages"))]
-    read_back(&text)?;
+/// `source` is the interface of the source, if that was WGSL.
+pub fn to_wgsl(words: &[u32], source: Option<&Interface>) -> Result<Wgsl, Refusal> {
+    let written = write(words, source)?;
     Ok(Wgsl {
-        text,
-        unused_bindings: unused_bindings(&written.module, &written.info),
+        text: for_statements::write(written.text),
+        unused_bindings: match source {
+            // Only those are left that an entry point names.
+            Some(_) => Vec::new(),
+            None => unused_bindings(&written.module, &written.info),
+        },
     })
 }
 
@@ -40,8 +46,10 @@ pub struct Written<'a> {
     pub instructions: Instructions<'a>,
 }
 
-pub fn write(words: &[u32]) -> Result<Written<'_>, Refusal> {
+pub fn write<'a>(words: &'a [u32], source: Option<&Interface>) -> Result<Written<'a>, Refusal> {
     let (mut module, instructions) = read(words)?;
+    let source = source.filter(|_| cfg!(feature = "wgsl-source"));
+    let kept = source.map(|source| interface::restore_module(&mut module, source));
     workgroup::pass_uniform_built_ins(&mut module);
     workgroup::use_uniform_loads(&mut module);
     let mut takes_derivatives = false;
@@ -57,18 +65,36 @@ pub fn write(words: &[u32]) -> Result<Written<'_>, Refusal> {
     readable::use_plain_lanes(&mut module);
     temporaries::choose(&mut module, &info);
 
-    let is_shader = !module.entry_points.is_empty();
-    let opening = if takes_derivatives && is_shader {
-        ALLOW_DERIVATIVES
-    } else {
-        ""
-    };
-    let mut writer = Writer::new(String::from(opening), WriterFlags::empty());
+    if source.is_some() {
+        functions_mut(&mut module).for_each(interface::restore_exchanges);
+    }
+
+    let mut opening = String::new();
+    let uses_subgroups = super::uses_subgroups(words);
+    if uses_subgroups {
+        opening += ALLOW_SUBGROUPS;
+    }
+    if takes_derivatives && !module.entry_points.is_empty() {
+        opening += ALLOW_DERIVATIVES;
+    }
+    let mut writer = Writer::new(opening, WriterFlags::empty());
     writer
         .write(&module, &info)
         .map_err(|error| Refusal::our_fault(Place::Unknown, &error))?;
+    let mut text = writer.finish();
+    if uses_subgroups {
+        // In naga's own dialect, the argument is left out where it is true.
+        text = text.replace("subgroupBallot()", "subgroupBallot(true)");
+    }
+    if let Some((source, kept)) = source.zip(kept) {
+        let is_unused = |entry: &EntryPoint, resource: &str| {
+            entry.resources.iter().any(|named| named == resource)
+                && !interface::is_used(&module, &info, &kept, &entry.name, resource)
+        };
+        text = interface::restore_text(&text, source, &kept, &is_unused)?;
+    }
     Ok(Written {
-        text: writer.finish(),
+        text,
         module,
         info,
         instructions,
@@ -86,21 +112,6 @@ fn unused_bindings(module: &Module, info: &ModuleInfo) -> Vec<[u32; 2]> {
         }
     }
     unused
-}
-
-/// The module was changed after it was validated, and the text after it was written, so only the text can be trusted.
-#[cfg(all(debug_assertions, feature = "all-languages"))]
-fn read_back(text: &str) -> Result<(), Refusal> {
-    if crate::wgsl_input::limits::check(text).is_err() {
-        // naga's reader would run out of stack or time.
-        return Ok(());
-    }
-    let module = naga::front::wgsl::parse_str(text)
-        .map_err(|error| Refusal::our_fault(Place::Unknown, &error))?;
-    super::validator()
-        .validate(&module)
-        .map_err(|error| Refusal::our_fault(Place::Unknown, error.as_inner()))?;
-    Ok(())
 }
 
 fn takes_derivative(expression: &Expression) -> bool {

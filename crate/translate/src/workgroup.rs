@@ -8,7 +8,7 @@ use naga::{
 };
 
 /// naga copies each built-in into a private variable, and WGSL never counts what is read from one as uniform. So the
-/// workgroup's id and the count of workgroups also reach the entry point's function as arguments.
+/// workgroup's id and the sizes that hold for all of it also reach the entry point's function as arguments.
 pub fn pass_uniform_built_ins(module: &mut Module) {
     let callees: Vec<_> = module.entry_points.iter().flat_map(callee).collect();
     for entry in &mut module.entry_points {
@@ -67,7 +67,10 @@ fn uniform_copy(
     matches!(
         binding,
         Some(Binding::BuiltIn(
-            BuiltIn::WorkGroupId | BuiltIn::NumWorkGroups
+            BuiltIn::WorkGroupId
+                | BuiltIn::NumWorkGroups
+                | BuiltIn::SubgroupSize
+                | BuiltIn::NumSubgroups
         ))
     )
     .then_some((global, value))

@@ -41,6 +41,8 @@ pub struct Placement {
     pub offset: Option<u32>,
     /// In bytes. It can only raise the alignment that the type has anyway.
     pub alignment: Option<u32>,
+    /// In bytes. It can only add padding after the member.
+    pub size: Option<u32>,
     pub packing: Option<Packing>,
     pub is_row_major: Option<bool>,
 }
@@ -53,6 +55,8 @@ pub struct Resource {
     /// Without one, lowering chooses the lowest that is free.
     pub binding: Option<u32>,
     pub is_push_constant: bool,
+    /// The variable is a whole buffer, whatever its type. Its placement says how that is laid out.
+    pub is_buffer: bool,
     /// The attachment that a subpass input reads.
     pub input_attachment: Option<u32>,
     /// The texel format of a storage image.

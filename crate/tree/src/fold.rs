@@ -10,7 +10,7 @@ use crate::compute;
 use crate::intrinsic::Intrinsic;
 use crate::operator::BinaryOperator;
 use crate::report::Report;
-use crate::tree::{Constant, Expression, ExpressionId, ExpressionKind, Tree};
+use crate::tree::{Constant, Expression, ExpressionId, ExpressionKind, OverloadId, Tree};
 use crate::types::{Type, Types};
 use shaderscope_ir::{
     Bits, Builder, Components, Module, Op, Shape, SideTable, Span, Value, Values, limits,
@@ -185,6 +185,7 @@ impl Folding<'_> {
                 let holds = are_equal == (operator == BinaryOperator::Equal);
                 Some(self.tree.add_constant(&[holds.into()]))
             }
+            ExpressionKind::BuiltIn(overload, ref arguments) => self.call(overload, arguments, ty),
             _ => self.compute(kind, ty.shape()?),
         }
     }
@@ -271,27 +272,36 @@ impl Folding<'_> {
                     ))
                 })
             }
-            ExpressionKind::BuiltIn(overload, ref arguments) => {
-                let intrinsic = tree[overload].intrinsic;
-                if !intrinsic.can_fold() {
-                    return None;
-                }
-                let folded = folder.evaluate(tree, arguments, |builder, arguments| {
-                    compute::call(builder, intrinsic, arguments, shape.into())
-                        .first()
-                        .copied()
-                });
-                let mut lanes = Components::from(folded?);
-                if let Intrinsic::Plain(op) | Intrinsic::Spread(op) = intrinsic
-                    && tree.semantics.folds_undefined_to_zero
-                {
-                    zero_undefined(tree, op, arguments, &mut lanes);
-                }
-                return Some(self.tree.add_constant(&lanes));
-            }
             _ => None,
         }?;
         Some(self.tree.add_constant(components))
+    }
+
+    /// Folds a call of a built-in function. A struct is worked out one member at a time.
+    fn call(&mut self, id: OverloadId, arguments: &[ExpressionId], ty: Type) -> Option<Constant> {
+        let tree = &*self.tree;
+        let intrinsic = tree[id].intrinsic;
+        if !intrinsic.can_fold() {
+            return None;
+        }
+        let (results, result_type) = match ty {
+            Type::Struct(id) => (tree.types[id].members.len(), shaderscope_ir::Type::VOID),
+            _ => (1, ty.shape()?.into()),
+        };
+        let mut lanes = Components::new();
+        for position in 0..results {
+            let folded = self.folder.evaluate(tree, arguments, |builder, arguments| {
+                let results = compute::call(builder, intrinsic, arguments, result_type);
+                results.get(position).copied()
+            });
+            lanes.extend_from_slice(folded?);
+        }
+        if let Intrinsic::Plain(op) | Intrinsic::Spread(op) = intrinsic
+            && tree.semantics.folds_undefined_to_zero
+        {
+            zero_undefined(tree, op, arguments, &mut lanes);
+        }
+        Some(self.tree.add_constant(&lanes))
     }
 }
 

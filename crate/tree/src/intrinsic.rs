@@ -43,6 +43,10 @@ pub enum Use {
     ShadowCoordinate,
     /// A coordinate to divide by its last lane.
     Projective,
+    /// The sampler to pair with the texture.
+    Sampler,
+    /// The layer of an array texture, apart from the coordinate.
+    Layer,
     /// An optional operand of an image operation, such as a level or an offset.
     Role(Role),
 }
@@ -56,7 +60,9 @@ pub enum Intrinsic {
     Plain(Op),
     /// Several operations, from [`formula`](crate::formula).
     Formula(Formula),
-    /// An atomic operation on the variable that is the first argument.
+    /// An atomic operation on the variable that is the first argument, or that it points to. `Sub`
+    /// adds the negative. If the result is a struct, it has the old value and whether that was
+    /// exchanged.
     Atomic(Op),
     /// Interpolates an input again, at another point of the pixel.
     Interpolate(Op),
@@ -66,9 +72,16 @@ pub enum Intrinsic {
     Counter(Op),
     /// Asks the invocations of a subgroup.
     Vote(spirv::Op),
+    /// Any other instruction on a subgroup, which takes the arguments as they are. Where the opcode
+    /// depends on the kind of number, this is the one for signed integers.
+    Subgroup(spirv::Op, SubgroupDetail),
+    /// Whether this is the first active invocation of its subgroup.
+    Elect,
+    /// Reads shared memory through a pointer, with a barrier before and after.
+    UniformLoad,
     /// Gives zero, whatever its argument is. GLSL defines its noise functions so.
     Zero,
-    /// Works on the texture or image that is the first argument.
+    /// Works on the first argument that is a texture or an image.
     Image(ImageAccess),
     /// Waits for the invocations of the first scope, if there is one, and orders the accesses to
     /// these kinds of memory within the second.
@@ -85,10 +98,24 @@ pub enum Intrinsic {
     Evaluate,
 }
 
+/// What an instruction on a subgroup takes besides its scope and the arguments.
+#[derive(Clone, Copy)]
+pub enum SubgroupDetail {
+    None,
+    /// Whether it reduces or scans.
+    Operation(spirv::GroupOperation),
+    /// The number of the direction in which to swap within a quad.
+    Direction(u32),
+}
+
 /// What a built-in function does with a texture or an image.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ImageAccess {
     Sample,
+    /// Samples the first level, whatever the stage.
+    SampleFirstLevel,
+    /// Samples the first level, no nearer to its edge than the centre of a texel.
+    SampleInside,
     /// Takes one component from each of the four texels that a linear filter would mix.
     Gather,
     /// Reads one texel of a texture, with no filter.
@@ -97,6 +124,8 @@ pub enum ImageAccess {
     Read,
     Write,
     Size,
+    /// The number of layers of an array.
+    Layers,
     /// An operation on the image alone.
     Query(Op),
     /// Asks which mip level sampling would use.
@@ -126,6 +155,7 @@ impl Intrinsic {
             | Intrinsic::Count(_)
             | Intrinsic::Counter(_)
             | Intrinsic::Barrier(..)
+            | Intrinsic::UniformLoad
             | Intrinsic::Print => true,
             _ => false,
         }

@@ -16,13 +16,14 @@
 //! |---|---|
 //! | what operators and variables do | [`Semantics`] |
 //! | one variable, member or function | [`attributes`] |
-//! | the entry point's place in a pipeline | [`Stage`] |
+//! | the entry point's place in a pipeline | [`Stage`], or [`EntryPoint`] where there can be several |
 //! | what a built-in function does | [`intrinsic`] |
 //! | how names and types are written | [`assist::Vocabulary`] |
 
 pub mod assist;
 pub mod attributes;
 mod compute;
+mod entry_point;
 mod fold;
 pub mod intrinsic;
 mod lower;
@@ -34,9 +35,10 @@ mod tree;
 pub mod types;
 pub mod watch;
 
-pub use compute::formula;
+pub use compute::{formula, guard::convertible_range};
+pub use entry_point::{EntryPoint, Port};
 pub use fold::Folder;
-pub use lower::lower;
+pub use lower::{lower, lower_entry_points};
 pub use operator::{BinaryOperator, UnaryOperator};
 pub use semantics::{RemainderSign, Semantics};
 pub use stage::Stage;

@@ -2,7 +2,7 @@
 //! before it adds an expression, and constant folding and lowering obey.
 
 /// What the source's language promises, beyond what all of them do.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Semantics {
     /// A variable with no initializer starts at zero, and so does a fragment shader's colour.
     pub zeroes_variables: bool,
@@ -19,12 +19,28 @@ pub struct Semantics {
     pub is_bindless: bool,
     /// A computed index into an array of resources may differ between the invocations of a draw.
     pub has_non_uniform_indexes: bool,
+    /// `==` and `!=` on vectors give a bool for each lane, and not one for all.
+    pub compares_lanes: bool,
+    /// In `x += f()`, the `x` is read before `f` runs.
+    pub reads_targets_early: bool,
+    /// A shift's count is taken modulo 32.
+    pub wraps_shifts: bool,
+    /// Integer division by zero gives the dividend, and a float that is too large for an integer
+    /// converts to the nearest that is not.
+    pub guards_arithmetic: bool,
+    /// After `discard` the invocation runs on, so that its neighbours still have derivatives.
+    pub discard_demotes: bool,
+    /// Shared memory starts at zero.
+    pub zeroes_shared_memory: bool,
+    /// A global can be named before its declaration.
+    pub hoists_globals: bool,
 }
 
 /// The operand from which `a % b` takes its sign.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum RemainderSign {
     /// `-7 % 3` is `-1`.
+    #[default]
     Dividend,
     /// `-7 % 3` is `2`.
     Divisor,

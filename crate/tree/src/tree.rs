@@ -6,6 +6,7 @@
 //! editor can still ask what a name means.
 
 use crate::attributes::{Attributes, FunctionAttributes};
+use crate::entry_point::EntryPoint;
 use crate::intrinsic::Overload;
 use crate::operator::{BinaryOperator, UnaryOperator};
 use crate::semantics::Semantics;
@@ -45,6 +46,8 @@ pub struct Tree {
     pub failed_assertion: Option<VariableId>,
     /// The function that the GPU calls. A file of helpers has none.
     pub entry: Option<FunctionId>,
+    /// In place of `entry` and `stage`, in a language where a source can have several.
+    pub entry_points: Vec<EntryPoint>,
     /// The end of the last file.
     pub end: Span,
 }
@@ -79,7 +82,7 @@ pub enum Symbol {
 }
 
 /// Whether an argument is copied into the callee, back out of it, or both.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
     In,
     Out,
@@ -87,7 +90,7 @@ pub enum Direction {
 }
 
 /// Where a variable lives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Storage {
     Local,
     Parameter(Direction),
@@ -199,6 +202,8 @@ pub struct Loop {
     pub tests_last: bool,
     /// What runs after each turn, also after a `continue`.
     pub step: Option<ExpressionId>,
+    /// As `step`, but statements. They may name what the body declares before its first `continue`.
+    pub continuing: Option<Block>,
     pub body: Block,
     /// Whether the source asks for it to be unrolled, or not to be.
     pub hint: Option<Hint>,
@@ -256,6 +261,10 @@ pub enum ExpressionKind {
     Swizzle(ExpressionId, Lanes),
     /// The length of an array that ends a buffer, which is known only at run time.
     Length(ExpressionId),
+    /// A pointer to a variable, or to a part of one.
+    AddressOf(ExpressionId),
+    /// What a pointer points to.
+    Dereference(ExpressionId),
     /// An argument that the callee writes keeps its own type; the others are converted.
     Call(FunctionId, Arguments),
     /// The first argument is the subroutine uniform that chooses the function.
@@ -271,7 +280,9 @@ impl ExpressionKind {
             Self::Unary(_, operand)
             | Self::Member(operand, _)
             | Self::Swizzle(operand, _)
-            | Self::Length(operand) => Arguments::from_slice(&[operand]),
+            | Self::Length(operand)
+            | Self::AddressOf(operand)
+            | Self::Dereference(operand) => Arguments::from_slice(&[operand]),
             Self::Binary(_, left, right)
             | Self::Index(left, right)
             | Self::Assign {
@@ -316,6 +327,7 @@ impl Tree {
 
             failed_assertion: None,
             entry: None,
+            entry_points: Vec::new(),
 
             end,
         }

@@ -49,6 +49,7 @@ fn semantics(profile: &Profile, names: &Names) -> Semantics {
         // Instead of following `nonuniformEXT` through the code, one use of it counts for all.
         has_non_uniform_indexes: profile.has(non_uniform.feature())
             && names.find(non_uniform.text()).is_some(),
+        ..Semantics::default()
     }
 }
 

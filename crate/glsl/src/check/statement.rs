@@ -198,6 +198,7 @@ impl Checker<'_> {
             condition,
             tests_last,
             step,
+            continuing: None,
             body,
             hint: written.hint,
         };

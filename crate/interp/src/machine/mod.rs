@@ -19,7 +19,7 @@ use crate::program::step::{Action, Evaluation, Step};
 use crate::{Failure, Memory, Program, Slot, failure};
 use control::{Gate, Tally};
 use shaderscope_ir::spirv::StorageClass;
-use shaderscope_ir::{Batch, Bits, Input, Span};
+use shaderscope_ir::{Batch, Bits, Input, Span, on_halves};
 use smallvec::SmallVec;
 
 /// The state of a batch of invocations that run one [`Program`] side by side.
@@ -297,6 +297,7 @@ impl<'p> Machine<'p> {
     fn evaluate(&mut self, evaluation: &Evaluation) {
         let Evaluation {
             evaluator,
+            computes_with_halves,
             ref inputs,
             indices,
             result,
@@ -321,16 +322,18 @@ impl<'p> Machine<'p> {
             }
         };
         let inputs: SmallVec<[Input; 4]> = inputs.iter().map(input).collect();
-        evaluator(
-            &Batch {
-                types: &self.program.module.types,
-                width,
-                inputs: &inputs,
-                indices,
-                result,
-            },
-            cells,
-        );
+        let batch = Batch {
+            types: &self.program.module.types,
+            width,
+            inputs: &inputs,
+            indices,
+            result,
+        };
+        if computes_with_halves {
+            on_halves(evaluator, &batch, cells);
+        } else {
+            evaluator(&batch, cells);
+        }
     }
 
     fn emit_vertex(&mut self) {

@@ -72,6 +72,10 @@ impl<'m> Decoder<'m> {
         let action = match data.op.row().evaluator {
             Some(evaluator) => Action::Evaluate(Evaluation {
                 evaluator,
+                computes_with_halves: data.op.computes_with_halves(
+                    self.module.ty(data.operands[0]),
+                    self.module.ty(data.results[0]),
+                ),
                 inputs: data
                     .operands
                     .iter()

@@ -61,6 +61,7 @@ pub enum Test<'m> {
 /// An operation that the operation table has an evaluator for.
 pub struct Evaluation<'m> {
     pub evaluator: Evaluator,
+    pub computes_with_halves: bool,
     pub inputs: Box<[(Type, Rows)]>,
     pub indices: &'m [u32],
     pub result: Type,

@@ -18,22 +18,24 @@ pub fn convert(batch: &Batch, out: &mut [Bits]) {
     to_result(batch, out);
 }
 
-/// Where the widths differ, the earlier lane holds the low half.
+/// Where the widths differ, the earlier lane holds the lower bits.
 pub fn bitcast(batch: &Batch, out: &mut [Bits]) {
     let components = batch.inputs[0].components;
-    let widening = out.len() < components.len();
     if out.len() == components.len() {
         out.copy_from_slice(components);
         return;
     }
+    let from = batch.shape(0).scalar.width() as usize;
+    let to = batch.result.scalar().map_or(32, Scalar::width) as usize;
     for (lane, slots) in out.chunks_mut(batch.width).enumerate() {
         for (invocation, slot) in slots.iter_mut().enumerate() {
-            let read = |lane: usize| batch.component(0, lane)[invocation];
-            *slot = if widening {
-                read(2 * lane) | (read(2 * lane + 1) << 32)
-            } else {
-                (read(lane / 2) >> (32 * (lane % 2))) & 0xffff_ffff
-            };
+            // Sixteen bits at a time, as no scalar is narrower.
+            *slot = 0;
+            for bit in (0..to).step_by(16) {
+                let position = lane * to + bit;
+                let source = batch.component(0, position / from)[invocation];
+                *slot |= (source >> (position % from) & 0xffff) << bit;
+            }
         }
     }
 }

@@ -3,11 +3,13 @@
 mod batch;
 mod evaluate;
 mod geometry;
+pub(crate) mod half;
 mod packing;
 mod rules;
 mod table;
 
 pub use batch::{Batch, Evaluator, Input};
+pub use half::on_halves;
 pub use rules::Mismatch;
 pub use table::Op;
 
@@ -124,7 +126,12 @@ impl Op {
             indices,
             result,
         };
-        evaluator(&batch, &mut components);
+        let operand = inputs.first().map_or(result, |input| input.ty);
+        if self.computes_with_halves(operand, result) {
+            on_halves(evaluator, &batch, &mut components);
+        } else {
+            evaluator(&batch, &mut components);
+        }
         Some(components)
     }
 }

@@ -1,6 +1,7 @@
 //! Evaluators that pack a vector's lanes into one word, first lane lowest, and unpack them again.
 
 use super::batch::Batch;
+use super::half;
 use crate::Bits;
 
 /// `encode` is given a lane, and the width of its field in bits.
@@ -56,36 +57,10 @@ pub fn unpack_snorm(batch: &Batch, out: &mut [Bits]) {
     });
 }
 
-const HALF_INFINITY: u32 = 0x7c00;
-const HALF_NAN: u32 = 0x7e00;
-
-/// Rounds to the nearest half, ties to even.
 pub fn pack_half(batch: &Batch, out: &mut [Bits]) {
-    pack(batch, out, |x, _| {
-        let sign = (x.to_bits() >> 16) & 0x8000;
-        let exponent = (((x.to_bits() >> 23) & 0xff) as i32 - 127).max(-14);
-        // A half's exponent has a bias of 15. The significand's leading one, where it has one,
-        // carries into that field, so only 14 is added here.
-        let significand = libm::ldexpf(x.abs(), 10 - exponent).round_ties_even() as u32;
-        let magnitude = significand
-            .saturating_add(((exponent + 14) as u32) << 10)
-            .min(HALF_INFINITY);
-        sign | if x.is_nan() { HALF_NAN } else { magnitude }
-    });
+    pack(batch, out, |x, _| half::encode(x.into()).into());
 }
 
 pub fn unpack_half(batch: &Batch, out: &mut [Bits]) {
-    unpack(batch, out, |half, _| {
-        let magnitude = match ((half >> 10) & 0x1f, half & 0x3ff) {
-            (31, 0) => f32::INFINITY,
-            (31, _) => f32::NAN,
-            (0, fraction) => libm::ldexpf(fraction as f32, -24),
-            (exponent, fraction) => libm::ldexpf((fraction + 0x400) as f32, exponent as i32 - 25),
-        };
-        if half & 0x8000 == 0 {
-            magnitude
-        } else {
-            -magnitude
-        }
-    });
+    unpack(batch, out, |field, _| half::decode(field as u16));
 }

@@ -32,6 +32,7 @@ const FLOAT32: Kinds = Kinds::FLOAT32;
 const INTEGER: Kinds = Kinds::INTEGER;
 const INTEGER32: Kinds = Kinds::INTEGER32;
 const LOGICAL: Kinds = INTEGER.or(BOOL);
+const NARROW: Kinds = Kinds::NARROW;
 const NUMBER: Kinds = Kinds::NUMBER;
 const SIGNED: Kinds = Kinds::SIGNED;
 const UNSIGNED: Kinds = Kinds::UNSIGNED;
@@ -273,10 +274,10 @@ operations! {
     Exponent "exponent" Pure LanesTo(1, FLOAT, Scalar::Int), []
         .exact(each!(unary, float: |x| Libm::<T>::frexp(x).1));
     /// Degrees to radians.
-    Radians "radians" Pure Lanes(1, FLOAT32), [FLOAT: glsl Radians]
+    Radians "radians" Pure Lanes(1, NARROW), [FLOAT: glsl Radians]
         .exact(each!(unary, float32: T::to_radians));
     /// Radians to degrees.
-    Degrees "degrees" Pure Lanes(1, FLOAT32), [FLOAT: glsl Degrees]
+    Degrees "degrees" Pure Lanes(1, NARROW), [FLOAT: glsl Degrees]
         .exact(each!(unary, float32: T::to_degrees));
     /// The square root.
     Sqrt "sqrt" Pure Lanes(1, FLOAT), [FLOAT: glsl Sqrt].exact(each!(unary, float: T::sqrt));
@@ -287,58 +288,58 @@ operations! {
     InverseSqrt "inverse_sqrt" Pure Lanes(1, FLOAT), [FLOAT: glsl InverseSqrt]
         .approximate(each!(unary, float: |x| 1.0 / x.sqrt()));
     /// `x` to the power of `y`; undefined for a negative `x`.
-    Pow "pow" Pure Lanes(2, FLOAT32), [FLOAT: glsl Pow]
+    Pow "pow" Pure Lanes(2, NARROW), [FLOAT: glsl Pow]
         .approximate(each!(binary, float32: libm::powf));
     /// e to the power of `x`.
-    Exp "exp" Pure Lanes(1, FLOAT32), [FLOAT: glsl Exp]
+    Exp "exp" Pure Lanes(1, NARROW), [FLOAT: glsl Exp]
         .approximate(each!(unary, float32: libm::expf));
     /// Two to the power of `x`.
-    Exp2 "exp2" Pure Lanes(1, FLOAT32), [FLOAT: glsl Exp2]
+    Exp2 "exp2" Pure Lanes(1, NARROW), [FLOAT: glsl Exp2]
         .approximate(each!(unary, float32: libm::exp2f));
     /// The natural logarithm.
-    Log "log" Pure Lanes(1, FLOAT32), [FLOAT: glsl Log]
+    Log "log" Pure Lanes(1, NARROW), [FLOAT: glsl Log]
         .approximate(each!(unary, float32: libm::logf));
     /// The logarithm to base two.
-    Log2 "log2" Pure Lanes(1, FLOAT32), [FLOAT: glsl Log2]
+    Log2 "log2" Pure Lanes(1, NARROW), [FLOAT: glsl Log2]
         .approximate(each!(unary, float32: libm::log2f));
     /// The sine of an angle in radians.
-    Sin "sin" Pure Lanes(1, FLOAT32), [FLOAT: glsl Sin]
+    Sin "sin" Pure Lanes(1, NARROW), [FLOAT: glsl Sin]
         .approximate(each!(unary, float32: libm::sinf));
     /// The cosine of an angle in radians.
-    Cos "cos" Pure Lanes(1, FLOAT32), [FLOAT: glsl Cos]
+    Cos "cos" Pure Lanes(1, NARROW), [FLOAT: glsl Cos]
         .approximate(each!(unary, float32: libm::cosf));
     /// The tangent of an angle in radians.
-    Tan "tan" Pure Lanes(1, FLOAT32), [FLOAT: glsl Tan]
+    Tan "tan" Pure Lanes(1, NARROW), [FLOAT: glsl Tan]
         .approximate(each!(unary, float32: libm::tanf));
     /// The angle with this sine.
-    Asin "asin" Pure Lanes(1, FLOAT32), [FLOAT: glsl Asin]
+    Asin "asin" Pure Lanes(1, NARROW), [FLOAT: glsl Asin]
         .approximate(each!(unary, float32: libm::asinf));
     /// The angle with this cosine.
-    Acos "acos" Pure Lanes(1, FLOAT32), [FLOAT: glsl Acos]
+    Acos "acos" Pure Lanes(1, NARROW), [FLOAT: glsl Acos]
         .approximate(each!(unary, float32: libm::acosf));
     /// The angle with this tangent.
-    Atan "atan" Pure Lanes(1, FLOAT32), [FLOAT: glsl Atan]
+    Atan "atan" Pure Lanes(1, NARROW), [FLOAT: glsl Atan]
         .approximate(each!(unary, float32: libm::atanf));
     /// The angle of the point with this `y` and `x`, from -π to π.
-    Atan2 "atan2" Pure Lanes(2, FLOAT32), [FLOAT: glsl Atan2]
+    Atan2 "atan2" Pure Lanes(2, NARROW), [FLOAT: glsl Atan2]
         .approximate(each!(binary, float32: libm::atan2f));
     /// The hyperbolic sine.
-    Sinh "sinh" Pure Lanes(1, FLOAT32), [FLOAT: glsl Sinh]
+    Sinh "sinh" Pure Lanes(1, NARROW), [FLOAT: glsl Sinh]
         .approximate(each!(unary, float32: libm::sinhf));
     /// The hyperbolic cosine.
-    Cosh "cosh" Pure Lanes(1, FLOAT32), [FLOAT: glsl Cosh]
+    Cosh "cosh" Pure Lanes(1, NARROW), [FLOAT: glsl Cosh]
         .approximate(each!(unary, float32: libm::coshf));
     /// The hyperbolic tangent.
-    Tanh "tanh" Pure Lanes(1, FLOAT32), [FLOAT: glsl Tanh]
+    Tanh "tanh" Pure Lanes(1, NARROW), [FLOAT: glsl Tanh]
         .approximate(each!(unary, float32: libm::tanhf));
     /// The inverse of `sinh`.
-    Asinh "asinh" Pure Lanes(1, FLOAT32), [FLOAT: glsl Asinh]
+    Asinh "asinh" Pure Lanes(1, NARROW), [FLOAT: glsl Asinh]
         .approximate(each!(unary, float32: libm::asinhf));
     /// The inverse of `cosh`.
-    Acosh "acosh" Pure Lanes(1, FLOAT32), [FLOAT: glsl Acosh]
+    Acosh "acosh" Pure Lanes(1, NARROW), [FLOAT: glsl Acosh]
         .approximate(each!(unary, float32: libm::acoshf));
     /// The inverse of `tanh`.
-    Atanh "atanh" Pure Lanes(1, FLOAT32), [FLOAT: glsl Atanh]
+    Atanh "atanh" Pure Lanes(1, NARROW), [FLOAT: glsl Atanh]
         .approximate(each!(unary, float32: libm::atanhf));
 
     // Comparisons

@@ -62,10 +62,10 @@ fn numbers<'a>(input: &Input<'a>) -> impl Iterator<Item = f64> + use<'a> {
 
 /// Whether no component is an infinity, a NaN or a subnormal number. GPUs differ on those.
 fn is_ordinary(input: &Input) -> bool {
-    let smallest = if input.ty.scalar() == Some(Scalar::Float) {
-        f32::MIN_POSITIVE.into()
-    } else {
-        f64::MIN_POSITIVE
+    let smallest = match input.ty.scalar() {
+        Some(Scalar::Half) => Scalar::Half.decode(0x0400),
+        Some(Scalar::Float) => f32::MIN_POSITIVE.into(),
+        _ => f64::MIN_POSITIVE,
     };
     numbers(input).all(|number| number == 0.0 || (number.is_finite() && number.abs() >= smallest))
 }

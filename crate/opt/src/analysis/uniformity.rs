@@ -281,7 +281,12 @@ impl<'a> Uniformity<'a> {
         let decorations = module.decorations(root);
         let is_for_workgroup = matches!(
             decorations.built_in(),
-            Some(BuiltIn::WorkgroupId | BuiltIn::NumWorkgroups)
+            Some(
+                BuiltIn::WorkgroupId
+                    | BuiltIn::NumWorkgroups
+                    | BuiltIn::SubgroupSize
+                    | BuiltIn::NumSubgroups
+            )
         );
         let level = match module.storage_class(root) {
             Some(StorageClass::Function) => return self.contents[root],

@@ -5,7 +5,7 @@
 //!   =>    %tile: ptr<Workgroup, array<float, 64>> = var
 //! ```
 //!
-//! A module that was made from WGSL uses one type for buffers and shared memory alike. The variable
+//! SPIR-V that naga made from WGSL uses one type for buffers and shared memory alike. The variable
 //! gets a twin of that type without the layout, and a value is rebuilt on its way in or out.
 
 use super::globals;

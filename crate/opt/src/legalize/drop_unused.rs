@@ -20,7 +20,7 @@ pub const PASS: Pass = Pass {
     run,
 };
 
-fn run(module: &mut Module, _: &mut Context) -> bool {
+fn run(module: &mut Module, context: &mut Context) -> bool {
     let graph = CallGraph::of(module);
     let functions = module.function_order.len();
     module
@@ -31,6 +31,15 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
     for inst in module.walk(module.globals).chain(module.walk_functions()) {
         for &operand in &module[inst].operands {
             used[operand] = true;
+        }
+    }
+    if context.settings.keeps_interface {
+        for &global in module
+            .entry_points
+            .iter()
+            .flat_map(|entry| &entry.interface)
+        {
+            used[global] = true;
         }
     }
     let stays = |module: &Module, global| {

@@ -17,7 +17,7 @@ use super::globals;
 use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
 use shaderscope_ir::{
-    Bits, Builder, Effect, InstData, Module, Op, Scalar, SideTable, Type, Value, Values,
+    Bits, Builder, Effect, InstData, Module, Op, Scalar, SideTable, Type, TypeKind, Value, Values,
 };
 
 pub const PASS: Pass = Pass {
@@ -27,8 +27,6 @@ pub const PASS: Pass = Pass {
 };
 
 const WORD_BITS: f64 = 32.0;
-/// WGSL's bound for the exponent of `ldexp`.
-const LARGEST_EXPONENT: f64 = 128.0;
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
     let mut unwritable = Unwritable::default();
@@ -99,7 +97,11 @@ fn is_refused(module: &Module, inst: &InstData, index: usize) -> bool {
             lanes(1).any(|count| !(0.0..WORD_BITS).contains(&count))
         }
         (Op::Smoothstep, 1) => lanes(0).zip(lanes(1)).any(|(low, high)| low == high),
-        (Op::Ldexp, 1) => lanes(1).any(|exponent| exponent > LARGEST_EXPONENT),
+        (Op::Ldexp, 1) => {
+            let is_half = module.ty(inst.operands[0]).scalar() == Some(Scalar::Half);
+            let largest = if is_half { 16.0 } else { 128.0 };
+            lanes(1).any(|exponent| exponent > largest)
+        }
         (Op::BitFieldExtract, 2) | (Op::BitFieldInsert, 3) => {
             let mut fields = lanes(index - 1).zip(lanes(index));
             fields.any(|(offset, count)| offset < 0.0 || count < 0.0 || offset + count > WORD_BITS)
@@ -108,7 +110,10 @@ fn is_refused(module: &Module, inst: &InstData, index: usize) -> bool {
             let base = globals::pointee(module, inst.operands[0]);
             let count = module
                 .accessed_type(base, &inst.operands[1..index])
-                .and_then(|ty| module.types.part_count(ty));
+                .and_then(|ty| match module.types.kind(ty) {
+                    TypeKind::Array { length, .. } => module.element_count(length),
+                    _ => module.types.part_count(ty),
+                });
             lanes(index)
                 .any(|index| index < 0.0 || count.is_some_and(|count| index >= count.into()))
         }
@@ -131,14 +136,18 @@ impl Unwritable {
 }
 
 fn holds_unwritable(module: &Module, ty: Type, components: &[Bits]) -> bool {
-    let is_unwritable = |&bits: &Bits| {
-        let number = f32::from_bits(bits as u32);
+    let is_unwritable = |number: f64| {
         !number.is_finite()
-            || number.abs() == f32::MAX
+            || number.abs() == f32::MAX.into()
             || (number == 0.0 && number.is_sign_negative())
     };
     match ty.scalar() {
-        Some(scalar) => scalar == Scalar::Float && components.iter().any(is_unwritable),
+        Some(scalar) => {
+            scalar.is_float()
+                && components
+                    .iter()
+                    .any(|&bits| is_unwritable(scalar.decode(bits)))
+        }
         None => parts(module, ty, components)
             .any(|(ty, components)| holds_unwritable(module, ty, components)),
     }
@@ -163,6 +172,15 @@ fn from_bits(builder: &mut Builder, constant: Value) -> Value {
     let components = components.to_vec();
     if !holds_unwritable(builder.module, ty, &components) {
         return constant;
+    }
+    if ty.lanes().is_some() && ty.scalar() == Some(Scalar::Half) {
+        let widen = |&bits: &Bits| Scalar::Float.encode(Scalar::Half.decode(bits));
+        let wide: Vec<Bits> = components.iter().map(widen).collect();
+        let wide = builder
+            .module
+            .constant(ty.with_scalar(Scalar::Float), &wide);
+        let wide = from_bits(builder, wide);
+        return builder.convert(wide, Scalar::Half);
     }
     if ty.lanes().is_some() {
         let bits = builder

@@ -18,7 +18,10 @@ pub const PASS: Pass = Pass {
     run,
 };
 
-fn run(module: &mut Module, _: &mut Context) -> bool {
+fn run(module: &mut Module, context: &mut Context) -> bool {
+    if context.settings.keeps_interface {
+        return false;
+    }
     let mut marks = Vec::new();
     let is_vertex_shader = module
         .entry_points

@@ -227,7 +227,14 @@ fn is_in_webgpu(built_in: BuiltIn) -> bool {
             | BuiltIn::WorkgroupId
             | BuiltIn::NumWorkgroups
     );
-    in_vertex || in_fragment || in_compute
+    let of_subgroups = matches!(
+        built_in,
+        BuiltIn::SubgroupSize
+            | BuiltIn::SubgroupLocalInvocationId
+            | BuiltIn::SubgroupId
+            | BuiltIn::NumSubgroups
+    );
+    in_vertex || in_fragment || in_compute || of_subgroups
 }
 
 fn in_inst(module: &Module, inst: &InstData) -> Option<Feature> {

@@ -11,13 +11,18 @@
 use rustc_hash::FxHashMap;
 use shaderscope_ir::spirv::Decoration as Kind;
 use shaderscope_ir::{
-    ArrayLength, Decoration, Decorations, Member, Module, Shape, StructId, StructType, Type,
-    TypeKind, sort_by_ranks,
+    ArrayLength, Decoration, Decorations, Member, Module, Scalar, Shape, StructId, StructType,
+    Type, TypeKind, sort_by_ranks,
 };
 use std::rc::Rc;
 
 const VEC4_BYTES: u32 = 16;
-const SCALAR_BYTES: u32 = 4;
+const WORD_BYTES: u32 = 4;
+
+/// The size of each scalar in a vector or a matrix.
+fn scalar_bytes(ty: Type) -> u32 {
+    ty.scalar().map_or(WORD_BYTES, |scalar| scalar.width() / 8)
+}
 
 /// How a type is stored in a buffer.
 pub struct Layout {
@@ -90,7 +95,7 @@ impl Layouter<'_> {
             }
             TypeKind::Struct(id) => self.structure(ty, id, self.is_uniform)?,
             _ => {
-                let size = SCALAR_BYTES * u32::from(ty.lanes().unwrap_or(1));
+                let size = scalar_bytes(ty) * u32::from(ty.lanes().unwrap_or(1));
                 Layout {
                     logical: ty,
                     padded: ty,
@@ -169,6 +174,7 @@ impl Layouter<'_> {
             && stride == VEC4_BYTES
             && let Some(shape) = element.padded.shape()
             && shape.is_scalar()
+            && element.size == WORD_BYTES
         {
             padded_element = Type::vector(shape.scalar, 4);
             alignment = VEC4_BYTES;
@@ -214,7 +220,7 @@ impl Layouter<'_> {
         let mut members = Vec::new();
         let mut parts = Vec::new();
         let mut end = 0u32;
-        let mut alignment = SCALAR_BYTES;
+        let mut alignment = 1;
         for index in order {
             let member = &definition.members[index];
             let stride = member.decorations.number(Kind::MatrixStride);
@@ -224,7 +230,7 @@ impl Layouter<'_> {
                 && member.ty.is_vector()
                 && !offset.is_multiple_of(layout.alignment)
             {
-                if offset < end || offset % SCALAR_BYTES != 0 {
+                if offset < end || offset % scalar_bytes(member.ty) != 0 {
                     return None;
                 }
                 self.pad(&mut members, end, offset);
@@ -296,7 +302,7 @@ impl Layouter<'_> {
                 .name
                 .map(|name| format!("{}_{letter}", &self.module.names[name]));
             let name = name.map(|name| self.module.names.intern(&name));
-            let offset = Some(offset.checked_add(lane * SCALAR_BYTES)?);
+            let offset = Some(offset.checked_add(lane * scalar_bytes(vector.ty))?);
             lanes.push(Member {
                 name,
                 ty: shape.scalar.into(),
@@ -318,7 +324,7 @@ impl Layouter<'_> {
             innermost = element;
         }
         if let Some(matrix) = innermost.shape().filter(|shape| shape.is_matrix()) {
-            let stride = SCALAR_BYTES * u32::from(matrix.rows).next_power_of_two();
+            let stride = scalar_bytes(innermost) * u32::from(matrix.rows).next_power_of_two();
             member.decorations.extend([
                 Decoration::flag(Kind::ColMajor),
                 Decoration::number(Kind::MatrixStride, stride),
@@ -332,11 +338,13 @@ impl Layouter<'_> {
     }
 
     /// Appends members that fill the bytes `from..to`: arrays of `vec4` where those fit, and else
-    /// floats.
+    /// floats. Only a buffer that holds halves has gaps that need one.
     fn pad(&mut self, members: &mut Vec<Member>, mut from: u32, to: u32) {
         let name = Some(self.module.names.intern("padding"));
+        // Wider padding would raise the alignment of a struct that holds nothing but halves.
+        let allows_words = to.is_multiple_of(WORD_BYTES);
         while from < to {
-            let vectors = if from.is_multiple_of(VEC4_BYTES) {
+            let vectors = if from.is_multiple_of(VEC4_BYTES) && allows_words {
                 (to - from) / VEC4_BYTES
             } else {
                 0
@@ -346,16 +354,22 @@ impl Layouter<'_> {
                 length: ArrayLength::Fixed(vectors),
                 stride: Some(VEC4_BYTES),
             };
-            let ty = if vectors == 0 {
+            let ty = if vectors > 0 {
+                self.module.types.intern(array)
+            } else if from.is_multiple_of(WORD_BYTES) && to - from >= WORD_BYTES && allows_words {
                 Type::FLOAT
             } else {
-                self.module.types.intern(array)
+                Scalar::Half.into()
             };
             members.push(Member {
                 offset: Some(from),
                 ..Member::new(name, ty)
             });
-            from += (vectors * VEC4_BYTES).max(SCALAR_BYTES);
+            from += if vectors > 0 {
+                vectors * VEC4_BYTES
+            } else {
+                scalar_bytes(ty)
+            };
         }
     }
 }

@@ -24,7 +24,7 @@ pub const PASS: Pass = Pass {
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let removed_functions = remove_functions(module, context);
-    let removed_variables = remove_variables(module);
+    let removed_variables = remove_variables(module, context.settings.keeps_interface);
     removed_functions || removed_variables
 }
 
@@ -44,11 +44,20 @@ fn remove_functions(module: &mut Module, context: &mut Context) -> bool {
     !dead.is_empty()
 }
 
-fn remove_variables(module: &mut Module) -> bool {
+fn remove_variables(module: &mut Module, keeps_interface: bool) -> bool {
     let mut is_used = SideTable::<Value, bool>::default();
     for inst in module.walk(module.globals).chain(module.walk_functions()) {
         for &operand in &module[inst].operands {
             is_used[operand] = true;
+        }
+    }
+    if keeps_interface {
+        for &global in module
+            .entry_points
+            .iter()
+            .flat_map(|entry| &entry.interface)
+        {
+            is_used[global] = true;
         }
     }
     // A buffer's decorations may name another one, as its counter.

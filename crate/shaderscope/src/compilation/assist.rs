@@ -9,7 +9,7 @@ impl Compilation {
     /// There are none in a language that is not read by our own front end.
     pub fn meanings(&mut self, file: &str, offset: usize, only: Option<&str>) -> Vec<Meaning> {
         let source = self.sources.iter().find(|(_, source)| source.name == file);
-        let (Some(analysis), Some((file, source))) = (&mut self.analysis, source) else {
+        let Some((file, source)) = source else {
             return Vec::new();
         };
         let mut units = 0;
@@ -33,10 +33,13 @@ impl Compilation {
             help,
             definition: locator.location(definition),
         };
-        analysis
-            .meanings(&self.sources, file, bytes as u32, only)
-            .into_iter()
-            .map(located)
-            .collect()
+        let found = match (&mut self.analysis, &mut self.wgsl_analysis) {
+            (Some(glsl), _) => glsl.meanings(&self.sources, file, bytes as u32, only),
+            (_, Some(wgsl)) if cfg!(feature = "complete") => {
+                wgsl.meanings(&self.sources, file, bytes as u32, only)
+            }
+            _ => Vec::new(),
+        };
+        found.into_iter().map(located).collect()
     }
 }

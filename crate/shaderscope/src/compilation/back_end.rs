@@ -2,7 +2,7 @@
 
 use super::{Compilation, Goal, Stopped, opening_comment};
 use crate::{Language, Options, Target};
-use shaderscope_ir::{Diagnostic, Module, Span};
+use shaderscope_ir::{Diagnostic, Module, Span, limits};
 use shaderscope_opt::PLAIN_FUNCTION_NAME;
 use shaderscope_spirv::{EmitOptions, Emitted, Flavor, emit};
 use shaderscope_translate::{Place, Refusal, to_wgsl};
@@ -28,9 +28,13 @@ impl Compilation {
         );
         let emitted = self.or_stop(emitted)?;
         if goal == Goal::Wgsl && flavor == Flavor::Naga {
-            let wgsl = to_wgsl(&emitted.words).map_err(|refusal| locate(refusal, module, &emitted));
+            let wgsl = to_wgsl(&emitted.words, self.wgsl_interface())
+                .map_err(|refusal| locate(refusal, module, &emitted));
             self.lacks_feature = wgsl.is_err() && !cfg!(feature = "complete");
             let mut wgsl = self.or_stop(wgsl)?;
+            if cfg!(all(debug_assertions, feature = "complete")) {
+                self.or_stop(read_back(&wgsl.text, Language::Wgsl))?;
+            }
             let comment = self.opening_comment();
             wgsl.text = if options.plain_function {
                 function_first(&wgsl.text, &comment)
@@ -56,7 +60,7 @@ impl Compilation {
         let text = text.map_err(|refusal| locate(refusal, module, emitted));
         let text = self.or_stop(text).ok()?;
         if cfg!(debug_assertions) && language == crate::ShadingLanguage::Glsl {
-            self.or_stop(read_back_glsl(&text)).ok()?;
+            self.or_stop(read_back(&text, Language::Glsl)).ok()?;
         }
         Some(text)
     }
@@ -99,16 +103,16 @@ fn locate(refusal: Refusal, module: &Module, emitted: &Emitted) -> Diagnostic {
     diagnostic
 }
 
-/// Debug builds check the GLSL with our own front end, which knows what each version has.
-#[cfg(feature = "translate")]
-fn read_back_glsl(text: &str) -> Result<(), Diagnostic> {
+/// Debug builds check the WGSL and the GLSL with our own front ends. naga's module is changed after
+/// it is validated, and its text after it is written, so only the text can be trusted.
+fn read_back(text: &str, lang: Language) -> Result<(), Diagnostic> {
     use crate::request::{Request, Source};
-    if text.contains("GL_EXT_texture_shadow_lod") {
-        // The front end lacks that extension.
+    if text.contains("GL_EXT_texture_shadow_lod") || text.len() > limits::SOURCE_BYTES {
+        // The front end lacks that extension, and reads no source that long.
         return Ok(());
     }
     let options = Options {
-        lang: Some(Language::Glsl),
+        lang: Some(lang),
         ..Options::default()
     };
     let sources = vec![Source {
@@ -127,7 +131,7 @@ fn read_back_glsl(text: &str) -> Result<(), Diagnostic> {
     match read.problems.iter().find(|problem| problem.is_error()) {
         Some(error) => {
             let message = format!(
-                "internal error: the GLSL that Shaderscope wrote is not valid: {}",
+                "internal error: the {lang:?} that Shaderscope wrote is not valid: {}",
                 error.message
             );
             Err(Diagnostic::error(Span::NOWHERE, message))

@@ -70,20 +70,23 @@ impl Compilation {
     /// The tokens after preprocessing, or the syntax tree. `request` is the one that was compiled.
     pub fn outline(&self, request: &Request, as_tree: bool) -> Listing {
         let mut listing = Listing::default();
-        if !matches!(
-            self.lang,
-            Language::Shadertoy | Language::Glsl | Language::Sksl
-        ) {
-            return listing;
-        }
         let files: Vec<_> = (0..self.own_sources).map(Id::from_index).collect();
         let what = if as_tree {
             Outline::Syntax
         } else {
             Outline::Tokens
         };
-        let options = self.options(request);
-        let lines = outline(&mut self.sources.clone(), &files, &options, what);
+        let lines = match self.lang {
+            Language::Shadertoy | Language::Glsl | Language::Sksl => outline(
+                &mut self.sources.clone(),
+                &files,
+                &self.options(request),
+                what,
+            ),
+            Language::Wgsl if as_tree => shaderscope_wgsl::syntax_outline(&self.sources, &files),
+            Language::Wgsl => shaderscope_wgsl::token_outline(&self.sources, &files),
+            _ => Vec::new(),
+        };
         for (line, (text, span)) in lines.into_iter().enumerate() {
             listing.text.extend([&*text, "\n"]);
             listing.link(line, Vec::from_iter(self.source_line(span)));

@@ -39,6 +39,13 @@ impl Compilation {
             let files = self.take_sources(request);
             return self.lower(&files, request, goal, host);
         }
+        if self.lang == Language::Wgsl && cfg!(feature = "complete") {
+            for source in &mut request.sources {
+                pasted::blank_odd_spaces(&mut source.text);
+            }
+            let files = self.take_sources(request);
+            return self.lower_wgsl(&files, request, goal);
+        }
         let module = self.import(request);
         self.or_stop(module)
     }

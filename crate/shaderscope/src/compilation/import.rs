@@ -1,4 +1,4 @@
-//! Reads the languages that do not go through our own front end: IR text, SPIR-V and WGSL.
+//! Reads the languages that do not go through the typed tree: IR text and SPIR-V.
 
 use super::Compilation;
 use crate::request::Request;
@@ -22,7 +22,6 @@ impl Compilation {
         }
         let mut module = match (self.lang, &request.binary) {
             (Language::Ir, _) => return self.read_ir(main),
-            (Language::Wgsl, _) => return self.read_wgsl(main, request.options.target),
             (_, Some(bytes)) => import_words(&words_of(bytes)?, &mut self.sources)?,
             (_, None) => import_text(main, &mut self.sources)?,
         };
@@ -30,26 +29,6 @@ impl Compilation {
             zero_variables(&mut module);
         }
         Ok(module)
-    }
-
-    #[cfg(feature = "translate")]
-    fn read_wgsl(&mut self, file: FileId, target: Target) -> Result<Module, Diagnostic> {
-        let words =
-            shaderscope_translate::wgsl_to_spirv(&self.sources[file], file, target.for_passes())
-                .map_err(|error| *error)?;
-        let mut module = import_words(&words, &mut self.sources)?;
-        // naga's debug info was only there to give the instructions their spans.
-        module.header.debug_info = None;
-        module.header.source_language = None;
-        Ok(module)
-    }
-
-    #[cfg(not(feature = "translate"))]
-    fn read_wgsl(&mut self, _: FileId, _: Target) -> Result<Module, Diagnostic> {
-        Err(Diagnostic::error(
-            Span::NOWHERE,
-            "WGSL needs the `translate` feature",
-        ))
     }
 
     fn read_ir(&self, file: FileId) -> Result<Module, Diagnostic> {

@@ -36,7 +36,7 @@ impl History {
 
     pub fn begin(&mut self, module: &Module, plan: &Plan, lang: Language) {
         let name = match lang {
-            Language::Spirv | Language::Wgsl => "import",
+            Language::Spirv => "import",
             Language::Ir => "parse",
             _ => "lower",
         };

@@ -97,7 +97,8 @@ impl Compilation {
         else {
             return Ok(Listing::default());
         };
-        let found = wgsl_origins(&emitted.words).map_err(|refusal| refusal.message)?;
+        let found = wgsl_origins(&emitted.words, self.wgsl_interface())
+            .map_err(|refusal| refusal.message)?;
         let shift = self.opening_comment().lines().count();
         let mut listing = Listing::default();
         for (line, words) in (shift..).zip(&found.words) {

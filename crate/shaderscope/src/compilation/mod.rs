@@ -17,6 +17,7 @@ mod listings;
 mod lower;
 mod opening_comment;
 mod plan;
+mod wgsl;
 
 pub use explore::operations;
 pub use plan::{CHOSEN_CALLS, passes};
@@ -71,6 +72,7 @@ pub struct Compilation {
     history: Option<History>,
     /// Kept along with the history, for the editor's questions.
     analysis: Option<shaderscope_glsl::Analysis>,
+    wgsl_analysis: Option<shaderscope_wgsl::Analysis>,
     module: Option<Module>,
     reflection: Option<Reflection>,
     annotations: reflection::Annotations,
@@ -92,6 +94,7 @@ impl Compilation {
             origin: Origin::default(),
             history: host.clock.map(History::new),
             analysis: None,
+            wgsl_analysis: None,
             module: None,
             reflection: None,
             annotations: Default::default(),
@@ -205,6 +208,9 @@ impl Compilation {
             reflection::add_slots(&mut reflection.bindings);
         }
         std::mem::take(&mut self.annotations).add_to(&mut reflection);
+        if let Some(interface) = self.wgsl_interface() {
+            reflection::add_interface(&mut reflection, interface, request.options.target);
+        }
         if let Some(inputs) = &request.feeds {
             self.problems
                 .extend(link::feed(module, &mut reflection, inputs));

@@ -33,6 +33,7 @@ impl Plan {
             remarks,
             keep_rows: request.pass.is_some_and(|pass| pass != PassKind::Image),
             is_for_webgl: request.webgl,
+            keeps_interface: lang == Language::Wgsl,
             resolution_uniform: (lang == Language::Shadertoy).then_some("iResolution"),
             bind_group: options.bind_group,
             chosen_calls: Vec::new(),

@@ -4,11 +4,13 @@ mod annotations;
 mod members;
 mod read;
 mod usage;
+mod wgsl;
 
 pub(crate) use annotations::Annotations;
 pub(crate) use read::{add_slots, reflect, resources};
 pub use usage::EntryHint;
 pub(crate) use usage::entry_hints;
+pub(crate) use wgsl::add_interface;
 
 use serde::{Deserialize, Serialize};
 use shaderscope_translate::Slots;
@@ -27,6 +29,28 @@ pub struct Reflection {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
     pub sections: Option<Vec<Section>>,
+    /// The constants of a WGSL module that the host can set as it makes a pipeline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub overrides: Option<Vec<Override>>,
+}
+
+/// An `override` of WGSL.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[non_exhaustive]
+pub struct Override {
+    /// Its name in the source.
+    pub name: String,
+    /// The number to set it by, in place of its name. For Vulkan each has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<u32>,
+    /// GLSL's name for its type.
+    #[serde(rename = "type")]
+    pub type_name: String,
+    /// Its value where no override is set. The host must set one that has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub default: Option<f64>,
 }
 
 /// An `@` section of a fragment processor, or the value of a layout such as `when`.
@@ -148,6 +172,8 @@ pub enum BindingKind {
     PushConstants,
     /// Vulkan only: any other resource, such as an acceleration structure.
     Other,
+    /// WebGPU only: a frame of video.
+    ExternalTexture,
 }
 
 /// A scalar, a vector or a matrix in a buffer, or an array of one of those.

@@ -41,6 +41,7 @@ pub fn reflect(module: &Module) -> Reflection {
             .collect(),
         bindings,
         sections: None,
+        overrides: None,
     }
 }
 

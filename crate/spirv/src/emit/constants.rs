@@ -80,5 +80,5 @@ impl Emitter<'_> {
 
 /// The one or two words of a number.
 pub(super) fn literal(scalar: Scalar, bits: Bits) -> Words {
-    Words::from_slice(&[bits as u32, (bits >> 32) as u32][..scalar.width() as usize / 32])
+    Words::from_slice(&[bits as u32, (bits >> 32) as u32][..scalar.width().div_ceil(32) as usize])
 }

@@ -60,7 +60,7 @@ impl Emitter<'_> {
                 .push(spirv::Op::ExecutionMode, &[function, origins[0] as u32]);
         }
         for mode in &entry.modes {
-            if mode.mode == ExecutionMode::LocalSizeId && self.module.header.version.is_none() {
+            if mode.mode == ExecutionMode::LocalSizeId && self.suits_built_in(&mode.operands) {
                 self.specialized_workgroup_size(function, &mode.operands);
                 continue;
             }
@@ -78,6 +78,19 @@ impl Emitter<'_> {
                 &operands,
             );
         }
+    }
+
+    /// Whether the built-in `WorkgroupSize` can stand for these sides. It is made of `uint`s, and it
+    /// holds for every entry point of the module.
+    fn suits_built_in(&self, sides: &[Operand]) -> bool {
+        let module = self.module;
+        let is_uint = |side: &Operand| match *side {
+            Operand::Global(side) => module.ty(side) == Type::UINT,
+            _ => true,
+        };
+        module.header.version.is_none()
+            && module.entry_points.len() == 1
+            && sides.iter().all(is_uint)
     }
 
     /// Writes a workgroup size that has specialization constants in it. Vulkan takes `LocalSizeId`

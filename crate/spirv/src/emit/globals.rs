@@ -56,9 +56,11 @@ impl Emitter<'_> {
         let runs_once = !self.body.is_in_loop();
         let zeroed =
             matches!(data.detail, Detail::Variable { zeroed: true, .. }) && self.has_zero(pointee);
+        // WGSL's variables start as zero anyway.
+        let needs_zero = zeroed && !(self.for_naga() && runs_once);
         let (initial, is_constant) = match data.operands.first() {
             // The only initializer that workgroup memory may have is `OpConstantNull`.
-            Some(_) if class == StorageClass::Workgroup => {
+            first if class == StorageClass::Workgroup && (first.is_some() || needs_zero) => {
                 let ty = self.type_id(pointee);
                 (
                     Some(self.shared(spirv::Op::ConstantNull, Some(ty), &[])),
@@ -69,8 +71,7 @@ impl Emitter<'_> {
                 Some(self.value(value)),
                 module.is_constant(value) || self.function.is_none(),
             ),
-            // WGSL's variables start as zero anyway.
-            None if zeroed && !(self.for_naga() && runs_once) => (Some(self.null(pointee)), true),
+            None if needs_zero => (Some(self.null(pointee)), true),
             _ => (None, false),
         };
         let (initializer, stored) = if is_constant && runs_once {

@@ -113,6 +113,15 @@ impl Requirements {
         {
             self.add(Capability::RuntimeDescriptorArray);
         }
+        let for_halves = match class {
+            StorageClass::Uniform => Capability::UniformAndStorageBuffer16BitAccess,
+            StorageClass::StorageBuffer => Capability::StorageBuffer16BitAccess,
+            StorageClass::Input | StorageClass::Output => Capability::StorageInputOutput16,
+            _ => return,
+        };
+        if self.capabilities.contains(&Capability::Float16) && holds_halves(module, ty) {
+            self.add(for_halves);
+        }
     }
 
     pub fn operation(&mut self, module: &Module, data: &InstData) {
@@ -246,6 +255,22 @@ impl Requirements {
             self.add(choice);
         }
     }
+}
+
+fn holds_halves(module: &Module, ty: Type) -> bool {
+    let mut seen = FxHashSet::default();
+    let mut pending = vec![ty];
+    while let Some(ty) = pending.pop() {
+        match module.types.kind(ty) {
+            TypeKind::Shaped(shape) if shape.scalar == Scalar::Half => return true,
+            TypeKind::Array { element, .. } => pending.push(element),
+            TypeKind::Struct(id) if seen.insert(ty) => {
+                pending.extend(module.types[id].members.iter().map(|member| member.ty));
+            }
+            _ => {}
+        }
+    }
+    false
 }
 
 fn non_uniform_indexing(class: StorageClass, image: Option<ImageType>) -> Option<Capability> {

@@ -120,12 +120,11 @@ impl Emitter<'_> {
             return self.declare(Op::TypeVector, None, &[scalar, shape.rows.into()]);
         }
         let scalar = shape.scalar;
-        if scalar.width() == 64 {
-            self.requirements.add(if scalar.is_float() {
-                Capability::Float64
-            } else {
-                Capability::Int64
-            });
+        match scalar {
+            Scalar::Half => self.requirements.add(Capability::Float16),
+            Scalar::Double => self.requirements.add(Capability::Float64),
+            Scalar::Int64 | Scalar::Uint64 => self.requirements.add(Capability::Int64),
+            _ => {}
         }
         match scalar {
             Scalar::Bool => self.declare(Op::TypeBool, None, &[]),

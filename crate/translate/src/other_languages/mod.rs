@@ -64,6 +64,11 @@ struct Resource {
 
 impl Prepared {
     fn new(spirv: &[u32], language: ShadingLanguage) -> Result<Self, Refusal> {
+        if crate::uses_subgroups(spirv) {
+            let message =
+                "this shader uses subgroups, which Shaderscope writes only as WGSL and SPIR-V";
+            return Err(Refusal::new(Place::Unknown, message));
+        }
         let (mut module, instructions) = read(spirv)?;
         if language == ShadingLanguage::Glsl {
             glsl_zeros::name_large(&mut module);

@@ -21,7 +21,9 @@ impl Query<'_> {
         };
         let all = self.tree.bindings.iter().map(|(_, binding)| binding);
         all.filter(move |binding| {
-            self.is_before(binding.span) && is_open(self.tree.scopes[binding.scope].span)
+            let scope = self.tree.scopes[binding.scope].span;
+            let is_hoisted = self.tree.semantics.hoists_globals && scope.file.is_none();
+            (is_hoisted || self.is_before(binding.span)) && is_open(scope)
         })
     }
 

@@ -12,7 +12,7 @@ enum Link<'a> {
 
 /// Splits `a.bc` into `a.` and `bc`.
 fn split_last_word(text: &str) -> (&str, &str) {
-    let before = text.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    let before = text.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
     text.split_at(before.len())
 }
 
@@ -41,6 +41,7 @@ impl Query<'_> {
         else {
             return;
         };
+        let ty = self.through_pointer(ty);
         for (name, definition) in self.member_names(ty) {
             if let Some(member) = self.member_type(ty, &name) {
                 let signatures = vec![self.vocabulary.typed_name(self.tree, &name, member)];
@@ -51,6 +52,12 @@ impl Query<'_> {
                 });
             }
         }
+    }
+
+    /// A dot or an index after a pointer applies to what that points to.
+    fn through_pointer(&self, ty: Type) -> Type {
+        let pointer = self.tree.types.as_pointer(ty);
+        pointer.map_or(ty, |pointer| pointer.pointee)
     }
 
     fn member_names(&self, ty: Type) -> Vec<(String, Span)> {
@@ -132,6 +139,7 @@ impl Query<'_> {
         };
         let mut ty = self.named_type(root)?;
         for link in links.iter().rev() {
+            ty = self.through_pointer(ty);
             ty = match link {
                 Link::Member(name) => self.member_type(ty, name)?,
                 Link::Index => self.tree.types.indexed(ty)?.0,

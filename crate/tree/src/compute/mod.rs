@@ -4,6 +4,7 @@
 
 mod construct;
 pub mod formula;
+pub mod guard;
 mod operator;
 
 pub use construct::construct;
@@ -13,7 +14,7 @@ use crate::intrinsic::Intrinsic;
 use shaderscope_ir::{Builder, Type, Value, Values};
 
 /// Writes the IR of a built-in function, from its arguments and its result type. Gives the result,
-/// if there is one, and then the value of each `out` parameter.
+/// if there is one, and then the value of each `out` parameter. A struct is given as its members.
 pub type Formula = fn(&mut Builder, &[Value], Type) -> Values;
 
 /// A call of a built-in that does nothing but compute; it gives what a [`Formula`] does.

@@ -1,10 +1,10 @@
 //! Operators. The IR's operations take operands of one shape, so scalars are spread and matrices go
 //! by columns.
 
-use super::spread;
+use super::{guard, spread};
 use crate::operator::{BinaryOperator, UnaryOperator};
 use crate::semantics::{RemainderSign, Semantics};
-use shaderscope_ir::{Builder, Op, Value, Values};
+use shaderscope_ir::{Builder, Op, Scalar, Value, Values};
 
 pub fn unary(builder: &mut Builder, operator: UnaryOperator, operand: Value) -> Value {
     match operator {
@@ -29,6 +29,8 @@ pub fn binary(
     };
     let op = match operator {
         Comma => return right,
+        Equal if semantics.compares_lanes => Op::Eq,
+        NotEqual if semantics.compares_lanes => Op::Ne,
         Equal => return compare(builder, EQUAL, left, right),
         NotEqual => return compare(builder, NOT_EQUAL, left, right),
         Multiply => return multiply(builder, left, right),
@@ -49,7 +51,20 @@ pub fn binary(
             RemainderSign::Divisor => Op::Mod,
         },
     };
-    lanewise(builder, op, &[left, right])
+    let is_integer = builder.ty(left).scalar().is_some_and(Scalar::is_integer);
+    match op {
+        Op::ShiftLeft | Op::ShiftRight if semantics.wraps_shifts => {
+            let count = guard::shift_count(builder, right);
+            lanewise(builder, op, &[left, count])
+        }
+        Op::Div | Op::Rem if semantics.guards_arithmetic && is_integer => {
+            let lanes = builder.ty(left).lanes().max(builder.ty(right).lanes());
+            let [left, right] = [left, right].map(|side| spread(builder, side, lanes.unwrap_or(1)));
+            let divisor = guard::divisor(builder, left, right);
+            builder.op(op, &[left, divisor])
+        }
+        _ => lanewise(builder, op, &[left, right]),
+    }
 }
 
 /// `*` is the product of linear algebra between a matrix and a matrix or a vector.

@@ -2,8 +2,9 @@
 
 use super::{Home, Lowerer};
 use crate::compute;
-use crate::intrinsic::{Intrinsic, Overload, Use};
+use crate::intrinsic::{Intrinsic, Overload, SubgroupDetail, Use};
 use crate::tree::{ExpressionId, ExpressionKind};
+use crate::types::Type;
 use shaderscope_ir::spirv::{self, MemorySemantics, Scope};
 use shaderscope_ir::{self as ir, Detail, Op, Operand, Span, Value, Values};
 
@@ -21,22 +22,48 @@ impl Lowerer<'_> {
             Intrinsic::Image(access) => self.image_call(access, overload, arguments, span),
             Intrinsic::Evaluate => Some(self.evaluate_child(arguments, span)),
             Intrinsic::Atomic(op) => {
-                let place = self.place(arguments[0]);
+                let place = self.pointee(arguments[0]);
                 let values = self.values(&arguments[1..]);
                 self.at(span);
                 let pointer = self.address(&place);
-                Some(self.atomic(op, pointer, &values))
+                let old = self.atomic(op, pointer, &values);
+                let Type::Struct(_) = overload.result else {
+                    return Some(old);
+                };
+                let was_exchanged = self.builder.op(Op::Eq, &[old, values[0]]);
+                let ty = self.value_type(overload.result);
+                Some(self.builder.construct(ty, &[old, was_exchanged]))
+            }
+            Intrinsic::UniformLoad => {
+                let place = self.pointee(arguments[0]);
+                self.at(span);
+                let kinds = MemorySemantics::WORKGROUP_MEMORY;
+                self.barrier(Some(Scope::Workgroup), Scope::Workgroup, kinds);
+                let value = self.load(&place, overload.result);
+                self.barrier(Some(Scope::Workgroup), Scope::Workgroup, kinds);
+                Some(value)
+            }
+            Intrinsic::Subgroup(opcode, detail) => {
+                let values = self.values(arguments);
+                self.at(span);
+                let ty = self.value_type(overload.result);
+                Some(self.subgroup(opcode, detail, ty, &values))
+            }
+            Intrinsic::Elect => {
+                // naga cannot read SPIR-V's own instruction. The first has none before it.
+                self.at(span);
+                let [zero, one] = [0, 1].map(|number| self.builder.module.uint(number));
+                let scan = SubgroupDetail::Operation(spirv::GroupOperation::ExclusiveScan);
+                let add = spirv::Op::GroupNonUniformIAdd;
+                let earlier = self.subgroup(add, scan, ir::Type::UINT, &[one]);
+                Some(self.builder.op(Op::Eq, &[earlier, zero]))
             }
             Intrinsic::Count(change) => self.count(arguments[0], change, span),
             Intrinsic::Counter(op) => {
                 let pointer = *self.resources_of(arguments[0]).first()?;
                 let values = self.values(&arguments[1..]);
                 self.at(span);
-                if op != Op::Sub {
-                    return Some(self.atomic(op, pointer, &values));
-                }
-                let negative = self.builder.op(Op::Neg, &values);
-                Some(self.atomic(Op::AtomicAdd, pointer, &[negative]))
+                Some(self.atomic(op, pointer, &values))
             }
             Intrinsic::Vote(opcode) => {
                 let operands = [
@@ -136,6 +163,10 @@ impl Lowerer<'_> {
         let ty = self.value_type(overload.result);
         let mut results =
             compute::call(&mut self.builder, overload.intrinsic, &inputs, ty).into_iter();
+        if let Type::Struct(_) = overload.result {
+            let members: Values = results.collect();
+            return Some(self.builder.construct(ty, &members));
+        }
         let result = if ty == ir::Type::VOID {
             None
         } else {
@@ -150,6 +181,10 @@ impl Lowerer<'_> {
     /// A relaxed atomic operation, which orders no other access. For a compare-exchange, `values`
     /// has what to compare with first, and the IR takes that last.
     pub(super) fn atomic(&mut self, op: Op, pointer: Value, values: &[Value]) -> Value {
+        if op == Op::Sub {
+            let negative = self.builder.op(Op::Neg, values);
+            return self.atomic(Op::AtomicAdd, pointer, &[negative]);
+        }
         let [scope, relaxed] =
             [Scope::Device as u32, 0].map(|number| self.builder.module.uint(number));
         let mut operands = Values::from([pointer, scope, relaxed]);
@@ -159,6 +194,32 @@ impl Lowerer<'_> {
         }
         operands.extend(values.iter().rev().copied());
         self.builder.op(op, &operands)
+    }
+
+    fn subgroup(
+        &mut self,
+        opcode: spirv::Op,
+        detail: SubgroupDetail,
+        ty: ir::Type,
+        arguments: &[Value],
+    ) -> Value {
+        let mut values = Values::from([self.builder.module.uint(Scope::Subgroup as u32)]);
+        values.extend_from_slice(arguments);
+        // What follows the value is the number of an invocation, which SPIR-V wants unsigned.
+        if let Some(&number) = values.get(2) {
+            values[2] = match self.builder.module.as_index(number) {
+                Some(constant) => self.builder.module.uint(constant),
+                None => self.builder.convert(number, ir::Scalar::Uint),
+            };
+        }
+        if let SubgroupDetail::Direction(direction) = detail {
+            values.push(self.builder.module.uint(direction));
+        }
+        let mut operands = vec![Operand::Next; values.len()];
+        if let SubgroupDetail::Operation(operation) = detail {
+            operands.insert(1, Operand::Literal(operation as u32));
+        }
+        self.opaque(subgroup_opcode(opcode, ty), ty, &values, operands)
     }
 
     /// Steps an atomic counter. An increment gives the old count, and a decrement the new.
@@ -229,5 +290,26 @@ impl Lowerer<'_> {
         };
         self.builder
             .inst(Op::Opaque, &values, Detail::Opaque(Box::new(print)));
+    }
+}
+
+/// The opcode that does for `ty` what `signed` does for signed integers.
+fn subgroup_opcode(signed: spirv::Op, ty: ir::Type) -> spirv::Op {
+    use spirv::Op::{
+        GroupNonUniformFAdd, GroupNonUniformFMax, GroupNonUniformFMin, GroupNonUniformFMul,
+        GroupNonUniformIAdd, GroupNonUniformIMul, GroupNonUniformSMax, GroupNonUniformSMin,
+        GroupNonUniformUMax, GroupNonUniformUMin,
+    };
+    let (for_unsigned, for_floats) = match signed {
+        GroupNonUniformIAdd => (signed, GroupNonUniformFAdd),
+        GroupNonUniformIMul => (signed, GroupNonUniformFMul),
+        GroupNonUniformSMin => (GroupNonUniformUMin, GroupNonUniformFMin),
+        GroupNonUniformSMax => (GroupNonUniformUMax, GroupNonUniformFMax),
+        _ => return signed,
+    };
+    match ty.scalar() {
+        Some(scalar) if scalar.is_float() => for_floats,
+        Some(scalar) if !scalar.is_signed() => for_unsigned,
+        _ => signed,
     }
 }

@@ -3,7 +3,7 @@
 use super::Lowerer;
 use super::statement::LONGEST_NESTED_CHAIN;
 use super::types::HANDLE;
-use crate::compute;
+use crate::compute::{self, guard};
 use crate::operator::BinaryOperator::{self, Comma, LogicalAnd, LogicalOr};
 use crate::tree::{ExpressionId, ExpressionKind};
 use crate::types::Type;
@@ -57,7 +57,12 @@ impl Lowerer<'_> {
             ExpressionKind::Variable(_)
             | ExpressionKind::Index(..)
             | ExpressionKind::Member(..)
-            | ExpressionKind::Swizzle(..) => Some(self.read(id)),
+            | ExpressionKind::Swizzle(..)
+            | ExpressionKind::Dereference(_) => Some(self.read(id)),
+            ExpressionKind::AddressOf(_) => {
+                self.pointee(id);
+                None
+            }
             ExpressionKind::Construct(ref arguments) => {
                 Some(self.construct(expression.ty, arguments, span))
             }
@@ -76,7 +81,11 @@ impl Lowerer<'_> {
             ExpressionKind::Conditional(condition, accept, reject) => {
                 self.conditional(condition, accept, reject, span)
             }
-            ExpressionKind::Length(array) => Some(self.runtime_length(array)),
+            ExpressionKind::Length(array) => {
+                let length = self.runtime_length(array);
+                let ty = self.value_type(expression.ty);
+                Some(self.builder.bitcast(length, ty))
+            }
             ExpressionKind::Call(function, ref arguments) => self.call(function, arguments, span),
             ExpressionKind::SubroutineCall(ty, ref arguments) => {
                 self.subroutine_call(ty, arguments, span)
@@ -114,6 +123,12 @@ impl Lowerer<'_> {
                 self.cast_address(parts[0], to)
             }
             (Type::Opaque(_), _) => parts[0],
+            (Type::Shaped(shape), _)
+                if self.tree.semantics.guards_arithmetic && parts.len() == 1 =>
+            {
+                let guarded = guard::convertible(&mut self.builder, parts[0], shape.scalar);
+                compute::construct(&mut self.builder, shape, &[guarded])
+            }
             (Type::Shaped(shape), _) => compute::construct(&mut self.builder, shape, &parts),
             _ => self.builder.construct(to, &parts),
         }
@@ -333,13 +348,18 @@ impl Lowerer<'_> {
         span: Span,
     ) -> Value {
         let place = self.place(target);
+        let mut old = None;
+        if operator.is_some() && self.tree.semantics.reads_targets_early {
+            self.at(span);
+            old = Some(self.load(&place, self.tree[target].ty));
+        }
         let right = self.value(value);
         self.at(span);
         let Some(operator) = operator else {
             self.store(&place, right);
             return right;
         };
-        let old = self.load(&place, self.tree[target].ty);
+        let old = old.unwrap_or_else(|| self.load(&place, self.tree[target].ty));
         let new = self.binary(operator, old, right);
         self.store(&place, new);
         if gives_old { old } else { new }

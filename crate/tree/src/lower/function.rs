@@ -2,43 +2,77 @@
 //!
 //! An `in` parameter is passed by value. `out` and `inout` are passed by copy-restore: the caller
 //! makes a copy, passes a pointer to it, and stores it back after the call. Samplers and images are
-//! passed as pointers to the globals themselves.
+//! passed as pointers to the globals themselves. For the source's own pointers, see `pointer`.
 
 use super::place::Place;
+use super::pointer::{Form, Link};
 use super::{Home, Lowerer};
 use crate::attributes::Inlining;
-use crate::tree::{Direction, ExpressionId, FunctionId};
+use crate::tree::{Direction, ExpressionId, FunctionId, VariableId};
 use crate::types::Type;
 use shaderscope_ir::spirv::{Decoration as Kind, FunctionControl, StorageClass};
 use shaderscope_ir::{
     self as ir, Decoration, Detail, Location, Op, ScopeData, Value, Values, sort_by_ranks,
 };
 
+/// A function is lowered once for each way in which it is called.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Instance {
+    function: FunctionId,
+    /// An image's format is part of its type in the IR, and not always in the tree.
+    resource_types: Vec<ir::Type>,
+    pointer_forms: Vec<Form>,
+}
+
+impl Instance {
+    fn plain(function: FunctionId) -> Self {
+        Self {
+            function,
+            resource_types: Vec::new(),
+            pointer_forms: Vec::new(),
+        }
+    }
+}
+
 /// The arguments of a call, once they have been evaluated.
-#[derive(Default)]
 struct Prepared {
     values: Values,
-    resource_types: Vec<ir::Type>,
+    callee: Instance,
     /// For each `out` or `inout` argument: its copy, the place that it goes back to, and the type
     /// of that place.
     copies: Vec<(Value, Place, Type)>,
 }
 
 impl Lowerer<'_> {
-    /// Lowers the entry function and all that it calls.
-    pub(super) fn functions(&mut self, entry: FunctionId) -> ir::Function {
-        let main = self.instance(entry, Vec::new());
-        let mut order = Vec::new();
-        while let Some((id, function)) = self.unlowered.pop() {
-            self.body(id, function, id == entry);
-            let [file, start] = self.tree[id].span.ranks();
-            order.push(([(id == entry).into(), file, start], function));
+    /// Lowers an entry function that has no parameters, and all that it calls.
+    pub(super) fn main(&mut self, entry: FunctionId) -> ir::Function {
+        let main = self.instance(Instance::plain(entry));
+        self.unlowered.clear();
+        self.enter(main);
+        self.initialize_globals();
+        // An entry point that the front end wrote has no span of its own, and must not keep that
+        // of the last initializer.
+        if let Some(body) = &self.tree[entry].body {
+            self.at(self.tree.scopes[body.scope].span);
         }
-        // The module has the functions in the order of the source, with the entry function last.
-        sort_by_ranks(&mut order, |&(ranks, _)| ranks);
-        self.builder.module.function_order =
-            order.into_iter().map(|(_, function)| function).collect();
+        self.run_body(entry, main);
+        self.callees();
         main
+    }
+
+    /// Lowers each function that has been called. The module then has them in the order of the
+    /// source, with the entry points last.
+    pub(super) fn callees(&mut self) {
+        let mut entry_points = self.builder.module.function_order.clone();
+        entry_points.retain(|&function| !self.builder.module.is_imported(function));
+        let mut order = Vec::new();
+        while let Some((instance, function)) = self.unlowered.pop() {
+            self.body(&instance, function);
+            order.push((self.tree[instance.function].span.ranks(), function));
+        }
+        sort_by_ranks(&mut order, |&(ranks, _)| ranks);
+        let callees = order.into_iter().map(|(_, function)| function);
+        self.builder.module.function_order = callees.chain(entry_points).collect();
     }
 
     /// How many pointers to samplers and images a parameter of this type is passed as.
@@ -50,13 +84,21 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The IR's function for calls with these types of resource. If it is new, its body is lowered
-    /// later.
-    fn instance(&mut self, id: FunctionId, resource_types: Vec<ir::Type>) -> ir::Function {
-        let key = (id, resource_types);
-        if let Some(&function) = self.instances.get(&key) {
+    /// The IR's function for an instance. If it is new, its body is lowered later.
+    fn instance(&mut self, instance: Instance) -> ir::Function {
+        if let Some(&function) = self.instances.get(&instance) {
             return function;
         }
+        let result = self.value_type(self.tree[instance.function].result);
+        let function = self.add_function(instance.function, result);
+        self.add_parameters(&instance, function);
+        self.unlowered.push((instance.clone(), function));
+        self.instances.insert(instance, function);
+        function
+    }
+
+    /// A function with no parameters and no body so far.
+    pub(super) fn add_function(&mut self, id: FunctionId, result: ir::Type) -> ir::Function {
         let source = &self.tree[id];
         let scope = source.body.as_ref().map(|body| {
             let data = ScopeData {
@@ -66,7 +108,6 @@ impl Lowerer<'_> {
             };
             *self.scopes[body.scope].get_or_insert_with(|| self.builder.module.scopes.push(data))
         });
-        let result = self.value_type(source.result);
         let function = self.builder.module.add_function(
             Some(source.name),
             result,
@@ -81,25 +122,28 @@ impl Lowerer<'_> {
             Inlining::Never => control.insert(FunctionControl::DONT_INLINE),
             Inlining::Unspecified => {}
         }
-        self.add_parameters(id, function, &key.1);
-        self.unlowered.push((id, function));
-        self.instances.insert(key, function);
         function
     }
 
     /// A parameter of the source becomes one for its data, if it has any, and one for each
     /// resource.
-    fn add_parameters(
-        &mut self,
-        id: FunctionId,
-        function: ir::Function,
-        resource_types: &[ir::Type],
-    ) {
+    fn add_parameters(&mut self, instance: &Instance, function: ir::Function) {
         let tree = self.tree;
         let body = self.builder.module[function].body;
-        let mut resource_types = resource_types.iter().copied();
-        for (position, &parameter) in (0..).zip(&tree[id].parameters) {
+        let mut resource_types = instance.resource_types.iter().copied();
+        let mut pointer_forms = instance.pointer_forms.iter();
+        for (position, &parameter) in (0..).zip(&tree[instance.function].parameters) {
             let ty = tree[parameter].ty;
+            if let Type::Pointer(_) = ty {
+                for link in pointer_forms.next().into_iter().flatten() {
+                    if let Link::Passed(ty) = *link {
+                        let module = &mut *self.builder.module;
+                        let value = module.add_parameter(body, ty);
+                        module.suggest_name(value, Some(tree[parameter].name));
+                    }
+                }
+                continue;
+            }
             let is_in = tree.direction(parameter) == Direction::In;
             let mut data = None;
             if self.has_data(ty) {
@@ -129,14 +173,28 @@ impl Lowerer<'_> {
         }
     }
 
-    fn body(&mut self, id: FunctionId, function: ir::Function, is_entry: bool) {
-        let source = &self.tree[id];
-        let Some(body) = &source.body else { return };
+    /// Makes the next instructions go into a function.
+    pub(super) fn enter(&mut self, function: ir::Function) {
         self.builder.region = self.builder.module[function].body;
         self.builder.location = self.builder.module[function].location;
+    }
+
+    fn body(&mut self, instance: &Instance, function: ir::Function) {
+        let source = &self.tree[instance.function];
+        if source.body.is_none() {
+            return;
+        }
+        self.enter(function);
         let mut values = Values::from(self.builder.module.parameters(function)).into_iter();
+        let mut pointer_forms = instance.pointer_forms.iter();
         for &parameter in &source.parameters {
             let ty = self.tree[parameter].ty;
+            if let Type::Pointer(_) = ty
+                && let Some(form) = pointer_forms.next()
+            {
+                self.receive_pointer(parameter, form, &mut values);
+                continue;
+            }
             let data = if self.has_data(ty) {
                 values.next()
             } else {
@@ -155,12 +213,14 @@ impl Lowerer<'_> {
                     .insert(parameter, values.by_ref().take(count).collect());
             }
         }
-        if is_entry {
-            self.initialize_globals();
-            // An entry point that the front end wrote has no span of its own, and must not keep
-            // that of the last initializer.
-            self.builder.location.span = self.tree.scopes[body.scope].span;
-        }
+        self.run_body(instance.function, function);
+    }
+
+    /// Lowers a function's statements, once its parameters have their homes.
+    pub(super) fn run_body(&mut self, id: FunctionId, function: ir::Function) {
+        let Some(body) = &self.tree[id].body else {
+            return;
+        };
         self.statements(&body.statements);
         if !self.builder.is_terminated() {
             let span = self.tree.scopes[body.scope].span;
@@ -184,10 +244,18 @@ impl Lowerer<'_> {
 
     /// Evaluates the arguments from left to right.
     fn prepare(&mut self, id: FunctionId, arguments: &[ExpressionId]) -> Prepared {
-        let mut prepared = Prepared::default();
+        let mut prepared = Prepared {
+            values: Values::new(),
+            callee: Instance::plain(id),
+            copies: Vec::new(),
+        };
         for (&parameter, &argument) in self.tree[id].parameters.iter().zip(arguments) {
             let ty = self.tree[parameter].ty;
             match self.tree.direction(parameter) {
+                Direction::In if matches!(ty, Type::Pointer(_)) => {
+                    let form = self.pass_pointer(argument, &mut prepared.values);
+                    prepared.callee.pointer_forms.push(form);
+                }
                 Direction::In if !self.has_data(ty) => {}
                 Direction::In => prepared.values.push(self.value(argument)),
                 direction => {
@@ -206,6 +274,7 @@ impl Lowerer<'_> {
             if self.resource_count(ty) > 0 {
                 let pointers = self.resources_of(argument);
                 prepared
+                    .callee
                     .resource_types
                     .extend(pointers.iter().map(|&pointer| self.builder.ty(pointer)));
                 prepared.values.extend(pointers);
@@ -233,19 +302,19 @@ impl Lowerer<'_> {
         }
         // The debugger shows the copies of `out` arguments in the callee's scope, so the callee
         // must exist before they do.
-        if self.tree[id]
-            .parameters
-            .iter()
-            .all(|&parameter| self.resource_count(self.tree[parameter].ty) == 0)
-        {
-            self.instance(id, Vec::new());
+        let is_plain = |&parameter: &VariableId| {
+            let ty = self.tree[parameter].ty;
+            self.resource_count(ty) == 0 && !matches!(ty, Type::Pointer(_))
+        };
+        if self.tree[id].parameters.iter().all(is_plain) {
+            self.instance(Instance::plain(id));
         }
         let Prepared {
             values,
-            resource_types,
+            callee,
             copies,
         } = self.prepare(id, arguments);
-        let callee = self.instance(id, resource_types);
+        let callee = self.instance(callee);
         self.at(span);
         let result = self.builder.call(callee, &values);
         self.copy_back(copies);
@@ -285,7 +354,7 @@ impl Lowerer<'_> {
         let selector = self.value(arguments[0]);
         let Prepared {
             values,
-            resource_types,
+            callee,
             copies,
         } = self.prepare(ty, &arguments[1..]);
         self.at(span);
@@ -295,7 +364,10 @@ impl Lowerer<'_> {
         let switch = self.builder.begin_switch(selector, labels);
         let regions = self.builder.module[switch].regions.clone();
         for (region, (_, id)) in regions.into_iter().zip(choices) {
-            let callee = self.instance(id, resource_types.clone());
+            let callee = self.instance(Instance {
+                function: id,
+                ..callee.clone()
+            });
             self.builder.within(region, |builder| {
                 let result = builder.call(callee, &values);
                 builder.inst(Op::Exit, result.as_slice(), Detail::Target(switch));

@@ -81,16 +81,21 @@ impl Lowerer<'_> {
     /// Runs the initializers of globals that are not constant. The entry point starts with this.
     pub(super) fn initialize_globals(&mut self) {
         self.shift_pixel_center();
-        for (id, variable) in self.tree.variables.iter() {
-            if variable.storage == Storage::Private
-                && let Some(Home::Pointer(pointer)) = self.homes[id]
-                && let Some(initializer) = variable.initializer
-                && self.tree.fixed_constant(initializer).is_none()
-            {
-                let value = self.value(initializer);
-                self.at(variable.span);
-                self.builder.store(pointer, value);
-            }
+        for id in self.tree.variables.ids() {
+            self.initialize_global(id);
+        }
+    }
+
+    pub(super) fn initialize_global(&mut self, id: VariableId) {
+        let variable = &self.tree[id];
+        if variable.storage == Storage::Private
+            && let Some(Home::Pointer(pointer)) = self.homes[id]
+            && let Some(initializer) = variable.initializer
+            && self.tree.fixed_constant(initializer).is_none()
+        {
+            let value = self.value(initializer);
+            self.at(variable.span);
+            self.builder.store(pointer, value);
         }
     }
 
@@ -124,6 +129,8 @@ impl Lowerer<'_> {
             && (is_own || is_color)
             && initializer.is_none()
             && self.builder.module.types.is_data(ty);
+        let zeroed = zeroed
+            || (class == StorageClass::Workgroup && self.tree.semantics.zeroes_shared_memory);
         let source = Some(self.source_variable(id, ty));
         let pointer = self
             .builder

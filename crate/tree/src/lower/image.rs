@@ -8,7 +8,7 @@ use super::Lowerer;
 use super::place::Place;
 use crate::attributes::Attributes;
 use crate::compute;
-use crate::intrinsic::{ImageAccess, Overload, Use};
+use crate::intrinsic::{ImageAccess, Overload, Parameter, Use};
 use crate::operator::BinaryOperator::Divide;
 use crate::tree::{ExpressionId, ExpressionKind};
 use crate::types::{Child, Dimension, Image, Opaque, Type};
@@ -18,7 +18,7 @@ use shaderscope_ir::{
     StructType, TypeKind, Value, Values, sort_by_ranks,
 };
 
-/// The arguments after the image, sorted by what they are for.
+/// The arguments other than the image, sorted by what they are for.
 #[derive(Default)]
 struct Lookup {
     /// The coordinate, then any data to write.
@@ -27,12 +27,30 @@ struct Lookup {
     roles: Vec<(Role, Value)>,
     /// Where a sparse lookup puts its texel.
     texel: Option<(Place, Type)>,
+    /// The sampler, where that is an argument of its own.
+    sampler: Option<ExpressionId>,
 }
 
 impl Lookup {
     fn has(&self, role: Role) -> bool {
         self.roles.iter().any(|&(other, _)| other == role)
     }
+}
+
+/// Whether a call names no mip level, though the IR wants one to fetch from or measure its texture.
+fn lacks_level(access: ImageAccess, texture: Type, lookup: &Lookup) -> bool {
+    let has_levels = match texture {
+        Type::Opaque(Opaque::Texture(image)) => {
+            !image.is_multisampled
+                && !matches!(image.dimension, Dimension::Buffer | Dimension::Rectangle)
+        }
+        _ => texture == Type::Opaque(Opaque::External),
+    };
+    let takes_level = matches!(
+        access,
+        ImageAccess::Fetch | ImageAccess::Size | ImageAccess::Layers
+    );
+    has_levels && takes_level && !lookup.has(Role::Lod)
 }
 
 impl Lowerer<'_> {
@@ -99,23 +117,36 @@ impl Lowerer<'_> {
         arguments: &[ExpressionId],
         span: Span,
     ) -> Option<Value> {
-        let Type::Opaque(Opaque::Combined(kind) | Opaque::Texture(kind) | Opaque::Storage(kind)) =
-            overload.parameters[0].ty
-        else {
-            return None;
-        };
-        let mut lookup = self.lookup(kind, overload, arguments, span);
+        let image_of = |parameter: &Parameter| self.tree.types.as_opaque(parameter.ty)?.image();
+        let position = overload
+            .parameters
+            .iter()
+            .position(|each| image_of(each).is_some())?;
+        let kind = image_of(&overload.parameters[position])?;
+        let mut lookup = self.lookup(kind, position, overload, arguments, span);
         if let ImageAccess::Atomic(op) = access {
             return self.image_atomic(op, kind, arguments[0], &lookup.fixed, span);
         }
         // The image comes last, as SPIR-V wants no control flow between making it and using it.
-        let mut image = self.image(arguments[0]);
+        let mut image = self.image(arguments[position]);
         self.at(span);
-        if !matches!(
+        if let Some(sampler) = lookup.sampler {
+            if access == ImageAccess::SampleInside {
+                self.keep_inside(image, &mut lookup);
+            }
+            let parts = [image, self.image(sampler)];
+            let pair = Type::Opaque(Opaque::Combined(kind));
+            let ty = self.resource_type(pair, &Attributes::default());
+            self.at(span);
+            image = self.builder.typed(Op::Combine, ty, &parts, Detail::None);
+        } else if !matches!(
             access,
             ImageAccess::Sample | ImageAccess::Gather | ImageAccess::Lod
         ) {
             image = self.without_sampler(image);
+        }
+        if lacks_level(access, overload.parameters[position].ty, &lookup) {
+            lookup.roles.push((Role::Lod, self.builder.module.int(0)));
         }
         if kind.dimension == Dimension::Rectangle
             && matches!(overload.parameters[0].ty, Type::Opaque(Opaque::Combined(_)))
@@ -124,6 +155,12 @@ impl Lowerer<'_> {
         }
         let op = match access {
             ImageAccess::Sample => self.sampling_op(&mut lookup),
+            ImageAccess::SampleFirstLevel | ImageAccess::SampleInside => {
+                lookup
+                    .roles
+                    .push((Role::Lod, self.builder.module.float(0.0)));
+                Op::SampleLevel
+            }
             ImageAccess::Gather if !lookup.has(Role::Reference) && !lookup.has(Role::Component) => {
                 lookup
                     .roles
@@ -140,7 +177,7 @@ impl Lowerer<'_> {
             }
             ImageAccess::Read => Op::ImageRead,
             ImageAccess::Write => Op::ImageWrite,
-            ImageAccess::Size => {
+            ImageAccess::Size | ImageAccess::Layers => {
                 lookup
                     .fixed
                     .extend(lookup.roles.drain(..).map(|(_, level)| level));
@@ -149,22 +186,45 @@ impl Lowerer<'_> {
             ImageAccess::Query(op) | ImageAccess::Atomic(op) => op,
             ImageAccess::Lod => Op::QueryLod,
         };
-        let result = self.image_instruction(op, kind, image, lookup)?;
+        let mut result = self.image_instruction(op, kind, image, lookup)?;
+        if access == ImageAccess::Layers {
+            result = self.builder.extract(result, &[2]);
+        }
         // The old `shadow2D` gives its one number four times.
         let wanted = overload.result.shape()?;
         Some(compute::construct(&mut self.builder, wanted, &[result]))
     }
 
-    /// Evaluates the arguments after the image, and unpacks the coordinate.
+    /// Clamps the coordinate to half a texel from each edge.
+    fn keep_inside(&mut self, image: Value, lookup: &mut Lookup) {
+        let size = self.texture_size(image);
+        let [half, one] =
+            [0.5, 1.0].map(|number| self.builder.module.number(ir::Type::VEC2, number));
+        let low = self.builder.op(Op::Div, &[half, size]);
+        let high = self.builder.op(Op::Sub, &[one, low]);
+        lookup.fixed[0] = self.builder.op(Op::Clamp, &[lookup.fixed[0], low, high]);
+    }
+
+    /// Evaluates the arguments other than the image, which is at `position`, and makes the
+    /// coordinate that the IR takes.
     fn lookup(
         &mut self,
         image: Image,
+        position: usize,
         overload: &Overload,
         arguments: &[ExpressionId],
         span: Span,
     ) -> Lookup {
         let mut lookup = Lookup::default();
-        for (parameter, &argument) in overload.parameters.iter().zip(arguments).skip(1) {
+        for (index, (parameter, &argument)) in overload.parameters.iter().zip(arguments).enumerate()
+        {
+            if index == position {
+                continue;
+            }
+            if parameter.usage == Use::Sampler {
+                lookup.sampler = Some(argument);
+                continue;
+            }
             if parameter.usage == Use::Out {
                 lookup.texel = Some((self.place(argument), self.tree[argument].ty));
                 continue;
@@ -173,6 +233,18 @@ impl Lowerer<'_> {
             self.at(span);
             let last = u32::from(self.builder.ty(value).lanes().unwrap_or(1)) - 1;
             match parameter.usage {
+                // A level to sample is a float, even where the source gives a whole number.
+                Use::Role(Role::Lod) if lookup.sampler.is_some() => {
+                    let level = self.builder.convert(value, Scalar::Float);
+                    lookup.roles.push((Role::Lod, level));
+                }
+                Use::Layer => {
+                    let within = lookup.fixed[0];
+                    let scalar = self.builder.ty(within).scalar().unwrap_or(Scalar::Float);
+                    let layer = self.builder.convert(value, scalar);
+                    let ty = ir::Type::vector(scalar, image.coordinate_lanes());
+                    lookup.fixed[0] = self.builder.construct(ty, &[within, layer]);
+                }
                 Use::Role(role) => lookup.roles.push((role, value)),
                 Use::ShadowCoordinate | Use::Projective => {
                     let mut reference_lane = last;
@@ -195,10 +267,10 @@ impl Lowerer<'_> {
     }
 
     /// Only a fragment shader has neighbours from which to choose a mip level. Other stages sample
-    /// level 0 unless they name one.
+    /// level 0 unless they name one. A language that passes its samplers apart has checked the stage.
     fn sampling_op(&mut self, lookup: &mut Lookup) -> Op {
         let is_explicit = lookup.has(Role::Lod) || lookup.has(Role::GradientX);
-        if !is_explicit && self.tree.stage.is_fragment() {
+        if !is_explicit && (self.tree.stage.is_fragment() || lookup.sampler.is_some()) {
             return Op::Sample;
         }
         if !is_explicit {

@@ -18,6 +18,8 @@ mod function;
 mod globals;
 mod image;
 mod place;
+mod pointer;
+mod ports;
 mod precise;
 mod resource;
 mod stage;
@@ -39,6 +41,8 @@ enum Home {
     Member(Value, u32),
     /// A specialization constant.
     Value(Value),
+    /// A pointer. It stands for the place at this position of `pointees`.
+    Place(usize),
 }
 
 struct Lowerer<'a> {
@@ -67,11 +71,12 @@ struct Lowerer<'a> {
     /// What the debugger is told about each variable, and about each scope.
     source_variables: SideTable<VariableId, Option<ir::SourceVariable>>,
     scopes: SideTable<ScopeId, Option<ir::Scope>>,
-    /// A function is lowered once for each list of resource types that it is called with, as an
-    /// image's format is part of its type in the IR and not in the tree.
-    instances: FxHashMap<(FunctionId, Vec<ir::Type>), ir::Function>,
+    pointees: Vec<place::Place>,
+    instances: FxHashMap<function::Instance, ir::Function>,
     /// The instances that have been called and have no body yet.
-    unlowered: Vec<(FunctionId, ir::Function)>,
+    unlowered: Vec<(function::Instance, ir::Function)>,
+    /// Set while the body of an entry point with parameters is lowered.
+    ports: Option<ports::Ports>,
     jumps: statement::Jumps,
 }
 
@@ -80,6 +85,27 @@ struct Lowerer<'a> {
 /// Without `is_whole_stage`, the tree is one of several files that a linker may join, and two of
 /// its inputs or outputs may share a location.
 pub fn lower(tree: &Tree, entry: FunctionId, is_whole_stage: bool) -> Result<Module, Diagnostic> {
+    lower_with(tree, is_whole_stage, &|lowerer| {
+        let function = lowerer.main(entry);
+        lowerer.entry_point(function);
+    })
+}
+
+/// Lowers the globals, each of [`Tree::entry_points`], and all that they call.
+pub fn lower_entry_points(tree: &Tree) -> Result<Module, Diagnostic> {
+    lower_with(tree, true, &|lowerer| {
+        for entry in &tree.entry_points {
+            lowerer.entry_with_ports(entry);
+        }
+        lowerer.callees();
+    })
+}
+
+fn lower_with(
+    tree: &Tree,
+    is_whole_stage: bool,
+    lower_functions: &dyn Fn(&mut Lowerer),
+) -> Result<Module, Diagnostic> {
     let mut module = Module::default();
     module.names = tree.names.clone();
     let globals = module.globals;
@@ -99,13 +125,14 @@ pub fn lower(tree: &Tree, entry: FunctionId, is_whole_stage: bool) -> Result<Mod
         vertex_members: Default::default(),
         source_variables: Default::default(),
         scopes: Default::default(),
+        pointees: Vec::new(),
+        ports: None,
         instances: Default::default(),
         unlowered: Vec::new(),
         jumps: Default::default(),
     };
     lowerer.globals();
-    let function = lowerer.functions(entry);
-    lowerer.entry_point(function);
+    lower_functions(&mut lowerer);
     if let Some(error) = lowerer.error {
         return Err(error);
     }

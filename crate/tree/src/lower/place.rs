@@ -13,6 +13,7 @@ use shaderscope_ir::{
     self as ir, Bits, Decoration, Detail, Indices, Op, Operand, Scalar, Value, Values,
 };
 
+#[derive(Clone)]
 pub struct Place {
     /// A pointer if `is_pointer`, and else a plain value that can only be read.
     base: Value,
@@ -30,6 +31,18 @@ impl Place {
             is_pointer: true,
             indices: Values::new(),
             lanes: None,
+        }
+    }
+
+    /// The pointer, and then each index.
+    pub fn links(&self) -> impl Iterator<Item = Value> {
+        std::iter::once(self.base).chain(self.indices.iter().copied())
+    }
+
+    pub fn from_links(links: &[Value]) -> Self {
+        Self {
+            indices: links[1..].into(),
+            ..Self::pointer(links[0])
         }
     }
 
@@ -51,6 +64,7 @@ impl Lowerer<'_> {
             ExpressionKind::Variable(variable) => self.home(variable),
             ExpressionKind::Index(whole, index) => self.element(whole, index),
             ExpressionKind::Member(whole, position) => self.member(whole, position),
+            ExpressionKind::Dereference(pointer) => self.pointee(pointer),
             ExpressionKind::Swizzle(vector, ref chosen) => {
                 let mut place = self.place(vector);
                 let mut lanes = chosen.clone();
@@ -70,6 +84,7 @@ impl Lowerer<'_> {
     fn home(&mut self, id: VariableId) -> Place {
         match (self.homes[id], self.tree[id].initializer) {
             (Some(Home::Value(value)), _) => Place::value(value),
+            (Some(Home::Place(position)), _) => self.pointees[position].clone(),
             (_, Some(initializer)) if self.is_in_globals() => {
                 Place::value(self.specialized_value(initializer))
             }
@@ -388,11 +403,7 @@ impl Lowerer<'_> {
             .pop()
             .and_then(|member| self.builder.module.as_index(member));
         let block = self.whole_address(&place);
-        let length = self.builder.detailed(
-            Op::ArrayLength,
-            &[block],
-            Detail::Indices(member.into_iter().collect()),
-        );
-        self.builder.bitcast(length, ir::Type::INT)
+        let member = Detail::Indices(member.into_iter().collect());
+        self.builder.detailed(Op::ArrayLength, &[block], member)
     }
 }

@@ -18,7 +18,9 @@ pub fn is_wanted(tree: &Tree) -> bool {
         .types
         .struct_ids()
         .flat_map(|id| &tree.types[id].members);
-    variables.any(|(_, variable)| is_exact(&variable.attributes))
+    let mut outputs = tree.entry_points.iter().flat_map(|entry| &entry.outputs);
+    outputs.any(|port| port.varying.is_invariant)
+        || variables.any(|(_, variable)| is_exact(&variable.attributes))
         || functions.any(|(_, function)| function.attributes.is_precise)
         || members.any(|member| is_exact(&member.attributes))
 }

@@ -57,6 +57,8 @@ impl Lowerer<'_> {
             let mut pointers = Vec::new();
             if tree.types.as_block(variable.ty).is_some() {
                 pointers.push(self.block_variable(id));
+            } else if self.is_bare_buffer(id) {
+                pointers.push(self.bare_buffer(id));
             } else if is_counter {
                 let next_offset = counter_offsets.entry(binding).or_default();
                 pointers.push(self.counter_variable(variable, next_offset));
@@ -88,7 +90,55 @@ impl Lowerer<'_> {
     /// resources.
     fn is_loose(&self, id: VariableId) -> bool {
         let ty = self.tree[id].ty;
-        self.tree.types.as_block(ty).is_none() && self.tree.types.as_opaque(ty).is_none()
+        self.tree.types.as_block(ty).is_none()
+            && self.tree.types.as_opaque(ty).is_none()
+            && !self.is_bare_buffer(id)
+    }
+
+    /// Whether a variable is a buffer of its own, though its type is no block.
+    fn is_bare_buffer(&self, id: VariableId) -> bool {
+        self.tree[id].attributes.resource.is_buffer
+    }
+
+    /// SPIR-V wants a block. A struct becomes one, and any other type is the one nameless member of
+    /// one.
+    fn bare_buffer(&mut self, id: VariableId) -> Value {
+        let variable = &self.tree[id];
+        let rules = Some(Rules::STD140.under(&variable.attributes.placement));
+        let definition = if let Type::Struct(of) = variable.ty {
+            let source = &self.tree.types[of];
+            self.define_struct(source.name, &source.members, rules, true)
+        } else {
+            let only = Member::new(variable.name, variable.span, variable.ty);
+            let name = format!("{}_block", &self.tree.names[variable.name]);
+            let name = self.builder.module.names.intern(&name);
+            let mut wrapper = self.define_struct(Some(name), &[only], rules, true);
+            wrapper.members[0].name = None;
+            wrapper
+        };
+        let class = match variable.storage {
+            Storage::Buffer => StorageClass::StorageBuffer,
+            _ => StorageClass::Uniform,
+        };
+        let ty = self.builder.module.types.add_struct(definition);
+        let pointer = self.global(variable.name, class, ty);
+        let decorations = memory_decorations(&variable.attributes).collect();
+        self.builder.module.set_decorations(pointer, decorations);
+        self.homes[id] = Some(match variable.ty {
+            Type::Struct(_) => Home::Pointer(pointer),
+            _ => Home::Member(pointer, 0),
+        });
+        pointer
+    }
+
+    /// The global that the host binds for a variable, if it binds one.
+    pub(super) fn bound_pointer(&self, id: VariableId) -> Option<Value> {
+        match self.homes[id] {
+            Some(Home::Pointer(pointer) | Home::Member(pointer, _)) if self.is_bare_buffer(id) => {
+                Some(pointer)
+            }
+            _ => self.resources.get(&id)?.first().copied(),
+        }
     }
 
     /// First grants the bindings that the source asks for. Then each variable that asked for none,

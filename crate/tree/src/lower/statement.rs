@@ -10,6 +10,7 @@ use crate::operator::BinaryOperator;
 use crate::tree::{
     Block, Case, ExpressionId, Loop, ScopeId, Statement, StatementKind, Switch, VariableId,
 };
+use crate::types::Type;
 use shaderscope_ir::spirv::StorageClass;
 use shaderscope_ir::{Detail, Hint, Inst, Op, Region, ScopeData, Span, Value};
 
@@ -143,19 +144,29 @@ impl Lowerer<'_> {
                 Some(target) => self.builder.exit(target, &[]),
                 None => {}
             },
+            StatementKind::Discard if self.tree.semantics.discard_demotes => {
+                self.builder.inst(Op::Demote, &[], Detail::None);
+            }
             StatementKind::Discard => {
                 self.builder.inst(Op::Discard, &[], Detail::None);
             }
             StatementKind::Return(value) => {
                 let value = value.map(|value| self.value(value));
                 self.at(statement.span);
-                self.builder.ret(value);
+                self.leave(value);
             }
         }
     }
 
     fn declare_local(&mut self, id: VariableId, span: Span) {
-        if !self.is_folded(id) {
+        let variable = &self.tree[id];
+        if let (Type::Pointer(_), Some(pointer)) = (variable.ty, variable.initializer) {
+            let place = self.pointee(pointer);
+            self.point(id, place);
+        } else if let (false, Some(resource)) = (self.has_data(variable.ty), variable.initializer) {
+            let pointers = self.resources_of(resource);
+            self.resources.insert(id, pointers);
+        } else if !self.is_folded(id) {
             let initializer = self.tree[id].initializer.map(|value| self.value(value));
             self.at(span);
             let pointer = self.variable_for(id, StorageClass::Function, initializer);
@@ -227,7 +238,13 @@ impl Lowerer<'_> {
             }
             // If the step or the test comes after the body, `continue` must not skip it. The body
             // then gets a block for `continue` to exit.
-            if (looped.tests_last || looped.step.is_some()) && continues(&looped.body.statements) {
+            if let Some(continuing) = &looped.continuing {
+                lowerer.in_scope(looped.body.scope, |lowerer| {
+                    lowerer.body_and_continuing(&looped.body.statements, continuing)
+                });
+            } else if (looped.tests_last || looped.step.is_some())
+                && continues(&looped.body.statements)
+            {
                 let (body, region) = lowerer.builder.begin_block();
                 lowerer.jumps.on_continue = Some(body);
                 lowerer.fill_with(region, body, |lowerer| lowerer.block(&looped.body));
@@ -246,6 +263,21 @@ impl Lowerer<'_> {
             lowerer.builder.repeat(construct, &[]);
         });
         self.jumps = outer_jumps;
+    }
+
+    /// Only the statements from the first `continue` on go in the block that it exits, so that
+    /// `continuing` can see what the earlier ones declare.
+    fn body_and_continuing(&mut self, body: &[Statement], continuing: &Block) {
+        let is_straight = |statement: &Statement| !continues(std::slice::from_ref(statement));
+        let straight = body.iter().take_while(|each| is_straight(each)).count();
+        let (before, after) = body.split_at(straight);
+        self.statements(before);
+        if !after.is_empty() && !self.builder.is_terminated() {
+            let (rest, region) = self.builder.begin_block();
+            self.jumps.on_continue = Some(rest);
+            self.fill_with(region, rest, |lowerer| lowerer.statements(after));
+        }
+        self.block(continuing);
     }
 
     /// Exits the loop `construct` if its condition is false.

@@ -80,6 +80,7 @@ impl Lowerer<'_> {
                     .types
                     .pointer(StorageClass::PhysicalStorageBuffer, block)
             }
+            (Type::Atomic(scalar), _) => scalar.into(),
             (Type::Opaque(_), _) => HANDLE,
             (Type::Subroutine(_), _) => ir::Type::UINT,
             (_, Some(array)) => {
@@ -221,8 +222,11 @@ impl Lowerer<'_> {
             (Type::Opaque(Opaque::Child(_)), _) => {
                 TypeKind::SampledImage(image_type(Image::plain(Dimension::Flat)))
             }
+            (Type::Opaque(Opaque::External), _) => {
+                TypeKind::Image(image_type(Image::plain(Dimension::Flat)))
+            }
             (Type::Opaque(Opaque::Texture(image)), _) => TypeKind::Image(image_type(image)),
-            (Type::Opaque(Opaque::Storage(image)), _) => {
+            (Type::Opaque(Opaque::Storage(image) | Opaque::Formatted(image, _)), _) => {
                 let format = attributes.resource.format.unwrap_or(ImageFormat::Unknown);
                 TypeKind::Image(ImageType {
                     storage: true,

@@ -30,7 +30,7 @@ impl Slot {
 }
 
 /// The decorations of an input or an output, other than its location.
-fn decorations(varying: &Varying) -> Vec<Decoration> {
+pub fn decorations(varying: &Varying) -> Vec<Decoration> {
     let interpolation = varying.interpolation;
     let mut decorations: Vec<Decoration> = flags([
         (interpolation.is_flat, Kind::Flat),

@@ -1,4 +1,4 @@
-//! Where things go in a buffer, by the rules of `std140`, `std430` and `scalar`.
+//! Where things go in a buffer, by the rules of `std140`, `std430`, `scalar` and WGSL.
 //!
 //! As in a C struct, each member starts at the next multiple of its alignment. The rules differ
 //! only in what the alignments are. A matrix is laid out as an array of its columns, or of its
@@ -19,9 +19,12 @@ pub enum Packing {
     Scalar,
     /// OpenGL's `shared` and `packed` leave the layout to the compiler, and we choose `std140`.
     Unspecified,
+    /// As `Std430`, but a member that asks for an alignment passes it on to its struct.
+    WebGpu,
 }
 
 impl Packing {
+    /// Those that GLSL has a name for.
     pub const ALL: [Packing; 4] = [Self::Std140, Self::Std430, Self::Scalar, Self::Unspecified];
 }
 
@@ -35,6 +38,11 @@ pub struct Rules {
 impl Rules {
     pub const STD140: Rules = Rules {
         packing: Packing::Std140,
+        is_row_major: false,
+    };
+
+    pub const WEBGPU: Rules = Rules {
+        packing: Packing::WebGpu,
         is_row_major: false,
     };
 
@@ -161,9 +169,15 @@ impl Measurer {
                 .max(placement.alignment.unwrap_or(1).into());
             let earliest = placement.offset.map_or(whole.size, u64::from);
             let offset = round_up(earliest, alignment);
+            let size = extent.size.max(placement.size.unwrap_or(0).into());
+            let inherited = if rules.packing == Packing::WebGpu {
+                alignment
+            } else {
+                extent.alignment
+            };
             whole = Extent {
-                size: offset.saturating_add(extent.size),
-                alignment: whole.alignment.max(extent.alignment),
+                size: offset.saturating_add(size),
+                alignment: whole.alignment.max(inherited),
             };
             places.push((offset, extent));
         }

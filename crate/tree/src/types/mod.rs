@@ -4,14 +4,15 @@
 pub mod layout;
 
 use crate::attributes::{Attributes, BlockAttributes};
-use crate::tree::{ExpressionId, FunctionId};
+use crate::tree::{ExpressionId, FunctionId, Storage};
 use rustc_hash::FxHashMap;
-use shaderscope_ir::spirv::BuiltIn;
+use shaderscope_ir::spirv::{BuiltIn, ImageFormat};
 use shaderscope_ir::{Arena, Interner, Name, Scalar, Shape, Span, define_id};
 use std::ops::Index;
 
 define_id! { pub struct ArrayId; }
 define_id! { pub struct StructId; }
+define_id! { pub struct PointerId; }
 
 /// A type. It is small, and two types are the same exactly if they are `==`. Arrays and structs
 /// have their details in [`Types`].
@@ -28,6 +29,10 @@ pub enum Type {
     Struct(StructId),
     /// The address of a block in a buffer.
     Reference(StructId),
+    /// A pointer to a variable, or to a part of one. It cannot be stored.
+    Pointer(PointerId),
+    /// An integer that only atomic operations may touch.
+    Atomic(Scalar),
     Opaque(Opaque),
     /// One of the functions that fit this `subroutine` declaration.
     Subroutine(FunctionId),
@@ -43,12 +48,48 @@ pub enum Opaque {
     Texture(Image),
     /// A storage image or a subpass input.
     Storage(Image),
+    /// A storage image whose format and access are part of its type.
+    Formatted(Image, Texels),
+    /// A frame of video. It is read as a 2D texture with one level.
+    External,
     Sampler {
         is_shadow: bool,
     },
     AtomicCounter,
     /// A program that the host attaches, for this one to run.
     Child(Child),
+}
+
+/// How the texels of a storage image are stored, and what a shader may do with them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Texels {
+    pub format: ImageFormat,
+    /// Blue is stored first, which no format of SPIR-V says.
+    pub is_bgra: bool,
+    pub can_read: bool,
+    pub can_write: bool,
+}
+
+impl Opaque {
+    /// The form of a texture or a storage image.
+    pub fn image(self) -> Option<Image> {
+        match self {
+            Self::Combined(image)
+            | Self::Texture(image)
+            | Self::Storage(image)
+            | Self::Formatted(image, _) => Some(image),
+            Self::External => Some(Image::plain(Dimension::Flat)),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Pointer {
+    pub pointee: Type,
+    /// Where the variable lives. A parameter counts as [`Storage::Local`].
+    pub storage: Storage,
+    pub can_write: bool,
 }
 
 /// The kinds of program that Skia lets a shader run. Lowering puts a stand-in in place of each.
@@ -216,6 +257,7 @@ pub struct Contents {
     /// How deeply arrays and structs nest in it.
     pub depth: usize,
     pub has_array: bool,
+    pub has_atomic: bool,
     /// Whether some array in it is unsized or specialized.
     pub has_open_length: bool,
     /// A bit for each [`Scalar`] in it.
@@ -238,6 +280,7 @@ impl Contents {
             resources: self.resources.saturating_add(other.resources),
             depth: self.depth.max(other.depth),
             has_array: self.has_array || other.has_array,
+            has_atomic: self.has_atomic || other.has_atomic,
             has_open_length: self.has_open_length || other.has_open_length,
             scalars: self.scalars | other.scalars,
         }
@@ -248,6 +291,7 @@ impl Contents {
 #[derive(Clone, Debug, Default)]
 pub struct Types {
     arrays: Interner<ArrayId, Array>,
+    pointers: Interner<PointerId, Pointer>,
     structs: Arena<StructId, (Struct, Contents)>,
     member_positions: FxHashMap<(StructId, Name), u32>,
 }
@@ -265,6 +309,17 @@ impl Types {
     pub fn as_array(&self, ty: Type) -> Option<Array> {
         match ty {
             Type::Array(id) => Some(self.arrays[id]),
+            _ => None,
+        }
+    }
+
+    pub fn pointer(&mut self, pointer: Pointer) -> Type {
+        Type::Pointer(self.pointers.intern(pointer))
+    }
+
+    pub fn as_pointer(&self, ty: Type) -> Option<Pointer> {
+        match ty {
+            Type::Pointer(id) => Some(self.pointers[id]),
             _ => None,
         }
     }
@@ -362,6 +417,10 @@ impl Types {
                 ..single
             },
             Type::Struct(id) => self.structs[id].1,
+            Type::Atomic(scalar) => Contents {
+                has_atomic: true,
+                ..self.contents(Type::vector(scalar, 1))
+            },
             Type::Opaque(_) => Contents {
                 resources: 1,
                 ..single

@@ -87,6 +87,7 @@ fn lanes_of(ty: Type, kinds: Kinds) -> Result<Shape, Mismatch> {
         Kinds::BOOL => "a bool or a vector of bools",
         Kinds::FLOAT => "a floating-point scalar or vector",
         Kinds::FLOAT32 => "a 32-bit float or a vector of them",
+        Kinds::NARROW => "a 32-bit or 16-bit float, or a vector of them",
         Kinds::INTEGER => "an integer scalar or vector",
         Kinds::INTEGER32 => "a 32-bit integer or a vector of them",
         Kinds::NUMBER => "a number or a vector of numbers",

@@ -12,10 +12,10 @@ const TOTAL_COMPONENTS: usize = 16 * COMPONENTS;
 
 /// What `nan` stands for.
 pub fn quiet_nan(scalar: Scalar) -> Bits {
-    if scalar == Scalar::Double {
-        0x7ff8 << 48
-    } else {
-        0x7fc0_0000
+    match scalar {
+        Scalar::Double => 0x7ff8 << 48,
+        Scalar::Half => 0x7e00,
+        _ => 0x7fc0_0000,
     }
 }
 
@@ -28,6 +28,7 @@ fn is_literal(token: Token) -> bool {
 fn split_suffix(text: &str) -> (&str, Option<Scalar>) {
     let suffixes = [
         ("lf", Scalar::Double),
+        ("hf", Scalar::Half),
         ("ul", Scalar::Uint64),
         ("l", Scalar::Int64),
         ("u", Scalar::Uint),
@@ -63,7 +64,7 @@ fn literal_bits(text: &str, scalar: Scalar) -> Option<Bits> {
         && let Some(digits) = digits.strip_prefix("0x")
     {
         let bits = Bits::from_str_radix(digits, 16).ok()?;
-        let fits = scalar.width() == 64 || bits >> 32 == 0;
+        let fits = scalar.width() == 64 || bits >> scalar.width() == 0;
         return if fits { Some(bits) } else { None };
     }
     Some(match scalar {
@@ -72,9 +73,9 @@ fn literal_bits(text: &str, scalar: Scalar) -> Option<Bits> {
         Scalar::Uint => digits.parse::<u32>().ok()?.into(),
         Scalar::Int64 => digits.parse::<i64>().ok()? as Bits,
         Scalar::Uint64 => digits.parse().ok()?,
-        Scalar::Float | Scalar::Double if digits == "nan" => quiet_nan(scalar),
+        _ if digits == "nan" => quiet_nan(scalar),
         Scalar::Float => digits.parse::<f32>().ok()?.to_bits().into(),
-        Scalar::Double => digits.parse::<f64>().ok()?.to_bits(),
+        Scalar::Double | Scalar::Half => scalar.encode(digits.parse().ok()?),
     })
 }
 

@@ -22,6 +22,7 @@ fn literal(scalar: Scalar, bits: Bits) -> String {
         _ if number.is_infinite() => number.to_string(),
         Scalar::Float => format!("{:?}", number as f32),
         Scalar::Double => format!("{number:?}lf"),
+        Scalar::Half => format!("{:?}hf", number as f32),
     }
 }
 

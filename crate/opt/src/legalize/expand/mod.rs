@@ -160,7 +160,7 @@ fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
     Some(match (op, &data.operands[..]) {
         (Op::IsNan, &[x]) => compare_with_infinity(builder, Op::Gt, x),
         (Op::IsInf, &[x]) => compare_with_infinity(builder, Op::Eq, x),
-        (Op::Ne, &[x, y]) if scalar.is_float() && x == y => {
+        (Op::Ne, &[x, y]) if scalar == Scalar::Float && x == y => {
             compare_with_infinity(builder, Op::Gt, x)
         }
         // WGSL's `!=` is false for NaN, where GLSL's is true.

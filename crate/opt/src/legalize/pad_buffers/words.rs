@@ -48,7 +48,7 @@ pub fn is_made_of_words(module: &Module, ty: Type) -> bool {
         }
         seen[ty] = true;
         match module.types.kind(ty) {
-            TypeKind::Shaped(shape) if shape.scalar != Scalar::Bool => {}
+            TypeKind::Shaped(shape) if !matches!(shape.scalar, Scalar::Bool | Scalar::Half) => {}
             TypeKind::Array {
                 element, stride, ..
             } if is_whole(stride) => pending.push(element),

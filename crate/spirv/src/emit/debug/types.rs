@@ -73,7 +73,7 @@ impl Describer<'_, '_> {
         // The set's numbers for `Boolean`, `Float`, `Signed` and `Unsigned`.
         let encoding = match shape.scalar {
             Scalar::Bool => 2,
-            Scalar::Float | Scalar::Double => 3,
+            Scalar::Float | Scalar::Double | Scalar::Half => 3,
             Scalar::Int | Scalar::Int64 => 4,
             Scalar::Uint | Scalar::Uint64 => 6,
         };
