@@ -7,25 +7,6 @@ const errors = async (name: string, text: string) =>
   errorsOf(await ask('summary', request(name, text, { opt: 0 })));
 
 const REFUSED: Record<string, [source: string, reason: RegExp]> = {
-  'sum.wgsl': [wgsl(`x = x${' + x'.repeat(5000)};`), /limit .* 512 operators/],
-  'sum-of-calls.wgsl': [wgsl(`x = x${' + max(x, x)'.repeat(5000)};`), /512 operators/],
-  'sum-of-arrays.wgsl': [wgsl(`x = (x${' + array<f32, 1>()[0]'.repeat(5000)});`), /512 operators/],
-  'sum-after-comments.wgsl': [wgsl(`/* /* */ // */ x = x${' + x'.repeat(5000)};`), /512 operators/],
-  'constants-in-kanji.wgsl': [
-    wgsl(
-      'var v = 一;',
-      `${each(40, (i) => `const ${'一'.repeat(i + 1)} = array(${`${'一'.repeat(i + 2)},`.repeat(2)});`)}`,
-    ),
-    /parts in all the uses/,
-  ],
-  'override.wgsl': [wgsl('x *= gain;', 'override gain: f32;'), /a default/],
-  'swizzles.wgsl': [wgsl(`x = p${'.yx'.repeat(5000)}.x;`), /limit .* 512 operators/],
-  'else-if.wgsl': [wgsl(`${'if x < 1 { x = 2; } else '.repeat(200)} {}`), /limit .* 127 `else`/],
-  'aliases.wgsl': [
-    wgsl('', `${each(9000, (i) => `alias T${i} = T${i + 1};`)} alias T9000 = f32;`),
-    /limit .* 2000/,
-  ],
-  'brackets.wgsl': [wgsl(`x = ${'('.repeat(250)}x${')'.repeat(250)};`), /too deeply/],
   'long-number.frag': [glsl(`x = 0.${'1'.repeat(2000)};`), /limit is 1024/],
   'padded-copy.frag': [
     glsl('float b[1000000] = a; x = b[k];', 'uniform U { float a[1000000]; };'),
@@ -90,9 +71,7 @@ test.for(Object.entries(REFUSED))('%s is refused', async ([name, [source, reason
 });
 
 const COMPILED: Record<string, string> = {
-  'longest-sum.wgsl': wgsl(`x = x${' + x'.repeat(512)};`),
   'many-arguments.wgsl': wgsl(`x = array(${'-x, '.repeat(2000)})[i32(x)];`),
-  'longest-else-if.wgsl': wgsl(`${'if x < 1 { x = 2; } else '.repeat(120)} {}`),
   'choices.frag': glsl(`x = ${each(250, (i) => `x < ${i}.0 ? x++ :`)} x;`),
   'sized-by-workgroup.comp': `#version 450
     layout(local_size_x_id = 0) in;

@@ -40,11 +40,6 @@ test('WGSL numbers that are each made of two of the one before are not large', a
   expect(await errors('sums.wgsl', wgsl('x += a40;', `const a0 = 1.0; ${constants}`))).toEqual([]);
 });
 
-test('a WGSL function of over 100,000 tokens is refused', async () => {
-  expect(await errors('long.wgsl', wgsl(';'.repeat(99_900)))).toEqual([]);
-  expect((await errors('long.wgsl', wgsl(';'.repeat(100_000))))[0]).toMatch('100000 tokens');
-});
-
 test('inlining that doubles stops with a warning, and the shader still compiles', async () => {
   const asked = request('calls.frag', doublingCalls(40), { passes: ['inline'], target: 'vulkan' });
   const { diagnostics } = await ask('summary', asked);

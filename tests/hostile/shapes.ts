@@ -53,7 +53,7 @@ ${body}
 OpReturn
 OpFunctionEnd`;
 
-/** By depth, for what SPIR-V and WGSL have no need to nest. */
+/** By depth, for what SPIR-V and the output's WGSL have no need to nest. */
 export const NESTED: Shapes = {
   'brackets.frag': (n) => glsl(`x = ${nest('x + (', 'x', ')', n)};`),
   'brackets.sksl': (n) => sksl(`x = ${nest('x + (', 'x', ')', n)};`),
@@ -68,6 +68,14 @@ export const NESTED: Shapes = {
     glsl(`S${n} s;`, `struct S0 { float a; };\n${each(n, (i) => `struct S${i + 1} { S${i} a; };`)}`),
   'macro-calls.frag': (n) => glsl(`x = ${nest('F(', 'x', ')', n)};`, '#define F(a) a'),
   'condition.frag': (n) => glsl('', `#if ${nest('(', '1', ')', n)}\n#endif`),
+  'brackets.wgsl': (n) => wgsl(`x = ${nest('x + (', 'x', ')', n)};`),
+  'calls.wgsl': (n) => wgsl(`x = ${nest('sin(', 'x', ')', n)};`),
+  'indices.wgsl': (n) => wgsl(`var a = array(0, 1); x = f32(${nest('a[', 'i32(x)', ']', n)});`),
+  'signs.wgsl': (n) => wgsl(`x = ${'- '.repeat(n)}x;`),
+  'swizzles.wgsl': (n) => wgsl(`x = p${'.yx'.repeat(n)}.x;`),
+  'blocks.wgsl': (n) => wgsl(nest('{', 'x += dpdx(x);', '}', n)),
+  'arrays.wgsl': (n) => wgsl('', `alias T = ${nest('array<', 'f32', ', 1>', n)};`),
+  'structs.wgsl': (n) => wgsl('', `struct S0 { a: f32 }\n${each(n, (i) => `struct S${i + 1} { a: S${i} }`)}`),
   'blocks.ir': (n) => ir(nest('block {\n', 'store %out, %x0\n', '}\n', n)),
   'arrays.ir': (n) => ir(`%a: ptr<${nest('array<', 'float', ', 1>', n)}> = var zeroed`),
   'arrays.spvasm': (n) =>
@@ -82,6 +90,8 @@ export const NESTED_FLOW: Shapes = {
   'ifs.frag': (n) => glsl(nest('if (x > 0.0) { x = sin(x);', '', '} x *= 2.0;', n)),
   'loops.frag': (n) => glsl(nest('while (x < 1.0) {', 'x = sin(x);', '}', n)),
   'choices.frag': (n) => glsl(`x = ${nest('x > 0.0 ? ', 'sin(x++)', ' : x--', n)};`),
+  'ifs.wgsl': (n) => wgsl(`x = dpdx(x); ${nest('if x > 0 { x = sin(x);', '', '} x *= 2;', n)}`),
+  'loops.wgsl': (n) => wgsl(`x = dpdx(x); ${nest('while x < 1 {', 'x = sin(x);', '}', n)}`),
   'ifs.ir': (n) => ir(nest('if %b {\n', 'store %out, %x0\n', '}\n', n)),
   'ifs.spvasm': (n) =>
     spirv(
@@ -106,6 +116,13 @@ export const FLAT: Shapes = {
     glsl(`x += a${n};`, `const float a0 = 1.0;\n${each(n, (i) => `const float a${i + 1} = a${i} + 1.0;`)}`),
   'macros.frag': (n) => glsl(`M${n}++;`, `#define M0 x\n${each(n, (i) => `#define M${i + 1} M${i}`)}`),
   'conditionals.frag': (n) => glsl('', nest('#if 1\n', '', '#endif\n', n)),
+  'sum.wgsl': (n) => wgsl(`x = dpdx(x)${' + x'.repeat(n)};`),
+  'else-if.wgsl': (n) => wgsl(`x = dpdx(x); ${each(n, (i) => `if x < ${i} { x = sin(x); } else`)} {}`),
+  'aliases.wgsl': (n) => wgsl('x = T0(x);', `${each(n, (i) => `alias T${i} = T${i + 1};`)} alias T${n} = f32;`),
+  'functions.wgsl': (n) =>
+    wgsl('f0(&x);', `${each(n, (i) => `fn f${i}(p: ptr<function, f32>) { f${i + 1}(p); }`)}
+      fn f${n}(p: ptr<function, f32>) { *p = dpdx(*p); }`),
+  'overrides.wgsl': (n) => wgsl('x += a0;', `${each(n, (i) => `override a${i} = a${i + 1} + 1;`)} override a${n} = 1.0;`),
   'sum.ir': (n) => ir(`${each(n, (i) => `%x${i + 1} = add %x${i}, %x0`)} store %out, %x${n}`),
   'blocks.spvasm': (n) => spirv(each(n, (i) => `OpBranch %l${i}\n%l${i} = OpLabel`)),
 };

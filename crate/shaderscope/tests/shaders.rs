@@ -1,5 +1,6 @@
 //! Runs the self-checking shaders in `tests/shaders` through the interpreter. Each draws green when it is right.
 
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 use shaderscope::internal::{Compilation, Goal, Host, Request, Scene, Source};
 use shaderscope::{OptLevel, Options, Target};
 use std::path::{Path, PathBuf};
@@ -67,7 +68,9 @@ fn assert_green(paths: Vec<PathBuf>, compiled: impl Fn(Source, OptLevel) -> Comp
 #[test]
 fn each_is_green_when_optimized() {
     assert_green(
-        shaders(&["es", "language", "sksl", "desktop", "outputs", "wide"]),
+        shaders(&[
+            "es", "language", "sksl", "desktop", "outputs", "wide", "wgsl",
+        ]),
         |source, level| compile(source, level, Target::Vulkan, Goal::Optimized),
     );
 }
@@ -75,7 +78,9 @@ fn each_is_green_when_optimized() {
 #[test]
 fn each_is_green_when_made_legal_for_vulkan() {
     assert_green(
-        shaders(&["es", "language", "sksl", "desktop", "outputs", "wide"]),
+        shaders(&[
+            "es", "language", "sksl", "desktop", "outputs", "wide", "wgsl",
+        ]),
         |source, level| compile(source, level, Target::Vulkan, Goal::Spirv),
     );
 }
@@ -83,23 +88,29 @@ fn each_is_green_when_made_legal_for_vulkan() {
 #[test]
 fn each_is_green_when_made_legal_for_webgpu() {
     assert_green(
-        shaders(&["es", "language", "sksl", "desktop", "outputs"]),
+        shaders(&["es", "language", "sksl", "desktop", "outputs", "wgsl"]),
         |source, level| compile(source, level, Target::WebGpu, Goal::Wgsl),
     );
 }
 
-/// naga comes after the IR, so only the text itself shows what a browser is given.
-#[cfg(feature = "translate")]
+/// naga's writer comes after the IR, so only the text itself shows what a browser is given. naga's
+/// reader gives a second opinion on that text.
 #[test]
 fn each_is_green_when_read_back_from_wgsl() {
     assert_green(
-        shaders(&["es", "language", "sksl", "desktop", "outputs"]),
+        shaders(&["es", "language", "sksl", "desktop", "outputs", "wgsl"]),
         |source, level| {
             let name = format!("{}.wgsl", source.name);
-            let text = compile(source, level, Target::WebGpu, Goal::Wgsl)
+            let text: String = compile(source, level, Target::WebGpu, Goal::Wgsl)
                 .wgsl()
                 .unwrap()
                 .into();
+            let module = naga::front::wgsl::parse_str(&text)
+                .unwrap_or_else(|error| panic!("{name}: {error}"));
+            let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
+            validator
+                .validate(&module)
+                .unwrap_or_else(|error| panic!("{name}: {error}"));
             compile(
                 Source { name, text },
                 OptLevel::O0,

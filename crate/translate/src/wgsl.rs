@@ -1,6 +1,7 @@
 //! WGSL, from the SPIR-V that is made for WebGPU.
 
 use super::instructions::Instructions;
+use super::interface::exchanges;
 use super::{
     Place, Refusal, for_statements, functions_mut, inner_blocks, interface, read, readable,
     temporaries, validate, workgroup,
@@ -63,10 +64,13 @@ pub fn write<'a>(words: &'a [u32], source: Option<&Interface>) -> Result<Written
     }
     let info = validate(&module, &instructions)?;
     readable::use_plain_lanes(&mut module);
-    temporaries::choose(&mut module, &info);
-
+    let mut tests = Vec::new();
     if source.is_some() {
-        functions_mut(&mut module).for_each(interface::restore_exchanges);
+        tests.extend(functions_mut(&mut module).map(exchanges::find_tests));
+    }
+    temporaries::choose(&mut module, &info);
+    for (function, tests) in functions_mut(&mut module).zip(tests) {
+        exchanges::restore_tests(function, tests);
     }
 
     let mut opening = String::new();

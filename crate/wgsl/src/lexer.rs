@@ -108,7 +108,15 @@ fn tokens<'a>(text: &'a str, file: FileId, report: &mut Report) -> Vec<Token<'a>
                 span: span_of(length),
             });
         } else if !is_blank(first) {
-            report.add(Diagnostic::stray(first, span_of(length)));
+            let span = span_of(length);
+            let error = Diagnostic::stray(first, span);
+            // What only looks like a mark is read as that mark, so that it is the only error.
+            let meant = error.fix.as_ref().map(|fix| &*fix.replacement);
+            if let Some(text) = MARKS.into_iter().find(|&mark| Some(mark) == meant) {
+                let kind = Kind::Mark;
+                lexer.push(Token { kind, text, span });
+            }
+            report.add(error);
         }
         at += length;
     }

@@ -35,7 +35,7 @@ pub enum ExpressionKind {
     Literal(Scalar, Bits),
     /// A name with its template list, which may be empty.
     Name(Word, Vec<Node>),
-    /// What is called is always a `Name`.
+    /// What is called is a `Name`, unless it has an error.
     Call(Node, Vec<Node>),
     Parenthesized(Node),
     Unary(UnaryOperator, Node),

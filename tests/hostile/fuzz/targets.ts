@@ -82,6 +82,7 @@ export const TARGETS: Record<string, Target> = {
   preprocessor: source(() => files(GLSL).filter(({ text }) => /^\s*#\s*(define|if)/m.test(text))),
   glsl: source(() => files(GLSL)),
   sksl: source(() => files(/\.(sksl|agsl|fp)$/)),
+  wgsl: source(() => files(/\.wgsl$/)),
   'ir-text': {
     seeds: async () => [
       ...files(/\.ir$/),

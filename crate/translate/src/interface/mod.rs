@@ -5,11 +5,12 @@
 //! another, three kinds of resource, and the resources that an entry point names but has no use for.
 //! What naga's module can say is put back in that, and the rest in its text.
 
+pub mod exchanges;
 mod text;
 mod types;
 
 pub use text::restore_text;
-pub use types::{restore_exchanges, restore_module};
+pub use types::restore_module;
 
 use naga::Module;
 use naga::valid::ModuleInfo;

@@ -3,9 +3,8 @@
 use super::{KeptNames, placeholder};
 use crate::inner_blocks;
 use naga::{
-    AddressSpace, AtomicFunction, BinaryOperator, Binding, Block, Expression, Function, Handle,
-    ImageClass, ImageQuery, Module, SampleLevel, Sampling, ShaderStage, Span, Statement,
-    StorageFormat, Type, TypeInner, UnaryOperator,
+    AddressSpace, Binding, Block, Expression, Function, Handle, ImageClass, ImageQuery, Module,
+    SampleLevel, Sampling, ShaderStage, Span, Statement, StorageFormat, Type, TypeInner,
 };
 use shaderscope_wgsl::{Interface, ResourceForm, is_predeclared};
 
@@ -206,56 +205,6 @@ fn restore_sampling(module: &mut Module, interface: &Interface) {
                     *ty = result.ty;
                 }
             }
-        }
-    }
-}
-
-/// SPIR-V's compare-exchange has succeeded if the old value is the expected one. WGSL's may fail even
-/// then, so that comparison becomes the `exchanged` that it was made from.
-///
-/// It runs after validation, as the new expression comes later than the one that uses it.
-pub fn restore_exchanges(function: &mut Function) {
-    let mut exchanges = Vec::new();
-    each_statement(&mut function.body, |statement| {
-        if let Statement::Atomic {
-            fun: AtomicFunction::Exchange {
-                compare: Some(expected),
-            },
-            result: Some(result),
-            ..
-        } = *statement
-        {
-            exchanges.push((result, expected));
-        }
-    });
-    for (result, expected) in exchanges {
-        let expressions = &function.expressions;
-        let old_value = Expression::AccessIndex {
-            base: result,
-            index: 0,
-        };
-        let compares = |old, other| expressions[old] == old_value && other == expected;
-        let mut comparisons = Vec::new();
-        for (value, expression) in expressions.iter() {
-            if let Expression::Binary { op, left, right } = *expression
-                && (compares(left, right) || compares(right, left))
-            {
-                comparisons.push((value, op));
-            }
-        }
-        for (value, op) in comparisons {
-            let exchanged = Expression::AccessIndex {
-                base: result,
-                index: 1,
-            };
-            function.expressions[value] = match op {
-                BinaryOperator::Equal => exchanged,
-                BinaryOperator::NotEqual => Expression::Unary {
-                    op: UnaryOperator::LogicalNot,
-                    expr: function.expressions.append(exchanged, Span::UNDEFINED),
-                },
-                _ => continue,
-            };
         }
     }
 }

@@ -94,7 +94,10 @@ pub fn pow(call: &Call) -> Result<(), String> {
 }
 
 pub fn acosh(call: &Call) -> Result<(), String> {
-    demand(call.arguments[0].iter().all(|&number| number >= 1.0), "the argument is less than 1")
+    demand(
+        call.arguments[0].iter().all(|&number| number >= 1.0),
+        "the argument is less than 1",
+    )
 }
 
 pub fn ldexp(call: &Call) -> Result<(), String> {

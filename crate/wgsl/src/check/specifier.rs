@@ -15,6 +15,9 @@ impl Checker<'_> {
     pub(super) fn specifier(&mut self, node: Node) -> Type {
         let span = self.span(node);
         let Written::Name(word, ref template) = self.syntax.expressions[node].kind else {
+            if let Written::Error = self.syntax.expressions[node].kind {
+                return Type::Error;
+            }
             return self.no_type(span, "expected a type");
         };
         // A type is worked out even where the code round it would never run.

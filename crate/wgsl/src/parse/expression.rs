@@ -84,15 +84,19 @@ impl Parser<'_, '_> {
                 self.take();
             }
             let right = self.binary(precedence + 1)?;
-            for operand in [left, right] {
-                self.require_parentheses(operator, operand);
-            }
+            let is_clear = self.is_clear(operator, left) && self.is_clear(operator, right);
             let span = self.span_of(left).to(self.span_of(right));
-            left = self.add(ExpressionKind::Binary(operator, left, right), span);
+            let kind = if is_clear {
+                ExpressionKind::Binary(operator, left, right)
+            } else {
+                ExpressionKind::Error
+            };
+            left = self.add(kind, span);
         }
     }
 
-    fn require_parentheses(&mut self, outer: BinaryOperator, operand: Node) {
+    /// Whether an operand needs no parentheses. If it does, that is reported.
+    fn is_clear(&mut self, outer: BinaryOperator, operand: Node) -> bool {
         if let ExpressionKind::Binary(inner, ..) = self.syntax.expressions[operand].kind
             && !may_hold(outer, inner)
         {
@@ -104,7 +108,9 @@ impl Parser<'_, '_> {
             let error = Diagnostic::error(self.span_of(operand), message);
             self.report
                 .add(error.help("put them round the part that comes first"));
+            return false;
         }
+        true
     }
 
     pub(super) fn unary(&mut self) -> Parsed<Node> {
@@ -194,6 +200,9 @@ impl Parser<'_, '_> {
         let word = self.name(what)?;
         self.note_use(word);
         let template = self.template_list()?;
+        if self.is_forbidden.get(&word.name) == Some(&true) {
+            return Ok(self.add(ExpressionKind::Error, word.span));
+        }
         Ok(self.add(
             ExpressionKind::Name(word, template),
             self.span_from(word.span),

@@ -1,0 +1,22 @@
+// Each mistake gets one message, and what it would have declared gets none.
+float scale = 2.0; //~ a type comes after the name
+const broken = (1 + ; //~ expected an expression
+fn half_done(x: ) -> f32 { return x; } //~ expected a type
+
+fn shade(x: f32) -> f32 {
+  let a = x > 0 ? 1 : 2; //~ WGSL has no `?:`
+  vec3 b = vec3f(a); //~ a type comes after the name
+  let c = a + b.x + broken + half_done(x) //~ expected `;` after this
+  let d = lerp(0, 1, c); //~ `lerp` is not declared
+  if x > 0 return d; //~ expected `{`
+  for (var i = 0; i < ; i++) { _ = i; } //~ expected an expression
+  let e = mod(d, 1.0); //~ `mod` is a reserved word
+  return e − 1; //~ Unicode minus sign
+}
+
+fn unclosed() { //~ never closed
+  let f = 1;
+
+fn after() -> i32 {
+  return undeclared; //~ `undeclared` is not declared
+}
