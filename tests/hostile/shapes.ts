@@ -118,11 +118,16 @@ export const FLAT: Shapes = {
   'conditionals.frag': (n) => glsl('', nest('#if 1\n', '', '#endif\n', n)),
   'sum.wgsl': (n) => wgsl(`x = dpdx(x)${' + x'.repeat(n)};`),
   'else-if.wgsl': (n) => wgsl(`x = dpdx(x); ${each(n, (i) => `if x < ${i} { x = sin(x); } else`)} {}`),
-  'aliases.wgsl': (n) => wgsl('x = T0(x);', `${each(n, (i) => `alias T${i} = T${i + 1};`)} alias T${n} = f32;`),
+  'aliases.wgsl': (n) =>
+    wgsl('x = T0(x);', `${each(n, (i) => `alias T${i} = T${i + 1};`)} alias T${n} = f32;`),
   'functions.wgsl': (n) =>
-    wgsl('f0(&x);', `${each(n, (i) => `fn f${i}(p: ptr<function, f32>) { f${i + 1}(p); }`)}
-      fn f${n}(p: ptr<function, f32>) { *p = dpdx(*p); }`),
-  'overrides.wgsl': (n) => wgsl('x += a0;', `${each(n, (i) => `override a${i} = a${i + 1} + 1;`)} override a${n} = 1.0;`),
+    wgsl(
+      'f0(&x);',
+      `${each(n, (i) => `fn f${i}(p: ptr<function, f32>) { f${i + 1}(p); }`)}
+      fn f${n}(p: ptr<function, f32>) { *p = dpdx(*p); }`,
+    ),
+  'overrides.wgsl': (n) =>
+    wgsl('x += a0;', `${each(n, (i) => `override a${i} = a${i + 1} + 1;`)} override a${n} = 1.0;`),
   'sum.ir': (n) => ir(`${each(n, (i) => `%x${i + 1} = add %x${i}, %x0`)} store %out, %x${n}`),
   'blocks.spvasm': (n) => spirv(each(n, (i) => `OpBranch %l${i}\n%l${i} = OpLabel`)),
 };

@@ -212,7 +212,11 @@ bindings: Array<Binding>,
 /**
  * The C++ in an SkSL fragment processor, which is listed and never run.
  */
-sections?: Array<Section>, };
+sections?: Array<Section>,
+/**
+ * The constants of a WGSL module that the host can set as it makes a pipeline.
+ */
+overrides?: Array<Override>, };
 
 /**
  * A function that a pipeline can start in.
@@ -259,6 +263,27 @@ type: string,
  * Its first location.
  */
 location: number, };
+
+/**
+ * An `override` of WGSL.
+ */
+export type Override = {
+/**
+ * Its name in the source.
+ */
+name: string,
+/**
+ * The number to set it by, in place of its name. For Vulkan each has one.
+ */
+id?: number,
+/**
+ * GLSL's name for its type.
+ */
+type: string,
+/**
+ * Its value where no override is set. The host must set one that has none.
+ */
+default?: number, };
 
 /**
  * An `@` section of a fragment processor, or the value of a layout such as `when`.
@@ -341,7 +366,7 @@ slots?: Slots, };
 /**
  * What a [`Binding`] takes.
  */
-export type BindingKind = "uniform-buffer" | "storage-buffer" | "texture" | "storage-texture" | "sampler" | "comparison-sampler" | "combined-sampler" | "push-constants" | "other";
+export type BindingKind = "uniform-buffer" | "storage-buffer" | "texture" | "storage-texture" | "sampler" | "comparison-sampler" | "combined-sampler" | "push-constants" | "other" | "external-texture";
 
 /**
  * Where a resource is in the languages that are translated from the SPIR-V for WebGPU.

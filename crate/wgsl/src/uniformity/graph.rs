@@ -24,9 +24,14 @@ pub enum Reason {
     Assignment(VariableId),
 }
 
+struct NodeData {
+    needs: Vec<Node>,
+    reason: Option<(Reason, Span)>,
+}
+
 #[derive(Default)]
 pub struct Graph {
-    nodes: Arena<Node, (Vec<Node>, Option<(Reason, Span)>)>,
+    nodes: Arena<Node, NodeData>,
     /// The nodes that are not uniform, whatever their edges.
     sources: Vec<Node>,
     pub edges: usize,
@@ -35,12 +40,15 @@ pub struct Graph {
 impl Graph {
     pub fn add(&mut self, needs: &[Node]) -> Node {
         self.edges += needs.len();
-        self.nodes.push((needs.to_vec(), None))
+        self.nodes.push(NodeData {
+            needs: needs.to_vec(),
+            reason: None,
+        })
     }
 
     pub fn add_explained(&mut self, needs: &[Node], reason: Reason, span: Span) -> Node {
         let node = self.add(needs);
-        self.nodes[node].1 = Some((reason, span));
+        self.nodes[node].reason = Some((reason, span));
         node
     }
 
@@ -53,7 +61,7 @@ impl Graph {
 
     pub fn link(&mut self, from: Node, to: Node) {
         self.edges += 1;
-        self.nodes[from].0.push(to);
+        self.nodes[from].needs.push(to);
     }
 
     pub fn len(&self) -> usize {
@@ -66,7 +74,7 @@ impl Graph {
         while let Some(node) = pending.pop() {
             if marks[node].is_none() {
                 marks[node] = Some(mark);
-                pending.extend(&self.nodes[node].0);
+                pending.extend(&self.nodes[node].needs);
             }
         }
     }
@@ -75,8 +83,8 @@ impl Graph {
     /// the sources. So each has a shortest way to one.
     pub fn taint(&self) -> Taint {
         let mut users = SideTable::<Node, Vec<Node>>::default();
-        for (node, (needs, _)) in self.nodes.iter() {
-            for &need in needs {
+        for (node, data) in self.nodes.iter() {
+            for &need in &data.needs {
                 users[need].push(node);
             }
         }
@@ -100,7 +108,7 @@ impl Graph {
     pub fn explain(&self, mut node: Node, taint: &Taint) -> Vec<(Reason, Span)> {
         let mut reasons = Vec::new();
         loop {
-            reasons.extend(self.nodes[node].1);
+            reasons.extend(self.nodes[node].reason);
             match taint.next[node] {
                 Some(next) if next != node => node = next,
                 _ => return reasons,
