@@ -30,7 +30,7 @@ pub fn lower_watch(
         checker.program();
         let value = checker.watch(watch, written, language);
         let (mut tree, _) = checker.finish();
-        first_error(report)?;
+        report.first_error()?;
         watch::lower(&mut tree, value)
     };
     lower_as(profile).or_else(|_| lower_as(most_lenient(profile)))
@@ -97,17 +97,10 @@ fn expand(
     // The cut may have left a conditional open, which is no fault of the watch.
     let is_own = |span: Span| span.file == Some(watch.text);
     report.diagnostics.retain(|problem| is_own(problem.span));
-    first_error(report)?;
+    report.first_error()?;
 
     let mut tokens = source.tokens;
     tokens.retain(|token| is_own(token.span) && token.kind != TokenKind::End);
     tokens.push(Token::new(TokenKind::End, Span::new(watch.text, 0..0)));
     Ok(tokens)
-}
-
-fn first_error(report: Report) -> Result<(), Diagnostic> {
-    match report.diagnostics.into_iter().find(Diagnostic::is_error) {
-        Some(error) => Err(error),
-        None => Ok(()),
-    }
 }

@@ -113,6 +113,25 @@ fn a_line_links_to_the_statements_that_it_became() {
 }
 
 #[test]
+fn a_texture_on_a_line_of_its_own_links_to_its_use() {
+    let text = "@group(0) @binding(0) var picture: texture_2d<f32>;
+      @group(0) @binding(1) var smoothly: sampler;
+      @fragment fn main() -> @location(0) vec4f {
+        return textureSample(
+          picture,
+          smoothly,
+          vec2f(0.5));
+      }";
+    let wgsl = compile(&[("a.wgsl", text)], OptLevel::O2, Target::WebGpu)
+        .linked_wgsl()
+        .unwrap();
+    assert!(made_from(&wgsl, 4)[0].contains("textureSample("));
+    for line in [5, 6] {
+        assert_eq!(made_from(&wgsl, line), made_from(&wgsl, 4)[..1]);
+    }
+}
+
+#[test]
 fn listings_know_their_functions_and_definitions() {
     let compilation = waves(OptLevel::O0, Target::WebGpu);
     let ir = compilation.ir(0);

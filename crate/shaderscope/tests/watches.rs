@@ -270,3 +270,58 @@ fn code_without_a_front_end_is_watched_in_glsl() {
         debugged.refuse(stop, &[("%nothing", "`%nothing`")]);
     }
 }
+
+#[test]
+fn wgsl_is_watched_in_wgsl() {
+    let text = "enable f16;
+      const GAIN = 2;
+      override bias = 0.25;
+      var<private> total = bias;
+      fn bump(count: ptr<function, i32>) -> i32 {
+        *count += 1;
+        return *count;
+      }
+      @fragment fn main(
+          @builtin(position) at: vec4f) -> @location(0) vec4f {
+        const HALF = 0.5h;
+        var count = 6;
+        let quotient = count / (count - 6);
+        total += at.x;
+        {
+          let at = at.yx * f32(bump(&count));
+          return vec4f(at, 0, 1);
+        }
+      }";
+    let debugged = Debugged::new("a.wgsl", text, None);
+    assert_eq!(
+        debugged.stops_on(10),
+        [0; 0],
+        "the parameters are set up unseen"
+    );
+    debugged.expect(debugged.stops_on(16)[0], &[("at.xy", &[1.5, 6.5])]);
+    debugged.expect(
+        debugged.last_stop(),
+        &[
+            ("at", &[45.5, 10.5]),
+            ("vec2(bump(&count), count << 0x1u)", &[8.0, 16.0]),
+            ("count", &[7.0]),
+            ("quotient", &[6.0]),
+            ("select(0, GAIN, total > bias)", &[2.0]),
+            ("total + f32(HALF * 2h)", &[2.75]),
+            ("1.5 * GAIN", &[3.0]),
+            ("dpdx(at.y)", &[7.0]),
+        ],
+    );
+    debugged.refuse(
+        debugged.last_stop(),
+        &[
+            ("cuont", "did you mean `count`"),
+            ("count = 1", "`==`"),
+            ("&count", "no value"),
+        ],
+    );
+    debugged.refuse(
+        debugged.stops_on(7)[0],
+        &[("*count", "does not follow where `count` points")],
+    );
+}

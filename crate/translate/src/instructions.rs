@@ -84,7 +84,7 @@ impl<'a> Instructions<'a> {
     }
 }
 
-fn opcode(first_word: u32) -> Option<Op> {
+pub fn opcode(first_word: u32) -> Option<Op> {
     Op::from_u32(first_word & 0xffff)
 }
 

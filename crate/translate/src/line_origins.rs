@@ -5,11 +5,12 @@
 //! the expressions that are spelled out in it, lead to their instructions. Branches, loops and
 //! returns have no span, and are paired with their instructions by order.
 
-use super::instructions::{Instructions, all_with_opcode};
+use super::instructions::{Instructions, all_with_opcode, opcode};
 use super::temporaries::{expression_operands, has_let, statement_operands};
 use super::{Refusal, for_statements, wgsl};
 use naga::valid::FunctionInfo;
 use naga::{Block, Expression, Function, Handle, ImageQuery, SampleLevel, Span, Statement};
+use rustc_hash::FxHashMap;
 use shaderscope_wgsl::Interface;
 use spirv::Op;
 use std::ops::Range;
@@ -42,6 +43,7 @@ pub fn wgsl_origins(words: &[u32], source: Option<&Interface>) -> Result<WgslOri
     let lines: Vec<&str> = text.lines().collect();
     let moved = for_statements::moved_lines(&text);
     let starts: Vec<usize> = all_with_opcode(words, Op::Function).collect();
+    let handles = possible_handles(words);
 
     let mut written = Vec::new();
     for (handle, function) in module.functions.iter() {
@@ -77,11 +79,40 @@ pub fn wgsl_origins(words: &[u32], source: Option<&Interface>) -> Result<WgslOri
             last,
             "miscounted the lines of `{name}`"
         );
-        for (at, words) in (head + 1..last).zip(body) {
-            origins.words[moved[at]].extend(words);
+        for (at, mut line) in (head + 1..last).zip(body) {
+            add_handles(&mut line, words, &handles);
+            origins.words[moved[at]].extend(line);
         }
     }
     Ok(origins)
+}
+
+/// The first word of each instruction that may give a texture or a sampler, by its result's id.
+fn possible_handles(words: &[u32]) -> FxHashMap<u32, usize> {
+    let mut handles = FxHashMap::default();
+    for opcode in [Op::Load, Op::SampledImage, Op::Image] {
+        for word in all_with_opcode(words, opcode) {
+            handles.insert(words[word + 2], word);
+        }
+    }
+    handles
+}
+
+/// naga has no expression for loading a texture or a sampler, or for joining the two. Those
+/// instructions belong to the line of the image operation that they lead to.
+fn add_handles(line: &mut Vec<usize>, words: &[u32], handles: &FxHashMap<u32, usize>) {
+    let image_operations = Op::ImageSampleImplicitLod as u32..=Op::ImageQuerySamples as u32;
+    let mut next = 0;
+    while let Some(&word) = line.get(next) {
+        next += 1;
+        let operands = match opcode(words[word]) {
+            Some(Op::ImageWrite) => &words[word + 1..word + 2],
+            Some(Op::SampledImage) => &words[word + 3..word + 5],
+            Some(other) if image_operations.contains(&(other as u32)) => &words[word + 3..word + 4],
+            _ => continue,
+        };
+        line.extend(operands.iter().filter_map(|id| handles.get(id)));
+    }
 }
 
 struct Walk<'a> {

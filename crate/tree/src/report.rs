@@ -48,6 +48,14 @@ impl Report {
         self.errors > 0
     }
 
+    /// Fails with the first error, if there is one.
+    pub fn first_error(self) -> Result<(), Diagnostic> {
+        match self.diagnostics.into_iter().find(Diagnostic::is_error) {
+            Some(error) => Err(error),
+            None => Ok(()),
+        }
+    }
+
     /// Takes no more diagnostics. Once a limit has cut the work short, later errors would only be
     /// its side effects.
     pub fn close(&mut self) {

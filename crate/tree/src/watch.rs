@@ -56,15 +56,21 @@ impl Watch<'_> {
 /// of their initializers. The copy of a local variable has that one's name and span.
 pub fn lower(tree: &mut Tree, value: ExpressionId) -> Result<Module, Diagnostic> {
     let Expression { ty, span, .. } = tree[value];
-    if ty == Type::Void || tree.types.has_resources(ty) {
+    if matches!(ty, Type::Void | Type::Pointer(_)) || tree.types.has_resources(ty) {
         return Err(Diagnostic::error(span, "this has no value to show"));
     }
     replace_locals(tree, value)?;
     for id in tree.variables.ids() {
-        let is_computed = tree[id]
-            .initializer
-            .is_some_and(|first| tree[first].constant.is_none());
-        if tree[id].storage == Storage::Private && is_computed {
+        let variable = &tree[id];
+        let Some(first) = variable.initializer else {
+            continue;
+        };
+        // What a specialization constant gives to a constant is needed, and is the same every time.
+        let is_specialized = variable.attributes.is_constant && tree[first].constant.is_some();
+        if variable.storage == Storage::Private
+            && tree.fixed_constant(first).is_none()
+            && !is_specialized
+        {
             tree.variables[id].initializer = None;
         }
     }
@@ -130,6 +136,14 @@ fn replace_locals(tree: &mut Tree, root: ExpressionId) -> Result<(), Diagnostic>
                 &tree.names[name]
             );
             return Err(Diagnostic::error(expression.span, message).help("name the texture itself"));
+        }
+        if let Type::Pointer(_) = ty {
+            let message = format!(
+                "the debugger does not follow where `{}` points",
+                &tree.names[name]
+            );
+            let help = "name the variable itself, if need be after choosing its function in the call stack";
+            return Err(Diagnostic::error(expression.span, message).help(help));
         }
         let copy = *copies
             .entry(local)

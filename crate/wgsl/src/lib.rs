@@ -22,10 +22,12 @@ mod spelling;
 mod syntax;
 mod types;
 mod uniformity;
+mod watch;
 mod words;
 
 pub use interface::{EntryPoint, Interface, Override, Resource, ResourceForm, SizedArray};
 pub use outline::{syntax_outline, token_outline};
+pub use watch::lower_watch;
 pub use words::is_predeclared;
 
 use shaderscope_ir::{Diagnostic, FileId, Module, Names, Sources, Span, sort_by_ranks};

@@ -8,8 +8,10 @@ use crate::request::{Request, WatchQuestion};
 use crate::{Binding, BindingKind, Language, reflection};
 use shaderscope_debug::{Evaluator, Invocation, Run, StandIn, Subject};
 use shaderscope_glsl as glsl;
-use shaderscope_ir::{Diagnostic, FileId, Id, Module, Sources, Span};
+use shaderscope_ir::{Diagnostic, Module, Sources, Span};
 use shaderscope_tree::watch::{RESULT, Watch};
+use shaderscope_wgsl::{self as wgsl, Consumer};
+use std::borrow::Cow;
 
 impl Compilation {
     pub fn record(
@@ -35,10 +37,7 @@ impl Compilation {
         run: &Run,
         question: &WatchQuestion,
     ) -> WatchAnswer {
-        let has_front_end = matches!(
-            self.lang,
-            Language::Shadertoy | Language::Glsl | Language::Sksl
-        );
+        let has_front_end = !matches!(self.lang, Language::Spirv | Language::Ir);
         let answer = self.with_subject(step, |subject| {
             if has_front_end && step.is_none() {
                 self.watch_source(request, subject, run, question)
@@ -58,9 +57,14 @@ impl Compilation {
         step: Option<usize>,
         ask: impl FnOnce(&Subject) -> Result<T, String>,
     ) -> Result<T, String> {
-        let module = self
-            .module_after(step.unwrap_or(0))
-            .ok_or("the shader has not compiled")?;
+        let module = if step.is_none() && self.wgsl_analysis().is_some() {
+            // The IR for WebGPU leaves some of WGSL's promises, such as what `x / 0` is, to the browser.
+            let analysis = wgsl::analyze(&self.sources, &self.own_files(), Consumer::Interpreter);
+            Cow::Owned(analysis.lower().map_err(in_words)?)
+        } else {
+            self.module_after(step.unwrap_or(0))
+                .ok_or("the shader has not compiled")?
+        };
         let listing = step.map(|_| self.print(&module));
         ask(&Subject {
             module: &module,
@@ -85,9 +89,13 @@ impl Compilation {
             place: view.place(subject, run),
             is_pending: &|name, span| view.lacks(subject, run, name, span),
         };
-        let files: Vec<FileId> = (0..self.own_sources).map(Id::from_index).collect();
-        let module = glsl::lower_watch(&mut sources, &files, &self.options(request), &watch)
-            .map_err(in_words)?;
+        let files = self.own_files();
+        let module = if self.lang == Language::Wgsl {
+            wgsl::lower_watch(&sources, &files, &watch)
+        } else {
+            glsl::lower_watch(&mut sources, &files, &self.options(request), &watch)
+        };
+        let module = module.map_err(in_words)?;
         let evaluator = Evaluator::new(subject, run, &module, RESULT, &|name, span| {
             view.declared(run, name, span)
         })?;

@@ -6,7 +6,7 @@ use crate::diagnostic::Locator;
 use crate::report::{CallSite, LineCost, Listing, OperationInfo, SourceLine};
 use crate::request::Request;
 use shaderscope_glsl::{Outline, outline};
-use shaderscope_ir::{Detail, Id, Inst, InstData, Location, Module, Op, Span};
+use shaderscope_ir::{Detail, FileId, Id, Inst, InstData, Location, Module, Op, Span};
 use std::collections::BTreeMap;
 
 impl Compilation {
@@ -70,7 +70,7 @@ impl Compilation {
     /// The tokens after preprocessing, or the syntax tree. `request` is the one that was compiled.
     pub fn outline(&self, request: &Request, as_tree: bool) -> Listing {
         let mut listing = Listing::default();
-        let files: Vec<_> = (0..self.own_sources).map(Id::from_index).collect();
+        let files = self.own_files();
         let what = if as_tree {
             Outline::Syntax
         } else {
@@ -92,6 +92,11 @@ impl Compilation {
             listing.link(line, Vec::from_iter(self.source_line(span)));
         }
         listing
+    }
+
+    /// The request's sources, without the files that they include.
+    pub(super) fn own_files(&self) -> Vec<FileId> {
+        (0..self.own_sources).map(Id::from_index).collect()
     }
 
     /// `None` for what is in an included file, or in none.

@@ -23,6 +23,7 @@ mod statement;
 mod structure;
 mod usage;
 mod variable;
+mod watch;
 
 pub use access::LANE_NAMES;
 pub use usage::Variables;
@@ -42,7 +43,7 @@ use shaderscope_tree::{
     Semantics, Stage, Tree, VariableId,
 };
 
-struct Checker<'a> {
+pub struct Checker<'a> {
     syntax: &'a Syntax,
     sources: &'a Sources,
     consumer: Consumer,
@@ -88,6 +89,27 @@ pub fn check(
     consumer: Consumer,
     report: &mut Report,
 ) -> (Tree, Variables, Interface) {
+    let checker = checked(syntax, sources, names, end, consumer, report);
+    if !checker.report.has_errors() {
+        uniformity::check(
+            &checker.tree,
+            &checker.variables,
+            &checker.uniformity,
+            checker.report,
+        );
+    }
+    (checker.tree, checker.variables, checker.interface)
+}
+
+/// A checker that has been through every global.
+pub fn checked<'a>(
+    syntax: &'a Syntax,
+    sources: &'a Sources,
+    names: Names,
+    end: Span,
+    consumer: Consumer,
+    report: &'a mut Report,
+) -> Checker<'a> {
     let order = order::order(syntax, &names, report);
     let stage = Stage::new(ExecutionModel::GLCompute);
     let mut tree = Tree::new(semantics(consumer), stage, names, end);
@@ -127,15 +149,7 @@ pub fn check(
         uniformity: uniformity::Facts::default(),
     };
     checker.module(&order);
-    if !checker.report.has_errors() {
-        uniformity::check(
-            &checker.tree,
-            &checker.variables,
-            &checker.uniformity,
-            checker.report,
-        );
-    }
-    (checker.tree, checker.variables, checker.interface)
+    checker
 }
 
 fn semantics(consumer: Consumer) -> Semantics {

@@ -38,25 +38,57 @@ struct Parser<'a, 'b> {
 }
 
 pub fn parse(tokens: Vec<Token>, names: &mut Names, report: &mut Report) -> Syntax {
-    let mut parser = Parser {
-        tokens,
-        position: 0,
-        names,
-        report,
-        syntax: Syntax::default(),
-        depth: 0,
-        locals: Vec::new(),
-        local_counts: FxHashMap::default(),
-        uses: Vec::new(),
-        is_forbidden: FxHashMap::default(),
-    };
+    let mut parser = Parser::new(tokens, Syntax::default(), names, report);
     while parser.peek().kind != Kind::End {
         parser.global();
     }
     parser.syntax
 }
 
-impl<'a> Parser<'a, '_> {
+/// Adds an expression that is all of `tokens` to `syntax`.
+pub fn lone_expression(
+    tokens: Vec<Token>,
+    syntax: Syntax,
+    names: &mut Names,
+    report: &mut Report,
+) -> (Syntax, Node) {
+    let mut parser = Parser::new(tokens, syntax, names, report);
+    let expression = match parser.expression() {
+        Ok(expression) => expression,
+        Err(Lost) => parser.add(ExpressionKind::Error, parser.last_span()),
+    };
+    parser.accept(";");
+    if parser.peek().kind != Kind::End {
+        let mut error = parser.expected("an operator");
+        if parser.at("=") {
+            error = error.help("to compare, write `==`");
+        }
+        parser.report.add(error);
+    }
+    (parser.syntax, expression)
+}
+
+impl<'a, 'b> Parser<'a, 'b> {
+    fn new(
+        tokens: Vec<Token<'a>>,
+        syntax: Syntax,
+        names: &'b mut Names,
+        report: &'b mut Report,
+    ) -> Self {
+        Self {
+            tokens,
+            position: 0,
+            names,
+            report,
+            syntax,
+            depth: 0,
+            locals: Vec::new(),
+            local_counts: FxHashMap::default(),
+            uses: Vec::new(),
+            is_forbidden: FxHashMap::default(),
+        }
+    }
+
     fn peek(&self) -> Token<'a> {
         self.tokens[self.position]
     }
