@@ -5,7 +5,16 @@ import { Marked, type Token, type Tokens } from 'marked';
 import { root } from './shell.mjs';
 
 /** These lead the list of pages, and the rest follow by name. The first is the manual's index. */
-const LEADING = ['guide.md', 'keys.md', 'compute.md', 'explorer.md', 'command-line.md', 'glsl.md', 'sksl.md'];
+const LEADING = [
+  'guide.md',
+  'keys.md',
+  'compute.md',
+  'hosts.md',
+  'explorer.md',
+  'command-line.md',
+  'glsl.md',
+  'sksl.md',
+];
 
 interface Page {
   /** The Markdown file, from the repository's root. */

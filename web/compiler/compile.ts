@@ -1,14 +1,16 @@
 // The npm package's entry: the compiler as one function, for Node and for browsers.
 import { type FirstModule, isTrap, loadFirst, loadFull } from './modules';
-import type { Diagnostic, Language, Reflection, Request, Stage } from './types';
+import type { Diagnostic, HostName, Language, Reflection, Request, Stage } from './types';
 
-export type { Diagnostic, Language, Reflection, Stage };
+export type { Diagnostic, HostName, Language, Reflection, Stage };
 
 export interface CompileOptions {
   /** By default it follows from the text. */
   lang?: Language;
   /** By default it follows from the text. */
   stage?: Stage;
+  /** By default one is recognised only in text that would otherwise be refused. */
+  host?: HostName;
   /** 2 by default. */
   opt?: 0 | 1 | 2;
 }
@@ -25,9 +27,9 @@ export interface CompileResult {
 /** Compiles a shader for WebGPU. A fault in the source is a diagnostic; only wrong arguments reject. */
 export async function compile(
   source: string,
-  { lang, stage, opt = 2 }: CompileOptions = {},
+  { lang, stage, host, opt = 2 }: CompileOptions = {},
 ): Promise<CompileResult> {
-  const request = { sources: [{ name: 'source', text: source }], options: { lang, stage, opt } };
+  const request = { sources: [{ name: 'source', text: source }], options: { lang, stage, host, opt } };
   // The full module always answers.
   return compileWith(await loadFirst(), request) ?? (compileWith(await loadFull(), request) as CompileResult);
 }

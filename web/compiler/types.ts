@@ -13,6 +13,11 @@ lang?: Language,
  */
 stage?: Stage,
 /**
+ * The site or the program that the source was written for. `None` recognises one only in text that would
+ * otherwise be refused.
+ */
+host?: HostName,
+/**
  * Macros, defined ahead of the first line.
  */
 defines?: { [key in string]: string },
@@ -55,6 +60,11 @@ plainFunction?: boolean, };
 export type Language = "shadertoy" | "glsl" | "sksl" | "spirv" | "wgsl" | "ir";
 
 /**
+ * A site or a program with conventions of its own.
+ */
+export type HostName = "none" | "compute-toys";
+
+/**
  * A pipeline stage, or one of SkSL's kinds of program.
  */
 export type Stage = "vertex" | "fragment" | "compute" | "geometry" | "tess-control" | "tess-eval" | "shader" | "color-filter" | "blender" | "fragment-processor" | "pipeline-stage";
@@ -77,6 +87,11 @@ pass?: PassKind,
  * The types of `iChannel0` to `iChannel3`. One that is missing follows from how the source uses it.
  */
 channels?: Array<ChannelType | null>,
+/**
+ * The values that the pipeline will give to WGSL's overrides. Reflection, the interpreter and the other
+ * languages take them in place of the defaults.
+ */
+overrides?: { [key in string]: number },
 /**
  * For a vertex shader: the inputs of the fragment shader that it must feed.
  */
@@ -361,7 +376,11 @@ access?: string,
 /**
  * For WebGPU: where the GLSL, HLSL and MSL that are translated from it have this resource.
  */
-slots?: Slots, };
+slots?: Slots,
+/**
+ * What the shader's host puts here, such as `channel 0`.
+ */
+feed?: string, };
 
 /**
  * What a [`Binding`] takes.
@@ -420,7 +439,11 @@ rowMajor?: boolean,
 /**
  * Set for a uniform that SkSL's `layout(color)` marks as a colour.
  */
-color?: boolean, };
+color?: boolean,
+/**
+ * What the shader's host puts here, such as `time`.
+ */
+feed?: string, };
 
 /**
  * All that a compile gives without being asked further.
@@ -441,7 +464,7 @@ lowerLeft: boolean, diagnostics: Array<Diagnostic>, wgsl?: string,
 /**
  * The group and the number of each resource that the WGSL declares, and that no entry point uses.
  */
-unusedBindings?: Array<[number, number]>, reflection?: Reflection,
+unusedBindings?: Array<[number, number]>, reflection?: Reflection, hosting?: Hosting,
 /**
  * One for each entry point.
  */
@@ -468,6 +491,33 @@ corners: number, readsInstance: boolean,
  * Whether a kernel can tell one workgroup from another.
  */
 readsWorkgroup: boolean, };
+
+/**
+ * How the host that a source was written for would run it.
+ */
+export type Hosting = { label: string,
+/**
+ * A kernel that is not listed runs in every frame, once for each pixel.
+ */
+dispatches: Array<HostDispatch>,
+/**
+ * Set where the code has the picture's size built in.
+ */
+size?: [number, number],
+/**
+ * The size of a storage buffer whose array has no length.
+ */
+bufferBytes?: number,
+/**
+ * Whether the picture holds linear light, which the screen needs encoded as sRGB.
+ */
+isLinear: boolean, };
+
+export type HostDispatch = { entry: string, workgroups?: [number, number, number], repeats?: number,
+/**
+ * Whether it runs only in frame 0.
+ */
+isOnce: boolean, };
 
 /**
  * One run of a pass, or of the front end.

@@ -4,7 +4,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum};
-use shaderscope::{Language, OptLevel, Options, Stage, Target};
+use shaderscope::{HostName, Language, OptLevel, Options, Stage, Target};
 use std::path::{Path, PathBuf};
 
 /// The longest side of a picture, which is also WebGPU's default limit for a texture.
@@ -114,6 +114,9 @@ pub struct Input {
     /// The kind of program [default: from the extension, then from the text]
     #[arg(long, value_name = "KIND", value_parser = words::<Stage>(STAGES))]
     stage: Option<Stage>,
+    /// The site or program that the shader was written for [default: from the text]
+    #[arg(long, value_name = "NAME", value_parser = words::<HostName>(&["none", "compute-toys"]))]
+    host: Option<HostName>,
     /// Define a macro; its value is 1 unless given
     #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = define)]
     defines: Vec<(String, String)>,
@@ -210,6 +213,7 @@ impl Input {
         let mut options = Options::default();
         options.lang = self.lang;
         options.stage = self.stage;
+        options.host = self.host;
         options.defines = self.defines.iter().cloned().collect();
         options
     }

@@ -431,3 +431,11 @@ fn render_runs_a_copy_of_memory() {
     folder.stdout("render plain.glsl --size 2x2 -o plain.png");
     assert_eq!(folder.read("copy.png"), folder.read("plain.png"));
 }
+
+#[test]
+fn a_host_can_be_named_where_the_text_does_not_settle_it() {
+    let kernel = b"@compute @workgroup_size(1) fn store() { passStore(0, int2(0), float4(1)); }";
+    let folder = Folder::with(&[("toy.txt", kernel)]);
+    let wgsl = folder.stdout("compile toy.txt --host compute-toys");
+    assert!(wgsl.contains("pass_out"), "{wgsl}");
+}

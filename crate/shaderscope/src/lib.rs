@@ -27,6 +27,7 @@ mod compilation;
 mod cpu;
 mod detect;
 mod diagnostic;
+mod hosts;
 mod options;
 mod pasted;
 mod reflection;
@@ -39,7 +40,7 @@ mod translate;
 mod typescript;
 
 pub use diagnostic::{Diagnostic, Fix, Label, Location, Position, Severity};
-pub use options::{Language, OptLevel, Options, Stage, Target};
+pub use options::{HostName, Language, OptLevel, Options, Stage, Target};
 pub use reflection::{
     Binding, BindingKind, EntryPoint, Member, Override, Reflection, Section, Varying,
 };

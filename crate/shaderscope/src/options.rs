@@ -13,6 +13,9 @@ pub struct Options {
     pub lang: Option<Language>,
     /// The kind of program. `None` takes it from the file's extension, and then from the text.
     pub stage: Option<Stage>,
+    /// The site or the program that the source was written for. `None` recognises one only in text that would
+    /// otherwise be refused.
+    pub host: Option<HostName>,
     /// Macros, defined ahead of the first line.
     #[cfg_attr(test, ts(as = "Option<BTreeMap<String, String>>"))]
     pub defines: BTreeMap<String, String>,
@@ -59,6 +62,28 @@ pub enum Language {
     Wgsl,
     /// Shaderscope's own IR, as text.
     Ir,
+}
+
+/// A site or a program with conventions of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub enum HostName {
+    /// No host: the source is read as its language alone has it.
+    #[serde(rename = "none")]
+    Plain,
+    /// compute.toys, whose language is WGSL.
+    ComputeToys,
+}
+
+impl HostName {
+    pub(crate) fn lang(self) -> Option<Language> {
+        match self {
+            Self::Plain => None,
+            Self::ComputeToys => Some(Language::Wgsl),
+        }
+    }
 }
 
 /// A pipeline stage, or one of SkSL's kinds of program.

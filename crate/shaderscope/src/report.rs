@@ -25,6 +25,8 @@ pub struct Summary {
     pub unused_bindings: Option<Vec<[u32; 2]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reflection: Option<Reflection>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hosting: Option<Hosting>,
     /// One for each entry point.
     pub entry_hints: Vec<EntryHint>,
     /// The front end, and then each pass that ran. Empty where the source has an error.
@@ -221,4 +223,35 @@ pub enum WatchAnswer {
     Needs {
         needs: Vec<Binding>,
     },
+}
+
+/// How the host that a source was written for would run it.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct Hosting {
+    pub label: &'static str,
+    /// A kernel that is not listed runs in every frame, once for each pixel.
+    pub dispatches: Vec<HostDispatch>,
+    /// Set where the code has the picture's size built in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<[u32; 2]>,
+    /// The size of a storage buffer whose array has no length.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub buffer_bytes: Option<u32>,
+    /// Whether the picture holds linear light, which the screen needs encoded as sRGB.
+    pub is_linear: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct HostDispatch {
+    pub entry: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub workgroups: Option<[u32; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeats: Option<u32>,
+    /// Whether it runs only in frame 0.
+    pub is_once: bool,
 }

@@ -4,6 +4,7 @@ use crate::{Options, Varying};
 use serde::{Deserialize, Serialize};
 use shaderscope_debug::{Probe, View};
 use shaderscope_shadertoy::PassKind;
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -21,6 +22,10 @@ pub struct Request {
     /// The types of `iChannel0` to `iChannel3`. One that is missing follows from how the source uses it.
     #[cfg_attr(test, ts(as = "Option<Vec<Option<ChannelType>>>"))]
     pub channels: Vec<Option<ChannelType>>,
+    /// The values that the pipeline will give to WGSL's overrides. Reflection, the interpreter and the other
+    /// languages take them in place of the defaults.
+    #[cfg_attr(test, ts(as = "Option<BTreeMap<String, f64>>"))]
+    pub overrides: BTreeMap<String, f64>,
     /// For a vertex shader: the inputs of the fragment shader that it must feed.
     pub feeds: Option<Vec<Varying>>,
     /// For a fragment shader: what to draw in place of its colour.

@@ -17,6 +17,7 @@ fn typescript_types_are_current() {
     let declarations = declarations![
         Options,
         Language,
+        HostName,
         Stage,
         Target,
         Request,
@@ -41,6 +42,8 @@ fn typescript_types_are_current() {
         Summary,
         Phase,
         EntryHint,
+        Hosting,
+        HostDispatch,
         Step,
         Remark,
         PassInfo,

@@ -5,8 +5,10 @@
 //! a template list if a `>` follows in the same brackets, before anything that no template argument
 //! can hold, such as `;` or `&&`.
 
+use crate::Preprocessed;
 use shaderscope_ir::{Diagnostic, FileId, Id, Sources, Span, limits};
 use shaderscope_tree::report::Report;
+use std::ops::Range;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +64,7 @@ pub fn tokens_of_files<'a>(
             report.close();
             continue;
         }
-        all.extend(tokens(text, file, report));
+        all.extend(tokens(text, &|bytes| Span::new(file, bytes), report));
         let length = text.trim_end().len();
         end = Span::new(file, length..length);
     }
@@ -74,14 +76,41 @@ pub fn tokens_of_files<'a>(
     all
 }
 
-/// The tokens of a text that is known to have no stray characters.
-pub fn tokens_of_text(text: &str) -> Vec<Token<'_>> {
-    tokens(text, FileId::from_index(0), &mut Report::default())
+/// As [`tokens_of_files`] gives them, each with its place in the files.
+pub fn tokens_of_preprocessed<'a>(
+    code: &'a dyn Preprocessed,
+    report: &mut Report,
+) -> Vec<Token<'a>> {
+    let mut all = tokens(code.text(), &|bytes| code.place_of(bytes), report);
+    let last = all.last().map_or(Span::NOWHERE, |token| token.span);
+    all.push(Token {
+        kind: Kind::End,
+        text: "",
+        span: Span {
+            start: last.end,
+            ..last
+        },
+    });
+    all
 }
 
-fn tokens<'a>(text: &'a str, file: FileId, report: &mut Report) -> Vec<Token<'a>> {
+/// The tokens of a text that is known to have no stray characters.
+pub fn tokens_of_text(text: &str) -> Vec<Token<'_>> {
+    let file = FileId::from_index(0);
+    tokens(
+        text,
+        &|bytes| Span::new(file, bytes),
+        &mut Report::default(),
+    )
+}
+
+fn tokens<'a>(
+    text: &'a str,
+    place_of: &dyn Fn(Range<usize>) -> Span,
+    report: &mut Report,
+) -> Vec<Token<'a>> {
     if let Some(at) = text.find('\0') {
-        report.add(Diagnostic::stray('\0', Span::new(file, at..at + 1)));
+        report.add(Diagnostic::stray('\0', place_of(at..at + 1)));
     }
     let mut lexer = Lexer {
         tokens: Vec::new(),
@@ -91,7 +120,7 @@ fn tokens<'a>(text: &'a str, file: FileId, report: &mut Report) -> Vec<Token<'a>
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
-        let span_of = |length: usize| Span::new(file, at..at + length);
+        let span_of = |length: usize| place_of(at..at + length);
         let mut length = first.len_utf8();
         if rest.starts_with("//") {
             length = rest.find(is_line_break).unwrap_or(rest.len());

@@ -34,6 +34,8 @@ use shaderscope_ir::{Diagnostic, FileId, Module, Names, Sources, Span, sort_by_r
 use shaderscope_tree::Tree;
 use shaderscope_tree::assist::{Meaning, Question};
 use shaderscope_tree::report::Report;
+use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// What will run the code, which decides how much of WGSL's meaning the IR must spell out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,15 +56,54 @@ pub struct Analysis {
     variables: check::Variables,
 }
 
+/// What a host's preprocessor has made of the files.
+pub trait Preprocessed {
+    fn text(&self) -> &str;
+    /// Where some bytes of that text came from.
+    fn place_of(&self, bytes: Range<usize>) -> Span;
+}
+
+/// What surrounds a module.
+pub struct Setting<'a> {
+    pub consumer: Consumer,
+    /// It is read in place of the files.
+    pub preprocessed: Option<&'a dyn Preprocessed>,
+    /// The values that the overrides will be given, by name.
+    pub overrides: &'a BTreeMap<String, f64>,
+}
+
+impl<'a> Setting<'a> {
+    fn tokens(
+        &self,
+        sources: &'a Sources,
+        files: &[FileId],
+        report: &mut Report,
+    ) -> Vec<lexer::Token<'a>> {
+        match self.preprocessed {
+            Some(code) => lexer::tokens_of_preprocessed(code, report),
+            None => lexer::tokens_of_files(sources, files, report),
+        }
+    }
+}
+
 /// Checks `files` as one module.
 pub fn analyze(sources: &Sources, files: &[FileId], consumer: Consumer) -> Analysis {
+    let setting = Setting {
+        consumer,
+        preprocessed: None,
+        overrides: &BTreeMap::new(),
+    };
+    analyze_in(sources, files, &setting)
+}
+
+pub fn analyze_in(sources: &Sources, files: &[FileId], setting: &Setting) -> Analysis {
     let mut names = Names::default();
     let mut report = Report::default();
-    let tokens = lexer::tokens_of_files(sources, files, &mut report);
+    let tokens = setting.tokens(sources, files, &mut report);
     let end = tokens.last().map_or(Span::NOWHERE, |token| token.span);
     let syntax = parse::parse(tokens, &mut names, &mut report);
     let (tree, variables, interface) =
-        check::check(&syntax, sources, names, end, consumer, &mut report);
+        check::check(&syntax, sources, names, end, setting, &mut report);
     let mut diagnostics = report.diagnostics;
     sort_by_ranks(&mut diagnostics, |diagnostic| diagnostic.span.ranks());
     Analysis {

@@ -1,7 +1,8 @@
 //! The tokens and the syntax tree as lines of text, for the panes that show them. Each line comes
 //! with its place in the source.
 
-use crate::lexer::{Kind, tokens_of_files};
+use crate::Setting;
+use crate::lexer::Kind;
 use crate::syntax::{
     Block, ExpressionKind, Global, GlobalKind, Node, Statement, StatementKind, Syntax, Typed,
     Variable,
@@ -9,9 +10,13 @@ use crate::syntax::{
 use shaderscope_ir::{FileId, Names, Sources, Span, limits};
 use shaderscope_tree::report::Report;
 
-pub fn token_outline(sources: &Sources, files: &[FileId]) -> Vec<(String, Span)> {
+pub fn token_outline(
+    sources: &Sources,
+    files: &[FileId],
+    setting: &Setting,
+) -> Vec<(String, Span)> {
     let mut lines = Vec::new();
-    for token in tokens_of_files(sources, files, &mut Report::default()) {
+    for token in setting.tokens(sources, files, &mut Report::default()) {
         let kind = match token.kind {
             Kind::Word if crate::words::is_keyword(token.text) => "keyword",
             Kind::Word => "name",
@@ -25,10 +30,14 @@ pub fn token_outline(sources: &Sources, files: &[FileId]) -> Vec<(String, Span)>
     lines
 }
 
-pub fn syntax_outline(sources: &Sources, files: &[FileId]) -> Vec<(String, Span)> {
+pub fn syntax_outline(
+    sources: &Sources,
+    files: &[FileId],
+    setting: &Setting,
+) -> Vec<(String, Span)> {
     let mut names = Names::default();
     let mut report = Report::default();
-    let tokens = tokens_of_files(sources, files, &mut report);
+    let tokens = setting.tokens(sources, files, &mut report);
     let syntax = crate::parse::parse(tokens, &mut names, &mut report);
     let mut writer = Writer {
         sources,

@@ -1,6 +1,6 @@
 //! Checks a debugger's watch among the names of a place in the module.
 
-use crate::{Consumer, check, lexer, parse};
+use crate::{Setting, check, lexer, parse};
 use shaderscope_ir::spirv::ExecutionModel;
 use shaderscope_ir::{Diagnostic, FileId, Module, Names, Sources, Span};
 use shaderscope_tree::report::Report;
@@ -10,22 +10,16 @@ use shaderscope_tree::watch::{self, Watch};
 pub fn lower_watch(
     sources: &Sources,
     files: &[FileId],
+    setting: &Setting,
     watch: &Watch,
 ) -> Result<Module, Diagnostic> {
     let mut names = Names::default();
     let mut report = Report::default();
-    let tokens = lexer::tokens_of_files(sources, files, &mut report);
+    let tokens = setting.tokens(sources, files, &mut report);
     let syntax = parse::parse(tokens, &mut names, &mut report);
     let tokens = lexer::tokens_of_files(sources, &[watch.text], &mut report);
     let (syntax, written) = parse::lone_expression(tokens, syntax, &mut names, &mut report);
-    let checker = check::checked(
-        &syntax,
-        sources,
-        names,
-        Span::NOWHERE,
-        Consumer::Interpreter,
-        &mut report,
-    );
+    let checker = check::checked(&syntax, sources, names, Span::NOWHERE, setting, &mut report);
     let (mut tree, value) = checker.watch(watch, written);
     report.first_error()?;
     // Only in this stage can the watch take derivatives.

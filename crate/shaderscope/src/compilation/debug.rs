@@ -91,7 +91,8 @@ impl Compilation {
         };
         let files = self.own_files();
         let module = if self.lang == Language::Wgsl {
-            wgsl::lower_watch(&sources, &files, &watch)
+            let setting = self.wgsl_setting(request, Consumer::Interpreter);
+            wgsl::lower_watch(&sources, &files, &setting, &watch)
         } else {
             glsl::lower_watch(&mut sources, &files, &self.options(request), &watch)
         };

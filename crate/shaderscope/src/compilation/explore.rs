@@ -76,6 +76,7 @@ impl Compilation {
         } else {
             Outline::Tokens
         };
+        let setting = self.wgsl_setting(request, Default::default());
         let lines = match self.lang {
             Language::Shadertoy | Language::Glsl | Language::Sksl => outline(
                 &mut self.sources.clone(),
@@ -83,8 +84,10 @@ impl Compilation {
                 &self.options(request),
                 what,
             ),
-            Language::Wgsl if as_tree => shaderscope_wgsl::syntax_outline(&self.sources, &files),
-            Language::Wgsl => shaderscope_wgsl::token_outline(&self.sources, &files),
+            Language::Wgsl if as_tree => {
+                shaderscope_wgsl::syntax_outline(&self.sources, &files, &setting)
+            }
+            Language::Wgsl => shaderscope_wgsl::token_outline(&self.sources, &files, &setting),
             _ => Vec::new(),
         };
         for (line, (text, span)) in lines.into_iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use super::{Compilation, Goal, Host, Stopped};
 use crate::request::{Request, Source};
-use crate::{Language, detect, pasted};
+use crate::{HostName, Language, detect, pasted};
 use shaderscope_ir::{Diagnostic, FileId, Module, Span};
 
 impl Compilation {
@@ -17,7 +17,8 @@ impl Compilation {
         }
         let texts: Vec<&str> = request.sources.iter().map(|source| &*source.text).collect();
         let name = request.sources.last().map_or("", |source| &source.name);
-        self.lang = match request.options.lang {
+        let host_lang = request.options.host.and_then(HostName::lang);
+        self.lang = match request.options.lang.or(host_lang) {
             Some(lang) => lang,
             None if request.binary.is_some() => Language::Spirv,
             None => detect::language(name, request.options.stage, &texts),
@@ -28,6 +29,10 @@ impl Compilation {
             .or_else(|| detect::stage_from_name(name));
         if self.lang == Language::Glsl {
             self.stage.get_or_insert_with(|| detect::glsl_stage(&texts));
+        }
+        if host_lang.is_some_and(|lang| lang != self.lang) {
+            let message = "the chosen host does not take the chosen language";
+            return self.or_stop(Err(Diagnostic::error(Span::NOWHERE, message)));
         }
         if request.sources.is_empty() {
             return self.or_stop(Err(Diagnostic::error(Span::NOWHERE, "there is no source")));

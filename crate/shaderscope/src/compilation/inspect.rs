@@ -114,6 +114,7 @@ impl Compilation {
             wgsl: self.wgsl().map(String::from),
             unused_bindings: self.wgsl.as_ref().map(|wgsl| wgsl.unused_bindings.clone()),
             reflection: self.reflection.clone(),
+            hosting: self.hosting.clone(),
             entry_hints: self.entry_hints.clone(),
             steps: self
                 .history

@@ -9,6 +9,7 @@ mod debug;
 mod explore;
 mod front_end;
 mod graphs;
+mod hosted;
 #[cfg(feature = "complete")]
 mod import;
 mod inspect;
@@ -23,6 +24,8 @@ pub use explore::operations;
 pub use plan::{CHOSEN_CALLS, passes};
 
 use crate::diagnostic::Locator;
+use crate::hosts::Spliced;
+use crate::report::Hosting;
 use crate::report::Phase;
 use crate::request::{Request, Source};
 use crate::{Diagnostic, Language, Reflection, Stage, Target, reflection};
@@ -76,6 +79,9 @@ pub struct Compilation {
     module: Option<Module>,
     reflection: Option<Reflection>,
     annotations: reflection::Annotations,
+    hosting: Option<Hosting>,
+    /// What the host's preprocessor made of the sources.
+    hosted_code: Option<Spliced>,
     entry_hints: Vec<reflection::EntryHint>,
     spirv: Option<Emitted>,
     wgsl: Option<Wgsl>,
@@ -98,6 +104,8 @@ impl Compilation {
             module: None,
             reflection: None,
             annotations: Default::default(),
+            hosting: None,
+            hosted_code: None,
             entry_hints: Vec::new(),
             spirv: None,
             wgsl: None,

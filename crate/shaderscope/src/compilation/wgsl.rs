@@ -4,7 +4,7 @@ use super::{Compilation, Goal, Stopped};
 use crate::Target;
 use crate::request::Request;
 use shaderscope_ir::{FileId, Module};
-use shaderscope_wgsl::{Analysis, Consumer, Interface, analyze};
+use shaderscope_wgsl::{Analysis, Consumer, Interface, Setting, analyze_in};
 
 impl Compilation {
     /// What the front end made of a WGSL source. The test of the feature lets a build without it drop
@@ -19,6 +19,18 @@ impl Compilation {
         Some(&self.wgsl_analysis()?.interface)
     }
 
+    pub(super) fn wgsl_setting<'a>(
+        &'a self,
+        request: &'a Request,
+        consumer: Consumer,
+    ) -> Setting<'a> {
+        Setting {
+            consumer,
+            preprocessed: self.hosted_code.as_ref().map(|code| code as _),
+            overrides: &request.overrides,
+        }
+    }
+
     pub(super) fn lower_wgsl(
         &mut self,
         files: &[FileId],
@@ -30,7 +42,9 @@ impl Compilation {
             Target::Vulkan if goal > Goal::Checked => Consumer::Vulkan,
             _ => Consumer::WebGpu,
         };
-        let analysis = analyze(&self.sources, files, consumer);
+        self.adapt_to_host(files, request);
+        self.stop_on_error()?;
+        let analysis = analyze_in(&self.sources, files, &self.wgsl_setting(request, consumer));
         self.problems.extend_from_slice(&analysis.diagnostics);
         let analysis = self.wgsl_analysis.insert(analysis);
         if goal == Goal::Checked || analysis.diagnostics.iter().any(|each| each.is_error()) {

@@ -117,6 +117,7 @@ impl Flattener<'_> {
                 matrix_stride: place.member.decorations.number(Kind::MatrixStride),
                 row_major: place.member.decorations.has(Kind::RowMajor).then_some(true),
                 color: place.member.is_color.then_some(true),
+                feed: None,
             }),
         }
     }

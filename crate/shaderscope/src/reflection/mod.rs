@@ -6,7 +6,7 @@ mod read;
 mod usage;
 mod wgsl;
 
-pub(crate) use annotations::Annotations;
+pub(crate) use annotations::{Annotations, Feed};
 pub(crate) use read::{add_slots, reflect, resources};
 pub use usage::EntryHint;
 pub(crate) use usage::entry_hints;
@@ -146,6 +146,9 @@ pub struct Binding {
     /// For WebGPU: where the GLSL, HLSL and MSL that are translated from it have this resource.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slots: Option<Slots>,
+    /// What the shader's host puts here, such as `channel 0`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feed: Option<&'static str>,
 }
 
 /// What a [`Binding`] takes.
@@ -204,4 +207,7 @@ pub struct Member {
     /// Set for a uniform that SkSL's `layout(color)` marks as a colour.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub color: Option<bool>,
+    /// What the shader's host puts here, such as `time`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feed: Option<&'static str>,
 }

@@ -168,6 +168,7 @@ fn binding(
         format: None,
         access: None,
         slots: None,
+        feed: None,
     };
     let compares = comparing.contains(&global);
     binding.kind = match module.types.kind(ty) {

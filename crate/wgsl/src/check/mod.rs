@@ -28,6 +28,7 @@ mod watch;
 pub use access::LANE_NAMES;
 pub use usage::Variables;
 
+use crate::Setting;
 use crate::builtins::signature::Record;
 use crate::interface::Interface;
 use crate::syntax::{Node, Syntax, Word};
@@ -42,11 +43,13 @@ use shaderscope_tree::{
     BindingId, Expression, ExpressionId, ExpressionKind, Folder, FunctionId, Scope, ScopeId,
     Semantics, Stage, Tree, VariableId,
 };
+use std::collections::BTreeMap;
 
 pub struct Checker<'a> {
     syntax: &'a Syntax,
     sources: &'a Sources,
     consumer: Consumer,
+    overrides: &'a BTreeMap<String, f64>,
     report: &'a mut Report,
     tree: Tree,
     interface: Interface,
@@ -86,10 +89,10 @@ pub fn check(
     sources: &Sources,
     names: Names,
     end: Span,
-    consumer: Consumer,
+    setting: &Setting,
     report: &mut Report,
 ) -> (Tree, Variables, Interface) {
-    let checker = checked(syntax, sources, names, end, consumer, report);
+    let checker = checked(syntax, sources, names, end, setting, report);
     if !checker.report.has_errors() {
         uniformity::check(
             &checker.tree,
@@ -107,9 +110,10 @@ pub fn checked<'a>(
     sources: &'a Sources,
     names: Names,
     end: Span,
-    consumer: Consumer,
+    setting: &Setting<'a>,
     report: &'a mut Report,
 ) -> Checker<'a> {
+    let consumer = setting.consumer;
     let order = order::order(syntax, &names, report);
     let stage = Stage::new(ExecutionModel::GLCompute);
     let mut tree = Tree::new(semantics(consumer), stage, names, end);
@@ -127,6 +131,7 @@ pub fn checked<'a>(
         syntax,
         sources,
         consumer,
+        overrides: setting.overrides,
         report,
         scope: globals,
         tree,

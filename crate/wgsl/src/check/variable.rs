@@ -307,8 +307,9 @@ impl<'a> Checker<'a> {
         let value = bits
             .map(|bits| shape.scalar.decode(bits[0]))
             .filter(|value| value.is_finite());
+        let chosen = self.overrides.get(&self.tree.names[name]).copied();
         // Where there is no default, 1 is a length, a divisor and a scale that does no harm.
-        let stand_in = shape.scalar.encode(value.unwrap_or(1.0));
+        let stand_in = shape.scalar.encode(chosen.or(value).unwrap_or(1.0));
         self.tree.variables[id].initializer = Some(self.tree.add_literal(ty, &[stand_in], span));
         self.tree.variables[id].attributes.specialization_id = number;
         let default = initializer.map(|value| self.spell(value));
