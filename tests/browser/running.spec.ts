@@ -4,6 +4,7 @@ import {
   BLACK,
   BLUE,
   button,
+  choose,
   colorAt,
   expect,
   GREEN,
@@ -148,4 +149,42 @@ test('textures that no channel can feed get stand-ins', async ({ page }) => {
       return vec4f(0, f32(isNear), f32(areFilled), 1);
     }`;
   expect(colorAt(await snapshot(page, project(code)))).toEqual([0, 255, 255]);
+});
+
+test('overrides take their stand-ins and settings, and an external texture its channel', async ({ page }) => {
+  await page.goto('/pages/embed.html');
+  const code = `
+    override side = 1;
+    override half_side = side / 2;
+    @id(7) override unset: f32;
+    @group(0) @binding(0) var picture: texture_storage_2d<rgba8unorm, write>;
+    @group(0) @binding(1) var video: texture_external;
+    @compute @workgroup_size(half_side, side) fn paint(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+      textureStore(picture, id.xy, vec4f(unset, f32(all(groups == vec3(4, 2, 1))), ceil(textureLoad(video, id.xy).b), 1));
+    }`;
+  const image = await snapshot(page, project(code, { overrides: { side: 8 } }));
+  expect(colorAt(image, 0.99, 0.99)).toEqual([255, 255, 255]);
+});
+
+test('a WGSL project has Common, and a buffer that reads itself through a channel', async ({ page }) => {
+  await open(page, project(TRIANGLE));
+  await shows(preview(page), RED);
+  await choose(page, 'Add a tab', 'Common');
+  await type(page, 'fn dim(color: vec4f) -> vec4f { return 0.2 * color; }');
+  await page.getByRole('tab', { name: 'Image' }).click();
+  await type(page, TRIANGLE.replace('vec4f(1, 0, 0, 1)', 'dim(vec4f(1))'));
+  await shows(preview(page), [51, 51, 51]);
+
+  const reading = (color) => `@group(0) @binding(0) var last: texture_2d<f32>;
+    @fragment fn main(@builtin(position) at: vec4f) -> @location(0) vec4f { return textureLoad(last, vec2u(at.xy), 0) + ${color}; }`;
+  const passes = {
+    Image: [reading('0'), reads('Buffer A')],
+    'Buffer A': [reading('vec4f(0, 0.2, f32(at.y < 8), 0)'), reads('Buffer A')],
+  };
+  await page.goto('/pages/embed.html');
+  const image = await snapshot(page, project(passes, { language: 'wgsl' }), { frames: 3 });
+  expect([colorAt(image, 0, 0), colorAt(image, 0, 0.9)]).toEqual([
+    [0, 153, 255],
+    [0, 153, 0],
+  ]);
 });

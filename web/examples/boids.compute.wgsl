@@ -1,11 +1,5 @@
 // Each boid steers by its neighbours. Run settings swaps the two buffers between frames.
 
-// The world runs from -1 to 1 each way, and wraps round.
-struct Boid {
-    position: vec2f,
-    heading: vec2f,
-}
-
 struct Rules {
     sight: f32,      // 0..0.5 = 0.16
     cohesion: f32,   // 0..2 = 0.5

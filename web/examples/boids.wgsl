@@ -1,11 +1,5 @@
 // One instance of a triangle for each boid that Compute A has moved.
 
-// The world runs from -1 to 1 each way, and wraps round.
-struct Boid {
-    position: vec2f,
-    heading: vec2f,
-}
-
 @group(0) @binding(0) var<storage, read> moved: array<Boid>;
 @group(0) @binding(1) var<uniform> resolution: vec2f;
 

@@ -75,7 +75,11 @@ export const EXAMPLES: Example[] = [
     'Boids',
     'wgsl',
     'A kernel moves them, and instances draw them',
-    [pass('Image', 'boids.wgsl'), pass('Compute A', 'boids.compute.wgsl')],
+    [
+      pass('Image', 'boids.wgsl'),
+      pass('Common', 'boids.common.wgsl'),
+      pass('Compute A', 'boids.compute.wgsl'),
+    ],
     { language: 'wgsl', buffers: [{ name: 'flock', length: 600, start: 'random', swapsWith: 'moved' }] },
   ),
   example(

@@ -112,3 +112,29 @@ test('a lone vertex shader can be given a fragment shader', async () => {
   const { reflection } = await askDirectly('summary', { sources: [{ name: 'a', text }] });
   expect(reflection.entryPoints.map(({ stage }) => stage)).toEqual(['vertex', 'fragment']);
 });
+
+test('compute.toys’ settings join their shader, and are refused alone or damaged', async () => {
+  const settings = {
+    uniforms: [{ name: 'Zoom', value: 0.25 }],
+    textures: [{ img: '/textures/blank.png' }, { img: '/textures/font0.png' }],
+    float32Enabled: true,
+  };
+  const json = (value) => new File([JSON.stringify(value)], 'toy.wgsl.json');
+  const shader = new File(['fn main() {}'], 'toy.wgsl');
+  expect(await readFiles(askDirectly, [json(settings), shader])).toMatchObject([
+    {
+      project: {
+        uniforms: { Zoom: [0.25] },
+        ranges: { Zoom: [0, 1] },
+        defines: { FLOAT32_PASSES: '1' },
+        passes: [
+          { channels: [{ input: { kind: 'none' } }, { input: { texture: 'font' }, srgb: true }, null, null] },
+        ],
+      },
+    },
+  ]);
+  await expect(readFiles(askDirectly, [json(settings)])).rejects.toThrow('together with their shader');
+  await expect(readFiles(askDirectly, [shader, json({ ...settings, uniforms: [{}] })])).rejects.toThrow(
+    'toy.wgsl.json: The settings are damaged at uniforms.0.name',
+  );
+});

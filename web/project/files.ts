@@ -1,6 +1,7 @@
 // Files in and out: sources, SPIR-V binaries, Shadertoy exports and project files.
 import { extensionOf, settledByName } from '../compiler/extensions';
 import type { Ask } from '../compiler/service';
+import { isToySettings, withToySettings } from './compute-toys';
 import { newProject } from './edit';
 import { isStored, restore, SIZE_LIMIT, store, TOO_LARGE } from './format';
 import { readWithinLimit } from './link';
@@ -25,13 +26,18 @@ export async function readText(file: File): Promise<string> {
 
 const asDocument = (project: Project): Document => ({ project, view: FIRST_VIEW });
 
-export async function readJson(ask: Ask, text: string): Promise<Document[]> {
-  let value: unknown;
+function parseJson(text: string): unknown {
   try {
-    value = JSON.parse(text);
+    return JSON.parse(text);
   } catch (error) {
     throw new InputError(`This JSON is damaged or cut short: ${(error as Error).message}`);
   }
+}
+
+export async function readJson(ask: Ask, text: string): Promise<Document[]> {
+  const value = parseJson(text);
+  if (isToySettings(value))
+    throw new InputError('These are settings from compute.toys. Open them together with their shader.');
   if (isStored(value)) return [restore(value)];
   return (await ask('readShadertoy', text)).map(fromShadertoy).map(asDocument);
 }
@@ -49,12 +55,35 @@ export async function readFile(ask: Ask, file: File): Promise<Document[]> {
   return [asDocument(newProject(text, { title: file.name, ...settledByName(file.name) }))];
 }
 
-/** A vertex shader and a fragment shader, opened together, make one project. */
-export async function readFiles(ask: Ask, files: File[]): Promise<Document[]> {
-  const read = (file: File) =>
-    readFile(ask, file).catch(({ message }: Error) => {
-      throw new InputError(`Could not open ${file.name}: ${message}`);
-    });
+/** `sky.wgsl.json` or `sky.json`, beside `sky.wgsl`. */
+function settingsBeside({ name }: File, files: File[]): File | undefined {
+  if (extensionOf(name) !== 'wgsl') return undefined;
+  return files.find((file) => file.name === `${name}.json` || file.name === name.replace(/\w+$/, 'json'));
+}
+
+/** Runs `read`, and puts the file's name in any error. */
+function opening<T>(file: File, read: () => Promise<T>): Promise<T> {
+  return read().catch(({ message }: Error) => {
+    throw new InputError(`Could not open ${file.name}: ${message}`);
+  });
+}
+
+/** A vertex shader and a fragment shader, opened together, make one project. So do a shader and its settings. */
+export async function readFiles(ask: Ask, given: File[]): Promise<Document[]> {
+  const settings = new Map<File, unknown>();
+  for (const file of given.flatMap((shader) => settingsBeside(shader, given) ?? [])) {
+    const value = await opening(file, async () => parseJson(await readText(file)));
+    if (isToySettings(value)) settings.set(file, value);
+  }
+  const read = async (file: File) => {
+    const documents = await opening(file, () => readFile(ask, file));
+    const beside = settingsBeside(file, [...settings.keys()]);
+    if (!beside) return documents;
+    return opening(beside, async () =>
+      documents.map(({ project }) => asDocument(withToySettings(project, settings.get(beside)))),
+    );
+  };
+  const files = given.filter((file) => !settings.has(file));
   const documents = (await Promise.all(files.map(read))).flat();
   // Only a project that was made from a source file has the file's name as its title.
   const sources = documents.filter(({ project }, index) => project.title === files[index]?.name);
@@ -70,7 +99,8 @@ export async function download(url: URL): Promise<File> {
   });
   if (!response.ok || !response.body)
     throw new InputError(`${url} could not be loaded: status ${response.status}.`);
-  return new File([await readWithinLimit(response.body)], url.pathname.split('/').at(-1) ?? '');
+  const type = response.headers.get('content-type')?.split(';')[0];
+  return new File([await readWithinLimit(response.body)], url.pathname.split('/').at(-1) ?? '', { type });
 }
 
 export function projectFile(document: Document): string {

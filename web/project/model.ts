@@ -1,6 +1,6 @@
 // What a user owns. Each schema is both the type and the check of what links and files hold.
 import * as v from 'valibot';
-import type { Language, Stage } from '../compiler/types';
+import type { HostName, Language, Stage } from '../compiler/types';
 import { OUTPUT_NAMES } from './outputs';
 
 export const BUFFER_NAMES = ['Buffer A', 'Buffer B', 'Buffer C', 'Buffer D'] as const;
@@ -80,7 +80,7 @@ export type Topology = (typeof TOPOLOGIES)[number];
 export const BLENDS = ['none', 'alpha', 'add'] as const;
 export const SCHEDULES = ['each frame', 'once', 'never'] as const;
 export const BUFFER_STARTS = ['zeros', 'random', 'ramp', 'file', 'kernel'] as const;
-export const HOST_NAMES = ['none', 'compute-toys'] as const;
+export const HOST_NAMES = ['none', 'compute-toys'] as const satisfies HostName[];
 
 /** The most vertices, instances, invocations along one side, or elements of a buffer. */
 export const MOST_ITEMS = 2 ** 26;
@@ -206,7 +206,7 @@ export const ProjectSchema = v.object({
   uniforms: v.record(v.string(), v.array(finite)),
   /** The ranges of controls whose uniforms a host declares, so that they have no line to state one. */
   ranges: v.optional(v.record(v.string(), range)),
-  /** The values of WGSL's overrides and SPIR-V's specialization constants, by name. */
+  /** The values of WGSL's overrides, by name. */
   overrides: v.optional(v.record(v.string(), finite)),
   buffers: v.optional(v.array(BufferSchema)),
   media: v.array(MediaSchema),

@@ -58,6 +58,12 @@ export function setSwap(project: Project, name: string, other: string | undefine
   return setBuffer({ ...project, buffers }, name, { swapsWith: other });
 }
 
+/** Without a value, the override goes back to its default. */
+export function setOverride(project: Project, name: string, value: number | undefined): Project {
+  const { [name]: _, ...others } = project.overrides ?? {};
+  return { ...project, overrides: value === undefined ? others : { ...others, [name]: value } };
+}
+
 /** A file of any kind, for a buffer to start from. */
 export async function dataFrom(file: File, project: Project): Promise<Media> {
   if ((file.size * 4) / 3 > SIZE_LIMIT - JSON.stringify(project).length) {

@@ -2,7 +2,7 @@
 import type { Still } from '../project/model';
 import type { Backend, Size } from './core/backend';
 import type { Frame } from './core/inputs';
-import { hasCamera, type Scene } from './core/scene';
+import { hasCamera, readsKeys, type Scene } from './core/scene';
 import { loadWithFallback } from './fallback';
 import { hasMemory } from './memory';
 import { CanvasInput } from './pointer';
@@ -117,9 +117,7 @@ export class Player {
     try {
       const { renderer, refusal } = await loadWithFallback(scene, (backend) => this.#rendererOn(backend));
       this.#adopt(renderer);
-      const channels = scene.passes.flatMap((pass) => pass.channels);
-      const keys = channels.some((channel) => channel?.input.kind === 'keyboard');
-      this.input.wants = { keys, orbit: scene.passes.some(hasCamera) };
+      this.input.wants = { keys: scene.passes.some(readsKeys), orbit: scene.passes.some(hasCamera) };
       this.#report({
         api: renderer.backend.api,
         refusal,

@@ -55,7 +55,7 @@ function unfilteredTextures(pass: ScenePass, slots: Slot[], channels: Channel[])
     .map(({ texture }) => texture.name);
 }
 
-export function prepare(pass: ScenePass, origin: Scene['origin']): PreparedPass {
+export function prepare(pass: ScenePass, { origin, store }: Scene): PreparedPass {
   const { shader, vertex, draw, kernels } = pass;
   if (!entryPoint(shader, 'fragment') && !entryPoint(shader, 'compute')) {
     const stage = shader.reflection.entryPoints[0]?.stage;
@@ -72,6 +72,8 @@ export function prepare(pass: ScenePass, origin: Scene['origin']): PreparedPass 
   const { format } = targetShape(pass.name, { width: 1, height: 1 });
   const members = bindingsOf(pass).flatMap((binding) => binding.members ?? []);
   const dispatch = kernels?.find((kernel) => kernel.shader === shader)?.dispatch;
+  const exactCopies = store?.copies?.filter(({ of }) => of.format === 'rgba32f') ?? [];
+  const unfiltered = [...unfilteredTextures(pass, slots, channels), ...exactCopies.map(({ name }) => name)];
   const isFlipped = pass.name === 'Image' && origin === 'lower-left';
   return {
     ...pass,
@@ -82,7 +84,7 @@ export function prepare(pass: ScenePass, origin: Scene['origin']): PreparedPass 
       dispatch,
       format,
       isFlipped,
-      unfiltered: unfilteredTextures(pass, slots, channels),
+      unfiltered,
     },
     slots,
     channels,

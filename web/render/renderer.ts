@@ -105,7 +105,7 @@ export class Renderer {
     const made = this.#passes.flatMap((pass) => pass.programs);
     try {
       const translated = this.backend.api === 'WebGL2' ? await scene.passesForWebGl?.() : undefined;
-      const prepared = (translated ?? scene.passes).map((pass) => prepare(pass, scene.origin));
+      const prepared = (translated ?? scene.passes).map((pass) => prepare(pass, scene));
       const loaded = await allOrFirstFailure(prepared.map((pass) => this.#withPrograms(pass, made)));
       const needsStore =
         !scene.passes.flatMap(bindingsOf).every(isPlain) || scene.passes.flatMap(running).length > 0;
@@ -302,14 +302,17 @@ export class Renderer {
         channel.input.kind === 'none' ? [0, 0, 0] : [width, height, dimension === '3d' ? layers : 1];
       return { size, time: feed.time ?? 0 };
     });
-    const at: Surroundings = { ...frame, ...this.#target(pass.name).back.shape, isTopLeft, channels, part };
+    const { shape } = this.#target(pass.name).back;
+    const screen = this.#store?.size ?? shape;
+    const heldKeys = () => this.keyboard.heldBits();
+    const at: Surroundings = { ...frame, ...shape, isTopLeft, channels, part, screen, heldKeys };
     const inputOf = (member: Member) =>
       pass.inputs.has(member) ? pass.inputs.get(member) : inputFor(member);
     const valuesOf = (member: Member) => {
       const fed = inputOf(member)?.(at);
       const chosen = this.uniforms.get(member.name);
       // Two uniforms may share a name and differ in type, and then a control suits only one of them.
-      if (fed && chosen?.length !== restingValue(member).length) return fed;
+      if (fed && (member.feed || chosen?.length !== restingValue(member).length)) return fed;
       return chosen ?? restingValue(member);
     };
 

@@ -60,12 +60,14 @@ function requestFor(project: Project, pass: Pass): Request {
     sources: [...(common ? [common] : []), pass].map(({ name, code }) => ({ name, text: code })),
     options: {
       lang,
+      host: project.legacy ? 'none' : project.host,
       stage: pass.name === 'Image' ? project.stage : isGlslKernel ? 'compute' : undefined,
       opt,
       passes,
       fastMath,
       defines,
     },
+    overrides: project.overrides ?? {},
     pass: kindOf(pass.name),
     channels: Array.from({ length: CHANNEL_COUNT }, (_, index) => channelType(index)),
   };
@@ -96,9 +98,21 @@ export function vertexRequest(project: Project, vertex: Pass, fragment: Shader |
   return { sources, options: { ...options, stage: 'vertex', bindGroup }, feeds };
 }
 
+/** An override with no default gets 1, as the compiler has assumed. */
+function constantsOf({ request, summary }: CompiledPass): Shader['constants'] {
+  const chosen = new Map(Object.entries(request.overrides ?? {}));
+  const overrides = summary.reflection?.overrides?.filter(
+    (each) => chosen.has(each.name) || each.default === undefined,
+  );
+  return (
+    overrides && Object.fromEntries(overrides.map(({ name, id }) => [id ?? name, chosen.get(name) ?? 1]))
+  );
+}
+
 export function shaderOf(compiled: CompiledPass | undefined): Shader | undefined {
   const { wgsl, reflection, unusedBindings } = compiled?.summary ?? {};
-  return wgsl !== undefined && reflection ? { wgsl, reflection, unusedBindings } : undefined;
+  if (!compiled || wgsl === undefined || !reflection) return undefined;
+  return { wgsl, reflection, unusedBindings, constants: constantsOf(compiled) };
 }
 
 /** The compile that a shader, or one of its entry points, came from. */

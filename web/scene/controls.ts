@@ -74,7 +74,8 @@ export function controlsOf(project: Project, scene: Scene): Control[] {
   const controls = new Map<string, Control>();
   for (const member of buffers.flatMap((buffer) => buffer.members ?? [])) {
     const { name } = member;
-    const declaration = declarationOf(name);
+    // What a host declares has no line in the project.
+    const declaration = declarationOf(member.feed ? '' : name);
     if (project.legacy) {
       if (wasFedInVersion1(member) || restingValue(member).length > MOST_COMPONENTS) continue;
       controls.set(name, controlFor(member, readVersion1Hint(declaration.after), true));

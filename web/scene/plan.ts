@@ -3,12 +3,13 @@ import type { Ask } from '../compiler/service';
 import type { Varying } from '../compiler/types';
 import { findPass } from '../project/edit';
 import type { Project } from '../project/model';
-import { narrowed, type Shader } from '../render/core/backend';
+import { bindingsOf, narrowed, type Shader } from '../render/core/backend';
 import { parseType } from '../render/core/layout';
 import type { Scene, ScenePass } from '../render/core/scene';
 import { type CompiledPass, compiledBehind, shaderOf } from './build';
 import { planKernels, planStore } from './compute';
 import { chooseEntries, entriesOf, planDraw } from './drawing';
+import { hostedStore } from './hosted';
 
 /** For a vertex function that has no fragment function: it shows the first output as a colour. */
 async function standInFragment(ask: Ask, outputs: Varying[]): Promise<CompiledPass> {
@@ -65,7 +66,13 @@ export async function planScene(
 ): Promise<Scene> {
   const tabs = await Promise.all(scene.passes.map((pass) => stagesOf(ask, project, pass, sources)));
   const shaders = tabs.flatMap(({ pass, kernels }) => [...kernels, pass.shader, pass.vertex ?? []].flat());
-  const store = planStore(project, shaders);
+  const hosting = sources.find(({ summary }) => summary.hosting)?.summary.hosting;
+  const used = shaders.flatMap(({ reflection }) => reflection.bindings);
+  const store = {
+    ...planStore(project, shaders, hosting),
+    ...(hosting && hostedStore(hosting, used, scene.passes.flatMap(bindingsOf))),
+  };
+  const hostingOf = (shader: Shader) => compiledBehind(shader, sources)?.summary.hosting;
   const hintFor = (shader: Shader) =>
     compiledBehind(shader, sources)?.summary.entryHints.find(
       ({ entry }) => entry === (shader.entry ?? entry),
@@ -80,11 +87,11 @@ export async function planScene(
       draw: vertex && planDraw(project, store.buffers, { vertex, fragment, hint, chosen, isTopLeft }),
       kernels: planKernels(
         project,
-        kernels.map((shader) => ({ shader, hint: hintFor(shader) })),
+        kernels.map((shader) => ({ shader, hint: hintFor(shader), hosting: hostingOf(shader) })),
         settings,
         store.buffers,
       ),
     };
   });
-  return { ...scene, passes, store };
+  return { ...scene, passes, store, host: hosting?.label };
 }

@@ -20,6 +20,15 @@ export class Keyboard {
     for (let key = 0; key < KEYS; key++) this.#set(row, key, false);
   }
 
+  /** A bit for each key that is held, 32 to a number. */
+  heldBits(): number[] {
+    const words: number[] = Array(KEYS / 32).fill(0);
+    for (let key = 0; key < KEYS; key++) {
+      if (this.#get(HELD, key)) words[key >> 5] = (words[key >> 5] ?? 0) + 2 ** (key & 31);
+    }
+    return words;
+  }
+
   press(key: number): void {
     if (this.#get(HELD, key)) return;
     this.#set(HELD, key, true);

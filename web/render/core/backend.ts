@@ -47,6 +47,8 @@ export interface Shader {
   reflection: Reflection;
   /** The group and the number of each resource that the WGSL declares and never uses. */
   unusedBindings?: [number, number][];
+  /** The values to give WGSL's overrides, each by its id or its name. */
+  constants?: Record<string, number>;
   /** Set where the reflection has been narrowed to this entry point and to what it uses. */
   entry?: string;
   /** Of the entry point that draws. It is made only when WebGL2 needs it. */
@@ -80,6 +82,10 @@ export interface StorePlan {
   swaps: [string, string][];
   /** Of storage textures, where that is not the picture's. */
   size?: Size;
+  /** Textures that get a copy of a storage texture after each dispatch that writes it. */
+  copies?: { name: string; of: Binding }[];
+  /** Whether a kernel's picture must be encoded as sRGB. */
+  isLinear?: boolean;
 }
 
 /** Holds the resources that outlast a frame and are shared by a scene's programs. */
@@ -177,11 +183,12 @@ export function entryPoint({ reflection }: Shader, stage: string): EntryPoint | 
   return reflection.entryPoints.find((entry) => entry.stage === stage);
 }
 
-export function narrowed({ wgsl, reflection, unusedBindings }: Shader, name: string): Shader {
+export function narrowed(shader: Shader, name: string): Shader {
+  const { reflection } = shader;
   const entry = reflection.entryPoints.find((each) => each.name === name);
   const bindings = reflection.bindings.filter((_, index) => entry?.bindings.includes(index));
   const entryPoints = entry ? [{ ...entry, bindings: [...bindings.keys()] }] : [];
-  return { wgsl, unusedBindings, entry: name, reflection: { ...reflection, entryPoints, bindings } };
+  return { ...shader, entry: name, reflection: { ...reflection, entryPoints, bindings } };
 }
 
 interface Stages extends Pick<ProgramSource, 'shader' | 'vertex'> {

@@ -42,6 +42,8 @@ export interface Scene {
   origin: 'lower-left' | 'top-left';
   alpha: 'opaque' | 'premultiplied';
   store?: StorePlan;
+  /** The name of the site or the program that the code was written for. */
+  host?: string;
   media: Media[];
   /** Gives the passes with GLSL for WebGL2 added. That needs the full compiler, so it is made only on demand. */
   passesForWebGl?(): Promise<ScenePass[]>;
@@ -58,7 +60,9 @@ export function readsBackbuffer(pass: ScenePass): boolean {
 export function remembers(pass: ScenePass): boolean {
   const startsOnce = pass.kernels?.some(({ runs }) => runs === 'once');
   return (
-    startsOnce || readsBackbuffer(pass) || bindingsOf(pass).some(({ access }) => access === 'read-write')
+    startsOnce ||
+    readsBackbuffer(pass) ||
+    bindingsOf(pass).some((binding) => binding.access === 'read-write' || isCopy(binding))
   );
 }
 
@@ -75,7 +79,7 @@ export function hasPicture({ passes }: Scene): boolean {
 }
 
 export function numberedChannel(name: string): number | undefined {
-  return /^(iChannel|u_buffer)[0-3]$/.test(name) ? Number(name.at(-1)) : undefined;
+  return /^(iChannel|u_buffer|channel )[0-3]$/.test(name) ? Number(name.at(-1)) : undefined;
 }
 
 /** The kind of channel behind a texture. An array has the channel's texture as its one layer. */
@@ -83,8 +87,16 @@ export function channelDimension({ dimension = '2d' }: Binding): Dimension {
   return dimension.replace('-array', '') as Dimension;
 }
 
-export function isChannel({ kind, sampleType = 'float', dimension }: Binding): boolean {
-  return kind === 'texture' && sampleType === 'float' && dimension !== '1d';
+const isCopy = ({ feed }: Binding): boolean => feed?.startsWith('copy') ?? false;
+
+export function isChannel(binding: Binding): boolean {
+  const { kind, sampleType = 'float', dimension } = binding;
+  return (
+    (kind === 'texture' || kind === 'external-texture') &&
+    sampleType === 'float' &&
+    dimension !== '1d' &&
+    !isCopy(binding)
+  );
 }
 
 /** Whether uniforms or a channel feed it. Every other resource is in the scene's store. */
@@ -106,7 +118,8 @@ export function slotsOf(pass: Pick<ScenePass, 'shader' | 'vertex' | 'kernels'>):
   const isShadertoy = textures.some(({ name }) => /^iChannel[0-3]$/.test(name));
   const first = textures.find(({ name }) => name === 'iChannel0')?.dimension ?? '2d';
   const numbered = textures.map(
-    ({ name, dimension }) => numberedChannel(name) ?? (isShadertoy && dimension === first ? 0 : -1),
+    ({ name, dimension, feed }) =>
+      numberedChannel(feed ?? name) ?? (isShadertoy && dimension === first ? 0 : -1),
   );
   const free = Array.from({ length: textures.length + CHANNEL_COUNT }, (_, i) => i).filter(
     (i) => !numbered.includes(i),
@@ -123,6 +136,14 @@ export function hasCamera(pass: ScenePass): boolean {
   return (
     pass.vertex !== undefined &&
     bindingsOf(pass).some(({ members }) => members?.some(({ type }) => type === 'mat4'))
+  );
+}
+
+export function readsKeys(pass: ScenePass): boolean {
+  const members = bindingsOf(pass).flatMap((binding) => binding.members ?? []);
+  return (
+    pass.channels.some((channel) => channel?.input.kind === 'keyboard') ||
+    members.some(({ feed }) => feed === 'keys')
   );
 }
 

@@ -13,7 +13,7 @@ import {
   type Shader,
 } from '../core/backend';
 import { parseType } from '../core/layout';
-import { channelDimension, isPlain } from '../core/scene';
+import { channelDimension, isChannel, isPlain } from '../core/scene';
 import type { Context } from './context';
 import { link } from './link';
 import { WebGlTexture } from './texture';
@@ -136,7 +136,7 @@ export class WebGlProgram implements Program {
       );
       const block = blockOf[index];
       if (!binding || block === undefined) continue;
-      if (binding.kind === 'texture') {
+      if (isChannel(binding)) {
         gl.uniform1i(gl.getUniformLocation(program, name), this.#textures.push(binding) - 1);
       } else if (!assigned.has(block)) {
         assigned.add(block);

@@ -27,6 +27,12 @@ fn texel(at: vec2f) -> vec4f {
   return texel(vec2f(in.position.x, f32(textureDimensions(source).y) - in.position.y));
 }
 
+// From linear light to sRGB, stretched to fit.
+@fragment fn encode(in: Corner) -> @location(0) vec4f {
+  let light = saturate(texel(in.uv * vec2f(textureDimensions(source))).rgb);
+  return vec4f(select(1.055 * pow(light, vec3f(1 / 2.4)) - 0.055, 12.92 * light, light <= vec3f(0.0031308)), 1);
+}
+
 // Interpolates by hand, because not every device can filter 32-bit floats.
 @fragment fn shrink(in: Corner) -> @location(0) vec4f {
   let centre = in.uv * vec2f(textureDimensions(source)) - 0.5;
@@ -37,7 +43,7 @@ fn texel(at: vec2f) -> vec4f {
   return mix(upper, lower, weight.y);
 }`;
 
-type Mode = 'copy' | 'opaque' | 'flip' | 'shrink';
+type Mode = 'copy' | 'opaque' | 'flip' | 'encode' | 'shrink';
 
 /** One mip level of one layer. */
 export interface Slice {

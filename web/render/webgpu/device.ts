@@ -10,6 +10,7 @@ const WANTED_FEATURES = [
   'primitive-index',
   'texture-formats-tier1',
   'texture-formats-tier2',
+  'bgra8unorm-storage',
   'float32-filterable',
   'float32-blendable',
   'timestamp-query',

@@ -3,6 +3,7 @@ import { type Call, entryPoint, PreviewError, type Program, type ProgramSource }
 import { sizeOfDispatch } from '../core/dispatch';
 import type { Context } from './context';
 import type { Resources } from './resources';
+import type { WebGpuStore } from './store';
 
 export async function createKernel(
   context: Context,
@@ -13,7 +14,11 @@ export async function createKernel(
   const { name = '', workgroupSize = [1, 1, 1] } = entryPoint(source.shader, 'compute') ?? {};
   const pipeline = await device.createComputePipelineAsync({
     layout: resources.layout,
-    compute: { module: device.createShaderModule({ code: source.shader.wgsl }), entryPoint: name },
+    compute: {
+      module: device.createShaderModule({ code: source.shader.wgsl }),
+      entryPoint: name,
+      constants: source.shader.constants,
+    },
   });
 
   function run(call: Call): void {
@@ -34,6 +39,7 @@ export async function createKernel(
     pass.dispatchWorkgroups(x, y, z);
     pass.end();
     device.queue.submit([encoder.finish()]);
+    (call.store as WebGpuStore | undefined)?.refreshCopies(source.shader);
   }
 
   return { run, destroy: () => resources.release() };

@@ -91,12 +91,14 @@ async function drawing(context: Context, source: ProgramSource, resources: Resou
     vertex: {
       module: device.createShaderModule({ code: vertex?.wgsl ?? passThrough(fragment?.inputs ?? []) }),
       entryPoint: vertex && entryPoint(vertex, 'vertex')?.name,
+      constants: vertex?.constants,
       buffers: attributes.length > 0 ? [{ arrayStride: 16 * attributes.length, attributes, stepMode }] : [],
     },
     primitive: { topology },
     fragment: {
       module,
       entryPoint: fragment?.name,
+      constants: shader.constants,
       targets: [
         {
           format,

@@ -1,6 +1,6 @@
 // A program's bind groups, laid out from its reflection.
 import type { Binding } from '../../compiler/types';
-import { type Call, entryPoint, type ProgramSource } from '../core/backend';
+import { type Call, entryPoint, type ProgramSource, type Sampling } from '../core/backend';
 import { bufferSize } from '../core/layout';
 import { isPlain } from '../core/scene';
 import type { Context } from './context';
@@ -9,9 +9,16 @@ import type { WebGpuTexture } from './texture';
 
 type LayoutEntry = Partial<GPUBindGroupLayoutEntry>;
 
+/** A host's own sampler has fixed settings, whichever texture it is used with. */
+function hostSampling({ feed = '' }: Binding): Pick<Sampling, 'filter' | 'wrap'> | undefined {
+  const [kind, filter, wrap] = feed.split(' ');
+  return kind === 'sampler' ? ({ filter, wrap } as Sampling) : undefined;
+}
+
 function plainEntry(binding: Binding, unfiltered: string[]): LayoutEntry {
-  const isExact = unfiltered.includes(binding.name);
+  const isExact = unfiltered.includes(binding.name) || hostSampling(binding)?.filter === 'nearest';
   if (binding.kind === 'uniform-buffer') return { buffer: {} };
+  if (binding.kind === 'external-texture') return { externalTexture: {} };
   if (binding.kind === 'sampler') return { sampler: { type: isExact ? 'non-filtering' : 'filtering' } };
   const viewDimension = binding.dimension as GPUTextureViewDimension;
   return { texture: { viewDimension, sampleType: isExact ? 'unfilterable-float' : 'float' } };
@@ -41,14 +48,16 @@ export class Resources {
   constructor(
     private readonly context: Context,
     private readonly source: ProgramSource,
-    unusualEntry?: (binding: Binding) => LayoutEntry,
+    unusualEntry?: (binding: Binding, unfiltered: string[]) => LayoutEntry,
   ) {
     const all = resourcesOf(source);
     const groupCount = Math.max(-1, ...all.map(({ binding }) => binding.group)) + 1;
     this.#groups = Array.from({ length: groupCount }, (_, group) => {
       const resources = all.filter(({ binding }) => binding.group === group);
       const entries = resources.map(({ binding, visibility }) => ({
-        ...(isPlain(binding) ? plainEntry(binding, source.unfiltered) : unusualEntry?.(binding)),
+        ...(isPlain(binding)
+          ? plainEntry(binding, source.unfiltered)
+          : unusualEntry?.(binding, source.unfiltered)),
         binding: binding.binding,
         visibility,
       }));
@@ -77,7 +86,9 @@ export class Resources {
     const isExact = this.source.unfiltered.includes(binding.name);
     const { texture, filter, wrap } = call.sampling(binding.name);
     if (binding.kind === 'sampler')
-      return this.context.sampler({ filter: isExact ? 'nearest' : filter, wrap });
+      return this.context.sampler(hostSampling(binding) ?? { filter: isExact ? 'nearest' : filter, wrap });
+    // A plain texture may stand in for a frame of video, if it is seen without its mipmaps.
+    if (binding.kind === 'external-texture') return (texture as WebGpuTexture).view('linear', true, '2d');
     return (texture as WebGpuTexture).view(filter, !isExact, binding.dimension as GPUTextureViewDimension);
   }
 

@@ -17,6 +17,9 @@ import { createStandIn, createTexture, imageFormat } from './unusual';
 
 type Resource = GPUBuffer | GPUTexture;
 
+const keyOf = ({ name, dimension, format, sampleType }: Binding) =>
+  [name, dimension, format, sampleType].join(' ');
+
 export function createStore(context: Context, plan: StorePlan, media: Media[]): Store {
   const limit = context.device.limits.maxStorageBufferBindingSize;
   for (const { binding, bytes } of plan.buffers) {
@@ -35,7 +38,7 @@ export function createStore(context: Context, plan: StorePlan, media: Media[]): 
 
 export class WebGpuStore implements Store {
   size: Size = { width: 1, height: 1 };
-  /** Each is made when it is first needed. Buffers go by their names, and textures by `#keyOf`. */
+  /** Each is made when it is first needed. Buffers go by their names, and textures by `keyOf`. */
   #resources = new Map<string, Resource>();
   /** What shaders could change, as it was before the last frame, if that was drawn while paused. */
   #saved?: Map<string, Resource>;
@@ -73,15 +76,31 @@ export class WebGpuStore implements Store {
   resourceFor(binding: Binding): GPUBindingResource {
     if (binding.kind === 'comparison-sampler') return this.context.device.createSampler({ compare: 'less' });
     if (binding.kind !== 'storage-buffer') {
-      return this.#texture(binding).createView({ dimension: binding.dimension as GPUTextureViewDimension });
+      const original = this.plan.copies?.find(({ name }) => name === binding.name)?.of;
+      return this.#texture({ ...binding, ...original, name: binding.name }).createView({
+        dimension: binding.dimension as GPUTextureViewDimension,
+      });
     }
     if (binding.access !== 'read-only') this.#changeable.add(binding.name);
     return { buffer: this.#buffer(binding.name, binding) };
   }
 
   show(picture: Binding, target: WebGpuTexture): void {
-    this.context.blitter.draw('copy', { texture: this.#texture(picture) }, target);
+    this.context.blitter.draw(
+      this.plan.isLinear ? 'encode' : 'copy',
+      { texture: this.#texture(picture) },
+      target,
+    );
     target.markChanged();
+  }
+
+  /** Brings up to date the copies of the storage textures that a kernel has just written. */
+  refreshCopies({ reflection }: Shader): void {
+    for (const { name, of } of this.plan.copies ?? []) {
+      if (!reflection.bindings.some((binding) => binding.name === of.name)) continue;
+      this.#copy(this.#texture(of), this.#texture({ ...of, name }));
+      this.#changeable.add(keyOf(of)).add(keyOf({ ...of, name }));
+    }
   }
 
   read(name: string, offset: number, length: number): Promise<ArrayBuffer> {
@@ -123,7 +142,7 @@ export class WebGpuStore implements Store {
   }
 
   #texture(binding: Binding): GPUTexture {
-    const key = [binding.name, binding.dimension, binding.format, binding.sampleType].join(' ');
+    const key = keyOf(binding);
     if (binding.access === 'read-write') this.#changeable.add(key);
     const known = this.#resources.get(key);
     if (known) return known as GPUTexture;

@@ -8,6 +8,7 @@ const LAYERS: Record<string, number> = { '2d-array': 4, '3d': 32, cube: 6, 'cube
 
 /** The formats whose names in GLSL follow no pattern. */
 const PACKED_FORMATS: Record<string, GPUTextureFormat> = {
+  bgra8: 'bgra8unorm',
   rgb10_a2: 'rgb10a2unorm',
   rgb10_a2ui: 'rgb10a2uint',
   r11f_g11f_b10f: 'rg11b10ufloat',
@@ -28,7 +29,7 @@ export function imageFormat({ name, format = '' }: Binding): GPUTextureFormat {
   throw new PreviewError(`The preview has no texture for \`${name}\`: give it a format, such as rgba8.`);
 }
 
-export function layoutEntry(binding: Binding): Partial<GPUBindGroupLayoutEntry> {
+export function layoutEntry(binding: Binding, unfiltered: string[]): Partial<GPUBindGroupLayoutEntry> {
   const viewDimension = binding.dimension as GPUTextureViewDimension;
   switch (binding.kind) {
     case 'storage-buffer':
@@ -39,8 +40,10 @@ export function layoutEntry(binding: Binding): Partial<GPUBindGroupLayoutEntry> 
     }
     case 'comparison-sampler':
       return { sampler: { type: 'comparison' } };
-    case 'texture':
-      return { texture: { viewDimension, sampleType: binding.sampleType as GPUTextureSampleType } };
+    case 'texture': {
+      const sampleType = unfiltered.includes(binding.name) ? 'unfilterable-float' : binding.sampleType;
+      return { texture: { viewDimension, sampleType: sampleType as GPUTextureSampleType } };
+    }
     default:
       throw new PreviewError(`The preview has nothing to bind to \`${binding.name}\`.`);
   }

@@ -2,14 +2,23 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { parseDefines } from '../../project/defines';
-import { type Project, STAGES } from '../../project/model';
+import { HOST_NAMES, type Project, STAGES } from '../../project/model';
 import type { DialogProps } from '../session/props';
 import { changeSettings, settings, THEMES } from '../session/settings';
 import { Dialog } from '../widgets/Dialog';
 import { Checkbox, Field, optionsOf, Select } from '../widgets/fields';
 
 export function SettingsDialog({ workspace, onClose }: DialogProps): JSX.Element {
-  const { title, stage, fastMath = false, defines = {}, author = '', licence = '' } = workspace.project.value;
+  const {
+    title,
+    stage,
+    host,
+    legacy,
+    fastMath = false,
+    defines = {},
+    author = '',
+    licence = '',
+  } = workspace.project.value;
   const { theme, vim, compileAsYouType } = settings.value;
   const set = (change: Partial<Project>) => workspace.edit((project) => ({ ...project, ...change }));
   const [badLine, setBadLine] = useState<string | undefined>(undefined);
@@ -39,6 +48,16 @@ export function SettingsDialog({ workspace, onClose }: DialogProps): JSX.Element
             onChange={(stage) => set({ stage })}
           />
         </Field>
+        {!legacy && (
+          <Field label="Written for">
+            <Select
+              label="Written for"
+              options={[[undefined, 'auto'], ...optionsOf(HOST_NAMES)]}
+              value={host}
+              onChange={(host) => set({ host })}
+            />
+          </Field>
+        )}
       </div>
       <Field label="Macros and SkSL capabilities, one on each line">
         <textarea

@@ -3,7 +3,7 @@ import { type Document, LANGUAGES, PASS_NAMES, type View } from '../../project/m
 import { OUTPUT_NAMES, type OutputName } from '../../project/outputs';
 
 /** Changing a project attribute loads the shader again. A view attribute only changes what is shown. */
-export const PROJECT_ATTRIBUTES = ['src', 'language', 'opt'];
+export const PROJECT_ATTRIBUTES = ['src', 'files', 'language', 'opt'];
 export const VIEW_ATTRIBUTES = ['panes', 'tab', 'pass', 'highlight', 'pixel', 'paused'];
 
 export interface Panes {

@@ -1,7 +1,6 @@
 // `<shader-scope>`: a live shader in any page. All on a page share one compiler and one device.
 import { render } from 'preact';
 import type { ShaderScopeElement, SnapshotOptions } from '../../../types/embed';
-import { ask } from '../../compiler/shared';
 import { newProject } from '../../project/edit';
 import { decodeLink } from '../../project/link';
 import { type Document, FIRST_VIEW, InputError } from '../../project/model';
@@ -10,6 +9,7 @@ import css from '../styles/embed.css?inline';
 import { browserWorkspace } from '../workspace/browser';
 import { documentOf, PROJECT_ATTRIBUTES, panesOf, VIEW_ATTRIBUTES, viewOf } from './attributes';
 import { Embed } from './Embed';
+import type { Source } from './files';
 
 // A server that renders a page imports this module too, so nothing here or in its imports may need the DOM to load.
 const Base = globalThis.HTMLElement ?? Object;
@@ -25,7 +25,7 @@ function sharedStyles(): CSSStyleSheet {
 }
 
 /** `src` is a file's address or a share link. Without it, the source is in a child `<script>`. */
-async function load(element: Element): Promise<Document> {
+async function mainOf(element: Element): Promise<URL | Document> {
   const src = element.getAttribute('src');
   if (src === null) {
     const code = element.querySelector('script')?.textContent?.replace(/^\s*\n/, '');
@@ -36,8 +36,16 @@ async function load(element: Element): Promise<Document> {
   const url = new URL(src, document.baseURI);
   const link = await decodeLink(url.hash.slice(1));
   if (link?.kind === 'document') return link.document;
-  const { download, readFile } = await import('../../project/files');
-  return (await readFile(ask, await download(link ? new URL(link.address, url) : url)))[0] as Document;
+  return link ? new URL(link.address, url) : url;
+}
+
+async function load(element: Element): Promise<Source> {
+  const others = (element.getAttribute('files')?.match(/\S+/g) ?? []).map(
+    (address) => new URL(address, document.baseURI),
+  );
+  const main = await mainOf(element);
+  if (!(main instanceof URL) && others.length === 0) return { document: main };
+  return (await import('./files')).withFiles(main, others);
 }
 
 class ShaderScope extends Base implements ShaderScopeElement {
@@ -106,18 +114,18 @@ class ShaderScope extends Base implements ShaderScopeElement {
   /** Loads once for each `src`. A failure shows in the preview, and rejects `snapshot`. */
   #loaded(): Promise<Document> {
     if (this.#loading) return this.#loading;
-    const loading = load(this).then(
-      (loaded) => {
+    const loading: Promise<Document> = load(this)
+      .then(async ({ document: loaded, addMedia }) => {
         if (loading !== this.#loading) return loaded;
         this.#workspace.open(documentOf(this, loaded));
         this.#follow('src', loaded.view);
+        await addMedia?.(this.#workspace);
         return loaded;
-      },
-      (error: Error) => {
+      })
+      .catch((error: Error) => {
         if (loading === this.#loading) this.#workspace.failure.value = error;
         throw error;
-      },
-    );
+      });
     this.#loading = loading;
     return loading;
   }

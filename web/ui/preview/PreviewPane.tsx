@@ -14,11 +14,13 @@ function Footnotes({ workspace }: { workspace: Workspace }): JSX.Element | null 
   const text = useComputed(() => {
     const { title, author, licence, passes } = workspace.project.value;
     const { api, refusal, channelProblems } = workspace.status.value;
+    const host = workspace.running.value?.scene.host;
     const hasStandIns = passes.some(({ channels }) => channels.some((channel) => channel?.standInFor));
     const notes = [
       author && `“${title}” by ${author}`,
       licence,
-      hasStandIns && 'Shadertoy’s media are replaced by stand-ins',
+      host && `Run as on ${host}`,
+      hasStandIns && `${host ? 'Its textures' : 'Shadertoy’s media'} are replaced by stand-ins`,
       ...channelProblems,
       api === 'WebGL2' && !refusal && 'No WebGPU here: drawn with WebGL2',
     ];

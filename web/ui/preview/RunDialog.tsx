@@ -6,6 +6,7 @@ import type { Workspace } from '../workspace/workspace';
 import { BufferFields } from './BufferFields';
 import { DrawFields } from './DrawFields';
 import { KernelFields } from './KernelFields';
+import { OverrideFields } from './OverrideFields';
 
 export function RunDialog({ workspace, onClose }: { workspace: Workspace; onClose(): void }): JSX.Element {
   const scene = workspace.running.value?.scene;
@@ -45,6 +46,7 @@ export function RunDialog({ workspace, onClose }: { workspace: Workspace; onClos
           ))}
         </div>
       )}
+      <OverrideFields workspace={workspace} />
       <p class={problem ? 'note warning' : 'note'} role="status">
         {problem ?? 'An empty box follows the code. The settings are kept in the project and in its link.'}
       </p>

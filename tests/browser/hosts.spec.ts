@@ -1,0 +1,119 @@
+// Shaders written for compute.toys, opened as they are.
+import {
+  button,
+  colorAt,
+  expect,
+  GREEN,
+  near,
+  open,
+  preview,
+  project,
+  RED,
+  shows,
+  snapshot,
+  TWO_ROWS_PNG,
+  test,
+} from './support';
+
+const painting = (color) => `
+  @compute @workgroup_size(8, 8) fn paint(@builtin(global_invocation_id) id: uint3) {
+    textureStore(screen, id.xy, float4(${color}, 1));
+  }`;
+
+test('directives, pass textures and includes compute what the site’s do', async ({ page }) => {
+  await page.goto('/pages/embed.html');
+  const code = `#include <string>
+    #include "Dave_Hoskins/hash"
+    #define noise_simplex_2d_hash hash22
+    #include "iq/noise_simplex_2d"
+    #define noise_simplex_3d_hash hash33
+    #include "nikat/noise_simplex_3d"
+    #define SCAN_TYPE uint
+    #define SCAN_WORKGROUP_SIZE 8
+    #include "davidar/scan"
+    #storage sums array<uint>
+
+    #dispatch_once sum
+    #workgroup_count sum 1 1 1
+    @compute @workgroup_size(8) fn sum(@builtin(local_invocation_index) lane: uint) {
+      sums[lane] += scan_pass(lane, lane);
+    }
+
+    #dispatch_count count 3
+    @compute @workgroup_size(8, 8) fn count(@builtin(global_invocation_id) id: uint3) {
+      passStore(2, int2(id.xy), passLoad(2, int2(id.xy), 0) + float(dispatch.id));
+    }
+
+    // Noise has a range, and no jumps between its cells.
+    fn isNoisy() -> bool {
+      var most = float2(0);
+      var jump = float2(0);
+      var last = float2(0);
+      for (var i = 0.0; i < 1000.0; i += 1.0) {
+        let p = i * float3(0.003, 0.005, -0.007);
+        let value = float2(noise_simplex_2d(p.xy), noise_simplex_3d(p));
+        most = max(most, abs(value));
+        jump = max(jump, abs(value - last));
+        last = value;
+      }
+      return all(most > float2(0.3)) && all(most < float2(1.3)) && all(jump < float2(0.08));
+    }
+
+    fn verdicts() -> bool3 {
+      let text = "-120";
+      let number = itoa(-120);
+      let isSpelled = number.len == text.len && number.chars[0] == text.chars[0] && number.chars[3] == text.chars[3];
+      let isCounted = sums[7] == 28 && passSampleLevelBilinearRepeat(2, float2(0), 0).x == 6 && time.frame == 1;
+      return bool3(isSpelled, isCounted, isNoisy());
+    }
+    ${painting('0.5 * float3(verdicts())')}`;
+  // Half of linear light is 188 in sRGB.
+  expect(colorAt(await snapshot(page, project(code), { width: 8, height: 8, frames: 2 }))).toEqual(
+    near([188, 188, 188], 1),
+  );
+});
+
+test('the element opens a shader with its settings and a picture, and fetches no texture', async ({
+  page,
+}) => {
+  const settings = {
+    uniforms: [{ name: 'time', value: 4, minRange: 0, maxRange: 8 }],
+    textures: [{ img: '/textures/far.jpg' }],
+  };
+  const files = {
+    'toy.wgsl': painting('textureLoad(channel0, vec2(0), 0).r, custom.time / 4, 0'),
+    'toy.wgsl.json': JSON.stringify(settings),
+    'rows.png': TWO_ROWS_PNG,
+  };
+  const asked = [];
+  await page.goto('/pages/embed.html');
+  await page.route(/\/(toys|textures)\//, (route) => {
+    const name = route.request().url().split('/').at(-1);
+    asked.push(name);
+    return route.fulfill({
+      body: files[name],
+      contentType: name.endsWith('.png') ? 'image/png' : 'text/plain',
+    });
+  });
+  const color = await page.evaluate(async () => {
+    await customElements.whenDefined('shader-scope');
+    const element = document.createElement('shader-scope');
+    element.setAttribute('src', '/toys/toy.wgsl');
+    element.setAttribute('files', '/toys/toy.wgsl.json /toys/rows.png');
+    return [...(await element.snapshot({ width: 1, height: 1 })).data];
+  });
+  expect(color).toEqual([255, 255, 0, 255]);
+  expect(asked.sort()).toEqual(Object.keys(files).sort());
+});
+
+test('the mouse and the keys reach a shader, which the page names as the site’s', async ({ page }) => {
+  await open(page, project(painting('float(mouse.pos.y < 14), float(keyDown(65)), 0')));
+  await expect(page.getByText('Run as on compute.toys')).toBeVisible();
+  await preview(page).press('Shift');
+  await page.keyboard.down('a');
+  await shows(preview(page), GREEN);
+  await page.keyboard.up('a');
+  await preview(page).click({ position: { x: 10, y: 5 } });
+  await shows(preview(page), RED);
+  await expect(button(page, 'Run settings')).toBeVisible();
+});
