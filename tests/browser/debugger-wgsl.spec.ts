@@ -15,7 +15,8 @@ fn twice(x: f32) -> f32 {
 @vertex fn corner(@builtin(vertex_index) index: u32) -> Corner {
   let corners = array(vec2f(-1, -1), vec2f(3, -1), vec2f(-1, 3));
   let chosen = corners[index];
-  return Corner(vec4f(chosen, 0, 1), vec4f(0.25, 0.5, 0, 1));
+  let tint = vec4f(0.5, 1, 0, 2);
+  return Corner(vec4f(chosen, 0, 1), tint / 2);
 }
 @fragment fn paint(pixel: Corner) -> @location(0) vec4f {
   let green = twice(round(pixel.tint.g * 4) / 8);
@@ -41,6 +42,14 @@ test('each entry point of a WGSL module is debugged with its own names and input
   await endsWith('cells[index].heat = 2.0');
   await page.getByLabel('Entry point').selectOption('corner');
   await endsWith('chosen.yx * 2 = (-2.0, 6.0)');
+  // A local variable, and the output of the same name.
+  await expect(region(page, 'Variables').getByRole('row', { name: /^tint/ })).toHaveText([
+    /0\.5, 1\.0/,
+    /0\.25, 0\.5/,
+  ]);
+  await page.getByLabel('Vertex', { exact: true }).fill('7');
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('This is the nearest, at 2, 0.')).toBeVisible();
 
   await page.getByRole('tab', { name: 'WGSL' }).click();
   await source(page).locator('.cm-line', { hasText: 'let green' }).hover();

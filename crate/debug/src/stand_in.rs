@@ -44,7 +44,12 @@ impl<'a> StandIn<'a> {
             let is_named = |variable: &&TracedVariable| {
                 variable.name == name || variable.name.strip_prefix('%') == Some(bare)
             };
-            if let Some(variable) = view.shown(run).find(is_named) {
+            // A local variable hides a global one.
+            let found = view
+                .shown(run)
+                .filter(is_named)
+                .min_by_key(|variable| variable.is_global);
+            if let Some(variable) = found {
                 let ty = stand_in.type_name(&variable.ty);
                 stand_in.program += &format!("{ty} {name};\n");
                 stand_in.variables.push((name, variable));

@@ -14,7 +14,8 @@ export async function checkedSummary(request: Request): Promise<Summary> {
 
 export async function outlineOf(request: Request, kind: 'tokens' | 'syntax'): Promise<Listing> {
   const outline = await ask('outline', request, kind);
-  if (!outline.text) throw new Error('Only Shadertoy, GLSL and SkSL go through our preprocessor and parser.');
+  if (!outline.text)
+    throw new Error('SPIR-V and IR text are read straight into the IR, with no syntax tree.');
   return outline;
 }
 

@@ -67,6 +67,11 @@ export function Outcome({
         )}
         <span class="place">{counted(instructions, 'instruction')}</span>
       </p>
+      {run.isNearest && (
+        <p>
+          <strong>Nothing runs there. This is the nearest, at {run.pixel.join(', ')}.</strong>
+        </p>
+      )}
       {captured.warnings.map((warning) => (
         <p key={warning}>
           <strong>

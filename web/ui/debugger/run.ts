@@ -9,6 +9,8 @@ export interface Run {
   timeline: Timeline;
   captured: Capture;
   pixel: [number, number];
+  /** Whether the place that was asked for has no invocation, so that `pixel` is only the nearest. */
+  isNearest: boolean;
   sources: Source[];
   /** The IR's text, when the run steps through the IR and not the source. */
   listing?: Listing;
@@ -39,7 +41,10 @@ export async function record(
   if (timeline.last < 0)
     throw new Error(timeline.recording.failure ?? 'No line of the source runs. Step through the IR instead.');
   const listing = step === undefined ? undefined : await ask('ir', request, step);
-  return { timeline, captured, pixel, listing, sources: request.sources, asked };
+  // A draw of one instance has no field for the second number.
+  const isNearest =
+    x !== pixel[0] || (y !== pixel[1] && (captured.stage !== 'vertex' || captured.size[1] > 1));
+  return { timeline, captured, pixel, isNearest, listing, sources: request.sources, asked };
 }
 
 async function addInputs(run: Run, bindings: Binding[]): Promise<void> {

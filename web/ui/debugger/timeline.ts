@@ -143,7 +143,7 @@ export class Timeline {
   /** The variables that are in scope at this point and have been given a value. */
   variables({ frame, site, writes }: Activation): Variable[] {
     const scopes = this.#scopesAt(site);
-    const named = new Map<string, Variable>();
+    const named = new Map<string | number, Variable>();
     for (const [id, variable] of this.recording.variables.entries()) {
       const write = scopes.has(variable.scope)
         ? this.#writesOf[id]?.[this.#countBefore(id, writes) - 1]
@@ -153,8 +153,10 @@ export class Timeline {
       const isLive =
         variable.isGlobal ||
         (this.#write(write, 'frame') >= frame && this.#isOwn(id, frame) && isDeclared(variable, site));
-      const isHidden = (named.get(variable.name)?.scope ?? -1) > (variable.scope ?? -1);
-      if (isLive && !isHidden) named.set(variable.name, { ...variable, id, write });
+      // Globals are listed apart, and WGSL's inputs and outputs may share a name with anything.
+      const key = variable.isGlobal ? id : variable.name;
+      const isHidden = (named.get(key)?.scope ?? -1) > (variable.scope ?? -1);
+      if (isLive && !isHidden) named.set(key, { ...variable, id, write });
     }
     return [...named.values()];
   }

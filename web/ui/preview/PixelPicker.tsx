@@ -13,8 +13,9 @@ function countsFromBottom({ running, tab }: Workspace): boolean {
 }
 
 /** A vertex, a sample and a face of a cube have no place in the picture. */
-function isInPicture({ tab }: Workspace): boolean {
-  return !['Vertex', 'Sound', 'Cube A'].includes(tab.value);
+function isInPicture({ tab, view, compiled }: Workspace): boolean {
+  const entry = compiled.value?.summary.reflection?.entryPoints.find(({ name }) => name === view.value.entry);
+  return entry?.stage !== 'vertex' && !['Vertex', 'Sound', 'Cube A'].includes(tab.value);
 }
 
 function pick(workspace: Workspace, event: PointerEvent): void {
