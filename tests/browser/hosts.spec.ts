@@ -1,14 +1,13 @@
 // Shaders written for compute.toys, opened as they are.
 import {
+  BLUE,
   button,
   colorAt,
   expect,
-  GREEN,
   near,
   open,
   preview,
   project,
-  RED,
   shows,
   snapshot,
   TWO_ROWS_PNG,
@@ -107,13 +106,14 @@ test('the element opens a shader with its settings and a picture, and fetches no
 });
 
 test('the mouse and the keys reach a shader, which the page names as the site’s', async ({ page }) => {
-  await open(page, project(painting('float(mouse.pos.y < 14), float(keyDown(65)), 0')));
+  await open(page, project(painting('float(mouse.pos.y < 14), float(keyDown(65)), 1')));
   await expect(page.getByText('Run as on compute.toys')).toBeVisible();
-  await preview(page).press('Shift');
+  await shows(preview(page), BLUE);
+  await preview(page).focus();
   await page.keyboard.down('a');
-  await shows(preview(page), GREEN);
+  await shows(preview(page), [0, 255, 255]);
   await page.keyboard.up('a');
   await preview(page).click({ position: { x: 10, y: 5 } });
-  await shows(preview(page), RED);
+  await shows(preview(page), [255, 0, 255]);
   await expect(button(page, 'Run settings')).toBeVisible();
 });

@@ -5,6 +5,7 @@ import { Feeds } from './channels/feeds';
 import { Keyboard } from './channels/keyboard';
 import {
   type Backend,
+  type BufferPlan,
   bindingsOf,
   type Call,
   entryPoint,
@@ -94,6 +95,11 @@ export class Renderer {
 
   get store(): Store | undefined {
     return this.#store;
+  }
+
+  /** Gives nothing once another scene has loaded, in whose store the buffer may be smaller. */
+  storeOf(buffer: BufferPlan): Store | undefined {
+    return this.#scene?.store?.buffers.includes(buffer) ? this.#store : undefined;
   }
 
   /**

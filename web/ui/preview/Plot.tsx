@@ -1,5 +1,6 @@
 // One column of a storage buffer, against its rows. Each component of a vector gets a line.
 import type { JSX } from 'preact';
+import type { BufferPlan } from '../../render/core/backend';
 import type { Column } from '../../render/core/columns';
 import { readRows } from '../../render/storage';
 import { useLoaded } from '../widgets/hooks';
@@ -32,7 +33,7 @@ function pathOf(values: number[], least: number, most: number): string {
 
 interface PlotProps {
   workspace: Workspace;
-  buffer: string;
+  buffer: BufferPlan;
   column: Column;
   moment: unknown;
 }
@@ -40,9 +41,9 @@ interface PlotProps {
 export function Plot({ workspace, buffer, column, moment }: PlotProps): JSX.Element {
   const shown = { ...column, offsets: column.offsets.slice(0, LINE_COLORS.length) };
   const { value: rows = [], error } = useLoaded(() => {
-    const store = workspace.player.renderer?.store;
-    return store && readRows(store, buffer, shown, 0, MOST_ROWS);
-  }, [column.member, column.rows, moment]);
+    const store = workspace.player.renderer?.storeOf(buffer);
+    return store && readRows(store, buffer.binding.name, shown, 0, MOST_ROWS);
+  }, [buffer, column.name, moment]);
   const finite = rows.flat().filter(Number.isFinite);
   const least = finite.reduce((a, b) => Math.min(a, b), finite[0] ?? 0);
   const most = finite.reduce((a, b) => Math.max(a, b), finite[0] ?? 0);

@@ -89,7 +89,7 @@ function Table({ workspace, buffer, moment }: TableProps): JSX.Element {
   const [wanted, setWanted] = useState(0);
   const first = Math.min(wanted, rowCount - 1);
   const { value: page, error } = useLoaded(async () => {
-    const store = workspace.player.renderer?.store;
+    const store = workspace.player.renderer?.storeOf(buffer);
     if (!store) return undefined;
     const cells = await Promise.all(columns.map((column) => readRows(store, name, column, first, PAGE_ROWS)));
     return {
@@ -102,7 +102,7 @@ function Table({ workspace, buffer, moment }: TableProps): JSX.Element {
   const plotted = plot?.buffer === name ? columns.find((column) => column.name === plot.column) : undefined;
   return (
     <div>
-      {plotted && <Plot workspace={workspace} buffer={name} column={plotted} moment={moment} />}
+      {plotted && <Plot workspace={workspace} buffer={buffer} column={plotted} moment={moment} />}
       {rowCount > PAGE_ROWS && <Pager name={name} first={first} rows={rowCount} onChange={setWanted} />}
       {error && <p class="error">{error.message}</p>}
       <table>
