@@ -263,13 +263,7 @@ impl Legalizer<'_> {
     fn finish_if(&mut self, finished: Finished) -> usize {
         let construct = finished.construct;
         let exits = self.take_own_jumps(&finished);
-        let ends_an_arm = |&exit: &Inst| {
-            self.module[construct]
-                .regions
-                .iter()
-                .any(|&arm| self.module.terminator(arm) == Some(exit))
-        };
-        if exits.iter().all(ends_an_arm) {
+        if exits.iter().all(|&exit| self.ends_an_arm(construct, exit)) {
             return finished.height;
         }
         // The instruction itself becomes the block, so that its exits and results need no change. A
@@ -364,10 +358,15 @@ impl Legalizer<'_> {
         if !repeats_only_at_end {
             return None;
         }
-        backward.next_if(|&inst| is_loop_test(module, inst, the_loop));
+        let test = backward.next_if(|&inst| is_loop_test(module, inst, the_loop));
         for inst in backward.take(LONGEST_STEP + 1) {
             let op = module[inst].op;
             if op == Op::Block {
+                // `shape-loops` copies the test too. Inside a switch, its `break` would leave only that.
+                let is_copied = test.is_some() && self.target == Target::WebGpu;
+                if is_copied && self.may_hold_switch(inst) {
+                    return None;
+                }
                 return Some(inst);
             }
             // `shape-loops` copies the step to each continue, where a derivative would lack its
@@ -378,6 +377,24 @@ impl Legalizer<'_> {
             }
         }
         None
+    }
+
+    /// Whether a block has a `switch` in it, or a construct that this pass may make one of.
+    fn may_hold_switch(&self, block: Inst) -> bool {
+        let mut inside = self.module.walk(self.module[block].regions[0]);
+        inside.any(|inst| match self.module[inst].op {
+            Op::Switch | Op::Block => true,
+            Op::If => !self
+                .original_jumps
+                .exits(inst)
+                .all(|exit| self.ends_an_arm(inst, exit)),
+            _ => false,
+        })
+    }
+
+    fn ends_an_arm(&self, construct: Inst, exit: Inst) -> bool {
+        let mut arms = self.module[construct].regions.iter();
+        arms.any(|&arm| self.module.terminator(arm) == Some(exit))
     }
 }
 
