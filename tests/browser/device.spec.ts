@@ -60,6 +60,18 @@ test('16-bit floats @webgpu @firefox', async ({ tab }) => {
   expect(colorAt(await snapshot(tab, project(code)))).toEqual(GREEN);
 });
 
+test('a discarded WGSL fragment still gives its neighbour a derivative @webgpu', async ({ tab }) => {
+  const code = `@fragment fn main(@builtin(position) p: vec4f) -> @location(0) vec4f {
+      if i32(p.x) % 2 == 1 { discard; }
+      var v = 0.0;
+      for (var k = 0; k < i32(p.x) + 2; k++) { v += 3.0; }
+      return select(vec4f(1, 0, 0, 1), vec4f(0, 1, 0, 1), dpdxFine(v) == 3.0);
+    }`;
+  const { data } = await snapshot(tab, project(code), { width: 8, height: 8 });
+  const kept = Array.from({ length: 32 }, (_, index) => [...data.slice(8 * index, 8 * index + 3)]);
+  expect(kept).toEqual(Array(32).fill(GREEN));
+});
+
 test('no wait for the GPU is left to the browser’s own timer @webgpu', async ({ tab }) => {
   await tab.evaluate(finishOnlyAtSubmit);
   expect(colorAt(await snapshot(tab, IN_GREEN, { frames: 2 }))).toEqual(GREEN);

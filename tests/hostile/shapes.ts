@@ -122,9 +122,9 @@ export const FLAT: Shapes = {
     wgsl('x = T0(x);', `${each(n, (i) => `alias T${i} = T${i + 1};`)} alias T${n} = f32;`),
   'functions.wgsl': (n) =>
     wgsl(
-      'f0(&x);',
-      `${each(n, (i) => `fn f${i}(p: ptr<function, f32>) { f${i + 1}(p); }`)}
-      fn f${n}(p: ptr<function, f32>) { *p = dpdx(*p); }`,
+      'g0(&x);',
+      `${each(n, (i) => `fn g${i}(p: ptr<function, f32>) { g${i + 1}(p); }`)}
+      fn g${n}(p: ptr<function, f32>) { *p = dpdx(*p); }`,
     ),
   'overrides.wgsl': (n) =>
     wgsl('x += a0;', `${each(n, (i) => `override a${i} = a${i + 1} + 1;`)} override a${n} = 1.0;`),

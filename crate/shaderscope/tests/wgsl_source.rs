@@ -180,6 +180,23 @@ fn members_lie_where_wgsl_puts_them() {
 }
 
 #[test]
+fn padding_makes_no_struct_larger_than_it_was() {
+    let source = "enable f16;
+        struct Wide { @size(40) first: f32, second: f32 }
+        @group(0) @binding(0) var<storage> wide: array<Wide>;
+        @group(0) @binding(1) var<uniform> narrow: array<vec4h, 2>;
+        @fragment fn main() -> @location(0) f32 { return wide[1].second + f32(narrow[1].x); }";
+    let wgsl = compiled(source, OptLevel::O2, Target::WebGpu).wgsl.unwrap();
+    let bindings = compiled(&wgsl, OptLevel::O0, Target::WebGpu)
+        .reflection
+        .unwrap()
+        .bindings;
+    let last = |index: usize| bindings[index].members.clone().unwrap().pop().unwrap();
+    assert_eq!((last(0).offset, last(0).stride), (40, Some(44)));
+    assert_eq!(last(1).stride, Some(8));
+}
+
+#[test]
 fn a_name_that_hides_a_built_in_which_the_output_needs_is_refused() {
     let mut options = Options::default();
     options.lang = Some(Language::Wgsl);

@@ -74,7 +74,7 @@ fn uses_subgroups(words: &[u32]) -> bool {
         .any(|at| of_subgroups.contains(&words[at + 1]))
 }
 
-fn validator() -> Validator {
+fn validator(skipped: ValidationFlags) -> Validator {
     let in_browsers = Capabilities::default()
         | Capabilities::SHADER_FLOAT16
         | Capabilities::LINEAR_INTERPOLATION
@@ -86,13 +86,17 @@ fn validator() -> Validator {
         | Capabilities::TEXTURE_EXTERNAL;
     // naga's uniformity analysis is not WGSL's. The pass `uniform-barriers` has run that.
     Validator::new(
-        ValidationFlags::all() - ValidationFlags::CONTROL_FLOW_UNIFORMITY,
+        ValidationFlags::all() - ValidationFlags::CONTROL_FLOW_UNIFORMITY - skipped,
         in_browsers,
     )
 }
 
-fn validate(module: &naga::Module, instructions: &Instructions) -> Result<ModuleInfo, Refusal> {
-    validator().validate(module).map_err(|error| {
+fn validate(
+    module: &naga::Module,
+    instructions: &Instructions,
+    skipped: ValidationFlags,
+) -> Result<ModuleInfo, Refusal> {
+    validator(skipped).validate(module).map_err(|error| {
         let innermost = error
             .spans()
             .last()

@@ -7,7 +7,7 @@ use super::{
     temporaries, validate, workgroup,
 };
 use naga::back::wgsl::{Writer, WriterFlags};
-use naga::valid::ModuleInfo;
+use naga::valid::{ModuleInfo, ValidationFlags};
 use naga::{BinaryOperator, Block, Expression, Function, Module, Span, Statement};
 use shaderscope_wgsl::{EntryPoint, Interface};
 
@@ -50,7 +50,9 @@ pub struct Written<'a> {
 pub fn write<'a>(words: &'a [u32], source: Option<&Interface>) -> Result<Written<'a>, Refusal> {
     let (mut module, instructions) = read(words)?;
     let source = source.filter(|_| cfg!(feature = "wgsl-source"));
-    let kept = source.map(|source| interface::restore_module(&mut module, source));
+    if let Some(source) = source {
+        interface::restore_types(&mut module, source);
+    }
     workgroup::pass_uniform_built_ins(&mut module);
     workgroup::use_uniform_loads(&mut module);
     let mut takes_derivatives = false;
@@ -62,7 +64,12 @@ pub fn write<'a>(words: &'a [u32], source: Option<&Interface>) -> Result<Written
             .iter()
             .any(|(_, expression)| takes_derivative(expression));
     }
-    let info = validate(&module, &instructions)?;
+    // naga lacks `uniform_buffer_standard_layout`, which a WGSL source may use.
+    let skipped = match source {
+        Some(_) => ValidationFlags::STRUCT_LAYOUTS,
+        None => ValidationFlags::empty(),
+    };
+    let info = validate(&module, &instructions, skipped)?;
     readable::use_plain_lanes(&mut module);
     let mut tests = Vec::new();
     if source.is_some() {
@@ -72,6 +79,7 @@ pub fn write<'a>(words: &'a [u32], source: Option<&Interface>) -> Result<Written
     for (function, tests) in functions_mut(&mut module).zip(tests) {
         exchanges::restore_tests(function, tests);
     }
+    let kept = source.map(|source| interface::reserve_names(&mut module, source));
 
     let mut opening = String::new();
     let uses_subgroups = super::uses_subgroups(words);

@@ -11,6 +11,8 @@
 //!                                   %x: float = div 1.0, %1
 //! ```
 //!
+//! It does the same with overrides as it makes a pipeline, so those count as constants here.
+//!
 //! This also leaves `sin` and its kin to the GPU, whose last bits a hash function depends on.
 
 use super::globals;
@@ -37,14 +39,17 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
             let module = &*builder.module;
             let data = &module[inst];
             let operand = data.operands[index];
-            if !module.is_constant(operand) || data.op == Op::Bind {
+            if !is_known_early(module, operand) || data.op == Op::Bind {
                 continue;
             }
             // Where all the operands are constant, hiding the last is enough.
             let is_last = index + 1 == data.operands.len();
-            let hidden = if unwritable.contains(module, operand) {
+            let hidden = if module.is_constant(operand) && unwritable.contains(module, operand) {
                 from_bits(builder, operand)
-            } else if is_refused(module, data, index) || (is_last && is_evaluated(module, data)) {
+            } else if is_refused(module, data, index)
+                || may_be_refused(module, data, index)
+                || (is_last && is_evaluated(module, data))
+            {
                 hide(builder, operand)
             } else {
                 continue;
@@ -63,13 +68,37 @@ fn hide(builder: &mut Builder, constant: Value) -> Value {
     builder.load(variable)
 }
 
-/// Whether WGSL would compute the instruction as it compiles.
+/// Whether WGSL knows the value before the shader runs: it is a constant, or an override.
+fn is_known_early(module: &Module, value: Value) -> bool {
+    module.is_constant(value) || module.made_by(value, Op::Specialization).is_some()
+}
+
+/// Whether the operand is an override for some value of which WGSL would refuse the pipeline.
+fn may_be_refused(module: &Module, inst: &InstData, index: usize) -> bool {
+    let is_checked = match inst.op {
+        Op::Div | Op::Mod | Op::Rem => {
+            index == 1
+                && module
+                    .ty(inst.operands[1])
+                    .scalar()
+                    .is_some_and(Scalar::is_integer)
+        }
+        Op::ShiftLeft | Op::ShiftRight | Op::Ldexp | Op::Access | Op::ExtractLane | Op::Clamp => {
+            index > 0
+        }
+        Op::BitFieldExtract | Op::BitFieldInsert | Op::Smoothstep => true,
+        _ => false,
+    };
+    is_checked && !module.is_constant(inst.operands[index])
+}
+
+/// Whether WGSL would compute the instruction as it compiles, or as it makes the pipeline.
 fn is_evaluated(module: &Module, inst: &InstData) -> bool {
     inst.op.effect() == Effect::Pure
         && inst
             .operands
             .iter()
-            .all(|&operand| module.is_constant(operand))
+            .all(|&operand| is_known_early(module, operand))
 }
 
 /// Whether WGSL refuses this constant operand, whatever the operands that are not constant turn out

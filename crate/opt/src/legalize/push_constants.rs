@@ -25,6 +25,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     for &block in &blocks {
         let ty = globals::pointee(module, block);
         let mut layouter = Layouter {
+            keeps_sizes: false,
             module,
             is_uniform: true,
             known: Default::default(),

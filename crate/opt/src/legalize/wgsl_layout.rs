@@ -14,6 +14,7 @@ use shaderscope_ir::{
     ArrayLength, Decoration, Decorations, Member, Module, Scalar, Shape, StructId, StructType,
     Type, TypeKind, sort_by_ranks,
 };
+use std::ops::Range;
 use std::rc::Rc;
 
 const VEC4_BYTES: u32 = 16;
@@ -61,6 +62,9 @@ pub struct Layouter<'a> {
     pub module: &'a mut Module,
     /// In a uniform buffer, arrays and structs keep to multiples of 16 bytes.
     pub is_uniform: bool,
+    /// Set where the source was WGSL. The host has then sized its buffers by the source's types, so
+    /// no padding may raise a struct's alignment, and with it its size.
+    pub keeps_sizes: bool,
     /// The layouts found so far. The last part of the key is `is_uniform`.
     pub known: FxHashMap<(Type, MatrixLayout, bool), Rc<Layout>>,
 }
@@ -199,7 +203,7 @@ impl Layouter<'_> {
     fn wrap(&mut self, element: &Layout, size: u32) -> Type {
         let name = Some(self.module.names.intern("value"));
         let mut members = vec![self.member(Member::new(name, element.logical), element, 0)];
-        self.pad(&mut members, element.size, size);
+        self.pad(&mut members, element.size..size, element.alignment);
         let name = Some(self.module.names.intern("Padded"));
         self.module.types.add_struct(StructType {
             name,
@@ -216,6 +220,17 @@ impl Layouter<'_> {
         sort_by_ranks(&mut order, |&index| {
             [definition.members[index].offset.unwrap_or(0)]
         });
+        let mut layouts = Vec::new();
+        for member in &definition.members {
+            let stride = member.decorations.number(Kind::MatrixStride);
+            let by_rows = member.decorations.has(Kind::RowMajor);
+            layouts.push(self.any(member.ty, (stride, by_rows))?);
+        }
+        let widest = layouts
+            .iter()
+            .map(|layout| layout.alignment)
+            .max()
+            .unwrap_or(WORD_BYTES);
         // The padded struct's members, and for each original member its index and its place there.
         let mut members = Vec::new();
         let mut parts = Vec::new();
@@ -223,9 +238,7 @@ impl Layouter<'_> {
         let mut alignment = 1;
         for index in order {
             let member = &definition.members[index];
-            let stride = member.decorations.number(Kind::MatrixStride);
-            let by_rows = member.decorations.has(Kind::RowMajor);
-            let layout = self.any(member.ty, (stride, by_rows))?;
+            let layout = layouts[index].clone();
             if let Some(offset) = member.offset
                 && member.ty.is_vector()
                 && !offset.is_multiple_of(layout.alignment)
@@ -233,7 +246,7 @@ impl Layouter<'_> {
                 if offset < end || offset % scalar_bytes(member.ty) != 0 {
                     return None;
                 }
-                self.pad(&mut members, end, offset);
+                self.pad(&mut members, end..offset, widest);
                 let first = members.len() as u32;
                 members.extend(self.lanes_of(member, offset)?);
                 end = offset.checked_add(layout.size)?;
@@ -253,7 +266,7 @@ impl Layouter<'_> {
                 return None;
             }
             if offset > natural {
-                self.pad(&mut members, end, offset);
+                self.pad(&mut members, end..offset, widest);
             }
             members.push(self.member(member.clone(), &layout, offset));
             end = offset.checked_add(layout.size)?;
@@ -267,7 +280,7 @@ impl Layouter<'_> {
             natural
         };
         if size > natural {
-            self.pad(&mut members, end, size);
+            self.pad(&mut members, end..size, widest);
         }
         let is_same = |(index, (at, layout)): &(usize, (u32, Rc<Layout>))| {
             *index == *at as usize && matches!(layout.parts, Parts::Same)
@@ -337,39 +350,43 @@ impl Layouter<'_> {
         }
     }
 
-    /// Appends members that fill the bytes `from..to`: arrays of `vec4` where those fit, and else
-    /// floats. Only a buffer that holds halves has gaps that need one.
-    fn pad(&mut self, members: &mut Vec<Member>, mut from: u32, to: u32) {
+    /// Appends members that fill a gap, in a struct that is aligned to `alignment` without them.
+    fn pad(&mut self, members: &mut Vec<Member>, gap: Range<u32>, alignment: u32) {
+        /// A longer run of scalars becomes an array.
+        const MOST_SCALARS: u32 = 64;
         let name = Some(self.module.names.intern("padding"));
-        // Wider padding would raise the alignment of a struct that holds nothing but halves.
-        let allows_words = to.is_multiple_of(WORD_BYTES);
-        while from < to {
-            let vectors = if from.is_multiple_of(VEC4_BYTES) && allows_words {
-                (to - from) / VEC4_BYTES
+        let widest = if self.keeps_sizes {
+            alignment
+        } else {
+            VEC4_BYTES
+        };
+        let mut from = gap.start;
+        while from < gap.end {
+            let room = gap.end - from;
+            let fits = |bytes: u32| bytes <= widest.min(room) && from.is_multiple_of(bytes);
+            let (mut ty, bytes) = if fits(VEC4_BYTES) {
+                (Type::VEC4, VEC4_BYTES)
+            } else if fits(WORD_BYTES) {
+                (Type::FLOAT, WORD_BYTES)
             } else {
-                0
+                // Only a buffer that holds halves has such a gap.
+                (Scalar::Half.into(), WORD_BYTES / 2)
             };
-            let array = TypeKind::Array {
-                element: Type::VEC4,
-                length: ArrayLength::Fixed(vectors),
-                stride: Some(VEC4_BYTES),
-            };
-            let ty = if vectors > 0 {
-                self.module.types.intern(array)
-            } else if from.is_multiple_of(WORD_BYTES) && to - from >= WORD_BYTES && allows_words {
-                Type::FLOAT
-            } else {
-                Scalar::Half.into()
-            };
+            let mut count = 1;
+            let is_long = bytes == widest.min(WORD_BYTES) && room / bytes > MOST_SCALARS;
+            if ty == Type::VEC4 || (is_long && widest < VEC4_BYTES) {
+                count = room / bytes;
+                ty = self.module.types.intern(TypeKind::Array {
+                    element: ty,
+                    length: ArrayLength::Fixed(count),
+                    stride: Some(bytes),
+                });
+            }
             members.push(Member {
                 offset: Some(from),
                 ..Member::new(name, ty)
             });
-            from += if vectors > 0 {
-                vectors * VEC4_BYTES
-            } else {
-                scalar_bytes(ty)
-            };
+            from += count * bytes;
         }
     }
 }

@@ -10,7 +10,7 @@ mod text;
 mod types;
 
 pub use text::restore_text;
-pub use types::restore_module;
+pub use types::{reserve_names, restore_types};
 
 use naga::Module;
 use naga::valid::ModuleInfo;

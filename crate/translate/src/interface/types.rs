@@ -8,11 +8,15 @@ use naga::{
 };
 use shaderscope_wgsl::{Interface, ResourceForm, is_predeclared};
 
-pub fn restore_module(module: &mut Module, interface: &Interface) -> KeptNames {
+pub fn restore_types(module: &mut Module, interface: &Interface) {
     restore_resources(module, interface);
     pass_on_external_textures(module);
     restore_sampling(module, interface);
+}
 
+/// Gives a placeholder to each thing whose name is kept. It runs last, so that no other name is made
+/// from one.
+pub fn reserve_names(module: &mut Module, interface: &Interface) -> KeptNames {
     let mut kept = KeptNames::new();
     let mut keep = |name: &str| {
         kept.push(name.into());

@@ -9,7 +9,7 @@ mod msl;
 use super::{Place, Refusal, control_flow, functions_mut, read, temporaries, validate};
 use crate::{ShaderStage, Slots, Usage, assign_slots};
 use naga::back::pipeline_constants::process_overrides;
-use naga::valid::ModuleInfo;
+use naga::valid::{ModuleInfo, ValidationFlags};
 use naga::{
     AddressSpace, GlobalVariable, Handle, ImageClass, Module, ResourceBinding, StorageAccess,
     TypeInner,
@@ -73,7 +73,7 @@ impl Prepared {
         if language == ShadingLanguage::Glsl {
             glsl_zeros::name_large(&mut module);
         }
-        let mut info = validate(&module, &instructions)?;
+        let mut info = validate(&module, &instructions, ValidationFlags::empty())?;
         if !module.overrides.is_empty() {
             let fixed = process_overrides(&module, &info, None, &Default::default());
             let (fixed, fixed_info) =

@@ -51,6 +51,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     let mut layouter = Layouter {
         module,
         is_uniform: true,
+        keeps_sizes: context.settings.keeps_interface && context.settings.writes_wgsl,
         known: Default::default(),
     };
     let mut changed = false;
@@ -58,7 +59,9 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     for (buffer, class) in buffers {
         let ty = globals::pointee(layouter.module, buffer);
         let is_old_storage = globals::is_buffer_block(layouter.module, ty);
-        layouter.is_uniform = class == StorageClass::Uniform && !is_old_storage;
+        // A WGSL source keeps the stricter rules of uniform buffers itself, where its browser has them.
+        layouter.is_uniform =
+            class == StorageClass::Uniform && !is_old_storage && !layouter.keeps_sizes;
         let Some(layout) = layouter.block(ty) else {
             if words::is_made_of_words(layouter.module, ty) {
                 as_words.push((buffer, layouter.is_uniform));
