@@ -111,3 +111,15 @@ fn the_size_of_a_block_counts_the_array_or_the_struct_at_its_end() {
     let bindings = &reflect(source, Target::WebGpu)["bindings"];
     assert_eq!([&bindings[0]["size"], &bindings[1]["size"]], [64, 48]);
 }
+
+#[test]
+fn an_entry_point_of_wgsl_has_each_resource_that_it_names_even_to_no_effect() {
+    let source = "
+        @group(0) @binding(0) var<uniform> idle: f32;
+        @group(0) @binding(1) var<storage, read_write> result: f32;
+        @compute @workgroup_size(1) fn first() { let unused = idle; result = 1; }
+        @compute @workgroup_size(1) fn second() { result = 2; }";
+    let entries = &reflect(source, Target::WebGpu)["entryPoints"];
+    assert_eq!(entries[0]["bindings"], json!([0, 1]));
+    assert_eq!(entries[1]["bindings"], json!([1]));
+}

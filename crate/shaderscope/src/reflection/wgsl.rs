@@ -2,7 +2,7 @@
 
 use super::{BindingKind, Override, Reflection};
 use crate::Target;
-use shaderscope_ir::Shape;
+use shaderscope_ir::{Shape, sort_by_ranks};
 use shaderscope_wgsl::{Interface, ResourceForm};
 
 pub fn add_interface(reflection: &mut Reflection, interface: &Interface, target: Target) {
@@ -21,6 +21,19 @@ pub fn add_interface(reflection: &mut Reflection, interface: &Interface, target:
             }
             _ => {}
         }
+    }
+    // The WGSL that we write still names each resource that the source's entry point did.
+    for entry in &mut reflection.entry_points {
+        let mut sources = interface.entry_points.iter();
+        let Some(source) = sources.find(|source| source.name == entry.name) else {
+            continue;
+        };
+        for (index, binding) in (0..).zip(&reflection.bindings) {
+            if source.resources.contains(&binding.name) && !entry.bindings.contains(&index) {
+                entry.bindings.push(index);
+            }
+        }
+        sort_by_ranks(&mut entry.bindings, |&index| [index]);
     }
     let mut overrides = Vec::new();
     for each in &interface.overrides {
