@@ -325,3 +325,14 @@ fn wgsl_is_watched_in_wgsl() {
         &[("*count", "does not follow where `count` points")],
     );
 }
+
+#[test]
+fn a_shader_for_a_host_runs_and_is_watched_with_its_macros_carried_out() {
+    let text = "#define GAIN 3.0
+        @compute @workgroup_size(1) fn paint(@builtin(global_invocation_id) id: uint3) {
+            let shade = GAIN * float(id.y);
+            textureStore(screen, id.xy, float4(shade));
+        }";
+    let debugged = Debugged::new("toy.wgsl", text, None);
+    debugged.expect(debugged.stops_on(4)[0], &[("float(shade)", &[18.0])]);
+}

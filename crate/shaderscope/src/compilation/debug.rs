@@ -59,7 +59,8 @@ impl Compilation {
     ) -> Result<T, String> {
         let module = if step.is_none() && self.wgsl_analysis().is_some() {
             // The IR for WebGPU leaves some of WGSL's promises, such as what `x / 0` is, to the browser.
-            let analysis = wgsl::analyze(&self.sources, &self.own_files(), Consumer::Interpreter);
+            let setting = self.wgsl_setting(Consumer::Interpreter);
+            let analysis = wgsl::analyze_in(&self.sources, &self.own_files(), &setting);
             Cow::Owned(analysis.lower().map_err(in_words)?)
         } else {
             self.module_after(step.unwrap_or(0))
@@ -91,7 +92,7 @@ impl Compilation {
         };
         let files = self.own_files();
         let module = if self.lang == Language::Wgsl {
-            let setting = self.wgsl_setting(request, Consumer::Interpreter);
+            let setting = self.wgsl_setting(Consumer::Interpreter);
             wgsl::lower_watch(&sources, &files, &setting, &watch)
         } else {
             glsl::lower_watch(&mut sources, &files, &self.options(request), &watch)

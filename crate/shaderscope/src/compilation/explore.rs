@@ -76,7 +76,7 @@ impl Compilation {
         } else {
             Outline::Tokens
         };
-        let setting = self.wgsl_setting(request, Default::default());
+        let setting = self.wgsl_setting(Default::default());
         let lines = match self.lang {
             Language::Shadertoy | Language::Glsl | Language::Sksl => outline(
                 &mut self.sources.clone(),

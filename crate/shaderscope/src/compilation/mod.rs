@@ -35,6 +35,7 @@ use shaderscope_ir::{self as ir, Module, Origin, Sources, Span};
 use shaderscope_opt::Runner;
 use shaderscope_spirv::Emitted;
 use shaderscope_translate::Wgsl;
+use std::collections::BTreeMap;
 
 /// How far to go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,6 +83,8 @@ pub struct Compilation {
     hosting: Option<Hosting>,
     /// What the host's preprocessor made of the sources.
     hosted_code: Option<Spliced>,
+    /// The request's, kept because the debugger reads WGSL again.
+    overrides: BTreeMap<String, f64>,
     entry_hints: Vec<reflection::EntryHint>,
     spirv: Option<Emitted>,
     wgsl: Option<Wgsl>,
@@ -106,6 +109,7 @@ impl Compilation {
             annotations: Default::default(),
             hosting: None,
             hosted_code: None,
+            overrides: BTreeMap::new(),
             entry_hints: Vec::new(),
             spirv: None,
             wgsl: None,

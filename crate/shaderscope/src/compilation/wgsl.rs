@@ -19,15 +19,11 @@ impl Compilation {
         Some(&self.wgsl_analysis()?.interface)
     }
 
-    pub(super) fn wgsl_setting<'a>(
-        &'a self,
-        request: &'a Request,
-        consumer: Consumer,
-    ) -> Setting<'a> {
+    pub(super) fn wgsl_setting(&self, consumer: Consumer) -> Setting<'_> {
         Setting {
             consumer,
             preprocessed: self.hosted_code.as_ref().map(|code| code as _),
-            overrides: &request.overrides,
+            overrides: &self.overrides,
         }
     }
 
@@ -42,9 +38,10 @@ impl Compilation {
             Target::Vulkan if goal > Goal::Checked => Consumer::Vulkan,
             _ => Consumer::WebGpu,
         };
+        self.overrides = request.overrides.clone();
         self.adapt_to_host(files, request);
         self.stop_on_error()?;
-        let analysis = analyze_in(&self.sources, files, &self.wgsl_setting(request, consumer));
+        let analysis = analyze_in(&self.sources, files, &self.wgsl_setting(consumer));
         self.problems.extend_from_slice(&analysis.diagnostics);
         let analysis = self.wgsl_analysis.insert(analysis);
         if goal == Goal::Checked || analysis.diagnostics.iter().any(|each| each.is_error()) {

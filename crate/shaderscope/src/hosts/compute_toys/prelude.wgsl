@@ -12,8 +12,8 @@ struct Time { elapsed: f32, delta: f32, frame: u32 }
 struct Mouse { pos: vec2i, zoom: f32, click: i32, start: vec2i, delta: vec2i }
 struct DispatchInfo { id: u32 }
 
-@group(0) @binding(2) var<uniform> time: Time;
-@group(0) @binding(3) var<uniform> mouse: Mouse;
+@group(0) @binding(2) var<uniform> mouse: Mouse;
+@group(0) @binding(3) var<uniform> time: Time;
 @group(0) @binding(4) var<uniform> _keyboard: array<vec4u, 2>;
 @group(0) @binding(5) var<uniform> custom: Custom;
 @group(0) @binding(6) var<uniform> dispatch: DispatchInfo;
