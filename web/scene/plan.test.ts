@@ -168,3 +168,15 @@ test.each(['wgsl', 'glsl'])(
     expect(store.buffers).toHaveLength(1);
   },
 );
+
+test.each(['', ', @location(2) uv: vec2f'])(
+  'a vertex function alone gets a fragment shader (%s)',
+  async (output) => {
+    const code = `struct Out { @builtin(position) position: vec4f${output} } @vertex fn corner() -> Out { return Out(); }`;
+    const { vertex, shader } = await imageOf(wgsl(code));
+    expect(vertex.entry).toBe('corner');
+    expect(shader.reflection.entryPoints).toMatchObject([
+      { stage: 'fragment', inputs: output ? [{ location: 2 }] : [] },
+    ]);
+  },
+);

@@ -11,12 +11,16 @@ import { planKernels, planStore } from './compute';
 import { chooseEntries, entriesOf, planDraw } from './drawing';
 import { hostedStore } from './hosted';
 
-/** For a vertex function that has no fragment function: it shows the first output as a colour. */
+const CHEQUERBOARD = 'vec3f(1.0, 0.6, 0.3) * (1.0 - 0.2 * (dot(floor(at.xy / 16.0), vec2f(1.0)) % 2.0))';
+
+/** For a vertex function that has no fragment function: it shows the first vector output, or else a chequerboard. */
 async function standInFragment(ask: Ask, outputs: Varying[]): Promise<CompiledPass> {
   const shown = outputs.find(({ type }) => /^vec[234]$/.test(type));
   const rows = shown ? parseType(shown.type).rows : 0;
-  const parameter = shown ? `@location(${shown.location}) shown: vec${rows}f` : '';
-  const color = shown ? (rows === 2 ? 'abs(shown), 0.5' : 'abs(shown.rgb)') : '1.0, 0.6, 0.3';
+  const parameter = shown
+    ? `@location(${shown.location}) shown: vec${rows}f`
+    : '@builtin(position) at: vec4f';
+  const color = shown ? (rows === 2 ? 'abs(shown), 0.5' : 'abs(shown.rgb)') : CHEQUERBOARD;
   const text = `@fragment fn main(${parameter}) -> @location(0) vec4f { return vec4f(${color}, 1.0); }`;
   const request = { sources: [{ name: 'stand-in', text }], options: { lang: 'wgsl' as const } };
   return { request, summary: await ask('summary', request) };
