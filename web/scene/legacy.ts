@@ -2,14 +2,17 @@
 import type { Project } from '../project/model';
 import { bindingsOf } from '../render/core/backend';
 import type { Scene } from '../render/core/scene';
-import { controlsOf } from './controls';
+import type { controlsOf } from './controls';
 
 export function withTodaysDefaults({ legacy: _, ...project }: Project): Project {
   return project;
 }
 
-/** `running` is the project's last scene, where it has had one. */
-export function mayNeedOldDefaults(running: { project: Project; scene: Scene } | undefined): boolean {
+/** `running` is the project's last scene, where it has had one. `findControls` is given if it may have controls. */
+export function mayNeedOldDefaults(
+  running: { project: Project; scene: Scene } | undefined,
+  findControls: typeof controlsOf | undefined,
+): boolean {
   if (!running) return true;
   const { project, scene } = running;
   const isPlain = scene.passes.every(
@@ -18,6 +21,6 @@ export function mayNeedOldDefaults(running: { project: Project; scene: Scene } |
       pass.shader.reflection.entryPoints.every(({ stage }) => stage === 'fragment') &&
       bindingsOf(pass).every(({ kind }) => kind !== 'storage-buffer'),
   );
-  const controls = (of: Project) => JSON.stringify(controlsOf(of, scene));
+  const controls = (of: Project) => JSON.stringify(findControls?.(of, scene));
   return !isPlain || controls(project) !== controls(withTodaysDefaults(project));
 }

@@ -2,7 +2,7 @@
 import { useComputed, useSignal } from '@preact/signals';
 import type { ComponentChildren, JSX } from 'preact';
 import { hasPicture } from '../../render/core/scene';
-import { mayNeedOldDefaults, withTodaysDefaults } from '../../scene/legacy';
+import { withTodaysDefaults } from '../../scene/legacy';
 import { useLoaded } from '../widgets/hooks';
 import type { Workspace } from '../workspace/workspace';
 import { RunTools } from './RunTools';
@@ -41,10 +41,7 @@ function Refusal({ workspace }: { workspace: Workspace }): JSX.Element | null {
 }
 
 function OldDefaults({ workspace }: { workspace: Workspace }): JSX.Element | null {
-  const isShown = useComputed(
-    () =>
-      workspace.project.value.legacy && workspace.build.value && mayNeedOldDefaults(workspace.running.value),
-  ).value;
+  const isShown = useComputed(() => workspace.build.value && workspace.needsOldDefaults.value).value;
   if (!isShown) return null;
   return (
     <p class="footnotes old-defaults">

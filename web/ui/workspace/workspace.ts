@@ -8,7 +8,7 @@ import type { Size } from '../../render/core/backend';
 import type { Scene } from '../../render/core/scene';
 import { FIRST_STATUS, type Player, type PlayerStatus } from '../../render/player';
 import { type Build, buildProject, type CompiledPass, CompileError } from '../../scene/build';
-import { controlsOf, controlValue, followHints } from '../../scene/controls';
+import type * as Controls from '../../scene/controls';
 import { mayNeedOldDefaults, withTodaysDefaults } from '../../scene/legacy';
 import { Inspection } from './inspection';
 
@@ -35,6 +35,14 @@ const COSMETIC_FIELDS = ['title', 'author', 'licence', 'uniforms'];
 function needsCompile(before: Project, after: Project): boolean {
   const keys = Object.keys({ ...before, ...after }) as (keyof Project)[];
   return keys.some((key) => !COSMETIC_FIELDS.includes(key) && after[key] !== before[key]);
+}
+
+/** Shadertoy's own uniforms are all fed. */
+function mayHaveControls({ project, passes }: Build): boolean {
+  return (
+    passes.get('Image')?.summary.lang !== 'shadertoy' ||
+    project.passes.some(({ code }) => code.includes('uniform'))
+  );
 }
 
 export class Workspace {
@@ -95,15 +103,22 @@ export class Workspace {
     () => this.project.value.language ?? this.build.value?.passes.get('Image')?.summary.lang,
   );
 
+  /** The code that makes controls. It loads with the first build that may have any. */
+  readonly #tuning = signal<typeof Controls | undefined>(undefined);
   readonly controls = computed(() => {
     const running = this.running.value;
-    return running ? controlsOf(running.project, running.scene) : [];
+    return (running && this.#tuning.value?.controlsOf(running.project, running.scene)) ?? [];
   });
-  readonly uniforms = computed(
-    () =>
-      new Map(
-        this.controls.value.map((control) => [control.name, controlValue(control, this.project.value)]),
-      ),
+  readonly uniforms = computed(() => {
+    const controlValue = this.#tuning.value?.controlValue;
+    const values = new Map<string, number[]>();
+    for (const control of this.controls.value) {
+      if (controlValue) values.set(control.name, controlValue(control, this.project.value));
+    }
+    return values;
+  });
+  readonly needsOldDefaults = computed(
+    () => this.project.value.legacy && mayNeedOldDefaults(this.running.value, this.#tuning.value?.controlsOf),
   );
 
   readonly #isCompiling = signal(false);
@@ -179,7 +194,7 @@ export class Workspace {
     const before = this.project.value;
     const after = change(before);
     const isCompileDue = needsCompile(before, after);
-    const canModernize = after.legacy && isCompileDue && !mayNeedOldDefaults(this.running.value);
+    const canModernize = after.legacy && isCompileDue && !this.needsOldDefaults.value;
     this.project.value = canModernize ? withTodaysDefaults(after) : after;
     if (!isCompileDue) return;
     if (how === 'chosen' || this.compilesAsYouType.value) void this.compile();
@@ -217,7 +232,7 @@ export class Workspace {
     while (this.#isCompileWanted) {
       this.#isCompileWanted = false;
       const opened = this.opened.peek();
-      const building = buildProject(this.environment.ask, this.project.peek(), this.build.peek());
+      const building = this.#buildWithControls(this.project.peek());
       const result = await building.catch((error: Error) => error);
       // The result is of no use if another document was opened meanwhile.
       if (opened !== this.opened.peek()) continue;
@@ -228,6 +243,13 @@ export class Workspace {
     this.#isCompiling.value = false;
   }
 
+  async #buildWithControls(project: Project): Promise<Build> {
+    const build = await buildProject(this.environment.ask, project, this.build.peek());
+    if (mayHaveControls(build))
+      this.#tuning.value = this.#tuning.peek() ?? (await import('../../scene/controls'));
+    return build;
+  }
+
   #accept(build: Build): void {
     const good = [...build.passes].filter(([, { summary }]) => summary.steps.length > 0);
     batch(() => {
@@ -235,7 +257,9 @@ export class Workspace {
       this.failure.value = undefined;
       this.#lastGood.value = new Map([...this.#lastGood.value, ...good]);
       const before = this.running.value?.project;
-      if (before && build.scene) this.project.value = followHints(before, build.project, this.project.value);
+      const tuning = this.#tuning.value;
+      if (before && build.scene && tuning)
+        this.project.value = tuning.followHints(before, build.project, this.project.value);
       if (build.scene) this.running.value = { project: build.project, scene: build.scene };
       // A valid shader that WebGPU cannot take has no picture, and the one before would mislead.
       else if (good.length === build.passes.size) this.running.value = undefined;
