@@ -66,7 +66,8 @@ pub fn language(name: &str, stage: Option<Stage>, texts: &[&str]) -> Language {
         Language::Spirv
     } else if clues.function_keyword && clues.value_sigil {
         Language::Ir
-    } else if clues.function_keyword {
+    } else if clues.function_keyword || (clues.wgsl_word && !clues.void_main && !clues.colour_main)
+    {
         Language::Wgsl
     } else if clues.colour_main || clues.skia_name {
         Language::Sksl
@@ -107,7 +108,9 @@ struct Clues {
     spirv: bool,
     /// `fn name(`, as in WGSL and the IR.
     function_keyword: bool,
-    /// A line that starts with `%`, or a `%name:`.
+    /// An attribute or a keyword that only WGSL has.
+    wgsl_word: bool,
+    /// A `%name` at the start of a line or of a bracket, as in the IR.
     value_sigil: bool,
     /// A type that is made of floats, as GLSL spells it.
     float_type: bool,
@@ -129,6 +132,12 @@ impl Clues {
 
     fn of(texts: &[&str]) -> Self {
         let mut clues = Self::default();
+        // In WGSL a `%` is a remainder, so it neither opens a bracket nor, with no space after it, a line.
+        let names_value = |line: &str| {
+            let starts = line.trim_start().strip_prefix('%');
+            starts.is_some_and(|rest| rest.starts_with(is_word)) || line.contains("(%")
+        };
+        clues.value_sigil = texts.iter().any(|text| text.lines().any(names_value));
         let mut before = ["", ""];
         let mut conditionals = 0;
         let mut has_version = false;
@@ -148,7 +157,9 @@ impl Clues {
                 }
                 (_, "OpMemoryModel" | "OpCapability") => clues.spirv = true,
                 (["fn", name], "(") if name.starts_with(is_word) => clues.function_keyword = true,
-                (["%", _], ":" | "=") => clues.value_sigil = true,
+                ([_, "@"], "vertex" | "fragment" | "compute" | "group") | ([_, "var"], "<") => {
+                    clues.wgsl_word = true
+                }
                 _ => {}
             }
             match token {
@@ -245,6 +256,14 @@ mod tests {
             ("half4 main(float2 p) { return half4(1); }", Language::Sksl),
             ("OpCapability Shader\n%1 = OpTypeVoid", Language::Spirv),
             ("@fragment fn main() { let a = 1 % 2; }", Language::Wgsl),
+            (
+                "fn odd(i: i32) -> bool { return i %2 == 1; }",
+                Language::Wgsl,
+            ),
+            (
+                "@group(0) @binding(0) var<uniform> time: f32;",
+                Language::Wgsl,
+            ),
             ("fn f(%p: vec3) -> vec3 { return %p }", Language::Ir),
         ] {
             assert_eq!(language("<stdin>", None, &[text]), expected, "{text}");
