@@ -135,7 +135,9 @@ export function slotsOf(pass: Pick<ScenePass, 'shader' | 'vertex' | 'kernels'>):
 export function hasCamera(pass: ScenePass): boolean {
   return (
     pass.vertex !== undefined &&
-    bindingsOf(pass).some(({ members }) => members?.some(({ type }) => type === 'mat4'))
+    bindingsOf(pass).some(({ members }) =>
+      members?.some(({ name, type }) => /^mat[34]$/.test(type) || /camera|eye|viewPos/i.test(name)),
+    )
   );
 }
 
