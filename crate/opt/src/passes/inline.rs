@@ -43,9 +43,11 @@ pub const PASS: Pass = Pass {
 /// add: its size times the number of calls after the first.
 const MODEST_GROWTH: usize = 400;
 
-/// The deepest nesting that inlining may make, in the half levels that [`levels`] counts. Chromium's
-/// limit is 127 whole levels, and the legalizing passes add a few.
-const DEEPEST_FOR_WEBGPU: usize = 2 * 108;
+/// The deepest nesting that inlining may make, as [`nesting_cost`] counts it. Chromium's limit is
+/// 127 levels, and the legalizing passes add a few.
+const DEEPEST_FOR_WEBGPU: usize = 108 * WGSL_LEVEL;
+/// The cost of one level of nesting in WGSL. It is 2 so that something can cost half a level.
+const WGSL_LEVEL: usize = 2;
 
 /// Why a function stays a function.
 #[derive(Clone, Copy, PartialEq)]
@@ -78,6 +80,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
 pub fn inline_functions(module: &mut Module, is_chosen: impl Fn(Function) -> bool) -> bool {
     let graph = CallGraph::of(module);
     let functions_before = module.function_order.len();
+    // A root, such as an entry point, stays even if its calls are inlined.
     // A dropped function's body stays in the module's tables, so it can still be copied.
     module.function_order.retain(|&function| {
         graph.is_root[function] || (graph.can_run(function) && !is_chosen(function))
@@ -93,7 +96,8 @@ pub fn inline_functions(module: &mut Module, is_chosen: impl Fn(Function) -> boo
 #[derive(Clone, Copy)]
 struct Allowance {
     growth: usize,
-    /// What to say of a function that would add more.
+    /// Why a function that would add more stays: `Large` where `growth` is only our wish, and
+    /// `PastSizeLimit` where the limit forces it.
     obstacle: Obstacle,
 }
 
@@ -128,7 +132,7 @@ fn plan(module: &Module, graph: &CallGraph, settings: &Settings) -> Obstacles {
 struct Extent {
     /// In instructions.
     size: usize,
-    /// The deepest nesting, as [`levels`] counts it.
+    /// The deepest nesting, as [`nesting_cost`] counts it.
     depth: usize,
 }
 
@@ -154,6 +158,7 @@ fn plan_within(
     // The extent of each function that is to be inlined.
     let mut inlined = SideTable::<Function, Option<Extent>>::default();
     let mut obstacles = Obstacles::default();
+    // Only the functions that stay count, since their extents include the copies.
     let mut total = 0usize;
     for &function in &graph.callees_first {
         let body = module[function].body;
@@ -189,7 +194,8 @@ fn plan_within(
     (obstacles, total)
 }
 
-/// For each function, how deep its most deeply nested call lies within the caller.
+/// For each function, how deep its most deeply nested call lies within the caller. The caller's own
+/// callers need not be counted: the caller is judged later, with this function's depth in its own.
 fn deepest_calls(module: &Module, graph: &CallGraph, target: Target) -> SideTable<Function, usize> {
     let mut deepest = SideTable::<Function, usize>::default();
     let mut note_call = |callee: Function, depth: usize| {
@@ -202,9 +208,9 @@ fn deepest_calls(module: &Module, graph: &CallGraph, target: Target) -> SideTabl
     deepest
 }
 
-/// How many levels of nesting a construct adds, or the `block` that a call would become. For WebGPU
-/// they are halves of the levels that Chromium counts in the WGSL.
-fn levels(module: &Module, inst: Inst, target: Target) -> usize {
+/// How much nesting a construct adds, or the `block` that a call would become. For WebGPU that is
+/// what Chromium will count in the WGSL, at [`WGSL_LEVEL`] a level.
+fn nesting_cost(module: &Module, inst: Inst, target: Target) -> usize {
     if target != Target::WebGpu {
         return 1;
     }
@@ -213,13 +219,13 @@ fn levels(module: &Module, inst: Inst, target: Target) -> usize {
     if let Some(callee) = module[inst].callee()
         && !returns_early(module, callee)
     {
-        return 1;
+        return WGSL_LEVEL / 2;
     }
     match module[inst].op {
-        // A statement and the braces after it each count. A `block` may become a `switch`, whose
-        // `case` counts too.
-        Op::If | Op::Loop => 2 * 2,
-        _ => 2 * 3,
+        // A statement and the braces after it each count.
+        Op::If | Op::Loop => 2 * WGSL_LEVEL,
+        // In a `switch` the `case` counts too, and a `block` or a call may become a `switch`.
+        _ => 3 * WGSL_LEVEL,
     }
 }
 
@@ -245,11 +251,11 @@ fn measure(
     };
     for &inst in &module[region].insts {
         for &inner in &module[inst].regions {
-            let depth = depth + levels(module, inst, target);
+            let depth = depth + nesting_cost(module, inst, target);
             extent.include(measure(module, inner, depth, target, on_call));
         }
         if let Some(callee) = module[inst].callee() {
-            let depth = depth + levels(module, inst, target);
+            let depth = depth + nesting_cost(module, inst, target);
             if let Some(mut body) = on_call(callee, depth) {
                 body.depth += depth;
                 extent.include(body);
@@ -364,7 +370,7 @@ impl<'a> Inliner<'a> {
             module[inst].op = Op::Exit;
             module[inst].detail = Detail::Target(call);
         }
-        if has_visible_result(module, callee) {
+        if needs_result_variable(module, callee) {
             pass_result_through_variable(module, callee, call, body);
         }
 
@@ -378,9 +384,10 @@ impl<'a> Inliner<'a> {
     }
 }
 
-/// Whether each `return` must leave an instruction behind. A `mediump` result needs one to carry
-/// its precision, and a debugger needs one to stop at the line of the `return`.
-fn has_visible_result(module: &Module, callee: Function) -> bool {
+/// Whether each `return` must store its value in a variable, where a bare `exit` would leave no
+/// instruction in the SPIR-V. A `mediump` result needs the variable to carry its precision, and a
+/// debugger needs the store to stop at the line of the `return`.
+fn needs_result_variable(module: &Module, callee: Function) -> bool {
     let has_scopes = matches!(
         module.header.debug_info,
         Some(DebugFormat::Shader | DebugFormat::OpenCl)
@@ -390,7 +397,7 @@ fn has_visible_result(module: &Module, callee: Function) -> bool {
 }
 
 /// Makes each exit of `block` in `region` store its value in a new variable and load it again.
-/// `promote` undoes this.
+/// The variable lasts only if `promote` does not run afterwards.
 fn pass_result_through_variable(
     module: &mut Module,
     callee: Function,

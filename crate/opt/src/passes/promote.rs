@@ -11,7 +11,8 @@
 //!
 //! Where paths meet, a *phi* gives the variable the value from the path that was taken. The
 //! textbook algorithm finds those places from dominance frontiers. In structured code, paths meet
-//! only after a construct and at the top of a loop, so two walks over each function are enough:
+//! only after a *construct* (an `if`, `switch`, `block` or `loop`) and at the top of a loop, so two
+//! walks over each function are enough:
 //!
 //! 1. The *survey* chooses the variables to promote, and lists for each construct the variables
 //!    from outside it that it stores to.
@@ -34,7 +35,10 @@
 //!
 //! A load of a part of a variable becomes an `extract` from its value, and a store to a part an
 //! `insert`. The pass does not ask whether a phi is needed: `merges` and `dead-code` remove those
-//! that are not. [`can_promote`] says which variables stay in memory.
+//! that are not. [`can_promote`] and [`MOST_JUMP_OPERANDS`] say which variables stay in memory.
+//!
+//! Where the module tracks variables for a debugger, each new current value gets a `bind` marker:
+//! an instruction that computes nothing, and says which value a variable of the source now has.
 
 use crate::analysis::{Usages, initial_value, local_variable};
 use crate::rewrite::{Action, Replacements, bodies, rewrite, take_insts};
@@ -57,7 +61,7 @@ const MOST_COMPONENTS: usize = 256;
 const MOST_JUMP_OPERANDS: usize = 1 << 16;
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
-    let has_rebound = module.tracks_variables && bind_values_instead_of_pointers(module);
+    let changed_markers = module.tracks_variables && bind_values_instead_of_pointers(module);
     let usages = Usages::of(module);
     let mut promoter = Promoter::default();
     for body in bodies(module) {
@@ -68,7 +72,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
             promoter.rewrite_region(module, body);
         }
     }
-    promoter.promoted > 0 || has_rebound
+    promoter.promoted > 0 || changed_markers
 }
 
 /// A variable can be promoted if it is small plain data, and each load and store names a part of it
@@ -107,9 +111,10 @@ struct Promoter {
     storing: Vec<Inst>,
     /// How many `exit` and `repeat` instructions name each construct.
     jumps_to: SideTable<Inst, u32>,
-    /// The survey's clock, which ticks at each store to a chosen variable.
+    /// The survey's clock, which ticks at each store to a chosen variable. Comparing two times shows
+    /// whether a construct lists a variable already, without a search of its list.
     clock: u32,
-    /// When the survey last saw a store to each variable.
+    /// When the survey last saw a store to each variable, or 0 if it has seen none.
     last_store: SideTable<Value, u32>,
     /// What each chosen variable holds at the point that the rewrite has reached.
     current: SideTable<Value, Option<Value>>,
@@ -176,7 +181,8 @@ impl Promoter {
         self.last_store[variable] = self.clock;
         for &OpenConstruct { construct, began } in open[depth..].iter().rev() {
             if previous_store > began {
-                // That store has listed the variable for this construct and those around it.
+                // The previous store was inside this construct too, so it has listed the variable
+                // here and in the constructs further out.
                 break;
             }
             if self.stored_in[construct].is_empty() {
@@ -186,7 +192,8 @@ impl Promoter {
         }
     }
 
-    /// Leaves in memory the variables of each construct that would pass [`MOST_JUMP_OPERANDS`].
+    /// Leaves in memory the variables of each construct whose jumps would together need more than
+    /// [`MOST_JUMP_OPERANDS`].
     fn give_up_on_crowded_constructs(&mut self) {
         for &construct in &self.storing {
             let stored = &self.stored_in[construct];
@@ -210,6 +217,7 @@ impl Promoter {
         self.depth[variable].is_some()
     }
 
+    /// The variable's current value. There always is one, as a `var` comes before its uses.
     fn value_of(&self, variable: Value) -> Value {
         self.current[variable].unwrap_or(variable)
     }
@@ -225,7 +233,8 @@ impl Promoter {
             }
             builder.append(inst);
             if let Some(target) = builder.module[inst].target() {
-                // A jump gives a value to each phi of its target.
+                // A jump gives a value to each phi of its target: an `exit` to the results, and a
+                // `repeat` to the loop's parameters.
                 for &variable in &self.stored_in[target] {
                     builder.module[inst].operands.push(self.value_of(variable));
                 }
@@ -243,8 +252,8 @@ impl Promoter {
             .map(|&variable| self.value_of(variable))
             .collect();
         for region in builder.module[construct].regions.clone() {
-            // The region is emptied for now, so that the markers of new parameters come first in
-            // it.
+            // The region is emptied for now, so that the `bind` markers of new parameters come
+            // first in it.
             let original = take_insts(builder.module, region);
             for (&variable, &value) in stored.iter().zip(&on_entry) {
                 // Each arm starts from the values before the construct, whatever an earlier arm
@@ -330,6 +339,7 @@ impl Promoter {
                 Some(constant) if module.types.part(part, constant).is_some() => {
                     place.path.push(constant)
                 }
+                // `can_promote` allows a computed or out-of-range index only into a vector.
                 _ => place.lane = Some(index),
             }
         }
@@ -346,8 +356,8 @@ impl Promoter {
         }
     }
 
-    /// Makes `value` the variable's current value. Where a debugger follows the source's variables,
-    /// a `bind` marker tells it so, as the store is gone.
+    /// Makes `value` the variable's current value. The value also gets the variable's name, and a
+    /// `bind` marker if the module tracks variables.
     fn assign(&mut self, builder: &mut Builder, variable: Value, value: Value) {
         self.current[variable] = Some(value);
         let name = builder.module[variable].name;
@@ -392,7 +402,7 @@ fn bind_values_instead_of_pointers(module: &mut Module) -> bool {
         let pointer = module[marker].operands[0];
         let binding = module[marker].detail.clone();
         if data.op == Op::Store {
-            // The store stays, in front of the new instructions.
+            // `Action::Remove` below only keeps `rewrite` from appending the store a second time.
             builder.append(inst);
         }
         // A pointer to a part may not be visible at a later store.

@@ -11,9 +11,10 @@
 //!                                     if %hit { exit @f %t }
 //! ```
 //!
-//! The flag and the jump's operands travel as new results of the construct.
+//! The flag and the jump's operands travel as results of the construct. The jumps that go to the
+//! same place form a *group*, which shares one flag.
 
-use super::{Finished, Legalizer};
+use super::{Finishing, Legalizer};
 use rustc_hash::FxHashMap;
 use shaderscope_ir::{Builder, Detail, Inst, InstData, Op, Type, Value, Values};
 
@@ -37,38 +38,38 @@ impl Legalizer<'_> {
     }
 
     /// Makes each jump that crosses this loop or switch leave it instead. Gives its height.
-    pub(super) fn finish_breakable(&mut self, finished: Finished) -> usize {
-        let mut exits = self.take_own_jumps(&finished);
+    pub(super) fn finish_breakable(&mut self, finishing: Finishing) -> usize {
+        let mut exits = self.take_own_jumps(&finishing);
         exits.retain(|&jump| self.module[jump].op == Op::Exit);
-        let mut groups = self.take_crossing_jumps(&finished);
+        let mut groups = self.take_crossing_jumps(&finishing);
         self.changed |= !groups.is_empty();
         // A group that goes where the terminator after the construct goes needs no flag.
-        if let Some(next) = finished.next
+        if let Some(next) = finishing.next
             && let Some(index) = groups
                 .iter()
                 .position(|group| self.destination(group[0]) == self.destination(next))
         {
             let group = groups.remove(index);
-            self.share_terminator(finished.construct, &exits, &group, next);
+            self.share_terminator(finishing.construct, &exits, &group, next);
             exits.extend(group);
-            self.flag_each(&finished, groups, exits);
+            self.flag_each(&finishing, groups, exits);
             // This ends the region early, and so drops the `bind` markers before `next`. They would
             // name results that are gone.
-            self.module[finished.region].insts.push(next);
+            self.module[finishing.region].insts.push(next);
             self.pending.push(next);
         } else {
-            self.flag_each(&finished, groups, exits);
+            self.flag_each(&finishing, groups, exits);
         }
-        finished.height
+        finishing.height
     }
 
     /// Takes the pending jumps that go past the construct, grouped by where they go. A continue
     /// stays pending at a switch, which it is allowed to cross.
-    fn take_crossing_jumps(&mut self, finished: &Finished) -> Vec<Vec<Inst>> {
-        let is_switch = self.module[finished.construct].op == Op::Switch;
+    fn take_crossing_jumps(&mut self, finishing: &Finishing) -> Vec<Vec<Inst>> {
+        let is_switch = self.module[finishing.construct].op == Op::Switch;
         let mut groups = Vec::<Vec<Inst>>::new();
         let mut positions = FxHashMap::default();
-        for jump in self.pending.split_off(finished.first_jump) {
+        for jump in self.pending.split_off(finishing.first_jump) {
             if is_switch && self.is_continue(jump) {
                 self.pending.push(jump);
                 continue;
@@ -106,16 +107,18 @@ impl Legalizer<'_> {
 
     /// Gives each group a flag, turns its jumps into exits that set the flag, and makes the jump
     /// again after the construct. `exits` are the construct's exits so far.
-    fn flag_each(&mut self, finished: &Finished, groups: Vec<Vec<Inst>>, mut exits: Vec<Inst>) {
-        let construct = finished.construct;
+    fn flag_each(&mut self, finishing: &Finishing, groups: Vec<Vec<Inst>>, mut exits: Vec<Inst>) {
+        let construct = finishing.construct;
         let mut flags = Vec::new();
         let mut onward_jumps = Vec::new();
+        // A slot is a result that can carry an operand of a jump: any result but a flag.
         let mut slots = self.module[construct].results.clone();
         for group in groups {
-            // The first way out of a construct needs no flag: it was taken if no flag is set.
+            // If the construct has no exit of its own, the first group needs no flag: its way was
+            // taken if no flag is set.
             let mut flag = None;
             if !exits.is_empty() {
-                let result = self.add_slot(construct, Type::BOOL, &exits);
+                let result = self.widen_results(construct, Type::BOOL, &exits);
                 let name = self.module.names.intern("leaving");
                 self.module.suggest_name(result, Some(name));
                 flags.push(result);
@@ -146,7 +149,7 @@ impl Legalizer<'_> {
         }
         // In reverse, so that a jump without a flag comes last.
         for (flag, jump) in onward_jumps.into_iter().rev() {
-            self.jump_if(finished, flag, jump);
+            self.jump_if(finishing, flag, jump);
         }
     }
 
@@ -172,7 +175,7 @@ impl Legalizer<'_> {
             } else if let Some(slot) = slots.iter().copied().find(is_free) {
                 carriers.push(slot);
             } else {
-                let slot = self.add_slot(construct, ty, exits);
+                let slot = self.widen_results(construct, ty, exits);
                 slots.push(slot);
                 carriers.push(slot);
             }
@@ -180,9 +183,9 @@ impl Legalizer<'_> {
         carriers
     }
 
-    /// Adds a result to the construct. The exits so far give false for it, or an undefined value if
-    /// it is no `bool`.
-    fn add_slot(&mut self, construct: Inst, ty: Type, exits: &[Inst]) -> Value {
+    /// Adds a result to the construct. The exits so far give false for a `bool`, which may be a
+    /// flag, and otherwise an undefined value.
+    fn widen_results(&mut self, construct: Inst, ty: Type, exits: &[Inst]) -> Value {
         let filler = if ty == Type::BOOL {
             self.module.bool(false)
         } else {
@@ -195,10 +198,10 @@ impl Legalizer<'_> {
     }
 
     /// Appends `if flag { jump }` after the construct, or just the jump where there is no flag.
-    fn jump_if(&mut self, finished: &Finished, flag: Option<Value>, jump: Inst) {
+    fn jump_if(&mut self, finishing: &Finishing, flag: Option<Value>, jump: Inst) {
         self.pending.push(jump);
         let location = self.module[jump].location;
-        let mut builder = Builder::at(self.module, finished.region, location);
+        let mut builder = Builder::at(self.module, finishing.region, location);
         let Some(flag) = flag else {
             return builder.append(jump);
         };

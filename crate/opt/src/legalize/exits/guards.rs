@@ -15,7 +15,7 @@
 //! Every exit of the block is then the last thing that the block does, so it need only leave its
 //! own `if`. Each `if` hands the results on to the one around it.
 
-use super::{Finished, Legalizer};
+use super::{Finishing, Legalizer};
 use crate::Target;
 use rustc_hash::FxHashSet;
 use shaderscope_ir::{Builder, Detail, Inst, Op, Region, Values};
@@ -31,33 +31,36 @@ const DEEPEST: usize = 32;
 impl Legalizer<'_> {
     /// Tries to replace the block with nested `if`s. Gives their height, or `None` if the block has
     /// to stay.
-    pub(super) fn dissolve(&mut self, finished: &Finished) -> Option<usize> {
-        let block = finished.construct;
+    pub(super) fn replace_with_ifs(&mut self, finishing: &Finishing) -> Option<usize> {
+        let block = finishing.construct;
         let body = self.module[block].regions[0];
         let mut guards = FxHashSet::default();
         self.find_guards(body, block, &mut guards);
-        // If the block became a switch, each jump past it would need a flag. That is worth more
-        // guards.
+        // If the block became a switch, each jump past it would need a flag. Sparing those flags
+        // is worth more guards.
         let is_far_break =
             |&jump: &Inst| self.module[jump].target() != Some(block) && !self.is_continue(jump);
-        let spares_flags = self.pending[finished.first_jump..].iter().any(is_far_break);
-        let most = if self.target == Target::Vulkan && !spares_flags {
+        let switch_needs_flags = self.pending[finishing.first_jump..]
+            .iter()
+            .any(is_far_break);
+        let most = if self.target == Target::Vulkan && !switch_needs_flags {
             MOST_GUARDS_FOR_SIZE
         } else {
             MOST_GUARDS
         };
-        let height = finished.height - 1 + guards.len();
+        // The block goes, and at worst each guard comes to lie inside the one before.
+        let height = finishing.height - 1 + guards.len();
         if guards.len() > most || self.depth + height > DEEPEST {
             return None;
         }
         if !self.make_guards_last(body, &guards) {
-            self.list_jumps_again(finished);
+            self.list_jumps_again(finishing);
             return None;
         }
         self.leave_through_guards(body, block, block, &guards);
-        self.list_jumps_again(finished);
-        self.take_own_jumps(finished);
-        self.unwrap(finished);
+        self.list_jumps_again(finishing);
+        self.take_own_jumps(finishing);
+        self.replace_with_body(finishing);
         Some(height)
     }
 
@@ -113,6 +116,7 @@ impl Legalizer<'_> {
                     self.continue_with(exit, next);
                 }
             }
+            // No arm goes on, so the code after the guard never runs.
             ([], None) => {}
             _ => return false,
         }
@@ -159,10 +163,13 @@ impl Legalizer<'_> {
 
     /// Finds the block's pending jumps afresh, since moving code has copied some and dropped
     /// others.
-    fn list_jumps_again(&mut self, finished: &Finished) {
-        self.pending.truncate(finished.first_jump);
+    fn list_jumps_again(&mut self, finishing: &Finishing) {
+        self.pending.truncate(finishing.first_jump);
         let mut inside = FxHashSet::default();
-        for inst in self.module.walk(self.module[finished.construct].regions[0]) {
+        for inst in self
+            .module
+            .walk(self.module[finishing.construct].regions[0])
+        {
             if let Some(target) = self.module[inst].target() {
                 if !inside.contains(&target) {
                     self.pending.push(inst);

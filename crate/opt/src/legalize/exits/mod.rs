@@ -14,20 +14,21 @@
 //! ```
 //!
 //! This is the classic elimination of `goto`, by moving code and by flags. The walk makes each
-//! construct's contents legal first, and then the construct itself. It keeps a list of *pending*
-//! jumps, whose targets it has not yet finished, and so knows which jumps go to or past each
-//! construct.
+//! construct's contents legal first, and then *finishes* the construct itself. A jump is *pending*
+//! from when the walk meets it until its target is finished. So the jumps that became pending inside
+//! a construct are those that go to it or past it.
 //!
 //! A `block` is treated in the first of these ways that fits:
 //!
 //! 1. If only a terminator follows it, such as a `return`, each of its exits becomes a copy of that
-//!    terminator, and its contents take its place. This is not done for the exit of an `if`, or in
-//!    a WebGPU function with a barrier.
+//!    terminator, and its contents take its place. Only this way is chosen before the contents are
+//!    walked. It is not taken if that terminator leaves an `if`, or in a WebGPU function with a
+//!    barrier.
 //! 2. If it is left only at its end, its contents take its place.
 //! 3. If it is a loop's body, with only a short step such as `i++` after it, it stays. The emitter
 //!    writes its exits as `continue`.
 //! 4. If its early exits are in a few `if`s, the code after each moves into the other arm, as above
-//!    ([`guards`]).
+//!    ([`guards`]). No code is copied, so only one arm of each may go on to that code.
 //! 5. Otherwise it becomes a `switch` with only a default, whose exits are breaks.
 //!
 //! An `if` that is left from deeper inside than the end of an arm is wrapped in a `block`, which
@@ -104,17 +105,18 @@ struct Legalizer<'a> {
 #[derive(Clone, Copy)]
 struct OpenLoop {
     construct: Inst,
-    /// The `block` whose exits continue the loop.
+    /// The `block` before the loop's step, if it has one. Its exits continue the loop.
     body: Option<Inst>,
 }
 
-/// A construct whose contents are legal, and that is the last instruction of its region so far.
-struct Finished {
+/// A construct that is ready to be finished: its contents are legal, and it is the last instruction
+/// of its region so far.
+struct Finishing {
     construct: Inst,
     region: Region,
     /// The terminator that comes straight after it, if one does.
     next: Option<Inst>,
-    /// Where the jumps from inside it start among the pending ones.
+    /// The jumps from inside it are `pending[first_jump..]`.
     first_jump: usize,
     /// How deep constructs nest in it, itself included.
     height: usize,
@@ -237,7 +239,7 @@ impl Legalizer<'_> {
         self.depth -= 1;
         self.innermost = around;
         self.module[region].insts.push(construct);
-        let finished = Finished {
+        let finishing = Finishing {
             construct,
             region,
             next,
@@ -245,29 +247,29 @@ impl Legalizer<'_> {
             height,
         };
         match op {
-            Op::If => self.finish_if(finished),
-            Op::Block => self.finish_block(finished),
-            _ => self.finish_breakable(finished),
+            Op::If => self.finish_if(finishing),
+            Op::Block => self.finish_block(finishing),
+            _ => self.finish_breakable(finishing),
         }
     }
 
     /// Takes the jumps that name the construct out of the pending ones.
-    fn take_own_jumps(&mut self, finished: &Finished) -> Vec<Inst> {
-        let is_own = |jump: &mut Inst| self.module[*jump].target() == Some(finished.construct);
+    fn take_own_jumps(&mut self, finishing: &Finishing) -> Vec<Inst> {
+        let is_own = |jump: &mut Inst| self.module[*jump].target() == Some(finishing.construct);
         self.pending
-            .extract_if(finished.first_jump.., is_own)
+            .extract_if(finishing.first_jump.., is_own)
             .collect()
     }
 
     /// An `if` is legal if each of its exits ends an arm. Otherwise it is wrapped in a `block`.
-    fn finish_if(&mut self, finished: Finished) -> usize {
-        let construct = finished.construct;
-        let exits = self.take_own_jumps(&finished);
+    fn finish_if(&mut self, finishing: Finishing) -> usize {
+        let construct = finishing.construct;
+        let exits = self.take_own_jumps(&finishing);
         if exits.iter().all(|&exit| self.ends_an_arm(construct, exit)) {
-            return finished.height;
+            return finishing.height;
         }
         // The instruction itself becomes the block, so that its exits and results need no change. A
-        // copy of it is the `if` inside.
+        // copy of it is the `if` inside. No exit names that copy, so nothing runs after it.
         let body = self.module.add_region();
         let inner = InstData {
             results: Values::new(),
@@ -284,32 +286,32 @@ impl Legalizer<'_> {
         data.regions = [body].into_iter().collect();
         data.hint = None;
         self.pending.extend(exits);
-        self.finish_block(Finished {
-            height: finished.height + 1,
-            ..finished
+        self.finish_block(Finishing {
+            height: finishing.height + 1,
+            ..finishing
         })
     }
 
     /// Ways 2 to 5 of the list at the top of this file.
-    fn finish_block(&mut self, finished: Finished) -> usize {
-        let block = finished.construct;
+    fn finish_block(&mut self, finishing: Finishing) -> usize {
+        let block = finishing.construct;
         let is_early = |&jump: &Inst| {
             self.module[jump].target() == Some(block)
                 && self.module.terminator(self.module[block].regions[0]) != Some(jump)
         };
-        let has_early_exit = self.pending[finished.first_jump..].iter().any(is_early);
+        let has_early_exit = self.pending[finishing.first_jump..].iter().any(is_early);
         if !has_early_exit {
             self.changed = true;
-            self.take_own_jumps(&finished);
-            self.unwrap(&finished);
-            return finished.height - 1;
+            self.take_own_jumps(&finishing);
+            self.replace_with_body(&finishing);
+            return finishing.height - 1;
         }
         if self.innermost.is_some_and(|open| open.body == Some(block)) {
-            self.take_own_jumps(&finished);
-            return finished.height;
+            self.take_own_jumps(&finishing);
+            return finishing.height;
         }
         self.changed = true;
-        if let Some(height) = self.dissolve(&finished) {
+        if let Some(height) = self.replace_with_ifs(&finishing) {
             return height;
         }
         let selector = self.module.int(0);
@@ -317,20 +319,20 @@ impl Legalizer<'_> {
         data.op = Op::Switch;
         data.detail = Detail::Cases(Vec::new());
         data.operands.push(selector);
-        self.finish_breakable(finished)
+        self.finish_breakable(finishing)
     }
 
     /// Puts the body of a block in its place. Only the body's own terminator may leave the block.
-    fn unwrap(&mut self, finished: &Finished) {
-        let body = self.module[finished.construct].regions[0];
+    fn replace_with_body(&mut self, finishing: &Finishing) {
+        let body = self.module[finishing.construct].regions[0];
         let mut insts = std::mem::take(&mut self.module[body].insts);
         if let Some(exit) =
-            insts.pop_if(|last| self.module[*last].target() == Some(finished.construct))
+            insts.pop_if(|last| self.module[*last].target() == Some(finishing.construct))
         {
-            self.replace_results(finished.construct, exit);
+            self.replace_results(finishing.construct, exit);
         }
-        self.module[finished.region].insts.pop();
-        self.module[finished.region].insts.extend(insts);
+        self.module[finishing.region].insts.pop();
+        self.module[finishing.region].insts.extend(insts);
     }
 
     /// Lets what the construct's only exit gives stand for its results.
