@@ -1,5 +1,5 @@
-//! The limits that keep any input quick to compile or to refuse. A message that enforces one names
-//! it.
+//! The limits that several crates share. Most keep any input quick to compile or to refuse. A
+//! message that enforces one names it.
 
 /// The size of a source text.
 pub const SOURCE_BYTES: usize = 4 << 20;
@@ -12,6 +12,8 @@ pub const NESTING: usize = 256;
 pub const EXPANDED_TOKENS: usize = 4_000_000;
 /// The scalars in one value. A buffer may hold more, as long as it is not copied whole.
 pub const COMPONENTS: usize = 1 << 20;
+/// The parameters of a function. This limit is SPIR-V's.
+pub const PARAMETERS: usize = 255;
 /// Inlining and unrolling stop short of this many instructions.
 pub const INSTRUCTIONS: usize = 250_000;
 /// The instructions that the interpreter runs for one pixel.

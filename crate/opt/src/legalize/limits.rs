@@ -12,7 +12,7 @@ use super::globals;
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::StorageClass;
 use shaderscope_ir::{
-    ArrayLength, Diagnostic, Inst, Module, Op, SideTable, Span, Type, TypeKind, Value,
+    ArrayLength, Diagnostic, Inst, Module, Op, SideTable, Span, Type, TypeKind, Value, limits,
 };
 
 pub const PASS: Pass = Pass {
@@ -40,7 +40,7 @@ const MEMBERS: Limit = Limit {
 };
 const PARAMETERS: Limit = Limit {
     language: "SPIR-V",
-    most: 255,
+    most: limits::PARAMETERS,
     what: "parameters of a function",
 };
 const INDICES: Limit = Limit {

@@ -2,8 +2,7 @@
 
 use super::{Place, Prepared, Refusal, Usage};
 use naga::back::hlsl::{Options, Writer};
-
-const MOST_PARAMETERS: usize = 255;
+use shaderscope_ir::limits;
 
 pub fn write(prepared: &Prepared) -> Result<String, Refusal> {
     for resource in &prepared.resources {
@@ -31,7 +30,7 @@ pub fn write(prepared: &Prepared) -> Result<String, Refusal> {
 }
 
 /// naga builds an array by a function with a parameter for each element. SPIR-V, which HLSL is often
-/// compiled to, allows only [`MOST_PARAMETERS`], so a longer array is declared with a list instead:
+/// compiled to, allows only [`limits::PARAMETERS`], so a longer array is declared with a list instead:
 ///
 /// ```text
 /// float table[300] = Constructarray300_float_(…);    =>    float table[300] = { … };
@@ -68,7 +67,7 @@ fn long_array_statement(line: &str) -> Option<(&str, &str, &str)> {
     let (length, _) = constructor
         .strip_prefix("Constructarray")?
         .split_once('_')?;
-    if length.parse::<usize>().ok()? <= MOST_PARAMETERS {
+    if length.parse::<usize>().ok()? <= limits::PARAMETERS {
         return None;
     }
     Some((left, constructor, elements))
