@@ -16,7 +16,7 @@ import { expect, type Pixels, snapshot, test } from './support';
 async function withoutInline(project: Project): Promise<Project> {
   let changed = setLevel(project, 2);
   for (const [tab, { summary }] of (await buildProject(askDirectly, changed)).passes) {
-    const names = summary.steps.filter(({ required }) => !required).map(({ name }) => name);
+    const names = summary.steps.filter(({ phase }) => phase === 'optimize').map(({ name }) => name);
     expect(names).toContain('inline');
     changed = setPipeline(
       changed,

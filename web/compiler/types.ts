@@ -522,11 +522,7 @@ isOnce: boolean, };
 /**
  * One run of a pass, or of the front end.
  */
-export type Step = { name: string, phase: Phase,
-/**
- * Whether the target needs it, so that it cannot be switched off.
- */
-required: boolean, changed: boolean,
+export type Step = { name: string, phase: Phase, changed: boolean,
 /**
  * The module's size afterwards.
  */

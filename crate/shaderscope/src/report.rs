@@ -59,8 +59,6 @@ pub enum Phase {
 pub struct Step {
     pub name: String,
     pub phase: Phase,
-    /// Whether the target needs it, so that it cannot be switched off.
-    pub required: bool,
     pub changed: bool,
     /// The module's size afterwards.
     pub instructions: u32,

@@ -101,7 +101,7 @@ export function DebugOutput({ workspace, compiled }: PaneProps): JSX.Element {
   // The target's required passes change the IR's inputs and its origin, so they are not offered.
   const keys = stepKeys(summary.steps);
   const steps = summary.steps.map((step, index) => ({ ...step, index, key: keys[index] }));
-  const choices = steps.filter(({ index, required, changed }) => index === 0 || (changed && !required));
+  const choices = steps.filter(({ phase, changed }) => phase === 'read' || (changed && phase === 'optimize'));
   const step = choices.find(({ key }) => key === through)?.index;
   const inputs = useMemo(() => {
     let captured: Promise<Capture> | undefined;

@@ -38,7 +38,7 @@ async function search(
   const differs = async (length: number) => differenceOf(plain, await after(length), isOnScreen).count > 0;
   const length = await bisect(passes.length, differs);
   const { steps } = compiled.summary;
-  const step = stepKeys(steps).filter((_, index) => !steps[index]?.required)[length - 1];
+  const step = stepKeys(steps).filter((_, index) => steps[index]?.phase === 'optimize')[length - 1];
   return {
     verdict: `The pass \`${passes[length - 1]}\` changed the picture. It is number ${length} of ${passes.length}.`,
     step,

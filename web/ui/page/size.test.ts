@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { describeSize } from './size';
 
-const step = (name, instructions, required = false) => ({ name, instructions, required });
-const [LOWER, LEGALIZE] = [step('lower', 357, true), step('leave-ssa', 900, true)];
+const step = (name, instructions, phase = 'optimize') => ({ name, instructions, phase });
+const [LOWER, LEGALIZE] = [step('lower', 357, 'read'), step('leave-ssa', 900, 'leave-ssa')];
 
 test.each([
   [

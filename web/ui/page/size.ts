@@ -15,7 +15,7 @@ const COPYING = new Map([
  */
 export function describeSize([first, ...later]: Step[]): string {
   if (!first) return '';
-  const optimizing = later.filter(({ required }) => !required);
+  const optimizing = later.filter(({ phase }) => phase === 'optimize');
   const last = optimizing.at(-1) ?? first;
   let before = first;
   for (const step of optimizing) {

@@ -22,7 +22,8 @@ export function tabOf({ request }: CompiledPass): PassName {
 
 /** The names of the optimizing passes that ran, as `--passes` takes them. */
 export function passesOf({ request, summary }: CompiledPass): string[] {
-  return request.options?.passes ?? summary.steps.flatMap(({ name, required }) => (required ? [] : name));
+  const optimizing = summary.steps.filter(({ phase }) => phase === 'optimize');
+  return request.options?.passes ?? optimizing.map(({ name }) => name);
 }
 
 export function pipelineOf({ project }: Workspace, compiled: CompiledPass): Pipeline {

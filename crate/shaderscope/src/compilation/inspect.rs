@@ -62,7 +62,6 @@ impl History {
         let step = Step {
             name: name.into(),
             phase,
-            required: phase != Phase::Optimize,
             changed,
             instructions,
             milliseconds,
