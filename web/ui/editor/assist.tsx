@@ -24,6 +24,8 @@ const MOST_SIGNATURES = 6;
 /** How far back to look for the start of a call or of a declaration. */
 const REACH = 2000;
 const PAUSE_MS = 60;
+/** Few names can follow these, so the list opens before the first letter. */
+const OPENS_LIST = /(?:\.|@|@builtin\()$/;
 
 /** The names that can start at `offset` in the open tab, or just one of them. */
 type LookUp = (offset: number, only?: string) => Promise<Meaning[]>;
@@ -43,7 +45,9 @@ function Signature({ text, argument }: { text: string; argument?: number }): JSX
   ]);
   return (
     <code>
-      {text.slice(0, text.indexOf('('))}({marked})
+      {text.slice(0, text.indexOf('(') + 1)}
+      {marked}
+      {text.slice(text.lastIndexOf(')'))}
     </code>
   );
 }
@@ -76,7 +80,7 @@ async function complete(
   const from = context.matchBefore(/\w*/)?.from ?? context.pos;
   const before = context.state.sliceDoc(Math.max(0, from - 40), context.pos);
   const isNumber = /(?<!\w)\d[\w.]*$/.test(before);
-  const isDue = context.explicit || from < context.pos || before.endsWith('.');
+  const isDue = context.explicit || from < context.pos || OPENS_LIST.test(before);
   if (!isDue || isNumber || isInComment(context.state, context.pos)) return null;
   if (isDeclaring(context.state.sliceDoc(Math.max(0, from - REACH), from), isWgsl)) return null;
   const options = (await lookUp(from)).map((meaning) => ({

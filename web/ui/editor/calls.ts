@@ -8,9 +8,23 @@ export interface CallInProgress {
   argument: number;
 }
 
-/** The innermost call that is still open at the end of `text`. */
-export function enclosingCall(text: string): CallInProgress | undefined {
-  let [depth, argument] = [0, 0];
+/** One of WGSL's names that take a list in angle brackets, and that list, with no other inside it. */
+const TEMPLATE = /\b(array|atomic|bitcast|ptr|vec\d|mat\dx\d|texture_\w+)<[^<>;{}]*>/g;
+
+/** Puts spaces in place of each such list, since its commas part no arguments. */
+function withoutTemplates(text: string): string {
+  let blanked = text;
+  while (blanked.search(TEMPLATE) >= 0) {
+    blanked = blanked.replace(TEMPLATE, (whole, name: string) => name.padEnd(whole.length));
+  }
+  return blanked;
+}
+
+/** The innermost call that is still open at the end of `code`. */
+export function enclosingCall(code: string): CallInProgress | undefined {
+  const text = withoutTemplates(code);
+  let depth = 0;
+  let argument = 0;
   for (let at = text.length - 1; at >= 0 && !';{}'.includes(text.charAt(at)); at--) {
     if (text[at] === ')') depth++;
     else if (text[at] === ',' && depth === 0) argument++;
@@ -24,6 +38,16 @@ export function enclosingCall(text: string): CallInProgress | undefined {
   return undefined;
 }
 
+/** Nothing, where the signature is not that of a function. In WGSL, a result follows the parameters. */
 export function parametersOf(signature: string): string[] | undefined {
-  return /^[^(=#]*\((.*)\)$/.exec(signature)?.[1]?.split(', ');
+  const list = /^[^(=#]*\((.*)\)(?: -> .*)?$/.exec(signature)?.[1];
+  if (list === undefined) return undefined;
+  let from = 0;
+  return withoutTemplates(list)
+    .split(', ')
+    .map(({ length }) => {
+      const parameter = list.slice(from, from + length);
+      from += length + ', '.length;
+      return parameter;
+    });
 }

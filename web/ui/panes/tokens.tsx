@@ -1,4 +1,4 @@
-// The preprocessor's output.
+// The parser's input.
 import { outlineOf } from '../code/listings';
 import { textPane } from '../code/TextOutput';
 
@@ -6,5 +6,5 @@ export const pane = textPane({
   name: 'tokens',
   extension: 'txt',
   listing: (request) => outlineOf(request, 'tokens'),
-  caption: () => 'What the parser reads, once the preprocessor has expanded every macro.',
+  caption: () => 'What the parser reads, with any macros expanded.',
 });
