@@ -7,6 +7,7 @@ import {
   open,
   preview,
   project,
+  reads,
   shows,
   source,
   startEditing,
@@ -47,20 +48,52 @@ test('one click changes the layout, which keeps the undo history and outlasts a 
   await source(page).press('ControlOrMeta+z');
   await expect(source(page)).not.toContainText('Typed');
 
-  // A paused picture keeps its pixels until it plays again.
-  await page.getByLabel('Resolution').selectOption('¼×');
-  await expect(preview(page)).not.toHaveAttribute('width', '96');
-  const width = await preview(page).getAttribute('width');
-  await button(page, 'Write').click();
-  await expect(page.getByLabel('Resolution')).toHaveValue('Fixed');
-  await expect(preview(page)).toHaveAttribute('width', width);
-  await button(page, 'Play').click();
-  await expect(page.getByLabel('Resolution')).toHaveValue('¼×');
-  await expect(preview(page)).not.toHaveAttribute('width', width);
-
-  await button(page, 'Inspect').click();
   await page.reload();
   await expect(button(page, 'Inspect')).toHaveAttribute('aria-pressed', 'true');
+
+  await button(page, 'Debug').click();
+  await open(page, project(WAVES));
+  await expect(button(page, 'Write')).toHaveAttribute('aria-pressed', 'true');
+});
+
+test('a paused buffer outlasts a divider, a layout and a turned screen, and a plain picture is resized', async ({
+  page,
+}) => {
+  const fetch = 'texelFetch(iChannel0, ivec2(at), 0)';
+  const filledOnce = project({
+    Image: [toy(fetch), reads('Buffer A')],
+    'Buffer A': [toy(`iFrame == 0 ? vec4(0, 1, 0, 1) : ${fetch}`), reads('Buffer A')],
+  });
+  const resolution = page.getByLabel('Resolution');
+  const divider = page.getByRole('separator').first();
+  const pauseAtAQuarter = async (paused) => {
+    await open(page, paused);
+    await expect(page.getByLabel('Title')).toHaveValue(paused.title);
+    await resolution.selectOption('¼×');
+    await expect(preview(page)).not.toHaveAttribute('width', '96');
+    await button(page, 'Restart').click();
+    await shows(preview(page), GREEN, { x: 0.95, y: 0.05 });
+    await button(page, 'Next frame').click();
+    return preview(page).getAttribute('width');
+  };
+
+  const plainWidth = await pauseAtAQuarter(project(WAVES, { title: 'Plain' }));
+  await divider.press('ArrowRight');
+  await expect(preview(page)).not.toHaveAttribute('width', plainWidth);
+  await expect(resolution).toHaveValue('¼×');
+
+  const width = await pauseAtAQuarter(filledOnce);
+  await divider.press('ArrowLeft');
+  await expect(resolution).toHaveValue('Fixed');
+  await page.setViewportSize({ width: 390, height: 720 });
+  await button(page, 'Inspect').click();
+  await page.setViewportSize({ width: 1000, height: 640 });
+  await button(page, 'Write').click();
+  await expect(preview(page)).toHaveAttribute('width', width);
+  await shows(preview(page), GREEN, { x: 0.95, y: 0.05 });
+  await button(page, 'Play').click();
+  await expect(resolution).toHaveValue('¼×');
+  await expect(preview(page)).not.toHaveAttribute('width', width);
 });
 
 test('the sides of a diff scroll together, and a single diff wraps', async ({ page }) => {

@@ -1,5 +1,5 @@
 // Which layout the page has, and the buttons that choose it.
-import { effect, type Signal, useSignal, useSignalEffect } from '@preact/signals';
+import { type Signal, useSignal, useSignalEffect } from '@preact/signals';
 import type { JSX } from 'preact';
 import { changeSettings, LAYOUT_NAMES, type LayoutName, settings } from '../session/settings';
 import { Icon } from '../widgets/Icon';
@@ -7,13 +7,17 @@ import type { Workspace } from '../workspace/workspace';
 import { LAYOUTS, layoutShowing } from './layouts';
 import { screen } from './screen';
 
-/** A wide screen keeps the user's choice. A phone hides a pane, so it turns to whichever is needed. */
+/**
+ * A wide screen keeps the user's choice, but Debug only for what opens with its debugger. A phone hides a pane, so
+ * it turns to whichever is needed.
+ */
 export function useLayout(workspace: Workspace): Signal<LayoutName> {
   const layout = useSignal(settings.peek().layout);
   const isPhone = () => screen.peek() !== 'wide';
   useSignalEffect(() =>
     workspace.opened.subscribe(() => {
-      if (isPhone()) layout.value = layoutShowing(workspace.view.peek());
+      if (isPhone() || settings.peek().layout === 'debug')
+        layout.value = layoutShowing(workspace.view.peek());
     }),
   );
   useSignalEffect(() => {
@@ -23,23 +27,6 @@ export function useLayout(workspace: Workspace): Signal<LayoutName> {
   return layout;
 }
 
-/**
- * Keeps a paused picture's size until it plays again. A new size would crop its buffers, and move the pixel that
- * the user paused to look at.
- */
-function holdPausedPicture({ status, resolution }: Workspace): void {
-  const scale = resolution.peek();
-  const { isPlaying, shown, width, height } = status.peek();
-  if (isPlaying || !shown || typeof scale !== 'number') return;
-  const size = { width, height };
-  resolution.value = size;
-  const stop = effect(() => {
-    if (!status.value.isPlaying) return;
-    if (resolution.peek() === size) resolution.value = scale;
-    stop();
-  });
-}
-
 interface LayoutChoiceProps {
   workspace: Workspace;
   layout: Signal<LayoutName>;
@@ -47,7 +34,6 @@ interface LayoutChoiceProps {
 
 export function LayoutChoice({ workspace, layout }: LayoutChoiceProps): JSX.Element {
   const choose = (name: LayoutName) => {
-    if (name !== layout.value) holdPausedPicture(workspace);
     layout.value = name;
     if (screen.value === 'wide') changeSettings({ layout: name });
     if (name === 'debug') workspace.look({ output: 'debug' });

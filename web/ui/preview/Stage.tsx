@@ -4,6 +4,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { CompilerCrash } from '../../compiler/client';
 import type { Size } from '../../render/core/backend';
+import { hasMemory } from '../../render/memory';
 import { Prose } from '../widgets/Prose';
 import type { Workspace } from '../workspace/workspace';
 import { PixelPicker } from './PixelPicker';
@@ -15,6 +16,25 @@ function pixelsFor(box: Size | undefined, resolution: number | Size): Size {
   if (typeof resolution !== 'number') return resolution;
   const scaled = (side: number) => Math.max(1, Math.round(side * resolution));
   return box ? { width: scaled(box.width), height: scaled(box.height) } : UNSEEN_SIZE;
+}
+
+/**
+ * Keeps a paused picture's size until it plays again, where a new size would crop what its buffers have built up,
+ * or move the pixel that is being debugged.
+ */
+function holdPausedPicture({ status, resolution, view }: Workspace): void {
+  const scale = resolution.peek();
+  const { isPlaying, shown, frame, width, height } = status.peek();
+  if (isPlaying || !shown || typeof scale !== 'number') return;
+  const hasHistory = frame > 0 && hasMemory(shown);
+  if (!hasHistory && !view.peek().pixel) return;
+  const size = { width, height };
+  resolution.value = size;
+  const stop = effect(() => {
+    if (!status.value.isPlaying) return;
+    if (resolution.peek() === size) resolution.value = scale;
+    stop();
+  });
 }
 
 function messageFor(workspace: Workspace): string | undefined {
@@ -45,7 +65,10 @@ export function Stage({ workspace }: { workspace: Workspace }): JSX.Element {
 
     const measure = () => {
       const { clientWidth: width, clientHeight: height } = element;
-      if (width > 0 && height > 0) box.value = { width, height };
+      const old = box.peek();
+      if (width === 0 || height === 0 || (width === old?.width && height === old.height)) return;
+      if (old) holdPausedPicture(workspace);
+      box.value = { width, height };
     };
     let isInView = true;
     const noteVisibility = () => {
