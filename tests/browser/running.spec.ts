@@ -50,6 +50,17 @@ test('a paused link replays its buffers, which then stand still, or starts again
   await button(page, 'Share').click();
   await expect(page.getByRole('dialog')).toContainText('it replays 6 frames');
 
+  await open(page, project(toy('vec4(1, 0, 0, 1)')), pausedAt(5000));
+  await page.keyboard.press('Escape');
+  await shows(preview(page), RED);
+  await type(
+    page,
+    'precision highp float; uniform sampler2D backbuffer; void main() { gl_FragColor = vec4(texture2D(backbuffer, vec2(0)).b, 1, 0, 1); }',
+  );
+  await shows(preview(page), GREEN);
+  await button(page, 'Share').click();
+  await expect(page.getByRole('dialog')).toContainText('too many to replay');
+
   await page.goto(`frame.html${linkTo(counter, pausedAt(100_000))}`);
   await expect(page.getByRole('status')).toContainText('so it starts again');
   await button(page, 'Next frame').dispatchEvent('click');
