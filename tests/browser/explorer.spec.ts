@@ -116,8 +116,11 @@ test('a change from --fast-math is traced to its pass, and shows in a comparison
   await button(page, 'Show what it did').click();
   await expect(page.getByRole('option', { name: /^fast-math/, selected: true })).toBeVisible();
 
+  await page.setViewportSize({ width: 844, height: 340 });
+  await button(page, 'Inspect').click();
   await choose(page, 'Tools', 'Compare two pipelines');
   await expect(page.getByRole('dialog')).toContainText('5,184 pixels of 5,184 differ, by up to 255/255');
+  await expect(page.getByLabel('First pipeline')).toBeInViewport();
   await shows(page.getByRole('img', { name: 'First picture' }), RED);
   await shows(page.getByRole('img', { name: 'Second picture' }), GREEN);
   await page.getByLabel('Second pipeline').fill('-O2');
