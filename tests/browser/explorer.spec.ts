@@ -56,6 +56,14 @@ test('pointing follows a line through two levels of inlining, both ways', async 
   await expect(source(page).locator('.line-lit')).toContainText([/return exp2/, /= inner\(x\)/]);
 });
 
+test('the WGSL and its links need no second download', async ({ page }) => {
+  await page.context().route('**/shaderscope_wasm_full_bg*.wasm', (route) => route.abort());
+  await open(page, project(NESTED));
+  await page.getByRole('tab', { name: 'WGSL' }).click();
+  await sourceLine(page, '= inner(x)').hover();
+  await expect(listing(page, 'WGSL').locator('.line-lit')).toHaveText([/let lifted = \(exp2/]);
+});
+
 test('a diff goes side by side and narrows to a function, and the other views follow the source', async ({
   page,
 }) => {

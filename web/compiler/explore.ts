@@ -26,7 +26,7 @@ export const exploring = {
     return sideBySide(diffListings(finalIr(await compiled(first)), finalIr(await compiled(second))));
   },
 
-  linkedWgsl: async (request: Request) => (await fullCompilationOf(request)).linkedWgsl(),
+  linkedWgsl: async (request: Request) => (await compilationOf(request)).linkedWgsl(),
 
   async callGraph(request: Request, step: number) {
     const { layOut } = await import('./graphs');

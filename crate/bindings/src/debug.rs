@@ -1,6 +1,6 @@
 //! The questions of the page's debugger.
 
-use crate::explore::refusal;
+use crate::refusal;
 use crate::{Compilation, to_js};
 use js_sys::{Float64Array, Reflect, Uint32Array};
 use serde_wasm_bindgen::from_value;

@@ -1,6 +1,6 @@
 //! The questions of the page's explorer.
 
-use crate::{Compilation, to_js};
+use crate::{Compilation, refusal, to_js};
 use shaderscope::internal;
 use wasm_bindgen::prelude::*;
 
@@ -27,11 +27,6 @@ impl Compilation {
         to_js(&self.0.disassembly().map_err(refusal)?)
     }
 
-    #[wasm_bindgen(js_name = linkedWgsl, unchecked_return_type = "Listing")]
-    pub fn linked_wgsl(&self) -> Result<JsValue, JsValue> {
-        to_js(&self.0.linked_wgsl().map_err(refusal)?)
-    }
-
     #[wasm_bindgen(js_name = callGraph, unchecked_return_type = "Graph")]
     pub fn call_graph(&self, step: usize) -> Result<JsValue, JsValue> {
         to_js(&self.0.call_graph(step))
@@ -46,8 +41,4 @@ impl Compilation {
 #[wasm_bindgen(unchecked_return_type = "OperationInfo[]")]
 pub fn operations() -> Result<JsValue, JsValue> {
     to_js(&internal::operations())
-}
-
-pub(crate) fn refusal(message: String) -> JsError {
-    JsError::new(&message)
 }

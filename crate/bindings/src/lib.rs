@@ -39,6 +39,10 @@ fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
     Ok(serde_wasm_bindgen::to_value(value)?)
 }
 
+fn refusal(message: String) -> JsError {
+    JsError::new(&message)
+}
+
 /// One compile, kept for the questions that the page asks later.
 #[wasm_bindgen]
 pub struct Compilation(internal::Compilation);
@@ -79,6 +83,11 @@ impl Compilation {
     #[wasm_bindgen(unchecked_return_type = "Listing")]
     pub fn ir(&self, step: usize) -> Result<JsValue, JsValue> {
         to_js(&self.0.ir(step))
+    }
+
+    #[wasm_bindgen(js_name = linkedWgsl, unchecked_return_type = "Listing")]
+    pub fn linked_wgsl(&self) -> Result<JsValue, JsValue> {
+        to_js(&self.0.linked_wgsl().map_err(refusal)?)
     }
 
     #[wasm_bindgen(unchecked_return_type = "Meaning[]")]

@@ -13,25 +13,8 @@ impl ByteSizes {
     /// An array whose length the host decides counts as having `unsized_count` elements.
     pub fn of(module: &Module, unsized_count: u32) -> Self {
         let mut sizes = Self(SideTable::default());
-        // A struct may be named before its members' types are made, so a type waits for its parts.
-        let mut is_seen = SideTable::<Type, bool>::default();
-        let mut pending: Vec<_> = module.types.iter().map(|(ty, _)| (ty, false)).collect();
-        while let Some((ty, has_parts)) = pending.pop() {
-            if has_parts {
-                sizes.0[ty] = sizes.sum_of_parts(module, ty, unsized_count);
-            } else if !std::mem::replace(&mut is_seen[ty], true) {
-                pending.push((ty, true));
-                match module.types.kind(ty) {
-                    TypeKind::Array { element, .. } => pending.push((element, false)),
-                    TypeKind::Struct(id) => pending.extend(
-                        module.types[id]
-                            .members
-                            .iter()
-                            .map(|member| (member.ty, false)),
-                    ),
-                    _ => {}
-                }
-            }
+        for ty in module.types.parts_first() {
+            sizes.0[ty] = sizes.sum_of_parts(module, ty, unsized_count);
         }
         sizes
     }

@@ -1,7 +1,9 @@
 //! Types. They are interned, so two types are equal when their ids are. Structs are nominal: two
 //! declarations make two types, even with the same members.
 
-use crate::{Arena, Decoration, Id, Interner, Name, Opaque, Scalar, Shape, Value, define_id};
+use crate::{
+    Arena, Decoration, Id, Interner, Name, Opaque, Scalar, Shape, SideTable, Value, define_id,
+};
 use spirv::{Dim, ImageFormat, StorageClass};
 
 define_id! {
@@ -380,6 +382,39 @@ impl Types {
             ty = part;
         }
         Some((ty, offset))
+    }
+
+    /// Every type that has no fixed id, each after its element, members or pointee. That is not the
+    /// order of age, since a struct may be named before its members' types are made.
+    pub fn parts_first(&self) -> Vec<Type> {
+        let mut order = Vec::new();
+        let mut is_seen = SideTable::<Type, bool>::default();
+        let mut pending: Vec<_> = self.iter().map(|(ty, _)| (ty, false)).collect();
+        while let Some((ty, has_parts)) = pending.pop() {
+            if has_parts {
+                order.push(ty);
+                continue;
+            }
+            if ty.index() < FIXED_TYPES || std::mem::replace(&mut is_seen[ty], true) {
+                continue;
+            }
+            pending.push((ty, true));
+            match self.kind(ty) {
+                TypeKind::Array { element, .. } => pending.push((element, false)),
+                TypeKind::Struct(id) => {
+                    let members = &self[id].members;
+                    pending.extend(members.iter().map(|member| (member.ty, false)));
+                }
+                // A buffer reference may point at the struct that holds it.
+                TypeKind::Pointer { class, pointee }
+                    if class != StorageClass::PhysicalStorageBuffer =>
+                {
+                    pending.push((pointee, false));
+                }
+                _ => {}
+            }
+        }
+        order
     }
 
     /// How many scalars a value of this type flattens to. A pointer, a resource or an opaque value

@@ -226,6 +226,16 @@ fn nesting_past_chromiums_limit_is_refused_at_its_line() {
 }
 
 #[test]
+fn what_webgpu_lacks_is_found_in_an_array_inside_a_block() {
+    let source = "#version 450
+        layout(binding = 0) uniform Block { float first; double rest[2]; };
+        layout(location = 0) out vec4 color;
+        void main() { color = vec4(first); }";
+    let refusal = compile(source, &Options::default()).diagnostics.remove(0);
+    assert_eq!(refusal.message, "WebGPU has no `double`");
+}
+
+#[test]
 fn what_webgpu_lacks_is_refused_at_its_line_and_compiles_for_vulkan() {
     let source = "#version 450\nlayout(location = 0) out vec4 color;\nvoid main() {\n  color = vec4(sqrt(double(gl_FragCoord.x)));\n}";
     let refusal = compile(source, &Options::default()).diagnostics.remove(0);

@@ -1,5 +1,4 @@
-//! `xtask quick|small OUT MODULE.wasm...` writes each module's JavaScript bindings and types into `OUT`.
-//! `small` leaves out the names of functions, which only a stack trace needs.
+//! `xtask OUT MODULE.wasm...` writes each module's JavaScript bindings and types into `OUT`.
 //!
 //! This is the part of `wasm-bindgen-cli` that the build needs, so that nobody has to install it.
 
@@ -9,10 +8,7 @@ use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args_os().skip(1);
-    let (kind, out) = arguments
-        .next()
-        .zip(arguments.next())
-        .ok_or("usage: xtask quick|small OUT MODULE.wasm...")?;
+    let out = arguments.next().ok_or("usage: xtask OUT MODULE.wasm...")?;
     for module in arguments {
         Bindgen::new()
             .input_path(module)
@@ -20,7 +16,6 @@ fn main() -> Result<(), Box<dyn Error>> {
             .typescript(true)
             .omit_default_module_path(true)
             .reset_state_function(true)
-            .remove_name_section(kind == "small")
             .remove_producers_section(true)
             .generate(&out)?;
     }

@@ -150,14 +150,13 @@ fn in_scalar(scalar: Scalar) -> Option<Feature> {
     }
 }
 
-/// The missing feature that each type needs, if any. A type's parts are older than it is, so one
-/// pass in order of age covers all of them.
+/// The missing feature that each type needs, if any.
 fn features_of_types(module: &Module) -> SideTable<Type, Option<Feature>> {
     let mut features = SideTable::default();
     let bytes = ByteSizes::of(module, 1);
-    for (ty, kind) in module.types.iter() {
+    for ty in module.types.parts_first() {
         let in_part = |part: Type| part.scalar().map_or(features[part], in_scalar);
-        features[ty] = match kind {
+        features[ty] = match module.types.kind(ty) {
             _ if module.types.components(ty) > MOST_COMPONENTS => {
                 Some("types of more than 256 million numbers")
             }

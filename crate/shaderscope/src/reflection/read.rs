@@ -246,7 +246,7 @@ fn describe_image(binding: &mut Binding, image: ImageType) {
         ImageFormat::Rgb10a2ui => "rgb10_a2ui".into(),
         format => format!("{format:?}")
             .replace("Snorm", "_snorm")
-            .to_lowercase(),
+            .to_ascii_lowercase(),
     });
 }
 

@@ -338,7 +338,7 @@ impl<'a> Printer<'a> {
             head += &format!(" -> {}", self.ty(data.result));
         }
         for (name, _) in data.control.iter_names() {
-            head += &format!(" {}", name.to_lowercase());
+            head += &format!(" {}", name.to_ascii_lowercase());
         }
         head += &(self.decorations(&data.decorations) + &self.location(data.location));
         if !module.is_imported(function) {
