@@ -127,7 +127,8 @@ impl Clues {
     /// too, but for a reason that misleads, such as that its floats have no precision.
     fn is_unfinished_shadertoy(&self) -> bool {
         let is_other = self.plain_glsl || self.skia_name || self.spirv || self.function_keyword;
-        !self.may_have_main && (self.misspelt_entry || (self.float_type && !is_other))
+        let has_floats = self.float_type && !self.wgsl_word;
+        !self.may_have_main && (self.misspelt_entry || (has_floats && !is_other))
     }
 
     fn of(texts: &[&str]) -> Self {
@@ -157,7 +158,14 @@ impl Clues {
                 }
                 (_, "OpMemoryModel" | "OpCapability") => clues.spirv = true,
                 (["fn", name], "(") if name.starts_with(is_word) => clues.function_keyword = true,
-                ([_, "@"], "vertex" | "fragment" | "compute" | "group") | ([_, "var"], "<") => {
+                ([_, "@"], "vertex" | "fragment" | "compute" | "group" | "binding" | "id")
+                | (["", ""], "@")
+                | ([_, "var"], "<")
+                | ([":", "vec2" | "vec3" | "vec4" | "array"], "<")
+                | ([_, ":"], "f32" | "i32" | "u32" | "vec2f" | "vec3f" | "vec4f" | "mat4x4f") => {
+                    clues.wgsl_word = true
+                }
+                (["const" | "alias" | "override", name], "=") if name.starts_with(is_word) => {
                     clues.wgsl_word = true
                 }
                 _ => {}
@@ -264,6 +272,11 @@ mod tests {
                 "@group(0) @binding(0) var<uniform> time: f32;",
                 Language::Wgsl,
             ),
+            ("struct U { a: vec2<f32> }", Language::Wgsl),
+            ("struct U { a: vec2f }", Language::Wgsl),
+            ("const PI = 3.14;", Language::Wgsl),
+            ("@ver", Language::Wgsl),
+            ("const float PI = 3.14;", Language::Shadertoy),
             ("fn f(%p: vec3) -> vec3 { return %p }", Language::Ir),
         ] {
             assert_eq!(language("<stdin>", None, &[text]), expected, "{text}");

@@ -53,6 +53,35 @@ fn described(name: &str, kind: &'static str, signatures: Vec<String>, help: &str
     }
 }
 
+/// A vector or a matrix comes with the constructor that takes each of its lanes or columns.
+fn type_meaning(name: &str) -> Meaning {
+    let (columns, rows, element) = match types::predeclared(name) {
+        Some(Predeclared::Complete(Type::Shaped(shape))) if shape.rows > 1 => {
+            (shape.columns, shape.rows, types::scalar_name(shape.scalar))
+        }
+        Some(Predeclared::Shaped(columns, rows)) => (columns, rows, "T"),
+        _ => return Meaning::new(name, "type"),
+    };
+    let mut parameters = Vec::new();
+    let help = if columns == 1 {
+        for lane in LANE_NAMES[0].chars().take(rows.into()) {
+            parameters.push(format!("{lane}: {element}"));
+        }
+        format!(
+            "A vector of {rows} lanes. One value fills them all, and a shorter vector gives several."
+        )
+    } else {
+        for column in 0..columns {
+            parameters.push(format!("column{column}: vec{rows}<{element}>"));
+        }
+        format!(
+            "A matrix of {columns} columns and {rows} rows. It can also be given its numbers, column by column."
+        )
+    };
+    let signature = format!("{name}({})", parameters.join(", "));
+    described(name, "type", vec![signature], &help)
+}
+
 impl Wgsl<'_> {
     /// `let`, `var<storage, read>` and so on, with a space after it. A parameter has none.
     fn introduction(&self, tree: &Tree, id: VariableId) -> String {
@@ -87,7 +116,7 @@ impl Vocabulary for Wgsl<'_> {
             .map(|word| Meaning::new(word, "keyword"))
             .collect();
         for name in types::predeclared_names() {
-            meanings.push(Meaning::new(&name, "type"));
+            meanings.push(type_meaning(&name));
         }
         for function in builtins::all() {
             if only.is_none_or(|only| only == function.name) {

@@ -243,6 +243,7 @@ impl Writer<'_> {
             ExpressionKind::Member(whole, word) => {
                 (format!(".{}", self.source(word.span)), vec![whole])
             }
+            ExpressionKind::Unfinished(whole) => (".".into(), vec![whole]),
         };
         self.line(depth, &text, span);
         for operand in operands {

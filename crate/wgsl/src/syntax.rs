@@ -45,6 +45,8 @@ pub enum ExpressionKind {
     Index(Node, Node),
     /// A member or a swizzle.
     Member(Node, Word),
+    /// A dot with no name after it yet. What is before it is still checked, for completion's sake.
+    Unfinished(Node),
 }
 
 pub struct Attribute {
@@ -100,6 +102,7 @@ impl Introducer {
 
 pub struct Variable {
     pub introducer: Introducer,
+    pub keyword: Span,
     /// The address space and the access mode of a `var`.
     pub template: Vec<Node>,
     pub name: Word,

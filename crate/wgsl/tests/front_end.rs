@@ -61,7 +61,9 @@ fn a_fix_mends_its_error() {
         "const h = 1h;",
         "struct S { a: f32; }",
         "struct S { colour: f32 } fn f(s: S) -> f32 { return s.color; }",
-        "@fragmnet fn f() {}",
+        "@fragmnet fn f() -> @location(0) f32 { return 1; }",
+        "@comptue @workgroup_size(1) fn f(@builtin(local_invocation_index) i: u32) {}",
+        "fn f() { let a = 1; a = 2; }",
         "@fragment fn f(@location(0) i: u32) {}",
     ] {
         let found = diagnostics(text);
@@ -137,12 +139,24 @@ fn the_editor_is_offered_what_is_in_scope_while_the_code_is_unfinished() {
     );
     assert!(names(&format!("{light} fn f(l: Light) {{ _ = l.tint.|; }}")).contains(&"xyz".into()));
     assert!(names("@|").contains(&"workgroup_size".into()));
+    for unfinished in [
+        "(*p).|",
+        "let a = normalize(*p).|",
+        "_ = sin(vec3<f32>(1).|);",
+    ] {
+        let text = format!("fn f(p: ptr<function, vec3f>) {{ {unfinished} }}");
+        assert!(names(&text).contains(&"xyz".into()), "{text}");
+    }
     assert!(names("fn f(@builtin(|").contains(&"position".into()));
 }
 
 #[test]
 fn a_name_is_explained_in_wgsls_own_words() {
     let text = "// The particles.\n@group(0) @binding(0) var<storage> all: array<vec4f>;\nfn f(a: u32) -> f32 { | }";
+    assert_eq!(
+        meanings(text, Some("vec2u"))[0].signatures,
+        ["vec2u(x: u32, y: u32)"]
+    );
     let meaning = &meanings(text, Some("all"))[0];
     assert_eq!(meaning.signatures, ["var<storage, read> all: array<vec4f>"]);
     assert_eq!(meaning.help.as_deref(), Some("The particles."));

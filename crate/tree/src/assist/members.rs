@@ -128,7 +128,10 @@ impl Query<'_> {
                 continue;
             }
             if text.ends_with(')') {
-                text = before_brackets(text)?;
+                let before = before_brackets(text)?;
+                let inner = text[before.len()..text.len() - 1].trim();
+                // `(*pointer)` has the members that the pointer has.
+                text = inner.strip_prefix("(*").unwrap_or(before);
             }
             let (before, word) = split_last_word(text);
             let Some(owner) = before.trim_end().strip_suffix('.') else {

@@ -97,6 +97,10 @@ impl Checker<'_> {
             Written::Dereference(pointer) => self.dereference(pointer, span),
             Written::Index(whole, index) => self.index(whole, index, span),
             Written::Member(whole, word) => self.member(whole, word, span),
+            Written::Unfinished(whole) => {
+                self.expression(whole);
+                self.poison(span).into()
+            }
         }
     }
 

@@ -6,7 +6,7 @@ use super::port::{Declared, PORT_ATTRIBUTES};
 use super::statement::Enclosing;
 use super::usage::Summary;
 use crate::syntax::{self, Attribute, Introducer, Word};
-use crate::words::STAGES;
+use crate::words::{ATTRIBUTES, STAGES};
 use crate::{behaviour, types};
 use shaderscope_ir::{Diagnostic, Span};
 use shaderscope_tree::types::Type;
@@ -56,8 +56,13 @@ impl<'a> Checker<'a> {
             }
         }
         let is_compute = stage.is_some_and(|(name, _)| name == compute);
+        // An unknown attribute may be a misspelt stage, and has had its message.
+        let has_unknown = attributes.iter().any(|attribute| {
+            let written = self.text(attribute.name);
+            ATTRIBUTES.iter().all(|&(name, ..)| name != written)
+        });
         match size {
-            Some(attribute) if !is_compute => {
+            Some(attribute) if !is_compute && !has_unknown => {
                 self.report
                     .error(attribute.span, "only a compute shader has a workgroup size");
             }
@@ -70,8 +75,9 @@ impl<'a> Checker<'a> {
         }
         let workgroup_size = size.and_then(|attribute| self.workgroup_size(attribute));
 
-        let parameters = self.parameters(written, stage.is_some());
-        let result = self.result(written, stage.is_some());
+        let takes_ports = stage.is_some() || has_unknown;
+        let parameters = self.parameters(written, takes_ports);
+        let result = self.result(written, takes_ports);
         if let (Some(attribute), None) = (must_use, &result) {
             self.report
                 .error(attribute.span, "`@must_use` needs a function with a result");
@@ -95,7 +101,7 @@ impl<'a> Checker<'a> {
         id
     }
 
-    fn parameters(&mut self, written: &'a syntax::Function, is_entry_point: bool) -> Vec<Declared> {
+    fn parameters(&mut self, written: &'a syntax::Function, takes_ports: bool) -> Vec<Declared> {
         if let Some(extra) = written.parameters.get(MOST_PARAMETERS) {
             let message = format!("a function can have at most {MOST_PARAMETERS} parameters");
             self.report.error(extra.name.span, message);
@@ -111,12 +117,12 @@ impl<'a> Checker<'a> {
                 ty = Type::Error;
             }
             let ty = self.of_value_size(ty, span);
-            parameters.push(self.signature_port(typed.name, ty, &typed.attributes, is_entry_point));
+            parameters.push(self.signature_port(typed.name, ty, &typed.attributes, takes_ports));
         }
         parameters
     }
 
-    fn result(&mut self, written: &'a syntax::Function, is_entry_point: bool) -> Option<Declared> {
+    fn result(&mut self, written: &'a syntax::Function, takes_ports: bool) -> Option<Declared> {
         let node = written.result?;
         let span = self.span(node);
         let mut ty = self.specifier(node);
@@ -132,7 +138,7 @@ impl<'a> Checker<'a> {
             Word { name, span },
             ty,
             &written.result_attributes,
-            is_entry_point,
+            takes_ports,
         ))
     }
 
@@ -141,10 +147,10 @@ impl<'a> Checker<'a> {
         word: Word,
         ty: Type,
         written: &'a [Attribute],
-        is_entry_point: bool,
+        takes_ports: bool,
     ) -> Declared {
         let attributes = self.attributes(written, "a parameter or a result", PORT_ATTRIBUTES);
-        if let (Some(first), false) = (attributes.into_iter().flatten().next(), is_entry_point) {
+        if let (Some(first), false) = (attributes.into_iter().flatten().next(), takes_ports) {
             let message = format!(
                 "`@{}` applies only to an entry point",
                 self.text(first.name)

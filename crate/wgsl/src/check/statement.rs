@@ -199,9 +199,13 @@ impl<'a> Checker<'a> {
                 .help("to write what it points to, put `*` before it"),
             (_, Some(id)) if self.variables.introducers[id] != Introducer::Var => {
                 let name = &self.tree.names[self.tree[id].name];
-                error(format!("`{name}` cannot be changed"))
+                let error = error(format!("`{name}` cannot be changed"))
                     .label(self.tree[id].span, "declared here")
-                    .help("only a `var` can be assigned")
+                    .help("only a `var` can be assigned");
+                match self.variables.keywords[id] {
+                    Some(keyword) => error.fix(keyword, "var"),
+                    None => error,
+                }
             }
             _ => error("this is a value, and cannot be assigned".into()),
         };

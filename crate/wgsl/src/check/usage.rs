@@ -17,6 +17,8 @@ use shaderscope_tree::{ExpressionId, ExpressionKind, FunctionId, Storage, Tree, 
 pub struct Variables {
     /// A parameter counts as a `let`.
     pub introducers: SideTable<VariableId, Introducer>,
+    /// Where the keyword of each local declaration is.
+    pub keywords: SideTable<VariableId, Option<Span>>,
     /// What each `let` that is a pointer points into.
     pub roots: SideTable<VariableId, Option<Root>>,
 }

@@ -141,6 +141,7 @@ impl<'a> Checker<'a> {
         if let (Type::Pointer(_), Some(pointer)) = (ty, self.tree[id].initializer) {
             self.variables.roots[id] = self.variables.root(&self.tree, pointer);
         }
+        self.variables.keywords[id] = Some(written.keyword);
         self.declare(written.name, Symbol::Variable(id));
         id
     }

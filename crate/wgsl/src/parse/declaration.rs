@@ -40,14 +40,19 @@ impl Parser<'_, '_> {
     fn skip_global(&mut self, start: usize) {
         let error = self.position.max(start + 1);
         let mut braces = 0usize;
+        let mut parentheses = 0usize;
         self.position = start;
         while self.peek().kind != Kind::End {
             let text = self.peek().text;
-            let follows_end =
-                matches!(self.tokens[self.position.saturating_sub(1)].text, ";" | "}");
+            let may_start = match self.tokens[self.position.saturating_sub(1)].text {
+                ";" | "}" => true,
+                // An attribute, or the arrow before a result, is in the middle of a declaration.
+                ")" | "->" => false,
+                _ => parentheses == 0,
+            };
             let starts_global = match text {
                 "fn" | "struct" | "alias" | "override" => true,
-                "var" | "const" | "const_assert" | "@" => braces == 0 && follows_end,
+                "var" | "const" | "const_assert" | "@" => braces == 0 && may_start,
                 _ => false,
             };
             if starts_global && self.position >= error {
@@ -56,6 +61,8 @@ impl Parser<'_, '_> {
             match self.take().text {
                 "{" => braces += 1,
                 "}" => braces = braces.saturating_sub(1),
+                "(" => parentheses += 1,
+                ")" => parentheses = parentheses.saturating_sub(1),
                 _ => {}
             }
         }
@@ -197,6 +204,7 @@ impl Parser<'_, '_> {
         introducer: Introducer,
         declared: &mut Option<Word>,
     ) -> Parsed<Variable> {
+        let keyword = self.last_span();
         let mut template = Vec::new();
         if introducer == Introducer::Var {
             template = self.template_list()?;
@@ -213,6 +221,7 @@ impl Parser<'_, '_> {
         }
         Ok(Variable {
             introducer,
+            keyword,
             template,
             name,
             ty,

@@ -1,7 +1,7 @@
 //! Expressions. WGSL has few levels of precedence, and asks for parentheses where C's would surprise:
 //! `a & b == c` and `a && b || c` are errors.
 
-use super::{Parsed, Parser};
+use super::{Lost, Parsed, Parser};
 use crate::lexer::Kind;
 use crate::literal;
 use crate::syntax::{ExpressionKind, Node};
@@ -149,7 +149,10 @@ impl Parser<'_, '_> {
                 self.expect("]")?;
                 ExpressionKind::Index(whole, index)
             } else if self.accept(".") {
-                ExpressionKind::Member(whole, self.name("a member's name")?)
+                match self.name("a member's name") {
+                    Ok(word) => ExpressionKind::Member(whole, word),
+                    Err(Lost) => ExpressionKind::Unfinished(whole),
+                }
             } else {
                 self.depth = depth;
                 return Ok(whole);

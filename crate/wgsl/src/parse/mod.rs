@@ -157,6 +157,10 @@ impl<'a, 'b> Parser<'a, 'b> {
         if self.accept(";") {
             return Ok(());
         }
+        // A statement that stops at a dot has had its message.
+        if self.tokens[self.position.saturating_sub(1)].text == "." {
+            return Ok(());
+        }
         let next = self.peek();
         if !matches!(next.kind, Kind::Word | Kind::End) && !matches!(next.text, "}" | "@") {
             return self.fail(self.expected("`;`"));

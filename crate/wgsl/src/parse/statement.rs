@@ -110,6 +110,7 @@ impl Parser<'_, '_> {
     fn unknown_variable(&mut self, name: Word) -> Statement {
         self.declare_local(name);
         let variable = Variable {
+            keyword: name.span,
             introducer: Introducer::Var,
             template: Vec::new(),
             name,

@@ -3,6 +3,11 @@ float scale = 2.0; //~ a type comes after the name
 const broken = (1 + ; //~ expected an expression
 fn half_done(x: ) -> f32 { return x; } //~ expected a type
 
+fn dotted(v: vec2f) { let a = v. } //~ expected a member's name
+
+#define STEPS 4 //~ WGSL has no preprocessor
+@fragment fn paint(@location(0) uv: vec2f) -> @location(0) vec2f { return uv; }
+
 fn shade(x: f32) -> f32 {
   let a = x > 0 ? 1 : 2; //~ WGSL has no `?:`
   vec3 b = vec3f(a); //~ a type comes after the name
