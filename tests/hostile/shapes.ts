@@ -17,6 +17,9 @@ export const sksl = (body: string) => `half4 main(float2 p) { float x = p.x; ${b
 export const wgsl = (body: string, globals = '') => `${globals}
 @fragment fn main(@builtin(position) p: vec4f) -> @location(0) f32 { var x = p.x; ${body} return x; }`;
 
+const hlsl = (body: string, globals = '') => `${globals}
+float main(float4 p : SV_Position) : SV_Target { float x = p.x; ${body} return x; }`;
+
 export const ir = (body: string, globals = '') => `entry Fragment main
 %p: ptr<Input, float> [Location(0)] = var
 %out: ptr<Output, float> [Location(0)] = var
@@ -76,6 +79,14 @@ export const NESTED: Shapes = {
   'blocks.wgsl': (n) => wgsl(nest('{', 'x += dpdx(x);', '}', n)),
   'arrays.wgsl': (n) => wgsl('', `alias T = ${nest('array<', 'f32', ', 1>', n)};`),
   'structs.wgsl': (n) => wgsl('', `struct S0 { a: f32 }\n${each(n, (i) => `struct S${i + 1} { a: S${i} }`)}`),
+  'brackets.hlsl': (n) => hlsl(`x = ${nest('x + (', 'x', ')', n)};`),
+  'calls.hlsl': (n) => hlsl(`x = ${nest('sin(', 'x', ')', n)};`),
+  'signs.hlsl': (n) => hlsl(`x = ${'- '.repeat(n)}x;`),
+  'swizzles.hlsl': (n) => hlsl(`x = p${'.yx'.repeat(n)}.x;`),
+  'blocks.hlsl': (n) => hlsl(nest('{', 'x += 1;', '}', n)),
+  'lists.hlsl': (n) => hlsl(`float y = ${nest('{', 'x', '}', n)};`),
+  'structs.hlsl': (n) =>
+    hlsl('', `struct S0 { float a; };\n${each(n, (i) => `struct S${i + 1} { S${i} a; };`)}`),
   'blocks.ir': (n) => ir(nest('block {\n', 'store %out, %x0\n', '}\n', n)),
   'arrays.ir': (n) => ir(`%a: ptr<${nest('array<', 'float', ', 1>', n)}> = var zeroed`),
   'arrays.spvasm': (n) =>
@@ -92,6 +103,7 @@ export const NESTED_FLOW: Shapes = {
   'choices.frag': (n) => glsl(`x = ${nest('x > 0.0 ? ', 'sin(x++)', ' : x--', n)};`),
   'ifs.wgsl': (n) => wgsl(`x = dpdx(x); ${nest('if x > 0 { x = sin(x);', '', '} x *= 2;', n)}`),
   'loops.wgsl': (n) => wgsl(`x = dpdx(x); ${nest('while x < 1 {', 'x = sin(x);', '}', n)}`),
+  'ifs.hlsl': (n) => hlsl(nest('if (x > 0) { x = sin(x);', '', '} x *= 2;', n)),
   'ifs.ir': (n) => ir(nest('if %b {\n', 'store %out, %x0\n', '}\n', n)),
   'ifs.spvasm': (n) =>
     spirv(
@@ -128,6 +140,8 @@ export const FLAT: Shapes = {
     ),
   'overrides.wgsl': (n) =>
     wgsl('x += a0;', `${each(n, (i) => `override a${i} = a${i + 1} + 1;`)} override a${n} = 1.0;`),
+  'sum.hlsl': (n) => hlsl(`x = x${' + x'.repeat(n)};`),
+  'else-if.hlsl': (n) => hlsl(`${each(n, (i) => `if (x < ${i}) x = sin(x); else`)} {}`),
   'sum.ir': (n) => ir(`${each(n, (i) => `%x${i + 1} = add %x${i}, %x0`)} store %out, %x${n}`),
   'blocks.spvasm': (n) => spirv(each(n, (i) => `OpBranch %l${i}\n%l${i} = OpLabel`)),
 };

@@ -11,6 +11,8 @@ export interface CompileOptions {
   stage?: Stage;
   /** By default one is recognised only in text that would otherwise be refused. */
   host?: HostName;
+  /** Of HLSL. Without it, `main` or else the only entry point. */
+  entry?: string;
   /** 2 by default. */
   opt?: 0 | 1 | 2;
 }
@@ -27,9 +29,9 @@ export interface CompileResult {
 /** Compiles a shader for WebGPU. A fault in the source is a diagnostic; only wrong arguments reject. */
 export async function compile(
   source: string,
-  { lang, stage, host, opt = 2 }: CompileOptions = {},
+  { lang, stage, host, entry, opt = 2 }: CompileOptions = {},
 ): Promise<CompileResult> {
-  const request = { sources: [{ name: 'source', text: source }], options: { lang, stage, host, opt } };
+  const request = { sources: [{ name: 'source', text: source }], options: { lang, stage, host, entry, opt } };
   // The full module always answers.
   return compileWith(await loadFirst(), request) ?? (compileWith(await loadFull(), request) as CompileResult);
 }

@@ -18,6 +18,9 @@ const EXTENSIONS = new Map<string, Settled>([
   ['spv', { language: 'spirv' }],
   ['spvasm', { language: 'spirv' }],
   ['wgsl', { language: 'wgsl' }],
+  ['hlsl', { language: 'hlsl' }],
+  ['hlsli', { language: 'hlsl' }],
+  ['fx', { language: 'hlsl' }],
   ['ir', { language: 'ir' }],
 ]);
 

@@ -18,6 +18,18 @@ stage?: Stage,
  */
 host?: HostName,
 /**
+ * HLSL: the entry point. `None` takes `main`, or else the only one that the source has.
+ */
+entry?: string,
+/**
+ * HLSL: the version of the language.
+ */
+hlslVersion?: 2018 | 2021,
+/**
+ * HLSL: `half` has 16 bits, and not 32.
+ */
+native16bit?: boolean,
+/**
  * Macros, defined ahead of the first line.
  */
 defines?: { [key in string]: string },
@@ -57,7 +69,7 @@ plainFunction?: boolean, };
 /**
  * A source language.
  */
-export type Language = "shadertoy" | "glsl" | "sksl" | "spirv" | "wgsl" | "ir";
+export type Language = "shadertoy" | "glsl" | "sksl" | "spirv" | "wgsl" | "ir" | "hlsl";
 
 /**
  * A site or a program with conventions of its own.
@@ -377,6 +389,14 @@ access?: string,
  * For WebGPU: where the GLSL, HLSL and MSL that are translated from it have this resource.
  */
 slots?: Slots,
+/**
+ * For HLSL: Direct3D's register, such as `t0`.
+ */
+register?: string,
+/**
+ * For HLSL: the space of that register.
+ */
+space?: number,
 /**
  * What the shader's host puts here, such as `channel 0`.
  */

@@ -4,7 +4,7 @@ import { channelOf, newProject } from '../project/edit';
 import type { Input, Pass, PassName, Project } from '../project/model';
 import { FIRST_EXAMPLE } from './first';
 
-const FILES = import.meta.glob<string>('./*.{glsl,vert,frag,comp,sksl,wgsl}', {
+const FILES = import.meta.glob<string>('./*.{glsl,vert,frag,comp,sksl,wgsl,hlsl}', {
   eager: true,
   query: '?raw',
   import: 'default',
@@ -69,6 +69,10 @@ export const EXAMPLES: Example[] = [
     pass('Image', 'ripple.sksl', { kind: 'texture', texture: 'grid' }),
   ]),
   example('Spinner', 'sksl', 'Premultiplied alpha', [pass('Image', 'spinner.sksl')]),
+  example('Rings', 'hlsl', 'A pixel shader with a cbuffer', [pass('Image', 'rings.hlsl')]),
+  example('Banner', 'hlsl', 'A vertex and a pixel shader in one file', [pass('Image', 'banner.hlsl')], {
+    mesh: 'torus',
+  }),
   example('Weave', 'wgsl', 'WGSL in, and WGSL out', [pass('Image', 'weave.wgsl')]),
   example('Triangle', 'wgsl', 'A vertex and a fragment function', [pass('Image', 'triangle.wgsl')]),
   example(

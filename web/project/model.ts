@@ -42,7 +42,15 @@ export const TEXTURE_NAMES = [
 ] as const;
 export type TextureName = (typeof TEXTURE_NAMES)[number];
 
-export const LANGUAGES = ['shadertoy', 'glsl', 'sksl', 'spirv', 'wgsl', 'ir'] as const satisfies Language[];
+export const LANGUAGES = [
+  'shadertoy',
+  'glsl',
+  'sksl',
+  'spirv',
+  'wgsl',
+  'hlsl',
+  'ir',
+] as const satisfies Language[];
 
 export const STAGES = [
   'vertex',

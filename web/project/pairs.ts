@@ -23,6 +23,11 @@ fn plain_color() -> @location(0) vec4f {
 }
 `;
 
+const PLAIN_HLSL_FRAGMENT = `float4 main() : SV_Target {
+    return float4(1.0, 0.6, 0.4, 1.0);
+}
+`;
+
 const codeOf = (project: Project): string => findPass(project, 'Image')?.code ?? '';
 
 /** The stages in a project that was made from one source file, whose name is its title. */
@@ -58,6 +63,10 @@ export function addFragmentShader(project: Project, language?: Language): Projec
       'Image',
       codeOf(project).trimEnd() + PLAIN_WGSL_FRAGMENT,
     );
+  }
+  if (language === 'hlsl') {
+    const pixel = setCode({ ...project, stage: undefined }, 'Image', PLAIN_HLSL_FRAGMENT);
+    return join(project, pixel);
   }
   const fragment = setCode({ ...project, language: 'glsl', stage: undefined }, 'Image', PLAIN_FRAGMENT);
   return join(project, fragment);

@@ -135,11 +135,18 @@ export async function buildProject(ask: Ask, project: Project, previous?: Build)
     const pass = findPass(project, name);
     if (pass) await compile(name, requestFor(project, pass));
   }
+  // HLSL has no stage where it has several entry points. A pixel and a vertex shader then draw together.
+  const first = passes.get('Image');
+  const hasSeveral = first?.summary.lang === 'hlsl' && !first.summary.stage && !project.stage;
+  if (hasSeveral)
+    await compile('Image', { ...first.request, options: { ...first.request.options, stage: 'fragment' } });
   const [image, vertex] = [passes.get('Image'), findPass(project, 'Vertex')];
   for (const [name, request] of image ? glslCanvasBuffers(image) : []) {
     if (!passes.has(name)) await compile(name, request);
   }
   if (vertex) await compile('Vertex', vertexRequest(project, vertex, shaderOf(image)));
+  const both = hasSeveral && !vertex && image?.summary.stage && findPass(project, 'Image');
+  if (both) await compile('Vertex', vertexRequest(project, both, shaderOf(image)));
 
   // A fault in Common comes back from every pass.
   const all = [...passes.values()].flatMap(({ summary }) => summary.diagnostics);

@@ -4,13 +4,13 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum};
-use shaderscope::{HostName, Language, OptLevel, Options, Stage, Target};
+use shaderscope::{HlslVersion, HostName, Language, OptLevel, Options, Stage, Target};
 use std::path::{Path, PathBuf};
 
 /// The longest side of a picture, which is also WebGPU's default limit for a texture.
 const LARGEST_SIDE: u32 = 8192;
 
-/// An optimizing shader compiler: Shadertoy, GLSL, SkSL, SPIR-V and WGSL in; SPIR-V, WGSL, GLSL, MSL and HLSL out.
+/// An optimizing shader compiler: Shadertoy, GLSL, SkSL, HLSL, SPIR-V and WGSL in; SPIR-V, WGSL, GLSL, MSL and HLSL out.
 #[derive(Parser)]
 #[command(name = "shaderscope", version)]
 pub enum Command {
@@ -109,7 +109,7 @@ pub struct Optimize {
 #[command(next_help_heading = "Input")]
 pub struct Input {
     /// The language [default: from the extension, then from the text]
-    #[arg(long, value_parser = words::<Language>(&["shadertoy", "glsl", "sksl", "spirv", "wgsl", "ir"]))]
+    #[arg(long, value_parser = words::<Language>(&["shadertoy", "glsl", "sksl", "spirv", "wgsl", "hlsl", "ir"]))]
     lang: Option<Language>,
     /// The kind of program [default: from the extension, then from the text]
     #[arg(long, value_name = "KIND", value_parser = words::<Stage>(STAGES))]
@@ -117,6 +117,15 @@ pub struct Input {
     /// The site or program that the shader was written for [default: from the text]
     #[arg(long, value_name = "NAME", value_parser = words::<HostName>(&["none", "compute-toys"]))]
     host: Option<HostName>,
+    /// HLSL: the entry point [default: main, else the only one]
+    #[arg(long, value_name = "NAME")]
+    entry: Option<String>,
+    /// HLSL: 2018 or 2021
+    #[arg(long, value_name = "YEAR", default_value = "2021", value_parser = hlsl_version)]
+    hlsl_version: HlslVersion,
+    /// HLSL: give `half` 16 bits, and not 32
+    #[arg(long)]
+    native_16bit: bool,
     /// Define a macro; its value is 1 unless given
     #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = define)]
     defines: Vec<(String, String)>,
@@ -213,6 +222,9 @@ impl Input {
         let mut options = Options::default();
         options.lang = self.lang;
         options.stage = self.stage;
+        options.entry = self.entry.clone();
+        options.hlsl_version = self.hlsl_version;
+        options.native_16bit = self.native_16bit;
         options.host = self.host;
         options.defines = self.defines.iter().cloned().collect();
         options
@@ -226,6 +238,10 @@ where
     T: serde::de::DeserializeOwned + Clone + Send + Sync + 'static,
 {
     PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
+}
+
+fn hlsl_version(text: &str) -> Result<HlslVersion, &'static str> {
+    text.parse().unwrap_or(u32::MAX).try_into()
 }
 
 fn level(text: &str) -> Result<OptLevel, &'static str> {

@@ -51,7 +51,7 @@ pub fn requests(
         .extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
     let may_be_shadertoy = matches!(options.lang, None | Some(Language::Shadertoy));
-    if is_named_json || (may_be_shadertoy && text.trim_start().starts_with(['{', '['])) {
+    if is_named_json || (may_be_shadertoy && starts_like_json(&text)) {
         return project_requests(&name, &text, input, &options, tabs)
             .map_err(|message| format!("{name}: {message}"));
     }
@@ -65,6 +65,16 @@ pub fn requests(
         options,
         ..Request::default()
     }])
+}
+
+/// HLSL can start with a bracket too, but a name or another bracket follows that.
+fn starts_like_json(text: &str) -> bool {
+    let is_attribute = |rest: &str| {
+        rest.trim_start_matches(['[', ' '])
+            .starts_with(char::is_alphabetic)
+    };
+    let text = text.trim_start();
+    text.starts_with(['{', '[']) && !text.strip_prefix('[').is_some_and(is_attribute)
 }
 
 /// The requests for the wanted passes of a Shadertoy export.

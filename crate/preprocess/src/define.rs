@@ -4,7 +4,7 @@ use crate::Preprocessor;
 use crate::lexer::Lexer;
 use crate::token::{Symbol, Token, TokenKind};
 use rustc_hash::FxHashMap;
-use shaderscope_ir::{Diagnostic, Name, Names, SideTable, Span};
+use shaderscope_ir::{Diagnostic, Name, Names, Severity, SideTable, Span};
 use std::rc::Rc;
 
 #[derive(Default)]
@@ -15,6 +15,8 @@ pub struct Macro {
     /// Its name in the `#define`.
     pub span: Span,
     pub is_built_in: bool,
+    /// Its last parameter is `...`, which takes all the arguments that are left.
+    pub is_variadic: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -135,6 +137,9 @@ impl Preprocessor<'_> {
                 "`##` needs a token on each side",
             ));
         }
+        let is_variadic = line[..line.len() - body.len()]
+            .iter()
+            .any(|token| token.is(Symbol::Dot));
         let piece = |&token: &Token| Piece {
             token,
             parameter: token.word().and_then(|word| positions.get(&word).copied()),
@@ -144,6 +149,7 @@ impl Preprocessor<'_> {
             body: body.iter().map(piece).collect(),
             span,
             is_built_in: false,
+            is_variadic,
         };
         self.definitions.push((name, span));
         match self.macros[name].replace(Rc::new(new)) {
@@ -162,7 +168,11 @@ impl Preprocessor<'_> {
                 } else {
                     error
                 };
-                Err(error.help(format!("write `#undef {text}` before this line")))
+                let mut error = error.help(format!("write `#undef {text}` before this line"));
+                if self.language.has_macros_of_c() {
+                    error.severity = Severity::Warning;
+                }
+                Err(error)
             }
             _ => Ok(()),
         }
@@ -170,7 +180,7 @@ impl Preprocessor<'_> {
 
     /// Splits what follows `(` into the parameters and the body.
     fn parameters<'t>(
-        &self,
+        &mut self,
         open: Span,
         mut rest: &'t [Token],
         positions: &mut FxHashMap<Name, usize>,
@@ -183,6 +193,16 @@ impl Preprocessor<'_> {
             return Ok((parameters, &rest[1..]));
         }
         loop {
+            if let [first, second, third, close, after @ ..] = rest
+                && [first, second, third].iter().all(|dot| dot.is(Symbol::Dot))
+                && close.is(Symbol::CloseParen)
+                && self.language.has_macros_of_c()
+            {
+                let name = self.names.intern("__VA_ARGS__");
+                positions.insert(name, parameters.len());
+                parameters.push(name);
+                return Ok((parameters, after));
+            }
             let [token, separator, after @ ..] = rest else {
                 return Err(Diagnostic::error(open, "these parameters have no `)`"));
             };

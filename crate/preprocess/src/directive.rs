@@ -8,6 +8,9 @@ use shaderscope_tree::report::{suggest, too_deep};
 
 type Outcome = Result<(), Diagnostic>;
 
+/// Finding a file costs about as much as reading this many tokens.
+const OPENING_WORK: usize = 1000;
+
 const DIRECTIVES: [&str; 12] = [
     "define", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif", "include", "line",
     "error", "pragma",
@@ -57,6 +60,7 @@ impl Preprocessor<'_> {
             names: self.names,
             is_active: self.is_active(),
             is_first: self.is_at_start,
+            tokens_before: self.output_length,
         };
         let own_outcome = self.language.directive(&directive);
         self.leave_start();
@@ -177,9 +181,17 @@ impl Preprocessor<'_> {
                 span,
                 format!("cannot include `{path}`: {reason}"),
             )),
+            // One file can go by several paths, so it is known by its text.
+            Ok(included)
+                if self
+                    .language
+                    .files_read_once()
+                    .iter()
+                    .any(|&file| *self.sources[file].text == *included.text) =>
+            {
+                self.spend(OPENING_WORK, 0, span)
+            }
             Ok(included) => {
-                // Finding a file costs about as much as reading this many tokens.
-                const OPENING_WORK: usize = 1000;
                 self.spend(OPENING_WORK + included.text.len() / 2, 0, span);
                 let known = self
                     .sources

@@ -41,6 +41,9 @@ impl Preprocessor<'_> {
     /// Expands up to the next [`TokenKind::End`].
     pub(crate) fn expand_to_end(&mut self, output: &mut Vec<Token>) {
         loop {
+            if self.nesting == 0 {
+                self.output_length = output.len();
+            }
             let token = self.next_unexpanded();
             match token.kind {
                 TokenKind::End => return,
@@ -104,7 +107,7 @@ impl Preprocessor<'_> {
                     self.pending.push(Pending::Token(next));
                     return false;
                 }
-                self.arguments(name, token.span, parameters.len(), definition.span)
+                self.arguments(name, token.span, parameters.len(), &definition)
             }
         };
         if definition.span.file.is_some()
@@ -152,7 +155,7 @@ impl Preprocessor<'_> {
         name: Name,
         start: Span,
         expected: usize,
-        definition: Span,
+        definition: &Macro,
     ) -> (Vec<Vec<Token>>, Span) {
         let mut arguments = Vec::with_capacity(expected);
         let mut current = Vec::new();
@@ -171,7 +174,10 @@ impl Preprocessor<'_> {
                     self.stop(too_deep(token.span, "brackets and macro calls"))
                 }
                 TokenKind::Symbol(Symbol::CloseParen) if depth == 0 => break start.to(token.span),
-                TokenKind::Symbol(Symbol::Comma) if depth == 0 => {
+                TokenKind::Symbol(Symbol::Comma)
+                    if depth == 0
+                        && !(definition.is_variadic && arguments.len() + 1 == expected) =>
+                {
                     arguments.push(std::mem::take(&mut current))
                 }
                 _ => {
@@ -185,6 +191,9 @@ impl Preprocessor<'_> {
         if expected > 0 || !arguments.is_empty() || !current.is_empty() {
             arguments.push(current);
         }
+        if definition.is_variadic && arguments.len() + 1 == expected {
+            arguments.push(Vec::new());
+        }
         if arguments.len() != expected {
             let name = &self.names[name];
             let takes = count(expected, "argument");
@@ -192,7 +201,7 @@ impl Preprocessor<'_> {
                 "the macro `{name}` takes {takes}, but is given {}",
                 arguments.len()
             );
-            self.stop(Diagnostic::error(span, message).label(definition, "defined here"));
+            self.stop(Diagnostic::error(span, message).label(definition.span, "defined here"));
             arguments.resize(expected, Vec::new());
         }
         (arguments, span)
@@ -207,7 +216,7 @@ impl Preprocessor<'_> {
         span: Span,
     ) -> Vec<Token> {
         let mut expanded: Vec<Option<Vec<Token>>> = vec![None; arguments.len()];
-        let mut output = Vec::with_capacity(definition.body.len());
+        let mut output: Vec<Token> = Vec::with_capacity(definition.body.len());
         let is_paste = |index: usize| {
             definition
                 .body
@@ -222,6 +231,16 @@ impl Preprocessor<'_> {
                 continue;
             }
             let is_pasted = index > 0 && is_paste(index - 1);
+            if let Some(position) = piece.parameter
+                && index > 0
+                && definition.body[index - 1].token.is(Symbol::Hash)
+                && let Some(hash) = output.last_mut()
+                && let Some(quoted) = self.language.quote(&arguments[position], self.names)
+            {
+                hash.kind = quoted;
+                self.spend(hash.spelling(self.names).len(), 0, span);
+                continue;
+            }
             let joint = output.len();
             match piece.parameter {
                 None if span.file.is_none() => output.push(piece.token),

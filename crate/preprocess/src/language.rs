@@ -1,8 +1,8 @@
 //! What the preprocessor leaves to the language that uses it.
 
 use crate::define::Predefined;
-use crate::token::Token;
-use shaderscope_ir::{Diagnostic, Names, Span};
+use crate::token::{Token, TokenKind};
+use shaderscope_ir::{Diagnostic, FileId, Names, Span};
 
 /// The points on which the preprocessors of C-like languages differ. The answers may change as the
 /// language's own directives are read, as they do after GLSL's `#version`.
@@ -29,6 +29,21 @@ pub trait Language {
 
     /// Whether `#line` gives the number of its own line. In C it gives that of the next.
     fn line_directive_numbers_itself(&self) -> bool;
+
+    /// Whether a macro can take `...`, and be defined again as something else.
+    fn has_macros_of_c(&self) -> bool {
+        false
+    }
+
+    /// What `#parameter` makes of an argument, if the language has that.
+    fn quote(&self, _argument: &[Token], _names: &mut Names) -> Option<TokenKind> {
+        None
+    }
+
+    /// The files that have said `#pragma once`.
+    fn files_read_once(&self) -> &[FileId] {
+        &[]
+    }
 }
 
 /// A line that starts with `#`.
@@ -45,4 +60,6 @@ pub struct Directive<'a> {
     pub is_active: bool,
     /// Whether only spaces and comments come before it.
     pub is_first: bool,
+    /// How many tokens of the output come before it.
+    pub tokens_before: usize,
 }

@@ -247,9 +247,10 @@ impl Lexer {
 
     fn string(&mut self, names: &mut Names) -> Option<TokenKind> {
         let inside = self.rest().strip_prefix(b"\"")?;
-        let length = inside
-            .iter()
-            .position(|byte| matches!(byte, b'"' | b'\n' | b'\r'))?;
+        let mut length = 0;
+        while !matches!(inside.get(length)?, b'"' | b'\n' | b'\r') {
+            length += invisible_length(&inside[length..]).max(1);
+        }
         if inside[length] != b'"' {
             return None;
         }

@@ -105,6 +105,7 @@ struct Preprocessor<'a> {
     nesting: usize,
     /// Tokens handled so far, including those that never reach the output.
     work: usize,
+    output_length: usize,
     /// Whether no token and no directive has been read yet.
     is_at_start: bool,
     /// A limit was passed, and the rest of the input reads as empty.
@@ -135,6 +136,7 @@ pub fn preprocess(
         definitions: Vec::new(),
         nesting: 0,
         work: 0,
+        output_length: 0,
         is_at_start: true,
         has_stopped: false,
     };

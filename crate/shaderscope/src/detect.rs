@@ -43,6 +43,7 @@ pub fn language(name: &str, stage: Option<Stage>, texts: &[&str]) -> Language {
         Some("sksl" | "agsl" | "fp") => return Language::Sksl,
         Some("spv" | "spvasm") => return Language::Spirv,
         Some("wgsl") => return Language::Wgsl,
+        Some("hlsl" | "hlsli" | "fx") => return Language::Hlsl,
         Some("ir") => return Language::Ir,
         Some("glsl") => true,
         _ => stage_from_name(name).is_some(),
@@ -69,6 +70,8 @@ pub fn language(name: &str, stage: Option<Stage>, texts: &[&str]) -> Language {
     } else if clues.function_keyword || (clues.wgsl_word && !clues.void_main && !clues.colour_main)
     {
         Language::Wgsl
+    } else if clues.direct3d_name {
+        Language::Hlsl
     } else if clues.colour_main || clues.skia_name {
         Language::Sksl
     } else {
@@ -105,6 +108,8 @@ struct Clues {
     /// SkSL's `main` returns a colour.
     colour_main: bool,
     skia_name: bool,
+    /// A semantic, a register or an attribute of HLSL.
+    direct3d_name: bool,
     spirv: bool,
     /// `fn name(`, as in WGSL and the IR.
     function_keyword: bool,
@@ -126,7 +131,11 @@ impl Clues {
     /// Whether it is code for Shadertoy whose `mainImage` is misspelt or still to come. Read as GLSL it would be refused
     /// too, but for a reason that misleads, such as that its floats have no precision.
     fn is_unfinished_shadertoy(&self) -> bool {
-        let is_other = self.plain_glsl || self.skia_name || self.spirv || self.function_keyword;
+        let is_other = self.plain_glsl
+            || self.skia_name
+            || self.direct3d_name
+            || self.spirv
+            || self.function_keyword;
         let has_floats = self.float_type && !self.wgsl_word;
         !self.may_have_main && (self.misspelt_entry || (has_floats && !is_other))
     }
@@ -156,6 +165,10 @@ impl Clues {
                 (_, "sk_FragColor" | "sk_FragCoord" | "sk_Position" | "sk_OutColor") => {
                     clues.skia_name = true
                 }
+                // Each has enough marks round it not to be an index or a side of `?:`.
+                (["[", "numthreads"] | [":", "register"], "(")
+                | ([":", "COLOR" | "COLOR0"], "{") => clues.direct3d_name = true,
+                ([_, ":"], _) if is_system_value(token) => clues.direct3d_name = true,
                 (_, "OpMemoryModel" | "OpCapability") => clues.spirv = true,
                 (["fn", name], "(") if name.starts_with(is_word) => clues.function_keyword = true,
                 ([_, "@"], "vertex" | "fragment" | "compute" | "group" | "binding" | "id")
@@ -189,6 +202,14 @@ impl Clues {
         }
         clues
     }
+}
+
+/// Whether it is one of the semantics that nearly every shader of HLSL has.
+fn is_system_value(word: &str) -> bool {
+    let name = word.trim_end_matches(|last: char| last.is_ascii_digit());
+    ["SV_Position", "SV_Target", "SV_Depth"]
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(name))
 }
 
 fn is_word(character: char) -> bool {
@@ -245,6 +266,13 @@ mod tests {
     #[test]
     fn the_text_decides_without_an_extension() {
         for (text, expected) in [
+            ("float4 main() : SV_TARGET0 { return 1; }", Language::Hlsl),
+            ("float4 main() : COLOR { return 1; }", Language::Hlsl),
+            ("[numthreads(1, 1, 1)] void main() {}", Language::Hlsl),
+            (
+                "void main() { c = a[numthreads] ? f() : COLOR; }",
+                Language::Glsl,
+            ),
             (
                 "void mainImage(out vec4 c, vec2 p) {} // void main()",
                 Language::Shadertoy,

@@ -40,7 +40,7 @@ mod translate;
 mod typescript;
 
 pub use diagnostic::{Diagnostic, Fix, Label, Location, Position, Severity};
-pub use options::{HostName, Language, OptLevel, Options, Stage, Target};
+pub use options::{HlslVersion, HostName, Language, OptLevel, Options, Stage, Target};
 pub use reflection::{
     Binding, BindingKind, EntryPoint, Member, Override, Reflection, Section, Varying,
 };

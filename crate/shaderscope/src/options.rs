@@ -16,6 +16,14 @@ pub struct Options {
     /// The site or the program that the source was written for. `None` recognises one only in text that would
     /// otherwise be refused.
     pub host: Option<HostName>,
+    /// HLSL: the entry point. `None` takes `main`, or else the only one that the source has.
+    pub entry: Option<String>,
+    /// HLSL: the version of the language.
+    #[cfg_attr(test, ts(optional, type = "2018 | 2021"))]
+    pub hlsl_version: HlslVersion,
+    /// HLSL: `half` has 16 bits, and not 32.
+    #[cfg_attr(test, ts(as = "Option<bool>"))]
+    pub native_16bit: bool,
     /// Macros, defined ahead of the first line.
     #[cfg_attr(test, ts(as = "Option<BTreeMap<String, String>>"))]
     pub defines: BTreeMap<String, String>,
@@ -62,6 +70,32 @@ pub enum Language {
     Wgsl,
     /// Shaderscope's own IR, as text.
     Ir,
+    /// Direct3D's HLSL.
+    Hlsl,
+}
+
+/// A version of HLSL. It reads from the numbers 2018 and 2021.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "u32")]
+#[non_exhaustive]
+pub enum HlslVersion {
+    /// `&&`, `||` and `?:` take vectors, and compute both sides.
+    V2018,
+    /// It has templates, operator overloads and bit fields.
+    #[default]
+    V2021,
+}
+
+impl TryFrom<u32> for HlslVersion {
+    type Error = &'static str;
+
+    fn try_from(year: u32) -> Result<Self, Self::Error> {
+        match year {
+            2018 => Ok(Self::V2018),
+            2021 => Ok(Self::V2021),
+            _ => Err("the version is 2018 or 2021"),
+        }
+    }
 }
 
 /// A site or a program with conventions of its own.

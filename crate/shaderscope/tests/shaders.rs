@@ -69,7 +69,7 @@ fn assert_green(paths: Vec<PathBuf>, compiled: impl Fn(Source, OptLevel) -> Comp
 fn each_is_green_when_optimized() {
     assert_green(
         shaders(&[
-            "es", "language", "sksl", "desktop", "outputs", "wide", "wgsl",
+            "es", "language", "sksl", "desktop", "outputs", "wide", "wgsl", "hlsl",
         ]),
         |source, level| compile(source, level, Target::Vulkan, Goal::Optimized),
     );
@@ -79,7 +79,7 @@ fn each_is_green_when_optimized() {
 fn each_is_green_when_made_legal_for_vulkan() {
     assert_green(
         shaders(&[
-            "es", "language", "sksl", "desktop", "outputs", "wide", "wgsl",
+            "es", "language", "sksl", "desktop", "outputs", "wide", "wgsl", "hlsl",
         ]),
         |source, level| compile(source, level, Target::Vulkan, Goal::Spirv),
     );
@@ -88,7 +88,9 @@ fn each_is_green_when_made_legal_for_vulkan() {
 #[test]
 fn each_is_green_when_made_legal_for_webgpu() {
     assert_green(
-        shaders(&["es", "language", "sksl", "desktop", "outputs", "wgsl"]),
+        shaders(&[
+            "es", "language", "sksl", "desktop", "outputs", "wgsl", "hlsl",
+        ]),
         |source, level| compile(source, level, Target::WebGpu, Goal::Wgsl),
     );
 }
@@ -98,7 +100,9 @@ fn each_is_green_when_made_legal_for_webgpu() {
 #[test]
 fn each_is_green_when_read_back_from_wgsl() {
     assert_green(
-        shaders(&["es", "language", "sksl", "desktop", "outputs", "wgsl"]),
+        shaders(&[
+            "es", "language", "sksl", "desktop", "outputs", "wgsl", "hlsl",
+        ]),
         |source, level| {
             let name = format!("{}.wgsl", source.name);
             let text: String = compile(source, level, Target::WebGpu, Goal::Wgsl)

@@ -261,6 +261,8 @@ pub enum ExpressionKind {
     Swizzle(ExpressionId, Lanes),
     /// The length of an array that ends a buffer, which is known only at run time.
     Length(ExpressionId),
+    /// Runs the initializer of each variable, and then the expression, which alone can name them.
+    With(Vec<VariableId>, ExpressionId),
     /// A pointer to a variable, or to a part of one.
     AddressOf(ExpressionId),
     /// What a pointer points to.
@@ -281,6 +283,7 @@ impl ExpressionKind {
             | Self::Member(operand, _)
             | Self::Swizzle(operand, _)
             | Self::Length(operand)
+            | Self::With(_, operand)
             | Self::AddressOf(operand)
             | Self::Dereference(operand) => Arguments::from_slice(&[operand]),
             Self::Binary(_, left, right)

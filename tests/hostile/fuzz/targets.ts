@@ -83,6 +83,7 @@ export const TARGETS: Record<string, Target> = {
   glsl: source(() => files(GLSL)),
   sksl: source(() => files(/\.(sksl|agsl|fp)$/)),
   wgsl: source(() => files(/\.wgsl$/)),
+  hlsl: source(() => files(/\.hlsl$/)),
   'ir-text': {
     seeds: async () => [
       ...files(/\.ir$/),

@@ -24,7 +24,7 @@ const CONTROL = 'if else for while do switch case default break continue return 
 const GLSL_TYPES = String.raw`void bool u?int(?:64_t)? u?short float half double (?:[biud]|[iu]64)?vec[234] d?mat[234](?:x[234])?
   (?:float|half|u?int|u?short|bool)[234](?:x[234])? [iu]?(?:sampler|image|texture)(?:[123]D|Cube|Buffer)\w*`;
 
-/** GLSL and SkSL, and near enough MSL and HLSL. */
+/** GLSL and SkSL, and near enough MSL. */
 const C_LIKE: Rule[] = [
   [/#\s*\w+/y, 'meta'],
   [
@@ -34,6 +34,28 @@ const C_LIKE: Rule[] = [
   ],
   [words(`${GLSL_TYPES} shader colorFilter blender`), 'type'],
   [/(?:gl_|sk_|i(?=[A-Z]))\w+/y, 'input'],
+  BOOLEAN,
+  NUMBER,
+  STRING,
+  CALL,
+  NAME,
+  OPERATOR,
+];
+
+const HLSL: Rule[] = [
+  [/#\s*\w+/y, 'meta'],
+  [
+    words(
+      `${CONTROL} in out inout uniform static groupshared cbuffer register class enum namespace template typename typedef`,
+    ),
+    'keyword',
+  ],
+  [
+    words(String.raw`void (?:bool|u?int|half|float|double)(?:[1-4](?:x[1-4])?)? (?:RW)?(?:Texture|Sampler|sampler)(?:[123]D|Cube|State|Comparison)\w*
+  (?:RW)?(?:Structured|ByteAddress|Constant)?Buffer`),
+    'type',
+  ],
+  [/SV_\w+/y, 'input'],
   BOOLEAN,
   NUMBER,
   STRING,
@@ -88,6 +110,7 @@ const SEMICOLONS = { lineComment: ';', comments: /[;⋯].*|"(?:[^"\\\n]|\\.)*"/g
 
 const cLike: Syntax = { rules: C_LIKE, ...SLASHES };
 const OTHERS: Partial<Record<Language | OutputName, Syntax>> = {
+  hlsl: { rules: HLSL, ...SLASHES },
   wgsl: { rules: WGSL, ...SLASHES },
   spirv: { rules: SPIRV, ...SEMICOLONS },
   ir: { rules: IR, ...SEMICOLONS },

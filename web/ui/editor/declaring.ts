@@ -4,7 +4,7 @@
 const LEADING_WORDS = new Set(
   `return else do case const in out inout uniform buffer shared attribute varying precision highp mediump lowp
   flat smooth noperspective centroid sample patch invariant precise readonly writeonly coherent restrict volatile
-  inline noinline`.split(/\s+/),
+  inline noinline static groupshared typedef row_major column_major nointerpolation`.split(/\s+/),
 );
 const STATEMENT = /^\s*(?:return|else|do|case)\b/;
 const COMMENTS = /\/\/.*|\/\*[\s\S]*?\*\//g;

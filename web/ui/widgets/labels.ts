@@ -7,6 +7,7 @@ export const LANGUAGE_LABELS: Record<Language, string> = {
   sksl: 'SkSL',
   spirv: 'SPIR-V',
   wgsl: 'WGSL',
+  hlsl: 'HLSL',
   ir: 'IR',
 };
 

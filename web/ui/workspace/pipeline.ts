@@ -13,6 +13,7 @@ const FILE_EXTENSIONS: Record<Language, string> = {
   sksl: 'sksl',
   spirv: 'spvasm',
   wgsl: 'wgsl',
+  hlsl: 'hlsl',
   ir: 'ir',
 };
 

@@ -38,6 +38,13 @@ impl Compilation {
             (_, Some(wgsl)) if cfg!(feature = "complete") => {
                 wgsl.meanings(&self.sources, file, bytes as u32, only)
             }
+            #[cfg(feature = "complete")]
+            _ if self.hlsl_analysis.is_some() => {
+                let analysis = self.hlsl_analysis.iter_mut();
+                analysis
+                    .flat_map(|hlsl| hlsl.meanings(&self.sources, file, bytes as u32, only))
+                    .collect()
+            }
             _ => Vec::new(),
         };
         found.into_iter().map(located).collect()

@@ -68,7 +68,7 @@ impl Compilation {
     pub(super) fn opening_comment(&self) -> String {
         let has_comments = matches!(
             self.lang,
-            Language::Shadertoy | Language::Glsl | Language::Sksl | Language::Wgsl
+            Language::Shadertoy | Language::Glsl | Language::Sksl | Language::Wgsl | Language::Hlsl
         );
         if !has_comments {
             return String::new();

@@ -44,6 +44,11 @@ impl Compilation {
             let files = self.take_sources(request);
             return self.lower(&files, request, goal, host);
         }
+        #[cfg(feature = "complete")]
+        if self.lang == Language::Hlsl {
+            let files = self.take_sources(request);
+            return self.lower_hlsl(&files, request, goal, host);
+        }
         if self.lang == Language::Wgsl && cfg!(feature = "complete") {
             for source in &mut request.sources {
                 pasted::blank_odd_spaces(&mut source.text);

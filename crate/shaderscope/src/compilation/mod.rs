@@ -9,6 +9,8 @@ mod debug;
 mod explore;
 mod front_end;
 mod graphs;
+#[cfg(feature = "complete")]
+mod hlsl;
 mod hosted;
 #[cfg(feature = "complete")]
 mod import;
@@ -76,6 +78,8 @@ pub struct Compilation {
     history: Option<History>,
     /// Kept along with the history, for the editor's questions.
     analysis: Option<shaderscope_glsl::Analysis>,
+    #[cfg(feature = "complete")]
+    hlsl_analysis: Option<shaderscope_hlsl::Analysis>,
     wgsl_analysis: Option<shaderscope_wgsl::Analysis>,
     module: Option<Module>,
     reflection: Option<Reflection>,
@@ -103,6 +107,8 @@ impl Compilation {
             origin: Origin::default(),
             history: host.clock.map(History::new),
             analysis: None,
+            #[cfg(feature = "complete")]
+            hlsl_analysis: None,
             wgsl_analysis: None,
             module: None,
             reflection: None,
@@ -223,6 +229,8 @@ impl Compilation {
         if let Some(interface) = self.wgsl_interface() {
             reflection::add_interface(&mut reflection, interface, request.options.target);
         }
+        #[cfg(feature = "complete")]
+        self.add_registers(&mut reflection);
         if let Some(inputs) = &request.feeds {
             self.problems
                 .extend(link::feed(module, &mut reflection, inputs));

@@ -146,6 +146,12 @@ pub struct Binding {
     /// For WebGPU: where the GLSL, HLSL and MSL that are translated from it have this resource.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slots: Option<Slots>,
+    /// For HLSL: Direct3D's register, such as `t0`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub register: Option<String>,
+    /// For HLSL: the space of that register.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub space: Option<u32>,
     /// What the shader's host puts here, such as `channel 0`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub feed: Option<&'static str>,

@@ -168,6 +168,8 @@ fn binding(
         format: None,
         access: None,
         slots: None,
+        register: None,
+        space: None,
         feed: None,
     };
     let compares = comparing.contains(&global);

@@ -1,11 +1,11 @@
 //! Expressions, evaluated from left to right.
 
-use super::Lowerer;
 use super::statement::LONGEST_NESTED_CHAIN;
 use super::types::HANDLE;
+use super::{Home, Lowerer};
 use crate::compute::{self, guard};
 use crate::operator::BinaryOperator::{self, Comma, LogicalAnd, LogicalOr};
-use crate::tree::{ExpressionId, ExpressionKind};
+use crate::tree::{ExpressionId, ExpressionKind, VariableId};
 use crate::types::Type;
 
 use shaderscope_ir::{self as ir, Detail, Op, Span, Value, Values};
@@ -59,6 +59,12 @@ impl Lowerer<'_> {
             | ExpressionKind::Member(..)
             | ExpressionKind::Swizzle(..)
             | ExpressionKind::Dereference(_) => Some(self.read(id)),
+            ExpressionKind::With(ref variables, body) => {
+                for &variable in variables {
+                    self.hold(variable);
+                }
+                self.evaluate(body)
+            }
             ExpressionKind::AddressOf(_) => {
                 self.pointee(id);
                 None
@@ -94,6 +100,24 @@ impl Lowerer<'_> {
                 self.built_in(&self.tree[overload], arguments, span)
             }
         }
+    }
+
+    /// Gives a variable that the source does not know of its value. It needs memory only if it is assigned.
+    fn hold(&mut self, id: VariableId) {
+        let variable = &self.tree[id];
+        let Some(initializer) = variable.initializer else {
+            return;
+        };
+        if let Type::Pointer(_) = variable.ty {
+            let place = self.pointee(initializer);
+            return self.point(id, place);
+        }
+        let value = self.value(initializer);
+        self.homes[id] = Some(if variable.is_assigned {
+            Home::Pointer(self.builder.temporary(self.builder.ty(value), Some(value)))
+        } else {
+            Home::Value(value)
+        });
     }
 
     fn read(&mut self, id: ExpressionId) -> Value {

@@ -39,7 +39,7 @@ enum Home {
     Pointer(Value),
     /// A uniform that is in no block. It is this member of the block that gathers all such.
     Member(Value, u32),
-    /// A specialization constant.
+    /// A specialization constant, or a value that is held.
     Value(Value),
     /// A pointer. It stands for the place at this position of `pointees`.
     Place(usize),

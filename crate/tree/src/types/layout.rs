@@ -1,4 +1,4 @@
-//! Where things go in a buffer, by the rules of `std140`, `std430`, `scalar` and WGSL.
+//! Where things go in a buffer, by the rules of `std140`, `std430`, `scalar`, WGSL and Direct3D.
 //!
 //! As in a C struct, each member starts at the next multiple of its alignment. The rules differ
 //! only in what the alignments are. A matrix is laid out as an array of its columns, or of its
@@ -21,6 +21,9 @@ pub enum Packing {
     Unspecified,
     /// As `Std430`, but a member that asks for an alignment passes it on to its struct.
     WebGpu,
+    /// Direct3D's, in registers of 16 bytes. Each struct and each element of an array starts one, a
+    /// vector does not cross into the next, and nothing is padded at its end.
+    ConstantBuffer,
 }
 
 impl Packing {
@@ -56,7 +59,10 @@ impl Rules {
 
     /// The least alignment of an array's element or of a struct.
     fn aggregate_alignment(self) -> u64 {
-        if matches!(self.packing, Packing::Std140 | Packing::Unspecified) {
+        if matches!(
+            self.packing,
+            Packing::Std140 | Packing::Unspecified | Packing::ConstantBuffer
+        ) {
             16
         } else {
             1
@@ -92,11 +98,12 @@ impl Measurer {
             Type::Shaped(shape) => {
                 let width = u64::from(shape.scalar.width() / 8);
                 let lanes = u64::from(shape.rows);
-                let aligned_lanes = if rules.packing == Packing::Scalar {
-                    1
-                } else {
-                    lanes.next_power_of_two()
-                };
+                let aligned_lanes =
+                    if matches!(rules.packing, Packing::Scalar | Packing::ConstantBuffer) {
+                        1
+                    } else {
+                        lanes.next_power_of_two()
+                    };
                 Extent {
                     size: width * lanes,
                     alignment: width * aligned_lanes,
@@ -133,15 +140,16 @@ impl Measurer {
     fn repeated(&mut self, types: &Types, element: Type, count: u32, rules: Rules) -> Extent {
         let mut extent = self.extent(types, element, rules);
         extent.alignment = extent.alignment.max(rules.aggregate_alignment());
-        Extent {
-            size: extent.stride().saturating_mul(count.into()),
-            ..extent
+        let mut size = extent.stride().saturating_mul(count.into());
+        if rules.packing == Packing::ConstantBuffer {
+            size = size.saturating_sub(extent.stride() - extent.size);
         }
+        Extent { size, ..extent }
     }
 
     /// The bytes from one element of an array to the next.
     pub fn stride(&mut self, types: &Types, element: Type, rules: Rules) -> u32 {
-        self.repeated(types, element, 1, rules).size as u32
+        self.repeated(types, element, 1, rules).stride() as u32
     }
 
     /// The bytes from one column of a matrix to the next, or from one row if it is row-major.
@@ -168,7 +176,12 @@ impl Measurer {
                 .alignment
                 .max(placement.alignment.unwrap_or(1).into());
             let earliest = placement.offset.map_or(whole.size, u64::from);
-            let offset = round_up(earliest, alignment);
+            let mut offset = round_up(earliest, alignment);
+            if rules.packing == Packing::ConstantBuffer
+                && (offset % 16).saturating_add(extent.size) > 16
+            {
+                offset = round_up(offset, 16);
+            }
             let size = extent.size.max(placement.size.unwrap_or(0).into());
             let inherited = if rules.packing == Packing::WebGpu {
                 alignment
@@ -181,7 +194,9 @@ impl Measurer {
             };
             places.push((offset, extent));
         }
-        whole.size = whole.stride();
+        if rules.packing != Packing::ConstantBuffer {
+            whole.size = whole.stride();
+        }
         (places, whole)
     }
 }

@@ -1,0 +1,175 @@
+//! What threads do together: the intrinsics on waves, and atomic operations.
+
+use super::assign::Indirect;
+use super::{Checker, Value};
+use crate::types::{Kind, Ty};
+use shaderscope_ir::spirv::{BuiltIn, GroupOperation, Op as Opcode};
+use shaderscope_ir::{Diagnostic, Op, Span};
+use shaderscope_tree::intrinsic::{ImageAccess, Intrinsic, SubgroupDetail};
+use shaderscope_tree::{BinaryOperator, Storage};
+
+impl Checker<'_> {
+    /// Gives `None` if the arguments do not fit. It may hold values.
+    pub(super) fn wave(
+        &mut self,
+        name: &'static str,
+        arguments: &[Value],
+        span: Span,
+    ) -> Option<Value> {
+        let plain = |opcode| Intrinsic::Subgroup(opcode, SubgroupDetail::None);
+        let Some(&first) = arguments.first() else {
+            return Some(match name {
+                "WaveGetLaneCount" => {
+                    self.built_in_input(BuiltIn::SubgroupSize, Ty::UINT, name, span)
+                }
+                "WaveGetLaneIndex" => {
+                    self.built_in_input(BuiltIn::SubgroupLocalInvocationId, Ty::UINT, name, span)
+                }
+                _ => self.built_in(name, Intrinsic::Elect, &[], Ty::BOOL, span),
+            });
+        };
+        let value = self.settle(first);
+        value.ty.numeric()?;
+        if let Some(&lane) = arguments.get(1) {
+            let opcode = if name == "WaveReadLaneAt" {
+                Opcode::GroupNonUniformShuffle
+            } else {
+                Opcode::GroupNonUniformQuadBroadcast
+            };
+            let lane = self.convert(lane, Ty::UINT);
+            let shared = self.share_all(&[value, lane]);
+            return Some(
+                self.by_rows(&shared[..1], value.ty, span, &|checker, parts, ty| {
+                    checker.built_in(name, plain(opcode), &[parts[0], shared[1]], ty, span)
+                }),
+            );
+        }
+        if name == "WaveActiveAllEqual" {
+            let value = self.hold(value);
+            let leader = self.each(
+                name,
+                plain(Opcode::GroupNonUniformBroadcastFirst),
+                &[value],
+                value.ty,
+                span,
+            );
+            let same = self.binary(BinaryOperator::Equal, value, leader, span);
+            let same = self.hold(same);
+            let votes: Vec<Value> = self
+                .leaves(same)
+                .into_iter()
+                .map(|lane| {
+                    self.built_in(
+                        name,
+                        Intrinsic::Vote(Opcode::GroupNonUniformAll),
+                        &[lane],
+                        Ty::BOOL,
+                        span,
+                    )
+                })
+                .collect();
+            return Some(self.assemble(same.ty, &votes, span));
+        }
+        let condition = self.convert(value, Ty::BOOL);
+        let operation = match name {
+            "WaveActiveAllTrue" => {
+                return Some(self.built_in(
+                    name,
+                    Intrinsic::Vote(Opcode::GroupNonUniformAll),
+                    &[condition],
+                    Ty::BOOL,
+                    span,
+                ));
+            }
+            "WaveActiveAnyTrue" => {
+                return Some(self.built_in(
+                    name,
+                    Intrinsic::Vote(Opcode::GroupNonUniformAny),
+                    &[condition],
+                    Ty::BOOL,
+                    span,
+                ));
+            }
+            "WaveActiveBallot" => {
+                return Some(self.built_in(
+                    name,
+                    plain(Opcode::GroupNonUniformBallot),
+                    &[condition],
+                    Ty::lanes(Kind::Uint, 4),
+                    span,
+                ));
+            }
+            "WaveActiveCountBits" => GroupOperation::Reduce,
+            _ => GroupOperation::ExclusiveScan,
+        };
+        let one_or_zero = self.cast(condition, Ty::UINT);
+        let sum = Intrinsic::Subgroup(
+            Opcode::GroupNonUniformIAdd,
+            SubgroupDetail::Operation(operation),
+        );
+        Some(self.built_in(name, sum, &[one_or_zero], Ty::UINT, span))
+    }
+
+    /// `rest` are the operands, and then perhaps where the old value goes.
+    pub(super) fn interlocked(
+        &mut self,
+        name: &str,
+        place: Value,
+        rest: &[Value],
+        span: Span,
+    ) -> Option<Value> {
+        let (op, operands) = match name.strip_prefix("Interlocked")? {
+            "Add" => (Op::AtomicAdd, 1),
+            "And" => (Op::AtomicAnd, 1),
+            "Or" => (Op::AtomicOr, 1),
+            "Xor" => (Op::AtomicXor, 1),
+            "Min" => (Op::AtomicMin, 1),
+            "Max" => (Op::AtomicMax, 1),
+            "Exchange" => (Op::AtomicExchange, 1),
+            "CompareExchange" | "CompareStore" => (Op::AtomicCompareExchange, 2),
+            _ => return None,
+        };
+        let kind = place
+            .ty
+            .numeric()
+            .filter(|numeric| numeric.form.count() == 1)?
+            .kind;
+        let ty = Ty::lanes(kind, 1);
+        if !(operands..=operands + 1).contains(&rest.len())
+            || !(kind.is_integer() || (kind == Kind::Float && op == Op::AtomicExchange))
+        {
+            return None;
+        } else if !self.check_writable(place) {
+            return Some(self.poison(span));
+        }
+        let (intrinsic, mut arguments) = match self.indirect.get(&place.id) {
+            Some(&Indirect::Texel { image, coordinate }) => (
+                Intrinsic::Image(ImageAccess::Atomic(op)),
+                vec![image, coordinate],
+            ),
+            None if matches!(
+                self.storage_of(place),
+                Some(Storage::Shared | Storage::Buffer)
+            ) =>
+            {
+                (Intrinsic::Atomic(op), vec![place])
+            }
+            _ => {
+                return Some(self.object(Diagnostic::error(
+                    place.span,
+                    "an atomic operation needs `groupshared` memory, a buffer or a texel",
+                )));
+            }
+        };
+        arguments.extend(
+            rest[..operands]
+                .iter()
+                .map(|&operand| self.convert(operand, ty)),
+        );
+        let mut step = self.built_in("Interlocked", intrinsic, &arguments, ty, span);
+        if let Some(&old) = rest.get(operands) {
+            step = self.store_result(old, step);
+        }
+        Some(self.actions(&[step], span))
+    }
+}
