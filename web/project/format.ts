@@ -27,7 +27,8 @@ export function isStored(value: unknown): value is { shaderscope: number } {
 
 /** Version 2 only added fields, but it has other defaults, which would change an old picture. */
 function fromVersion1({ project, view }: Document): Document {
-  return { project: { ...project, legacy: true }, view };
+  // The schema puts the fields in order, so that a project has the same text each time that it is stored.
+  return v.parse(DocumentSchema, { project: { ...project, legacy: true }, view });
 }
 
 /** The one way in for every version of the format: a new version adds its migration here. */

@@ -386,6 +386,9 @@ impl Lowerer<'_> {
         if lookup.has(Role::MinLod) {
             needed.push(spirv::Capability::MinLod);
         }
+        if bits.contains(&ImageOperands::OFFSET) || bits.contains(&ImageOperands::CONST_OFFSETS) {
+            needed.push(spirv::Capability::ImageGatherExtended);
+        }
         for capability in needed {
             if !module.header.capabilities.contains(&capability) {
                 module.header.capabilities.push(capability);
