@@ -8,6 +8,7 @@ const errors = async (name: string, text: string) =>
 
 const REFUSED: Record<string, [source: string, reason: RegExp]> = {
   'long-number.frag': [glsl(`x = 0.${'1'.repeat(2000)};`), /limit is 1024/],
+  'wide-workgroup.wgsl': ['@compute @workgroup_size(1, 65536) fn main() {}', /at most 16384 invocations/],
   'padded-copy.frag': [
     glsl('float b[1000000] = a; x = b[k];', 'uniform U { float a[1000000]; };'),
     /more than 16384/,

@@ -10,9 +10,10 @@
 
 use super::globals;
 use crate::{Context, Pass};
-use shaderscope_ir::spirv::StorageClass;
+use shaderscope_ir::spirv::{ExecutionMode, StorageClass};
 use shaderscope_ir::{
-    ArrayLength, Diagnostic, Inst, Module, Op, SideTable, Span, Type, TypeKind, Value, limits,
+    ArrayLength, Diagnostic, EntryPoint, Inst, Module, Op, Operand, SideTable, Span, Type,
+    TypeKind, Value, limits,
 };
 
 pub const PASS: Pass = Pass {
@@ -74,6 +75,12 @@ const WGSL_LISTED: Limit = Limit {
     most: 32_767,
     what: "elements that an array lists",
 };
+/// This one is naga's. WGSL leaves it to the device, and devices allow about 1,024.
+const WORKGROUP_SIDE: Limit = Limit {
+    language: "Shaderscope's WGSL output",
+    most: 16_384,
+    what: "invocations along one side of a workgroup",
+};
 
 impl Limit {
     /// Fails with the limit and the count, where the count is past it.
@@ -120,10 +127,9 @@ struct Checker<'a> {
 impl<'a> Checker<'a> {
     fn new(module: &'a Module, writes_wgsl: bool) -> Self {
         let mut measures = SideTable::<Type, Measures>::default();
-        // A type's parts are older than it is, so one pass in order of age covers all of them.
-        for (ty, kind) in module.types.iter() {
+        for ty in module.types.parts_first() {
             let mut own = Measures::default();
-            let parts = match kind {
+            let parts = match module.types.kind(ty) {
                 TypeKind::Array {
                     element, length, ..
                 } => {
@@ -156,6 +162,20 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn workgroup(&self, entry: &EntryPoint) -> Result<(), Excess> {
+        for mode in &entry.modes {
+            if !self.writes_wgsl || mode.mode != ExecutionMode::LocalSize {
+                continue;
+            }
+            for operand in &mode.operands {
+                if let Operand::Literal(side) = *operand {
+                    WORKGROUP_SIDE.check(side as usize)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn module(&self) -> Result<(), (Span, Excess)> {
         let module = self.module;
         for (index, global) in module.global_variables().enumerate() {
@@ -168,6 +188,10 @@ impl<'a> Checker<'a> {
             PARAMETERS
                 .check(module.parameters(function).len())
                 .map_err(|excess| (span, excess))?;
+        }
+        for entry in &module.entry_points {
+            self.workgroup(entry)
+                .map_err(|excess| (module[entry.function].location.span, excess))?;
         }
         for inst in module.walk(module.globals).chain(module.walk_functions()) {
             self.inst(inst)
