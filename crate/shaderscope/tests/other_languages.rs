@@ -219,3 +219,20 @@ fn the_layers_of_a_storage_image_are_counted_without_a_level() {
         );
     }
 }
+
+#[test]
+fn for_webgl_an_array_of_arrays_in_a_block_becomes_one_of_structs() {
+    let block = "layout(binding = 0) uniform Block { int row; vec4 grid[2][3]; };";
+    let request = Request {
+        sources: vec![Source {
+            name: "source".into(),
+            text: fragment(block, "grid[row][1]"),
+        }],
+        webgl: true,
+        ..Request::default()
+    };
+    let mut compilation = Compilation::new(request, Goal::Spirv, Host::default());
+    let glsl = compilation.translate(ShadingLanguage::Glsl, None).unwrap();
+    assert!(glsl.contains("Row grid[2];"), "{glsl}");
+    assert!(glsl.contains("].cells[1]"), "{glsl}");
+}

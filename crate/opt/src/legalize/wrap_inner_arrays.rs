@@ -63,12 +63,11 @@ fn holds_arrays(module: &Module, ty: Type) -> bool {
     matches!(module.types.kind(element), TypeKind::Array { .. }) && module.types.is_data(element)
 }
 
-/// The new type for each that changes. A type's parts are older than it is, so one pass in order of
-/// age does all.
+/// The new type for each that changes.
 fn wrap_types(module: &mut Module) -> SideTable<Type, Option<Type>> {
     let mut new_types = SideTable::<Type, Option<Type>>::default();
-    for (ty, kind) in module.types.iter().collect::<Vec<_>>() {
-        new_types[ty] = match kind {
+    for ty in module.types.parts_first() {
+        new_types[ty] = match module.types.kind(ty) {
             TypeKind::Array {
                 element,
                 length,
