@@ -28,7 +28,7 @@ export const service = {
 
   /** GLSL has room for one entry point, which `stage` picks where the module has several. */
   async translate(request: Request, to: 'glsl' | 'webgl' | 'msl' | 'hlsl', stage?: GlslStage) {
-    const words = await spirv(to === 'webgl' ? { ...request, webgl: true } : request);
+    const words = await spirv({ ...request, webgl: to === 'webgl', translated: true });
     return (await loadFull()).translate(words, to, stage);
   },
 

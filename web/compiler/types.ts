@@ -115,7 +115,11 @@ probe?: Probe,
 /**
  * Set where the SPIR-V is to become GLSL for WebGL2, in place of WGSL.
  */
-webgl?: boolean, };
+webgl?: boolean,
+/**
+ * Set where it is to become GLSL, HLSL or MSL for another program.
+ */
+translated?: boolean, };
 
 export type Source = { name: string, text: string, };
 

@@ -33,6 +33,9 @@ pub struct Request {
     /// Set where the SPIR-V is to become GLSL for WebGL2, in place of WGSL.
     #[cfg_attr(test, ts(as = "Option<bool>"))]
     pub webgl: bool,
+    /// Set where it is to become GLSL, HLSL or MSL for another program.
+    #[cfg_attr(test, ts(as = "Option<bool>"))]
+    pub translated: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -236,3 +236,13 @@ fn for_webgl_an_array_of_arrays_in_a_block_becomes_one_of_structs() {
     assert!(glsl.contains("Row grid[2];"), "{glsl}");
     assert!(glsl.contains("].cells[1]"), "{glsl}");
 }
+
+#[test]
+fn glsl_guards_a_division_that_wgsl_defines() {
+    let source =
+        "@fragment fn main(@location(0) @interpolate(flat) divisor: u32) -> @location(0) u32 {
+        return 7 / divisor;
+    }";
+    let glsl = written(source, OptLevel::O2, ShadingLanguage::Glsl).unwrap();
+    assert!(glsl.contains("== 0u) ? 1u : "), "{glsl}");
+}

@@ -43,6 +43,8 @@ pub enum Consumer {
     /// It becomes WGSL again, so the browser keeps WGSL's promises.
     #[default]
     WebGpu,
+    /// WebGPU's SPIR-V, and the GLSL, HLSL or MSL that is made of it. No browser adds guards to those.
+    OtherLanguage,
     Vulkan,
     Interpreter,
 }

@@ -131,7 +131,7 @@ impl Compilation {
     }
 
     fn run(&mut self, mut request: Request, goal: Goal, host: Host) -> Result<(), Stopped> {
-        let goal = if request.webgl {
+        let goal = if request.webgl || request.translated {
             goal.min(Goal::Spirv)
         } else {
             goal

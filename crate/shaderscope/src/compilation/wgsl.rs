@@ -36,6 +36,7 @@ impl Compilation {
         let consumer = match request.options.target {
             _ if goal == Goal::Optimized => Consumer::Interpreter,
             Target::Vulkan if goal > Goal::Checked => Consumer::Vulkan,
+            _ if goal == Goal::Spirv => Consumer::OtherLanguage,
             _ => Consumer::WebGpu,
         };
         self.overrides = request.overrides.clone();
