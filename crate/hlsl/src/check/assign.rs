@@ -151,6 +151,11 @@ impl Checker<'_> {
         }
         match operator {
             None => self.store(target, value, span),
+            Some(operator) if matches!(target.ty, Ty::Record(_)) => {
+                let symbol = operator.text();
+                let message = format!("a struct has no `{symbol}=`: write `a = a {symbol} b`");
+                self.fail(span, message)
+            }
             Some(operator) => self.update(operator, target, value, false, span),
         }
     }

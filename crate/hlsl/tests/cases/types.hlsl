@@ -21,3 +21,7 @@ cbuffer Tight {
     float4 first : packoffset(c0);
     float second : packoffset(c0.w); //~ overlaps another member
 };
+struct Sum { int total; Sum operator+(Sum other) { return other; } };
+void doubled(inout Sum sum) {
+    sum += sum; //~ a struct has no `+=`
+}
