@@ -122,21 +122,8 @@ impl Analysis {
             .help("name one with `--entry`, or call it `main`"))
     }
 
-    /// The names that can start at the byte `offset`, or just the one called `only`. After a dot,
-    /// they are members.
-    pub fn meanings(
-        &mut self,
-        sources: &Sources,
-        file: FileId,
-        offset: u32,
-        only: Option<&str>,
-    ) -> Vec<Meaning> {
-        let question = Question {
-            sources,
-            file,
-            offset,
-            only,
-        };
+    /// The names that can start at the place in question. After a dot, they are members.
+    pub fn meanings(&mut self, question: Question) -> Vec<Meaning> {
         shaderscope_tree::assist::meanings(&mut self.tree, &self.written, &self.macros, question)
     }
 }

@@ -85,7 +85,12 @@ fn the_editor_is_told_of_names_in_hlsls_words() {
         "struct Light { half power; float3 tint; };\nhalf shade(Light light, out float2x3 m) { |";
     let meanings = |text: &str, only| {
         let (mut analysis, sources, file) = analyzed(&text.replace('|', ""), &Options::default());
-        analysis.meanings(&sources, file, text.find('|').unwrap() as u32, only)
+        analysis.meanings(shaderscope_tree::assist::Question {
+            sources: &sources,
+            file,
+            offset: text.find('|').unwrap() as u32,
+            only,
+        })
     };
     assert_eq!(
         meanings(text, Some("shade"))[0].signatures,

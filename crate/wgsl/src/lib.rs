@@ -132,21 +132,8 @@ impl Analysis {
         shaderscope_tree::lower_entry_points(&self.tree)
     }
 
-    /// The names that can start at the byte `offset`, or just the one called `only`. After a dot,
-    /// they are members.
-    pub fn meanings(
-        &mut self,
-        sources: &Sources,
-        file: FileId,
-        offset: u32,
-        only: Option<&str>,
-    ) -> Vec<Meaning> {
-        let question = Question {
-            sources,
-            file,
-            offset,
-            only,
-        };
+    /// The names that can start at the place in question. After a dot, they are members.
+    pub fn meanings(&mut self, question: Question) -> Vec<Meaning> {
         assist::meanings(&mut self.tree, &self.variables, question)
     }
 }

@@ -112,7 +112,12 @@ fn angle_brackets_are_told_from_comparisons() {
 fn meanings(text: &str, only: Option<&str>) -> Vec<shaderscope_tree::assist::Meaning> {
     let offset = text.find('|').unwrap() as u32;
     let (mut analysis, sources, file) = analyzed(&text.replace('|', ""));
-    analysis.meanings(&sources, file, offset, only)
+    analysis.meanings(shaderscope_tree::assist::Question {
+        sources: &sources,
+        file,
+        offset,
+        only,
+    })
 }
 
 fn names(text: &str) -> Vec<String> {

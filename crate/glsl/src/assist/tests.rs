@@ -25,7 +25,12 @@ fn meanings(body: &str, only: Option<&str>) -> Vec<Meaning> {
             ..Options::default()
         },
     );
-    analysis.meanings(&sources, files[1], text.find('|').unwrap() as u32, only)
+    analysis.meanings(shaderscope_tree::assist::Question {
+        sources: &sources,
+        file: files[1],
+        offset: text.find('|').unwrap() as u32,
+        only,
+    })
 }
 
 fn names(body: &str) -> Vec<String> {

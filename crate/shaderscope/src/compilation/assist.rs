@@ -3,6 +3,7 @@
 use super::Compilation;
 use crate::diagnostic::Locator;
 use crate::report::Meaning;
+use shaderscope_tree::assist::Question;
 
 impl Compilation {
     /// The names that can start at `offset` (in UTF-16 units) of the source called `file`, or just `only`.
@@ -33,17 +34,19 @@ impl Compilation {
             help,
             definition: locator.location(definition),
         };
+        let question = Question {
+            sources: &self.sources,
+            file,
+            offset: bytes as u32,
+            only,
+        };
         let found = match (&mut self.analysis, &mut self.wgsl_analysis) {
-            (Some(glsl), _) => glsl.meanings(&self.sources, file, bytes as u32, only),
-            (_, Some(wgsl)) if cfg!(feature = "complete") => {
-                wgsl.meanings(&self.sources, file, bytes as u32, only)
-            }
+            (Some(glsl), _) => glsl.meanings(question),
+            (_, Some(wgsl)) if cfg!(feature = "complete") => wgsl.meanings(question),
             #[cfg(feature = "complete")]
             _ if self.hlsl_analysis.is_some() => {
                 let analysis = self.hlsl_analysis.iter_mut();
-                analysis
-                    .flat_map(|hlsl| hlsl.meanings(&self.sources, file, bytes as u32, only))
-                    .collect()
+                analysis.flat_map(|hlsl| hlsl.meanings(question)).collect()
             }
             _ => Vec::new(),
         };
