@@ -1,6 +1,7 @@
 // The latest compilations, kept so that a question about one is cheap.
 import { loadFirst, loadFull } from './modules';
 import type { Request, Summary } from './types';
+import type { FindInclude } from './wasm/shaderscope_wasm';
 
 /** A project's passes, and a few variants of the one in view. */
 const KEPT_COMPILATIONS = 12;
@@ -32,10 +33,26 @@ function keeping<Compilation extends { summary(): Summary; free(): void }>(
   };
 }
 
-const compileInFull = async (request: Request) => new (await loadFull()).Compilation(request);
+const NO_FILE =
+  'the project has no such file. Drop the file or its folder on the playground, or add it with +';
+
+/** Answers each `#include` from the request's files. */
+export async function finderFor({ files = [] }: Request): Promise<FindInclude> {
+  if (files.length === 0) return () => NO_FILE;
+  const { filesFitting } = await import('./includes');
+  return (path, from) => {
+    const [first, second] = filesFitting(files, path, from);
+    if (first && second)
+      return `it could be \`${first.name}\` or \`${second.name}\`, so write the whole path`;
+    return first ?? NO_FILE;
+  };
+}
+
+const compileInFull = async (request: Request) =>
+  new (await loadFull()).Compilation(request, await finderFor(request));
 
 export const compiled = keeping(async (request) => {
-  const compilation = new (await loadFirst()).Compilation(request);
+  const compilation = new (await loadFirst()).Compilation(request, await finderFor(request));
   if (!compilation.lacksFeature()) return compilation;
   compilation.free();
   return compileInFull(request);

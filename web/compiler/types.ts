@@ -90,7 +90,12 @@ export type Request = {
 /**
  * Read one after another, as a project's Common and then one of its passes. The last is the main one.
  */
-sources: Array<Source>, options?: Options,
+sources: Array<Source>,
+/**
+ * Files that `#include` may bring in, and that the user has in view. Listings and traces count them after
+ * `sources`. The program round the compiler says which of them a path means.
+ */
+files?: Array<Source>, options?: Options,
 /**
  * Without it, the entry function that the source defines decides.
  */
@@ -490,6 +495,10 @@ lowerLeft: boolean, diagnostics: Array<Diagnostic>, wgsl?: string,
  */
 unusedBindings?: Array<[number, number]>, reflection?: Reflection, hosting?: Hosting,
 /**
+ * What each `#include` asked for. Reading ends at one that finds nothing.
+ */
+includes: Array<IncludeUse>,
+/**
  * One for each entry point.
  */
 entryHints: Array<EntryHint>,
@@ -497,6 +506,20 @@ entryHints: Array<EntryHint>,
  * The front end, and then each pass that ran. Empty where the source has an error.
  */
 steps: Array<Step>, milliseconds: number, };
+
+export type IncludeUse = {
+/**
+ * As it is written.
+ */
+path: string,
+/**
+ * The name of the source that has the `#include`.
+ */
+from: string,
+/**
+ * The name of the file that was found.
+ */
+file?: string, };
 
 /**
  * The phases of a compile that change the IR, in their order.
@@ -597,7 +620,7 @@ origins: Array<SourceLine>, };
 
 export type SourceLine = {
 /**
- * An index into the request's sources.
+ * An index into the request's sources, and on into its files.
  */
 source: number, line: number, };
 
@@ -745,7 +768,7 @@ failure?: string, };
  */
 export type Site = {
 /**
- * An index into the request's sources.
+ * An index into the request's sources, and on into its files.
  */
 source: number,
 /**

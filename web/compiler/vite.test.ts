@@ -1,14 +1,17 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { createServer } from 'vite';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { compile } from './compile';
 import shaderscope from './vite';
 
-async function load(name, source) {
-  const root = mkdtempSync(path.join(tmpdir(), 'shaderscope-'));
-  writeFileSync(path.join(root, name), source);
+async function serve(files) {
+  const root = realpathSync(mkdtempSync(path.join(tmpdir(), 'shaderscope-')));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
+    writeFileSync(path.join(root, name), content);
+  }
   const options = { middlewareMode: true, ws: false, watch: null };
   const server = await createServer({
     root,
@@ -18,6 +21,11 @@ async function load(name, source) {
     plugins: [shaderscope()],
   });
   onTestFinished(() => server.close().then(() => rmSync(root, { recursive: true })));
+  return { root, server };
+}
+
+async function load(name, source, others = {}) {
+  const { server } = await serve({ [name]: source, ...others });
   return (await server.ssrLoadModule(`/${name}?wgsl`)).default;
 }
 
@@ -47,4 +55,36 @@ test('a .spv file is read as bytes', async () => {
 
 test('a damaged .spv file is an error', async () => {
   await expect(load('cut.spv', Uint8Array.of(3, 2, 35, 7, 0))).rejects.toThrow(/at word/);
+});
+
+test('includes come from beside the shader and from packages, and an error in one has its place', async () => {
+  const main = '#include "lib/a.glsl"\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(A); }';
+  const others = {
+    'lib/a.glsl': '#include "tints/b.glsl"\n#define A B',
+    'node_modules/tints/package.json': '{ "name": "tints" }',
+    'node_modules/tints/b.glsl': '#include "c.glsl"',
+    'node_modules/tints/c.glsl': Buffer.from('\ufeff#define B 0.375', 'utf16le'),
+  };
+  expect((await load('sky.glsl', main, others)).wgsl).toContain('0.375');
+  await expect(load('sky.glsl', main, { 'lib/a.glsl': '\nfloat A = missing;' })).rejects.toMatchObject({
+    loc: { file: expect.stringMatching(/lib\/a\.glsl$/), line: 2, column: 10 },
+  });
+});
+
+test('saving an include compiles the shader again, also where it was missing at first', async () => {
+  const { root, server } = await serve({
+    'sky.glsl': '#include "a.glsl"\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(A); }',
+  });
+  const { client } = server.environments;
+  const send = vi.spyOn(client.hot, 'send');
+  const save = async (event, text) => {
+    send.mockClear();
+    writeFileSync(path.join(root, 'a.glsl'), text);
+    server.watcher.emit(event, path.join(root, 'a.glsl'));
+    await expect.poll(() => send.mock.calls[0]?.[0].type, { timeout: 30_000 }).toBe('full-reload');
+    return (await client.transformRequest('/sky.glsl?wgsl')).code;
+  };
+  await expect(client.transformRequest('/sky.glsl?wgsl')).rejects.toThrow('cannot include `a.glsl`');
+  expect(await save('add', '#define A 0.125')).toContain('0.125');
+  expect(await save('change', '#define A 0.625')).toContain('0.625');
 });

@@ -3,6 +3,7 @@ import type { Plugin } from 'vite';
 import { type CompileOptions, compile } from './compile';
 import { extensionOf, settledByName } from './extensions';
 import { loadFull } from './modules';
+import { decodeText } from './text';
 import type { Diagnostic } from './types';
 
 /** The file that an import asks for the WGSL of. */
@@ -13,7 +14,9 @@ function shaderFile(id: string): string | undefined {
 
 const isBinary = (file: string): boolean => extensionOf(file) === 'spv';
 
-function asLog({ message, help, location }: Diagnostic, file: string) {
+/** `included` has the file on disk for each name that an `#include` found. */
+function asLog({ message, help, location }: Diagnostic, main: string, included: Map<string, string>) {
+  const file = included.get(location?.file ?? '') ?? main;
   // A binary has no lines to point at.
   const loc =
     location === undefined || isBinary(file)
@@ -24,6 +27,10 @@ function asLog({ message, help, location }: Diagnostic, file: string) {
 
 /** `opt` is as for `compile`. The language and the stage follow from each file's extension, and then its text. */
 export default function shaderscope({ opt }: Pick<CompileOptions, 'opt'> = {}): Plugin {
+  const { existsSync, readFileSync } = process.getBuiltinModule('node:fs');
+  const { posix } = process.getBuiltinModule('node:path');
+  /** For each shader that has an error, the files that could mend it. Vite does not watch a failed import's. */
+  const awaited = new Map<string, string[]>();
   return {
     name: 'shaderscope',
     enforce: 'pre',
@@ -38,18 +45,34 @@ export default function shaderscope({ opt }: Pick<CompileOptions, 'opt'> = {}): 
       const file = shaderFile(id);
       if (!file || !isBinary(file)) return undefined;
       this.addWatchFile(file);
-      const bytes = await process.getBuiltinModule('node:fs/promises').readFile(file);
+      const bytes = readFileSync(file);
       return { code: (await loadFull()).disassemble(bytes), moduleType: 'js' };
     },
     async transform(source, id) {
       const file = shaderFile(id);
       if (!file) return undefined;
       const { language: lang, stage } = settledByName(file);
-      const { diagnostics, wgsl, reflection } = await compile(source, { lang, stage, opt });
+      const included = new Map<string, string>();
+      const tried: string[] = [];
+      const include = async (name: string): Promise<string | undefined> => {
+        const beside = posix.join(posix.dirname(file), name);
+        // Vite knows packages, aliases and paths from the site's root.
+        const found = existsSync(beside) ? beside : (await this.resolve(name, file))?.id;
+        tried.push(found ?? beside);
+        if (!found || !existsSync(found)) return undefined;
+        this.addWatchFile(found);
+        included.set(name, found);
+        return decodeText(readFileSync(found));
+      };
+      const { diagnostics, wgsl, reflection } = await compile(source, { lang, stage, opt, include });
       const error = diagnostics.find(({ severity }) => severity === 'error');
-      if (error) this.error(asLog(error, file));
-      for (const warning of diagnostics) this.warn(asLog(warning, file));
+      awaited.set(file, error ? tried : []);
+      if (error) this.error(asLog(error, file, included));
+      for (const warning of diagnostics) this.warn(asLog(warning, file, included));
       return { code: `export default ${JSON.stringify({ wgsl, reflection })};`, map: null, moduleType: 'js' };
+    },
+    hotUpdate({ file }) {
+      if ([...awaited.values()].flat().includes(file)) this.environment.hot.send({ type: 'full-reload' });
     },
   };
 }

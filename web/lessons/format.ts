@@ -1,7 +1,8 @@
 // Reads a lesson from its Markdown, and writes a view as a step of one. docs/explorer.md describes the format.
+
 import { lexer, type Token } from 'marked';
 import * as v from 'valibot';
-import { newProject, setCode, setLevel, setPipeline } from '../project/edit';
+import { newProject, setCode, setLevel, setPipeline, tabsOf } from '../project/edit';
 import { decodeLink } from '../project/link';
 import {
   type Document,
@@ -206,7 +207,14 @@ export async function stepText(document: Document): Promise<string> {
   const [only] = passes;
   const hasInputs = only?.channels.some(Boolean) || Object.keys({ ...uniforms, ...defines }).length > 0;
   const hasMoved = document.view.still?.time || document.view.still?.mouse.some(Boolean);
-  const isPlain = only && passes.length === 1 && !hasInputs && !hasMoved && !language && !stage && !fastMath;
+  const isPlain =
+    only &&
+    tabsOf(document.project).length === 1 &&
+    !hasInputs &&
+    !hasMoved &&
+    !language &&
+    !stage &&
+    !fastMath;
   const blocks = isPlain
     ? [fenced('glsl source', only.code), fenced('view', settingsOf(document).join('\n'))]
     : [fenced('link', `#${(await encodeLink(document)).fragment}`)];

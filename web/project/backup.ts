@@ -25,6 +25,7 @@ const EntrySchema = v.object({
       tab: v.picklist(PASS_NAMES),
       channel: v.optional(channel),
       buffer: v.optional(v.string()),
+      isNamedFile: v.optional(v.boolean()),
       of: v.string(),
     }),
   ),

@@ -1,9 +1,11 @@
 // Making and changing projects. Each change gives a new project and leaves the old one whole.
+import type { Source } from '../compiler/types';
 import {
   CHANNEL_COUNT,
   type Channel,
   type Input,
   type Media,
+  type NamedFile,
   PASS_NAMES,
   type Pass,
   type PassName,
@@ -36,8 +38,34 @@ export function withPass(project: Project, name: PassName, change: (pass: Pass) 
   return { ...project, passes: project.passes.map((pass) => (pass.name === name ? change(pass) : pass)) };
 }
 
-export function setCode(project: Project, name: PassName, code: string): Project {
-  return withPass(project, name, (pass) => ({ ...pass, code }));
+/** All that has code and can be open in the editor: the passes, and then the files. */
+export function tabsOf({ passes, files = [] }: Project): NamedFile[] {
+  return [...passes, ...files];
+}
+
+export function codeIn(project: Project, tab: string): string | undefined {
+  return tabsOf(project).find(({ name }) => name === tab)?.code;
+}
+
+/** Passes or files, as the compiler takes them. */
+export function asSources(tabs: NamedFile[] = []): (Source & Pick<NamedFile, 'address'>)[] {
+  return tabs.map(({ name, code, address }) => ({ name, text: code, address }));
+}
+
+export function setCode(project: Project, tab: string, code: string): Project {
+  const changed = <Tab extends NamedFile>(each: Tab): Tab => (each.name === tab ? { ...each, code } : each);
+  if (project.files?.some(({ name }) => name === tab))
+    return { ...project, files: project.files.map(changed) };
+  return { ...project, passes: project.passes.map(changed) };
+}
+
+/** The editor counts each line break as one character, and so must the compiler. */
+export function withPlainBreaks<Tab extends NamedFile>(tab: Tab): Tab {
+  return { ...tab, code: tab.code.replace(/\r\n?/g, '\n') };
+}
+
+export function removeFile(project: Project, name: string): Project {
+  return { ...project, files: project.files?.filter((file) => file.name !== name) };
 }
 
 export function setPipeline(project: Project, name: PassName, pipeline: Pipeline | undefined): Project {

@@ -184,6 +184,19 @@ const PassSchema = v.object({
 });
 export type Pass = v.InferOutput<typeof PassSchema>;
 
+/** A text that `#include` can bring in. */
+const FileSchema = v.object({
+  /** Its path from where the passes are, such as `lib/noise.glsl`, or else its address. */
+  name: v.pipe(v.string(), v.nonEmpty(), v.notValues(PASS_NAMES)),
+  code: v.string(),
+  /** Where it was fetched from. */
+  address: v.optional(v.string()),
+});
+export type NamedFile = v.InferOutput<typeof FileSchema>;
+
+const namesDiffer = (list: { name: string }[]): boolean =>
+  new Set(list.map(({ name }) => name)).size === list.length;
+
 const MediaSchema = v.object({ id: v.string(), name: v.string(), type: v.string(), base64: v.string() });
 export type Media = v.InferOutput<typeof MediaSchema>;
 
@@ -206,8 +219,16 @@ export const ProjectSchema = v.object({
   passes: v.pipe(
     v.array(PassSchema),
     v.check((passes) => passes.some((pass) => pass.name === 'Image'), 'there is no Image pass'),
-    v.check((passes) => new Set(passes.map((pass) => pass.name)).size === passes.length, 'a pass repeats'),
+    v.check((passes) => namesDiffer(passes), 'a pass repeats'),
   ),
+  files: v.optional(
+    v.pipe(
+      v.array(FileSchema),
+      v.check((files) => namesDiffer(files), 'a file repeats'),
+    ),
+  ),
+  /** For the start of an included path, such as `lygia/`, the address that it stands for. */
+  prefixes: v.optional(v.record(v.string(), v.string())),
   /** What a vertex function with attributes draws. */
   mesh: v.optional(v.picklist(MESH_NAMES)),
   /** The values of controls, by the uniform's name. */
@@ -238,7 +259,8 @@ export type Still = v.InferOutput<typeof StillSchema>;
 const count = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(2 ** 31));
 
 const BreakpointSchema = v.object({
-  tab: v.picklist(PASS_NAMES),
+  /** The name of a pass or of a file. */
+  tab: v.string(),
   line: v.pipe(count, v.minValue(1)),
   condition: v.optional(v.string()),
 });
@@ -249,6 +271,8 @@ export const PANE_NAMES = ['source', 'preview', 'output'] as const;
 /** What the user was looking at. */
 export const ViewSchema = v.object({
   tab: v.picklist(PASS_NAMES),
+  /** The file that the editor shows in place of `tab`. The outputs are still those of `tab`. */
+  file: v.optional(v.string()),
   output: v.picklist(OUTPUT_NAMES),
   /** The compiler pass whose diff is shown: its name, then `#2` for its second run and so on. */
   step: v.optional(v.string()),

@@ -1,7 +1,7 @@
 // A vertex shader and a fragment shader, joined in one project.
 import type { Ask } from '../compiler/service';
 import type { Language } from '../compiler/types';
-import { addPass, findPass, setCode } from './edit';
+import { addPass, asSources, findPass, setCode } from './edit';
 import type { Project } from './model';
 
 /** For a vertex shader that came alone. It reads no input, so it fits any. */
@@ -36,6 +36,7 @@ async function stagesOf(ask: Ask, project: Project): Promise<string[]> {
   if (/\.(vs|vsh)(\.glsl)?$/i.test(project.title)) return ['vertex'];
   const { stage, reflection } = await ask('summary', {
     sources: [{ name: project.title, text: codeOf(project) }],
+    files: asSources(project.files),
     options: { lang: project.language, opt: 0, target: 'vulkan' },
   });
   return reflection?.entryPoints.map((entry) => entry.stage) ?? [stage ?? 'fragment'];

@@ -1,14 +1,16 @@
 // Finds what an edit took out of a project, so that it can go to the trash whichever command made the edit.
-import { findPass } from './edit';
+import { codeIn, findPass } from './edit';
 import { newId } from './library';
 import { type Channel, type Document, FIRST_VIEW, type Media, type PassName, type Project } from './model';
 
-/** A tab, or the user's file that was on one of its channels, or that a storage buffer started from. */
+/** A tab, a named file, or the user's file that was on one of its channels, or that a storage buffer started from. */
 export interface Part {
   name: string;
   tab: PassName;
   channel?: number;
   buffer?: string;
+  /** Set where `name` is that of one of the project's `files`. */
+  isNamedFile?: boolean;
 }
 
 export interface Removal {
@@ -43,6 +45,12 @@ export function removalsBetween(before: Project, after: Project): Removal[] {
   for (const buffer of before.buffers ?? []) {
     const file = before.media.find(({ id }) => id === buffer.file);
     if (file && isGone(file)) add({ name: file.name, tab: 'Image', buffer: buffer.name }, [file]);
+  }
+  // A file whose text is there under a new name has only been renamed.
+  const added = after.files?.filter(({ name }) => codeIn(before, name) === undefined) ?? [];
+  for (const { name, code } of before.files ?? []) {
+    const isKept = codeIn(after, name) !== undefined || added.some((file) => file.code === code);
+    if (!isKept) add({ name, tab: 'Image', isNamedFile: true }, []);
   }
   return removals;
 }

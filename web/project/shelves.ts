@@ -64,8 +64,9 @@ export async function searchTexts(library: Library): Promise<Map<string, string>
   const texts = new Map<string, string>();
   // A cursor holds one project's media in memory at a time.
   for await (const { key, value } of (await library.database()).transaction('documents').store) {
-    const { author, passes, media } = value.project;
-    texts.set(key, [author, ...passes.map(({ code }) => code), ...media.map(({ name }) => name)].join('\n'));
+    const { author, passes, files = [], media } = value.project;
+    const codes = [...passes, ...files].map(({ code }) => code);
+    texts.set(key, [author, ...codes, ...[...files, ...media].map(({ name }) => name)].join('\n'));
   }
   return texts;
 }

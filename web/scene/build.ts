@@ -2,7 +2,7 @@
 
 import type { Ask } from '../compiler/service';
 import type { Diagnostic, PassKind, Request, Summary } from '../compiler/types';
-import { findPass } from '../project/edit';
+import { asSources, findPass } from '../project/edit';
 import {
   BUFFER_NAMES,
   CHANNEL_COUNT,
@@ -58,6 +58,7 @@ function requestFor(project: Project, pass: Pass): Request {
   };
   return {
     sources: [...(common ? [common] : []), pass].map(({ name, code }) => ({ name, text: code })),
+    files: asSources(project.files),
     options: {
       lang,
       host: project.legacy ? 'none' : project.host,
@@ -92,10 +93,10 @@ function glslCanvasBuffers({ request, summary }: CompiledPass): [PassName, Reque
 
 /** The vertex shader feeds the fragment shader by name, and binds in the groups after it. */
 export function vertexRequest(project: Project, vertex: Pass, fragment: Shader | undefined): Request {
-  const { sources, options } = requestFor(project, vertex);
+  const { sources, files, options } = requestFor(project, vertex);
   const bindGroup = Math.max(-1, ...(fragment?.reflection.bindings ?? []).map(({ group }) => group)) + 1;
   const feeds = fragment && entryPoint(fragment, 'fragment')?.inputs;
-  return { sources, options: { ...options, stage: 'vertex', bindGroup }, feeds };
+  return { sources, files, options: { ...options, stage: 'vertex', bindGroup }, feeds };
 }
 
 /** An override with no default gets 1, as the compiler has assumed. */

@@ -1,6 +1,7 @@
 // A control for each uniform that the preview does not feed, or whose comment asks for one.
 
 import type { Member } from '../compiler/types';
+import { tabsOf } from '../project/edit';
 import type { Project } from '../project/model';
 import { bindingsOf } from '../render/core/backend';
 import { inputFor, restingValue, wasFedInVersion1 } from '../render/core/inputs';
@@ -64,7 +65,11 @@ export function controlFor(member: Member, hint: Hint, isLegacy = false): Contro
 }
 
 function declarationsIn(project: Project): (name: string) => Declaration {
-  const found = declarations(project.passes.map((pass) => pass.code).join('\n'));
+  const found = declarations(
+    tabsOf(project)
+      .map(({ code }) => code)
+      .join('\n'),
+  );
   return (name) => found.get(name.split('.').at(-1) ?? '') ?? { before: '', after: '' };
 }
 

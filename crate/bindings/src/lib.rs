@@ -10,14 +10,16 @@ pub mod debug;
 #[cfg(feature = "full")]
 pub mod explore;
 
-use js_sys::{Object, Reflect, Uint32Array};
+use js_sys::{Function, Object, Reflect, Uint32Array};
 use serde::Serialize;
-use shaderscope::internal::{self, Goal, Host, Request};
+use shaderscope::internal::{self, Goal, Host, Request, Source};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = "
-import type { CallSite, Diagnostic, LineCost, Listing, Meaning, PassInfo, Reflection, Request, Summary } from '../types';
+import type { CallSite, Diagnostic, LineCost, Listing, Meaning, PassInfo, Reflection, Request, Source, Summary } from '../types';
+/** Gives the file that a path means in the source called `from`, or the reason why there is none. */
+export type FindInclude = (path: string, from: string) => Source | string;
 export type Output = { diagnostics: Diagnostic[]; spirv?: Uint32Array; wgsl?: string; reflection?: Reflection };
 ";
 
@@ -43,6 +45,17 @@ fn refusal(message: String) -> JsError {
     JsError::new(&message)
 }
 
+/// Asks JavaScript for the file that an `#include` means.
+fn included(find: &Function, path: &str, from: &str) -> Result<Source, String> {
+    let answer = find
+        .call2(&JsValue::NULL, &path.into(), &from.into())
+        .unwrap_throw();
+    match answer.as_string() {
+        Some(reason) => Err(reason),
+        None => Ok(serde_wasm_bindgen::from_value(answer).ok().unwrap_throw()),
+    }
+}
+
 /// One compile, kept for the questions that the page asks later.
 #[wasm_bindgen]
 pub struct Compilation(internal::Compilation);
@@ -52,13 +65,14 @@ impl Compilation {
     #[wasm_bindgen(constructor)]
     pub fn new(
         #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "FindInclude")] find: &Function,
     ) -> Result<Compilation, JsValue> {
         let request: Request = serde_wasm_bindgen::from_value(request)?;
         Ok(Self(internal::Compilation::new(
             request,
             Goal::Wgsl,
             Host {
-                include: None,
+                include: Some(&|path, from| included(find, path, from)),
                 clock: Some(now),
             },
         )))
@@ -115,12 +129,16 @@ impl Compilation {
 #[wasm_bindgen(unchecked_return_type = "Output | undefined")]
 pub fn compile(
     #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "FindInclude")] find: &Function,
+    binary: Option<Vec<u8>>,
 ) -> Result<JsValue, JsValue> {
-    let done = internal::Compilation::new(
-        serde_wasm_bindgen::from_value(request)?,
-        Goal::Wgsl,
-        Host::default(),
-    );
+    let mut request: Request = serde_wasm_bindgen::from_value(request)?;
+    request.binary = binary;
+    let host = Host {
+        include: Some(&|path, from| included(find, path, from)),
+        clock: None,
+    };
+    let done = internal::Compilation::new(request, Goal::Wgsl, host);
     if done.lacks_feature() {
         return Ok(JsValue::UNDEFINED);
     }

@@ -48,7 +48,7 @@ pub struct Trace {
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Site {
-    /// An index into the request's sources.
+    /// An index into the request's sources, and on into its files.
     pub source: u32,
     /// From 1. Where the trace is of a step's IR, this is a line of that listing.
     pub line: u32,

@@ -73,13 +73,16 @@ fn expand(
     watch: &Watch,
     names: &mut Names,
 ) -> Result<Vec<Token>, Diagnostic> {
-    let place = watch.place;
+    // In an included file, that means each file on the way in as far as its `#include`.
+    let way_out: Vec<Span> = sources.way_out(watch.place).collect();
+    let outermost = way_out.last().and_then(|place| place.file);
     let mut read: Vec<FileId> = files
         .iter()
         .copied()
-        .take_while(|&file| Some(file) != place.file)
+        .take_while(|&file| Some(file) != outermost)
         .collect();
-    if let Some(file) = place.file {
+    for place in way_out.into_iter().rev() {
+        let Some(file) = place.file else { continue };
         // The text must not end among a macro's arguments.
         let mut end = place.start;
         for used in &program.macro_uses {

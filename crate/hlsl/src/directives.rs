@@ -2,7 +2,7 @@
 
 use crate::Options;
 use shaderscope_ir::spirv::ExecutionModel;
-use shaderscope_ir::{Diagnostic, FileId, Names, Span};
+use shaderscope_ir::{Diagnostic, Names, Span};
 use shaderscope_preprocess::{Directive, Language, Predefined, Token, TokenKind};
 
 /// The stages in the order in which DXC numbers them.
@@ -17,7 +17,6 @@ const STAGES: [(&str, ExecutionModel); 6] = [
 
 pub struct Directives<'a> {
     options: &'a Options<'a>,
-    read_once: Vec<FileId>,
     /// For each `#pragma pack_matrix`: the number of tokens before it, and whether it says
     /// `row_major`.
     pub matrix_orders: Vec<(usize, bool)>,
@@ -27,7 +26,6 @@ impl<'a> Directives<'a> {
     pub fn new(options: &'a Options<'a>) -> Self {
         Self {
             options,
-            read_once: Vec::new(),
             matrix_orders: Vec::new(),
         }
     }
@@ -45,7 +43,6 @@ impl Language for Directives<'_> {
         let word =
             |position: usize| Some(&directive.names[directive.operands.get(position)?.word()?]);
         match (directive.name, word(0)) {
-            ("pragma", Some("once")) => self.read_once.extend(directive.span.file),
             ("pragma", Some("pack_matrix")) => {
                 let Some(order @ ("row_major" | "column_major")) = word(2) else {
                     let message =
@@ -112,10 +109,6 @@ impl Language for Directives<'_> {
     fn quote(&self, argument: &[Token], names: &mut Names) -> Option<TokenKind> {
         let text = spelling(argument, names);
         Some(TokenKind::String(names.intern(&text)))
-    }
-
-    fn files_read_once(&self) -> &[FileId] {
-        &self.read_once
     }
 }
 

@@ -46,7 +46,7 @@ pub use module::{
 pub use name::{Name, Names};
 pub use op::{Batch, Effect, Evaluator, Input, Mismatch, Op, Opcode, Row, on_halves};
 pub use shape::{Bits, Kinds, Scalar, Shape};
-pub use source::{FileId, LineColumn, SourceFile, Sources, Span};
+pub use source::{FileId, Inclusion, LineColumn, SourceFile, Sources, Span};
 pub use types::{
     ArrayLength, ImageType, Member, OpaqueType, OpaqueTypeId, StructId, StructType, Type, TypeKind,
     Types,

@@ -1,6 +1,6 @@
 //! The text that a module came from, and places in it.
 
-use crate::{Arena, Id, define_id};
+use crate::{Arena, Id, define_id, limits};
 use std::ops::{Index, Range};
 use std::sync::{Arc, OnceLock};
 
@@ -70,6 +70,8 @@ pub struct LineColumn {
 pub struct SourceFile {
     pub name: String,
     pub text: Arc<str>,
+    /// The `#include` that first brought it in.
+    pub included_at: Option<Span>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
@@ -110,26 +112,73 @@ impl SourceFile {
     }
 }
 
+/// An `#include` that was obeyed.
+#[derive(Clone, Debug)]
+pub struct Inclusion {
+    pub directive: Span,
+    /// As it is written there.
+    pub path: String,
+    /// `None` where there is no such file.
+    pub file: Option<FileId>,
+}
+
 /// The files of one compile.
 #[derive(Clone, Debug, Default)]
-pub struct Sources(Arena<FileId, SourceFile>);
+pub struct Sources {
+    files: Arena<FileId, SourceFile>,
+    /// One for each path that a file includes. With these the sources can be preprocessed again,
+    /// as they are for a debugger's watch, and nothing has to be looked for a second time.
+    pub inclusions: Vec<Inclusion>,
+}
 
 impl Sources {
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<Arc<str>>) -> FileId {
-        self.0.push(SourceFile {
+        self.files.push(SourceFile {
             name: name.into(),
             text: text.into(),
+            included_at: None,
             line_starts: OnceLock::new(),
         })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &SourceFile)> {
-        self.0.iter()
+        self.files.iter()
+    }
+
+    /// Notes that `directive` brings `file` in, unless an earlier one has.
+    pub fn place(&mut self, file: FileId, directive: Span) {
+        self.files[file].included_at.get_or_insert(directive);
+    }
+
+    /// `span`, then the `#include` that brought its file in, and so on outwards.
+    pub fn way_out(&self, span: Span) -> impl Iterator<Item = Span> {
+        std::iter::successors(Some(span), |span| self[span.file?].included_at)
+            .take(limits::NESTING + 2)
+    }
+
+    /// Where `span` lies in `file`: at its own start, or at the `#include` that leads to it.
+    pub fn offset_in(&self, file: FileId, span: Span) -> Option<u32> {
+        let found = self.way_out(span).find(|step| step.file == Some(file))?;
+        Some(found.start)
+    }
+
+    /// A key that sorts spans as the preprocessor comes to them: the outermost file, and then the
+    /// offset in each file on the way in.
+    pub fn reading_order(&self, span: Span) -> Vec<u32> {
+        let mut order = Vec::new();
+        let mut outermost = span;
+        for step in self.way_out(span) {
+            order.push(step.start);
+            outermost = step;
+        }
+        order.push(outermost.ranks()[0]);
+        order.reverse();
+        order
     }
 
     /// The line on which `span` starts.
     pub fn line(&self, span: Span) -> Option<u32> {
-        Some(self.0.get(span.file?)?.line(span.start))
+        Some(self.files.get(span.file?)?.line(span.start))
     }
 }
 
@@ -137,7 +186,7 @@ impl Index<FileId> for Sources {
     type Output = SourceFile;
 
     fn index(&self, file: FileId) -> &SourceFile {
-        &self.0[file]
+        &self.files[file]
     }
 }
 

@@ -2,14 +2,11 @@
 
 use crate::Preprocessor;
 use crate::language::Directive;
-use crate::token::{Symbol, Token, TokenKind};
-use shaderscope_ir::{Diagnostic, Span, limits};
-use shaderscope_tree::report::{suggest, too_deep};
+use crate::token::Token;
+use shaderscope_ir::{Diagnostic, Span};
+use shaderscope_tree::report::suggest;
 
 type Outcome = Result<(), Diagnostic>;
-
-/// Finding a file costs about as much as reading this many tokens.
-const OPENING_WORK: usize = 1000;
 
 const DIRECTIVES: [&str; 12] = [
     "define", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif", "include", "line",
@@ -86,7 +83,12 @@ impl Preprocessor<'_> {
                 let message = format!("#error {}", self.written(rest));
                 Err(Diagnostic::error(span, message.trim_end()))
             }
-            Some("pragma") => Ok(()),
+            Some("pragma") => {
+                if self.written(rest) == "once" {
+                    self.read_once.extend(span.file);
+                }
+                Ok(())
+            }
             _ => {
                 let name = first.spelling(self.names);
                 let error = Diagnostic::error(first.span, format!("unknown directive `#{name}`"));
@@ -97,7 +99,7 @@ impl Preprocessor<'_> {
     }
 
     /// The source text of `tokens`.
-    fn written(&self, tokens: &[Token]) -> &str {
+    pub(crate) fn written(&self, tokens: &[Token]) -> &str {
         let span = tokens
             .iter()
             .fold(Span::NOWHERE, |span, token| span.to(token.span));
@@ -153,56 +155,6 @@ impl Preprocessor<'_> {
         conditional.is_decided |= conditional.is_active;
         self.conditionals.push(conditional);
         holds.map(drop)
-    }
-
-    fn include(&mut self, span: Span, line: &[Token]) -> Outcome {
-        let span = line.last().map_or(span, |last| span.to(last.span));
-        let path = match line {
-            [
-                Token {
-                    kind: TokenKind::String(path),
-                    ..
-                },
-            ] => &self.names[*path],
-            [open, path @ .., close] if open.is(Symbol::Less) && close.is(Symbol::Greater) => {
-                self.written(path)
-            }
-            _ => return Err(Diagnostic::error(span, "expected `#include \"FILE\"`")),
-        };
-        let from = span.file.map_or("", |file| &self.sources[file].name);
-        let found = self
-            .include
-            .map_or(Err("there are no other files here".into()), |find| {
-                find(path, from)
-            });
-        match found {
-            _ if self.files.len() > limits::NESTING => self.stop(too_deep(span, "`#include`s")),
-            Err(reason) => self.stop(Diagnostic::error(
-                span,
-                format!("cannot include `{path}`: {reason}"),
-            )),
-            // One file can go by several paths, so it is known by its text.
-            Ok(included)
-                if self
-                    .language
-                    .files_read_once()
-                    .iter()
-                    .any(|&file| *self.sources[file].text == *included.text) =>
-            {
-                self.spend(OPENING_WORK, 0, span)
-            }
-            Ok(included) => {
-                self.spend(OPENING_WORK + included.text.len() / 2, 0, span);
-                let known = self
-                    .sources
-                    .iter()
-                    .find(|(_, file)| file.name == included.name)
-                    .map(|(file, _)| file);
-                let file = known.unwrap_or_else(|| self.sources.add(included.name, included.text));
-                self.open(file);
-            }
-        }
-        Ok(())
     }
 
     /// Changes `__LINE__` and `__FILE__`. Messages keep to the lines that the user sees.

@@ -2,7 +2,7 @@
 
 use crate::define::Predefined;
 use crate::token::{Token, TokenKind};
-use shaderscope_ir::{Diagnostic, FileId, Names, Span};
+use shaderscope_ir::{Diagnostic, Names, Span};
 
 /// The points on which the preprocessors of C-like languages differ. The answers may change as the
 /// language's own directives are read, as they do after GLSL's `#version`.
@@ -38,11 +38,6 @@ pub trait Language {
     /// What `#parameter` makes of an argument, if the language has that.
     fn quote(&self, _argument: &[Token], _names: &mut Names) -> Option<TokenKind> {
         None
-    }
-
-    /// The files that have said `#pragma once`.
-    fn files_read_once(&self) -> &[FileId] {
-        &[]
     }
 }
 

@@ -12,6 +12,7 @@ mod condition;
 mod define;
 mod directive;
 mod expand;
+mod include;
 mod language;
 mod lexer;
 mod literal;
@@ -36,7 +37,7 @@ use std::rc::Rc;
 pub struct Input<'a> {
     /// They are read in this order, as though they were one.
     pub files: &'a [FileId],
-    /// Without it, every `#include` fails.
+    /// Without it, an `#include` finds only what it found when these sources were last read.
     pub include: Option<IncludeCallback<'a>>,
     pub entry_code: &'a [EntryCode],
 }
@@ -94,6 +95,8 @@ struct Preprocessor<'a> {
     language: &'a mut dyn Language,
     /// The file being read, and under it those that included it.
     files: Vec<OpenFile>,
+    /// The files that have said `#pragma once`.
+    read_once: Vec<FileId>,
     conditionals: Vec<Conditional>,
     macros: SideTable<Name, Option<Rc<Macro>>>,
     /// The macros whose expansions are being read.
@@ -128,6 +131,7 @@ pub fn preprocess(
         include: input.include,
         language,
         files: Vec::new(),
+        read_once: Vec::new(),
         conditionals: Vec::new(),
         macros: SideTable::default(),
         is_expanding: SideTable::default(),

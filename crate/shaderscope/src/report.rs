@@ -27,11 +27,24 @@ pub struct Summary {
     pub reflection: Option<Reflection>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hosting: Option<Hosting>,
+    /// What each `#include` asked for. Reading ends at one that finds nothing.
+    pub includes: Vec<IncludeUse>,
     /// One for each entry point.
     pub entry_hints: Vec<EntryHint>,
     /// The front end, and then each pass that ran. Empty where the source has an error.
     pub steps: Vec<Step>,
     pub milliseconds: f64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct IncludeUse {
+    /// As it is written.
+    pub path: String,
+    /// The name of the source that has the `#include`.
+    pub from: String,
+    /// The name of the file that was found.
+    pub file: Option<String>,
 }
 
 /// The phases of a compile that change the IR, in their order.
@@ -128,7 +141,7 @@ pub struct Link {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SourceLine {
-    /// An index into the request's sources.
+    /// An index into the request's sources, and on into its files.
     pub source: u32,
     pub line: u32,
 }

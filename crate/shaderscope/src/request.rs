@@ -12,6 +12,10 @@ use std::collections::BTreeMap;
 pub struct Request {
     /// Read one after another, as a project's Common and then one of its passes. The last is the main one.
     pub sources: Vec<Source>,
+    /// Files that `#include` may bring in, and that the user has in view. Listings and traces count them after
+    /// `sources`. The program round the compiler says which of them a path means.
+    #[cfg_attr(test, ts(as = "Option<Vec<Source>>"))]
+    pub files: Vec<Source>,
     /// A SPIR-V module, which stands in for the text of the main source.
     #[serde(skip)]
     pub binary: Option<Vec<u8>>,

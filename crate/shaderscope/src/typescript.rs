@@ -40,6 +40,7 @@ fn typescript_types_are_current() {
         Slots,
         Member,
         Summary,
+        IncludeUse,
         Phase,
         EntryHint,
         Hosting,

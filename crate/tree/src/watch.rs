@@ -15,7 +15,7 @@ use crate::tree::{
 };
 use crate::types::Type;
 use rustc_hash::FxHashMap;
-use shaderscope_ir::{Diagnostic, FileId, Module, Name, Span};
+use shaderscope_ir::{Diagnostic, FileId, Module, Name, Sources, Span};
 
 /// The name of the private variable that gets the watch's value. No source can spell it.
 pub const RESULT: &str = "the watch";
@@ -32,19 +32,22 @@ pub struct Watch<'a> {
 
 impl Watch<'_> {
     /// The local names that are in scope at the place, outermost first.
-    pub fn bindings(&self, tree: &Tree) -> Vec<BindingId> {
-        let Span { file, start, .. } = self.place;
+    pub fn bindings(&self, tree: &Tree, sources: &Sources) -> Vec<BindingId> {
+        let here = sources.reading_order(self.place);
         let mut visible = Vec::new();
         for (id, binding) in tree.bindings.iter() {
             let scope = tree.scopes[binding.scope].span;
-            let is_open = scope.file == file && (scope.start..scope.end).contains(&start);
+            let offset = scope
+                .file
+                .and_then(|file| sources.offset_in(file, self.place));
+            let is_open = offset.is_some_and(|offset| (scope.start..scope.end).contains(&offset));
             let is_pending = match binding.symbol {
                 Symbol::Variable(variable) => {
                     (self.is_pending)(&tree.names[binding.name], tree[variable].span)
                 }
                 _ => false,
             };
-            if is_open && binding.span.start <= start && !is_pending {
+            if is_open && sources.reading_order(binding.span) <= here && !is_pending {
                 visible.push(id);
             }
         }

@@ -1,4 +1,5 @@
 // A pane that shows one text from the compiler, with a toolbar to search, copy and download it.
+
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { functionNames, narrow } from '../../compiler/listing';
@@ -9,6 +10,7 @@ import { saveFile } from '../widgets/files';
 import { useLoaded } from '../widgets/hooks';
 import { Prose } from '../widgets/Prose';
 import type { Pane, PaneProps } from '../workspace/pane';
+import { sourcesOf } from '../workspace/places';
 import { forVulkan } from '../workspace/steps';
 import { CodeView, type Shown } from './CodeView';
 import { FunctionChoice, Toolbar } from './Toolbar';
@@ -42,7 +44,7 @@ function TextOutput({ workspace, compiled, kind }: PaneProps & { kind: TextKind 
     async (): Promise<Shown> => ({
       ...(await kind.listing(request)),
       language: kind.name,
-      sources: request.sources,
+      sources: sourcesOf(request),
     }),
     [compiled, target],
   );

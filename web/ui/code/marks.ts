@@ -9,7 +9,7 @@ import {
   keymap,
   type ViewUpdate,
 } from '@codemirror/view';
-import type { Breakpoint, PassName } from '../../project/model';
+import type { Breakpoint } from '../../project/model';
 import type { Stop } from '../workspace/inspection';
 import type { Workspace } from '../workspace/workspace';
 
@@ -67,7 +67,7 @@ export function debuggerMarks(toggle: (line: number) => void): Extension {
   return [dots, stopMarks, Prec.high(dotGutter), keys];
 }
 
-export function toggleBreakpoint(workspace: Workspace, tab: PassName, line: number): void {
+export function toggleBreakpoint(workspace: Workspace, tab: string, line: number): void {
   const all = workspace.view.peek().breakpoints ?? [];
   const others = all.filter((other) => other.tab !== tab || other.line !== line);
   workspace.look({ breakpoints: others.length < all.length ? others : [...all, { tab, line }] });
@@ -76,7 +76,7 @@ export function toggleBreakpoint(workspace: Workspace, tab: PassName, line: numb
 /** Keeps each breakpoint on its line through an edit. */
 export function moveBreakpoints(
   workspace: Workspace,
-  tab: PassName,
+  tab: string,
   { startState, state, changes }: ViewUpdate,
 ): void {
   const moved = (breakpoint: Breakpoint) => {

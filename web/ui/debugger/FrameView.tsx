@@ -1,4 +1,5 @@
 // Covers the preview with a picture of one expression, or of the work that each pixel takes, and gives its legend.
+
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import type { Probe, Request } from '../../compiler/types';
@@ -7,6 +8,7 @@ import type { Frame } from '../../render/core/inputs';
 import { useLoaded } from '../widgets/hooks';
 import { IconButton } from '../widgets/Icon';
 import { Prose } from '../widgets/Prose';
+import { sourcesOf } from '../workspace/places';
 import { redraw, replayOf } from '../workspace/redraw';
 import type { Workspace } from '../workspace/workspace';
 import { type Fitted, fit, RAMP_GRADIENT } from './fit';
@@ -23,8 +25,8 @@ export interface Probing {
 /** The text that is selected in the editor, if that is part of what was compiled. */
 export function selectedExpression({ inspection }: Workspace, request: Request): Probing | undefined {
   const { tab, from = 0, to = 0 } = inspection.selection.value ?? {};
-  const source = request.sources.findIndex(({ name }) => name === tab);
-  const text = request.sources[source]?.text ?? '';
+  const source = sourcesOf(request).findIndex(({ name }) => name === tab);
+  const text = sourcesOf(request)[source]?.text ?? '';
   const bytes = (end: number) => new TextEncoder().encode(text.slice(0, end)).length;
   const code = text.slice(from, to).trim();
   const start = text.indexOf(code, from);

@@ -31,7 +31,7 @@ function Colors({ run }: { run: Run }): JSX.Element {
   ).value;
   const gpu = loaded?.run === run ? loaded.gpu : undefined;
   if (!color) return <>The pixel was discarded.</>;
-  const isSound = run.sources.at(-1)?.name === 'Sound';
+  const isSound = run.asked.request.pass === 'sound';
   const isOnScreen = !run.captured.replay.isBottomUp;
   const differs = gpu?.some((part, index) => isVisible(gap(part, color[index] ?? 0, isOnScreen)));
   return (

@@ -1,5 +1,7 @@
 // The debugger's smaller lists: the calls and the breakpoints.
+
 import type { JSX } from 'preact';
+import { tabsOf } from '../../project/edit';
 import type { Breakpoint } from '../../project/model';
 import { IconButton } from '../widgets/Icon';
 import { inEditor } from '../workspace/places';
@@ -52,7 +54,7 @@ export function Breakpoints({ workspace, run }: { workspace: Workspace; run: Run
   const replace = (index: number, ...replacement: Breakpoint[]) =>
     workspace.look({ breakpoints: breakpoints.toSpliced(index, 1, ...replacement) });
   const nameOf = ({ tab, line }: Breakpoint) =>
-    `${workspace.project.value.passes.length > 1 ? `${tab} ` : ''}line ${line}`;
+    `${tabsOf(workspace.project.value).length > 1 ? `${tab} ` : ''}line ${line}`;
   return (
     <section aria-label="Breakpoints">
       <h2>Breakpoints</h2>

@@ -1,7 +1,9 @@
 // One recorded invocation, and the values of expressions in it.
+
 import type { RunRequest } from '../../compiler/debug';
 import { ask } from '../../compiler/shared';
 import type { Binding, Listing, Request, Site, Source, WatchAnswer } from '../../compiler/types';
+import { sourcesOf } from '../workspace/places';
 import { type Capture, invocationOf, joined, texturesOf, uniformsOf } from './capture';
 import { type Activation, Timeline } from './timeline';
 
@@ -44,7 +46,7 @@ export async function record(
   // A draw of one instance has no field for the second number.
   const isNearest =
     x !== pixel[0] || (y !== pixel[1] && (captured.stage !== 'vertex' || captured.size[1] > 1));
-  return { timeline, captured, pixel, isNearest, listing, sources: request.sources, asked };
+  return { timeline, captured, pixel, isNearest, listing, sources: sourcesOf(request), asked };
 }
 
 async function addInputs(run: Run, bindings: Binding[]): Promise<void> {

@@ -15,8 +15,8 @@ const ORIGIN_MARKS: Record<Origin, string> = {
   backup: 'Copy from a backup',
 };
 
-function isTab({ channel, buffer }: Part): boolean {
-  return channel === undefined && buffer === undefined;
+function isTab({ channel, buffer, isNamedFile }: Part): boolean {
+  return channel === undefined && buffer === undefined && !isNamedFile;
 }
 
 export function nameOf({ part, title }: Entry): string {

@@ -1,4 +1,5 @@
 // Completion, hover, signature help and go to definition. Each asks the compiler what names mean at a place.
+
 import type { CompletionContext, CompletionResult } from '@codemirror/autocomplete';
 import { type EditorState, type Extension, StateEffect, StateField } from '@codemirror/state';
 import {
@@ -10,6 +11,7 @@ import {
   type ViewUpdate,
 } from '@codemirror/view';
 import { type JSX, render } from 'preact';
+import { findFile, includesIn } from '../../compiler/includes';
 import { ask } from '../../compiler/shared';
 import type { Meaning } from '../../compiler/types';
 import { requestOf } from '../../scene/build';
@@ -162,11 +164,17 @@ function closeSignatures(view: EditorView): boolean {
 
 export function assistance(workspace: Workspace): Extension {
   const lookUp: LookUp = (offset, only) => {
-    const tab = workspace.tab.peek();
+    const request = requestOf(workspace.project.peek(), workspace.tab.peek());
     // A failure here costs only a hint. The compile that follows reports it.
-    return ask('meanings', requestOf(workspace.project.peek(), tab), tab, offset, only).catch(() => []);
+    return ask('meanings', request, workspace.editorTab.peek(), offset, only).catch(() => []);
   };
   const goToDefinition = (state: EditorState, position: number) => {
+    const [directive] = includesIn(state.doc.lineAt(position).text);
+    if (directive) {
+      const file = findFile(workspace.project.peek().files ?? [], directive.path, workspace.editorTab.peek());
+      if (file) workspace.goTo({ tab: file.name, line: 1, column: 1 });
+      return true;
+    }
     void meaningAt(lookUp, state, position).then((found) => {
       const place = found?.meaning.definition;
       if (place) workspace.goTo({ tab: place.file, ...place.start });

@@ -1,8 +1,8 @@
 // Follows a call that was chosen for inlining through an edit.
 import { type ChangeDesc, MapMode, type Text } from '@codemirror/state';
 import type { ViewUpdate } from '@codemirror/view';
-import { findPass, setPipeline } from '../../project/edit';
-import type { PassName, Project } from '../../project/model';
+import { setPipeline } from '../../project/edit';
+import type { Project } from '../../project/model';
 import { matchLines } from '../workspace/drift';
 import { CHOSEN_CALLS, isChosen, placesIn } from '../workspace/pipeline';
 
@@ -37,17 +37,17 @@ export function movedPlace(
 /** Moves each place of `inline@` in the tab's pipeline along with its call. One whose call is gone is dropped. */
 export function moveChosenCalls(
   project: Project,
-  tab: PassName,
+  tab: string,
   { startState, changes, state }: ViewUpdate,
 ): Project {
-  const pipeline = findPass(project, tab)?.pipeline;
-  if (!pipeline?.some(isChosen)) return project;
-  const moved = pipeline.flatMap((entry) => {
+  const pass = project.passes.find(({ name }) => name === tab);
+  if (!pass?.pipeline?.some(isChosen)) return project;
+  const moved = pass.pipeline.flatMap((entry) => {
     if (!isChosen(entry)) return entry;
     const places = placesIn(entry).flatMap(
       (place) => movedPlace(place, startState.doc, changes, state.doc) ?? [],
     );
     return places.length > 0 ? { ...entry, name: CHOSEN_CALLS + places.join('+') } : [];
   });
-  return setPipeline(project, tab, moved);
+  return setPipeline(project, pass.name, moved);
 }

@@ -1,12 +1,12 @@
 // Ties the source editor to the output panes and to the debugger.
+
 import type { Extension, StateEffect } from '@codemirror/state';
 import { type EditorView, ViewPlugin, type ViewUpdate } from '@codemirror/view';
 import { computed, effect } from '@preact/signals';
 import { ask } from '../../compiler/shared';
-import type { PassName } from '../../project/model';
 import { debuggerMarks, moveBreakpoints, showBreakpoints, showStop, toggleBreakpoint } from '../code/marks';
 import type { Stop } from '../workspace/inspection';
-import { inEditor } from '../workspace/places';
+import { inEditor, sourcesOf } from '../workspace/places';
 import type { Workspace } from '../workspace/workspace';
 import { costGutter, showCosts } from './costs';
 
@@ -28,7 +28,7 @@ class SourceLinks {
   constructor(
     private readonly view: EditorView,
     private readonly workspace: Workspace,
-    private readonly tab: PassName,
+    private readonly tab: string,
   ) {
     const { inspection } = workspace;
     const breakpoints = computed(() => workspace.view.value.breakpoints);
@@ -56,7 +56,7 @@ class SourceLinks {
   #loadCosts(isTinted: boolean): () => void {
     const request = this.workspace.compiled.value?.request;
     const timer = setTimeout(async () => {
-      const source = request?.sources.findIndex(({ name }) => name === this.tab) ?? -1;
+      const source = request && sourcesOf(request).findIndex(({ name }) => name === this.tab);
       // A failure is ignored here, because the compile reports it.
       const all = (request && (await ask('costs', request).catch(() => undefined))) ?? [];
       if (this.workspace.compiled.peek()?.request !== request) return;
@@ -90,7 +90,7 @@ class SourceLinks {
   }
 }
 
-export function sourceLinks(workspace: Workspace, tab: PassName): Extension {
+export function sourceLinks(workspace: Workspace, tab: string): Extension {
   const plugin = ViewPlugin.define((view) => new SourceLinks(view, workspace, tab), {
     eventObservers: {
       pointermove({ clientY, buttons }, view) {

@@ -10,8 +10,7 @@ import {
   type ViewUpdate,
 } from '@codemirror/view';
 import { computed, effect, type ReadonlySignal, signal, untracked } from '@preact/signals';
-import { findPass, setCode } from '../../project/edit';
-import type { PassName } from '../../project/model';
+import { codeIn, setCode } from '../../project/edit';
 import { changeBetween } from '../code/change';
 import { highlighting } from '../code/highlight';
 import { syntaxOf } from '../code/languages';
@@ -50,8 +49,8 @@ interface RestingTab {
 export class SourceEditor {
   readonly #view: EditorView;
   readonly #settings = new Compartment();
-  readonly #resting = new Map<PassName, RestingTab>();
-  #shown?: { tab: PassName; opened: number };
+  readonly #resting = new Map<string, RestingTab>();
+  #shown?: { tab: string; opened: number };
   /** The tab's text when it was shown. It is kept only until the tools, with their undo history, have loaded. */
   #firstText?: Text;
   readonly #stops: (() => void)[];
@@ -63,8 +62,8 @@ export class SourceEditor {
     extra?: ReadonlySignal<Extension>,
   ) {
     this.#view = new EditorView({ parent });
-    const { tab, opened, language } = workspace;
-    const code = computed(() => findPass(workspace.project.value, tab.value)?.code ?? '');
+    const { editorTab: tab, opened, language } = workspace;
+    const code = computed(() => codeIn(workspace.project.value, tab.value) ?? '');
     // Every effect first shows the open tab, so it runs again whenever another tab or document is opened.
     const onShown = (work: () => void) =>
       effect(() => {
@@ -98,13 +97,13 @@ export class SourceEditor {
     queueMicrotask(() => shown === this.#shown && work());
   }
 
-  #show(tab: PassName, opened: number): void {
+  #show(tab: string, opened: number): void {
     if (this.#shown?.tab === tab && this.#shown.opened === opened) return;
     if (this.#shown?.opened === opened) {
       this.#resting.set(this.#shown.tab, { state: this.#view.state, scroll: this.#view.scrollSnapshot() });
     } else this.#resting.clear();
     this.#shown = { tab, opened };
-    const doc = findPass(this.workspace.project.peek(), tab)?.code;
+    const doc = codeIn(this.workspace.project.peek(), tab);
     const resting = this.#resting.get(tab);
     const kept = resting?.state.doc.toString() === doc ? resting : undefined;
     this.#view.setState(kept?.state ?? EditorState.create({ doc, extensions: this.#extensions(tab) }));
@@ -131,17 +130,17 @@ export class SourceEditor {
   }
 
   #markDiagnostics(): void {
-    const [build, tab, loaded] = [this.workspace.build.value, this.workspace.tab.value, tools.value];
+    const [build, tab, loaded] = [this.workspace.build.value, this.workspace.editorTab.value, tools.value];
     if (!loaded && build?.diagnostics.length) void loadTools();
     this.#later(() => {
       // After further typing the old marks move with the text, until a compile catches up.
-      if (!build || findPass(build.project, tab)?.code !== this.#view.state.doc.toString()) return;
+      if (!build || codeIn(build.project, tab) !== this.#view.state.doc.toString()) return;
       loaded?.markDiagnostics(this.#view, build.diagnostics, tab);
     });
   }
 
   #light(): void {
-    const { pointedAt, view, tab } = this.workspace;
+    const { pointedAt, view, editorTab: tab } = this.workspace;
     const [first = 1, last = 0] = view.value.highlight ?? [];
     const count = Math.min(last - first + 1, this.#view.state.doc.lines);
     const chosen = this.#view.hasFocus
@@ -152,7 +151,7 @@ export class SourceEditor {
   }
 
   #travel(): void {
-    const { destination, tab } = this.workspace;
+    const { destination, editorTab: tab } = this.workspace;
     const to = destination.value;
     if (to?.tab !== tab.value) return;
     this.#later(() => {
@@ -172,13 +171,13 @@ export class SourceEditor {
     });
   }
 
-  #onUpdate(tab: PassName, update: ViewUpdate): void {
+  #onUpdate(tab: string, update: ViewUpdate): void {
     const { docChanged, selectionSet, state } = update;
     const { workspace } = this;
     if (docChanged) {
       const code = state.doc.toString();
       const before = workspace.project.peek();
-      const typed = code === findPass(before, tab)?.code ? before : setCode(before, tab, code);
+      const typed = code === codeIn(before, tab) ? before : setCode(before, tab, code);
       const after = tools.peek()?.moveChosenCalls(typed, tab, update) ?? typed;
       if (after !== before) workspace.edit(() => after, 'typed');
       const { language, stage, host } = workspace.project.peek();
@@ -199,7 +198,7 @@ export class SourceEditor {
     }
   }
 
-  #extensions(tab: PassName): Extension {
+  #extensions(tab: string): Extension {
     const compile = () => {
       void this.workspace.compile();
       return true;

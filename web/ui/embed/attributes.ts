@@ -29,6 +29,7 @@ export function viewOf(element: Element, base: View): View {
     ...base,
     pixel: x ? [Number(x), Number(y)] : base.pixel,
     tab: oneOf(PASS_NAMES, element.getAttribute('tab')) ?? base.tab,
+    file: element.getAttribute('tab') ?? base.file,
     step: element.getAttribute('pass') ?? base.step,
     highlight: first ? [Number(first), Number(last)] : base.highlight,
   };

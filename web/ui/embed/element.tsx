@@ -104,9 +104,9 @@ class ShaderScope extends Base implements ShaderScopeElement {
 
   #follow(attribute: string, base: Document['view']): void {
     const workspace = this.#workspace;
-    const { tab, step, highlight, pixel } = viewOf(this, base);
-    workspace.look({ tab, step, highlight, pixel });
-    if (highlight) workspace.goTo({ tab, line: highlight[0] });
+    const { tab, file, step, highlight, pixel } = viewOf(this, base);
+    workspace.look({ tab, file, step, highlight, pixel });
+    if (highlight) workspace.goTo({ tab: workspace.editorTab.value, line: highlight[0] });
     if (this.hasAttribute('paused')) workspace.player.pause();
     else if (attribute === 'paused') workspace.play();
   }

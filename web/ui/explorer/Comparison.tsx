@@ -1,4 +1,5 @@
 // Two pipelines side by side: their pictures, the difference between those, and their final IR.
+
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { ask } from '../../compiler/shared';
@@ -12,6 +13,7 @@ import { Prose } from '../widgets/Prose';
 import { Styles } from '../widgets/Styles';
 import type { PaneProps } from '../workspace/pane';
 import { tabOf } from '../workspace/pipeline';
+import { sourcesOf } from '../workspace/places';
 import { redraw, replayOf } from '../workspace/redraw';
 import { Pictures, type PicturesProps } from './Pictures';
 import css from './tools.css?inline';
@@ -47,7 +49,7 @@ export function Comparison({ workspace, compiled }: PaneProps): JSX.Element {
 
   const code = useLoaded(async () => {
     const captions: PicturesProps['captions'] = [await sizeOf(first), await sizeOf(second)];
-    const look = { language: 'ir', isDiff: true, sources: request.sources } as const;
+    const look = { language: 'ir', isDiff: true, sources: sourcesOf(request) } as const;
     const sides = (await ask('compare', first, second)).map((listing): Shown => ({ ...listing, ...look }));
     return { captions, sides };
   }, texts);

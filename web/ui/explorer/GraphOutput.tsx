@@ -1,4 +1,5 @@
 // The call graph and the control-flow graph, drawn, and linked to the source as the listings are.
+
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Drawing } from '../../compiler/graphs';
@@ -8,7 +9,7 @@ import { useLoaded } from '../widgets/hooks';
 import { IconButton } from '../widgets/Icon';
 import { Styles } from '../widgets/Styles';
 import type { PaneProps } from '../workspace/pane';
-import { followed, isWithin, placesOf, pointAt, reveal } from '../workspace/places';
+import { followed, isWithin, placesOf, pointAt, reveal, sourcesOf } from '../workspace/places';
 import { forVulkan, stepKeys } from '../workspace/steps';
 import css from './tools.css?inline';
 
@@ -68,7 +69,7 @@ function Graph({
           </g>
         ))}
         {nodes.map(({ id, lines, origins, x, y, width, height }) => {
-          const chains = origins.map((chain) => placesOf(chain, compiled.request.sources));
+          const chains = origins.map((chain) => placesOf(chain, sourcesOf(compiled.request)));
           const places = chains.flatMap((chain) => chain.slice(0, 1));
           return (
             <g

@@ -18,10 +18,10 @@ export function InlineOffer({
 }): JSX.Element | null {
   const [first, last] = asCompiled(
     workspace,
-    workspace.tab.value,
+    workspace.editorTab.value,
     ...(workspace.view.value.highlight ?? ([1, 0] as const)),
   );
-  const line = first === last && workspace.tab.value === tabOf(compiled) ? first : undefined;
+  const line = first === last && workspace.editorTab.value === tabOf(compiled) ? first : undefined;
   const all = useLoaded(
     () => (line ? ask('calls', compiled.request) : undefined),
     [compiled, line !== undefined],

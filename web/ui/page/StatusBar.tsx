@@ -20,8 +20,9 @@ export function StatusBar({ workspace, session }: PageProps): JSX.Element {
   const isWorking = workspace.progress.value === 'working';
   const [build, summary] = [workspace.build.value, workspace.compiled.value?.summary];
   const errors = build?.diagnostics.filter(({ severity }) => severity === 'error').length ?? 0;
+  const { passes, files } = workspace.project.value;
   const isBehind =
-    !workspace.compilesAsYouType.value && build?.project.passes !== workspace.project.value.passes;
+    !workspace.compilesAsYouType.value && (build?.project.passes !== passes || build.project.files !== files);
   return (
     <footer class="status-bar">
       <span class={errors > 0 ? 'outcome error' : summary ? 'outcome' : 'outcome waiting'}>

@@ -1,4 +1,5 @@
 // The IR after any pass, whole or as that pass's changes.
+
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { ask } from '../../compiler/shared';
@@ -14,7 +15,7 @@ import { saveFile } from '../widgets/files';
 import { useLoaded } from '../widgets/hooks';
 import { Prose } from '../widgets/Prose';
 import type { Pane, PaneProps } from '../workspace/pane';
-import { visit } from '../workspace/places';
+import { sourcesOf, visit } from '../workspace/places';
 import { lastStepInSsa, stepKeys } from '../workspace/steps';
 import type { Workspace } from '../workspace/workspace';
 
@@ -74,7 +75,7 @@ function IrOutput({ workspace, compiled }: PaneProps): JSX.Element {
 
   const { value, error } = useLoaded(async () => {
     const { listings, ...rest } = await ask('step', request, index, wanted, only);
-    const look = { language: 'ir', isDiff: wanted !== 'whole', sources: request.sources } as const;
+    const look = { language: 'ir', isDiff: wanted !== 'whole', sources: sourcesOf(request) } as const;
     return { ...rest, shown: listings.map((listing): Shown => ({ ...listing, ...look })) };
   }, [request, index, wanted, only]);
   const [shown, second] = value?.shown ?? [];

@@ -8,13 +8,17 @@ import type { Workspace } from '../workspace/workspace';
 
 const showsAll = signal(false);
 
+function openChannels(workspace: Workspace): ChannelUse[] {
+  return workspace.file.value ? [] : channelsOf(workspace, workspace.tab.value);
+}
+
 function isInUse({ slot, chosen }: ChannelUse): boolean {
   return slot !== undefined || (chosen?.input.kind ?? 'none') !== 'none';
 }
 
 /** The button that shows the channels which are not in use, where there are any. */
 export function ChannelsSwitch({ workspace }: { workspace: Workspace }): JSX.Element | null {
-  const channels = channelsOf(workspace, workspace.tab.value);
+  const channels = openChannels(workspace);
   if (!channels.some((channel) => channel.isDeclared && !isInUse(channel))) return null;
   const toggle = () => {
     showsAll.value = !showsAll.value;
@@ -34,7 +38,7 @@ export function ChannelsSwitch({ workspace }: { workspace: Workspace }): JSX.Ele
 
 export function Channels({ workspace }: { workspace: Workspace }): JSX.Element | null {
   const [editing, setEditing] = useState<number | undefined>(undefined);
-  const shown = channelsOf(workspace, workspace.tab.value).filter(
+  const shown = openChannels(workspace).filter(
     (use) => isInUse(use) || use.index === editing || (use.isDeclared && showsAll.value),
   );
   const hasTiles = shown.length > 0;

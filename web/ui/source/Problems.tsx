@@ -1,8 +1,7 @@
 // The list of errors and warnings, under the editor.
 import type { JSX } from 'preact';
 import type { Diagnostic, Fix, Location } from '../../compiler/types';
-import { setCode } from '../../project/edit';
-import type { Project } from '../../project/model';
+import { codeIn, setCode } from '../../project/edit';
 import { Explanation, fixLabel } from '../editor/Explanation';
 import { Icon } from '../widgets/Icon';
 import { counted } from '../widgets/labels';
@@ -14,23 +13,26 @@ import css from './problems.css?inline';
 /** Only this many problems are listed, since more would slow the page. */
 const MOST_SHOWN = 100;
 
+function compiledCode({ build }: Workspace, tab: string): string | undefined {
+  return build.value && codeIn(build.value.project, tab);
+}
+
 function applyFix(workspace: Workspace, { location: { file, start, end }, replacement }: Fix): void {
-  const compiled = workspace.build.value?.project.passes.find(({ name }) => name === file);
-  const current = workspace.project.value.passes.find(({ name }) => name === file);
+  const compiled = compiledCode(workspace, file);
+  const current = codeIn(workspace.project.value, file);
   // The fix holds only for the text that was compiled.
-  if (!current || current.code !== compiled?.code) {
+  if (current === undefined || current !== compiled) {
     void workspace.compile();
     return;
   }
-  const code = current.code.slice(0, start.offset) + replacement + current.code.slice(end.offset);
+  const code = current.slice(0, start.offset) + replacement + current.slice(end.offset);
   workspace.goTo({ tab: file, ...start });
-  workspace.edit((project) => setCode(project, current.name, code));
+  workspace.edit((project) => setCode(project, file, code));
 }
 
 /** With compiling on request, the text may have been edited since the problem was found. */
 function goToProblem(workspace: Workspace, { file, start }: Location): void {
-  const codeIn = (project?: Project) => project?.passes.find(({ name }) => name === file)?.code ?? '';
-  const lines = matchLines(codeIn(workspace.build.value?.project), codeIn(workspace.project.value));
+  const lines = matchLines(compiledCode(workspace, file) ?? '', codeIn(workspace.project.value, file) ?? '');
   workspace.goTo({ tab: file, line: lines.get(start.line) ?? start.line, column: start.column });
 }
 

@@ -1,13 +1,15 @@
-// The tabs of a project's passes, the editor and its problems.
+// The tabs of a project's passes and files, the editor and its problems.
 import type { Extension } from '@codemirror/state';
 import type { ReadonlySignal } from '@preact/signals';
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { PassName } from '../../project/model';
 import { SourceEditor } from '../editor/source';
 import { useLoaded } from '../widgets/hooks';
 import { type Tab, TabPanel, Tabs } from '../widgets/Tabs';
 import type { Workspace } from '../workspace/workspace';
+
+/** With more files of the user's own than this, only the open one has a tab. So it is with fetched files. */
+const MOST_FILE_TABS = 6;
 
 interface SourcePaneProps {
   workspace: Workspace;
@@ -32,14 +34,17 @@ export function SourcePane({ workspace, extensions, tools, children }: SourcePan
   const hasProblems = diagnostics.length > 0;
   // If the list cannot be downloaded, the first problem is shown without it.
   const problems = useLoaded(() => (hasProblems ? import('./Problems') : undefined), [hasProblems]);
-  const tabs = workspace.project.value.passes.map(({ name }): Tab<PassName> => {
+  const selected = workspace.editorTab.value;
+  const { passes, files = [] } = workspace.project.value;
+  const hasRoom = files.filter(({ address }) => !address).length <= MOST_FILE_TABS;
+  const shownFiles = files.filter(({ name, address }) => name === selected || (hasRoom && !address));
+  const tabs = [...passes, ...shownFiles].map(({ name }): Tab<string> => {
     const hasError = diagnostics.some(
       ({ severity, location }) => severity === 'error' && location?.file === name,
     );
-    return { id: name, label: name, severity: hasError ? 'error' : undefined };
+    return { id: name, label: name.replace(/^https?:.*\//, ''), severity: hasError ? 'error' : undefined };
   });
-  const selected = workspace.tab.value;
-  const select = (tab: PassName) => workspace.look({ tab, highlight: undefined });
+  const select = (tab: string) => workspace.showTab(tab);
   return (
     <section class="pane source-pane" aria-label="Code">
       <div class="bar">

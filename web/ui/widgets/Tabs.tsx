@@ -1,5 +1,6 @@
 // A row of tabs, with the arrow keys, and the panel that they control.
 import type { ComponentChildren, JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { indexAfterKey } from './hooks';
 
 export interface Tab<Id> {
@@ -18,7 +19,7 @@ interface TabsProps<Id> {
   onSelect(id: Id): void;
 }
 
-const tabId = (name: string, id: string) => `${name}-${id.replace(' ', '-')}`;
+const tabId = (name: string, id: string) => `${name}-${id.replaceAll(' ', '-')}`;
 
 export function Tabs<Id extends string>({
   name,
@@ -27,6 +28,15 @@ export function Tabs<Id extends string>({
   selected,
   onSelect,
 }: TabsProps<Id>): JSX.Element {
+  const list = useRef<HTMLDivElement>(null);
+  // `scrollIntoView` would also scroll the page that an embed is in.
+  useLayoutEffect(() => {
+    const row = list.current;
+    const tab = row?.querySelector('[aria-selected=true]')?.getBoundingClientRect();
+    if (!row || !tab) return;
+    const { left, right } = row.getBoundingClientRect();
+    row.scrollLeft += Math.min(tab.left - left, Math.max(0, tab.right - right));
+  }, [selected]);
   const onKeyDown = (event: KeyboardEvent) => {
     const current = tabs.findIndex(({ id }) => id === selected);
     const index = indexAfterKey(event.key, current, tabs.length) ?? -1;
@@ -37,7 +47,7 @@ export function Tabs<Id extends string>({
     ((event.currentTarget as HTMLElement).children[index] as HTMLElement).focus();
   };
   return (
-    <div class="tabs" role="tablist" aria-label={label} onKeyDown={onKeyDown}>
+    <div class="tabs" role="tablist" aria-label={label} ref={list} onKeyDown={onKeyDown}>
       {tabs.map(({ id, label, severity }) => (
         <button
           key={id}

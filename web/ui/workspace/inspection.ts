@@ -1,6 +1,5 @@
 // What the source, the picture and the output panes tell each other from moment to moment. None of it is stored.
 import { signal } from '@preact/signals';
-import type { PassName } from '../../project/model';
 import type { OutputName } from '../../project/outputs';
 import type { Place } from './workspace';
 
@@ -16,7 +15,7 @@ export class Inspection {
   readonly output = signal<OutputName | undefined>(undefined);
   /** The source line under the pointer. */
   readonly hovered = signal<Place | undefined>(undefined);
-  readonly selection = signal<{ tab: PassName; from: number; to: number } | undefined>(undefined);
+  readonly selection = signal<{ tab: string; from: number; to: number } | undefined>(undefined);
   readonly stop = signal<Stop | undefined>(undefined);
   /** A picture to show in place of the shader's. */
   readonly overlay = signal<ImageData | undefined>(undefined);

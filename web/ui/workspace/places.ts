@@ -1,16 +1,22 @@
 // Links a pane to the source both ways: which lines it should light, and how it points at lines in the
 // editor. Panes count lines in the text that was compiled, and the editor in the text as it now is.
-import type { Source, SourceLine } from '../../compiler/types';
+import type { Request, Source, SourceLine } from '../../compiler/types';
+import { codeIn } from '../../project/edit';
 import { matchLines } from './drift';
 import type { Place, Workspace } from './workspace';
+
+/** The texts of a compile, as its listings and traces count them. */
+export function sourcesOf({ sources, files = [] }: Request): Source[] {
+  return [...sources, ...files];
+}
 
 /** The pointer asks at every move, so the latest answer for each source is kept. */
 const matched = new WeakMap<Source, { code: string; lines: Map<number, number> }>();
 
 /** Where each compiled line of a tab now is, or `undefined` if the tab has not been edited since. */
 function movedLines({ compiled, project }: Workspace, tab: string): Map<number, number> | undefined {
-  const source = compiled.value?.request.sources.find(({ name }) => name === tab);
-  const code = project.value.passes.find(({ name }) => name === tab)?.code ?? '';
+  const source = compiled.value && sourcesOf(compiled.value.request).find(({ name }) => name === tab);
+  const code = codeIn(project.value, tab) ?? '';
   if (!source || source.text === code) return undefined;
   if (matched.get(source)?.code !== code) matched.set(source, { code, lines: matchLines(source.text, code) });
   return matched.get(source)?.lines;
@@ -45,7 +51,7 @@ export function placesOf(origins: SourceLine[], sources: Source[]): Place[] {
 export function followed(workspace: Workspace): [string, number, number] {
   const hovered = workspace.inspection.hovered.value;
   if (hovered) return [hovered.tab, ...asCompiled(workspace, hovered.tab, hovered.line, hovered.line)];
-  const tab = workspace.tab.value;
+  const tab = workspace.editorTab.value;
   const [first, last] = workspace.view.value.highlight ?? [1, 0];
   return first <= last ? [tab, ...asCompiled(workspace, tab, first, last)] : [tab, first, last];
 }
@@ -65,8 +71,10 @@ export function visit(workspace: Workspace, place: Place): void {
   if (now) workspace.goTo(now);
 }
 
-/** Scrolls the editor to the first of the places that is in its tab. */
+/** Takes the editor to the first of the places that is in its tab, or that leads into an included file or out of it. */
 export function reveal(workspace: Workspace, places: Place[] = []): void {
-  const place = places.find(({ tab }) => tab === workspace.tab.value);
+  const { project, file, editorTab } = workspace;
+  const isFile = (tab: string) => project.value.files?.some(({ name }) => name === tab);
+  const place = places.find(({ tab }) => tab === editorTab.value || isFile(tab) || file.value);
   if (place) visit(workspace, place);
 }

@@ -2,7 +2,7 @@
 // has each embed. Panes are functions of these signals.
 import { batch, computed, effect, type Signal, signal } from '@preact/signals';
 import type { Ask } from '../../compiler/service';
-import { findPass, newProject } from '../../project/edit';
+import { codeIn, findPass, newProject, tabsOf, withPlainBreaks } from '../../project/edit';
 import { type Document, FIRST_VIEW, type PassName, type Project, type View } from '../../project/model';
 import type { Size } from '../../render/core/backend';
 import type { Scene } from '../../render/core/scene';
@@ -11,8 +11,9 @@ import { type Build, buildProject, type CompiledPass, CompileError } from '../..
 import type * as Controls from '../../scene/controls';
 import { mayNeedOldDefaults, withTodaysDefaults } from '../../scene/legacy';
 import { Inspection } from './inspection';
+import { sourcesOf } from './places';
 
-/** A line of a source tab, counted from 1. */
+/** A line of a pass or of a file, counted from 1. */
 export interface Place {
   tab: string;
   line: number;
@@ -41,7 +42,7 @@ function needsCompile(before: Project, after: Project): boolean {
 function mayHaveControls({ project, passes }: Build): boolean {
   return (
     passes.get('Image')?.summary.lang !== 'shadertoy' ||
-    project.passes.some(({ code }) => code.includes('uniform'))
+    tabsOf(project).some(({ code }) => code.includes('uniform'))
   );
 }
 
@@ -78,6 +79,12 @@ export class Workspace {
   openAnother = (document: Document): void => this.open(document);
 
   readonly tab = computed(() => findPass(this.project.value, this.view.value.tab)?.name ?? 'Image');
+  /** The file that the editor shows in place of `tab`, if any. */
+  readonly file = computed(
+    () => this.project.value.files?.find(({ name }) => name === this.view.value.file)?.name,
+  );
+  /** The name of what is in the editor. */
+  readonly editorTab = computed(() => this.file.value ?? this.tab.value);
   #latestPass: PassName = 'Image';
   /** Common has no output of its own, so while it is open the outputs show the pass that was open before. */
   readonly outputTab = computed(() => {
@@ -92,9 +99,8 @@ export class Workspace {
     if (this.failure.value) return 'failure';
     if (compiled !== this.build.value?.passes.get(this.outputTab.value)) return 'error';
     if (this.compilesAsYouType.value) return undefined;
-    const { passes } = this.project.value;
-    const isEdited = compiled.request.sources.some(
-      ({ name, text }) => passes.find((pass) => pass.name === name)?.code !== text,
+    const isEdited = sourcesOf(compiled.request).some(
+      ({ name, text }) => codeIn(this.project.value, name) !== text,
     );
     return isEdited ? 'edit' : undefined;
   });
@@ -163,10 +169,10 @@ export class Workspace {
 
   /** With `shouldCompile` false, nothing is compiled until the next edit or `compile()`. */
   open({ project, view: { still, ...view } }: Document, shouldCompile = true): void {
-    // The editor counts each line break as one character, and so must the compiler.
-    const passes = project.passes.map((pass) => ({ ...pass, code: pass.code.replace(/\r\n?/g, '\n') }));
+    const passes = project.passes.map(withPlainBreaks);
+    const files = project.files?.map(withPlainBreaks);
     batch(() => {
-      this.project.value = { ...project, passes };
+      this.project.value = { ...project, passes, ...(files && { files }) };
       this.view.value = view;
       this.opened.value++;
       this.running.value = undefined;
@@ -202,7 +208,20 @@ export class Workspace {
 
   /** Changes what the user is looking at, which never needs a compile. */
   look(change: Partial<View>): void {
-    this.view.value = { ...this.view.value, ...change };
+    const closing = change.tab && { file: undefined };
+    this.view.value = { ...this.view.value, ...closing, ...change };
+  }
+
+  /** Opens a pass or a file in the editor. With a file, the outputs are those of a pass that includes it. */
+  showTab(name: string): void {
+    const pass = this.project.value.passes.find((each) => each.name === name);
+    const includers: PassName[] = [];
+    for (const [tab, { summary }] of this.build.value?.passes ?? []) {
+      if (summary.includes.some(({ file }) => file === name)) includers.push(tab);
+    }
+    const current = this.outputTab.value;
+    const tab = pass?.name ?? (includers.includes(current) ? current : (includers[0] ?? current));
+    this.look({ tab, file: pass ? undefined : name, highlight: undefined });
   }
 
   play(): void {
@@ -211,10 +230,9 @@ export class Workspace {
   }
 
   goTo(place: Place): void {
-    const pass = this.project.value.passes.find(({ name }) => name === place.tab);
-    if (!pass) return;
+    if (codeIn(this.project.value, place.tab) === undefined) return;
     batch(() => {
-      if (pass.name !== this.tab.value) this.look({ tab: pass.name, highlight: undefined });
+      if (place.tab !== this.editorTab.value) this.showTab(place.tab);
       this.destination.value = place;
     });
   }

@@ -15,7 +15,7 @@ impl Checker<'_> {
         language: Profile,
     ) -> ExpressionId {
         let own_language = std::mem::replace(&mut self.profile, language);
-        let locals = watch.bindings(&self.tree);
+        let locals = watch.bindings(&self.tree, self.sources);
         let value = self.in_scope(watch.place, |checker| {
             for local in locals {
                 let Binding {

@@ -70,7 +70,7 @@ impl Compilation {
         ask(&Subject {
             module: &module,
             sources: &self.sources,
-            own_sources: self.own_sources,
+            own_sources: self.shown_sources,
             listing: listing.as_ref(),
         })
     }

@@ -102,12 +102,12 @@ impl Compilation {
         (0..self.own_sources).map(Id::from_index).collect()
     }
 
-    /// `None` for what is in an included file, or in none.
+    /// `None` for what is in a file that the user does not have in view, or in none.
     pub(super) fn source_line(&self, span: Span) -> Option<SourceLine> {
         let source = span
             .file
             .map(Id::index)
-            .filter(|&source| source < self.own_sources)?;
+            .filter(|&source| source < self.shown_sources)?;
         Some(SourceLine {
             source: source as u32,
             line: self.sources.line(span)?,

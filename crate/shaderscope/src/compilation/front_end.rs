@@ -15,7 +15,12 @@ impl Compilation {
         for source in &mut request.sources {
             pasted::blank_fence(&mut source.text);
         }
-        let texts: Vec<&str> = request.sources.iter().map(|source| &*source.text).collect();
+        let mut texts: Vec<&str> = request.sources.iter().map(|source| &*source.text).collect();
+        // A source may leave its entry point, and so every clue to its language, to a file that it includes.
+        let says = |word: &str| texts.iter().any(|text| text.contains(word));
+        if says("#include") && !says("main") {
+            texts.extend(request.files.iter().map(|file| &*file.text));
+        }
         let name = request.sources.last().map_or("", |source| &source.name);
         let host_lang = request.options.host.and_then(HostName::lang);
         self.lang = match request.options.lang.or(host_lang) {
@@ -62,11 +67,12 @@ impl Compilation {
 
     pub(super) fn take_sources(&mut self, request: &mut Request) -> Vec<FileId> {
         self.own_sources = request.sources.len();
-        request
-            .sources
-            .drain(..)
-            .map(|Source { name, text }| self.sources.add(name, text))
-            .collect()
+        request.sources.append(&mut request.files);
+        self.shown_sources = request.sources.len();
+        for Source { name, text } in request.sources.drain(..) {
+            self.sources.add(name, text);
+        }
+        self.own_files()
     }
 
     #[cfg(not(feature = "complete"))]

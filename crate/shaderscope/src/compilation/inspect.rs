@@ -6,8 +6,8 @@ use super::Compilation;
 use super::plan::Plan;
 use crate::Language;
 use crate::diagnostic::Locator;
-use crate::report::{Phase, Remark, Step, Summary};
-use shaderscope_ir::{Module, Origin};
+use crate::report::{IncludeUse, Phase, Remark, Step, Summary};
+use shaderscope_ir::{FileId, Module, Origin};
 use shaderscope_opt::{self as opt, Runner};
 use std::borrow::Cow;
 
@@ -114,6 +114,7 @@ impl Compilation {
             unused_bindings: self.wgsl.as_ref().map(|wgsl| wgsl.unused_bindings.clone()),
             reflection: self.reflection.clone(),
             hosting: self.hosting.clone(),
+            includes: self.includes(),
             entry_hints: self.entry_hints.clone(),
             steps: self
                 .history
@@ -126,6 +127,19 @@ impl Compilation {
                 .as_ref()
                 .map_or(0.0, |history| history.latest - history.started),
         }
+    }
+
+    fn includes(&self) -> Vec<IncludeUse> {
+        let name = |file: Option<FileId>| Some(self.sources[file?].name.clone());
+        let mut uses = Vec::new();
+        for inclusion in &self.sources.inclusions {
+            uses.push(IncludeUse {
+                path: inclusion.path.clone(),
+                from: name(inclusion.directive.file).unwrap_or_default(),
+                file: name(inclusion.file),
+            });
+        }
+        uses
     }
 
     pub(super) fn module_after(&self, step: usize) -> Option<Cow<'_, Module>> {

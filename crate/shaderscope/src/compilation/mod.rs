@@ -71,6 +71,8 @@ pub struct Compilation {
     sources: Sources,
     /// How many of the sources are the request's. Included files come after them.
     own_sources: usize,
+    /// How many of the sources the user has in view: the request's sources, and then its files.
+    shown_sources: usize,
     problems: Vec<ir::Diagnostic>,
     lang: Language,
     stage: Option<Stage>,
@@ -101,6 +103,7 @@ impl Compilation {
         let mut compilation = Self {
             sources: Sources::default(),
             own_sources: 0,
+            shown_sources: 0,
             problems: Vec::new(),
             lang: Language::Glsl,
             stage: None,
@@ -124,10 +127,21 @@ impl Compilation {
         if compilation.run(request, goal, host).is_err() {
             compilation.reflection = None;
         }
+        if !compilation.sources.inclusions.is_empty() {
+            compilation.sort_problems_as_read();
+        }
         if let Some(history) = &mut compilation.history {
             history.finish();
         }
         compilation
+    }
+
+    /// An error in an included file then comes before those that it causes further down.
+    fn sort_problems_as_read(&mut self) {
+        ir::sort_by_ranks(&mut self.problems, |problem| {
+            let order = self.sources.reading_order(problem.span);
+            [0, 1, 2, 3].map(|depth| order.get(depth).copied().unwrap_or(0))
+        });
     }
 
     fn run(&mut self, mut request: Request, goal: Goal, host: Host) -> Result<(), Stopped> {

@@ -2,13 +2,18 @@
 
 use super::{Meaning, Query};
 use crate::tree::{Binding, Storage, Symbol, Tree};
-use shaderscope_ir::{Id, Name, Sources, Span};
+use shaderscope_ir::{Name, Sources, Span};
 
 impl Query<'_> {
-    /// Whether `span` starts at or before the place that is asked about.
+    /// The place that is asked about.
+    fn place(&self) -> Span {
+        Span::new(self.file, self.offset as usize..self.offset as usize)
+    }
+
+    /// Whether `span` is read at or before the place.
     fn is_before(&self, span: Span) -> bool {
-        span.file
-            .is_some_and(|file| (file.index(), span.start) <= (self.file.index(), self.offset))
+        let order = |span| self.sources.reading_order(span);
+        span.file.is_some() && order(span) <= order(self.place())
     }
 
     /// The bindings that are in scope at the place, outermost first.
@@ -16,7 +21,8 @@ impl Query<'_> {
         // The global scope has no span, and is open everywhere.
         let is_open = |scope: Span| {
             scope.file.is_none_or(|file| {
-                file == self.file && (scope.start..=scope.end).contains(&self.offset)
+                let offset = self.sources.offset_in(file, self.place());
+                offset.is_some_and(|offset| (scope.start..=scope.end).contains(&offset))
             })
         };
         let all = self.tree.bindings.iter().map(|(_, binding)| binding);

@@ -9,7 +9,7 @@ use shaderscope_tree::{ExpressionId, Tree};
 impl Checker<'_> {
     /// Checks `written` with the local names of the watch's place, and gives the tree that it is in.
     pub fn watch(mut self, watch: &Watch, written: Node) -> (Tree, ExpressionId) {
-        for local in watch.bindings(&self.tree) {
+        for local in watch.bindings(&self.tree, self.sources) {
             self.meanings.insert(self.tree.bindings[local].name, local);
         }
         // It counts as inside a function, where calls are allowed.
