@@ -6,7 +6,7 @@ use crate::syntax::{
 };
 use crate::{Options, ProgramKind, directives, parse};
 use shaderscope_ir::{FileId, Names, Sources, Span};
-use shaderscope_preprocess::{Literal as Number, Token};
+use shaderscope_preprocess::{Literal as Number, token_outline};
 use shaderscope_tree::BinaryOperator;
 use shaderscope_tree::report::Report;
 
@@ -35,19 +35,7 @@ pub fn outline(
     let (source, profile) =
         directives::preprocess(sources, files, options, kind, &mut names, &mut report);
     if what == Outline::Tokens {
-        let place = |span: Span| (span.file, sources.line(span));
-        let tokens = source
-            .tokens
-            .split_last()
-            .map_or(&[][..], |(_end, rest)| rest);
-        let line = |tokens: &[Token]| {
-            let words: Vec<String> = tokens.iter().map(|token| token.spelling(&names)).collect();
-            (words.join(" "), tokens[0].span)
-        };
-        return tokens
-            .chunk_by(|a, b| place(a.span) == place(b.span))
-            .map(line)
-            .collect();
+        return token_outline(&source.tokens, &names, sources);
     }
     let syntax = parse::parse(&source, &profile, &mut names, &mut report);
     let mut writer = Writer {

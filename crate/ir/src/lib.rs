@@ -44,7 +44,7 @@ pub use module::{
     DebugFormat, EntryPoint, ExecutionMode, Function, FunctionData, Header, Module, Origin,
 };
 pub use name::{Name, Names};
-pub use op::{Batch, Effect, Evaluator, Input, Mismatch, Op, Opcode, Row, on_halves};
+pub use op::{Batch, Effect, Evaluator, Input, Mismatch, Op, Opcode, Row, widened};
 pub use shape::{Bits, Kinds, Scalar, Shape};
 pub use source::{FileId, Inclusion, LineColumn, SourceFile, Sources, Span};
 pub use types::{

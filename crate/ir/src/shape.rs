@@ -17,10 +17,12 @@ pub enum Scalar {
     Uint64,
     Double,
     Half,
+    Int16,
+    Uint16,
 }
 
 impl Scalar {
-    pub const ALL: [Scalar; 8] = [
+    pub const ALL: [Scalar; 10] = [
         Self::Bool,
         Self::Int,
         Self::Uint,
@@ -29,6 +31,8 @@ impl Scalar {
         Self::Uint64,
         Self::Double,
         Self::Half,
+        Self::Int16,
+        Self::Uint16,
     ];
 
     pub fn is_float(self) -> bool {
@@ -48,16 +52,18 @@ impl Scalar {
     pub fn width(self) -> u32 {
         match self {
             Self::Int64 | Self::Uint64 | Self::Double => 64,
-            Self::Half => 16,
+            Self::Half | Self::Int16 | Self::Uint16 => 16,
             _ => 32,
         }
     }
 
-    /// The integer of 64 bits, or else the one of 32.
+    /// The integer of this width, or else the one of 32 bits.
     pub fn integer(width: u32, signed: bool) -> Self {
         match (width, signed) {
             (64, true) => Self::Int64,
             (64, false) => Self::Uint64,
+            (16, true) => Self::Int16,
+            (16, false) => Self::Uint16,
             (_, true) => Self::Int,
             (_, false) => Self::Uint,
         }
@@ -73,13 +79,15 @@ impl Scalar {
             Self::Uint64 => number as Bits,
             Self::Double => number.to_bits(),
             Self::Half => half::encode(number).into(),
+            Self::Int16 | Self::Uint16 => Bits::from(number as i64 as u16),
         }
     }
 
     /// The number that `bits` stands for. It is exact, except for 64-bit integers past 2⁵³.
     pub fn decode(self, bits: Bits) -> f64 {
         match self {
-            Self::Bool | Self::Uint | Self::Uint64 => bits as f64,
+            Self::Bool | Self::Uint16 | Self::Uint | Self::Uint64 => bits as f64,
+            Self::Int16 => f64::from(bits as i16),
             Self::Int => f64::from(bits as i32),
             Self::Float => f64::from(f32::from_bits(bits as u32)),
             Self::Int64 => bits as i64 as f64,
@@ -99,6 +107,8 @@ impl Scalar {
             Self::Uint64 => ("uint64_t", "u64"),
             Self::Double => ("double", "d"),
             Self::Half => ("float16_t", "f16"),
+            Self::Int16 => ("int16_t", "i16"),
+            Self::Uint16 => ("uint16_t", "u16"),
         }
     }
 }
@@ -114,8 +124,12 @@ impl Kinds {
     /// The floats of at most 32 bits.
     pub const NARROW: Kinds = Kinds::FLOAT32.or(Kinds::of(Scalar::Half));
     pub const FLOAT: Kinds = Kinds::NARROW.or(Kinds::of(Scalar::Double));
-    pub const SIGNED: Kinds = Kinds::of(Scalar::Int).or(Kinds::of(Scalar::Int64));
-    pub const UNSIGNED: Kinds = Kinds::of(Scalar::Uint).or(Kinds::of(Scalar::Uint64));
+    pub const SIGNED: Kinds = Kinds::of(Scalar::Int16)
+        .or(Kinds::of(Scalar::Int))
+        .or(Kinds::of(Scalar::Int64));
+    pub const UNSIGNED: Kinds = Kinds::of(Scalar::Uint16)
+        .or(Kinds::of(Scalar::Uint))
+        .or(Kinds::of(Scalar::Uint64));
     pub const INTEGER32: Kinds = Kinds::of(Scalar::Int).or(Kinds::of(Scalar::Uint));
     pub const INTEGER: Kinds = Kinds::SIGNED.or(Kinds::UNSIGNED);
     pub const NUMBER: Kinds = Kinds::FLOAT.or(Kinds::INTEGER);

@@ -6,7 +6,10 @@ use shaderscope_ir::{
     validate,
 };
 
-const VALUES: &str = include_str!("operations/values.txt");
+const VALUES: &str = concat!(
+    include_str!("operations/values.txt"),
+    include_str!("operations/narrow.txt")
+);
 const TYPES: &str = include_str!("operations/types.ir");
 
 fn parse(text: &str) -> Module {
@@ -142,7 +145,12 @@ fn a_batch_gives_each_lane_its_own_result() {
             result,
         };
         let mut out = vec![Bits::MAX; module.types.components(result) * width];
-        data.op.row().evaluator.unwrap()(&batch, &mut out);
+        let evaluator = data.op.row().evaluator.unwrap();
+        if data.op.needs_widening(batch.inputs[0].ty, result) {
+            shaderscope_ir::widened(evaluator, &batch, &mut out);
+        } else {
+            evaluator(&batch, &mut out);
+        }
         let last_lane: Components = out.iter().copied().skip(width - 1).step_by(width).collect();
         assert_eq!(Some(last_lane), module.evaluate(inst), "{line}");
         if result.scalar().is_some_and(|scalar| scalar.width() < 64) {

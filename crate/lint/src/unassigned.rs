@@ -143,7 +143,7 @@ impl Checker<'_> {
         let name = &self.module.names[source.name];
         let verb = if assigned_anywhere { "may be" } else { "is" };
         let message = format!("`{name}` {verb} read before it is assigned");
-        let help = "give it a first value: WebGL starts it at zero, \
+        let help = "give it a first value: here, as in WebGL, it starts at zero, \
                     but other compilers leave it undefined";
         let warning = Diagnostic::warning(load.location.span, message)
             .label(source.span, "declared here without a value")

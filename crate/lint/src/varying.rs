@@ -46,7 +46,7 @@ fn warning(derivative: &InstData, branch: Option<Span>) -> Diagnostic {
     let (what, help) = match derivative.op {
         Op::Sample => (
             "this texture's mip level",
-            "sample before the branch, or choose the level with `textureLod`",
+            "sample before the branch, or choose the level with `textureLod` (in HLSL, `SampleLevel`)",
         ),
         _ => ("this derivative", "take it before the branch"),
     };

@@ -29,9 +29,10 @@ const OPTIMIZING: &[&Pass] = &[
     &passes::dead_lanes::PASS,
 ];
 
-/// The passes that fit a shader into an engine. Each has an option of its own.
+/// The passes that fit a shader into an engine. An option or a language asks for each.
 const ON_REQUEST: &[&Pass] = &[
     &legalize::BIND_GROUP,
+    &legalize::BOUND_ACCESSES,
     &legalize::SRGB,
     &legalize::PLAIN_FUNCTION,
 ];

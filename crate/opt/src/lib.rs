@@ -24,8 +24,8 @@ mod runner;
 
 pub use catalogue::{all_passes, find_pass, selectable_passes};
 pub use legalize::{
-    BIND_GROUP, FLIP_HELPER_PREFIX, FOR_WEBGL, PLAIN_FUNCTION, PLAIN_FUNCTION_NAME, SRGB,
-    binding_of, leaving_ssa, settling, shaping,
+    BIND_GROUP, BOUND_ACCESSES, FLIP_HELPER_PREFIX, FOR_WEBGL, PLAIN_FUNCTION, PLAIN_FUNCTION_NAME,
+    SRGB, binding_of, leaving_ssa, settling, shaping,
 };
 pub use pass::{Context, Pass, Remark, Settings, Target};
 pub use passes::inline_calls::PASS as INLINE_CALLS;

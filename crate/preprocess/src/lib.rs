@@ -17,14 +17,18 @@ mod language;
 mod lexer;
 mod literal;
 mod operator;
+mod outline;
 mod token;
+mod watch;
 
 pub use define::Predefined;
 pub use language::{Directive, Language};
 pub use lexer::Lexer;
 pub use literal::Literal;
 pub use operator::precedence;
+pub use outline::token_outline;
 pub use token::{Symbol, Token, TokenKind};
+pub use watch::watch_tokens;
 
 use define::Macro;
 use directive::Conditional;

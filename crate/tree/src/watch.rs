@@ -108,6 +108,8 @@ pub fn lower(tree: &mut Tree, value: ExpressionId) -> Result<Module, Diagnostic>
 /// Makes the expression read copies, as it may call the very function that the variables are in.
 fn replace_locals(tree: &mut Tree, root: ExpressionId) -> Result<(), Diagnostic> {
     let mut copies = FxHashMap::default();
+    // The variables that the expression itself declares.
+    let mut held = Vec::new();
     let mut pending = vec![root];
     while let Some(id) = pending.pop() {
         let expression = &tree[id];
@@ -120,7 +122,12 @@ fn replace_locals(tree: &mut Tree, root: ExpressionId) -> Result<(), Diagnostic>
                 let error = Diagnostic::error(expression.span, "a watch cannot assign");
                 return Err(error.help("to compare, write `==`"));
             }
-            ExpressionKind::Variable(variable) => variable,
+            ExpressionKind::With(ref variables, _) => {
+                held.extend_from_slice(variables);
+                pending.extend(variables.iter().filter_map(|&each| tree[each].initializer));
+                continue;
+            }
+            ExpressionKind::Variable(variable) if !held.contains(&variable) => variable,
             _ => continue,
         };
         let Variable {

@@ -11,6 +11,7 @@ mod globals;
 mod image;
 mod observer;
 mod pointers;
+mod subgroup;
 
 pub use observer::{Moment, Observer};
 
@@ -19,7 +20,7 @@ use crate::program::step::{Action, Evaluation, Step};
 use crate::{Failure, Memory, Program, Slot, failure};
 use control::{Gate, Tally};
 use shaderscope_ir::spirv::StorageClass;
-use shaderscope_ir::{Batch, Bits, Input, Span, on_halves};
+use shaderscope_ir::{Batch, Bits, Input, Span, widened};
 use smallvec::SmallVec;
 
 /// The state of a batch of invocations that run one [`Program`] side by side.
@@ -100,6 +101,7 @@ impl<'p> Machine<'p> {
                     .broadcast(row, &buffer[..global.initial.len().min(buffer.len())]);
             }
         }
+        self.set_subgroup_inputs();
         self.gates.fill(Gate::default());
         self.calls.clear();
         self.emitted.clear();
@@ -246,6 +248,7 @@ impl<'p> Machine<'p> {
             }
             Action::Atomic(atomic) => self.atomic(memory, atomic),
             Action::Derivative { op, operand, out } => self.derivative(*op, *operand, *out),
+            Action::Subgroup(step) => self.subgroup(step),
             Action::Image(image) => self.image(memory, image),
             Action::Handle { op, operands, out } => self.handle(*op, operands, *out),
             Action::Enter { gate } => self.enter(*gate),
@@ -297,7 +300,7 @@ impl<'p> Machine<'p> {
     fn evaluate(&mut self, evaluation: &Evaluation) {
         let Evaluation {
             evaluator,
-            computes_with_halves,
+            needs_widening,
             ref inputs,
             indices,
             result,
@@ -329,8 +332,8 @@ impl<'p> Machine<'p> {
             indices,
             result,
         };
-        if computes_with_halves {
-            on_halves(evaluator, &batch, cells);
+        if needs_widening {
+            widened(evaluator, &batch, cells);
         } else {
             evaluator(&batch, cells);
         }

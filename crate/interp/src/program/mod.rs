@@ -6,6 +6,7 @@ mod layout;
 mod operation;
 mod slots;
 pub(crate) mod step;
+mod subgroup;
 mod values;
 
 pub use layout::scalars_of;
@@ -155,8 +156,12 @@ impl<'m> Program<'m> {
     /// The fewest lanes that give a pixel its right value: a quad where it may look at its
     /// neighbours.
     pub(crate) fn least_width(&self) -> usize {
-        let needs_quad =
-            |step: &Step| matches!(step.action, Action::Derivative { .. } | Action::Image(_));
+        let needs_quad = |step: &Step| {
+            matches!(
+                step.action,
+                Action::Derivative { .. } | Action::Image(_) | Action::Subgroup(_)
+            )
+        };
         if self.steps.iter().any(needs_quad) {
             4
         } else {

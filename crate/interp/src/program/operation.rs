@@ -1,10 +1,13 @@
 //! Decodes the instructions that do not steer control.
 
 use super::step::{Action, Atomic, Evaluation, ImageStep, Index, Move, Pointer, Space};
+use super::subgroup::exchange_of;
 use super::{Decoder, Home, MOST_COMPONENTS};
 use crate::Moment;
 use crate::lanes::Rows;
 use shaderscope_ir::{Bits, Effect, Inst, InstData, Op, Type, Value};
+
+const CANNOT_RUN: &str = "the interpreter cannot run this instruction";
 
 impl<'m> Decoder<'m> {
     /// Whether the instruction needs what only a GPU or a linker has.
@@ -21,7 +24,8 @@ impl<'m> Decoder<'m> {
             let ty = module.ty(value);
             is_opaque_global || is_physical || self.layout.size(ty) != module.types.components(ty)
         };
-        matches!(data.op, Op::Opaque | Op::OpaqueExit)
+        data.op == Op::OpaqueExit
+            || (data.op == Op::Opaque && exchange_of(data).is_none())
             || data
                 .callee()
                 .is_some_and(|callee| module.is_imported(callee))
@@ -37,10 +41,7 @@ impl<'m> Decoder<'m> {
         for &result in &self.module[inst].results {
             self.define(result);
         }
-        self.push(
-            Action::Fail("the interpreter cannot run this instruction"),
-            Some((Moment::Ran, inst)),
-        );
+        self.push(Action::Fail(CANNOT_RUN), Some((Moment::Ran, inst)));
     }
 
     /// Decodes a local `var`, and gives its rows, which stay its own until its region ends.
@@ -72,7 +73,7 @@ impl<'m> Decoder<'m> {
         let action = match data.op.row().evaluator {
             Some(evaluator) => Action::Evaluate(Evaluation {
                 evaluator,
-                computes_with_halves: data.op.computes_with_halves(
+                needs_widening: data.op.needs_widening(
                     self.module.ty(data.operands[0]),
                     self.module.ty(data.results[0]),
                 ),
@@ -91,7 +92,7 @@ impl<'m> Decoder<'m> {
     }
 
     /// Takes rows for the instruction's result, if it has one.
-    fn out(&mut self, data: &InstData) -> Rows {
+    pub(super) fn out(&mut self, data: &InstData) -> Rows {
         data.result()
             .map(|result| self.define(result))
             .unwrap_or_default()
@@ -168,6 +169,12 @@ impl<'m> Decoder<'m> {
                 operands: self.all_rows(data),
                 out: self.out(data),
             },
+            Op::Opaque => self.subgroup(data).unwrap_or_else(|| {
+                for &result in &data.results {
+                    self.define(result);
+                }
+                Action::Fail(CANNOT_RUN)
+            }),
             Op::Discard | Op::Terminate => Action::Discard,
             Op::Unreachable => {
                 Action::Fail("the program has come to a place that is marked unreachable")
@@ -296,7 +303,7 @@ impl<'m> Decoder<'m> {
                 roles: data.roles(),
                 out,
             })),
-            None => Action::Fail("the interpreter cannot run this instruction"),
+            None => Action::Fail(CANNOT_RUN),
         }
     }
 }

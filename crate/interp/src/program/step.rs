@@ -10,6 +10,7 @@
 
 use crate::Moment;
 use crate::lanes::Rows;
+use shaderscope_ir::spirv::GroupOperation;
 use shaderscope_ir::{Bits, Evaluator, ImageType, Inst, Op, Role, Type};
 
 /// A private address is a row of the registers. A shared one has a buffer's index in its high half,
@@ -61,7 +62,7 @@ pub enum Test<'m> {
 /// An operation that the operation table has an evaluator for.
 pub struct Evaluation<'m> {
     pub evaluator: Evaluator,
-    pub computes_with_halves: bool,
+    pub needs_widening: bool,
     pub inputs: Box<[(Type, Rows)]>,
     pub indices: &'m [u32],
     pub result: Type,
@@ -85,6 +86,32 @@ pub struct Atomic {
     /// The rows of the value and of the comparator, where it has them.
     pub values: Box<[usize]>,
     pub out: usize,
+}
+
+/// What a lane gets from the others of its subgroup.
+#[derive(Clone, Copy)]
+pub enum Exchange {
+    /// The values of all the lanes, or of those up to this one, joined by an operation.
+    Combine(Op, GroupOperation),
+    /// A bit for each lane whose value is true.
+    Ballot,
+    /// The value of the first lane.
+    First,
+    /// The value of the lane with a given number.
+    Lane,
+    /// The same, among the four of a quad.
+    QuadLane,
+    /// The value across the quad, in a given direction.
+    QuadSwap,
+}
+
+pub struct Subgroup {
+    pub exchange: Exchange,
+    pub ty: Type,
+    pub value: Rows,
+    /// The row of the lane's number or of the direction, where it takes one.
+    pub number: Option<usize>,
+    pub out: Rows,
 }
 
 /// What one step does. An `out` names the rows of the result, or the first of them.
@@ -120,6 +147,7 @@ pub enum Action<'m> {
         operand: Rows,
         out: Rows,
     },
+    Subgroup(Box<Subgroup>),
     Image(Box<ImageStep<'m>>),
     /// `combine`, `image_of`, `to_handle` and `from_handle`.
     Handle {

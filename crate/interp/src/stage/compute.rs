@@ -2,7 +2,7 @@
 //! barriers.
 
 use crate::{Failure, Machine, Memory, Moment, Observer, Pause, Program, failure};
-use shaderscope_ir::spirv::{BuiltIn, StorageClass};
+use shaderscope_ir::spirv::{BuiltIn, ExecutionMode, StorageClass};
 use shaderscope_ir::{Bits, Inst};
 
 /// Twice what any GPU allows.
@@ -16,6 +16,21 @@ fn position_in(size: [u32; 3], index: u64) -> [Bits; 3] {
         index / width % height,
         index / width / height,
     ]
+}
+
+/// The index in its workgroup of the invocation that runs in this lane, counted through all the
+/// machines. Where derivatives are taken over 2×2 invocations, every four lanes are such a quad.
+fn invocation_in(program: &Program, lane: u64) -> u64 {
+    let [width, height, _] = program.workgroup_size.map(u64::from);
+    let mut modes = program.entry.modes.iter();
+    let has_quads = modes.any(|each| each.mode == ExecutionMode::DerivativeGroupQuadsKHR);
+    if !has_quads || width % 2 != 0 || height % 2 != 0 {
+        return lane;
+    }
+    let (quad, corner) = (lane / 4, lane % 4);
+    let x = quad % (width / 2) * 2 + corner % 2;
+    let y = quad / (width / 2) * 2 + corner / 2;
+    y * width + x
 }
 
 /// Passes on what one lane of one machine does.
@@ -68,8 +83,7 @@ pub fn dispatch_some(
             format!("the interpreter runs at most {MOST_INVOCATIONS} invocations in a workgroup"),
         ));
     }
-    // A workgroup may be wider than a machine. Each batch is a range of invocations, and their
-    // machine.
+    // A workgroup may be wider than a machine. Each batch is a range of lanes, and their machine.
     let mut batches = Vec::new();
     for first in (0..invocations).step_by(width as usize) {
         let indices = first..invocations.min(first + width);
@@ -80,13 +94,16 @@ pub fn dispatch_some(
         for (indices, machine) in &mut batches {
             machine.start(memory, indices.clone().count());
             for (lane, index) in indices.clone().enumerate() {
+                let index = invocation_in(program, index);
                 set_built_ins(program, machine, lane, groups, group, index);
             }
         }
-        // The watched invocation's index, counted from the start of this workgroup.
+        // The watched invocation's lane, counted from the start of this workgroup.
         let watched = observer
             .lane()
-            .and_then(|lane| (lane as u64).checked_sub((group - chosen.start) * invocations));
+            .and_then(|lane| (lane as u64).checked_sub((group - chosen.start) * invocations))
+            .filter(|&index| index < invocations)
+            .and_then(|index| (0..invocations).find(|&lane| invocation_in(program, lane) == index));
         let mut is_running = true;
         while is_running {
             is_running = false;

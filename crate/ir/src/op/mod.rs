@@ -4,12 +4,13 @@ mod batch;
 mod evaluate;
 mod geometry;
 pub(crate) mod half;
+mod narrow;
 mod packing;
 mod rules;
 mod table;
 
 pub use batch::{Batch, Evaluator, Input};
-pub use half::on_halves;
+pub use narrow::widened;
 pub use rules::Mismatch;
 pub use table::Op;
 
@@ -127,8 +128,8 @@ impl Op {
             result,
         };
         let operand = inputs.first().map_or(result, |input| input.ty);
-        if self.computes_with_halves(operand, result) {
-            on_halves(evaluator, &batch, &mut components);
+        if self.needs_widening(operand, result) {
+            widened(evaluator, &batch, &mut components);
         } else {
             evaluator(&batch, &mut components);
         }

@@ -32,7 +32,8 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
     })
 }
 
-fn bounded(builder: &mut Builder, fetch: &InstData) -> Value {
+/// Reads a texel, or gives zero where its coordinate is outside the image.
+pub(super) fn bounded(builder: &mut Builder, fetch: &InstData) -> Value {
     let mut coordinate = fetch.operands[1];
     let mut size_operands = Values::from([fetch.operands[0]]);
     if let Some(level) = fetch.operand_for(Role::Lod) {
@@ -43,14 +44,20 @@ fn bounded(builder: &mut Builder, fetch: &InstData) -> Value {
         coordinate = super::expand::offset_coordinate(builder, coordinate, offset);
     }
     let is_inside = is_below(builder, coordinate, size);
-    let texel = builder.detailed(Op::Fetch, &fetch.operands, fetch.detail.clone());
-    let is_inside = builder.splat(is_inside, 4);
-    let zero = builder.module.zero(builder.ty(texel));
-    builder.op(Op::Select, &[is_inside, texel, zero])
+    let texel = builder.detailed(fetch.op, &fetch.operands, fetch.detail.clone());
+    or_zero(builder, is_inside, texel)
+}
+
+/// A number or a vector where the condition holds, and else zero.
+pub(super) fn or_zero(builder: &mut Builder, condition: Value, value: Value) -> Value {
+    let ty = builder.ty(value);
+    let conditions = builder.splat(condition, ty.lanes().unwrap_or(1));
+    let zero = builder.module.zero(ty);
+    builder.op(Op::Select, &[conditions, value, zero])
 }
 
 /// Whether every lane is from 0 up to its limit. Read as unsigned, a negative number is too large.
-fn is_below(builder: &mut Builder, value: Value, limit: Value) -> Value {
+pub(super) fn is_below(builder: &mut Builder, value: Value, limit: Value) -> Value {
     let sides = [value, limit].map(|side| builder.convert(side, Scalar::Uint));
     let below = builder.op(Op::Lt, &sides);
     if builder.ty(below).is_vector() {

@@ -6,6 +6,7 @@
 mod array_layers;
 mod bare_shared;
 mod bind_group;
+mod bound_accesses;
 mod bound_fetches;
 mod depth_textures;
 mod drop_unused;
@@ -36,6 +37,7 @@ mod wgsl_layout;
 mod wrap_inner_arrays;
 
 pub use bind_group::PASS as BIND_GROUP;
+pub use bound_accesses::PASS as BOUND_ACCESSES;
 pub use flip::HELPER_PREFIX as FLIP_HELPER_PREFIX;
 pub use globals::binding_of;
 pub use plain_function::{PASS as PLAIN_FUNCTION, PLAIN_FUNCTION_NAME};

@@ -145,6 +145,7 @@ fn in_stage(stage: ExecutionModel) -> Option<Feature> {
 fn in_scalar(scalar: Scalar) -> Option<Feature> {
     match scalar {
         Scalar::Double => Some("`double`"),
+        Scalar::Int16 | Scalar::Uint16 => Some("16-bit integers"),
         Scalar::Int64 | Scalar::Uint64 => Some("64-bit integers"),
         _ => None,
     }

@@ -42,6 +42,9 @@ impl Plan {
             passes: Vec::new(),
             settings,
         };
+        if lang == Language::Hlsl && target == opt::Target::WebGpu {
+            plan.add(Phase::Adapt, &[&opt::BOUND_ACCESSES]);
+        }
         plan.add(Phase::Adapt, &adapting(options));
         plan.add(Phase::Optimize, &optimizing(options)?);
         if request.webgl {

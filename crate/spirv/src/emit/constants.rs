@@ -78,7 +78,10 @@ impl Emitter<'_> {
     }
 }
 
-/// The one or two words of a number.
-pub(super) fn literal(scalar: Scalar, bits: Bits) -> Words {
+/// The one or two words of a number. A narrow integer fills its word with its sign.
+pub(super) fn literal(scalar: Scalar, mut bits: Bits) -> Words {
+    if scalar.is_signed() && scalar.width() < 32 {
+        bits = Scalar::Int.encode(scalar.decode(bits));
+    }
     Words::from_slice(&[bits as u32, (bits >> 32) as u32][..scalar.width().div_ceil(32) as usize])
 }

@@ -113,14 +113,17 @@ impl Requirements {
         {
             self.add(Capability::RuntimeDescriptorArray);
         }
-        let for_halves = match class {
+        let for_16_bits = match class {
             StorageClass::Uniform => Capability::UniformAndStorageBuffer16BitAccess,
             StorageClass::StorageBuffer => Capability::StorageBuffer16BitAccess,
+            StorageClass::PushConstant => Capability::StoragePushConstant16,
             StorageClass::Input | StorageClass::Output => Capability::StorageInputOutput16,
             _ => return,
         };
-        if self.capabilities.contains(&Capability::Float16) && holds_halves(module, ty) {
-            self.add(for_halves);
+        let uses_16_bits = self.capabilities.contains(&Capability::Float16)
+            || self.capabilities.contains(&Capability::Int16);
+        if uses_16_bits && holds_width(module, ty, 16) {
+            self.add(for_16_bits);
         }
     }
 
@@ -257,12 +260,12 @@ impl Requirements {
     }
 }
 
-fn holds_halves(module: &Module, ty: Type) -> bool {
+fn holds_width(module: &Module, ty: Type, width: u32) -> bool {
     let mut seen = FxHashSet::default();
     let mut pending = vec![ty];
     while let Some(ty) = pending.pop() {
         match module.types.kind(ty) {
-            TypeKind::Shaped(shape) if shape.scalar == Scalar::Half => return true,
+            TypeKind::Shaped(shape) if shape.scalar.width() == width => return true,
             TypeKind::Array { element, .. } => pending.push(element),
             TypeKind::Struct(id) if seen.insert(ty) => {
                 pending.extend(module.types[id].members.iter().map(|member| member.ty));

@@ -122,6 +122,7 @@ impl Emitter<'_> {
         let scalar = shape.scalar;
         match scalar {
             Scalar::Half => self.requirements.add(Capability::Float16),
+            Scalar::Int16 | Scalar::Uint16 => self.requirements.add(Capability::Int16),
             Scalar::Double => self.requirements.add(Capability::Float64),
             Scalar::Int64 | Scalar::Uint64 => self.requirements.add(Capability::Int64),
             _ => {}

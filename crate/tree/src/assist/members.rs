@@ -41,6 +41,9 @@ impl Query<'_> {
         else {
             return;
         };
+        for method in self.vocabulary.methods(self.tree, ty) {
+            self.add(method);
+        }
         let ty = self.through_pointer(ty);
         for (name, definition) in self.member_names(ty) {
             if let Some(member) = self.member_type(ty, &name) {

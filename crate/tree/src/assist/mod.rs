@@ -53,6 +53,11 @@ pub trait Vocabulary {
     /// The head of a symbol's declaration, or `None` for a symbol that code cannot use.
     fn declaration(&self, tree: &Tree, name: &str, symbol: Symbol) -> Option<String>;
 
+    /// The built-in methods of a type, in a language that has those.
+    fn methods(&self, _: &Tree, _: Type) -> Vec<Meaning> {
+        Vec::new()
+    }
+
     /// The sets of four letters that a swizzle can be made of. Completion offers the first two.
     fn lane_names(&self) -> &'static [&'static str];
 }

@@ -31,6 +31,8 @@ fn split_suffix(text: &str) -> (&str, Option<Scalar>) {
         ("hf", Scalar::Half),
         ("ul", Scalar::Uint64),
         ("l", Scalar::Int64),
+        ("us", Scalar::Uint16),
+        ("s", Scalar::Int16),
         ("u", Scalar::Uint),
     ];
     for (suffix, scalar) in suffixes {
@@ -69,6 +71,8 @@ fn literal_bits(text: &str, scalar: Scalar) -> Option<Bits> {
     }
     Some(match scalar {
         Scalar::Bool => digits.parse::<bool>().ok()?.into(),
+        Scalar::Int16 => (digits.parse::<i16>().ok()? as u16).into(),
+        Scalar::Uint16 => digits.parse::<u16>().ok()?.into(),
         Scalar::Int => (digits.parse::<i32>().ok()? as u32).into(),
         Scalar::Uint => digits.parse::<u32>().ok()?.into(),
         Scalar::Int64 => digits.parse::<i64>().ok()? as Bits,
