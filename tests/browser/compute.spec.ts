@@ -39,7 +39,7 @@ test('barriers, atomics and tight layouts compute the right values at each level
     const expected = /starting with: (.*)/.exec(source)?.[1]?.split(' ').map(Number) ?? [];
     expect(expected, file).not.toEqual([]);
     for (const opt of [0, 1, 2] as const) {
-      const lang = file.endsWith('.wgsl') ? 'wgsl' : 'glsl';
+      const lang = file.endsWith('.wgsl') ? 'wgsl' : file.endsWith('.hlsl') ? 'hlsl' : 'glsl';
       const { wgsl, diagnostics } = await compile(source, { lang, stage: 'compute', opt });
       const outcome = wgsl ? await page.evaluate(runOneWorkgroup, wgsl) : JSON.stringify(diagnostics);
       const start = Array.isArray(outcome) ? outcome.slice(0, expected.length) : outcome;

@@ -503,6 +503,10 @@ includes: Array<IncludeUse>,
  */
 entryHints: Array<EntryHint>,
 /**
+ * In HLSL, the functions that could be the entry point.
+ */
+entryChoices?: Array<EntryChoice>,
+/**
  * The front end, and then each pass that ran. Empty where the source has an error.
  */
 steps: Array<Step>, milliseconds: number, };
@@ -525,6 +529,8 @@ file?: string, };
  * The phases of a compile that change the IR, in their order.
  */
 export type Phase = "read" | "adapt" | "optimize" | "settle" | "shape" | "leave-ssa";
+
+export type EntryChoice = { name: string, stage: Stage, };
 
 /**
  * What an entry point's code suggests about the draw or the dispatch that it was written for.

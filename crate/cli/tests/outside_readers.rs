@@ -142,3 +142,23 @@ fn the_compute_shaders_are_valid_in_both_languages() {
         slang(folder, "compute", file);
     }
 }
+
+#[test]
+fn hlsl_that_only_vulkan_can_run_is_valid_there() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    for file in files_in(&["vulkan", "../crate/shaderscope/tests/kernels"]) {
+        let file = file.to_str().unwrap();
+        for level in ["-O0", "-O2"] {
+            let compile = ["compile", file, level, "--native-16bit", "-o", "out.spv"];
+            succeed(SHADERSCOPE, folder, &compile, file);
+            let validate = [
+                "--target-env",
+                "vulkan1.3",
+                "--scalar-block-layout",
+                "out.spv",
+            ];
+            succeed("spirv-val", folder, &validate, file);
+        }
+    }
+}

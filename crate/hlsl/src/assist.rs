@@ -1,12 +1,13 @@
 //! HLSL's part in the editor's questions: its built-in names, and how it writes declarations.
 
 use crate::library::INTRINSICS;
+use crate::library::methods::{METHODS, Owner};
 use crate::types::{Form, Ty, Types};
 use crate::words::{self, KEYWORDS, OBJECTS, SCALARS};
 use shaderscope_ir::SideTable;
 use shaderscope_tree::assist::{Meaning, Vocabulary};
-use shaderscope_tree::types::Type;
-use shaderscope_tree::{Direction, FunctionId, Symbol, Tree, VariableId};
+use shaderscope_tree::types::{Opaque, Type};
+use shaderscope_tree::{Direction, FunctionId, Storage, Symbol, Tree, VariableId};
 
 /// The types as the source has them. The tree's would turn `half` into `float`.
 #[derive(Default)]
@@ -114,6 +115,32 @@ impl Vocabulary for Written {
             Symbol::Type(ty) => Some(format!("typedef {}", self.typed_name(tree, name, ty))),
             Symbol::Block(_) => None,
         }
+    }
+
+    fn methods(&self, tree: &Tree, ty: Type) -> Vec<Meaning> {
+        let pointer = tree.types.as_pointer(ty);
+        let is_buffer = pointer.is_some_and(|pointer| pointer.storage == Storage::Buffer)
+            || tree
+                .types
+                .as_array(ty)
+                .is_some_and(|array| array.length.known().is_none());
+        let owners: &[Owner] = match ty {
+            Type::Opaque(Opaque::Texture(_)) => &[Owner::Sampled, Owner::Texture],
+            Type::Opaque(Opaque::Storage(_)) => &[Owner::Texture],
+            _ if is_buffer => &[Owner::Buffer],
+            _ => &[],
+        };
+        let mut meanings = Vec::new();
+        for (owner, name, parameters, help) in METHODS {
+            if owners.contains(owner) {
+                meanings.push(Meaning {
+                    signatures: vec![format!("{name}({parameters})")],
+                    help: Some(help.to_string()),
+                    ..Meaning::new(name, "function")
+                });
+            }
+        }
+        meanings
     }
 
     fn lane_names(&self) -> &'static [&'static str] {

@@ -13,6 +13,7 @@ mod check;
 mod directives;
 mod library;
 mod literal;
+mod outline;
 mod parse;
 mod syntax;
 mod types;
@@ -22,10 +23,11 @@ pub use shaderscope_preprocess::{IncludeCallback, Included};
 
 use shaderscope_ir::spirv::ExecutionModel;
 use shaderscope_ir::{Diagnostic, FileId, Module, Name, Names, Sources, Span, sort_by_ranks};
-use shaderscope_preprocess::{Input, Token, preprocess};
-use shaderscope_tree::Tree;
+use shaderscope_preprocess::{Input, Preprocessed, Token, preprocess, watch_tokens};
 use shaderscope_tree::assist::{Meaning, Question};
 use shaderscope_tree::report::Report;
+use shaderscope_tree::watch::{self, Watch};
+use shaderscope_tree::{ExpressionId, Tree};
 
 #[derive(Clone, Default)]
 pub struct Options<'a> {
@@ -67,44 +69,152 @@ pub struct Analysis {
     tree: Tree,
     written: assist::Written,
     macros: Vec<(Name, Span)>,
+    /// The value of a debugger's watch.
+    watched: Option<ExpressionId>,
 }
 
-/// Checks `files` as one program. Files that `#include` brings in are added to `sources`.
-pub fn analyze(sources: &mut Sources, files: &[FileId], options: &Options) -> Analysis {
-    let mut names = Names::default();
-    let mut report = Report::default();
+/// The sources, as far as they have been read.
+struct Reading {
+    preprocessed: Preprocessed,
+    matrix_orders: Vec<(usize, bool)>,
+}
+
+fn read(
+    sources: &mut Sources,
+    files: &[FileId],
+    options: &Options,
+    names: &mut Names,
+    report: &mut Report,
+) -> Reading {
     let mut directives = directives::Directives::new(options);
     let input = Input {
         files,
         include: options.include,
         entry_code: &[],
     };
-    let preprocessed = preprocess(sources, &input, &mut directives, &mut names, &mut report);
-    let tokens = preprocessed.tokens;
+    Reading {
+        preprocessed: preprocess(sources, &input, &mut directives, names, report),
+        matrix_orders: directives.matrix_orders,
+    }
+}
+
+/// Checks `files` as one program. Files that `#include` brings in are added to `sources`.
+pub fn analyze(sources: &mut Sources, files: &[FileId], options: &Options) -> Analysis {
+    let mut names = Names::default();
+    let mut report = Report::default();
+    let reading = read(sources, files, options, &mut names, &mut report);
+    parse_and_check(sources, reading, None, options, names, report)
+}
+
+fn parse_and_check(
+    sources: &Sources,
+    reading: Reading,
+    watch: Option<(&Watch, Vec<Token>)>,
+    options: &Options,
+    mut names: Names,
+    mut report: Report,
+) -> Analysis {
+    let tokens = reading.preprocessed.tokens;
     let end = tokens.last().map_or(Span::NOWHERE, |token| token.span);
     let has_old_lookups = tokens
         .iter()
         .filter_map(Token::word)
         .any(|name| names[name].starts_with("tex2D") && library::find(&names[name]).is_some());
-    let syntax = parse::parse(tokens, &directives.matrix_orders, &mut names, &mut report);
+    let (watch, watch_tokens) = watch.unzip();
+    let (syntax, watched) = parse::parse(
+        tokens,
+        watch_tokens,
+        &reading.matrix_orders,
+        &mut names,
+        &mut report,
+    );
     if report.has_errors() {
         // What is missing from the syntax would only cause false errors.
         report.close();
     }
-    let mut analysis = check::check(&syntax, names, end, options, has_old_lookups, &mut report);
-    analysis.macros = preprocessed.definitions;
+    let program = check::Program {
+        sources,
+        declarations: &syntax,
+        watch: watch.zip(watched.as_ref()),
+        end,
+        has_old_lookups,
+    };
+    let mut analysis = check::check(program, names, options, &mut report);
+    analysis.macros = reading.preprocessed.definitions;
     analysis.diagnostics = report.diagnostics;
     sort_by_ranks(&mut analysis.diagnostics, |each| each.span.ranks());
+    // One piece of source can be checked several times, as a template is.
+    analysis.diagnostics.dedup();
     analysis
 }
 
+/// A debugger's watch as a program of its own, given the `files` of one that has no errors.
+pub fn lower_watch(
+    sources: &mut Sources,
+    files: &[FileId],
+    options: &Options,
+    watch: &Watch,
+) -> Result<Module, Diagnostic> {
+    let mut names = Names::default();
+    let reading = read(sources, files, options, &mut names, &mut Report::default());
+    let tokens = watch_tokens(
+        sources,
+        files,
+        &reading.preprocessed,
+        watch,
+        |sources, files, report| read(sources, files, options, &mut names, report).preprocessed,
+    )?;
+    let mut analysis = parse_and_check(
+        sources,
+        reading,
+        Some((watch, tokens)),
+        options,
+        names,
+        Report::default(),
+    );
+    analysis.first_error()?;
+    let value = analysis
+        .watched
+        .ok_or_else(|| Diagnostic::error(watch.place, "there is no entry point to watch"))?;
+    watch::lower(&mut analysis.tree, value)
+}
+
+/// The tokens after preprocessing, or the syntax tree. Each line comes with its place in the source.
+pub fn outline(
+    sources: &mut Sources,
+    files: &[FileId],
+    options: &Options,
+    as_tree: bool,
+) -> Vec<(String, Span)> {
+    let mut names = Names::default();
+    let mut report = Report::default();
+    let reading = read(sources, files, options, &mut names, &mut report);
+    let tokens = reading.preprocessed.tokens;
+    if !as_tree {
+        return shaderscope_preprocess::token_outline(&tokens, &names, sources);
+    }
+    let (syntax, _) = parse::parse(
+        tokens,
+        None,
+        &reading.matrix_orders,
+        &mut names,
+        &mut report,
+    );
+    outline::syntax_outline(&syntax, &names)
+}
+
 impl Analysis {
+    fn first_error(&self) -> Result<(), Diagnostic> {
+        match self.diagnostics.iter().find(|each| each.is_error()) {
+            Some(error) => Err(error.clone()),
+            None => Ok(()),
+        }
+    }
+
     /// The entry point and all that it calls, as IR. The error is the first of
     /// [`diagnostics`](Self::diagnostics), or says why no entry point was chosen.
     pub fn lower(&self) -> Result<Module, Diagnostic> {
-        if let Some(error) = self.diagnostics.iter().find(|each| each.is_error()) {
-            return Err(error.clone());
-        }
+        self.first_error()?;
         if let Some(entry) = self.tree.entry {
             return shaderscope_tree::lower(&self.tree, entry, true);
         }
@@ -119,7 +229,7 @@ impl Analysis {
         }
         let message = format!("choose an entry point: the source has {}", names.join(", "));
         Err(Diagnostic::error(self.tree.end, message)
-            .help("name one with `--entry`, or call it `main`"))
+            .help("name one with `--entry` or under Entry point, or call it `main`"))
     }
 
     /// The names that can start at the place in question. After a dot, they are members.

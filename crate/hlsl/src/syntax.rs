@@ -160,6 +160,8 @@ pub enum Declaration {
     Using(Path),
     Template(Box<Template>),
     StaticAssert(Expression),
+    /// A `string` with its text.
+    Text(Word, Name),
 }
 
 pub struct Block {

@@ -42,13 +42,37 @@ impl Kind {
     pub fn scalar(self) -> Scalar {
         match self {
             Self::Bool => Scalar::Bool,
-            Self::Min12Int | Self::Min16Int | Self::Int16 | Self::Int => Scalar::Int,
-            Self::Min16Uint | Self::Uint16 | Self::Uint => Scalar::Uint,
+            Self::Int16 => Scalar::Int16,
+            Self::Uint16 => Scalar::Uint16,
+            Self::Min12Int | Self::Min16Int | Self::Int => Scalar::Int,
+            Self::Min16Uint | Self::Uint => Scalar::Uint,
             Self::LiteralInt | Self::Int64 => Scalar::Int64,
             Self::Uint64 => Scalar::Uint64,
             Self::Min10Float | Self::Min16Float | Self::Half | Self::Float => Scalar::Float,
             Self::Float16 => Scalar::Half,
             Self::LiteralFloat | Self::Double => Scalar::Double,
+        }
+    }
+
+    /// The integer of 16, 32 or 64 bits.
+    pub fn integer(width: u32, is_signed: bool) -> Self {
+        match (width, is_signed) {
+            (16, true) => Self::Int16,
+            (16, false) => Self::Uint16,
+            (64, true) => Self::Int64,
+            (64, false) => Self::Uint64,
+            (_, true) => Self::Int,
+            (_, false) => Self::Uint,
+        }
+    }
+
+    /// The kind of at least 32 bits that holds this one.
+    pub fn widened(self) -> Self {
+        match self {
+            Self::Bool | Self::Uint16 => Self::Uint,
+            Self::Int16 => Self::Int,
+            Self::Float16 => Self::Float,
+            _ => self,
         }
     }
 
@@ -244,7 +268,7 @@ pub struct Record {
     pub parts: Vec<Part>,
     pub is_complete: bool,
     pub is_interface: bool,
-    pub has_bit_fields: bool,
+
     pub has_objects: bool,
     /// The scalars and objects in it.
     pub components: usize,
@@ -306,10 +330,6 @@ impl Types {
             Ty::Record(id) => self.records[id].has_objects,
             inner => matches!(inner, Ty::Object(_)),
         }
-    }
-
-    pub fn has_bit_fields(&self, ty: Ty) -> bool {
-        matches!(self.innermost(ty), Ty::Record(id) if self.records[id].has_bit_fields)
     }
 
     /// The scalars and objects in a value, which is what initializer lists and casts count.

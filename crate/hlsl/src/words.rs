@@ -2,6 +2,7 @@
 
 use crate::types::{Class, Form, Kind, Numeric};
 use shaderscope_ir::spirv::ExecutionMode;
+use shaderscope_tree::UnaryOperator;
 use shaderscope_tree::types::{Dimension, Image};
 
 /// The words that cannot be names.
@@ -99,9 +100,22 @@ impl Modifiers {
         self.0 != 0 && Self::named(word).is_some_and(|one| self.0 & one.0 != 0)
     }
 
+    pub fn words(self) -> impl Iterator<Item = &'static str> {
+        MODIFIERS.into_iter().filter(move |word| self.has(word))
+    }
+
     /// The first of `words` that is in the set.
     pub fn find(self, words: &[&'static str]) -> Option<&'static str> {
         words.iter().copied().find(|word| self.has(word))
+    }
+}
+
+pub fn unary_symbol(operator: UnaryOperator) -> &'static str {
+    match operator {
+        UnaryOperator::Plus => "+",
+        UnaryOperator::Negate => "-",
+        UnaryOperator::Not => "!",
+        UnaryOperator::Complement => "~",
     }
 }
 
@@ -273,28 +287,18 @@ pub fn lacking_feature(name: &str) -> Option<&'static str> {
         (
             "this intrinsic",
             &[
-                "EvaluateAttribute",
                 "GetAttributeAtVertex",
                 "GetRenderTargetSample",
                 "WaveMatch",
                 "WaveMultiPrefix",
                 "IsHelperLane",
-                "msad4",
-                "asfloat16",
-                "asint16",
-                "asuint16",
-                "printf",
                 "abort",
-                "QuadAny",
-                "QuadAll",
                 "Process2DQuadTessFactors",
                 "ProcessIsolineTessFactors",
                 "ProcessQuadTessFactors",
                 "ProcessTriTessFactors",
                 "InterlockedCompareStoreFloatBitwise",
                 "InterlockedCompareExchangeFloatBitwise",
-                "AddUint64",
-                "isnormal",
             ],
         ),
     ];

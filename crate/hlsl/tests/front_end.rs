@@ -1,6 +1,7 @@
 //! The front end's verdicts, its advice, and its answers to the editor.
-//!
-//! In `cases`, a line that ends in `//~ TEXT` must get a message with that text, and no other line any.
+
+#[path = "../../../tests/support/cases.rs"]
+mod cases;
 
 use shaderscope_hlsl::{Analysis, Included, Options, analyze};
 use shaderscope_ir::{FileId, Sources};
@@ -13,27 +14,13 @@ fn analyzed(text: &str, options: &Options) -> (Analysis, Sources, FileId) {
 
 #[test]
 fn each_case_gets_the_messages_that_it_names() {
-    let mut faults = Vec::new();
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap() {
-        let path = entry.unwrap().path();
-        let text = std::fs::read_to_string(&path).unwrap();
-        let (analysis, sources, _) = analyzed(&text, &Options::default());
-        for (number, line) in (1..).zip(text.lines()) {
-            let here = analysis
-                .diagnostics
-                .iter()
-                .filter(|each| sources.line(each.span) == Some(number));
-            let messages: Vec<&str> = here.map(|each| &*each.message).collect();
-            let is_right = match (line.split_once("//~ "), &messages[..]) {
-                (Some((_, wanted)), [only]) => only.contains(wanted),
-                (wanted, found) => wanted.is_none() && found.is_empty(),
-            };
-            if !is_right {
-                faults.push(format!("{}:{number}: {messages:?}", path.display()));
-            }
-        }
-    }
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    cases::check_cases(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases"),
+        |text| {
+            let (analysis, sources, _) = analyzed(text, &Options::default());
+            (analysis.diagnostics, sources)
+        },
+    );
 }
 
 #[test]
@@ -100,6 +87,40 @@ fn the_editor_is_told_of_names_in_hlsls_words() {
         meanings(text, Some("lerp"))[0].signatures,
         ["lerp(a, b, t)"]
     );
+    let methods = meanings("Texture2D map; void f() { map.|", Some("SampleLevel"));
+    assert_eq!(
+        methods[0].signatures,
+        ["SampleLevel(sampler, uv, level, [offset])"]
+    );
     let members = meanings(&text.replace('|', "light.|"), None);
     assert_eq!(members[1].signatures, ["float3 tint"]);
+}
+
+#[test]
+fn the_outlines_show_tokens_after_macros_and_the_nesting_of_operators() {
+    let lines = |as_tree| {
+        let mut sources = Sources::default();
+        let file = sources.add("case.hlsl", "#define TWO 2\nstatic int x = 1 + TWO * y;");
+        let outline =
+            shaderscope_hlsl::outline(&mut sources, &[file], &Options::default(), as_tree);
+        outline
+            .into_iter()
+            .map(|(text, _)| text)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(lines(false), ["static int x = 1 + 2 * y ;"]);
+    assert_eq!(
+        lines(true),
+        [
+            "declaration",
+            "  modifier static",
+            "  type int",
+            "  declarator x",
+            "    +",
+            "      literal 1",
+            "      *",
+            "        literal 2",
+            "        name y"
+        ]
+    );
 }

@@ -31,6 +31,9 @@ pub struct Summary {
     pub includes: Vec<IncludeUse>,
     /// One for each entry point.
     pub entry_hints: Vec<EntryHint>,
+    /// In HLSL, the functions that could be the entry point.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry_choices: Option<Vec<EntryChoice>>,
     /// The front end, and then each pass that ran. Empty where the source has an error.
     pub steps: Vec<Step>,
     pub milliseconds: f64,
@@ -265,4 +268,11 @@ pub struct HostDispatch {
     pub repeats: Option<u32>,
     /// Whether it runs only in frame 0.
     pub is_once: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct EntryChoice {
+    pub name: String,
+    pub stage: Stage,
 }

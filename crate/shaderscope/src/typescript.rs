@@ -42,6 +42,7 @@ fn typescript_types_are_current() {
         Summary,
         IncludeUse,
         Phase,
+        EntryChoice,
         EntryHint,
         Hosting,
         HostDispatch,

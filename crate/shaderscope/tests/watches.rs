@@ -336,3 +336,36 @@ fn a_shader_for_a_host_runs_and_is_watched_with_its_macros_carried_out() {
     let debugged = Debugged::new("toy.wgsl", text, None);
     debugged.expect(debugged.stops_on(4)[0], &[("float(shade)", &[18.0])]);
 }
+
+#[test]
+fn a_watch_in_hlsl_is_written_in_hlsl() {
+    let shader = "#define SCALE 4
+struct Pair { float first, second; float sum() { return first + second; } };
+namespace tools { float twice(float x) { return 2 * x; } }
+Texture2D picture;
+float4 main(float4 at : SV_Position) : SV_Target {
+  Pair pair = { 1, at.x };
+  float2x2 turn = float2x2(0, 1, 2, 3);
+  return turn._12 * pair.sum();
+}";
+    let debugged = Debugged::new("shader.hlsl", shader, None);
+    let stop = debugged.stops_on(8)[0];
+    debugged.expect(
+        stop,
+        &[
+            ("lerp(at.x, 2.5, 0.5) * SCALE", &[8.0]),
+            ("mul(turn, float2(1, 10))", &[10.0, 32.0]),
+            ("(turn * turn)._21_22", &[4.0, 9.0]),
+            ("tools::twice(pair.sum())", &[5.0]),
+            ("(int2)at.x", &[1.0, 1.0]),
+        ],
+    );
+    debugged.refuse(
+        stop,
+        &[
+            ("mix(1, 2, 3)", "HLSL has `lerp`"),
+            ("picture", "no value"),
+            ("at.x = 1", "cannot assign"),
+        ],
+    );
+}

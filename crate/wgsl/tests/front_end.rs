@@ -1,6 +1,7 @@
 //! The front end's verdicts, its advice, and its answers to the editor.
-//!
-//! In `cases`, a line that ends in `//~ TEXT` must get a message with that text, and no other line any.
+
+#[path = "../../../tests/support/cases.rs"]
+mod cases;
 
 use shaderscope_ir::{Diagnostic, FileId, Sources};
 use shaderscope_wgsl::{Analysis, Consumer, analyze};
@@ -17,27 +18,13 @@ fn diagnostics(text: &str) -> Vec<Diagnostic> {
 
 #[test]
 fn each_case_gets_the_messages_that_it_names() {
-    let mut faults = Vec::new();
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap() {
-        let path = entry.unwrap().path();
-        let text = std::fs::read_to_string(&path).unwrap();
-        let (analysis, sources, _) = analyzed(&text);
-        for (number, line) in (1..).zip(text.lines()) {
-            let here = analysis
-                .diagnostics
-                .iter()
-                .filter(|each| sources.line(each.span) == Some(number));
-            let messages: Vec<&str> = here.map(|each| &*each.message).collect();
-            let is_right = match (line.split_once("//~ "), &messages[..]) {
-                (Some((_, wanted)), [only]) => only.contains(wanted),
-                (wanted, found) => wanted.is_none() && found.is_empty(),
-            };
-            if !is_right {
-                faults.push(format!("{}:{number}: {messages:?}", path.display()));
-            }
-        }
-    }
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    cases::check_cases(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases"),
+        |text| {
+            let (analysis, sources, _) = analyzed(text);
+            (analysis.diagnostics, sources)
+        },
+    );
 }
 
 #[test]

@@ -1,13 +1,14 @@
 //! Members, swizzles and indexes.
 
 use super::assign::Indirect;
+use super::choice::Choice;
 use super::scope::{Entity, Field, Found};
 use super::{Checker, Value};
 use crate::syntax::{Expression, ExpressionKind as Written, Path, Word};
 use crate::types::{Class, Form, Kind, Numeric, Ty};
-use shaderscope_ir::{Diagnostic, Op, Span};
+use shaderscope_ir::{Diagnostic, Span};
 use shaderscope_tree::ExpressionKind;
-use shaderscope_tree::intrinsic::Intrinsic;
+
 use shaderscope_tree::report::suggest;
 
 /// The rows and columns that a swizzle such as `_m00_m11` or `_11_22` chooses.
@@ -119,28 +120,10 @@ impl<'a> Checker<'a> {
             return self.poison(span);
         }
         let word = self.part(Value { span, ..owner }, field.position);
-        let Some((offset, width)) = field.bits else {
-            return word;
-        };
-        let kind = if self.underlying(field.ty) == Ty::INT {
-            Kind::Int
-        } else {
-            Kind::Uint
-        };
-        let bits = self.with_kind(word, kind);
-        let [first, count] =
-            [offset, width].map(|number| self.integer(Kind::Uint, number.into(), span));
-        let extracted = self.built_in(
-            "bit field",
-            Intrinsic::Plain(Op::BitFieldExtract),
-            &[bits, first, count],
-            bits.ty,
-            span,
-        );
-        let value = self.cast(extracted, field.ty);
-        self.indirect
-            .insert(value.id, Indirect::Bits { word, first, count });
-        value
+        match field.bits {
+            Some(bits) => self.read_bits(word, bits, field.ty),
+            None => word,
+        }
     }
 
     fn matrix_swizzle(
@@ -195,7 +178,9 @@ impl<'a> Checker<'a> {
         {
             let [owner, level, index] = [owner, level, index].map(|part| self.expression(part));
             if self.types.as_object(owner.ty).is_some() {
-                return self.texel(owner, index, Some(level), None, span);
+                return self.distribute(&[owner], span, &mut |checker, chosen| {
+                    checker.texel(chosen[0], index, Some(level), None, span)
+                });
             }
             let member = self.member(owner, path, inner.span);
             let element = self.index(member, level, whole.span);
@@ -210,6 +195,10 @@ impl<'a> Checker<'a> {
             return self.poison(span);
         } else if let Some(result) = self.call_operator("[]", whole, &[index], span) {
             return result;
+        } else if let Some(choice) = self.choice_in(whole) {
+            return self.by_options(&choice, span, &mut |checker, position| {
+                checker.index(choice.options[position], index, span)
+            });
         }
         let whole = if whole.ty.numeric().is_some() {
             self.settle(whole)
@@ -255,9 +244,18 @@ impl<'a> Checker<'a> {
                     ),
                 );
                 return self.refuse(error);
-            } else if whole.ty.numeric().is_some() || self.is_bundle(whole.ty) {
+            } else if whole.ty.numeric().is_some() || self.bundles.contains_key(&whole.id) {
                 return self.part(Value { span, ..whole }, position as u32);
             }
+        }
+        // Nothing in the tree can be indexed to reach the parts of these.
+        let is_scattered = self.indirect.contains_key(&whole.id) && whole.ty.numeric().is_some();
+        if self.bundles.contains_key(&whole.id) || (is_scattered && !self.has_effects(index)) {
+            let choice = Choice {
+                selector: Some(index),
+                options: self.parts(whole),
+            };
+            return self.by_options(&choice, span, &mut |_, position| choice.options[position]);
         }
         if whole.ty.numeric().is_some() && length == Some(1) {
             let only = self.part(whole, 0);
@@ -267,10 +265,11 @@ impl<'a> Checker<'a> {
                 only
             };
         }
-        let Some(object) = self.types.as_object(element).filter(|&object| {
-            self.is_storage(object)
-                || matches!(object.class, Class::Constant | Class::TextureBuffer)
-        }) else {
+        let Some(object) = self
+            .types
+            .as_object(element)
+            .filter(|&object| self.is_buffer(object))
+        else {
             return self.add(ExpressionKind::Index(whole.id, index.id), element, span);
         };
         // Each buffer of an array is a block, with its contents as the one member.

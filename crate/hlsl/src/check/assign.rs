@@ -1,35 +1,53 @@
 //! Assignments, and what can be assigned.
 
+use super::bit_field::Bits;
+use super::choice::Choice;
 use super::{Checker, Value};
 use crate::types::{Kind, Ty};
-use shaderscope_ir::{Op, Span};
-use shaderscope_tree::intrinsic::Intrinsic;
+use shaderscope_ir::Span;
 use shaderscope_tree::{BinaryOperator, ExpressionKind, Storage};
 
 /// What HLSL can assign to, though it is no place in the tree. Its expression only reads it.
 #[derive(Clone)]
 pub enum Indirect {
-    /// A swizzle of a matrix that spans several rows.
+    /// Numbers that lie apart, such as a swizzle of a matrix that spans several rows.
     Cells(Vec<Value>),
     Texel {
         image: Value,
         coordinate: Value,
     },
-    Bits {
-        word: Value,
-        first: Value,
-        count: Value,
-    },
+    /// A bit field, after its word.
+    Bits(Value, Bits),
     /// Some lanes of another of these.
     Lanes(Value, Vec<u8>),
+    /// One of several places.
+    Chosen(Choice),
+    /// The result of an assignment to this place. As in C++, it is that place.
+    Assigned(Value),
 }
 
 impl Checker<'_> {
     pub(super) fn note_lanes(&mut self, part: Value, whole: Value, lanes: &[u8]) {
-        if self.indirect.contains_key(&whole.id) && !has_repeats(lanes) {
-            self.indirect
-                .insert(part.id, Indirect::Lanes(whole, lanes.to_vec()));
+        let indirect = match self.indirect.get(&whole.id) {
+            _ if has_repeats(lanes) => return,
+            Some(Indirect::Cells(cells)) => {
+                Indirect::Cells(lanes.iter().map(|&lane| cells[usize::from(lane)]).collect())
+            }
+            Some(_) => Indirect::Lanes(whole, lanes.to_vec()),
+            None => return,
+        };
+        self.indirect.insert(part.id, indirect);
+    }
+
+    /// Lets the result of an assignment be assigned in its turn, and gives it back.
+    pub(super) fn note_assigned(&mut self, result: Value, mut target: Value) -> Value {
+        if let Some(&Indirect::Assigned(place)) = self.indirect.get(&target.id) {
+            target = place;
         }
+        if !matches!(result.ty, Ty::Void | Ty::Error) && !self.has_effects(target) {
+            self.indirect.insert(result.id, Indirect::Assigned(target));
+        }
+        result
     }
 
     /// Where the variable lives that `place` is a part of.
@@ -45,9 +63,15 @@ impl Checker<'_> {
 
     pub(super) fn read_only_reason(&self, place: Value) -> Option<String> {
         match self.indirect.get(&place.id) {
-            Some(Indirect::Texel { .. }) => return None,
+            Some(Indirect::Texel { .. } | Indirect::Assigned(_)) => return None,
+            Some(Indirect::Chosen(choice)) => {
+                return choice
+                    .options
+                    .iter()
+                    .find_map(|&option| self.read_only_reason(option));
+            }
             Some(Indirect::Cells(cells)) => return self.read_only_reason(cells[0]),
-            Some(&Indirect::Bits { word: whole, .. } | &Indirect::Lanes(whole, _)) => {
+            Some(&Indirect::Bits(whole, _) | &Indirect::Lanes(whole, _)) => {
                 return self.read_only_reason(whole);
             }
             None => {}
@@ -97,7 +121,7 @@ impl Checker<'_> {
         } else if self.types.has_objects(place.ty) {
             self.unsupported(
                 place.span,
-                "assigning to a resource; give it its value where it is declared",
+                "changing a resource, other than by an assignment that is a whole statement",
             );
             return false;
         }
@@ -111,7 +135,10 @@ impl Checker<'_> {
                 ..
             }
         ) {
-            self.unsupported(place.span, "assigning to the result of an assignment");
+            self.unsupported(
+                place.span,
+                "assigning to the result of an assignment whose target has side effects",
+            );
         } else if self
             .tree
             .path(place.id)
@@ -119,7 +146,7 @@ impl Checker<'_> {
         {
             self.unsupported(
                 place.span,
-                "assigning to a computed component of a texel or of a matrix swizzle",
+                "assigning to this part of a texel, of a matrix swizzle or of an assignment",
             );
         } else {
             self.report
@@ -130,10 +157,16 @@ impl Checker<'_> {
 
     /// The same target, fit to be both read and written. It may hold values.
     pub(super) fn stabilize(&mut self, target: Value) -> Value {
-        if !self.indirect.contains_key(&target.id) {
+        if let Some(&Indirect::Assigned(place)) = self.indirect.get(&target.id) {
+            self.hold(target);
+            place
+        } else if !self.indirect.contains_key(&target.id) {
             self.pin(target)
         } else if self.has_effects(target) {
-            self.unsupported(target.span, "side effects in the index of a texel, a bit field or a matrix swizzle that is changed")
+            self.unsupported(
+                target.span,
+                "side effects in an index on the way to what is changed here",
+            )
         } else {
             target
         }
@@ -146,7 +179,13 @@ impl Checker<'_> {
         value: Value,
         span: Span,
     ) -> Value {
-        if !self.check_writable(target) || value.ty == Ty::Error {
+        if self.types.has_objects(target.ty)
+            && operator.is_none()
+            && self.body.statement == Some(span)
+        {
+            let value = self.convert(value, target.ty);
+            return self.assign_resource(target, value, true, span);
+        } else if !self.check_writable(target) || value.ty == Ty::Error {
             return self.poison(span);
         }
         match operator {
@@ -244,10 +283,9 @@ impl Checker<'_> {
         };
         self.holding(|checker| {
             let value = checker.hold(value);
-            if !matches!(indirect, Indirect::Texel { .. })
-                && checker.stabilize(target).ty == Ty::Error
-                || value.ty == Ty::Error
-            {
+            // A texel is written in one step, so its coordinate is computed once.
+            let is_texel = matches!(indirect, Indirect::Texel { .. });
+            if value.ty == Ty::Error || (!is_texel && checker.stabilize(target).ty == Ty::Error) {
                 return checker.poison(span);
             }
             let mut steps = Vec::new();
@@ -260,15 +298,14 @@ impl Checker<'_> {
                         steps.push(checker.store(cell, lane, span));
                     }
                 }
-                Indirect::Bits { word, first, count } => {
-                    let bits = checker.cast(value, Ty::UINT);
-                    let merged = checker.built_in(
-                        "bit field",
-                        Intrinsic::Plain(Op::BitFieldInsert),
-                        &[word, bits, first, count],
-                        Ty::UINT,
-                        span,
-                    );
+                Indirect::Assigned(place) => return checker.store(place, value, span),
+                Indirect::Chosen(choice) => {
+                    return checker.by_options(&choice, span, &mut |checker, position| {
+                        checker.store(choice.options[position], value, span)
+                    });
+                }
+                Indirect::Bits(word, bits) => {
+                    let merged = checker.with_bits(word, bits, value, span);
                     steps.push(checker.store(word, merged, span));
                     // The value of the assignment is what fits in the field.
                     return checker.sequence(&[steps[0], target], span);

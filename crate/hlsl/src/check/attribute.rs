@@ -106,6 +106,26 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Refuses the words that only a global or a parameter can have, and one more.
+    pub(super) fn forbid_storage(
+        &mut self,
+        specifier: &Specifier,
+        other: &'static str,
+        place: &str,
+    ) {
+        let words = [
+            "uniform",
+            "extern",
+            "groupshared",
+            "shared",
+            "in",
+            "out",
+            "inout",
+            other,
+        ];
+        self.forbid_modifiers(specifier, &words, place);
+    }
+
     /// Refuses `register` and `packoffset`, and the width of a bit field.
     pub(super) fn forbid_placement(&mut self, annotations: &Annotations, place: &str) {
         if let Some(register) = annotations.registers.first() {

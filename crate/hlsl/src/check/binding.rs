@@ -6,7 +6,7 @@
 
 use super::global::Global;
 use super::scope::Entity;
-use super::{Checker, Value, attribute};
+use super::{Checker, attribute};
 use crate::Register;
 use crate::syntax::{Annotations, Attribute, Word};
 use crate::types::{Class, Kind, Object, Ty};
@@ -16,7 +16,7 @@ use shaderscope_ir::spirv::ImageFormat;
 use shaderscope_tree::attributes::{BlockAttributes, Placement};
 use shaderscope_tree::types::layout::Packing;
 use shaderscope_tree::types::{Dimension, Length, Member, Opaque, Type};
-use shaderscope_tree::{ExpressionKind, Storage, VariableId};
+use shaderscope_tree::{Storage, VariableId};
 
 /// WebGPU's default limits.
 const MOST_GROUPS: u32 = 4;
@@ -73,27 +73,32 @@ impl<'a> Checker<'a> {
         }
         let mut taken = FxHashMap::<char, u32>::default();
         let mut members = 0;
-        let bundle = self.make_bundle(word, global.ty, &mut |checker, word, ty| {
-            let Some(object) = checker.types.as_object(checker.types.innermost(ty)) else {
-                return checker.unsupported(
-                    word.span,
-                    "global structs that hold both resources and numbers",
-                );
-            };
-            let earlier = taken.entry(register_class(object)).or_default();
-            let entity = checker.resource(Global { ty, ..global }, word, false, *earlier);
-            *earlier += checker.types.components(ty) as u32;
-            if let Some((_, binding)) = checker
-                .globals
-                .bound
-                .last_mut()
-                .and_then(|bound| bound.chosen.as_mut())
-            {
-                *binding = binding.saturating_add(members);
-            }
-            members += 1;
-            checker.entity_value(entity, word, word.span)
-        });
+        let bundle = self.make_bundle(
+            word,
+            global.ty,
+            Self::is_bundle,
+            &mut |checker, word, ty| {
+                let Some(object) = checker.types.as_object(checker.types.innermost(ty)) else {
+                    return checker.unsupported(
+                        word.span,
+                        "global structs that hold both resources and numbers",
+                    );
+                };
+                let earlier = taken.entry(register_class(object)).or_default();
+                let entity = checker.resource(Global { ty, ..global }, word, false, *earlier);
+                *earlier += checker.types.components(ty) as u32;
+                if let Some((_, binding)) = checker
+                    .globals
+                    .bound
+                    .last_mut()
+                    .and_then(|bound| bound.chosen.as_mut())
+                {
+                    *binding = binding.saturating_add(members);
+                }
+                members += 1;
+                checker.entity_value(entity, word, word.span)
+            },
+        );
         self.declare(word, Entity::Alias(bundle));
     }
 
@@ -154,14 +159,8 @@ impl<'a> Checker<'a> {
                 .unsupported(word.span, "arrays of arrays of resources")
                 .ty;
         }
-        let is_buffer = self.is_storage(object)
-            || matches!(object.class, Class::Constant | Class::TextureBuffer);
-        let storage = if is_buffer && object.class != Class::Constant {
-            Storage::Buffer
-        } else {
-            Storage::Uniform
-        };
-        let id = self.add_variable(word, ty, storage);
+        let is_buffer = self.is_buffer(object);
+        let id = self.add_variable(word, ty, self.storage_for(object));
         self.tree.variables[id].attributes.memory.is_coherent =
             variables.specifier.modifiers.has("globallycoherent");
         if is_buffer {
@@ -207,12 +206,7 @@ impl<'a> Checker<'a> {
     pub(super) fn heap_variable(&mut self, object: Object, array: Ty, span: Span) -> VariableId {
         if let Some(&(_, id)) = self.globals.heaps.iter().find(|row| row.0 == object) {
             self.units[self.unit].globals.push(id);
-            self.check_layout(
-                object.element,
-                object.is_row_major,
-                packing_of(object),
-                span,
-            );
+            self.check_element_layout(object, span);
             return id;
         }
         let name = if register_class(object) == 's' {
@@ -221,17 +215,8 @@ impl<'a> Checker<'a> {
             "ResourceDescriptorHeap"
         };
         let word = self.made_up_word(name, span);
-        let is_buffer = self.is_storage(object)
-            || matches!(object.class, Class::Constant | Class::TextureBuffer);
-        let id = self.add_variable(
-            word,
-            array,
-            if is_buffer && object.class != Class::Constant {
-                Storage::Buffer
-            } else {
-                Storage::Uniform
-            },
-        );
+        let is_buffer = self.is_buffer(object);
+        let id = self.add_variable(word, array, self.storage_for(object));
         if is_buffer {
             self.describe_buffer(id, object, Some(None), false);
         } else if object.is_writable {
@@ -242,6 +227,24 @@ impl<'a> Checker<'a> {
         id
     }
 
+    /// Whether the host binds a block of memory for it.
+    pub(super) fn is_buffer(&self, object: Object) -> bool {
+        self.is_storage(object) || matches!(object.class, Class::Constant | Class::TextureBuffer)
+    }
+
+    fn storage_for(&self, object: Object) -> Storage {
+        if self.is_buffer(object) && object.class != Class::Constant {
+            Storage::Buffer
+        } else {
+            Storage::Uniform
+        }
+    }
+
+    fn check_element_layout(&mut self, object: Object, span: Span) {
+        let is_row_major = object.is_row_major || self.is_stored_transposed(object);
+        self.check_layout(object.element, is_row_major, packing_of(object), span);
+    }
+
     /// `array` has the length of an array of buffers.
     fn describe_buffer(
         &mut self,
@@ -250,20 +253,32 @@ impl<'a> Checker<'a> {
         array: Option<Option<u32>>,
         is_push_constant: bool,
     ) {
-        let (name, span) = (self.tree[id].name, self.tree[id].span);
-        let packing = packing_of(object);
-        self.check_layout(object.element, object.is_row_major, packing, span);
-        let placement = Placement {
-            packing: Some(packing),
-            is_row_major: Some(!object.is_row_major),
-            ..Placement::default()
-        };
-        let mut ty = self.buffer_contents(object);
+        self.check_element_layout(object, self.tree[id].span);
         let is_storage_buffer = self.tree[id].storage == Storage::Buffer;
         let attributes = &mut self.tree.variables[id].attributes;
         attributes.memory.is_read_only = is_storage_buffer && !object.is_writable;
-        attributes.placement = placement;
+        attributes.placement = Placement {
+            packing: Some(packing_of(object)),
+            is_row_major: Some(!object.is_row_major),
+            ..Placement::default()
+        };
         attributes.resource.is_push_constant = is_push_constant;
+        let contents = self.buffer_contents(object);
+        self.shape_buffer(id, contents, array);
+    }
+
+    /// Gives a buffer that holds `ty` its type. Push constants and the elements of an array are blocks.
+    pub(super) fn shape_buffer(
+        &mut self,
+        id: VariableId,
+        mut ty: Type,
+        array: Option<Option<u32>>,
+    ) {
+        let (name, span) = (self.tree[id].name, self.tree[id].span);
+        let is_storage_buffer = self.tree[id].storage == Storage::Buffer;
+        let attributes = &mut self.tree.variables[id].attributes;
+        let (placement, is_push_constant) =
+            (attributes.placement, attributes.resource.is_push_constant);
         attributes.resource.is_buffer = array.is_none() && !is_push_constant;
         if !attributes.resource.is_buffer {
             let members = match ty {
@@ -313,14 +328,12 @@ impl<'a> Checker<'a> {
             4 => "rgba",
             _ => "",
         };
-        let is_16bit = object
-            .element
-            .numeric()
-            .is_some_and(|numeric| matches!(numeric.kind, Kind::Float16));
-        let suffix = match self.texel_kind(object) {
-            Kind::Int => "32i",
-            Kind::Uint => "32ui",
-            _ if is_16bit => "16f",
+        let suffix = match object.element.numeric().map(|numeric| numeric.kind) {
+            Some(Kind::Float16) => "16f",
+            Some(Kind::Int16) => "16i",
+            Some(Kind::Uint16) => "16ui",
+            _ if self.texel_kind(object) == Kind::Int => "32i",
+            _ if self.texel_kind(object) == Kind::Uint => "32ui",
             _ => "32f",
         };
         let named = self
@@ -375,43 +388,23 @@ impl<'a> Checker<'a> {
         self.globals.bound.push(bound);
     }
 
-    /// The hidden counter of a buffer, which is a buffer of its own here.
-    pub(super) fn counter_of(&mut self, buffer: Value, span: Span) -> Value {
-        let owner = match self.tree[buffer.id].kind {
-            ExpressionKind::AddressOf(place) => self.globals.bound.iter().find(|bound| matches!(self.tree[place].kind, ExpressionKind::Variable(id) if id == bound.variable)),
-            _ => None,
+    /// A counter goes in the set of its buffer. Those of the heap have a binding to themselves.
+    pub(super) fn bind_counter(&mut self, counter: VariableId, buffer: VariableId) {
+        let Some(&owner) = self
+            .globals
+            .bound
+            .iter()
+            .find(|bound| bound.variable == buffer)
+        else {
+            return self.globals.heap_counters.push(counter);
         };
-        let Some(&owner) = owner else {
-            return self.unsupported(
-                span,
-                "the counter of a buffer that is a parameter, a local or in an array",
-            );
-        };
-        let id = match self.globals.counters.get(&owner.variable) {
-            Some(&id) => id,
-            None => {
-                let word = self.made_up_word(
-                    &format!("{}_counter", self.text(self.tree[owner.variable].name)),
-                    self.tree[owner.variable].span,
-                );
-                let id = self.add_variable(word, Ty::UINT, Storage::Buffer);
-                let attributes = &mut self.tree.variables[id].attributes;
-                attributes.resource.is_buffer = true;
-                attributes.placement.packing = Some(Packing::Scalar);
-                let set = owner.chosen.map_or(owner.space, |(set, _)| set);
-                let chosen = owner.counter_binding.map(|binding| (set, binding));
-                self.globals.bound.push(Bound {
-                    class: None,
-                    space: set,
-                    chosen,
-                    ..Bound::new(id, 'u')
-                });
-                self.globals.counters.insert(owner.variable, id);
-                id
-            }
-        };
-        self.units[self.unit].globals.push(id);
-        self.variable(id, Ty::UINT, span)
+        let set = owner.chosen.map_or(owner.space, |(set, _)| set);
+        self.globals.bound.push(Bound {
+            class: None,
+            space: set,
+            chosen: owner.counter_binding.map(|binding| (set, binding)),
+            ..Bound::new(counter, 'u')
+        });
     }
 
     /// Gives each resource its binding, and those that are reached their registers. The bindings
@@ -523,12 +516,15 @@ impl<'a> Checker<'a> {
             resource.binding = Some(*next);
             *next += 1;
         }
-        // The heaps take the next two free bindings of the first set: resources, then samplers.
+        // The heaps take the next free bindings of the first set: resources, samplers, then counters.
         let first = next_in_set.get(&0).copied().unwrap_or(0);
         let free: Vec<u32> = (first..)
             .filter(|&binding| !holders.contains_key(&(0, binding)))
-            .take(2)
+            .take(3)
             .collect();
+        for &id in &self.globals.heap_counters {
+            self.tree.variables[id].attributes.resource.binding = Some(free[2]);
+        }
         for &(object, id) in &self.globals.heaps {
             self.tree.variables[id].attributes.resource.binding =
                 Some(free[usize::from(register_class(object) == 's')]);

@@ -1,13 +1,12 @@
 //! The methods of objects, and of buffers in particular.
 
+use super::assign::Indirect;
 use super::call::Call;
-use super::template::Given;
 use super::{Checker, Value};
 use crate::types::{Class, Form, Kind, Numeric, Object, Ty};
-use shaderscope_ir::{Op, Span};
-use shaderscope_tree::intrinsic::Intrinsic;
+use shaderscope_ir::Span;
+use shaderscope_tree::ExpressionKind;
 use shaderscope_tree::types::{Length, Type};
-use shaderscope_tree::{BinaryOperator, ExpressionKind};
 
 impl<'a> Checker<'a> {
     /// It may hold values.
@@ -38,9 +37,28 @@ impl<'a> Checker<'a> {
         })
     }
 
+    /// The tree holds a matrix of integers as an array of rows. A buffer that has them column by
+    /// column so holds the transposed matrix.
+    pub(super) fn is_stored_transposed(&self, object: Object) -> bool {
+        let is_array = |numeric: Numeric| numeric.form.is_grid() && !numeric.kind.is_float();
+        self.is_storage(object)
+            && !object.is_row_major
+            && object.element.numeric().is_some_and(is_array)
+    }
+
+    pub(super) fn stored_element(&self, object: Object) -> Ty {
+        match object.element {
+            Ty::Numeric(Numeric {
+                kind,
+                form: Form::Matrix(rows, columns),
+            }) if self.is_stored_transposed(object) => Ty::new(kind, Form::Matrix(columns, rows)),
+            element => element,
+        }
+    }
+
     /// The tree's type for all that a buffer holds.
     pub(super) fn buffer_contents(&mut self, object: Object) -> Type {
-        let element = self.lower(object.element);
+        let element = self.lower(self.stored_element(object));
         if self.is_storage(object) {
             self.tree.types.array(element, Length::Unsized)
         } else {
@@ -52,7 +70,7 @@ impl<'a> Checker<'a> {
         let ty = self.types.array(
             self.types
                 .as_object(buffer.ty)
-                .map_or(Ty::Error, |object| object.element),
+                .map_or(Ty::Error, |object| self.stored_element(object)),
             None,
         );
         self.add(ExpressionKind::Dereference(buffer.id), ty, buffer.span)
@@ -60,10 +78,22 @@ impl<'a> Checker<'a> {
 
     pub(super) fn buffer_element(&mut self, buffer: Value, index: Value, span: Span) -> Value {
         let elements = self.elements(buffer);
-        self.index(elements, index, span)
+        // As in Direct3D, a negative index is far past the end.
+        let index = self.as_index(index);
+        let index = self.cast(index, Ty::UINT);
+        let stored = self.index(elements, index, span);
+        let object = self.types.as_object(buffer.ty);
+        if stored.ty == Ty::Error || !object.is_some_and(|object| self.is_stored_transposed(object))
+        {
+            return stored;
+        }
+        let matrix = self.holding(|checker| checker.transpose(stored, span).unwrap_or(stored));
+        let cells = self.cells_by_columns(stored);
+        self.indirect.insert(matrix.id, Indirect::Cells(cells));
+        matrix
     }
 
-    fn length(&mut self, buffer: Value) -> Value {
+    pub(super) fn length(&mut self, buffer: Value) -> Value {
         let elements = self.elements(buffer);
         self.add(ExpressionKind::Length(elements.id), Ty::UINT, buffer.span)
     }
@@ -82,12 +112,15 @@ impl<'a> Checker<'a> {
             ("Load", &[index]) if is_typed || object.class == Class::Structured => {
                 self.buffer_element(buffer, index, span)
             }
-            ("Load", [_, _]) => self.unsupported(span, "the status of a load from a buffer"),
+            ("Load", &[index, status]) if is_typed || object.class == Class::Structured => {
+                let element = self.buffer_element(buffer, index, span);
+                self.with_buffer_status(element, status)
+            }
             ("GetDimensions", [count, rest @ ..]) if rest.len() == usize::from(!is_typed) => {
                 let length = self.length(buffer);
                 let mut steps = vec![self.store_result(*count, length)];
-                let element = self.lower(object.element);
-                let stride = self.integer(Kind::Uint, self.tight_size(element).into(), span);
+                let stride = self.tight_size(object.element);
+                let stride = self.integer(Kind::Uint, stride.into(), span);
                 steps.extend(rest.iter().map(|&target| self.store_result(target, stride)));
                 self.actions(&steps, span)
             }
@@ -110,131 +143,14 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// An increment gives the old count, and a decrement the new.
-    fn step_counter(&mut self, buffer: Value, change: i64, span: Span) -> Value {
-        let counter = self.counter_of(buffer, span);
-        let step = self.integer(Kind::Uint, change, span);
-        let old = self.built_in(
-            "counter",
-            Intrinsic::Atomic(Op::AtomicAdd),
-            &[counter, step],
-            Ty::UINT,
-            span,
-        );
-        if change < 0 {
-            self.binary(BinaryOperator::Add, old, step, span)
-        } else {
-            old
+    /// Gives `value`, and stores in `status` that it was all in memory.
+    pub(super) fn with_buffer_status(&mut self, value: Value, status: Value) -> Value {
+        if !self.options.is_for_webgpu {
+            return self.unsupported(
+                status.span,
+                "the status of a load from a buffer, which Vulkan does not give",
+            );
         }
-    }
-
-    /// A byte address buffer is an array of words.
-    fn bytes_method(&mut self, buffer: Value, name: &str, call: Call<'_, 'a>) -> Option<Value> {
-        let span = call.span;
-        let (&first, rest) = call.arguments.split_first()?;
-        if name == "GetDimensions" && rest.is_empty() {
-            let words = self.length(buffer);
-            let bytes = self.with_number(BinaryOperator::Multiply, words, 4);
-            let stored = self.store_result(first, bytes);
-            return Some(self.actions(&[stored], span));
-        } else if name.ends_with("64") || name.contains("Float") {
-            return Some(self.unsupported(span, &format!("`{name}`")));
-        } else if self.has_effects(buffer) {
-            return Some(self.unsupported(buffer.span, "side effects in the choice of a buffer"));
-        }
-        let address = self.convert(first, Ty::UINT);
-        let start = self.with_number(BinaryOperator::ShiftRight, address, 2);
-        let start = self.hold(start);
-        if name.starts_with("Interlocked") {
-            let is_signed = rest.first()?.ty.numeric()?.kind == Kind::Int;
-            if is_signed && matches!(name, "InterlockedMin" | "InterlockedMax") {
-                return Some(self.unsupported(
-                    span,
-                    &format!("`{name}` of an `int` in a byte address buffer"),
-                ));
-            }
-            let word = self.buffer_element(buffer, start, span);
-            return self.interlocked(name, word, rest, span);
-        }
-        let suffix = name.strip_prefix("Load").or(name.strip_prefix("Store"))?;
-        let Some(given) =
-            self.template_arguments(call.name.arguments.as_deref().unwrap_or_default())
-        else {
-            return Some(self.poison(span));
-        };
-        let ty = match (suffix, &given[..], rest) {
-            ("", &[Given::Type(ty)], _) => ty,
-            ("", [], &[value]) if name == "Store" => self.settle(value).ty,
-            ("", [], _) => Ty::UINT,
-            ("2" | "3" | "4", [], _) => Ty::lanes(Kind::Uint, suffix.parse().ok()?),
-            _ => return None,
-        };
-        if !self.is_complete(ty, span) || self.types.has_objects(ty) {
-            return None;
-        }
-        let mut kinds = Vec::new();
-        if !self.spend(self.types.weight(ty), span) || !self.word_kinds(ty, &mut kinds) {
-            return Some(self.unsupported(
-                span,
-                "matrices, bit fields, or numbers of other than 32 bits in a byte address buffer",
-            ));
-        }
-        let mut words = Vec::new();
-        for offset in 0..kinds.len() {
-            let index = if offset == 0 {
-                start
-            } else {
-                self.with_number(BinaryOperator::Add, start, offset as i64)
-            };
-            words.push(self.buffer_element(buffer, index, span));
-        }
-        match (name.starts_with("Load"), rest) {
-            (true, []) => {
-                let numbers: Vec<Value> = words
-                    .into_iter()
-                    .zip(kinds)
-                    .map(|(word, kind)| self.same_bits(word, kind))
-                    .collect();
-                Some(self.assemble(ty, &numbers, span))
-            }
-            (true, [_]) => Some(self.unsupported(span, "the status of a load from a buffer")),
-            (false, &[value]) if self.types.as_object(buffer.ty)?.is_writable => {
-                let value = self.convert(value, ty);
-                let value = self.hold(value);
-                let mut steps = Vec::new();
-                for (word, number) in words.into_iter().zip(self.leaves(value)) {
-                    let bits = self.same_bits(number, Kind::Uint);
-                    steps.push(self.store(word, bits, span));
-                }
-                Some(self.actions(&steps, span))
-            }
-            _ => None,
-        }
-    }
-
-    fn same_bits(&mut self, value: Value, kind: Kind) -> Value {
-        if kind == Kind::Bool || value.ty == Ty::lanes(kind, 1) {
-            return self.with_kind(value, kind);
-        }
-        self.reinterpret(value, kind, value.span).unwrap_or(value)
-    }
-
-    /// Adds the kind of each scalar of a type. Gives false unless each is one word, in that order.
-    fn word_kinds(&self, ty: Ty, kinds: &mut Vec<Kind>) -> bool {
-        match self.underlying(ty) {
-            Ty::Numeric(Numeric {
-                form: Form::Matrix(2.., 2..),
-                ..
-            }) => false,
-            Ty::Numeric(Numeric { kind, form }) => {
-                kinds.extend(std::iter::repeat_n(kind, form.count().into()));
-                kind.scalar().width() == 32
-            }
-            _ => {
-                !self.types.has_bit_fields(ty)
-                    && (0..self.types.part_count(ty))
-                        .all(|position| self.word_kinds(self.types.part(ty, position), kinds))
-            }
-        }
+        self.always_resident(value, status)
     }
 }

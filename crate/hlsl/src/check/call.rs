@@ -24,6 +24,7 @@ const UNSUPPORTED: u64 = 1 << 48;
 #[derive(Clone, Copy)]
 pub struct Call<'v, 'a> {
     pub name: &'a Segment,
+    pub written: &'a [Expression],
     pub arguments: &'v [Value],
     pub span: Span,
 }
@@ -35,6 +36,12 @@ impl<'a> Checker<'a> {
         written: &'a [Expression],
         span: Span,
     ) -> Value {
+        if let Written::Name(path) = &*callee.kind
+            && self.text(path.last.word.name) == "printf"
+            && matches!(self.resolve(path), Found::Nothing)
+        {
+            return self.print(written, span);
+        }
         let receiver = match &*callee.kind {
             Written::Name(_) => None,
             Written::Member(whole, _) => Some(self.expression(whole)),
@@ -49,6 +56,7 @@ impl<'a> Checker<'a> {
             (Written::Member(_, path), Some(receiver)) => {
                 let call = Call {
                     name: &path.last,
+                    written,
                     arguments: &arguments,
                     span,
                 };
@@ -61,13 +69,22 @@ impl<'a> Checker<'a> {
                         self.call_value(member, &arguments, span)
                     }
                     Found::Nothing if any_failed(&arguments) => self.poison(span),
-                    Found::Nothing => self.holding(|checker| checker.method(receiver, call)),
+                    Found::Nothing => {
+                        let all = [&[receiver], &arguments[..]].concat();
+                        self.distribute(&all, span, &mut |checker, chosen| {
+                            let arguments = &chosen[1..];
+                            checker.holding(|checker| {
+                                checker.method(chosen[0], Call { arguments, ..call })
+                            })
+                        })
+                    }
                     Found::Failed => self.poison(span),
                 }
             }
             (Written::Name(path), _) => {
                 let call = Call {
                     name: &path.last,
+                    written,
                     arguments: &arguments,
                     span,
                 };
@@ -167,6 +184,7 @@ impl<'a> Checker<'a> {
             name,
             arguments,
             span,
+            ..
         } = call;
         let Some(explicit) = self.template_arguments(name.arguments.as_deref().unwrap_or_default())
         else {
@@ -365,23 +383,22 @@ impl<'a> Checker<'a> {
     ) -> Value {
         let signature = self.signatures[&function].clone();
         self.request_body(function);
+        if let Some(own) = self.signatures.get_mut(&function) {
+            own.is_called = true;
+        }
         self.depend_on(signature.unit);
         if self.types.has_objects(signature.result) {
-            return self.inline_call(&signature, arguments, span);
+            return self.inline_call(&signature, receiver, arguments, span);
         }
         self.note_call(function, span);
         self.holding(|checker| {
             let mut passed = Vec::new();
             if let Some(record) = signature.receiver {
                 let whole = receiver.unwrap_or_else(|| checker.this(span));
-                let mut object = checker.convert(whole, Ty::Record(record));
-                if object.ty != Ty::Error
-                    && (checker.read_only_reason(object).is_some()
-                        || checker.indirect.contains_key(&object.id))
-                {
-                    object = checker.temporary(object);
+                let object = checker.convert(whole, Ty::Record(record));
+                for member in checker.unbundle(object) {
+                    passed.push(checker.pass_by_reference(member));
                 }
-                passed.push(checker.address_of(object));
             } else if let Some(receiver) =
                 receiver.filter(|&receiver| checker.has_effects(receiver))
             {
@@ -400,9 +417,19 @@ impl<'a> Checker<'a> {
                 let argument = checker.pass(argument, parameter, &mut copies);
                 passed.append(&mut checker.unbundle(argument));
             }
-            let ids: Arguments = passed.iter().map(|argument| argument.id).collect();
-            let mut result =
-                checker.add(ExpressionKind::Call(function, ids), signature.result, span);
+            let mut result = checker.distribute(&passed, span, &mut |checker, chosen| {
+                let mut ids: Arguments = chosen.iter().map(|argument| argument.id).collect();
+                for &buffer in signature
+                    .counted
+                    .iter()
+                    .filter_map(|&position| chosen.get(position))
+                {
+                    let counter = checker.counter_of(buffer, span);
+                    ids.push(checker.address_of(counter).id);
+                }
+                checker.add(ExpressionKind::Call(function, ids), signature.result, span)
+            });
+            checker.indirect.remove(&result.id);
             if copies.is_empty() {
                 return result;
             }
@@ -421,6 +448,17 @@ impl<'a> Checker<'a> {
             steps.push(result);
             checker.sequence(&steps, span)
         })
+    }
+
+    /// `this`, or a member of it if it is a bundle. A method may change the numbers, but no resource.
+    fn pass_by_reference(&mut self, mut member: Value) -> Value {
+        if member.ty == Ty::Error || self.types.has_objects(member.ty) {
+            return member;
+        } else if self.read_only_reason(member).is_some() || self.indirect.contains_key(&member.id)
+        {
+            member = self.temporary(member);
+        }
+        self.address_of(member)
     }
 
     fn pass(

@@ -3,6 +3,7 @@
 //! Any number converts to any other. One number spreads over a vector or a matrix, and a larger one
 //! is cut down. A cast can also turn any struct or array into another, by its scalars in order.
 
+use super::record::UNNAMED;
 use super::{Checker, Value};
 use crate::types::{Class, Form, Kind, Numeric, Object, Ty};
 use shaderscope_ir::{Diagnostic, Span};
@@ -26,9 +27,14 @@ impl Checker<'_> {
             (Ty::Record(derived), Ty::Record(base)) if self.types.inherits(derived, base) => true,
             (Ty::Array(_), Ty::Array(_)) => {
                 let [given, wanted] = [from, to].map(|ty| self.types.innermost(ty));
-                let is_sized = !self.types.is_unsized(from) && !self.types.is_unsized(to);
-                is_sized
-                    && self.converts_implicitly(given, wanted)
+                if self.types.is_unsized(from) || self.types.is_unsized(to) {
+                    return given == wanted && self.types.has_objects(given);
+                }
+                let are_structs = matches!((given, wanted), (Ty::Record(_), Ty::Record(_)));
+                let are_flattened = !are_structs
+                    && !self.types.has_objects(given)
+                    && !self.types.has_objects(wanted);
+                (are_flattened || self.converts_implicitly(given, wanted))
                     && self.types.components(from) == self.types.components(to)
             }
             (Ty::Object(a), Ty::Object(b)) => {
@@ -39,9 +45,14 @@ impl Checker<'_> {
                         is_row_major: given.is_row_major,
                         ..wanted
                     }
+                    && self.is_stored_transposed(given) == self.is_stored_transposed(wanted)
             }
-            (Ty::Record(_), Ty::Record(_)) => {
-                self.options.is_2018 && self.types.components(from) == self.types.components(to)
+            (Ty::Record(a), Ty::Record(b)) => {
+                let are_unnamed = [a, b]
+                    .iter()
+                    .all(|&id| self.types.records[id].name == UNNAMED);
+                (self.options.is_2018 || are_unnamed)
+                    && self.types.components(from) == self.types.components(to)
             }
             _ => from == to,
         }
@@ -129,7 +140,14 @@ impl Checker<'_> {
         if matches!(value.ty, Ty::Object(_)) || matches!(to, Ty::Object(_)) {
             return self.mismatch(value, to);
         } else if self.types.has_objects(value.ty) || self.types.has_objects(to) {
-            return self.unsupported(span, "casts of structs that hold resources");
+            return self.unsupported(
+                span,
+                &format!(
+                    "converting `{}` to `{}`, which has resources",
+                    self.types.name(value.ty),
+                    self.types.name(to)
+                ),
+            );
         } else if !self.is_complete(to, span) {
             return self.poison(span);
         }
@@ -137,10 +155,6 @@ impl Checker<'_> {
             .underlying(value.ty)
             .numeric()
             .is_some_and(|numeric| numeric.form.count() == 1);
-        let is_zero = is_one_number && self.tree.constant(value.id) == Some(&[0]);
-        if !is_zero && (self.types.has_bit_fields(value.ty) || self.types.has_bit_fields(to)) {
-            return self.unsupported(span, "casts of structs with bit fields, other than from 0");
-        }
         if is_one_number {
             let value = self.share(value);
             return self.fill(to, value);
@@ -154,8 +168,10 @@ impl Checker<'_> {
     fn fill(&mut self, ty: Ty, number: Value) -> Value {
         let count = self.types.part_count(ty);
         let parts = match ty {
-            Ty::Record(_) => (0..count)
-                .map(|position| self.fill(self.types.part(ty, position), number))
+            Ty::Record(_) => self
+                .member_types(ty)
+                .into_iter()
+                .map(|member| self.fill(member, number))
                 .collect(),
             Ty::Array(_) if self.spend(count as usize, number.span) => {
                 let element = self.fill(self.types.part(ty, 0), number);
@@ -164,7 +180,7 @@ impl Checker<'_> {
             Ty::Array(_) => return self.poison(number.span),
             _ => return self.cast(number, ty),
         };
-        self.construct(ty, &parts, number.span)
+        self.of_members(ty, &parts, number.span)
     }
 
     pub(super) fn zero(&mut self, ty: Ty, span: Span) -> Value {

@@ -179,6 +179,7 @@ impl Checker<'_> {
             let space = checker.add_scope(span);
             checker.body.result = Some(Ty::Void);
             let statements = checker.in_space(space, |checker| checker.run_stage(entry));
+            checker.define_rereaders(entry);
             let function = &mut checker.tree.functions[main];
             function.body = Some(Block {
                 scope: checker.spaces[space].scope,
@@ -190,7 +191,7 @@ impl Checker<'_> {
         })
     }
 
-    fn add_local(
+    pub(super) fn add_local(
         &mut self,
         word: Word,
         ty: Ty,
@@ -227,7 +228,16 @@ impl Checker<'_> {
                 );
                 arguments.push(self.entity_value(entity, parameter.word, span));
             } else {
-                arguments.push(self.add_local(parameter.word, parameter.ty, None, &mut statements));
+                // Nothing fills a stream, so it needs a first value.
+                let object = self.types.as_object(parameter.ty);
+                let stream = object.filter(|object| matches!(object.class, Class::Stream(_)));
+                let first = stream.map(|_| self.zero(parameter.ty, span));
+                arguments.push(self.add_local(
+                    parameter.word,
+                    parameter.ty,
+                    first,
+                    &mut statements,
+                ));
             }
         }
         // Vertices get their locations before the constants of a patch do, in both its stages.

@@ -3,12 +3,17 @@
 use super::scope::{Entity, Found};
 use super::{Checker, Value};
 use crate::syntax::{Argument, Expression, ExpressionKind as Written, Word};
-use crate::types::{Class, Kind, Ty};
+use crate::types::{Class, Kind, RecordId, Ty};
 use crate::{library, words};
 use shaderscope_ir::{Bits, Span};
-use shaderscope_tree::types::Type;
+use shaderscope_tree::intrinsic::Intrinsic;
 use shaderscope_tree::types::layout::{Measurer, Packing, Rules};
 use shaderscope_tree::{ExpressionKind, Storage};
+
+const TIGHT: Rules = Rules {
+    packing: Packing::Scalar,
+    is_row_major: false,
+};
 
 impl<'a> Checker<'a> {
     pub(super) fn expression(&mut self, written: &'a Expression) -> Value {
@@ -22,7 +27,7 @@ impl<'a> Checker<'a> {
     fn expression_kind(&mut self, written: &'a Written, span: Span) -> Value {
         match written {
             &Written::Number(kind, bits) => self.written_number(kind, bits, span),
-            Written::Text(_) => self.unsupported(span, "strings as values"),
+            Written::Text(_) => self.fail(span, "a string can only be the format of `printf`"),
             Written::This => self.this(span),
             Written::Name(path) => match self.resolve(path) {
                 Found::Entity(entity) => self.entity_value(entity, path.last.word, span),
@@ -39,7 +44,12 @@ impl<'a> Checker<'a> {
                 gives_old,
             } => {
                 let target = self.expression(target);
-                self.step(*operator, target, *gives_old, span)
+                let result = self.step(*operator, target, *gives_old, span);
+                if *gives_old {
+                    result
+                } else {
+                    self.note_assigned(result, target)
+                }
             }
             Written::Chain(first, links) => {
                 let mut whole = self.expression(first);
@@ -51,7 +61,8 @@ impl<'a> Checker<'a> {
             }
             Written::Assign(operator, target, value) => {
                 let [target, value] = [target, value].map(|side| self.expression(side));
-                self.assign(*operator, target, value, span)
+                let result = self.assign(*operator, target, value, span);
+                self.note_assigned(result, target)
             }
             Written::Conditional(condition, accept, reject) => {
                 let operands = [condition, accept, reject].map(|operand| self.expression(operand));
@@ -105,15 +116,39 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn this(&mut self, span: Span) -> Value {
-        let Some((variable, record)) = self.body.this else {
-            return self.fail(span, "this needs an object, and there is no `this` here");
+        match self.body.this {
+            Some(this) => Value { span, ..this },
+            None => self.fail(span, "this needs an object, and there is no `this` here"),
+        }
+    }
+
+    /// `printf`, for a debugging layer of the driver.
+    pub(super) fn print(&mut self, written: &'a [Expression], span: Span) -> Value {
+        let format = match written.first().map(|first| &*first.kind) {
+            Some(&Written::Text(text)) => Some(text),
+            Some(Written::Name(path)) => match self.resolve(path) {
+                Found::Entity(Entity::Text(text)) => Some(text),
+                _ => None,
+            },
+            _ => None,
         };
-        let pointer = self.variable(variable, Ty::Record(record), span);
-        self.add(
-            ExpressionKind::Dereference(pointer.id),
-            Ty::Record(record),
-            span,
-        )
+        let Some(format) = format else {
+            return self.fail(span, "`printf` takes a string first");
+        };
+        let mut operands =
+            vec![self.add_unfolded(ExpressionKind::Text(format), Ty::Void, None, span)];
+        for argument in &written[1..] {
+            let value = self.expression(argument);
+            let value = self.settle(value);
+            operands.push(match value.ty.numeric() {
+                Some(numeric) if !numeric.form.is_grid() => {
+                    self.with_kind(value, numeric.kind.widened())
+                }
+                _ if value.ty == Ty::Error => value,
+                _ => self.fail(value.span, "`printf` prints only numbers and vectors"),
+            });
+        }
+        self.built_in("printf", Intrinsic::Print, &operands, Ty::Void, span)
     }
 
     pub(super) fn entity_value(&mut self, entity: Entity, word: Word, span: Span) -> Value {
@@ -135,7 +170,6 @@ impl<'a> Checker<'a> {
                 self.matrix_of_registers(columns, ty)
             }
             Entity::Alias(value) => Value { span, ..value },
-Entity::Unset(_) => self.unsupported(span, "a local resource that is not given its value, as a whole, in the block that declares it"),
             Entity::Field(field) => {
                 let this = self.this(span);
                 self.field(this, field, span)
@@ -176,17 +210,25 @@ Entity::Unset(_) => self.unsupported(span, "a local resource that is not given i
         {
             return self.fail(span, "a resource or a literal has no size");
         }
-        let lowered = self.lower(ty);
-        let size = self.tight_size(lowered);
+        let size = self.tight_size(ty);
         self.integer(Kind::Uint, size.into(), span)
     }
 
     /// The bytes that a value takes in a structured buffer.
-    pub(super) fn tight_size(&self, ty: Type) -> u32 {
-        let rules = Rules {
-            packing: Packing::Scalar,
-            is_row_major: false,
-        };
-        Measurer::default().extent(&self.tree.types, ty, rules).size as u32
+    pub(super) fn tight_size(&mut self, ty: Ty) -> u32 {
+        let lowered = self.lower(ty);
+        Measurer::default()
+            .extent(&self.tree.types, lowered, TIGHT)
+            .size as u32
+    }
+
+    /// The offset of each part of a struct in a structured buffer.
+    pub(super) fn tight_offsets(&self, id: RecordId) -> Vec<u32> {
+        let members = &self.tree.types[self.types.records[id].lowered].members;
+        let (places, _) = Measurer::default().place_members(&self.tree.types, members, TIGHT);
+        places
+            .into_iter()
+            .map(|(offset, _)| offset as u32)
+            .collect()
     }
 }

@@ -4,12 +4,12 @@ use super::reach::UnitId;
 use super::scope::{Entity, SpaceId};
 use super::statement::can_finish;
 use super::template::TemplateId;
-use super::{Checker, attribute};
+use super::{Checker, Value, attribute};
 use crate::syntax::{self, Expression, Word};
 use crate::types::{Class, Port, RecordId, Ty};
 use shaderscope_ir::{Diagnostic, Span, define_id};
 use shaderscope_tree::attributes::{FunctionAttributes, Inlining};
-use shaderscope_tree::types::{Pointer, Type};
+use shaderscope_tree::types::Type;
 use shaderscope_tree::{Block, Direction, Function, FunctionId, Storage, Symbol, VariableId};
 
 define_id! { pub struct OverloadsId; }
@@ -42,6 +42,9 @@ pub struct Signature<'a> {
     pub unit: UnitId,
     /// Whether its body has been checked, or waits for that.
     pub is_requested: bool,
+    pub is_called: bool,
+    /// The positions, among what it is passed, of the buffers whose counters it is passed too.
+    pub counted: Vec<usize>,
 }
 
 impl Signature<'_> {
@@ -58,8 +61,16 @@ impl Signature<'_> {
 pub struct Body {
     pub unit: Option<UnitId>,
     pub result: Option<Ty>,
-    /// The pointer to what `this` is.
-    pub this: Option<(VariableId, RecordId)>,
+    pub function: Option<FunctionId>,
+    pub this: Option<Value>,
+    /// Each parameter whose counter is used, with the hidden one that points to that.
+    pub counters: Vec<(VariableId, VariableId)>,
+    /// The expression that is all of the statement at hand.
+    pub statement: Option<Span>,
+    /// The count of work at the start of each open loop.
+    pub loops_started_at: Vec<usize>,
+    /// The space of the innermost `switch`.
+    pub switch_space: Option<SpaceId>,
     pub calls: Vec<(FunctionId, Span)>,
     pub can_break: bool,
     pub can_continue: bool,
@@ -163,7 +174,7 @@ impl<'a> Checker<'a> {
         let Some(mut new) = self.signatures.remove(&id) else {
             return;
         };
-        let old = self.signatures[&earlier].clone();
+        let mut old = self.signatures[&earlier].clone();
         let span = self.tree[id].span;
         let name = self.text(self.tree[id].name);
         let problem = if old.result != new.result {
@@ -178,10 +189,15 @@ impl<'a> Checker<'a> {
         {
             format!("`{name}` already has its default arguments")
         } else {
-            if new.written.body.is_some() {
-                for (parameter, first) in new.parameters.iter_mut().zip(&old.parameters) {
-                    parameter.default = parameter.default.or(first.default);
+            for (parameter, first) in new.parameters.iter_mut().zip(&old.parameters) {
+                parameter.default = parameter.default.or(first.default);
+            }
+            if new.written.body.is_none() {
+                for (first, parameter) in old.parameters.iter_mut().zip(&new.parameters) {
+                    first.default = parameter.default;
                 }
+                self.signatures.insert(earlier, old);
+            } else {
                 self.units[old.unit].names.push(new.unit);
                 self.tree.functions[earlier].span = span;
                 self.signatures.insert(
@@ -252,6 +268,8 @@ impl<'a> Checker<'a> {
                 space: checker.space,
                 unit: checker.unit,
                 is_requested: false,
+                is_called: false,
+                counted: Vec::new(),
             };
             checker.signatures.insert(id, signature);
             id
@@ -308,7 +326,7 @@ impl<'a> Checker<'a> {
                 }
                 _ => {}
             }
-            // Nothing can be assigned to an object, so there is nothing to copy back.
+            // The callee has a choice of its own, so there is nothing to copy back.
             direction = Direction::In;
         } else if (ty == Ty::Void || self.types.is_unsized(ty)) && !self.is_complete(ty, word.span)
         {
@@ -358,50 +376,30 @@ impl<'a> Checker<'a> {
         }
         self.body = Body {
             unit: Some(self.unit),
+            function: Some(id),
             result: Some(result),
             ..Body::default()
         };
         let mut variables = Vec::new();
         if let Some(record) = signature.receiver {
-            if self.types.records[record].has_objects {
-                self.unsupported(span, "methods of structs that hold resources");
-            }
             let word = self.made_up_word("this", span);
-            let this =
-                self.add_variable(word, Ty::Record(record), Storage::Parameter(Direction::In));
-            let pointer = Pointer {
-                pointee: self.tree[this].ty,
-                storage: Storage::Local,
-                can_write: true,
-            };
-            self.tree.variables[this].ty = self.tree.types.pointer(pointer);
-            self.written.variables[this] = None;
-            self.body.this = Some((this, record));
-            variables.push(this);
+            let this = self.make_bundle(
+                word,
+                Ty::Record(record),
+                Self::is_split,
+                &mut |checker, word, ty| {
+                    let variable = checker.add_parameter(word, ty, Direction::In, &mut variables);
+                    if checker.types.has_objects(ty) {
+                        return checker.variable(variable, ty, span);
+                    }
+                    checker.make_pointer(variable, Storage::Local);
+                    checker.dereference(variable, ty, span)
+                },
+            );
+            self.body.this = Some(this);
         }
         for parameter in &signature.parameters {
-            let is_sound = self
-                .types
-                .as_object(self.types.innermost(parameter.ty))
-                .is_some()
-                || self.is_complete(parameter.ty, parameter.word.span);
-            let ty = if is_sound { parameter.ty } else { Ty::Error };
-            let value = self.make_bundle(parameter.word, ty, &mut |checker, word, ty| {
-                let ty = checker.passable(ty, word.span);
-                let variable =
-                    checker.add_variable(word, ty, Storage::Parameter(parameter.direction));
-                let attributes = &mut checker.tree.variables[variable].attributes;
-                attributes.is_constant = parameter.port.modifiers.has("const");
-                attributes.is_precise = parameter.port.modifiers.has("precise");
-                variables.push(variable);
-                checker.variable(variable, ty, word.span)
-            });
-            match variables.last() {
-                Some(&variable) if !self.is_bundle(ty) => {
-                    self.declare(parameter.word, Entity::Variable(variable, value.ty))
-                }
-                _ => self.declare(parameter.word, Entity::Alias(value)),
-            }
+            self.declare_parameter(parameter, &mut variables);
         }
         let statements = self.statements(&body.statements);
         if !matches!(self.tree[id].result, Type::Void | Type::Error)
@@ -418,6 +416,7 @@ impl<'a> Checker<'a> {
             self.report
                 .add(Diagnostic::error(brace, message).label(span, "declared here"));
         }
+        self.add_counter_parameters(id, &mut variables);
         let function = &mut self.tree.functions[id];
         function.parameters = variables;
         function.body = Some(Block {
@@ -425,5 +424,67 @@ impl<'a> Checker<'a> {
             statements,
         });
         function.calls = std::mem::take(&mut self.body).calls;
+    }
+
+    fn add_parameter(
+        &mut self,
+        word: Word,
+        ty: Ty,
+        direction: Direction,
+        all: &mut Vec<VariableId>,
+    ) -> VariableId {
+        let ty = self.passable(ty, word.span);
+        let id = self.add_variable(word, ty, Storage::Parameter(direction));
+        all.push(id);
+        id
+    }
+
+    /// `variables` gets one for the parameter, or one for each member if it is a bundle.
+    fn declare_parameter(&mut self, parameter: &Parameter, variables: &mut Vec<VariableId>) {
+        let Parameter {
+            word,
+            mut ty,
+            direction,
+            port,
+            ..
+        } = *parameter;
+        let is_resource = self.types.as_object(self.types.innermost(ty)).is_some();
+        if !is_resource && !self.is_complete(ty, word.span) {
+            ty = Ty::Error;
+        }
+        // What is assigned to a resource would not reach the caller.
+        let is_assignable = port.modifiers.find(&["out", "inout", "const"]).is_none();
+        let value = self.make_bundle(word, ty, Self::is_split, &mut |checker, word, ty| {
+            let id = checker.add_parameter(word, ty, direction, variables);
+            let attributes = &mut checker.tree.variables[id].attributes;
+            attributes.is_constant = port.modifiers.has("const");
+            attributes.is_precise = port.modifiers.has("precise");
+            let value = checker.variable(id, ty, word.span);
+            if checker.types.has_objects(ty) && is_assignable {
+                checker.add_local_resource(word, ty, vec![value])
+            } else {
+                value
+            }
+        });
+        match variables.last() {
+            Some(&id) if !self.types.has_objects(ty) => {
+                self.declare(word, Entity::Variable(id, ty))
+            }
+            _ => self.declare_resource(word, value),
+        }
+    }
+
+    fn add_counter_parameters(&mut self, id: FunctionId, variables: &mut Vec<VariableId>) {
+        let mut counted = Vec::new();
+        for (buffer, counter) in std::mem::take(&mut self.body.counters) {
+            if self.signatures[&id].is_called {
+                self.unsupported(self.tree[buffer].span, "the counter of a parameter, in a template or a function that is called before it is defined");
+            }
+            counted.extend(variables.iter().position(|&each| each == buffer));
+            variables.push(counter);
+        }
+        if let Some(signature) = self.signatures.get_mut(&id) {
+            signature.counted = counted;
+        }
     }
 }

@@ -26,6 +26,8 @@ pub struct Globals {
     pub matrices: FxHashMap<(VariableId, u32), Ty>,
     /// The array through which each type of resource is taken from a heap.
     pub heaps: Vec<(Object, VariableId)>,
+    /// The arrays of counters that go with those.
+    pub heap_counters: Vec<VariableId>,
     /// The calls in initializers, each with its declaration.
     pub calls: Vec<(UnitId, FunctionId, Span)>,
     /// The static members that are declared, and may be defined outside their struct.
@@ -95,6 +97,7 @@ impl<'a> Checker<'a> {
                     _ => self.report.error(path.span, "`using` cannot name this"),
                 }
             }
+            Declaration::Text(word, text) => self.declare(*word, Entity::Text(*text)),
             Declaration::StaticAssert(condition) => {
                 if self.constant_integer(condition, "a static assertion") == Some(0) {
                     self.report
@@ -151,20 +154,7 @@ impl<'a> Checker<'a> {
             checker.typed_initializer(declarator, base)
         });
         if self.types.has_objects(ty) {
-            let alias = match first {
-                Some(first)
-                    if !self.is_bundle(ty)
-                        && !self.has_effects(first)
-                        && self.is_fixed_resource(first) =>
-                {
-                    first
-                }
-                _ => self.unsupported(
-                    word.span,
-                    "a `static` resource, unless it is another name for a global one",
-                ),
-            };
-            return self.declare(word, Entity::Alias(alias));
+            return self.static_resource(word, first);
         }
         self.forbid_width(&declarator.annotations);
         let is_shared = modifiers.has("groupshared");
@@ -221,6 +211,17 @@ impl<'a> Checker<'a> {
         }
     }
 
+    pub(super) fn static_resource(&mut self, word: Word, first: Option<Value>) {
+        let alias = match first {
+            Some(first) if !self.has_effects(first) && self.is_fixed_resource(first) => first,
+            _ => self.unsupported(
+                word.span,
+                "a `static` resource, unless it is another name for global ones",
+            ),
+        };
+        self.declare(word, Entity::Alias(alias));
+    }
+
     fn announced_member(&mut self, space: SpaceId, word: Word, ty: Ty) -> Option<VariableId> {
         let Entity::Variable(id, declared) = self.entry_in(space, word.name)?.entity else {
             return None;
@@ -238,7 +239,11 @@ impl<'a> Checker<'a> {
     fn is_fixed_resource(&self, resource: Value) -> bool {
         let mut pending = vec![resource.id];
         while let Some(id) = pending.pop() {
+            if let Some(parts) = self.bundles.get(&id) {
+                pending.extend(parts.iter().map(|part| part.id));
+            }
             match self.tree[id].kind {
+                _ if self.choices.contains_key(&id) => return false,
                 _ if self.tree[id].constant.is_some() => {}
                 ExpressionKind::Variable(variable)
                     if !matches!(
@@ -306,9 +311,7 @@ impl<'a> Checker<'a> {
         let entity = match buffer {
             Some(buffer) => self.add_uniform(buffer, word, ty, global.is_row_major, offset),
             // It may be a resource that is not supported, which takes no room among the others.
-            None if ty == Ty::Error && !self.options.has_native_16bit => {
-                Entity::Alias(self.poison(word.span))
-            }
+            None if ty == Ty::Error => Entity::Alias(self.poison(word.span)),
             None => self.add_loose_uniform(word, ty, global.is_row_major, offset),
         };
         self.declare(word, entity);
@@ -421,11 +424,7 @@ impl<'a> Checker<'a> {
 
     /// Reads a matrix whose registers are its columns, or have one number each.
     pub(super) fn matrix_of_registers(&mut self, registers: Value, ty: Ty) -> Value {
-        let lanes = self.types.components(self.types.part(registers.ty, 0));
-        let cells = self.leaves(registers);
-        let by_rows: Vec<Value> = (0..lanes)
-            .flat_map(|lane| cells.iter().copied().skip(lane).step_by(lanes))
-            .collect();
+        let by_rows = self.cells_by_columns(registers);
         self.holding(|checker| checker.assemble(ty, &by_rows, registers.span))
     }
 

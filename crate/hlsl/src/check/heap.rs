@@ -6,7 +6,7 @@
 use super::function::Signature;
 use super::scope::Entity;
 use super::{Checker, Value};
-use crate::syntax::{StatementKind, Word};
+use crate::syntax::{Statement, StatementKind, Word};
 use crate::types::{Class, Kind, Object, Ty};
 use shaderscope_ir::Span;
 use shaderscope_tree::Direction;
@@ -82,6 +82,7 @@ impl<'a> Checker<'a> {
     pub(super) fn inline_call(
         &mut self,
         signature: &Signature<'a>,
+        receiver: Option<Value>,
         arguments: &[Value],
         span: Span,
     ) -> Value {
@@ -95,23 +96,31 @@ impl<'a> Checker<'a> {
                 .parameters
                 .iter()
                 .all(|parameter| parameter.direction == Direction::In)
-            && signature
-                .receiver
-                .is_none_or(|record| self.types.records[record].parts.is_empty())
-            && !arguments.iter().any(|&argument| self.has_effects(argument));
-        let (Some([only]), true) = (statements, is_plain) else {
-            return self.unsupported(
-                span,
-                "functions that return resources, unless they are one `return`",
-            );
+            && !arguments
+                .iter()
+                .chain(&receiver)
+                .any(|&argument| self.has_effects(argument));
+        let returned = match statements {
+            Some(
+                [
+                    Statement {
+                        kind: StatementKind::Return(Some(returned)),
+                        ..
+                    },
+                ],
+            ) if is_plain => returned,
+            _ => {
+                return self.unsupported(
+                    span,
+                    "functions that return resources, unless they are one `return`",
+                );
+            }
         };
-        let StatementKind::Return(Some(returned)) = &only.kind else {
-            return self.unsupported(
-                span,
-                "functions that return resources, unless they are one `return`",
-            );
-        };
-        let this = self.body.this.take();
+        let own = signature.receiver.map(|record| {
+            let whole = receiver.unwrap_or_else(|| self.this(span));
+            self.convert(whole, Ty::Record(record))
+        });
+        let this = std::mem::replace(&mut self.body.this, own);
         let space = self.in_space(signature.space, Self::add_space);
         let result = self.in_space(space, |checker| {
             for (parameter, &argument) in signature.parameters.iter().zip(arguments) {

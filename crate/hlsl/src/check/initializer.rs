@@ -8,6 +8,8 @@ use crate::types::Ty;
 use shaderscope_ir::{Diagnostic, Span};
 use shaderscope_tree::report::count;
 
+const LISTS_OF_RESOURCES: &str = "lists of resources that are long or have side effects";
+
 impl<'a> Checker<'a> {
     /// The first value of a variable of type `ty`. It gives the length to an array that has none.
     pub(super) fn initializer(&mut self, written: &'a Expression, mut ty: Ty) -> Value {
@@ -67,6 +69,11 @@ impl<'a> Checker<'a> {
                 ..self.cast(only, ty)
             },
             (Some(_), _) => self.value_of_items(ty, arguments, span),
+            // As in C++, with one argument it is a cast.
+            (None, &[only]) if matches!(ty, Ty::Record(_)) => Value {
+                span,
+                ..self.cast(only, ty)
+            },
             _ => {
                 let error = Diagnostic::error(
                     span,
@@ -83,13 +90,9 @@ impl<'a> Checker<'a> {
         if ty == Ty::Error {
             return self.poison(span);
         } else if self.types.has_objects(ty)
-            && (!self.is_bundle(ty) || items.iter().any(|&item| self.has_effects(item)))
+            && (!self.is_split(ty) || items.iter().any(|&item| self.has_effects(item)))
         {
-            return self.unsupported(span, "initializer lists of resources");
-        } else if self.types.has_bit_fields(ty)
-            || items.iter().any(|item| self.types.has_bit_fields(item.ty))
-        {
-            return self.unsupported(span, "initializer lists for structs with bit fields");
+            return self.unsupported(span, LISTS_OF_RESOURCES);
         } else if given != wanted {
             let name = self.types.name(ty);
             let error = Diagnostic::error(
@@ -121,7 +124,12 @@ impl<'a> Checker<'a> {
 
     /// Makes a `ty` of the first scalars of `items`, which have enough. It may hold values.
     pub(super) fn assemble(&mut self, ty: Ty, items: &[Value], span: Span) -> Value {
-        let mut rest = self.share_all(items);
+        // A bundle is no expression, so nothing can be held round it.
+        let mut rest = if self.types.has_objects(ty) {
+            items.to_vec()
+        } else {
+            self.share_all(items)
+        };
         rest.reverse();
         Value {
             span,
@@ -137,21 +145,19 @@ impl<'a> Checker<'a> {
             return whole;
         } else if self.types.as_array(ty).is_some()
             && self.types.has_objects(ty)
-            && !self.is_bundle(ty)
+            && !self.is_split(ty)
         {
-            return self.unsupported(span, "initializer lists of resources");
+            return self.unsupported(span, LISTS_OF_RESOURCES);
         } else if !self.types.is_leaf(ty) {
-            let count = self.types.part_count(ty);
-            let parts: Vec<Value> = (0..count)
-                .map(|position| self.take(self.types.part(ty, position), rest, span))
-                .collect();
-            return self.construct(ty, &parts, span);
+            let types = self.member_types(ty).into_iter();
+            let members: Vec<Value> = types.map(|member| self.take(member, rest, span)).collect();
+            return self.of_members(ty, &members, span);
         }
         while let Some(next) = rest.pop() {
             if self.types.is_leaf(next.ty) {
                 return self.cast(next, ty);
             }
-            rest.extend(self.parts(next).into_iter().rev());
+            rest.extend(self.members(next).into_iter().rev());
         }
         self.fail(span, "this has too few numbers")
     }

@@ -3,7 +3,7 @@
 use super::call::Call;
 use super::value::any_failed;
 use super::{Checker, Value};
-use crate::library::{self, Action, Domain, Function, formula};
+use crate::library::{self, Action, Domain, Function, bits, formula};
 use crate::types::{Form, Kind, Numeric, Ty};
 use shaderscope_ir::spirv::{ExecutionModel, MemorySemantics, Scope};
 use shaderscope_ir::{Diagnostic, Effect, Op, Span};
@@ -19,6 +19,7 @@ impl<'a> Checker<'a> {
             name,
             arguments,
             span,
+            ..
         } = call;
         let Some(function) = library::find(self.text(name.word.name)) else {
             return self.unknown(name.word, "function");
@@ -26,9 +27,24 @@ impl<'a> Checker<'a> {
         if any_failed(arguments) {
             return self.poison(span);
         }
+        self.distribute(arguments, span, &mut |checker, arguments| {
+            checker.apply_intrinsic(function, Call { arguments, ..call })
+        })
+    }
+
+    fn apply_intrinsic(&mut self, function: &'static Function, call: Call<'_, 'a>) -> Value {
+        let Call {
+            name,
+            arguments,
+            span,
+            ..
+        } = call;
         self.holding(|checker| {
             let result = match function.action {
                 _ if !function.takes(arguments.len()) => None,
+                Action::Own if function.name.starts_with("Evaluate") => {
+                    checker.evaluate_attribute(function.name, call)
+                }
                 Action::Own => checker.own_rule(function.name, arguments, span),
                 _ => checker.table_rule(function, arguments, span),
             };
@@ -62,7 +78,7 @@ impl<'a> Checker<'a> {
             return Some(0);
         }
         let common = self.common(arguments)?;
-        let ty = Ty::new(function.domain.kind_for(common.kind)?, common.form);
+        let ty = Ty::new(function.domain.kind_for(common.kind), common.form);
         arguments
             .iter()
             .map(|argument| self.conversion_cost(argument.ty, ty))
@@ -85,7 +101,7 @@ impl<'a> Checker<'a> {
             common = self.common(&settled)?;
         }
         let common = Numeric {
-            kind: domain.kind_for(common.kind)?,
+            kind: domain.kind_for(common.kind),
             form: form.unwrap_or(common.form),
         };
         Some((
@@ -117,13 +133,21 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Option<Value> {
         let name = function.name;
-        let Some((values, common)) = self.unify(arguments, function.domain, None) else {
-            self.common(arguments)?;
-            return Some(self.unsupported(span, &format!("`{name}` on 64-bit integers")));
-        };
+        let (values, common) = self.unify(arguments, function.domain, None)?;
         let ty = Ty::Numeric(common);
         if matches!(function.action, Action::Each(Plain(op)) if op.effect() == Effect::Derivative) {
-            self.require_stage(ExecutionModel::Fragment, name, span);
+            self.require_quads(name, span);
+        }
+        if let Action::Each(Plain(op)) | Action::EachTo(_, Plain(op)) = function.action
+            && common.kind.scalar().width() != 32
+            && let Some(formula) = bits::for_other_widths(op)
+        {
+            let kind = if op == Op::BitReverse {
+                common.kind
+            } else {
+                Kind::Uint
+            };
+            return Some(self.each(name, formula, &values, ty.with_kind(kind), span));
         }
         Some(match function.action {
             Action::Each(intrinsic) => self.each(name, intrinsic, &values, ty, span),
@@ -159,10 +183,10 @@ impl<'a> Checker<'a> {
             ("asfloat", &[value]) => self.reinterpret(value, Kind::Float, span)?,
             ("asint", &[value]) => self.reinterpret(value, Kind::Int, span)?,
             ("asuint", &[value]) => self.reinterpret(value, Kind::Uint, span)?,
-            ("CheckAccessFullyMapped", &[status]) => {
-                let code = self.convert(status, Ty::INT);
-                self.built_in(name, Intrinsic::TexelsResident, &[code], Ty::BOOL, span)
-            }
+            ("asfloat16", &[value]) => self.reinterpret(value, Kind::Float16, span)?,
+            ("asint16", &[value]) => self.reinterpret(value, Kind::Int16, span)?,
+            ("asuint16", &[value]) => self.reinterpret(value, Kind::Uint16, span)?,
+            ("CheckAccessFullyMapped", &[status]) => self.convert(status, Ty::BOOL),
             ("clip", &[value]) => self.clip(value, span)?,
             ("mul", &[left, right]) => self.product(left, right, span)?,
             ("transpose", &[matrix]) => self.transpose(matrix, span)?,
@@ -220,6 +244,24 @@ impl<'a> Checker<'a> {
                     }
                     _ => return None,
                 }
+            }
+            "AddUint64" => {
+                let (values, common) = self.unify(arguments, Domain::Only(Kind::Uint), None)?;
+                if !matches!(common.form, Form::Vector(2 | 4)) {
+                    return None;
+                }
+                (Formula(bits::add_pairs), values, Ty::Numeric(common))
+            }
+            "msad4" => {
+                let mut values = Vec::new();
+                for (&argument, lanes) in arguments.iter().zip([1, 2, 4]) {
+                    values.push(self.convert(argument, Ty::lanes(Kind::Uint, lanes)));
+                }
+                (
+                    Formula(bits::masked_differences),
+                    values,
+                    Ty::lanes(Kind::Uint, 4),
+                )
             }
             "dot2add" => {
                 let (pair, _) = self.unify(
@@ -324,14 +366,18 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn reinterpret(&mut self, value: Value, kind: Kind, span: Span) -> Option<Value> {
-        let value = self.settle(value);
-        let given = value.ty.numeric()?.kind;
-        let value = match given {
-            Kind::Bool => self.with_kind(value, Kind::Uint),
-            Kind::Float16 => self.with_kind(value, Kind::Float),
-            _ if given.scalar().width() != 32 => return None,
-            _ => value,
+        let width = kind.scalar().width();
+        let given = match self.underlying(value.ty).numeric()?.kind {
+            _ if width == 16 && !self.options.has_native_16bit => return None,
+            Kind::LiteralInt if width == 16 => Kind::Int16,
+            Kind::LiteralFloat if width == 16 => Kind::Float16,
+            given if width == 16 => given,
+            _ => self.settle(value).ty.numeric()?.kind.widened(),
         };
+        if given.scalar().width() != width {
+            return None;
+        }
+        let value = self.with_kind(value, given);
         Some(self.each(
             "asfloat",
             Formula(reinterpret),
@@ -398,7 +444,16 @@ impl<'a> Checker<'a> {
         )
     }
 
-    fn transpose(&mut self, matrix: Value, span: Span) -> Option<Value> {
+    /// The numbers of a matrix that has been shared, column by column.
+    pub(super) fn cells_by_columns(&mut self, matrix: Value) -> Vec<Value> {
+        let columns = self.types.components(self.types.part(matrix.ty, 0));
+        let cells = self.leaves(matrix);
+        (0..columns)
+            .flat_map(|column| cells.iter().copied().skip(column).step_by(columns))
+            .collect()
+    }
+
+    pub(super) fn transpose(&mut self, matrix: Value, span: Span) -> Option<Value> {
         let Numeric {
             kind,
             form: Form::Matrix(rows, columns),
@@ -411,17 +466,14 @@ impl<'a> Checker<'a> {
             return Some(self.built_in("transpose", Plain(Op::Transpose), &[matrix], ty, span));
         }
         let matrix = self.share(matrix);
-        let cells = self.leaves(matrix);
-        let turned: Vec<Value> = (0..columns.into())
-            .flat_map(|column| cells.iter().copied().skip(column).step_by(columns.into()))
-            .collect();
+        let turned = self.cells_by_columns(matrix);
         Some(self.assemble(ty, &turned, span))
     }
 
     /// `mul`. A vector is a row on the left, and a column on the right.
     fn product(&mut self, left: Value, right: Value, span: Span) -> Option<Value> {
         let [a, b] = [self.common(&[left])?, self.common(&[right])?];
-        let kind = Domain::Number.kind_for(a.kind.common(b.kind))?;
+        let kind = Domain::Number.kind_for(a.kind.common(b.kind));
         let (left_form, right_form, form, inner) = match (a.form, b.form) {
             (Form::Scalar, _) | (_, Form::Scalar) => {
                 return Some(self.binary(BinaryOperator::Multiply, left, right, span));

@@ -8,17 +8,23 @@ mod access;
 mod assign;
 mod attribute;
 mod binding;
+mod bit_field;
 mod buffer;
 mod bundle;
+mod bytes;
 mod call;
+mod choice;
 mod convert;
+mod counter;
 mod entry_point;
 mod expression;
 mod function;
 mod global;
 mod heap;
 mod initializer;
+mod interpolate;
 mod intrinsic;
+mod local_resource;
 mod operator;
 mod reach;
 mod record;
@@ -30,18 +36,20 @@ mod template;
 mod texture;
 mod value;
 mod varying;
+mod watch;
 mod wave;
 
 use crate::assist::Written;
-use crate::syntax::Declaration;
+use crate::syntax::{Declaration, Expression};
 use crate::types::{RecordId, Ty, Types};
 use crate::{Analysis, Options};
 use reach::{Unit, UnitId};
 use rustc_hash::FxHashMap;
 use scope::{Space, SpaceId};
 use shaderscope_ir::spirv::ExecutionModel;
-use shaderscope_ir::{Arena, Diagnostic, Name, Names, SideTable, Span, limits};
+use shaderscope_ir::{Arena, Diagnostic, Name, Names, SideTable, Sources, Span, limits};
 use shaderscope_tree::report::{Report, too_deep};
+use shaderscope_tree::watch::Watch;
 use shaderscope_tree::{
     ExpressionId, Folder, FunctionId, Scope, ScopeId, Semantics, Stage, Tree, VariableId,
 };
@@ -73,6 +81,8 @@ struct Checker<'a> {
     /// The declaration that is being checked.
     unit: UnitId,
     record_spaces: FxHashMap<RecordId, SpaceId>,
+    /// The members of each struct that has bit fields.
+    packed_fields: FxHashMap<RecordId, Vec<scope::Field>>,
     overloads: Arena<function::OverloadsId, Vec<function::Callee>>,
     signatures: FxHashMap<FunctionId, function::Signature<'a>>,
     templates: Arena<template::TemplateId, template::Template<'a>>,
@@ -85,6 +95,8 @@ struct Checker<'a> {
     held: Vec<VariableId>,
     indirect: FxHashMap<ExpressionId, assign::Indirect>,
     bundles: FxHashMap<ExpressionId, Vec<Value>>,
+    choices: FxHashMap<ExpressionId, choice::Choice>,
+    local_resources: FxHashMap<ExpressionId, local_resource::LocalResource>,
     depths: SideTable<ExpressionId, u32>,
     nesting: usize,
     work: usize,
@@ -93,14 +105,24 @@ struct Checker<'a> {
     interface: varying::Interface,
 }
 
-pub fn check(
-    declarations: &[Declaration],
-    names: Names,
-    end: Span,
-    options: &Options,
-    has_old_lookups: bool,
-    report: &mut Report,
-) -> Analysis {
+/// What there is to check.
+pub struct Program<'a> {
+    pub sources: &'a Sources,
+    pub declarations: &'a [Declaration],
+    pub watch: Option<(&'a Watch<'a>, &'a Expression)>,
+    /// Where errors about the whole program point.
+    pub end: Span,
+    pub has_old_lookups: bool,
+}
+
+pub fn check(program: Program, names: Names, options: &Options, report: &mut Report) -> Analysis {
+    let Program {
+        sources,
+        declarations,
+        watch,
+        end,
+        has_old_lookups,
+    } = program;
     let semantics = Semantics {
         zeroes_variables: true,
         compares_lanes: true,
@@ -138,6 +160,7 @@ pub fn check(
         units,
         unit,
         record_spaces: FxHashMap::default(),
+        packed_fields: FxHashMap::default(),
         overloads: Arena::default(),
         signatures: FxHashMap::default(),
         templates: Arena::default(),
@@ -147,6 +170,8 @@ pub fn check(
         held: Vec::new(),
         indirect: FxHashMap::default(),
         bundles: FxHashMap::default(),
+        choices: FxHashMap::default(),
+        local_resources: FxHashMap::default(),
         depths: SideTable::default(),
         nesting: 0,
         work: 0,
@@ -158,10 +183,15 @@ pub fn check(
     let candidates = checker.entry_candidates();
     let entry = checker.choose_entry(&candidates);
     let mut registers = Vec::new();
+    let mut watched = None;
     if let Some((function, model)) = entry
         && !checker.report.has_errors()
     {
         let root = checker.write_main(function, model);
+        if let Some((watch, written)) = watch {
+            checker.unit = root;
+            watched = Some(checker.watch(watch, sources, written).id);
+        }
         let reached = checker.check_reach(root, model);
         registers = checker.bind(&reached);
     }
@@ -175,6 +205,7 @@ pub fn check(
         entry: entry.map(describe),
         registers,
         macros: Vec::new(),
+        watched,
         written: Written {
             types: checker.types,
             ..checker.written

@@ -1,8 +1,10 @@
 //! Operators. They all work component by component, on matrices too.
 
+use super::choice::Choice;
 use super::value::any_failed;
 use super::{Checker, Value};
 use crate::types::{Form, Kind, Numeric, Ty};
+use crate::words;
 use shaderscope_ir::{Diagnostic, Op, Span};
 use shaderscope_tree::BinaryOperator::{
     self, BitAnd, BitOr, BitXor, Comma, Equal, Greater, GreaterEqual, Less, LessEqual, LogicalAnd,
@@ -68,12 +70,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn unary(&mut self, operator: UnaryOperator, operand: Value, span: Span) -> Value {
-        let symbol = match operator {
-            UnaryOperator::Plus => "+",
-            UnaryOperator::Negate => "-",
-            UnaryOperator::Not => "!",
-            UnaryOperator::Complement => "~",
-        };
+        let symbol = words::unary_symbol(operator);
         if operand.ty == Ty::Error {
             return operand;
         } else if let Some(result) = self.call_operator(symbol, operand, &[], span) {
@@ -168,7 +165,21 @@ impl Checker<'_> {
                 },
             )
         });
-        self.lanewise(operator, sides, result, span)
+        let value = self.lanewise(operator, sides, result, span);
+        match left.ty {
+            // DXC lets `FIRST | SECOND` stay a value of its enum.
+            Ty::Enumeration(id)
+                if right.ty == left.ty
+                    && !self.types.enumerations[id].is_scoped
+                    && value.ty == self.underlying(left.ty) =>
+            {
+                Value {
+                    ty: left.ty,
+                    ..value
+                }
+            }
+            _ => value,
+        }
     }
 
     fn lanewise(
@@ -273,10 +284,19 @@ impl Checker<'_> {
                 .refuse(error.help("write `select(condition, a, b)`, or compile as HLSL 2018"));
         } else if is_wide {
             return self.select(operands, span);
-        } else if self.types.has_objects(accept.ty) {
-            return self.unsupported(span, "choosing a resource with `?:`");
         }
         let condition = self.condition(condition);
+        // A descriptor is only a number.
+        let resource = [accept.ty, reject.ty]
+            .into_iter()
+            .find(|&ty| self.types.has_objects(ty) && !self.is_descriptor(ty));
+        if let Some(ty) = resource {
+            let choice = Choice {
+                selector: Some(self.cast(condition, Ty::UINT)),
+                options: vec![self.convert(reject, ty), self.convert(accept, ty)],
+            };
+            return self.by_options(&choice, span, &mut |_, position| choice.options[position]);
+        }
         let ty = match self.common(&[accept, reject]) {
             _ if accept.ty == reject.ty && accept.ty.numeric().is_none() => accept.ty,
             Some(common) if self.is_constant(condition) && common.kind.is_literal() => {

@@ -20,6 +20,8 @@ pub struct Unit {
     pub globals: Vec<VariableId>,
     /// Its errors, each with the stage in which it is none.
     objections: Vec<(Diagnostic, Option<ExecutionModel>)>,
+    /// The name and the place of each call that looks at the neighbours in a quad.
+    derivatives: Vec<(String, Span)>,
 }
 
 pub fn stage_name(model: ExecutionModel) -> &'static str {
@@ -73,6 +75,10 @@ impl Checker<'_> {
             .push((Diagnostic::error(span, message), Some(model)));
     }
 
+    pub(super) fn require_quads(&mut self, what: &str, span: Span) {
+        self.units[self.unit].derivatives.push((what.into(), span));
+    }
+
     /// Reports the errors that count, and gives the globals that are reached.
     pub(super) fn check_reach(
         &mut self,
@@ -89,6 +95,11 @@ impl Checker<'_> {
             for (error, allowed) in unit.objections.drain(..) {
                 if allowed != Some(model) {
                     self.report.add(error);
+                }
+            }
+            for (what, span) in std::mem::take(&mut unit.derivatives) {
+                if let Err(problem) = self.form_quads() {
+                    self.report.error(span, format!("`{what}` {problem}"));
                 }
             }
         }

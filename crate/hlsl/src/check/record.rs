@@ -1,19 +1,25 @@
 //! Structs, classes and enums.
 
 use super::Checker;
+use super::bit_field::Bits;
 use super::scope::{Entity, Field};
-use crate::syntax::{self, Declaration, Declarator, Variables, Word};
+use crate::syntax::{self, Declaration, Variables, Word};
 use crate::types::{Class, Enumeration, Form, Kind, Numeric, Part, Port, Record, RecordId, Ty};
 use shaderscope_ir::Span;
 use shaderscope_tree::types::Member;
 
+/// What messages call a struct that has no name.
+pub const UNNAMED: &str = "unnamed";
+
 /// A struct's parts so far.
-struct Draft {
+pub struct Draft {
     id: RecordId,
-    parts: Vec<Part>,
+    pub parts: Vec<Part>,
     members: Vec<Member>,
+    fields: Vec<Field>,
+    pub has_bit_fields: bool,
     /// The bits that are taken of the last part, if that is a word of bit fields.
-    used_bits: Option<u32>,
+    pub used_bits: Option<u32>,
 }
 
 impl<'a> Checker<'a> {
@@ -44,7 +50,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn add_record(&mut self, word: Word) -> RecordId {
         let name = match self.text(word.name) {
-            "" => "unnamed",
+            "" => UNNAMED,
             name => name,
         };
         let name = name.to_string();
@@ -59,7 +65,6 @@ impl<'a> Checker<'a> {
             parts: Vec::new(),
             is_complete: false,
             is_interface: false,
-            has_bit_fields: false,
             has_objects: false,
             components: 0,
             weight: 0,
@@ -76,6 +81,8 @@ impl<'a> Checker<'a> {
             id,
             parts: Vec::new(),
             members: Vec::new(),
+            fields: Vec::new(),
+            has_bit_fields: false,
             used_bits: None,
         };
         for path in &written.bases {
@@ -97,6 +104,12 @@ impl<'a> Checker<'a> {
                             is_row_major: false,
                         },
                     );
+                    draft.fields.push(Field {
+                        record: id,
+                        position: 0,
+                        ty: Ty::Record(base),
+                        bits: None,
+                    });
                 }
                 Ty::Error | Ty::Record(_) => {}
                 _ => self
@@ -123,17 +136,18 @@ impl<'a> Checker<'a> {
             }
         });
 
-        let part_types: Vec<Ty> = draft.parts.iter().map(|part| part.ty).collect();
-        for ty in part_types {
+        for &Field { ty, .. } in &draft.fields {
             let components = self.types.components(ty);
             let weight = self.types.weight(ty);
             let has_objects = self.types.has_objects(ty);
-            let has_bit_fields = self.types.has_bit_fields(ty);
+
             let record = &mut self.types.records[id];
             record.components = record.components.saturating_add(components);
             record.weight = record.weight.saturating_add(weight);
             record.has_objects |= has_objects;
-            record.has_bit_fields |= has_bit_fields;
+        }
+        if draft.has_bit_fields {
+            self.packed_fields.insert(id, draft.fields);
         }
         self.tree
             .types
@@ -149,7 +163,7 @@ impl<'a> Checker<'a> {
         ty
     }
 
-    fn add_part(&mut self, draft: &mut Draft, part: Part) {
+    pub(super) fn add_part(&mut self, draft: &mut Draft, part: Part) {
         let mut member = Member::new(part.word.name, part.word.span, self.lower(part.ty));
         // The tree has each matrix transposed.
         member.attributes.placement.is_row_major = Some(!part.is_row_major);
@@ -159,22 +173,21 @@ impl<'a> Checker<'a> {
         draft.used_bits = None;
     }
 
+    /// Declares a member that the last part holds.
+    pub(super) fn add_field(&mut self, draft: &mut Draft, part: Part, bits: Option<Bits>) {
+        let field = Field {
+            record: draft.id,
+            position: draft.parts.len() as u32 - 1,
+            ty: part.ty,
+            bits,
+        };
+        draft.fields.push(field);
+        self.declare(part.word, Entity::Field(field));
+    }
+
     fn fields(&mut self, draft: &mut Draft, variables: &'a Variables) {
         let specifier = &variables.specifier;
-        self.forbid_modifiers(
-            specifier,
-            &[
-                "uniform",
-                "extern",
-                "groupshared",
-                "shared",
-                "in",
-                "out",
-                "inout",
-                "volatile",
-            ],
-            "a member",
-        );
+        self.forbid_storage(specifier, "volatile", "a member");
         let (base, order) = self.ordered_specifier(specifier);
         for declarator in &variables.declarators {
             let word = declarator.word();
@@ -216,8 +229,8 @@ impl<'a> Checker<'a> {
                 port,
                 is_row_major: order.unwrap_or(specifier.is_row_major_by_default),
             };
-            if annotations.width.is_some() {
-                self.bit_field(draft, part, declarator);
+            if let Some(width) = &annotations.width {
+                self.bit_field(draft, part, width);
                 continue;
             }
             self.forbid_placement(annotations, "a member");
@@ -225,88 +238,8 @@ impl<'a> Checker<'a> {
             self.add_part(draft, part);
             draft.members[position as usize].attributes.placement.offset =
                 self.number_in(&variables.attributes, "vk::offset");
-            self.declare(
-                word,
-                Entity::Field(Field {
-                    record: draft.id,
-                    position,
-                    ty,
-                    bits: None,
-                }),
-            );
+            self.add_field(draft, part, None);
         }
-    }
-
-    fn bit_field(&mut self, draft: &mut Draft, part: Part, declarator: &'a Declarator) {
-        let span = part.word.span;
-        let Some(width) = declarator
-            .annotations
-            .width
-            .as_ref()
-            .and_then(|width| self.count(width, "a bit field's width"))
-        else {
-            return;
-        };
-        let kind = match self.underlying(part.ty) {
-            Ty::Numeric(Numeric {
-                kind,
-                form: Form::Scalar,
-            }) if !kind.is_float() => Some(kind),
-            Ty::Error => None,
-            _ => return self.report.error(span, "a bit field must be an integer"),
-        };
-        let is_named = !self.text(part.word.name).is_empty();
-        if self.options.is_2018 {
-            self.report.error(span, "bit fields need HLSL 2021");
-        } else if part.port.semantic.is_some() {
-            self.report
-                .error(span, "a bit field cannot have a semantic");
-        } else if width == 0 && is_named {
-            self.report
-                .error(span, "a bit field with a name needs at least one bit");
-        } else if kind.is_some_and(|kind| width > kind.scalar().width()) {
-            self.report.error(
-                span,
-                format!("`{}` does not have {width} bits", self.types.name(part.ty)),
-            );
-        }
-        let mut field = Field {
-            record: draft.id,
-            position: 0,
-            ty: Ty::Error,
-            bits: None,
-        };
-        if !matches!(kind, Some(Kind::Int | Kind::Uint | Kind::Bool)) {
-            self.unsupported(span, "bit fields in other than 32-bit integers");
-        } else if width == 0 || width > 32 {
-            draft.used_bits = None;
-        } else {
-            if draft.used_bits.is_none_or(|used| used + width > 32) {
-                let word = if is_named {
-                    part.word
-                } else {
-                    self.made_up_word("bits", span)
-                };
-                self.add_part(
-                    draft,
-                    Part {
-                        ty: Ty::UINT,
-                        word,
-                        ..part
-                    },
-                );
-            }
-            let offset = draft.used_bits.unwrap_or(0);
-            draft.used_bits = Some(offset + width);
-            field = Field {
-                position: draft.parts.len() as u32 - 1,
-                ty: part.ty,
-                bits: Some((offset, width)),
-                ..field
-            };
-        }
-        self.types.records[draft.id].has_bit_fields = true;
-        self.declare(part.word, Entity::Field(field));
     }
 
     /// The integer that holds an enum. Any other type is itself.

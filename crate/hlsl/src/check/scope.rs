@@ -1,5 +1,6 @@
 //! Declares names and looks them up.
 
+use super::bit_field::Bits;
 use super::function::OverloadsId;
 use super::reach::UnitId;
 use super::template::TemplateId;
@@ -24,6 +25,8 @@ pub struct Space {
     /// The spaces whose names show here too: a base, or what `using namespace` names.
     pub opened: Vec<SpaceId>,
     pub enumerations: Vec<(EnumerationId, SpaceId)>,
+    /// The variables that the checker has added to a block, to declare at its start.
+    pub hidden: Vec<VariableId>,
 }
 
 impl Space {
@@ -34,6 +37,7 @@ impl Space {
             entries: FxHashMap::default(),
             opened: Vec::new(),
             enumerations: Vec::new(),
+            hidden: Vec::new(),
         }
     }
 }
@@ -51,10 +55,10 @@ pub enum Entity {
     Variable(VariableId, Ty),
     /// A member, by its position, of a constant buffer.
     Uniform(VariableId, u32, Ty),
-    /// A constant, or another name for a resource.
+    /// A constant, a bundle, or a local resource.
     Alias(Value),
-    /// A local resource that has no value yet.
-    Unset(Ty),
+    /// A `string`.
+    Text(Name),
     Field(Field),
     Functions(OverloadsId),
     /// With whether its matrices are row-major, if a `typedef` says.
@@ -69,8 +73,7 @@ pub struct Field {
     /// The part that stores it.
     pub position: u32,
     pub ty: Ty,
-    /// The offset and the width of a bit field.
-    pub bits: Option<(u32, u32)>,
+    pub bits: Option<Bits>,
 }
 
 /// How a lookup ended.

@@ -51,6 +51,7 @@ impl<'a> Checker<'a> {
             ty = match numeric.map(|numeric| numeric.kind) {
                 Some(Kind::Int | Kind::Uint) => ty.with_kind(Kind::Uint),
                 Some(Kind::Int64 | Kind::Uint64) => ty.with_kind(Kind::Uint64),
+                Some(Kind::Int16 | Kind::Uint16) => ty.with_kind(Kind::Uint16),
                 Some(Kind::Min16Int | Kind::Min16Uint) => ty.with_kind(Kind::Min16Uint),
                 _ => self.no_type(
                     span,
@@ -194,14 +195,13 @@ impl<'a> Checker<'a> {
     fn with_native_width(&mut self, numeric: Numeric, span: Span) -> Ty {
         let kind = match (numeric.kind, self.options.has_native_16bit) {
             (Kind::Float16 | Kind::Int16 | Kind::Uint16, false) => {
-                return self.no_type(span, "16-bit types need `--native-16bit`");
+                return self.no_type(
+                    span,
+                    "16-bit types need `--native-16bit`, or the page's setting for them",
+                );
             }
-            (
-                Kind::Int16 | Kind::Uint16 | Kind::Min12Int | Kind::Min16Int | Kind::Min16Uint,
-                true,
-            ) => {
-                return self.unsupported(span, "16-bit integers").ty;
-            }
+            (Kind::Min12Int | Kind::Min16Int, true) => Kind::Int16,
+            (Kind::Min16Uint, true) => Kind::Uint16,
             (Kind::Half | Kind::Min10Float | Kind::Min16Float, true) => Kind::Float16,
             (kind, _) => kind,
         };

@@ -61,6 +61,30 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Groups the threads in fours for derivatives, or says why they cannot be.
+    pub(super) fn form_quads(&mut self) -> Result<(), &'static str> {
+        match self.tree.stage.model {
+            ExecutionModel::Fragment => return Ok(()),
+            _ if self.options.is_for_webgpu => {
+                return Err("needs derivatives, which WebGPU has only in a pixel shader");
+            }
+            ExecutionModel::GLCompute => {}
+            _ => return Err("needs derivatives, which only pixel and compute shaders have"),
+        }
+        match self.interface.group_size {
+            [width, 1, 1] if width % 4 == 0 => self.add_mode(Mode::DerivativeGroupLinearKHR, &[]),
+            [width, height, _] if width % 2 == 0 && height % 2 == 0 => {
+                self.add_mode(Mode::DerivativeGroupQuadsKHR, &[])
+            }
+            _ => {
+                return Err(
+                    "needs threads in fours: `numthreads` must be even in x and y, or one row of a multiple of 4",
+                );
+            }
+        }
+        Ok(())
+    }
+
     fn required(&mut self, entry: FunctionId, name: &str) -> Option<&'a Attribute> {
         let found = attribute::find(&self.signatures[&entry].written.attributes, name);
         if found.is_none() {
@@ -131,6 +155,7 @@ impl<'a> Checker<'a> {
                     );
                 }
                 self.add_mode(Mode::LocalSize, &sides);
+                self.interface.group_size = sides;
                 if let Some(size) = attribute::find(attributes, "wavesize") {
                     self.unsupported(size.span, "`[WaveSize]`");
                 }
@@ -227,10 +252,8 @@ impl<'a> Checker<'a> {
                 parameter.word.span,
                 format!("a `{name}` must be an array of {count}"),
             ),
-            None => self.report.error(
-                span,
-                "a geometry shader needs a primitive, such as `triangle Vertex corners[3]`",
-            ),
+            None if signature.parameters.iter().any(|parameter| self.types.as_array(parameter.ty).is_some()) => self.report.error(span, "a geometry shader's vertices need a primitive, as in `triangle Vertex corners[3]`"),
+None => self.add_mode(Mode::InputPoints, &[]),
         }
         let objects = signature
             .parameters

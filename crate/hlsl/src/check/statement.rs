@@ -3,16 +3,15 @@
 use super::scope::Entity;
 use super::{Checker, Value, attribute};
 use crate::syntax::{
-    self, Attribute, Declaration, Declarator, Expression, StatementKind as Written, Variables, Word,
+    self, Attribute, Declaration, Declarator, Expression, StatementKind as Written, Variables,
 };
-use crate::types::{Class, Kind, Ty};
+use crate::types::{Class, Form, Kind, Numeric, Ty};
 use rustc_hash::FxHashSet;
 use shaderscope_ir::spirv::ExecutionModel;
 use shaderscope_ir::{Hint, Span};
-use shaderscope_tree::types::Type;
+
 use shaderscope_tree::{
-    Block, Case, ExpressionId, ExpressionKind, Loop, Statement, StatementKind, Storage, Switch,
-    Tree, UnaryOperator,
+    Block, Case, ExpressionId, Loop, Statement, StatementKind, Storage, Switch, Tree, UnaryOperator,
 };
 
 /// Whether control can get past the statements.
@@ -86,6 +85,7 @@ impl<'a> Checker<'a> {
         for statement in written {
             self.statement(statement, &mut statements);
         }
+        self.declare_hidden(&mut statements);
         statements
     }
 
@@ -140,15 +140,24 @@ impl<'a> Checker<'a> {
             Written::Declaration(declaration) => {
                 return match &**declaration {
                     Declaration::Variables(variables) => self.locals(variables, output),
+                    Declaration::Function(prototype) if prototype.body.is_none() => self
+                        .in_space(self.global_space, |checker| {
+                            checker.function(prototype, None)
+                        }),
                     Declaration::Function(_) => self
                         .report
-                        .error(span, "a function cannot be declared inside another"),
+                        .error(span, "a function cannot be defined inside another"),
                     other => self.declaration(other, None),
                 };
             }
-            Written::Expression(expression) if self.rebind(expression, output) => return,
             Written::Expression(expression) => {
-                StatementKind::Expression(self.expression(expression).id)
+                self.body.statement = Some(expression.span);
+                let value = self.expression(expression);
+                self.body.statement = None;
+                if value.ty == Ty::Void && !self.has_effects(value) {
+                    return;
+                }
+                StatementKind::Expression(value.id)
             }
             Written::Block(block) => {
                 StatementKind::Block(self.block(&block.statements, block.span))
@@ -248,7 +257,9 @@ impl<'a> Checker<'a> {
         }
         let space = self.add_scope(whole.span);
         self.in_space(space, |checker| {
-            let start = checker.statements(first.map_or(&[], std::slice::from_ref));
+            let mut start = checker.statements(first.map_or(&[], std::slice::from_ref));
+            checker.work = checker.work.saturating_add(1);
+            checker.body.loops_started_at.push(checker.work);
             let condition = written
                 .condition
                 .as_ref()
@@ -262,6 +273,8 @@ impl<'a> Checker<'a> {
             let body = checker.governed(&written.body);
             checker.body.can_break = could_break;
             checker.body.can_continue = could_continue;
+            checker.body.loops_started_at.pop();
+            checker.declare_hidden(&mut start);
             let scope = checker.spaces[space].scope;
             let tests_last = written.tests_last;
             StatementKind::Loop(Box::new(Loop {
@@ -281,17 +294,19 @@ impl<'a> Checker<'a> {
     fn switch(&mut self, selector: &'a Expression, body: &'a syntax::Block) -> StatementKind {
         let given = self.expression(selector);
         let given = self.settle(given);
-        if given
-            .ty
-            .numeric()
-            .is_some_and(|numeric| numeric.kind.scalar().width() == 64)
-        {
-            self.unsupported(given.span, "a `switch` on a 64-bit number");
-        }
-        let selector = self.as_index(given);
+        let is_wide = matches!(
+            given.ty.numeric(),
+            Some(Numeric {
+                kind: Kind::Int64 | Kind::Uint64,
+                form: Form::Scalar
+            })
+        );
+        let selector = if is_wide { given } else { self.as_index(given) };
         let space = self.add_scope(body.span);
         let could_break = std::mem::replace(&mut self.body.can_break, true);
-        let cases = self.in_space(space, |checker| checker.cases(&body.statements));
+        let outer = self.body.switch_space.replace(space);
+        let cases = self.in_space(space, |checker| checker.cases(&body.statements, is_wide));
+        self.body.switch_space = outer;
         self.body.can_break = could_break;
         StatementKind::Switch(Switch {
             selector: selector.id,
@@ -301,37 +316,34 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn cases(&mut self, written: &'a [syntax::Statement]) -> Vec<Case> {
+    fn cases(&mut self, written: &'a [syntax::Statement], is_wide: bool) -> Vec<Case> {
         let mut cases: Vec<Case> = Vec::new();
         let mut labels = FxHashSet::default();
         for statement in written {
             let Written::Label(label) = &statement.kind else {
                 // What comes before the first label never runs.
                 let mut unreached = Vec::new();
-                let earlier = cases.last().map_or(0, |case| case.statements.len());
+
                 self.statement(
                     statement,
                     cases
                         .last_mut()
                         .map_or(&mut unreached, |case| &mut case.statements),
                 );
-                let is_resource = |statement: &Statement| matches!(statement.kind, StatementKind::Declare(id) if matches!(self.tree[id].ty, Type::Pointer(_)) || self.tree.types.has_resources(self.tree[id].ty));
-                if cases
-                    .last()
-                    .is_some_and(|case| case.statements[earlier..].iter().any(is_resource))
-                    || unreached
-                        .iter()
-                        .any(|each| matches!(each.kind, StatementKind::Declare(_)))
+                if unreached
+                    .iter()
+                    .any(|each| matches!(each.kind, StatementKind::Declare(_)))
                 {
                     self.unsupported(
                         statement.span,
-                        "this declaration directly in a `switch`; put it in braces",
+                        "a declaration before the first label of a `switch`",
                     );
                 }
                 continue;
             };
             let value = match label {
                 Some(label) => match self.constant_integer(label, "a `case`") {
+                    Some(number) if is_wide => Some(number as u64),
                     Some(number) => Some(u64::from(number as u32)),
                     None => continue,
                 },
@@ -353,20 +365,7 @@ impl<'a> Checker<'a> {
 
     fn locals(&mut self, variables: &'a Variables, output: &mut Vec<Statement>) {
         let specifier = &variables.specifier;
-        self.forbid_modifiers(
-            specifier,
-            &[
-                "uniform",
-                "extern",
-                "groupshared",
-                "shared",
-                "in",
-                "out",
-                "inout",
-                "nointerpolation",
-            ],
-            "a local variable",
-        );
+        self.forbid_storage(specifier, "nointerpolation", "a local variable");
         let base = self.specifier(specifier);
         for declarator in &variables.declarators {
             self.forbid_placement(&declarator.annotations, "a local variable");
@@ -418,62 +417,6 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// A local resource is another name for its first value. Until it has one, it cannot be used.
-    fn local_resource(
-        &mut self,
-        word: Word,
-        ty: Ty,
-        first: Option<Value>,
-        output: &mut Vec<Statement>,
-    ) {
-        let Some(first) = first else {
-            return self.declare(word, Entity::Unset(ty));
-        };
-        let mut firsts = self.unbundle(first).into_iter();
-        let value = self.make_bundle(word, ty, &mut |checker, word, ty| {
-            let ty = checker.passable(ty, word.span);
-            let id = checker.add_variable(word, ty, Storage::Local);
-            checker.tree.variables[id].initializer = firsts.next().map(|first| first.id);
-            output.push(Statement {
-                kind: StatementKind::Declare(id),
-                span: word.span,
-            });
-            checker.variable(id, ty, word.span)
-        });
-        match self.tree[value.id].kind {
-            ExpressionKind::Variable(id) => self.declare(word, Entity::Variable(id, value.ty)),
-            _ => self.declare(word, Entity::Alias(value)),
-        }
-    }
-
-    /// `resource = other;` declares the name again, if it is in the block that declares it. Gives
-    /// whether the statement was that.
-    fn rebind(&mut self, written: &'a Expression, output: &mut Vec<Statement>) -> bool {
-        let syntax::ExpressionKind::Assign(None, target, value) = &*written.kind else {
-            return false;
-        };
-        let syntax::ExpressionKind::Name(path) = &*target.kind else {
-            return false;
-        };
-        let word = path.last.word;
-        let ty = match self.own_entry(word.name).map(|entry| entry.entity) {
-            Some(Entity::Variable(id, ty @ Ty::Object(_)))
-                if self.tree[id].storage == Storage::Local =>
-            {
-                ty
-            }
-            Some(Entity::Unset(ty)) => ty,
-            _ => return false,
-        };
-        if path.is_global || !path.holders.is_empty() {
-            return false;
-        }
-        let first = self.initializer(value, ty);
-        self.spaces[self.space].entries.remove(&word.name);
-        self.local_resource(word, ty, Some(first), output);
-        true
-    }
-
     fn local(
         &mut self,
         variables: &'a Variables,
@@ -485,7 +428,9 @@ impl<'a> Checker<'a> {
         let modifiers = variables.specifier.modifiers;
         let (ty, first) = self.typed_initializer(declarator, base);
         let is_static = modifiers.has("static");
-        if self.types.has_objects(ty) {
+        if self.types.has_objects(ty) && is_static {
+            return self.static_resource(word, first);
+        } else if self.types.has_objects(ty) {
             return self.local_resource(word, ty, first, output);
         } else if modifiers.has("const") && first.is_none() && !is_static {
             self.report.error(word.span, "a constant needs a value");

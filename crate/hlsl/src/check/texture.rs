@@ -4,7 +4,7 @@ use super::assign::Indirect;
 use super::{Checker, Value};
 use crate::types::{Class, Kind, Object, Ty};
 use shaderscope_ir::spirv::ExecutionModel;
-use shaderscope_ir::{Op, Role, Span};
+use shaderscope_ir::{Diagnostic, Op, Role, Span};
 use shaderscope_tree::BinaryOperator;
 use shaderscope_tree::intrinsic::{ImageAccess, Intrinsic, Use};
 use shaderscope_tree::types::{Dimension, Image};
@@ -36,8 +36,8 @@ impl Checker<'_> {
         }
     }
 
-    /// A last operand that is written gets the status of a sparse resource. The tree's operation then
-    /// gives that status, and writes the texel.
+    /// A last operand that is written gets the status of a sparse resource: 1 if all was in memory,
+    /// and else 0. The tree's operation then gives a code for that, and writes the texel.
     fn image_call(
         &mut self,
         access: ImageAccess,
@@ -55,7 +55,8 @@ impl Checker<'_> {
             );
         };
         if self.options.is_for_webgpu {
-            return self.unsupported(status.span, "the status of a sparse resource for WebGPU");
+            let texel = self.image_call(access, rest, result, span);
+            return self.always_resident(texel, *status);
         }
         self.holding(|checker| {
             let zero = checker.zero(result, span);
@@ -68,8 +69,20 @@ impl Checker<'_> {
                 Ty::INT,
                 span,
             );
-            let steps = [checker.store_result(*status, code), texel];
+            let is_resident =
+                checker.built_in("status", Intrinsic::TexelsResident, &[code], Ty::BOOL, span);
+            let steps = [checker.store_result(*status, is_resident), texel];
             checker.sequence(&steps, span)
+        })
+    }
+
+    /// Gives `value` and stores its status, for WebGPU, which has no sparse resources.
+    pub(super) fn always_resident(&mut self, value: Value, status: Value) -> Value {
+        self.holding(|checker| {
+            let value = checker.hold(value);
+            let truth = checker.literal(Kind::Bool, 1, status.span);
+            let steps = [checker.store_result(status, truth), value];
+            checker.sequence(&steps, value.span)
         })
     }
 
@@ -222,11 +235,7 @@ impl Checker<'_> {
         if level.is_some()
             && let Some(&offset) = rest.split_off_first()
         {
-            let mut parts = vec![self.convert(offset, Ty::lanes(Kind::Int, image.axes()))];
-            if image.is_arrayed {
-                parts.push(self.integer(Kind::Int, 0, span));
-            }
-            let offset = self.construct(Ty::lanes(Kind::Int, lanes), &parts, span);
+            let offset = self.with_layer(offset, image);
             position = self.convert(position, offset.ty);
             position = self.binary(BinaryOperator::Add, position, offset, span);
         }
@@ -339,7 +348,7 @@ impl Checker<'_> {
             && !roles.contains(&Lod)
             && !roles.contains(&GradientX);
         if is_implicit {
-            self.require_stage(ExecutionModel::Fragment, name, span);
+            self.require_quads(name, span);
         }
         let lanes = if access == ImageAccess::Lod {
             image.axes()
@@ -375,13 +384,22 @@ impl Checker<'_> {
             && let Some(&offset) = optional.split_off_first()
         {
             let offset = self.convert(offset, Ty::lanes(Kind::Int, image.axes()));
-            if !self.is_constant(offset) && offset.ty != Ty::Error {
-                return Some(self.unsupported(
+            let is_zero = |&(level, usage): &(Value, Use)| {
+                usage == Use::Role(Lod) && self.tree.constant(level.id) == Some(&[0])
+            };
+            let is_first_level =
+                access == ImageAccess::SampleFirstLevel || operands.iter().any(is_zero);
+            if self.is_constant(offset) || offset.ty == Ty::Error {
+                operands.push((offset, Use::Role(Role::Offset)));
+            } else if is_first_level && !self.has_effects(texture) {
+                operands[2].0 = self.moved_by_texels(texture, position, offset)?;
+            } else {
+                let error = Diagnostic::error(
                     offset.span,
-                    "a texel offset that is not a constant expression",
-                ));
+                    "Shaderscope supports a texel offset that is not constant only at the mip level 0",
+                );
+                return Some(self.object(error.help("add `offset / size` to the coordinate")));
             }
-            operands.push((offset, Use::Role(Role::Offset)));
         }
         if access == ImageAccess::Sample
             && !roles.contains(&Lod)
@@ -395,6 +413,31 @@ impl Checker<'_> {
             [] => Some(self.look_up_texel(object, access, &operands, span)),
             _ => None,
         }
+    }
+
+    /// An offset for each axis of a texture, with a zero for its layer if it has one.
+    fn with_layer(&mut self, offset: Value, image: Image) -> Value {
+        let mut parts = vec![self.convert(offset, Ty::lanes(Kind::Int, image.axes()))];
+        if image.is_arrayed {
+            parts.push(self.integer(Kind::Int, 0, offset.span));
+        }
+        self.construct(
+            Ty::lanes(Kind::Int, image.coordinate_lanes()),
+            &parts,
+            offset.span,
+        )
+    }
+
+    /// A coordinate, moved by some texels of the first level. Vulkan and WebGPU take only offsets
+    /// that are constant.
+    fn moved_by_texels(&mut self, texture: Value, position: Value, offset: Value) -> Option<Value> {
+        let span = offset.span;
+        let (_, image) = self.texture_of(texture)?;
+        let texels = self.with_layer(offset, image);
+        let size = self.image_call(ImageAccess::Size, &[(texture, Use::Value)], texels.ty, span);
+        let size = self.with_kind(size, Kind::Float);
+        let step = self.binary(BinaryOperator::Divide, texels, size, span);
+        Some(self.binary(BinaryOperator::Add, position, step, span))
     }
 
     fn gather(
@@ -416,51 +459,70 @@ impl Checker<'_> {
             ));
         }
         let ty = Ty::lanes(self.texel_kind(object), 4);
-        let gathered = match (offsets.len(), image.dimension) {
-            (0, _) => self.image_call(ImageAccess::Gather, &operands, ty, span),
-            (1, Dimension::Cube) | (2, Dimension::Flat) => {
-                if let [offset, _] = *offsets {
-                    if !self.is_constant(offset) {
-                        return Some(self.unsupported(
-                            span,
-                            "the status of a gather whose offset is not constant",
-                        ));
-                    }
-                    operands.push((
-                        self.convert(offset, Ty::lanes(Kind::Int, 2)),
-                        Use::Role(Role::Offset),
-                    ));
-                }
-                operands.push((*offsets.last()?, Use::Out));
-                self.image_call(ImageAccess::Gather, &operands, ty, span)
-            }
-            (5, Dimension::Flat) => {
-                self.unsupported(span, "the status of a gather with four offsets")
-            }
-            (1, _) => self.gather_at(operands, offsets[0], ty, span),
-            (4, Dimension::Flat) => {
-                // Each of the four texels comes from a gather with its own offset.
-                for operand in &mut operands {
-                    operand.0 = self.hold(operand.0);
-                }
-                let mut texels = Vec::new();
-                for (lane, &offset) in (0..).zip(offsets) {
-                    let four = self.gather_at(operands.clone(), offset, ty, span);
-                    texels.push(self.swizzle(four, &[lane], span));
-                }
-                self.construct(ty, &texels, span)
+        let (offsets, status) = match (offsets, image.dimension) {
+            ([] | [_] | [_, _, _, _], Dimension::Flat) | ([], _) => (offsets, None),
+            ([_, _] | [_, _, _, _, _], Dimension::Flat) | ([_], _) => {
+                (&offsets[..offsets.len() - 1], offsets.last().copied())
             }
             _ => return None,
+        };
+        let gathered = match offsets {
+            [_, _, ..] => self.gather_four(operands, offsets, status, ty, span),
+            _ => self.gather_at(operands, offsets.first().copied(), status, ty, span),
         };
         Some(self.with_kind(gathered, object.element.numeric()?.kind))
     }
 
-    fn gather_at(&mut self, mut operands: Operands, offset: Value, ty: Ty, span: Span) -> Value {
-        operands.push((
-            self.convert(offset, Ty::lanes(Kind::Int, 2)),
-            Use::Role(Role::Offset),
-        ));
+    fn gather_at(
+        &mut self,
+        mut operands: Operands,
+        offset: Option<Value>,
+        status: Option<Value>,
+        ty: Ty,
+        span: Span,
+    ) -> Value {
+        if let Some(offset) = offset {
+            operands.push((
+                self.convert(offset, Ty::lanes(Kind::Int, 2)),
+                Use::Role(Role::Offset),
+            ));
+        }
+        operands.extend(status.map(|status| (status, Use::Out)));
         self.image_call(ImageAccess::Gather, &operands, ty, span)
+    }
+
+    /// Each of the four texels comes from a gather with its own offset. It may hold values.
+    fn gather_four(
+        &mut self,
+        mut operands: Operands,
+        offsets: &[Value],
+        status: Option<Value>,
+        ty: Ty,
+        span: Span,
+    ) -> Value {
+        for operand in &mut operands {
+            operand.0 = self.hold(operand.0);
+        }
+        let mut texels = Vec::new();
+        let mut are_resident = self.literal(Kind::Bool, 1, span);
+        for (lane, &offset) in (0..).zip(offsets) {
+            let own_status = status.map(|_| {
+                let first = self.literal(Kind::Bool, 0, span);
+                self.temporary(first)
+            });
+            let four = self.gather_at(operands.clone(), Some(offset), own_status, ty, span);
+            texels.push(self.swizzle(four, &[lane], span));
+            if let Some(own) = own_status {
+                are_resident = self.binary(BinaryOperator::BitAnd, are_resident, own, span);
+            }
+        }
+        let gathered = self.construct(ty, &texels, span);
+        let Some(status) = status else {
+            return gathered;
+        };
+        let gathered = self.hold(gathered);
+        let steps = [self.store_result(status, are_resident), gathered];
+        self.sequence(&steps, span)
     }
 
     /// `tex2D` and its relatives. Those with a suffix keep a level or a divisor in the fourth lane.

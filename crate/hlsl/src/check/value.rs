@@ -3,6 +3,7 @@
 //! One expression of HLSL often needs an operand several times in the tree: `(S)f()` has `f()` in
 //! each member. Such an operand is *held* in a variable first, so that it runs once.
 
+use super::assign::Indirect;
 use super::{Checker, Value};
 use crate::syntax::Word;
 use crate::types::{Class, Form, Kind, Numeric, Object, Ty};
@@ -54,7 +55,7 @@ impl Checker<'_> {
     }
 
     fn lower_object(&mut self, object: Object) -> Type {
-        let element = self.lower(object.element);
+        let element = self.lower(self.stored_element(object));
         if self.is_storage(object) {
             let pointee = self.tree.types.array(element, Length::Unsized);
             return self.tree.types.pointer(Pointer {
@@ -122,11 +123,9 @@ impl Checker<'_> {
         let operands = kind.operands();
         if operands
             .iter()
-            .any(|operand| self.bundles.contains_key(operand))
+            .any(|operand| self.bundles.contains_key(operand) || self.choices.contains_key(operand))
         {
-            return self
-                .unsupported(span, "this use of a struct that holds resources")
-                .id;
+            return self.unsupported(span, "this use of a resource").id;
         }
         let mut depth = 0;
         for (position, &operand) in operands.iter().enumerate() {
@@ -201,8 +200,7 @@ impl Checker<'_> {
     pub(super) fn integer(&mut self, kind: Kind, number: i64, span: Span) -> Value {
         let bits = match kind {
             Kind::Bool => Bits::from(number != 0),
-            _ if kind.scalar().width() == 64 => number as Bits,
-            _ => Bits::from(number as u32),
+            _ => number as Bits & (Bits::MAX >> (64 - kind.scalar().width())),
         };
         self.literal(kind, bits, span)
     }
@@ -388,6 +386,22 @@ impl Checker<'_> {
         }
     }
 
+    /// Turns a parameter into a pointer to its type. HLSL has no type for that.
+    pub(super) fn make_pointer(&mut self, parameter: VariableId, storage: Storage) {
+        let pointee = self.tree[parameter].ty;
+        self.tree.variables[parameter].ty = self.tree.types.pointer(Pointer {
+            pointee,
+            storage,
+            can_write: true,
+        });
+        self.written.variables[parameter] = None;
+    }
+
+    pub(super) fn dereference(&mut self, pointer: VariableId, ty: Ty, span: Span) -> Value {
+        let pointer = self.variable(pointer, ty, span);
+        self.add(ExpressionKind::Dereference(pointer.id), ty, span)
+    }
+
     /// Runs each in turn, and gives the last.
     pub(super) fn sequence(&mut self, steps: &[Value], span: Span) -> Value {
         let Some((&first, rest)) = steps.split_first() else {
@@ -418,7 +432,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn construct(&mut self, ty: Ty, parts: &[Value], span: Span) -> Value {
-        if self.is_bundle(ty) {
+        if self.is_split(ty) {
             return self.bundle(ty, parts.to_vec(), span);
         }
         self.add(
@@ -432,6 +446,11 @@ impl Checker<'_> {
         let Some(numeric) = vector.ty.numeric() else {
             return vector;
         };
+        if let Some(choice) = self.choice_in(vector) {
+            return self.by_options(&choice, span, &mut |checker, position| {
+                checker.swizzle(choice.options[position], lanes, span)
+            });
+        }
         let ty = Ty::lanes(numeric.kind, lanes.len() as u8);
         if lanes.iter().copied().eq(0..numeric.form.count()) {
             return Value { ty, span, ..vector };
@@ -453,6 +472,11 @@ impl Checker<'_> {
                 ..parts[position as usize]
             };
         }
+        if let Some(choice) = self.choice_in(whole) {
+            return self.by_options(&choice, whole.span, &mut |checker, option| {
+                checker.part(choice.options[option], position)
+            });
+        }
         let ty = self.types.part(whole.ty, position);
         match whole.ty {
             Ty::Record(_) => self.add(ExpressionKind::Member(whole.id, position), ty, whole.span),
@@ -470,7 +494,18 @@ impl Checker<'_> {
             }
             _ => {
                 let index = self.integer(Kind::Int, position.into(), whole.span);
-                self.add(ExpressionKind::Index(whole.id, index.id), ty, whole.span)
+                if self.types.has_objects(whole.ty) {
+                    return self.index(whole, index, whole.span);
+                }
+                let part = self.add(ExpressionKind::Index(whole.id, index.id), ty, whole.span);
+                if let Some(Indirect::Cells(cells)) = self.indirect.get(&whole.id)
+                    && let Some(row) = cells
+                        .chunks(self.types.components(ty))
+                        .nth(position as usize)
+                {
+                    self.indirect.insert(part.id, Indirect::Cells(row.into()));
+                }
+                part
             }
         }
     }

@@ -1,6 +1,7 @@
 //! A stage's inputs and outputs. Each number, vector or matrix with a semantic becomes a global,
 //! which is named after that semantic, so that stages link by it.
 
+use super::interpolate::Rereader;
 use super::reach::{UnitId, stage_name};
 use super::{Checker, Value};
 use crate::syntax::Word;
@@ -10,7 +11,7 @@ use shaderscope_ir::spirv::ExecutionModel::{
     Fragment, GLCompute, Geometry, TessellationControl, TessellationEvaluation, Vertex,
 };
 use shaderscope_ir::spirv::{BuiltIn, ExecutionMode};
-use shaderscope_ir::{Diagnostic, Span};
+use shaderscope_ir::{Diagnostic, Op, Span};
 use shaderscope_tree::attributes::{Interpolation, Varying};
 use shaderscope_tree::types::layout::locations;
 use shaderscope_tree::{BinaryOperator, FunctionId, Storage, VariableId};
@@ -27,6 +28,9 @@ pub struct Interface {
     pub appenders: Vec<(Ty, FunctionId)>,
     /// Set where a vertex shader has no `SV_Position`, so that `POSITION` means it as in Direct3D 9.
     pub has_old_position: bool,
+    /// The threads in a group of a compute shader.
+    pub group_size: [u32; 3],
+    pub rereaders: Vec<Rereader>,
 }
 
 /// A part of a parameter or a result that has a semantic of its own.
@@ -46,6 +50,8 @@ pub struct Side {
     /// The index of a vertex, and how many there are.
     pub vertex: Option<(Value, u32)>,
     pub is_per_patch: bool,
+    /// How to interpolate inputs at another point of the pixel, and that point.
+    pub interpolation: Option<(Op, Option<Value>)>,
 }
 
 impl Side {
@@ -54,6 +60,7 @@ impl Side {
             storage,
             vertex: None,
             is_per_patch: false,
+            interpolation: None,
         }
     }
 }
@@ -221,7 +228,27 @@ impl Checker<'_> {
             ("SV_POSITION" | "VPOS", Fragment, true) => {
                 Meaning::BuiltIn(BuiltIn::FragCoord, float4)
             }
-            ("SV_ISFRONTFACE", Fragment, true) => Meaning::BuiltIn(BuiltIn::FrontFacing, Ty::BOOL),
+            ("SV_INNERCOVERAGE", Fragment, true) => {
+                Meaning::BuiltIn(BuiltIn::FullyCoveredEXT, Ty::BOOL)
+            }
+            ("SV_BARYCENTRICS", Fragment, true) => {
+                let built_in = if leaf.port.modifiers.has("noperspective") {
+                    BuiltIn::BaryCoordNoPerspKHR
+                } else {
+                    BuiltIn::BaryCoordKHR
+                };
+                Meaning::BuiltIn(built_in, Ty::lanes(Kind::Float, 3))
+            }
+            ("SV_SHADINGRATE", Fragment, true) => uint(BuiltIn::ShadingRateKHR),
+            ("SV_SHADINGRATE", Vertex | Geometry, false) => uint(BuiltIn::PrimitiveShadingRateKHR),
+            ("SV_STENCILREF", Fragment, false) => {
+                self.add_mode(ExecutionMode::StencilRefReplacingEXT, &[]);
+                uint(BuiltIn::FragStencilRefEXT)
+            }
+            ("SV_ISFRONTFACE", Geometry, false) => Meaning::Location(None),
+            ("SV_ISFRONTFACE" | "VFACE", Fragment, true) => {
+                Meaning::BuiltIn(BuiltIn::FrontFacing, Ty::BOOL)
+            }
             ("SV_SAMPLEINDEX", Fragment, true) => uint(BuiltIn::SampleId),
             ("SV_COVERAGE", Fragment, _) => Meaning::Array(BuiltIn::SampleMask, Ty::UINT, Some(1)),
             ("SV_TARGET" | "COLOR", Fragment, false) if leaf.index < 8 => {
@@ -240,11 +267,7 @@ impl Checker<'_> {
                 }
                 Meaning::BuiltIn(BuiltIn::FragDepth, Ty::FLOAT)
             }
-            (
-                "SV_CULLPRIMITIVE" | "SV_STENCILREF" | "SV_INNERCOVERAGE" | "SV_BARYCENTRICS"
-                | "SV_SHADINGRATE" | "VFACE",
-                ..,
-            ) => {
+            ("SV_CULLPRIMITIVE", ..) => {
                 self.unsupported(leaf.span, &format!("the semantic `{}`", leaf.semantic));
                 return None;
             }
@@ -361,7 +384,7 @@ impl Checker<'_> {
         let count = self.types.components(leaf.value.ty) as u32;
         match meaning {
             Meaning::Location(location) => {
-                let ty = self.without_bools(leaf.value.ty);
+                let ty = self.passed_type(leaf.value.ty);
                 let id = self.stage_variable(side, None, &numbered, ty, span);
                 self.tree.variables[id].attributes.varying = self.varying(leaf, side, location);
                 let mut known = self.written.variables[id].unwrap_or(Ty::Error);
@@ -372,7 +395,11 @@ impl Checker<'_> {
                     self.report
                         .error(span, format!("two inputs have the semantic `{numbered}`"));
                 }
-                vec![(leaf.value, self.vertex_part(id, side, span))]
+                let mut outer = self.vertex_part(id, side, span);
+                if let Some((op, point)) = side.interpolation {
+                    outer = self.interpolated(outer, op, point, span);
+                }
+                vec![(leaf.value, outer)]
             }
             Meaning::BuiltIn(built_in, ty) => {
                 let name = leaf
@@ -395,6 +422,21 @@ impl Checker<'_> {
                         self.binary(BinaryOperator::Divide, one, inverse, span),
                     ];
                     outer = self.construct(ty, &parts, span);
+                }
+                if matches!(
+                    built_in,
+                    BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR
+                ) {
+                    let interpolation =
+                        &mut self.tree.variables[id].attributes.varying.interpolation;
+                    interpolation.is_at_centroid = leaf.port.modifiers.has("centroid");
+                    interpolation.is_at_sample = leaf.port.modifiers.has("sample");
+                }
+                if leaf.semantic == "VFACE" && leaf.value.ty != Ty::BOOL {
+                    // Direct3D 9 gives a number, which is negative at the back.
+                    let [front, back] =
+                        [1.0, -1.0].map(|sign| self.number(Kind::Float, sign, span));
+                    outer = self.conditional([outer, front, back], span);
                 }
                 let wanted = self.types.components(ty) as u32;
                 if count > wanted || (count < wanted && side.storage == Storage::Output) {
@@ -459,17 +501,14 @@ impl Checker<'_> {
         }
     }
 
-    /// Bools pass between stages as `uint`s, and 16-bit floats as `float`s.
-    fn without_bools(&mut self, ty: Ty) -> Ty {
+    /// Bools pass between stages as `uint`s, and 16-bit numbers with 32 bits.
+    fn passed_type(&mut self, ty: Ty) -> Ty {
         if let Some((element, length)) = self.types.as_array(ty) {
-            let element = self.without_bools(element);
+            let element = self.passed_type(element);
             return self.types.array(element, length);
         }
-        match ty.numeric().map(|numeric| numeric.kind) {
-            Some(Kind::Bool) => ty.with_kind(Kind::Uint),
-            Some(Kind::Float16) => ty.with_kind(Kind::Float),
-            _ => ty,
-        }
+        ty.numeric()
+            .map_or(ty, |numeric| ty.with_kind(numeric.kind.widened()))
     }
 
     fn varying(&self, leaf: &Leaf, side: Side, location: Option<u32>) -> Varying {

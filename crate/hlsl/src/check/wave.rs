@@ -44,7 +44,9 @@ impl Checker<'_> {
                 }),
             );
         }
-        if name == "WaveActiveAllEqual" {
+        if matches!(name, "QuadAny" | "QuadAll") {
+            return Some(self.quad_vote(name, value, span));
+        } else if name == "WaveActiveAllEqual" {
             let value = self.hold(value);
             let leader = self.each(
                 name,
@@ -110,6 +112,26 @@ impl Checker<'_> {
         Some(self.built_in(name, sum, &[one_or_zero], Ty::UINT, span))
     }
 
+    /// Joins each lane's vote with the one beside it, and then with the pair above or below.
+    fn quad_vote(&mut self, name: &'static str, condition: Value, span: Span) -> Value {
+        let join = if name == "QuadAny" {
+            BinaryOperator::BitOr
+        } else {
+            BinaryOperator::BitAnd
+        };
+        let mut vote = self.convert(condition, Ty::BOOL);
+        for direction in 0..2 {
+            vote = self.hold(vote);
+            let swap = Intrinsic::Subgroup(
+                Opcode::GroupNonUniformQuadSwap,
+                SubgroupDetail::Direction(direction),
+            );
+            let other = self.built_in(name, swap, &[vote], Ty::BOOL, span);
+            vote = self.binary(join, vote, other, span);
+        }
+        vote
+    }
+
     /// `rest` are the operands, and then perhaps where the old value goes.
     pub(super) fn interlocked(
         &mut self,
@@ -136,6 +158,7 @@ impl Checker<'_> {
             .kind;
         let ty = Ty::lanes(kind, 1);
         if !(operands..=operands + 1).contains(&rest.len())
+            || kind.scalar().width() < 32
             || !(kind.is_integer() || (kind == Kind::Float && op == Op::AtomicExchange))
         {
             return None;
@@ -143,6 +166,14 @@ impl Checker<'_> {
             return Some(self.poison(span));
         }
         let (intrinsic, mut arguments) = match self.indirect.get(&place.id) {
+            Some(Indirect::Cells(cells)) => return self.interlocked(name, cells[0], rest, span),
+            Some(Indirect::Chosen(choice)) => {
+                let choice = choice.clone();
+                return Some(self.by_options(&choice, span, &mut |checker, position| {
+                    let done = checker.interlocked(name, choice.options[position], rest, span);
+                    done.unwrap_or_else(|| checker.poison(span))
+                }));
+            }
             Some(&Indirect::Texel { image, coordinate }) => (
                 Intrinsic::Image(ImageAccess::Atomic(op)),
                 vec![image, coordinate],

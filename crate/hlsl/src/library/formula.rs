@@ -1,18 +1,18 @@
 //! The intrinsics that take more than one operation of the IR. Each takes the arguments and the
 //! result type.
 
-use shaderscope_ir::{Builder, Op, Scalar, Type, Value, Values};
+use shaderscope_ir::{Builder, Kinds, Op, Scalar, Type, Value, Values};
 
-fn with_number(builder: &mut Builder, op: Op, value: Value, number: f64) -> Value {
+pub(super) fn with_number(builder: &mut Builder, op: Op, value: Value, number: f64) -> Value {
     let number = builder.module.number(builder.ty(value), number);
     builder.op(op, &[value, number])
 }
 
 fn is_unsigned(builder: &Builder, value: Value) -> bool {
-    matches!(
-        builder.ty(value).scalar(),
-        Some(Scalar::Uint | Scalar::Uint64)
-    )
+    builder
+        .ty(value)
+        .scalar()
+        .is_some_and(|scalar| Kinds::UNSIGNED.contains(scalar))
 }
 
 pub fn abs(builder: &mut Builder, arguments: &[Value], _: Type) -> Values {
@@ -76,7 +76,18 @@ pub fn is_finite(builder: &mut Builder, arguments: &[Value], _: Type) -> Values 
     [builder.op(Op::Not, &[is_either])].into()
 }
 
-fn lanes(builder: &mut Builder, value: Value) -> Values {
+pub fn is_normal(builder: &mut Builder, arguments: &[Value], result: Type) -> Values {
+    let smallest = match builder.ty(arguments[0]).scalar() {
+        Some(Scalar::Half) => Scalar::Half.decode(0x0400),
+        _ => f32::MIN_POSITIVE.into(),
+    };
+    let magnitude = builder.op(Op::Abs, arguments);
+    let is_large_enough = with_number(builder, Op::Ge, magnitude, smallest);
+    let is_finite = is_finite(builder, arguments, result)[0];
+    [builder.op(Op::And, &[is_large_enough, is_finite])].into()
+}
+
+pub(super) fn lanes(builder: &mut Builder, value: Value) -> Values {
     match builder.ty(value).lanes() {
         Some(count @ 2..) => (0..count)
             .map(|lane| builder.extract(value, &[lane.into()]))
@@ -85,7 +96,7 @@ fn lanes(builder: &mut Builder, value: Value) -> Values {
     }
 }
 
-fn joined(builder: &mut Builder, ty: Type, lanes: Values) -> Values {
+pub(super) fn joined(builder: &mut Builder, ty: Type, lanes: Values) -> Values {
     if lanes.len() == 1 {
         lanes
     } else {

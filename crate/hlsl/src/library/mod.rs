@@ -1,6 +1,8 @@
 //! HLSL's intrinsic functions: their names, what they take, and what they do.
 
+pub mod bits;
 pub mod formula;
+pub mod methods;
 mod table;
 
 pub use table::INTRINSICS;
@@ -26,7 +28,7 @@ pub enum Domain {
     /// Floats of any width.
     Real,
     Number,
-    /// Integers of 32 bits.
+
     Integer,
     Only(Kind),
     Any,
@@ -63,16 +65,16 @@ impl Function {
 
 impl Domain {
     /// The kind in which to work on arguments of this one.
-    pub fn kind_for(self, given: Kind) -> Option<Kind> {
+    pub fn kind_for(self, given: Kind) -> Kind {
         let given = given.settled();
-        Some(match self {
+        match self {
             Self::Float | Self::Real if !given.is_float() => Kind::Float,
             Self::Float if given == Kind::Double => Kind::Float,
             Self::Number if given == Kind::Bool => Kind::Int,
             Self::Integer if given.is_float() || given == Kind::Bool => Kind::Uint,
-            Self::Integer if given.scalar().width() == 64 => return None,
+
             Self::Only(kind) => kind,
             _ => given,
-        })
+        }
     }
 }

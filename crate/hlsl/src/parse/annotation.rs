@@ -146,5 +146,8 @@ impl Parser<'_> {
 
 fn letter_and_number(text: &str) -> Option<(char, u32)> {
     let letter = text.chars().next()?.to_ascii_lowercase();
-    Some((letter, text.get(1..)?.parse().ok()?))
+    match text.get(1..)? {
+        "" => Some((letter, 0)),
+        digits => Some((letter, digits.parse().ok()?)),
+    }
 }

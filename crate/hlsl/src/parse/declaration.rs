@@ -41,7 +41,7 @@ impl Parser<'_> {
     }
 
     /// Skips what means nothing to a shader, such as an effect's technique, and says if it did.
-    fn passed_over(&mut self) -> Parsed<bool> {
+    pub(super) fn passed_over(&mut self) -> Parsed<bool> {
         if self.take(Symbol::Semicolon) {
             return Ok(true);
         }
@@ -64,11 +64,8 @@ impl Parser<'_> {
             "technique" | "technique10" | "technique11" | "Technique" | "fxgroup"
         );
         let is_annotated = text == "string" && self.token_at(position + 2).is(Symbol::Less);
-        let is_string = text == "string"
-            && self.token_at(position + 2).is(Symbol::Equal)
-            && matches!(self.token_at(position + 3).kind, TokenKind::String(_));
-        let is_state = (is_string || is_annotated || EFFECT_TYPES.contains(&text))
-            && self.is_name_at(position + 1);
+        let is_state =
+            (is_annotated || EFFECT_TYPES.contains(&text)) && self.is_name_at(position + 1);
         let is_own_type = self
             .token_at(position)
             .word()
@@ -109,6 +106,9 @@ impl Parser<'_> {
             "_Static_assert" | "static_assert" => return self.static_assert(),
             _ => {}
         }
+        if let Some(text) = self.string()? {
+            return Ok(text);
+        }
         let specifier = self.specifier()?;
         attributes.append(&mut self.attributes()?);
         let mut declarators = Vec::new();
@@ -140,6 +140,26 @@ impl Parser<'_> {
         }))
     }
 
+    /// `string name = "…";`, if that is next. Only `printf` can use it.
+    fn string(&mut self) -> Parsed<Option<Declaration>> {
+        let mut position = self.at;
+        while Modifiers::named(self.text_at(position)).is_some() {
+            position += 1;
+        }
+        let is_string = self.text_at(position) == "string"
+            && self.token_at(position + 2).is(Symbol::Equal)
+            && matches!(self.token_at(position + 3).kind, TokenKind::String(_));
+        if !is_string {
+            return Ok(None);
+        }
+        self.at = position + 1;
+        let word = self.word()?;
+        self.advance();
+        let text = self.strings();
+        self.expect(Symbol::Semicolon)?;
+        Ok(Some(Declaration::Text(word, text)))
+    }
+
     fn declared_path(&mut self) -> Parsed<Path> {
         let is_template = std::mem::take(&mut self.declares_template);
         // A bit field may have no name.
@@ -159,7 +179,7 @@ impl Parser<'_> {
         Ok(path)
     }
 
-    fn declarator(&mut self, path: Path) -> Parsed<Declarator> {
+    pub(super) fn declarator(&mut self, path: Path) -> Parsed<Declarator> {
         let name = path.last.word.name;
         if self.role(name).is_type {
             self.set_role(name, Role::VALUE);

@@ -8,6 +8,8 @@ use shaderscope_ir::{Name, Span};
 use shaderscope_preprocess::{Symbol, TokenKind, precedence};
 use shaderscope_tree::{BinaryOperator, UnaryOperator};
 
+const LONGEST_TEXT: usize = 65_536;
+
 impl Parser<'_> {
     pub(super) fn finish(&self, kind: ExpressionKind, start: Span) -> Expression {
         Expression {
@@ -153,13 +155,7 @@ impl Parser<'_> {
         let token = self.token();
         let kind = match token.kind {
             TokenKind::Number(text) => self.number(text)?,
-            TokenKind::String(text) => {
-                // Strings that stand side by side are one, and only those of one piece are read.
-                while matches!(self.token().kind, TokenKind::String(_)) {
-                    self.advance();
-                }
-                ExpressionKind::Text(text)
-            }
+            TokenKind::String(_) => ExpressionKind::Text(self.strings()),
             TokenKind::Symbol(Symbol::OpenParen) => {
                 self.advance();
                 let inner = self.inside(false, Self::expression)?;
@@ -173,6 +169,24 @@ impl Parser<'_> {
             _ => self.named()?,
         };
         Ok(self.finish(kind, token.span))
+    }
+
+    /// Strings that stand side by side are one.
+    pub(super) fn strings(&mut self) -> Name {
+        let mut whole = String::new();
+        while let TokenKind::String(piece) = self.token().kind {
+            // Macros could otherwise repeat a long piece a million times.
+            if whole.len() < LONGEST_TEXT {
+                whole += &self.names[piece];
+            } else {
+                self.report.error(
+                    self.token().span,
+                    format!("this string is too long: the limit is {LONGEST_TEXT} bytes"),
+                );
+            }
+            self.advance();
+        }
+        self.names.intern(&whole)
     }
 
     fn named(&mut self) -> Parsed<ExpressionKind> {

@@ -10,7 +10,7 @@ mod expression;
 mod specifier;
 mod statement;
 
-use crate::syntax::{Declaration, Word};
+use crate::syntax::{Declaration, Expression, Word};
 use crate::words::{self, KEYWORDS};
 use rustc_hash::FxHashMap;
 use shaderscope_ir::{Diagnostic, Name, Names, Span, limits};
@@ -51,13 +51,15 @@ struct Parser<'a> {
     declares_template: bool,
 }
 
-/// `tokens` end with [`TokenKind::End`].
+/// The program's declarations, and the expression of a debugger's watch if there is one. Both lists
+/// of tokens end with [`TokenKind::End`].
 pub fn parse(
     tokens: Vec<Token>,
+    watch: Option<Vec<Token>>,
     matrix_orders: &[(usize, bool)],
     names: &mut Names,
     report: &mut Report,
-) -> Vec<Declaration> {
+) -> (Vec<Declaration>, Option<Expression>) {
     let mut parser = Parser {
         tokens,
         at: 0,
@@ -78,10 +80,21 @@ pub fn parse(
         parser.advance();
         declarations.append(&mut parser.declarations());
     }
-    declarations
+    let watch = watch.and_then(|tokens| parser.lone_expression(tokens).ok());
+    (declarations, watch)
 }
 
 impl Parser<'_> {
+    fn lone_expression(&mut self, tokens: Vec<Token>) -> Parsed<Expression> {
+        (self.tokens, self.at) = (tokens, 0);
+        let expression = self.expression()?;
+        self.take(Symbol::Semicolon);
+        if !self.is_at_end() {
+            return self.expected("an operator");
+        }
+        Ok(expression)
+    }
+
     fn token_at(&self, position: usize) -> Token {
         self.tokens[position.min(self.tokens.len() - 1)]
     }

@@ -1,8 +1,37 @@
 //! Statements.
 
 use super::{Parsed, Parser};
-use crate::syntax::{Block, Expression, Loop, Statement, StatementKind};
+use crate::syntax::{
+    Block, Declaration, Expression, ExpressionKind, Loop, Statement, StatementKind, Variables,
+};
+use shaderscope_ir::Span;
 use shaderscope_preprocess::Symbol;
+
+/// What stands in the parentheses of an `if`, a `switch` or a `while`.
+struct Condition {
+    /// The `int left = count()` of `if (int left = count())`. The value is then `left`.
+    declaration: Option<Statement>,
+    value: Expression,
+}
+
+fn plain(kind: StatementKind, span: Span) -> Statement {
+    Statement {
+        attributes: Vec::new(),
+        kind,
+        span,
+    }
+}
+
+/// Puts a statement in a block with the declaration in its condition, if there is one.
+fn after(declaration: Option<Statement>, kind: StatementKind, span: Span) -> StatementKind {
+    match declaration {
+        Some(first) => StatementKind::Block(Block {
+            statements: vec![first, plain(kind, span)],
+            span,
+        }),
+        None => kind,
+    }
+}
 
 impl Parser<'_> {
     pub(super) fn block(&mut self) -> Parsed<Block> {
@@ -43,7 +72,9 @@ impl Parser<'_> {
     fn statement_here(&mut self) -> Parsed<Statement> {
         let mut attributes = self.attributes()?;
         let start = self.token().span;
-        let kind = if self.starts_declaration() {
+        let kind = if self.passed_over()? {
+            StatementKind::Empty
+        } else if self.starts_declaration() {
             StatementKind::Declaration(Box::new(self.declaration(std::mem::take(&mut attributes))?))
         } else {
             self.statement_kind()?
@@ -64,8 +95,10 @@ impl Parser<'_> {
             "for" => self.with_local_roles(Self::for_loop),
             "while" | "do" => self.while_loop(),
             "switch" => {
-                self.advance();
-                Ok(StatementKind::Switch(self.condition()?, self.block()?))
+                let start = self.advance().span;
+                let Condition { declaration, value } = self.condition()?;
+                let switch = StatementKind::Switch(value, self.block()?);
+                Ok(after(declaration, switch, self.since(start)))
             }
             "case" | "default" => {
                 let has_value = self.text() == "case";
@@ -108,28 +141,77 @@ impl Parser<'_> {
         }
     }
 
-    fn condition(&mut self) -> Parsed<Expression> {
+    fn condition(&mut self) -> Parsed<Condition> {
         self.expect(Symbol::OpenParen)?;
-        if self.starts_declaration() {
-            return self.fail(
-                self.token().span,
-                "Shaderscope does not support declarations in conditions",
-            );
-        }
-        let condition = self.expression()?;
+        let condition = if self.starts_declaration() {
+            self.declaring_condition()?
+        } else {
+            Condition {
+                declaration: None,
+                value: self.expression()?,
+            }
+        };
         self.expect(Symbol::CloseParen)?;
         Ok(condition)
     }
 
-    fn branches(&mut self) -> Parsed<StatementKind> {
-        let mut arms = Vec::new();
-        while self.take_word("if") {
-            arms.push((self.condition()?, self.governed()?));
-            if !self.take_word("else") {
-                return Ok(StatementKind::If(arms, None));
-            }
+    fn declaring_condition(&mut self) -> Parsed<Condition> {
+        let specifier = self.specifier()?;
+        let start = specifier.span;
+        let path = self.path()?;
+        let declarator = self.declarator(path)?;
+        if declarator.initializer.is_none() {
+            return self.expected("`=`");
         }
-        Ok(StatementKind::If(arms, Some(Box::new(self.governed()?))))
+        let word = declarator.word();
+        let text = self.names[word.name].to_string();
+        let value = Expression {
+            kind: Box::new(ExpressionKind::Name(self.made_up_path(&text, word.span))),
+            span: word.span,
+        };
+        let variables = Declaration::Variables(Variables {
+            attributes: Vec::new(),
+            specifier,
+            declarators: vec![declarator],
+        });
+        let declaration = Some(plain(
+            StatementKind::Declaration(Box::new(variables)),
+            self.since(start),
+        ));
+        Ok(Condition { declaration, value })
+    }
+
+    fn branches(&mut self) -> Parsed<StatementKind> {
+        let start = self.token().span;
+        let mut first = None;
+        let mut arms = Vec::new();
+        let otherwise = loop {
+            self.advance();
+            let Condition { declaration, value } = self.condition()?;
+            first = first.or(declaration);
+            arms.push((value, self.governed()?));
+            if !self.take_word("else") {
+                break None;
+            } else if !self.continues_chain() {
+                break Some(Box::new(self.governed()?));
+            }
+        };
+        Ok(after(
+            first,
+            StatementKind::If(arms, otherwise),
+            self.since(start),
+        ))
+    }
+
+    /// Whether an `if` is next that can be one more arm. One that declares a name needs its own block.
+    fn continues_chain(&mut self) -> bool {
+        if self.text() != "if" {
+            return false;
+        }
+        self.at += 2;
+        let declares = self.starts_declaration();
+        self.at -= 2;
+        !declares
     }
 
     fn for_loop(&mut self) -> Parsed<StatementKind> {
@@ -143,11 +225,7 @@ impl Parser<'_> {
             self.expect(Symbol::Semicolon)?;
             start.map_or(StatementKind::Empty, StatementKind::Expression)
         };
-        let start = Some(Statement {
-            attributes: Vec::new(),
-            kind,
-            span: self.since(first),
-        });
+        let start = Some(plain(kind, self.since(first)));
         let condition = self.expression_before(Symbol::Semicolon)?;
         self.expect(Symbol::Semicolon)?;
         let step = self.expression_before(Symbol::CloseParen)?;
@@ -171,15 +249,31 @@ impl Parser<'_> {
         if !self.take_word("while") {
             return self.expected("`while`");
         }
-        let condition = Some(self.condition()?);
+        let Condition { declaration, value } = self.condition()?;
         let tests_last = early_body.is_some();
-        let body = match early_body {
+        if let Some(declaration) = declaration.as_ref().filter(|_| tests_last) {
+            return self.fail(
+                declaration.span,
+                "the condition of a `do` loop cannot declare a name",
+            );
+        }
+        let mut body = match early_body {
             Some(body) => {
                 self.expect(Symbol::Semicolon)?;
                 body
             }
             None => self.governed()?,
         };
+        let mut condition = None;
+        if let Some(declaration) = declaration {
+            // The name is declared anew in each turn, so the test moves into the body.
+            let span = declaration.span.to(body.span);
+            let leave = Box::new(plain(StatementKind::Break, value.span));
+            let test = StatementKind::If(vec![(value, body)], Some(leave));
+            body = plain(after(Some(declaration), test, span), span);
+        } else {
+            condition = Some(value);
+        }
         Ok(StatementKind::Loop(Box::new(Loop {
             start: None,
             condition,

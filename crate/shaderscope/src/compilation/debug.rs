@@ -91,11 +91,17 @@ impl Compilation {
             is_pending: &|name, span| view.lacks(subject, run, name, span),
         };
         let files = self.own_files();
-        let module = if self.lang == Language::Wgsl {
-            let setting = self.wgsl_setting(Consumer::Interpreter);
-            wgsl::lower_watch(&sources, &files, &setting, &watch)
-        } else {
-            glsl::lower_watch(&mut sources, &files, &self.options(request), &watch)
+        let module = match self.lang {
+            Language::Wgsl => {
+                let setting = self.wgsl_setting(Consumer::Interpreter);
+                wgsl::lower_watch(&sources, &files, &setting, &watch)
+            }
+            #[cfg(feature = "complete")]
+            Language::Hlsl => {
+                let options = self.hlsl_options(request);
+                shaderscope_hlsl::lower_watch(&mut sources, &files, &options, &watch)
+            }
+            _ => glsl::lower_watch(&mut sources, &files, &self.options(request), &watch),
         };
         let module = module.map_err(in_words)?;
         let evaluator = Evaluator::new(subject, run, &module, RESULT, &|name, span| {

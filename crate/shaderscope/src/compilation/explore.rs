@@ -88,6 +88,11 @@ impl Compilation {
                 shaderscope_wgsl::syntax_outline(&self.sources, &files, &setting)
             }
             Language::Wgsl => shaderscope_wgsl::token_outline(&self.sources, &files, &setting),
+            #[cfg(feature = "complete")]
+            Language::Hlsl => {
+                let options = self.hlsl_options(request);
+                shaderscope_hlsl::outline(&mut self.sources.clone(), &files, &options, as_tree)
+            }
             _ => Vec::new(),
         };
         for (line, (text, span)) in lines.into_iter().enumerate() {

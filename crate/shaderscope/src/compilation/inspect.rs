@@ -116,6 +116,10 @@ impl Compilation {
             hosting: self.hosting.clone(),
             includes: self.includes(),
             entry_hints: self.entry_hints.clone(),
+            #[cfg(feature = "complete")]
+            entry_choices: Some(self.entry_choices()).filter(|choices| !choices.is_empty()),
+            #[cfg(not(feature = "complete"))]
+            entry_choices: None,
             steps: self
                 .history
                 .iter()
