@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import { fail } from '../scripts/shell.mjs';
 import { frames } from './frames.mjs';
 import { growth } from './growth.mjs';
+import { hlsl } from './hlsl.mjs';
 import { latency } from './latency.mjs';
 import { processes } from './processes.mjs';
 import { raster } from './raster.mjs';
@@ -22,6 +23,7 @@ const SECTIONS = [
   { measure: latency, shaders: shadertoy },
   { measure: growth, shaders: shadertoy },
   { measure: frames, shaders: shadertoy },
+  { measure: hlsl, shaders: sample(/\.hlsl$/i) },
   { measure: raster, shaders: sample(/\.(sksl|agsl)$/i) },
 ];
 const chosen = SECTIONS.filter(
@@ -30,7 +32,7 @@ const chosen = SECTIONS.filter(
 if (chosen.length === 0) {
   const names = SECTIONS.map(({ measure }) => measure.name).join('|');
   fail(
-    `Usage: npm run bench -- FOLDER... [--only ${names}] [--every N]\nThe folders hold Shadertoy or SkSL shaders.`,
+    `Usage: npm run bench -- FOLDER... [--only ${names}] [--every N]\nThe folders hold Shadertoy, HLSL or SkSL shaders.`,
   );
 }
 for (const { measure, shaders } of chosen) {

@@ -1,6 +1,6 @@
 // Source to SPIR-V as whole processes, less what it costs to start one. A peer that is not on PATH has no row.
 import { writeFileSync } from 'node:fs';
-import { bestTime, COMPILER, Comparison, execute, scratch } from './support.mjs';
+import { COMPILER, Comparison, scratch, timeOfProcesses } from './support.mjs';
 import { forVulkan } from './wrappers.mjs';
 
 /** @param {import('./support.mjs').Shader[]} shaders */
@@ -9,19 +9,22 @@ export async function processes(shaders) {
   const comparison = new Comparison();
   for (const { file, source } of shaders) {
     writeFileSync(input, forVulkan(source));
-    const start = (await bestTime(() => execute('true'))) ?? 0;
-    /** @param {[string, ...string[]][]} commands */
-    const time = async (...commands) => {
-      const total = await bestTime(() => commands.map((command) => execute(...command)));
-      return total && total - commands.length * start;
-    };
-    const plain = await time([COMPILER, 'compile', file, '-O0', '--emit', 'spirv', '-o', output]);
-    const optimized = await time([COMPILER, 'compile', file, '-O2', '--emit', 'spirv', '-o', output]);
-    const khronos = await time(
+    const plain = await timeOfProcesses([COMPILER, 'compile', file, '-O0', '--emit', 'spirv', '-o', output]);
+    const optimized = await timeOfProcesses([
+      COMPILER,
+      'compile',
+      file,
+      '-O2',
+      '--emit',
+      'spirv',
+      '-o',
+      output,
+    ]);
+    const khronos = await timeOfProcesses(
       ['glslang', '-V', input, '-o', output],
       ['spirv-opt', '-O', output, '-o', output],
     );
-    const naga = await time(['naga', input, output]);
+    const naga = await timeOfProcesses(['naga', input, output]);
     comparison.add('-O2 against glslang + spirv-opt -O', optimized, khronos);
     comparison.add('-O2 against naga', optimized, naga);
     comparison.add('-O0 against naga', plain, naga);

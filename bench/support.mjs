@@ -60,6 +60,16 @@ export function execute(program, ...args) {
 }
 
 /**
+ * The time of some programs in a row, less what it costs to start them. It gives nothing where one fails.
+ * @param {[string, ...string[]][]} commands
+ */
+export async function timeOfProcesses(...commands) {
+  const start = (await bestTime(() => execute('true'))) ?? 0;
+  const total = await bestTime(() => commands.map((command) => execute(...command)));
+  return total && total - commands.length * start;
+}
+
+/**
  * @param {number[]} values
  * @param {number} share
  */
