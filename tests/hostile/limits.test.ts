@@ -2,7 +2,19 @@
 import { describe, expect, test } from 'vitest';
 import type { Target } from '../../web/compiler/types';
 import { ask, errorsOf, request } from './compiler';
-import { DOUBLING, doublingCalls, each, FLAT, glsl, ir, NESTED, NESTED_FLOW, spirv, wgsl } from './shapes';
+import {
+  DOUBLING,
+  doublingCalls,
+  each,
+  FLAT,
+  glsl,
+  hlsl,
+  ir,
+  NESTED,
+  NESTED_FLOW,
+  spirv,
+  wgsl,
+} from './shapes';
 
 const errors = async (name: string, text: string, target: Target = 'webgpu') =>
   errorsOf(await ask('summary', request(name, text, { target })));
@@ -51,7 +63,7 @@ test('inlining that doubles stops with a warning, and the shader still compiles'
   expect(await errors('calls.frag', doublingCalls(40))).toEqual([]);
 });
 
-test.for(Object.entries({ frag: glsl(''), wgsl: wgsl(''), ir: ir(''), spvasm: spirv('') }))(
+test.for(Object.entries({ frag: glsl(''), wgsl: wgsl(''), hlsl: hlsl(''), ir: ir(''), spvasm: spirv('') }))(
   'a .%s file may have 4 MiB, and no more',
   async ([extension, text]) => {
     expect(await errors(`large.${extension}`, text.padEnd(4 << 20))).toEqual([]);

@@ -17,7 +17,7 @@ export const sksl = (body: string) => `half4 main(float2 p) { float x = p.x; ${b
 export const wgsl = (body: string, globals = '') => `${globals}
 @fragment fn main(@builtin(position) p: vec4f) -> @location(0) f32 { var x = p.x; ${body} return x; }`;
 
-const hlsl = (body: string, globals = '') => `${globals}
+export const hlsl = (body: string, globals = '') => `${globals}
 float main(float4 p : SV_Position) : SV_Target { float x = p.x; ${body} return x; }`;
 
 export const ir = (body: string, globals = '') => `entry Fragment main
@@ -85,6 +85,8 @@ export const NESTED: Shapes = {
   'swizzles.hlsl': (n) => hlsl(`x = p${'.yx'.repeat(n)}.x;`),
   'blocks.hlsl': (n) => hlsl(nest('{', 'x += 1;', '}', n)),
   'lists.hlsl': (n) => hlsl(`float y = ${nest('{', 'x', '}', n)};`),
+  'templates.hlsl': (n) =>
+    hlsl(`${nest('Box<', 'float', '> ', n)}box;`, 'template <class T> struct Box { T inner; };'),
   'structs.hlsl': (n) =>
     hlsl('', `struct S0 { float a; };\n${each(n, (i) => `struct S${i + 1} { S${i} a; };`)}`),
   'blocks.ir': (n) => ir(nest('block {\n', 'store %out, %x0\n', '}\n', n)),
@@ -151,6 +153,11 @@ const doublingMacros = (n: number, first: string, between: string) =>
 
 /** By how many times they double. */
 export const DOUBLING: Shapes = {
+  'choices.hlsl': (n) =>
+    hlsl(
+      `x = f(${each(n, (i) => `x > ${i} ? a : b,`)} x);`,
+      `Texture2D<float> a, b; float f(${each(n, (i) => `Texture2D<float> t${i},`)} float x) { return x; }`,
+    ),
   'macros.frag': (n) => glsl(`M${n}`, doublingMacros(n, 'x++;', '')),
   'condition.frag': (n) => glsl('', `${doublingMacros(n, '1', '+')}#if M${n}\n#endif`),
   'arguments.frag': (n) => glsl(`x = ${nest('D(', 'x', ')', n)};`, '#define D(a) (a + a)'),

@@ -203,7 +203,16 @@ function fenced(info: string, text: string): string {
 
 /** Readable text where that says it all, and else a link. */
 export async function stepText(document: Document): Promise<string> {
-  const { passes, uniforms, language, stage, fastMath, defines = {} } = document.project;
+  const {
+    passes,
+    uniforms,
+    language,
+    stage,
+    fastMath,
+    hlslVersion,
+    native16bit,
+    defines = {},
+  } = document.project;
   const [only] = passes;
   const hasInputs = only?.channels.some(Boolean) || Object.keys({ ...uniforms, ...defines }).length > 0;
   const hasMoved = document.view.still?.time || document.view.still?.mouse.some(Boolean);
@@ -214,7 +223,8 @@ export async function stepText(document: Document): Promise<string> {
     !hasMoved &&
     !language &&
     !stage &&
-    !fastMath;
+    !fastMath &&
+    !(hlslVersion || native16bit || only.entry || only.vertexEntry !== undefined);
   const blocks = isPlain
     ? [fenced('glsl source', only.code), fenced('view', settingsOf(document).join('\n'))]
     : [fenced('link', `#${(await encodeLink(document)).fragment}`)];

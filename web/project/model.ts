@@ -179,6 +179,9 @@ const PassSchema = v.object({
   /** The optimizing passes to run, in place of those of the project's level. */
   pipeline: v.optional(PipelineSchema),
   drawing: v.optional(DrawingSchema),
+  /** In HLSL with several entry points: the one that runs, and the vertex shader that draws with it, if not empty. */
+  entry: v.optional(v.string()),
+  vertexEntry: v.optional(v.string()),
   /** In the order in which they run. Kernels that are not listed follow, in the order of the source. */
   kernels: v.optional(v.array(KernelSchema)),
 });
@@ -214,6 +217,10 @@ export const ProjectSchema = v.object({
   legacy: v.optional(v.literal(true)),
   opt: v.picklist([0, 1, 2]),
   fastMath: v.optional(v.boolean()),
+  /** Where this is missing, HLSL is that of 2021. */
+  hlslVersion: v.optional(v.picklist([2018, 2021])),
+  /** Whether HLSL's `half` has 16 bits. */
+  native16bit: v.optional(v.boolean()),
   /** Macros, and SkSL's `sk_Caps` and `sk_Args`. */
   defines: v.optional(v.record(v.string(), v.string())),
   passes: v.pipe(

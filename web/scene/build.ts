@@ -66,6 +66,8 @@ function requestFor(project: Project, pass: Pass): Request {
       opt,
       passes,
       fastMath,
+      hlslVersion: project.hlslVersion ?? 2021,
+      native16bit: project.native16bit ?? false,
       defines,
     },
     overrides: project.overrides ?? {},
@@ -124,30 +126,41 @@ export function compiledBehind(shader: Shader, sources: CompiledPass[]): Compile
   );
 }
 
+export const hasSeveralEntries = ({ summary }: CompiledPass): boolean =>
+  (summary.entryChoices?.length ?? 0) > 1;
+
 /** A pass whose request is as in `previous` is not compiled again. */
 export async function buildProject(ask: Ask, project: Project, previous?: Build): Promise<Build> {
   const passes: Build['passes'] = new Map();
   const compile = async (name: PassName, request: Request) => {
     const known = previous?.passes.get(name);
     const isSame = known && JSON.stringify(known.request) === JSON.stringify(request);
-    passes.set(name, isSame ? known : { request, summary: await ask('summary', request) });
+    const compiled = isSame ? known : { request, summary: await ask('summary', request) };
+    passes.set(name, compiled);
+    return compiled;
+  };
+  const compileTab = async (name: PassName, tab: Pass, request: Request) => {
+    const compiled = await compile(name, request);
+    if (!hasSeveralEntries(compiled)) return;
+    const entry = (await import('./entries')).entryOf(compiled, tab);
+    await compile(name, { ...request, options: { ...request.options, entry } });
   };
   for (const name of DRAWING_ORDER) {
     const pass = findPass(project, name);
-    if (pass) await compile(name, requestFor(project, pass));
+    if (pass) await compileTab(name, pass, requestFor(project, pass));
   }
-  // HLSL has no stage where it has several entry points. A pixel and a vertex shader then draw together.
-  const first = passes.get('Image');
-  const hasSeveral = first?.summary.lang === 'hlsl' && !first.summary.stage && !project.stage;
-  if (hasSeveral)
-    await compile('Image', { ...first.request, options: { ...first.request.options, stage: 'fragment' } });
   const [image, vertex] = [passes.get('Image'), findPass(project, 'Vertex')];
   for (const [name, request] of image ? glslCanvasBuffers(image) : []) {
     if (!passes.has(name)) await compile(name, request);
   }
-  if (vertex) await compile('Vertex', vertexRequest(project, vertex, shaderOf(image)));
-  const both = hasSeveral && !vertex && image?.summary.stage && findPass(project, 'Image');
-  if (both) await compile('Vertex', vertexRequest(project, both, shaderOf(image)));
+  const imageTab = findPass(project, 'Image');
+  if (vertex) {
+    await compileTab('Vertex', vertex, vertexRequest(project, vertex, shaderOf(image)));
+  } else if (image && imageTab && hasSeveralEntries(image)) {
+    const entry = (await import('./entries')).vertexEntryOf(image, imageTab);
+    const request = vertexRequest(project, imageTab, shaderOf(image));
+    if (entry) await compile('Vertex', { ...request, options: { ...request.options, entry } });
+  }
 
   // A fault in Common comes back from every pass.
   const all = [...passes.values()].flatMap(({ summary }) => summary.diagnostics);

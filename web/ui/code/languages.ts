@@ -46,16 +46,17 @@ const HLSL: Rule[] = [
   [/#\s*\w+/y, 'meta'],
   [
     words(
-      `${CONTROL} in out inout uniform static groupshared cbuffer register class enum namespace template typename typedef`,
+      `${CONTROL} in out inout uniform static groupshared cbuffer tbuffer register packoffset class interface enum namespace
+      using template typename typedef this sizeof inline precise row_major column_major nointerpolation noperspective centroid`,
     ),
     'keyword',
   ],
   [
-    words(String.raw`void (?:bool|u?int|half|float|double)(?:[1-4](?:x[1-4])?)? (?:RW)?(?:Texture|Sampler|sampler)(?:[123]D|Cube|State|Comparison)\w*
-  (?:RW)?(?:Structured|ByteAddress|Constant)?Buffer`),
+    words(String.raw`void vector matrix sampler (?:bool|half|fixed|double|(?:min16)?(?:u?int|float)(?:\d\d_t)?)(?:[1-4](?:x[1-4])?)?
+  (?:RW)?(?:Texture|[Ss]ampler)(?:[123]D|Cube|CUBE|State|Comparison)\w* (?:RW|Append|Consume)?(?:Structured|ByteAddress|Constant)?Buffer`),
     'type',
   ],
-  [/SV_\w+/y, 'input'],
+  [/SV_\w+/iy, 'input'],
   BOOLEAN,
   NUMBER,
   STRING,

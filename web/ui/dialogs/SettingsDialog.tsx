@@ -15,6 +15,8 @@ export function SettingsDialog({ workspace, onClose }: DialogProps): JSX.Element
     host,
     legacy,
     fastMath = false,
+    hlslVersion,
+    native16bit = false,
     defines = {},
     author = '',
     licence = '',
@@ -79,6 +81,20 @@ export function SettingsDialog({ workspace, onClose }: DialogProps): JSX.Element
         checked={fastMath}
         onChange={(fastMath) => set({ fastMath })}
       />
+      {workspace.language.value === 'hlsl' && (
+        <>
+          <Checkbox
+            label="HLSL 2018: &&, || and ?: take vectors"
+            checked={hlslVersion === 2018}
+            onChange={(isOld) => set({ hlslVersion: isOld ? 2018 : undefined })}
+          />
+          <Checkbox
+            label="Native 16-bit types: half has 16 bits"
+            checked={native16bit}
+            onChange={(native16bit) => set({ native16bit })}
+          />
+        </>
+      )}
       <h3>This browser</h3>
       <div class="row">
         <Field label="Theme">

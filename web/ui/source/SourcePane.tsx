@@ -3,6 +3,7 @@ import type { Extension } from '@codemirror/state';
 import type { ReadonlySignal } from '@preact/signals';
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { hasSeveralEntries } from '../../scene/build';
 import { SourceEditor } from '../editor/source';
 import { useLoaded } from '../widgets/hooks';
 import { type Tab, TabPanel, Tabs } from '../widgets/Tabs';
@@ -34,6 +35,10 @@ export function SourcePane({ workspace, extensions, tools, children }: SourcePan
   const hasProblems = diagnostics.length > 0;
   // If the list cannot be downloaded, the first problem is shown without it.
   const problems = useLoaded(() => (hasProblems ? import('./Problems') : undefined), [hasProblems]);
+  const tab = workspace.outputTab.value;
+  const compiled = workspace.build.value?.passes.get(tab);
+  const hasEntries = compiled !== undefined && hasSeveralEntries(compiled);
+  const entries = useLoaded(() => (hasEntries ? import('./EntryPicker') : undefined), [hasEntries]);
   const selected = workspace.editorTab.value;
   const { passes, files = [] } = workspace.project.value;
   const hasRoom = files.filter(({ address }) => !address).length <= MOST_FILE_TABS;
@@ -44,7 +49,7 @@ export function SourcePane({ workspace, extensions, tools, children }: SourcePan
     );
     return { id: name, label: name.replace(/^https?:.*\//, ''), severity: hasError ? 'error' : undefined };
   });
-  const select = (tab: string) => workspace.showTab(tab);
+  const select = (name: string) => workspace.showTab(name);
   return (
     <section class="pane source-pane" aria-label="Code">
       <div class="bar">
@@ -57,6 +62,10 @@ export function SourcePane({ workspace, extensions, tools, children }: SourcePan
           {problems.value && <problems.value.Problems workspace={workspace} />}
           {problems.error && <p class="empty error">{diagnostics[0]?.message}</p>}
         </div>
+        {hasEntries && entries.value && (
+          <entries.value.EntryPicker workspace={workspace} tab={tab} compiled={compiled} />
+        )}
+        {entries.error && <p class="empty error">{entries.error.message}</p>}
         {children}
       </TabPanel>
     </section>

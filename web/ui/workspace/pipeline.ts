@@ -59,13 +59,25 @@ function quoted(word: string): string {
 
 /** A command that gives the same WGSL, once each source is saved in a file named after its tab. */
 export function commandLine({ request, summary: { lang, stage } }: CompiledPass): string {
-  const { opt = 2, passes, fastMath, defines = {}, bindGroup } = request.options ?? {};
+  const {
+    opt = 2,
+    passes,
+    fastMath,
+    defines = {},
+    bindGroup,
+    entry,
+    hlslVersion,
+    native16bit,
+  } = request.options ?? {};
   const files = request.sources.map(
     ({ name }) => `${name.toLowerCase().replace(' ', '-')}.${FILE_EXTENSIONS[lang]}`,
   );
   const words = [
     ...['shaderscope', 'compile', files.length > 1 ? '-' : files.join(), '--lang', lang],
     ...(stage && lang !== 'shadertoy' ? ['--stage', stage] : []),
+    ...(entry ? ['--entry', entry] : []),
+    ...(hlslVersion === 2018 ? ['--hlsl-version', '2018'] : []),
+    ...(native16bit ? ['--native-16bit'] : []),
     ...(passes?.length ? ['--passes', passes.join()] : [passes ? '-O0' : `-O${opt}`]),
     ...(fastMath && !passes ? ['--fast-math'] : []),
     ...Object.entries(defines).flatMap(([name, value]) => ['-D', `${name}=${value}`]),
