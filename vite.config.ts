@@ -12,11 +12,12 @@ import {
 
 const inWeb = (file: string) => path.join(import.meta.dirname, 'web', file);
 
-/** Entries whose file names are promised: `dist/embed.js`, and the package's exports. */
+/** Entries whose file names are fixed: `dist/embed.js` and the package's exports. `bin` imports `disk`. */
 const MODULES = {
   embed: inWeb('ui/embed/element.tsx'),
   compile: inWeb('compiler/compile.ts'),
   vite: inWeb('compiler/vite.ts'),
+  disk: inWeb('compiler/disk.ts'),
 };
 
 /**

@@ -8,6 +8,7 @@ import { root } from './shell.mjs';
 const LEADING = [
   'guide.md',
   'keys.md',
+  'files.md',
   'compute.md',
   'hosts.md',
   'explorer.md',

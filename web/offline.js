@@ -34,6 +34,8 @@ self.addEventListener('install', (event) => {
 self.addEventListener('activate', (event) => event.waitUntil(dropOlderBuilds()));
 
 self.addEventListener('fetch', (event) => {
-  const { method, url } = event.request;
+  const { method, url, headers } = event.request;
+  // A stream of events lasts longer than a service worker may.
+  if (headers.get('accept') === 'text/event-stream') return;
   if (method === 'GET' && url.startsWith(self.registration.scope)) event.respondWith(respond(event.request));
 });

@@ -6,7 +6,10 @@ export interface Tab {
   /** The name of the user's file on channel 0. */
   file?: string;
 }
+/** By the name of a pass, or of a file for `#include`, which has an extension. */
 export type Content = Record<string, Tab>;
+
+export const isNamedFile = (name: string): boolean => name.includes('.');
 
 /** A project. Until its first change it has no `savedAt`, and is not in the library. */
 export interface Item {
@@ -82,13 +85,22 @@ export class WindowModel {
     if (this.history.pop() !== this.item) this.reload();
   }
 
-  /** Gives a tab new content, or removes it. What that drops goes to the trash, and is given back. */
-  change(name: string, tab: Tab | undefined): Piece | undefined {
-    const { [name]: old, ...others } = this.content;
-    const content = tab ? { ...others, [name]: tab } : others;
+  #save(content: Content): void {
     if (this.item.savedAt !== this.#seenAt) this.open({ content });
     this.library.save(this.item, content);
     this.reload();
+  }
+
+  /** Nothing goes to the trash. */
+  rename(old: string, name: string): void {
+    const { [old]: tab, ...others } = this.content;
+    this.#save({ ...others, [name]: tab });
+  }
+
+  /** Gives a tab new content, or removes it. What that drops goes to the trash, and is given back. */
+  change(name: string, tab: Tab | undefined): Piece | undefined {
+    const { [name]: old, ...others } = this.content;
+    this.#save(tab ? { ...others, [name]: tab } : others);
     const losesFile = tab && old?.file !== undefined && old.file !== tab.file;
     if (tab && !losesFile) return undefined;
     const piece = { home: this.item, name, tab: old, isFile: Boolean(losesFile) };
@@ -99,8 +111,10 @@ export class WindowModel {
   putBack(piece: Piece): void {
     const { home, name, tab, isFile } = piece;
     if (home !== this.item) this.open(home);
-    if (!isFile && this.content[name]) this.change(name, undefined);
-    this.change(name, { code: (this.content[name] ?? tab).code, file: tab.file });
+    if (!isNamedFile(name) || this.content[name]?.code !== tab.code) {
+      if (!isFile && this.content[name]) this.change(name, undefined);
+      this.change(name, { code: (this.content[name] ?? tab).code, file: tab.file });
+    }
     this.library.pieces = this.library.pieces.filter((other) => other !== piece);
   }
 }

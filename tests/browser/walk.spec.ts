@@ -3,11 +3,13 @@
 import { TEMPLATES } from '../../web/project/templates';
 import { drop, footer, LARGE_PNG, openLibrary, storedEntries, tab, tile } from './keeping-support';
 import { button, choose, expect, open, project, source, TWO_ROWS_PNG, test, toy, type } from './support';
-import { type Content, LibraryModel, WindowModel } from './walk-model';
+import { type Content, isNamedFile, LibraryModel, WindowModel } from './walk-model';
 
 const LENGTH = Number(process.env.WALK_LENGTH ?? 40);
 const SEED = Number(process.env.WALK_SEED ?? 1);
-const EXTRA_TABS = ['Common', 'Buffer A'];
+const EXTRA_PASSES = ['Common', 'Buffer A'];
+const FILES = ['a.glsl', 'lib/b.glsl'];
+const EXTRA_TABS = [...EXTRA_PASSES, ...FILES];
 
 /** A linear congruential generator, which gives one item of a list at each call. */
 function chooser(seed: number) {
@@ -23,10 +25,10 @@ function seemHidden(): void {
   Object.defineProperty(document, 'hidden', { value: true });
 }
 
-function contentOf({ passes, media }): Content {
+function contentOf({ passes, files = [], media }): Content {
   const fileOn = (channel) => media.find(({ id, length }) => id === channel?.input.id && length > 0)?.name;
   return Object.fromEntries(
-    passes.map(({ name, code, channels }) => [name, { code, file: fileOn(channels[0]) }]),
+    [...passes, ...files].map(({ name, code, channels = [] }) => [name, { code, file: fileOn(channels[0]) }]),
   );
 }
 
@@ -77,7 +79,8 @@ class Walk {
       const actual = stored.map(({ id, trashedAt, part, project }) => {
         const content = contentOf(project);
         if (!part) return [id, { content, isTrashed: trashedAt !== undefined }];
-        return [id, { of: part.of, name: part.tab, tab: content[part.tab], isFile: part.channel === 0 }];
+        const name = part.isNamedFile ? part.name : part.tab;
+        return [id, { of: part.of, name, tab: content[name], isFile: part.channel === 0 }];
       });
       const expected = [
         ...items.map((item) => [itemId(item), { content: item.content, isTrashed: item.isTrashed }]),
@@ -112,7 +115,7 @@ class Walk {
 
 async function edit(walk: Walk): Promise<void> {
   const name = await walk.showTab(['Image', ...EXTRA_TABS]);
-  const code = name === 'Common' ? `// ${walk.step}` : toy('vec4(1)', `// ${walk.step}`);
+  const code = name === 'Common' || isNamedFile(name) ? `// ${walk.step}` : toy('vec4(1)', `// ${walk.step}`);
   await type(walk.page, code);
   walk.model.change(name, { ...walk.model.content[name], code });
 }
@@ -144,12 +147,33 @@ const ACTIONS: Record<string, (walk: Walk) => Promise<unknown>> = {
   },
 
   async addTab({ page, model, pick }) {
-    const name = pick(EXTRA_TABS.filter((name) => !model.content[name]));
+    const name = pick(EXTRA_PASSES.filter((name) => !model.content[name]));
     if (!name) return false;
     // The menu waits for a compile to tell the language, and a project that opened paused has had none.
     await source(page).press('Alt+Enter');
     await choose(page, 'Add a tab', name);
     model.change(name, { code: TEMPLATES[name] });
+  },
+
+  async addNamedFile({ page, model, pick }) {
+    const name = pick(FILES.filter((name) => !model.content[name]));
+    if (!name) return false;
+    await source(page).press('Alt+Enter');
+    await choose(page, 'Add a tab', 'File…');
+    await page.getByLabel('Name of a new file').fill(name);
+    await button(page, 'Add').click();
+    model.change(name, { code: '' });
+  },
+
+  async renameNamedFile({ page, model }) {
+    const old = FILES.find((name) => model.content[name]);
+    const name = FILES.find((name) => !model.content[name]);
+    if (!old || !name) return false;
+    await button(page, 'Files').click();
+    await button(page, `Rename ${old}`).click();
+    await page.getByLabel(`New name of ${old}`).fill(name);
+    await button(page, 'Rename').click();
+    model.rename(old, name);
   },
 
   async removeTabAndUndo(walk) {

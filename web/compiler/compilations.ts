@@ -34,7 +34,7 @@ function keeping<Compilation extends { summary(): Summary; free(): void }>(
 }
 
 const NO_FILE =
-  'the project has no such file. Drop the file or its folder on the playground, or add it with +';
+  'the project has no such file. Drop it on the playground, or add or fetch it under the editor';
 
 /** Answers each `#include` from the request's files. */
 export async function finderFor({ files = [] }: Request): Promise<FindInclude> {

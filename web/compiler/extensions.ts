@@ -29,3 +29,10 @@ export const extensionOf = (name: string) => name.split('.').at(-1)?.toLowerCase
 export function settledByName(name: string): Settled {
   return EXTENSIONS.get(extensionOf(name)) ?? {};
 }
+
+/** These say only that the file is a shader. */
+const PLAIN_EXTENSIONS = ['glsl', 'frag', 'fs', 'vs', 'fsh', 'vsh'];
+
+export function isShaderName(name: string): boolean {
+  return EXTENSIONS.has(extensionOf(name)) || PLAIN_EXTENSIONS.includes(extensionOf(name));
+}

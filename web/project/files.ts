@@ -1,6 +1,7 @@
 // Files in and out: sources, SPIR-V binaries, Shadertoy exports and project files.
 import { extensionOf, settledByName } from '../compiler/extensions';
 import type { Ask } from '../compiler/service';
+import { decodeText } from '../compiler/text';
 import { isToySettings, withToySettings } from './compute-toys';
 import { newProject } from './edit';
 import { isStored, restore, SIZE_LIMIT, store, TOO_LARGE } from './format';
@@ -14,14 +15,9 @@ function checkSize(file: File): void {
   if (file.size > SIZE_LIMIT) throw new InputError(TOO_LARGE);
 }
 
-/** Unlike `File.text`, this takes the encoding from a byte-order mark. */
 export async function readText(file: File): Promise<string> {
   checkSize(file);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  let encoding = 'utf-8';
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) encoding = 'utf-16le';
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) encoding = 'utf-16be';
-  return new TextDecoder(encoding).decode(bytes);
+  return decodeText(new Uint8Array(await file.arrayBuffer()));
 }
 
 const asDocument = (project: Project): Document => ({ project, view: FIRST_VIEW });
@@ -62,14 +58,21 @@ function settingsBeside({ name }: File, files: File[]): File | undefined {
 }
 
 /** Runs `read`, and puts the file's name in any error. */
-function opening<T>(file: File, read: () => Promise<T>): Promise<T> {
+export function opening<T>(file: File, read: () => Promise<T>): Promise<T> {
   return read().catch(({ message }: Error) => {
     throw new InputError(`Could not open ${file.name}: ${message}`);
   });
 }
 
-/** A vertex shader and a fragment shader, opened together, make one project. So do a shader and its settings. */
-export async function readFiles(ask: Ask, given: File[]): Promise<Document[]> {
+/**
+ * A vertex shader and a fragment shader, opened together, make one project. So do a shader and its settings.
+ * `complete` gives a project the files that it includes.
+ */
+export async function readFiles(
+  ask: Ask,
+  given: File[],
+  complete = async (project: Project): Promise<Project> => project,
+): Promise<Document[]> {
   const settings = new Map<File, unknown>();
   for (const file of given.flatMap((shader) => settingsBeside(shader, given) ?? [])) {
     const value = await opening(file, async () => parseJson(await readText(file)));
@@ -85,17 +88,20 @@ export async function readFiles(ask: Ask, given: File[]): Promise<Document[]> {
   };
   const files = given.filter((file) => !settings.has(file));
   const documents = (await Promise.all(files.map(read))).flat();
+  for (const document of documents) document.project = await complete(document.project);
   // Only a project that was made from a source file has the file's name as its title.
   const sources = documents.filter(({ project }, index) => project.title === files[index]?.name);
   const [first, second] = sources;
   if (documents.length !== 2 || !first || !second) return documents;
   const pair = await asPair(ask, first.project, second.project);
-  return pair ? [asDocument(pair)] : documents;
+  return pair ? [asDocument(await complete(pair))] : documents;
 }
 
 export async function download(url: URL): Promise<File> {
   const response = await fetch(url).catch(() => {
-    throw new InputError(`${url} could not be loaded. Its server must allow other sites to read it (CORS).`);
+    throw new InputError(
+      `${url} could not be loaded. Check the address and the connection. Its server must also allow other sites to read it (CORS).`,
+    );
   });
   if (!response.ok || !response.body)
     throw new InputError(`${url} could not be loaded: status ${response.status}.`);

@@ -46,10 +46,12 @@ export function removalsBetween(before: Project, after: Project): Removal[] {
     const file = before.media.find(({ id }) => id === buffer.file);
     if (file && isGone(file)) add({ name: file.name, tab: 'Image', buffer: buffer.name }, [file]);
   }
-  // A file whose text is there under a new name has only been renamed.
+  // A file whose text is there under a new name has only been renamed. The paths that it includes may differ there.
+  const textOf = (code: string) => code.replace(/include\s*["<].*?[">]/g, '');
   const added = after.files?.filter(({ name }) => codeIn(before, name) === undefined) ?? [];
   for (const { name, code } of before.files ?? []) {
-    const isKept = codeIn(after, name) !== undefined || added.some((file) => file.code === code);
+    const isKept =
+      codeIn(after, name) !== undefined || added.some((file) => textOf(file.code) === textOf(code));
     if (!isKept) add({ name, tab: 'Image', isNamedFile: true }, []);
   }
   return removals;

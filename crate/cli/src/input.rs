@@ -130,12 +130,14 @@ pub fn compile(request: Request, goal: Goal, input: &Input) -> Compilation {
 
 /// Looks beside the including file, and then in each folder.
 fn find_include(path: &str, from: &str, folders: &[PathBuf]) -> Result<Source, String> {
+    // A source from Windows may have its separator, and every system takes this one.
+    let path = path.replace('\\', "/");
     let own_folder = Path::new(from).parent();
     for folder in own_folder
         .into_iter()
         .chain(folders.iter().map(PathBuf::as_path))
     {
-        let file = folder.join(path);
+        let file = folder.join(&path);
         if file.is_file() {
             let bytes = read(&file).map_err(|error| error.to_string())?;
             return Ok(Source {

@@ -227,7 +227,7 @@ fn includes_and_defines_reach_the_source() {
         ),
         (
             "lib/tint.h",
-            b"#include \"red.h\"\n#define TINT vec4(RED, GREEN, 0, 1)",
+            b"#include \".\\red.h\"\n#define TINT vec4(RED, GREEN, 0, 1)",
         ),
         ("lib/red.h", b"#define RED 0.125"),
     ]);

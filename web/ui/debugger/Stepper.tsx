@@ -168,7 +168,7 @@ export function Stepper({ workspace, run, isOutdated }: StepperProps): JSX.Eleme
             onGo={go}
           />
           <div>
-            <CallStack stack={stack} chosen={activation} onChoose={setLevel} />
+            <CallStack run={run} stack={stack} chosen={activation} onChoose={setLevel} />
             <Watches workspace={workspace} run={run} stop={stop} activation={activation} />
             <Breakpoints workspace={workspace} run={run} />
           </div>

@@ -11,12 +11,17 @@ import type { Run } from './run';
 import type { Activation } from './timeline';
 
 interface CallStackProps {
+  run: Run;
   stack: Activation[];
   chosen: Activation;
   onChoose(level: number): void;
 }
 
-export function CallStack({ stack, chosen, onChoose }: CallStackProps): JSX.Element {
+export function CallStack({ run, stack, chosen, onChoose }: CallStackProps): JSX.Element {
+  const placeOf = ({ site: { source, line } }: Activation): string => {
+    const isIncluded = !run.listing && source >= run.asked.request.sources.length;
+    return `${isIncluded ? `${run.sources[source]?.name} ` : ''}line ${line}`;
+  };
   return (
     <section aria-label="Call stack">
       <h2>Call stack</h2>
@@ -29,7 +34,7 @@ export function CallStack({ stack, chosen, onChoose }: CallStackProps): JSX.Elem
               aria-pressed={activation === chosen}
               onClick={() => onChoose(level)}
             >
-              <code>{activation.site.function}</code> <span class="place">line {activation.site.line}</span>
+              <code>{activation.site.function}</code> <span class="place">{placeOf(activation)}</span>
             </button>
           </li>
         ))}

@@ -37,7 +37,9 @@ export function BugReport(props: PaneProps): JSX.Element {
     setOutcome((await copyText(report ?? '')) ? 'Copied.' : 'Could not copy. Select the text instead.');
   return (
     <>
-      <p class="note">With each tab saved under its name, this runs the same passes outside the browser.</p>
+      <p class="note">
+        With each tab and file saved under its name, this runs the same passes outside the browser.
+      </p>
       <CopyField label="Command line" text={commandLine(props.compiled)} />
       <textarea readOnly rows={9} aria-label="Bug report" value={report ?? error?.message} />
       <p>

@@ -53,6 +53,10 @@ export function Header({ workspace, session, hidden, children }: HeaderProps): J
     { label: 'New', run: () => session.openProject(newProject(TEMPLATES.Image)) },
     { label: 'Open', run: () => openFiles().catch(reportFailure) },
   ];
+  const folder = {
+    label: 'Open a folder',
+    run: () => import('../session/folder').then(({ openFolder }) => openFolder(session)).catch(reportFailure),
+  };
   const exports: MenuItem[] = [
     { label: 'Picture', hint: '.png', disabled, run: save('exportPng') },
     { label: 'Video clip…', hint: '.webm', disabled, run: show('ClipDialog') },
@@ -76,6 +80,7 @@ export function Header({ workspace, session, hidden, children }: HeaderProps): J
           class="icon-button"
           items={[
             ...projects,
+            folder,
             present,
             settings,
             { label: 'Help', run: () => window.open(MANUAL) },
@@ -91,6 +96,7 @@ export function Header({ workspace, session, hidden, children }: HeaderProps): J
             {label}
           </button>
         ))}
+        <IconButton icon="folder" label={folder.label} onClick={folder.run} />
       </div>
       <input
         class="title"

@@ -3,12 +3,20 @@ import { effect } from '@preact/signals';
 import { render } from 'preact';
 import { ask } from '../../compiler/shared';
 import { avoidInlineStyles } from '../code/look';
+import { recall } from '../session/memory';
 import { Session } from '../session/session';
 import { settings } from '../session/settings';
+import { reportFailure } from '../widgets/notices';
 import { browserWorkspace } from '../workspace/browser';
 import { App } from './App';
 import { screen } from './screen';
 import { acceptTransfers } from './transfers';
+
+/** Where a tab remembers the file that it follows. */
+const FOLLOWED = 'followed';
+/** `shaderscope-playground FILE` prints this address. Its query is dropped, so that no shared link has it. */
+const isAskedToFollow = location.search === '?follow';
+if (isAskedToFollow) history.replaceState(history.state, '', location.pathname + location.hash);
 
 const workspace = browserWorkspace();
 const session = new Session(workspace);
@@ -37,6 +45,12 @@ effect(() => {
 // Starts the wasm's download at once. The first compile reports any failure.
 ask('passes').catch(() => {});
 await session.start();
+if (isAskedToFollow || recall('sessionStorage', FOLLOWED)) {
+  import('../session/served').then(
+    ({ followServed }) => followServed(session, FOLLOWED, isAskedToFollow),
+    reportFailure,
+  );
+}
 workspace.connect();
 avoidInlineStyles();
 acceptTransfers(session);

@@ -16,6 +16,14 @@ export function acceptTransfers(session: Session): void {
     const files = [...(event.dataTransfer?.files ?? [])];
     if (files.length === 0) return;
     take(event);
+    // The browser gives these only during the event.
+    const entries = [...(event.dataTransfer?.items ?? [])].flatMap((item) => item.webkitGetAsEntry() ?? []);
+    if (entries.some(({ isDirectory }) => isDirectory)) {
+      import('../session/dropped')
+        .then(async ({ filesOf }) => session.openFiles(await filesOf(entries)))
+        .catch(reportFailure);
+      return;
+    }
     const channel = (event.target as Element).closest<HTMLElement>('[data-channel]')?.dataset.channel;
     session.openFiles(files, channel === undefined ? undefined : Number(channel)).catch(reportFailure);
   };

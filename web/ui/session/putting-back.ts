@@ -6,11 +6,17 @@ import { setBuffer } from '../../project/running';
 import { erase } from '../../project/shelves';
 import { notify } from '../widgets/notices';
 import { withinLimit } from '../workspace/media';
+import { addFiles } from '../workspace/named-files';
 import type { Session } from './session';
 
 /** Whatever has taken the part's place goes to the trash in turn, as any edit sends it there. */
 function returnPart({ workspace }: Session, { part, document }: Removal): void {
   const { name, tab, channel, buffer } = part;
+  if (part.isNamedFile) {
+    addFiles(workspace, document.project.files?.filter((file) => file.name === name) ?? []);
+    workspace.showTab(name);
+    return;
+  }
   const pass = findPass(document.project, tab);
   if (!pass) return;
   const withMedia = (project: Project) => withinLimit(addMedia(project, document.project.media), name);

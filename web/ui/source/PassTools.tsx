@@ -1,6 +1,8 @@
 // Adding and removing a project's tabs.
 import type { JSX } from 'preact';
-import { addPass, findPass, removePass } from '../../project/edit';
+import { useState } from 'preact/hooks';
+import type { Language } from '../../compiler/types';
+import { addPass, findPass, removeFile, removePass } from '../../project/edit';
 import { MESH_NAMES, PASS_NAMES, type PassName } from '../../project/model';
 import { templateFor } from '../../project/templates';
 import { optionsOf, Select } from '../widgets/fields';
@@ -17,6 +19,9 @@ const HINTS: Partial<Record<PassName, string>> = {
   Sound: 'Plays on request',
   'Compute A': 'Kernels that run first',
 };
+
+/** The languages that have `#include`. */
+const INCLUDING: (Language | undefined)[] = ['shadertoy', 'glsl', 'hlsl'];
 
 function isLoneVertexShader({ project, build }: Workspace): boolean {
   if (findPass(project.value, 'Vertex')) return false;
@@ -55,11 +60,17 @@ function additions(workspace: Workspace): MenuItem[] {
 export function PassTools({ workspace }: { workspace: Workspace }): JSX.Element {
   const project = workspace.project.value;
   const tab = workspace.tab.value;
+  const file = workspace.file.value;
+  const [dialog, setDialog] = useState<typeof import('./FilesDialog') | undefined>(undefined);
+  const showFiles = () => import('./FilesDialog').then(setDialog, reportFailure);
   const items = additions(workspace);
+  if (INCLUDING.includes(workspace.language.value))
+    items.push({ label: 'File…', hint: 'For #include', run: showFiles });
   // The button goes with the tab, so the focus moves to the first tab, which is the one that opens.
-  const remove = (name: Exclude<PassName, 'Image'>) => {
+  const remove = () => {
     document.querySelector<HTMLElement>('.source-pane [role="tab"]')?.focus();
-    workspace.edit((old) => removePass(old, name));
+    if (file) workspace.edit((old) => removeFile(old, file));
+    else if (tab !== 'Image') workspace.edit((old) => removePass(old, tab));
     workspace.look({ tab: 'Image', highlight: undefined });
   };
   return (
@@ -70,6 +81,12 @@ export function PassTools({ workspace }: { workspace: Workspace }): JSX.Element 
         </Menu>
       )}
       <span class="spacer" />
+      {Boolean(project.files?.length) && (
+        <button type="button" class="quiet" onClick={showFiles}>
+          Files
+        </button>
+      )}
+      {dialog && <dialog.FilesDialog workspace={workspace} onClose={() => setDialog(undefined)} />}
       <ChannelsSwitch workspace={workspace} />
       {findPass(project, 'Vertex') && (
         <Select
@@ -79,7 +96,9 @@ export function PassTools({ workspace }: { workspace: Workspace }): JSX.Element 
           onChange={(mesh) => workspace.edit((old) => ({ ...old, mesh }))}
         />
       )}
-      {tab !== 'Image' && <IconButton icon="trash" label={`Remove ${tab}`} onClick={() => remove(tab)} />}
+      {(file || tab !== 'Image') && (
+        <IconButton icon="trash" label={`Remove ${file ?? tab}`} onClick={remove} />
+      )}
     </>
   );
 }

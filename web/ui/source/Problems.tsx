@@ -8,6 +8,7 @@ import { counted } from '../widgets/labels';
 import { Styles } from '../widgets/Styles';
 import { matchLines } from '../workspace/drift';
 import type { Workspace } from '../workspace/workspace';
+import { MissingInclude } from './MissingInclude';
 import css from './problems.css?inline';
 
 /** Only this many problems are listed, since more would slow the page. */
@@ -62,6 +63,8 @@ export function Problems({ workspace }: { workspace: Workspace }): JSX.Element |
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   const warnings = diagnostics.filter(({ severity }) => severity === 'warning');
   if (diagnostics.length === 0) return null;
+  const uses = [...(workspace.build.value?.passes.values() ?? [])].flatMap(({ summary }) => summary.includes);
+  const missing = uses.find(({ file }) => file === undefined);
   const totals = [
     errors.length && counted(errors.length, 'error'),
     warnings.length && counted(warnings.length, 'warning'),
@@ -78,6 +81,9 @@ export function Problems({ workspace }: { workspace: Workspace }): JSX.Element |
           <Problem key={index} workspace={workspace} diagnostic={diagnostic} />
         ))}
       </ul>
+      {missing && (
+        <MissingInclude key={`${missing.from} ${missing.path}`} workspace={workspace} use={missing} />
+      )}
     </details>
   );
 }

@@ -52,7 +52,7 @@ export function SourcePane({ workspace, extensions, tools, children }: SourcePan
   const select = (name: string) => workspace.showTab(name);
   return (
     <section class="pane source-pane" aria-label="Code">
-      <div class="bar">
+      <div class={tools && files.length > 0 ? 'bar with-files' : 'bar'}>
         <Tabs name="source" label="Tabs of the project" tabs={tabs} selected={selected} onSelect={select} />
         {tools}
       </div>

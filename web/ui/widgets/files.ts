@@ -1,6 +1,10 @@
 // Asking the user for files, and handing files to them.
 
-export function chooseFiles(options: { accept?: string; multiple?: boolean }): Promise<File[]> {
+export function chooseFiles(options: {
+  accept?: string;
+  multiple?: boolean;
+  webkitdirectory?: boolean;
+}): Promise<File[]> {
   const input = Object.assign(document.createElement('input'), { type: 'file' }, options);
   return new Promise((resolve) => {
     input.onchange = input.oncancel = () => resolve([...(input.files ?? [])]);

@@ -1,9 +1,11 @@
 // Puts the user's own pictures, videos and sounds on channels.
+import { baseName } from '../../compiler/includes';
 import { toBase64 } from '../../project/base64';
 import { findPass, setChannelMedia } from '../../project/edit';
 import { SIZE_LIMIT } from '../../project/format';
 import { newId } from '../../project/library';
 import { InputError, type PassName, type Project } from '../../project/model';
+import { isInFolder, withName } from '../../project/paths';
 import { mediaOn } from '../../project/removals';
 import { type ChannelUse, channelsOf } from './channels';
 import type { Workspace } from './workspace';
@@ -70,9 +72,10 @@ export async function putFileOnChannel(
   workspace.edit((project) => withinLimit(setChannelMedia(project, tab, index, media), name));
 }
 
+const isFree = ({ chosen }: ChannelUse) => !chosen || chosen.input.kind === 'none' || chosen.standInFor;
+
 /** The channel with an older version of the file, or else one that waits for a picture, or else a free one. */
 function bestChannel(channels: ChannelUse[], file: File, project: Project): ChannelUse | undefined {
-  const isFree = ({ chosen }: ChannelUse) => !chosen || chosen.input.kind === 'none' || chosen.standInFor;
   return (
     channels.find(({ chosen }) => mediaOn(chosen, project)?.name === file.name) ??
     channels.find((channel) => isFree(channel) && channel.slot?.texture.dimension === '2d') ??
@@ -115,4 +118,21 @@ export async function placeFile(
   if (tab !== open) workspace.look({ tab, highlight: undefined });
   const isUnread = workspace.running.value && !channel.slot;
   return `${file.name} is on \`${channel.name}\` of ${tab}${isUnread ? ', which the code does not read yet' : ''}.`;
+}
+
+/**
+ * The media to put on channels: all the loose files, and of a folder's pictures only as many as the shader waits for,
+ * since a folder also holds screenshots.
+ */
+export async function mediaToPlace(workspace: Workspace, files: File[]): Promise<File[]> {
+  const loose = files.filter((file) => !isInFolder(file));
+  if (loose.length === files.length) return loose;
+  await workspace.compile();
+  const waiting = channelsOf(workspace, 'Image').filter(
+    (use) => isFree(use) && use.slot?.texture.dimension === '2d',
+  );
+  const pictures = files.filter((file) => isInFolder(file) && !file.type.startsWith('audio/'));
+  pictures.sort((a, b) => (a.name < b.name ? -1 : 1));
+  const taken = pictures.slice(0, Math.max(0, waiting.length - loose.length));
+  return [...loose, ...taken.map((file) => withName(file, baseName(file.name)))];
 }

@@ -81,6 +81,7 @@ export function commandLine({ request, summary: { lang, stage } }: CompiledPass)
     ...(passes?.length ? ['--passes', passes.join()] : [passes ? '-O0' : `-O${opt}`]),
     ...(fastMath && !passes ? ['--fast-math'] : []),
     ...Object.entries(defines).flatMap(([name, value]) => ['-D', `${name}=${value}`]),
+    ...(request.files?.length ? ['-I', '.'] : []),
     ...(bindGroup ? ['--bind-group', String(bindGroup)] : []),
     ...['--emit', 'wgsl'],
   ];
