@@ -4,6 +4,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum};
+use shaderscope::internal::PortLanguage;
 use shaderscope::{HlslVersion, HostName, Language, OptLevel, Options, Stage, Target};
 use std::path::{Path, PathBuf};
 
@@ -18,6 +19,8 @@ pub enum Command {
     Compile(Compile),
     /// Report errors and warnings, and write nothing
     Check(Check),
+    /// Write a shader in another language, as a person would
+    Port(Port),
     /// Draw a fragment shader on the CPU
     Render(Render),
     /// List the passes, each with a line of help
@@ -70,6 +73,20 @@ pub struct Check {
 }
 
 #[derive(Args)]
+pub struct Port {
+    /// The shader, or - for standard input
+    pub file: PathBuf,
+    /// The language to write
+    #[arg(long, value_name = "LANGUAGE", value_parser = port_language())]
+    pub to: PortLanguage,
+    /// Write to this file, whole or not at all [default: standard output]
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub input: Input,
+}
+
+#[derive(Args)]
 pub struct Render {
     /// The shader, or - for standard input
     pub file: PathBuf,
@@ -117,7 +134,7 @@ pub struct Input {
     /// The site or program that the shader was written for [default: from the text]
     #[arg(long, value_name = "NAME", value_parser = words::<HostName>(&["none", "compute-toys"]))]
     host: Option<HostName>,
-    /// HLSL: the entry point [default: main, else the only one]
+    /// HLSL, and a port of WGSL: the entry point [default: main, else the only one]
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
     /// HLSL: 2018 or 2021
@@ -238,6 +255,12 @@ where
     T: serde::de::DeserializeOwned + Clone + Send + Sync + 'static,
 {
     PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
+}
+
+fn port_language() -> impl TypedValueParser<Value = PortLanguage> {
+    let names = PortLanguage::ALL.map(PortLanguage::word);
+    PossibleValuesParser::new(names)
+        .try_map(|word| PortLanguage::named(&word).ok_or("no such language"))
 }
 
 fn hlsl_version(text: &str) -> Result<HlslVersion, &'static str> {

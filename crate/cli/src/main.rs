@@ -6,6 +6,7 @@ mod check;
 mod compile;
 mod input;
 mod output;
+mod port;
 mod render;
 mod report;
 
@@ -35,6 +36,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Compile(arguments) => compile::compile(&arguments),
         Command::Check(arguments) => check::check(&arguments),
+        Command::Port(arguments) => port::port(&arguments),
         Command::Render(arguments) => render::render(&arguments),
         Command::Passes(_) => list_passes(),
         Command::Completions { shell } => completions(shell),

@@ -129,6 +129,15 @@ fn name_macro(diagnostic: &mut Diagnostic, macro_uses: &[MacroUse], names: &Name
 }
 
 impl Analysis {
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    /// The name in each `#define`.
+    pub fn macros(&self) -> &[(Name, Span)] {
+        &self.macros
+    }
+
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }

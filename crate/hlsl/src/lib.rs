@@ -204,6 +204,15 @@ pub fn outline(
 }
 
 impl Analysis {
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    /// The name in each `#define`.
+    pub fn macros(&self) -> &[(Name, Span)] {
+        &self.macros
+    }
+
     fn first_error(&self) -> Result<(), Diagnostic> {
         match self.diagnostics.iter().find(|each| each.is_error()) {
             Some(error) => Err(error.clone()),

@@ -91,6 +91,8 @@ pub fn compile(source: &str, options: &Options) -> Output {
 pub mod internal {
     pub use crate::compilation::{CHOSEN_CALLS, operations};
     pub use crate::compilation::{Compilation, Goal, Host, passes};
+    #[cfg(feature = "translate")]
+    pub use crate::compilation::{PortOptions, Ported};
     pub use crate::cpu::{Picture, Scene};
     pub use crate::detect::is_spirv_binary;
     pub use crate::reflection::EntryHint;
@@ -105,6 +107,8 @@ pub mod internal {
     };
     pub use shaderscope_interp as interp;
     pub use shaderscope_ir::{self as ir, limits};
+    #[cfg(feature = "translate")]
+    pub use shaderscope_port::{Language as PortLanguage, PlainFunction, Resource, ResourceKind};
     pub use shaderscope_shadertoy::{PassKind, ShadertoyInput, ShadertoyPass, ShadertoyProject};
     pub use shaderscope_spirv as spirv;
 }

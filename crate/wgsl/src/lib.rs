@@ -117,6 +117,10 @@ pub fn analyze_in(sources: &Sources, files: &[FileId], setting: &Setting) -> Ana
 }
 
 impl Analysis {
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
     /// Every entry point and all that they call, as IR. The error is the first of
     /// [`diagnostics`](Self::diagnostics), or says that there is nothing to run.
     pub fn lower(&self) -> Result<Module, Diagnostic> {

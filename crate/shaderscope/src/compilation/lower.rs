@@ -41,7 +41,7 @@ impl Compilation {
         };
         let analysis = glsl::analyze(&mut self.sources, files, &options);
         let module = self.lower_analysis(&analysis, goal);
-        if self.history.is_some() {
+        if self.history.is_some() || goal == Goal::Checked {
             self.analysis = Some(analysis);
         }
         module

@@ -20,10 +20,14 @@ mod listings;
 mod lower;
 mod opening_comment;
 mod plan;
+#[cfg(feature = "translate")]
+mod port;
 mod wgsl;
 
 pub use explore::operations;
 pub use plan::{CHOSEN_CALLS, passes};
+#[cfg(feature = "translate")]
+pub use port::{PortOptions, Ported};
 
 use crate::diagnostic::Locator;
 use crate::hosts::Spliced;
@@ -78,7 +82,7 @@ pub struct Compilation {
     stage: Option<Stage>,
     origin: Origin,
     history: Option<History>,
-    /// Kept along with the history, for the editor's questions.
+    /// Kept along with the history, for the editor's questions, and after a check, for a port.
     analysis: Option<shaderscope_glsl::Analysis>,
     #[cfg(feature = "complete")]
     hlsl_analysis: Option<shaderscope_hlsl::Analysis>,
