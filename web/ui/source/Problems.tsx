@@ -3,12 +3,12 @@ import type { JSX } from 'preact';
 import type { Diagnostic, Fix, Location } from '../../compiler/types';
 import { codeIn, setCode } from '../../project/edit';
 import { Explanation, fixLabel } from '../editor/Explanation';
+import { useLoaded } from '../widgets/hooks';
 import { Icon } from '../widgets/Icon';
 import { counted } from '../widgets/labels';
 import { Styles } from '../widgets/Styles';
 import { matchLines } from '../workspace/drift';
 import type { Workspace } from '../workspace/workspace';
-import { MissingInclude } from './MissingInclude';
 import css from './problems.css?inline';
 
 /** Only this many problems are listed, since more would slow the page. */
@@ -62,9 +62,10 @@ export function Problems({ workspace }: { workspace: Workspace }): JSX.Element |
   const diagnostics = workspace.build.value?.diagnostics ?? [];
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   const warnings = diagnostics.filter(({ severity }) => severity === 'warning');
-  if (diagnostics.length === 0) return null;
   const uses = [...(workspace.build.value?.passes.values() ?? [])].flatMap(({ summary }) => summary.includes);
   const missing = uses.find(({ file }) => file === undefined);
+  const supply = useLoaded(() => missing && import('./MissingInclude'), [missing !== undefined]);
+  if (diagnostics.length === 0) return null;
   const totals = [
     errors.length && counted(errors.length, 'error'),
     warnings.length && counted(warnings.length, 'warning'),
@@ -81,8 +82,13 @@ export function Problems({ workspace }: { workspace: Workspace }): JSX.Element |
           <Problem key={index} workspace={workspace} diagnostic={diagnostic} />
         ))}
       </ul>
-      {missing && (
-        <MissingInclude key={`${missing.from} ${missing.path}`} workspace={workspace} use={missing} />
+      {supply.error && <p class="empty error">{supply.error.message}</p>}
+      {missing && supply.value && (
+        <supply.value.MissingInclude
+          key={`${missing.from} ${missing.path}`}
+          workspace={workspace}
+          use={missing}
+        />
       )}
     </details>
   );
