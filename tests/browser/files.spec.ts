@@ -271,6 +271,35 @@ test('an open folder redraws on a save, and an edit in the page that it overwrit
   await expect(library.getByRole('listitem')).toHaveCount(1);
 });
 
+test('a browser that cannot watch a folder opens it once; HLSL is debugged in its header', async ({
+  page,
+}, testInfo) => {
+  await page.addInitScript(() => delete window.FileSystemObserver);
+  await open(page, project(toy('vec4(0)')));
+  const folder = write(testInfo.outputPath('game'), {
+    'sky.hlsl':
+      '#include "Inc\\Tint.hlsli"\nfloat4 Paint(float4 at : SV_Position) : SV_Target {\n  return tint(at.x);\n}',
+    'inc/tint.hlsli': '#define GAIN 4\nfloat4 tint(float x) {\n  return float4(0, x * GAIN, 0, 1);\n}',
+  });
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    button(page, 'Open a folder').click(),
+  ]);
+  await chooser.setFiles(folder);
+  await shows(preview(page), GREEN);
+  await tab(page, 'inc/tint.hlsli').click();
+  await source(page).getByText('return').click();
+  await page.keyboard.press('F9');
+  await tab(page, 'Image').click();
+  await tab(page, 'Debug').click();
+  await button(page, 'Record this one').click();
+  await button(page, 'Continue').click();
+  await isOpen(page, 'inc/tint.hlsli');
+  await page.getByLabel('Add a watch').fill('x * GAIN + 5');
+  await page.getByLabel('Add a watch').press('Enter');
+  await expect(region(page, 'Watches')).toContainText('7.0');
+});
+
 test('`shaderscope-playground FILE` follows that file and its includes, and serves no other', async ({
   page,
 }, testInfo) => {

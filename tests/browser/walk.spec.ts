@@ -292,8 +292,9 @@ test(`a random walk of ${LENGTH} actions from seed ${SEED} loses nothing`, async
   await context.addInitScript(seemHidden);
   const walk = new Walk();
   const code = toy('vec4(1)');
-  await open(page, project(code));
-  walk.windows.push({ page, model: new WindowModel(walk.library, { content: { Image: { code } } }) });
+  await open(page, project(code, { files: [{ name: 'a.glsl', code: '// first' }] }));
+  const content = { Image: { code }, 'a.glsl': { code: '// first' } };
+  walk.windows.push({ page, model: new WindowModel(walk.library, { content }) });
   await walk.checkScreen();
 
   while (walk.step < LENGTH) {

@@ -31,7 +31,7 @@ export function settledByName(name: string): Settled {
 }
 
 /** These say only that the file is a shader. */
-const PLAIN_EXTENSIONS = ['glsl', 'frag', 'fs', 'vs', 'fsh', 'vsh'];
+const PLAIN_EXTENSIONS = ['glsl', 'frag', 'fs', 'vs', 'fsh', 'vsh', 'psh', 'gsh', 'csh'];
 
 export function isShaderName(name: string): boolean {
   return EXTENSIONS.has(extensionOf(name)) || PLAIN_EXTENSIONS.includes(extensionOf(name));

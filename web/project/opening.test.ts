@@ -93,6 +93,16 @@ test('an HLSL pair with a shared header is one project', async () => {
   expect(projects.map(outline)).toEqual([['b.hlsl', 'Vertex', 'Shared.hlsli']]);
 });
 
+test('in a folder, HLSL is known by its semantics, whatever its entry point is called', async () => {
+  const struct = 'struct Out { float4 at : SV_Position; };';
+  const projects = await opened({
+    'a/sky.vsh': `${struct} Out place() { return (Out)0; }`,
+    'a/b.hlsli': struct,
+    'a/more/c.glsl': toy(),
+  });
+  expect(projects.map(({ title }) => title)).toEqual(['sky.vsh', 'more/c.glsl']);
+});
+
 test('files that only include each other still open', async () => {
   const projects = await opened({ 'a.glsl': including('b.glsl'), 'b.glsl': including('a.glsl') });
   expect(projects.map(({ title }) => title)).toEqual(['a.glsl', 'b.glsl']);

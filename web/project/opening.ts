@@ -49,7 +49,10 @@ export async function standsAlone(file: File): Promise<boolean> {
     return extension === 'json' || looksLikeJson(text) || hasEntryPoint(text);
   }
   if (extension === 'json') return /"(shaderscope|renderpass)"\s*:/.test(await textOf(file));
-  return isShaderName(file.name) && hasEntryPoint(await textOf(file));
+  if (!isShaderName(file.name)) return false;
+  const text = await textOf(file);
+  // HLSL's entry point may have any name, and then only its semantics give it away.
+  return hasEntryPoint(text) || (extension !== 'hlsli' && /:\s*SV_(Position|Target)/i.test(text));
 }
 
 /** The files that one of `shaders` includes. */
