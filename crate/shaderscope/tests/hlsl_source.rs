@@ -85,3 +85,11 @@ fn an_entry_point_is_chosen_by_its_name_or_its_stage() {
     assert_eq!(vertex.entry_points[0].name, "place");
     assert_eq!(vertex.entry_points[0].outputs, pixel.entry_points[0].inputs);
 }
+
+#[test]
+fn a_gather_takes_any_offset_for_webgpu() {
+    let source = "Texture2D map; SamplerState nearest;
+        float4 main(float2 uv : UV) : SV_Target { return map.GatherRed(nearest, uv, 20, int2(uv), -8, 7); }";
+    let output = compiled(source, |_| {});
+    assert_eq!(output.wgsl.unwrap().matches("textureGather(").count(), 4);
+}

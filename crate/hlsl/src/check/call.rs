@@ -429,6 +429,7 @@ impl<'a> Checker<'a> {
                 }
                 checker.add(ExpressionKind::Call(function, ids), signature.result, span)
             });
+            // The result of a call is no place, whichever resources were chosen for it.
             checker.indirect.remove(&result.id);
             if copies.is_empty() {
                 return result;
@@ -467,6 +468,9 @@ impl<'a> Checker<'a> {
         parameter: &Parameter,
         copies: &mut Vec<(Value, Value)>,
     ) -> Value {
+        if parameter.ty == Ty::Error {
+            self.spoil(argument, argument.span);
+        }
         if parameter.direction == Direction::In {
             return self.convert(argument, parameter.ty);
         } else if !self.check_writable(argument) {

@@ -46,10 +46,10 @@ impl Checker<'_> {
         };
         self.note_use(value);
         for option in &mut choice.options {
-            *option = Value {
-                id: option.id,
-                ..value
-            };
+            // A conversion may have changed the type of the whole, and left its expression.
+            if option.ty != Ty::Error {
+                (option.ty, option.span) = (value.ty, value.span);
+            }
         }
         if choice.options.is_empty() {
             let error =

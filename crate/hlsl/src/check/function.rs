@@ -318,6 +318,11 @@ impl<'a> Checker<'a> {
                 Class::Stream(_) if direction != Direction::InOut => self
                     .report
                     .error(word.span, "a stream must be an `inout` parameter"),
+                _ if direction == Direction::Out => {
+                    ty = self
+                        .unsupported(word.span, "`out` parameters that are resources")
+                        .ty
+                }
                 Class::Constant | Class::TextureBuffer if !is_array => ty = object.element,
                 Class::Constant | Class::TextureBuffer => {
                     ty = self
@@ -326,7 +331,7 @@ impl<'a> Checker<'a> {
                 }
                 _ => {}
             }
-            // The callee has a choice of its own, so there is nothing to copy back.
+            // An `inout` resource cannot be assigned here, so there is nothing to copy back.
             direction = Direction::In;
         } else if (ty == Ty::Void || self.types.is_unsized(ty)) && !self.is_complete(ty, word.span)
         {

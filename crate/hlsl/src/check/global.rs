@@ -508,10 +508,12 @@ impl<'a> Checker<'a> {
                 Declaration::Variables(variables) => {
                     checker.global_variables(variables, &mut buffer)
                 }
-                Declaration::Namespace(Some(word), _) => checker.report.error(
-                    word.span,
-                    "Shaderscope does not support namespaces in a `cbuffer`",
-                ),
+                Declaration::Namespace(Some(word), _) => {
+                    let message = "Shaderscope does not support namespaces in a `cbuffer`";
+                    checker.report.error(word.span, message);
+                    // Its members would be reported as missing.
+                    checker.report.close();
+                }
                 _ => checker.declaration(member, None),
             });
         }

@@ -98,6 +98,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Value {
         if target.ty == Ty::Error || value.ty == Ty::Error {
+            self.spoil(target, span);
             return self.poison(span);
         } else if !self.types.has_objects(target.ty) {
             return self.assign(None, target, value, span);
@@ -153,11 +154,22 @@ impl Checker<'_> {
         if loops.any(|&start| local.declared_at < start && start <= last_used_at) {
             return self.unsupported(span, "assigning to a resource that an earlier part of the loop uses; declare it inside the loop");
         }
-        if step.ty == Ty::Error {
-            next.options = vec![step];
-        }
         self.choices.insert(target.id, next);
+        if step.ty == Ty::Error {
+            self.spoil(target, span);
+        }
         step
+    }
+
+    /// After an assignment that failed, the uses of a local resource get no errors of their own.
+    pub(super) fn spoil(&mut self, target: Value, span: Span) {
+        if self.local_resources.contains_key(&target.id) {
+            let (selector, options) = (None, vec![self.poison(span)]);
+            self.choices.insert(target.id, Choice { selector, options });
+        }
+        for part in self.bundles.get(&target.id).cloned().unwrap_or_default() {
+            self.spoil(part, span);
+        }
     }
 
     /// Whether a resource may be one of several.

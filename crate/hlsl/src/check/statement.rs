@@ -179,9 +179,10 @@ impl<'a> Checker<'a> {
             Written::Switch(selector, body) => self.switch(selector, body),
             Written::Loop(looped) => self.looped(looped, written, output),
             Written::Label(_) => {
-                return self
-                    .report
-                    .error(span, "a label must stand directly in a `switch`");
+                return self.report.error(
+                    span,
+                    "Shaderscope supports a label only directly in a `switch`",
+                );
             }
             Written::Break if !self.body.can_break => {
                 return self

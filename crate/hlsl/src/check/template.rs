@@ -129,10 +129,11 @@ impl<'a> Checker<'a> {
             ) => segment,
             (Declaration::Typedef(alias), _) => &alias.declarators[0].path.last,
             _ => {
-                return self.report.error(
-                    written.span,
-                    "Shaderscope supports only templates of functions, structs and aliases",
-                );
+                let message =
+                    "Shaderscope supports only templates of functions, structs and aliases";
+                self.report.error(written.span, message);
+                // Its name would be reported as unknown.
+                return self.report.close();
             }
         };
         match self.own_entry(segment.word.name).map(|entry| entry.entity) {

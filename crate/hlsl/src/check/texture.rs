@@ -344,6 +344,9 @@ impl Checker<'_> {
         if (class != wanted && !takes_either) || lacks_gather || lacks_comparison {
             return None;
         }
+        if compares && self.options.is_for_webgpu && self.texel_kind(object) != Kind::Float {
+            return Some(self.unsupported(span, "comparing with a texture of integers for WebGPU"));
+        }
         let is_implicit = matches!(access, ImageAccess::Sample | ImageAccess::Lod)
             && !roles.contains(&Lod)
             && !roles.contains(&GradientX);
@@ -389,8 +392,13 @@ impl Checker<'_> {
             };
             let is_first_level =
                 access == ImageAccess::SampleFirstLevel || operands.iter().any(is_zero);
-            if self.is_constant(offset) || offset.ty == Ty::Error {
+            if self.is_short_offset(offset) || offset.ty == Ty::Error {
                 operands.push((offset, Use::Role(Role::Offset)));
+            } else if self.is_constant(offset) {
+                return Some(self.object(Diagnostic::error(
+                    offset.span,
+                    "a texel offset must be from -8 to 7",
+                )));
             } else if is_first_level && !self.has_effects(texture) {
                 operands[2].0 = self.moved_by_texels(texture, position, offset)?;
             } else {
@@ -415,6 +423,12 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether an offset is a constant that every GPU takes.
+    fn is_short_offset(&self, offset: Value) -> bool {
+        let lanes = self.tree.constant(offset.id);
+        lanes.is_some_and(|lanes| lanes.iter().all(|&bits| (-8..=7).contains(&(bits as i32))))
+    }
+
     /// An offset for each axis of a texture, with a zero for its layer if it has one.
     fn with_layer(&mut self, offset: Value, image: Image) -> Value {
         let mut parts = vec![self.convert(offset, Ty::lanes(Kind::Int, image.axes()))];
@@ -428,8 +442,8 @@ impl Checker<'_> {
         )
     }
 
-    /// A coordinate, moved by some texels of the first level. Vulkan and WebGPU take only offsets
-    /// that are constant.
+    /// A coordinate, moved by some texels of the first level. It stands in for an offset that the
+    /// target would not take.
     fn moved_by_texels(&mut self, texture: Value, position: Value, offset: Value) -> Option<Value> {
         let span = offset.span;
         let (_, image) = self.texture_of(texture)?;
@@ -482,10 +496,17 @@ impl Checker<'_> {
         span: Span,
     ) -> Value {
         if let Some(offset) = offset {
-            operands.push((
-                self.convert(offset, Ty::lanes(Kind::Int, 2)),
-                Use::Role(Role::Offset),
-            ));
+            let offset = self.convert(offset, Ty::lanes(Kind::Int, 2));
+            let (texture, position) = (operands[0].0, operands[2].0);
+            if self.is_short_offset(offset)
+                || !self.options.is_for_webgpu
+                || self.has_effects(texture)
+            {
+                operands.push((offset, Use::Role(Role::Offset)));
+            } else if let Some(moved) = self.moved_by_texels(texture, position, offset) {
+                // A gather reads the first level.
+                operands[2].0 = moved;
+            }
         }
         operands.extend(status.map(|status| (status, Use::Out)));
         self.image_call(ImageAccess::Gather, &operands, ty, span)

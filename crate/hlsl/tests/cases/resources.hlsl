@@ -10,5 +10,6 @@ float4 main(float2 uv : UV, nointerpolation int count : COUNT) : SV_Target {
     }
     day = night; //~ a resource that is no local variable
     sum += day.Sample(smooth, uv, int2(count, 0)); //~ only at the mip level 0
+    sum += day.Sample(smooth, uv, int2(8, 0)); //~ from -8 to 7
     return sum + EvaluateAttributeCentroid(sum); //~ not a parameter of the entry point
 }

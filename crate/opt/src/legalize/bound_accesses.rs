@@ -25,6 +25,9 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
+    if !cfg!(feature = "direct3d") {
+        return false;
+    }
     // WebGL2 cannot ask how many levels a texture has.
     let counts_levels = !context.settings.is_for_webgl;
     rewrite(module, |builder, inst| {
