@@ -24,6 +24,7 @@ export async function hlsl(shaders) {
       ['glslang', '-D', '-V', '-Od', '-S', stage, '-e', 'main', '--amb', '--aml', file, '-o', output],
       ['spirv-opt', '-O', '--skip-validation', output, '-o', output],
     );
+    // Slang's own optimizer is spirv-opt, which some of its packages lack. Without it Slang is only faster.
     const forSlang = [
       '-lang',
       'hlsl',
@@ -34,11 +35,11 @@ export async function hlsl(shaders) {
       slangStage,
       '-target',
       'spirv',
-      '-O2',
+      '-O0',
     ];
     const slang = await timeOfProcesses(['slangc', ...forSlang, '-o', output]);
     comparison.add('-O2 against glslang + spirv-opt -O', ours, khronos);
-    comparison.add('-O2 against Slang -O2', ours, slang);
+    comparison.add('-O2 against Slang -O0', ours, slang);
   }
   comparison.print();
 }
