@@ -60,7 +60,12 @@ export default defineConfig({
     modulePreload: false,
     assetsInlineLimit: 0,
     rolldownOptions: {
-      input: { index: inWeb('index.html'), frame: inWeb('frame.html'), ...MODULES },
+      input: {
+        index: inWeb('index.html'),
+        frame: inWeb('frame.html'),
+        deck: inWeb('examples/deck.html'),
+        ...MODULES,
+      },
       preserveEntrySignatures: 'allow-extension',
       output: {
         entryFileNames: ({ name }) => (name in MODULES ? '[name].js' : 'assets/[name]-[hash].js'),

@@ -12,6 +12,7 @@ const LEADING = [
   'compute.md',
   'hosts.md',
   'explorer.md',
+  'lessons.md',
   'command-line.md',
   'glsl.md',
   'sksl.md',

@@ -1,110 +1,57 @@
-// Reads a lesson from its Markdown, and writes a view as a step of one. docs/explorer.md describes the format.
-
-import { lexer, type Token } from 'marked';
-import * as v from 'valibot';
-import { newProject, setCode, setLevel, setPipeline, tabsOf } from '../project/edit';
+// Reads a lesson from its Markdown. docs/lessons.md describes the format.
+import type { Token } from 'marked';
+import { inTabOrder, newProject } from '../project/edit';
 import { decodeLink } from '../project/link';
-import {
-  type Document,
-  FIRST_VIEW,
-  InputError,
-  type Project,
-  ProjectSchema,
-  type View,
-  ViewSchema,
-} from '../project/model';
-import { encodeLink } from '../project/sharing';
-import { FIRST_ORBIT } from '../render/core/camera';
-import { type Check, parseCheck } from './check';
+import { type Document, FIRST_VIEW, InputError, PASS_NAMES, type Pass, type Project } from '../project/model';
+import { type Check, parseChecks } from './checks';
+import { fenceWords, isHeading, linesOf, tokensOf, walk } from './markdown';
+import { parseQuestion, type Question } from './question';
+import { withSetting } from './settings';
+import { withDiff, withEdits } from './solution';
+import { asCourseLanguage, type CourseLanguage, respelled } from './spelling';
 
 export interface Step {
   title: string;
+  /** The title, with a number where an earlier step has the same one. Answers are kept under it. */
+  name: string;
   prose: Token[];
   document: Document;
+  /** The document once the task is done, where the lesson gives a solution. */
+  solved?: Document;
+  /** A step that has any is a task. */
   checks: Check[];
-  /** Lines as in a `view` block, and pairs of `- old` and `+ new` text. */
-  solution: string[];
+  hints: Token[][];
+  question?: Question;
+  /** Whether the step is about the picture alone, and has no use for the compiler's output. */
+  isPictorial: boolean;
 }
 
 export interface Lesson {
   title: string;
   steps: Step[];
-  text: string;
+  /** Those that the student can choose among. It is empty where there is no choice. */
+  languages: CourseLanguage[];
+  /** The one of them that these steps are in. */
+  language?: CourseLanguage;
 }
 
-type Setting = (
-  value: string,
-  document: Document,
-) => { project?: Project; view?: Partial<Record<keyof View, unknown>> };
+/** What a step leaves to those after it. */
+interface Inheritance {
+  project?: Project;
+  settings: string[];
+}
 
-const numbers = (text: string) => text.split(/\s*[-,x]\s*/).map(Number);
-const list = (text: string) => text.split(/[\s,]+/).filter(Boolean);
-
-const SETTINGS: Record<string, Setting> = {
-  output: (output) => ({ view: { output } }),
-  pass: (step) => ({ view: { step } }),
-  layout: (layout) => ({ view: { layout } }),
-  function: (name) => ({ view: { function: name } }),
-  highlight: (text) => ({ view: { highlight: [numbers(text)[0], numbers(text).at(-1)] } }),
-  pixel: (text) => ({ view: { pixel: numbers(text) } }),
-  through: (through) => ({ view: { through } }),
-  stop: (text) => ({ view: { stop: Number(text) } }),
-  watch: (text, { view }) => ({ view: { watches: [...(view.watches ?? []), text] } }),
-  breakpoint(text, { view }) {
-    const [line, condition] = text.split(/\s+if\s+/);
-    return {
-      view: { breakpoints: [...(view.breakpoints ?? []), { tab: view.tab, line: Number(line), condition }] },
-    };
-  },
-  size(text) {
-    const [width, height] = numbers(text);
-    return {
-      view: {
-        still: { time: 0, frame: 0, mouse: [0, 0, 0, 0], pointer: [0, 0], orbit: FIRST_ORBIT, width, height },
-      },
-    };
-  },
-  opt: (text, { project }) => ({ project: setLevel(project, Number(text) as Project['opt']) }),
-  passes: (text, { project, view }) => ({
-    project: setPipeline(
-      project,
-      view.tab,
-      list(text).map((name) => ({ name })),
-    ),
-  }),
-};
+const NO_OUTPUT = /^output:\s*none$/;
 
 function fail(message: string): never {
   throw new InputError(message);
 }
 
-function withSetting(document: Document, line: string): Document {
-  const [, name = '', value = ''] = /^(\w+):\s*(.*)$/.exec(line) ?? [];
-  if (!Object.hasOwn(SETTINGS, name)) fail(`\`${line}\` is no setting`);
-  const { project = document.project, view } = (SETTINGS[name] as Setting)(value, document);
-  const changed = { project, view: { ...document.view, ...view } };
-  const isValid = v.is(v.object({ project: ProjectSchema, view: ViewSchema }), changed);
-  return isValid ? (changed as Document) : fail(`\`${value}\` is no value for \`${name}\``);
-}
+const textOf = (token: Token): string => ('text' in token ? String(token.text) : '');
 
-/** The step's document once its task is done. */
-export function solved({ document, solution }: Step): Document {
-  let old = '';
-  return solution.reduce((current, line) => {
-    if (line.startsWith('-')) old = line.slice(1).trim();
-    if (!line.startsWith('+')) return line.startsWith('-') ? current : withSetting(current, line);
-    const { project, view } = current;
-    const code = project.passes.find(({ name }) => name === view.tab)?.code ?? '';
-    if (!old || !code.includes(old)) fail(`the source has no \`${old}\` to replace`);
-    return {
-      view,
-      project: setCode(
-        project,
-        view.tab,
-        code.replace(old, () => line.slice(1).trim()),
-      ),
-    };
-  }, document);
+function languagesOf(tokens: Token[]): CourseLanguage[] {
+  const sources = tokens.map(fenceWords).filter(([, role]) => role === 'source');
+  return [...new Set(sources.flatMap(([word]) => asCourseLanguage(word) ?? []))];
 }
 
 async function linked(text: string): Promise<Document> {
@@ -112,121 +59,145 @@ async function linked(text: string): Promise<Document> {
   return link?.kind === 'document' ? link.document : fail('the link holds no project');
 }
 
-/** `base` is the project of the step before, without that step's settings. */
+/** Where `language` is missing, it follows the text. */
+function projectOf(tabs: Map<Pass['name'], string>, language: CourseLanguage | undefined): Project {
+  if (!tabs.has('Image')) fail('no `source` block is for the Image');
+  const passes = inTabOrder([...tabs].map(([name, code]) => ({ name, code, channels: [] })));
+  // `glsl` also stands for Shadertoy's dialect, which only the text can tell.
+  return newProject('', { passes, ...(language && language !== 'glsl' && { language }) });
+}
+
+/** Prose is written for GLSL, and the names in its code follow the student's language. */
+function respell(tokens: Token[], language: CourseLanguage | undefined): Token[] {
+  walk(tokens, (token) => {
+    if (language && token.type === 'codespan') token.text = respelled(token.text, language);
+  });
+  return tokens;
+}
+
+/** A step's tokens, sorted by what they are for. */
+class Blocks {
+  readonly prose: Token[] = [];
+  readonly hints: Token[][] = [];
+  readonly tabs = new Map<Pass['name'], string>();
+  readonly settings: string[] = [];
+  readonly lastingSettings: string[] = [];
+  readonly checks: string[] = [];
+  readonly edits: string[] = [];
+  readonly diffs: string[] = [];
+  link?: string;
+  question?: Question;
+
+  /** `code` is the language whose sources and solutions count, where the step has several. */
+  constructor(
+    private readonly chosen: CourseLanguage | undefined,
+    private readonly code: CourseLanguage | undefined,
+  ) {}
+
+  add(token: Token): void {
+    const [kind = '', role, ...rest] = fenceWords(token);
+    const text = textOf(token);
+    const isForOthers = this.code && asCourseLanguage(kind) && kind !== this.code;
+    const inner = () => respell(tokensOf(text), this.chosen);
+    if (role === 'source') {
+      const tab = PASS_NAMES.find((name) => name === rest.join(' ')) ?? 'Image';
+      if (!isForOthers) this.tabs.set(tab, `${text}\n`);
+    } else if (role === 'solution') {
+      if (!isForOthers) this.diffs.push(text);
+    } else if (kind === 'only') {
+      if ([role, ...rest].includes(this.chosen)) this.prose.push(...tokensOf(text));
+    } else if (kind === 'view') {
+      (role === 'always' ? this.lastingSettings : this.settings).push(...linesOf(text));
+    } else if (kind === 'link') this.link = text;
+    else if (kind === 'check') this.checks.push(...linesOf(text));
+    else if (kind === 'solution') this.edits.push(text);
+    else if (kind === 'hint') this.hints.push(inner());
+    else if (kind === 'question') this.question = parseQuestion(inner(), role);
+    else this.prose.push(...respell([token], this.chosen));
+  }
+}
+
+function solutionOf({ diffs, edits }: Blocks, start: Document): Document | undefined {
+  if (diffs.length === 0 && edits.length === 0) return undefined;
+  let document = start;
+  for (const diff of diffs) document = withDiff(document, diff);
+  return withEdits(document, edits.join('\n'));
+}
+
+/** Changes `inherited` for the next step. */
 async function parseStep(
-  title: string,
   tokens: Token[],
-  base: Project | undefined,
-): Promise<[Step, Project]> {
-  const prose: Token[] = [];
-  const blocks: Record<string, string[]> = { view: [], check: [], solution: [] };
-  let start = base && { project: base, view: FIRST_VIEW };
-  for (const token of tokens) {
-    const [kind = '', role]: string[] = token.type === 'code' ? list(token.lang ?? '') : [];
-    const text = 'text' in token ? String(token.text) : '';
-    if (role === 'source') start = { project: newProject(`${text}\n`), view: FIRST_VIEW };
-    else if (kind === 'link') start = await linked(text);
-    else if (Object.hasOwn(blocks, kind))
-      blocks[kind]?.push(...text.split('\n').flatMap((line) => line.trim() || []));
-    else prose.push(token);
+  inherited: Inheritance,
+  { title, language }: Omit<Lesson, 'steps'>,
+): Promise<Omit<Step, 'title' | 'name'>> {
+  const offered = languagesOf(tokens);
+  const code = language && (offered.length === 0 || offered.includes(language)) ? language : offered[0];
+  const blocks = new Blocks(language, language && code);
+  for (const token of tokens) blocks.add(token);
+
+  let view = FIRST_VIEW;
+  if (blocks.tabs.size > 0) {
+    const isStated = language !== undefined || blocks.tabs.size > 1;
+    inherited.project = projectOf(blocks.tabs, isStated ? code : undefined);
+  } else if (blocks.link !== undefined) {
+    const document = await linked(blocks.link);
+    inherited.project = document.project;
+    view = document.view;
   }
-  if (!start) fail('the first step needs a `source` or a `link` block');
-  const { view = [], check = [], solution = [] } = blocks;
-  const step = {
-    title,
+  if (!inherited.project) fail('the first step needs a `source` or a `link` block');
+  inherited.settings.push(...blocks.lastingSettings);
+
+  const settings = [...inherited.settings, ...blocks.settings];
+  let document: Document = { project: { ...inherited.project, title: title.replaceAll('`', '') }, view };
+  for (const line of settings) {
+    if (!NO_OUTPUT.test(line)) document = withSetting(document, line);
+  }
+  const solved = solutionOf(blocks, document);
+  const { prose, hints, question } = blocks;
+  return {
     prose,
-    document: view.reduce(withSetting, start),
-    checks: check.map(parseCheck),
-    solution,
+    document,
+    solved,
+    checks: parseChecks(blocks.checks, solved !== undefined),
+    hints,
+    question,
+    isPictorial: NO_OUTPUT.test(settings.findLast((line) => line.startsWith('output:')) ?? ''),
   };
-  solved(step);
-  return [step, start.project];
 }
 
-/** Rejects with a message that names the step at fault. */
-export async function parseLesson(text: string): Promise<Lesson> {
-  const tokens = lexer(text.replace(/^\ufeff/, ''));
-  const headings = (depth: number) =>
-    tokens.flatMap((token, at) =>
-      token.type === 'heading' && token.depth === depth ? { at, text: String(token.text) } : [],
-    );
-  const [title, starts] = [headings(1)[0], headings(2)];
-  if (!title || starts.length === 0) fail('A lesson needs a `# Title`, and a `## Heading` for each step.');
-  const steps: Step[] = [];
-  let project: Project | undefined;
-  for (const [index, { at, text }] of starts.entries()) {
-    // What stands between the title and the first step belongs to that step.
-    const own = tokens
-      .slice(index === 0 ? title.at + 1 : at, starts[index + 1]?.at)
-      .filter((token) => token !== tokens[at]);
-    const [step, base] = await parseStep(text, own, project).catch(({ message }: Error) =>
-      fail(`In the step “${text}”: ${message}.`),
-    );
-    steps.push({
-      ...step,
-      document: { ...step.document, project: { ...step.document.project, title: title.text } },
-    });
-    project = base;
+/** What stands between the title and the first step belongs to that step. */
+function sectionsOf(tokens: Token[]): { title: string; tokens: Token[] }[] {
+  const sections: { title: string; tokens: Token[] }[] = [];
+  const opening: Token[] = [];
+  for (const token of tokens) {
+    if (isHeading(token, 2)) sections.push({ title: token.text, tokens: opening.splice(0) });
+    else (sections.at(-1)?.tokens ?? opening).push(token);
   }
-  return { title: title.text, steps, text };
+  return sections;
 }
 
-function settingsOf({ project: { opt, passes }, view }: Document): string[] {
-  const chosen = passes[0]?.pipeline?.flatMap(({ name, off }) => (off ? [] : name));
-  const settings = {
-    opt: opt === 2 ? undefined : opt,
-    passes: chosen?.join(),
-    output: view.output,
-    pass: view.step,
-    layout: view.layout,
-    function: view.function,
-    highlight: view.highlight?.join('-'),
-    size: view.still && `${view.still.width}x${view.still.height}`,
-    pixel: view.pixel?.join(),
-    through: view.through,
-    stop: view.stop,
-  };
-  return [
-    ...Object.entries(settings).flatMap(([name, value]) => (value === undefined ? [] : `${name}: ${value}`)),
-    ...(view.breakpoints ?? []).map(
-      ({ line, condition }) => `breakpoint: ${line}${condition ? ` if ${condition}` : ''}`,
-    ),
-    ...(view.watches ?? []).map((text) => `watch: ${text}`),
-  ];
+/** Takes the first of the lesson's languages where it lacks the `wanted` one. An error names the step at fault. */
+export async function parseLesson(text: string, wanted?: CourseLanguage): Promise<Lesson> {
+  const tokens = tokensOf(text);
+  const heading = tokens.find((token) => isHeading(token, 1));
+  const sections = heading ? sectionsOf(tokens.slice(tokens.indexOf(heading) + 1)) : [];
+  if (!heading || sections.length === 0)
+    fail('A lesson needs a `# Title`, and a `## Heading` for each step.');
+  const languages =
+    sections.map((section) => languagesOf(section.tokens)).find(({ length }) => length > 1) ?? [];
+  const language = languages.find((each) => each === wanted) ?? languages[0];
+  const lesson: Lesson = { title: heading.text, steps: [], languages, language };
+  const inherited: Inheritance = { settings: [] };
+  for (const { title, tokens } of sections) {
+    const step = await parseStep(tokens, inherited, lesson).catch(({ message }: Error) =>
+      fail(`In the step “${title}”: ${message}.`),
+    );
+    const namesakes = lesson.steps.filter((earlier) => earlier.title === title).length;
+    lesson.steps.push({ ...step, title, name: namesakes > 0 ? `${title} (${namesakes + 1})` : title });
+  }
+  return lesson;
 }
 
-function fenced(info: string, text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${info}\n${text.trimEnd()}\n${fence}\n`;
-}
-
-/** Readable text where that says it all, and else a link. */
-export async function stepText(document: Document): Promise<string> {
-  const {
-    passes,
-    uniforms,
-    language,
-    stage,
-    fastMath,
-    hlslVersion,
-    native16bit,
-    defines = {},
-  } = document.project;
-  const [only] = passes;
-  const hasInputs = only?.channels.some(Boolean) || Object.keys({ ...uniforms, ...defines }).length > 0;
-  const hasMoved = document.view.still?.time || document.view.still?.mouse.some(Boolean);
-  const isPlain =
-    only &&
-    tabsOf(document.project).length === 1 &&
-    !hasInputs &&
-    !hasMoved &&
-    !language &&
-    !stage &&
-    !fastMath &&
-    !(hlslVersion || native16bit || only.entry || only.vertexEntry !== undefined);
-  const blocks = isPlain
-    ? [fenced('glsl source', only.code), fenced('view', settingsOf(document).join('\n'))]
-    : [fenced('link', `#${(await encodeLink(document)).fragment}`)];
-  return ['## A new step\n', 'Say what to look at here.\n', ...blocks].join('\n');
+export function tasksOf({ steps }: Lesson): Step[] {
+  return steps.filter(({ checks }) => checks.length > 0);
 }

@@ -3,6 +3,9 @@ import { fromBase64 } from './base64';
 import { FORMAT_VERSION, restore, SIZE_LIMIT, TOO_LARGE, TOO_NEW } from './format';
 import { type Document, InputError } from './model';
 
+/** How the link to a step of a lesson starts. `web/lessons/link.ts` reads the rest. */
+export const STEP_LINK = '#course=';
+
 export type Link = { kind: 'document'; document: Document } | { kind: 'file'; address: string };
 
 /** Reads a fragment without its `#`. One that is no link of ours gives nothing. */

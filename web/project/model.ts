@@ -281,6 +281,8 @@ export const ViewSchema = v.object({
   /** The file that the editor shows in place of `tab`. The outputs are still those of `tab`. */
   file: v.optional(v.string()),
   output: v.picklist(OUTPUT_NAMES),
+  /** Whose SPIR-V is shown. */
+  target: v.optional(v.picklist(['webgpu', 'vulkan'])),
   /** The compiler pass whose diff is shown: its name, then `#2` for its second run and so on. */
   step: v.optional(v.string()),
   /** The first and the last of the source lines that are lit, along with what they became. */
@@ -300,6 +302,7 @@ export const ViewSchema = v.object({
   stop: v.optional(count),
   breakpoints: v.optional(v.array(BreakpointSchema)),
   watches: v.optional(v.array(v.string())),
+  showsHeatMap: v.optional(v.boolean()),
   /** The column of a storage buffer that is plotted. */
   plot: v.optional(v.object({ buffer: v.string(), column: v.string() })),
   /** In presentation mode, the panes that are shown. */

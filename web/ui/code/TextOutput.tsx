@@ -1,7 +1,7 @@
 // A pane that shows one text from the compiler, with a toolbar to search, copy and download it.
 
 import type { JSX } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import { functionNames, narrow } from '../../compiler/listing';
 import type { Listing, Request, Summary, Target } from '../../compiler/types';
 import type { OutputName } from '../../project/outputs';
@@ -36,7 +36,8 @@ const TARGETS = [
 ] as const;
 
 function TextOutput({ workspace, compiled, kind }: PaneProps & { kind: TextKind }): JSX.Element {
-  const [chosenTarget, setTarget] = useState<Target | undefined>(undefined);
+  const chosenTarget = kind.hasTargets ? workspace.view.value.target : undefined;
+  const setTarget = (target: Target) => workspace.look({ target });
   const firstTarget = kind.hasTargets && !compiled.summary.wgsl ? 'vulkan' : 'webgpu';
   const target = chosenTarget ?? firstTarget;
   const request = target === 'webgpu' ? compiled.request : forVulkan(compiled.request);

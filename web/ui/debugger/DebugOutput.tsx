@@ -87,7 +87,13 @@ export function DebugOutput({ workspace, compiled }: PaneProps): JSX.Element {
   const [face, setFace] = useState(0);
   const sample = tab === 'Sound' && pixel ? placeOfSample(pixel[0]) : undefined;
   const part = sample?.first ?? (tab === 'Cube A' ? face : 0);
-  const [probing, setProbing] = useState<Probing | undefined>(undefined);
+  const [drawn, setDrawn] = useState<Probing | undefined>(undefined);
+  // The heat map is part of the view, so that links and lessons keep it.
+  const probing = view.value.showsHeatMap ? HEAT_MAP : drawn;
+  const setProbing = (wanted: Probing | undefined) => {
+    setDrawn(wanted === HEAT_MAP ? undefined : wanted);
+    workspace.look({ showsHeatMap: wanted === HEAT_MAP || undefined });
+  };
   const isPlaying = useComputed(() => workspace.status.value.isPlaying).value;
   const problem = useComputed(() => workspace.status.value.problem).value;
   const frame = useComputed(() => {

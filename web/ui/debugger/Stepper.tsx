@@ -28,6 +28,7 @@ function useMarks(workspace: Workspace, run: Run, activation: Activation): Stop 
   const own = useMemo(
     () => ({
       hasNonFinite: run.timeline.recording.nonFinite !== undefined,
+      sources: run.sources,
       tab: '',
       line: activation.site.line,
       values: run.timeline.lineValues(activation),

@@ -2,11 +2,12 @@
 import { render } from 'preact';
 import type { ShaderScopeElement, SnapshotOptions } from '../../../types/embed';
 import { newProject } from '../../project/edit';
-import { decodeLink } from '../../project/link';
+import { decodeLink, STEP_LINK } from '../../project/link';
 import { type Document, FIRST_VIEW, InputError } from '../../project/model';
 import { record } from '../../render/offline';
 import css from '../styles/embed.css?inline';
 import { browserWorkspace } from '../workspace/browser';
+import type { Workspace } from '../workspace/workspace';
 import { documentOf, PROJECT_ATTRIBUTES, panesOf, VIEW_ATTRIBUTES, viewOf } from './attributes';
 import { Embed } from './Embed';
 import type { Source } from './files';
@@ -39,11 +40,13 @@ async function mainOf(element: Element): Promise<URL | Document> {
   return link ? new URL(link.address, url) : url;
 }
 
-async function load(element: Element): Promise<Source> {
+async function load(element: Element, workspace: Workspace): Promise<Source> {
   const others = (element.getAttribute('files')?.match(/\S+/g) ?? []).map(
     (address) => new URL(address, document.baseURI),
   );
   const main = await mainOf(element);
+  if (main instanceof URL && (main.hash.startsWith(STEP_LINK) || main.pathname.endsWith('.md')))
+    return (await import('./lesson')).lessonSource(main, workspace);
   if (!(main instanceof URL) && others.length === 0) return { document: main };
   return (await import('./files')).withFiles(main, others);
 }
@@ -54,6 +57,7 @@ class ShaderScope extends Base implements ShaderScopeElement {
   readonly #root = this.attachShadow({ mode: 'open' });
   readonly #workspace = browserWorkspace();
   #loading?: Promise<Document>;
+  #lesson: Source['lesson'];
   #disconnect?: () => void;
 
   constructor() {
@@ -99,7 +103,8 @@ class ShaderScope extends Base implements ShaderScopeElement {
   }
 
   #render(): void {
-    render(<Embed workspace={this.#workspace} panes={panesOf(this)} />, this.#root);
+    const Lesson = this.#lesson?.View;
+    render(Lesson ? <Lesson /> : <Embed workspace={this.#workspace} panes={panesOf(this)} />, this.#root);
   }
 
   #follow(attribute: string, base: Document['view']): void {
@@ -114,10 +119,14 @@ class ShaderScope extends Base implements ShaderScopeElement {
   /** Loads once for each `src`. A failure shows in the preview, and rejects `snapshot`. */
   #loaded(): Promise<Document> {
     if (this.#loading) return this.#loading;
-    const loading: Promise<Document> = load(this)
-      .then(async ({ document: loaded, addMedia }) => {
+    const loading: Promise<Document> = load(this, this.#workspace)
+      .then(async ({ document: loaded, addMedia, lesson }) => {
         if (loading !== this.#loading) return loaded;
-        this.#workspace.open(documentOf(this, loaded));
+        this.#lesson?.stop();
+        this.#lesson = lesson;
+        if (lesson) lesson.start();
+        else this.#workspace.open(documentOf(this, loaded));
+        if (this.#disconnect) this.#render();
         this.#follow('src', loaded.view);
         await addMedia?.(this.#workspace);
         return loaded;

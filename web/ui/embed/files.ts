@@ -1,4 +1,5 @@
 // Opens an element's `src` and `files` as if they were dropped together.
+import type { ComponentType } from 'preact';
 import { pathTo } from '../../compiler/includes';
 import { ask } from '../../compiler/shared';
 import { withNeighbours } from '../../project/fetching';
@@ -15,6 +16,8 @@ export interface Source {
   document: Document;
   /** Call this once the document is open. */
   addMedia?(workspace: Workspace): Promise<void>;
+  /** A lesson opens its own documents, and lays out its own panes. */
+  lesson?: { start(): void; stop(): void; View: ComponentType };
 }
 
 /** Files that share a name, such as `a/util.glsl` and `b/util.glsl`, are told apart by their paths from `base`. */

@@ -8,6 +8,6 @@ for (const name of [...VIEW_ATTRIBUTES, 'theme']) {
   const value = query.get(name);
   if (value !== null) element.setAttribute(name, value);
 }
-// Only a link that holds its project: this page must not be made to fetch from elsewhere.
-if (/^#v\d/.test(location.hash)) element.setAttribute('src', location.hash);
+// Only a link that holds its project, or names one of our courses: this page must not be made to fetch from elsewhere.
+if (/^#(v\d|course=(shaders|compilers)(&|$))/.test(location.hash)) element.setAttribute('src', location.hash);
 document.body.append(element);

@@ -1,84 +1,174 @@
-// The step that the reader is on: its words, its task, and the way to the next.
-import { useComputed } from '@preact/signals';
+// The step that the student is on: its words, its question, its task, and the way to the others.
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
-import { type Lesson, type Step, solved } from '../../lessons/format';
-import type { Document } from '../../project/model';
-import { useLoaded } from '../widgets/hooks';
-import { Icon, IconButton } from '../widgets/Icon';
-import type { Workspace } from '../workspace/workspace';
-import { evidenceOf } from './evidence';
-import { Markdown } from './Markdown';
-import { openLesson } from './state';
-import './lessons.css';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { StepLink } from '../../lessons/link';
+import type { CourseLanguage } from '../../lessons/spelling';
+import { Select } from '../widgets/fields';
+import { IconButton } from '../widgets/Icon';
+import { LANGUAGE_LABELS } from '../widgets/labels';
+import { Prose } from '../widgets/Prose';
+import { Styles } from '../widgets/Styles';
+import css from './lesson.css?inline';
+import { Markdown, Origin } from './Markdown';
+import { answerTo, chooseLanguage } from './notebook';
+import { Prediction } from './Prediction';
+import type { Reader } from './reader';
+import { Pictures, TaskBar, useStanding } from './Task';
 
-/** A lesson that is being presented stays so, and one that is paused stays paused. */
-function show(workspace: Workspace, { project, view }: Document): void {
-  const { presented } = workspace.view.peek();
-  const wasPlaying = workspace.player.status.isPlaying || workspace.view.peek().pixel !== undefined;
-  workspace.openAnother({ project, view: { ...view, presented } });
-  if (!wasPlaying) workspace.player.pause();
+function go(reader: Reader, change: Partial<StepLink>): void {
+  reader.surroundings.go({ ...reader.position.link, ...change }).catch(({ message }: Error) => {
+    reader.warning.value = message;
+  });
 }
 
-function Task({ workspace, step }: { workspace: Workspace; step: Step }): JSX.Element {
-  const shown = useComputed(() => workspace.status.value.shown).value;
-  const { value: passed } = useLoaded(async () => {
-    const evidence = evidenceOf(workspace);
-    return (await Promise.all(step.checks.map((check) => check(evidence)))).every(Boolean);
-  }, [workspace.build.value, workspace.inspection.stop.value, shown]);
+function Steps({ reader }: { reader: Reader }): JSX.Element {
+  const { course, lesson, step: open } = reader.position;
   return (
-    <div class={passed ? 'task done' : 'task'}>
-      <span role="status">
-        <Icon name={passed ? 'check' : 'info'} /> {passed ? 'That’s it.' : 'Not done yet.'}
-      </span>
-      {!passed && step.solution.length > 0 && (
-        <button type="button" class="quiet" onClick={() => show(workspace, solved(step))}>
-          Show me
-        </button>
-      )}
-    </div>
+    <nav class="steps" aria-label="Steps">
+      {lesson.steps.map((step, index) => {
+        const { passed } = step === open ? reader.answer.value : answerTo(course, lesson, step);
+        const label = `Step ${index + 1}: ${step.title.replaceAll('`', '')}${passed ? ', done' : ''}`;
+        return (
+          <button
+            key={index}
+            type="button"
+            class={passed ? 'done' : undefined}
+            title={label}
+            aria-label={label}
+            aria-current={step === open ? 'step' : undefined}
+            onClick={() => go(reader, { step: index + 1 })}
+          />
+        );
+      })}
+    </nav>
   );
 }
 
-export function LessonPanel({
-  workspace,
-  lesson,
-  step: index,
-}: {
-  workspace: Workspace;
-  lesson: Lesson;
-  step: number;
-}): JSX.Element {
-  const step = lesson.steps[index] as Step;
-  const text = useRef<HTMLElement>(null);
-  useLayoutEffect(() => {
-    show(workspace, step.document);
-    text.current?.scrollTo(0, 0);
-  }, [step]);
-  const go = (to: number) => {
-    openLesson.value = lesson.steps[to] && { lesson, step: to };
+function Onward({ reader }: { reader: Reader }): JSX.Element | null {
+  const { course, file, lesson, step } = reader.position;
+  const number = lesson.steps.indexOf(step) + 1;
+  const nextLesson = course.lessons[course.lessons.indexOf(file) + 1];
+  const { close } = reader.surroundings;
+  const button = (label: string, run: () => void) => (
+    <button type="button" class="primary" onClick={run}>
+      {label}
+    </button>
+  );
+  if (number < lesson.steps.length) return button('Next', () => go(reader, { step: number + 1 }));
+  if (nextLesson) return button('Next lesson', () => go(reader, { lesson: nextLesson.name, step: 1 }));
+  return close ? button('Finish', close) : null;
+}
+
+function LanguageChoice({ reader }: { reader: Reader }): JSX.Element | null {
+  const { language, languages } = reader.position.lesson;
+  if (!language) return null;
+  const choose = (chosen: CourseLanguage) => {
+    chooseLanguage(chosen);
+    go(reader, { language: chosen });
   };
+  const options = languages.map((each) => [each, LANGUAGE_LABELS[each]] as const);
+  return <Select label="Language of the lesson" options={options} value={language} onChange={choose} />;
+}
+
+/** Stands at the foot of the text while more of it is out of sight, since a phone shows no scroll bar. */
+function ReadOn(): JSX.Element {
+  const end = useRef<HTMLDivElement>(null);
+  const [hasMore, setHasMore] = useState(false);
+  const reading = () => end.current?.closest('.reading');
+  useLayoutEffect(() => {
+    const observer = new IntersectionObserver((entries) => setHasMore(!entries.at(-1)?.isIntersecting), {
+      root: reading(),
+      rootMargin: '12px',
+    });
+    if (end.current) observer.observe(end.current);
+    return () => observer.disconnect();
+  }, []);
+  const readOn = () => reading()?.scrollBy({ top: 0.8 * (reading()?.clientHeight ?? 0), behavior: 'smooth' });
   return (
-    <aside class="pane lesson" aria-label="Lesson">
+    <>
+      <div class="read-on">{hasMore && <IconButton icon="down" label="Read on" onClick={readOn} />}</div>
+      <div ref={end} />
+    </>
+  );
+}
+
+export function LessonPanel({ reader }: { reader: Reader }): JSX.Element {
+  const { course, file, lesson, step } = reader.position;
+  const { prediction, hints = 0 } = reader.answer.value;
+  const { close } = reader.surroundings;
+  const index = lesson.steps.indexOf(step);
+  const standing = useStanding(reader);
+  const [isFolded, setFolded] = useState(false);
+  const text = useRef<HTMLDivElement>(null);
+  const hintsAtFirst = useRef(hints);
+  useLayoutEffect(() => {
+    hintsAtFirst.current = hints;
+    setFolded(false);
+    text.current?.scrollTo(0, 0);
+  }, [reader]);
+  useLayoutEffect(() => {
+    if (hints === hintsAtFirst.current) return;
+    setFolded(false);
+    text.current?.scrollTo(0, text.current.scrollHeight);
+  }, [hints]);
+
+  return (
+    <aside
+      class={`pane lesson${step.isPictorial ? ' pictorial' : ''}${isFolded ? ' folded' : ''}`}
+      aria-label="Lesson"
+      data-hides={prediction === undefined ? step.question?.hides : undefined}
+    >
+      <Styles css={css} />
       <div class="bar">
-        <h2>{lesson.title}</h2>
-        <span class="place">
-          {index + 1} of {lesson.steps.length}
-        </span>
-        <button type="button" class="quiet" disabled={index === 0} onClick={() => go(index - 1)}>
+        <h2>
+          <Prose text={lesson.title} />
+        </h2>
+        <Steps reader={reader} />
+        <button
+          type="button"
+          class="quiet"
+          disabled={index === 0}
+          onClick={() => go(reader, { step: index })}
+        >
           Back
         </button>
-        <button type="button" class="primary" onClick={() => go(index + 1)}>
-          {index + 1 < lesson.steps.length ? 'Next' : 'Finish'}
-        </button>
-        <IconButton icon="close" label="Close the lesson" onClick={() => go(-1)} />
+        <Onward reader={reader} />
+        <IconButton
+          icon={isFolded ? 'down' : 'up'}
+          label={isFolded ? 'Show the text' : 'Fold the text away'}
+          onClick={() => setFolded(!isFolded)}
+        />
+        {close && <IconButton icon="close" label="Close the lesson" onClick={close} />}
       </div>
+      {reader.warning.value && (
+        <p class="warning" role="alert">
+          <Prose text={reader.warning.value} />
+        </p>
+      )}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
-      <article ref={text} tabIndex={0} aria-live="polite">
-        <h3>{step.title}</h3>
-        <Markdown tokens={step.prose} />
-      </article>
-      {step.checks.length > 0 && <Task key={index} workspace={workspace} step={step} />}
+      <div class="reading" ref={text} tabIndex={0}>
+        <Origin.Provider value={{ address: file.address, images: course.images }}>
+          <article aria-live="polite">
+            <header>
+              <h3>
+                <Prose text={step.title} />
+              </h3>
+              <LanguageChoice reader={reader} />
+            </header>
+            <Markdown tokens={step.prose} />
+            {step.question && <Prediction reader={reader} question={step.question} />}
+            {step.hints.slice(0, hints).map((hint, number) => (
+              <div key={number} class="hint">
+                <strong>Hint {number + 1}</strong>
+                <Markdown tokens={hint} />
+              </div>
+            ))}
+          </article>
+        </Origin.Provider>
+        {standing?.pictures && <Pictures {...standing.pictures} />}
+        <ReadOn />
+      </div>
+      {standing && <TaskBar reader={reader} standing={standing} />}
     </aside>
   );
 }

@@ -1,5 +1,5 @@
-// The lesson that is open, if any. It is apart from the rest so that the page can know without loading that.
+// The panel of the lesson that the page has open, if any. The page can read this without loading the lessons.
 import { signal } from '@preact/signals';
-import type { Lesson } from '../../lessons/format';
+import type { JSX } from 'preact';
 
-export const openLesson = signal<{ lesson: Lesson; step: number } | undefined>(undefined);
+export const lessonPanel = signal<JSX.Element | undefined>(undefined);

@@ -2,7 +2,7 @@
 import type { Extension } from '@codemirror/state';
 import { useComputed, useSignal, useSignalEffect } from '@preact/signals';
 import type { JSX } from 'preact';
-import { openLesson } from '../lessons/state';
+import { lessonPanel } from '../lessons/state';
 import { OutputPane } from '../outputs/OutputPane';
 import { PreviewPane } from '../preview/PreviewPane';
 import type { PageProps } from '../session/props';
@@ -52,8 +52,6 @@ function Notices(): JSX.Element {
 export function App({ workspace, session }: PageProps): JSX.Element {
   const layout = useLayout(workspace);
   const presented = useComputed(() => workspace.view.value.presented).value;
-  const lesson = openLesson.value;
-  const lessons = useLoaded(() => lesson && import('../lessons/LessonPanel'), [lesson !== undefined]).value;
   const presenting = useLoaded(
     () => presented && import('./Presenter').catch(reportFailure),
     [presented !== undefined],
@@ -84,7 +82,7 @@ export function App({ workspace, session }: PageProps): JSX.Element {
       <Panes
         name={layout.value}
         presented={presented}
-        lesson={lesson && lessons && <lessons.LessonPanel workspace={workspace} {...lesson} />}
+        lesson={lessonPanel.value}
         source={
           <SourcePane workspace={workspace} extensions={keys} tools={sourceTools}>
             <Legend workspace={workspace} />

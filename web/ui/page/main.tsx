@@ -19,7 +19,9 @@ const isAskedToFollow = location.search === '?follow';
 if (isAskedToFollow) history.replaceState(history.state, '', location.pathname + location.hash);
 
 const workspace = browserWorkspace();
-const session = new Session(workspace);
+const session: Session = new Session(workspace, async (fragment) =>
+  (await import('../lessons/opening')).followStepLink(session, fragment),
+);
 
 /** Stores the whole site for use offline, once that no longer competes with the first picture. */
 function prepareForOffline(): void {

@@ -94,11 +94,12 @@ export function Stage({ workspace }: { workspace: Workspace }): JSX.Element {
 
   const message = useComputed(() => messageFor(workspace)).value;
   const look = useComputed(() => workspace.status.value.shown?.alpha ?? 'blank').value;
-  const isFixed = typeof workspace.resolution.value !== 'number';
+  const size = workspace.resolution.value;
+  const aspect = typeof size === 'number' ? undefined : size.width / size.height;
   const isPicking = workspace.inspection.output.value === 'debug';
   return (
     <div class={`stage stage-${look}${isPicking ? ' picking' : ''}`}>
-      <div class={isFixed ? 'frame fixed' : 'frame'} ref={frame} />
+      <div class={aspect ? 'frame fixed' : 'frame'} style={{ '--aspect': aspect }} ref={frame} />
       {isPicking && <PixelPicker workspace={workspace} />}
       {look === 'blank' && workspace.progress.value === 'working' && <span class="spinner" />}
       {message && (

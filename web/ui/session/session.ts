@@ -2,7 +2,7 @@
 import { effect, untracked } from '@preact/signals';
 import { restore, store } from '../../project/format';
 import { claimOn, type Origin } from '../../project/library';
-import { decodeLink } from '../../project/link';
+import { decodeLink, STEP_LINK } from '../../project/link';
 import { type Document, FIRST_VIEW, InputError, type Project } from '../../project/model';
 import { removalsBetween } from '../../project/removals';
 import { notify, reportFailure } from '../widgets/notices';
@@ -25,6 +25,8 @@ interface Arrival {
   isAllowed?: boolean;
   /** The address holds a link that has not opened, which a reload must find again. */
   leavesAddress?: boolean;
+  /** Set for a step of a lesson, whose edits are answers and stay out of the library. */
+  onLeaveLesson?(): void;
 }
 
 export class Session {
@@ -36,8 +38,13 @@ export class Session {
   #link?: string;
   /** The address as it was when it last stood for the open project. */
   #address = '';
+  #onLeaveLesson?: () => void;
 
-  constructor(readonly workspace: Workspace) {
+  /** `followStepLink` opens the step that a fragment names, and gives whether it did. */
+  constructor(
+    readonly workspace: Workspace,
+    private readonly followStepLink: (fragment: string) => Promise<boolean>,
+  ) {
     this.keeper = new Keeper(workspace, {
       onMoved: () => this.#markKept(),
       reopen: (kept) => this.#open(kept),
@@ -90,6 +97,17 @@ export class Session {
     await openFiles(this, files, channel);
   }
 
+  /** Shows a step of a lesson, with its link. `onLeaveLesson` is called before a project takes its place. */
+  showStep(document: Document, link: string, onLeaveLesson: () => void): void {
+    this.#show(this.#unchanged(document, { origin: 'copy' }), { link, onLeaveLesson });
+  }
+
+  /** Asks the user, where leaving the open project would lose work. */
+  async mayLeave(): Promise<boolean> {
+    if (this.keeper.state.peek() !== 'failed') return true;
+    return (await import('./leaving')).mayLeave(this.keeper, this.workspace);
+  }
+
   /** Puts a link to the open project in the address bar. A reload still opens the project, and no copy. */
   showLink(fragment: string, isWhole: boolean): void {
     if (!isWhole && this.keeper.state.value === 'unchanged') {
@@ -105,17 +123,20 @@ export class Session {
 
   /** Asks first if that would lose work, and otherwise opens at once. Gives whether it opened. */
   async #open(kept: Kept, arrival: Arrival = {}): Promise<boolean> {
-    if (this.keeper.state.peek() === 'failed') {
-      const { mayLeave } = await import('./leaving');
-      if (!(await mayLeave(this.keeper, this.workspace))) return false;
-    }
+    if (this.keeper.state.peek() === 'failed' && !(await this.mayLeave())) return false;
     this.#show(kept, arrival);
     return true;
   }
 
-  #show(kept: Kept, { link, isAllowed, leavesAddress }: Arrival): void {
+  #show(kept: Kept, { link, isAllowed, leavesAddress, onLeaveLesson }: Arrival): void {
     const { workspace } = this;
     const { document, state } = kept;
+    if (this.#onLeaveLesson && !onLeaveLesson) {
+      this.#onLeaveLesson();
+      // The step keeps its entry of the history, so that Back returns to it.
+      if (location.hash.startsWith(STEP_LINK)) history.pushState(null, '');
+    }
+    this.#onLeaveLesson = onLeaveLesson;
     this.#seen = undefined;
     this.#link = link;
     this.keeper.turnTo(kept);
@@ -124,7 +145,7 @@ export class Session {
     if (state !== 'unchanged') remember('sessionStorage', CURRENT, this.entryId);
     const isSuspect = this.#guard.suspects(this.#identity());
     workspace.open(document, !isSuspect);
-    this.#seen = workspace.project.peek();
+    if (!onLeaveLesson) this.#seen = workspace.project.peek();
     if (isSuspect) workspace.player.hold(HELD);
   }
 
@@ -163,6 +184,7 @@ export class Session {
     const place = currentPlace();
     const fragment = location.hash;
     try {
+      if (fragment.startsWith(STEP_LINK)) return await this.followStepLink(fragment);
       const link = await decodeLink(fragment.slice(1));
       const kept = await this.#load(place.id);
       // The user has moved on meanwhile.

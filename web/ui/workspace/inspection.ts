@@ -1,5 +1,6 @@
 // What the source, the picture and the output panes tell each other from moment to moment. None of it is stored.
 import { signal } from '@preact/signals';
+import type { Source } from '../../compiler/types';
 import type { OutputName } from '../../project/outputs';
 import type { Place } from './workspace';
 
@@ -8,6 +9,8 @@ export interface Stop extends Place {
   values: Map<number, string>;
   /** Whether the run makes a NaN or an infinity anywhere. */
   hasNonFinite: boolean;
+  /** The code that was run, which the editor may have changed since. */
+  sources: Source[];
 }
 
 export class Inspection {
