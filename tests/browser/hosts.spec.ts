@@ -107,7 +107,7 @@ test('the element opens a shader with its settings and a picture, and fetches no
 
 test('the mouse and the keys reach a shader, which the page names as the site’s', async ({ page }) => {
   await open(page, project(painting('float(mouse.pos.y < 14), float(keyDown(65)), 1')));
-  await expect(page.getByText('Run as on compute.toys')).toBeVisible();
+  await expect(page.getByText('Run as in compute.toys')).toBeVisible();
   await shows(preview(page), BLUE);
   await preview(page).focus();
   await page.keyboard.down('a');

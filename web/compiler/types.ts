@@ -74,7 +74,7 @@ export type Language = "shadertoy" | "glsl" | "sksl" | "spirv" | "wgsl" | "ir" |
 /**
  * A site or a program with conventions of its own.
  */
-export type HostName = "none" | "compute-toys";
+export type HostName = "none" | "compute-toys" | "isf" | "three" | "p5" | "gl-transitions" | "ghostty" | "flutter" | "bonzomatic" | "twigl" | "windows-terminal" | "mpc-hc";
 
 /**
  * A pipeline stage, or one of SkSL's kinds of program.
@@ -113,6 +113,14 @@ overrides?: { [key in string]: number },
  * For a vertex shader: the inputs of the fragment shader that it must feed.
  */
 feeds?: Array<Varying>,
+/**
+ * The source of the other stage's shader, where two draw together. A host may go by both.
+ */
+partner?: string,
+/**
+ * Set to recognise a host even in a source that would compile without it.
+ */
+prefersHost?: boolean,
 /**
  * For a fragment shader: what to draw in place of its colour.
  */
@@ -495,6 +503,10 @@ lowerLeft: boolean, diagnostics: Array<Diagnostic>, wgsl?: string,
  */
 unusedBindings?: Array<[number, number]>, reflection?: Reflection, hosting?: Hosting,
 /**
+ * Whether the text has a sign of some host of GLSL, whichever host it was read for.
+ */
+resemblesHost: boolean,
+/**
  * What each `#include` asked for. Reading ends at one that finds nothing.
  */
 includes: Array<IncludeUse>,
@@ -548,7 +560,39 @@ readsWorkgroup: boolean, };
 /**
  * How the host that a source was written for would run it.
  */
-export type Hosting = { label: string,
+export type Hosting = { name: HostName, label: string,
+/**
+ * In the order in which the host shows them.
+ */
+controls: Array<HostControl>,
+/**
+ * The shader runs once for each. Without any it runs once, for the screen.
+ */
+passes: Array<HostPass>,
+/**
+ * For each channel, what it reads until the user chooses: a built-in texture, `beat` or `terminal`.
+ */
+standIns: Array<string>,
+/**
+ * Whether pictures and targets repeat beyond their edges.
+ */
+repeats: boolean,
+/**
+ * Whether a picture's top row is at v = 0, though pixels are counted from the bottom.
+ */
+hasPicturesTopFirst: boolean,
+/**
+ * What the alpha of the picture means.
+ */
+alpha: 'opaque' | 'straight' | 'premultiplied',
+/**
+ * What a vertex shader is given to draw.
+ */
+mesh: 'quad' | 'sphere',
+/**
+ * Whether y runs down, as on a 2D canvas. The quad is then the unit square, and is scaled to pixels.
+ */
+isYDown: boolean,
 /**
  * A kernel that is not listed runs in every frame, once for each pixel.
  */
@@ -565,6 +609,45 @@ bufferBytes?: number,
  * Whether the picture holds linear light, which the screen needs encoded as sRGB.
  */
 isLinear: boolean, };
+
+/**
+ * What a host knows of the control of a uniform.
+ */
+export type HostControl = { name: string, label?: string,
+/**
+ * Without it, the uniform's type and name decide. An event is true for one frame.
+ */
+kind?: 'color' | 'event' | 'menu', range?: [number, number],
+/**
+ * One number stands for every component.
+ */
+initial: Array<number>,
+/**
+ * A menu's values, each with its label.
+ */
+choices: Array<[number, string]>, };
+
+/**
+ * One run of the shader in a frame.
+ */
+export type HostPass = {
+/**
+ * The texture through which the shader reads what this pass drew.
+ */
+target?: string,
+/**
+ * Whether the next frame can read it too.
+ */
+isPersistent: boolean, isFloat: boolean,
+/**
+ * A formula in postfix order. An empty one stands for the picture's own.
+ */
+width: Array<Term>, height: Array<Term>, };
+
+/**
+ * A part of a formula.
+ */
+export type Term = number | string;
 
 export type HostDispatch = { entry: string, workgroups?: [number, number, number], repeats?: number,
 /**
@@ -874,3 +957,17 @@ type: string,
  * The pass whose output this is.
  */
 pass?: 'Buffer A' | 'Buffer B' | 'Buffer C' | 'Buffer D' | 'Cube A', id: string, path: string, filter: string, wrap: string, vflip: boolean, srgb: boolean, };
+
+export const HOST_LABELS = {
+  "isf": "ISF",
+  "gl-transitions": "gl-transitions",
+  "flutter": "Flutter",
+  "bonzomatic": "Bonzomatic",
+  "p5": "p5.js",
+  "three": "three.js",
+  "twigl": "twigl",
+  "ghostty": "Ghostty",
+  "windows-terminal": "Windows Terminal",
+  "mpc-hc": "MPC-HC",
+  "compute-toys": "compute.toys",
+} as const;

@@ -1,6 +1,6 @@
 // What a user owns. Each schema is both the type and the check of what links and files hold.
 import * as v from 'valibot';
-import type { HostName, Language, Stage } from '../compiler/types';
+import { HOST_LABELS, type HostName, type Language, type Stage } from '../compiler/types';
 import { OUTPUT_NAMES } from './outputs';
 
 export const BUFFER_NAMES = ['Buffer A', 'Buffer B', 'Buffer C', 'Buffer D'] as const;
@@ -88,7 +88,7 @@ export type Topology = (typeof TOPOLOGIES)[number];
 export const BLENDS = ['none', 'alpha', 'add'] as const;
 export const SCHEDULES = ['each frame', 'once', 'never'] as const;
 export const BUFFER_STARTS = ['zeros', 'random', 'ramp', 'file', 'kernel'] as const;
-export const HOST_NAMES = ['none', 'compute-toys'] as const satisfies HostName[];
+export const HOST_NAMES = ['none', ...Object.keys(HOST_LABELS)] as HostName[];
 
 /** The most vertices, instances, invocations along one side, or elements of a buffer. */
 export const MOST_ITEMS = 2 ** 26;
@@ -110,6 +110,8 @@ const InputSchema = v.variant('kind', [
   v.object({ kind: v.literal('keyboard') }),
   /** The spectrum and wave of a generated beat, which makes no sound. */
   v.object({ kind: v.literal('beat') }),
+  /** A few lines of text, and a cursor that moves. */
+  v.object({ kind: v.literal('terminal') }),
   v.object({ kind: v.literal('camera') }),
   v.object({ kind: v.literal('microphone') }),
   /** One of the project's `media`. */

@@ -32,6 +32,7 @@ export function channelFor(chosen: Channel | null | undefined, slot: Slot | unde
   if (!slot) return chosen ?? channelOf({ kind: 'none' });
   const dimension = channelDimension(slot.texture);
   if (chosen && (dimensionOf(chosen.input) ?? dimension) === dimension) return chosen;
+  if (slot.usual && dimension === '2d') return slot.usual;
   const buffer = slot.texture.name === `u_buffer${slot.channel}` ? BUFFER_NAMES[slot.channel] : undefined;
   return channelOf(buffer ? { kind: 'pass', pass: buffer } : standIn(dimension, slot.channel));
 }
@@ -66,7 +67,8 @@ export function prepare(pass: ScenePass, { origin, store }: Scene): PreparedPass
     );
   }
   const slots = slotsOf(pass);
-  const channels = Array.from({ length: Math.max(CHANNEL_COUNT, slots.length) }, (_, index) =>
+  const length = Math.max(CHANNEL_COUNT, ...slots.map(({ channel }) => channel + 1));
+  const channels = Array.from({ length }, (_, index) =>
     channelFor(pass.channels[index], slotOn(slots, index)),
   );
   const { format } = targetShape(pass.name, { width: 1, height: 1 });

@@ -29,6 +29,7 @@ import {
   type ScenePass,
 } from './core/scene';
 import { coveringTriangle } from './geometry';
+import type { HostRun } from './host-run';
 import { openReadings, type PreparedPass, prepare, type Reading } from './prepare';
 import { Target, targetShape } from './targets';
 
@@ -76,6 +77,8 @@ export class Renderer {
   /** The values of the uniforms that have controls. */
   uniforms = new Map<string, readonly number[]>();
   readonly feeds: Feeds;
+  /** Made for the first scene that has a host. */
+  host?: HostRun;
   #scene?: Scene;
   #store?: Store;
   #passes: LoadedPass[] = [];
@@ -135,7 +138,9 @@ export class Renderer {
     const sources = running(pass).map(({ shader, dispatch }): ProgramSource => {
       return { shader, dispatch, format: source.format, unfiltered: source.unfiltered };
     });
-    if (draws(pass)) sources.push(source);
+    const hosts = pass.hosting && (await import('./host-run'));
+    this.host ??= hosts && new hosts.HostRun(this.backend);
+    if (draws(pass)) sources.push(...(hosts?.sourcesOf(pass) ?? [source]));
     const key = JSON.stringify([pass.name, sources]);
     const create = async (each: ProgramSource) => {
       const program = await this.backend.createProgram(each);
@@ -181,6 +186,7 @@ export class Renderer {
     for (const target of this.#targets.values()) target.destroy();
     this.#targets.clear();
     this.#store?.clear();
+    this.host?.clear();
   }
 
   /**
@@ -212,6 +218,7 @@ export class Renderer {
       else if (readsBackbuffer(pass)) this.#target(pass.name).turnOver();
     }
     for (const pass of passes) {
+      if (pass.hosting) this.host?.beginFrame(pass, isRepeat);
       this.#runKernels(pass, frame, isFirst);
       if (hasTarget(pass)) this.#fillTarget(pass, frame);
     }
@@ -229,7 +236,10 @@ export class Renderer {
 
   #fillTarget(pass: LoadedPass, frame: Frame): void {
     const target = this.#target(pass.name);
-    if (draws(pass)) {
+    if (pass.show) {
+      const run = (program: Program | undefined, part: number) => this.#run(pass, program, frame, 0, part);
+      this.host?.draw(pass, target.back, this.uniforms, run);
+    } else if (draws(pass)) {
       for (let layer = 0; layer < target.back.shape.layers; layer++)
         this.#run(pass, pass.programs.at(-1), frame, layer, layer);
     } else {
@@ -269,10 +279,11 @@ export class Renderer {
   }
 
   /** The last frame's draw of a pass, with all that it read, for another program to be given. */
-  replay(name: PassName, part: number): Replay | undefined {
+  replay(name: PassName, chosenPart?: number): Replay | undefined {
     const index = this.#passes.findIndex((pass) => pass.name === name);
     const pass = this.#passes[index];
     if (!pass || !this.lastFrame) return undefined;
+    const part = chosenPart ?? (pass.hosting?.passes.length || 1) - 1;
     // Since it was drawn, the pass itself and those after it have swapped their textures.
     const swapped = this.#passes.slice(index).map(({ name }) => name);
     const { front, back } = this.#target(name);
@@ -282,7 +293,7 @@ export class Renderer {
       ...inputs,
       backend: this.backend,
       source: pass.source,
-      target: front,
+      target: this.host?.canvasOf(pass, part) ?? front,
       isBottomUp: name !== 'Image' && !inputs.at.isTopLeft,
     };
   }
@@ -294,7 +305,7 @@ export class Renderer {
     // As in Shadertoy, a buffer's discarded pixels keep what they held.
     program?.run({
       ...call,
-      target: target.back,
+      target: this.host?.canvasOf(pass, part) ?? target.back,
       layer,
       clear: pass.name === 'Image' || pass.vertex !== undefined,
     });
@@ -308,21 +319,24 @@ export class Renderer {
         channel.input.kind === 'none' ? [0, 0, 0] : [width, height, dimension === '3d' ? layers : 1];
       return { size, time: feed.time ?? 0 };
     });
-    const { shape } = this.#target(pass.name).back;
-    const screen = this.#store?.size ?? shape;
+    const { host } = this;
+    const { back } = this.#target(pass.name);
+    const { shape } = host?.canvasOf(pass, part) ?? back;
+    const screen = this.#store?.size ?? back.shape;
     const heldKeys = () => this.keyboard.heldBits();
     const at: Surroundings = { ...frame, ...shape, isTopLeft, channels, part, screen, heldKeys };
     const inputOf = (member: Member) =>
       pass.inputs.has(member) ? pass.inputs.get(member) : inputFor(member);
     const valuesOf = (member: Member) => {
-      const fed = inputOf(member)?.(at);
+      const fed = member.feed ? host?.valuesOf(member, at, pass) : inputOf(member)?.(at);
       const chosen = this.uniforms.get(member.name);
       // Two uniforms may share a name and differ in type, and then a control suits only one of them.
       if (fed && (member.feed || chosen?.length !== restingValue(member).length)) return fed;
       return chosen ?? restingValue(member);
     };
 
-    pass.vertices ??= coveringTriangle(entryPoint(pass.shader, 'fragment')?.inputs ?? [], at, isTopLeft);
+    const isYDown = isTopLeft || pass.hosting?.isYDown === true;
+    pass.vertices ??= coveringTriangle(entryPoint(pass.shader, 'fragment')?.inputs ?? [], at, isYDown);
     const call: Inputs['call'] = {
       vertices: pass.vertices,
       store: this.#store,
@@ -330,7 +344,8 @@ export class Renderer {
       sampling(name) {
         const slot = pass.slots.find(({ texture }) => texture.name === name);
         const channel = slot?.channel ?? numberedChannel(name) ?? pass.slots[0]?.channel ?? 0;
-        return name === BACKBUFFER ? previous : (samplings[channel] as Sampling);
+        const own = name === BACKBUFFER ? previous : (samplings[channel] as Sampling);
+        return (pass.hosting && host?.sampling(pass, name, part)) ?? own;
       },
     };
     return { at, valuesOf, call };

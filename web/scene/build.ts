@@ -70,6 +70,8 @@ function requestFor(project: Project, pass: Pass): Request {
       native16bit: project.native16bit ?? false,
       defines,
     },
+    partner: findPass(project, pass.name === 'Vertex' ? 'Image' : 'Vertex')?.code ?? '',
+    prefersHost: true,
     overrides: project.overrides ?? {},
     pass: kindOf(pass.name),
     channels: Array.from({ length: CHANNEL_COUNT }, (_, index) => channelType(index)),
@@ -95,10 +97,10 @@ function glslCanvasBuffers({ request, summary }: CompiledPass): [PassName, Reque
 
 /** The vertex shader feeds the fragment shader by name, and binds in the groups after it. */
 export function vertexRequest(project: Project, vertex: Pass, fragment: Shader | undefined): Request {
-  const { sources, files, options } = requestFor(project, vertex);
+  const { sources, files, options, partner, prefersHost } = requestFor(project, vertex);
   const bindGroup = Math.max(-1, ...(fragment?.reflection.bindings ?? []).map(({ group }) => group)) + 1;
   const feeds = fragment && entryPoint(fragment, 'fragment')?.inputs;
-  return { sources, files, options: { ...options, stage: 'vertex', bindGroup }, feeds };
+  return { sources, files, partner, prefersHost, options: { ...options, stage: 'vertex', bindGroup }, feeds };
 }
 
 /** An override with no default gets 1, as the compiler has assumed. */
@@ -187,11 +189,12 @@ async function sceneOf(ask: Ask, project: Project, compiled: Build['passes']): P
     passes,
     origin: image.lowerLeft ? 'lower-left' : 'top-left',
     alpha: image.lang === 'sksl' ? 'premultiplied' : 'opaque',
+    resemblesHost: image.resemblesHost,
     media: project.media,
   };
   // Planning adds to this whatever it compiles.
   const sources = [...compiled.values()];
-  const needsPlan = image.lang === 'wgsl' || !passes.every(isPlainPass);
+  const needsPlan = image.lang === 'wgsl' || image.hosting || !passes.every(isPlainPass);
   const scene = needsPlan ? await (await import('./plan')).planScene(ask, project, plain, sources) : plain;
   return {
     ...scene,

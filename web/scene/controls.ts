@@ -1,6 +1,6 @@
 // A control for each uniform that the preview does not feed, or whose comment asks for one.
 
-import type { Member } from '../compiler/types';
+import type { HostControl, Member } from '../compiler/types';
 import { tabsOf } from '../project/edit';
 import type { Project } from '../project/model';
 import { bindingsOf } from '../render/core/backend';
@@ -25,7 +25,10 @@ const BY_NAME: [names: RegExp, range: [number, number], value: number[]][] = [
 export interface Control {
   name: string;
   /** A `hidden` one has too many components to show. */
-  kind: 'slider' | 'color' | 'toggle' | 'matrix' | 'hidden';
+  kind: 'slider' | 'color' | 'toggle' | 'matrix' | 'menu' | 'event' | 'hidden';
+  /** What a host calls it, where that is not its name. */
+  label?: string;
+  choices?: HostControl['choices'];
   isWhole: boolean;
   min: number;
   max: number;
@@ -73,12 +76,35 @@ function declarationsIn(project: Project): (name: string) => Declaration {
   return (name) => found.get(name.split('.').at(-1) ?? '') ?? { before: '', after: '' };
 }
 
+/** The host's word counts first, and then what the uniform's own line says, if it has one. */
+function hostedControl(member: Member, given: HostControl, line: Hint): Control {
+  const control = controlFor(member, { ...line, stated: given.initial, range: given.range ?? line.range });
+  return { ...control, kind: given.kind ?? control.kind, label: given.label, choices: given.choices };
+}
+
+/** In the host's order. One that only sets the size of a target has no uniform. */
+function hostedControls(project: Project, { passes }: Scene, members: Member[]): Control[] {
+  const { controls = [], passes: hostPasses = [] } = passes[0]?.hosting ?? {};
+  const terms = hostPasses.flatMap(({ width, height }) => [...width, ...height]);
+  const declarationOf = declarationsIn(project);
+  return controls.flatMap((given) => {
+    const { name } = given;
+    const sizing = terms.includes(`$${name}`) ? { name, type: 'float', offset: 0 } : undefined;
+    const member = members.find((each) => each.name === name) ?? sizing;
+    const { before, after } = declarationOf(name);
+    return member ? hostedControl(member, given, readHint(before.includes('uniform') ? after : '')) : [];
+  });
+}
+
 export function controlsOf(project: Project, scene: Scene): Control[] {
   const buffers = scene.passes.flatMap(bindingsOf).filter(({ kind }) => kind === 'uniform-buffer');
   const declarationOf = declarationsIn(project);
-  const controls = new Map<string, Control>();
-  for (const member of buffers.flatMap((buffer) => buffer.members ?? [])) {
-    const { name } = member;
+  const members = buffers.flatMap((buffer) => buffer.members ?? []);
+  const hosted = hostedControls(project, scene, members);
+  const controls = new Map(hosted.map((control) => [control.name, control]));
+  for (const member of members) {
+    const { name, feed = 'control' } = member;
+    if (feed !== 'control' || hosted.some((control) => control.name === name)) continue;
     // What a host declares has no line in the project.
     const declaration = declarationOf(member.feed ? '' : name);
     if (project.legacy) {

@@ -22,5 +22,5 @@ export function mayNeedOldDefaults(
       bindingsOf(pass).every(({ kind }) => kind !== 'storage-buffer'),
   );
   const controls = (of: Project) => JSON.stringify(findControls?.(of, scene));
-  return !isPlain || controls(project) !== controls(withTodaysDefaults(project));
+  return !isPlain || scene.resemblesHost || controls(project) !== controls(withTodaysDefaults(project));
 }

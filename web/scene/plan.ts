@@ -9,7 +9,7 @@ import type { Scene, ScenePass } from '../render/core/scene';
 import { type CompiledPass, compiledBehind, shaderOf } from './build';
 import { planKernels, planStore } from './compute';
 import { chooseEntries, entriesOf, planDraw } from './drawing';
-import { hostedStore } from './hosted';
+import { hostedScene, hostedStore } from './hosted';
 
 const CHEQUERBOARD = 'vec3f(1.0, 0.6, 0.3) * (1.0 - 0.2 * (dot(floor(at.xy / 16.0), vec2f(1.0)) % 2.0))';
 
@@ -97,5 +97,6 @@ export async function planScene(
       ),
     };
   });
-  return { ...scene, passes, store, host: hosting?.label };
+  const planned = { ...scene, passes, store };
+  return hosting ? hostedScene(ask, project, planned, hosting) : planned;
 }

@@ -4,7 +4,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum};
-use shaderscope::internal::PortLanguage;
+use shaderscope::internal::{PortLanguage, host_labels};
 use shaderscope::{HlslVersion, HostName, Language, OptLevel, Options, Stage, Target};
 use std::path::{Path, PathBuf};
 
@@ -132,7 +132,7 @@ pub struct Input {
     #[arg(long, value_name = "KIND", value_parser = words::<Stage>(STAGES))]
     stage: Option<Stage>,
     /// The site or program that the shader was written for [default: from the text]
-    #[arg(long, value_name = "NAME", value_parser = words::<HostName>(&["none", "compute-toys"]))]
+    #[arg(long, value_name = "NAME", value_parser = host_name())]
     host: Option<HostName>,
     /// HLSL, and a port of WGSL: the entry point [default: main, else the only one]
     #[arg(long, value_name = "NAME")]
@@ -261,6 +261,20 @@ fn port_language() -> impl TypedValueParser<Value = PortLanguage> {
     let names = PortLanguage::ALL.map(PortLanguage::word);
     PossibleValuesParser::new(names)
         .try_map(|word| PortLanguage::named(&word).ok_or("no such language"))
+}
+
+fn host_name() -> impl TypedValueParser<Value = HostName> {
+    let mut names = vec![HostName::Plain];
+    names.extend(host_labels().into_iter().map(|(name, _)| name));
+    // clap wants names that last as long as the program.
+    let word = |name| {
+        &*serde_json::json!(name)
+            .as_str()
+            .unwrap_or_default()
+            .to_string()
+            .leak()
+    };
+    words(Vec::from_iter(names.into_iter().map(word)).leak())
 }
 
 fn hlsl_version(text: &str) -> Result<HlslVersion, &'static str> {

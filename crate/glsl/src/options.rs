@@ -83,5 +83,8 @@ pub struct Options<'a> {
     pub defines: Vec<(String, String)>,
     /// A channel that is left out takes its type from how the shader samples it.
     pub channels: [Option<ChannelType>; 4],
+    /// As in WebGL, whatever the version: variables start at zero, indexes are clamped, and a type may
+    /// have an array's size.
+    pub is_forgiving: bool,
     pub include: Option<IncludeCallback<'a>>,
 }

@@ -217,7 +217,7 @@ fn is_word(character: char) -> bool {
 }
 
 /// Words and single marks of punctuation, without comments.
-fn tokens(text: &str) -> impl Iterator<Item = &str> {
+pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
     let bytes = text.as_bytes();
     let mut at = 0;
     std::iter::from_fn(move || {

@@ -95,6 +95,7 @@ pub mod internal {
     pub use crate::compilation::{PortOptions, Ported};
     pub use crate::cpu::{Picture, Scene};
     pub use crate::detect::is_spirv_binary;
+    pub use crate::hosts::{HostControl, HostDispatch, HostPass, Hosting, Term, host_labels};
     pub use crate::reflection::EntryHint;
     pub use crate::report::*;
     pub use crate::request::{ChannelType, Request, Source, WatchQuestion};

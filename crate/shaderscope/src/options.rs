@@ -109,15 +109,26 @@ pub enum HostName {
     Plain,
     /// compute.toys, whose language is WGSL.
     ComputeToys,
-}
-
-impl HostName {
-    pub(crate) fn lang(self) -> Option<Language> {
-        match self {
-            Self::Plain => None,
-            Self::ComputeToys => Some(Language::Wgsl),
-        }
-    }
+    /// ISF, the Interactive Shader Format of VJ and projection tools.
+    Isf,
+    /// three.js's `ShaderMaterial` and `RawShaderMaterial`.
+    Three,
+    /// p5.js.
+    P5,
+    /// gl-transitions.
+    GlTransitions,
+    /// The terminal Ghostty, whose shaders are like Shadertoy's.
+    Ghostty,
+    /// Flutter's fragment shaders.
+    Flutter,
+    /// Bonzomatic, for live coding.
+    Bonzomatic,
+    /// twigl's short forms.
+    Twigl,
+    /// Windows Terminal, whose language is HLSL.
+    WindowsTerminal,
+    /// The video player MPC-HC, whose language is HLSL.
+    MpcHc,
 }
 
 /// A pipeline stage, or one of SkSL's kinds of program.

@@ -1,5 +1,6 @@
 //! What the page shows of a compile, as plain data.
 
+use crate::hosts::Hosting;
 use crate::reflection::EntryHint;
 use crate::{Binding, Diagnostic, Language, Location, Reflection, Stage};
 use serde::Serialize;
@@ -26,7 +27,10 @@ pub struct Summary {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reflection: Option<Reflection>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(not(feature = "complete"), serde(skip))]
     pub hosting: Option<Hosting>,
+    /// Whether the text has a sign of some host of GLSL, whichever host it was read for.
+    pub resembles_host: bool,
     /// What each `#include` asked for. Reading ends at one that finds nothing.
     pub includes: Vec<IncludeUse>,
     /// One for each entry point.
@@ -237,37 +241,6 @@ pub enum WatchAnswer {
     Needs {
         needs: Vec<Binding>,
     },
-}
-
-/// How the host that a source was written for would run it.
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct Hosting {
-    pub label: &'static str,
-    /// A kernel that is not listed runs in every frame, once for each pixel.
-    pub dispatches: Vec<HostDispatch>,
-    /// Set where the code has the picture's size built in.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub size: Option<[u32; 2]>,
-    /// The size of a storage buffer whose array has no length.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub buffer_bytes: Option<u32>,
-    /// Whether the picture holds linear light, which the screen needs encoded as sRGB.
-    pub is_linear: bool,
-}
-
-#[derive(Clone, Debug, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct HostDispatch {
-    pub entry: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub workgroups: Option<[u32; 3]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub repeats: Option<u32>,
-    /// Whether it runs only in frame 0.
-    pub is_once: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]

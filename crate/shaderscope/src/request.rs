@@ -32,6 +32,13 @@ pub struct Request {
     pub overrides: BTreeMap<String, f64>,
     /// For a vertex shader: the inputs of the fragment shader that it must feed.
     pub feeds: Option<Vec<Varying>>,
+    /// The source of the other stage's shader, where two draw together. A host may go by both.
+    #[cfg_attr(test, ts(as = "Option<String>"))]
+    pub partner: String,
+    /// Set to recognise a host even in a source that would compile without it.
+    #[serde(rename = "prefersHost")]
+    #[cfg_attr(test, ts(as = "Option<bool>"))]
+    pub prefers_host: bool,
     /// For a fragment shader: what to draw in place of its colour.
     pub probe: Option<Probe>,
     /// Set where the SPIR-V is to become GLSL for WebGL2, in place of WGSL.

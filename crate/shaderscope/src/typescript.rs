@@ -12,6 +12,15 @@ macro_rules! declarations {
     };
 }
 
+/// The page lists the hosts before it has loaded the module that knows them.
+fn host_table() -> String {
+    let mut rows = String::new();
+    for (name, label) in host_labels() {
+        rows += &format!("  {}: {label:?},\n", serde_json::json!(name));
+    }
+    format!("export const HOST_LABELS = {{\n{rows}}} as const;\n")
+}
+
 #[test]
 fn typescript_types_are_current() {
     let declarations = declarations![
@@ -45,6 +54,9 @@ fn typescript_types_are_current() {
         EntryChoice,
         EntryHint,
         Hosting,
+        HostControl,
+        HostPass,
+        Term,
         HostDispatch,
         Step,
         Remark,
@@ -80,8 +92,9 @@ fn typescript_types_are_current() {
     ];
     let command = "UPDATE_TYPES=1 cargo test -p shaderscope typescript";
     let text = format!(
-        "// Generated from the Rust types. To update: {command}\n\n{}",
-        declarations.join("\n")
+        "// Generated from the Rust types. To update: {command}\n\n{}\n{}",
+        declarations.join("\n"),
+        host_table()
     );
     let text: String = text
         .lines()

@@ -64,10 +64,10 @@ fn reflection_says_what_the_host_feeds() {
             .find(|each| each.name == name)
             .unwrap()
     };
-    assert_eq!(named("screen").feed, Some("picture"));
+    assert_eq!(named("screen").feed.as_deref(), Some("picture"));
     for (buffer, member, feed) in [("time", "elapsed", "time"), ("custom", "Gain", "control")] {
         let first = &named(buffer).members.as_ref().unwrap()[0];
-        assert_eq!((&*first.name, first.feed), (member, Some(feed)));
+        assert_eq!((&*first.name, first.feed.as_deref()), (member, Some(feed)));
     }
 }
 

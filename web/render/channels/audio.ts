@@ -14,9 +14,10 @@ function analysed(
   const samples = new Float32Array(WINDOW);
   return {
     texture,
+    samples,
     update(time) {
       const ownTime = fill(samples, time);
-      texture.writeBytes(analyser.analyse(samples));
+      texture.writeTexels(analyser.analyse(samples));
       return ownTime;
     },
   };

@@ -29,6 +29,6 @@ export function builtInFeed({ backend, format, flip, premultiply }: Upload, name
   const { dimension, side, layers } = TEXTURES[name];
   const texture = backend.createTexture({ dimension, width: side, height: side, layers, format });
   const rgba = premultiply ? premultiplied(pixelsOf(name)) : pixelsOf(name);
-  texture.writeBytes(flip && dimension === '2d' ? upsideDown(rgba, 4 * side) : rgba);
+  texture.writeTexels(flip && dimension === '2d' ? upsideDown(rgba, 4 * side) : rgba);
   return { texture };
 }

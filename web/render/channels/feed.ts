@@ -11,6 +11,8 @@ export interface Feed {
   rest?(): void;
   /** The sound that goes with the texture. */
   readonly audio?: AudioBuffer;
+  /** The stretch of sound that the texture was last made from. */
+  readonly samples?: Float32Array;
   /** Frees everything but the texture. */
   close?(): void;
 }

@@ -48,7 +48,7 @@ export class Feeds {
       format: channel.srgb ? 'rgba8unorm-srgb' : 'rgba8unorm',
       flip: channel.flip === (scene.origin === 'lower-left'),
       // An SkSL shader writes premultiplied colours, and expects its textures to hold them too.
-      premultiply: scene.alpha === 'premultiplied',
+      premultiply: scene.alpha === 'premultiplied' && !scene.hasStraightTextures,
     };
     const key = JSON.stringify([input, dimension, upload.format, upload.flip, upload.premultiply]);
     const create = () => this.#create(upload, input, dimension, scene);
@@ -72,7 +72,7 @@ export class Feeds {
     const layers = dimension === 'cube' ? 6 : 1;
     const texture = backend.createTexture({ dimension, width: 1, height: 1, layers, format });
     // WebGL reads opaque black where no texture is bound. A pass that is missing, and SkSL's child, read zeros.
-    if (input.kind === 'none' && !premultiply) texture.writeBytes(redTexels(layers));
+    if (input.kind === 'none' && !premultiply) texture.writeTexels(redTexels(layers));
     return { texture };
   }
 

@@ -58,7 +58,7 @@ export function keyboardFeed(backend: Backend, keyboard: Keyboard): Feed {
   return {
     texture,
     update() {
-      texture.writeBytes(keyboard.rgba);
+      texture.writeTexels(keyboard.rgba);
       return 0;
     },
   };

@@ -4,6 +4,7 @@ import { audioFileFeed, beatFeed, microphoneFeed } from './audio';
 import { builtInFeed } from './built-in';
 import type { Feed } from './feed';
 import { imageFeed } from './image';
+import { terminalFeed } from './terminal';
 import { mediaBlob, type Upload } from './upload';
 import { cameraFeed, videoFeed } from './video';
 
@@ -21,6 +22,8 @@ function open(upload: Upload, input: Medium, media: Media | undefined): Feed | P
       return builtInFeed(upload, input.texture);
     case 'beat':
       return beatFeed(upload.backend);
+    case 'terminal':
+      return terminalFeed(upload);
     case 'camera':
       return cameraFeed(upload);
     case 'microphone':

@@ -39,18 +39,28 @@ function blackman(index: number): number {
   return 0.42 - 0.5 * Math.cos(angle) + 0.08 * Math.cos(2 * angle);
 }
 
+/** The samples faded in and out, so that the ends of the stretch add no frequencies of their own. */
+export function windowed(samples: Float32Array): Float32Array {
+  return samples.map((sample, index) => sample * blackman(index));
+}
+
+/** A magnitude in decibels, on a scale from 0 to 1. */
+export function levelOf(magnitude: number): number {
+  const level = (20 * Math.log10(magnitude) - QUIETEST_DECIBELS) / (LOUDEST_DECIBELS - QUIETEST_DECIBELS);
+  return Math.max(0, Math.min(1, level));
+}
+
 export class Analyser {
   readonly #smoothed = new Float32Array(COLUMNS);
   readonly #rgba = new Uint8ClampedArray(redTexels(COLUMNS * 2));
 
   /** The texture's bytes, given the last `WINDOW` samples. */
   analyse(samples: Float32Array): Uint8Array<ArrayBuffer> {
-    const spectrum = magnitudes(samples.map((sample, index) => sample * blackman(index)));
+    const spectrum = magnitudes(windowed(samples));
     for (let column = 0; column < COLUMNS; column++) {
       const level = SMOOTHING * (this.#smoothed[column] ?? 0) + (1 - SMOOTHING) * (spectrum[column] ?? 0);
       this.#smoothed[column] = level;
-      const loudness = (20 * Math.log10(level) - QUIETEST_DECIBELS) / (LOUDEST_DECIBELS - QUIETEST_DECIBELS);
-      this.#rgba[4 * column] = 255 * loudness;
+      this.#rgba[4 * column] = 255 * levelOf(level);
       this.#rgba[4 * (COLUMNS + column)] = 128 * (1 + (samples[column] ?? 0));
     }
     return new Uint8Array(this.#rgba.buffer);

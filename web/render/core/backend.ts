@@ -20,6 +20,9 @@ export interface Shape extends Size {
 
 export type Picture = ImageBitmap | HTMLImageElement | HTMLVideoElement | OffscreenCanvas;
 
+/** Bytes, or floats for a flat texture of `rgba32float`. */
+export type Texels = Uint8Array<ArrayBuffer> | Float32Array<ArrayBuffer>;
+
 /** How a picture is stored in a texture. */
 export interface Storing {
   flip: boolean;
@@ -30,7 +33,7 @@ export interface Storing {
 /** Starts as zeros. Its mipmaps are made when something first samples them after a change. */
 export interface Texture {
   readonly shape: Shape;
-  writeBytes(rgba: Uint8Array<ArrayBuffer>): void;
+  writeTexels(rgba: Texels): void;
   writePicture(picture: Picture, how: Storing): void;
   /** Copies the corner that both textures have, or else the whole of one as large, upside down. */
   copyFrom(source: Texture, how: 'corner' | 'flipped'): void;

@@ -32,9 +32,9 @@ export interface Frame {
 export interface Surroundings extends Frame, Size {
   isTopLeft: boolean;
   channels: { size: number[]; time: number }[];
-  /** The layer of a cube, the first sample of a block of sound, or the repeat of a kernel. */
+  /** The layer of a cube, the first sample of a block of sound, the repeat of a kernel, or a host's pass. */
   part: number;
-  /** Of the picture that kernels write. */
+  /** Of the picture that kernels write, or that a host's passes end in. */
   screen: Size;
   heldKeys(): number[];
 }
@@ -60,7 +60,7 @@ function pointerInPixels({ pointer: [x, y], width, height, isTopLeft }: Surround
   return [x * width, (isTopLeft ? 1 - y : y) * height];
 }
 
-function date({ date }: Surroundings): number[] {
+export function date({ date }: Surroundings): number[] {
   const seconds =
     date.getHours() * 3600 + date.getMinutes() * 60 + date.getSeconds() + date.getMilliseconds() / 1000;
   return [date.getFullYear(), date.getMonth(), date.getDate(), seconds];
@@ -108,26 +108,6 @@ const LATER_INPUTS: typeof INPUTS = [
   ['(screen|canvas|target)(Size)?Height', /^(u?int|float)$/, (at) => [at.height]],
 ];
 
-/** A place of the mouse on the kernels' picture, counted from the top. Before any click, it is the centre. */
-function onScreen({ mouse, width, height, screen }: Surroundings, x: number, y: number): number[] {
-  if (mouse.every((part) => part === 0)) return [screen.width / 2, screen.height / 2];
-  return [(Math.abs(x) * screen.width) / width, ((height - 1 - Math.abs(y)) * screen.height) / height];
-}
-
-/** By the words with which reflection says what a host puts in a uniform. */
-const HOST_INPUTS: Record<string, Input> = {
-  time: (at) => [at.time],
-  'time-delta': (at) => [at.delta],
-  frame: (at) => [at.index],
-  drag: (at) => onScreen(at, at.mouse[0], at.mouse[1]),
-  'drag-start': (at) => onScreen(at, at.mouse[2], at.mouse[3]),
-  button: (at) => [Number(at.mouse[2] > 0)],
-  keys: (at) => at.heldKeys(),
-  repeat: (at) => [at.part],
-  one: () => [1],
-  zero: () => [],
-};
-
 function finder(inputs: typeof INPUTS): (name: string, type: string) => Input | undefined {
   const rows = inputs.map(([names, types, input]) => ({
     names: new RegExp(`(^|\\.)(i|u_?)?(${names})$`, 'i'),
@@ -140,9 +120,9 @@ function finder(inputs: typeof INPUTS): (name: string, type: string) => Input | 
 const findInput = finder(INPUTS);
 const findLaterInput = finder(LATER_INPUTS);
 
-/** What the preview feeds to a uniform that has no control. */
+/** What the preview feeds to a uniform by its name. One that has a `feed` is its host's to fill. */
 export function inputFor({ name, type, count, feed }: Omit<Member, 'offset'>): Input | undefined {
-  if (feed) return HOST_INPUTS[feed];
+  if (feed) return undefined;
   // Only glslsandbox has the mouse from 0 to 1.
   if (name === 'mouse' && type === 'vec2') return (at) => (at.isTopLeft ? pointerInPixels(at) : at.pointer);
   return (

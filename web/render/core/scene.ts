@@ -1,5 +1,5 @@
 // A compiled project: all that the renderer is given.
-import type { Binding } from '../../compiler/types';
+import type { Binding, Hosting } from '../../compiler/types';
 import {
   CHANNEL_COUNT,
   type Channel,
@@ -33,6 +33,11 @@ export interface ScenePass {
   /** They run in this order, before the pass draws. */
   kernels?: Kernel[];
   channels: (Channel | null)[];
+  hosting?: Hosting;
+  /** For each channel, what the host would have there. */
+  usualChannels?: Channel[];
+  /** Set where the host's passes run. It fills the picture from what the last of them drew. */
+  show?: Shader;
 }
 
 export interface Scene {
@@ -42,8 +47,10 @@ export interface Scene {
   origin: 'lower-left' | 'top-left';
   alpha: 'opaque' | 'premultiplied';
   store?: StorePlan;
-  /** The name of the site or the program that the code was written for. */
-  host?: string;
+  /** Set where textures keep their colours as they are, though the picture's are premultiplied. */
+  hasStraightTextures?: boolean;
+  /** Whether the code might be some host's, whether or not it runs as such. */
+  resemblesHost?: boolean;
   media: Media[];
   /** Gives the passes with GLSL for WebGL2 added. That needs the full compiler, so it is made only on demand. */
   passesForWebGl?(): Promise<ScenePass[]>;
@@ -61,6 +68,7 @@ export function remembers(pass: ScenePass): boolean {
   const startsOnce = pass.kernels?.some(({ runs }) => runs === 'once');
   return (
     startsOnce ||
+    pass.hosting?.passes.some(({ isPersistent }) => isPersistent) ||
     readsBackbuffer(pass) ||
     bindingsOf(pass).some((binding) => binding.access === 'read-write' || isCopy(binding))
   );
@@ -79,7 +87,8 @@ export function hasPicture({ passes }: Scene): boolean {
 }
 
 export function numberedChannel(name: string): number | undefined {
-  return /^(iChannel|u_buffer|channel )[0-3]$/.test(name) ? Number(name.at(-1)) : undefined;
+  const [, own, hosts] = /^(?:iChannel|u_buffer)([0-3])$|^channel (\d+)/.exec(name) ?? [];
+  return (own ?? hosts) ? Number(own ?? hosts) : undefined;
 }
 
 /** The kind of channel behind a texture. An array has the channel's texture as its one layer. */
@@ -107,14 +116,17 @@ export function isPlain(binding: Binding): boolean {
 export interface Slot {
   texture: Binding;
   channel: number;
+  usual?: Channel;
 }
 
 /**
  * `iChannelN` and glslCanvas's `u_bufferN` read channel N. Other textures take the channels that are left, in
  * order, except beside an `iChannelN`: Shadertoy leaves those on channel 0, and its authors use that in Common.
  */
-export function slotsOf(pass: Pick<ScenePass, 'shader' | 'vertex' | 'kernels'>): Slot[] {
-  const textures = bindingsOf(pass).filter((binding) => isChannel(binding) && binding.name !== BACKBUFFER);
+export function slotsOf(pass: Pick<ScenePass, 'shader' | 'vertex' | 'kernels' | 'usualChannels'>): Slot[] {
+  const textures = bindingsOf(pass).filter(
+    (binding) => isChannel(binding) && binding.name !== BACKBUFFER && binding.feed !== 'target',
+  );
   const isShadertoy = textures.some(({ name }) => /^iChannel[0-3]$/.test(name));
   const first = textures.find(({ name }) => name === 'iChannel0')?.dimension ?? '2d';
   const numbered = textures.map(
@@ -125,16 +137,17 @@ export function slotsOf(pass: Pick<ScenePass, 'shader' | 'vertex' | 'kernels'>):
     (i) => !numbered.includes(i),
   );
   const names = [...new Set(textures.filter((_, i) => numbered[i] === -1).map(({ name }) => name))];
-  return textures.map((texture, i) => ({
-    texture,
-    channel: free[names.indexOf(texture.name)] ?? numbered[i] ?? 0,
-  }));
+  return textures.map((texture, i) => {
+    const channel = free[names.indexOf(texture.name)] ?? numbered[i] ?? 0;
+    return { texture, channel, usual: pass.usualChannels?.[channel] };
+  });
 }
 
 /** Whether a drag and the wheel should move the camera, and not be left to the page. */
 export function hasCamera(pass: ScenePass): boolean {
   return (
     pass.vertex !== undefined &&
+    !(pass.hosting && pass.draw?.mesh === 'quad') &&
     bindingsOf(pass).some(({ members }) =>
       members?.some(({ name, type }) => /^mat[34]$/.test(type) || /camera|eye|viewPos/i.test(name)),
     )

@@ -6,6 +6,7 @@ import {
   type Sampling,
   type Shape,
   type Storing,
+  type Texels,
   type Texture,
 } from '../core/backend';
 import type { Context } from './context';
@@ -107,7 +108,7 @@ export class WebGlTexture implements Texture {
     return this.shape.dimension === 'cube' ? GL.TEXTURE_CUBE_MAP_POSITIVE_X + layer : this.#target;
   }
 
-  writeBytes(rgba: Uint8Array<ArrayBuffer>): void {
+  writeTexels(rgba: Texels): void {
     const { gl } = this.context;
     const { width, height, layers, dimension } = this.shape;
     this.#markChanged();
@@ -116,9 +117,10 @@ export class WebGlTexture implements Texture {
       gl.texSubImage3D(this.#target, 0, 0, 0, 0, width, height, layers, GL.RGBA, GL.UNSIGNED_BYTE, rgba);
       return;
     }
+    const type = rgba instanceof Float32Array ? GL.FLOAT : GL.UNSIGNED_BYTE;
     for (let layer = 0; layer < layers; layer++) {
       const start = layer * width * height * 4;
-      gl.texSubImage2D(this.#face(layer), 0, 0, 0, width, height, GL.RGBA, GL.UNSIGNED_BYTE, rgba, start);
+      gl.texSubImage2D(this.#face(layer), 0, 0, 0, width, height, GL.RGBA, type, rgba, start);
     }
   }
 

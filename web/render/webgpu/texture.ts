@@ -5,6 +5,7 @@ import {
   type Sampling,
   type Shape,
   type Storing,
+  type Texels,
   type Texture,
 } from '../core/backend';
 import type { Context } from './context';
@@ -76,12 +77,12 @@ export class WebGpuTexture implements Texture {
     this.#areMipmapsCurrent = true;
   }
 
-  writeBytes(rgba: Uint8Array<ArrayBuffer>): void {
+  writeTexels(rgba: Texels): void {
     const { width, height, layers, dimension, format } = this.shape;
     this.#writeLevel(0, rgba, [width, height, layers]);
     this.markChanged();
     if (dimension !== '3d') return;
-    let texels = rgba;
+    let texels = rgba as Uint8Array<ArrayBuffer>;
     for (let level = 1; level < this.texture.mipLevelCount; level++) {
       const side = width >> level;
       texels = halveVolume(texels, 2 * side, format === 'rgba8unorm-srgb');
@@ -89,8 +90,8 @@ export class WebGpuTexture implements Texture {
     }
   }
 
-  #writeLevel(mipLevel: number, rgba: Uint8Array<ArrayBuffer>, size: [number, number, number]): void {
-    const layout = { bytesPerRow: size[0] * 4, rowsPerImage: size[1] };
+  #writeLevel(mipLevel: number, rgba: Texels, size: [number, number, number]): void {
+    const layout = { bytesPerRow: size[0] * 4 * rgba.BYTES_PER_ELEMENT, rowsPerImage: size[1] };
     this.context.device.queue.writeTexture({ texture: this.texture, mipLevel }, rgba, layout, size);
   }
 

@@ -86,7 +86,10 @@ export function DebugOutput({ workspace, compiled }: PaneProps): JSX.Element {
   const entry = entries.find(({ name }) => name === view.value.entry) ?? entries[0];
   const [face, setFace] = useState(0);
   const sample = tab === 'Sound' && pixel ? placeOfSample(pixel[0]) : undefined;
-  const part = sample?.first ?? (tab === 'Cube A' ? face : 0);
+  const hostPasses = pass?.hosting?.passes ?? [];
+  const [chosenPass, setChosenPass] = useState(Infinity);
+  const hostPass = Math.max(0, Math.min(chosenPass, hostPasses.length - 1));
+  const part = sample?.first ?? (tab === 'Cube A' ? face : hostPass);
   const [drawn, setDrawn] = useState<Probing | undefined>(undefined);
   // The heat map is part of the view, so that links and lessons keep it.
   const probing = view.value.showsHeatMap ? HEAT_MAP : drawn;
@@ -148,6 +151,16 @@ export function DebugOutput({ workspace, compiled }: PaneProps): JSX.Element {
         )}
         <Coordinates workspace={workspace} labels={labelsOf(tab, entry?.stage, pass)} />
         {tab === 'Cube A' && <Select label="Face" options={FACES} value={face} onChange={setFace} />}
+        {hostPasses.length > 1 && (
+          <Select
+            label="Host’s pass"
+            options={hostPasses.map(
+              ({ target = 'picture' }, index) => [index, `Pass ${index}: ${target}`] as const,
+            )}
+            value={hostPass}
+            onChange={setChosenPass}
+          />
+        )}
         <Select
           label="Step through"
           options={[[undefined, 'Source'], ...choices.map(({ key }) => [key, `IR after ${key}`] as const)]}

@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { parseDefines } from '../../project/defines';
-import { HOST_NAMES, type Project, STAGES } from '../../project/model';
+import { type Project, STAGES } from '../../project/model';
 import type { DialogProps } from '../session/props';
 import { changeSettings, settings, THEMES } from '../session/settings';
 import { Dialog } from '../widgets/Dialog';
@@ -12,8 +12,6 @@ export function SettingsDialog({ workspace, onClose }: DialogProps): JSX.Element
   const {
     title,
     stage,
-    host,
-    legacy,
     fastMath = false,
     hlslVersion,
     native16bit = false,
@@ -50,16 +48,6 @@ export function SettingsDialog({ workspace, onClose }: DialogProps): JSX.Element
             onChange={(stage) => set({ stage })}
           />
         </Field>
-        {!legacy && (
-          <Field label="Written for">
-            <Select
-              label="Written for"
-              options={[[undefined, 'auto'], ...optionsOf(HOST_NAMES)]}
-              value={host}
-              onChange={(host) => set({ host })}
-            />
-          </Field>
-        )}
       </div>
       <Field label="Macros and SkSL capabilities, one on each line">
         <textarea

@@ -180,8 +180,8 @@ export class SourceEditor {
       const typed = code === codeIn(before, tab) ? before : setCode(before, tab, code);
       const after = tools.peek()?.moveChosenCalls(typed, tab, update) ?? typed;
       if (after !== before) workspace.edit(() => after, 'typed');
-      const { language, stage, host } = workspace.project.peek();
-      if (tab === 'Image' && (language || stage || host) && bringsNewText(update)) {
+      const { language, stage, host, legacy } = workspace.project.peek();
+      if (tab === 'Image' && (language || stage || host || legacy) && bringsNewText(update)) {
         import('./pasted')
           .then(({ reconsiderLanguage }) => reconsiderLanguage(workspace))
           .catch(reportFailure);

@@ -1,9 +1,9 @@
-// Sliders, colour pickers and toggles for the shader's own uniforms.
+// Sliders, colour pickers, toggles, menus and buttons for the shader's own uniforms.
 import type { JSX } from 'preact';
 import { resetUniform, setUniform } from '../../project/edit';
 import type { Control } from '../../scene/controls';
 import { hexToColor } from '../../scene/hints';
-import { NumberInput } from '../widgets/fields';
+import { NumberInput, Select } from '../widgets/fields';
 import { IconButton } from '../widgets/Icon';
 import type { Workspace } from '../workspace/workspace';
 
@@ -28,13 +28,19 @@ function rounded(value: number, range: number): number {
 }
 
 function Component({ control, values, onChange, index }: ControlProps & { index: number }): JSX.Element {
-  const { name, kind, isWhole } = control;
+  const { kind, isWhole, choices = [] } = control;
+  const name = control.label ?? control.name;
   // The only slider of a colour is its alpha.
   const { min, max } = kind === 'color' ? { min: 0, max: 1 } : control;
   const label =
     values.length === 1 ? name : values.length > 4 ? `${name}[${index}]` : `${name}.${'xyzw'[index]}`;
   const value = values[index] ?? 0;
   const set = (to: number) => onChange(values.with(index, to));
+  if (kind === 'menu') {
+    const isListed = choices.some(([choice]) => choice === value);
+    const options = isListed ? choices : [...choices, [value, `${value}`] as const];
+    return <Select label={label} options={options} value={value} onChange={set} />;
+  }
   if (kind === 'toggle') {
     return (
       <input
@@ -71,16 +77,17 @@ function Component({ control, values, onChange, index }: ControlProps & { index:
 
 function ControlRow({ onReset, ...props }: ControlProps & { onReset(): void }): JSX.Element {
   const { control, values, onChange } = props;
+  const name = control.label ?? control.name;
   const isColor = control.kind === 'color';
   const pick = (hex: string) => onChange([...hexToColor(hex), ...values.slice(3)]);
   return (
     <div class={`control control-${control.kind}`}>
-      <code title={control.name}>{control.name}</code>
+      <code title={control.label ? `${name}: ${control.name}` : name}>{name}</code>
       <div>
         {isColor && (
           <input
             type="color"
-            aria-label={control.name}
+            aria-label={name}
             value={toHex(values)}
             onInput={(e) => pick(e.currentTarget.value)}
           />
@@ -90,8 +97,29 @@ function ControlRow({ onReset, ...props }: ControlProps & { onReset(): void }): 
         )}
       </div>
       {`${values}` !== `${control.initial}` && (
-        <IconButton icon="close" label={`Reset ${control.name}`} onClick={onReset} />
+        <IconButton icon="close" label={`Reset ${name}`} onClick={onReset} />
       )}
+    </div>
+  );
+}
+
+/** An event lasts one frame, so a paused preview moves on by one. */
+function EventRow({
+  workspace: { player },
+  control,
+}: {
+  workspace: Workspace;
+  control: Control;
+}): JSX.Element {
+  const fire = () => {
+    player.renderer?.host?.fire(control.name);
+    if (!player.status.isPlaying) player.step();
+  };
+  return (
+    <div class="control-event">
+      <button type="button" title={control.name} onClick={fire}>
+        {control.label ?? control.name}
+      </button>
     </div>
   );
 }
@@ -101,15 +129,19 @@ export function Controls({ workspace }: { workspace: Workspace }): JSX.Element |
   if (controls.length === 0) return null;
   return (
     <fieldset class="controls" aria-label="Uniforms">
-      {controls.map((control) => (
-        <ControlRow
-          key={control.name}
-          control={control}
-          values={workspace.uniforms.value.get(control.name) ?? control.initial}
-          onChange={(values) => workspace.edit((project) => setUniform(project, control.name, values))}
-          onReset={() => workspace.edit((project) => resetUniform(project, control.name))}
-        />
-      ))}
+      {controls.map((control) =>
+        control.kind === 'event' ? (
+          <EventRow key={control.name} workspace={workspace} control={control} />
+        ) : (
+          <ControlRow
+            key={control.name}
+            control={control}
+            values={workspace.uniforms.value.get(control.name) ?? control.initial}
+            onChange={(values) => workspace.edit((project) => setUniform(project, control.name, values))}
+            onReset={() => workspace.edit((project) => resetUniform(project, control.name))}
+          />
+        ),
+      )}
     </fieldset>
   );
 }

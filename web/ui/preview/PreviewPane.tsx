@@ -14,12 +14,12 @@ function Footnotes({ workspace }: { workspace: Workspace }): JSX.Element | null 
   const text = useComputed(() => {
     const { title, author, licence, passes } = workspace.project.value;
     const { api, refusal, channelProblems } = workspace.status.value;
-    const host = workspace.running.value?.scene.host;
+    const host = workspace.running.value?.scene.passes[0]?.hosting?.label;
     const hasStandIns = passes.some(({ channels }) => channels.some((channel) => channel?.standInFor));
     const notes = [
       author && `“${title}” by ${author}`,
       licence,
-      host && `Run as on ${host}`,
+      host && `Run as in ${host}`,
       hasStandIns && `${host ? 'Its textures' : 'Shadertoy’s media'} are replaced by stand-ins`,
       ...channelProblems,
       api === 'WebGL2' && !refusal && 'No WebGPU here: drawn with WebGL2',

@@ -17,14 +17,16 @@ import { Dialog } from '../widgets/Dialog';
 import { Checkbox, Field, optionsOf, Select } from '../widgets/fields';
 import { chooseFiles } from '../widgets/files';
 import { Icon } from '../widgets/Icon';
-import { putFileOnChannel } from '../workspace/media';
+import { putFileOnChannel, withUsualChannel } from '../workspace/media';
 import type { Workspace } from '../workspace/workspace';
 import { InputSwatch, inputLabel } from './InputTile';
 import './choices.css';
 
 const PASSES = READABLE_PASS_NAMES.map((pass): Input => ({ kind: 'pass', pass }));
 const BUILT_IN = TEXTURE_NAMES.map((texture): Input => ({ kind: 'texture', texture }));
-const LIVE = (['keyboard', 'beat', 'camera', 'microphone', 'none'] as const).map((kind): Input => ({ kind }));
+const LIVE = (['keyboard', 'beat', 'terminal', 'camera', 'microphone', 'none'] as const).map(
+  (kind): Input => ({ kind }),
+);
 
 interface ChannelDialogProps {
   workspace: Workspace;
@@ -51,7 +53,7 @@ export function ChannelDialog({ workspace, index, name, channel, onClose }: Chan
     if (input.kind === 'pass') {
       workspace.edit((old) => addPass(old, { name: input.pass, code: TEMPLATES[input.pass], channels: [] }));
     }
-    workspace.edit((old) => setInput(old, tab, index, input));
+    workspace.edit((old) => setInput(withUsualChannel(workspace, old, tab, index), tab, index, input));
     if (input.kind === 'camera' || input.kind === 'microphone') workspace.player.allowDevices(true);
   };
   const chooseAgain = (media: Media) => {

@@ -12,6 +12,7 @@ const ICONS: Record<Input['kind'], IconName> = {
   texture: 'letter',
   keyboard: 'keyboard',
   beat: 'wave',
+  terminal: 'letter',
   camera: 'camera',
   microphone: 'microphone',
   media: 'file',
@@ -20,6 +21,7 @@ const LABELS = {
   none: 'Nothing',
   keyboard: 'Keyboard',
   beat: 'Beat',
+  terminal: 'Terminal',
   camera: 'Camera',
   microphone: 'Microphone',
 };

@@ -21,8 +21,8 @@ export function Select<T>({ label, options, value, onChange }: SelectProps<T>): 
       title={label}
       onChange={({ currentTarget }) => choose(currentTarget.selectedIndex)}
     >
-      {options.map(([option, text]) => (
-        <option key={text} selected={option === value}>
+      {options.map(([option, text], index) => (
+        <option key={index} selected={option === value}>
           {text}
         </option>
       ))}

@@ -1,7 +1,7 @@
 // Puts the user's own pictures, videos and sounds on channels.
 import { baseName } from '../../compiler/includes';
 import { toBase64 } from '../../project/base64';
-import { findPass, setChannelMedia } from '../../project/edit';
+import { findPass, setChannel, setChannelMedia } from '../../project/edit';
 import { SIZE_LIMIT } from '../../project/format';
 import { newId } from '../../project/library';
 import { InputError, type PassName, type Project } from '../../project/model';
@@ -50,6 +50,17 @@ async function decodedSide(file: File): Promise<number> {
   return side;
 }
 
+/** Gives a channel that is not yet set its host's filter, wrap and flip, which a picture put there then keeps. */
+export function withUsualChannel(
+  workspace: Workspace,
+  project: Project,
+  tab: PassName,
+  index: number,
+): Project {
+  const { chosen, slot } = channelsOf(workspace, tab)[index] ?? {};
+  return !chosen && slot?.usual ? setChannel(project, tab, index, slot.usual) : project;
+}
+
 export async function putFileOnChannel(
   workspace: Workspace,
   tab: PassName,
@@ -69,7 +80,9 @@ export async function putFileOnChannel(
   if (opened !== workspace.opened.value || !findPass(workspace.project.value, tab)) {
     throw new InputError(`${name} was not added, because its tab was closed meanwhile.`);
   }
-  workspace.edit((project) => withinLimit(setChannelMedia(project, tab, index, media), name));
+  workspace.edit((project) =>
+    withinLimit(setChannelMedia(withUsualChannel(workspace, project, tab, index), tab, index, media), name),
+  );
 }
 
 const isFree = ({ chosen }: ChannelUse) => !chosen || chosen.input.kind === 'none' || chosen.standInFor;

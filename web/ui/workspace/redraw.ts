@@ -22,7 +22,7 @@ export async function shaderFor({ api }: Backend, request: Request): Promise<Sha
 }
 
 /** Pauses the preview, and gives what its last frame fed to a tab's shader. */
-export async function replayOf({ player }: Workspace, tab: PassName, part = 0): Promise<Replay> {
+export async function replayOf({ player }: Workspace, tab: PassName, part?: number): Promise<Replay> {
   if (player.status.isPlaying) player.pause();
   await player.idle();
   const replay = player.renderer?.replay(tab === 'Vertex' ? 'Image' : tab, part);

@@ -4,7 +4,7 @@
 mod common;
 mod entry;
 mod images;
-mod shadertoy;
+pub mod shadertoy;
 mod signature;
 mod sksl;
 mod stages;

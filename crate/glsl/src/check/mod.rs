@@ -95,6 +95,8 @@ impl<'a> Checker<'a> {
         options: &'a Options,
         report: &'a mut Report,
     ) -> Self {
+        tree.semantics.zeroes_variables |= options.is_forgiving;
+        tree.semantics.clamps_indexes |= options.is_forgiving;
         Self {
             syntax,
             sources,

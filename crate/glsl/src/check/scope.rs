@@ -5,7 +5,7 @@
 //! the source first uses them.
 
 use super::Checker;
-use crate::builtins::{is_fixed_function, layers};
+use crate::builtins::{is_fixed_function, layers, shadertoy};
 use crate::profile::words::{Keyword, is_reserved};
 use crate::profile::{Profile, feature, sksl_rule};
 use crate::syntax::{Identifier, Item};
@@ -288,6 +288,18 @@ impl Checker<'_> {
             }
         }
         known.extend(self.options.defines.iter().map(|(name, _)| name.as_str()));
+        let input = shadertoy::LAYER
+            .variables
+            .iter()
+            .find(|row| row.name == text);
+        if let Some(row) =
+            input.filter(|_| profile.dialect == Dialect::Glsl && text.starts_with('i'))
+        {
+            return error.help(format!(
+                "Shadertoy declares it for code with `mainImage` and no `main`: here, write `uniform {} {text};`",
+                row.ty
+            ));
+        }
         match RENAMED
             .iter()
             .find(|(old, new)| *old == text && known.contains(new))

@@ -34,7 +34,9 @@ impl Checker<'_> {
             BaseType::Struct(name, members) => self.struct_type(*name, members, specifier.span),
         };
         self.check_precision(base, qualifiers, specifier.span);
-        if !specifier.dimensions.is_empty() && !self.profile.follows(sksl_rule::SIZE_BEFORE_NAME) {
+        let may_size_type =
+            self.options.is_forgiving || self.profile.follows(sksl_rule::SIZE_BEFORE_NAME);
+        if !specifier.dimensions.is_empty() && !may_size_type {
             self.require(
                 feature::ARRAY_VALUES,
                 "an array size before the name",

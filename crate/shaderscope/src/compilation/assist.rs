@@ -1,7 +1,7 @@
 //! The editor's question: what names mean at a place in the source.
 
 use super::Compilation;
-use crate::diagnostic::Locator;
+use crate::diagnostic::{Location, Locator};
 use crate::report::Meaning;
 use shaderscope_tree::assist::Question;
 
@@ -50,6 +50,15 @@ impl Compilation {
             }
             _ => Vec::new(),
         };
-        found.into_iter().map(located).collect()
+        let mut meanings: Vec<Meaning> = found.into_iter().map(located).collect();
+        if let Some(adapted) = self.adapted() {
+            let is_hosts = |place: &Location| place.file.starts_with(adapted.convention.label);
+            for meaning in &mut meanings {
+                // The user cannot open the host's own files.
+                let is_declared_by_host = meaning.definition.take_if(|at| is_hosts(at)).is_some();
+                adapted.explain(meaning, is_declared_by_host);
+            }
+        }
+        meanings
     }
 }

@@ -90,7 +90,7 @@ impl Compilation {
             place: view.place(subject, run),
             is_pending: &|name, span| view.lacks(subject, run, name, span),
         };
-        let files = self.own_files();
+        let files = self.outermost_files();
         let module = match self.lang {
             Language::Wgsl => {
                 let setting = self.wgsl_setting(Consumer::Interpreter);

@@ -2,7 +2,7 @@
 
 use super::{Compilation, Goal, Host, Stopped};
 use crate::request::{Request, Source};
-use crate::{HostName, Language, detect, pasted};
+use crate::{Language, detect, pasted};
 use shaderscope_ir::{Diagnostic, FileId, Module, Span};
 
 impl Compilation {
@@ -22,8 +22,7 @@ impl Compilation {
             texts.extend(request.files.iter().map(|file| &*file.text));
         }
         let name = request.sources.last().map_or("", |source| &source.name);
-        let host_lang = request.options.host.and_then(HostName::lang);
-        self.lang = match request.options.lang.or(host_lang) {
+        self.lang = match request.options.lang {
             Some(lang) => lang,
             None if request.binary.is_some() => Language::Spirv,
             None => detect::language(name, request.options.stage, &texts),
@@ -35,19 +34,16 @@ impl Compilation {
         if self.lang == Language::Glsl {
             self.stage.get_or_insert_with(|| detect::glsl_stage(&texts));
         }
-        if host_lang.is_some_and(|lang| lang != self.lang) {
-            let message = "the chosen host does not take the chosen language";
-            return self.or_stop(Err(Diagnostic::error(Span::NOWHERE, message)));
-        }
         if request.sources.is_empty() {
             return self.or_stop(Err(Diagnostic::error(Span::NOWHERE, "there is no source")));
         }
+        self.choose_host(request, goal, host)?;
         if matches!(
             self.lang,
             Language::Shadertoy | Language::Glsl | Language::Sksl
         ) {
             let files = self.take_sources(request);
-            return self.lower(&files, request, goal, host);
+            return self.lower_in_host(&files, request, goal, host);
         }
         #[cfg(feature = "complete")]
         if self.lang == Language::Hlsl {

@@ -113,7 +113,8 @@ impl Compilation {
             wgsl: self.wgsl().map(String::from),
             unused_bindings: self.wgsl.as_ref().map(|wgsl| wgsl.unused_bindings.clone()),
             reflection: self.reflection.clone(),
-            hosting: self.hosting.clone(),
+            hosting: self.hosting().cloned(),
+            resembles_host: self.signs.has_telltale,
             includes: self.includes(),
             entry_hints: self.entry_hints.clone(),
             #[cfg(feature = "complete")]
@@ -137,6 +138,9 @@ impl Compilation {
         let name = |file: Option<FileId>| Some(self.sources[file?].name.clone());
         let mut uses = Vec::new();
         for inclusion in &self.sources.inclusions {
+            if inclusion.directive.file == self.wrapper {
+                continue;
+            }
             uses.push(IncludeUse {
                 path: inclusion.path.clone(),
                 from: name(inclusion.directive.file).unwrap_or_default(),

@@ -99,6 +99,7 @@ impl Compilation {
             kind,
             defines,
             channels,
+            is_forgiving: self.adapted().is_some(),
             include: None,
         }
     }

@@ -30,8 +30,7 @@ pub use plan::{CHOSEN_CALLS, passes};
 pub use port::{PortOptions, Ported};
 
 use crate::diagnostic::Locator;
-use crate::hosts::Spliced;
-use crate::report::Hosting;
+use crate::hosts::{Adapted, Signs, Spliced};
 use crate::report::Phase;
 use crate::request::{Request, Source};
 use crate::{Diagnostic, Language, Reflection, Stage, Target, reflection};
@@ -90,7 +89,10 @@ pub struct Compilation {
     module: Option<Module>,
     reflection: Option<Reflection>,
     annotations: reflection::Annotations,
-    hosting: Option<Hosting>,
+    signs: Signs,
+    adapted: Option<Box<Adapted>>,
+    /// The host's own file, which includes the request's sources.
+    wrapper: Option<ir::FileId>,
     /// What the host's preprocessor made of the sources.
     hosted_code: Option<Spliced>,
     /// The request's, kept because the debugger reads WGSL again.
@@ -120,7 +122,9 @@ impl Compilation {
             module: None,
             reflection: None,
             annotations: Default::default(),
-            hosting: None,
+            signs: Signs::default(),
+            adapted: None,
+            wrapper: None,
             hosted_code: None,
             overrides: BTreeMap::new(),
             entry_hints: Vec::new(),
@@ -134,6 +138,7 @@ impl Compilation {
         if !compilation.sources.inclusions.is_empty() {
             compilation.sort_problems_as_read();
         }
+        compilation.explain_host_problems();
         if let Some(history) = &mut compilation.history {
             history.finish();
         }
@@ -249,6 +254,9 @@ impl Compilation {
         }
         #[cfg(feature = "complete")]
         self.add_registers(&mut reflection);
+        if let Some(adapted) = self.adapted() {
+            adapted.mark_feeds(&mut reflection);
+        }
         if let Some(inputs) = &request.feeds {
             self.problems
                 .extend(link::feed(module, &mut reflection, inputs));

@@ -40,7 +40,7 @@ impl Compilation {
             _ => Consumer::WebGpu,
         };
         self.overrides = request.overrides.clone();
-        self.adapt_to_host(files, request);
+        self.preprocess_for_host(files, request);
         self.stop_on_error()?;
         let analysis = analyze_in(&self.sources, files, &self.wgsl_setting(consumer));
         self.problems.extend_from_slice(&analysis.diagnostics);

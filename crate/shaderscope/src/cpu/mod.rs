@@ -1,5 +1,6 @@
 //! Runs a compiled shader on the interpreter.
 
+mod hosted;
 mod scene;
 mod stand_in;
 
@@ -50,7 +51,7 @@ impl Compilation {
         })?;
         let program = Program::new(module, entry, Settings::default())?;
         let mut memory = scene
-            .memory(&program, self.default_wrap())
+            .memory(&program, self.default_wrap(), &self.host_values(scene))
             .map_err(refusal)?;
         let pixels = interp::draw(
             &program,
@@ -69,7 +70,8 @@ impl Compilation {
 
     /// Skia's images end at their edges, and Shadertoy's repeat.
     fn default_wrap(&self) -> Wrap {
-        if self.lang() == Language::Sksl {
+        let host_clamps = self.hosting().is_some_and(|hosting| !hosting.repeats);
+        if self.lang() == Language::Sksl || host_clamps {
             Wrap::Clamp
         } else {
             Wrap::Repeat

@@ -3,12 +3,13 @@
 use super::stand_in;
 use shaderscope_interp::{Filter, Memory, Program, Sampler, Slot, Wrap};
 use shaderscope_ir::TypeKind;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-const FRAMES_PER_SECOND: f64 = 60.0;
+pub(super) const FRAMES_PER_SECOND: f64 = 60.0;
 const SAMPLES_PER_SECOND: f64 = 44100.0;
 /// The year, the month from 0, the day and the second. It is fixed, so that a picture is the same on any day.
-const DATE: [f64; 4] = [2020.0, 1.0, 2.0, 3600.0];
+pub(super) const DATE: [f64; 4] = [2020.0, 1.0, 2.0, 3600.0];
 
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
@@ -21,7 +22,14 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub(super) fn memory(&self, program: &Program, wrap: Wrap) -> Result<Memory, String> {
+    /// `hosted` has what the shader's host puts in its uniforms.
+    pub(super) fn memory(
+        &self,
+        program: &Program,
+        wrap: Wrap,
+        hosted: &BTreeMap<String, Vec<f64>>,
+    ) -> Result<Memory, String> {
+        let fed = |slot: &Slot| hosted.get(&slot.name).cloned().or_else(|| self.fed(slot));
         let mut memory = Memory::new(program);
         for slot in &program.slots {
             let image = program.module.types.as_image(slot.element);
@@ -34,7 +42,7 @@ impl Scene {
                         wrap,
                     },
                 );
-            } else if let Some(numbers) = self.given(slot)?.or_else(|| self.fed(slot)) {
+            } else if let Some(numbers) = self.given(slot)?.or_else(|| fed(slot)) {
                 let count = slot.components.unwrap_or(numbers.len());
                 memory.set(slot, numbers.into_iter().cycle().take(count));
             }

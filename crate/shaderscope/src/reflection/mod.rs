@@ -6,7 +6,7 @@ mod read;
 mod usage;
 mod wgsl;
 
-pub(crate) use annotations::{Annotations, Feed};
+pub(crate) use annotations::Annotations;
 pub(crate) use read::{add_slots, reflect, resources};
 pub use usage::EntryHint;
 pub(crate) use usage::entry_hints;
@@ -154,7 +154,7 @@ pub struct Binding {
     pub space: Option<u32>,
     /// What the shader's host puts here, such as `channel 0`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub feed: Option<&'static str>,
+    pub feed: Option<String>,
 }
 
 /// What a [`Binding`] takes.
@@ -215,5 +215,5 @@ pub struct Member {
     pub color: Option<bool>,
     /// What the shader's host puts here, such as `time`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub feed: Option<&'static str>,
+    pub feed: Option<String>,
 }

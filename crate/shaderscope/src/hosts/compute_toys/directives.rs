@@ -3,8 +3,8 @@
 use super::arithmetic::evaluate;
 use super::includes::{INCLUDES, STRINGS};
 use super::text::{blank_comments, string_literal, words};
+use crate::hosts::HostDispatch;
 use crate::hosts::Spliced;
-use crate::report::HostDispatch;
 use shaderscope_ir::{Diagnostic, FileId, Span, limits};
 use std::collections::BTreeMap;
 

@@ -5,42 +5,58 @@ mod directives;
 mod includes;
 mod text;
 
-use super::{Adapted, Convention, Spliced};
-use crate::reflection::Feed;
-use crate::report::Hosting;
-use crate::{HostName, Options};
+use super::feeds::Feed;
+use super::{Adapted, Adapter, Convention, Name, Shader, Spliced, explained};
+use crate::{HostName, Language, Options};
 use directives::Preprocessor;
 use shaderscope_ir::{FileId, Sources, Span};
 use text::{blank_comments, words};
 
 pub const CONVENTION: Convention = Convention {
     name: HostName::ComputeToys,
+    label: LABEL,
+    lang: Language::Wgsl,
+    telltales: &[],
     recognises,
-    adapt,
-    feeds: &[
-        member("time", "elapsed", "time"),
-        member("time", "delta", "time-delta"),
-        member("time", "frame", "frame"),
-        member("mouse", "pos", "drag"),
-        member("mouse", "start", "drag-start"),
-        member("mouse", "click", "button"),
-        member("mouse", "zoom", "one"),
-        member("mouse", "delta", "zero"),
-        member("_keyboard", "*", "keys"),
-        member("dispatch", "id", "repeat"),
-        member("custom", "*", "control"),
-        resource("screen", "picture"),
-        resource("pass_in", "copy pass_out"),
-        resource("channel0", "channel 0"),
-        resource("channel1", "channel 1"),
-        resource("nearest", "sampler nearest clamp"),
-        resource("bilinear", "sampler linear clamp"),
-        resource("trilinear", "sampler mipmap clamp"),
-        resource("nearest_repeat", "sampler nearest repeat"),
-        resource("bilinear_repeat", "sampler linear repeat"),
-        resource("trilinear_repeat", "sampler mipmap repeat"),
-    ],
+    names: NAMES,
+    includes: &[],
+    extensions: None,
+    adapter: Adapter::Preprocesses(adapt),
 };
+
+#[rustfmt::skip]
+const NAMES: &[Name] = &[
+    explained("time", "the clock: `elapsed` and `delta` in seconds, and the `frame` from 0."),
+    explained("mouse", "where the mouse was last held, in pixels from the top left, and its button."),
+    explained("custom", "the sliders. Each member that the code names gets one."),
+    explained("dispatch", "its `id` counts the runs that `#dispatch_count` asks for."),
+    resource("screen", "picture", "the picture, in linear light."),
+    resource("pass_in", "copy pass_out", "four layers: what `pass_out` held after the last dispatch."),
+    explained("pass_out", "four layers that later dispatches read as `pass_in`."),
+    resource("channel0", "channel 0", "the first texture."),
+    resource("channel1", "channel 1", "the second texture."),
+    resource("nearest", "sampler nearest clamp", "reads the nearest texel."),
+    resource("bilinear", "sampler linear clamp", "mixes the four nearest texels."),
+    resource("trilinear", "sampler mipmap clamp", "mixes texels, and the two nearest mipmaps."),
+    resource("nearest_repeat", "sampler nearest repeat", "as `nearest`, and the texture repeats."),
+    resource("bilinear_repeat", "sampler linear repeat", "as `bilinear`, and the texture repeats."),
+    resource("trilinear_repeat", "sampler mipmap repeat", "as `trilinear`, and the texture repeats."),
+];
+
+/// A buffer, one of its members, and what goes there.
+const MEMBERS: [(&str, &str, &str); 11] = [
+    ("time", "elapsed", "time"),
+    ("time", "delta", "time-delta"),
+    ("time", "frame", "frame"),
+    ("mouse", "pos", "drag"),
+    ("mouse", "start", "drag-start"),
+    ("mouse", "click", "button"),
+    ("mouse", "zoom", "one"),
+    ("mouse", "delta", "zero"),
+    ("_keyboard", "*", "keys"),
+    ("dispatch", "id", "repeat"),
+    ("custom", "*", "control"),
+];
 
 const LABEL: &str = "compute.toys";
 const PRELUDE: &str = include_str!("prelude.wgsl");
@@ -49,25 +65,13 @@ const BUFFER_BYTES: u32 = 128 << 20;
 /// A macro of ours, which stands for the site's switch for pass textures of 32-bit floats.
 const FLOAT32_SWITCH: &str = "FLOAT32_PASSES";
 
-const fn member(resource: &'static str, member: &'static str, word: &'static str) -> Feed {
-    Feed {
-        resource,
-        member: Some(member),
-        word,
-    }
-}
-
-const fn resource(resource: &'static str, word: &'static str) -> Feed {
-    Feed {
-        resource,
-        member: None,
-        word,
-    }
+const fn resource(name: &'static str, feed: &'static str, help: &'static str) -> Name {
+    super::uniform("", name, feed, help)
 }
 
 /// A kernel with one of the site's own directives, or one that uses a `screen` which nothing declares.
-fn recognises(texts: &[&str]) -> bool {
-    let code = blank_comments(&texts.join("\n"));
+fn recognises(shader: &Shader) -> bool {
+    let code = blank_comments(&shader.own.texts.join("\n"));
     let tight: String = code.split_whitespace().collect();
     let has_directive = code.lines().any(|line| {
         ["#storage", "#workgroup_count", "#dispatch_"]
@@ -84,7 +88,12 @@ fn recognises(texts: &[&str]) -> bool {
     tight.contains("@compute") && (has_directive || (uses_screen && !declares_screen))
 }
 
-fn adapt(sources: &mut Sources, files: &[FileId], options: &Options) -> Adapted {
+fn adapt(
+    sources: &mut Sources,
+    files: &[FileId],
+    options: &Options,
+    adapted: &mut Adapted,
+) -> Spliced {
     let mut preprocessor = Preprocessor::new(&options.defines);
     for &file in files {
         preprocessor.read(file, &sources[file].text);
@@ -102,17 +111,22 @@ fn adapt(sources: &mut Sources, files: &[FileId], options: &Options) -> Adapted 
     let mut code: Spliced = read.head;
     code.copy(&prelude, Span::new(file, 0..prelude.len()));
     code.append(read.body);
-    Adapted {
-        code,
-        diagnostics: read.diagnostics,
-        hosting: Hosting {
-            label: LABEL,
-            dispatches: read.dispatches,
-            size: read.screen_size,
-            buffer_bytes: Some(BUFFER_BYTES),
-            is_linear: true,
-        },
+    adapted.diagnostics = read.diagnostics;
+    for (buffer, member, word) in MEMBERS {
+        adapted.feeds.push(Feed::Member {
+            buffer,
+            member,
+            word,
+        });
     }
+    let hosting = &mut adapted.hosting;
+    hosting.dispatches = read.dispatches;
+    hosting.size = read.screen_size;
+    hosting.buffer_bytes = Some(BUFFER_BYTES);
+    hosting.is_linear = true;
+    hosting.stand_ins.clear();
+    hosting.repeats = true;
+    code
 }
 
 /// The site lists its sliders apart from the code. Here each `custom.NAME` in the code makes one.
