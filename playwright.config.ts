@@ -6,7 +6,13 @@ const baseURL = `http://127.0.0.1:${port}/some/path/`;
 const executablePath = findChromium();
 const FAKE_DEVICES = ['--use-fake-device-for-media-stream', '--use-fake-ui-for-media-stream'];
 /** These run in each browser, on each API. The page's own tests run in Chromium, on WebGPU. */
-const RENDERER_TESTS = ['render.spec.ts', 'channels.spec.ts', 'device.spec.ts', 'shaders.spec.ts'];
+const RENDERER_TESTS = [
+  'render.spec.ts',
+  'channels.spec.ts',
+  'device.spec.ts',
+  'shaders.spec.ts',
+  'hosted.spec.ts',
+];
 
 export default defineConfig<object, { isFirefox: boolean; api: 'WebGPU' | 'WebGL2' }>({
   testDir: 'tests/browser',

@@ -4,7 +4,7 @@ import { channelOf, newProject } from '../project/edit';
 import type { Input, Pass, PassName, Project } from '../project/model';
 import { FIRST_EXAMPLE } from './first';
 
-const FILES = import.meta.glob<string>('./*.{glsl,vert,frag,comp,sksl,wgsl,hlsl}', {
+const FILES = import.meta.glob<string>('./*.{glsl,vert,frag,fs,comp,sksl,wgsl,hlsl}', {
   eager: true,
   query: '?raw',
   import: 'default',
@@ -64,6 +64,8 @@ export const EXAMPLES: Example[] = [
     },
   ),
   example('Cells', 'glsl', 'A compute shader writes an image', [pass('Image', 'cells.comp')]),
+  example('Echo', 'glsl', 'ISF: controls and passes from a header', [pass('Image', 'echo.fs')]),
+  example('Blinds', 'glsl', 'gl-transitions: from one picture to another', [pass('Image', 'blinds.glsl')]),
   example('Dawn', 'sksl', 'A gradient for an app', [pass('Image', 'dawn.sksl')]),
   example('Ripple', 'sksl', 'An effect on a child shader', [
     pass('Image', 'ripple.sksl', { kind: 'texture', texture: 'grid' }),

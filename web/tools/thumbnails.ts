@@ -18,6 +18,7 @@ export async function drawThumbnails(): Promise<[id: string, base64: string][]> 
     const scene = await workspace.finished();
     const frames =
       project.buffers?.some(({ swapsWith }) => swapsWith) ||
+      scene.passes[0]?.hosting?.passes.some(({ isPersistent }) => isPersistent) ||
       project.passes.some(({ name }) => name === 'Buffer A')
         ? FEEDBACK_FRAMES
         : 1;

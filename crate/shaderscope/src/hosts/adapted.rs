@@ -151,10 +151,11 @@ impl Adapted {
 
     /// Notes which of the host's names the source declares for the host to fill or to call.
     pub fn note_interface(&mut self, code: &Code) {
-        // A member of HLSL's `cbuffer` is global too, though it stands in braces.
+        // HLSL's uniforms have no keyword, so there the first use of a name is taken for its declaration.
         let is_hlsl = self.convention.lang == Language::Hlsl;
         for known in self.convention.names {
-            let global = code.globals.iter().find(|each| each.name == known.name);
+            let mut globals = code.globals.iter().filter(|each| each.is_interface());
+            let global = globals.find(|each| each.name == known.name);
             let token = match global {
                 Some(global) => Some(&global.name),
                 None if is_hlsl => code.tokens.iter().find(|&&token| token == known.name),

@@ -51,6 +51,13 @@ pub struct Global<'a> {
     pub rest: &'a str,
 }
 
+impl Global<'_> {
+    /// Whether a host could fill it or call it.
+    pub fn is_interface(&self) -> bool {
+        !self.storage.is_empty() || self.rest.trim_start().starts_with('(')
+    }
+}
+
 impl<'a> Code<'a> {
     pub fn new(texts: &[&'a str]) -> Self {
         let mut code = Self::default();

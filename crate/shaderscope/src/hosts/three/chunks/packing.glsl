@@ -10,6 +10,11 @@ vec4 packDepthToRGBA(float depth) {
 float unpackRGBAToDepth(vec4 bytes) {
     return dot(bytes, vec4(255.0 / 256.0, 255.0 / 65536.0, 255.0 / 16777216.0, 1.0 / 16777216.0));
 }
+vec2 packDepthToRG(float depth) {
+    if (depth <= 0.0 || depth >= 1.0) return vec2(step(1.0, depth));
+    return vec2(floor(256.0 * depth) / 255.0, fract(256.0 * depth));
+}
+float unpackRGToDepth(vec2 bytes) { return dot(bytes, vec2(255.0, 1.0) / 256.0); }
 
 // Between the z of the camera's space, which is negative in front of it, and a depth from 0 to 1.
 float viewZToOrthographicDepth(float z, float near, float far) { return (-z - near) / (far - near); }

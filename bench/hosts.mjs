@@ -1,0 +1,50 @@
+// Draws folders of shaders in their hosts' own npm packages and in our embed, and counts the same pictures.
+import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { chromium } from '@playwright/test';
+import { serve } from '../bin/serve.mjs';
+import { findChromium, WEBGPU_FLAGS } from '../scripts/chromium.mjs';
+import { fail, root } from '../scripts/shell.mjs';
+import { compare, HOSTS, prepare, shadersIn } from './hosts/comparison.mjs';
+
+const { values, positionals: folders } = parseArgs({
+  allowPositionals: true,
+  options: { only: { type: 'string', default: '' }, keep: { type: 'string' } },
+});
+if (folders.length === 0 || !folders.every((folder) => HOSTS.includes(path.basename(folder)))) {
+  fail(`Usage: node bench/hosts.mjs FOLDER... [--only TEXT] [--keep DIR]
+Each folder is named for its host: ${HOSTS.join(', ')}. The embed is that of dist/.`);
+}
+
+const server = serve({ '/pages/': path.join(root, 'tests/browser/pages'), '/': path.join(root, 'dist') }, 0);
+await once(server, 'listening');
+const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
+const browser = await chromium.launch({ executablePath: findChromium(), args: WEBGPU_FLAGS });
+try {
+  const page = await browser.newPage();
+  await page.goto(`http://127.0.0.1:${port}/pages/blank.html`);
+  await page.addScriptTag({ url: '/embed.js', type: 'module' });
+  await prepare(page);
+  for (const folder of folders) {
+    const counts = { same: 0, different: 0, 'refused by the host': 0 };
+    for (const shader of shadersIn(folder).filter(({ name }) => name.includes(values.only))) {
+      const { verdict, reason, sideBySide } = await compare(page, shader);
+      counts[verdict]++;
+      if (verdict !== 'same')
+        console.log(`${shader.name}: ${verdict}: ${reason.replace(/\s+/g, ' ').slice(0, 160)}`);
+      if (verdict !== 'different' || !values.keep || !sideBySide) continue;
+      mkdirSync(values.keep, { recursive: true });
+      writeFileSync(path.join(values.keep, `${shader.name}.png`), sideBySide);
+    }
+    const drawn = counts.same + counts.different;
+    const percent = ((100 * counts.same) / drawn).toFixed(1);
+    console.log(
+      `${path.basename(folder)}: ${counts.same} of ${drawn} the same (${percent}%); the host refuses ${counts['refused by the host']} more`,
+    );
+  }
+} finally {
+  await browser.close();
+  server.close();
+}
