@@ -1,17 +1,28 @@
-// Shaders written for compute.toys, opened as they are.
+// Shaders that were written for a host, opened as they are.
+import { writeFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import {
   BLUE,
   button,
+  choose,
   colorAt,
+  downloaded,
   expect,
+  GREEN,
+  linkTo,
   near,
   open,
+  pick,
   preview,
   project,
   shows,
   snapshot,
+  source,
+  startEditing,
   TWO_ROWS_PNG,
   test,
+  toy,
+  type,
 } from './support';
 
 const painting = (color) => `
@@ -116,4 +127,84 @@ test('the mouse and the keys reach a shader, which the page names as the site’
   await preview(page).click({ position: { x: 10, y: 5 } });
   await shows(preview(page), [255, 0, 255]);
   await expect(button(page, 'Run settings')).toBeVisible();
+});
+
+const COUNTER = `/*{ "INPUTS": [
+    { "NAME": "level", "LABEL": "Green level", "TYPE": "long", "VALUES": [0, 2], "LABELS": ["Off", "Full"] },
+    { "NAME": "bump", "LABEL": "Count one", "TYPE": "event" }
+  ],
+  "PASSES": [{ "TARGET": "count", "PERSISTENT": true, "WIDTH": 1, "HEIGHT": 1 }, {}] }*/
+varying float blue;
+void main() {
+  float counted = IMG_THIS_PIXEL(count).r;
+  if (PASSINDEX == 0) counted += bump ? 0.4 : 0.0;
+  vec2 size = RENDERSIZE;
+  gl_FragColor = vec4(counted, float(level) / 2.0, blue, size.x > 0.0);
+}`;
+const COUNTER_VERTEX = 'varying float blue;\nvoid main() { isf_vertShaderInit(); blue = float(PASSINDEX); }';
+
+const language = (page) => page.getByLabel('Language');
+const variable = (page, name) =>
+  page
+    .getByRole('region', { name: 'Variables', exact: true })
+    .getByRole('row')
+    .filter({ has: page.getByRole('rowheader', { name, exact: true }) })
+    .getByRole('cell');
+
+test('an ISF effect is opened with its vertex shader, tuned, debugged and exported', async ({
+  page,
+}, testInfo) => {
+  await open(page, project(toy('vec4(0)')));
+  await pick(page, () => button(page, 'Open').click(), ['count.fs', COUNTER], ['count.vs', COUNTER_VERTEX]);
+  await expect(language(page).locator(':checked')).toHaveText('Auto: ISF');
+  await shows(preview(page), BLUE);
+  await page.getByLabel('Green level', { exact: true }).selectOption('Full');
+  await button(page, 'Count one').click();
+  await shows(preview(page), [102, 255, 255]);
+
+  await startEditing(page);
+  await source(page).getByText('RENDERSIZE').hover();
+  await expect(page.locator('.meaning')).toContainText('ISF: the size in pixels');
+
+  await page.getByRole('tab', { name: 'Debug' }).click();
+  await button(page, 'Record this one').click();
+  await button(page, 'Run to end').click();
+  await expect(variable(page, 'counted')).toHaveText('0.4');
+  await expect(page.getByText('as on the GPU')).toBeVisible();
+  await page.getByLabel('Host’s pass').selectOption('Pass 0: count');
+  await expect(variable(page, 'size')).toHaveText('(1.0, 1.0)');
+
+  const { bytes } = await downloaded(page, () => choose(page, 'Export', 'Web page'));
+  writeFileSync(testInfo.outputPath('page.html'), bytes);
+  await page.setViewportSize({ width: 200, height: 200 });
+  await page.goto(pathToFileURL(testInfo.outputPath('page.html')).href);
+  await shows(page.locator('canvas'), [0, 255, 255]);
+});
+
+test('the language menu changes the host, and an old project gets one only for new text', async ({
+  page,
+}) => {
+  const code = `#version 410 core
+    uniform vec2 v2Resolution;
+    out vec4 color;
+    void main() { color = v2Resolution.x > 1.0 ? vec4(0, 1, 0, 1) : vec4(0, 0, 1, 1); }`;
+  await page.goto(`./${linkTo(project(code), {}, 1)}`);
+  await shows(preview(page), BLUE);
+  await expect(page.getByText('keeps an older version’s defaults')).toBeVisible();
+  await language(page).selectOption('Bonzomatic');
+  await shows(preview(page), GREEN);
+  await language(page).selectOption('GLSL');
+  await shows(preview(page), BLUE);
+
+  await page.goto('about:blank');
+  await page.goto(
+    `./${linkTo(project(code), { output: 'debug', pixel: [10, 20], watches: ['x / r.x * 96.'] }, 1)}`,
+  );
+  await shows(preview(page), BLUE);
+  await type(page, 'float x = FC.x;\no.g += step(0., x);\no.a++;');
+  await expect(language(page).locator(':checked')).toHaveText('Auto: twigl');
+  await shows(preview(page), GREEN);
+  await button(page, 'Run to end').click();
+  await expect(variable(page, 'x')).toHaveText('10.5');
+  await expect(page.getByRole('region', { name: 'Watches' })).toContainText('10.5');
 });

@@ -17,10 +17,17 @@ export interface Target {
   run(input: Case, options: Options): Promise<boolean>;
 }
 
-const SEED_FOLDERS = ['tests/shaders', 'tests/passes', 'crate', 'web/examples', 'web/project/fixtures'];
+const SEED_FOLDERS = [
+  'tests/shaders',
+  'tests/passes',
+  'tests/hosts',
+  'crate',
+  'web/examples',
+  'web/project/fixtures',
+];
 /** Larger seeds make each try slow, and find no more. */
 const LARGEST_SEED = 6000;
-const GLSL = /\.(glsl|vert|frag|comp|geom|tesc|tese)$/;
+const GLSL = /\.(glsl|vert|frag|vs|fs|comp|geom|tesc|tese)$/;
 
 function files(pattern: RegExp): Case[] {
   const folders = process.env.FUZZ_FOLDER ? [process.env.FUZZ_FOLDER] : SEED_FOLDERS;

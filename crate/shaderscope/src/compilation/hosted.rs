@@ -76,6 +76,10 @@ impl Compilation {
             let message = "the chosen host does not take the chosen language";
             return self.or_stop(Err(Diagnostic::error(Span::NOWHERE, message)));
         }
+        if self.lang != convention.lang {
+            // The stage was guessed for another language.
+            self.stage = request.options.stage;
+        }
         self.lang = convention.lang;
 
         let main_source = FileId::from_index(request.sources.len() - 1);

@@ -26,10 +26,6 @@ impl<'a> Shader<'a> {
             &self.own
         }
     }
-
-    pub fn either(&self, holds: impl Fn(&Code) -> bool) -> bool {
-        holds(&self.own) || holds(&self.partner)
-    }
 }
 
 #[derive(Default)]

@@ -1,7 +1,9 @@
 //! gl-transitions: a function that mixes two pictures as `progress` goes from 0 to 1.
 
 use super::code::Global;
-use super::{Adapted, Adapter, Convention, HostControl, Name, Shader, explained, uniform};
+use super::{
+    Adapted, Adapter, Convention, HostControl, MOST_INPUTS, Name, Shader, explained, uniform,
+};
 use crate::{HostName, Language};
 use shaderscope_ir::Diagnostic;
 
@@ -59,7 +61,7 @@ fn adapt(shader: &Shader, adapted: &mut Adapted) {
         let help = "define `vec4 transition(vec2 uv)`";
         adapted.diagnostics.push(error.help(help));
     }
-    for parameter in code.stored_as("uniform") {
+    for parameter in code.stored_as("uniform").take(MOST_INPUTS) {
         let is_hosts = NAMES.iter().any(|known| known.name == parameter.name);
         if !is_hosts && !parameter.ty.starts_with("sampler") {
             adapted.feed(parameter.name, "control");

@@ -45,6 +45,9 @@ pub const CONVENTIONS: [&Convention; 11] = [
     &compute_toys::CONVENTION,
 ];
 
+/// The most inputs, textures or parameters that a host reads from one shader. The work grows with their square.
+const MOST_INPUTS: usize = 1024;
+
 pub struct Convention {
     pub name: HostName,
     pub label: &'static str,
@@ -137,9 +140,10 @@ impl Signs {
     pub fn of(texts: &[&str], partner: &str) -> Self {
         let says = |piece: &str| texts.iter().any(|text| text.contains(piece));
         let has_main_image = says("mainImage");
+        let is_like_shadertoy = has_main_image && !says("main(");
         let mut has_telltale = false;
         for (lang, telltales) in &TELLTALES {
-            if *lang == Language::Glsl && has_main_image && !says("main(") {
+            if *lang == Language::Glsl && is_like_shadertoy {
                 continue;
             }
             for piece in *telltales {

@@ -57,12 +57,11 @@ fn adapt(shader: &Shader, adapted: &mut Adapted) {
         adapted.feeds.push(Feed::Constants(&CONSTANTS));
         return;
     }
-    for global in &shader.own.globals {
-        for (register, word) in OLD_CONSTANTS {
-            let declaration = format!("{} : register({register})", global.name);
-            if shader.own.says(&declaration) {
-                adapted.feed(global.name, word);
-            }
+    for run in shader.own.tokens.windows(5) {
+        if let [name, ":", "register", "(", register] = *run
+            && let Some((_, word)) = OLD_CONSTANTS.iter().find(|row| row.0 == register)
+        {
+            adapted.feed(name, *word);
         }
     }
 }

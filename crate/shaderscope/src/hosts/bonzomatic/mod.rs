@@ -1,6 +1,8 @@
 //! Bonzomatic: a whole shader for live coding, with a clock, the music's spectrum and the frame before.
 
-use super::{Adapted, Adapter, Code, Convention, HostPass, Name, Shader, explained, uniform};
+use super::{
+    Adapted, Adapter, Code, Convention, HostPass, MOST_INPUTS, Name, Shader, explained, uniform,
+};
 use crate::{HostName, Language};
 
 pub const CONVENTION: Convention = Convention {
@@ -80,7 +82,7 @@ fn add_channels(code: &Code, adapted: &mut Adapted) {
     for (name, form) in SPECTRA {
         adapted.feed(&format!("{name}.row"), format!("{channel} as {form}"));
     }
-    for texture in code.stored_as("uniform") {
+    for texture in code.stored_as("uniform").take(MOST_INPUTS) {
         let name = texture.name;
         if texture.ty == "sampler2D" && name != PREVIOUS_FRAME && is_used(code, name) {
             let stand_in = STAND_INS.iter().find(|(part, _)| name.contains(part));

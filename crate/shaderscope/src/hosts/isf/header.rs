@@ -2,13 +2,12 @@
 
 use super::formula;
 use crate::hosts::code::is_name;
-use crate::hosts::{HostControl, HostPass, Term};
+use crate::hosts::{HostControl, HostPass, MOST_INPUTS, Term};
 use serde_json::Value;
 use std::ops::Range;
 
 /// Each pass has textures of its own, so their number bounds the memory that a shader can ask for.
 const MOST_PASSES: usize = 32;
-const MOST_INPUTS: usize = 1024;
 /// The width of a sound's texture, where the header gives none, and the most that it can give.
 const COLUMNS: f64 = 512.0;
 const MOST_COLUMNS: f64 = 1024.0;
@@ -148,6 +147,12 @@ impl Header {
         if !is_name(name) {
             let message = format!("{name:?} cannot be a name in GLSL");
             return Err((name.into(), message));
+        }
+        if self.inputs.len() == MOST_INPUTS {
+            return Err((
+                name.into(),
+                format!("the names are over the limit of {MOST_INPUTS}"),
+            ));
         }
         if self.inputs.iter().all(|input| input.name != name) {
             let name = name.into();

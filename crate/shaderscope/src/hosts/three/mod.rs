@@ -51,23 +51,26 @@ const IN_BOTH_STAGES: [&str; 3] = ["viewMatrix", "cameraPosition", "isOrthograph
 const ATTRIBUTES: [(&str, &str); 3] = [("vec3", "position"), ("vec3", "normal"), ("vec2", "uv")];
 
 fn recognises(shader: &Shader) -> bool {
-    let vertex = shader.vertex();
-    let fragment = shader.fragment();
-    let includes_chunk = |code: &Code| {
-        let mut names = chunks::CHUNKS.iter().map(|(name, _)| name);
-        code.has("include") && names.any(|name| code.says(&format!("#include <{name}>")))
-    };
     // three.js writes the `#version` itself.
-    if shader.either(|code| code.says("#version")) || !shader.own.declares("main") {
-        return false;
-    }
-    let leans_on_attribute = vertex.leans_on("position") && !declares_attributes(vertex);
-    let leans_on_precision = fragment.declares("vUv") && !fragment.has("precision");
-    leans_on_attribute
-        || leans_on_precision
-        || vertex.leans_on("modelViewMatrix")
-        || fragment.declares("tDiffuse")
-        || shader.either(includes_chunk)
+    let vertex = Some(shader.vertex()).filter(|code| !code.says("#version"));
+    let fragment = Some(shader.fragment()).filter(|code| !code.says("#version"));
+    shader.own.declares("main")
+        && (vertex.is_some_and(is_its_vertex) || fragment.is_some_and(is_its_fragment))
+}
+
+fn is_its_vertex(code: &Code) -> bool {
+    let leans_on_attribute = code.leans_on("position") && !declares_attributes(code);
+    leans_on_attribute || code.leans_on("modelViewMatrix") || includes_chunk(code)
+}
+
+fn is_its_fragment(code: &Code) -> bool {
+    let leans_on_precision = code.declares("vUv") && !code.has("precision");
+    leans_on_precision || code.declares("tDiffuse") || includes_chunk(code)
+}
+
+fn includes_chunk(code: &Code) -> bool {
+    let mut names = chunks::CHUNKS.iter().map(|(name, _)| name);
+    code.has("include") && names.any(|name| code.says(&format!("#include <{name}>")))
 }
 
 fn declares_attributes(vertex: &Code) -> bool {
