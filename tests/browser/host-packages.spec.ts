@@ -2,6 +2,9 @@
 import { compare, HOSTS, prepare, shadersIn } from '../../bench/hosts/comparison.mjs';
 import { expect, test } from './support';
 
+// The hosts draw with WebGL2.
+test.use({ mayFallBack: true });
+
 test('ISF, gl-transitions, three.js and p5.js draw what the embed does', async ({ page }) => {
   await page.goto('/pages/embed.html');
   await prepare(page);

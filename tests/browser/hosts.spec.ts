@@ -138,7 +138,8 @@ varying float blue;
 void main() {
   float counted = IMG_THIS_PIXEL(count).r;
   if (PASSINDEX == 0) counted += bump ? 0.4 : 0.0;
-  vec2 size = RENDERSIZE;
+  vec2 size =
+RENDERSIZE;
   gl_FragColor = vec4(counted, float(level) / 2.0, blue, size.x > 0.0);
 }`;
 const COUNTER_VERTEX = 'varying float blue;\nvoid main() { isf_vertShaderInit(); blue = float(PASSINDEX); }';
@@ -163,7 +164,9 @@ test('an ISF effect is opened with its vertex shader, tuned, debugged and export
   await shows(preview(page), [102, 255, 255]);
 
   await startEditing(page);
-  await source(page).getByText('RENDERSIZE').hover();
+  await source(page)
+    .getByText('RENDERSIZE')
+    .hover({ position: { x: 40, y: 8 } });
   await expect(page.locator('.meaning')).toContainText('ISF: the size in pixels');
 
   await page.getByRole('tab', { name: 'Debug' }).click();

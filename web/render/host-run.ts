@@ -75,7 +75,9 @@ export class HostRun {
   /** For a target or a sound. Any other texture is its channel's. */
   sampling(pass: ScenePass, name: string, part: number): Sampling | undefined {
     const { feed = '' } = bindingsOf(pass).find((binding) => binding.name === name) ?? {};
-    const texture = feed === 'target' ? this.#target(pass, name, part) : this.#sounds.get(feed)?.texture;
+    // A watch may read a target that the shader itself does not.
+    const isTarget = feed === 'target' || passesOf(pass).some(({ target }) => target === name);
+    const texture = isTarget ? this.#target(pass, name, part) : this.#sounds.get(feed)?.texture;
     return texture && { texture, filter: 'linear', wrap: pass.hosting?.repeats ? 'repeat' : 'clamp' };
   }
 

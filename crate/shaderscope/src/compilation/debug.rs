@@ -107,7 +107,13 @@ impl Compilation {
         let evaluator = Evaluator::new(subject, run, &module, RESULT, &|name, span| {
             view.declared(run, name, span)
         })?;
-        Ok(answer(&evaluator, &module, run, &question.stops))
+        let mut answer = answer(&evaluator, &module, run, &question.stops);
+        if let (WatchAnswer::Needs { needs }, Some(adapted)) = (&mut answer, self.adapted()) {
+            #[cfg(feature = "complete")]
+            self.add_registers(needs);
+            adapted.mark_feeds(needs);
+        }
+        Ok(answer)
     }
 }
 

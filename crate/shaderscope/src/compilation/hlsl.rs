@@ -3,7 +3,7 @@
 use super::{Compilation, Goal, Host, Stopped};
 use crate::report::EntryChoice;
 use crate::request::{Request, Source};
-use crate::{HlslVersion, Reflection, Stage, Target};
+use crate::{Binding, HlslVersion, Stage, Target};
 use shaderscope_hlsl::{Included, Options, analyze};
 use shaderscope_ir::spirv::ExecutionModel;
 use shaderscope_ir::{Diagnostic, FileId, Module, Span, sort_by_ranks};
@@ -103,11 +103,11 @@ impl Compilation {
         Ok(module)
     }
 
-    pub(super) fn add_registers(&self, reflection: &mut Reflection) {
+    pub(super) fn add_registers(&self, bindings: &mut [Binding]) {
         let Some(analysis) = &self.hlsl_analysis else {
             return;
         };
-        for binding in &mut reflection.bindings {
+        for binding in bindings {
             // For WebGPU an array of resources has become `name[0]`, `name[1]` and so on.
             let (name, index) = match binding
                 .name

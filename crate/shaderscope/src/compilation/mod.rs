@@ -253,9 +253,9 @@ impl Compilation {
             reflection::add_interface(&mut reflection, interface, request.options.target);
         }
         #[cfg(feature = "complete")]
-        self.add_registers(&mut reflection);
+        self.add_registers(&mut reflection.bindings);
         if let Some(adapted) = self.adapted() {
-            adapted.mark_feeds(&mut reflection);
+            adapted.mark_feeds(&mut reflection.bindings);
         }
         if let Some(inputs) = &request.feeds {
             self.problems

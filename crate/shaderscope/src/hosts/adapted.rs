@@ -5,7 +5,7 @@ use super::feeds::Feed;
 use super::hosting::PICTURES;
 use super::{Code, Convention, Hosting};
 use crate::report::Meaning;
-use crate::{Language, Reflection};
+use crate::{Binding, Language};
 use shaderscope_ir::{Diagnostic, FileId, Span};
 
 /// The words that desktop GLSL keeps for itself, and that people choose as names all the same.
@@ -167,9 +167,9 @@ impl Adapted {
         }
     }
 
-    pub fn mark_feeds(&self, reflection: &mut Reflection) {
+    pub fn mark_feeds(&self, bindings: &mut [Binding]) {
         for feed in &self.feeds {
-            feed.mark(reflection);
+            feed.mark(bindings);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Notes in reflection what a host puts in each resource and uniform. docs/hosts.md lists the words for that.
 
-use crate::{Binding, BindingKind, Member, Reflection};
+use crate::{Binding, BindingKind, Member};
 
 pub enum Feed {
     /// A resource or a uniform, by its name. A uniform must have the type, unless that is empty.
@@ -25,8 +25,8 @@ pub enum Feed {
 }
 
 impl Feed {
-    pub fn mark(&self, reflection: &mut Reflection) {
-        for binding in &mut reflection.bindings {
+    pub fn mark(&self, bindings: &mut [Binding]) {
+        for binding in bindings {
             if let Some(word) = self.word_for_resource(binding) {
                 binding.feed = Some(word.into());
             }
