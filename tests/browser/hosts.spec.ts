@@ -15,6 +15,7 @@ import {
   pick,
   preview,
   project,
+  RED,
   shows,
   snapshot,
   source,
@@ -210,4 +211,20 @@ test('the language menu changes the host, and an old project gets one only for n
   await button(page, 'Run to end').click();
   await expect(variable(page, 'x')).toHaveText('10.5');
   await expect(page.getByRole('region', { name: 'Watches' })).toContainText('10.5');
+});
+
+test('a picture that an ISF header imports goes to its own channel, upright and clamped', async ({
+  page,
+}) => {
+  const code = `/*{ "INPUTS": [{ "NAME": "inputImage", "TYPE": "image" }], "IMPORTED": { "rows": { "PATH": "./rows.png" } } }*/
+    void main() { gl_FragColor = IMG_NORM_PIXEL(rows, vec2(0.5, 1.25)) * IMG_THIS_PIXEL(inputImage).a; }`;
+  await open(page, project(toy('vec4(0)')));
+  await pick(
+    page,
+    () => button(page, 'Open').click(),
+    ['rows.fs', code],
+    ['rows.png', TWO_ROWS_PNG, 'image/png'],
+  );
+  await expect(page.getByRole('button', { name: /^rows rows\.png/ })).toBeVisible();
+  await shows(preview(page), RED);
 });

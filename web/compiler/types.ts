@@ -574,6 +574,10 @@ passes: Array<HostPass>,
  */
 standIns: Array<string>,
 /**
+ * The files that the shader asks for by name, each after the name of its texture.
+ */
+imports: Array<[string, string]>,
+/**
  * Whether pictures and targets repeat beyond their edges.
  */
 repeats: boolean,

@@ -87,11 +87,30 @@ export async function putFileOnChannel(
 
 const isFree = ({ chosen }: ChannelUse) => !chosen || chosen.input.kind === 'none' || chosen.standInFor;
 
-/** The channel with an older version of the file, or else one that waits for a picture, or else a free one. */
-function bestChannel(channels: ChannelUse[], file: File, project: Project): ChannelUse | undefined {
+/** Only a host says what a channel is for. */
+function waitsFor(channel: ChannelUse, { type }: File): boolean {
+  const { usual, texture } = channel.slot ?? {};
+  const suits = !usual || (usual.input.kind === 'beat') === type.startsWith('audio/');
+  return Boolean(isFree(channel)) && texture?.dimension === '2d' && suits;
+}
+
+/** The name of the texture for which the shader asks for a file of this name. */
+function importerOf({ running }: Workspace, { name }: File): string | undefined {
+  const { imports = [] } = running.value?.scene.passes[0]?.hosting ?? {};
+  return imports.find(([, path]) => baseName(path) === baseName(name))?.[0];
+}
+
+/**
+ * The channel that asks for the file or has an older version of it, or else one that waits for its kind, or else a
+ * free one.
+ */
+function bestChannel(workspace: Workspace, channels: ChannelUse[], file: File): ChannelUse | undefined {
+  const project = workspace.project.value;
+  const importer = importerOf(workspace, file);
+  if (importer) return channels.find(({ name }) => name === importer);
   return (
     channels.find(({ chosen }) => mediaOn(chosen, project)?.name === file.name) ??
-    channels.find((channel) => isFree(channel) && channel.slot?.texture.dimension === '2d') ??
+    channels.find((channel) => waitsFor(channel, file)) ??
     channels.find((channel) => isFree(channel) && !channel.slot)
   );
 }
@@ -117,9 +136,7 @@ export async function placeFile(
   );
   const left = usable.filter(({ index }) => !taken.includes(index));
   const channel =
-    aimed === undefined
-      ? bestChannel(left, file, workspace.project.value)
-      : left.find(({ index }) => index === aimed);
+    aimed === undefined ? bestChannel(workspace, left, file) : left.find(({ index }) => index === aimed);
   if (!channel) {
     let reason = 'no channel is free. Drop it on the one to replace';
     if (aimed !== undefined) reason = 'the shader does not read that channel as a 2D texture';
@@ -146,6 +163,10 @@ export async function mediaToPlace(workspace: Workspace, files: File[]): Promise
   );
   const pictures = files.filter((file) => isInFolder(file) && !file.type.startsWith('audio/'));
   pictures.sort((a, b) => (a.name < b.name ? -1 : 1));
-  const taken = pictures.slice(0, Math.max(0, waiting.length - loose.length));
+  const imported = pictures.filter((file) =>
+    waiting.some(({ name }) => name === importerOf(workspace, file)),
+  );
+  const taken =
+    imported.length > 0 ? imported : pictures.slice(0, Math.max(0, waiting.length - loose.length));
   return [...loose, ...taken.map((file) => withName(file, baseName(file.name)))];
 }

@@ -16,6 +16,8 @@ pub struct Hosting {
     pub passes: Vec<HostPass>,
     /// For each channel, what it reads until the user chooses: a built-in texture, `beat` or `terminal`.
     pub stand_ins: Vec<&'static str>,
+    /// The files that the shader asks for by name, each after the name of its texture.
+    pub imports: Vec<(String, String)>,
     /// Whether pictures and targets repeat beyond their edges.
     pub repeats: bool,
     /// Whether a picture's top row is at v = 0, though pixels are counted from the bottom.
@@ -51,6 +53,7 @@ impl Hosting {
             controls: Vec::new(),
             passes: Vec::new(),
             stand_ins: PICTURES.into(),
+            imports: Vec::new(),
             repeats: false,
             has_pictures_top_first: false,
             alpha: "opaque",

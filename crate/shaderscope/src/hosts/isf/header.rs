@@ -28,7 +28,8 @@ pub enum Kind {
     /// With GLSL's name for its type.
     Value(&'static str, HostControl),
     Image,
-    Imported,
+    /// With the path of its file.
+    Imported(String),
     Target,
     Sound {
         form: &'static str,
@@ -116,8 +117,10 @@ impl Header {
             };
             self.add(name, kind_of(name, input)?)?;
         }
-        for name in names_in(&top["IMPORTED"]) {
-            self.add(name, Kind::Imported)?;
+        let imported = &top["IMPORTED"];
+        for (index, name) in names_in(imported).into_iter().enumerate() {
+            let path = imported.get(name).unwrap_or(&imported[index])["PATH"].as_str();
+            self.add(name, Kind::Imported(path.unwrap_or_default().into()))?;
         }
         // Version 1 describes the persistent targets apart from the passes.
         let kept = &top["PERSISTENT_BUFFERS"];

@@ -132,7 +132,10 @@ fn declare_input(code: &Code, input: Input, is_transition: bool, adapted: &mut A
         }
         // A host draws an effect at the size of its input, so here the input takes the size of the picture.
         Kind::Image => (adapted.add_channel(None), "isf_PictureSize"),
-        Kind::Imported => (adapted.add_channel(None), &*own_size),
+        Kind::Imported(path) => {
+            adapted.hosting.imports.push((name.clone(), path));
+            (adapted.add_channel(None), &*own_size)
+        }
         Kind::Target => ("target".into(), &*own_size),
         Kind::Sound { form, columns } => {
             let channel = adapted.add_channel(Some("beat"));
