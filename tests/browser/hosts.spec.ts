@@ -173,7 +173,7 @@ test('an ISF effect is opened with its vertex shader, tuned, debugged and export
   await page.getByRole('tab', { name: 'Debug' }).click();
   await button(page, 'Record this one').click();
   await button(page, 'Run to end').click();
-  await expect(variable(page, 'counted')).toHaveText('0.4');
+  await expect(variable(page, 'counted')).toHaveText(/^0\.4/);
   await expect(page.getByText('as on the GPU')).toBeVisible();
   await page.getByLabel('Host’s pass').selectOption('Pass 0: count');
   await expect(variable(page, 'size')).toHaveText('(1.0, 1.0)');

@@ -1,6 +1,6 @@
 // A transition, as gl-transitions has them: the host plays `progress`, and gives the two pictures.
 uniform float slats; // = 9.0
-uniform float stagger; // 0..0.9 = 0.5
+uniform float stagger; // = 0.5; // 0..0.9
 
 vec4 transition(vec2 uv) {
     float slat = floor(uv.x * slats);

@@ -17,7 +17,7 @@ vec3 lights(vec2 place) {
     for (float i = 0.0; i < 5.0; i++) {
         vec2 center = vec2(0.5 * sin(TIME * (0.9 + 0.2 * i) + i), 0.3 * cos(TIME * (1.7 - 0.15 * i) + 2.0 * i));
         vec3 hue = 0.6 + 0.4 * cos(1.3 * i + vec3(0.0, 2.0, 4.0));
-        sum += hue * smoothstep(0.03, 0.0, distance(place, center));
+        sum += hue * (1.0 - smoothstep(0.0, 0.03, distance(place, center)));
     }
     return sum;
 }

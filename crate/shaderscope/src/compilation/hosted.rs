@@ -219,12 +219,15 @@ impl Compilation {
         }
     }
 
-    /// The user cannot open the host's own file, so a problem there is shown at the end of the source.
+    /// The user can neither open nor change the host's own file. So an error there is shown at the end of
+    /// the source, and a warning is of no use.
     fn move_problems_into_view(&mut self) {
         let Some(wrapper) = self.wrapper else { return };
         let main = FileId::from_index(self.own_sources - 1);
         let end = self.sources[main].text.trim_end().len();
         let file = &self.sources[wrapper];
+        self.problems
+            .retain(|problem| problem.is_error() || problem.span.file != Some(wrapper));
         for problem in &mut self.problems {
             if problem.span.file != Some(wrapper) {
                 continue;

@@ -46,12 +46,13 @@ const NAMES: &[Name] = &[
 ];
 
 /// Hosts read ISF as anything from GLSL ES 1.00 to 4.60. This version takes the code for nearly all of them.
+/// Their images have no mipmaps, so an image may be read in any branch.
 const PRELUDE: &str = "#version 420
 #define IMG_SIZE(image) _##image##_imgSize
-#define IMG_NORM_PIXEL(image, place) texture2D(image, place)
-#define IMG_PIXEL(image, place) texture2D(image, (place) / IMG_SIZE(image))
-#define IMG_THIS_NORM_PIXEL(image) texture2D(image, isf_FragNormCoord)
-#define IMG_THIS_PIXEL(image) texture2D(image, isf_FragNormCoord)
+#define IMG_NORM_PIXEL(image, place) textureLod(image, place, 0.0)
+#define IMG_PIXEL(image, place) textureLod(image, (place) / IMG_SIZE(image), 0.0)
+#define IMG_THIS_NORM_PIXEL(image) textureLod(image, isf_FragNormCoord, 0.0)
+#define IMG_THIS_PIXEL(image) textureLod(image, isf_FragNormCoord, 0.0)
 #define vv_FragNormCoord isf_FragNormCoord
 #define vv_vertShaderInit isf_vertShaderInit";
 
