@@ -221,7 +221,7 @@ impl Compilation {
 
     /// The user can neither open nor change the host's own file. So an error there is shown at the end of
     /// the source, and a warning is of no use.
-    fn move_problems_into_view(&mut self) {
+    pub(super) fn move_problems_into_view(&mut self) {
         let Some(wrapper) = self.wrapper else { return };
         let main = FileId::from_index(self.own_sources - 1);
         let end = self.sources[main].text.trim_end().len();

@@ -42,6 +42,7 @@ impl Compilation {
         }
         let (port, mut problems) = self.port_and_read_back(options);
         self.problems.append(&mut problems);
+        self.move_problems_into_view();
         let port = port.filter(|_| !self.failed())?;
         let mut locator = Locator::new(&self.sources);
         Some(Ported {
