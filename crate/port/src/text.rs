@@ -47,6 +47,9 @@ impl<'a> Text<'a> {
             text.comments.extend(comments);
         }
         text.follow_includes();
+        // A host's comments are about its own code, most of which the port leaves out.
+        let is_authors = |span: &Span| span.file.is_some_and(|file| text.paths.contains_key(&file));
+        text.comments.retain(is_authors);
         text.drop_skipped_comments(input);
         text
     }

@@ -14,7 +14,7 @@ layout(r32ui) uniform coherent uimage2D[3] computeTex;
 out vec4 color;
 void main() {
     float long = texture(texFFTSmoothed, fGlobalTime).r / textureSize(texFFTSmoothed, 0);
-    color = texture(texNoise, vec2(long)) + texture(texPreviousFrame, vec2(0));
+    color = texture(texNoise, long / textureSize(texNoise, 0)) + texture(texPreviousFrame, vec2(0));
 }";
 const P5_VERTEX: &str = "attribute vec3 aPosition;
 void main() { gl_Position = vec4(aPosition * 2.0 - 1.0, 1.0); }";
@@ -159,7 +159,7 @@ fn constants_go_by_their_places_and_textures_by_their_names() {
     ];
     let bonzomatic = [
         "fGlobalTime: time",
-        "texFFTSmoothed.row: channel 0 as smoothed",
+        "texFFTSmoothed: channel 0 as smoothed",
         "texNoise: channel 1",
         "texPreviousFrame: target",
     ];

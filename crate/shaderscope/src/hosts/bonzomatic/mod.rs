@@ -56,6 +56,7 @@ fn adapt(shader: &Shader, adapted: &mut Adapted) {
         "#version 420 core"
     });
     adapted.write(include_str!("rows.glsl"));
+    size_rows(code, adapted);
     adapted.free_reserved_words(code);
     adapted.replaces_line = |line| line.contains("uimage2D") && line.contains("computeTex");
     if computes {
@@ -71,6 +72,19 @@ fn adapt(shader: &Shader, adapted: &mut Adapted) {
     add_channels(code, adapted);
 }
 
+/// A row's size is one number, and no overload can differ in its result alone. So a macro goes by the texture's name.
+fn size_rows(code: &Code, adapted: &mut Adapted) {
+    let is_sized = |(name, _): &(&str, &str)| code.says(&format!("textureSize({name}"));
+    if !SPECTRA.iter().any(is_sized) {
+        return;
+    }
+    adapted.write("#define textureSize(image, level) textureSize(image, level) LANES_OF_##image");
+    for texture in code.stored_as("uniform") {
+        let lanes = if texture.ty == "sampler1D" { ".x" } else { "" };
+        adapted.write(&format!("#define LANES_OF_{} {lanes}", texture.name));
+    }
+}
+
 /// Every shader declares all the textures that the program had, and most use few.
 fn is_used(code: &Code, name: &str) -> bool {
     code.count(name) > 1
@@ -80,7 +94,7 @@ fn add_channels(code: &Code, adapted: &mut Adapted) {
     adapted.hosting.stand_ins.clear();
     let channel = adapted.add_channel(Some("beat"));
     for (name, form) in SPECTRA {
-        adapted.feed(&format!("{name}.row"), format!("{channel} as {form}"));
+        adapted.feed(name, format!("{channel} as {form}"));
     }
     for texture in code.stored_as("uniform").take(MOST_INPUTS) {
         let name = texture.name;
