@@ -2,7 +2,7 @@
 
 use crate::program::UNIFORMS;
 use crate::random::Random;
-use shaderscope::internal::{Compilation, Goal, Host, Request, Source};
+use shaderscope::internal::{Compilation, Goal, Host, PortLanguage, PortOptions, Request, Source};
 use shaderscope::{OptLevel, Options, ShadingLanguage};
 use shaderscope_interp::{Fragment, Memory, Program, Settings, draw};
 use shaderscope_ir::{Detail, InstData, Module, Op, Origin, Sources, Type, text, validate};
@@ -188,6 +188,29 @@ fn through_other_languages(
     blame("the GLSL", outcome, || glsl.clone())
 }
 
+/// Ported to each language that has its `uint`s and that we can read, and from there to the next.
+fn through_ports(source: &str, expected: &Picture) -> Result<(), Fault> {
+    use PortLanguage::{Glsl, Hlsl, Wgsl};
+    for route in [[Wgsl, Hlsl], [Hlsl, Glsl], [Glsl, Wgsl]] {
+        let (mut name, mut text) = ("random.frag".to_string(), source.to_string());
+        for to in route {
+            let culprit = ["the port to WGSL", "the port to HLSL", "the port to GLSL"][to as usize];
+            let request = Request {
+                sources: vec![Source { name, text: text.clone() }],
+                ..Request::default()
+            };
+            let mut compilation = Compilation::new(request, Goal::Checked, Host::default());
+            let ported = compilation.port(&PortOptions { to, entry: None, function: None });
+            let refusal = || format!("{:?}", compilation.problems().iter().find(|each| each.is_error()));
+            text = blame(culprit, ported.ok_or_else(refusal), || text.clone())?.text;
+            name = format!("random.{}", if to == Glsl { "frag" } else { to.word() });
+            let outcome = lower(&name, &text, false).and_then(|module| same_picture(&module, expected));
+            blame(culprit, outcome, || text.clone())?;
+        }
+    }
+    Ok(())
+}
+
 fn through_passes(
     mut module: Module,
     passes: Vec<&'static Pass>,
@@ -248,6 +271,8 @@ pub fn check(source: &str, seed: u64) -> Result<(), Fault> {
     blame("the text form", through_text(&module, &expected), || {
         text::print(&module)
     })?;
+
+    through_ports(source, &expected)?;
 
     let exact = opt::optimizing(Level::O2, false);
     let shuffled = (0..random.below(40)).map(|_| random.pick(&exact)).collect();

@@ -1,5 +1,5 @@
 //! Every pass keeps a random program valid and its picture the same, bit for bit, in the standard order and in a
-//! random one. So do printing and parsing, and the way out to SPIR-V, WGSL or GLSL and back in.
+//! random one. So do printing and parsing, and the way out to SPIR-V, WGSL or GLSL and back in, and ports.
 //!
 //! `SEEDS=1000..20000 cargo test --release --workspace --test random_programs` is a longer run. The first
 //! program to fail in each way is cut down, and shown with the IR before and after the pass at fault.

@@ -1,0 +1,60 @@
+//! A port of a self-checking shader draws green too, and so does a port of that port.
+
+use crate::{compile, self_checking, source, try_port, whole};
+use shaderscope::internal::PortLanguage::{self, Glsl, Hlsl, Sksl, Wgsl};
+use shaderscope::internal::{Goal, Scene, Source};
+
+/// The shaders that a target must refuse, with a word from the reason.
+pub const REFUSED: &[(&str, &str)] = &[("assertions.glsl", "st_assert"), ("frexp-and-signed-products.frag", "mulExtended"), ("carry-and-high-product.frag", "mulExtended")];
+
+fn is_green(source: &Source) -> Result<(), String> {
+    let compilation = compile(source, None, Goal::Optimized);
+    let scene = Scene {
+        size: [8, 8],
+        time: 2.5,
+        ..Scene::default()
+    };
+    let picture = compilation.render(&scene, 1, |_| {}).map_err(|_| format!("{:?}", compilation.diagnostics()))?;
+    match picture.pixels.iter().find(|pixel| pixel[..3] != [0, 255, 0]) {
+        Some(pixel) => Err(format!("it draws {pixel:?}")),
+        None => Ok(()),
+    }
+}
+
+/// Ports a shader, and gives the port if it draws green.
+fn checked_port(given: &Source, to: PortLanguage) -> Result<Source, String> {
+    let (ported, diagnostics) = try_port(given, None, &whole(to));
+    let errors = diagnostics.iter().filter(|each| each.severity == shaderscope::Severity::Error);
+    let said: Vec<_> = errors.map(|error| format!("{} {:?}", error.message, error.notes)).collect();
+    let port = source(&format!("port.{}", to.word()), &ported.ok_or(format!("refused: {said:?}"))?.text);
+    is_green(&port).map(|()| port)
+}
+
+#[test]
+fn each_stays_green_from_language_to_language() {
+    let mut faults = Vec::new();
+    for shader in self_checking() {
+        let reason = REFUSED.iter().find(|(name, _)| *name == shader.name);
+        for (first, second) in [(Wgsl, Hlsl), (Hlsl, Glsl), (Glsl, Wgsl)] {
+            let outcome = checked_port(&shader, first).and_then(|port| checked_port(&port, second).map_err(|fault| format!("then to {second:?}: {fault}")));
+            match (outcome, reason) {
+                (Ok(_), None) => {}
+                (Err(fault), Some((_, word))) if fault.contains(word) => {}
+                (outcome, _) => faults.push(format!("{} to {first:?}: {:?}", shader.name, outcome.err())),
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn each_that_skia_can_run_stays_green() {
+    let mut green = 0;
+    for shader in self_checking() {
+        match checked_port(&shader, Sksl) {
+            Ok(_) => green += 1,
+            Err(fault) => assert!(fault.starts_with("refused"), "{}: {fault}", shader.name),
+        }
+    }
+    assert!(green >= 20, "only {green} were ported");
+}
