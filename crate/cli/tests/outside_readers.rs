@@ -37,6 +37,30 @@ fn files_in(folders: &[&str]) -> Vec<PathBuf> {
     files.map(|file| file.unwrap().path()).collect()
 }
 
+fn assert_draws_green(folder: &Path, what: &str) {
+    let render = [
+        "render",
+        "again.spv",
+        "-O0",
+        "--size",
+        "8x8",
+        "--time",
+        "2.5",
+        "-o",
+        "picture.png",
+    ];
+    succeed(SHADERSCOPE, folder, &render, what);
+
+    let png = std::io::Cursor::new(std::fs::read(folder.join("picture.png")).unwrap());
+    let mut pixels = vec![0; 8 * 8 * 3];
+    png::Decoder::new(png)
+        .read_info()
+        .unwrap()
+        .next_frame(&mut pixels)
+        .unwrap();
+    assert_eq!(pixels, [0, 255, 0].repeat(8 * 8), "{what}");
+}
+
 /// `read` turns the file `text` into `again.spv`.
 fn assert_green_through(language: &str, read: impl Fn(&Path, &str)) {
     let folder = tempfile::tempdir().unwrap();
@@ -59,27 +83,7 @@ fn assert_green_through(language: &str, read: impl Fn(&Path, &str)) {
                 &what,
             );
             read(folder, &what);
-            let render = [
-                "render",
-                "again.spv",
-                "-O0",
-                "--size",
-                "8x8",
-                "--time",
-                "2.5",
-                "-o",
-                "picture.png",
-            ];
-            succeed(SHADERSCOPE, folder, &render, &what);
-
-            let png = std::io::Cursor::new(std::fs::read(folder.join("picture.png")).unwrap());
-            let mut pixels = vec![0; 8 * 8 * 3];
-            png::Decoder::new(png)
-                .read_info()
-                .unwrap()
-                .next_frame(&mut pixels)
-                .unwrap();
-            assert_eq!(pixels, [0, 255, 0].repeat(8 * 8), "{what}");
+            assert_draws_green(folder, &what);
         }
     }
 }
@@ -159,6 +163,44 @@ fn hlsl_that_only_vulkan_can_run_is_valid_there() {
                 "out.spv",
             ];
             succeed("spirv-val", folder, &validate, file);
+        }
+    }
+}
+
+#[test]
+fn ports_to_glsl_and_hlsl_draw_green() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    for file in files_in(&["shaders/es", "shaders/ports"]) {
+        let file = file.to_str().unwrap();
+        succeed(
+            SHADERSCOPE,
+            folder,
+            &["port", file, "--to", "hlsl", "-o", "text"],
+            file,
+        );
+        slang(folder, "fragment", file);
+        assert_draws_green(folder, file);
+
+        succeed(
+            SHADERSCOPE,
+            folder,
+            &["port", file, "--to", "glsl", "-o", "text"],
+            file,
+        );
+        succeed("glslang", folder, &["-S", "frag", "text"], file);
+        // That one counts on WebGL's `%` of negative numbers, which glslang gives the other sign.
+        if !file.ends_with("as-webgl-has-it.glsl") {
+            let text = std::fs::read_to_string(folder.join("text")).unwrap();
+            std::fs::write(folder.join("text"), text.replace("300 es", "310 es")).unwrap();
+            let flags = "-V -R --amb --aml -S frag text -o again.spv";
+            succeed(
+                "glslang",
+                folder,
+                &flags.split(' ').collect::<Vec<_>>(),
+                file,
+            );
+            assert_draws_green(folder, file);
         }
     }
 }

@@ -1,5 +1,5 @@
 //! Keeps the results that WGSL defines and the other languages leave open: of a division by zero, a
-//! long shift, and a float that is too large for an integer. An operand that is known to be harmless
+//! long shift, a `clamp` with crossed bounds, and a float that is too large for an integer. An operand that is known to be harmless
 //! needs no guard.
 
 use crate::program::{Expression, Form, Kind, Program, binary, number, sequence, splat};
@@ -13,9 +13,9 @@ pub fn run(program: &mut Program, _: &Options) {
     }
     program.rewrite(|program, part| match part.kind {
         Kind::Binary(ShiftLeft | ShiftRight) | Kind::Assign(Some(ShiftLeft | ShiftRight), _) => {
-            // Direct3D and Metal take the count modulo 32 themselves.
+            // Metal takes the count modulo 32 itself.
             let count = &mut part.operands[1];
-            if program.to == Language::Glsl && !is_short(count) {
+            if program.to != Language::Msl && !is_short(count) {
                 *count = binary(BitAnd, count.take(), number(Scalar::Uint, 31.0));
             }
         }
@@ -30,9 +30,18 @@ pub fn run(program: &mut Program, _: &Options) {
             let guarded = divide(operator, target.clone(), part.operands[1].take());
             part.replace(sequence(steps, target.assign(guarded)));
         }
-        // Direct3D and Metal clamp what they convert.
+        Kind::BuiltIn(row)
+            if row.name() == "clamp"
+                && part.is_integer()
+                && part.operands[1..].iter().any(|bound| bound.value.is_none()) =>
+        {
+            let high = part.operands.split_off(2);
+            let raised = library::call("max", std::mem::take(&mut part.operands), part.ty);
+            part.replace(library::call("min", [vec![raised], high].concat(), part.ty));
+        }
         Kind::Construct
-            if program.to == Language::Glsl
+            if part.operands.len() == 1
+                && part.lanes() == part.operands[0].lanes()
                 && part.is_integer()
                 && part.operands[0].is_float()
                 && part.value.is_none() =>

@@ -59,11 +59,11 @@ impl Needs<'_> {
                 .for_each(|member| needs.declaration(member)),
             Item::Function(id) | Item::Prototype(id) => {
                 let function = &program.functions[id];
-                needs.ty(function.result, None);
                 function
                     .parameters
                     .iter()
                     .for_each(|&parameter| needs.declaration(parameter));
+                needs.ty(function.result, None);
                 each_statement(
                     if item == Item::Function(id) {
                         &function.body.statements

@@ -19,7 +19,12 @@ pub fn run(program: &mut Program, _: &Options) {
         for mut statement in std::mem::take(statements) {
             if let StatementKind::Loop(looped) = &mut statement.kind {
                 let mut ahead = settle_step(program, looped);
-                let kept = fitting(program, &looped.start, true);
+                let has_head = looped.condition.is_some() || !looped.step.is_empty();
+                let kept = if has_head {
+                    fitting(program, &looped.start, true)
+                } else {
+                    0
+                };
                 ahead.extend(looped.start.drain(..looped.start.len() - kept));
                 statements.extend(ahead.into_iter().map(|each| each.kind.at(statement.span)));
             }
@@ -61,7 +66,9 @@ fn settle_step(program: &mut Program, looped: &mut Loop) -> Vec<Statement> {
         .iter()
         .any(|each| matches!(each.kind, StatementKind::Declare(..)));
     let mut kept = fitting(program, &looped.step, false);
-    if kept < looped.step.len() && (continues || declares) {
+    // A head that has lost its test reads better as WGSL's `loop`.
+    let is_bare = program.to == Language::Wgsl && looped.condition.is_none() && !continues;
+    if is_bare || (kept < looped.step.len() && (continues || declares)) {
         kept = 0;
     }
     looped

@@ -7,8 +7,10 @@ mod coordinates;
 mod entry_point;
 mod globals;
 mod guards;
+mod indexes;
 mod item_order;
 mod layout;
+mod loop_bounds;
 mod loops;
 mod names;
 mod parameters;
@@ -39,12 +41,14 @@ const PASSES: &[Pass] = &[
     // What the source's language promises.
     source_order::run,
     guards::run,
+    indexes::run,
     switches::run,
     zeros::run,
     stored_forms::run,
     // Expressions.
     refused_constants::run,
     spell::run,
+    loop_bounds::run,
     globals::initialize,
     aggregates::run,
     // Statements.

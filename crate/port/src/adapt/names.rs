@@ -376,10 +376,12 @@ impl Walk<'_> {
         if let Some(earlier) =
             earlier.filter(|earlier| *earlier != id && self.scope.contains(earlier))
         {
-            // A temporary gives way to the author's variable, and any local to a global.
+            // A temporary gives way to the author's variable, a later one to an earlier, and any to a global.
             let other = &self.program.variables[earlier];
             if !variable.is_global()
-                && (other.is_global() || other.span.file.is_some() || variable.span.file.is_none())
+                && (other.is_global()
+                    || (other.span.file.is_some() && other.span <= variable.span)
+                    || variable.span.file.is_none())
             {
                 return self.rename(id);
             }
@@ -413,6 +415,18 @@ impl Walk<'_> {
     }
 
     fn statements(&mut self, statements: &[Statement]) {
+        // To Slang and to FXC, the counter of a loop belongs to the block round it.
+        for statement in statements {
+            if let (StatementKind::Loop(looped), Language::Hlsl) =
+                (&statement.kind, self.program.to)
+            {
+                for start in &looped.start {
+                    if let StatementKind::Declare(counter, _) = start.kind {
+                        self.declare(counter);
+                    }
+                }
+            }
+        }
         for statement in statements {
             self.statement(statement);
         }

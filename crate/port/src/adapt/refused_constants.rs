@@ -70,7 +70,12 @@ fn is_undefined(expression: &Expression) -> bool {
             }),
             "atan2" => in_some_lane(&operands[0], &operands[1], |y, x| x == 0.0 && y == 0.0),
             "clamp" => in_some_lane(&operands[1], &operands[2], |low, high| low > high),
-            "smoothstep" => in_some_lane(&operands[0], &operands[1], |low, high| low == high),
+            "smoothstep" => {
+                let is_zeroed = expression.is_somewhere(|result| result == 0.0);
+                in_some_lane(&operands[0], &operands[1], |low, high| {
+                    low == high || (low > high && is_zeroed)
+                })
+            }
             _ => false,
         },
         Kind::Binary(Divide | Remainder) => operands[1].is_somewhere(|divisor| divisor == 0.0),

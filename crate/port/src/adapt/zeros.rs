@@ -26,6 +26,10 @@ pub fn run(program: &mut Program, _: &Options) {
         if program.semantics.zeroes_variables {
             zero_locals(program, id, adds_zeros);
         }
+        if program.to == Language::Wgsl && !program.semantics.discard_demotes {
+            let function = &mut program.functions[id];
+            return_after_discard(&mut function.body.statements, function.result, false);
+        }
         let function = &mut program.functions[id];
         if function.result != Type::Void && can_complete(&function.body.statements) {
             let zero = Expression::zero(function.result);
@@ -49,6 +53,23 @@ pub fn run(program: &mut Program, _: &Options) {
                 extend_prologue(program, entry, statements);
             }
         }
+    }
+}
+
+/// After WGSL's `discard` the code runs on, so a loop that counts on it to end needs a `return`.
+fn return_after_discard(statements: &mut Vec<Statement>, result: Type, is_in_loop: bool) {
+    for statement in statements.iter_mut() {
+        let is_in_loop = is_in_loop || matches!(statement.kind, StatementKind::Loop(_));
+        for list in statement.lists_mut() {
+            return_after_discard(list, result, is_in_loop);
+        }
+    }
+    if let Some(position) = statements
+        .iter()
+        .position(|each| is_in_loop && matches!(each.kind, StatementKind::Discard))
+    {
+        let zero = Some(Expression::zero(result)).filter(|_| result != Type::Void);
+        statements.insert(position + 1, StatementKind::Return(zero).made());
     }
 }
 

@@ -111,7 +111,7 @@ pub static ROWS: &[Row] = &[
         .or("up = floor(x + 0.5); up - step(0.5, up - x) * mod(up, 2.0)").about("The nearest whole number. A half goes to the even one."),
     row(Op::Mod, "mod(x, y)", ["", "", "=", "", "="]).spread(&[1])
         .or("x - y * floor(x / y)").about("GLSL's `mod`: the remainder, with the sign of `y`."),
-    named("remainder(x, y)", NOWHERE).only(Integers).or("x - y * (x / y)").about("`x % y`, which a runtime effect lacks."),
+    named("remainder(x, y)", NOWHERE).only(Integers).or("x - y * (x / y)").about("The remainder, with the sign of `x`."),
     named("remainder(x, y)", ["", "fmod", "", "fmod", ""]).or("x - y * trunc(x / y)").about("The remainder, with the sign of `x`."),
     named("modf(x, whole)", ["", "=", "=", "", ""]).with(Stores(1))
         .or("whole = trunc(x); x - whole").about("The fraction of `x`. The rest goes to `whole`."),
@@ -241,7 +241,8 @@ pub static ROWS: &[Row] = &[
 
     named("divide(a, b)", NOWHERE).only(Signed).or("a / (b == 0 | a == I(0x80000000u) & b == -1 ? T(1) : b)").about("Where `a / b` has no value, WGSL gives `a`."),
     named("divide(a, b)", NOWHERE).or("a / max(b, 1u)").about("Where `b` is zero, WGSL gives `a`."),
-    named("modulo(a, b)", NOWHERE).or("a - divide(a, b) * b").about("Where `a % b` has no value, WGSL gives zero."),
+    named("modulo(a, b)", NOWHERE).only(Signed).or("a % (b == 0 | b == -1 ? T(1) : b)").about("Where `a % b` has no value, WGSL gives zero."),
+    named("modulo(a, b)", NOWHERE).or("a % max(b, 1u)").about("Where `b` is zero, WGSL gives zero."),
     named("toInt(x)", NOWHERE).or("T(clamp(x, -2147483648.0, 2147483520.0))").about("WGSL converts a float to the nearest `int` that there is."),
     named("toUint(x)", NOWHERE).or("T(clamp(x, 0.0, 4294967040.0))").about("WGSL converts a float to the nearest `uint` that there is."),
     named("atRunTime(x)", NOWHERE).or("x").about("Hides a constant, for an operation that is refused at compile time."),

@@ -120,7 +120,10 @@ impl Reader<'_> {
         if let Some((value, digits)) = plain_digits(written) {
             return Some(digits.into()).filter(|_| is_it(value) && suits(digits));
         }
-        let is_alike = |digits: &str| digits.contains('.') == scalar.is_float() && suits(digits);
+        let is_alike = |digits: &str| {
+            (!digits.starts_with("0x") && digits.contains(['.', 'e', 'E'])) == scalar.is_float()
+                && suits(digits)
+        };
         let mut candidates = self
             .digits
             .iter()

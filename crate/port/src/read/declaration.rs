@@ -137,6 +137,31 @@ impl Reader<'_> {
         self.program.items.push(Item::Struct(id));
     }
 
+    /// Where a variable lives. HLSL's front end calls a global that nothing reaches a local.
+    pub(super) fn storage(&self, id: VariableId) -> Storage {
+        let (tree, variable) = (self.tree, &self.tree[id]);
+        let outer = tree.scopes[variable.scope].parent;
+        let is_outermost = outer.is_some_and(|outer| tree.scopes[outer].parent.is_none());
+        if variable.storage != Storage::Local || !is_outermost || self.held.contains(&id) {
+            return variable.storage;
+        }
+        let block = tree
+            .types
+            .as_block(variable.ty)
+            .and_then(|block| tree.types[block].block);
+        if block.is_some_and(|block| block.is_storage_buffer) || tree.types.is_unsized(variable.ty)
+        {
+            Storage::Buffer
+        } else if block.is_some()
+            || variable.attributes.resource.is_buffer
+            || tree.types.has_resources(variable.ty)
+        {
+            Storage::Uniform
+        } else {
+            Storage::Private
+        }
+    }
+
     /// Reads a global, unless it is a constant that is too large for 32 bits. Its uses are folded.
     pub(super) fn global(&mut self, id: VariableId) {
         if self.is_split(id) {
@@ -159,7 +184,7 @@ impl Reader<'_> {
         let mut variable = Variable {
             span: written.span,
             attributes: written.attributes,
-            ..Variable::new(&tree.names[written.name], ty, written.storage)
+            ..Variable::new(&tree.names[written.name], ty, self.storage(id))
         };
         if let Some(pointer) = tree.types.as_pointer(written.ty) {
             let direction = if pointer.can_write {
@@ -179,7 +204,7 @@ impl Reader<'_> {
             self.program.items.push(Item::Variable(new));
         }
         match written.initializer {
-            Some(value) if written.storage == Storage::Private => {
+            Some(value) if self.storage(id) == Storage::Private => {
                 self.unread.push(Unread::Initializer(value, new))
             }
             Some(value) if is_global => {
@@ -233,7 +258,7 @@ impl Reader<'_> {
         let variable = &self.tree[id];
         let block = self.tree.types.as_block(variable.ty);
         let of_block = block.and_then(|block| self.tree.types[block].block?.placement.packing);
-        let usual = if variable.storage == Storage::Buffer {
+        let usual = if self.storage(id) == Storage::Buffer {
             Packing::Std430
         } else {
             Packing::Std140
@@ -256,7 +281,7 @@ impl Reader<'_> {
         let is_cbuffer = self.program.from == Language::Hlsl && block.name == Some(variable.name);
         let is_open = is_cbuffer || self.open_blocks.contains(&id);
         block.block.is_some()
-            && match variable.storage {
+            && match self.storage(id) {
                 Storage::Uniform => is_open,
                 Storage::Buffer => is_open && block.members.len() == 1,
                 _ => true,
@@ -269,7 +294,7 @@ impl Reader<'_> {
         let Type::Struct(block) = written.ty else {
             return;
         };
-        if written.storage == Storage::Uniform && !self.variables.contains_key(&id) {
+        if self.storage(id) == Storage::Uniform && !self.variables.contains_key(&id) {
             let name = tree.types[block]
                 .name
                 .map_or("Uniforms", |name| &tree.names[name]);
@@ -298,13 +323,16 @@ impl Reader<'_> {
         }
         let tree = self.tree;
         let written = &tree[id];
-        let mut variable =
-            Variable::new("fragColor", Type::vector(Scalar::Float, 4), written.storage);
+        let mut variable = Variable::new(
+            "fragColor",
+            Type::vector(Scalar::Float, 4),
+            self.storage(id),
+        );
         let mut built_in = None;
         if let Type::Struct(block) = written.ty {
             let member = &tree.types[block].members[position as usize];
             let ty = self.declared_type(member.ty, member.span);
-            variable = Variable::new(&tree.names[member.name], ty, written.storage);
+            variable = Variable::new(&tree.names[member.name], ty, self.storage(id));
             variable.span = member.span;
             variable.attributes = member.attributes;
             variable.attributes.resource = written.attributes.resource;
@@ -314,7 +342,7 @@ impl Reader<'_> {
             *location = location.or(first.map(|first| first + position));
             variable.block = self.variables.get(&id).copied();
             variable.packing =
-                Some(self.packing(id)).filter(|_| written.storage == Storage::Buffer);
+                Some(self.packing(id)).filter(|_| self.storage(id) == Storage::Buffer);
             built_in = member.built_in;
         } else {
             // It is an element of `gl_FragData`.

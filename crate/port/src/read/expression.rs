@@ -28,7 +28,13 @@ impl Reader<'_> {
             return self.folded(id, ty);
         }
         self.depth += 1;
-        let mut expression = self.by_kind(id, ty).at(span);
+        let mut expression = self.by_kind(id, ty);
+        // What a needless conversion leaves keeps its own place, which may be that of a macro.
+        let is_converted =
+            matches!(&written.kind, ExpressionKind::Construct(parts) if parts.len() == 1);
+        if !is_converted || expression.kind == Kind::Construct || expression.span.file.is_none() {
+            expression.span = span;
+        }
         self.depth -= 1;
         if let (Some(from), Some(to)) = (written.ty.shape(), expression.shape())
             && let Some(components) = self.tree.fixed_constant(id)

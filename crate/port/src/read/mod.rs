@@ -15,7 +15,9 @@ use crate::text::Text;
 use crate::{Input, Options, macros};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderscope_ir::{Arena, Span};
-use shaderscope_tree::{ExpressionId, FunctionId, Storage, Symbol, Tree, VariableId};
+use shaderscope_tree::{
+    ExpressionId, ExpressionKind, FunctionId, Storage, Symbol, Tree, VariableId,
+};
 use std::rc::Rc;
 
 /// Each map takes an id of the tree to what stands for it in the program.
@@ -31,6 +33,8 @@ struct Reader<'a> {
     open_blocks: FxHashSet<VariableId>,
     /// The place that each local pointer or resource is another name for.
     aliases: FxHashMap<VariableId, Expression>,
+    /// The temporaries that a front end has made inside expressions.
+    held: FxHashSet<VariableId>,
     unread: Vec<Unread>,
     /// The digits of the numbers in macros, by their value.
     digits: Vec<(f64, Rc<str>)>,
@@ -81,6 +85,12 @@ pub fn read(input: &Input, text: &Text, options: &Options) -> Program {
             .filter_map(|(_, each)| open_block(each.symbol))
             .collect(),
         aliases: FxHashMap::default(),
+        held: tree
+            .expressions
+            .iter()
+            .flat_map(|(_, each)| held_by(&each.kind))
+            .copied()
+            .collect(),
         unread: Vec::new(),
         digits: constant::digits_in_macros(text),
         narrows: FxHashMap::default(),
@@ -97,6 +107,13 @@ pub fn read(input: &Input, text: &Text, options: &Options) -> Program {
     reader.program
 }
 
+fn held_by(kind: &ExpressionKind) -> &[VariableId] {
+    match kind {
+        ExpressionKind::With(variables, _) => variables,
+        _ => &[],
+    }
+}
+
 impl Reader<'_> {
     fn is_authors(&self, span: Span) -> bool {
         self.text.rank(span).is_some()
@@ -106,7 +123,7 @@ impl Reader<'_> {
     fn declarations(&mut self, reads_all: bool) {
         let tree = self.tree;
         for (id, variable) in tree.variables.iter() {
-            let is_wanted = match variable.storage {
+            let is_wanted = match self.storage(id) {
                 Storage::Local | Storage::Parameter(_) => false,
                 Storage::Input | Storage::Output if variable.built_in.is_none() => true,
                 _ => reads_all,

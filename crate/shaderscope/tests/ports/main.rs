@@ -1,12 +1,14 @@
 //! Ports: what they compute, how they read, and what they refuse.
 
-mod metal;
 mod meaning;
+mod metal;
 mod reading;
 mod refusals;
 mod stages;
 
-use shaderscope::internal::{Compilation, Goal, Host, PortLanguage, PortOptions, Ported, Request, Source};
+use shaderscope::internal::{
+    Compilation, Goal, Host, PortLanguage, PortOptions, Ported, Request, Source,
+};
 use shaderscope::{Diagnostic, OptLevel, Options, Stage, Target};
 use std::path::{Path, PathBuf};
 
@@ -15,7 +17,10 @@ fn path(relative: &str) -> PathBuf {
 }
 
 fn read(path: &Path) -> Source {
-    source(&path.file_name().unwrap().to_string_lossy(), &std::fs::read_to_string(path).unwrap())
+    source(
+        &path.file_name().unwrap().to_string_lossy(),
+        &std::fs::read_to_string(path).unwrap(),
+    )
 }
 
 fn source(name: &str, text: &str) -> Source {
@@ -26,15 +31,23 @@ fn source(name: &str, text: &str) -> Source {
 }
 
 fn files_in(folder: &str) -> Vec<Source> {
-    let mut paths: Vec<_> = std::fs::read_dir(path(folder)).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<_> = std::fs::read_dir(path(folder))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     paths.sort();
     paths.iter().map(|path| read(path)).collect()
 }
 
 /// The shaders that draw green when they are right.
 fn self_checking() -> Vec<Source> {
-    let folders = ["es", "language", "sksl", "desktop", "outputs", "wgsl", "hlsl", "ports"];
-    folders.iter().flat_map(|folder| files_in(&format!("../../tests/shaders/{folder}"))).collect()
+    let folders = [
+        "es", "language", "sksl", "desktop", "outputs", "wgsl", "hlsl", "ports",
+    ];
+    folders
+        .iter()
+        .flat_map(|folder| files_in(&format!("../../tests/shaders/{folder}")))
+        .collect()
 }
 
 fn compile(source: &Source, stage: Option<Stage>, goal: Goal) -> Compilation {
@@ -56,7 +69,11 @@ fn whole(to: PortLanguage) -> PortOptions {
     }
 }
 
-fn try_port(source: &Source, stage: Option<Stage>, options: &PortOptions) -> (Option<Ported>, Vec<Diagnostic>) {
+fn try_port(
+    source: &Source,
+    stage: Option<Stage>,
+    options: &PortOptions,
+) -> (Option<Ported>, Vec<Diagnostic>) {
     let mut compilation = compile(source, stage, Goal::Checked);
     (compilation.port(options), compilation.diagnostics())
 }

@@ -5,7 +5,11 @@ use shaderscope::internal::PortLanguage::{self, Glsl, Hlsl, Sksl, Wgsl};
 use shaderscope::internal::{Goal, Scene, Source};
 
 /// The shaders that a target must refuse, with a word from the reason.
-pub const REFUSED: &[(&str, &str)] = &[("assertions.glsl", "st_assert"), ("frexp-and-signed-products.frag", "mulExtended"), ("carry-and-high-product.frag", "mulExtended")];
+pub const REFUSED: &[(&str, &str)] = &[
+    ("assertions.glsl", "st_assert"),
+    ("frexp-and-signed-products.frag", "mulExtended"),
+    ("carry-and-high-product.frag", "mulExtended"),
+];
 
 fn is_green(source: &Source) -> Result<(), String> {
     let compilation = compile(source, None, Goal::Optimized);
@@ -14,8 +18,14 @@ fn is_green(source: &Source) -> Result<(), String> {
         time: 2.5,
         ..Scene::default()
     };
-    let picture = compilation.render(&scene, 1, |_| {}).map_err(|_| format!("{:?}", compilation.diagnostics()))?;
-    match picture.pixels.iter().find(|pixel| pixel[..3] != [0, 255, 0]) {
+    let picture = compilation
+        .render(&scene, 1, |_| {})
+        .map_err(|_| format!("{:?}", compilation.diagnostics()))?;
+    match picture
+        .pixels
+        .iter()
+        .find(|pixel| pixel[..3] != [0, 255, 0])
+    {
         Some(pixel) => Err(format!("it draws {pixel:?}")),
         None => Ok(()),
     }
@@ -24,9 +34,16 @@ fn is_green(source: &Source) -> Result<(), String> {
 /// Ports a shader, and gives the port if it draws green.
 fn checked_port(given: &Source, to: PortLanguage) -> Result<Source, String> {
     let (ported, diagnostics) = try_port(given, None, &whole(to));
-    let errors = diagnostics.iter().filter(|each| each.severity == shaderscope::Severity::Error);
-    let said: Vec<_> = errors.map(|error| format!("{} {:?}", error.message, error.notes)).collect();
-    let port = source(&format!("port.{}", to.word()), &ported.ok_or(format!("refused: {said:?}"))?.text);
+    let errors = diagnostics
+        .iter()
+        .filter(|each| each.severity == shaderscope::Severity::Error);
+    let said: Vec<_> = errors
+        .map(|error| format!("{} {:?}", error.message, error.notes))
+        .collect();
+    let port = source(
+        &format!("port.{}", to.word()),
+        &ported.ok_or(format!("refused: {said:?}"))?.text,
+    );
     is_green(&port).map(|()| port)
 }
 
@@ -36,11 +53,15 @@ fn each_stays_green_from_language_to_language() {
     for shader in self_checking() {
         let reason = REFUSED.iter().find(|(name, _)| *name == shader.name);
         for (first, second) in [(Wgsl, Hlsl), (Hlsl, Glsl), (Glsl, Wgsl)] {
-            let outcome = checked_port(&shader, first).and_then(|port| checked_port(&port, second).map_err(|fault| format!("then to {second:?}: {fault}")));
+            let outcome = checked_port(&shader, first).and_then(|port| {
+                checked_port(&port, second).map_err(|fault| format!("then to {second:?}: {fault}"))
+            });
             match (outcome, reason) {
                 (Ok(_), None) => {}
                 (Err(fault), Some((_, word))) if fault.contains(word) => {}
-                (outcome, _) => faults.push(format!("{} to {first:?}: {:?}", shader.name, outcome.err())),
+                (outcome, _) => {
+                    faults.push(format!("{} to {first:?}: {:?}", shader.name, outcome.err()))
+                }
             }
         }
     }
@@ -49,12 +70,18 @@ fn each_stays_green_from_language_to_language() {
 
 #[test]
 fn each_that_skia_can_run_stays_green() {
-    let mut green = 0;
-    for shader in self_checking() {
+    let (mut green, mut faults) = (0, Vec::new());
+    // That one fetches outside a texture, where a child gives what its tile mode says.
+    for shader in self_checking()
+        .into_iter()
+        .filter(|shader| shader.name != "as-webgl-has-it.glsl")
+    {
         match checked_port(&shader, Sksl) {
             Ok(_) => green += 1,
-            Err(fault) => assert!(fault.starts_with("refused"), "{}: {fault}", shader.name),
+            Err(fault) if fault.starts_with("refused") => {}
+            Err(fault) => faults.push(format!("{}: {fault}", shader.name)),
         }
     }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
     assert!(green >= 20, "only {green} were ported");
 }

@@ -10,7 +10,10 @@ fn assert_says(name: &str, text: &str, to: PortLanguage, severity: Severity, wor
     let (ported, diagnostics) = try_port(&source(name, text), None, &whole(to));
     let found = diagnostics.iter().find(|each| each.message.contains(words));
     let found = found.unwrap_or_else(|| panic!("{diagnostics:#?}"));
-    assert_eq!((found.severity, ported.is_some()), (severity, severity == Severity::Warning));
+    assert_eq!(
+        (found.severity, ported.is_some()),
+        (severity, severity == Severity::Warning)
+    );
     assert_eq!(found.location.as_ref().unwrap().start.line, 2, "{found:?}");
     assert!(found.help.is_some() || !found.notes.is_empty());
 }
@@ -21,8 +24,20 @@ fn in_main(line: &str) -> String {
 
 #[test]
 fn skia_has_no_derivatives_and_no_open_loops() {
-    assert_says("a.glsl", &in_main("c.x = fwidth(p.x);"), Sksl, Severity::Error, "`fwidth`");
-    assert_says("a.glsl", &in_main("while (c.x < p.x) c.x++;"), Sksl, Severity::Error, "`while`");
+    assert_says(
+        "a.glsl",
+        &in_main("c.x = fwidth(p.x);"),
+        Sksl,
+        Severity::Error,
+        "`fwidth`",
+    );
+    assert_says(
+        "a.glsl",
+        &in_main("while (c.x < p.x) c.x++;"),
+        Sksl,
+        Severity::Error,
+        "`while`",
+    );
 }
 
 #[test]
@@ -42,12 +57,21 @@ fn hlsl_has_no_buffer_with_a_head_and_an_array() {
 fn another_layout_is_pointed_out() {
     let wgsl = "\n@group(0) @binding(0) var<storage, read_write> points: array<vec3f>;
         @compute @workgroup_size(1) fn main() { points[1] = points[0]; }";
-    assert_says("a.wgsl", wgsl, Hlsl, Severity::Warning, "the stride of `points` is 12 bytes in HLSL, and 16");
+    assert_says(
+        "a.wgsl",
+        wgsl,
+        Hlsl,
+        Severity::Warning,
+        "the stride of `points` is 12 bytes in HLSL, and 16",
+    );
 }
 
 #[test]
 fn code_that_never_runs_is_left_out_rather_than_refused() {
-    let glsl = format!("\nuint unused(uint x) {{ return x >> 1; }}\n{}", in_main(""));
+    let glsl = format!(
+        "\nuint unused(uint x) {{ return x >> 1; }}\n{}",
+        in_main("")
+    );
     assert_says("a.glsl", &glsl, Sksl, Severity::Warning, "leaves out");
 }
 
@@ -60,7 +84,17 @@ fn glsl_takes_one_entry_point() {
 #[test]
 fn an_endless_sum_is_refused_and_not_a_crash() {
     let sum = format!("c.x = p.x{};", " + p.y".repeat(20_000));
-    assert_says("a.glsl", &in_main(&sum), Wgsl, Severity::Error, "too large to port");
+    assert_says(
+        "a.glsl",
+        &in_main(&sum),
+        Wgsl,
+        Severity::Error,
+        "too large to port",
+    );
     let longest = format!("c.x = p.x{};", " + p.y".repeat(250));
-    assert!(try_port(&source("a.glsl", &in_main(&longest)), None, &whole(Wgsl)).0.is_some());
+    assert!(
+        try_port(&source("a.glsl", &in_main(&longest)), None, &whole(Wgsl))
+            .0
+            .is_some()
+    );
 }

@@ -72,8 +72,10 @@ fn picture(module: &Module) -> Result<Picture, String> {
         .collect())
 }
 
-/// In naga's GLSL a uniform's name starts with its binding, as in `_group_0_binding_0_fs.tint`.
+/// In naga's GLSL a uniform's name starts with its binding, as in `_group_0_binding_0_fs.tint`. In a port of a
+/// port it can be `uniforms.tint`.
 fn plain_name(name: &str) -> &str {
+    let name = name.trim_start_matches("uniforms.");
     name.split_once("_fs.").map_or(name, |(_, member)| member)
 }
 
@@ -191,20 +193,33 @@ fn through_other_languages(
 /// Ported to each language that has its `uint`s and that we can read, and from there to the next.
 fn through_ports(source: &str, expected: &Picture) -> Result<(), Fault> {
     use PortLanguage::{Glsl, Hlsl, Wgsl};
-    for route in [[Wgsl, Hlsl], [Hlsl, Glsl], [Glsl, Wgsl]] {
+    for route in [[Wgsl, Glsl], [Hlsl, Wgsl], [Glsl, Hlsl]] {
         let (mut name, mut text) = ("random.frag".to_string(), source.to_string());
         for to in route {
             let culprit = ["the port to WGSL", "the port to HLSL", "the port to GLSL"][to as usize];
             let request = Request {
-                sources: vec![Source { name, text: text.clone() }],
+                sources: vec![Source {
+                    name,
+                    text: text.clone(),
+                }],
                 ..Request::default()
             };
             let mut compilation = Compilation::new(request, Goal::Checked, Host::default());
-            let ported = compilation.port(&PortOptions { to, entry: None, function: None });
-            let refusal = || format!("{:?}", compilation.problems().iter().find(|each| each.is_error()));
+            let ported = compilation.port(&PortOptions {
+                to,
+                entry: None,
+                function: None,
+            });
+            let refusal = || {
+                format!(
+                    "{:?}",
+                    compilation.problems().iter().find(|each| each.is_error())
+                )
+            };
             text = blame(culprit, ported.ok_or_else(refusal), || text.clone())?.text;
             name = format!("random.{}", if to == Glsl { "frag" } else { to.word() });
-            let outcome = lower(&name, &text, false).and_then(|module| same_picture(&module, expected));
+            let outcome =
+                lower(&name, &text, false).and_then(|module| same_picture(&module, expected));
             blame(culprit, outcome, || text.clone())?;
         }
     }

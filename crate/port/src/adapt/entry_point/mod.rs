@@ -188,10 +188,23 @@ pub fn make_private(program: &mut Program, entry: FunctionId, global: VariableId
             .contains(&global)
     {
         let value = assignment.operands[1].take();
-        let is_returned = |next: &Statement| matches!(&next.kind, StatementKind::Return(Some(value)) if value.variable() == Some(global));
-        if body.len() == first + 2 && is_returned(&body[first + 1]) {
+        if let [
+            _,
+            Statement {
+                kind: StatementKind::Return(Some(result)),
+                ..
+            },
+        ] = &body[first..]
+            && (result.variable() == Some(global) || value.variable().is_some())
+        {
+            let mut result = result.clone();
+            result.rewrite(&mut |part| {
+                if part.variable() == Some(global) {
+                    *part = value.clone();
+                }
+            });
             body.pop();
-            body[first].kind = StatementKind::Return(Some(value));
+            body[first].kind = StatementKind::Return(Some(result));
         } else {
             body[first].kind = StatementKind::Declare(global, Some(value));
         }

@@ -63,13 +63,19 @@ impl Sequencer<'_> {
         let argument = &call.operands[position];
         if parameter.direction() == Direction::In {
             return true;
-        } else if argument.ty != parameter.ty || !program.to.rules().passes_references {
+        } else if argument.ty != parameter.ty || program.to.rules().is_like_glsl {
             return argument.ty == parameter.ty;
         }
         let is_passed_before = |other: usize| {
             program.direction(call, other) != Direction::In
                 && call.operands[other].root() == argument.root()
         };
+        // HLSL promises copies, but Slang passes references.
+        if !program.to.rules().passes_references {
+            let named = &program.functions[callee].effects.reads;
+            return argument.root().is_none_or(|root| !named.contains(&root))
+                && !(0..position).any(is_passed_before);
+        }
         let is_lane = |part: &Expression| part.is_part() && part.operands[0].shape().is_some();
         let is_whole = match program.to {
             Language::Msl => !argument.any(&is_lane),

@@ -5,7 +5,7 @@ use super::{construction, letter};
 use crate::Language::{Glsl, Hlsl, Msl, Sksl, Wgsl};
 use crate::library::formula::{Formula, Inlining};
 use crate::library::{self, Effect, Row, Spelling, spelled, spelled_plainly};
-use crate::program::{Expression, Program, Spelled, convert, sequence, splat};
+use crate::program::{Expression, Program, Spelled, StatementKind, convert, sequence, splat};
 use shaderscope_ir::{Diagnostic, Scalar};
 use shaderscope_tree::types::Type;
 
@@ -190,24 +190,34 @@ pub fn length(program: &mut Program, array: Expression) -> Expression {
             Spelled::default(),
         ),
         Hlsl => {
-            let results =
-                ["count", "stride"].map(|name| (name, program.add_local(name, Type::UINT)));
-            let mut steps: Vec<_> = results
-                .iter()
-                .map(|&(_, id)| Expression::declare(id, None))
-                .collect();
-            operands.extend(results.map(|(name, id)| (name, program.name(id))));
-            let facts = Spelled {
-                written: vec![1, 2],
-                ..Spelled::default()
-            };
-            steps.push(spelled(
-                "array.GetDimensions(count, stride)",
-                operands,
-                Type::Void,
-                facts,
-            ));
-            sequence(steps, program.name(results[0].1))
+            let helper = (
+                &*format!("{name}Length"),
+                "How many elements the buffer has.",
+            );
+            program.call_helper(helper, &[], Vec::new(), Type::UINT, |program, _| {
+                let results =
+                    ["count", "stride"].map(|name| (name, program.add_local(name, Type::UINT)));
+                let mut body: Vec<_> = results
+                    .iter()
+                    .map(|&(_, id)| StatementKind::Declare(id, None).made())
+                    .collect();
+                operands.extend(results.map(|(name, id)| (name, program.name(id))));
+                let facts = Spelled {
+                    written: vec![1, 2],
+                    ..Spelled::default()
+                };
+                body.push(
+                    spelled(
+                        "array.GetDimensions(count, stride)",
+                        operands,
+                        Type::Void,
+                        facts,
+                    )
+                    .run(),
+                );
+                body.push(StatementKind::Return(Some(program.name(results[0].1))).made());
+                body
+            })
         }
         // Metal does not tell a shader how long a buffer is.
         Msl => program.uniform(&format!("{name}Length"), Type::UINT),

@@ -112,7 +112,7 @@ pub fn binary_operator(
             let [left, right] = [left, right].map(|side| convert(side.clone(), Scalar::Int));
             Some(convert(binary(operator, left, right), Scalar::Bool))
         }
-        Remainder if (whole.is_float() && to != Wgsl) || to == Sksl => Some(library::call(
+        Remainder if lacks_remainder(program, whole) => Some(library::call(
             "remainder",
             vec![spread(left), spread(right)],
             whole.ty,
@@ -131,6 +131,17 @@ pub fn binary_operator(
             with(operator, spread(left), spread(right))
         }
         _ => None,
+    }
+}
+
+/// Only WGSL has `%` on floats, and SkSL has none. GLSL leaves it open for negative numbers, which
+/// the other languages do not.
+fn lacks_remainder(program: &Program, remainder: &Expression) -> bool {
+    match program.to {
+        Wgsl => false,
+        Sksl => true,
+        Glsl if remainder.scalar() == Some(Scalar::Int) => matches!(program.from, Wgsl | Hlsl),
+        _ => remainder.is_float(),
     }
 }
 

@@ -432,10 +432,17 @@ impl Lookup {
 
     /// `GetDimensions` has only `out` parameters, so it gets a helper.
     fn measure_in_hlsl(&mut self, program: &mut Program) -> Option<Expression> {
-        self.need_level();
+        // With a level, it gives the number of levels too.
+        let level = self
+            .take("lod")
+            .filter(|lod| !lod.is_always(|level| level == 0.0));
+        self.operands.extend(level.map(|level| ("lod", level)));
+        if matches!(self.access, ImageAccess::Query(_)) {
+            self.need_level();
+        }
         self.convert("lod", Scalar::Uint);
         let lanes = self.size_lanes() + u8::from(self.image.is_arrayed);
-        let count = lanes + u8::from(!self.is_storage);
+        let count = lanes + u8::from(self.has("lod") || self.image.is_multisampled);
         let arguments: Vec<_> = self.take("t").into_iter().chain(self.take("lod")).collect();
         let (name, about, chosen) = match self.access {
             ImageAccess::Size => (
@@ -665,15 +672,80 @@ impl Lookup {
                 convert(self.take("at")?, Scalar::Float),
                 number(Scalar::Float, 0.5),
             ),
-            // Shadertoy's textures repeat, and a child does not unless it is told to.
-            ImageAccess::Sample if channel.is_some() => binary(
-                BinaryOperator::Multiply,
-                library::call("fract", vec![self.take("at")?], vec2),
-                size(),
-            ),
+            ImageAccess::Sample if channel.is_some() => {
+                let size = size();
+                return Some(sample_repeating(
+                    program,
+                    &name,
+                    child,
+                    size,
+                    self.take("at")?,
+                ));
+            }
             ImageAccess::Sample => binary(BinaryOperator::Multiply, self.take("at")?, size()),
             _ => return None,
         };
         Some(library::call("eval", vec![child, position], self.texel()))
     }
+}
+
+/// Shadertoy's textures repeat, whatever tile mode the host gives the child.
+fn sample_repeating(
+    program: &mut Program,
+    name: &str,
+    child: Expression,
+    size: Expression,
+    uv: Expression,
+) -> Expression {
+    let steps = [
+        ("size", "given"),
+        ("at", "uv * size - 0.5"),
+        ("low", "mod(floor(at), size) + 0.5"),
+        ("high", "mod(floor(at) + 1.0, size) + 0.5"),
+        (
+            "below",
+            "mix(child.eval(low), child.eval(float2(high.x, low.y)), fract(at.x))",
+        ),
+        (
+            "above",
+            "mix(child.eval(float2(low.x, high.y)), child.eval(high), fract(at.x))",
+        ),
+    ];
+    let (vec2, vec4) = (uv.ty, Type::vector(Scalar::Float, 4));
+    let about = "Filters as a texture that repeats. With `TileMode.Repeat` on the child, one `eval` is enough.";
+    let helper = (&*format!("sample_{name}"), about);
+    program.call_helper(
+        helper,
+        &[("uv", Direction::In)],
+        vec![uv],
+        vec4,
+        |program, mut given| {
+            let mut known = vec![("child", child), ("given", size), ("uv", given.remove(0))];
+            let mut body = Vec::new();
+            for (name, template) in steps {
+                let ty = if template.starts_with("mix") {
+                    vec4
+                } else {
+                    vec2
+                };
+                let local = program.add_local(name, ty);
+                body.push(
+                    StatementKind::Declare(
+                        local,
+                        Some(spelled(template, known.clone(), ty, Spelled::default())),
+                    )
+                    .made(),
+                );
+                known.push((name, program.name(local)));
+            }
+            let mixed = spelled(
+                "mix(below, above, fract(at.y))",
+                known,
+                vec4,
+                Spelled::default(),
+            );
+            body.push(StatementKind::Return(Some(mixed)).made());
+            body
+        },
+    )
 }

@@ -10,6 +10,7 @@ uniform float iTime;
 out vec4 fragColor;
 
 const int RINGS = 5;
+const int RINGS_ = 5;
 const float PI = 3.14159265;
 const float TAU = 2.0 * PI; // one turn
 
@@ -38,8 +39,8 @@ void mainImage(out vec4 color, vec2 pixel) {
     // Each ring is a little further round.
     float glow = 0.0;
     float side = 0.0;
-    for (int i = 0; i < RINGS; i++) {
-        float angle = TAU * float(i) / 5.0;
+    for (int i = 0; i < RINGS_; i++) {
+        float angle = TAU * float(i) / float(RINGS);
         glow += ring(p.xy, Ring(0.4 * vec2(cos(angle), sin(angle)), 0.3), side);
     }
 

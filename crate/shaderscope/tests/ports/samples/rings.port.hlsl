@@ -7,6 +7,7 @@ cbuffer Uniforms : register(b0) {
 };
 
 static const int RINGS = 5;
+static const int RINGS_ = 5;
 static const float PI = 3.14159265;
 static const float TAU = 2.0 * PI; // one turn
 
@@ -46,8 +47,8 @@ void mainImage(out float4 color, float2 pixel) {
     // Each ring is a little further round.
     float glow = 0.0;
     float side = 0.0;
-    for (int i = 0; i < RINGS; i++) {
-        float angle = TAU * float(i) / 5.0;
+    for (int i = 0; i < RINGS_; i++) {
+        float angle = TAU * float(i) / float(RINGS);
         glow += ring(p.xy, makeRing(0.4 * float2(cos(angle), sin(angle)), 0.3), side);
     }
 

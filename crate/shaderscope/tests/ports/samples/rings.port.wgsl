@@ -8,6 +8,7 @@ struct Uniforms {
 @group(0) @binding(0) var<uniform> uniforms: Uniforms;
 
 const RINGS = 5;
+const RINGS_ = 5;
 const PI = 3.14159265;
 const TAU = 2.0 * PI; // one turn
 
@@ -37,8 +38,8 @@ fn mainImage(color: ptr<function, vec4f>, pixel: vec2f) {
     // Each ring is a little further round.
     var glow: f32;
     var side: f32;
-    for (var i = 0; i < RINGS; i++) {
-        let angle = TAU * f32(i) / 5.0;
+    for (var i = 0; i < RINGS_; i++) {
+        let angle = TAU * f32(i) / f32(RINGS);
         glow += ring(p.xy, Ring(0.4 * vec2f(cos(angle), sin(angle)), 0.3), &side);
     }
 
