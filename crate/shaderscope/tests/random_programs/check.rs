@@ -38,7 +38,7 @@ fn picture(module: &Module) -> Result<Picture, String> {
         .chain([("targetResolution", &SIZE.map(f64::from)[..])])
     {
         // Padding for WGSL may split a matrix into its columns, and makes each of the weights a `vec4`.
-        let mut numbers = numbers.iter().copied();
+        let mut numbers = numbers.iter().copied().cycle();
         for slot in program
             .slots
             .iter()
