@@ -22,6 +22,10 @@ mod pipeline;
 mod rewrite;
 mod runner;
 
+pub use analysis::{
+    Block, Divergence, Dominators, Fact, FlowGraph, Liveness, Loops, Pressure, Reason, Usages,
+    Work, local_variable, uniform_work,
+};
 pub use catalogue::{all_passes, find_pass, selectable_passes};
 pub use legalize::{
     BIND_GROUP, BOUND_ACCESSES, FLIP_HELPER_PREFIX, FOR_WEBGL, PLAIN_FUNCTION, PLAIN_FUNCTION_NAME,

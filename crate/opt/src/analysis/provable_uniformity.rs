@@ -1,4 +1,5 @@
-//! Uniformity analysis: which values are the same for all the invocations of a workgroup.
+//! Which values WGSL's rules can prove to be the same for all the invocations of a workgroup. Those
+//! rules decide where a barrier may stand. `divergence.rs` says what really varies.
 //!
 //! It is a forward data-flow analysis, in which each fact starts at [`Level::Proven`] and can only
 //! get worse. A value depends on its operands, and on the branches that [lead to
