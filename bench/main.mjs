@@ -1,6 +1,7 @@
 // Measures the release builds side by side with their peers. docs/performance.md has the method.
 import { parseArgs } from 'node:util';
 import { fail } from '../scripts/shell.mjs';
+import { completion } from './completion.mjs';
 import { frames } from './frames.mjs';
 import { growth } from './growth.mjs';
 import { hlsl } from './hlsl.mjs';
@@ -22,6 +23,7 @@ const SECTIONS = [
   { measure: processes, shaders: shadertoy },
   { measure: latency, shaders: shadertoy },
   { measure: growth, shaders: shadertoy },
+  { measure: completion, shaders: shadertoy },
   { measure: frames, shaders: shadertoy },
   { measure: hlsl, shaders: sample(/\.hlsl$/i) },
   { measure: raster, shaders: sample(/\.(sksl|agsl)$/i) },

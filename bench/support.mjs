@@ -73,7 +73,7 @@ export async function timeOfProcesses(...commands) {
  * @param {number[]} values
  * @param {number} share
  */
-const quantile = (values, share) =>
+export const quantile = (values, share) =>
   values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))] ?? Number.NaN;
 
 /** @param {number} value */

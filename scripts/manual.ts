@@ -13,7 +13,9 @@ const LEADING = [
   'hosts.md',
   'explorer.md',
   'lessons.md',
+  'costs.md',
   'command-line.md',
+  'editors.md',
   'glsl.md',
   'sksl.md',
 ];

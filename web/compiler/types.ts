@@ -772,6 +772,67 @@ export type OperationInfo = { name: string, help: string,
  */
 opcodes: Array<string>, };
 
+/**
+ * Estimates, since a driver compiles the shader again. Each instruction counts once, however often it runs.
+ */
+export type Stats = { instructions: WorkCounts,
+/**
+ * As `instructions`, but arithmetic and transcendental ones count once for each lane.
+ */
+scalarOperations: WorkCounts, peakLiveScalars: number, peakLocation?: Location, divergentBranches: Array<DivergentBranch>, indexedArrays: Array<IndexedArray>,
+/**
+ * Empty unless there is a fragment shader.
+ */
+uniformWork: Array<UniformWork>, };
+
+export type WorkCounts = { arithmetic: number, transcendental: number, texture: number, memory: number, branch: number, };
+
+/**
+ * An `if` or a `switch` at which invocations may go different ways.
+ */
+export type DivergentBranch = { location?: Location,
+/**
+ * Inlining and unrolling make copies.
+ */
+copies: number,
+/**
+ * From what varies by nature to the condition.
+ */
+reasons: Array<Remark>, };
+
+/**
+ * A variable of each invocation that has a computed index, so that it may not fit in registers.
+ */
+export type IndexedArray = { name: string, scalars: number,
+/**
+ * Of one such index.
+ */
+location?: Location, };
+
+/**
+ * The instructions of one line that give every pixel the same result.
+ */
+export type UniformWork = { location: Location, instructions: number, };
+
+export type AnalysisName = "liveness" | "uniformity" | "dominators";
+
+/**
+ * The IR, with what an analysis says of its lines and of the source's.
+ */
+export type AnalysisView = { listing: Listing, notes: Array<ListingNote>, marks: Array<SourceMark>,
+/**
+ * The line of the listing to look at first.
+ */
+focus?: number, };
+
+export type ListingNote = {
+/**
+ * From 1.
+ */
+line: number, text: string, };
+
+export type SourceMark = { place: SourceLine, text: string, };
+
 export type Probe = { "expression": [number, number, number] } | { "input": string } | "work";
 
 export type Invocation = {

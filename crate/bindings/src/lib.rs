@@ -4,6 +4,8 @@
 //! feature `full`.
 
 #[cfg(feature = "full")]
+pub mod analyses;
+#[cfg(feature = "full")]
 pub mod convert;
 #[cfg(feature = "full")]
 pub mod debug;

@@ -7,6 +7,7 @@ use clap::{Args, Parser, ValueEnum};
 use shaderscope::internal::{PortLanguage, host_labels};
 use shaderscope::{HlslVersion, HostName, Language, OptLevel, Options, Stage, Target};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 /// The longest side of a picture, which is also WebGPU's default limit for a texture.
 const LARGEST_SIDE: u32 = 8192;
@@ -23,6 +24,10 @@ pub enum Command {
     Port(Port),
     /// Draw a fragment shader on the CPU
     Render(Render),
+    /// Shrink a shader for as long as a command still succeeds on it
+    Reduce(Reduce),
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    Lsp(Lsp),
     /// List the passes, each with a line of help
     Passes(Input),
     /// Print a script that completes this command in a shell
@@ -36,7 +41,7 @@ pub struct Compile {
     /// What to write [default: from the extension of OUT, else wgsl]
     #[arg(long, value_name = "WHAT")]
     emit: Option<Emit>,
-    /// What will run it [default: vulkan for spirv and spvasm, else webgpu]
+    /// What will run it [default: vulkan for spirv, spvasm and stats, else webgpu]
     #[arg(long, value_parser = words::<Target>(&["vulkan", "webgpu"]))]
     target: Option<Target>,
     /// Write to this file, whole or not at all [default: standard output]
@@ -104,6 +109,32 @@ pub struct Render {
     pub output: PathBuf,
     #[command(flatten)]
     pub optimize: Optimize,
+    #[command(flatten)]
+    pub input: Input,
+}
+
+#[derive(Args)]
+pub struct Reduce {
+    /// The shader, or - for standard input. It is left as it is
+    pub file: PathBuf,
+    /// A shell command that succeeds while the fault shows. {} or FILE in it stands for the shader to try; without either, that is its last argument
+    #[arg(long, value_name = "COMMAND")]
+    pub keep: String,
+    /// Write each smaller version to this file [default: the last to standard output]
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    /// A longer run of COMMAND counts as failed [default: ten times the first run, and 2 more]
+    #[arg(long, value_name = "SECONDS", value_parser = duration)]
+    pub timeout: Option<Duration>,
+    #[command(flatten)]
+    pub input: Input,
+}
+
+#[derive(Args)]
+pub struct Lsp {
+    /// Changes nothing. Some editors always pass it
+    #[arg(long)]
+    stdio: bool,
     #[command(flatten)]
     pub input: Input,
 }
@@ -178,6 +209,7 @@ pub enum Emit {
     Msl,
     Hlsl,
     Reflection,
+    Stats,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -195,7 +227,7 @@ impl Compile {
 
     pub fn options(&self) -> Options {
         let mut options = self.optimize.options(&self.input);
-        let for_vulkan = matches!(self.emit(), Emit::Spirv | Emit::Spvasm);
+        let for_vulkan = matches!(self.emit(), Emit::Spirv | Emit::Spvasm | Emit::Stats);
         options.target = self.target.unwrap_or(if for_vulkan {
             Target::Vulkan
         } else {
@@ -316,6 +348,10 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
         Ok(time) if time.is_finite() => Ok(time),
         _ => Err("write it as a number, such as 2.5"),
     }
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    Duration::try_from_secs_f64(seconds(text)?).map_err(|_| "it cannot be negative, or that long")
 }
 
 fn size(text: &str) -> Result<(u32, u32), String> {

@@ -12,6 +12,7 @@ pub fn compile(arguments: &Compile) -> Result<(), Failure> {
     let options = arguments.options();
     let goal = match emit {
         Emit::Ir | Emit::Reflection => Goal::Legalized,
+        Emit::Stats => Goal::Optimized,
         Emit::Wgsl => Goal::Wgsl,
         _ => Goal::Spirv,
     };
@@ -36,6 +37,7 @@ pub fn compile(arguments: &Compile) -> Result<(), Failure> {
         Emit::Spvasm => compilation.disassembly()?.text.into_bytes(),
         Emit::Wgsl => compilation.wgsl().unwrap_or_default().into(),
         Emit::Glsl | Emit::Msl | Emit::Hlsl => translation.unwrap_or_default().into_bytes(),
+        Emit::Stats => output::json(&compilation.stats())?,
         Emit::Reflection => output::json(&compilation.reflection())?,
     };
     // The process is about to end, so freeing the compiler's tables would only take time.

@@ -117,7 +117,11 @@ fn project_requests(
 
 /// Compiles as far as `goal`, reading included files from the disk.
 pub fn compile(request: Request, goal: Goal, input: &Input) -> Compilation {
-    let include = |path: &str, from: &str| find_include(path, from, &input.include_folders);
+    let include = |path: &str, from: &str| {
+        let file = find_include(path, from, &input.include_folders, Path::is_file)?;
+        let (name, text) = (file.display().to_string(), read_text(&file)?);
+        Ok(Source { name, text })
+    };
     Compilation::new(
         request,
         goal,
@@ -129,24 +133,25 @@ pub fn compile(request: Request, goal: Goal, input: &Input) -> Compilation {
 }
 
 /// Looks beside the including file, and then in each folder.
-fn find_include(path: &str, from: &str, folders: &[PathBuf]) -> Result<Source, String> {
+pub fn find_include(
+    path: &str,
+    from: &str,
+    folders: &[PathBuf],
+    exists: impl Fn(&Path) -> bool,
+) -> Result<PathBuf, String> {
     // A source from Windows may have its separator, and every system takes this one.
     let path = path.replace('\\', "/");
     let own_folder = Path::new(from).parent();
-    for folder in own_folder
+    let folders = own_folder
         .into_iter()
-        .chain(folders.iter().map(PathBuf::as_path))
-    {
-        let file = folder.join(&path);
-        if file.is_file() {
-            let bytes = read(&file).map_err(|error| error.to_string())?;
-            return Ok(Source {
-                name: file.display().to_string(),
-                text: decode(&bytes),
-            });
-        }
-    }
-    Err("it is neither beside this file nor in a folder given with `-I`".into())
+        .chain(folders.iter().map(PathBuf::as_path));
+    let mut files = folders.map(|folder| folder.join(&path));
+    let missing = "it is neither beside this file nor in a folder given with `-I`";
+    files.find(|file| exists(file)).ok_or(missing.into())
+}
+
+pub fn read_text(path: &Path) -> Result<String, String> {
+    Ok(decode(&read(path).map_err(|error| error.to_string())?))
 }
 
 fn read(path: &Path) -> std::io::Result<Vec<u8>> {

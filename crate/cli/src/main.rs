@@ -5,8 +5,10 @@ mod arguments;
 mod check;
 mod compile;
 mod input;
+mod lsp;
 mod output;
 mod port;
+mod reduce;
 mod render;
 mod report;
 
@@ -38,6 +40,8 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::check(&arguments),
         Command::Port(arguments) => port::port(&arguments),
         Command::Render(arguments) => render::render(&arguments),
+        Command::Reduce(arguments) => reduce::reduce(&arguments),
+        Command::Lsp(arguments) => lsp::serve(&arguments.input).map_err(Failure::Input),
         Command::Passes(_) => list_passes(),
         Command::Completions { shell } => completions(shell),
     };

@@ -439,3 +439,122 @@ fn a_host_can_be_named_where_the_text_does_not_settle_it() {
     let wgsl = folder.stdout("compile toy.txt --host compute-toys");
     assert!(wgsl.contains("pass_out"), "{wgsl}");
 }
+
+#[test]
+fn stats_say_what_costs_and_why() {
+    let source = "#version 450
+layout(binding = 0) uniform Inputs { float time; int count; };
+layout(binding = 1) uniform sampler2D image;
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 color;
+void main() {
+  float pulse = sin(time) * 2.0;
+  float table[4] = float[](uv.x, uv.y, pulse, time);
+  vec4 sum = texture(image, uv);
+  for (int i = 0; i < count; i++) {
+    sum.xyz += exp(sum.xyz) * table[i];
+    float excess = sum.x - 1.0;
+    if (excess > 0.0) break;
+  }
+  color = sum;
+}";
+    let folder = Folder::with(&[("a.frag", source.as_bytes())]);
+    let stats: Value = serde_json::from_str(&folder.stdout("compile a.frag --emit stats")).unwrap();
+    let lines = |list: &Value| -> Vec<Value> {
+        let items = list.as_array().unwrap().iter();
+        items
+            .map(|item| item["location"]["start"]["line"].clone())
+            .collect()
+    };
+    assert_eq!(stats["instructions"]["transcendental"], 2);
+    assert_eq!(stats["scalarOperations"]["transcendental"], 4);
+    assert_eq!(stats["instructions"]["texture"], 1);
+    // The loop, its test and the `if`. The test is on the counter, which is uniform in each turn.
+    assert_eq!(stats["instructions"]["branch"], 3);
+    assert_eq!(lines(&stats["divergentBranches"]), [13]);
+    let reasons = stats["divergentBranches"][0]["reasons"].as_array().unwrap();
+    assert_eq!(reasons[0]["message"], "each invocation has its own `uv`");
+    assert_eq!(
+        reasons.last().unwrap()["message"],
+        "`excess` is computed from it"
+    );
+    assert_eq!(stats["indexedArrays"][0]["name"], "table");
+    assert_eq!(lines(&stats["indexedArrays"]), [11]);
+    assert_eq!(lines(&stats["uniformWork"]), [7]);
+    assert_eq!(stats["uniformWork"][0]["instructions"], 2);
+    assert_eq!(stats["peakLocation"]["start"]["line"], 11);
+}
+
+#[test]
+#[cfg(unix)]
+fn reduce_keeps_what_the_command_needs_in_each_language() {
+    let glsl = "\u{feff}#version 450\r\n#include \"lib/wave.glsl\"\r\nlayout(location = 0) out vec4 color;\r\n\
+        void main() {\r\n  float sum = 0.0; // é\r\n  for (int i = 0; i < 3; i++) sum += wave(float(i));\r\n  color = vec4(sum);\r\n}";
+    let header = "#pragma once\n#define TWICE(x) (2.0 * (x))\nfloat wave(float t) {\n  return TWICE(fwidth(t));\n}";
+    let wgsl = "struct S { a: f32 }\nfn wave(t: f32) -> f32 {\n  let s = S(t);\n  if false { return 0; }\n  return fwidth(s.a);\n}\n\
+        @fragment fn draw(@builtin(position) at: vec4f) -> @location(0) vec4f {\n  return vec4f(wave(at.x));\n}";
+    let hlsl = "cbuffer C : register(b0) { float gain; };\nfloat wave(float t) {\n  return gain * fwidth(t);\n}\n\
+        float4 main(float4 at : SV_Position) : SV_Target {\n  float a = wave(at.x);\n  return a + 1;\n}";
+    let ir = "entry Fragment main\nfn main() {\n  %a = sin 1.0\n  if true {\n    %c = cos 1.0\n  }\n  %b = fwidth 2.0\n  return\n}";
+    let script = format!(
+        "{} compile $1 -O0 --target vulkan --emit ir | grep -q fwidth",
+        env!("CARGO_BIN_EXE_shaderscope")
+    );
+    let folder = Folder::with(&[
+        ("a.frag", glsl.as_bytes()),
+        ("lib/wave.glsl", header.as_bytes()),
+        ("a.wgsl", wgsl.as_bytes()),
+        ("a.hlsl", hlsl.as_bytes()),
+        ("a.ir", ir.as_bytes()),
+        ("keep.sh", script.as_bytes()),
+    ]);
+    for name in ["a.frag", "a.wgsl", "a.hlsl", "a.ir"] {
+        let before = folder.read(name);
+        let mut command = folder.command(&format!("reduce {name} -o small.{name} --keep"));
+        let output = command.arg("sh keep.sh").output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        let small = String::from_utf8(folder.read(&format!("small.{name}"))).unwrap();
+        assert!(
+            small.lines().count() <= 5 && !small.contains("wave"),
+            "{small}"
+        );
+        assert!(
+            folder
+                .stdout(&format!(
+                    "compile small.{name} -O0 --target vulkan --emit ir"
+                ))
+                .contains("fwidth")
+        );
+        assert_eq!(folder.read(name), before);
+    }
+    assert!(
+        folder
+            .fails("reduce a.frag --keep false", 1)
+            .contains("must succeed on the whole shader")
+    );
+    assert!(
+        folder
+            .fails("reduce a.frag --keep true -o lib/wave.glsl", 1)
+            .contains("would overwrite")
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn reduce_keeps_an_error_and_ends_a_command_that_hangs() {
+    let source = "float a;\nvoid main() {\n  a = missing;\n}\n";
+    let folder = Folder::with(&[(
+        "a.frag",
+        format!("precision highp float;\n{source}").as_bytes(),
+    )]);
+    let mut command = folder.command("reduce a.frag --timeout 1 --keep");
+    // It hangs once, on the first version that has lost the statement.
+    let keep = "grep -q missing {} || { test -e hung || { touch hung; sleep 600; }; false; }";
+    let output = command.arg(keep).output().unwrap();
+    let small = String::from_utf8(output.stdout).unwrap();
+    assert!(
+        small.contains("missing") && small.lines().count() <= 5,
+        "{small}"
+    );
+    assert!(folder.0.path().join("hung").exists());
+}

@@ -27,6 +27,7 @@ mod compilation;
 mod cpu;
 mod detect;
 mod diagnostic;
+mod estimates;
 mod hosts;
 mod options;
 mod pasted;
@@ -91,10 +92,13 @@ pub fn compile(source: &str, options: &Options) -> Output {
 pub mod internal {
     pub use crate::compilation::{CHOSEN_CALLS, operations};
     pub use crate::compilation::{Compilation, Goal, Host, passes};
+    #[cfg(feature = "complete")]
+    pub use crate::compilation::{Mention, reducer_for};
     #[cfg(feature = "translate")]
     pub use crate::compilation::{PortOptions, Ported};
     pub use crate::cpu::{Picture, Scene};
     pub use crate::detect::is_spirv_binary;
+    pub use crate::estimates::*;
     pub use crate::hosts::{HostControl, HostDispatch, HostPass, Hosting, Term, host_labels};
     pub use crate::reflection::EntryHint;
     pub use crate::report::*;
@@ -110,6 +114,9 @@ pub mod internal {
     pub use shaderscope_ir::{self as ir, limits};
     #[cfg(feature = "translate")]
     pub use shaderscope_port::{Language as PortLanguage, PlainFunction, Resource, ResourceKind};
+    #[cfg(feature = "complete")]
+    pub use shaderscope_reduce::Reducer;
     pub use shaderscope_shadertoy::{PassKind, ShadertoyInput, ShadertoyPass, ShadertoyProject};
     pub use shaderscope_spirv as spirv;
+    pub use shaderscope_tree::assist;
 }

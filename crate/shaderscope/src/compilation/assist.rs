@@ -3,7 +3,8 @@
 use super::Compilation;
 use crate::diagnostic::{Location, Locator};
 use crate::report::Meaning;
-use shaderscope_tree::assist::Question;
+use shaderscope_ir::FileId;
+use shaderscope_tree::assist::{self, Question};
 
 impl Compilation {
     /// The names that can start at `offset` (in UTF-16 units) of the source called `file`, or just `only`.
@@ -20,35 +21,14 @@ impl Compilation {
         });
         let bytes: usize = before.map(char::len_utf8).sum();
 
+        let found = self.meanings_at(file, bytes as u32, only);
         let mut locator = Locator::new(&self.sources);
-        let located = |shaderscope_glsl::Meaning {
-                           name,
-                           kind,
-                           signatures,
-                           help,
-                           definition,
-                       }| Meaning {
-            name,
-            kind,
-            signatures,
-            help,
-            definition: locator.location(definition),
-        };
-        let question = Question {
-            sources: &self.sources,
-            file,
-            offset: bytes as u32,
-            only,
-        };
-        let found = match (&mut self.analysis, &mut self.wgsl_analysis) {
-            (Some(glsl), _) => glsl.meanings(question),
-            (_, Some(wgsl)) if cfg!(feature = "complete") => wgsl.meanings(question),
-            #[cfg(feature = "complete")]
-            _ if self.hlsl_analysis.is_some() => {
-                let analysis = self.hlsl_analysis.iter_mut();
-                analysis.flat_map(|hlsl| hlsl.meanings(question)).collect()
-            }
-            _ => Vec::new(),
+        let located = |meaning: assist::Meaning| Meaning {
+            name: meaning.name,
+            kind: meaning.kind,
+            signatures: meaning.signatures,
+            help: meaning.help,
+            definition: locator.location(meaning.definition),
         };
         let mut meanings: Vec<Meaning> = found.into_iter().map(located).collect();
         if let Some(adapted) = self.adapted() {
@@ -60,5 +40,30 @@ impl Compilation {
             }
         }
         meanings
+    }
+
+    /// As [`Self::meanings`], with places in bytes.
+    pub fn meanings_at(
+        &mut self,
+        file: FileId,
+        offset: u32,
+        only: Option<&str>,
+    ) -> Vec<assist::Meaning> {
+        let question = Question {
+            sources: &self.sources,
+            file,
+            offset,
+            only,
+        };
+        match (&mut self.analysis, &mut self.wgsl_analysis) {
+            (Some(glsl), _) => glsl.meanings(question),
+            (_, Some(wgsl)) if cfg!(feature = "complete") => wgsl.meanings(question),
+            #[cfg(feature = "complete")]
+            _ if self.hlsl_analysis.is_some() => {
+                let analysis = self.hlsl_analysis.iter_mut();
+                analysis.flat_map(|hlsl| hlsl.meanings(question)).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 }

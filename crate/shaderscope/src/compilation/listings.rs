@@ -32,7 +32,7 @@ impl Compilation {
         text::listing(module, options)
     }
 
-    fn list(&self, module: &Module) -> Listing {
+    pub(super) fn list(&self, module: &Module) -> Listing {
         let printed = self.print(module);
         let mut listing = Listing::default();
         let define = |listing: &mut Listing, line: usize, values: &[Value]| {

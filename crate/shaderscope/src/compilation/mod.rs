@@ -3,6 +3,7 @@
 //! [`Compilation::run`] is the whole way: read the sources into IR, run the passes of each
 //! [`Phase`], read reflection once the interface is settled, and write SPIR-V and WGSL.
 
+mod analyses;
 mod assist;
 mod back_end;
 mod debug;
@@ -18,16 +19,26 @@ mod inspect;
 mod link;
 mod listings;
 mod lower;
+#[cfg(feature = "complete")]
+mod names;
 mod opening_comment;
 mod plan;
 #[cfg(feature = "translate")]
 mod port;
+mod reasons;
+#[cfg(feature = "complete")]
+mod reducing;
+mod stats;
 mod wgsl;
 
 pub use explore::operations;
+#[cfg(feature = "complete")]
+pub use names::Mention;
 pub use plan::{CHOSEN_CALLS, passes};
 #[cfg(feature = "translate")]
 pub use port::{PortOptions, Ported};
+#[cfg(feature = "complete")]
+pub use reducing::reducer_for;
 
 use crate::diagnostic::Locator;
 use crate::hosts::{Adapted, Signs, Spliced};
@@ -301,6 +312,10 @@ impl Compilation {
 
     pub fn lang(&self) -> Language {
         self.lang
+    }
+
+    pub fn stage(&self) -> Option<Stage> {
+        self.stage
     }
 
     pub fn sources(&self) -> &Sources {

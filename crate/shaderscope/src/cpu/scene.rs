@@ -23,7 +23,7 @@ pub struct Scene {
 
 impl Scene {
     /// `hosted` has what the shader's host puts in its uniforms.
-    pub(super) fn memory(
+    pub fn memory(
         &self,
         program: &Program,
         wrap: Wrap,

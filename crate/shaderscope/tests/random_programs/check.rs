@@ -9,7 +9,7 @@ use shaderscope_ir::{Detail, InstData, Module, Op, Origin, Sources, Type, text, 
 use shaderscope_opt::{self as opt, Level, Pass, Target};
 use shaderscope_spirv::{EmitOptions, Flavor, emit, import_words};
 
-const SIZE: [u32; 2] = [4, 4];
+pub const SIZE: [u32; 2] = [4, 4];
 pub const FRONT_END: &str = "the front end";
 
 pub struct Fault {
@@ -23,16 +23,16 @@ pub struct Fault {
 /// Each pixel's bits, or `None` where it is discarded.
 type Picture = Vec<Option<[u32; 4]>>;
 
-fn picture(module: &Module) -> Result<Picture, String> {
-    validate(module).map_err(|invalid| invalid.to_string())?;
+pub fn settings() -> Settings {
     // A zero that a pass has wrongly dropped then shows.
-    let settings = Settings {
+    Settings {
         undefined: 77.0,
         step_limit: 1_000_000,
-    };
-    let program = Program::new(module, &module.entry_points[0], settings)
-        .map_err(|failure| failure.message)?;
-    let mut memory = Memory::new(&program);
+    }
+}
+
+pub fn memory_for(program: &Program) -> Memory {
+    let mut memory = Memory::new(program);
     for (name, numbers) in UNIFORMS
         .into_iter()
         .chain([("targetResolution", &SIZE.map(f64::from)[..])])
@@ -54,6 +54,14 @@ fn picture(module: &Module) -> Result<Picture, String> {
             }
         }
     }
+    memory
+}
+
+pub fn picture(module: &Module) -> Result<Picture, String> {
+    validate(module).map_err(|invalid| invalid.to_string())?;
+    let program = Program::new(module, &module.entry_points[0], settings())
+        .map_err(|failure| failure.message)?;
+    let mut memory = memory_for(&program);
     let fragments = draw(
         &program,
         &mut memory,
@@ -99,7 +107,7 @@ fn blame<T>(
     })
 }
 
-fn lower(name: &str, source: &str, tracks_variables: bool) -> Result<Module, String> {
+pub fn lower(name: &str, source: &str, tracks_variables: bool) -> Result<Module, String> {
     let mut options = Options::default();
     (options.opt, options.debug_info) = (OptLevel::O0, tracks_variables);
     let sources = vec![Source {

@@ -4,6 +4,7 @@
 //! `SEEDS=1000..20000 cargo test --release --workspace --test random_programs` is a longer run. The first
 //! program to fail in each way is cut down, and shown with the IR before and after the pass at fault.
 
+mod analyses;
 mod check;
 mod expression;
 mod program;
@@ -12,6 +13,9 @@ mod statement;
 mod types;
 
 use check::{FRONT_END, Fault, check};
+use shaderscope::Language;
+use shaderscope::internal::reducer_for;
+use shaderscope_ir::Op;
 use std::ops::Range;
 
 const QUICK_SEEDS: Range<u64> = 0..40;
@@ -39,29 +43,47 @@ fn fault_in(source: &str, seed: u64) -> Option<Fault> {
         .err()
 }
 
-/// Drops each statement, with all that it holds, that the fault does not need.
+/// Drops all that the fault does not need.
 fn cut_down(source: &str, seed: u64, mut fault: Fault) -> (String, Fault) {
-    let mut lines: Vec<&str> = source.lines().collect();
-    let mut has_shrunk = fault.culprit != FRONT_END;
-    while std::mem::take(&mut has_shrunk) {
-        for first in (0..lines.len()).rev() {
-            let mut depth = 0;
-            let length = lines[first.min(lines.len())..].iter().position(|line| {
-                depth += line.matches('{').count() as i32 - line.matches('}').count() as i32;
-                depth <= 0
-            });
-            let Some(last) = length.map(|length| first + length) else {
-                continue;
-            };
-            let fewer = [&lines[..first], &lines[last + 1..]].concat();
-            if let Some(same) =
-                fault_in(&fewer.join("\n"), seed).filter(|other| other.culprit == fault.culprit)
-            {
-                (lines, fault, has_shrunk) = (fewer, same, true);
-            }
+    let mut reducer = reducer_for(source, Language::Glsl);
+    while fault.culprit != FRONT_END
+        && let Some(candidate) = reducer.candidate()
+    {
+        if let Some(same) = fault_in(candidate, seed).filter(|other| other.culprit == fault.culprit)
+        {
+            fault = same;
+            reducer.accept();
         }
     }
-    (lines.join("\n"), fault)
+    (reducer.text().into(), fault)
+}
+
+#[test]
+fn a_planted_fault_is_reduced_to_a_few_lines() {
+    let shows_fault = |source: &str| {
+        let Ok(right) = check::lower("random.frag", source, false) else {
+            return false;
+        };
+        let mut wrong = right.clone();
+        for inst in right
+            .walk_functions()
+            .filter(|&inst| right[inst].op == Op::Sub)
+        {
+            wrong[inst].operands.swap(0, 1);
+        }
+        check::picture(&right)
+            .is_ok_and(|right| check::picture(&wrong).is_ok_and(|wrong| wrong != right))
+    };
+    let mut sources = QUICK_SEEDS.map(program::generate);
+    let source =
+        sources.find(|source| (50..80).contains(&source.lines().count()) && shows_fault(source));
+    let mut reducer = reducer_for(&source.unwrap(), Language::Glsl);
+    while let Some(candidate) = reducer.candidate() {
+        if shows_fault(candidate) {
+            reducer.accept();
+        }
+    }
+    assert!(reducer.text().lines().count() < 15, "{}", reducer.text());
 }
 
 #[test]

@@ -5,7 +5,12 @@
 //! declarations, which survive such an error.
 
 mod declared;
+mod definitions;
 mod members;
+mod outline;
+
+pub use definitions::{definitions, definitions_in_macros};
+pub use outline::{Declaration, declarations};
 
 use crate::tree::{Symbol, Tree};
 use crate::types::Type;
