@@ -1,4 +1,5 @@
 // What a stranger's link or a fault in the compiler must not do to the page.
+import { trapOnPoison } from './mocks';
 import {
   button,
   expect,
@@ -25,16 +26,7 @@ const GREEN_TOY = toy('vec4(0, 1, 0, 1)');
 test('after a trap, the source is kept, a link reproduces it, and a new worker compiles', async ({
   page,
 }) => {
-  // The worker's wasm really traps, on any question that holds the word.
-  const trap = `addEventListener('message', ({ data }) => {
-    if (!JSON.stringify(data).includes('poison')) return;
-    const unreachable = Uint8Array.from(atob('AGFzbQEAAAABBAFgAAADAgEACAEACgUBAwAACw=='), (c) => c.charCodeAt(0));
-    performance.now = () => new WebAssembly.Instance(new WebAssembly.Module(unreachable));
-  });`;
-  await page.context().route('**/worker-*.js', async (route) => {
-    const response = await route.fetch();
-    await route.fulfill({ response, body: trap + (await response.text()) });
-  });
+  await trapOnPoison(page);
   await open(page, project(toy('vec4(1, 0, 0, 1)')));
   await shows(preview(page), RED);
   const [first] = page.workers();

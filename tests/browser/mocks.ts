@@ -1,4 +1,5 @@
-// Other browsers and other devices, imitated. Each function runs in the page, before anything is drawn.
+// Other browsers and other devices, imitated. Each function but the last runs in the page, before anything is drawn.
+import type { Page } from '@playwright/test';
 
 export function hideWebGpu(): void {
   Object.defineProperty(navigator, 'gpu', { value: undefined, configurable: true });
@@ -89,4 +90,17 @@ export function exposeDevice(): void {
     window.device = await requestDevice.call(this, options);
     return window.device;
   };
+}
+
+/** The worker's wasm really traps, on any question that holds the word `poison`. */
+export async function trapOnPoison(page: Page): Promise<void> {
+  const trap = `addEventListener('message', ({ data }) => {
+    if (!JSON.stringify(data).includes('poison')) return;
+    const unreachable = Uint8Array.from(atob('AGFzbQEAAAABBAFgAAADAgEACAEACgUBAwAACw=='), (c) => c.charCodeAt(0));
+    performance.now = () => new WebAssembly.Instance(new WebAssembly.Module(unreachable));
+  });`;
+  await page.context().route('**/worker-*.js', async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: trap + (await response.text()) });
+  });
 }

@@ -1,5 +1,6 @@
 // All that the page can ask of the compiler. Each question carries its whole request, so that a new
 // worker can answer for one that died.
+import type { Analyses } from './analyses';
 import { compiled, compiledInFull } from './compilations';
 import { trace, watch } from './debug';
 import { exploring } from './explore';
@@ -23,6 +24,10 @@ export const service = {
   ir: async (request: Request, step: number) => (await compiled(request)).compilation.ir(step),
 
   ...exploring,
+  /** `ui/workspace/analyze.ts` gives these their types. */
+  async analyze(name: keyof Analyses, args: unknown[]): Promise<unknown> {
+    return Reflect.apply((await import('./analyses')).analyses[name], undefined, args);
+  },
   trace,
   watch,
 

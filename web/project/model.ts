@@ -205,7 +205,7 @@ const namesDiffer = (list: { name: string }[]): boolean =>
 const MediaSchema = v.object({ id: v.string(), name: v.string(), type: v.string(), base64: v.string() });
 export type Media = v.InferOutput<typeof MediaSchema>;
 
-export const ProjectSchema = v.object({
+const UnpinnedSchema = v.object({
   title: v.string(),
   author: v.optional(v.string()),
   licence: v.optional(v.string()),
@@ -248,6 +248,13 @@ export const ProjectSchema = v.object({
   overrides: v.optional(v.record(v.string(), finite)),
   buffers: v.optional(v.array(BufferSchema)),
   media: v.array(MediaSchema),
+});
+const { passes, files, language, stage, host } = UnpinnedSchema.entries;
+
+export const ProjectSchema = v.object({
+  ...UnpinnedSchema.entries,
+  /** An earlier version of the source, to compare this one with. */
+  pinned: v.optional(v.object({ passes, files, language, stage, host })),
 });
 export type Project = v.InferOutput<typeof ProjectSchema>;
 

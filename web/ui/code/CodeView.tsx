@@ -132,9 +132,11 @@ interface CodeViewProps {
   stop?: Stop;
   /** One side of a diff does not wrap, so that its lines stay level with the other's. */
   isSide?: boolean;
+  /** Hears of a click on a line. */
+  onPick?(line: number): void;
 }
 
-export function CodeView({ workspace, shown, stop, isSide = false }: CodeViewProps): JSX.Element {
+export function CodeView({ workspace, shown, stop, isSide = false, onPick }: CodeViewProps): JSX.Element {
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView | undefined>(undefined);
   const before = useRef<Shown | undefined>(undefined);
@@ -203,11 +205,15 @@ export function CodeView({ workspace, shown, stop, isSide = false }: CodeViewPro
     scrollTo(editor.current, stop.line, 'nearest');
   }, [shown, stop]);
 
-  /** The places of each link of the line under the pointer. */
-  const chainsAt = (event: MouseEvent): Place[][] => {
+  /** 0 stands for no line. */
+  const lineAt = (event: MouseEvent): number => {
     const view = editor.current;
     const position = view?.posAtCoords(event) ?? undefined;
-    const line = position === undefined ? undefined : view?.state.doc.lineAt(position).number;
+    return view && position !== undefined ? view.state.doc.lineAt(position).number : 0;
+  };
+  /** The places of each link of the line under the pointer. */
+  const chainsAt = (event: MouseEvent): Place[][] => {
+    const line = lineAt(event);
     return shown.links
       .filter((link) => link.line === line)
       .map((link) => placesOf(link.origins, shown.sources));
@@ -223,7 +229,10 @@ export function CodeView({ workspace, shown, stop, isSide = false }: CodeViewPro
         ref={parent}
         onPointerMove={(event) => point(chainsAt(event))}
         onPointerLeave={() => point()}
-        onPointerUp={(event) => reveal(workspace, chainsAt(event)[0])}
+        onPointerUp={(event) => {
+          reveal(workspace, chainsAt(event)[0]);
+          onPick?.(lineAt(event) || 1);
+        }}
       />
       {pointed && pointed.length > 1 && (
         <CallChain workspace={workspace} places={pointed} sources={shown.sources} />

@@ -1,4 +1,5 @@
 // Questions for the compiler that several text panes ask.
+import type { GlslStage } from '../../compiler/service';
 import { ask } from '../../compiler/shared';
 import type { Listing, Request, Summary } from '../../compiler/types';
 
@@ -22,4 +23,21 @@ export async function outlineOf(request: Request, kind: 'tokens' | 'syntax'): Pr
 export async function translatedListing(request: Request, to: 'msl' | 'hlsl'): Promise<Listing> {
   await checkedSummary(request);
   return { text: await ask('translate', request, to), links: [] };
+}
+
+/** GLSL has room for one entry point, so a module with several gives a shader for each stage, one after another. */
+export async function glslListing(request: Request): Promise<Listing> {
+  const { reflection } = await checkedSummary(request);
+  const entries = reflection?.entryPoints ?? [];
+  if (entries.length <= 1) return { text: await ask('translate', request, 'glsl'), links: [] };
+  const parts: string[] = [];
+  for (const entry of entries) {
+    const { stage, name } = entry;
+    const isFirst = entry === entries.find((other) => other.stage === stage);
+    const text = isFirst
+      ? await ask('translate', request, 'glsl', stage as GlslStage)
+      : '// Only the first entry point of each stage is translated.\n';
+    parts.push(`// The ${stage} shader, from \`${name}\`\n${text}`);
+  }
+  return { text: parts.join('\n'), links: [] };
 }

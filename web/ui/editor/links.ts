@@ -42,7 +42,8 @@ class SourceLinks {
         this.#send(showBreakpoints.of(own));
       }),
       effect(() => {
-        const stop = inspection.stop.value;
+        const values = inspection.marks.value?.get(tab);
+        const stop = inspection.stop.value ?? (values && { tab, line: 0, values, hasNonFinite: false });
         this.#send(showStop.of(stop?.tab === tab ? stopInEditor(workspace, stop) : undefined));
       }),
     ];

@@ -11,13 +11,19 @@ import { useLoaded } from '../widgets/hooks';
 import { counted } from '../widgets/labels';
 import { Prose } from '../widgets/Prose';
 import { Styles } from '../widgets/Styles';
+import { differenceOf } from '../workspace/difference';
 import type { PaneProps } from '../workspace/pane';
+import { momentOf } from '../workspace/photograph';
 import { tabOf } from '../workspace/pipeline';
 import { sourcesOf } from '../workspace/places';
 import { redraw, replayOf } from '../workspace/redraw';
+import type { Fault } from '../workspace/reducing';
 import { Pictures, type PicturesProps } from './Pictures';
+import { Reduction } from './Reduction';
 import css from './tools.css?inline';
 
+/** Each try draws two pictures, so they are kept small. */
+const SHRINKING_WIDTH = 320;
 const PRESETS = ['-O0', '-O1', '-O2', '-O2 --fast-math'];
 
 /** A level, as the command line writes it, or else passes with commas between them. */
@@ -59,9 +65,22 @@ export function Comparison({ workspace, compiled }: PaneProps): JSX.Element {
       await redraw(workspace, replay, first),
       await redraw(workspace, replay, second),
     ];
-    return { pictures, isOnScreen: !replay.isBottomUp };
+    const isOnScreen = !replay.isBottomUp;
+    return { pictures, isOnScreen, differs: differenceOf(...pictures, isOnScreen).count > 0 };
   }, texts);
   const error = code.error ?? drawn.error;
+
+  const [fault, setFault] = useState<Fault | undefined>(undefined);
+  if (fault) return <Reduction workspace={workspace} fault={fault} />;
+  const shrink = () => {
+    const pipelines = texts.map(optionsFrom) as [Options, Options];
+    setFault({
+      kind: 'difference',
+      tab: tabOf(compiled),
+      pipelines,
+      moment: momentOf(workspace, SHRINKING_WIDTH),
+    });
+  };
 
   return (
     <>
@@ -91,6 +110,13 @@ export function Comparison({ workspace, compiled }: PaneProps): JSX.Element {
         />
       </p>
       {code.value && drawn.value && <Pictures {...drawn.value} captions={code.value.captions} />}
+      {drawn.value?.differs && (
+        <div>
+          <button type="button" class="primary" onClick={shrink}>
+            Shrink the source while they differ
+          </button>
+        </div>
+      )}
       {code.value && (
         <div class="listing compared">
           <SideBySide workspace={workspace} sides={code.value.sides} />

@@ -1,6 +1,6 @@
 // The call graph and the control-flow graph, drawn, and linked to the source as the listings are.
 
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Drawing } from '../../compiler/graphs';
 import { ask } from '../../compiler/shared';
@@ -94,12 +94,34 @@ function Graph({
   );
 }
 
+interface GraphViewProps extends PaneProps {
+  drawing: Drawing | undefined;
+  error: Error | undefined;
+  label: string;
+  /** The toolbar's controls and caption. */
+  children: ComponentChildren;
+}
+
+export function GraphView({ drawing, error, children, ...props }: GraphViewProps): JSX.Element {
+  const [zoom, setZoom] = useState(1);
+  return (
+    <div class="listing">
+      <Styles css={css} />
+      <div class="toolbar">
+        {children}
+        <IconButton icon="minus" label="Zoom out" onClick={() => setZoom(zoom / ZOOM_STEP)} />
+        <IconButton icon="plus" label="Zoom in" onClick={() => setZoom(zoom * ZOOM_STEP)} />
+      </div>
+      {drawing ? <Graph {...props} drawing={drawing} zoom={zoom} /> : <p class="empty">{error?.message}</p>}
+    </div>
+  );
+}
+
 export function GraphOutput({ output, ...props }: PaneProps & { output: 'calls' | 'flow' }): JSX.Element {
   const { workspace, compiled } = props;
   const { request, summary } = compiled;
   const { step: key = '', function: only } = workspace.view.value;
   const step = Math.max(0, stepKeys(summary.steps).indexOf(key));
-  const [zoom, setZoom] = useState(1);
   const functions = useLoaded(
     () => (output === 'flow' ? ask('spirvFunctions', forVulkan(request)) : undefined),
     [request],
@@ -115,30 +137,20 @@ export function GraphOutput({ output, ...props }: PaneProps & { output: 'calls' 
     [request, step, name],
   );
   return (
-    <div class="listing">
-      <Styles css={css} />
-      <div class="toolbar">
-        {functions && functions.length > 1 && (
-          <Select
-            label="Function"
-            options={optionsOf(functions)}
-            value={name ?? ''}
-            onChange={(name) => workspace.look({ function: name })}
-          />
-        )}
-        <span class="caption">
-          {output === 'calls'
-            ? `Which function calls which, after ${summary.steps[step]?.name}.`
-            : 'The SPIR-V’s blocks. Dashed edges only mark structure.'}
-        </span>
-        <IconButton icon="minus" label="Zoom out" onClick={() => setZoom(zoom / ZOOM_STEP)} />
-        <IconButton icon="plus" label="Zoom in" onClick={() => setZoom(zoom * ZOOM_STEP)} />
-      </div>
-      {drawing ? (
-        <Graph {...props} drawing={drawing} zoom={zoom} label={output === 'calls' ? 'Calls' : 'Blocks'} />
-      ) : (
-        <p class="empty">{error?.message}</p>
+    <GraphView {...props} drawing={drawing} error={error} label={output === 'calls' ? 'Calls' : 'Blocks'}>
+      {functions && functions.length > 1 && (
+        <Select
+          label="Function"
+          options={optionsOf(functions)}
+          value={name ?? ''}
+          onChange={(name) => workspace.look({ function: name })}
+        />
       )}
-    </div>
+      <span class="caption">
+        {output === 'calls'
+          ? `Which function calls which, after ${summary.steps[step]?.name}.`
+          : 'The SPIR-V’s blocks. Dashed edges only mark structure.'}
+      </span>
+    </GraphView>
   );
 }

@@ -2,3 +2,4 @@
 export { Bisection } from './Bisection';
 export { BugReport } from './BugReport';
 export { Comparison } from './Comparison';
+export { Reduction } from './Reduction';

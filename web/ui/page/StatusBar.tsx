@@ -6,6 +6,7 @@ import type { Summary } from '../../compiler/types';
 import type { PageProps } from '../session/props';
 import { SaveStatus } from '../session/SaveStatus';
 import { counted } from '../widgets/labels';
+import { ShrinkOffer } from './ShrinkOffer';
 import { describeSize } from './size';
 
 function describe({ milliseconds, steps, wgsl }: Summary): string {
@@ -39,6 +40,7 @@ export function StatusBar({ workspace, session }: PageProps): JSX.Element {
           Compile (Alt+Enter)
         </button>
       )}
+      <ShrinkOffer workspace={workspace} />
       <span class="spacer" />
       <SaveStatus keeper={session.keeper} />
       <span>{api}</span>

@@ -3,49 +3,27 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { ask } from '../../compiler/shared';
-import type { Remark, Step } from '../../compiler/types';
+import type { Step } from '../../compiler/types';
 import { CodeView, type Shown } from '../code/CodeView';
 import { SideBySide } from '../code/SideBySide';
 import { FunctionChoice, Toolbar } from '../code/Toolbar';
 import { ExplorerMenu } from '../explorer/ExplorerMenu';
 import { InlineOffer } from '../explorer/InlineOffer';
 import { PassList } from '../explorer/PassList';
+import { Remarks } from '../explorer/Remarks';
 import { Select } from '../widgets/fields';
 import { saveFile } from '../widgets/files';
 import { useLoaded } from '../widgets/hooks';
 import { Prose } from '../widgets/Prose';
 import type { Pane, PaneProps } from '../workspace/pane';
-import { sourcesOf, visit } from '../workspace/places';
+import { sourcesOf } from '../workspace/places';
 import { lastStepInSsa, stepKeys } from '../workspace/steps';
-import type { Workspace } from '../workspace/workspace';
 
-const MOST_REMARKS = 200;
 const LAYOUTS = [
   [undefined, 'Diff'],
   ['sides', 'Side by side'],
   ['whole', 'Whole'],
 ] as const;
-
-function Remarks({ workspace, remarks }: { workspace: Workspace; remarks: Remark[] }): JSX.Element {
-  return (
-    <ul class="remarks" aria-label="Remarks">
-      {remarks.slice(0, MOST_REMARKS).map(({ message, location }, index) => (
-        <li key={index}>
-          <button
-            type="button"
-            onClick={() => location && visit(workspace, { tab: location.file, ...location.start })}
-          >
-            <span>
-              <Prose text={message} />
-            </span>
-            {location && <span class="place">line {location.start.line}</span>}
-          </button>
-        </li>
-      ))}
-      {remarks.length > MOST_REMARKS && <li class="place">and {remarks.length - MOST_REMARKS} more</li>}
-    </ul>
-  );
-}
 
 function Purpose({ step, isFirst }: { step: Step | undefined; isFirst: boolean }): JSX.Element {
   const help = useLoaded(() => ask('passes'), []).value?.find(({ name }) => name === step?.name)?.help;

@@ -20,6 +20,8 @@ export class Inspection {
   readonly hovered = signal<Place | undefined>(undefined);
   readonly selection = signal<{ tab: string; from: number; to: number } | undefined>(undefined);
   readonly stop = signal<Stop | undefined>(undefined);
+  /** What an analysis says of source lines: by tab, and then by line. */
+  readonly marks = signal<Map<string, Map<number, string>> | undefined>(undefined);
   /** A picture to show in place of the shader's. */
   readonly overlay = signal<ImageData | undefined>(undefined);
 }

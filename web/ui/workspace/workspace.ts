@@ -31,7 +31,7 @@ export interface Environment {
 }
 
 /** Changing one of these fields of a project needs no compile. */
-const COSMETIC_FIELDS = ['title', 'author', 'licence', 'uniforms'];
+const COSMETIC_FIELDS = ['title', 'author', 'licence', 'uniforms', 'pinned'];
 
 function needsCompile(before: Project, after: Project): boolean {
   const keys = Object.keys({ ...before, ...after }) as (keyof Project)[];
