@@ -64,14 +64,7 @@ fn end_cases(program: &mut Program, cases: &mut Vec<Case>, span: Span) {
         }
         next = case.statements.clone();
     }
-    if program.to != Language::Wgsl {
-        return;
-    }
-    for case in cases.iter_mut() {
-        case.statements
-            .pop_if(|last| matches!(last.kind, StatementKind::Break));
-    }
-    if cases.iter().all(|case| !case.is_default) {
+    if program.to == Language::Wgsl && cases.iter().all(|case| !case.is_default) {
         cases.push(Case {
             labels: Vec::new(),
             is_default: true,

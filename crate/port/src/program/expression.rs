@@ -77,6 +77,17 @@ pub enum Piece {
     Type(Type),
 }
 
+impl Spelled {
+    /// Whether the text has the operands in their own order.
+    pub fn keeps_order(&self) -> bool {
+        let position = |piece: &Piece| match *piece {
+            Piece::Operand(position) => Some(position),
+            _ => None,
+        };
+        self.pieces.iter().filter_map(position).is_sorted()
+    }
+}
+
 /// Two expressions are the same wherever they stand.
 impl PartialEq for Expression {
     fn eq(&self, other: &Self) -> bool {

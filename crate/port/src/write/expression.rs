@@ -413,7 +413,9 @@ impl Writer<'_> {
             if before.trim_end().ends_with(['(', ',', '[', '='])
                 && (after.is_empty() || after.starts_with([')', ',', ']']))
             {
-                self.break_between(previous, operand.span);
+                if spelled.keeps_order() {
+                    self.break_between(previous, operand.span);
+                }
                 self.listed(operand, !after.starts_with(','));
                 previous = operand.span;
             } else {

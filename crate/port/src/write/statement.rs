@@ -203,7 +203,16 @@ impl Writer<'_> {
                 .statements
                 .iter()
                 .any(|each| matches!(each.kind, StatementKind::Declare(..)));
-            if self.to == Wgsl && case.statements.is_empty() {
+            // In WGSL a case ends by itself.
+            let statements = match case.statements.split_last() {
+                Some((last, rest))
+                    if self.to == Wgsl && matches!(last.kind, StatementKind::Break) =>
+                {
+                    rest
+                }
+                _ => &case.statements,
+            };
+            if self.to == Wgsl && statements.is_empty() {
                 self.page.push(" {}");
                 continue;
             }
@@ -213,7 +222,7 @@ impl Writer<'_> {
                 ""
             });
             self.page.depth += 1;
-            self.statements(&case.statements);
+            self.statements(statements);
             if let Some(last) = case
                 .statements
                 .iter()

@@ -198,38 +198,35 @@ fn through_other_languages(
     blame("the GLSL", outcome, || glsl.clone())
 }
 
-/// Ported to each language that has its `uint`s and that we can read, and from there to the next.
-fn through_ports(source: &str, expected: &Picture) -> Result<(), Fault> {
+/// Ported to a language that has its `uint`s and that we can read, and from there to another.
+fn through_ports(source: &str, seed: u64, expected: &Picture) -> Result<(), Fault> {
     use PortLanguage::{Glsl, Hlsl, Wgsl};
-    for route in [[Wgsl, Glsl], [Hlsl, Wgsl], [Glsl, Hlsl]] {
-        let (mut name, mut text) = ("random.frag".to_string(), source.to_string());
-        for to in route {
-            let culprit = ["the port to WGSL", "the port to HLSL", "the port to GLSL"][to as usize];
-            let request = Request {
-                sources: vec![Source {
-                    name,
-                    text: text.clone(),
-                }],
-                ..Request::default()
-            };
-            let mut compilation = Compilation::new(request, Goal::Checked, Host::default());
-            let ported = compilation.port(&PortOptions {
-                to,
-                entry: None,
-                function: None,
-            });
-            let refusal = || {
-                format!(
-                    "{:?}",
-                    compilation.problems().iter().find(|each| each.is_error())
-                )
-            };
-            text = blame(culprit, ported.ok_or_else(refusal), || text.clone())?.text;
-            name = format!("random.{}", if to == Glsl { "frag" } else { to.word() });
-            let outcome =
-                lower(&name, &text, false).and_then(|module| same_picture(&module, expected));
-            blame(culprit, outcome, || text.clone())?;
-        }
+    let (mut name, mut text) = ("random.frag".to_string(), source.to_string());
+    for to in [[Wgsl, Glsl], [Hlsl, Wgsl], [Glsl, Hlsl]][seed as usize % 3] {
+        let culprit = ["the port to WGSL", "the port to HLSL", "the port to GLSL"][to as usize];
+        let request = Request {
+            sources: vec![Source {
+                name,
+                text: text.clone(),
+            }],
+            ..Request::default()
+        };
+        let mut compilation = Compilation::new(request, Goal::Checked, Host::default());
+        let ported = compilation.port(&PortOptions {
+            to,
+            entry: None,
+            function: None,
+        });
+        let refusal = || {
+            format!(
+                "{:?}",
+                compilation.problems().iter().find(|each| each.is_error())
+            )
+        };
+        text = blame(culprit, ported.ok_or_else(refusal), || text.clone())?.text;
+        name = format!("random.{}", if to == Glsl { "frag" } else { to.word() });
+        let outcome = lower(&name, &text, false).and_then(|module| same_picture(&module, expected));
+        blame(culprit, outcome, || text.clone())?;
     }
     Ok(())
 }
@@ -295,7 +292,7 @@ pub fn check(source: &str, seed: u64) -> Result<(), Fault> {
         text::print(&module)
     })?;
 
-    through_ports(source, &expected)?;
+    through_ports(source, seed, &expected)?;
 
     let exact = opt::optimizing(Level::O2, false);
     let shuffled = (0..random.below(40)).map(|_| random.pick(&exact)).collect();

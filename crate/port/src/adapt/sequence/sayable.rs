@@ -3,7 +3,7 @@
 use super::Sequencer;
 use crate::Language;
 use crate::language::Order;
-use crate::program::{Effects, Expression, Form, Kind, Piece};
+use crate::program::{Effects, Expression, Form, Kind};
 use shaderscope_tree::BinaryOperator::{Comma, LogicalAnd, LogicalOr};
 use shaderscope_tree::Direction;
 
@@ -100,19 +100,8 @@ impl Sequencer<'_> {
                 }
                 true
             }
-            Kind::Spelled(spelled) => {
-                let position = |piece: &Piece| {
-                    if let Piece::Operand(position) = *piece {
-                        Some(position)
-                    } else {
-                        None
-                    }
-                };
-                if !spelled.pieces.iter().filter_map(position).is_sorted() {
-                    return false;
-                }
-                true
-            }
+            Kind::Spelled(spelled) if !spelled.keeps_order() => return false,
+            Kind::Spelled(_) => true,
             kind => *kind == Kind::Construct,
         };
         rules.order == Order::All || (rules.order == Order::Arguments && is_call)
