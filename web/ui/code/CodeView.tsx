@@ -12,7 +12,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Listing, Source, SourceLine } from '../../compiler/types';
 import { OUTPUTS, type OutputName } from '../../project/outputs';
-import type { Stop } from '../workspace/inspection';
+import type { LineMarks } from '../workspace/inspection';
 import { followed, inEditor, isWithin, placesOf, pointAt, reveal } from '../workspace/places';
 import type { Place, Workspace } from '../workspace/workspace';
 import { changeBetween } from './change';
@@ -129,7 +129,7 @@ interface CodeViewProps {
   workspace: Workspace;
   shown: Shown;
   /** Where the debugger is in this listing. */
-  stop?: Stop;
+  stop?: LineMarks;
   /** One side of a diff does not wrap, so that its lines stay level with the other's. */
   isSide?: boolean;
   /** Hears of a click on a line. */

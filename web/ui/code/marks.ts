@@ -10,11 +10,11 @@ import {
   type ViewUpdate,
 } from '@codemirror/view';
 import type { Breakpoint } from '../../project/model';
-import type { Stop } from '../workspace/inspection';
+import type { LineMarks } from '../workspace/inspection';
 import type { Workspace } from '../workspace/workspace';
 
 export const showBreakpoints = StateEffect.define<Breakpoint[]>();
-export const showStop = StateEffect.define<Stop | undefined>();
+export const showStop = StateEffect.define<LineMarks | undefined>();
 
 class Dot extends GutterMarker {
   constructor(override readonly elementClass: string) {
@@ -38,7 +38,7 @@ export const stopMarks = StateField.define<DecorationSet>({
   create: () => Decoration.none,
   update(old, { effects, changes, newDoc }) {
     const effect = effects.find((effect) => effect.is(showStop));
-    const stop: Stop | undefined = effect?.value;
+    const stop: LineMarks | undefined = effect?.value;
     if (!stop) return effect ? Decoration.none : old.map(changes);
     const marks = [...stop.values].map(([line, text]) => ({
       line,

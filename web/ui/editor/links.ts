@@ -5,7 +5,7 @@ import { type EditorView, ViewPlugin, type ViewUpdate } from '@codemirror/view';
 import { computed, effect } from '@preact/signals';
 import { ask } from '../../compiler/shared';
 import { debuggerMarks, moveBreakpoints, showBreakpoints, showStop, toggleBreakpoint } from '../code/marks';
-import type { Stop } from '../workspace/inspection';
+import type { LineMarks } from '../workspace/inspection';
 import { inEditor, sourcesOf } from '../workspace/places';
 import type { Workspace } from '../workspace/workspace';
 import { costGutter, showCosts } from './costs';
@@ -14,7 +14,7 @@ import { costGutter, showCosts } from './costs';
 const COSTS_DELAY_MS = 150;
 
 /** The debugger runs the text that was compiled, whose lines may have moved since. */
-function stopInEditor(workspace: Workspace, stop: Stop): Stop {
+function stopInEditor(workspace: Workspace, stop: LineMarks): LineMarks {
   // No mark is drawn for line 0.
   const lineNow = (line: number) => inEditor(workspace, { tab: stop.tab, line })?.line ?? 0;
   const values = new Map([...stop.values].map(([line, text]) => [lineNow(line), text]));
@@ -43,7 +43,7 @@ class SourceLinks {
       }),
       effect(() => {
         const values = inspection.marks.value?.get(tab);
-        const stop = inspection.stop.value ?? (values && { tab, line: 0, values, hasNonFinite: false });
+        const stop = inspection.stop.value ?? (values && { tab, line: 0, values });
         this.#send(showStop.of(stop?.tab === tab ? stopInEditor(workspace, stop) : undefined));
       }),
     ];

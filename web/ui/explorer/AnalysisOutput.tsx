@@ -7,7 +7,7 @@ import { NumberInput } from '../widgets/fields';
 import { useLoaded } from '../widgets/hooks';
 import { Styles } from '../widgets/Styles';
 import { analyze } from '../workspace/analyze';
-import type { Stop } from '../workspace/inspection';
+import type { LineMarks } from '../workspace/inspection';
 import type { PaneProps } from '../workspace/pane';
 import { sourcesOf } from '../workspace/places';
 import css from './costs.css?inline';
@@ -55,7 +55,7 @@ export function AnalysisOutput({ analysis, children, ...props }: AnalysisProps):
   const line = (picked && picked.shown === view?.shown ? picked.line : view?.focus) ?? 1;
   const choose = (line: number) => pick({ shown: view?.shown, line });
   const stop = useMemo(
-    (): Stop | undefined => view && { tab: '', line, values: view.notes, hasNonFinite: false },
+    (): LineMarks | undefined => view && { tab: '', line, values: view.notes },
     [view, line],
   );
   const explained = useLoaded(

@@ -13,6 +13,9 @@ export interface Stop extends Place {
   sources: Source[];
 }
 
+/** A line to light, and words for the ends of lines. */
+export type LineMarks = Pick<Stop, 'tab' | 'line' | 'values'>;
+
 export class Inspection {
   /** The output that is on the screen. While it is the debugger, a click on the picture picks a pixel. */
   readonly output = signal<OutputName | undefined>(undefined);
