@@ -93,3 +93,16 @@ fn a_gather_takes_any_offset_for_webgpu() {
     let output = compiled(source, |_| {});
     assert_eq!(output.wgsl.unwrap().matches("textureGather(").count(), 4);
 }
+
+#[test]
+fn bools_pass_between_the_lanes_of_a_wave_for_webgpu() {
+    let source = "float4 main(float2 uv : UV) : SV_Target {
+        return QuadAny(uv.x > 0) + WaveReadLaneAt(uv > 0, 1).y + WaveReadLaneFirst(uv.y > 0) + WaveActiveAllEqual(uv.x > 1);
+    }";
+    let output = compiled(source, |_| {});
+    assert!(
+        output.wgsl.is_some_and(|wgsl| wgsl.contains("quadSwapX(")),
+        "{:?}",
+        output.diagnostics
+    );
+}
