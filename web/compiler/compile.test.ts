@@ -50,3 +50,16 @@ test('SPIR-V comes as bytes, in any view', async () => {
   expect((await compile(shifted.subarray(0, 30))).diagnostics).toMatchObject([{ severity: 'error' }]);
   await expect(compile(undefined)).rejects.toThrow('must be a string');
 });
+
+test('an extension that only the full module has is used, even where the source can do without it', async () => {
+  const source = `#version 460
+#extension GL_KHR_shader_subgroup_arithmetic : enable
+layout(local_size_x = 64) in;
+layout(binding = 0) buffer Sums { float sum; };
+void main() {
+#ifdef GL_KHR_shader_subgroup_arithmetic
+  sum = subgroupAdd(sum);
+#endif
+}`;
+  expect((await compile(source)).wgsl).toContain('subgroupAdd(');
+});

@@ -79,7 +79,7 @@ export type HostName = "none" | "compute-toys" | "isf" | "three" | "p5" | "gl-tr
 /**
  * A pipeline stage, or one of SkSL's kinds of program.
  */
-export type Stage = "vertex" | "fragment" | "compute" | "geometry" | "tess-control" | "tess-eval" | "shader" | "color-filter" | "blender" | "fragment-processor" | "pipeline-stage";
+export type Stage = "vertex" | "fragment" | "compute" | "geometry" | "tess-control" | "tess-eval" | "shader" | "color-filter" | "blender" | "fragment-processor" | "pipeline-stage" | "task" | "mesh" | "ray-generation" | "closest-hit" | "any-hit" | "miss" | "intersection" | "callable";
 
 /**
  * What will run the compiled shader.
@@ -271,7 +271,7 @@ export type EntryPoint = {
  */
 name: string,
 /**
- * `vertex`, `fragment`, `compute`, `geometry`, `tess-control`, `tess-eval`, or else SPIR-V's name for it.
+ * A stage as `--stage` names it. For SPIR-V, the stages of meshes and rays keep SPIR-V's names.
  */
 stage: string,
 /**

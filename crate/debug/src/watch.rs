@@ -177,7 +177,7 @@ impl<'a> Evaluator<'a> {
         let stage = shader.entry.stage;
         let mut other_lanes = Vec::new();
         if stage == ExecutionModel::Fragment
-            && code().any(|data| data.op.effect() == Effect::Derivative)
+            && code().any(|data| matches!(data.op.effect(), Effect::Derivative | Effect::Subgroup))
         {
             other_lanes.extend((0..QUAD).filter(|&lane| lane != run.invocation.lane(stage)));
         }

@@ -3,7 +3,7 @@
 
 use crate::builtins::entry_forms;
 use crate::profile::{DESKTOP_VERSIONS, ES_VERSIONS, Extension, Profile, feature, sksl_rule};
-use crate::{Dialect, Options, ProgramKind};
+use crate::{Dialect, Options, ProgramKind, lacking};
 use shaderscope_ir::{Diagnostic, FileId, Names, Sources, Span};
 use shaderscope_preprocess::{
     Directive, EntryCode, Input, Language, Predefined, Preprocessed, Symbol,
@@ -64,6 +64,15 @@ impl Language for Glsl<'_> {
                 Some(Err(error.help(help)))
             }
             "extension" if directive.is_active => Some(self.extension(directive)),
+            "pragma" if directive.is_active && self.profile.has_later_extensions() => {
+                let word = directive
+                    .operands
+                    .first()
+                    .map(|token| token.spelling(directive.names));
+                self.profile.wants_memory_model |=
+                    word.is_some_and(|word| word == "use_vulkan_memory_model");
+                None
+            }
             _ => None,
         }
     }
@@ -216,15 +225,23 @@ impl Glsl<'_> {
             }
             return Ok(());
         }
-        let message = format!(
-            "the extension `{text}` is not supported in {}",
-            profile.name()
-        );
+        let is_lacking = profile.has_later_extensions() && lacking::is_extension(&text);
+        let message = if is_lacking {
+            format!("Shaderscope lacks the extension `{text}`")
+        } else {
+            format!(
+                "the extension `{text}` is not supported in {}",
+                profile.name()
+            )
+        };
         let problem = if action == "require" {
             Diagnostic::error(name.span, message)
         } else {
             Diagnostic::warning(name.span, message)
         };
+        if is_lacking {
+            return Err(problem);
+        }
         Err(suggest(problem, &text, available.map(Extension::name)))
     }
 }

@@ -12,11 +12,13 @@ mod assist;
 mod builtins;
 mod check;
 mod directives;
+mod lacking;
 mod options;
 mod outline;
 mod parse;
 mod profile;
 mod qualifiers;
+mod requirements;
 mod sksl_kind;
 mod syntax;
 mod type_names;
@@ -29,9 +31,9 @@ pub use shaderscope_tree::assist::Meaning;
 pub use watch::lower_watch;
 
 use builtins::entry_forms;
-use profile::{Profile, sksl_rule};
+use profile::{Extension, Profile, sksl_rule};
 use shaderscope_ir::{
-    Diagnostic, FileId, Label, Module, Name, Names, Sources, Span, sort_by_ranks,
+    Diagnostic, FileId, IS_COMPLETE, Label, Module, Name, Names, Sources, Span, sort_by_ranks,
 };
 use shaderscope_preprocess::MacroUse;
 use shaderscope_tree::Tree;
@@ -92,6 +94,14 @@ pub fn analyze(sources: &mut Sources, files: &[FileId], options: &Options) -> An
     for diagnostic in &mut diagnostics {
         name_macro(diagnostic, &source.macro_uses, &tree.names);
     }
+    if profile.has_later_extensions() {
+        let is_declared = |word: &str| {
+            tree.bindings
+                .iter()
+                .any(|(_, binding)| &tree.names[binding.name] == word)
+        };
+        lacking::blame(&mut diagnostics, sources, is_declared);
+    }
     let mut sections = Vec::new();
     for section in &syntax.sections {
         let code = match section.code.file {
@@ -148,6 +158,21 @@ impl Analysis {
         self.tree.entry.is_some()
     }
 
+    /// Whether only the complete build can be trusted with this source. An error may be the use of
+    /// something that this build lacks, and a macro may be one that only that build defines.
+    pub fn needs_complete_build(&self) -> bool {
+        const MACROS: [&str; 3] = ["GL_ES", "GL_core_profile", "GL_FRAGMENT_PRECISION_HIGH"];
+        let is_unknown = |name: &str| {
+            name == "use_vulkan_memory_model"
+                || (name.starts_with("GL_")
+                    && !MACROS.contains(&name)
+                    && Extension::named(name).is_none())
+        };
+        !IS_COMPLETE
+            && self.profile.may_be_for_vulkan()
+            && (self.has_errors() || self.tree.names.iter().any(is_unknown))
+    }
+
     /// The kind that the program was checked as.
     pub fn kind(&self) -> ProgramKind {
         self.profile.kind
@@ -183,7 +208,10 @@ impl Analysis {
             return Err(error.clone());
         }
         let entry = self.tree.entry.ok_or_else(|| self.no_entry_point())?;
-        let module = shaderscope_tree::lower(&self.tree, entry, is_whole_stage)?;
+        let mut module = shaderscope_tree::lower(&self.tree, entry, is_whole_stage)?;
+        if self.profile.has_later_extensions() {
+            requirements::declare(&mut module, &self.profile);
+        }
         match &self.missing_layout {
             Some(error) if is_whole_stage => Err(error.clone()),
             _ => Ok(module),

@@ -22,6 +22,14 @@ pub enum ProgramKind {
     /// For Shadertoy: the Image pass or a buffer.
     Fragment,
     Compute,
+    Task,
+    Mesh,
+    RayGeneration,
+    Intersection,
+    AnyHit,
+    ClosestHit,
+    Miss,
+    Callable,
     /// Shadertoy's `mainCubemap`.
     Cubemap,
     /// Shadertoy's `mainSound`.
@@ -43,6 +51,14 @@ impl ProgramKind {
             Self::Geometry => "geometry shader",
             Self::Fragment => "fragment shader",
             Self::Compute => "compute shader",
+            Self::Task => "task shader",
+            Self::Mesh => "mesh shader",
+            Self::RayGeneration => "ray generation shader",
+            Self::Intersection => "ray intersection shader",
+            Self::AnyHit => "ray any-hit shader",
+            Self::ClosestHit => "ray closest-hit shader",
+            Self::Miss => "ray miss shader",
+            Self::Callable => "callable shader",
             Self::Cubemap => "Cube pass",
             Self::Sound => "Sound pass",
             Self::Shader => "runtime shader",
@@ -55,9 +71,27 @@ impl ProgramKind {
 
     /// Whether it runs in the GPU's fragment stage.
     pub fn is_fragment(self) -> bool {
-        !matches!(
+        let is_for_vertices = matches!(
             self,
-            Self::Vertex | Self::TessControl | Self::TessEval | Self::Geometry | Self::Compute
+            Self::Vertex | Self::TessControl | Self::TessEval | Self::Geometry
+        );
+        !is_for_vertices && !self.has_workgroups() && !self.traces_rays()
+    }
+
+    pub(crate) fn has_workgroups(self) -> bool {
+        matches!(self, Self::Compute | Self::Task | Self::Mesh)
+    }
+
+    /// Whether it is a stage of a ray tracing pipeline.
+    pub(crate) fn traces_rays(self) -> bool {
+        matches!(
+            self,
+            Self::RayGeneration
+                | Self::Intersection
+                | Self::AnyHit
+                | Self::ClosestHit
+                | Self::Miss
+                | Self::Callable
         )
     }
 

@@ -127,6 +127,12 @@ impl Writer<'_> {
     fn type_specifier(&mut self, ty: &TypeSpecifier, depth: usize) {
         match &ty.base {
             BaseType::Named(name) => self.named(depth, "Type", *name),
+            BaseType::Generic(name, arguments) => {
+                self.named(depth, "Type", *name);
+                for &argument in arguments {
+                    self.expressions(Some(argument), depth + 1);
+                }
+            }
             BaseType::Struct(name, members) => {
                 self.line(
                     depth,
@@ -237,8 +243,8 @@ impl Writer<'_> {
 
     fn describe(&self, kind: &ExpressionKind) -> (String, Vec<ExpressionId>) {
         use ExpressionKind::{
-            Assign, Binary, Call, Conditional, Error, Field, Index, InitializerList, Literal, Name,
-            Step, String, Unary,
+            Assign, Binary, Call, Conditional, Error, Field, Generic, Index, InitializerList,
+            Literal, Name, Step, String, Unary,
         };
         match *kind {
             Error => ("Error".into(), vec![]),
@@ -248,6 +254,10 @@ impl Writer<'_> {
             Literal(Number::Integer { value, .. }) => (format!("Literal {value}"), vec![]),
             Literal(Number::Float { value, .. }) => (format!("Literal {value:?}"), vec![]),
             Literal(Number::Double(value)) => (format!("Literal {value:?}"), vec![]),
+            Generic(name, ref arguments) => (
+                format!("Type {}", &self.names[name.name]),
+                arguments.to_vec(),
+            ),
             Unary(operator, operand) => (format!("{operator:?}"), vec![operand]),
             Step {
                 operator,

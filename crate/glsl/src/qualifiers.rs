@@ -2,8 +2,8 @@
 //! layout. The typed tree does not know them, so the end of this file says what they mean to it.
 
 use crate::profile::words::Keyword;
-use shaderscope_ir::Span;
-use shaderscope_ir::spirv::ImageFormat;
+use shaderscope_ir::spirv::{ImageFormat, StorageClass};
+use shaderscope_ir::{IS_COMPLETE, Span};
 use shaderscope_tree::attributes::{
     Attributes, BlockAttributes, Capture, FunctionAttributes, Inlining, Interpolation, Memory,
     Placement, Resource, Varying,
@@ -24,15 +24,33 @@ impl Words {
         Keyword::PerVertex,
     ]);
     pub const AUXILIARY: Words = Words::of(&[Keyword::Centroid, Keyword::Sample, Keyword::Patch]);
-    pub const MEMORY: Words = Words::of(&[
+    /// A wider scope than the source asks for is always right, so these all count as `coherent`.
+    pub const COHERENCE: Words = Words::of(&[
         Keyword::Coherent,
+        Keyword::DeviceCoherent,
+        Keyword::QueueFamilyCoherent,
+        Keyword::WorkgroupCoherent,
+        Keyword::SubgroupCoherent,
+        Keyword::ShaderCallCoherent,
+        Keyword::NonPrivate,
+    ]);
+    pub const MEMORY: Words = Words::COHERENCE.and(&[
         Keyword::Volatile,
         Keyword::Restrict,
         Keyword::ReadOnly,
         Keyword::WriteOnly,
     ]);
     pub const DIRECTION: Words = Words::of(&[Keyword::In, Keyword::Out, Keyword::InOut]);
-    pub const STORAGE: Words = Words::DIRECTION.and(&[
+    /// The memory that a pipeline passes between shaders, other than inputs and outputs.
+    pub const PASSED: Words = Words::of(&[
+        Keyword::RayPayload,
+        Keyword::RayPayloadIn,
+        Keyword::CallableData,
+        Keyword::CallableDataIn,
+        Keyword::HitAttribute,
+        Keyword::TaskPayload,
+    ]);
+    pub const STORAGE: Words = Words::DIRECTION.union(Words::PASSED).and(&[
         Keyword::Uniform,
         Keyword::Attribute,
         Keyword::Varying,
@@ -92,6 +110,7 @@ pub enum Layout {
     BufferReference,
     ReferenceAlign,
     DescriptorHeap,
+    ShaderRecord,
     Stream,
     XfbBuffer,
     XfbOffset,
@@ -113,6 +132,13 @@ pub enum Layout {
 
     OriginUpperLeft,
     PixelCenterInteger,
+    PostDepthCoverage,
+    FullQuads,
+    QuadDerivatives,
+    Interlock,
+    DerivativeGroup,
+    /// `max_primitives`.
+    OutputPrimitives,
     /// `max_vertices`.
     OutputVertices,
     /// `vertices`.
@@ -184,10 +210,11 @@ impl Qualifiers {
             specialization_id: self.layout(Layout::ConstantId),
             is_precise: self.has(Keyword::Precise),
             is_color: self.has_layout(Layout::Color),
+            passed_in: self.passed_in(),
             memory: Memory {
                 is_read_only: self.has(Keyword::ReadOnly),
                 is_write_only: self.has(Keyword::WriteOnly),
-                is_coherent: self.has(Keyword::Coherent),
+                is_coherent: self.words.has_any(Words::COHERENCE),
                 is_volatile: self.has(Keyword::Volatile),
                 is_restricted: self.has(Keyword::Restrict),
             },
@@ -202,6 +229,28 @@ impl Qualifiers {
             },
             varying: self.varying(),
         }
+    }
+
+    pub fn passed_in(&self) -> Option<StorageClass> {
+        const CLASSES: [(Keyword, StorageClass); 6] = [
+            (Keyword::RayPayload, StorageClass::RayPayloadKHR),
+            (Keyword::RayPayloadIn, StorageClass::IncomingRayPayloadKHR),
+            (Keyword::CallableData, StorageClass::CallableDataKHR),
+            (
+                Keyword::CallableDataIn,
+                StorageClass::IncomingCallableDataKHR,
+            ),
+            (Keyword::HitAttribute, StorageClass::HitAttributeKHR),
+            (Keyword::TaskPayload, StorageClass::TaskPayloadWorkgroupEXT),
+        ];
+        if !IS_COMPLETE {
+            return None;
+        }
+        if self.has_layout(Layout::ShaderRecord) {
+            return Some(StorageClass::ShaderRecordBufferKHR);
+        }
+        let &(_, class) = CLASSES.iter().find(|&&(keyword, _)| self.has(keyword))?;
+        Some(class)
     }
 
     pub fn placement(&self) -> Placement {
@@ -234,6 +283,7 @@ impl Qualifiers {
                 is_at_sample: self.has(Keyword::Sample),
             },
             is_per_patch: self.has(Keyword::Patch),
+            is_per_primitive: self.has(Keyword::PerPrimitive),
             // That depends on the stage, so the checker sets it.
             is_vertex_array: false,
             is_invariant: self.has(Keyword::Invariant),

@@ -18,6 +18,8 @@ pub struct Syntax {
     pub entry_code: Vec<Option<Braces>>,
     pub expressions: Arena<ExpressionId, Expression>,
     pub sections: Vec<Section>,
+    /// Those of functions, such as `[[maximally_reconverges]]`, among those of statements.
+    pub attributes: Vec<Identifier>,
     /// The name in each `#define`.
     pub macros: Vec<(Name, Span)>,
     /// The words in text that error recovery skipped. Any of them may have been a declaration.
@@ -70,6 +72,7 @@ pub struct TypeSpecifier {
 
 pub enum BaseType {
     Named(Identifier),
+    Generic(Identifier, Arguments),
     Struct(Option<Identifier>, Vec<Variables>),
 }
 
@@ -175,6 +178,8 @@ pub enum ExpressionKind {
     Name(Name),
     Literal(Literal),
     String(Name),
+    /// A type that takes arguments, such as `tensorARM<float, 4>`.
+    Generic(Identifier, Arguments),
     Unary(UnaryOperator, ExpressionId),
     /// `++` adds and `--` subtracts.
     Step {

@@ -5,8 +5,11 @@ use crate::profile::feature::{
     MODERN, MULTISAMPLE_ARRAY_SAMPLERS, MULTISAMPLE_SAMPLERS, NON_SQUARE_MATRICES,
     RECTANGLE_SAMPLERS, SHADOW_SAMPLERS, SKSL, SKSL_PROGRAMS, VOLUME_SAMPLERS, VULKAN,
 };
+use crate::profile::vulkan::{
+    FLOAT16, FLOAT32, FLOAT64, INT8, INT16, INT32, LONG_IMAGES, RAY_QUERIES, RAYS,
+};
 use crate::profile::{Feature, NEVER, Profile, since, sksl_rule};
-use shaderscope_ir::{Scalar, Shape};
+use shaderscope_ir::{IS_COMPLETE, Scalar, Shape};
 use shaderscope_tree::Tree;
 use shaderscope_tree::types::{Child, Dimension, Image, Opaque, Type};
 
@@ -19,6 +22,28 @@ const GLSL_SCALARS: [(&str, &str, Scalar); 7] = [
     ("double", "d", Scalar::Double),
     ("int64_t", "i64", Scalar::Int64),
     ("uint64_t", "u64", Scalar::Uint64),
+];
+
+/// As [`GLSL_SCALARS`], for the names that say their width, with what each needs.
+const SIZED_SCALARS: [(&str, &str, Scalar, Feature); 9] = [
+    ("float16_t", "f16", Scalar::Half, FLOAT16),
+    ("float32_t", "f32", Scalar::Float, FLOAT32),
+    ("float64_t", "f64", Scalar::Double, FLOAT64),
+    ("int8_t", "i8", Scalar::Int8, INT8),
+    ("uint8_t", "u8", Scalar::Uint8, INT8),
+    ("int16_t", "i16", Scalar::Int16, INT16),
+    ("uint16_t", "u16", Scalar::Uint16, INT16),
+    ("int32_t", "i32", Scalar::Int, INT32),
+    ("uint32_t", "u32", Scalar::Uint, INT32),
+];
+
+const RAY_TYPES: [(&str, Type, Feature); 2] = [
+    (
+        "accelerationStructureEXT",
+        Type::Opaque(Opaque::AccelerationStructure),
+        RAYS,
+    ),
+    ("rayQueryEXT", Type::RayQuery, RAY_QUERIES),
 ];
 
 /// `half` and `short` compute in 32 bits, so they are other names for `float` and `int`.
@@ -90,6 +115,11 @@ pub fn built_in_type(name: &str, profile: &Profile) -> Option<(Type, Feature)> {
         };
         return Some((Type::Shaped(shape), feature));
     }
+    if profile.has_later_extensions()
+        && let Some(found) = later_type(name, profile)
+    {
+        return Some(found);
+    }
     let single = SINGLE_NAMES
         .iter()
         .find(|row| row.0 == name)
@@ -105,28 +135,52 @@ fn size(digit: u8) -> Option<u8> {
     }
 }
 
+/// The shape that `name` spells, given a scalar's own name and its prefix for `vec` and `mat`.
+fn shape_named(name: &str, scalar_name: &str, prefix: &str, scalar: Scalar) -> Option<Shape> {
+    let (columns, rows) = match *name.strip_prefix(prefix).unwrap_or_default().as_bytes() {
+        _ if name == scalar_name => (1, 1),
+        [b'v', b'e', b'c', lanes] => (1, size(lanes)?),
+        [b'm', b'a', b't', both] if scalar.is_float() => (size(both)?, size(both)?),
+        [b'm', b'a', b't', columns, b'x', rows] if scalar.is_float() => {
+            (size(columns)?, size(rows)?)
+        }
+        _ => return None,
+    };
+    Some(Shape {
+        scalar,
+        columns,
+        rows,
+    })
+}
+
 fn glsl_shape(name: &str) -> Option<(Shape, Feature)> {
     GLSL_SCALARS
         .iter()
         .find_map(|&(scalar_name, prefix, scalar)| {
-            let (columns, rows) = match *name.strip_prefix(prefix).unwrap_or_default().as_bytes() {
-                _ if name == scalar_name => (1, 1),
-                [b'v', b'e', b'c', lanes] => (1, size(lanes)?),
-                [b'm', b'a', b't', both] if scalar.is_float() => (size(both)?, size(both)?),
-                [b'm', b'a', b't', columns, b'x', rows] if scalar.is_float() => {
-                    (size(columns)?, size(rows)?)
-                }
-                _ => return None,
-            };
             Some((
-                Shape {
-                    scalar,
-                    columns,
-                    rows,
-                },
+                shape_named(name, scalar_name, prefix, scalar)?,
                 scalar_feature(scalar),
             ))
         })
+}
+
+/// A type of one of Vulkan's later extensions.
+fn later_type(name: &str, profile: &Profile) -> Option<(Type, Feature)> {
+    for (scalar_name, prefix, scalar, feature) in SIZED_SCALARS {
+        if let Some(shape) = shape_named(name, scalar_name, prefix, scalar) {
+            return Some((Type::Shaped(shape), feature));
+        }
+    }
+    for (prefix, texel) in [("i64image", Scalar::Int64), ("u64image", Scalar::Uint64)] {
+        if let Some(image) = name.strip_prefix(prefix).and_then(image_named)
+            && !image.is_shadow
+        {
+            let opaque = Opaque::Storage(Image { texel, ..image });
+            return Some((Type::Opaque(opaque), opaque_feature(opaque, profile)));
+        }
+    }
+    let &(_, ty, feature) = RAY_TYPES.iter().find(|row| row.0 == name)?;
+    Some((ty, feature))
 }
 
 fn scalar_feature(scalar: Scalar) -> Feature {
@@ -134,6 +188,9 @@ fn scalar_feature(scalar: Scalar) -> Feature {
         Scalar::Uint => MODERN,
         Scalar::Double => DOUBLES,
         Scalar::Int64 | Scalar::Uint64 => INT64,
+        Scalar::Half => FLOAT16,
+        Scalar::Int16 | Scalar::Uint16 => INT16,
+        Scalar::Int8 | Scalar::Uint8 => INT8,
         _ => ALWAYS,
     }
 }
@@ -225,6 +282,7 @@ fn image_type(name: &str, profile: &Profile) -> Option<(Opaque, Feature)> {
 fn opaque_feature(opaque: Opaque, profile: &Profile) -> Feature {
     let (image, family) = match opaque {
         Opaque::Combined(image) => (image, ALWAYS.sksl(310)),
+        Opaque::Storage(image) if image.texel.width() == 64 => (image, LONG_IMAGES),
         Opaque::Storage(image) if image.dimension != Dimension::Subpass => (image, IMAGES),
         Opaque::Texture(image) | Opaque::Storage(image) => (image, VULKAN),
         _ => return ALWAYS,
@@ -287,8 +345,17 @@ pub fn built_in_type_names(profile: &Profile) -> Vec<String> {
             .chain(["void", "subpassInput"])
             .map(String::from),
     );
+    if profile.has_later_extensions() {
+        for (scalar, prefix, ..) in SIZED_SCALARS {
+            names.push(scalar.into());
+            for size in sizes {
+                names.extend(["vec", "mat"].map(|stem| format!("{prefix}{stem}{size}")));
+            }
+        }
+        names.extend(RAY_TYPES.map(|row| row.0.into()));
+    }
     for family in ["sampler", "texture", "image"] {
-        for prefix in ["", "i", "u"] {
+        for prefix in ["", "i", "u", "i64", "u64"] {
             for (dimension, _) in DIMENSIONS {
                 let endings = ["", "MS", "Array", "MSArray", "Shadow", "ArrayShadow"];
                 names.extend(endings.map(|ending| format!("{prefix}{family}{dimension}{ending}")));
@@ -316,6 +383,15 @@ impl Profile {
                 None => "struct".into(),
             },
             Type::Subroutine(function) => tree.names[tree[function].name].into(),
+            Type::RayQuery
+            | Type::Cooperative(_)
+            | Type::Opaque(Opaque::AccelerationStructure | Opaque::Tensor { .. }) => {
+                if IS_COMPLETE {
+                    later_name(tree, ty)
+                } else {
+                    String::new()
+                }
+            }
             Type::Opaque(opaque) => opaque_name(opaque),
             Type::Array(_) => {
                 let mut element = ty;
@@ -331,6 +407,33 @@ impl Profile {
             }
         }
     }
+}
+
+fn later_name(tree: &Tree, ty: Type) -> String {
+    let shape = |scalar| Shape {
+        scalar,
+        columns: 1,
+        rows: 1,
+    };
+    if let Some(matrix) = tree.types.as_cooperative(ty) {
+        let [scope, rows, columns, usage] =
+            [matrix.scope, matrix.rows, matrix.columns, matrix.usage]
+                .map(|number| number.known().unwrap_or(0));
+        let scope = if scope == 2 { "Workgroup" } else { "Subgroup" };
+        let usage = ["A", "B", "Accumulator"][usage.min(2) as usize];
+        let element = shape(matrix.element);
+        return format!(
+            "coopmat<{element}, gl_Scope{scope}, {rows}, {columns}, gl_MatrixUse{usage}>"
+        );
+    }
+    if let Type::Opaque(Opaque::Tensor { element, rank }) = ty {
+        return format!("tensorARM<{}, {rank}>", shape(element));
+    }
+    RAY_TYPES
+        .iter()
+        .find(|row| row.1 == ty)
+        .map_or("", |row| row.0)
+        .into()
 }
 
 fn sksl_name(shape: Shape) -> String {

@@ -4,8 +4,8 @@
 //! validator reports.
 
 use crate::{
-    Bits, Detail, Function, Inst, InstData, Location, Module, Op, Region, Scalar, Type, Value,
-    Values,
+    Bits, Detail, Function, Inst, InstData, Location, Module, Op, Opaque, Operand, Region, Scalar,
+    Type, Value, Values,
 };
 use spirv::StorageClass;
 
@@ -186,6 +186,27 @@ impl<'a> Builder<'a> {
 
     pub fn store(&mut self, pointer: Value, value: Value) {
         self.inst(Op::Store, &[pointer, value], Detail::None);
+    }
+
+    /// A SPIR-V instruction that has no row, with each [`Operand::Next`] standing for one of
+    /// `values`. Gives its result unless `ty` is void.
+    pub fn opaque(
+        &mut self,
+        opcode: spirv::Op,
+        ty: Type,
+        values: &[Value],
+        operands: Vec<Operand>,
+    ) -> Option<Value> {
+        let opaque = Opaque {
+            opcode,
+            set: None,
+            operands,
+        };
+        let inst = self.inst(Op::Opaque, values, Detail::Opaque(Box::new(opaque)));
+        if ty == Type::VOID {
+            return None;
+        }
+        Some(self.module.add_result(inst, ty))
     }
 
     /// Calls the function, and gives its result unless that is void.

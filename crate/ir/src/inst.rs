@@ -71,6 +71,9 @@ pub enum Detail {
     Roles(SmallVec<[Role; 8]>),
     /// `load`, `store`: SPIR-V's memory operands. Passes leave such an access as it is.
     Memory(Vec<Operand>),
+    /// `subgroup_add` and its kin: only the invocations before this one count, and this one too if
+    /// `is_inclusive`.
+    Scan { is_inclusive: bool },
     /// `opaque`, `opaque_exit`: the SPIR-V instruction.
     Opaque(Box<Opaque>),
 }

@@ -53,3 +53,7 @@ pub use types::{
 };
 pub use validate::{Invalid, validate};
 pub use value::{Components, ConstantId, DecorationList, Definition, Value, ValueData};
+
+/// False only in the page's first wasm module, which must be small. The optimizer of Rust drops
+/// what stands under `if IS_COMPLETE` there, and the page asks the full module for those shaders.
+pub const IS_COMPLETE: bool = cfg!(feature = "complete");

@@ -63,6 +63,8 @@ pub struct Header {
     /// Major and minor, where the module must keep its version.
     pub version: Option<(u8, u8)>,
     pub capabilities: Vec<Capability>,
+    /// The numbers of capabilities that are newer than our grammar.
+    pub newer_capabilities: Vec<u32>,
     pub extensions: Vec<String>,
     pub memory_model: Option<(AddressingModel, MemoryModel)>,
     /// The language that the module was compiled from, and its version.

@@ -19,6 +19,10 @@ impl Names {
             .unwrap_or_else(|| self.0.intern(text.into()))
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(_, text)| &**text)
+    }
+
     pub fn find(&self, text: &str) -> Option<Name> {
         self.0.find(text)
     }

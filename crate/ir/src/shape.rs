@@ -19,10 +19,12 @@ pub enum Scalar {
     Half,
     Int16,
     Uint16,
+    Int8,
+    Uint8,
 }
 
 impl Scalar {
-    pub const ALL: [Scalar; 10] = [
+    pub const ALL: [Scalar; 12] = [
         Self::Bool,
         Self::Int,
         Self::Uint,
@@ -33,6 +35,8 @@ impl Scalar {
         Self::Half,
         Self::Int16,
         Self::Uint16,
+        Self::Int8,
+        Self::Uint8,
     ];
 
     pub fn is_float(self) -> bool {
@@ -53,6 +57,7 @@ impl Scalar {
         match self {
             Self::Int64 | Self::Uint64 | Self::Double => 64,
             Self::Half | Self::Int16 | Self::Uint16 => 16,
+            Self::Int8 | Self::Uint8 => 8,
             _ => 32,
         }
     }
@@ -64,6 +69,8 @@ impl Scalar {
             (64, false) => Self::Uint64,
             (16, true) => Self::Int16,
             (16, false) => Self::Uint16,
+            (8, true) => Self::Int8,
+            (8, false) => Self::Uint8,
             (_, true) => Self::Int,
             (_, false) => Self::Uint,
         }
@@ -80,13 +87,15 @@ impl Scalar {
             Self::Double => number.to_bits(),
             Self::Half => half::encode(number).into(),
             Self::Int16 | Self::Uint16 => Bits::from(number as i64 as u16),
+            Self::Int8 | Self::Uint8 => Bits::from(number as i64 as u8),
         }
     }
 
     /// The number that `bits` stands for. It is exact, except for 64-bit integers past 2⁵³.
     pub fn decode(self, bits: Bits) -> f64 {
         match self {
-            Self::Bool | Self::Uint16 | Self::Uint | Self::Uint64 => bits as f64,
+            Self::Bool | Self::Uint8 | Self::Uint16 | Self::Uint | Self::Uint64 => bits as f64,
+            Self::Int8 => f64::from(bits as i8),
             Self::Int16 => f64::from(bits as i16),
             Self::Int => f64::from(bits as i32),
             Self::Float => f64::from(f32::from_bits(bits as u32)),
@@ -109,6 +118,8 @@ impl Scalar {
             Self::Half => ("float16_t", "f16"),
             Self::Int16 => ("int16_t", "i16"),
             Self::Uint16 => ("uint16_t", "u16"),
+            Self::Int8 => ("int8_t", "i8"),
+            Self::Uint8 => ("uint8_t", "u8"),
         }
     }
 }
@@ -124,10 +135,12 @@ impl Kinds {
     /// The floats of at most 32 bits.
     pub const NARROW: Kinds = Kinds::FLOAT32.or(Kinds::of(Scalar::Half));
     pub const FLOAT: Kinds = Kinds::NARROW.or(Kinds::of(Scalar::Double));
-    pub const SIGNED: Kinds = Kinds::of(Scalar::Int16)
+    pub const SIGNED: Kinds = Kinds::of(Scalar::Int8)
+        .or(Kinds::of(Scalar::Int16))
         .or(Kinds::of(Scalar::Int))
         .or(Kinds::of(Scalar::Int64));
-    pub const UNSIGNED: Kinds = Kinds::of(Scalar::Uint16)
+    pub const UNSIGNED: Kinds = Kinds::of(Scalar::Uint8)
+        .or(Kinds::of(Scalar::Uint16))
         .or(Kinds::of(Scalar::Uint))
         .or(Kinds::of(Scalar::Uint64));
     pub const INTEGER32: Kinds = Kinds::of(Scalar::Int).or(Kinds::of(Scalar::Uint));

@@ -33,6 +33,8 @@ impl Type {
     pub const VEC2: Type = Type::vector(Scalar::Float, 2);
     pub const VEC3: Type = Type::vector(Scalar::Float, 3);
     pub const VEC4: Type = Type::vector(Scalar::Float, 4);
+    /// A bit for each invocation of a subgroup.
+    pub const BALLOT: Type = Type::vector(Scalar::Uint, 4);
 
     /// A vector of up to four lanes; with one lane, the scalar itself.
     pub const fn vector(scalar: Scalar, lanes: u8) -> Type {
@@ -230,13 +232,14 @@ pub struct Types {
     opaque: Interner<OpaqueTypeId, OpaqueType>,
 }
 
-/// A struct, with two facts that are kept because they could take exponential time to work out
+/// A struct, with facts that are kept because they could take exponential time to work out
 /// again.
 #[derive(Clone, Debug, Default)]
 struct StructEntry {
     definition: StructType,
     components: usize,
     is_data: bool,
+    widest_scalar_bytes: u32,
 }
 
 impl Types {
@@ -303,10 +306,16 @@ impl Types {
         let mut members = definition.members.iter();
         let is_data = components <= crate::limits::COMPONENTS
             && members.all(|member| self.is_data(member.ty));
+        let widths = definition
+            .members
+            .iter()
+            .map(|member| self.widest_scalar_bytes(member.ty));
+        let widest_scalar_bytes = widths.max().unwrap_or(1);
         self.structs[id] = StructEntry {
             definition,
             components,
             is_data,
+            widest_scalar_bytes,
         };
     }
 
@@ -430,6 +439,16 @@ impl Types {
             TypeKind::Void | TypeKind::Array { .. } => 0,
             TypeKind::Struct(id) => self.structs[id].components,
             _ => 1,
+        }
+    }
+
+    /// The size of the widest scalar in a type. An address counts as one of 8 bytes.
+    pub fn widest_scalar_bytes(&self, ty: Type) -> u32 {
+        match self.kind(ty) {
+            TypeKind::Shaped(shape) => shape.scalar.width() / 8,
+            TypeKind::Array { element, .. } => self.widest_scalar_bytes(element),
+            TypeKind::Struct(id) => self.structs[id].widest_scalar_bytes,
+            _ => 8,
         }
     }
 

@@ -31,6 +31,14 @@ pub fn stage_from_name(name: &str) -> Option<Stage> {
             "geom" => Some(Stage::Geometry),
             "tesc" => Some(Stage::TessControl),
             "tese" => Some(Stage::TessEval),
+            "task" => Some(Stage::Task),
+            "mesh" => Some(Stage::Mesh),
+            "rgen" => Some(Stage::RayGeneration),
+            "rchit" => Some(Stage::ClosestHit),
+            "rahit" => Some(Stage::AnyHit),
+            "rmiss" => Some(Stage::Miss),
+            "rint" => Some(Stage::Intersection),
+            "rcall" => Some(Stage::Callable),
             "fp" => Some(Stage::FragmentProcessor),
             _ => None,
         })
@@ -86,14 +94,24 @@ pub fn glsl_stage(texts: &[&str]) -> Stage {
         .iter()
         .flat_map(|text| tokens(text))
         .filter_map(|token| match token {
-            "local_size_x" | "local_size_x_id" | "gl_GlobalInvocationID" => {
-                Some((0, Stage::Compute))
+            "EmitMeshTasksEXT" => Some((0, Stage::Task)),
+            "SetMeshOutputsEXT" => Some((0, Stage::Mesh)),
+            "reportIntersectionEXT" => Some((0, Stage::Intersection)),
+            "ignoreIntersectionEXT" | "terminateRayEXT" => Some((0, Stage::AnyHit)),
+            "callableDataInEXT" => Some((0, Stage::Callable)),
+            "hitAttributeEXT" | "gl_HitTEXT" | "gl_InstanceCustomIndexEXT" => {
+                Some((1, Stage::ClosestHit))
             }
-            "EmitVertex" | "EmitStreamVertex" | "max_vertices" => Some((0, Stage::Geometry)),
-            "gl_TessCoord" => Some((0, Stage::TessEval)),
-            "gl_TessLevelOuter" | "gl_out" => Some((1, Stage::TessControl)),
-            "gl_FragCoord" | "gl_FragColor" => Some((2, Stage::Fragment)),
-            "gl_Position" => Some((3, Stage::Vertex)),
+            "rayPayloadInEXT" => Some((2, Stage::Miss)),
+            "rayPayloadEXT" | "gl_LaunchIDEXT" => Some((3, Stage::RayGeneration)),
+            "local_size_x" | "local_size_x_id" | "gl_GlobalInvocationID" => {
+                Some((1, Stage::Compute))
+            }
+            "EmitVertex" | "EmitStreamVertex" | "max_vertices" => Some((1, Stage::Geometry)),
+            "gl_TessCoord" => Some((1, Stage::TessEval)),
+            "gl_TessLevelOuter" | "gl_out" => Some((2, Stage::TessControl)),
+            "gl_FragCoord" | "gl_FragColor" => Some((3, Stage::Fragment)),
+            "gl_Position" => Some((4, Stage::Vertex)),
             _ => None,
         });
     found
@@ -320,6 +338,14 @@ mod tests {
         assert_eq!(
             glsl_stage(&["gl_Position = p; // gl_FragColor"]),
             Stage::Vertex
+        );
+        assert_eq!(
+            glsl_stage(&["max_vertices = 3; SetMeshOutputsEXT(3, 1);"]),
+            Stage::Mesh
+        );
+        assert_eq!(
+            glsl_stage(&["rayPayloadInEXT vec3 c; hitAttributeEXT vec2 h;"]),
+            Stage::ClosestHit
         );
         assert_eq!(glsl_stage(&["colour = p;"]), Stage::Fragment);
     }

@@ -159,6 +159,22 @@ pub enum Stage {
     FragmentProcessor,
     /// SkSL: a stage that changes a colour in place.
     PipelineStage,
+    /// Decides how many mesh workgroups to launch.
+    Task,
+    /// Makes vertices and primitives, in workgroups.
+    Mesh,
+    /// Starts the rays of a ray tracing pipeline.
+    RayGeneration,
+    /// Runs for a ray's nearest hit.
+    ClosestHit,
+    /// Accepts or rejects each hit of a ray.
+    AnyHit,
+    /// Runs for a ray that hits nothing.
+    Miss,
+    /// Tests a ray against a shape that is not a triangle.
+    Intersection,
+    /// Runs when another ray tracing shader calls it.
+    Callable,
 }
 
 /// How hard to optimize. It reads from the numbers 0, 1 and 2.

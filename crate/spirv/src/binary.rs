@@ -200,8 +200,15 @@ impl<'a> Binary<'a> {
         expected: &mut Expected,
     ) -> Result<(), Error> {
         let number = all[0] & 0xFFFF;
-        let entry = grammar::instruction(number)
-            .ok_or_else(|| Error::new(offset, format!("unknown opcode {number}")))?;
+        let entry = grammar::instruction(number).ok_or_else(|| {
+let message = if number < grammar::FIRST_EXTENSION_OPCODE {
+format!("unknown opcode {number}")
+} else {
+let version = grammar::SDK_VERSION;
+format!("opcode {number} is from an extension that is newer than Shaderscope's grammar, that of Vulkan SDK {version}")
+};
+Error::new(offset, message)
+})?;
         let fault = |what: String| Error::new(offset, format!("`Op{}` {what}", entry.opname));
         let first_operand = self.operands.len() as u32;
         let mut result_type = None;

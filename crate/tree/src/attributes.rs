@@ -2,7 +2,7 @@
 //! facts, such as GLSL's `layout(location = 1)` and WGSL's `@location(1)`.
 
 use crate::types::layout::Packing;
-use shaderscope_ir::spirv::ImageFormat;
+use shaderscope_ir::spirv::{ImageFormat, StorageClass};
 
 /// The facts about a variable or a struct's member. The default is a declaration that says nothing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,6 +15,8 @@ pub struct Attributes {
     pub is_precise: bool,
     /// It is a uniform that holds a colour.
     pub is_color: bool,
+    /// The memory in which the pipeline passes it between shaders, as it does a ray's payload.
+    pub passed_in: Option<StorageClass>,
     pub memory: Memory,
     pub placement: Placement,
     pub resource: Resource,
@@ -78,6 +80,8 @@ pub struct Varying {
     pub interpolation: Interpolation,
     /// It has one value for a whole tessellation patch.
     pub is_per_patch: bool,
+    /// It has one value for each primitive of a mesh.
+    pub is_per_primitive: bool,
     /// It is an array with an element for each vertex, and takes the locations of one element.
     pub is_vertex_array: bool,
     /// Two shaders that compute it in the same way must get the same bits.

@@ -1,6 +1,6 @@
 //! Built-in functions, by what they do. A front end gives them its own names and signatures.
 
-use crate::compute::Formula;
+pub use crate::compute::Formula;
 use crate::types::Type;
 use shaderscope_ir::spirv::{self, MemorySemantics, Scope};
 use shaderscope_ir::{Effect, Op, Role};
@@ -62,7 +62,8 @@ pub enum Intrinsic {
     Formula(Formula),
     /// An atomic operation on the variable that is the first argument, or that it points to. `Sub`
     /// adds the negative. If the result is a struct, it has the old value and whether that was
-    /// exchanged.
+    /// exchanged. After the values may come a scope, and for each ordering its kinds of memory and its
+    /// semantics.
     Atomic(Op),
     /// Interpolates an input again, at another point of the pixel.
     Interpolate(Op),
@@ -70,13 +71,15 @@ pub enum Intrinsic {
     Count(i32),
     /// An atomic operation on a counter. `Sub` adds the negative.
     Counter(Op),
-    /// Asks the invocations of a subgroup.
-    Vote(spirv::Op),
-    /// Any other instruction on a subgroup, which takes the arguments as they are. Where the opcode
-    /// depends on the kind of number, this is the one for signed integers.
-    Subgroup(spirv::Op, SubgroupDetail),
-    /// Whether this is the first active invocation of its subgroup.
-    Elect,
+    /// An operation on a subgroup, which takes the arguments as they are.
+    Subgroup(Op, SubgroupDetail),
+    /// A SPIR-V instruction that the IR has no row for, with the arguments as its operands. One
+    /// that must be a constant bool is given as 0 or 1.
+    Instruction(spirv::Op),
+    /// As `Instruction`, for one that ends the invocation.
+    Exit(spirv::Op),
+    /// As `Formula`, but it may have any effect, and so is never folded.
+    Action(Formula),
     /// Reads shared memory through a pointer, with a barrier before and after.
     UniformLoad,
     /// Gives zero, whatever its argument is. GLSL defines its noise functions so.
@@ -98,7 +101,7 @@ pub enum Intrinsic {
     Evaluate,
 }
 
-/// What an instruction on a subgroup takes besides its scope and the arguments.
+/// What an operation on a subgroup takes besides the arguments.
 #[derive(Clone, Copy)]
 pub enum SubgroupDetail {
     None,
@@ -143,10 +146,15 @@ impl Intrinsic {
         }
     }
 
+    /// Whether control never comes back from it.
+    pub fn ends_invocation(self) -> bool {
+        matches!(self, Intrinsic::Exit(_) | Intrinsic::Plain(Op::Terminate))
+    }
+
     /// Whether it changes something other than an `out` argument.
     pub fn has_effects(self) -> bool {
         match self {
-            Intrinsic::Plain(op) => op.effect() == Effect::Write,
+            Intrinsic::Plain(op) => matches!(op.effect(), Effect::Write | Effect::Terminator),
             Intrinsic::Image(access) => {
                 matches!(access, ImageAccess::Write | ImageAccess::Atomic(_))
             }
@@ -156,6 +164,9 @@ impl Intrinsic {
             | Intrinsic::Counter(_)
             | Intrinsic::Barrier(..)
             | Intrinsic::UniformLoad
+            | Intrinsic::Instruction(_)
+            | Intrinsic::Exit(_)
+            | Intrinsic::Action(_)
             | Intrinsic::Print => true,
             _ => false,
         }

@@ -10,7 +10,7 @@ pub enum UnaryOperator {
     Complement,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BinaryOperator {
     Comma,
     LogicalOr,

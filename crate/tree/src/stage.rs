@@ -1,7 +1,7 @@
 //! The entry point's place in a pipeline, in the terms that the IR uses for it.
 
 use crate::tree::ExpressionId;
-use shaderscope_ir::spirv::ExecutionModel;
+use shaderscope_ir::spirv::{ExecutionMode as Mode, ExecutionModel};
 use shaderscope_ir::{ExecutionMode, Origin};
 
 /// What is true of the shader as a whole.
@@ -28,6 +28,17 @@ impl Stage {
             origin: Origin::UpperLeft,
             shares_bindings: false,
         }
+    }
+
+    /// Whether invocations have neighbours to take differences with.
+    pub fn has_derivatives(&self) -> bool {
+        let groups = |each: &ExecutionMode| {
+            matches!(
+                each.mode,
+                Mode::DerivativeGroupQuadsKHR | Mode::DerivativeGroupLinearKHR
+            )
+        };
+        self.is_fragment() || self.modes.iter().any(groups)
     }
 
     pub fn is_fragment(&self) -> bool {

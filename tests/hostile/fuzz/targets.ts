@@ -27,7 +27,7 @@ const SEED_FOLDERS = [
 ];
 /** Larger seeds make each try slow, and find no more. */
 const LARGEST_SEED = 6000;
-const GLSL = /\.(glsl|vert|frag|vs|fs|comp|geom|tesc|tese)$/;
+const GLSL = /\.(glsl|vert|frag|vs|fs|comp|geom|tesc|tese|task|mesh|rgen|rchit|rahit|rmiss|rint|rcall)$/;
 
 function files(pattern: RegExp): Case[] {
   const folders = process.env.FUZZ_FOLDER ? [process.env.FUZZ_FOLDER] : SEED_FOLDERS;

@@ -14,9 +14,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// The extensions of the files that may include others.
-const EXTENSIONS: [&str; 13] = [
-    "glsl", "vert", "frag", "comp", "geom", "tesc", "tese", "vs", "fs", "sksl", "hlsl", "hlsli",
-    "fx",
+const EXTENSIONS: [&str; 21] = [
+    "glsl", "vert", "frag", "comp", "geom", "tesc", "tese", "task", "mesh", "rgen", "rchit",
+    "rahit", "rmiss", "rint", "rcall", "vs", "fs", "sksl", "hlsl", "hlsli", "fx",
 ];
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC

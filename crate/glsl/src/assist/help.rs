@@ -2,6 +2,7 @@
 //! table.
 
 use crate::builtins::FunctionRow;
+use shaderscope_ir::IS_COMPLETE;
 use shaderscope_tree::intrinsic::Intrinsic;
 
 /// A name takes the line of the longest entry that it starts with, so `textureLod` serves
@@ -140,9 +141,37 @@ const LINES: &[(&str, &str)] = &[
     ("imulExtended", "The high and the low 32 bits of a product"),
 ];
 
+/// As [`LINES`], for Vulkan's later extensions.
+#[rustfmt::skip]
+const LATER_LINES: &[(&str, &str)] = &[
+    ("gl_SubgroupSize", "How many invocations a subgroup has"),
+    ("gl_SubgroupInvocationID", "The place of this invocation in its subgroup"),
+    ("gl_SubgroupID", "The place of this subgroup in its workgroup"),
+    ("gl_NumSubgroups", "How many subgroups the workgroup has"),
+    ("subgroupBarrier", "Waits until every active invocation of the subgroup is here"),
+    ("subgroupMemoryBarrier", "Makes earlier writes visible to the subgroup before later ones"),
+    ("controlBarrier", "Waits for the invocations of a scope, and orders their accesses to memory"),
+    ("gl_LaunchIDEXT", "The place of this ray generation shader in the launch"),
+    ("gl_LaunchSizeEXT", "The size of the launch"),
+    ("gl_HitTEXT", "How far along the ray the hit is"),
+    ("traceRayEXT", "Traces a ray, and runs its hit or miss shaders on the payload at the last argument's location"),
+    ("executeCallableEXT", "Runs a callable shader on the data at this location"),
+    ("reportIntersectionEXT", "Offers a hit, and says whether it was accepted"),
+    ("ignoreIntersectionEXT", "Rejects this hit, and ends the shader"),
+    ("terminateRayEXT", "Accepts this hit, and ends the search"),
+    ("rayQueryInitializeEXT", "Starts a search along a ray"),
+    ("rayQueryProceedEXT", "Searches on, and says whether there is a candidate to look at"),
+    ("rayQueryGet", "Reads a fact about the ray, or about the committed or the candidate hit"),
+    ("EmitMeshTasksEXT", "Launches this many mesh workgroups, and ends the shader"),
+    ("SetMeshOutputsEXT", "Says how many vertices and primitives the workgroup writes"),
+    ("clock", "A counter that rises with time"),
+];
+
 pub fn by_name(name: &str) -> Option<&'static str> {
+    let later = if IS_COMPLETE { LATER_LINES } else { &[] };
     LINES
         .iter()
+        .chain(later)
         .filter(|(start, _)| name.starts_with(start))
         .max_by_key(|(start, _)| start.len())
         .map(|line| line.1)
@@ -153,7 +182,8 @@ pub fn of_function(row: &FunctionRow) -> Option<&'static str> {
         Intrinsic::Spread(op)
         | Intrinsic::Plain(op)
         | Intrinsic::Atomic(op)
-        | Intrinsic::Interpolate(op) => Some(op.row().help),
+        | Intrinsic::Interpolate(op)
+        | Intrinsic::Subgroup(op, _) => Some(op.row().help),
         _ => by_name(row.name),
     }
 }

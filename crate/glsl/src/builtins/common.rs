@@ -10,15 +10,17 @@ use crate::profile::feature::{
     NON_UNIFORM, STRINGS,
 };
 use crate::profile::{Feature, NEVER, since};
-use shaderscope_ir::spirv::{self, MemorySemantics as Memory, Scope};
+use shaderscope_ir::spirv::{MemorySemantics as Memory, Scope};
 use shaderscope_ir::{Kinds, Op, Scalar};
 use shaderscope_tree::formula;
 use shaderscope_tree::intrinsic::Intrinsic::{
-    self, Atomic, Barrier, Count, Counter, Formula, Plain, Print, Spread, Vote, Zero,
+    self, Atomic, Barrier, Count, Counter, Formula, Plain, Print, Spread, Zero,
 };
 
 pub const FLOAT: Kinds = Kinds::FLOAT32;
-/// Float and double.
+/// Float, and the half where there is one.
+const NARROW: Kinds = Kinds::NARROW;
+/// Those and double.
 pub const REAL: Kinds = Kinds::FLOAT;
 const BOOL: Kinds = Kinds::BOOL;
 const INTEGER: Kinds = Kinds::INTEGER;
@@ -41,26 +43,26 @@ pub const ALL_MEMORY: Memory = Memory::UNIFORM_MEMORY
 
 #[rustfmt::skip]
 pub static LAYER: Layer = Layer { variables: &[], functions: &[
-    f("radians", "T(T)", Lanes(FLOAT), Plain(Op::Radians), ALWAYS),
-    f("degrees", "T(T)", Lanes(FLOAT), Plain(Op::Degrees), ALWAYS),
-    f("sin", "T(T)", Lanes(FLOAT), Plain(Op::Sin), ALWAYS),
-    f("cos", "T(T)", Lanes(FLOAT), Plain(Op::Cos), ALWAYS),
-    f("tan", "T(T)", Lanes(FLOAT), Plain(Op::Tan), ALWAYS),
-    f("asin", "T(T)", Lanes(FLOAT), Plain(Op::Asin), ALWAYS),
-    f("acos", "T(T)", Lanes(FLOAT), Plain(Op::Acos), ALWAYS),
-    f("atan", "T(T)", Lanes(FLOAT), Plain(Op::Atan), ALWAYS),
-    f("atan", "T(T, T)", Lanes(FLOAT), Plain(Op::Atan2), ALWAYS),
-    f("sinh", "T(T)", Lanes(FLOAT), Plain(Op::Sinh), MODERN),
-    f("cosh", "T(T)", Lanes(FLOAT), Plain(Op::Cosh), MODERN),
-    f("tanh", "T(T)", Lanes(FLOAT), Plain(Op::Tanh), MODERN),
-    f("asinh", "T(T)", Lanes(FLOAT), Plain(Op::Asinh), MODERN),
-    f("acosh", "T(T)", Lanes(FLOAT), Plain(Op::Acosh), MODERN),
-    f("atanh", "T(T)", Lanes(FLOAT), Plain(Op::Atanh), MODERN),
-    f("pow", "T(T, T)", Lanes(FLOAT), Plain(Op::Pow), ALWAYS),
-    f("exp", "T(T)", Lanes(FLOAT), Plain(Op::Exp), ALWAYS),
-    f("log", "T(T)", Lanes(FLOAT), Plain(Op::Log), ALWAYS),
-    f("exp2", "T(T)", Lanes(FLOAT), Plain(Op::Exp2), ALWAYS),
-    f("log2", "T(T)", Lanes(FLOAT), Plain(Op::Log2), ALWAYS),
+    f("radians", "T(T)", Lanes(NARROW), Plain(Op::Radians), ALWAYS),
+    f("degrees", "T(T)", Lanes(NARROW), Plain(Op::Degrees), ALWAYS),
+    f("sin", "T(T)", Lanes(NARROW), Plain(Op::Sin), ALWAYS),
+    f("cos", "T(T)", Lanes(NARROW), Plain(Op::Cos), ALWAYS),
+    f("tan", "T(T)", Lanes(NARROW), Plain(Op::Tan), ALWAYS),
+    f("asin", "T(T)", Lanes(NARROW), Plain(Op::Asin), ALWAYS),
+    f("acos", "T(T)", Lanes(NARROW), Plain(Op::Acos), ALWAYS),
+    f("atan", "T(T)", Lanes(NARROW), Plain(Op::Atan), ALWAYS),
+    f("atan", "T(T, T)", Lanes(NARROW), Plain(Op::Atan2), ALWAYS),
+    f("sinh", "T(T)", Lanes(NARROW), Plain(Op::Sinh), MODERN),
+    f("cosh", "T(T)", Lanes(NARROW), Plain(Op::Cosh), MODERN),
+    f("tanh", "T(T)", Lanes(NARROW), Plain(Op::Tanh), MODERN),
+    f("asinh", "T(T)", Lanes(NARROW), Plain(Op::Asinh), MODERN),
+    f("acosh", "T(T)", Lanes(NARROW), Plain(Op::Acosh), MODERN),
+    f("atanh", "T(T)", Lanes(NARROW), Plain(Op::Atanh), MODERN),
+    f("pow", "T(T, T)", Lanes(NARROW), Plain(Op::Pow), ALWAYS),
+    f("exp", "T(T)", Lanes(NARROW), Plain(Op::Exp), ALWAYS),
+    f("log", "T(T)", Lanes(NARROW), Plain(Op::Log), ALWAYS),
+    f("exp2", "T(T)", Lanes(NARROW), Plain(Op::Exp2), ALWAYS),
+    f("log2", "T(T)", Lanes(NARROW), Plain(Op::Log2), ALWAYS),
     f("sqrt", "T(T)", Lanes(REAL), Plain(Op::Sqrt), ALWAYS),
     f("inversesqrt", "T(T)", Lanes(REAL), Plain(Op::InverseSqrt), ALWAYS),
 
@@ -99,11 +101,11 @@ pub static LAYER: Layer = Layer { variables: &[], functions: &[
     f("smoothstep", "T(S, S, T)", Vectors(REAL), Spread(Op::Smoothstep), ALWAYS),
     f("isnan", "B(T)", Lanes(REAL), Plain(Op::IsNan), MODERN),
     f("isinf", "B(T)", Lanes(REAL), Plain(Op::IsInf), MODERN),
-    f("fma", "T(T, T, T)", Lanes(FLOAT), Plain(Op::Fma), GPU_SHADER5.sksl(310)),
+    f("fma", "T(T, T, T)", Lanes(NARROW), Plain(Op::Fma), GPU_SHADER5.sksl(310)),
     f("fma", "T(T, T, T)", Lanes(DOUBLE), Plain(Op::Fma), DOUBLES),
-    f("frexp", "T(T, out I)", Lanes(FLOAT), Formula(formula::frexp), BIT_FIELDS),
+    f("frexp", "T(T, out I)", Lanes(NARROW), Formula(formula::frexp), BIT_FIELDS),
     f("frexp", "T(T, out I)", Lanes(DOUBLE), Formula(formula::frexp), DOUBLES),
-    f("ldexp", "T(T, I)", Lanes(FLOAT), Plain(Op::Ldexp), BIT_FIELDS),
+    f("ldexp", "T(T, I)", Lanes(NARROW), Plain(Op::Ldexp), BIT_FIELDS),
     f("ldexp", "T(T, I)", Lanes(DOUBLE), Plain(Op::Ldexp), DOUBLES),
 
     f("floatBitsToInt", "I(T)", Lanes(FLOAT), Formula(formula::reinterpret), BIT_CASTS),
@@ -192,9 +194,6 @@ pub static LAYER: Layer = Layer { variables: &[], functions: &[
     f("atomicCounterExchange", "uint(atomic_uint, uint)", One, Counter(Op::AtomicExchange), LATEST),
     f("atomicCounterSubtract", "uint(atomic_uint, uint)", One, Counter(Op::Sub), LATEST),
     f("atomicCounterCompSwap", "uint(atomic_uint, uint, uint)", One, Counter(Op::AtomicCompareExchange), LATEST),
-    f("anyInvocation", "bool(bool)", One, Vote(spirv::Op::GroupNonUniformAny), LATEST),
-    f("allInvocations", "bool(bool)", One, Vote(spirv::Op::GroupNonUniformAll), LATEST),
-    f("allInvocationsEqual", "bool(bool)", One, Vote(spirv::Op::GroupNonUniformAllEqual), LATEST),
     f("memoryBarrier", "void()", One, Barrier(None, Scope::Device, ALL_MEMORY), IMAGES),
     f("memoryBarrierBuffer", "void()", One, Barrier(None, Scope::Device, Memory::UNIFORM_MEMORY), BARRIERS),
     f("memoryBarrierAtomicCounter", "void()", One, Barrier(None, Scope::Device, Memory::UNIFORM_MEMORY), BARRIERS),

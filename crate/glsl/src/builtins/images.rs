@@ -36,12 +36,12 @@ const GATHERABLE: &str = "2D 2DArray Cube CubeArray 2DRect";
 const GATHERABLE_SHADOW: &str = "2DShadow 2DArrayShadow CubeShadow CubeArrayShadow 2DRectShadow";
 const PLANAR: &str = "2D 2DArray 2DRect";
 const PLANAR_SHADOW: &str = "2DShadow 2DArrayShadow 2DRectShadow";
-const MULTISAMPLED: &str = "2DMS 2DMSArray";
+pub const MULTISAMPLED: &str = "2DMS 2DMSArray";
 const SPARSE: &str = "2D 3D Cube 2DArray CubeArray 2DShadow CubeShadow 2DArrayShadow";
 const SPARSE_SHIFTABLE: &str = "2D 3D 2DArray 2DShadow 2DArrayShadow";
 pub const MIPMAPPED: &str = "1D 2D 3D Cube 1DArray 2DArray CubeArray 1DShadow 2DShadow CubeShadow 1DArrayShadow 2DArrayShadow CubeArrayShadow";
 
-const STORED: &str = "1D 2D 3D Cube 2DRect Buffer 1DArray 2DArray CubeArray";
+pub const STORED: &str = "1D 2D 3D Cube 2DRect Buffer 1DArray 2DArray CubeArray";
 const TEXELS: Kinds = Kinds::FLOAT32.or(Kinds::INTEGER32);
 const WORDS: Kinds = Kinds::INTEGER32;
 

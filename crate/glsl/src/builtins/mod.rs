@@ -8,18 +8,20 @@ pub mod shadertoy;
 mod signature;
 mod sksl;
 mod stages;
+mod vulkan;
 
 pub use entry::{EntryForm, entry_forms};
 pub use shadertoy::{CHANNELS, FAILED_ASSERTION};
 
 pub use sksl::{CAPABILITIES, EVAL};
 pub use stages::is_fixed_function;
+pub use vulkan::{PRIMITIVE_MEMBERS, STATEMENTS};
 
 use crate::profile::{Feature, Profile, sksl_rule};
 use crate::{Dialect, ProgramKind};
 use shaderscope_ir::Kinds;
 use shaderscope_ir::spirv::BuiltIn;
-use shaderscope_tree::intrinsic::Intrinsic;
+use shaderscope_tree::intrinsic::{Formula, Intrinsic};
 
 pub struct Layer {
     pub variables: &'static [VariableRow],
@@ -40,10 +42,16 @@ pub fn layers(profile: &Profile) -> impl Iterator<Item = &'static Layer> + use<>
             layer
         }
     });
+    let later = if profile.has_later_extensions() {
+        vulkan::layers(profile.kind)
+    } else {
+        [&[][..]; 2]
+    };
     stage
         .into_iter()
         .chain([dialect, &common::LAYER])
         .chain(glsl)
+        .chain(later.into_iter().flatten().copied())
 }
 
 /// The members of `gl_PerVertex`, or of SkSL's `sk_PerVertex`.
@@ -69,7 +77,7 @@ pub struct VariableRow {
 }
 
 /// Where a built-in variable's value comes from, or goes.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Source {
     Input(BuiltIn),
     Output(BuiltIn),
@@ -86,6 +94,10 @@ pub enum Source {
     /// `gl_in` and `gl_out`.
     InputVertices,
     OutputVertices,
+    /// `gl_MeshPrimitivesEXT`.
+    OutputPrimitives,
+    /// What a formula makes of the built-in variable of this name.
+    Derived(&'static str, Formula),
     WorkgroupSize,
 }
 

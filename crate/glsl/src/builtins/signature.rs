@@ -5,6 +5,7 @@
 //! | `T` | each type of the row's family in turn |
 //! | `S` | the scalar that `T` is made of, or that its texels are |
 //! | `B` `I` `U` `F` `D` `L` `UL` | the shape of `T` in bool, int, uint, float, double, int64_t, uint64_t |
+//! | `H` `I16` `U16`, `signed` | the same in float16_t, int16_t, uint16_t; `T` with a sign |
 //! | `C` `R` `T'` | a column, a row and the transpose of the matrix `T` |
 //! | `S3`, `S4` | a vector of `S` |
 //! | a type's name | that type |
@@ -157,6 +158,10 @@ fn members(family: Family) -> SmallVec<[Type; 32]> {
 fn word(text: &str, generic: Type, profile: &Profile, types: &mut Types) -> Option<(Type, Use)> {
     let derived = match generic {
         _ if text == "T" => Some((generic, Use::Value)),
+        _ if text == "vec3[3]" => Some((
+            types.array(Type::vector(Scalar::Float, 3), Length::Fixed(3)),
+            Use::Value,
+        )),
         Type::Shaped(shape) => {
             shape_word(text, shape).map(|shape| (Type::Shaped(shape), Use::Value))
         }
@@ -201,6 +206,10 @@ fn shape_word(text: &str, shape: Shape) -> Option<Shape> {
         "D" => of(Scalar::Double),
         "L" => of(Scalar::Int64),
         "UL" => of(Scalar::Uint64),
+        "H" => of(Scalar::Half),
+        "I16" => of(Scalar::Int16),
+        "U16" => of(Scalar::Uint16),
+        "signed" => of(Scalar::integer(shape.scalar.width(), true)),
         _ => return None,
     })
 }

@@ -29,7 +29,8 @@ pub fn layers(kind: ProgramKind) -> [&'static Layer; 3] {
         ProgramKind::TessControl => [&TESS_CONTROL, &VERTEX_INPUTS, &EMPTY],
         ProgramKind::TessEval => [&TESS_EVAL, &VERTEX_INPUTS, &VERTEX_OUTPUTS],
         ProgramKind::Geometry => [&GEOMETRY, &VERTEX_INPUTS, &VERTEX_OUTPUTS],
-        ProgramKind::Compute => [&COMPUTE, &EMPTY, &EMPTY],
+        _ if kind.has_workgroups() => [&COMPUTE, &EMPTY, &EMPTY],
+        _ if kind.traces_rays() => [&EMPTY; 3],
         _ => [&FRAGMENT, &EMPTY, &EMPTY],
     }
 }

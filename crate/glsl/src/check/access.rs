@@ -5,7 +5,7 @@ use crate::ProgramKind;
 use crate::profile::words::Keyword;
 use crate::profile::{NEVER, feature, sksl_rule};
 use crate::syntax::{self, Identifier};
-use shaderscope_ir::{Diagnostic, Shape, Span};
+use shaderscope_ir::{Diagnostic, IS_COMPLETE, Shape, Span};
 use shaderscope_tree::report::suggest;
 use shaderscope_tree::types::{Length, StructId, Type};
 use shaderscope_tree::{BinaryOperator, ExpressionId, ExpressionKind, Lanes, Storage, Variable};
@@ -24,6 +24,10 @@ impl Checker<'_> {
         let Some(index) = index.map(|index| self.value(index)) else {
             return self.fail_at(span, "this needs an index");
         };
+        let index = self.widen_integer(index);
+        if IS_COMPLETE && let Some(part) = self.later_index(base, index, span) {
+            return part;
+        }
         let ty = self.ty(base);
         let index_type = self.ty(index);
         let at = self.span(index);
@@ -277,6 +281,9 @@ impl Checker<'_> {
 
     pub(super) fn length(&mut self, base: ExpressionId, span: Span) -> ExpressionId {
         let ty = self.ty(base);
+        if IS_COMPLETE && matches!(ty, Type::Cooperative(_)) {
+            return self.cooperative_length(base, span);
+        }
         let needed = if ty.is_array() {
             feature::ARRAY_VALUES.sksl(NEVER)
         } else {

@@ -4,7 +4,7 @@
 use super::Checker;
 use super::specifier::DeclaredMember;
 use crate::ProgramKind;
-use crate::builtins::vertex_members;
+use crate::builtins::{PRIMITIVE_MEMBERS, VariableRow, vertex_members};
 use crate::profile::words::Keyword;
 use crate::profile::{Extension, feature, only_with, sksl_rule};
 use crate::qualifiers::Layout::{
@@ -13,7 +13,7 @@ use crate::qualifiers::Layout::{
 };
 use crate::qualifiers::{Qualifiers, Words};
 use crate::syntax::{BaseType, Block, Identifier};
-use shaderscope_ir::{Diagnostic, Span, sort_by_ranks};
+use shaderscope_ir::{Diagnostic, IS_COMPLETE, Span, sort_by_ranks};
 use shaderscope_tree::types::layout::{Packing as Rule, Rules};
 use shaderscope_tree::types::{Member, StructId, Type};
 use shaderscope_tree::{Storage, Symbol};
@@ -27,6 +27,12 @@ impl Checker<'_> {
         let storage = self.storage(&qualifiers);
         let span = block.name.span;
         match storage {
+            _ if IS_COMPLETE && qualifiers.words.has_any(Words::PASSED) && self.is_global() => {
+                self.check_passed(&block.qualifiers, &mut qualifiers, span)
+            }
+            Storage::Buffer if IS_COMPLETE && qualifiers.has_layout(Layout::ShaderRecord) => {
+                self.check_shader_record(block, &mut qualifiers)
+            }
             Storage::Uniform | Storage::Buffer => {
                 self.check_buffer_qualifiers(block, &mut qualifiers, storage)
             }
@@ -45,10 +51,8 @@ impl Checker<'_> {
             }
             _ => return self.error(span, "a block must be `uniform`, `buffer`, `in` or `out`"),
         }
-        if self.text(block.name.name) == "gl_PerVertex"
-            && matches!(storage, Storage::Input | Storage::Output)
-        {
-            return self.redeclare_per_vertex(block, &qualifiers, storage);
+        if let Some((rows, instance)) = self.built_in_block(block.name, storage) {
+            return self.redeclare_block(block, &qualifiers, storage, rows, instance);
         }
         // A reference is declared first, so that it can refer to itself.
         let id = self.declare_block(block.name, &qualifiers, storage);
@@ -199,6 +203,7 @@ impl Checker<'_> {
                 plain.union(Words::MEMORY).and(&[Keyword::Buffer]),
                 &[RowMajor, Offset, Align],
             ),
+            Storage::Private | Storage::Shared => (plain, &[]),
             _ => (self.varying_words(storage), self.varying_layouts(storage)),
         };
         let mut members = Vec::new();
@@ -225,9 +230,9 @@ impl Checker<'_> {
             let inherited = Words::MEMORY
                 .union(Words::INTERPOLATION)
                 .union(Words::AUXILIARY)
-                .and(&[Keyword::Invariant]);
+                .and(&[Keyword::Invariant, Keyword::PerPrimitive]);
             qualifiers.words = qualifiers.words.union(outer.words.among(inherited));
-            qualifiers.inherit(outer, &[RowMajor, Align]);
+            qualifiers.inherit(outer, &[RowMajor, Align, ReferenceAlign]);
             self.members(line, &qualifiers, &mut members);
         }
         let last = members.len().saturating_sub(1);
@@ -252,10 +257,14 @@ impl Checker<'_> {
         };
         let problem = if self.tree.types.has_resources(member.ty) && !self.has(feature::BINDLESS) {
             "a block cannot hold samplers or images"
+        } else if matches!(self.tree.types.innermost(member.ty), Type::Cooperative(_)) {
+            "a block cannot hold a cooperative matrix"
         } else if self.has_unsized(element) || (self.has_unsized(member.ty) && !may_be_unsized) {
             "this array needs a size: only the last member of a buffer can go without"
         } else {
-            if matches!(storage, Storage::Input | Storage::Output) {
+            if matches!(storage, Storage::Input | Storage::Output)
+                && self.text(member.name) != "gl_CullPrimitiveEXT"
+            {
                 self.check_varying_type(member.ty, storage, &member.qualifiers, member.span);
             }
             return true;
@@ -355,28 +364,52 @@ impl Checker<'_> {
         }
     }
 
-    /// `gl_PerVertex` may be declared again, with some of its members, to qualify them or to size
+    /// The members of the built-in block that has this name, and the array that is its instance.
+    fn built_in_block(
+        &self,
+        name: Identifier,
+        storage: Storage,
+    ) -> Option<(&'static [VariableRow], Option<&'static str>)> {
+        let vertices = vertex_members(&self.profile);
+        Some(match (self.text(name.name), storage, self.profile.kind) {
+            ("gl_MeshPerVertexEXT", Storage::Output, ProgramKind::Mesh) if IS_COMPLETE => {
+                (vertices, Some("gl_MeshVerticesEXT"))
+            }
+            ("gl_MeshPerPrimitiveEXT", Storage::Output, ProgramKind::Mesh) if IS_COMPLETE => {
+                (PRIMITIVE_MEMBERS, Some("gl_MeshPrimitivesEXT"))
+            }
+            ("gl_PerVertex", Storage::Input, _) => (vertices, Some("gl_in")),
+            ("gl_PerVertex", Storage::Output, ProgramKind::TessControl) => {
+                (vertices, Some("gl_out"))
+            }
+            ("gl_PerVertex", Storage::Output, _) => (vertices, None),
+            _ => return None,
+        })
+    }
+
+    /// A built-in block may be declared again, with some of its members, to qualify them or to size
     /// their arrays.
-    fn redeclare_per_vertex(&mut self, block: &Block, qualifiers: &Qualifiers, storage: Storage) {
+    fn redeclare_block(
+        &mut self,
+        block: &Block,
+        qualifiers: &Qualifiers,
+        storage: Storage,
+        rows: &[VariableRow],
+        wanted: Option<&str>,
+    ) {
+        let name = self.text(block.name.name).to_string();
         let members = self.block_members(block, qualifiers, storage);
         for member in &members {
-            let row = vertex_members(&self.profile)
-                .iter()
-                .find(|row| row.name == self.text(member.name));
+            let row = rows.iter().find(|row| row.name == self.text(member.name));
             let expected = row.map(|row| self.row_type(row.ty));
             let outline = |ty: Type| (ty.is_array(), self.tree.types.innermost(ty));
             if expected.map(outline) != Some(outline(member.ty)) {
                 return self.error(
                     member.span,
-                    "`gl_PerVertex` has no member of this name and type",
+                    format!("`{name}` has no member of this name and type"),
                 );
             }
         }
-        let wanted = match (storage, self.profile.kind) {
-            (Storage::Input, _) => Some("gl_in"),
-            (_, ProgramKind::TessControl) => Some("gl_out"),
-            _ => None,
-        };
         let instance = block
             .instance
             .as_ref()
@@ -389,7 +422,7 @@ impl Checker<'_> {
             });
             return self.error(
                 block.name.span,
-                format!("this `gl_PerVertex` must have {expected}"),
+                format!("this `{name}` must have {expected}"),
             );
         }
         let Some(instance) = instance else {
@@ -418,7 +451,7 @@ impl Checker<'_> {
                     self.with_dimensions(Type::Struct(id), &instance.dimensions);
                 self.size_vertex_array(variable);
             }
-            _ => self.error(block.name.span, "`gl_PerVertex` cannot be declared here"),
+            _ => self.error(block.name.span, format!("`{name}` cannot be declared here")),
         }
     }
 }

@@ -4,13 +4,15 @@
 use super::Checker;
 use super::specifier::DeclaredMember;
 use crate::ChannelType;
-use crate::builtins::{CHANNELS, FAILED_ASSERTION, Source, VariableRow, layers, vertex_members};
+use crate::builtins::{
+    CHANNELS, FAILED_ASSERTION, PRIMITIVE_MEMBERS, Source, VariableRow, layers, vertex_members,
+};
 use crate::profile::words::Keyword;
 use crate::qualifiers::{Layout, Qualifiers, Words};
 use crate::syntax::Identifier;
 use crate::type_names::built_in_type;
 use shaderscope_ir::spirv::BuiltIn;
-use shaderscope_ir::{Bits, Id, Name, Scalar, Span};
+use shaderscope_ir::{Bits, IS_COMPLETE, Id, Name, Scalar, Span};
 use shaderscope_tree::attributes::BlockAttributes;
 use shaderscope_tree::intrinsic::{Intrinsic, Overload};
 use shaderscope_tree::types::{Dimension, Image, Length, Opaque, Type};
@@ -86,15 +88,31 @@ impl Checker<'_> {
 
     fn make_built_in(&mut self, name: Name, row: &VariableRow, used_at: Span) -> VariableId {
         let ty = match row.source {
-            Source::InputVertices | Source::OutputVertices => self.vertex_array_type(),
+            Source::InputVertices | Source::OutputVertices => {
+                self.block_array_type("gl_PerVertex", vertex_members(&self.profile))
+            }
+            Source::OutputPrimitives if IS_COMPLETE => {
+                self.block_array_type("gl_MeshPerPrimitiveEXT", PRIMITIVE_MEMBERS)
+            }
             _ => self.row_type(row.ty),
         };
         let mut qualifiers = Qualifiers::default();
         let (storage, initializer) = match row.source {
             Source::Input(_) | Source::InputVertices => (Storage::Input, None),
             Source::Output(_) | Source::OutputVertices => (Storage::Output, None),
+            Source::OutputPrimitives => {
+                qualifiers.words = Words::of(&[Keyword::PerPrimitive]);
+                (Storage::Output, None)
+            }
+            Source::Derived(from, formula) if IS_COMPLETE => {
+                qualifiers.words = Words::of(&[Keyword::ReadOnly]);
+                (
+                    Storage::Private,
+                    self.derived_value(row.name, from, formula, ty),
+                )
+            }
             Source::Uniform => (Storage::Uniform, None),
-            Source::Private => (Storage::Private, None),
+            Source::Private | Source::Derived(..) => (Storage::Private, None),
             Source::Color => {
                 qualifiers.set(Layout::Location, 0, Span::NOWHERE);
                 (Storage::Output, None)
@@ -144,8 +162,13 @@ impl Checker<'_> {
                 if matches!(built_in, BuiltIn::TessLevelInner | BuiltIn::TessLevelOuter) {
                     self.variable_qualifiers[id].words = Words::of(&[Keyword::Patch]);
                 }
+                if IS_COMPLETE {
+                    self.finish_later_built_in(id, built_in);
+                }
             }
-            Source::InputVertices | Source::OutputVertices => self.add_vertex_array(id),
+            Source::InputVertices | Source::OutputVertices | Source::OutputPrimitives => {
+                self.add_vertex_array(id)
+            }
             _ => {
                 match CHANNELS
                     .iter()
@@ -206,14 +229,11 @@ impl Checker<'_> {
         Type::Struct(id)
     }
 
-    /// The type of `gl_in` or `gl_out`.
-    fn vertex_array_type(&mut self) -> Type {
-        let rows = vertex_members(&self.profile)
-            .iter()
-            .filter(|row| self.has(row.feature));
+    /// The type of an array such as `gl_in`, whose block has this name and these members.
+    fn block_array_type(&mut self, name: &str, rows: &[VariableRow]) -> Type {
+        let rows = rows.iter().filter(|row| self.has(row.feature));
         let members: Vec<(&str, &str)> = rows.map(|row| (row.name, row.ty)).collect();
-        let block =
-            self.built_in_struct("gl_PerVertex", Some(BlockAttributes::default()), &members);
+        let block = self.built_in_struct(name, Some(BlockAttributes::default()), &members);
         self.tree.types.array(block, Length::Unsized)
     }
 

@@ -5,7 +5,7 @@ use super::overload::Candidate;
 use crate::profile::words::Keyword;
 use crate::profile::{feature, sksl_rule};
 use crate::syntax::{self, ExpressionKind as Written, Identifier};
-use shaderscope_ir::{Diagnostic, Op, Role, Scalar, Span};
+use shaderscope_ir::{Diagnostic, IS_COMPLETE, Op, Role, Scalar, Span};
 use shaderscope_tree::intrinsic::{ImageAccess, Intrinsic, Overload, Parameter, Use};
 use shaderscope_tree::types::{Opaque, Type};
 use shaderscope_tree::{
@@ -138,6 +138,12 @@ impl Checker<'_> {
         {
             return self.fail_at(name.span, "`main` cannot be called");
         }
+        if IS_COMPLETE
+            && candidates.is_empty()
+            && let Some(call) = self.generic_call(name, &arguments, span)
+        {
+            return call;
+        }
         match candidates[..] {
             [] => self.unknown(name, "function"),
             [Candidate::BuiltIn(only)] => {
@@ -156,6 +162,9 @@ impl Checker<'_> {
             }
             Some(Candidate::BuiltIn(id)) => {
                 self.check_built_in_call(id, &arguments, span);
+                if IS_COMPLETE && let Some(call) = self.later_call(id, name, &arguments, span) {
+                    return call;
+                }
                 if matches!(self.tree.overloads[id].intrinsic, Intrinsic::Assert) {
                     self.note_assertion();
                 }
@@ -192,9 +201,12 @@ impl Checker<'_> {
             return None;
         }
         let chosen = self.resolve(name, candidates, arguments, span)?;
-        // These built-ins take the input itself, but do not write to it.
-        let is_interpolation = match chosen {
-            Candidate::BuiltIn(id) => matches!(self.tree[id].intrinsic, Intrinsic::Interpolate(_)),
+        // These built-ins take the variable itself, but do not write to it.
+        let only_reads = match chosen {
+            Candidate::BuiltIn(id) => matches!(
+                self.tree[id].intrinsic,
+                Intrinsic::Interpolate(_) | Intrinsic::Atomic(Op::AtomicLoad)
+            ),
             Candidate::Function(_) => false,
         };
         for (position, argument) in arguments.iter_mut().enumerate() {
@@ -206,7 +218,7 @@ impl Checker<'_> {
                 return None;
             } else if direction == Direction::In {
                 *argument = self.convert(*argument, ty);
-            } else if !is_interpolation {
+            } else if !only_reads {
                 self.write(*argument);
             }
         }
@@ -286,6 +298,7 @@ impl Checker<'_> {
             {
                 "an image that is not `writeonly`"
             }
+            Intrinsic::Image(ImageAccess::Atomic(Op::AtomicLoad)) => return,
             Intrinsic::Image(ImageAccess::Write | ImageAccess::Atomic(_))
                 if self.is_qualified(first, Keyword::ReadOnly) =>
             {
@@ -317,7 +330,10 @@ impl Checker<'_> {
                 return;
             }
             Use::Role(Role::Offset) => TEXEL_OFFSETS,
-            _ => 0.0..=3.0,
+            Use::Role(_) => 0.0..=3.0,
+            // The number of a vertex stream.
+            _ if matches!(intrinsic, Intrinsic::Plain(_)) => 0.0..=3.0,
+            _ => return,
         };
         if components
             .iter()

@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::profile::{feature, sksl_rule};
 use crate::syntax::{self, Dimension, ExpressionKind as Written};
-use shaderscope_ir::{Diagnostic, Scalar, Shape, Span};
+use shaderscope_ir::{Diagnostic, IS_COMPLETE, Scalar, Shape, Span};
 use shaderscope_tree::report::count;
 use shaderscope_tree::types::{Array, Image, Length, Opaque, Type};
 use shaderscope_tree::{Arguments, ExpressionId, ExpressionKind, Symbol};
@@ -17,6 +17,11 @@ impl Checker<'_> {
     fn leading_type(&mut self, mut written: syntax::ExpressionId) -> Option<Type> {
         while let Written::Index(base, _) = self.syntax.expressions[written].kind {
             written = base;
+        }
+        if IS_COMPLETE
+            && let Written::Generic(name, ref arguments) = self.syntax.expressions[written].kind
+        {
+            return Some(self.generic_type(name, arguments));
         }
         let syntax::Expression {
             kind: Written::Name(name),
@@ -67,7 +72,8 @@ impl Checker<'_> {
         };
         let is_cast = match (ty, only) {
             (Type::Reference(_), Type::Reference(_) | WORD_PAIR | ADDRESS)
-            | (WORD_PAIR | ADDRESS, Type::Reference(_)) => true,
+            | (WORD_PAIR | ADDRESS, Type::Reference(_))
+            | (Type::Opaque(Opaque::AccelerationStructure), WORD_PAIR | ADDRESS) => true,
             (Type::Opaque(Opaque::Combined(_) | Opaque::Storage(_)), WORD_PAIR)
             | (WORD_PAIR, Type::Opaque(_)) => self.has(feature::BINDLESS),
             _ => false,
@@ -88,6 +94,7 @@ impl Checker<'_> {
                 arguments[0]
             }
             Type::Array(_) | Type::Struct(_) => self.construct_from_parts(ty, arguments, span),
+            Type::Cooperative(_) if IS_COMPLETE => self.construct_cooperative(ty, &arguments, span),
             Type::Opaque(Opaque::Combined(image)) if self.combines(image, &arguments) => {
                 self.add(ExpressionKind::Construct(arguments), ty, span)
             }

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::profile::{feature, sksl_rule};
-use shaderscope_ir::{Diagnostic, Scalar, Shape};
+use shaderscope_ir::{Diagnostic, IS_COMPLETE, Scalar, Shape};
 use shaderscope_tree::types::Type;
 use shaderscope_tree::{ExpressionId, ExpressionKind};
 use smallvec::smallvec;
@@ -20,6 +20,7 @@ impl Checker<'_> {
             (Int | Uint, Float) if self.has(feature::INT_TO_FLOAT) => Some(2),
             (Int, Int64) | (Uint | Int64, Uint64) => Some(2),
             (Int, Uint64) | (Int | Uint | Int64 | Uint64, Double) => Some(3),
+            _ if IS_COMPLETE => self.sized_cost(from, to),
             _ => None,
         }
     }
@@ -153,6 +154,18 @@ impl Checker<'_> {
             Some(b.scalar)
         } else {
             None
+        }
+    }
+
+    /// An integer of 8 or 16 bits as one of 32, where an index or a label is wanted.
+    pub(super) fn widen_integer(&mut self, expression: ExpressionId) -> ExpressionId {
+        match self.ty(expression).shape() {
+            Some(Shape { scalar, .. })
+                if IS_COMPLETE && scalar.is_integer() && scalar.width() < 32 =>
+            {
+                self.convert_scalars(expression, Scalar::integer(32, scalar.is_signed()))
+            }
+            _ => expression,
         }
     }
 

@@ -78,6 +78,7 @@ impl Checker<'_> {
                 self.add(ExpressionKind::Text(text), Type::Text, span)
             }
             Written::String(_) => self.fail_at(span, "a shader has no strings"),
+            Written::Generic(..) => self.fail_at(span, "this is a type, not a value"),
             Written::Unary(operator, operand) => self.unary(operator, operand, span),
             Written::Step {
                 operator,
@@ -257,6 +258,7 @@ impl Checker<'_> {
         what: &str,
     ) -> Option<(ExpressionId, i64)> {
         let expression = self.value(written);
+        let expression = self.widen_integer(expression);
         let ty = self.ty(expression);
         let span = self.span(expression);
         if let Some(value) = self.tree.integer(expression) {

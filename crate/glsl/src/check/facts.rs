@@ -5,12 +5,12 @@
 
 use super::Checker;
 use crate::ProgramKind;
-use crate::builtins::{Source, vertex_members};
+use crate::builtins::{PRIMITIVE_MEMBERS, Source, vertex_members};
 use crate::profile::words::Keyword;
 use crate::profile::{Profile, feature, sksl_rule};
 use crate::qualifiers::Layout;
 use shaderscope_ir::spirv::{BuiltIn, ExecutionMode as Mode, ExecutionModel};
-use shaderscope_ir::{Diagnostic, ExecutionMode, Names, Operand, Origin, Span};
+use shaderscope_ir::{Diagnostic, ExecutionMode, IS_COMPLETE, Names, Operand, Origin, Span};
 use shaderscope_tree::types::StructId;
 use shaderscope_tree::{RemainderSign, Semantics, Stage, Storage, Tree};
 
@@ -22,6 +22,14 @@ pub fn empty_tree(profile: &Profile, names: Names, end: Span) -> Tree {
         ProgramKind::TessEval => ExecutionModel::TessellationEvaluation,
         ProgramKind::Geometry => ExecutionModel::Geometry,
         ProgramKind::Compute => ExecutionModel::GLCompute,
+        ProgramKind::Task => ExecutionModel::TaskEXT,
+        ProgramKind::Mesh => ExecutionModel::MeshEXT,
+        ProgramKind::RayGeneration => ExecutionModel::RayGenerationKHR,
+        ProgramKind::Intersection => ExecutionModel::IntersectionKHR,
+        ProgramKind::AnyHit => ExecutionModel::AnyHitKHR,
+        ProgramKind::ClosestHit => ExecutionModel::ClosestHitKHR,
+        ProgramKind::Miss => ExecutionModel::MissKHR,
+        ProgramKind::Callable => ExecutionModel::CallableKHR,
         _ => ExecutionModel::Fragment,
     };
     Tree::new(semantics(profile, &names), Stage::new(model), names, end)
@@ -71,10 +79,11 @@ impl Checker<'_> {
     /// Says which built-in each member of `gl_in` or `gl_out` is.
     fn record_vertex_members(&mut self, block: StructId) {
         let rows = vertex_members(&self.profile);
+        let later = if IS_COMPLETE { PRIMITIVE_MEMBERS } else { &[] };
         for position in 0..self.tree.types[block].members.len() as u32 {
             let member = self.tree.types.member_mut(block, position);
             let name = &self.tree.names[member.name];
-            if let Some(row) = rows.iter().find(|row| row.name == name)
+            if let Some(row) = rows.iter().chain(later).find(|row| row.name == name)
                 && let Source::Output(built_in) = row.source
             {
                 member.built_in = Some(built_in);
@@ -87,6 +96,9 @@ impl Checker<'_> {
         let mut modes = self.execution_modes();
         if self.any_variable_has(Layout::XfbOffset) {
             modes.push(mode(Mode::Xfb, &[]));
+        }
+        if self.profile.has_later_extensions() {
+            modes.extend(self.later_modes());
         }
         let is_vulkan = self.is_vulkan();
         let is_upper_left = self.profile.follows(sksl_rule::UPPER_LEFT_ORIGIN)
@@ -112,7 +124,7 @@ impl Checker<'_> {
     /// Whether the source was written for Vulkan. One that uses nothing of Vulkan's still counts
     /// if it is recent, takes some input, and says where each input is, as Vulkan demands.
     fn is_vulkan(&self) -> bool {
-        if self.uses_vulkan {
+        if self.uses_vulkan || self.profile.kind.traces_rays() {
             return true;
         }
         if self.profile.version < 450 {
@@ -135,6 +147,7 @@ impl Checker<'_> {
     }
 
     fn missing_layout(&self) -> Option<Diagnostic> {
+        const MESH: &str = "layout(triangles, max_vertices = 3, max_primitives = 1) out;";
         const TRIANGLES: &str = "layout(triangles) in;";
         const STRIP: &str = "layout(triangle_strip, max_vertices = 3) out;";
         let required: &[(Layout, &str)] = match self.profile.kind {
@@ -144,6 +157,11 @@ impl Checker<'_> {
                 (Layout::InputPrimitive, TRIANGLES),
                 (Layout::OutputPrimitive, STRIP),
                 (Layout::OutputVertices, STRIP),
+            ],
+            ProgramKind::Mesh if IS_COMPLETE => &[
+                (Layout::OutputPrimitive, MESH),
+                (Layout::OutputVertices, MESH),
+                (Layout::OutputPrimitives, MESH),
             ],
             _ => &[],
         };
@@ -182,10 +200,10 @@ impl Checker<'_> {
                 modes.push(mode(Mode::OutputVertices, &[vertices]));
                 modes
             }
-            ProgramKind::Compute if self.tree.stage.specialized_workgroup_size.is_some() => {
+            kind if kind.traces_rays() || self.tree.stage.specialized_workgroup_size.is_some() => {
                 Vec::new()
             }
-            ProgramKind::Compute => {
+            kind if kind.has_workgroups() => {
                 let size = [0, 1, 2].map(|axis| layout(Layout::LocalSize(axis)).unwrap_or(1));
                 vec![mode(Mode::LocalSize, &size)]
             }
@@ -214,7 +232,7 @@ impl Checker<'_> {
     }
 }
 
-fn mode(mode: Mode, numbers: &[u32]) -> ExecutionMode {
+pub(super) fn mode(mode: Mode, numbers: &[u32]) -> ExecutionMode {
     ExecutionMode {
         mode,
         operands: numbers.iter().copied().map(Operand::Literal).collect(),
@@ -222,7 +240,7 @@ fn mode(mode: Mode, numbers: &[u32]) -> ExecutionMode {
 }
 
 /// The modes that these values of layouts stand for.
-fn named_modes(values: &[Option<u32>]) -> Vec<ExecutionMode> {
+pub(super) fn named_modes(values: &[Option<u32>]) -> Vec<ExecutionMode> {
     let named = values.iter().filter_map(|&value| Mode::from_u32(value?));
     named.map(|named| mode(named, &[])).collect()
 }

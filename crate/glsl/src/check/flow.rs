@@ -9,7 +9,7 @@ use crate::profile::{Profile, sksl_rule};
 use shaderscope_ir::{Diagnostic, Span};
 use shaderscope_tree::types::Type;
 use shaderscope_tree::{
-    Block, ExpressionId, FunctionId, Loop, Statement, StatementKind, Switch, Tree,
+    Block, ExpressionId, ExpressionKind, FunctionId, Loop, Statement, StatementKind, Switch, Tree,
 };
 
 /// The ways that control can leave some statements.
@@ -137,6 +137,10 @@ impl<'a> Walker<'a> {
 
     fn statement(&mut self, statement: &'a Statement) -> Exits {
         match &statement.kind {
+            StatementKind::Expression(expression) if self.ends_invocation(*expression) => Exits {
+                returns: true,
+                ..Exits::NONE
+            },
             StatementKind::Declare(_) | StatementKind::Expression(_) => Exits::COMPLETES,
             StatementKind::Block(block) => self.statements(&block.statements),
             StatementKind::If {
@@ -165,6 +169,13 @@ impl<'a> Walker<'a> {
                 returns: true,
                 ..Exits::NONE
             },
+        }
+    }
+
+    fn ends_invocation(&self, expression: ExpressionId) -> bool {
+        match self.tree[expression].kind {
+            ExpressionKind::BuiltIn(overload, _) => self.tree[overload].intrinsic.ends_invocation(),
+            _ => false,
         }
     }
 

@@ -84,7 +84,9 @@ impl Checker<'_> {
         }
         if self.has_unsized(ty) {
             self.error(span, "an array that a function returns needs a size");
-        } else if self.tree.types.has_resources(ty) && !self.has(feature::BINDLESS) {
+        } else if (self.tree.types.has_resources(ty) && !self.has(feature::BINDLESS))
+            || self.tree.types.is_passed_in_place(ty)
+        {
             self.error(
                 span,
                 format!("a function cannot return {}", self.quoted(ty)),
@@ -116,7 +118,10 @@ impl Checker<'_> {
                 span: parameter.span,
             },
         };
-        let is_image = matches!(self.tree.types.as_opaque(ty), Some(Opaque::Storage(_)));
+        let is_image = matches!(
+            self.tree.types.as_opaque(ty),
+            Some(Opaque::Storage(_) | Opaque::Tensor { .. })
+        );
         let mut words = Words::PRECISION
             .union(Words::DIRECTION)
             .and(&[Precise, NonUniform]);

@@ -2,7 +2,7 @@
 //! an element for each vertex.
 
 use super::Checker;
-use crate::ProgramKind::{Compute, Fragment, Geometry, TessControl, TessEval, Vertex};
+use crate::ProgramKind::{Fragment, Geometry, Mesh, TessControl, TessEval, Vertex};
 use crate::profile::words::Keyword::{
     self, Attribute, Centroid, Flat, In, Invariant, NoPerspective, NonUniform, Out, Patch,
     PerVertex, Precise, Sample, Smooth, Varying,
@@ -59,6 +59,9 @@ impl Checker<'_> {
         if is_input && kind == Fragment {
             words = words.and(&[PerVertex]);
         }
+        if (is_input && kind == Fragment) || kind == Mesh {
+            words = words.and(&[Keyword::PerPrimitive]);
+        }
         words
     }
 
@@ -67,7 +70,7 @@ impl Checker<'_> {
             Component, Index, Location, Stream, XfbBuffer, XfbOffset, XfbStride,
         };
         match (storage, self.profile.kind) {
-            (Storage::Input, _) => &[Location, Component],
+            (Storage::Input, _) | (_, Mesh) => &[Location, Component],
             (_, Geometry) => &[Location, Component, Stream, XfbBuffer, XfbOffset, XfbStride],
             (_, Vertex | TessControl | TessEval) => {
                 &[Location, Component, XfbBuffer, XfbOffset, XfbStride]
@@ -85,7 +88,13 @@ impl Checker<'_> {
     ) {
         let kind = self.profile.kind;
         let what = self.describe_varying(storage);
-        if kind == Compute || self.profile.follows(sksl_rule::NO_VARYINGS) {
+        if kind == Mesh && storage == Storage::Input {
+            return self.error(span, "a mesh shader has no inputs of its own");
+        }
+        if (kind.has_workgroups() && kind != Mesh)
+            || kind.traces_rays()
+            || self.profile.follows(sksl_rule::NO_VARYINGS)
+        {
             return self.error(
                 span,
                 format!(
@@ -180,11 +189,12 @@ impl Checker<'_> {
             .tree
             .types
             .contents(ty)
-            .has(|scalar| scalar != Scalar::Float);
+            .has(|scalar| !matches!(scalar, Scalar::Float | Scalar::Half));
         if is_interpolated
             && is_discrete
             && !qualifiers.has(Flat)
             && !qualifiers.has(PerVertex)
+            && !qualifiers.has(Keyword::PerPrimitive)
             && !self.profile.follows(sksl_rule::IMPLICIT_FLAT)
         {
             let error =
@@ -217,7 +227,8 @@ impl Checker<'_> {
                 .innermost(ty)
                 .shape()
                 .filter(|shape| !shape.is_matrix());
-            let words = shape.map(|shape| (shape.scalar.width() / 32, u32::from(shape.rows)));
+            let words =
+                shape.map(|shape| (shape.scalar.width().div_ceil(32), u32::from(shape.rows)));
             if !words.is_some_and(|(width, lanes)| {
                 component.value % width == 0 && component.value + width * lanes <= 4
             }) {
@@ -249,6 +260,8 @@ impl Checker<'_> {
         let is_legacy = !self.has(feature::MODERN) || (qualifiers.has(Varying) && is_struct);
         Some(if contents.has(|scalar| scalar == Scalar::Bool) {
             "hold a `bool`"
+        } else if contents.has(|scalar| scalar.width() == 8) {
+            "hold 8-bit numbers"
         } else if is_struct && (is_end || is_legacy || (!profile.es && profile.version < 150)) {
             "be a struct"
         } else if is_legacy && contents.has(|scalar| scalar != Scalar::Float) {
@@ -292,19 +305,25 @@ impl Checker<'_> {
         let length_of = |id: VariableId| self.tree.types.as_array(self.tree[id].ty)?.length.known();
         let layout = self.stage_qualifiers.entry(if storage == Storage::Input {
             Layout::InputPrimitive
-        } else {
+        } else if self.profile.kind != Mesh {
             Layout::PatchVertices
+        } else if self.variable_qualifiers[id].has(Keyword::PerPrimitive)
+            || self.tree[id].built_in.is_some()
+        {
+            Layout::OutputPrimitives
+        } else {
+            Layout::OutputVertices
         });
         let count = match (self.profile.kind, storage) {
             (Geometry, _) => layout.map(|primitive| primitive_vertices(primitive.value)),
             (Fragment, _) => Some(length_of(id).unwrap_or(3)),
             (_, Storage::Input) => Some(PATCH_VERTICES),
-            _ => layout.map(|vertices| vertices.value),
+            _ => layout.map(|vertices| vertices.value.max(1)),
         };
         let earlier = || {
             self.vertex_arrays
                 .iter()
-                .filter(|&&other| self.tree[other].storage == storage)
+                .filter(|&&other| self.tree[other].storage == storage && self.profile.kind != Mesh)
                 .find_map(|&other| length_of(other))
         };
         let span = if span.file.is_some() {
@@ -339,10 +358,18 @@ impl Checker<'_> {
         let qualifiers = &self.variable_qualifiers[id];
         let is_arrayed = match self.profile.kind {
             Geometry | TessEval => variable.storage == Storage::Input,
-            TessControl => matches!(variable.storage, Storage::Input | Storage::Output),
+            TessControl | Mesh => matches!(variable.storage, Storage::Input | Storage::Output),
             _ => qualifiers.has(PerVertex),
         };
         is_arrayed && variable.built_in.is_none() && !qualifiers.has(Patch)
+    }
+
+    /// Whether `ty` is that of an array which the stage has sized, but for the size.
+    fn is_same_vertex_array(&self, id: VariableId, ty: Type) -> bool {
+        let element = |ty| Some(self.tree.types.as_array(ty)?.element);
+        self.vertex_arrays.contains(&id)
+            && self.tree.types.is_unsized(ty)
+            && element(ty) == element(self.tree[id].ty)
     }
 
     pub(super) fn redeclare_built_in(
@@ -388,6 +415,7 @@ impl Checker<'_> {
             );
         } else if variable.storage != storage
             || (ty != old_type
+                && !self.is_same_vertex_array(id, ty)
                 && !(self.tree.types.is_unsized(old_type) && self.give_size(id, ty, span)))
         {
             self.error(
@@ -400,6 +428,7 @@ impl Checker<'_> {
             .as_array(ty)
             .and_then(|array| array.length.known())
             > Some(CLIP_DISTANCES)
+            && !self.vertex_arrays.contains(&id)
         {
             self.error(
                 span,

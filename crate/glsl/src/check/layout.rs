@@ -2,7 +2,8 @@
 //! later declarations.
 
 use super::Checker;
-use crate::ProgramKind::{self, Compute, Fragment, Geometry, TessControl, TessEval, Vertex};
+use super::vulkan;
+use crate::ProgramKind::{self, Fragment, Geometry, Mesh, TessControl, TessEval, Vertex};
 use crate::profile::Extension::{
     self, AtomicCounters, ConservativeDepth, EnhancedLayouts, ExplicitAttribLocation,
     ExplicitUniformLocation, FragCoordConventions, GpuShader5, ScalarLayout,
@@ -24,14 +25,14 @@ use crate::qualifiers::{LayoutEntry, Qualifiers, Words};
 use crate::syntax::{ExpressionId, ExpressionKind, Qualifier, QualifierArgument};
 use Takes::{Nothing, Number};
 use shaderscope_ir::spirv::{ExecutionMode as Mode, ImageFormat};
-use shaderscope_ir::{Diagnostic, Scalar, Span};
+use shaderscope_ir::{Diagnostic, IS_COMPLETE, Scalar, Span};
 use shaderscope_tree::report::suggest;
 use shaderscope_tree::types::layout::Packing as Rule;
 use std::ops::RangeInclusive;
 
 /// What a name takes.
 #[derive(Clone, Copy)]
-enum Takes {
+pub enum Takes {
     /// Nothing: it stands for this value.
     Nothing(u32),
     /// A number from this to that.
@@ -39,14 +40,16 @@ enum Takes {
 }
 
 const ANY_NUMBER: Takes = Number(0, i32::MAX as u32);
-const FLAG: Takes = Nothing(1);
+pub const FLAG: Takes = Nothing(1);
 const FRAG_COORD: Feature = since(NEVER, 150).or(&[FragCoordConventions]);
 const BLEND_SUPPORT: Feature = since(320, NEVER).sksl(310);
 const DEPTHS: Feature = since(NEVER, 420).or(&[ConservativeDepth]);
 const STREAMS: Feature = since(NEVER, 400).or(&[GpuShader5]);
 
+pub type Row = (&'static str, Layout, Takes, Feature);
+
 #[rustfmt::skip]
-const ROWS: &[(&str, Layout, Takes, Feature)] = &[
+const ROWS: &[Row] = &[
     ("location", Location, Number(0, 0xFFFF), LAYOUT.sksl(310)),
     ("component", Component, Number(0, 3), ENHANCED_LAYOUTS),
     ("index", Index, Number(0, 255), since(NEVER, 330).or(&[ExplicitAttribLocation, ExplicitUniformLocation]).sksl(310)),
@@ -123,6 +126,8 @@ const FORMATS: &str = "rgba32f rgba16f r32f rgba8 rgba8_snorm rg32f rg16f r11f_g
 /// The kind of scalar in a texel of this format.
 pub fn format_texel(format: u32) -> Scalar {
     match format {
+        _ if format == ImageFormat::R64i as u32 => Scalar::Int64,
+        _ if format == ImageFormat::R64ui as u32 => Scalar::Uint64,
         _ if format >= ImageFormat::Rgba32ui as u32 => Scalar::Uint,
         _ if format >= ImageFormat::Rgba32i as u32 => Scalar::Int,
         _ => Scalar::Float,
@@ -143,15 +148,23 @@ fn stage_keys(kind: ProgramKind, is_input: bool) -> &'static [Layout] {
         (TessControl, false) => &[PatchVertices],
         (TessEval, true) => &[InputPrimitive, Spacing, Winding, PointMode],
         (Vertex | TessEval, false) => &[XfbBuffer, XfbStride],
-        (Compute, true) => &[
+        (_, true) if kind.has_workgroups() => &[
             LocalSize(0),
             LocalSize(1),
             LocalSize(2),
             LocalSizeId(0),
             LocalSizeId(1),
             LocalSizeId(2),
+            Layout::DerivativeGroup,
         ],
-        (Fragment, true) => &[EarlyFragmentTests],
+        (Mesh, false) => &[OutputPrimitive, OutputVertices, Layout::OutputPrimitives],
+        (Fragment, true) => &[
+            EarlyFragmentTests,
+            Layout::PostDepthCoverage,
+            Layout::FullQuads,
+            Layout::QuadDerivatives,
+            Layout::Interlock,
+        ],
         _ => &[],
     }
 }
@@ -177,17 +190,20 @@ impl Checker<'_> {
                 .find(|format| is_named(format.1))
         };
         let format = || format().map(|(number, name)| (name, Format, Nothing(number), IMAGES));
-        let Some((name, key, takes, feature)) = ROWS
-            .iter()
-            .copied()
-            .find(|row| is_named(row.0))
-            .or_else(format)
+        let later = if self.profile.has_later_extensions() {
+            vulkan::LAYOUTS
+        } else {
+            &[]
+        };
+        let rows = || ROWS.iter().chain(later);
+        let Some((name, key, takes, feature)) =
+            rows().copied().find(|row| is_named(row.0)).or_else(format)
         else {
             let error = Diagnostic::error(span, format!("there is no layout named `{written}`"));
             self.report.add(suggest(
                 error,
                 written,
-                ROWS.iter().map(|row| row.0).chain(FORMATS.split(' ')),
+                rows().map(|row| row.0).chain(FORMATS.split(' ')),
             ));
             return None;
         };
@@ -307,6 +323,9 @@ impl Checker<'_> {
 
     fn stage_layout(&mut self, qualifiers: &mut Qualifiers, is_input: bool, what: &str) {
         for entry in &mut qualifiers.entries {
+            if IS_COMPLETE && self.profile.kind == Mesh {
+                vulkan::read_as_mesh_primitive(entry);
+            }
             // `points` is the one primitive on both sides.
             if !is_input && entry.key == InputPrimitive && entry.value == Mode::InputPoints as u32 {
                 entry.key = OutputPrimitive;

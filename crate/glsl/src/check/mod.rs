@@ -26,9 +26,11 @@ mod sksl;
 mod specifier;
 mod statement;
 mod variable;
+mod vulkan;
 mod watch;
 
 pub use facts::empty_tree;
+use rustc_hash::FxHashMap;
 
 use crate::Options;
 use crate::profile::{Feature, Profile};
@@ -81,6 +83,8 @@ pub struct Checker<'a> {
     expression_depth: usize,
     /// The variables that the enclosing `for` loops declare.
     loop_indexes: Vec<VariableId>,
+    /// The first expression of each form that has given a type a specialized length.
+    specialized_lengths: FxHashMap<Vec<specifier::Term>, ExpressionId>,
     /// Whether anything so far is `writeonly`. Until then, reads need no check for it.
     has_write_only: bool,
 }
@@ -123,6 +127,7 @@ impl<'a> Checker<'a> {
             switches: 0,
             expression_depth: 0,
             loop_indexes: Vec::new(),
+            specialized_lengths: Default::default(),
             has_write_only: false,
         }
     }

@@ -1,9 +1,10 @@
 //! The type rules of the operators.
 
 use super::Checker;
+use crate::profile::words::Keyword;
 use crate::profile::{feature, sksl_rule};
 use crate::syntax::{self, ExpressionKind as Written};
-use shaderscope_ir::{Diagnostic, Scalar, Shape, Span};
+use shaderscope_ir::{Diagnostic, IS_COMPLETE, Scalar, Shape, Span};
 use shaderscope_tree::BinaryOperator::{
     self, Add, BitAnd, BitOr, BitXor, Comma, Divide, Equal, Greater, GreaterEqual, Less, LessEqual,
     LogicalAnd, LogicalOr, LogicalXor, Multiply, NotEqual, Remainder, ShiftLeft, ShiftRight,
@@ -64,6 +65,9 @@ impl Checker<'_> {
             operand = self.signed_literal(operand);
         }
         let ty = self.ty(operand);
+        if IS_COMPLETE && let Some(result) = self.cooperative_unary(operator, operand, span) {
+            return result;
+        }
         let scalar = ty.shape().map(|shape| shape.scalar);
         let (symbol, fits) = match operator {
             UnaryOperator::Plus => ("+", scalar.is_some_and(|scalar| scalar != Scalar::Bool)),
@@ -161,13 +165,16 @@ impl Checker<'_> {
         left
     }
 
-    fn binary(
+    pub(super) fn binary(
         &mut self,
         operator: BinaryOperator,
         at: Span,
         sides: [ExpressionId; 2],
         span: Span,
     ) -> ExpressionId {
+        if IS_COMPLETE && let Some(result) = self.later_binary(operator, sides, span) {
+            return result;
+        }
         match self.operands(operator, at, sides) {
             Some(([left, right], ty)) => {
                 let result = self.add(ExpressionKind::Binary(operator, left, right), ty, span);
@@ -251,6 +258,7 @@ impl Checker<'_> {
         if (contents.resources > 0 && !self.has(feature::BINDLESS))
             || contents.has_open_length
             || matches!(ty, Type::Subroutine(_) | Type::Text)
+            || self.tree.types.innermost(ty) == Type::RayQuery
         {
             self.error(span, format!("{doing} {} is not allowed", self.quoted(ty)));
             return false;
@@ -320,11 +328,17 @@ impl Checker<'_> {
         [target, value]: [syntax::ExpressionId; 2],
         span: Span,
     ) -> ExpressionId {
-        let target = if operator.is_some() {
-            self.value(target)
-        } else {
-            self.expression(target)
-        };
+        let mut target = self.expression(target);
+        if operator.is_some() {
+            // glslang lets this pass, and published shaders rely on that.
+            if self.profile.may_be_for_vulkan() && self.is_qualified(target, Keyword::WriteOnly) {
+                let message = "this is `writeonly`, but the assignment also reads it";
+                self.report
+                    .add(Diagnostic::warning(self.span(target), message));
+            } else {
+                target = self.read(target);
+            }
+        }
         let value = self.value(value);
         self.assign_to(operator, at, target, value, span)
     }
@@ -347,6 +361,12 @@ impl Checker<'_> {
         let ty = self.ty(target);
         if ty == Type::Error || !self.write(target) || !self.is_whole_value(ty, "assigning", at) {
             return self.poison(span);
+        }
+        if IS_COMPLETE
+            && let Some(operator) = operator
+            && matches!(ty, Type::Reference(_) | Type::Cooperative(_))
+        {
+            return self.assign_result(operator, at, [target, value], span);
         }
         let value = match operator {
             None => self.coerce(value, ty),

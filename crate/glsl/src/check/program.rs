@@ -5,7 +5,7 @@ use super::Checker;
 use super::interface::CLIP_DISTANCES;
 use crate::builtins::{EntryForm, entry_forms};
 use crate::profile::words::Keyword;
-use crate::profile::{feature, sksl_rule};
+use crate::profile::{feature, sksl_rule, vulkan};
 use crate::qualifiers::Layout;
 use crate::syntax::{Expression, ExpressionKind};
 use crate::{Dialect, ProgramKind};
@@ -20,6 +20,8 @@ impl Checker<'_> {
             ProgramKind::Geometry => feature::GEOMETRY,
             ProgramKind::TessControl | ProgramKind::TessEval => feature::TESSELLATION,
             ProgramKind::Compute => feature::COMPUTE,
+            ProgramKind::Task | ProgramKind::Mesh => vulkan::MESHES,
+            kind if kind.traces_rays() => vulkan::RAY_TRACING,
             _ => feature::ALWAYS,
         };
         if !self.has(stage) {

@@ -315,18 +315,31 @@ impl Checker<'_> {
 
     /// Another stage that has a built-in of this name.
     fn kind_that_has(&self, text: &str) -> Option<ProgramKind> {
+        use ProgramKind::{AnyHit, ClosestHit, Intersection, Mesh, Task};
         use ProgramKind::{Compute, Fragment, Geometry, TessControl, TessEval, Vertex};
-        [Fragment, Vertex, Compute, Geometry, TessControl, TessEval]
-            .into_iter()
-            .find(|&kind| {
-                let profile = Profile {
-                    kind,
-                    ..self.profile
-                };
-                kind != self.profile.kind
-                    && built_in_names(&profile)
-                        .any(|(name, feature)| name == text && profile.has(feature))
-            })
+        [
+            Fragment,
+            Vertex,
+            Compute,
+            Geometry,
+            TessControl,
+            TessEval,
+            Task,
+            Mesh,
+            ClosestHit,
+            AnyHit,
+            Intersection,
+        ]
+        .into_iter()
+        .find(|&kind| {
+            let profile = Profile {
+                kind,
+                ..self.profile
+            };
+            kind != self.profile.kind
+                && built_in_names(&profile)
+                    .any(|(name, feature)| name == text && profile.has(feature))
+        })
     }
 }
 

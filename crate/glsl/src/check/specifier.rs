@@ -7,10 +7,10 @@ use crate::profile::{feature, sksl_rule};
 use crate::qualifiers::{Qualifiers, Words};
 use crate::syntax::{self, BaseType, Identifier, TypeSpecifier, Variables};
 use rustc_hash::FxHashMap;
-use shaderscope_ir::{Diagnostic, Name, Scalar, Span, limits};
-use shaderscope_tree::Symbol;
+use shaderscope_ir::{Bits, Diagnostic, IS_COMPLETE, Name, Scalar, Span, limits};
 use shaderscope_tree::report::too_deep;
 use shaderscope_tree::types::{Dimension, Image, Length, Member, Opaque, StructId, Type};
+use shaderscope_tree::{BinaryOperator, ExpressionId, ExpressionKind, Lanes, Symbol, VariableId};
 
 /// A member of a struct or a block that is still being checked.
 pub struct DeclaredMember {
@@ -19,6 +19,18 @@ pub struct DeclaredMember {
     pub ty: Type,
     /// With those that it inherits from its block.
     pub qualifiers: Qualifiers,
+}
+
+/// One node of a constant expression, without its operands.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Term {
+    Number(Type, Bits),
+    Variable(VariableId),
+    Operator(BinaryOperator),
+    Conversion(Type),
+    Swizzle(Lanes),
+    /// It equals only itself.
+    Other(ExpressionId),
 }
 
 impl Checker<'_> {
@@ -31,6 +43,10 @@ impl Checker<'_> {
         self.mark_half(specifier, qualifiers);
         let base = match &specifier.base {
             BaseType::Named(name) => self.named_type(*name),
+            BaseType::Generic(name, arguments) if IS_COMPLETE => {
+                self.generic_type(*name, arguments)
+            }
+            BaseType::Generic(..) => Type::Error,
             BaseType::Struct(name, members) => self.struct_type(*name, members, specifier.span),
         };
         self.check_precision(base, qualifiers, specifier.span);
@@ -109,10 +125,11 @@ impl Checker<'_> {
     fn array_length(&mut self, length: syntax::ExpressionId) -> Option<Length> {
         let (expression, value) = self.constant_integer(length, "an array's size")?;
         match u32::try_from(value) {
-            Ok(length @ 1..) if self.tree[expression].is_specialized => {
-                Some(Length::Specialized(expression, length))
+            Ok(length @ 1..) => Some(self.as_length(expression, length)),
+            // The application is to set the constants, and their defaults need not make sense.
+            Ok(0) if IS_COMPLETE && self.tree[expression].is_specialized => {
+                Some(self.as_length(expression, 1))
             }
-            Ok(length @ 1..) => Some(Length::Fixed(length)),
             _ => {
                 self.error(
                     self.span(expression),
@@ -121,6 +138,37 @@ impl Checker<'_> {
                 None
             }
         }
+    }
+
+    /// The length that a constant expression gives, whose value is `length` unless it is specialized.
+    /// Two that are computed alike must give the same type, so the first stands for both.
+    pub(super) fn as_length(&mut self, expression: ExpressionId, length: u32) -> Length {
+        if !self.tree[expression].is_specialized {
+            return Length::Fixed(length);
+        }
+        let mut terms = Vec::new();
+        let mut pending = vec![expression];
+        while let Some(part) = pending.pop() {
+            let kind = &self.tree[part].kind;
+            let term = match (kind, self.tree.fixed_constant(part)) {
+                (_, Some(&[bits])) => Term::Number(self.ty(part), bits),
+                (&ExpressionKind::Variable(variable), _) => Term::Variable(variable),
+                (&ExpressionKind::Binary(operator, ..), _) => Term::Operator(operator),
+                (ExpressionKind::Construct(parts), _) if parts.len() == 1 => {
+                    Term::Conversion(self.ty(part))
+                }
+                (ExpressionKind::Swizzle(_, lanes), _) => Term::Swizzle(lanes.clone()),
+                _ => Term::Other(part),
+            };
+            if !matches!(term, Term::Number(..) | Term::Other(_)) {
+                pending.extend(kind.operands());
+            }
+            terms.push(term);
+        }
+        Length::Specialized(
+            *self.specialized_lengths.entry(terms).or_insert(expression),
+            length,
+        )
     }
 
     fn struct_type(&mut self, name: Option<Identifier>, lines: &[Variables], span: Span) -> Type {
@@ -188,7 +236,7 @@ impl Checker<'_> {
             let mut ty = self.with_dimensions(base, &declarator.dimensions);
             if matches!(
                 self.tree.types.innermost(ty),
-                Type::Void | Type::Subroutine(_) | Type::Opaque(Opaque::Child(_))
+                Type::Void | Type::RayQuery | Type::Subroutine(_) | Type::Opaque(Opaque::Child(_))
             ) {
                 self.error(span, format!("a member cannot be {}", self.quoted(ty)));
                 ty = Type::Error;

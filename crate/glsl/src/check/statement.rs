@@ -5,7 +5,7 @@ use crate::profile::words::Keyword;
 use crate::profile::{feature, sksl_rule};
 use crate::syntax::{self, Braces, StatementKind as Written};
 use rustc_hash::FxHashMap;
-use shaderscope_ir::{Bits, Diagnostic, Scalar, Span};
+use shaderscope_ir::{Bits, Diagnostic, IS_COMPLETE, Scalar, Span};
 use shaderscope_tree::types::Type;
 use shaderscope_tree::{
     Block, Case, ExpressionId, Loop, Statement, StatementKind, Switch, VariableId,
@@ -45,6 +45,11 @@ impl Checker<'_> {
             Written::Empty | Written::Error => return,
             Written::Declaration(item) => return self.item(item, output),
             Written::Expression(expression) if self.is_type_alone(*expression) => return,
+            Written::Expression(expression)
+                if IS_COMPLETE && self.is_statement_word(*expression) =>
+            {
+                StatementKind::Expression(self.statement_word(*expression))
+            }
             Written::Expression(expression) => StatementKind::Expression(self.value(*expression)),
             Written::Braces(_) => StatementKind::Block(self.block(written)),
             Written::If {
@@ -251,7 +256,8 @@ impl Checker<'_> {
         body: &Braces,
         is_static: bool,
     ) -> StatementKind {
-        let mut selector = self.value(selector);
+        let selector = self.value(selector);
+        let mut selector = self.widen_integer(selector);
         let ty = self.ty(selector);
         let span = self.span(selector);
         if !ty.is_integer_scalar() && ty != Type::Error {

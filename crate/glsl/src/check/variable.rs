@@ -3,14 +3,14 @@
 use super::Checker;
 use super::layout::format_texel;
 use crate::profile::words::Keyword::{
-    self, Attribute, Buffer, Coherent, Const, In, NonUniform, Out, Precise, Shared, Subroutine,
-    Uniform, Varying, Volatile, WriteOnly,
+    self, Attribute, Buffer, Const, In, NonUniform, Out, Precise, Shared, Subroutine, Uniform,
+    Varying, Volatile, WriteOnly,
 };
-use crate::profile::{feature, sksl_rule};
+use crate::profile::{feature, sksl_rule, vulkan};
 use crate::qualifiers::{Layout, Qualifiers, Words};
 use crate::syntax::{BaseType, Declarator, Identifier, Variables};
 use crate::{Dialect, ProgramKind};
-use shaderscope_ir::{Diagnostic, Shape, Span};
+use shaderscope_ir::{Diagnostic, IS_COMPLETE, Shape, Span};
 use shaderscope_tree::attributes::Attributes;
 use shaderscope_tree::types::{Dimension, Opaque, Type};
 use shaderscope_tree::{
@@ -51,7 +51,15 @@ impl Checker<'_> {
         if declaration.declarators.is_empty() {
             return self.empty_declaration(declaration, base);
         }
-        self.check_variable_qualifiers(declaration, &qualifiers, storage, base);
+        if IS_COMPLETE && qualifiers.words.has_any(Words::PASSED) && self.is_global() {
+            self.check_passed(
+                &declaration.qualifiers,
+                &mut qualifiers,
+                declaration.ty.span,
+            );
+        } else {
+            self.check_variable_qualifiers(declaration, &qualifiers, storage, base);
+        }
         for declarator in &declaration.declarators {
             let ty = self.with_dimensions(base, &declarator.dimensions);
             if self.redeclare(declarator, ty, storage, &qualifiers) {
@@ -99,7 +107,7 @@ impl Checker<'_> {
             Storage::Input
         } else if has(Buffer) {
             Storage::Buffer
-        } else if has(Shared) {
+        } else if has(Shared) || has(Keyword::TaskPayload) {
             Storage::Shared
         } else {
             Storage::Private
@@ -116,6 +124,9 @@ impl Checker<'_> {
         let list = &declaration.qualifiers[..];
         let span = declaration.ty.span;
         match storage {
+            Storage::Local if matches!(self.tree.types.innermost(ty), Type::Reference(_)) => {
+                self.allow(list, PLAIN.union(Words::MEMORY), "a local variable")
+            }
             Storage::Local => self.allow(list, PLAIN, "a local variable"),
             Storage::Input | Storage::Output => {
                 self.check_varying_qualifiers(list, qualifiers, storage, span)
@@ -126,12 +137,14 @@ impl Checker<'_> {
                 self.tree.types.innermost(ty),
             ),
             Storage::Buffer => self.error(span, "a `buffer` variable must be in a block"),
-            Storage::Shared if self.profile.kind != ProgramKind::Compute => {
+            Storage::Shared if !self.profile.kind.has_workgroups() => {
                 self.error(span, "only a compute shader has `shared` variables");
             }
             Storage::Shared => self.allow(
                 list,
-                Words::PRECISION.and(&[Shared, Precise, Coherent, Volatile]),
+                Words::PRECISION
+                    .union(Words::COHERENCE)
+                    .and(&[Shared, Precise, Volatile]),
                 "a shared variable",
             ),
             _ => {
@@ -174,6 +187,7 @@ impl Checker<'_> {
                 words.union(Words::MEMORY),
                 &[Location, Set, Binding, DescriptorHeap, Format],
             ),
+            Type::Opaque(Opaque::Tensor { .. }) => (words.union(Words::MEMORY), &[Set, Binding]),
             Type::Opaque(Opaque::AtomicCounter) => (words, &[Set, Binding, Offset]),
             Type::Opaque(_) => (words, &[Location, Set, Binding, DescriptorHeap]),
             Type::Subroutine(_) => (words.and(&[Subroutine]), &[Location]),
@@ -210,7 +224,9 @@ impl Checker<'_> {
             }
             _ if image.dimension == Dimension::Subpass => {}
             None if self.profile.es
-                || (!qualifiers.has(WriteOnly) && !self.has(feature::BINDLESS)) =>
+                || (!qualifiers.has(WriteOnly)
+                    && !self.has(feature::BINDLESS)
+                    && !self.has(vulkan::UNFORMATTED_LOADS)) =>
             {
                 self.error(span, "this image needs a format, as in `layout(rgba8)`");
             }
@@ -276,6 +292,10 @@ impl Checker<'_> {
             _ if is_resource && storage != Storage::Uniform => {
                 format!("a variable of type {} must be a `uniform`", self.quoted(ty))
             }
+            _ if IS_COMPLETE && !self.may_hold(storage, qualifiers, ty) => format!(
+                "only a local or a plain global variable can be {}",
+                self.quoted(ty)
+            ),
             _ if is_subroutine && !qualifiers.has(Subroutine) => {
                 format!(
                     "a variable of type {} must be a `subroutine uniform`",
@@ -328,6 +348,11 @@ impl Checker<'_> {
                 && !self.profile.follows(sksl_rule::STRICT_GLOBAL_INITIALIZERS));
         let diagnostic = match variable.storage {
             Storage::Input | Storage::Output | Storage::Shared | Storage::Buffer => {
+                Diagnostic::error(span, format!("`{name}` cannot have an initializer"))
+            }
+            _ if self.variable_qualifiers[id].words.has_any(Words::PASSED)
+                || variable.ty == Type::RayQuery =>
+            {
                 Diagnostic::error(span, format!("`{name}` cannot have an initializer"))
             }
             Storage::Uniform if !self.has(feature::UNIFORM_INITIALIZERS) => self.profile.lacks(

@@ -7,7 +7,7 @@ use crate::syntax::{
     BaseType, Block, Declarator, Dimension, ExpressionId, Function, Identifier, Item, Qualifier,
     QualifierArgument, TypeSpecifier, Variables,
 };
-use shaderscope_ir::{Span, limits};
+use shaderscope_ir::{IS_COMPLETE, Span, limits};
 use shaderscope_preprocess::{Symbol, TokenKind};
 use smallvec::SmallVec;
 
@@ -22,6 +22,9 @@ impl Parser<'_> {
             }
             None if !self.is_identifier(0) => return false,
             None => {}
+        }
+        if IS_COMPLETE && self.starts_generic() {
+            return self.generic_starts_declaration();
         }
         let mut distance = 1;
         let mut depth = 0;
@@ -193,6 +196,9 @@ impl Parser<'_> {
                 Some(self.identifier("the struct's name")?)
             };
             BaseType::Struct(name, self.in_block(Self::members)?)
+        } else if IS_COMPLETE && self.starts_generic() {
+            let (name, arguments) = self.generic()?;
+            BaseType::Generic(name, arguments)
         } else {
             BaseType::Named(self.identifier("a type")?)
         };
@@ -326,6 +332,7 @@ impl Parser<'_> {
             parameters.push(self.single_variable()?);
         }
         self.close(Symbol::CloseParen, open)?;
+        self.attributes()?;
         let body = if self.is(Symbol::OpenBrace) {
             Some(self.braces()?)
         } else {

@@ -4,7 +4,7 @@ use super::{Parsed, Parser};
 use crate::profile::sksl_rule;
 use crate::profile::words::Keyword;
 use crate::syntax::{Arguments, Expression, ExpressionId, ExpressionKind, Identifier};
-use shaderscope_ir::{Name, Span, limits};
+use shaderscope_ir::{IS_COMPLETE, Name, Span, limits};
 use shaderscope_preprocess::{Literal, Symbol, TokenKind, precedence};
 use shaderscope_tree::{BinaryOperator, UnaryOperator};
 
@@ -65,7 +65,7 @@ impl Parser<'_> {
 
     /// Operands joined by operators of at least the precedence `weakest`. A right operand takes
     /// only operators that bind tighter, which makes equal ones group to the left.
-    fn binary(&mut self, weakest: u8) -> Parsed<ExpressionId> {
+    pub(super) fn binary(&mut self, weakest: u8) -> Parsed<ExpressionId> {
         let start = self.token().span;
         let mut left = self.unary()?;
         while let Some(operator) = self.symbol().and_then(Symbol::binary_operator)
@@ -184,6 +184,10 @@ impl Parser<'_> {
 
     fn primary(&mut self) -> Parsed<ExpressionId> {
         let start = self.token().span;
+        if IS_COMPLETE && self.starts_generic() {
+            let (name, arguments) = self.generic()?;
+            return Ok(self.add(ExpressionKind::Generic(name, arguments), start));
+        }
         let kind = match (self.token().kind, self.keyword()) {
             (TokenKind::Word(name), None | Some(Keyword::NonUniform)) => {
                 ExpressionKind::Name(self.qualified_name(name))
@@ -205,6 +209,11 @@ impl Parser<'_> {
     }
 
     fn number(&mut self, text: Name) -> ExpressionKind {
+        if self.profile.has_later_extensions()
+            && let Some(sized) = self.sized_number(text)
+        {
+            return sized;
+        }
         match Literal::parse(&self.names[text]) {
             Ok(literal) => ExpressionKind::Literal(literal),
             Err(message) => {

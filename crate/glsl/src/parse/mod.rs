@@ -7,6 +7,7 @@ mod declaration;
 mod expression;
 mod sksl;
 mod statement;
+mod vulkan;
 
 use crate::profile::words::Keyword;
 use crate::profile::{Profile, sksl_rule};
@@ -132,7 +133,9 @@ impl<'a> Parser<'a> {
             let parsed = if self.is(Symbol::At) && self.profile.follows(sksl_rule::EMBEDDED_CPP) {
                 self.section()
             } else {
-                self.item().map(|item| self.syntax.items.push(item))
+                self.attributes()
+                    .and_then(|_| self.item())
+                    .map(|item| self.syntax.items.push(item))
             };
             if parsed.is_err() {
                 self.recover(start);

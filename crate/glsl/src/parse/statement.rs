@@ -87,9 +87,9 @@ impl Parser<'_> {
         })
     }
 
-    /// Reads attributes such as `[[unroll]]`. They are only hints, and all but those about
-    /// unrolling are ignored.
-    fn attributes(&mut self) -> Parsed<Option<Hint>> {
+    /// Reads attributes such as `[[unroll]]`. Those of statements are only hints, and all but
+    /// those about unrolling are ignored.
+    pub(super) fn attributes(&mut self) -> Parsed<Option<Hint>> {
         if !self.is(Symbol::OpenBracket) || !self.ahead(1).is(Symbol::OpenBracket) {
             return Ok(None);
         }
@@ -104,8 +104,9 @@ impl Parser<'_> {
         }
         let mut hint = None;
         loop {
-            let name = self.identifier("an attribute")?.name;
-            match &self.names[name] {
+            let attribute = self.identifier("an attribute")?;
+            self.syntax.attributes.push(attribute);
+            match &self.names[attribute.name] {
                 "unroll" => hint = Some(Hint::Flatten),
                 "dont_unroll" | "loop" => hint = Some(Hint::Keep),
                 _ => {}

@@ -1,24 +1,30 @@
 //! The extensions that `#extension` can switch on, and the versions that have each.
 
 use super::{NEVER, Profile};
+use shaderscope_ir::IS_COMPLETE;
 
 macro_rules! extensions {
-    ($($variant:ident $($name:literal)+ es $es:expr, desktop $desktop:expr;)*) => {
+    ($(if $is_known:expr => {
+        $($variant:ident $($name:literal)+ es $es:expr, desktop $desktop:expr;)*
+    })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Extension { $($variant),* }
+        pub enum Extension { $($($variant,)*)* }
 
         impl Extension {
-            pub const ALL: &[Extension] = &[$(Self::$variant),*];
+            pub const ALL: &[Extension] = &[$($(Self::$variant,)*)*];
 
             /// Its names, and the first ES and desktop versions that can enable it.
             fn row(self) -> (&'static [&'static str], u16, u16) {
-                match self { $(Self::$variant => (&[$($name),+], $es, $desktop)),* }
+                match self {
+                    $($(Self::$variant if $is_known => (&[$($name),+], $es, $desktop),)*)*
+                    _ => (&[""], NEVER, NEVER),
+                }
             }
         }
     };
 }
 
-extensions! {
+extensions! { if true => {
     StandardDerivatives "GL_OES_standard_derivatives" es 100, desktop NEVER;
     ShaderTextureLod "GL_EXT_shader_texture_lod" es 100, desktop NEVER;
     FragDepth "GL_EXT_frag_depth" es 100, desktop NEVER;
@@ -77,7 +83,6 @@ extensions! {
     BufferReference "GL_EXT_buffer_reference" es 320, desktop 450;
     DebugPrintf "GL_EXT_debug_printf" es 310, desktop 140;
     DescriptorHeap "GL_EXT_descriptor_heap" es 320, desktop 450;
-    ExplicitInt64 "GL_EXT_shader_explicit_arithmetic_types_int64" es 310, desktop 450;
     Include "GL_GOOGLE_include_directive" es 100, desktop 110;
     IntegerMix "GL_EXT_shader_integer_mix" es 310, desktop 130;
     Multiview "GL_EXT_multiview" es 310, desktop 140;
@@ -85,7 +90,78 @@ extensions! {
     Samplerless "GL_EXT_samplerless_texture_functions" es 310, desktop 140;
     ScalarLayout "GL_EXT_scalar_block_layout" es 310, desktop 140;
     ShadingRate "GL_EXT_fragment_shading_rate" es 310, desktop 450;
-}
+} if IS_COMPLETE => {
+    // Sized numbers
+    SizedTypes "GL_EXT_shader_explicit_arithmetic_types" es 310, desktop 140;
+    SizedInt8 "GL_EXT_shader_explicit_arithmetic_types_int8" es 310, desktop 140;
+    SizedInt16 "GL_EXT_shader_explicit_arithmetic_types_int16" "GL_AMD_gpu_shader_int16"
+        es 310, desktop 140;
+    SizedInt32 "GL_EXT_shader_explicit_arithmetic_types_int32" es 310, desktop 140;
+    SizedInt64 "GL_EXT_shader_explicit_arithmetic_types_int64" es 310, desktop 140;
+    SizedFloat16 "GL_EXT_shader_explicit_arithmetic_types_float16" "GL_AMD_gpu_shader_half_float"
+        es 310, desktop 140;
+    SizedFloat32 "GL_EXT_shader_explicit_arithmetic_types_float32" es 310, desktop 140;
+    SizedFloat64 "GL_EXT_shader_explicit_arithmetic_types_float64" es 310, desktop 140;
+    Storage8 "GL_EXT_shader_8bit_storage" es 310, desktop 140;
+    Storage16 "GL_EXT_shader_16bit_storage" es 310, desktop 140;
+    IntegerDot "GL_EXT_integer_dot_product" es 310, desktop 140;
+    // Subgroups
+    SubgroupBasic "GL_KHR_shader_subgroup_basic" es 310, desktop 140;
+    SubgroupVote "GL_KHR_shader_subgroup_vote" es 310, desktop 140;
+    SubgroupArithmetic "GL_KHR_shader_subgroup_arithmetic" es 310, desktop 140;
+    SubgroupBallot "GL_KHR_shader_subgroup_ballot" es 310, desktop 140;
+    SubgroupShuffle "GL_KHR_shader_subgroup_shuffle" es 310, desktop 140;
+    SubgroupShuffleRelative "GL_KHR_shader_subgroup_shuffle_relative" es 310, desktop 140;
+    SubgroupClustered "GL_KHR_shader_subgroup_clustered" es 310, desktop 140;
+    SubgroupQuad "GL_KHR_shader_subgroup_quad" es 310, desktop 140;
+    SubgroupRotate "GL_KHR_shader_subgroup_rotate" es 310, desktop 140;
+    SubgroupInt8 "GL_EXT_shader_subgroup_extended_types_int8" es 310, desktop 140;
+    SubgroupInt16 "GL_EXT_shader_subgroup_extended_types_int16" es 310, desktop 140;
+    SubgroupInt64 "GL_EXT_shader_subgroup_extended_types_int64" es 310, desktop 140;
+    SubgroupFloat16 "GL_EXT_shader_subgroup_extended_types_float16" es 310, desktop 140;
+    OldBallot "GL_ARB_shader_ballot" es NEVER, desktop 140;
+    OldVote "GL_ARB_shader_group_vote" es NEVER, desktop 140;
+    QuadControl "GL_EXT_shader_quad_control" es 310, desktop 140;
+    Reconvergence "GL_EXT_maximal_reconvergence" es 310, desktop 140;
+    SubgroupUniformFlow "GL_EXT_subgroup_uniform_control_flow" es 310, desktop 140;
+    // Memory
+    BufferReference2 "GL_EXT_buffer_reference2" es 320, desktop 450;
+    BufferReferenceUvec2 "GL_EXT_buffer_reference_uvec2" es 320, desktop 450;
+    MemoryScopes "GL_KHR_memory_scope_semantics" es 310, desktop 140;
+    AtomicFloat "GL_EXT_shader_atomic_float" es 310, desktop 140;
+    AtomicFloat2 "GL_EXT_shader_atomic_float2" es 310, desktop 140;
+    AtomicInt64 "GL_EXT_shader_atomic_int64" "GL_NV_shader_atomic_int64" es 310, desktop 140;
+    ImageInt64 "GL_EXT_shader_image_int64" es 310, desktop 140;
+    ImageLoadFormatted "GL_EXT_shader_image_load_formatted" es 310, desktop 140;
+    CounterOperations "GL_ARB_shader_atomic_counter_ops" es NEVER, desktop 140;
+    // Rays, meshes and matrices
+    RayTracing "GL_EXT_ray_tracing" es NEVER, desktop 460;
+    RayQuery "GL_EXT_ray_query" es NEVER, desktop 460;
+    RayPrimitiveCulling "GL_EXT_ray_flags_primitive_culling" es NEVER, desktop 460;
+    RayCullMask "GL_EXT_ray_cull_mask" es NEVER, desktop 460;
+    RayPositionFetch "GL_EXT_ray_tracing_position_fetch" es NEVER, desktop 460;
+    MeshShader "GL_EXT_mesh_shader" es 320, desktop 450;
+    CooperativeMatrix "GL_KHR_cooperative_matrix" es 310, desktop 140;
+    Tensors "GL_ARM_tensors" es 310, desktop 140;
+    // A few names each
+    Demote "GL_EXT_demote_to_helper_invocation" es 310, desktop 140;
+    Terminate "GL_EXT_terminate_invocation" es 310, desktop 140;
+    Clock "GL_ARB_shader_clock" es NEVER, desktop 140;
+    RealtimeClock "GL_EXT_shader_realtime_clock" es 310, desktop 140;
+    Attributes2 "GL_EXT_control_flow_attributes2" es 310, desktop 140;
+    DeviceGroup "GL_EXT_device_group" es 310, desktop 140;
+    PostDepthCoverage "GL_ARB_post_depth_coverage" "GL_EXT_post_depth_coverage" es 310, desktop 140;
+    StencilExport "GL_ARB_shader_stencil_export" es NEVER, desktop 140;
+    Interlock "GL_ARB_fragment_shader_interlock" es NEVER, desktop 140;
+    InvocationDensity "GL_EXT_fragment_invocation_density" es 310, desktop 140;
+    ComputeDerivatives "GL_KHR_compute_shader_derivatives" "GL_NV_compute_shader_derivatives"
+        es 310, desktop 140;
+    ExpectAssume "GL_EXT_expect_assume" es 310, desktop 140;
+    ShadowLod "GL_EXT_texture_shadow_lod" es 310, desktop 140;
+    ImageSamples "GL_ARB_shader_texture_image_samples" es NEVER, desktop 140;
+    DrawInstanced "GL_ARB_draw_instanced" es NEVER, desktop 140;
+    ArbInclude "GL_ARB_shading_language_include" es NEVER, desktop 140;
+}}
 
 impl Extension {
     pub fn name(self) -> &'static str {
@@ -106,33 +182,40 @@ impl Extension {
 
     pub fn exists_in(self, profile: &Profile) -> bool {
         let (_, es, desktop) = self.row();
+        let is_for_vulkan = self as u8 >= Self::SizedTypes as u8;
         profile.version >= if profile.es { es } else { desktop }
+            && (!is_for_vulkan || profile.may_be_for_vulkan())
     }
 }
 
 /// A set of extensions, with a bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Extensions(u128);
+pub struct Extensions([u32; Extension::ALL.len().div_ceil(32)]);
 
 impl Extensions {
     pub const fn of(list: &[Extension]) -> Self {
         match list {
-            [] => Self(0),
-            [first, rest @ ..] => Self(1 << *first as u32 | Self::of(rest).0),
+            [] => Self([0; _]),
+            [first, rest @ ..] => {
+                let mut set = Self::of(rest);
+                set.set(*first, true);
+                set
+            }
         }
     }
 
-    pub fn set(&mut self, extension: Extension, enabled: bool) {
-        let bit = 1 << extension as u32;
+    pub const fn set(&mut self, extension: Extension, enabled: bool) {
+        let word = &mut self.0[extension as usize / 32];
+        let bit = 1 << (extension as u32 % 32);
         if enabled {
-            self.0 |= bit;
+            *word |= bit;
         } else {
-            self.0 &= !bit;
+            *word &= !bit;
         }
     }
 
     pub fn overlaps(self, other: Self) -> bool {
-        self.0 & other.0 != 0
+        (0..self.0.len()).any(|word| self.0[word] & other.0[word] != 0)
     }
 
     pub fn iter(self) -> impl Iterator<Item = Extension> {

@@ -5,11 +5,15 @@ use super::Extension::{
     ArraysOfArrays, AtomicCounters, Attributes, Barycentrics, Bindless, BufferReference,
     ComputeShader, ConservativeDepth, CubeMapArray, DebugPrintf, EnhancedLayouts, EsCubeMapArray,
     EsGeometryShader, EsGpuShader5, EsTessellationShader, EsTextureBuffer, ExplicitAttribLocation,
-    ExplicitInt64, ExplicitUniformLocation, Fp64, FragCoordConventions, GlobalInitializers,
-    GpuShader5, ImageLoadStore, Int64, IoBlocks, MultisampleArray, MultisampleInterpolation,
-    NonUniform, Pack420, SampleShading, SampleVariables, SeparateShaderObjects,
-    StandardDerivatives, StorageBuffers, Subroutines, TessellationShader, Texture3d,
-    TextureMultisample, TextureRectangle, UniformBuffers,
+    ExplicitUniformLocation, Fp64, FragCoordConventions, GlobalInitializers, GpuShader5,
+    ImageLoadStore, Int64, IoBlocks, MultisampleArray, MultisampleInterpolation, NonUniform,
+    Pack420, SampleShading, SampleVariables, SeparateShaderObjects, StandardDerivatives,
+    StorageBuffers, Subroutines, TessellationShader, Texture3d, TextureMultisample,
+    TextureRectangle, UniformBuffers,
+};
+use super::Extension::{
+    Attributes2, BufferReference2, BufferReferenceUvec2, Reconvergence, SizedFloat64, SizedInt64,
+    SizedTypes, SubgroupUniformFlow,
 };
 use super::{Feature, NEVER, only_with, since};
 
@@ -42,13 +46,16 @@ pub const VECTOR_LENGTH: Feature = since(310, 420).or(&[Pack420]);
 pub const CONSTANT_COMMA: Feature = ALWAYS.until(300, 120).sksl(NEVER);
 pub const MATRIX_FROM_MATRIX: Feature = since(100, 120);
 pub const SWIZZLED_INTERPOLANTS: Feature = since(NEVER, 440);
-pub const ATTRIBUTES: Feature = only_with(&[Attributes]);
+pub const ATTRIBUTES: Feature =
+    only_with(&[Attributes, Attributes2, Reconvergence, SubgroupUniformFlow]);
 pub const STRINGS: Feature = only_with(&[DebugPrintf]);
 
 // Types.
 pub const NON_SQUARE_MATRICES: Feature = since(300, 120);
-pub const DOUBLES: Feature = since(NEVER, 400).or(&[Fp64]).sksl(310);
-pub const INT64: Feature = only_with(&[Int64, ExplicitInt64]);
+pub const DOUBLES: Feature = since(NEVER, 400)
+    .or(&[Fp64, SizedFloat64, SizedTypes])
+    .sksl(310);
+pub const INT64: Feature = only_with(&[Int64, SizedInt64, SizedTypes]);
 pub const ARRAY_VALUES: Feature = since(300, 120);
 pub const ARRAYS_OF_ARRAYS: Feature = since(310, 430).or(&[ArraysOfArrays]);
 pub const IMPLICIT_ARRAY_SIZES: Feature = DESKTOP;
@@ -91,7 +98,8 @@ pub const MEMORY_QUALIFIERS: Feature = since(310, 420)
     .sksl(100);
 pub const SAMPLE_INTERPOLATION: Feature =
     since(320, 400).or(&[GpuShader5, MultisampleInterpolation]);
-pub const BUFFER_REFERENCES: Feature = only_with(&[BufferReference]);
+pub const BUFFER_REFERENCES: Feature =
+    only_with(&[BufferReference, BufferReference2, BufferReferenceUvec2]);
 pub const NON_UNIFORM: Feature = only_with(&[NonUniform]);
 pub const BARYCENTRICS: Feature = only_with(&[Barycentrics]);
 

@@ -7,12 +7,13 @@
 mod extension;
 pub mod feature;
 pub mod sksl_rule;
+pub mod vulkan;
 pub mod words;
 
 pub use extension::{Extension, Extensions};
 
 use crate::{Dialect, ProgramKind};
-use shaderscope_ir::{Diagnostic, Span};
+use shaderscope_ir::{Diagnostic, IS_COMPLETE, Span};
 use sksl_rule::Rule;
 
 /// A version later than any, for what a family of languages lacks.
@@ -33,6 +34,8 @@ pub struct Profile {
     /// Whether `version` is one of GLSL ES, not of desktop GLSL.
     pub es: bool,
     pub extensions: Extensions,
+    /// Whether the source says `#pragma use_vulkan_memory_model`.
+    pub wants_memory_model: bool,
 }
 
 /// When something is part of the language.
@@ -114,6 +117,7 @@ impl Profile {
             version,
             es: true,
             extensions: Extensions::default(),
+            wants_memory_model: false,
         }
     }
 
@@ -124,6 +128,18 @@ impl Profile {
     /// Whether it is GLSL ES, as Shadertoy's code is and SkSL is not.
     pub fn is_glsl_es(&self) -> bool {
         self.es && !self.is_sksl()
+    }
+
+    /// Whether it is a version of GLSL that Vulkan takes.
+    pub fn may_be_for_vulkan(&self) -> bool {
+        self.dialect == Dialect::Glsl && self.has(feature::VULKAN)
+    }
+
+    /// Whether the extensions in [`vulkan`] can be enabled. The page's first wasm module is built
+    /// without them, so all that only they need stands under this test or under `IS_COMPLETE`.
+    #[inline(always)]
+    pub fn has_later_extensions(&self) -> bool {
+        IS_COMPLETE && self.may_be_for_vulkan()
     }
 
     pub fn follows(&self, rule: Rule) -> bool {

@@ -4,6 +4,7 @@ use super::feature::{
     ALWAYS, BARYCENTRICS, COMPUTE, GPU_SHADER5, LAYOUT, LEGACY, MEMORY_QUALIFIERS, MODERN,
     NON_UNIFORM, PRECISION, SAMPLE_INTERPOLATION, SKSL, STORAGE_BUFFERS, SUBROUTINES, TESSELLATION,
 };
+use super::vulkan::{MEMORY_SCOPES, MESHES, RAY_TRACING};
 use super::{Feature, NEVER, Profile, since, sksl_rule};
 
 macro_rules! keywords {
@@ -78,6 +79,19 @@ keywords! {
     ReadOnly "readonly" MEMORY_QUALIFIERS;
     WriteOnly "writeonly" MEMORY_QUALIFIERS;
     NonUniform "nonuniformEXT" NON_UNIFORM;
+    DeviceCoherent "devicecoherent" MEMORY_SCOPES;
+    QueueFamilyCoherent "queuefamilycoherent" MEMORY_SCOPES;
+    WorkgroupCoherent "workgroupcoherent" MEMORY_SCOPES;
+    SubgroupCoherent "subgroupcoherent" MEMORY_SCOPES;
+    ShaderCallCoherent "shadercallcoherent" RAY_TRACING;
+    NonPrivate "nonprivate" MEMORY_SCOPES;
+    RayPayload "rayPayloadEXT" RAY_TRACING;
+    RayPayloadIn "rayPayloadInEXT" RAY_TRACING;
+    CallableData "callableDataEXT" RAY_TRACING;
+    CallableDataIn "callableDataInEXT" RAY_TRACING;
+    HitAttribute "hitAttributeEXT" RAY_TRACING;
+    TaskPayload "taskPayloadSharedEXT" MESHES;
+    PerPrimitive "perprimitiveEXT" MESHES;
     Inline "inline" SKSL;
     NoInline "noinline" SKSL;
 }

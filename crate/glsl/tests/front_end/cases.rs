@@ -24,6 +24,8 @@ pub fn all() -> Vec<(String, String, Options<'static>)> {
             "tese" => (Dialect::Glsl, Some(ProgramKind::TessEval)),
             "geom" => (Dialect::Glsl, Some(ProgramKind::Geometry)),
             "comp" => (Dialect::Glsl, Some(ProgramKind::Compute)),
+            "mesh" => (Dialect::Glsl, Some(ProgramKind::Mesh)),
+            "rchit" => (Dialect::Glsl, Some(ProgramKind::ClosestHit)),
             _ => (Dialect::Glsl, None),
         };
         let name = path.file_name().unwrap().to_str().unwrap().to_string();

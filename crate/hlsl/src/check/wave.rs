@@ -3,7 +3,7 @@
 use super::assign::Indirect;
 use super::{Checker, Value};
 use crate::types::{Kind, Ty};
-use shaderscope_ir::spirv::{BuiltIn, GroupOperation, Op as Opcode};
+use shaderscope_ir::spirv::{BuiltIn, GroupOperation};
 use shaderscope_ir::{Diagnostic, Op, Span};
 use shaderscope_tree::intrinsic::{ImageAccess, Intrinsic, SubgroupDetail};
 use shaderscope_tree::{BinaryOperator, Storage};
@@ -16,7 +16,7 @@ impl Checker<'_> {
         arguments: &[Value],
         span: Span,
     ) -> Option<Value> {
-        let plain = |opcode| Intrinsic::Subgroup(opcode, SubgroupDetail::None);
+        let plain = |op| Intrinsic::Subgroup(op, SubgroupDetail::None);
         let Some(&first) = arguments.first() else {
             return Some(match name {
                 "WaveGetLaneCount" => {
@@ -25,22 +25,22 @@ impl Checker<'_> {
                 "WaveGetLaneIndex" => {
                     self.built_in_input(BuiltIn::SubgroupLocalInvocationId, Ty::UINT, name, span)
                 }
-                _ => self.built_in(name, Intrinsic::Elect, &[], Ty::BOOL, span),
+                _ => self.built_in(name, plain(Op::SubgroupElect), &[], Ty::BOOL, span),
             });
         };
         let value = self.settle(first);
         value.ty.numeric()?;
         if let Some(&lane) = arguments.get(1) {
-            let opcode = if name == "WaveReadLaneAt" {
-                Opcode::GroupNonUniformShuffle
+            let op = if name == "WaveReadLaneAt" {
+                Op::SubgroupShuffle
             } else {
-                Opcode::GroupNonUniformQuadBroadcast
+                Op::QuadBroadcast
             };
             let lane = self.convert(lane, Ty::UINT);
             let shared = self.share_all(&[value, lane]);
             return Some(
                 self.by_rows(&shared[..1], value.ty, span, &|checker, parts, ty| {
-                    checker.built_in(name, plain(opcode), &[parts[0], shared[1]], ty, span)
+                    checker.built_in(name, plain(op), &[parts[0], shared[1]], ty, span)
                 }),
             );
         }
@@ -50,7 +50,7 @@ impl Checker<'_> {
             let value = self.hold(value);
             let leader = self.each(
                 name,
-                plain(Opcode::GroupNonUniformBroadcastFirst),
+                plain(Op::SubgroupBroadcastFirst),
                 &[value],
                 value.ty,
                 span,
@@ -60,15 +60,7 @@ impl Checker<'_> {
             let votes: Vec<Value> = self
                 .leaves(same)
                 .into_iter()
-                .map(|lane| {
-                    self.built_in(
-                        name,
-                        Intrinsic::Vote(Opcode::GroupNonUniformAll),
-                        &[lane],
-                        Ty::BOOL,
-                        span,
-                    )
-                })
+                .map(|lane| self.built_in(name, plain(Op::SubgroupAll), &[lane], Ty::BOOL, span))
                 .collect();
             return Some(self.assemble(same.ty, &votes, span));
         }
@@ -77,7 +69,7 @@ impl Checker<'_> {
             "WaveActiveAllTrue" => {
                 return Some(self.built_in(
                     name,
-                    Intrinsic::Vote(Opcode::GroupNonUniformAll),
+                    plain(Op::SubgroupAll),
                     &[condition],
                     Ty::BOOL,
                     span,
@@ -86,7 +78,7 @@ impl Checker<'_> {
             "WaveActiveAnyTrue" => {
                 return Some(self.built_in(
                     name,
-                    Intrinsic::Vote(Opcode::GroupNonUniformAny),
+                    plain(Op::SubgroupAny),
                     &[condition],
                     Ty::BOOL,
                     span,
@@ -95,7 +87,7 @@ impl Checker<'_> {
             "WaveActiveBallot" => {
                 return Some(self.built_in(
                     name,
-                    plain(Opcode::GroupNonUniformBallot),
+                    plain(Op::SubgroupBallot),
                     &[condition],
                     Ty::lanes(Kind::Uint, 4),
                     span,
@@ -105,10 +97,7 @@ impl Checker<'_> {
             _ => GroupOperation::ExclusiveScan,
         };
         let one_or_zero = self.cast(condition, Ty::UINT);
-        let sum = Intrinsic::Subgroup(
-            Opcode::GroupNonUniformIAdd,
-            SubgroupDetail::Operation(operation),
-        );
+        let sum = Intrinsic::Subgroup(Op::SubgroupAdd, SubgroupDetail::Operation(operation));
         Some(self.built_in(name, sum, &[one_or_zero], Ty::UINT, span))
     }
 
@@ -122,10 +111,7 @@ impl Checker<'_> {
         let mut vote = self.convert(condition, Ty::BOOL);
         for direction in 0..2 {
             vote = self.hold(vote);
-            let swap = Intrinsic::Subgroup(
-                Opcode::GroupNonUniformQuadSwap,
-                SubgroupDetail::Direction(direction),
-            );
+            let swap = Intrinsic::Subgroup(Op::QuadSwap, SubgroupDetail::Direction(direction));
             let other = self.built_in(name, swap, &[vote], Ty::BOOL, span);
             vote = self.binary(join, vote, other, span);
         }

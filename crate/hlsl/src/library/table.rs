@@ -5,7 +5,7 @@ use super::Domain::{self, Any, Float, Integer, Number, Real};
 use super::{Function, formula};
 use crate::types::Kind;
 use shaderscope_ir::Op;
-use shaderscope_ir::spirv::{GroupOperation, Op as Opcode};
+use shaderscope_ir::spirv::GroupOperation;
 use shaderscope_tree::formula::saturate;
 use shaderscope_tree::intrinsic::Intrinsic::{Formula, Plain, Subgroup};
 use shaderscope_tree::intrinsic::SubgroupDetail as Detail;
@@ -145,19 +145,19 @@ pub static INTRINSICS: &[Function] = &[
     row("InterlockedExchange", "place, value, out old", Any, Own, "Replaces memory, in one step."),
     row("InterlockedCompareExchange", "place, expected, value, out old", Any, Own, "Replaces memory if it is as expected."),
     row("InterlockedCompareStore", "place, expected, value", Any, Own, "Replaces memory if it is as expected."),
-    row("WaveActiveSum", "x", Number, Each(Subgroup(Opcode::GroupNonUniformIAdd, REDUCE)), "The sum over the wave."),
-    row("WaveActiveProduct", "x", Number, Each(Subgroup(Opcode::GroupNonUniformIMul, REDUCE)), "The product over the wave."),
-    row("WaveActiveMin", "x", Number, Each(Subgroup(Opcode::GroupNonUniformSMin, REDUCE)), "The smallest in the wave."),
-    row("WaveActiveMax", "x", Number, Each(Subgroup(Opcode::GroupNonUniformSMax, REDUCE)), "The largest in the wave."),
-    row("WaveActiveBitAnd", "x", Integer, Each(Subgroup(Opcode::GroupNonUniformBitwiseAnd, REDUCE)), "The bits that all lanes have."),
-    row("WaveActiveBitOr", "x", Integer, Each(Subgroup(Opcode::GroupNonUniformBitwiseOr, REDUCE)), "The bits that some lane has."),
-    row("WaveActiveBitXor", "x", Integer, Each(Subgroup(Opcode::GroupNonUniformBitwiseXor, REDUCE)), "The bits that an odd number of lanes have."),
-    row("WavePrefixSum", "x", Number, Each(Subgroup(Opcode::GroupNonUniformIAdd, SCAN)), "The sum over the earlier lanes."),
-    row("WavePrefixProduct", "x", Number, Each(Subgroup(Opcode::GroupNonUniformIMul, SCAN)), "The product over the earlier lanes."),
-    row("WaveReadLaneFirst", "x", Any, Each(Subgroup(Opcode::GroupNonUniformBroadcastFirst, Detail::None)), "The value in the first active lane."),
-    row("QuadReadAcrossX", "x", Any, Each(Subgroup(Opcode::GroupNonUniformQuadSwap, Detail::Direction(0))), "The value in the pixel beside this one."),
-    row("QuadReadAcrossY", "x", Any, Each(Subgroup(Opcode::GroupNonUniformQuadSwap, Detail::Direction(1))), "The value in the pixel above or below this one."),
-    row("QuadReadAcrossDiagonal", "x", Any, Each(Subgroup(Opcode::GroupNonUniformQuadSwap, Detail::Direction(2))), "The value in the pixel opposite this one."),
+    row("WaveActiveSum", "x", Number, Each(Subgroup(Op::SubgroupAdd, REDUCE)), "The sum over the wave."),
+    row("WaveActiveProduct", "x", Number, Each(Subgroup(Op::SubgroupMul, REDUCE)), "The product over the wave."),
+    row("WaveActiveMin", "x", Number, Each(Subgroup(Op::SubgroupMin, REDUCE)), "The smallest in the wave."),
+    row("WaveActiveMax", "x", Number, Each(Subgroup(Op::SubgroupMax, REDUCE)), "The largest in the wave."),
+    row("WaveActiveBitAnd", "x", Integer, Each(Subgroup(Op::SubgroupAnd, REDUCE)), "The bits that all lanes have."),
+    row("WaveActiveBitOr", "x", Integer, Each(Subgroup(Op::SubgroupOr, REDUCE)), "The bits that some lane has."),
+    row("WaveActiveBitXor", "x", Integer, Each(Subgroup(Op::SubgroupXor, REDUCE)), "The bits that an odd number of lanes have."),
+    row("WavePrefixSum", "x", Number, Each(Subgroup(Op::SubgroupAdd, SCAN)), "The sum over the earlier lanes."),
+    row("WavePrefixProduct", "x", Number, Each(Subgroup(Op::SubgroupMul, SCAN)), "The product over the earlier lanes."),
+    row("WaveReadLaneFirst", "x", Any, Each(Subgroup(Op::SubgroupBroadcastFirst, Detail::None)), "The value in the first active lane."),
+    row("QuadReadAcrossX", "x", Any, Each(Subgroup(Op::QuadSwap, Detail::Direction(0))), "The value in the pixel beside this one."),
+    row("QuadReadAcrossY", "x", Any, Each(Subgroup(Op::QuadSwap, Detail::Direction(1))), "The value in the pixel above or below this one."),
+    row("QuadReadAcrossDiagonal", "x", Any, Each(Subgroup(Op::QuadSwap, Detail::Direction(2))), "The value in the pixel opposite this one."),
     row("QuadReadLaneAt", "x, lane", Any, Own, "The value in one lane of the quad."),
     row("QuadAny", "condition", Any, Own, "Whether it holds in some lane of the quad."),
     row("QuadAll", "condition", Any, Own, "Whether it holds in all lanes of the quad."),

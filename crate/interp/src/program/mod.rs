@@ -6,7 +6,7 @@ mod layout;
 mod operation;
 mod slots;
 pub(crate) mod step;
-mod subgroup;
+
 mod values;
 
 pub use layout::scalars_of;

@@ -1,7 +1,7 @@
 //! Decodes the instructions that do not steer control.
 
-use super::step::{Action, Atomic, Evaluation, ImageStep, Index, Move, Pointer, Space};
-use super::subgroup::exchange_of;
+use super::step::{Action, Atomic, Evaluation, ImageStep, Index, Move, Pointer, Space, Subgroup};
+
 use super::{Decoder, Home, MOST_COMPONENTS};
 use crate::Moment;
 use crate::lanes::Rows;
@@ -20,12 +20,14 @@ impl<'m> Decoder<'m> {
                 && !data.results.contains(&value);
             let is_physical =
                 module.storage_class(value).is_some() && self.layout.space(value).is_none();
-            // These two differ where the type holds an array of specialized length.
+            // These two differ where the type holds an array of specialized length. Evaluators cannot
+            // tell its size, but it can be copied.
             let ty = module.ty(value);
-            is_opaque_global || is_physical || self.layout.size(ty) != module.types.components(ty)
+            let only_copies = matches!(data.op, Op::Var | Op::Load | Op::Store | Op::Call);
+            let has_unknown_size = self.layout.size(ty) != module.types.components(ty);
+            is_opaque_global || is_physical || (has_unknown_size && !only_copies)
         };
-        data.op == Op::OpaqueExit
-            || (data.op == Op::Opaque && exchange_of(data).is_none())
+        matches!(data.op, Op::Opaque | Op::OpaqueExit)
             || data
                 .callee()
                 .is_some_and(|callee| module.is_imported(callee))
@@ -92,7 +94,7 @@ impl<'m> Decoder<'m> {
     }
 
     /// Takes rows for the instruction's result, if it has one.
-    pub(super) fn out(&mut self, data: &InstData) -> Rows {
+    fn out(&mut self, data: &InstData) -> Rows {
         data.result()
             .map(|result| self.define(result))
             .unwrap_or_default()
@@ -169,12 +171,15 @@ impl<'m> Decoder<'m> {
                 operands: self.all_rows(data),
                 out: self.out(data),
             },
-            Op::Opaque => self.subgroup(data).unwrap_or_else(|| {
-                for &result in &data.results {
-                    self.define(result);
-                }
-                Action::Fail(CANNOT_RUN)
-            }),
+            _ if op.effect() == Effect::Subgroup => Action::Subgroup(Box::new(Subgroup {
+                op,
+                detail: &data.detail,
+                ty: operands
+                    .first()
+                    .map_or(Type::VOID, |&value| self.module.ty(value)),
+                operands: self.all_rows(data),
+                out: self.out(data),
+            })),
             Op::Discard | Op::Terminate => Action::Discard,
             Op::Unreachable => {
                 Action::Fail("the program has come to a place that is marked unreachable")

@@ -10,8 +10,8 @@
 
 use crate::Moment;
 use crate::lanes::Rows;
-use shaderscope_ir::spirv::GroupOperation;
-use shaderscope_ir::{Bits, Evaluator, ImageType, Inst, Op, Role, Type};
+
+use shaderscope_ir::{Bits, Detail, Evaluator, ImageType, Inst, Op, Role, Type};
 
 /// A private address is a row of the registers. A shared one has a buffer's index in its high half,
 /// and a component of that buffer in its low half.
@@ -88,29 +88,12 @@ pub struct Atomic {
     pub out: usize,
 }
 
-/// What a lane gets from the others of its subgroup.
-#[derive(Clone, Copy)]
-pub enum Exchange {
-    /// The values of all the lanes, or of those up to this one, joined by an operation.
-    Combine(Op, GroupOperation),
-    /// A bit for each lane whose value is true.
-    Ballot,
-    /// The value of the first lane.
-    First,
-    /// The value of the lane with a given number.
-    Lane,
-    /// The same, among the four of a quad.
-    QuadLane,
-    /// The value across the quad, in a given direction.
-    QuadSwap,
-}
-
-pub struct Subgroup {
-    pub exchange: Exchange,
+pub struct Subgroup<'m> {
+    pub op: Op,
+    pub detail: &'m Detail,
+    /// Of the first operand.
     pub ty: Type,
-    pub value: Rows,
-    /// The row of the lane's number or of the direction, where it takes one.
-    pub number: Option<usize>,
+    pub operands: Box<[Rows]>,
     pub out: Rows,
 }
 
@@ -147,7 +130,7 @@ pub enum Action<'m> {
         operand: Rows,
         out: Rows,
     },
-    Subgroup(Box<Subgroup>),
+    Subgroup(Box<Subgroup<'m>>),
     Image(Box<ImageStep<'m>>),
     /// `combine`, `image_of`, `to_handle` and `from_handle`.
     Handle {

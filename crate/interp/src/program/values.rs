@@ -119,9 +119,7 @@ impl Decoder<'_> {
 
     /// Takes rows for a result or a parameter.
     pub(super) fn define(&mut self, value: Value) -> Rows {
-        let rows = self
-            .allocator
-            .take(self.module.types.components(self.module.ty(value)));
+        let rows = self.allocator.take(self.layout.size(self.module.ty(value)));
         self.program.homes[value] = Home::Rows(rows);
         rows
     }

@@ -33,6 +33,17 @@ fn invocation_in(program: &Program, lane: u64) -> u64 {
     y * width + x
 }
 
+/// The reverse of [`invocation_in`].
+fn lane_of(program: &Program, index: u64) -> u64 {
+    if invocation_in(program, index) == index {
+        return index;
+    }
+    let mut lanes = 0..volume(program.workgroup_size);
+    lanes
+        .find(|&lane| invocation_in(program, lane) == index)
+        .unwrap_or(index)
+}
+
 /// Passes on what one lane of one machine does.
 struct Watching<'a, O> {
     lane: Option<usize>,
@@ -103,7 +114,7 @@ pub fn dispatch_some(
             .lane()
             .and_then(|lane| (lane as u64).checked_sub((group - chosen.start) * invocations))
             .filter(|&index| index < invocations)
-            .and_then(|index| (0..invocations).find(|&lane| invocation_in(program, lane) == index));
+            .map(|index| lane_of(program, index));
         let mut is_running = true;
         while is_running {
             is_running = false;
@@ -152,6 +163,8 @@ pub fn set_built_ins(
             Some(BuiltIn::WorkgroupId) => group,
             Some(BuiltIn::LocalInvocationId) => local,
             Some(BuiltIn::LocalInvocationIndex) => [index; 3],
+            Some(BuiltIn::NumSubgroups) => [volume(size).div_ceil(program.width() as u64); 3],
+            Some(BuiltIn::SubgroupId) => [lane_of(program, index) / program.width() as u64; 3],
             Some(BuiltIn::GlobalInvocationId) => {
                 [0, 1, 2].map(|axis| group[axis] * Bits::from(size[axis]) + local[axis])
             }

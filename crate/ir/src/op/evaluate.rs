@@ -29,12 +29,12 @@ pub fn bitcast(batch: &Batch, out: &mut [Bits]) {
     let to = batch.result.scalar().map_or(32, Scalar::width) as usize;
     for (lane, slots) in out.chunks_mut(batch.width).enumerate() {
         for (invocation, slot) in slots.iter_mut().enumerate() {
-            // Sixteen bits at a time, as no scalar is narrower.
+            // Eight bits at a time, as no scalar is narrower.
             *slot = 0;
-            for bit in (0..to).step_by(16) {
+            for bit in (0..to).step_by(8) {
                 let position = lane * to + bit;
                 let source = batch.component(0, position / from)[invocation];
-                *slot |= (source >> (position % from) & 0xffff) << bit;
+                *slot |= (source >> (position % from) & 0xff) << bit;
             }
         }
     }
@@ -166,4 +166,44 @@ pub fn smoothstep<T: super::geometry::Real>(low: T, high: T, x: T) -> T {
         .max(T::from(0.0))
         .min(T::from(1.0));
     t * t * (T::from(3.0) - T::from(2.0) * t)
+}
+
+/// The lanes of an operand of `integer_dot`. A word stands for its four bytes.
+fn dot_lanes(batch: &Batch, operand: usize, invocation: usize) -> [i128; 4] {
+    let shape = batch.shape(operand);
+    let mut lanes = batch.gather::<Bits, 4>(operand, invocation);
+    let mut scalar = shape.scalar;
+    if shape.is_scalar() {
+        lanes = (lanes[0] as u32).to_le_bytes().map(Bits::from);
+        scalar = Scalar::integer(8, scalar.is_signed());
+    }
+    lanes.map(|bits| whole_number(scalar, bits))
+}
+
+fn whole_number(scalar: Scalar, bits: Bits) -> i128 {
+    let spare = 128 - scalar.width();
+    if scalar.is_signed() {
+        i128::from(bits) << spare >> spare
+    } else {
+        bits.into()
+    }
+}
+
+pub fn integer_dot(batch: &Batch, out: &mut [Bits]) {
+    let scalar = batch.result.scalar().unwrap_or(Scalar::Uint);
+    let all_ones = Bits::MAX >> (64 - scalar.width());
+    let highest = i128::from(all_ones >> u32::from(scalar.is_signed()));
+    let lowest = highest - i128::from(all_ones);
+    batch.scatter(out, |invocation| {
+        let [left, right] = [0, 1].map(|operand| dot_lanes(batch, operand, invocation));
+        let mut sum = 0i128;
+        for (x, y) in left.into_iter().zip(right) {
+            sum = sum.wrapping_add(x.wrapping_mul(y));
+        }
+        if batch.inputs.len() == 3 {
+            let start = whole_number(scalar, batch.component(2, 0)[invocation]);
+            sum = sum.saturating_add(start).clamp(lowest, highest);
+        }
+        [sum as Bits & all_ones]
+    });
 }

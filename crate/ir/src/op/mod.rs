@@ -46,6 +46,9 @@ pub enum Effect {
     Pure,
     /// Looks at neighbouring pixels, so it must not move across control flow.
     Derivative,
+    /// The result depends on which invocations of the subgroup run it together. It must stay where
+    /// it is, and an equal one after a branch may give another result.
+    Subgroup,
     /// The result depends on memory.
     Read,
     /// Makes something new each time. It can go if nothing uses it.
@@ -93,6 +96,25 @@ impl Op {
     /// vector.
     pub fn is_lanewise(self) -> bool {
         self.effect() == Effect::Pure && self.row().rule.is_lanewise()
+    }
+
+    /// The operation by which this one joins the values of a subgroup's invocations, if it does.
+    pub fn joins_by(self) -> Option<Op> {
+        Some(match self {
+            Op::SubgroupAdd => Op::Add,
+            Op::SubgroupMul => Op::Mul,
+            Op::SubgroupMin => Op::Min,
+            Op::SubgroupMax => Op::Max,
+            Op::SubgroupAnd => Op::And,
+            Op::SubgroupOr => Op::Or,
+            Op::SubgroupXor => Op::Xor,
+            _ => return None,
+        })
+    }
+
+    /// Whether it can have a [`Detail::Scan`](crate::Detail::Scan).
+    pub fn can_scan(self) -> bool {
+        self == Op::BallotCount || self.joins_by().is_some()
     }
 
     /// The SPIR-V opcode for a first operand made of `scalar`, or of no scalar at all.

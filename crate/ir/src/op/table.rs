@@ -15,14 +15,17 @@
 //! | `[FLOAT: FAdd, …]` | Its SPIR-V opcode by kind of scalar; `glsl` marks `GLSL.std.450` |
 //! | `.commutative()` | The first two operands may change places |
 //! | `.exact(…)` | Its evaluator; with `.approximate(…)`, the optimizer does not fold it |
+//! | `.if_complete()` | Last of all: the first wasm module never meets the operation, and holds no row for it |
 
-use super::Effect::{Construct, Declare, Derivative, Marker, Pure, Read, Terminator, Write};
+use super::Effect::{
+    Construct, Declare, Derivative, Marker, Pure, Read, Subgroup, Terminator, Write,
+};
 use super::batch::{binary, counted, each, ternary, unary};
 use super::geometry::{self, Real, at_precision};
 use super::rules::Rule::{Fixed, Lanes, LanesTo, Own, OwnLanes, Reduce, Vectors};
-use super::rules::{self, Rule, image, memory};
+use super::rules::{self, Rule, image, memory, subgroup};
 use super::{Effect, Evaluator, Opcode, Row, evaluate, packing};
-use crate::{Kinds, Scalar, Type};
+use crate::{IS_COMPLETE, Kinds, Scalar, Type};
 use libm::Libm;
 
 const ANY: Kinds = Kinds::ANY;
@@ -64,6 +67,14 @@ impl Row {
         Row {
             evaluator: Some(evaluator),
             ..self
+        }
+    }
+
+    const fn if_complete(self) -> Row {
+        if IS_COMPLETE {
+            self
+        } else {
+            Row::new("", "", self.effect, Own(rules::unchecked))
         }
     }
 
@@ -467,6 +478,10 @@ operations! {
     Scale "scale" Pure OwnLanes(rules::scale), [].exact(at_precision!(scale));
     /// The sum of the products of two vectors' lanes.
     Dot "dot" Pure Own(rules::dot), [FLOAT: Dot].commutative().exact(at_precision!(dot));
+    /// `dot` for integers of either signedness, where a word stands for its four bytes. A third
+    /// operand is added, and that sum stops at the ends of its type.
+    IntegerDot "integer_dot" Pure Own(rules::integer_dot), []
+        .exact(evaluate::integer_dot).if_complete();
     /// The length of a vector.
     Length "length" Pure Reduce(1, FLOAT), [FLOAT: glsl Length].exact(at_precision!(length));
     /// The distance between two points.
@@ -570,10 +585,10 @@ operations! {
         [INTEGER: AtomicIAdd, FLOAT: AtomicFAddEXT];
     /// As `atomic_add`, keeping the smaller value.
     AtomicMin "atomic_min" Write Own(memory::atomic::<2, 1>),
-        [SIGNED: AtomicSMin, UNSIGNED: AtomicUMin];
+        [SIGNED: AtomicSMin, UNSIGNED: AtomicUMin, FLOAT: AtomicFMinEXT];
     /// As `atomic_add`, keeping the larger value.
     AtomicMax "atomic_max" Write Own(memory::atomic::<2, 1>),
-        [SIGNED: AtomicSMax, UNSIGNED: AtomicUMax];
+        [SIGNED: AtomicSMax, UNSIGNED: AtomicUMax, FLOAT: AtomicFMaxEXT];
     /// As `atomic_add`, with a bitwise and.
     AtomicAnd "atomic_and" Write Own(memory::atomic::<2, 1>), [INTEGER: AtomicAnd];
     /// As `atomic_add`, with a bitwise or.
@@ -601,6 +616,90 @@ operations! {
     /// `end_primitive`, in one of several streams.
     EndStreamPrimitive "end_stream_primitive" Write Own(memory::settings::<1>),
         [ANY: EndStreamPrimitive];
+
+    // Subgroups: the invocations that a GPU runs side by side. In SPIR-V each also takes a scope.
+
+    /// True in the first active invocation alone.
+    SubgroupElect "subgroup_elect" Subgroup Fixed(&[], Type::BOOL),
+        [ANY: GroupNonUniformElect].if_complete();
+    /// Whether the operand is true in every active invocation.
+    SubgroupAll "subgroup_all" Subgroup Fixed(&[Type::BOOL], Type::BOOL),
+        [ANY: GroupNonUniformAll].if_complete();
+    /// Whether the operand is true in any active invocation.
+    SubgroupAny "subgroup_any" Subgroup Fixed(&[Type::BOOL], Type::BOOL),
+        [ANY: GroupNonUniformAny].if_complete();
+    /// Whether the operand is the same in every active invocation.
+    SubgroupAllEqual "subgroup_all_equal" Subgroup Own(subgroup::all_equal),
+        [ANY: GroupNonUniformAllEqual].if_complete();
+    /// A bit for each invocation, set where it is active and the operand is true.
+    SubgroupBallot "subgroup_ballot" Subgroup Fixed(&[Type::BOOL], Type::BALLOT),
+        [ANY: GroupNonUniformBallot].if_complete();
+    /// This invocation's bit of a ballot.
+    BallotOwnBit "ballot_own_bit" Subgroup Fixed(&[Type::BALLOT], Type::BOOL),
+        [ANY: GroupNonUniformInverseBallot].if_complete();
+    /// The bit of a ballot for the invocation with this number.
+    BallotBit "ballot_bit" Subgroup Fixed(&[Type::BALLOT, Type::UINT], Type::BOOL),
+        [ANY: GroupNonUniformBallotBitExtract].if_complete();
+    /// How many of a ballot's bits are set. As a scan, it counts up to this invocation.
+    BallotCount "ballot_count" Subgroup Fixed(&[Type::BALLOT], Type::UINT),
+        [ANY: GroupNonUniformBallotBitCount].if_complete();
+    /// The first invocation whose bit of a ballot is set.
+    BallotLowest "ballot_lowest" Subgroup Fixed(&[Type::BALLOT], Type::UINT),
+        [ANY: GroupNonUniformBallotFindLSB].if_complete();
+    /// The last invocation whose bit of a ballot is set.
+    BallotHighest "ballot_highest" Subgroup Fixed(&[Type::BALLOT], Type::UINT),
+        [ANY: GroupNonUniformBallotFindMSB].if_complete();
+    /// The value in the first active invocation.
+    SubgroupBroadcastFirst "subgroup_broadcast_first" Subgroup Vectors(1, ANY),
+        [ANY: GroupNonUniformBroadcastFirst].if_complete();
+    /// The value in the invocation with this number, which all must agree on.
+    SubgroupBroadcast "subgroup_broadcast" Subgroup Own(subgroup::exchange),
+        [ANY: GroupNonUniformBroadcast].if_complete();
+    /// The value in the invocation with this number.
+    SubgroupShuffle "subgroup_shuffle" Subgroup Own(subgroup::exchange),
+        [ANY: GroupNonUniformShuffle].if_complete();
+    /// The value in the invocation whose number differs from this one's in these bits.
+    SubgroupShuffleXor "subgroup_shuffle_xor" Subgroup Own(subgroup::exchange),
+        [ANY: GroupNonUniformShuffleXor].if_complete();
+    /// The value in the invocation whose number is lower by this much.
+    SubgroupShuffleUp "subgroup_shuffle_up" Subgroup Own(subgroup::exchange),
+        [ANY: GroupNonUniformShuffleUp].if_complete();
+    /// The value in the invocation whose number is higher by this much.
+    SubgroupShuffleDown "subgroup_shuffle_down" Subgroup Own(subgroup::exchange),
+        [ANY: GroupNonUniformShuffleDown].if_complete();
+    /// As `subgroup_shuffle_down`, but it wraps round the subgroup, or a cluster of a given size.
+    SubgroupRotate "subgroup_rotate" Subgroup Own(subgroup::rotate),
+        [ANY: GroupNonUniformRotateKHR].if_complete();
+    /// The value in the invocation with this number, of the four in a quad.
+    QuadBroadcast "quad_broadcast" Subgroup Own(subgroup::exchange),
+        [ANY: GroupNonUniformQuadBroadcast].if_complete();
+    /// The value across the quad: 0 changes the column, 1 the row, and 2 both.
+    QuadSwap "quad_swap" Subgroup Own(subgroup::exchange),
+        [ANY: GroupNonUniformQuadSwap].if_complete();
+    /// The sum over the active invocations: of the subgroup, of a cluster of a given size, or as
+    /// a scan of those up to this one.
+    SubgroupAdd "subgroup_add" Subgroup Own(subgroup::arithmetic),
+        [INTEGER: GroupNonUniformIAdd, FLOAT: GroupNonUniformFAdd].if_complete();
+    /// As `subgroup_add`, for the product.
+    SubgroupMul "subgroup_mul" Subgroup Own(subgroup::arithmetic),
+        [INTEGER: GroupNonUniformIMul, FLOAT: GroupNonUniformFMul].if_complete();
+    /// As `subgroup_add`, for the smallest value.
+    SubgroupMin "subgroup_min" Subgroup Own(subgroup::arithmetic),
+        [SIGNED: GroupNonUniformSMin, UNSIGNED: GroupNonUniformUMin, FLOAT: GroupNonUniformFMin]
+        .if_complete();
+    /// As `subgroup_add`, for the largest value.
+    SubgroupMax "subgroup_max" Subgroup Own(subgroup::arithmetic),
+        [SIGNED: GroupNonUniformSMax, UNSIGNED: GroupNonUniformUMax, FLOAT: GroupNonUniformFMax]
+        .if_complete();
+    /// As `subgroup_add`, with `and`.
+    SubgroupAnd "subgroup_and" Subgroup Own(subgroup::logic),
+        [INTEGER: GroupNonUniformBitwiseAnd, BOOL: GroupNonUniformLogicalAnd].if_complete();
+    /// As `subgroup_add`, with `or`.
+    SubgroupOr "subgroup_or" Subgroup Own(subgroup::logic),
+        [INTEGER: GroupNonUniformBitwiseOr, BOOL: GroupNonUniformLogicalOr].if_complete();
+    /// As `subgroup_add`, with `xor`.
+    SubgroupXor "subgroup_xor" Subgroup Own(subgroup::logic),
+        [INTEGER: GroupNonUniformBitwiseXor, BOOL: GroupNonUniformLogicalXor].if_complete();
 
     // The rest of SPIR-V
 

@@ -106,6 +106,7 @@ impl Validator<'_> {
             | (Detail::Binding(_), Op::Bind)
             | (Detail::Roles(_), Op::Sample | Op::SampleLevel | Op::Gather)
             | (Detail::Roles(_), Op::Fetch | Op::ImageRead | Op::ImageWrite) => true,
+            (Detail::Scan { .. }, op) => op.can_scan(),
             // Any other operation that lacks a detail it needs is refused by its type rule.
             (Detail::None, Op::Exit | Op::Repeat | Op::Switch | Op::Opaque | Op::OpaqueExit) => {
                 false

@@ -243,7 +243,9 @@ impl<'a> Divergence<'a> {
         let module = self.module;
         let data = &module[inst];
         // An atomic operation finds what the one before it left, and an opaque one may do anything.
-        let mut is_unpredictable = data.op.effect() == Effect::Write || data.op == Op::ImageRead;
+        // One subgroup's result is not the next one's, whatever the operands.
+        let mut is_unpredictable = matches!(data.op.effect(), Effect::Write | Effect::Subgroup)
+            || data.op == Op::ImageRead;
         for &operand in &data.operands {
             self.fan_out(operand.index(), &data.results, inst);
             let root = module.root_of(operand);

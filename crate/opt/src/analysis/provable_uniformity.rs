@@ -14,7 +14,7 @@
 use super::control_dependence::{ControlDependence, Stretch};
 use super::{CallGraph, is_read_only};
 use shaderscope_ir::spirv::{BuiltIn, Decoration, ExecutionModel, StorageClass};
-use shaderscope_ir::{Decorations, Function, Inst, Module, Op, SideTable, Value};
+use shaderscope_ir::{Decorations, Effect, Function, Inst, Module, Op, SideTable, Value};
 
 /// How uniform something is, from best to worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -272,6 +272,8 @@ impl<'a> Uniformity<'a> {
             Op::AtomicLoad | Op::ImageRead => Dependence::of(Level::Unproven),
             // Each atomic operation finds what the one before it left.
             _ if takes_pointer => Dependence::of(Level::Varying),
+            // A workgroup may have several subgroups.
+            op if op.effect() == Effect::Subgroup => Dependence::of(Level::Varying),
             _ => Dependence::default(),
         }
     }

@@ -14,8 +14,8 @@ use shaderscope_ir::spirv::{
     BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel, ImageFormat, StorageClass,
 };
 use shaderscope_ir::{
-    ByteSizes, Decorations, Diagnostic, ImageType, InstData, Module, Op, Opaque, Operand, Role,
-    Scalar, SideTable, Span, Type, TypeKind, Value, spirv,
+    ByteSizes, Decorations, Detail, Diagnostic, Effect, IS_COMPLETE, ImageType, InstData, Module,
+    Op, Opaque, Operand, Role, Scalar, SideTable, Span, Type, TypeKind, Value, spirv,
 };
 
 pub const PASS: Pass = Pass {
@@ -145,6 +145,7 @@ fn in_stage(stage: ExecutionModel) -> Option<Feature> {
 fn in_scalar(scalar: Scalar) -> Option<Feature> {
     match scalar {
         Scalar::Double => Some("`double`"),
+        Scalar::Int8 | Scalar::Uint8 => Some("8-bit integers"),
         Scalar::Int16 | Scalar::Uint16 => Some("16-bit integers"),
         Scalar::Int64 | Scalar::Uint64 => Some("64-bit integers"),
         _ => None,
@@ -184,6 +185,11 @@ fn in_opaque_type(declaration: &Opaque) -> Option<Feature> {
     match (declaration.opcode, &declaration.operands[..]) {
         (spirv::Op::TypeFloat, [Operand::Literal(16)]) => None,
         (spirv::Op::TypeFloat | spirv::Op::TypeInt, _) => Some("numbers of this width"),
+        (spirv::Op::TypeAccelerationStructureKHR | spirv::Op::TypeRayQueryKHR, _) => {
+            Some("ray tracing")
+        }
+        (spirv::Op::TypeCooperativeMatrixKHR, _) => Some("cooperative matrices"),
+        (spirv::Op::TypeTensorARM, _) => Some("tensors"),
         _ => None,
     }
 }
@@ -242,12 +248,25 @@ fn in_inst(module: &Module, inst: &InstData) -> Option<Feature> {
         Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset => {
             Some("`interpolateAt` functions")
         }
-        Op::Opaque => in_opaque_coordinate(module, inst),
+        Op::Opaque => in_opaque(module, inst),
+        op if IS_COMPLETE && op.effect() == Effect::Subgroup => in_subgroup(module, inst),
+        Op::ControlBarrier | Op::MemoryBarrier
+            if IS_COMPLETE
+                && module.as_index(inst.operands[0]) == Some(spirv::Scope::Subgroup as u32) =>
+        {
+            Some("barriers for a subgroup")
+        }
+        Op::IntegerDot if IS_COMPLETE && inst.operands.len() == 3 => {
+            Some("saturating dot products")
+        }
         Op::QueryLod => Some("`textureQueryLod`"),
         Op::TexelPointer => Some("atomic operations on images"),
         Op::FromHandle | Op::ToHandle => Some("bindless handles"),
-        Op::AtomicAdd | Op::AtomicExchange | Op::AtomicLoad
-            if module.ty(inst.results[0]) == Type::FLOAT =>
+        Op::AtomicAdd | Op::AtomicMin | Op::AtomicMax | Op::AtomicExchange | Op::AtomicLoad
+            if module
+                .ty(inst.results[0])
+                .scalar()
+                .is_some_and(Scalar::is_float) =>
         {
             Some("atomic operations on floats")
         }
@@ -256,6 +275,42 @@ fn in_inst(module: &Module, inst: &InstData) -> Option<Feature> {
             Some("atomic operations on the components of a vector")
         }
         _ => None,
+    }
+}
+
+/// `expand-operations` spells out the other operations on subgroups that WGSL lacks.
+fn in_subgroup(module: &Module, inst: &InstData) -> Option<Feature> {
+    let is_scan = matches!(inst.detail, Detail::Scan { .. });
+    match (inst.op, &inst.operands[..]) {
+        (op, [_, _]) if op.joins_by().is_some() => Some("clusters within a subgroup"),
+        (Op::SubgroupAdd | Op::SubgroupMul | Op::BallotCount, _) => None,
+        _ if is_scan => Some("scans of a subgroup other than sums and products"),
+        (Op::BallotLowest | Op::BallotHighest, _) => Some("searches of a ballot"),
+        (Op::QuadBroadcast, &[_, number]) if !module.is_constant(number) => {
+            Some("broadcasts from a computed place in a quad")
+        }
+        _ => None,
+    }
+}
+
+fn in_opaque(module: &Module, inst: &InstData) -> Option<Feature> {
+    if !IS_COMPLETE {
+        return in_opaque_coordinate(module, inst);
+    }
+    let Detail::Opaque(opaque) = &inst.detail else {
+        return None;
+    };
+    match opaque.opcode {
+        spirv::Op::ReadClockKHR => Some("clocks"),
+        spirv::Op::IsHelperInvocationEXT => Some("way to tell a helper invocation"),
+        spirv::Op::BeginInvocationInterlockEXT | spirv::Op::EndInvocationInterlockEXT => {
+            Some("interlocks between fragments")
+        }
+        spirv::Op::GroupNonUniformQuadAllKHR | spirv::Op::GroupNonUniformQuadAnyKHR => {
+            Some("votes within a quad")
+        }
+        spirv::Op::AssumeTrueKHR | spirv::Op::ExpectKHR => Some("assumptions or expectations"),
+        _ => in_opaque_coordinate(module, inst),
     }
 }
 

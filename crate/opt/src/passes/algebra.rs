@@ -12,7 +12,10 @@
 use crate::peephole::{Better, compute, improve, instead, is, operands_of, same, splatted};
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::Decoration;
-use shaderscope_ir::{Builder, Decorations, Detail, Inst, Module, Op, Scalar, Type, Value, Values};
+use shaderscope_ir::{
+    Builder, Decorations, Detail, Effect, IS_COMPLETE, Inst, Module, Op, Scalar, Type, Value,
+    Values,
+};
 
 pub const PASS: Pass = Pass {
     name: "algebra",
@@ -35,6 +38,9 @@ fn simplify(builder: &mut Builder, inst: Inst) -> Option<Better> {
         module[inst].regions.reverse();
         return instead(Op::If, &[condition]);
     }
+    if IS_COMPLETE && op.effect() == Effect::Subgroup {
+        return on_same_values(module, inst);
+    }
     // Only an operation that has an evaluator is arithmetic.
     op.row().evaluator?;
     let ty = module.ty(module[inst].result()?);
@@ -52,6 +58,41 @@ fn simplify(builder: &mut Builder, inst: Inst) -> Option<Better> {
             _ => signs(module, op, x, y).or_else(|| integers(module, op, x, y, ty)),
         },
         [condition, x, y] if op == Op::Select => select(module, condition, x, y),
+        _ => None,
+    }
+}
+
+/// Rules for an operation on a subgroup whose invocations all bring the same constant.
+fn on_same_values(module: &mut Module, inst: Inst) -> Option<Better> {
+    let data = &module[inst];
+    let value = *data.operands.first()?;
+    module.as_constant(value)?;
+    match data.op {
+        // In an exclusive scan the first invocation gets no value at all.
+        _ if data.detail
+            == (Detail::Scan {
+                is_inclusive: false,
+            }) =>
+        {
+            None
+        }
+        // A NaN is not equal to itself.
+        Op::SubgroupAllEqual if !module.as_number(value)?.is_nan() => same(module.bool(true)),
+        Op::SubgroupAll
+        | Op::SubgroupAny
+        | Op::SubgroupBroadcastFirst
+        | Op::SubgroupBroadcast
+        | Op::SubgroupShuffle
+        | Op::SubgroupShuffleXor
+        | Op::SubgroupShuffleUp
+        | Op::SubgroupShuffleDown
+        | Op::SubgroupRotate
+        | Op::QuadBroadcast
+        | Op::QuadSwap
+        | Op::SubgroupMin
+        | Op::SubgroupMax
+        | Op::SubgroupAnd
+        | Op::SubgroupOr => same(value),
         _ => None,
     }
 }

@@ -35,6 +35,8 @@ const LOOP_OVERHEAD: usize = 4;
 const MOST_TURNS: usize = 32;
 /// For a loop that asks to be unrolled.
 const MOST_TURNS_ON_REQUEST: usize = 1024;
+/// SPIR-V can pass the request on, so for Vulkan more instructions than this are left to the driver.
+const MOST_COPIED_FOR_VULKAN: usize = 2048;
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let mut unroller = Unroller {
@@ -96,7 +98,12 @@ impl Unroller<'_> {
             return;
         }
         let is_for_webgpu = self.context.settings.target == Target::WebGpu;
-        match Rehearsal::default().run(module, construct) {
+        let on_request = if is_for_webgpu {
+            usize::MAX
+        } else {
+            MOST_COPIED_FOR_VULKAN
+        };
+        match Rehearsal::default().run(module, construct, on_request) {
             Ok(_) if is_for_webgpu && may_step_a_float(module, construct) => {
                 self.context.remark(span, || {
                     "not unrolled: a driver could then merge its steps, and round less".into()
@@ -156,10 +163,16 @@ struct Rehearsal {
 }
 
 impl Rehearsal {
-    fn run(mut self, module: &mut Module, construct: Inst) -> Result<Course, Refusal> {
+    /// `on_request` is how large the copies of a loop that asks to be unrolled may be.
+    fn run(
+        mut self,
+        module: &mut Module,
+        construct: Inst,
+        on_request: usize,
+    ) -> Result<Course, Refusal> {
         let body = module[construct].regions[0];
         let (most_turns, allowance) = match module[construct].hint {
-            Some(_) => (MOST_TURNS_ON_REQUEST, usize::MAX),
+            Some(_) => (MOST_TURNS_ON_REQUEST, on_request),
             None => (
                 MOST_TURNS,
                 module.size_of(body) + module[body].parameters.len() + LOOP_OVERHEAD,

@@ -4,7 +4,7 @@ use super::Reader;
 use super::expression::undo_splat;
 use crate::program::{Expression, Kind, binary, convert, number, sequence};
 use crate::{Language, library};
-use shaderscope_ir::spirv::MemorySemantics;
+use shaderscope_ir::spirv::{MemorySemantics, Scope};
 use shaderscope_ir::{Op, Role, Scalar, Span};
 use shaderscope_tree::intrinsic::{ImageAccess, Intrinsic, Overload, Use};
 use shaderscope_tree::types::{Opaque, Type};
@@ -37,9 +37,11 @@ impl Reader<'_> {
             _ if self.program.has_failed() => Some(Expression::zero(ty)),
             Intrinsic::Plain(op) | Intrinsic::Spread(op) => self.operation(op, arguments, ty),
             Intrinsic::Formula(_) => self.formula(overload.name, arguments, ty),
-            Intrinsic::Atomic(op) => self.atomic(op, arguments, ty),
+            // More arguments than three name a scope and an order.
+            Intrinsic::Atomic(op) if arguments.len() <= 3 => self.atomic(op, arguments, ty),
             Intrinsic::Image(access) => Some(texture(access, overload, arguments, ty)),
             Intrinsic::Evaluate => Some(self.evaluate(arguments, ty)),
+            Intrinsic::Barrier(_, Scope::Subgroup, _) => None,
             Intrinsic::Barrier(waits, _, kinds) => Some(barrier(waits.is_some(), kinds)),
             Intrinsic::UniformLoad if self.program.to == Language::Wgsl => {
                 row("workgroupUniformLoad", arguments, ty)

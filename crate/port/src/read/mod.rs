@@ -104,6 +104,14 @@ pub fn read(input: &Input, text: &Text, options: &Options) -> Program {
         reader.settle_interface();
         macros::recover(&mut reader.program, input, text);
     }
+    // A built-in variable is declared nowhere, so the refusal of a use says more than its own.
+    let problems = &mut reader.program.problems;
+    if problems
+        .iter()
+        .any(|each| each.is_error() && each.span.file.is_some())
+    {
+        problems.retain(|each| each.span.file.is_some());
+    }
     reader.program
 }
 

@@ -30,7 +30,7 @@ impl Compilation {
         if goal == Goal::Wgsl && flavor == Flavor::Naga {
             let wgsl = to_wgsl(&emitted.words, self.wgsl_interface())
                 .map_err(|refusal| locate(refusal, module, &emitted));
-            self.lacks_feature = wgsl.is_err() && !cfg!(feature = "complete");
+            self.lacks_feature |= wgsl.is_err() && !cfg!(feature = "complete");
             let mut wgsl = self.or_stop(wgsl)?;
             if cfg!(all(debug_assertions, feature = "complete")) {
                 self.or_stop(read_back(&wgsl.text, Language::Wgsl))?;

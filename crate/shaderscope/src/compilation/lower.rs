@@ -8,13 +8,21 @@ use shaderscope_glsl::{self as glsl, Dialect, Included, ProgramKind};
 use shaderscope_ir::{FileId, Module, sort_by_ranks};
 use shaderscope_shadertoy::PassKind;
 
-const KINDS: [(Stage, ProgramKind); 11] = [
+const KINDS: [(Stage, ProgramKind); 19] = [
     (Stage::Vertex, ProgramKind::Vertex),
     (Stage::Fragment, ProgramKind::Fragment),
     (Stage::Compute, ProgramKind::Compute),
     (Stage::Geometry, ProgramKind::Geometry),
     (Stage::TessControl, ProgramKind::TessControl),
     (Stage::TessEval, ProgramKind::TessEval),
+    (Stage::Task, ProgramKind::Task),
+    (Stage::Mesh, ProgramKind::Mesh),
+    (Stage::RayGeneration, ProgramKind::RayGeneration),
+    (Stage::ClosestHit, ProgramKind::ClosestHit),
+    (Stage::AnyHit, ProgramKind::AnyHit),
+    (Stage::Miss, ProgramKind::Miss),
+    (Stage::Intersection, ProgramKind::Intersection),
+    (Stage::Callable, ProgramKind::Callable),
     (Stage::Shader, ProgramKind::Shader),
     (Stage::ColorFilter, ProgramKind::ColorFilter),
     (Stage::Blender, ProgramKind::Blender),
@@ -52,6 +60,9 @@ impl Compilation {
             .iter()
             .find(|(_, kind)| *kind == analysis.kind())
             .map(|&(stage, _)| stage);
+        if analysis.needs_complete_build() {
+            self.lacks_feature = true;
+        }
         self.problems.extend_from_slice(&analysis.diagnostics);
         self.stop_on_error()?;
         if goal == Goal::Checked && !analysis.has_entry_point() {

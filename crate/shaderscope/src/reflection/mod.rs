@@ -75,7 +75,7 @@ pub struct Section {
 pub struct EntryPoint {
     /// Its name in the output.
     pub name: String,
-    /// `vertex`, `fragment`, `compute`, `geometry`, `tess-control`, `tess-eval`, or else SPIR-V's name for it.
+    /// A stage as `--stage` names it. For SPIR-V, the stages of meshes and rays keep SPIR-V's names.
     pub stage: String,
     /// What it reads from the stage before. Built-in variables are not listed.
     pub inputs: Vec<Varying>,

@@ -74,6 +74,16 @@ fn entry_point(module: &Module, entry: &ir::EntryPoint, resources: &[Value]) -> 
         ExecutionModel::Geometry => "geometry".into(),
         ExecutionModel::TessellationControl => "tess-control".into(),
         ExecutionModel::TessellationEvaluation => "tess-eval".into(),
+        // A module from SPIR-V keeps SPIR-V's own names for the rest.
+        other if module.header.version.is_some() => format!("{other:?}"),
+        ExecutionModel::TaskEXT => "task".into(),
+        ExecutionModel::MeshEXT => "mesh".into(),
+        ExecutionModel::RayGenerationKHR => "ray-generation".into(),
+        ExecutionModel::ClosestHitKHR => "closest-hit".into(),
+        ExecutionModel::AnyHitKHR => "any-hit".into(),
+        ExecutionModel::MissKHR => "miss".into(),
+        ExecutionModel::IntersectionKHR => "intersection".into(),
+        ExecutionModel::CallableKHR => "callable".into(),
         other => format!("{other:?}"),
     };
     let varyings = |class| {

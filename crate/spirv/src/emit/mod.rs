@@ -17,11 +17,13 @@ mod entry_points;
 mod functions;
 mod globals;
 mod images;
+mod integer_dot;
 mod loops;
 mod operations;
 mod requirements;
 mod section;
 mod specialization;
+mod subgroups;
 mod types;
 
 pub use section::Origin;
@@ -203,6 +205,9 @@ impl<'a> Emitter<'a> {
         let (capabilities, extensions) = self.capabilities_and_extensions();
         for &capability in &capabilities {
             all.push(spirv::Op::Capability, &[capability as u32]);
+        }
+        for &number in &self.module.header.newer_capabilities {
+            all.push(spirv::Op::Capability, &[number]);
         }
         for extension in extensions {
             all.push_with_text(spirv::Op::Extension, &[], extension, &[]);

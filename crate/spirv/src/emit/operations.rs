@@ -5,7 +5,7 @@ use super::{Emitter, Id, Words};
 use crate::grammar::{self, GLSL_SET, Kind};
 use rspirv::spirv::{self, GlslStd450Op, MemoryAccess, StorageClass};
 use shaderscope_ir::{
-    Detail, Inst, InstData, Op, Opaque, Opcode, Scalar, Shape, Type, TypeKind, Value,
+    Detail, Effect, IS_COMPLETE, Inst, InstData, Op, Opaque, Opcode, Scalar, Shape, Type, Value,
 };
 
 impl Emitter<'_> {
@@ -66,6 +66,9 @@ impl Emitter<'_> {
             }
             (Op::Load | Op::Store, _) => operands.extend(self.alignment(data.operands[0])),
             (_, Detail::Callee(callee)) => operands.insert(0, self.callee(*callee)),
+            (op, _) if IS_COMPLETE && op.effect() == Effect::Subgroup => {
+                self.add_subgroup_operands(data, &mut operands)
+            }
             _ => {}
         }
         operands.extend_from_slice(data.indices());
@@ -92,6 +95,7 @@ impl Emitter<'_> {
                 operands.push(self.null(result));
                 spirv::Op::IAdd
             }
+            Op::IntegerDot if IS_COMPLETE => self.integer_dot(data, &mut operands),
             Op::Select => return self.select(data, operands),
             Op::MulHigh | Op::Significand | Op::Exponent => {
                 return self.half_of_pair(data, &operands);
@@ -167,13 +171,10 @@ impl Emitter<'_> {
         else {
             return Words::new();
         };
-        let scalar_bytes = |ty: Type| match types.kind(ty) {
-            TypeKind::Pointer { .. } => Some(8),
-            _ => Some(ty.scalar()?.width() / 8),
-        };
-        let bytes =
-            std::iter::successors(Some(pointee), |&ty| types.part(ty, 0)).find_map(scalar_bytes);
-        Words::from_slice(&[MemoryAccess::ALIGNED.bits(), bytes.unwrap_or(4)])
+        Words::from_slice(&[
+            MemoryAccess::ALIGNED.bits(),
+            types.widest_scalar_bytes(pointee),
+        ])
     }
 
     /// From SPIR-V 1.4 on, `OpSelect` takes one condition for a value of any type. Before that a

@@ -7,8 +7,8 @@ use crate::grammar::{self, Kind};
 use rspirv::spirv::{self, BuiltIn, Capability, Dim, ExecutionModel, ImageFormat, StorageClass};
 use rustc_hash::FxHashSet;
 use shaderscope_ir::{
-    ArrayLength, Decoration, Decorations, ImageType, InstData, Module, Op, Operand, Scalar, Type,
-    TypeKind,
+    ArrayLength, Decoration, Decorations, IS_COMPLETE, ImageType, InstData, Module, Op, Operand,
+    Scalar, Type, TypeKind,
 };
 use std::collections::BTreeSet;
 
@@ -113,13 +113,32 @@ impl Requirements {
         {
             self.add(Capability::RuntimeDescriptorArray);
         }
-        let for_16_bits = match class {
-            StorageClass::Uniform => Capability::UniformAndStorageBuffer16BitAccess,
-            StorageClass::StorageBuffer => Capability::StorageBuffer16BitAccess,
-            StorageClass::PushConstant => Capability::StoragePushConstant16,
-            StorageClass::Input | StorageClass::Output => Capability::StorageInputOutput16,
+        self.narrow_storage(module, class, ty);
+    }
+
+    /// Numbers of fewer than 32 bits need a capability for each kind of memory that holds them.
+    fn narrow_storage(&mut self, module: &Module, class: StorageClass, ty: Type) {
+        let (for_8_bits, for_16_bits) = match class {
+            StorageClass::Uniform => (
+                Capability::UniformAndStorageBuffer8BitAccess,
+                Capability::UniformAndStorageBuffer16BitAccess,
+            ),
+            StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => (
+                Capability::StorageBuffer8BitAccess,
+                Capability::StorageBuffer16BitAccess,
+            ),
+            StorageClass::PushConstant => (
+                Capability::StoragePushConstant8,
+                Capability::StoragePushConstant16,
+            ),
+            StorageClass::Input | StorageClass::Output => {
+                (Capability::Int8, Capability::StorageInputOutput16)
+            }
             _ => return,
         };
+        if self.capabilities.contains(&Capability::Int8) && holds_width(module, ty, 8) {
+            self.add(for_8_bits);
+        }
         let uses_16_bits = self.capabilities.contains(&Capability::Float16)
             || self.capabilities.contains(&Capability::Int16);
         if uses_16_bits && holds_width(module, ty, 16) {
@@ -152,23 +171,21 @@ impl Requirements {
                     });
                 }
             }
+            Op::Load | Op::Store if IS_COMPLETE => {
+                if let Some((class @ StorageClass::PhysicalStorageBuffer, ty)) =
+                    module.types.as_pointer(module.ty(first))
+                {
+                    self.narrow_storage(module, class, ty);
+                }
+            }
             // Any other operation that writes through a pointer is atomic.
-            op if op.effect() == shaderscope_ir::Effect::Write
-                && !matches!(op, Op::Store | Op::Call) =>
-            {
-                match module
+            op if IS_COMPLETE && op.effect() == shaderscope_ir::Effect::Write && op != Op::Call => {
+                if let Some(scalar) = module
                     .types
                     .pointee(module.ty(first))
                     .and_then(Type::scalar)
                 {
-                    Some(Scalar::Int64 | Scalar::Uint64) => self.add(Capability::Int64Atomics),
-                    Some(Scalar::Float) if op == Op::AtomicAdd => {
-                        self.add(Capability::AtomicFloat32AddEXT)
-                    }
-                    Some(Scalar::Double) if op == Op::AtomicAdd => {
-                        self.add(Capability::AtomicFloat64AddEXT)
-                    }
-                    _ => {}
+                    self.capabilities.extend(for_atomic(op, scalar));
                 }
             }
             _ => {}
@@ -212,6 +229,10 @@ impl Requirements {
     /// Adds the capabilities of the built-ins whose needs depend on the stage, which the grammar
     /// cannot tell.
     fn built_ins_in(&mut self, stage: ExecutionModel) {
+        if stage == ExecutionModel::MeshEXT {
+            // Its own capability covers them all.
+            return;
+        }
         let before_geometry = matches!(
             stage,
             ExecutionModel::Vertex
@@ -252,12 +273,26 @@ impl Requirements {
         let is_met = choices
             .iter()
             .any(|choice| *choice == Capability::Matrix || self.capabilities.contains(choice));
-        if !is_met
-            && let Some(&choice) = choices.iter().find(|&&choice| choice != Capability::Kernel)
-        {
+        let suits = |choice: &&Capability| {
+            !matches!(choice, Capability::Kernel | Capability::SubgroupBallotKHR)
+        };
+        if !is_met && let Some(&choice) = choices.iter().find(suits) {
             self.add(choice);
         }
     }
+}
+
+fn for_atomic(op: Op, scalar: Scalar) -> Option<Capability> {
+    Some(match (op, scalar) {
+        (_, Scalar::Int64 | Scalar::Uint64) => Capability::Int64Atomics,
+        (Op::AtomicAdd, Scalar::Half) => Capability::AtomicFloat16AddEXT,
+        (Op::AtomicAdd, Scalar::Float) => Capability::AtomicFloat32AddEXT,
+        (Op::AtomicAdd, Scalar::Double) => Capability::AtomicFloat64AddEXT,
+        (Op::AtomicMin | Op::AtomicMax, Scalar::Half) => Capability::AtomicFloat16MinMaxEXT,
+        (Op::AtomicMin | Op::AtomicMax, Scalar::Float) => Capability::AtomicFloat32MinMaxEXT,
+        (Op::AtomicMin | Op::AtomicMax, Scalar::Double) => Capability::AtomicFloat64MinMaxEXT,
+        _ => return None,
+    })
 }
 
 fn holds_width(module: &Module, ty: Type, width: u32) -> bool {
@@ -370,7 +405,10 @@ impl<'a> Emitter<'a> {
         for opcode in std::mem::take(&mut needs.opcodes) {
             if let Some(entry) = grammar::instruction(opcode as u32) {
                 needs.any_of(entry.capabilities);
-                extensions.extend(preferred(entry.extensions));
+                // Where several capabilities will do, the one that is there names its own extension.
+                if entry.capabilities.len() < 2 {
+                    extensions.extend(preferred(entry.extensions));
+                }
             }
         }
         for &capability in &needs.capabilities {
@@ -385,7 +423,9 @@ impl<'a> Emitter<'a> {
     }
 }
 
-const CORE_SINCE_1_5: [&str; 6] = [
+const CORE_SINCE_1_5: [&str; 8] = [
+    "SPV_KHR_16bit_storage",
+    "SPV_KHR_8bit_storage",
     "SPV_EXT_descriptor_indexing",
     "SPV_KHR_device_group",
     "SPV_KHR_multiview",

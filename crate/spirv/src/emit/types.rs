@@ -123,6 +123,7 @@ impl Emitter<'_> {
         match scalar {
             Scalar::Half => self.requirements.add(Capability::Float16),
             Scalar::Int16 | Scalar::Uint16 => self.requirements.add(Capability::Int16),
+            Scalar::Int8 | Scalar::Uint8 => self.requirements.add(Capability::Int8),
             Scalar::Double => self.requirements.add(Capability::Float64),
             Scalar::Int64 | Scalar::Uint64 => self.requirements.add(Capability::Int64),
             _ => {}

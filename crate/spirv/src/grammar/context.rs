@@ -1,10 +1,10 @@
 //! What earlier instructions say about the operands of later ones: how many words a literal number
 //! has, and which set an extended instruction is from.
 
-use super::{ExtendedSet, first_version_of};
+use super::{ExtendedSet, Kind, enumerant_name, first_version_of};
 use crate::words::decode_string;
 use rspirv::grammar::ext_inst_table;
-use rspirv::spirv::{FPEncoding, Op};
+use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
 
 /// The type of a literal number.
@@ -18,6 +18,10 @@ pub(crate) enum NumberType {
         exponent_bits: u32,
         fraction_bits: u32,
     },
+    /// Eight bits of exponent, with no sign and no fraction.
+    PowerOfTwo,
+    /// A signed byte that counts in steps of 1/64.
+    FixedPoint,
 }
 
 impl NumberType {
@@ -41,6 +45,7 @@ impl NumberType {
                 exponent_bits,
                 fraction_bits,
             } => 1 + exponent_bits + fraction_bits,
+            Self::PowerOfTwo | Self::FixedPoint => 8,
         }
     }
 
@@ -48,11 +53,16 @@ impl NumberType {
         self.bits().div_ceil(32) as usize
     }
 
-    fn float(bits: u32, encoding: Option<FPEncoding>) -> Option<Self> {
-        let exponent_bits = match (bits, encoding) {
+    fn float(bits: u32, encoding: Option<u32>) -> Option<Self> {
+        let encoding = encoding.and_then(|value| enumerant_name(Kind::FPEncoding, value));
+        let exponent_bits = match (bits, encoding.as_deref()) {
             (64, _) => 11,
-            (32, _) | (16, Some(FPEncoding::BFloat16KHR)) => 8,
-            (8, Some(FPEncoding::Float8E4M3EXT)) => 4,
+            (32, _) | (16, Some("BFloat16KHR")) => 8,
+            (8, Some("Float8E4M3EXT")) => 4,
+            (8, Some("Float8UnsignedE8M0EXT")) => return Some(Self::PowerOfTwo),
+            (8, Some("MXInt8EXT")) => return Some(Self::FixedPoint),
+            (6, Some("Float6E3M2EXT")) => 3,
+            (6 | 4, _) => 2,
             (16 | 8, _) => 5,
             _ => return None,
         };
@@ -81,10 +91,9 @@ impl Context {
                 bits,
                 signed: signed != 0,
             }),
-            (Op::TypeFloat, [bits, encoding @ ..]) => NumberType::float(
-                *bits,
-                encoding.first().copied().and_then(FPEncoding::from_u32),
-            ),
+            (Op::TypeFloat, [bits, encoding @ ..]) => {
+                NumberType::float(*bits, encoding.first().copied())
+            }
             (Op::ExtInstImport, _) => {
                 let set = ext_inst_table(first_version_of(&decode_string(operands)));
                 if let Some(set) = set {

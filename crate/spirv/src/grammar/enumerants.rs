@@ -101,6 +101,31 @@ fn debug_names(kind: Kind) -> &'static str {
     }
 }
 
+/// The enumerants of `SPV_EXT_ocp_microscaling_types`, which is newer than rspirv.
+const NEWER: &[(Kind, &str, u32)] = &[
+    (Kind::FPEncoding, "Float6E2M3EXT", 4223),
+    (Kind::FPEncoding, "Float6E3M2EXT", 4224),
+    (Kind::FPEncoding, "Float4E2M1EXT", 4225),
+    (Kind::FPEncoding, "Float8UnsignedE8M0EXT", 4226),
+    (Kind::FPEncoding, "MXInt8EXT", 4227),
+    (Kind::Capability, "Float6EXT", 4228),
+    (Kind::Capability, "Float4EXT", 4229),
+    (Kind::Capability, "Float8UnsignedE8M0EXT", 4230),
+    (Kind::Capability, "MXInt8EXT", 4231),
+];
+
+fn newer_of(kind: Kind) -> impl Iterator<Item = (&'static str, u32)> {
+    NEWER
+        .iter()
+        .filter(move |row| row.0 == kind)
+        .map(|&(_, name, value)| (name, value))
+}
+
+/// Whether we have a name for the value, and rspirv has none.
+pub(crate) fn is_newer(kind: Kind, value: u32) -> bool {
+    newer_of(kind).any(|(_, known)| known == value)
+}
+
 /// Each set bit of a mask on its own, lowest first.
 pub(super) fn flags(mask: u32) -> impl DoubleEndedIterator<Item = u32> {
     (0..u32::BITS - mask.leading_zeros())
@@ -110,6 +135,9 @@ pub(super) fn flags(mask: u32) -> impl DoubleEndedIterator<Item = u32> {
 
 /// The name of a value, or those of a mask's flags with `|` between them.
 pub(crate) fn enumerant_name(kind: Kind, value: u32) -> Option<String> {
+    if let Some((name, _)) = newer_of(kind).find(|&(_, known)| known == value) {
+        return Some(name.to_owned());
+    }
     if !is_mask(kind) || value == 0 {
         return single_name(kind, value);
     }
@@ -122,6 +150,9 @@ pub(crate) fn enumerant_name(kind: Kind, value: u32) -> Option<String> {
 
 /// The reverse of [`enumerant_name`].
 pub(crate) fn enumerant_value(kind: Kind, name: &str) -> Option<u32> {
+    if let Some((_, value)) = newer_of(kind).find(|&(known, _)| known == name) {
+        return Some(value);
+    }
     match kind {
         Kind::Dim => single_value(kind, &format!("Dim{name}")),
         _ if is_mask(kind) => {

@@ -6,7 +6,7 @@ mod enumerants;
 mod expected;
 
 pub(crate) use context::{Context, NumberType};
-pub(crate) use enumerants::{enumerant_name, enumerant_value, operand_of};
+pub(crate) use enumerants::{enumerant_name, enumerant_value, is_newer, operand_of};
 pub(crate) use expected::Expected;
 pub(crate) use rspirv::grammar::OperandKind as Kind;
 
@@ -70,6 +70,9 @@ pub(crate) fn instruction_named(name: &str) -> Option<&'static Instruction<'stat
 }
 
 pub(crate) const FIRST_EXTENSION_OPCODE: u32 = 4096;
+
+/// The release of the Vulkan SDK whose grammar rspirv has.
+pub(crate) const SDK_VERSION: &str = "1.4.341";
 
 pub(crate) fn opcode_name(opcode: Op) -> &'static str {
     instruction(opcode as u32).map_or("", |entry| entry.opname)

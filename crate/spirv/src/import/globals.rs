@@ -3,7 +3,7 @@
 
 use super::{Entity, Importer, Outcome};
 use crate::binary::Instruction;
-use crate::grammar::FIRST_EXTENSION_OPCODE;
+use crate::grammar::{self, FIRST_EXTENSION_OPCODE};
 use crate::words::decode_string;
 use rspirv::spirv::{AddressingModel, BuiltIn, Capability, MemoryModel, Op, SourceLanguage};
 use shaderscope_ir::{self as ir, Decorations, Detail};
@@ -39,6 +39,9 @@ impl Importer<'_> {
     fn global(&mut self, instruction: &Instruction) -> Outcome {
         let words = instruction.words;
         match instruction.opcode {
+            Op::Capability if grammar::is_newer(grammar::Kind::Capability, words[0]) => {
+                self.module.header.newer_capabilities.push(words[0]);
+            }
             Op::Capability => {
                 let capability = self.known(Capability::from_u32(words[0]), "capability")?;
                 self.module.header.capabilities.push(capability);

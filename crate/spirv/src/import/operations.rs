@@ -8,9 +8,9 @@ use super::signedness::{may_change_sign, with_sign};
 use super::{Entity, Importer, Outcome};
 use crate::binary::{Instruction, Operand};
 use crate::grammar::{GLSL_SET, NumberType};
-use rspirv::spirv::{self, GlslStd450Op};
+use rspirv::spirv::{self, GlslStd450Op, GroupOperation};
 use rustc_hash::FxHashMap;
-use shaderscope_ir::{Detail, Indices, Kinds, Op, Opaque, Opcode, Type, Value, Values};
+use shaderscope_ir::{Detail, Effect, Indices, Kinds, Op, Opaque, Opcode, Type, Value, Values};
 use std::sync::OnceLock;
 
 /// The operation that has this opcode, and the kinds of scalar that it has that opcode for.
@@ -229,6 +229,9 @@ impl Importer<'_> {
                 None => return Ok(None),
             },
         };
+        if op.effect() == Effect::Subgroup {
+            return self.subgroup_plan(op, kinds, operands);
+        }
         let fixed = match op {
             Op::Load => 1,
             Op::Store => 2,
@@ -257,6 +260,39 @@ impl Importer<'_> {
             Op::Insert => plan.operands.swap(0, 1),
             Op::InsertLane => plan.operands.swap(1, 2),
             _ => {}
+        }
+        Ok(Some(plan))
+    }
+
+    /// `None` for another scope than the subgroup, and for a partition of it.
+    fn subgroup_plan(
+        &mut self,
+        op: Op,
+        kinds: Kinds,
+        operands: &[Operand],
+    ) -> Outcome<Option<Plan>> {
+        let values = self.operand_values(operands)?;
+        if self.module.as_index(values[0]) != Some(spirv::Scope::Subgroup as u32) {
+            return Ok(None);
+        }
+        let mut plan = Plan {
+            kinds,
+            ..Plan::new(op, &values[1..])
+        };
+        if op.can_scan() {
+            plan.detail = match (
+                GroupOperation::from_u32(operands[1].word()),
+                plan.operands.len(),
+            ) {
+                (Some(GroupOperation::Reduce), 1) | (Some(GroupOperation::ClusteredReduce), 2) => {
+                    Detail::None
+                }
+                (Some(GroupOperation::InclusiveScan), _) => Detail::Scan { is_inclusive: true },
+                (Some(GroupOperation::ExclusiveScan), _) => Detail::Scan {
+                    is_inclusive: false,
+                },
+                _ => return Ok(None),
+            };
         }
         Ok(Some(plan))
     }
@@ -371,7 +407,7 @@ fn takes_more_in_spirv(op: Op) -> bool {
         Op::Ldexp | Op::Refract | Op::PackHalf2x16 | Op::UnpackHalf2x16
     );
     let is_for_memory = matches!(op, Op::AtomicMin | Op::AtomicMax | Op::ArrayLength);
-    is_bitwise || is_for_images || is_for_floats || is_for_memory
+    is_bitwise || is_for_images || is_for_floats || is_for_memory || op.effect() == Effect::Subgroup
 }
 
 fn belongs_outside_blocks(opcode: spirv::Op) -> bool {

@@ -26,6 +26,7 @@ impl Importer<'_> {
         let count = match plan.op {
             Op::ShiftLeft | Op::ShiftRight | Op::BitFieldExtract => 1,
             Op::BitFieldInsert => 2,
+            op if op.can_scan() => 1,
             _ => plan.operands.len(),
         };
         for operand in plan.operands.iter_mut().take(count) {

@@ -120,7 +120,12 @@ impl<'a> Assembler<'a> {
             .text
             .strip_prefix("Op")
             .and_then(grammar::instruction_named);
-        let entry = entry.ok_or_else(|| fault("is not a SPIR-V instruction"))?;
+        let entry = entry.ok_or_else(|| {
+            let version = grammar::SDK_VERSION;
+            fault("is not a SPIR-V instruction").help(format!(
+                "Shaderscope has the grammar of Vulkan SDK {version}, and no newer instruction"
+            ))
+        })?;
         let result_at = entry
             .operands
             .iter()
@@ -254,7 +259,7 @@ impl<'a> Assembler<'a> {
             let kind = match ty {
                 NumberType::Integer { signed: true, .. } => "a signed integer",
                 NumberType::Integer { .. } => "an unsigned integer",
-                NumberType::Float { .. } => "a float",
+                _ => "a float",
             };
             fault(format!("is not {kind} of {} bits", ty.bits()))
         })?;

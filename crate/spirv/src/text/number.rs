@@ -20,6 +20,17 @@ pub(super) fn print(bits: u64, ty: NumberType) -> String {
             exponent_bits,
             fraction_bits,
         } => print_hexadecimal(bits, exponent_bits, fraction_bits),
+        NumberType::PowerOfTwo | NumberType::FixedPoint => {
+            print_hexadecimal(value_of_byte(bits as u8, ty).to_bits(), 11, 52)
+        }
+    }
+}
+
+/// For the two types that are not laid out as IEEE 754 says.
+fn value_of_byte(byte: u8, ty: NumberType) -> f64 {
+    match ty {
+        NumberType::PowerOfTwo => 2_f64.powi(i32::from(byte) - 127),
+        _ => f64::from(byte as i8) / 64.0,
     }
 }
 
@@ -108,6 +119,11 @@ pub(super) fn parse(text: &str, ty: NumberType) -> Option<u64> {
                 None => Exact::of(digits.parse().ok()?)?.round(exponent_bits, fraction_bits)?,
             };
             Some(magnitude | u64::from(negative) << (exponent_bits + fraction_bits))
+        }
+        NumberType::PowerOfTwo | NumberType::FixedPoint => {
+            let value = f64::from_bits(parse(text, NumberType::DOUBLE)?);
+            let byte = (0..=u8::MAX).find(|&byte| value_of_byte(byte, ty) == value)?;
+            Some(byte.into())
         }
     }
 }

@@ -190,6 +190,7 @@ fn faults_in_a_binary_give_their_word() {
         message(&changed(7, 2 << 16 | 9)),
         "unknown opcode 9 (at word 7)"
     );
+    assert!(message(&changed(7, 2 << 16 | 6916)).contains("newer than Shaderscope's grammar"));
     assert_eq!(
         message(&changed(1, 0x1_0700)),
         "SPIR-V 1.7 is not supported; 1.0 to 1.6 are (at word 1)"

@@ -2,7 +2,7 @@
 
 use crate::cases::{CONTROL_FLOW, INLINING, OPERATIONS, cases, framed};
 use crate::debug_info::CHAIN;
-use crate::support::{bytes, listing, tool};
+use crate::support::{Shader, assert_valid, bytes, listing, tool};
 use shaderscope_ir::Sources;
 use shaderscope_spirv::{assemble, disassemble, words_of};
 
@@ -57,6 +57,15 @@ fn each_side_reads_what_the_other_prints() {
         let theirs = String::from_utf8(tool("spirv-dis", &[], &bytes(&words)).unwrap()).unwrap();
         assert_eq!(assembled(&theirs), words, "{theirs}");
     }
+}
+
+#[test]
+fn floats_of_a_byte_and_less_pass_through() {
+    let text = include_str!("cases/small_floats.spvasm");
+    let words = assembled(text);
+    assert_eq!(words[3..], assembled_by_tools(text.as_bytes()));
+    assert_eq!(words[3..], assembled_by_tools(listing(&words).as_bytes()));
+    assert_valid(&Shader::from_words(&words).optimized().words(), &[]);
 }
 
 #[test]

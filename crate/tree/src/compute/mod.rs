@@ -11,13 +11,13 @@ pub use construct::construct;
 pub use operator::{binary, unary};
 
 use crate::intrinsic::Intrinsic;
-use shaderscope_ir::{Builder, Type, Value, Values};
+use shaderscope_ir::{Builder, IS_COMPLETE, Operand, Type, Value, Values};
 
 /// Writes the IR of a built-in function, from its arguments and its result type. Gives the result,
 /// if there is one, and then the value of each `out` parameter. A struct is given as its members.
 pub type Formula = fn(&mut Builder, &[Value], Type) -> Values;
 
-/// A call of a built-in that does nothing but compute; it gives what a [`Formula`] does.
+/// A call of a built-in that needs nothing but the values of its arguments; it gives what a [`Formula`] does.
 pub fn call(
     builder: &mut Builder,
     intrinsic: Intrinsic,
@@ -25,7 +25,16 @@ pub fn call(
     result: Type,
 ) -> Values {
     let value = match intrinsic {
-        Intrinsic::Formula(formula) => return formula(builder, arguments, result),
+        Intrinsic::Formula(formula) | Intrinsic::Action(formula) => {
+            return formula(builder, arguments, result);
+        }
+        Intrinsic::Instruction(opcode) if IS_COMPLETE => {
+            let operands = vec![Operand::Next; arguments.len()];
+            return builder
+                .opaque(opcode, result, arguments, operands)
+                .into_iter()
+                .collect();
+        }
         Intrinsic::Plain(op) if result == Type::VOID => {
             builder.inst(op, arguments, Default::default());
             return Values::new();

@@ -2,11 +2,11 @@
 
 use super::{Home, Lowerer};
 use crate::compute;
-use crate::intrinsic::{Intrinsic, Overload, SubgroupDetail, Use};
+use crate::intrinsic::{Intrinsic, Overload, Use};
 use crate::tree::{ExpressionId, ExpressionKind};
 use crate::types::Type;
 use shaderscope_ir::spirv::{self, MemorySemantics, Scope};
-use shaderscope_ir::{self as ir, Detail, Op, Operand, Span, Value, Values};
+use shaderscope_ir::{self as ir, Detail, IS_COMPLETE, Op, Operand, Span, Value, Values};
 
 impl Lowerer<'_> {
     pub(super) fn built_in(
@@ -16,9 +16,11 @@ impl Lowerer<'_> {
         span: Span,
     ) -> Option<Value> {
         match overload.intrinsic {
-            Intrinsic::Plain(_) | Intrinsic::Spread(_) | Intrinsic::Formula(_) => {
-                self.computation(overload, arguments, span)
-            }
+            Intrinsic::Plain(_)
+            | Intrinsic::Spread(_)
+            | Intrinsic::Formula(_)
+            | Intrinsic::Instruction(_)
+            | Intrinsic::Action(_) => self.computation(overload, arguments, span),
             Intrinsic::Image(access) => self.image_call(access, overload, arguments, span),
             Intrinsic::Evaluate => Some(self.evaluate_child(arguments, span)),
             Intrinsic::Atomic(op) => {
@@ -43,35 +45,20 @@ impl Lowerer<'_> {
                 self.barrier(Some(Scope::Workgroup), Scope::Workgroup, kinds);
                 Some(value)
             }
-            Intrinsic::Subgroup(opcode, detail) => {
-                let values = self.values(arguments);
-                self.at(span);
-                let ty = self.value_type(overload.result);
-                Some(self.subgroup(opcode, detail, ty, &values))
+            Intrinsic::Subgroup(op, detail) if IS_COMPLETE => {
+                Some(self.subgroup(op, detail, overload, arguments, span))
             }
-            Intrinsic::Elect => {
-                // naga cannot read SPIR-V's own instruction. The first has none before it.
-                self.at(span);
-                let [zero, one] = [0, 1].map(|number| self.builder.module.uint(number));
-                let scan = SubgroupDetail::Operation(spirv::GroupOperation::ExclusiveScan);
-                let add = spirv::Op::GroupNonUniformIAdd;
-                let earlier = self.subgroup(add, scan, ir::Type::UINT, &[one]);
-                Some(self.builder.op(Op::Eq, &[earlier, zero]))
+            Intrinsic::Exit(opcode) if IS_COMPLETE => {
+                self.exit(opcode, overload, arguments, span);
+                None
             }
+            Intrinsic::Subgroup(..) | Intrinsic::Exit(_) => None,
             Intrinsic::Count(change) => self.count(arguments[0], change, span),
             Intrinsic::Counter(op) => {
                 let pointer = *self.resources_of(arguments[0]).first()?;
                 let values = self.values(&arguments[1..]);
                 self.at(span);
                 Some(self.atomic(op, pointer, &values))
-            }
-            Intrinsic::Vote(opcode) => {
-                let operands = [
-                    self.builder.module.uint(Scope::Subgroup as u32),
-                    self.value(arguments[0]),
-                ];
-                self.at(span);
-                Some(self.opaque(opcode, ir::Type::BOOL, &operands, vec![Operand::Next; 2]))
             }
             Intrinsic::Zero => {
                 self.discard_value(arguments[0]);
@@ -150,6 +137,7 @@ impl Lowerer<'_> {
         for (parameter, &argument) in overload.parameters.iter().zip(arguments) {
             match parameter.usage {
                 Use::Out => outputs.push((self.place(argument), self.tree[argument].ty)),
+                _ if IS_COMPLETE => inputs.push(self.operand(parameter, argument)),
                 _ => inputs.push(self.value(argument)),
             }
         }
@@ -178,48 +166,31 @@ impl Lowerer<'_> {
         result
     }
 
-    /// A relaxed atomic operation, which orders no other access. For a compare-exchange, `values`
-    /// has what to compare with first, and the IR takes that last.
-    pub(super) fn atomic(&mut self, op: Op, pointer: Value, values: &[Value]) -> Value {
+    /// An atomic operation. For a compare-exchange, `arguments` has what to compare with first, and
+    /// the IR takes that last. Unless a scope and orderings follow, it orders no other access.
+    pub(super) fn atomic(&mut self, op: Op, pointer: Value, arguments: &[Value]) -> Value {
         if op == Op::Sub {
-            let negative = self.builder.op(Op::Neg, values);
+            let negative = self.builder.op(Op::Neg, arguments);
             return self.atomic(Op::AtomicAdd, pointer, &[negative]);
         }
-        let [scope, relaxed] =
-            [Scope::Device as u32, 0].map(|number| self.builder.module.uint(number));
-        let mut operands = Values::from([pointer, scope, relaxed]);
-        if op == Op::AtomicCompareExchange {
-            // It has a second ordering, for when the comparison fails.
-            operands.push(relaxed);
+        // A compare-exchange has a second ordering, for when the comparison fails.
+        let (value_count, orderings) = match op {
+            Op::AtomicLoad => (0, 1),
+            Op::AtomicCompareExchange => (2, 2),
+            _ => (1, 1),
+        };
+        let (values, settings) = arguments.split_at(value_count);
+        let module = &mut *self.builder.module;
+        let setting = |module: &ir::Module, index: usize| module.as_index(*settings.get(index)?);
+        let scope = setting(module, 0).unwrap_or(Scope::Device as u32);
+        let mut operands = Values::from([pointer, module.uint(scope)]);
+        for ordering in 0..orderings {
+            let [kinds, semantics] =
+                [1, 2].map(|index| setting(module, 2 * ordering + index).unwrap_or(0));
+            operands.push(module.uint(kinds | semantics));
         }
         operands.extend(values.iter().rev().copied());
         self.builder.op(op, &operands)
-    }
-
-    fn subgroup(
-        &mut self,
-        opcode: spirv::Op,
-        detail: SubgroupDetail,
-        ty: ir::Type,
-        arguments: &[Value],
-    ) -> Value {
-        let mut values = Values::from([self.builder.module.uint(Scope::Subgroup as u32)]);
-        values.extend_from_slice(arguments);
-        // What follows the value is the number of an invocation, which SPIR-V wants unsigned.
-        if let Some(&number) = values.get(2) {
-            values[2] = match self.builder.module.as_index(number) {
-                Some(constant) => self.builder.module.uint(constant),
-                None => self.builder.convert(number, ir::Scalar::Uint),
-            };
-        }
-        if let SubgroupDetail::Direction(direction) = detail {
-            values.push(self.builder.module.uint(direction));
-        }
-        let mut operands = vec![Operand::Next; values.len()];
-        if let SubgroupDetail::Operation(operation) = detail {
-            operands.insert(1, Operand::Literal(operation as u32));
-        }
-        self.opaque(subgroup_opcode(opcode, ty), ty, &values, operands)
     }
 
     /// Steps an atomic counter. An increment gives the old count, and a decrement the new.
@@ -290,26 +261,5 @@ impl Lowerer<'_> {
         };
         self.builder
             .inst(Op::Opaque, &values, Detail::Opaque(Box::new(print)));
-    }
-}
-
-/// The opcode that does for `ty` what `signed` does for signed integers.
-fn subgroup_opcode(signed: spirv::Op, ty: ir::Type) -> spirv::Op {
-    use spirv::Op::{
-        GroupNonUniformFAdd, GroupNonUniformFMax, GroupNonUniformFMin, GroupNonUniformFMul,
-        GroupNonUniformIAdd, GroupNonUniformIMul, GroupNonUniformSMax, GroupNonUniformSMin,
-        GroupNonUniformUMax, GroupNonUniformUMin,
-    };
-    let (for_unsigned, for_floats) = match signed {
-        GroupNonUniformIAdd => (signed, GroupNonUniformFAdd),
-        GroupNonUniformIMul => (signed, GroupNonUniformFMul),
-        GroupNonUniformSMin => (GroupNonUniformUMin, GroupNonUniformFMin),
-        GroupNonUniformSMax => (GroupNonUniformUMax, GroupNonUniformFMax),
-        _ => return signed,
-    };
-    match ty.scalar() {
-        Some(scalar) if scalar.is_float() => for_floats,
-        Some(scalar) if !scalar.is_signed() => for_unsigned,
-        _ => signed,
     }
 }

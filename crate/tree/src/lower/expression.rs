@@ -8,7 +8,7 @@ use crate::operator::BinaryOperator::{self, Comma, LogicalAnd, LogicalOr};
 use crate::tree::{ExpressionId, ExpressionKind, VariableId};
 use crate::types::Type;
 
-use shaderscope_ir::{self as ir, Detail, Op, Span, Value, Values};
+use shaderscope_ir::{self as ir, Op, Span, Value, Values};
 use smallvec::SmallVec;
 
 /// How deep an expression may be and still be computed where the source would have skipped it.
@@ -180,13 +180,8 @@ impl Lowerer<'_> {
         values: &[Value],
         operands: Vec<ir::Operand>,
     ) -> Value {
-        let opaque = ir::Opaque {
-            opcode,
-            set: None,
-            operands,
-        };
-        self.builder
-            .typed(Op::Opaque, ty, values, Detail::Opaque(Box::new(opaque)))
+        let result = self.builder.opaque(opcode, ty, values, operands);
+        result.unwrap_or_else(|| self.builder.module.int(0))
     }
 
     /// Lowers a chain such as `a + b + c`. Its left side can nest deeper than the stack allows, so

@@ -134,7 +134,7 @@ impl Lowerer<'_> {
         let mut pointer_forms = instance.pointer_forms.iter();
         for (position, &parameter) in (0..).zip(&tree[instance.function].parameters) {
             let ty = tree[parameter].ty;
-            if let Type::Pointer(_) = ty {
+            if tree.types.is_passed_in_place(ty) {
                 for link in pointer_forms.next().into_iter().flatten() {
                     if let Link::Passed(ty) = *link {
                         let module = &mut *self.builder.module;
@@ -189,7 +189,7 @@ impl Lowerer<'_> {
         let mut pointer_forms = instance.pointer_forms.iter();
         for &parameter in &source.parameters {
             let ty = self.tree[parameter].ty;
-            if let Type::Pointer(_) = ty
+            if self.tree.types.is_passed_in_place(ty)
                 && let Some(form) = pointer_forms.next()
             {
                 self.receive_pointer(parameter, form, &mut values);
@@ -252,7 +252,7 @@ impl Lowerer<'_> {
         for (&parameter, &argument) in self.tree[id].parameters.iter().zip(arguments) {
             let ty = self.tree[parameter].ty;
             match self.tree.direction(parameter) {
-                Direction::In if matches!(ty, Type::Pointer(_)) => {
+                _ if self.tree.types.is_passed_in_place(ty) => {
                     let form = self.pass_pointer(argument, &mut prepared.values);
                     prepared.callee.pointer_forms.push(form);
                 }
@@ -304,7 +304,7 @@ impl Lowerer<'_> {
         // must exist before they do.
         let is_plain = |&parameter: &VariableId| {
             let ty = self.tree[parameter].ty;
-            self.resource_count(ty) == 0 && !matches!(ty, Type::Pointer(_))
+            self.resource_count(ty) == 0 && !self.tree.types.is_passed_in_place(ty)
         };
         if self.tree[id].parameters.iter().all(is_plain) {
             self.instance(Instance::plain(id));

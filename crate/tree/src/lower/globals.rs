@@ -75,7 +75,11 @@ impl Lowerer<'_> {
         } else {
             StorageClass::Private
         };
-        self.declare(id, class, initializer);
+        self.declare(
+            id,
+            variable.attributes.passed_in.unwrap_or(class),
+            initializer,
+        );
     }
 
     /// Runs the initializers of globals that are not constant. The entry point starts with this.

@@ -270,7 +270,7 @@ impl Lowerer<'_> {
     /// level 0 unless they name one. A language that passes its samplers apart has checked the stage.
     fn sampling_op(&mut self, lookup: &mut Lookup) -> Op {
         let is_explicit = lookup.has(Role::Lod) || lookup.has(Role::GradientX);
-        if !is_explicit && (self.tree.stage.is_fragment() || lookup.sampler.is_some()) {
+        if !is_explicit && (self.tree.stage.has_derivatives() || lookup.sampler.is_some()) {
             return Op::Sample;
         }
         if !is_explicit {

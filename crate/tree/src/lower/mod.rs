@@ -17,6 +17,7 @@ mod expression;
 mod function;
 mod globals;
 mod image;
+mod instruction;
 mod place;
 mod pointer;
 mod ports;

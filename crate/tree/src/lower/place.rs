@@ -10,7 +10,8 @@ use crate::tree::{ExpressionId, ExpressionKind, Lanes, VariableId};
 use crate::types::{Length, Type};
 use shaderscope_ir::spirv::{Decoration as Kind, MemoryAccess, StorageClass};
 use shaderscope_ir::{
-    self as ir, Bits, Decoration, Detail, Indices, Op, Operand, Scalar, Value, Values,
+    self as ir, Bits, Decoration, Detail, IS_COMPLETE, Indices, Op, Operand, Scalar, Value, Values,
+    spirv,
 };
 
 #[derive(Clone)]
@@ -141,6 +142,9 @@ impl Lowerer<'_> {
     fn element(&mut self, whole: ExpressionId, index: ExpressionId) -> Place {
         let mut place = self.place(whole);
         let ty = self.tree[whole].ty;
+        if IS_COMPLETE && let Some(matrix) = self.tree.types.as_cooperative(ty) {
+            return self.own_component(place, matrix.element, index);
+        }
         if let Some(&[position]) = self.tree.fixed_constant(index) {
             return self.step(place, position as u32);
         }
@@ -163,6 +167,29 @@ impl Lowerer<'_> {
         }
         place.indices.push(index);
         place
+    }
+
+    /// One of the components that this invocation has of a cooperative matrix. The IR cannot look
+    /// into that type, so the pointer comes from an opaque instruction.
+    fn own_component(&mut self, matrix: Place, element: Scalar, index: ExpressionId) -> Place {
+        let whole = if matrix.is_pointer {
+            self.address(&matrix)
+        } else {
+            self.builder
+                .temporary(self.builder.ty(matrix.base), Some(matrix.base))
+        };
+        let operands = [whole, self.value(index)];
+        let module = &mut *self.builder.module;
+        let class = module
+            .storage_class(whole)
+            .unwrap_or(StorageClass::Function);
+        let ty = module.types.pointer(class, element.into());
+        Place::pointer(self.opaque(
+            spirv::Op::AccessChain,
+            ty,
+            &operands,
+            vec![Operand::Next; 2],
+        ))
     }
 
     /// An index, kept in range where the language promises that.
@@ -250,19 +277,16 @@ impl Lowerer<'_> {
         self.access(place.base, &indices)
     }
 
-    /// An access through a buffer reference must state an alignment. We give that of the first
+    /// An access through a buffer reference must state an alignment. We give that of the widest
     /// scalar in what it points to, which holds under every layout.
     fn memory_operands(&self, pointer: Value) -> Detail {
         let types = &self.builder.module.types;
-        let Some((StorageClass::PhysicalStorageBuffer, mut first)) =
+        let Some((StorageClass::PhysicalStorageBuffer, pointee)) =
             types.as_pointer(self.builder.ty(pointer))
         else {
             return Detail::None;
         };
-        while let Some(part) = types.part(first, 0) {
-            first = part;
-        }
-        let alignment = first.scalar().map_or(8, |scalar| scalar.width() / 8);
+        let alignment = types.widest_scalar_bytes(pointee);
         Detail::Memory(vec![
             Operand::Literal(MemoryAccess::ALIGNED.bits()),
             Operand::Literal(alignment),

@@ -72,7 +72,7 @@ impl Lowerer<'_> {
                 self.resource_variables(name, variable.ty, &variable.attributes, &mut pointers);
                 self.resources.insert(id, pointers.clone());
             }
-            if !is_push_constant {
+            if !is_push_constant && variable.attributes.passed_in.is_none() {
                 for pointer in pointers {
                     bound.push(Bound {
                         pointer,
@@ -224,6 +224,7 @@ impl Lowerer<'_> {
             _ if variable.attributes.resource.is_push_constant => StorageClass::PushConstant,
             _ => StorageClass::Uniform,
         };
+        let class = variable.attributes.passed_in.unwrap_or(class);
         let ty = self.blocks_type(variable.ty);
         let pointer = self.global(variable.name, class, ty);
         self.homes[id] = Some(Home::Pointer(pointer));

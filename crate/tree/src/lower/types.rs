@@ -11,8 +11,8 @@ use crate::types::layout::Rules;
 use crate::types::{Dimension, Image, Length, Member, Opaque, StructId, Type};
 use shaderscope_ir::spirv::{Decoration as Kind, Dim, ImageFormat, StorageClass};
 use shaderscope_ir::{
-    self as ir, ArrayLength, Decoration, ImageType, Name, Scalar, StructType, TypeKind, Value,
-    limits,
+    self as ir, ArrayLength, Decoration, IS_COMPLETE, ImageType, Name, Operand, Scalar, StructType,
+    TypeKind, Value, limits, spirv,
 };
 
 /// A bindless sampler or image: 64 bits, as two words.
@@ -83,6 +83,7 @@ impl Lowerer<'_> {
             (Type::Atomic(scalar), _) => scalar.into(),
             (Type::Opaque(_), _) => HANDLE,
             (Type::Subroutine(_), _) => ir::Type::UINT,
+            (Type::RayQuery | Type::Cooperative(_), _) if IS_COMPLETE => self.carried_type(ty),
             (_, Some(array)) => {
                 let stride = rules.map(|rules| self.measurer.stride(types, array.element, rules));
                 let element = self.lower_type(array.element, rules);
@@ -234,9 +235,51 @@ impl Lowerer<'_> {
                     ..image_type(image)
                 })
             }
+            (Type::Opaque(Opaque::AccelerationStructure | Opaque::Tensor { .. }), _)
+                if IS_COMPLETE =>
+            {
+                return self.carried_type(ty);
+            }
             _ => TypeKind::Sampler,
         };
         self.builder.module.types.intern(kind)
+    }
+
+    /// A type that the IR has no kind for, and carries as the SPIR-V that declares it.
+    fn carried_type(&mut self, ty: Type) -> ir::Type {
+        let (opcode, element, numbers) = match (ty, self.tree.types.as_cooperative(ty)) {
+            (_, Some(matrix)) => (
+                spirv::Op::TypeCooperativeMatrixKHR,
+                Some(matrix.element),
+                vec![matrix.scope, matrix.rows, matrix.columns, matrix.usage],
+            ),
+            (Type::Opaque(Opaque::Tensor { element, rank }), _) => (
+                spirv::Op::TypeTensorARM,
+                Some(element),
+                vec![Length::Fixed(rank.into())],
+            ),
+            (Type::RayQuery, _) => (spirv::Op::TypeRayQueryKHR, None, Vec::new()),
+            _ => (spirv::Op::TypeAccelerationStructureKHR, None, Vec::new()),
+        };
+        let mut operands = Vec::new();
+        if let Some(element) = element {
+            operands.push(Operand::Type(element.into()));
+        }
+        for number in numbers {
+            operands.push(Operand::Global(match number {
+                Length::Specialized(expression, _) => self.specialized_value(expression),
+                _ => self.builder.module.uint(number.known().unwrap_or(0)),
+            }));
+        }
+        let instruction = ir::Opaque {
+            opcode,
+            set: None,
+            operands,
+        };
+        self.builder.module.types.opaque(ir::OpaqueType {
+            instruction,
+            decorations: Vec::new(),
+        })
     }
 
     /// Converts a value from one form of its type to another, part by part.

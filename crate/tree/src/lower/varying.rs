@@ -39,6 +39,7 @@ pub fn decorations(varying: &Varying) -> Vec<Decoration> {
         (interpolation.is_at_centroid, Kind::Centroid),
         (interpolation.is_at_sample, Kind::Sample),
         (varying.is_per_patch, Kind::Patch),
+        (varying.is_per_primitive, Kind::PerPrimitiveEXT),
         (varying.is_invariant, Kind::Invariant),
     ])
     .collect();
@@ -84,6 +85,9 @@ impl Lowerer<'_> {
             let mut decorations = decorations(&variable.attributes.varying);
             if class == StorageClass::Input && lacks_flat(tree, variable) {
                 decorations.push(Decoration::flag(Kind::Flat));
+            }
+            if variable.attributes.memory.is_volatile {
+                decorations.push(Decoration::flag(Kind::Volatile));
             }
             let block = tree.types.as_block(variable.ty);
             if let Some(built_in) = variable.built_in {
@@ -168,6 +172,11 @@ impl Lowerer<'_> {
                 .module
                 .decorate(pointer, Decoration::built_in(built_in));
         }
+        if variable.attributes.varying.is_per_primitive {
+            self.builder
+                .module
+                .decorate(pointer, Decoration::flag(Kind::PerPrimitiveEXT));
+        }
         self.vertex_members.insert((id, position), pointer);
         pointer
     }
@@ -215,7 +224,7 @@ fn location_count(tree: &Tree, variable: &Variable) -> u32 {
 
 /// Whether an input is not marked flat, though Vulkan cannot interpolate its integers or doubles.
 fn lacks_flat(tree: &Tree, input: &Variable) -> bool {
-    let is_discrete = |scalar| !matches!(scalar, Scalar::Float | Scalar::Bool);
+    let is_discrete = |scalar| !matches!(scalar, Scalar::Float | Scalar::Half | Scalar::Bool);
     tree.stage.is_fragment()
         && tree.types.as_block(input.ty).is_none()
         && tree.types.contents(input.ty).has(is_discrete)

@@ -13,6 +13,9 @@ use std::ops::Index;
 define_id! { pub struct ArrayId; }
 define_id! { pub struct StructId; }
 define_id! { pub struct PointerId; }
+define_id! {
+    pub struct CooperativeId;
+}
 
 /// A type. It is small, and two types are the same exactly if they are `==`. Arrays and structs
 /// have their details in [`Types`].
@@ -34,6 +37,10 @@ pub enum Type {
     /// An integer that only atomic operations may touch.
     Atomic(Scalar),
     Opaque(Opaque),
+    /// The state of a search along a ray. It can be neither copied nor looked into.
+    RayQuery,
+    /// A matrix whose components are spread over the invocations of a scope.
+    Cooperative(CooperativeId),
     /// One of the functions that fit this `subroutine` declaration.
     Subroutine(FunctionId),
     /// A string, as the format to print with.
@@ -56,6 +63,13 @@ pub enum Opaque {
         is_shadow: bool,
     },
     AtomicCounter,
+    /// A scene that rays can be traced through.
+    AccelerationStructure,
+    /// An array with `rank` dimensions.
+    Tensor {
+        element: Scalar,
+        rank: u8,
+    },
     /// A program that the host attaches, for this one to run.
     Child(Child),
 }
@@ -190,6 +204,17 @@ pub struct Array {
     pub length: Length,
 }
 
+/// The form of a [`Type::Cooperative`]. Specialization constants may give its numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Cooperative {
+    pub element: Scalar,
+    pub scope: Length,
+    pub rows: Length,
+    pub columns: Length,
+    /// Whether it is the left factor of a product, the right one or the sum, by SPIR-V's numbers.
+    pub usage: Length,
+}
+
 /// How many elements an array has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Length {
@@ -292,6 +317,7 @@ impl Contents {
 pub struct Types {
     arrays: Interner<ArrayId, Array>,
     pointers: Interner<PointerId, Pointer>,
+    cooperatives: Interner<CooperativeId, Cooperative>,
     structs: Arena<StructId, (Struct, Contents)>,
     member_positions: FxHashMap<(StructId, Name), u32>,
 }
@@ -322,6 +348,22 @@ impl Types {
             Type::Pointer(id) => Some(self.pointers[id]),
             _ => None,
         }
+    }
+
+    pub fn cooperative(&mut self, matrix: Cooperative) -> Type {
+        Type::Cooperative(self.cooperatives.intern(matrix))
+    }
+
+    pub fn as_cooperative(&self, ty: Type) -> Option<Cooperative> {
+        match ty {
+            Type::Cooperative(id) => Some(self.cooperatives[id]),
+            _ => None,
+        }
+    }
+
+    /// Whether a function is given the argument's place itself, and not a copy.
+    pub fn is_passed_in_place(&self, ty: Type) -> bool {
+        matches!(self.innermost(ty), Type::Pointer(_) | Type::RayQuery)
     }
 
     pub fn is_unsized(&self, ty: Type) -> bool {

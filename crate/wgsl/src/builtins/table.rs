@@ -2,7 +2,7 @@
 
 use super::{Action, Function, Needs, domain, formula, textures};
 use shaderscope_ir::spirv::GroupOperation::{self, ExclusiveScan, InclusiveScan, Reduce};
-use shaderscope_ir::spirv::{MemorySemantics, Op as Spirv, Scope};
+use shaderscope_ir::spirv::{MemorySemantics, Scope};
 use shaderscope_ir::{Kinds, Op};
 use shaderscope_tree::formula as shared;
 use shaderscope_tree::intrinsic::Intrinsic::{self, Atomic, Formula, Plain, Spread};
@@ -67,28 +67,27 @@ const fn barrier(name: &'static str, memory: MemorySemantics, help: &'static str
 const fn subgroup(
     name: &'static str,
     signatures: &'static [&'static str],
-    opcode: Spirv,
+    op: Op,
     help: &'static str,
 ) -> Function {
-    let intrinsic = Intrinsic::Subgroup(opcode, SubgroupDetail::None);
+    let intrinsic = Intrinsic::Subgroup(op, SubgroupDetail::None);
     row(name, signatures, NUMBERS, intrinsic, help).needs(Needs::Subgroup)
 }
 
-/// The opcode is the one for signed integers.
 const fn combining(
     name: &'static str,
     kinds: Kinds,
-    opcode: Spirv,
+    op: Op,
     operation: GroupOperation,
     help: &'static str,
 ) -> Function {
-    let intrinsic = Intrinsic::Subgroup(opcode, SubgroupDetail::Operation(operation));
+    let intrinsic = Intrinsic::Subgroup(op, SubgroupDetail::Operation(operation));
     row(name, ONE, kinds, intrinsic, help).needs(Needs::Subgroup)
 }
 
 const fn swap(name: &'static str, direction: u32, help: &'static str) -> Function {
     let detail = SubgroupDetail::Direction(direction);
-    let intrinsic = Intrinsic::Subgroup(Spirv::GroupNonUniformQuadSwap, detail);
+    let intrinsic = Intrinsic::Subgroup(Op::QuadSwap, detail);
     row(name, ONE, NUMBERS, intrinsic, help).needs(Needs::Subgroup)
 }
 
@@ -323,40 +322,40 @@ pub static FUNCTIONS: &[Function] = &[
         "Waits for the workgroup, and gives all of it the same value.").needs(Needs::Workgroup),
 
     // Subgroups
-    row("subgroupElect", &["() -> bool"], FIXED, Intrinsic::Elect,
+    row("subgroupElect", &["() -> bool"], FIXED, Intrinsic::Subgroup(Op::SubgroupElect, SubgroupDetail::None),
         "True for the first active invocation of the subgroup alone.").needs(Needs::Subgroup),
-    subgroup("subgroupAll", VOTE, Spirv::GroupNonUniformAll, "Whether `e` holds for the whole subgroup."),
-    subgroup("subgroupAny", VOTE, Spirv::GroupNonUniformAny, "Whether `e` holds for any of the subgroup."),
-    subgroup("subgroupBallot", &["(e: bool) -> vec4u"], Spirv::GroupNonUniformBallot,
+    subgroup("subgroupAll", VOTE, Op::SubgroupAll, "Whether `e` holds for the whole subgroup."),
+    subgroup("subgroupAny", VOTE, Op::SubgroupAny, "Whether `e` holds for any of the subgroup."),
+    subgroup("subgroupBallot", &["(e: bool) -> vec4u"], Op::SubgroupBallot,
         "A bit for each invocation of the subgroup, set where `e` holds."),
-    subgroup("subgroupBroadcast", BY_ID, Spirv::GroupNonUniformBroadcast,
+    subgroup("subgroupBroadcast", BY_ID, Op::SubgroupBroadcast,
         "The `e` of the invocation with this constant number.").within(domain::constant_lane::<128>),
-    subgroup("subgroupBroadcastFirst", ONE, Spirv::GroupNonUniformBroadcastFirst,
+    subgroup("subgroupBroadcastFirst", ONE, Op::SubgroupBroadcastFirst,
         "The `e` of the first active invocation."),
-    subgroup("subgroupShuffle", BY_ID, Spirv::GroupNonUniformShuffle,
+    subgroup("subgroupShuffle", BY_ID, Op::SubgroupShuffle,
         "The `e` of the invocation with this number.").within(domain::lane),
-    subgroup("subgroupShuffleUp", BY_DELTA, Spirv::GroupNonUniformShuffleUp,
+    subgroup("subgroupShuffleUp", BY_DELTA, Op::SubgroupShuffleUp,
         "The `e` of the invocation whose number is lower by `delta`.").within(domain::lane),
-    subgroup("subgroupShuffleDown", BY_DELTA, Spirv::GroupNonUniformShuffleDown,
+    subgroup("subgroupShuffleDown", BY_DELTA, Op::SubgroupShuffleDown,
         "The `e` of the invocation whose number is higher by `delta`.").within(domain::lane),
-    subgroup("subgroupShuffleXor", &["(e: T, mask: u32) -> T"], Spirv::GroupNonUniformShuffleXor,
+    subgroup("subgroupShuffleXor", &["(e: T, mask: u32) -> T"], Op::SubgroupShuffleXor,
         "The `e` of the invocation whose number differs in the bits of `mask`.").within(domain::lane),
-    combining("subgroupAdd", NUMBERS, Spirv::GroupNonUniformIAdd, Reduce, "The sum over the subgroup."),
-    combining("subgroupInclusiveAdd", NUMBERS, Spirv::GroupNonUniformIAdd, InclusiveScan,
+    combining("subgroupAdd", NUMBERS, Op::SubgroupAdd, Reduce, "The sum over the subgroup."),
+    combining("subgroupInclusiveAdd", NUMBERS, Op::SubgroupAdd, InclusiveScan,
         "The sum over the invocations up to and including this one."),
-    combining("subgroupExclusiveAdd", NUMBERS, Spirv::GroupNonUniformIAdd, ExclusiveScan,
+    combining("subgroupExclusiveAdd", NUMBERS, Op::SubgroupAdd, ExclusiveScan,
         "The sum over the invocations before this one."),
-    combining("subgroupMul", NUMBERS, Spirv::GroupNonUniformIMul, Reduce, "The product over the subgroup."),
-    combining("subgroupInclusiveMul", NUMBERS, Spirv::GroupNonUniformIMul, InclusiveScan,
+    combining("subgroupMul", NUMBERS, Op::SubgroupMul, Reduce, "The product over the subgroup."),
+    combining("subgroupInclusiveMul", NUMBERS, Op::SubgroupMul, InclusiveScan,
         "The product over the invocations up to and including this one."),
-    combining("subgroupExclusiveMul", NUMBERS, Spirv::GroupNonUniformIMul, ExclusiveScan,
+    combining("subgroupExclusiveMul", NUMBERS, Op::SubgroupMul, ExclusiveScan,
         "The product over the invocations before this one."),
-    combining("subgroupMin", NUMBERS, Spirv::GroupNonUniformSMin, Reduce, "The least in the subgroup."),
-    combining("subgroupMax", NUMBERS, Spirv::GroupNonUniformSMax, Reduce, "The greatest in the subgroup."),
-    combining("subgroupAnd", INTEGERS, Spirv::GroupNonUniformBitwiseAnd, Reduce, "`&` over the subgroup."),
-    combining("subgroupOr", INTEGERS, Spirv::GroupNonUniformBitwiseOr, Reduce, "`|` over the subgroup."),
-    combining("subgroupXor", INTEGERS, Spirv::GroupNonUniformBitwiseXor, Reduce, "`^` over the subgroup."),
-    subgroup("quadBroadcast", BY_ID, Spirv::GroupNonUniformQuadBroadcast,
+    combining("subgroupMin", NUMBERS, Op::SubgroupMin, Reduce, "The least in the subgroup."),
+    combining("subgroupMax", NUMBERS, Op::SubgroupMax, Reduce, "The greatest in the subgroup."),
+    combining("subgroupAnd", INTEGERS, Op::SubgroupAnd, Reduce, "`&` over the subgroup."),
+    combining("subgroupOr", INTEGERS, Op::SubgroupOr, Reduce, "`|` over the subgroup."),
+    combining("subgroupXor", INTEGERS, Op::SubgroupXor, Reduce, "`^` over the subgroup."),
+    subgroup("quadBroadcast", BY_ID, Op::QuadBroadcast,
         "The `e` of the quad's invocation with this constant number.").within(domain::constant_lane::<4>),
     swap("quadSwapX", 0, "The `e` of the other invocation in the quad's row."),
     swap("quadSwapY", 1, "The `e` of the other invocation in the quad's column."),

@@ -4,8 +4,8 @@ use super::graph::{Node, Reason};
 use super::{Cause, Demand, Dependence, Given, Group, Walk};
 use crate::builtins::{self, Needs};
 use crate::syntax::Introducer;
-use shaderscope_ir::Span;
-use shaderscope_ir::spirv::{GroupOperation, Op as Spirv};
+use shaderscope_ir::spirv::GroupOperation;
+use shaderscope_ir::{Op, Span};
 use shaderscope_tree::intrinsic::{ImageAccess, Intrinsic, SubgroupDetail};
 use shaderscope_tree::types::{Opaque, Type};
 use shaderscope_tree::{
@@ -18,13 +18,13 @@ fn is_shared_by_subgroup(intrinsic: Intrinsic) -> bool {
         Intrinsic::Subgroup(_, SubgroupDetail::Operation(operation)) => {
             operation == GroupOperation::Reduce
         }
-        Intrinsic::Subgroup(opcode, _) => matches!(
-            opcode,
-            Spirv::GroupNonUniformAll
-                | Spirv::GroupNonUniformAny
-                | Spirv::GroupNonUniformBallot
-                | Spirv::GroupNonUniformBroadcast
-                | Spirv::GroupNonUniformBroadcastFirst
+        Intrinsic::Subgroup(op, _) => matches!(
+            op,
+            Op::SubgroupAll
+                | Op::SubgroupAny
+                | Op::SubgroupBallot
+                | Op::SubgroupBroadcast
+                | Op::SubgroupBroadcastFirst
         ),
         _ => false,
     }
@@ -35,9 +35,7 @@ fn uniform_argument(intrinsic: Intrinsic) -> Option<usize> {
     match intrinsic {
         Intrinsic::UniformLoad => Some(0),
         Intrinsic::Subgroup(
-            Spirv::GroupNonUniformShuffleUp
-            | Spirv::GroupNonUniformShuffleDown
-            | Spirv::GroupNonUniformShuffleXor,
+            Op::SubgroupShuffleUp | Op::SubgroupShuffleDown | Op::SubgroupShuffleXor,
             _,
         ) => Some(1),
         _ => None,

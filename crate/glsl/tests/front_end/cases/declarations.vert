@@ -15,6 +15,7 @@ void either(int x, float y) {}
 void main() {
     fixedValue = 1.0; //~ error: it is `readonly`
     gl_PointSize = hiddenValue; //~ error: cannot be read
+    hiddenValue *= 2.0; //~ warning: also reads it
     either(1, 1); //~ error: several overloads
     gl_Position = gl_ModelViewProjectionMatrix[0]; //~ error: fixed-function
     discard; //~ error: cannot `discard`

@@ -6,6 +6,7 @@
 
 pub mod image;
 pub mod memory;
+pub mod subgroup;
 
 use crate::{Detail, InstData, Kinds, Module, Role, Scalar, Shape, Type, Types, Value};
 
@@ -311,6 +312,25 @@ pub fn dot(checked: &Checked) -> Outcome {
     let shape = checked.alike(2, Kinds::FLOAT)?;
     require(shape.is_vector(), "vectors")?;
     Ok(shape.scalar.into())
+}
+
+pub fn integer_dot(checked: &Checked) -> Outcome {
+    let mut types = checked.operand_types();
+    let left = lanes_of(types.next().ok_or(OTHER_COUNT)?, Kinds::INTEGER)?;
+    let right = lanes_of(types.next().ok_or(OTHER_COUNT)?, Kinds::INTEGER)?;
+    let width = left.scalar.width();
+    require(
+        (left.rows, width) == (right.rows, right.scalar.width())
+            && (left.is_vector() || width == 32),
+        "two words, or two vectors of one size and width",
+    )?;
+    let is_signed = left.scalar.is_signed() || right.scalar.is_signed();
+    let result = Scalar::integer(width.max(32), is_signed).into();
+    require(
+        types.len() <= 1 && types.all(|ty| ty == result),
+        "a number of its result's type to add",
+    )?;
+    Ok(result)
 }
 
 pub fn bool_vector(checked: &Checked) -> Outcome {

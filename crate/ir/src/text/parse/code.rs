@@ -160,6 +160,10 @@ impl<'a> Parser<'a> {
                 source: None,
                 zeroed: self.eat("zeroed"),
             },
+            _ if op.can_scan() && self.eat("inclusive") => Detail::Scan { is_inclusive: true },
+            _ if op.can_scan() && self.eat("exclusive") => Detail::Scan {
+                is_inclusive: false,
+            },
             _ => Detail::None,
         };
         let has_no_operands =

@@ -33,6 +33,8 @@ fn split_suffix(text: &str) -> (&str, Option<Scalar>) {
         ("l", Scalar::Int64),
         ("us", Scalar::Uint16),
         ("s", Scalar::Int16),
+        ("u8", Scalar::Uint8),
+        ("i8", Scalar::Int8),
         ("u", Scalar::Uint),
     ];
     for (suffix, scalar) in suffixes {
@@ -71,6 +73,8 @@ fn literal_bits(text: &str, scalar: Scalar) -> Option<Bits> {
     }
     Some(match scalar {
         Scalar::Bool => digits.parse::<bool>().ok()?.into(),
+        Scalar::Int8 => (digits.parse::<i8>().ok()? as u8).into(),
+        Scalar::Uint8 => digits.parse::<u8>().ok()?.into(),
         Scalar::Int16 => (digits.parse::<i16>().ok()? as u16).into(),
         Scalar::Uint16 => digits.parse::<u16>().ok()?.into(),
         Scalar::Int => (digits.parse::<i32>().ok()? as u32).into(),

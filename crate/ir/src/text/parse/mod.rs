@@ -182,6 +182,11 @@ impl Parser<'_> {
     }
 
     fn capability(&mut self) -> Parsed<()> {
+        if self.peek().kind == Kind::Number {
+            let number = self.count()?;
+            self.module.header.newer_capabilities.push(number);
+            return Ok(());
+        }
         let capability = self.spelled("a capability")?;
         self.module.header.capabilities.push(capability);
         Ok(())

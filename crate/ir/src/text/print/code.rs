@@ -233,6 +233,10 @@ impl Printer<'_> {
                     *operand = format!("{} {operand}", word_for(&ROLES, role));
                 }
             }
+            Detail::Scan { is_inclusive: true } => words.push("inclusive".into()),
+            Detail::Scan {
+                is_inclusive: false,
+            } => words.push("exclusive".into()),
             Detail::Memory(memory) => {
                 suffix = Some(format!("memory({})", self.operands(memory, &[])))
             }

@@ -190,6 +190,9 @@ impl<'a> Printer<'a> {
         for capability in &header.capabilities {
             self.line(&format!("capability {capability:?}"), None);
         }
+        for number in &header.newer_capabilities {
+            self.line(&format!("capability {number}"), None);
+        }
         for extension in &header.extensions {
             self.line(&format!("extension {}", quote(extension)), None);
         }

@@ -13,6 +13,8 @@ fn literal(scalar: Scalar, bits: Bits) -> String {
     let number = scalar.decode(bits);
     match scalar {
         Scalar::Bool => (bits != 0).to_string(),
+        Scalar::Int8 => format!("{}i8", bits as i8),
+        Scalar::Uint8 => format!("{bits}u8"),
         Scalar::Int16 => format!("{}s", bits as i16),
         Scalar::Uint16 => format!("{bits}us"),
         Scalar::Int => (bits as i32).to_string(),

@@ -373,7 +373,8 @@ impl Legalizer<'_> {
             }
             // `shape-loops` copies the step to each continue, where a derivative would lack its
             // neighbours. A call may hold one.
-            let may_take_derivative = op.effect() == Effect::Derivative || op == Op::Call;
+            let may_take_derivative =
+                matches!(op.effect(), Effect::Derivative | Effect::Subgroup) || op == Op::Call;
             if op.is_construct() || (may_take_derivative && self.target == Target::WebGpu) {
                 return None;
             }

@@ -9,14 +9,16 @@
 
 mod aggregates;
 pub mod for_webgl;
+mod integer_dot;
 mod inverse;
+mod subgroups;
 
 use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
 use rustc_hash::FxHashMap;
 use shaderscope_ir::{
-    Builder, Detail, Function, Inst, InstData, Location, Module, Op, Operand, Role, Scalar, Type,
-    Value, Values, spirv,
+    Builder, Detail, Effect, Function, IS_COMPLETE, Inst, InstData, Location, Module, Op, Operand,
+    Role, Scalar, Type, Value, Values, spirv,
 };
 
 pub const PASS: Pass = Pass {
@@ -152,6 +154,12 @@ fn expand(builder: &mut Builder, inst: Inst) -> Option<Value> {
             return Some(aggregates::insert_by_variable(builder, whole, &path, part));
         }
         (Op::Opaque, ..) => return without_residency(builder, inst),
+        (Op::IntegerDot, &[left, right], _) if IS_COMPLETE => {
+            return integer_dot::by_lanes(builder, [left, right], result);
+        }
+        _ if IS_COMPLETE && op.effect() == Effect::Subgroup => {
+            return subgroups::expand(builder, inst);
+        }
         _ => {}
     }
     let ty = builder.ty(*data.operands.first()?);

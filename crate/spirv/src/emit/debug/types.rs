@@ -74,8 +74,8 @@ impl Describer<'_, '_> {
         let encoding = match shape.scalar {
             Scalar::Bool => 2,
             Scalar::Float | Scalar::Double | Scalar::Half => 3,
-            Scalar::Int16 | Scalar::Int | Scalar::Int64 => 4,
-            Scalar::Uint16 | Scalar::Uint | Scalar::Uint64 => 6,
+            Scalar::Int8 | Scalar::Int16 | Scalar::Int | Scalar::Int64 => 4,
+            Scalar::Uint8 | Scalar::Uint16 | Scalar::Uint | Scalar::Uint64 => 6,
         };
         let mut operands = vec![
             self.text(&shape.to_string()),

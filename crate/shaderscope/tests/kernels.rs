@@ -1,5 +1,5 @@
-//! Runs the HLSL in `kernels` on the interpreter. The first line of each says what it leaves in the buffer at `u0`.
-//! Those numbers are worked out by hand from HLSL's rules.
+//! Runs the shaders in `kernels` on the interpreter. The first line of each says what it leaves in its first buffer.
+//! Those numbers are worked out by hand from the rules of its language.
 
 use shaderscope::internal::interp::{self, Memory, Program, Settings};
 use shaderscope::internal::ir::Decorations;
@@ -9,11 +9,11 @@ use shaderscope::{OptLevel, Options, Target};
 
 const WORDS: u64 = 16;
 
-fn results(text: &str, level: OptLevel) -> Vec<u64> {
+fn results(name: &str, text: &str, level: OptLevel) -> Vec<u64> {
     let mut options = Options::default();
     (options.opt, options.target, options.native_16bit) = (level, Target::Vulkan, true);
     let source = Source {
-        name: "kernel.hlsl".into(),
+        name: name.into(),
         text: text.into(),
     };
     let request = Request {
@@ -63,7 +63,7 @@ fn each_leaves_the_numbers_that_it_names() {
             .collect();
         for level in [OptLevel::O0, OptLevel::O2] {
             assert_eq!(
-                results(&text, level)[..expected.len()],
+                results(&path.to_string_lossy(), &text, level)[..expected.len()],
                 expected,
                 "{} at {level:?}",
                 path.display()
