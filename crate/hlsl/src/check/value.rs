@@ -539,22 +539,6 @@ impl Checker<'_> {
         result: Ty,
         span: Span,
     ) -> Value {
-        let is_bool = result
-            .numeric()
-            .is_some_and(|numeric| numeric.kind == Kind::Bool);
-        if matches!(intrinsic, Intrinsic::Subgroup(..)) && is_bool {
-            // WGSL moves only numbers between the lanes of a wave.
-            let mut numbers = arguments.to_vec();
-            numbers[0] = self.with_kind(numbers[0], Kind::Uint);
-            let moved = self.built_in(
-                name,
-                intrinsic,
-                &numbers,
-                result.with_kind(Kind::Uint),
-                span,
-            );
-            return self.cast(moved, result);
-        }
         let plain: Vec<(Value, Use)> = arguments
             .iter()
             .map(|&argument| (argument, Use::Value))
