@@ -14,6 +14,7 @@ mod loop_bounds;
 mod loops;
 mod names;
 mod parameters;
+mod powers;
 mod refused_constants;
 mod samplers;
 mod sequence;
@@ -42,6 +43,7 @@ const PASSES: &[Pass] = &[
     source_order::run,
     guards::run,
     indexes::run,
+    powers::run,
     switches::run,
     zeros::run,
     stored_forms::run,

@@ -206,3 +206,13 @@ fn a_plain_function_counts_pixels_from_the_lower_left() {
     );
     assert_eq!(picture(&wrapped), picture(&wgsl));
 }
+
+#[test]
+fn skia_is_given_the_magnitude_of_a_base_that_may_be_negative() {
+    let glsl = "void mainImage(out vec4 c, vec2 p) { c = vec4(pow(p.x - 1.0, 2.0), pow(length(p), 2.0), 0, 1); }";
+    let sksl = port(&source("a.glsl", glsl), None, PortLanguage::Sksl).text;
+    assert!(
+        sksl.contains("pow(abs(p.x - 1.0), 2.0), pow(length(p), 2.0)"),
+        "{sksl}"
+    );
+}
