@@ -10,14 +10,13 @@ const EYE = [Math.cos(0.45) * Math.sin(0.6), Math.sin(0.45), Math.cos(0.45) * Ma
 );
 const [FIELD_OF_VIEW, NEAR, FAR] = [45, 0.1, 100];
 
-function webGlFor({ width, height }, kind = 'webgl') {
+function webGlFor({ width, height }) {
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
-  return canvas.getContext(kind, { antialias: false });
+  return canvas.getContext('webgl', { antialias: false });
 }
 
 function isf(job, pictures, use) {
-  // WebGL2 takes more kinds of loop, but not the way in which the package makes a texture of floats.
-  const gl = use(webGlFor(job, job.fragment.includes('"FLOAT"') ? 'webgl' : 'webgl2'));
+  const gl = use(webGlFor(job));
   for (const name of ['OES_texture_float', 'OES_texture_float_linear', 'WEBGL_color_buffer_float'])
     gl.getExtension(name);
   const renderer = new IsfRenderer(gl);

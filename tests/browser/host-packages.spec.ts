@@ -2,7 +2,7 @@
 import { compare, HOSTS, prepare, shadersIn } from '../../bench/hosts/comparison.mjs';
 import { expect, test } from './support';
 
-// The hosts draw with WebGL2.
+// three.js and p5.js draw with WebGL2.
 test.use({ mayFallBack: true });
 
 test('ISF, gl-transitions, three.js and p5.js draw what the embed does', async ({ page }) => {

@@ -30,6 +30,6 @@ void main() {
         gl_FragColor = vec4(wipe ? vec3(0.0) : lights(place) + memory * tint.rgb * before, 1.0);
     } else {
         vec3 light = IMG_THIS_PIXEL(echo).rgb;
-        gl_FragColor = vec4(sqrt(1.0 - exp(-light)) + vec3(0.02, 0.02, 0.06), 1.0);
+        gl_FragColor = vec4(sqrt(1.0 - exp(-light)) + vec3(0.02, 0.02, 0.1 - 0.08 * isf_FragNormCoord.y), 1.0);
     }
 }
