@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compile } from './compile';
+import { compile, port } from './compile';
 
 const toy = (before, value) => `${before}\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(${value}); }`;
 
@@ -62,4 +62,23 @@ void main() {
 #endif
 }`;
   expect((await compile(source)).wgsl).toContain('subgroupAdd(');
+});
+
+test('port() takes the options of compile(), and keeps what the author wrote', async () => {
+  const include = async (path) =>
+    path === 'gain.glsl' ? 'float gain(float x) { return 1.0 / 7.0 * x; }' : undefined;
+  const source = `// A licence\n${toy('#include "gain.glsl"', 'gain(p.x) + A')}`;
+  const { text, diagnostics } = await port(source, { to: 'wgsl', include, defines: { A: '0.5' } });
+  expect(diagnostics).toEqual([]);
+  expect(text).toMatch(/^\/\/ A licence\n.*return 1\.0 \/ 7\.0 \* x;/s);
+  expect((await compile(text)).wgsl).toContain('@fragment');
+});
+
+test('port() gives a fault of the shader as a diagnostic, and rejects a wrong argument', async () => {
+  const refused = await port(toy('', 'dFdx(p.x)'), { to: 'sksl' });
+  expect(refused).toEqual({
+    diagnostics: [expect.objectContaining({ severity: 'error', location: expect.anything() })],
+  });
+  await expect(port(toy('', '1.0'), { to: 'metal' })).rejects.toThrow('wgsl, hlsl, glsl, msl, sksl');
+  await expect(port(toy('', '1.0'))).rejects.toThrow('`to`');
 });

@@ -1,7 +1,7 @@
-// The npm package's entry: the compiler as one function, for Node and for browsers.
+// The npm package's entry: the compiler as two functions, for Node and for browsers.
 import { type FirstModule, isTrap, loadFirst, loadFull } from './modules';
 import { type Include, withIncludes } from './supplied';
-import type { Diagnostic, HostName, Language, Reflection, Stage } from './types';
+import type { Diagnostic, HostName, Language, PortQuestion, Reflection, Request, Stage } from './types';
 
 export type { Diagnostic, HostName, Language, Reflection, Stage };
 
@@ -31,27 +31,58 @@ export interface CompileResult {
   reflection?: Reflection;
 }
 
+export type PortLanguage = PortQuestion['to'];
+
+export interface PortOptions extends Omit<CompileOptions, 'opt'> {
+  to: PortLanguage;
+}
+
+/** After an error, only `diagnostics` is there. */
+export interface PortResult {
+  diagnostics: Diagnostic[];
+  text?: string;
+}
+
 /**
  * Compiles a shader for WebGPU, from its text or from the bytes of a SPIR-V module. A fault in the source is a
  * diagnostic; only wrong arguments reject.
  */
 export async function compile(
   source: string | ArrayBuffer | Uint8Array | Uint32Array,
-  { lang, stage, host, entry, defines = {}, include, opt = 2 }: CompileOptions = {},
+  options: CompileOptions = {},
 ): Promise<CompileResult> {
+  const { lang, include } = options;
   const isText = typeof source === 'string';
   const binary = isText ? undefined : bytesOf(source);
   if (binary && lang && lang !== 'spirv') throw new TypeError(`Bytes are SPIR-V. Give ${lang} as a string.`);
-  const macros = Object.fromEntries(Object.entries(defines).map(([name, value]) => [name, String(value)]));
-  const request = {
-    sources: [{ name: 'source', text: isText ? source : '' }],
-    options: { lang, stage, host, entry, defines: macros, opt },
-  };
+  const request = requestOf(isText ? source : '', options);
   return withIncludes(include, async (find) => {
-    const fromFirst = isText ? compileWith(await loadFirst(), request, find) : undefined;
+    const fromFirst = isText ? run(await loadFirst(), (first) => first.compile(request, find)) : undefined;
     // The full module always answers.
-    return fromFirst ?? (compileWith(await loadFull(), request, find, binary) as CompileResult);
+    return (
+      fromFirst ?? (run(await loadFull(), (full) => full.compile(request, find, binary)) as CompileResult)
+    );
   });
+}
+
+/**
+ * Writes a shader in another language, for people to read and edit. What the source has wrong, or the language
+ * cannot say, is a diagnostic; only wrong arguments reject.
+ */
+export async function port(source: string, options: PortOptions): Promise<PortResult> {
+  if (typeof source !== 'string') throw new TypeError('The source must be a string.');
+  if (typeof options?.to !== 'string') throw new TypeError('Give the language to write as the option `to`.');
+  const request = requestOf(source, options);
+  const { diagnostics, listing } = await withIncludes(options.include, async (find) =>
+    run(await loadFull(), (full) => full.port(request, find, { to: options.to })),
+  );
+  return listing ? { diagnostics, text: listing.text } : { diagnostics };
+}
+
+function requestOf(text: string, options: CompileOptions): Request {
+  const { lang, stage, host, entry, defines = {}, opt = 2 } = options;
+  const macros = Object.fromEntries(Object.entries(defines).map(([name, value]) => [name, String(value)]));
+  return { sources: [{ name: 'source', text }], options: { lang, stage, host, entry, defines: macros, opt } };
 }
 
 function bytesOf(source: ArrayBuffer | ArrayBufferView): Uint8Array {
@@ -60,12 +91,12 @@ function bytesOf(source: ArrayBuffer | ArrayBufferView): Uint8Array {
   throw new TypeError('The source must be a string, or the bytes of a SPIR-V module.');
 }
 
-function compileWith(
-  compiler: Pick<FirstModule, 'compile' | '__wbg_reset_state'>,
-  ...question: Parameters<FirstModule['compile']>
-): CompileResult | undefined {
+function run<Module extends Pick<FirstModule, '__wbg_reset_state'>, Result>(
+  compiler: Module,
+  work: (compiler: Module) => Result,
+): Result {
   try {
-    return compiler.compile(...question);
+    return work(compiler);
   } catch (error) {
     // A trap leaves the instance's memory in no known state, so the next call gets a new one.
     if (isTrap(error)) compiler.__wbg_reset_state();

@@ -1,11 +1,11 @@
 // All that the page can ask of the compiler. Each question carries its whole request, so that a new
 // worker can answer for one that died.
 import type { Analyses } from './analyses';
-import { compiled, compiledInFull } from './compilations';
+import { compiled, compiledInFull, finderFor } from './compilations';
 import { trace, watch } from './debug';
 import { exploring } from './explore';
 import { loadFirst, loadFull } from './modules';
-import type { Request } from './types';
+import type { PortQuestion, Request } from './types';
 
 export type GlslStage = 'vertex' | 'fragment' | 'compute';
 
@@ -36,6 +36,9 @@ export const service = {
     const words = await spirv({ ...request, webgl: to === 'webgl', translated: true });
     return (await loadFull()).translate(words, to, stage);
   },
+
+  port: async (request: Request, question: PortQuestion) =>
+    (await loadFull()).port(request, await finderFor(request), question),
 
   /** The names that can start at a place in a source, or just the one called `only`. */
   async meanings(request: Request, file: string, offset: number, only?: string) {

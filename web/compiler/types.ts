@@ -688,6 +688,53 @@ export type Listing = { text: string,
  */
 links: Array<Link>, functions?: Array<FunctionLines>, definitions?: Array<Definition>, };
 
+export type PortQuestion = { to: "wgsl" | "hlsl" | "glsl" | "msl" | "sksl",
+/**
+ * Asks for a function from the pixel's position to its colour, in place of a whole shader.
+ */
+function?: PortFunction, };
+
+export type PortFunction = { name: string,
+/**
+ * The code to write for a resource, by its name in the source.
+ */
+spellings: { [key in string]: string },
+/**
+ * Names that the code round the port has taken.
+ */
+reserved: Array<string>, };
+
+export type PortAnswer = {
+/**
+ * The source's errors, or else all that the port has to say.
+ */
+diagnostics: Array<Diagnostic>,
+/**
+ * Missing after an error.
+ */
+listing?: Listing,
+/**
+ * For a plain function, the lines that the file round it must start with.
+ */
+directives: Array<string>, resources: Array<PortResource>, };
+
+/**
+ * A uniform, a texture, a sampler or a buffer that a port uses.
+ */
+export type PortResource = { sourceName: string, name: string, kind: "uniform" | "texture" | "sampler" | "buffer",
+/**
+ * As the port writes it. Of an array, it is that of an element.
+ */
+type: string,
+/**
+ * The same in GLSL, as reflection has it. It is empty for a struct.
+ */
+glslType: string,
+/**
+ * The length of an array.
+ */
+count?: number, };
+
 /**
  * A function of a [`Listing`], with its first and its last line, counted from 1.
  */

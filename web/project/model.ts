@@ -322,6 +322,8 @@ export const ViewSchema = v.object({
   showsHeatMap: v.optional(v.boolean()),
   /** The column of a storage buffer that is plotted. */
   plot: v.optional(v.object({ buffer: v.string(), column: v.string() })),
+  /** The language or the preset that the Port pane shows. */
+  port: v.optional(v.string()),
   /** In presentation mode, the panes that are shown. */
   presented: v.optional(v.array(v.picklist(PANE_NAMES))),
 });

@@ -13,6 +13,7 @@ export const OUTPUTS = {
   spirv: { label: 'SPIR-V', isMain: true },
   wgsl: { label: 'WGSL', isMain: true },
   debug: { label: 'Debug', isMain: true },
+  port: { label: 'Port', isMain: false },
   tokens: { label: 'Tokens', isMain: false },
   syntax: { label: 'Syntax tree', isMain: false },
   calls: { label: 'Call graph', isMain: false },

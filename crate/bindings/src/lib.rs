@@ -11,6 +11,8 @@ pub mod convert;
 pub mod debug;
 #[cfg(feature = "full")]
 pub mod explore;
+#[cfg(feature = "full")]
+pub mod port;
 
 use js_sys::{Function, Object, Reflect, Uint32Array};
 use serde::Serialize;

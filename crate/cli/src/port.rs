@@ -7,13 +7,9 @@ use shaderscope::internal::{Goal, PortOptions};
 
 pub fn port(arguments: &Port) -> Result<(), Failure> {
     let options = arguments.input.options();
-    let wanted = PortOptions {
-        to: arguments.to,
-        entry: options.entry.clone(),
-        function: None,
-    };
     let request =
         input::requests(&arguments.file, &arguments.input, options, Tabs::Image)?.remove(0);
+    let wanted = PortOptions::new(arguments.to, &request);
     let mut compilation = input::compile(request, Goal::Checked, &arguments.input);
     let ported = compilation.port(&wanted);
     report(&compilation)?;

@@ -52,6 +52,9 @@ pub struct Options {
     pub entry: Option<String>,
     /// The same, by stage.
     pub stage: Option<ExecutionModel>,
+    /// Whether it draws to a texture that other passes read. Every API counts a texture's rows
+    /// from its first, so such a picture is not turned over.
+    pub is_offscreen: bool,
     pub function: Option<PlainFunction>,
     /// Whether to port also what no entry point reaches.
     pub keeps_unused: bool,
@@ -74,8 +77,12 @@ pub struct Resource {
     /// One that the port adds has a name of ours, such as `iChannel0_sampler` or `targetResolution`.
     pub source_name: String,
     pub name: String,
-    /// As the target writes it. In the languages of C's family an array is `float[4]`.
+    /// As the target writes it. Of an array, it is that of an element.
     pub ty: String,
+    /// The same in GLSL. It is empty for a struct.
+    pub glsl_type: String,
+    /// The length of an array.
+    pub count: Option<u32>,
     pub kind: ResourceKind,
 }
 

@@ -66,7 +66,10 @@ pub fn language(name: &str, stage: Option<Stage>, texts: &[&str]) -> Language {
     let is_fragment = stage
         .or(stage_from_name(name))
         .is_none_or(|stage| stage == Stage::Fragment);
-    let is_shadertoy = clues.shadertoy_entry && !clues.void_main && !clues.colour_main;
+    // A port from Shadertoy keeps its `mainImage`, and calls that from an entry point.
+    let has_entry =
+        clues.void_main || clues.colour_main || (clues.function_keyword && clues.wgsl_word);
+    let is_shadertoy = clues.shadertoy_entry && !has_entry;
     if is_shadertoy || (is_fragment && clues.is_unfinished_shadertoy()) {
         Language::Shadertoy
     } else if is_glsl {
@@ -266,6 +269,12 @@ pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn wgsl_may_have_a_main_image() {
+        let text = "fn mainImage() {} @fragment fn main() { mainImage(); }";
+        assert_eq!(language("source", None, &[text]), Language::Wgsl);
+    }
 
     #[test]
     fn the_extension_decides_before_the_text() {

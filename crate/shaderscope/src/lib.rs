@@ -95,7 +95,9 @@ pub mod internal {
     #[cfg(feature = "complete")]
     pub use crate::compilation::{Mention, reducer_for};
     #[cfg(feature = "translate")]
-    pub use crate::compilation::{PortOptions, Ported};
+    pub use crate::compilation::{
+        PortAnswer, PortFunction, PortOptions, PortQuestion, PortResource, answer_port,
+    };
     pub use crate::cpu::{Picture, Scene};
     pub use crate::detect::is_spirv_binary;
     pub use crate::estimates::*;
@@ -113,7 +115,7 @@ pub mod internal {
     pub use shaderscope_interp as interp;
     pub use shaderscope_ir::{self as ir, limits};
     #[cfg(feature = "translate")]
-    pub use shaderscope_port::{Language as PortLanguage, PlainFunction, Resource, ResourceKind};
+    pub use shaderscope_port::Language as PortLanguage;
     #[cfg(feature = "complete")]
     pub use shaderscope_reduce::Reducer;
     pub use shaderscope_shadertoy::{PassKind, ShadertoyInput, ShadertoyPass, ShadertoyProject};

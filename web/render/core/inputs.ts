@@ -66,17 +66,20 @@ export function date({ date }: Surroundings): number[] {
   return [date.getFullYear(), date.getMonth(), date.getDate(), seconds];
 }
 
+export const clock: Input = (at) => [at.time];
+export const frameNumber: Input = (at) => [at.index];
+export const pictureSize: Input = (at) => [at.width, at.height, 1];
 const lens = ({ width, height, isTopLeft }: Surroundings) => projection(width / height, isTopLeft);
 const camera = (at: Surroundings) => multiply(lens(at), viewMatrix(at.orbit));
 const cameraUndone = (at: Surroundings) => inverseCamera(at.orbit, lens(at));
 
 /** Each pattern is matched against a whole name, in any case, with its prefix (`i`, `u`, `u_`) or without. */
 const INPUTS: [names: string, types: RegExp, input: Input][] = [
-  ['time|globalTime', /^float$/, (at) => [at.time]],
+  ['time|globalTime', /^float$/, clock],
   ['timeDelta|delta|deltaTime', /^float$/, (at) => [at.delta]],
-  ['frame', /^(u?int|float)$/, (at) => [at.index]],
+  ['frame', /^(u?int|float)$/, frameNumber],
   ['frameRate', /^float$/, (at) => [at.rate]],
-  ['(target)?(resolution|size)|screenSize', /vec[23]$/, (at) => [at.width, at.height, 1]],
+  ['(target)?(resolution|size)|screenSize', /vec[23]$/, pictureSize],
   ['sk_Width', /^float$/, (at) => [at.width]],
   ['sk_Height', /^float$/, (at) => [at.height]],
   ['mouse', /^vec4$/, shadertoyMouse],

@@ -10,7 +10,7 @@ import {
 import { Decoration, EditorView, hoverTooltip, lineNumbers } from '@codemirror/view';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Listing, Source, SourceLine } from '../../compiler/types';
+import type { Language, Listing, Source, SourceLine } from '../../compiler/types';
 import { OUTPUTS, type OutputName } from '../../project/outputs';
 import type { LineMarks } from '../workspace/inspection';
 import { followed, inEditor, isWithin, placesOf, pointAt, reveal } from '../workspace/places';
@@ -30,6 +30,8 @@ const DIFF_LINES: Record<string, Decoration> = {
 
 export interface Shown extends Listing {
   language: OutputName;
+  /** The colouring, where `language` does not settle it. */
+  syntax?: Language;
   isDiff?: boolean;
   /** What the links' source numbers refer to. */
   sources: Source[];
@@ -71,7 +73,7 @@ function extensionsFor(
     );
   return [
     codeLook(`${OUTPUTS[language].label} output`),
-    highlighting(syntaxOf(language)),
+    highlighting(syntaxOf(shown.syntax ?? language)),
     EditorState.readOnly.of(true),
     EditorView.editable.of(false),
     isDiff ? EditorView.editorAttributes.of({ class: 'diff' }) : lineNumbers(),

@@ -3,7 +3,7 @@ import { type Diagnostic as Mark, setDiagnostics } from '@codemirror/lint';
 import type { EditorView } from '@codemirror/view';
 import { render } from 'preact';
 import type { Diagnostic, Fix } from '../../compiler/types';
-import { Explanation, fixLabel } from './Explanation';
+import { Explanation, fixLabel } from '../widgets/Explanation';
 
 /** `drift` is how far edits have moved the diagnostic since the compile. */
 function applyFix(view: EditorView, { location, replacement }: Fix, drift: number): void {

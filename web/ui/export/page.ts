@@ -1,8 +1,8 @@
 // One HTML file that runs the compiled project, with the renderer in it and no compiler.
 import player from 'virtual:standalone';
+import { escapeHtml, scriptJson } from '../../project/markup';
 import type { Standalone } from '../../render/standalone';
 import type { Workspace } from '../workspace/workspace';
-import { escapeHtml, scriptJson } from './markup';
 
 const STYLE = `html, body { height: 100%; margin: 0; overflow: hidden; background: #000; color: #fff; font: 14px system-ui, sans-serif }
 canvas { width: 100%; height: 100%; outline: none; touch-action: none }

@@ -1,5 +1,5 @@
 // The HTML that puts a shared project in another page.
-import { escapeHtml } from './markup';
+import { escapeHtml } from '../../project/markup';
 
 export interface Embedding {
   title: string;

@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import type { Diagnostic, Fix, Location } from '../../compiler/types';
 import { codeIn, setCode } from '../../project/edit';
-import { Explanation, fixLabel } from '../editor/Explanation';
+import { Explanation, fixLabel } from '../widgets/Explanation';
 import { useLoaded } from '../widgets/hooks';
 import { Icon } from '../widgets/Icon';
 import { counted } from '../widgets/labels';

@@ -66,7 +66,11 @@ pub fn read(input: &Input, text: &Text, options: &Options) -> Program {
             to: options.to,
             is_shadertoy: input.is_shadertoy,
             semantics: tree.semantics,
-            origin: tree.stage.origin,
+            origin: if options.is_offscreen {
+                options.to.rules().origin
+            } else {
+                tree.stage.origin
+            },
             has_clip_w: false,
             types: tree.types.clone(),
             structs: FxHashMap::default(),

@@ -164,7 +164,9 @@ fn resources(program: &Program) -> Vec<Resource> {
     program.each_expression(&mut |part| used.extend(part.variable()));
     let mut resources = Vec::new();
     for variable in used.into_iter().map(|id| &program.variables[id]) {
-        let kind = match (variable.storage, variable.ty) {
+        let array = program.types.as_array(variable.ty);
+        let ty = array.map_or(variable.ty, |array| array.element);
+        let kind = match (variable.storage, ty) {
             (Storage::Uniform, Type::Opaque(Opaque::Sampler { .. })) => ResourceKind::Sampler,
             (Storage::Uniform, Type::Opaque(_)) => ResourceKind::Texture,
             (Storage::Uniform, _) => ResourceKind::Uniform,
@@ -174,7 +176,15 @@ fn resources(program: &Program) -> Vec<Resource> {
         resources.push(Resource {
             source_name: variable.source_name.clone(),
             name: variable.name.clone(),
-            ty: program.type_name(variable.ty),
+            ty: program.type_name(ty),
+            glsl_type: match ty {
+                Type::Shaped(shape) => Language::Glsl.shape_name(shape),
+                Type::Opaque(Opaque::Sampler { .. }) => "sampler".into(),
+                Type::Opaque(Opaque::Child(_)) => "sampler2D".into(),
+                Type::Opaque(opaque) => Language::Glsl.opaque_name(opaque).unwrap_or_default(),
+                _ => String::new(),
+            },
+            count: array.and_then(|array| array.length.known()),
             kind,
         });
     }

@@ -25,6 +25,8 @@ mod opening_comment;
 mod plan;
 #[cfg(feature = "translate")]
 mod port;
+#[cfg(feature = "translate")]
+mod port_answer;
 mod reasons;
 #[cfg(feature = "complete")]
 mod reducing;
@@ -36,7 +38,9 @@ pub use explore::operations;
 pub use names::Mention;
 pub use plan::{CHOSEN_CALLS, passes};
 #[cfg(feature = "translate")]
-pub use port::{PortOptions, Ported};
+pub use port::PortOptions;
+#[cfg(feature = "translate")]
+pub use port_answer::{PortAnswer, PortFunction, PortQuestion, PortResource, answer_port};
 #[cfg(feature = "complete")]
 pub use reducing::reducer_for;
 

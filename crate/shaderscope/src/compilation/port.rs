@@ -5,12 +5,12 @@
 //! came from, so no port is given that we know to be invalid.
 
 use super::{Compilation, Goal, Host};
-use crate::diagnostic::Locator;
 use crate::request::{Request, Source};
-use crate::{HostName, Language, Location, Options, Stage};
+use crate::{HostName, Language, Options, Stage};
 use shaderscope_ir::spirv::ExecutionModel;
 use shaderscope_ir::{Diagnostic, FileId, Span};
-use shaderscope_port::{self as port, Input, Port, Resource};
+use shaderscope_port::{self as port, Input, Port};
+use shaderscope_shadertoy::PassKind;
 
 /// Of what a target refuses, only so much is shown.
 const MOST_REFUSALS: usize = 8;
@@ -20,41 +20,32 @@ pub struct PortOptions {
     pub to: port::Language,
     /// Which of a WGSL module's entry points to keep. For HLSL the request has chosen.
     pub entry: Option<String>,
+    pub is_offscreen: bool,
     pub function: Option<port::PlainFunction>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Ported {
-    pub text: String,
-    /// For each line of the text, the source that it stands for.
-    pub lines: Vec<Option<Location>>,
-    /// For a plain function, the lines that the file round it must start with.
-    pub directives: Vec<String>,
-    /// The uniforms, textures, samplers and buffers that it uses.
-    pub resources: Vec<Resource>,
+impl PortOptions {
+    /// For the whole shader.
+    pub fn new(to: port::Language, request: &Request) -> Self {
+        Self {
+            to,
+            entry: request.options.entry.clone(),
+            is_offscreen: request.pass.is_some_and(|pass| pass != PassKind::Image),
+            function: None,
+        }
+    }
 }
 
 impl Compilation {
     /// Ports a source that was compiled to [`Goal::Checked`]. Without a port, a diagnostic says why.
-    pub fn port(&mut self, options: &PortOptions) -> Option<Ported> {
+    pub fn port(&mut self, options: &PortOptions) -> Option<Port> {
         if self.failed() {
             return None;
         }
         let (port, mut problems) = self.port_and_read_back(options);
         self.problems.append(&mut problems);
         self.move_problems_into_view();
-        let port = port.filter(|_| !self.failed())?;
-        let mut locator = Locator::new(&self.sources);
-        Some(Ported {
-            lines: port
-                .lines
-                .iter()
-                .map(|&span| locator.location(span))
-                .collect(),
-            text: port.text,
-            directives: port.directives,
-            resources: port.resources,
-        })
+        port.filter(|_| !self.failed())
     }
 
     fn port_and_read_back(&self, given: &PortOptions) -> (Option<Port>, Vec<Diagnostic>) {
@@ -71,6 +62,7 @@ impl Compilation {
         let mut options = port::Options {
             to: given.to,
             entry: given.entry.clone(),
+            is_offscreen: given.is_offscreen,
             stage: match self.stage {
                 Some(Stage::Vertex) => Some(ExecutionModel::Vertex),
                 Some(Stage::Fragment) => Some(ExecutionModel::Fragment),

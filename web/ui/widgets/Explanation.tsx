@@ -1,7 +1,7 @@
 // A diagnostic in words.
 import type { JSX } from 'preact';
 import type { Diagnostic, Fix } from '../../compiler/types';
-import { Prose } from '../widgets/Prose';
+import { Prose } from './Prose';
 
 export function fixLabel({ location, replacement }: Fix): string {
   if (replacement === '') return 'Remove it';
