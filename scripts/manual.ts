@@ -13,6 +13,8 @@ const LEADING = [
   'hosts.md',
   'explorer.md',
   'lessons.md',
+  'porting.md',
+  'presets.md',
   'costs.md',
   'command-line.md',
   'editors.md',

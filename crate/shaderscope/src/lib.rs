@@ -115,7 +115,7 @@ pub mod internal {
     pub use shaderscope_interp as interp;
     pub use shaderscope_ir::{self as ir, limits};
     #[cfg(feature = "translate")]
-    pub use shaderscope_port::Language as PortLanguage;
+    pub use shaderscope_port::{Language as PortLanguage, PlainFunction, Port, ResourceKind};
     #[cfg(feature = "complete")]
     pub use shaderscope_reduce::Reducer;
     pub use shaderscope_shadertoy::{PassKind, ShadertoyInput, ShadertoyPass, ShadertoyProject};

@@ -7,7 +7,7 @@ mod refusals;
 mod stages;
 
 use shaderscope::internal::{
-    Compilation, Goal, Host, PortLanguage, PortOptions, Ported, Request, Source,
+    Compilation, Goal, Host, Port, PortLanguage, PortOptions, Request, Source,
 };
 use shaderscope::{Diagnostic, OptLevel, Options, Stage, Target};
 use std::path::{Path, PathBuf};
@@ -62,18 +62,14 @@ fn compile(source: &Source, stage: Option<Stage>, goal: Goal) -> Compilation {
 }
 
 fn whole(to: PortLanguage) -> PortOptions {
-    PortOptions {
-        to,
-        entry: None,
-        function: None,
-    }
+    PortOptions::new(to, &Request::default())
 }
 
 fn try_port(
     source: &Source,
     stage: Option<Stage>,
     options: &PortOptions,
-) -> (Option<Ported>, Vec<Diagnostic>) {
+) -> (Option<Port>, Vec<Diagnostic>) {
     let mut compilation = compile(source, stage, Goal::Checked);
     (compilation.port(options), compilation.diagnostics())
 }

@@ -75,15 +75,10 @@ fn each_line_knows_its_source() {
             .lines()
             .position(|line| line.contains(in_port))
             .unwrap();
-        let expected = source
-            .text
-            .lines()
-            .position(|line| line.contains(in_source))
-            .unwrap()
-            + 1;
+        let line_at = |offset: usize| source.text[..offset].matches('\n').count();
         assert_eq!(
-            ported.lines[line].as_ref().unwrap().start.line as usize,
-            expected,
+            line_at(ported.lines[line].start as usize),
+            line_at(source.text.find(in_source).unwrap()),
             "{in_port}"
         );
     }

@@ -212,11 +212,7 @@ fn through_ports(source: &str, seed: u64, expected: &Picture) -> Result<(), Faul
             ..Request::default()
         };
         let mut compilation = Compilation::new(request, Goal::Checked, Host::default());
-        let ported = compilation.port(&PortOptions {
-            to,
-            entry: None,
-            function: None,
-        });
+        let ported = compilation.port(&PortOptions::new(to, &Request::default()));
         let refusal = || {
             format!(
                 "{:?}",
