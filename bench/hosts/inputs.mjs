@@ -24,6 +24,10 @@ const withoutComments = (text) => text.replace(/\/\/.*|\/\*[\s\S]*?\*\//g, ' ');
 /** @param {string} type */
 const lengthOf = (type) => Number(/vec(\d)/.exec(type)?.[1] ?? 1);
 
+/** three.js fills these itself. Any other matrix is given as the identity. */
+const THREES_MATRICES = ['modelMatrix', 'viewMatrix', 'modelViewMatrix', 'projectionMatrix'];
+const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+
 /**
  * @param {string} name
  * @param {string} type
@@ -71,6 +75,8 @@ function uniformsOf({ host, fragment, vertex = '' }) {
   return [...lines].flatMap(([, type = '', names = '', comment = '']) =>
     names.split(',').map((spaced) => {
       const name = spaced.trim();
+      if (host === 'three' && type === 'mat4' && !THREES_MATRICES.includes(name))
+        return { name, type, value: IDENTITY };
       if (/^(sampler|mat)/.test(type)) return { name, type };
       return {
         name,
@@ -102,7 +108,9 @@ export function jobFor(shader) {
     address: `/pictures/${name === 'to' ? 'square' : 'wide'}-${index}.png`,
   }));
   const isMesh =
-    host === 'p5' ? /aNormal[\s\S]*aNormal/.test(code) : /\bnormal\b/.test(withoutComments(vertex));
+    host === 'p5'
+      ? /aNormal[\s\S]*aNormal/.test(code)
+      : /\b(normal|beginnormal_vertex)\b/.test(withoutComments(vertex));
   const frames = host === 'isf' && fragment.includes('"PASSES"') ? FRAMES_OF_PASSES : 1;
   return { ...shader, ...SIZE, time: TIME, progress: PROGRESS, frames, uniforms, pictures, isMesh };
 }

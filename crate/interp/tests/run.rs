@@ -23,6 +23,7 @@ fn program(module: &Module) -> Program<'_> {
         Settings {
             step_limit: 10_000,
             undefined: 77.0,
+            ..Settings::default()
         },
     )
     .unwrap()

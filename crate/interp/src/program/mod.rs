@@ -34,6 +34,8 @@ pub struct Settings {
     /// The number in every undefined component. Anything but zero shows up a pass that has dropped
     /// a needed zero.
     pub undefined: f64,
+    /// Whether a picture's varyings start at its top, even where its pixels count from the bottom.
+    pub varyings_from_top: bool,
 }
 
 impl Default for Settings {
@@ -41,6 +43,7 @@ impl Default for Settings {
         Self {
             step_limit: limits::STEPS,
             undefined: 0.0,
+            varyings_from_top: false,
         }
     }
 }

@@ -161,12 +161,10 @@ impl<'p> Canvas<'p> {
                     .scalar()
                     .is_some_and(|scalar| scalar.is_float()) =>
             {
-                [
-                    x / f64::from(self.size[0]),
-                    y / f64::from(self.size[1]),
-                    0.0,
-                    1.0,
-                ]
+                let [u, v] = [x / f64::from(self.size[0]), y / f64::from(self.size[1])];
+                let is_turned = self.program.settings.varyings_from_top
+                    && self.program.module.origin == Origin::LowerLeft;
+                [u, if is_turned { 1.0 - v } else { v }, 0.0, 1.0]
             }
             _ => return,
         };

@@ -290,11 +290,13 @@ fn include_for(
         None => Err("there are no other files here".into()),
     };
     let hosts = convention.includes.iter().find(|(name, _)| *name == path);
-    match (users, hosts) {
-        (Err(_), Some((_, text))) => Ok(Source {
+    // Any folder may have a `common.glsl`, which is not meant by `<common>`.
+    let is_meant = |file: &Source| file.name.ends_with(path) || file.name.contains("ShaderChunk");
+    match hosts {
+        Some((_, text)) if !users.as_ref().is_ok_and(is_meant) => Ok(Source {
             name: format!("{} <{path}>", convention.label),
             text: text.to_string(),
         }),
-        (users, _) => users,
+        _ => users,
     }
 }

@@ -49,7 +49,11 @@ impl Compilation {
         let entry = entry.ok_or_else(|| {
             refusal("only a fragment shader draws a picture, and there is none here")
         })?;
-        let program = Program::new(module, entry, Settings::default())?;
+        let settings = Settings {
+            varyings_from_top: self.hosting().is_some_and(|hosting| hosting.is_y_down),
+            ..Settings::default()
+        };
+        let program = Program::new(module, entry, settings)?;
         let mut memory = scene
             .memory(&program, self.default_wrap(), &self.host_values(scene))
             .map_err(refusal)?;

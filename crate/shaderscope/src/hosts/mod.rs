@@ -27,6 +27,7 @@ pub use code::{Code, Shader};
 pub use hosting::{HostControl, HostDispatch, HostPass, Hosting, Term};
 pub use spliced::Spliced;
 
+use crate::detect::tokens;
 use crate::{HostName, Language, Options};
 use shaderscope_ir::{FileId, Sources};
 
@@ -139,8 +140,12 @@ impl Signs {
     /// `partner` is the text of the other stage's shader, and may be empty.
     pub fn of(texts: &[&str], partner: &str) -> Self {
         let says = |piece: &str| texts.iter().any(|text| text.contains(piece));
-        let has_main_image = says("mainImage");
-        let is_like_shadertoy = has_main_image && !says("main(");
+        let has_word = |word: &str| {
+            let mut words = texts.iter().flat_map(|text| tokens(text));
+            words.any(|token| token == word)
+        };
+        let has_main_image = has_word("mainImage");
+        let is_like_shadertoy = has_main_image && !has_word("main");
         let mut has_telltale = false;
         for (lang, telltales) in &TELLTALES {
             if *lang == Language::Glsl && is_like_shadertoy {

@@ -52,8 +52,11 @@ fn recognises(shader: &Shader) -> bool {
 }
 
 fn stretches_unit_square(vertex: &Code) -> bool {
-    let doubles = vertex.says("* 2.") || vertex.says("*= 2.") || vertex.says("2.0 *");
-    doubles && (vertex.says("- 1.") || vertex.says("-= 1.") || vertex.says("- 0.5"))
+    let says_any = |phrases: &[&str]| phrases.iter().any(|phrase| vertex.says(phrase));
+    let hands_on = vertex.says("gl_Position = vec4(aPosition, 1") && !vertex.says("gl_Position.");
+    let doubles = says_any(&["* 2.", "*= 2.", "2.0 *", "2. *", "* vec2(2", "* vec3(2"]);
+    let shifts = says_any(&["- 1.", "-= 1.", "- 0.5", "- .5", "- vec2(1", "- vec3(1"]);
+    doubles && shifts && !hands_on
 }
 
 fn adapt(shader: &Shader, adapted: &mut Adapted) {

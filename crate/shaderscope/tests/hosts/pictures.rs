@@ -28,6 +28,16 @@ fn the_top_left_pixel_is_where_each_host_has_it() {
         void main() { color = vec4(FlutterFragCoord() / uSize, 0, 1); }";
     assert_eq!(pixels(flutter)[0], [32, 64, 0, 255]);
     assert_eq!(pixels("o.xy += FC.xy / r;")[0], [32, 191, 0, 0]);
+    let filter = "precision highp float; varying vec2 vTexCoord; uniform sampler2D tex0;
+        void main() { gl_FragColor = vec4(vTexCoord, 0, 1); }";
+    assert_eq!(pixels(filter)[0], [32, 64, 0, 255]);
+}
+
+#[test]
+fn threes_exposure_starts_at_one() {
+    let text = "#include <tonemapping_pars_fragment>
+        void main() { gl_FragColor = vec4(LinearToneMapping(vec3(0.2)), 1); }";
+    assert_eq!(pixels(text)[0], [51, 51, 51, 255]);
 }
 
 #[test]

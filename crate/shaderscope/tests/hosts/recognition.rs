@@ -87,6 +87,35 @@ fn each_host_is_known_by_its_text_however_that_was_saved() {
         ("windows-terminal", TERMINAL),
         ("mpc-hc", MPC),
         ("mpc-hc", OLD_MPC),
+        (
+            "isf",
+            "/*{ \"CATEGORIES\": [] }*/\nvoid mainImage(out vec4 c) { c = vec4(TIME); }\nvoid main () { mainImage(gl_FragColor); }",
+        ),
+        (
+            "isf",
+            "/*{ \"INPUTS\": [{ \"NAME\": \"photo\", \"TYPE\": \"image\" }] }*/\n#define alias photo\nvec4 at(sampler2D image) { return IMG_PIXEL(image, vec2(1)); }\nvoid main() { gl_FragColor = at(photo) + IMG_PIXEL(alias, vec2(2)); }",
+        ),
+        (
+            "gl-transitions",
+            "// It was a mainImage.\nvec4 transition(vec2 p) { return getToColor(p); }",
+        ),
+        ("twigl", "if (FC.x < 2.) return;\no += 1.;"),
+        (
+            "three",
+            "precision highp float;\nvoid main() { gl_Position = vec4(position, 1); }",
+        ),
+        (
+            "three",
+            "attribute vec3 aPositionTarget;\nvoid main() { gl_Position = projectionMatrix * vec4(position + aPositionTarget, 1); }",
+        ),
+        (
+            "p5",
+            "attribute vec3 aPosition;\nvoid main() { gl_Position = vec4(2. * aPosition.xy - vec2(1), 0, 1); }",
+        ),
+        (
+            "none",
+            "attribute vec3 aPosition; attribute vec2 aTexCoord; varying vec2 p;\nvoid main() { p = aTexCoord * 2.0 - 1.0; gl_Position = vec4(aPosition, 1.0); }",
+        ),
         ("none", RED),
         (
             "none",
@@ -268,16 +297,43 @@ fn hover_explains_a_hosts_names_and_not_the_users() {
 fn the_users_own_chunk_wins() {
     let mut request = request("#include <common>\nvoid main() { gl_FragColor = vec4(MINE); }");
     request.options.stage = Some(Stage::Fragment);
-    let include = |path: &str, _: &str| {
-        Ok(Source {
-            name: format!("{path}.glsl"),
-            text: "#define MINE 1.0".into(),
-        })
-    };
-    let host = Host {
-        include: Some(&include),
-        ..Host::default()
-    };
     assert!(compiled(request.clone()).failed());
-    assert!(!Compilation::new(request, Goal::Wgsl, host).failed());
+    for (name, is_taken) in [
+        ("common", true),
+        ("ShaderChunk/common.glsl", true),
+        ("../other/common.glsl", false),
+    ] {
+        let include = |_: &str, _: &str| {
+            Ok(Source {
+                name: name.into(),
+                text: "#define MINE 1.0".into(),
+            })
+        };
+        let host = Host {
+            include: Some(&include),
+            ..Host::default()
+        };
+        let compilation = Compilation::new(request.clone(), Goal::Wgsl, host);
+        assert_eq!(compilation.failed(), !is_taken, "{name}");
+    }
+}
+
+#[test]
+fn three_draws_a_sphere_only_for_a_vertex_shader_that_shapes_it() {
+    let camera = "gl_Position = projectionMatrix * modelViewMatrix";
+    for (body, is_sphere) in [
+        (format!("{camera} * vec4(position, 1.0);"), false),
+        (
+            format!("vec3 p = position; p.z += 0.2; {camera} * vec4(p, 1.0);"),
+            true,
+        ),
+        (
+            "gl_Position = vec4(position.x, position.y, 0, 1);".into(),
+            false,
+        ),
+    ] {
+        let hosting = &summary(request(&format!("void main() {{ {body} }}")))["hosting"];
+        assert_eq!(hosting["name"], "three", "{body}");
+        assert_eq!(hosting["mesh"] == "sphere", is_sphere, "{body}");
+    }
 }

@@ -28,6 +28,7 @@ pub fn settings() -> Settings {
     Settings {
         undefined: 77.0,
         step_limit: 1_000_000,
+        ..Settings::default()
     }
 }
 

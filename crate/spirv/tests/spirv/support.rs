@@ -89,6 +89,7 @@ impl Shader {
         let settings = shaderscope_interp::Settings {
             step_limit: 100_000,
             undefined: 77.0,
+            ..Default::default()
         };
         let program = Program::new(&self.module, &self.module.entry_points[0], settings).unwrap();
         let first = |fragment: Fragment| fragment.color.map_or(-1.0, |color| color[0]);

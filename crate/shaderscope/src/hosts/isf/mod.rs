@@ -8,6 +8,7 @@ use super::{Adapted, Adapter, Code, Convention, Name, Shader, explained, uniform
 use crate::{HostName, Language};
 use header::{Header, Input, Kind};
 use shaderscope_ir::{Diagnostic, Span};
+use std::collections::BTreeSet;
 
 pub const CONVENTION: Convention = Convention {
     name: HostName::Isf,
@@ -16,6 +17,7 @@ pub const CONVENTION: Convention = Convention {
     telltales: &[
         "\"INPUTS\"",
         "\"ISFVSN\"",
+        "\"CATEGORIES\"",
         "RENDERSIZE",
         "isf_FragNormCoord",
         "isf_vertShaderInit",
@@ -46,9 +48,11 @@ const NAMES: &[Name] = &[
 ];
 
 /// Hosts read ISF as anything from GLSL ES 1.00 to 4.60. This version takes the code for nearly all of them.
-/// Their images have no mipmaps, so an image may be read in any branch.
+/// Their images have no mipmaps, so an image may be read in any branch. `IMG_SIZE` takes two steps, so that a macro
+/// that stands for an image expands before its name is pasted.
 const PRELUDE: &str = "#version 420
-#define IMG_SIZE(image) _##image##_imgSize
+#define IMG_SIZE(image) isf_SIZE_OF(image)
+#define isf_SIZE_OF(image) _##image##_imgSize
 #define IMG_NORM_PIXEL(image, place) textureLod(image, place, 0.0)
 #define IMG_PIXEL(image, place) textureLod(image, (place) / IMG_SIZE(image), 0.0)
 #define IMG_THIS_NORM_PIXEL(image) textureLod(image, isf_FragNormCoord, 0.0)
@@ -74,6 +78,7 @@ fn recognises(shader: &Shader) -> bool {
     let json = header::find(text).map_or("", |place| &text[place]);
     json.contains("\"INPUTS\"")
         || json.contains("\"ISFVSN\"")
+        || json.contains("\"CATEGORIES\"")
         || own_names.iter().any(|name| shader.own.leans_on(name))
 }
 
@@ -109,10 +114,26 @@ fn adapt(shader: &Shader, adapted: &mut Adapted) {
     let is_transition = ["startImage", "endImage", "progress"]
         .iter()
         .all(|&name| header.inputs.iter().any(|input| input.name == name));
+    for parameter in sampler_parameters(code) {
+        if header.inputs.iter().all(|input| input.name != parameter) {
+            adapted.write(&format!("#define _{parameter}_imgSize isf_PictureSize"));
+        }
+    }
     for input in header.inputs {
         declare_input(code, input, is_transition, adapted);
     }
     adapted.hosting.passes = header.passes;
+}
+
+/// Which image a function is given is not known, so it counts as an input, with the picture's size.
+fn sampler_parameters<'a>(code: &Code<'a>) -> BTreeSet<&'a str> {
+    let mut names = BTreeSet::new();
+    for run in code.tokens.windows(3) {
+        if let ["sampler2D", name, "," | ")"] = *run {
+            names.insert(name);
+        }
+    }
+    names
 }
 
 fn declare_input(code: &Code, input: Input, is_transition: bool, adapted: &mut Adapted) {

@@ -1,7 +1,7 @@
 //! three.js: a `ShaderMaterial`, which is given its attributes, matrices and output, or a `RawShaderMaterial`,
 //! which declares its own. Either may include chunks.
 
-use super::{Adapted, Adapter, Code, Convention, Name, Shader, explained, uniform};
+use super::{Adapted, Adapter, Code, Convention, HostControl, Name, Shader, explained, uniform};
 use crate::{HostName, Language};
 
 mod chunks;
@@ -15,6 +15,8 @@ pub const CONVENTION: Convention = Convention {
         " vUv;",
         "modelViewMatrix",
         "projectionMatrix",
+        "gl_Position = vec4(position",
+        "gl_Position = vec4( position",
         "<common>",
         "_fragment>",
         "_vertex>",
@@ -60,7 +62,8 @@ fn recognises(shader: &Shader) -> bool {
 
 fn is_its_vertex(code: &Code) -> bool {
     let leans_on_attribute = code.leans_on("position") && !declares_attributes(code);
-    leans_on_attribute || code.leans_on("modelViewMatrix") || includes_chunk(code)
+    let leans_on_matrix = code.leans_on("modelViewMatrix") || code.leans_on("projectionMatrix");
+    leans_on_attribute || leans_on_matrix || includes_chunk(code)
 }
 
 fn is_its_fragment(code: &Code) -> bool {
@@ -82,9 +85,20 @@ fn adapt(shader: &Shader, adapted: &mut Adapted) {
     if !is_flat(shader) {
         adapted.hosting.mesh = "sphere";
     }
+    if shader.own.has("tonemapping_pars_fragment") {
+        adapted.hosting.controls.push(HostControl {
+            name: "toneMappingExposure".into(),
+            initial: vec![1.0],
+            ..HostControl::default()
+        });
+    }
     let is_raw = shader.vertex().declares("position") && shader.fragment().has("precision");
     if is_raw {
-        let is_modern = shader.own.stored_as("out").next().is_some();
+        let mut modern = shader
+            .own
+            .stored_as("in")
+            .chain(shader.own.stored_as("out"));
+        let is_modern = modern.next().is_some();
         adapted.write(if is_modern { "#version 300 es" } else { "" });
         return;
     }
@@ -120,12 +134,14 @@ fn declare_for_fragment(code: &Code, adapted: &mut Adapted) {
     adapted.declare(code, "luminance", luminance);
 }
 
-/// An effect covers the picture. So does a material whose vertex shader only hands on its places.
+/// An effect covers the picture. So does a material whose vertex shader has no camera, or only hands on its places.
 fn is_flat(shader: &Shader) -> bool {
     let vertex = shader.vertex();
     let declarations = usize::from(vertex.declares("position"));
     let shapes_mesh = vertex.count("normal") > usize::from(vertex.declares("normal"))
         || vertex.count("position") > 1 + declarations
-        || vertex.has("begin_vertex");
-    shader.fragment().declares("tDiffuse") || !shapes_mesh
+        || !vertex.says("vec4(position, 1");
+    let has_camera =
+        vertex.has("project_vertex") || vertex.tokens.iter().any(|word| word.ends_with("Matrix"));
+    shader.fragment().declares("tDiffuse") || !has_camera || !shapes_mesh
 }

@@ -50,7 +50,9 @@ fn recognises(shader: &Shader) -> bool {
     if code.declares("main") {
         return writes_color && has_place && code.leans_on("r") && !code.has("precision");
     }
-    writes_color && has_place && !code.has("void") && !code.has("return")
+    // A function would return a value, and a body can only leave early.
+    let has_function = code.has("void") || (code.has("return") && !code.says("return;"));
+    writes_color && has_place && !has_function
 }
 
 fn adapt(shader: &Shader, adapted: &mut Adapted) {
