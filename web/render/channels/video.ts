@@ -7,6 +7,7 @@ import { textureFor, type Upload } from './upload';
 const DRIFT = 0.3;
 /** Scenes load one after another, so a video that never answers must not be waited for without end. */
 const PATIENCE_MS = 10_000;
+const FRAME_WAIT_MS = 250;
 
 function eventOf(video: HTMLVideoElement, type: 'loadeddata' | 'seeked'): Promise<void> {
   const over = new AbortController();
@@ -19,6 +20,14 @@ function eventOf(video: HTMLVideoElement, type: 'loadeddata' | 'seeked'): Promis
       setTimeout(() => reject(new Error('this browser gave no frame of the video')), PATIENCE_MS);
     });
   }).finally(() => over.abort());
+}
+
+/** Chromium can say `seeked` before it has the new frame. A seek within one frame may bring none, so the wait ends. */
+async function seekTo(video: HTMLVideoElement, time: number): Promise<void> {
+  const presented = new Promise((resolve) => video.requestVideoFrameCallback?.(resolve));
+  video.currentTime = time;
+  await eventOf(video, 'seeked');
+  await Promise.race([presented, new Promise((resolve) => setTimeout(resolve, FRAME_WAIT_MS))]);
 }
 
 /** A pause that comes before the video has started rejects the promise, and is no fault. */
@@ -116,8 +125,7 @@ export async function videoFeed(upload: Upload, file: Blob): Promise<Feed> {
     },
     seek(time) {
       video.pause();
-      video.currentTime = ownTime(time);
-      return eventOf(video, 'seeked');
+      return seekTo(video, ownTime(time));
     },
     rest: () => video.pause(),
     close,
