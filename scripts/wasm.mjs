@@ -21,6 +21,9 @@ const SHRINKING = [
   '--optimize-instructions',
   '--remove-unused-brs',
   '--merge-blocks',
+  '--rse',
+  '--vacuum',
+  '--optimize-instructions',
   '--duplicate-function-elimination',
   '--reorder-functions-by-name',
 ];

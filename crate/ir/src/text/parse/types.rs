@@ -39,7 +39,7 @@ fn opcode_named(name: &str) -> Option<spirv::Op> {
     static BY_NAME: LazyLock<FxHashMap<String, spirv::Op>> = LazyLock::new(|| {
         (0..=u16::MAX.into())
             .filter_map(spirv::Op::from_u32)
-            .map(|opcode| (format!("Op{opcode:?}"), opcode))
+            .map(|opcode| (crate::text::opcode_name(opcode), opcode))
             .collect()
     });
     BY_NAME.get(name).copied()

@@ -1,6 +1,7 @@
 //! Prints what stands within a line: types, constants, values and decorations.
 
 use super::{Printer, list};
+use crate::text::opcode_name;
 use crate::text::tokens::quote;
 use crate::{
     ArrayLength, Bits, Decoration, Decorations, Id, ImageType, Opaque, Operand, Scalar, Shape,
@@ -97,7 +98,7 @@ impl Printer<'_> {
                 .name
                 .map_or("struct", |name| &self.module.names[name])
                 .into(),
-            TypeKind::Opaque(id) => format!("Op{:?}", types[id].instruction.opcode),
+            TypeKind::Opaque(id) => opcode_name(types[id].instruction.opcode),
         }
     }
 
@@ -184,8 +185,8 @@ impl Printer<'_> {
             .map(|set| format!(" {}", quote(&self.module.names[set])))
             .unwrap_or_default();
         format!(
-            "Op{:?}{set}({})",
-            opaque.opcode,
+            "{}{set}({})",
+            opcode_name(opaque.opcode),
             self.operands(&opaque.operands, values)
         )
     }
