@@ -11,7 +11,8 @@ use crate::program::{Expression, Kind, Program};
 use crate::{Language, Options, library};
 use shaderscope_ir::Scalar;
 use shaderscope_tree::BinaryOperator::{
-    Add, Divide, Multiply, Remainder, ShiftLeft, ShiftRight, Subtract,
+    Add, Divide, Equal, Greater, GreaterEqual, Less, LessEqual, Multiply, NotEqual, Remainder,
+    ShiftLeft, ShiftRight, Subtract,
 };
 use shaderscope_tree::UnaryOperator;
 use shaderscope_tree::types::Type;
@@ -19,6 +20,7 @@ use shaderscope_tree::types::Type;
 pub fn run(program: &mut Program, _: &Options) {
     program.rewrite(|program, part| {
         let is_wgsl = program.to == Language::Wgsl;
+        let has_wide_literals = is_wgsl || program.to == Language::Hlsl;
         let is_finite = part.is_always(f64::is_finite);
         if part.is_number() && !is_finite {
             let bits = (part.numbers().unwrap_or_default()[0] as f32).to_bits();
@@ -28,7 +30,9 @@ pub fn run(program: &mut Program, _: &Options) {
                 hide(&mut word);
             }
             part.replace(library::call("uintBitsToFloat", vec![word], Type::FLOAT));
-        } else if is_finite && (is_undefined(part) || (is_wgsl && differs_in_64_bits(part))) {
+        } else if is_finite
+            && (is_undefined(part) || (has_wide_literals && differs_in_64_bits(part)))
+        {
             if let (Some(shape), Some(value)) = (part.shape(), part.value.clone()) {
                 part.replace(Expression::of_components(shape, &value));
             }
@@ -92,7 +96,25 @@ fn is_undefined(expression: &Expression) -> bool {
     }
 }
 
-/// WGSL computes with literals in 64 bits, so nothing wraps round, and less is rounded.
+fn is_nearly_whole(number: f64) -> bool {
+    (number - number.round()).abs() < 1e-5
+}
+
+fn nearly_divides(dividend: f64, divisor: f64) -> bool {
+    is_nearly_whole(dividend / divisor)
+}
+
+fn nearly_cancel(first: f64, second: f64) -> bool {
+    (first - second).abs() < first.abs() / 2000.0
+}
+
+/// Whether some number in it may have been rounded to fit a float.
+fn is_rounded(expression: &Expression) -> bool {
+    expression
+        .any(&|part: &Expression| part.is_somewhere(|number| (number * 1024.0).fract() != 0.0))
+}
+
+/// WGSL and HLSL compute with literals in 64 bits, so nothing wraps round, and less is rounded.
 fn differs_in_64_bits(expression: &Expression) -> bool {
     let operands = &expression.operands;
     let overflows = |exact: fn(f64, f64) -> f64| {
@@ -101,13 +123,21 @@ fn differs_in_64_bits(expression: &Expression) -> bool {
         expression.is_integer()
             && in_some_lane(&operands[0], &operands[1], |a, b| wraps(exact(a, b)))
     };
-    let is_on_an_edge = || {
-        let is_inexact =
-            |part: &Expression| part.is_somewhere(|number| (number * 1024.0).fract() != 0.0);
-        operands[0].any(&is_inexact)
-            && operands[0].is_somewhere(|number| (number - number.round()).abs() < 1e-5)
+    let is_on_an_edge = || is_rounded(&operands[0]) && operands[0].is_somewhere(is_nearly_whole);
+    let rounding_decides = |is_close: fn(f64, f64) -> bool| {
+        operands.iter().any(is_rounded) && in_some_lane(&operands[0], &operands[1], is_close)
     };
     match expression.kind {
+        Kind::Binary(Add) if expression.is_float() => rounding_decides(|a, b| nearly_cancel(a, -b)),
+        Kind::Binary(Subtract) if expression.is_float() => rounding_decides(nearly_cancel),
+        Kind::Binary(Remainder) if expression.is_float() => rounding_decides(nearly_divides),
+        Kind::Binary(Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual) => {
+            rounding_decides(nearly_cancel)
+        }
+        Kind::BuiltIn(row) if row.name() == "step" => rounding_decides(nearly_cancel),
+        Kind::BuiltIn(row) if matches!(row.name(), "mod" | "remainder") => {
+            rounding_decides(nearly_divides)
+        }
         Kind::Binary(Add) => overflows(|a, b| a + b),
         Kind::Binary(Subtract) => overflows(|a, b| a - b),
         Kind::Binary(Multiply) => overflows(|a, b| a * b),

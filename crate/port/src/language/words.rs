@@ -60,7 +60,7 @@ const OTHER_FUNCTIONS: [&str; 5] = [
      modf mul or printf rcp select sincos tex1D tex2D tex3D texCUBE",
     "equal notEqual lessThan lessThanEqual greaterThan greaterThanEqual not frexp fma texture \
      textureLod textureGrad textureProj textureOffset textureSize textureGather texelFetch \
-     imageLoad imageStore imageSize noise1 noise2 noise3 noise4",
+     imageLoad imageStore imageSize noise1 noise2 noise3 noise4 countLeadingZeros countTrailingZeros",
     "abs bias copysign cospi divide exp10 fabs fdim fmax fmin frexp hadd isfinite isnormal level \
      log10 max3 median3 min3 modf mulhi nextafter powr precise fast rotate round select signbit \
      sincos sinpi tanpi length_squared distance_squared gradient2d gradient3d gradientcube component \
