@@ -70,3 +70,8 @@ export function refuseOtherTextures({ textures }: Needs, engine: string): string
     other && `The preset for ${engine} takes only single 2D textures, and \`${other.sourceName}\` is not one.`
   );
 }
+
+/** For an engine that draws with WebGL2. */
+export function refuseLaterGlsl({ directives }: Needs): string | undefined {
+  return directives.includes('#version 300 es') ? undefined : 'It needs a later GLSL than WebGL2 has.';
+}

@@ -4,6 +4,7 @@ import type { Member, PortAnswer, PortResource } from '../compiler/types';
 import { InputError } from '../project/model';
 import { clock, frameNumber, inputFor, pictureSize } from '../render/core/inputs';
 import type { CompiledPass } from '../scene/build';
+import { ownName } from '../scene/controls';
 import { type Needs, type Preset, type Role, SHADE, type Uniform } from './preset';
 
 /** What a preset takes from the open project. */
@@ -30,7 +31,7 @@ const ROLE_OF_INPUT = new Map<unknown, Role>([
 function uniformOf(resource: PortResource, members: Member[], setting: Setting): Uniform {
   const { sourceName, glslType, count } = resource;
   // Reflection lacks a uniform that the port adds, or that only an unused function names.
-  const known = members.find(({ name }) => name.split('.').at(-1) === sourceName);
+  const known = members.find(({ name }) => ownName(name) === sourceName);
   const member = known ?? { name: sourceName, type: glslType, count, offset: 0 };
   const role = member.feed ? ROLE_OF_FEED.get(member.feed) : ROLE_OF_INPUT.get(inputFor(member));
   return { ...resource, role: count === undefined ? role : undefined, values: setting.valuesOf(member) };

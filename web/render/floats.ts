@@ -36,6 +36,10 @@ export async function drawFloats(
   }
 }
 
+export function floatsOf({ width, height, data }: ImageData): Floats {
+  return { width, height, isBottomUp: false, rgba: Float32Array.from(data, (byte) => byte / 255) };
+}
+
 /** `paint` gives red, green and blue from 0 to 1 for the texel whose numbers start at an index. */
 export function paintFloats(
   { width, height, isBottomUp }: Floats,

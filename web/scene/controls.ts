@@ -67,13 +67,21 @@ export function controlFor(member: Member, hint: Hint, isLegacy = false): Contro
   return { name: member.name, kind: isHidden ? 'hidden' : kind, isWhole, min, max, initial };
 }
 
+/** A member's name, without those of the blocks and structs round it. */
+export const ownName = (name: string): string => name.split('.').at(-1) ?? '';
+
+export function uniformsOf(scene: Scene): Member[] {
+  const buffers = scene.passes.flatMap(bindingsOf).filter(({ kind }) => kind === 'uniform-buffer');
+  return buffers.flatMap((buffer) => buffer.members ?? []);
+}
+
 function declarationsIn(project: Project): (name: string) => Declaration {
   const found = declarations(
     tabsOf(project)
       .map(({ code }) => code)
       .join('\n'),
   );
-  return (name) => found.get(name.split('.').at(-1) ?? '') ?? { before: '', after: '' };
+  return (name) => found.get(ownName(name)) ?? { before: '', after: '' };
 }
 
 /** The host's word counts first, and then what the uniform's own line says, if it has one. */
@@ -97,9 +105,8 @@ function hostedControls(project: Project, { passes }: Scene, members: Member[]):
 }
 
 export function controlsOf(project: Project, scene: Scene): Control[] {
-  const buffers = scene.passes.flatMap(bindingsOf).filter(({ kind }) => kind === 'uniform-buffer');
   const declarationOf = declarationsIn(project);
-  const members = buffers.flatMap((buffer) => buffer.members ?? []);
+  const members = uniformsOf(scene);
   const hosted = hostedControls(project, scene, members);
   const controls = new Map(hosted.map((control) => [control.name, control]));
   for (const member of members) {

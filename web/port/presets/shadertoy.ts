@@ -1,6 +1,6 @@
 // The Image tab of a shader on Shadertoy, which declares its inputs itself.
 import { CHANNEL_COUNT } from '../../project/model';
-import { lines, type Needs, type Preset, SHADE, type Uniform } from '../preset';
+import { lines, type Needs, type Preset, refuseLaterGlsl, SHADE, type Uniform } from '../preset';
 import { constantOf, declarator, suppliedTo } from '../values';
 
 const SUPPLIES = { time: 'iTime', frame: 'float(iFrame)', size: 'iResolution.xy' };
@@ -42,9 +42,9 @@ function spell({ uniforms, textures }: Needs): Record<string, string> {
   return spellings;
 }
 
-function refuse({ textures, directives }: Needs): string | undefined {
-  if (textures.length > CHANNEL_COUNT) return 'Shadertoy has only four channels.';
-  return directives.includes('#version 300 es') ? undefined : 'It needs a later GLSL than WebGL2 has.';
+function refuse(needs: Needs): string | undefined {
+  if (needs.textures.length > CHANNEL_COUNT) return 'Shadertoy has only four channels.';
+  return refuseLaterGlsl(needs);
 }
 
 function before({ uniforms, textures, isLowerLeft }: Needs): string {

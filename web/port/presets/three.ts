@@ -1,6 +1,6 @@
 // A module that exports a ShaderMaterial for three.js.
 import { parseType } from '../../render/core/layout';
-import { inTemplate, lines, type Needs, type Preset, SHADE, type Uniform } from '../preset';
+import { inTemplate, lines, type Needs, type Preset, refuseLaterGlsl, SHADE, type Uniform } from '../preset';
 import { declarator, shortest } from '../values';
 
 /** What three.js declares ahead of each fragment shader. */
@@ -79,8 +79,7 @@ export const three: Preset = {
   to: 'glsl',
   extension: 'js',
   reserved: ['main', 'meshUv', 'meshSize', ...DECLARED.split(/\s+/)],
-  refuse: ({ directives }) =>
-    directives.includes('#version 300 es') ? undefined : 'It needs a later GLSL than WebGL2 has.',
+  refuse: refuseLaterGlsl,
   wrap: (needs) => ({ before: before(needs), after: after(needs) }),
   escape: inTemplate,
 };

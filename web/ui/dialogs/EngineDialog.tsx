@@ -19,12 +19,10 @@ interface Choices {
   srgb: boolean;
 }
 
-/** Compiles first, since what the outputs show may be from before the last edit. */
 async function exported(workspace: Workspace, choices: Choices): Promise<{ wgsl: string; choices: Choices }> {
-  await workspace.compile();
-  if (workspace.failure.value) throw workspace.failure.value;
+  const { passes } = await workspace.built();
   const { tab, bindGroup, plainFunction, srgb } = choices;
-  const request = workspace.build.value?.passes.get(tab)?.request;
+  const request = passes.get(tab)?.request;
   if (!request) throw new Error(`${tab} has no code of its own.`);
   // A Vertex tab binds in the groups after the fragment shader's, and must stay clear of them.
   const options = { ...request.options, bindGroup: bindGroup + (request.options?.bindGroup ?? 0) };

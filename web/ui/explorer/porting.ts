@@ -5,12 +5,12 @@ import { type Destination, isPreset, type PlainLanguage } from '../../port/desti
 import { filesOf, portPasses, projectOf, type ReadableLanguage } from '../../port/project';
 import { wrappedPort } from '../../port/wrap';
 import { InputError, type Project } from '../../project/model';
-import { bindingsOf } from '../../render/core/backend';
 import { inputFor, restingValue } from '../../render/core/inputs';
 import type { Scene } from '../../render/core/scene';
-import type { Floats } from '../../render/floats';
+import { type Floats, floatsOf } from '../../render/floats';
 import { record } from '../../render/offline';
 import { type Build, buildProject, type CompiledPass, CompileError } from '../../scene/build';
+import { ownName, uniformsOf } from '../../scene/controls';
 import { saveFile } from '../widgets/files';
 import { tabOf } from '../workspace/pipeline';
 import { replayOf } from '../workspace/redraw';
@@ -18,14 +18,6 @@ import type { Workspace } from '../workspace/workspace';
 
 /** Enough frames for a fault in the wiring of buffers to show. */
 const FRAMES_WITH_BUFFERS = 8;
-
-const lastPartOf = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
-
-function membersOf({ passes }: Scene): Member[] {
-  return passes
-    .flatMap(bindingsOf)
-    .flatMap(({ kind, members = [] }) => (kind === 'uniform-buffer' ? members : []));
-}
 
 export async function portOf(
   workspace: Workspace,
@@ -45,16 +37,8 @@ export async function portOf(
   return wrappedPort(ask, compiled, to, { title: workspace.project.peek().title, valuesOf });
 }
 
-/** Compiles first, since what the pane shows may be from before the last edit. */
-async function currentBuild(workspace: Workspace): Promise<Build> {
-  await workspace.compile();
-  const [build, failure] = [workspace.build.peek(), workspace.failure.peek()];
-  if (failure || !build) throw failure;
-  return build;
-}
-
 export async function savePasses(workspace: Workspace, language: PlainLanguage): Promise<void> {
-  const build = await currentBuild(workspace);
+  const build = await workspace.built();
   const files = filesOf(build.project, await portPasses(ask, build, language.to), language);
   const { strToU8, zipSync } = await import('fflate');
   const entries = [...files].map(([name, text]) => [name, strToU8(text)]);
@@ -70,19 +54,19 @@ function valuesFor(workspace: Workspace, port: Scene, keepsClock: boolean): Proj
   const source = workspace.running.peek()?.scene;
   const replay = workspace.player.renderer?.replay('Image');
   const known = new Map<string, readonly number[]>();
-  for (const member of source ? membersOf(source) : []) {
+  for (const member of source ? uniformsOf(source) : []) {
     const values = member.feed ? replay?.valuesOf(member) : workspace.uniforms.peek().get(member.name);
-    if (values) known.set(lastPartOf(member.name), values);
+    if (values) known.set(ownName(member.name), values);
   }
-  const entries = membersOf(port).flatMap((member) => {
-    const values = keepsClock && inputFor(member) ? undefined : known.get(lastPartOf(member.name));
+  const entries = uniformsOf(port).flatMap((member) => {
+    const values = keepsClock && inputFor(member) ? undefined : known.get(ownName(member.name));
     return values ? [[member.name, [...values]]] : [];
   });
   return Object.fromEntries(entries);
 }
 
 async function buildPort(workspace: Workspace, to: ReadableLanguage): Promise<Build> {
-  const passes = await portPasses(ask, await currentBuild(workspace), to);
+  const passes = await portPasses(ask, await workspace.built(), to);
   return buildProject(ask, projectOf(workspace.project.peek(), passes, to));
 }
 
@@ -91,10 +75,6 @@ export async function openPort(workspace: Workspace, to: ReadableLanguage, label
   const uniforms = scene ? valuesFor(workspace, scene, true) : project.uniforms;
   const title = `${project.title} in ${label}`;
   workspace.openAnother({ project: { ...project, title, uniforms }, view: { tab: 'Image', output: 'ir' } });
-}
-
-function floatsOf({ width, height, data }: ImageData): Floats {
-  return { width, height, isBottomUp: false, rgba: Float32Array.from(data, (byte) => byte / 255) };
 }
 
 /** Pauses the preview, and draws the source and then its port afresh, at the preview's time and size. */

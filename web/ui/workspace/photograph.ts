@@ -3,7 +3,7 @@ import { ask } from '../../compiler/shared';
 import type { Project } from '../../project/model';
 import type { Size } from '../../render/core/backend';
 import type { Scene } from '../../render/core/scene';
-import type { Floats } from '../../render/floats';
+import { type Floats, floatsOf } from '../../render/floats';
 import { hasMemory } from '../../render/memory';
 import { record } from '../../render/offline';
 import type { Renderer } from '../../render/renderer';
@@ -65,7 +65,6 @@ export async function photograph(
     }
   };
   const last = await record(scene, uniforms, { ...moment, frames, rate: 60 }, timeLastFrame);
-  const { width, height, data } = image ?? last;
-  const picture = { width, height, isBottomUp: false, rgba: Float32Array.from(data, (byte) => byte / 255) };
+  const picture = floatsOf(image ?? last);
   return { picture, isGpuTime, milliseconds: isTimed ? Math.min(...times) : undefined };
 }

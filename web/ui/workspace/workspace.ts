@@ -284,12 +284,18 @@ export class Workspace {
     });
   }
 
-  /** The scene of the project as it now is. Rejects with the errors where there is none. */
-  async finished(): Promise<Scene> {
+  /** The build of the project as it now is. The one on the screen may be from before the last edit. */
+  async built(): Promise<Build> {
     await this.compile();
     const build = this.build.value;
     const failure = this.failure.value;
     if (failure || !build) throw failure;
+    return build;
+  }
+
+  /** The scene of the project as it now is. Rejects with the errors where there is none. */
+  async finished(): Promise<Scene> {
+    const build = await this.built();
     if (build.scene) return build.scene;
     throw new CompileError(build.diagnostics);
   }

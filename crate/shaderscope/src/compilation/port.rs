@@ -49,12 +49,7 @@ impl Compilation {
     }
 
     fn port_and_read_back(&self, given: &PortOptions) -> (Option<Port>, Vec<Diagnostic>) {
-        let files: Vec<FileId> = self
-            .sources
-            .iter()
-            .take(self.own_sources)
-            .map(|(file, _)| file)
-            .collect();
+        let files = self.own_files();
         let input = match self.port_input(&files) {
             Ok(input) => input,
             Err(error) => return (None, vec![error]),
