@@ -27,6 +27,7 @@ test('a version 2 link and a version 2 file hold the same document, with all its
   expect(restore(JSON.parse(fixture('v2.shaderscope.json')))).toEqual({ project, view });
   expect(document.project.legacy).toBeUndefined();
   expect(document.project.buffers[0].swapsWith).toBe('next');
+  expect(document.view).toMatchObject({ target: 'vulkan', showsHeatMap: true, port: 'hlsl' });
 });
 
 test('an old project that is saved again still keeps its old defaults', () => {
