@@ -47,11 +47,13 @@ test('a student predicts, errs, takes hints, comes back, and hands in', async ({
   await expect(page).toHaveURL(/#course=shaders&lesson=pixels&step=2&in=glsl$/);
   await expect(verdict(page)).toHaveText('Not done yet.');
   await type(page, ramp('0, 0, 1'));
-  await expect(panel(page)).toContainText('of the pixels differ from the target. Yours has too little red.');
+  await expect(panel(page)).toContainText(
+    'of the pixels differ from the target. At the upper left, yours is (0, 0, 1) and the target is (1, 1, 1).',
+  );
   await shows(panel(page).getByRole('img', { name: 'Target' }), [128, 128, 255], { within: 5 });
   await shows(panel(page).getByRole('img', { name: 'Yours' }), [0, 0, 255]);
   await type(page, ramp('1.0 - at.xx / 160.0, 1'));
-  await expect(panel(page)).toContainText('It matches in a wide picture, but not in a tall one.');
+  await expect(panel(page)).toContainText('It passes in a wide picture, but not in a tall one.');
 
   await button(page, 'Hint').click();
   await expect(panel(page).locator('.hint')).toHaveCount(1);
@@ -120,6 +122,25 @@ test('a student predicts, errs, takes hints, comes back, and hands in', async ({
   expect(bo).toContain('"Bo","0","Not done","Not tried"');
 });
 
+test('on a phone a task opens on its code, and a second tab loses nothing', async ({ page, context }) => {
+  const link = './#course=compilers&lesson=spirv&step=2';
+  const other = await context.newPage();
+  await other.goto(link);
+  await expect(verdict(other)).toHaveText('Not done yet.');
+
+  await page.setViewportSize({ width: 390, height: 780 });
+  await page.goto(link);
+  await source(page).getByText('max', { exact: true }).click();
+  await page.keyboard.press('ControlOrMeta+End');
+  await page.keyboard.insertText('// Mine.');
+  await expect(panel(page).getByText('Your turn.')).toBeInViewport({ ratio: 1 });
+
+  await button(other, 'Hint').click();
+  await other.reload();
+  await expect(source(other)).toContainText('// Mine.');
+  await expect(panel(other).locator('.hint')).toHaveCount(1);
+});
+
 test('each task of the first release’s lessons can still be done', async ({ page }) => {
   const names = readdirSync('web/lessons/fixtures').filter((name) => name.endsWith('.md'));
   const files = names.map((name) => [name, readFileSync(`web/lessons/fixtures/${name}`, 'utf8')]);
@@ -159,7 +180,8 @@ test('a teacher adds the view as a step, opens it from files, and presents it', 
   await button(page, 'Add this view as a step').click();
   await expect(page.getByText('Added this view as step 2.')).toBeVisible();
   const prose = [
-    '<b>Say</b> $x^2$ for $5 or $6, $\\href{javascript:alert(1)}{y}$ and [see](https://example.invalid/)',
+    '<!-- A note to myself. -->',
+    '<b>Say</b> &times; &lt;i&gt; $x^2$ for $5 or $6, $\\href{javascript:alert(1)}{y}$ and [see](https://example.invalid/)',
     '| a | b |\n|-|-|\n| 1 | 2 |',
     '![Two rows](figures/rows.png) what',
   ];
@@ -176,7 +198,8 @@ test('a teacher adds the view as a step, opens it from files, and presents it', 
   await expect(page.getByRole('dialog')).toBeHidden();
   await page.reload();
   await expect(heading(page).locator('code')).toHaveText('sqrt');
-  await expect(panel(page)).toContainText('<b>Say</b>');
+  await expect(panel(page)).toContainText('<b>Say</b> × <i>');
+  await expect(panel(page)).not.toContainText('A note to myself');
   await expect(panel(page)).toContainText('for $5 or $6');
   await expect(panel(page).locator('msup')).toHaveText('x2');
   await expect(panel(page).locator('[href]')).toHaveText(['see']);

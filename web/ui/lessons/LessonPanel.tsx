@@ -70,6 +70,9 @@ function LanguageChoice({ reader }: { reader: Reader }): JSX.Element | null {
   return <Select label="Language of the lesson" options={options} value={language} onChange={choose} />;
 }
 
+/** In pixels, as in lesson.css. */
+const READ_ON_HEIGHT = 26;
+
 /** Stands at the foot of the text while more of it is out of sight, since a phone shows no scroll bar. */
 function ReadOn(): JSX.Element {
   const end = useRef<HTMLDivElement>(null);
@@ -94,7 +97,7 @@ function ReadOn(): JSX.Element {
 
 export function LessonPanel({ reader }: { reader: Reader }): JSX.Element {
   const { course, file, lesson, step } = reader.position;
-  const { prediction, hints = 0 } = reader.answer.value;
+  const { prediction, hints = 0, work } = reader.answer.value;
   const { close } = reader.surroundings;
   const index = lesson.steps.indexOf(step);
   const standing = useStanding(reader);
@@ -111,6 +114,14 @@ export function LessonPanel({ reader }: { reader: Reader }): JSX.Element {
     setFolded(false);
     text.current?.scrollTo(0, text.current.scrollHeight);
   }, [hints]);
+  // Where the text does not all fit, a student who has begun to type needs the task more than the opening.
+  const hasBegun = work !== undefined;
+  useLayoutEffect(() => {
+    const turn = text.current?.querySelector<HTMLElement>('.turn');
+    if (!hasBegun || !turn || !text.current) return;
+    const [inner, outer] = [turn.getBoundingClientRect(), text.current.getBoundingClientRect()];
+    if (inner.bottom > outer.bottom - READ_ON_HEIGHT) text.current.scrollBy(0, inner.top - outer.top - 4);
+  }, [reader, hasBegun]);
 
   return (
     <aside

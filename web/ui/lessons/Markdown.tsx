@@ -10,7 +10,6 @@ import { useLoaded } from '../widgets/hooks';
 export const Origin = createContext<{ address?: string; images: Course['images'] }>({ images: {} });
 
 const TAGS: Record<string, string> = {
-  paragraph: 'p',
   heading: 'h4',
   strong: 'strong',
   em: 'em',
@@ -19,6 +18,15 @@ const TAGS: Record<string, string> = {
   codespan: 'code',
   code: 'pre',
 };
+
+/** How the paragraph starts that sets a task. */
+const TURN = '**Your turn';
+
+/** The parser is given one entity at a time, such as `&times;`, and so never any markup. */
+function withoutEntities(text: string): string {
+  const decoded = (entity: string) => new DOMParser().parseFromString(entity, 'text/html').body.textContent;
+  return text.replace(/&#?\w+;/g, (entity) => decoded(entity) || ' ');
+}
 
 function Tex({ formula: { text, raw, isDisplayed } }: { formula: Formula }): JSX.Element {
   const box = useRef<HTMLSpanElement>(null);
@@ -96,6 +104,12 @@ function render(token: Tokens.Generic): ComponentChild {
       const items = (token as Tokens.List).items.map((item) => h('li', {}, item.tokens.map(render)));
       return token.ordered ? <ol start={token.start}>{items}</ol> : <ul>{items}</ul>;
     }
+    case 'paragraph':
+      return <p class={token.raw.startsWith(TURN) ? 'turn' : undefined}>{content}</p>;
+    case 'text':
+      return token.tokens ? content : withoutEntities(token.text);
+    case 'html':
+      return token.text.replace(/<!--[\s\S]*?-->/g, '');
     case 'link':
       return <Link href={token.href}>{content}</Link>;
     case 'image':

@@ -24,7 +24,15 @@ async function standingOf(reader: Reader): Promise<Standing> {
   const work = { document: reader.workspace.document, debugger: reader.debuggerState() };
   try {
     const { problem, pictures } = await mark(ask, reader.position.step, work);
-    return { state: problem ? 'wrong' : 'done', problem, pictures: await pictures() };
+    const state = problem ? 'wrong' : 'done';
+    // A function is marked on the CPU, so its verdict stands where the browser cannot draw.
+    return await pictures().then(
+      (drawn): Standing => ({ state, problem, pictures: drawn }),
+      ({ message }: Error): Standing => ({
+        state,
+        problem: problem ?? `The target was not drawn. ${message}`,
+      }),
+    );
   } catch (error) {
     return { state: 'unmarked', problem: (error as Error).message };
   }

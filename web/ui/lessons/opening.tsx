@@ -5,7 +5,7 @@ import { notify, reportFailure } from '../widgets/notices';
 import { LessonPanel } from './LessonPanel';
 import { addressOf, knownCourses } from './notebook';
 import { type Position, positionOf, Reader } from './reader';
-import { lessonPanel } from './state';
+import { lessonNeedsCode, lessonPanel } from './state';
 
 let current: Reader | undefined;
 
@@ -13,6 +13,7 @@ function leave(): void {
   current?.stop();
   current = undefined;
   lessonPanel.value = undefined;
+  lessonNeedsCode.value = false;
 }
 
 function show(session: Session, position: Position): void {
@@ -24,6 +25,9 @@ function show(session: Session, position: Position): void {
     // What is on the screen stays, and from now on an edit puts it in the library.
     close: () => workspace.openAnother(workspace.document),
   });
+  const { checks, question, document } = position.step;
+  // The debugger's layout has the code too.
+  lessonNeedsCode.value = (checks.length > 0 || question !== undefined) && document.view.output !== 'debug';
   current.start();
   lessonPanel.value = <LessonPanel reader={current} />;
 }

@@ -46,6 +46,14 @@ function lineToShow({ document, solved = document, isPictorial }: Step): number 
   return index < 0 ? undefined : index + 1;
 }
 
+function keptAnswer({ course, lesson, step }: Position): Answer {
+  const answer = answerTo(course, lesson, step);
+  const start = fingerprintOf(step);
+  if (!answer.work || answer.start === start) return { ...answer, start };
+  // The teacher has changed the step's code, which the old work would hide.
+  return { ...answer, start, work: undefined, setAside: answer.work, passed: undefined };
+}
+
 /** How the page or an embed takes part. */
 export interface Surroundings {
   /** Opens a document in the workspace before it returns. */
@@ -66,14 +74,8 @@ export class Reader {
     readonly position: Position,
     readonly surroundings: Surroundings,
   ) {
-    const { course, lesson, step, warning } = position;
-    let answer = answerTo(course, lesson, step);
-    const start = fingerprintOf(step);
-    // The teacher has changed the step's code, which the old work would hide.
-    if (answer.work && answer.start !== start)
-      answer = { ...answer, work: undefined, setAside: answer.work, passed: undefined };
-    this.answer = signal<Answer>({ ...answer, start });
-    this.warning = signal(warning);
+    this.answer = signal<Answer>(keptAnswer(position));
+    this.warning = signal(position.warning);
   }
 
   start(): void {
@@ -99,7 +101,9 @@ export class Reader {
   }
 
   note(change: Partial<Answer>): void {
-    this.answer.value = { ...this.answer.peek(), ...change };
+    // Another tab may have got further with this step, and only what changes here may overwrite that.
+    const latest = this.warning.peek() === NOT_SAVED ? this.answer.peek() : keptAnswer(this.position);
+    this.answer.value = { ...latest, ...change };
     if (!keepAnswer(this.position.course, this.answer.peek())) this.warning.value = NOT_SAVED;
     else if (this.warning.peek() === NOT_SAVED) this.warning.value = undefined;
   }
@@ -110,10 +114,13 @@ export class Reader {
   }
 
   showSolution(): void {
-    const { step } = this.position;
+    const { course, lesson, step } = this.position;
+    if (!step.solved) return;
+    const own = this.answer.peek();
+    const inAnyLanguage = lesson.languages.map((language) => answerTo(course, { ...lesson, language }, step));
     // To look at it after doing the task is no help with the task.
-    const { passed, sawSolution } = this.answer.peek();
-    if (step.solved) this.#replaceWork(packWork(step, step.solved), { sawSolution: sawSolution || !passed });
+    const isDone = [own, ...inAnyLanguage].some(({ passed }) => passed);
+    this.#replaceWork(packWork(step, step.solved), { sawSolution: own.sawSolution || !isDone });
   }
 
   startAgain(): void {

@@ -3,3 +3,6 @@ import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
 
 export const lessonPanel = signal<JSX.Element | undefined>(undefined);
+
+/** Whether the open step sets a task or a question, for which a phone must show the code. */
+export const lessonNeedsCode = signal(false);

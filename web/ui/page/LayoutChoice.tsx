@@ -1,6 +1,8 @@
 // Which layout the page has, and the buttons that choose it.
+
 import { type Signal, useSignal, useSignalEffect } from '@preact/signals';
 import type { JSX } from 'preact';
+import { lessonNeedsCode } from '../lessons/state';
 import { changeSettings, LAYOUT_NAMES, type LayoutName, settings } from '../session/settings';
 import { Icon } from '../widgets/Icon';
 import type { Workspace } from '../workspace/workspace';
@@ -17,7 +19,7 @@ export function useLayout(workspace: Workspace): Signal<LayoutName> {
   useSignalEffect(() =>
     workspace.opened.subscribe(() => {
       if (isPhone() || settings.peek().layout === 'debug')
-        layout.value = layoutShowing(workspace.view.peek());
+        layout.value = lessonNeedsCode.peek() ? 'write' : layoutShowing(workspace.view.peek());
     }),
   );
   useSignalEffect(() => {
