@@ -24,10 +24,11 @@ for (const id of ['shaders', 'compilers']) {
       .evaluateAll((rows) =>
         rows.map((row) => [...row.querySelectorAll('button')].map(({ title }) => title)),
       );
-    const misjudged = students.flatMap(({ name, isRight }, index) => {
-      expect(rows[index].length).toBeGreaterThanOrEqual(3 * course.lessons.length);
+    const misjudged = students.flatMap(({ name, isRight, answerCount }, index) => {
+      const marks = rows[index].filter((mark) => !mark.endsWith(': Not tried.'));
+      expect(marks.length, name).toBe(answerCount);
       const expected = isRight ? /: Done\.$/ : /: Not done\. ./;
-      return rows[index].filter((mark) => !expected.test(mark)).map((mark) => `${name}: ${mark}`);
+      return marks.filter((mark) => !expected.test(mark)).map((mark) => `${name}: ${mark}`);
     });
     expect(misjudged).toEqual([]);
   });

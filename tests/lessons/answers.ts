@@ -1,7 +1,8 @@
 // Reads the answers that the courses' tasks are tested with, from `shaders.txt` and `compilers.txt`.
 //
 // Those have a `#` heading for each lesson, a `##` heading for each task, and under it lines that start with `right:`
-// or `wrong:`. The lesson's own solution is one more right answer. After the colon stands one of these:
+// or `wrong:`, or for another language than GLSL, with `right in wgsl:` and the like. The lesson's own solution is one
+// more right answer. After the colon stands one of these:
 //
 //   CODE                       takes the place of the lines that the solution changes; `\n` breaks a line
 //   OLD => NEW ;; OLD => NEW   replaces text
@@ -23,7 +24,7 @@ export function courseIn(name: string): Course {
 }
 
 /** The lines under a task's heading that start with the verdict, without it. */
-export function answersTo(course: string, lesson: string, step: Step, verdict: 'right' | 'wrong'): string[] {
+export function answersTo(course: string, lesson: string, step: Step, verdict: string): string[] {
   const under = (text: string, mark: string, title: string) =>
     `\n${text}`.split(`\n${mark} `).find((part) => part.startsWith(`${title}\n`)) ?? '';
   const lines = under(

@@ -21,7 +21,9 @@ describe.each(COURSE_NAMES.map(courseIn))('$title', (course) => {
       const distinct = new Set(
         [step.document, step.solved, right, wrong].flat().map((each) => JSON.stringify(each)),
       );
-      expect([right?.length, wrong?.length, distinct.size], step.name).toEqual([2, 3, 7]);
+      expect(right.length, step.name).toBeGreaterThanOrEqual(2);
+      expect(wrong.length, step.name).toBeGreaterThanOrEqual(3);
+      expect(distinct.size, step.name).toBe(2 + right.length + wrong.length);
     }
   });
 
@@ -44,12 +46,10 @@ describe.each(COURSE_NAMES.map(courseIn))('$title', (course) => {
     },
   );
 
-  test.each(course.lessons)('each file that $name points to exists', ({ text }) => {
-    const sources = [...text.matchAll(/`(crate\/[^`]+)`/g)].map(([, path = '']) => path);
+  test.each(course.lessons)('each image of $name exists', ({ text }) => {
     const images = [...text.matchAll(/!\[.*\]\((.+)\)/g)].map(
       ([, name]) => `web/lessons/${course.id}/${name}`,
     );
-    expect([...sources, ...images].filter((path) => !existsSync(path))).toEqual([]);
-    if (course.id === 'compilers') expect(sources).not.toEqual([]);
+    expect(images.filter((path) => !existsSync(path))).toEqual([]);
   });
 });

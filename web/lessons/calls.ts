@@ -2,9 +2,10 @@
 //
 // The source gets another entry point, in which each pixel of a row makes one call and takes its result as its
 // colour. The interpreter runs that for the student's code and for the solution, and the colours are compared.
-import type { Language, Request } from '../compiler/types';
+import type { Invocation, Language, Request } from '../compiler/types';
 import { InputError } from '../project/model';
 import { type Attempt, ofSolution, Unmet } from './attempt';
+import { interpret } from './interpreting';
 import { type CourseLanguage, respelled } from './spelling';
 
 const CALL_COUNT = 24;
@@ -35,19 +36,42 @@ function randomNumbers(): () => number {
   };
 }
 
+interface Parameter {
+  type: string;
+  /** Gives the next argument, in GLSL. */
+  choose(random: () => number): string;
+}
+
+const listOf = (type: string, parts: number[]): string => {
+  const list = parts.map((part) => part.toFixed(3)).join(', ');
+  return parts.length === 1 ? list : `${type}(${list})`;
+};
+
+/** Reads `float 0.1..0.9`, or `vec3 unit` for a direction. */
+function parseParameter(text: string): Parameter {
+  const [, type, from, to] = /^(\w+) (?:unit|(-?\d+(?:\.\d+)?)\.\.(-?\d+(?:\.\d+)?))$/.exec(text) ?? [];
+  const isUnit = from === undefined;
+  if (!type || (isUnit && !type.startsWith('vec')))
+    throw new InputError(`\`${text}\` is not a type and a range, such as \`float 0..1\``);
+  const width = widthOf(type);
+  const [low, high] = isUnit ? [-1, 1] : [Number(from), Number(to)];
+  const choose = (random: () => number) => {
+    if (type === 'int') return String(low + Math.floor(random() * (high - low + 1)));
+    const parts = Array.from({ length: width }, () => low + random() * (high - low));
+    const length = isUnit ? Math.hypot(...parts) : 1;
+    return listOf(
+      type,
+      parts.map((part) => part / length),
+    );
+  };
+  return { type, choose };
+}
+
 /** Reads `float disc(vec2 -1..1, float 0.1..0.9)`. */
 export function parseTrial(result: string, name: string, list: string): Trial {
-  const parameters = list.split(',').map((text) => {
-    const [, type, low, high] = /^(\w+) (-?\d+(?:\.\d+)?)\.\.(-?\d+(?:\.\d+)?)$/.exec(text.trim()) ?? [];
-    if (!type) throw new InputError(`\`${text.trim()}\` is not a type and a range, such as \`float 0..1\``);
-    return { type, width: widthOf(type), low: Number(low), span: Number(high) - Number(low) };
-  });
+  const parameters = list.split(',').map((text) => parseParameter(text.trim()));
   const random = randomNumbers();
-  const argumentFor = ({ type, width, low, span }: (typeof parameters)[number]): string => {
-    if (type === 'int') return String(low + Math.floor(random() * (span + 1)));
-    const parts = Array.from({ length: width }, () => (low + random() * span).toFixed(3));
-    return width === 1 ? parts.join() : `${type}(${parts.join(', ')})`;
-  };
+  const argumentFor = ({ choose }: Parameter) => choose(random);
   return {
     signature: `${result} ${name}(${parameters.map(({ type }) => type).join(', ')})`,
     width: widthOf(result),
@@ -105,13 +129,12 @@ function withHarness(request: Request, lang: Language, harness: Harness, { calls
   };
 }
 
-/** The debugger keeps its latest run by id, and counts its own upwards from 1. */
-let lastRunId = 0;
-
 interface Results {
   language: CourseLanguage;
   /** One for each call. */
   values: number[][];
+  /** Whether the function reads a uniform or a texture, all of which are zero here. */
+  readsInputs: boolean;
 }
 
 async function run(attempt: Attempt, tab: string, trial: Trial): Promise<Results> {
@@ -120,57 +143,60 @@ async function run(attempt: Attempt, tab: string, trial: Trial): Promise<Results
   if (!harness) throw new Unmet('A function can be checked only in WGSL, HLSL and Shadertoy’s GLSL.');
   const { language } = harness;
   const request = withHarness(plain, summary.lang, harness, trial);
-  if ((await attempt.ask('summary', request)).steps.length === 0) {
+  const harnessed = await attempt.ask('summary', request);
+  if (harnessed.steps.length === 0) {
     throw new Unmet(`Keep the function’s name and types: \`${respelled(trial.signature, language)}\`.`);
   }
+  const entry = language === 'wgsl' ? 'marking' : undefined;
   const values: number[][] = [];
   for (const [index, call] of trial.calls.entries()) {
-    const { color, failure } = await attempt.ask('trace', {
-      id: --lastRunId,
-      request,
-      invocation: {
-        entry: language === 'wgsl' ? 'marking' : undefined,
-        size: [CALL_COUNT, 1, 1],
-        at: [index, 0],
-        values: {},
-        buffers: {},
-        varyings: {},
-        textures: [],
-      },
-      texels: new Float32Array(),
-    });
+    const invocation = { entry, size: [CALL_COUNT, 1, 1], at: [index, 0] } satisfies Partial<Invocation>;
+    const { color, failure } = await interpret(attempt.ask, request, invocation);
     if (!color)
       throw new Unmet(`\`${respelled(call, language)}\` gives no result: ${failure ?? 'it discards'}.`);
     values.push(color.slice(0, trial.width));
   }
-  return { language, values };
+  const entryPoint = harnessed.reflection?.entryPoints.find(({ name }) => name === (entry ?? name));
+  return { language, values, readsInputs: Boolean(entryPoint?.bindings.length) };
 }
 
 const solutionsResults = new WeakMap<Trial, Results>();
 
 function written(numbers: number[]): string {
-  const parts = numbers.map((number) => String(Number(number.toPrecision(4))));
+  const parts = numbers.map((number) => String(Number(number.toFixed(4))));
   return parts.length === 1 ? parts.join() : `(${parts.join(', ')})`;
 }
 
-function isClose(own: number, wanted: number): boolean {
-  return Object.is(own, wanted) || Math.abs(own - wanted) <= TOLERANCE * Math.max(1, Math.abs(wanted));
+/** How far a result is from the right one, on the scale of the tolerance. */
+function errorOf(given: number[], wanted: number[]): number {
+  let largest = 0;
+  for (const [lane, right] of wanted.entries()) {
+    const own = given[lane] ?? Number.NaN;
+    if (Object.is(own, right)) continue;
+    const error = Math.abs(own - right) / Math.max(1, Math.abs(right));
+    largest = Math.max(largest, Number.isNaN(error) ? Number.POSITIVE_INFINITY : error);
+  }
+  return largest;
 }
 
-/** Describes the first call whose result is wrong. */
-export async function firstWrongCall(
+const PARAMETERS_ONLY =
+  'Use only the function’s parameters: uniforms and textures are zero while it is tried. ';
+
+/** Describes the call whose result is furthest out, since that shows the mistake best. */
+export async function worstWrongCall(
   own: Attempt,
   solution: Attempt,
   tab: string,
   trial: Trial,
 ): Promise<string | undefined> {
-  const { language, values } = await run(own, tab, trial);
+  const { language, values, readsInputs } = await run(own, tab, trial);
   const right = solutionsResults.get(trial) ?? (await ofSolution(run(solution, tab, trial)));
   solutionsResults.set(trial, right);
-  for (const [index, call] of trial.calls.entries()) {
-    const [given = [], wanted = []] = [values[index], right.values[index]];
-    if (wanted.every((number, lane) => isClose(given[lane] ?? Number.NaN, number))) continue;
-    return `\`${respelled(call, language)}\` gives ${written(given)}, and should give ${written(wanted)}.`;
-  }
-  return undefined;
+  const errors = right.values.map((wanted, index) => errorOf(values[index] ?? [], wanted));
+  const largest = Math.max(...errors);
+  if (largest <= TOLERANCE) return undefined;
+  const worst = errors.indexOf(largest);
+  const call = respelled(trial.calls[worst] ?? '', language);
+  const advice = readsInputs && !right.readsInputs ? PARAMETERS_ONLY : '';
+  return `${advice}\`${call}\` gives ${written(values[worst] ?? [])}, and should give ${written(right.values[worst] ?? [])}.`;
 }

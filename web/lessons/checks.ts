@@ -1,13 +1,14 @@
 // The conditions that say when a task is done. docs/lessons.md lists their forms.
-import { codeIn, tabsOf } from '../project/edit';
-import { type Document, InputError, type Project } from '../project/model';
+import { codeIn } from '../project/edit';
+import { type Document, InputError } from '../project/model';
 import { forVulkan, lastStepInSsa } from '../ui/workspace/steps';
 import type { Attempt } from './attempt';
-import { firstWrongCall, parseTrial } from './calls';
+import { parseTrial, worstWrongCall } from './calls';
 import { FIGURES } from './figures';
 import { countInIr, countInSpirv } from './operations';
 import { comparePictures, type Likeness, USUAL_LIKENESS } from './pictures';
 import { stillOf } from './settings';
+import { hasSameOptions, hasSameSource, type Lines } from './unchanged';
 
 /** Where the student has left the debugger. */
 export interface DebuggerState {
@@ -33,6 +34,8 @@ export interface Check {
   advice?: string;
   needsSolution?: boolean;
   needsDebugger?: boolean;
+  /** Whether it runs the student's code on the GPU. */
+  draws?: boolean;
   /** Set on a check of the picture, beside which the page shows the target. */
   likeness?: Likeness;
 }
@@ -89,6 +92,7 @@ function colorCheck(wanted: number[], pixel?: [number, number]): Check {
       const shown = color.map((part) => part.toFixed(2)).join(', ');
       return `${pixel ? `Pixel ${pixel}` : 'The middle'} is (${shown}), and should be (${wanted.join(', ')}).`;
     },
+    draws: true,
   };
 }
 
@@ -100,20 +104,23 @@ function isWithin(count: number, bound: string): boolean {
   return bound.startsWith('at least') ? count >= limit : count === limit;
 }
 
-/** `subject` and `what` stand before and after the number in a sentence. */
+/** `describe` says what was found, as the start of a sentence. */
 function boundCheck(
   count: (evidence: Evidence) => Promise<number>,
   bound: string,
-  [subject, what]: [string, string],
+  describe: (found: number) => string,
 ): Check {
   return {
     async judge(evidence) {
       const found = await count(evidence);
       if (isWithin(found, bound)) return undefined;
-      return `${subject} has ${found || 'no'} ${what}, and should have ${bound === 'no' ? 'none' : bound}.`;
+      return `${describe(found)} ${bound === 'no' ? 'none' : bound}.`;
     },
   };
 }
+
+const having = (subject: string, what: string) => (found: number) =>
+  `${subject} has ${found || 'no'} ${what}, and should have`;
 
 function irCheck(bound = 'at least 1', operation = '', place?: string, pass?: string): Check {
   const count = async ({ own, start }: Evidence) => {
@@ -123,7 +130,7 @@ function irCheck(bound = 'at least 1', operation = '', place?: string, pass?: st
     return countInIr(await own.ir(start.view.tab, pass), operation, place?.split(' ').at(-1));
   };
   const subject = pass ? `After \`${pass}\`, the IR` : 'The optimized IR';
-  return boundCheck(count, bound, [subject, `\`${operation}\`${place ?? ''}`]);
+  return boundCheck(count, bound, having(subject, `\`${operation}\`${place?.replace(/if$/, '`if`') ?? ''}`));
 }
 
 function spirvCheck(bound = 'at least 1', opcode = ''): Check {
@@ -132,13 +139,17 @@ function spirvCheck(bound = 'at least 1', opcode = ''): Check {
     const listing = await own.ask('disassembly', view.target === 'vulkan' ? forVulkan(request) : request);
     return countInSpirv(listing, opcode);
   };
-  return boundCheck(count, bound, ['The SPIR-V', `\`${opcode}\``]);
+  return boundCheck(count, bound, having('The SPIR-V', `\`${opcode}\``));
 }
 
 function figureCheck(name = '', bound = ''): Check {
   const figure = FIGURES.get(name);
   if (!figure) throw new InputError(`\`${name}\` is no figure`);
-  return boundCheck(({ own, start }) => figure(own, start.view.tab), bound, ['The shader', name]);
+  return boundCheck(
+    ({ own, start }) => figure(own, start.view.tab),
+    bound,
+    (found) => `The number of ${name} is ${found}, and should be`,
+  );
 }
 
 function pictureCheck(tolerance?: string, percent?: string, frames?: string): Check {
@@ -150,6 +161,7 @@ function pictureCheck(tolerance?: string, percent?: string, frames?: string): Ch
   return {
     judge: async ({ own, solution }) => (await comparePictures(own, solution, likeness)).problem,
     needsSolution: true,
+    draws: true,
     likeness,
   };
 }
@@ -157,25 +169,26 @@ function pictureCheck(tolerance?: string, percent?: string, frames?: string): Ch
 function functionCheck(result = '', name = '', parameters = ''): Check {
   const trial = parseTrial(result, name, parameters);
   return {
-    judge: ({ own, solution, start }) => firstWrongCall(own, solution, start.view.tab, trial),
+    judge: ({ own, solution, start }) => worstWrongCall(own, solution, start.view.tab, trial),
     needsSolution: true,
   };
 }
 
-/** Holds while one part of the project is as the step gave it. */
-function unchangedCheck(partOf: (project: Project) => unknown, problem: string): Check {
-  const isSame = (a: Project, b: Project) => JSON.stringify(partOf(a)) === JSON.stringify(partOf(b));
-  return { judge: async ({ own, start }) => (isSame(own.project, start.project) ? undefined : problem) };
-}
+const SAME_OPTIONS: Check = {
+  judge: async ({ own, start }) =>
+    hasSameOptions(own.project, start.project)
+      ? undefined
+      : 'Do it in the source, with the level and the passes as the step had them.',
+};
 
-const SAME_OPTIONS = unchangedCheck(
-  ({ opt, fastMath = false, passes }) => [opt, fastMath, passes.flatMap(({ pipeline }) => pipeline ?? [])],
-  'Do it in the source, with the level and the passes as the step had them.',
-);
-const SAME_SOURCE = unchangedCheck(
-  (project) => tabsOf(project).map(({ code }) => code.replace(/\s+/g, '')),
-  'Leave the source as the step had it.',
-);
+function sourceCheck(first?: string, last = first): Check {
+  const lines = first === last ? `line ${first}` : `lines ${first} to ${last}`;
+  const problem = first
+    ? `Change only ${lines} of the step’s source.`
+    : 'Leave the source as the step had it.';
+  const free: Lines | undefined = first ? [Number(first), Number(last)] : undefined;
+  return { judge: async ({ own, start }) => (hasSameSource(own.project, start, free) ? undefined : problem) };
+}
 
 const COMPILES: Check = {
   judge: async ({ own }) =>
@@ -204,7 +217,7 @@ const FORMS: [string, (...parts: (string | undefined)[]) => Check][] = [
   [String.raw`spirv uses (?:(${BOUND}) )?(\w+)`, spirvCheck],
   [String.raw`figure (.+) is ((?:at most|at least|exactly) \d+)`, figureCheck],
   ['options are unchanged', () => SAME_OPTIONS],
-  ['source is unchanged', () => SAME_SOURCE],
+  [String.raw`source is unchanged(?: but for lines? ([1-9]\d*)(?:-(\d+))?)?`, sourceCheck],
   [
     `(${Object.keys(SUBJECTS).join('|')}) (has|lacks) (.+)`,
     (subject, verb, wanted = '') => textCheck(subject as Subject, verb === 'has', wanted),

@@ -3,6 +3,7 @@ import type { Ask } from '../compiler/service';
 import { type Answer, type AnswerFile, unpackWork } from './answers';
 import { type Course, type LessonFile, lessonOf } from './course';
 import { type Lesson, type Step, tasksOf } from './format';
+import { refuseEndlessLoops } from './interpreting';
 import { mark } from './marking';
 import type { CourseLanguage } from './spelling';
 
@@ -72,6 +73,7 @@ export class ClassMarker {
       const document = unpackWork(step, answer.work);
       const { passes } = document.project;
       code = (passes.find(({ name }) => name === step.document.view.tab) ?? passes[0])?.code;
+      if (step.checks.some(({ draws }) => draws)) await refuseEndlessLoops(this.ask, document.project);
       const { problem } = await mark(this.ask, step, { document, debugger: answer.debugger });
       if (problem) return { outcome: 'wrong', problem, code };
       return { outcome: answer.sawSolution ? 'shown' : 'done', code };

@@ -64,8 +64,15 @@ export async function lessonOf(course: Course, file: LessonFile, language?: Cour
 /** Finds a fault now, and not in the middle of a class. */
 async function checked(course: Course): Promise<Course> {
   if (course.lessons.length === 0) throw new InputError('The course lists no lessons.');
+  const fileWith = new Map<string, string>();
   for (const file of course.lessons) {
-    const { languages } = await lessonOf(course, file);
+    const { title, languages } = await lessonOf(course, file);
+    if (fileWith.has(title)) {
+      throw new InputError(
+        `${fileWith.get(title)}.md and ${file.name}.md are both called “${title}”. Answers are kept by the title, so change one.`,
+      );
+    }
+    fileWith.set(title, file.name);
     for (const language of languages.slice(1)) await lessonOf(course, file, language);
   }
   return course;

@@ -29,6 +29,8 @@ test.each([
   [block('check', 'figure weight is at most 3'), '`weight` is no figure'],
   [block('check', 'function float f(float)'), '`float` is not a type and a range'],
   [block('check', 'function mat2 f(float 0..1)'), 'a checked function takes and gives only'],
+  [block('check', 'function float f(float unit)'), '`float unit` is not a type and a range'],
+  [block('glsl source buffer a', 'x'), '`buffer a` is no tab'],
   [block('view', 'channel: 7 clouds'), '`7 clouds` is no value for `channel`'],
   [block('view', 'channel: 0 kittens'), '`0 kittens` is no value for `channel`'],
   [block('view', 'constructor: 1'), 'is no setting'],
@@ -38,6 +40,13 @@ test.each([
 ])('%j is refused with its step', async (body, message) => {
   await expect(parseLesson(lesson(body))).rejects.toThrow(message);
   await expect(parseLesson(lesson(body))).rejects.toThrow('In the step “S”');
+});
+
+test('no-break spaces are read as spaces', async () => {
+  const text = lesson(block('check', 'ir uses sin'));
+  const [step] = (await parseLesson(text.replaceAll(' ', '\u00a0'))).steps;
+  expect(step).toMatchObject({ title: 'S', document: (await parseLesson(text)).steps[0].document });
+  expect(step.checks).toHaveLength(1);
 });
 
 test('code, solutions and prose follow the language', async () => {
@@ -85,4 +94,7 @@ test('files make a course in the order of its list, or else of their names', asy
     'The course lists 2.md. Open that file together with it.',
   );
   await expect(names([...files, new File(['Words'], '3.md')])).rejects.toThrow('3.md: A lesson needs');
+  await expect(names([...files, new File([lesson('', 'Two')], '3.md')])).rejects.toThrow(
+    '2.md and 3.md are both called “Two”',
+  );
 });

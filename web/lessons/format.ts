@@ -54,6 +54,14 @@ function languagesOf(tokens: Token[]): CourseLanguage[] {
   return [...new Set(sources.flatMap(([word]) => asCourseLanguage(word) ?? []))];
 }
 
+/** The first release allowed any words after `source`, so only those that look like a misspelt tab are refused. */
+function tabCalled(words: string): Pass['name'] {
+  const tab = PASS_NAMES.find((name) => name === words);
+  if (!tab && /^(buffer|compute|cube|vertex|common)/i.test(words))
+    fail(`\`${words}\` is no tab. Tabs have names such as \`Buffer A\`, \`Vertex\` and \`Compute A\``);
+  return tab ?? 'Image';
+}
+
 async function linked(text: string): Promise<Document> {
   const link = await decodeLink(text.trim().replace(/^[^#]*#/, ''));
   return link?.kind === 'document' ? link.document : fail('the link holds no project');
@@ -100,7 +108,7 @@ class Blocks {
     const isForOthers = this.code && asCourseLanguage(kind) && kind !== this.code;
     const inner = () => respell(tokensOf(text), this.chosen);
     if (role === 'source') {
-      const tab = PASS_NAMES.find((name) => name === rest.join(' ')) ?? 'Image';
+      const tab = tabCalled(rest.join(' '));
       if (!isForOthers) this.tabs.set(tab, `${text}\n`);
     } else if (role === 'solution') {
       if (!isForOthers) this.diffs.push(text);

@@ -31,8 +31,9 @@ const FORMULAS: TokenizerExtension[] = [
 
 const markdown = new Marked({ extensions: FORMULAS });
 
+/** A no-break space is easily typed after a `#`, and the line would then be no heading. */
 export function tokensOf(text: string): Token[] {
-  return markdown.lexer(text.replace(/^\ufeff/, ''));
+  return markdown.lexer(text.replace(/^\ufeff/, '').replaceAll('\u00a0', ' '));
 }
 
 /** Visits each token, however deep it is in lists, tables and emphasis. */

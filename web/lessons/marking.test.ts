@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { askDirectly } from '../compiler/service';
 import { setCode } from '../project/edit';
-import { parseAnswerFile } from './answers';
+import { answerFileText, packWork, parseAnswerFile } from './answers';
+import { parseTrial } from './calls';
 import { ClassMarker } from './class';
 import { courseOf } from './course';
 import { parseLesson } from './format';
@@ -36,6 +37,20 @@ test.each([
   [body('return x + x;'), TWICE, undefined],
   [body('return x * x;'), TWICE, '`twice(3.000)` gives 9, and should give 6.'],
   [body('return sqrt(-x);'), TWICE, '`twice(3.000)` gives NaN, and should give 6.'],
+  [body('return 2.0 * x + iTime;'), TWICE, undefined],
+  [body('return 2.0 * iTime;'), TWICE, expect.stringMatching(/^Use only the function’s parameters/)],
+  [
+    body('return x > 0.9 ? 9.0 : x;'),
+    'function float twice(float 0..1)',
+    expect.stringContaining('gives 9,'),
+  ],
+  [`// Mine.\n${body('return x; /* still */')}`, 'source is unchanged', undefined],
+  [body('float y = x;\nreturn y;'), 'source is unchanged but for line 1', undefined],
+  [
+    body('return -x;'),
+    'source is unchanged but for lines 2-3',
+    'Change only lines 2 to 3 of the step’s source.',
+  ],
   [body('return y;'), TWICE, expect.stringMatching(/^The code does not compile: line 1: /)],
   [body('return x;').replaceAll('twice', 'other'), TWICE, expect.stringContaining('`float twice(float)`')],
   [
@@ -74,3 +89,26 @@ test('a file of answers in version 1 is marked afresh', async () => {
   file.answers[0].work = { shaderscope: 2 };
   expect(await marker.mark(file, task)).toMatchObject({ outcome: 'unmarked' });
 });
+
+test('a direction has length 1', () => {
+  for (const call of parseTrial('float', 'f', 'vec3 unit').calls) {
+    expect(Math.hypot(...call.match(/-?\d\.\d+/g).map(Number))).toBeCloseTo(1, 2);
+  }
+});
+
+// Here there is no GPU, so an answer that reached one would get another message.
+test('a loop that never ends is not given to the teacher’s GPU', async () => {
+  const course = courseOf(new Map([['trials.md', lessonWith('picture matches')]]), {});
+  const [step] = (await parseLesson(course.lessons[0].text)).steps;
+  const endless = body('for (int i = 0; i < 5;) x += 1.0; return x;');
+  const work = packWork(step, {
+    ...step.document,
+    project: setCode(step.document.project, 'Image', endless),
+  });
+  const file = parseAnswerFile(answerFileText('Bo', 'Trials', [{ lesson: 'Trials', step: 'Twice', work }]));
+  const marker = new ClassMarker(askDirectly, course);
+  expect(await marker.mark(file, (await marker.tasks())[0])).toMatchObject({
+    outcome: 'unmarked',
+    problem: expect.stringContaining('line 1: this loop has not ended'),
+  });
+}, 120_000);

@@ -16,8 +16,8 @@ export const USUAL_LIKENESS: Likeness = { tolerance: 0.03, share: 0.995, frames:
 /** The second and the third each differ from the first in one way, so that a failure has one cause. */
 const TAKES = [
   { width: 160, height: 90, time: 1.3, advice: '' },
-  { width: 54, height: 72, time: 1.3, advice: 'It matches in a wide picture, but not in a tall one. ' },
-  { width: 80, height: 45, time: 4.7, advice: 'It matches at first, but not later and smaller. ' },
+  { width: 54, height: 72, time: 1.3, advice: 'It passes in a wide picture, but not in a tall one. ' },
+  { width: 80, height: 45, time: 4.7, advice: 'It passes at first, but not later and smaller. ' },
 ];
 /** Low, so that things move far in a few frames. */
 const FRAMES_A_SECOND = 10;
@@ -32,36 +32,48 @@ export interface Comparison {
   problem?: string;
 }
 
-const CHANNELS = ['red', 'green', 'blue'];
+/** The ninths of a picture, row by row from the top. */
+const PLACES = [
+  ['At the upper left', 'At the top', 'At the upper right'],
+  ['On the left', 'Near the middle', 'On the right'],
+  ['At the lower left', 'At the bottom', 'At the lower right'],
+];
 
-/** Names the way in which the pixels that differ do so, from the sum of their errors in each channel. */
-function tendency(errors: number[], total: number): string {
-  const worst = errors.reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a));
-  if (Math.abs(worst) < total / 2) return '';
-  if (errors.every((error) => error / worst > 0.5))
-    return worst > 0 ? ' Yours is too light.' : ' Yours is too dark.';
-  return ` Yours has too ${worst > 0 ? 'much' : 'little'} ${CHANNELS[errors.indexOf(worst)]}.`;
+function colorOf({ data }: ImageData, pixel: number): number[] {
+  return [...data.subarray(4 * pixel, 4 * pixel + 3)];
+}
+
+function written(color: number[]): string {
+  return `(${color.map((part) => Number((part / 255).toFixed(2))).join(', ')})`;
+}
+
+/** One pixel is something that a student can work out by hand, and it is true of a wrong shape and a wrong colour alike. */
+function example(target: ImageData, own: ImageData, pixel: number): string {
+  const { width, height } = target;
+  const row = Math.floor((3 * pixel) / (width * height));
+  const column = Math.floor((3 * (pixel % width)) / width);
+  const [given, wanted] = [written(colorOf(own, pixel)), written(colorOf(target, pixel))];
+  return `${PLACES[row]?.[column]}, yours is ${given} and the target is ${wanted}.`;
 }
 
 function compare(target: ImageData, own: ImageData, likeness: Likeness): Omit<Comparison, 'time'> {
   const difference = new ImageData(target.width, target.height);
-  const errors = [0, 0, 0];
-  let [differing, total] = [0, 0];
-  for (let at = 0; at < target.data.length; at += 4) {
-    const gaps = CHANNELS.map(
-      (_, channel) => (own.data[at + channel] ?? 0) - (target.data[at + channel] ?? 0),
+  const pixelCount = target.width * target.height;
+  let differing = 0;
+  let worst = { pixel: 0, gap: 0 };
+  for (let pixel = 0; pixel < pixelCount; pixel++) {
+    const wanted = colorOf(target, pixel);
+    const gap = Math.max(
+      ...colorOf(own, pixel).map((part, channel) => Math.abs(part - (wanted[channel] ?? 0))),
     );
-    const widest = Math.max(...gaps.map(Math.abs));
-    const differs = widest > 255 * likeness.tolerance;
-    difference.data.set(differs ? [255, 70 + widest, 90, 255] : [16, 18, 28, 255], at);
-    if (!differs) continue;
-    differing++;
-    total += widest;
-    for (const [channel, gap] of gaps.entries()) errors[channel] = (errors[channel] ?? 0) + gap;
+    const differs = gap > 255 * likeness.tolerance;
+    difference.data.set(differs ? [255, 70 + gap, 90, 255] : [16, 18, 28, 255], 4 * pixel);
+    if (differs) differing++;
+    if (gap > worst.gap) worst = { pixel, gap };
   }
-  const share = differing / (target.width * target.height);
+  const share = differing / pixelCount;
   if (share <= 1 - likeness.share) return { target, own, difference };
-  const problem = `${Math.ceil(100 * share)}% of the pixels differ from the target.${tendency(errors, total)}`;
+  const problem = `${Math.ceil(100 * share)}% of the pixels differ from the target. ${example(target, own, worst.pixel)}`;
   return { target, own, difference, problem };
 }
 
