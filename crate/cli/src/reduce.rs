@@ -208,7 +208,11 @@ fn stop(child: &mut Child) -> io::Result<()> {
 }
 
 fn cannot_run(error: io::Error) -> String {
-    format!("cannot run the command with `sh`: {error}")
+    let mut message = format!("cannot run the command with `sh`: {error}");
+    if error.kind() == io::ErrorKind::NotFound {
+        message += "\n`sh` must be on PATH. On Windows, run this in Git Bash or WSL.";
+    }
+    message
 }
 
 /// Puts `"$1"` in place of `{}` and of the input's path, or else at the end.

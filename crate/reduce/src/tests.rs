@@ -78,6 +78,36 @@ fn each_kind_of_edit_offers_what_it_is_for() {
             "void f() { c; float a = (b) + ((b) * 2.); }",
         ),
         (
+            "forwarding stores",
+            Glsl,
+            "void f() { p.a = b * 2.; c = p.a + p.b; }",
+            "void f() { c = (b * 2.) + p.b; }",
+        ),
+        (
+            "unwrapping structs",
+            Glsl,
+            "struct S { vec2 a; }; S f(S s) { return S(s.a + s.a.x); }",
+            "vec2 f(vec2 s) { return (s + s.x); }",
+        ),
+        (
+            "unwrapping structs",
+            Wgsl,
+            "struct S { a: vec2<f32>, } fn f(s: S) -> S { return S(s.a); }",
+            "fn f(s: vec2<f32>) -> vec2<f32> { return (s); }",
+        ),
+        (
+            "simplifying expressions",
+            Glsl,
+            "void f() { float a, b = 1.; }",
+            "void f() { float b = 1.; }",
+        ),
+        (
+            "simplifying expressions",
+            Glsl,
+            "void f() { (p).a = b; }",
+            "void f() { p.a = b; }",
+        ),
+        (
             "replacing initializers",
             Glsl,
             "const vec2 a = b * c + d;",

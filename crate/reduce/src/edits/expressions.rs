@@ -65,7 +65,11 @@ fn visit_list(code: &Code, run: Run, depth: usize, edits: &mut Vec<Edit>) {
         }
     }
     let items = code.split_at_commas(run);
-    if items.len() > 1 {
+    if let [first, second, ..] = &items[..] {
+        // The first of several variables goes without their type: `float a, b;` to `float b;`.
+        if let Some(name) = structure::declared_name(code, first.clone()) {
+            edits.push(vec![replace(code, name..second.start, "")]);
+        }
         for removal in remove_each(code, &items) {
             edits.push(vec![removal]);
         }
@@ -110,7 +114,7 @@ fn visit_term(code: &Code, term: Run, is_value: bool, depth: usize, edits: &mut 
                 let whole = if is_call { at - 1 } else { at }..code.skip(at);
                 for argument in code.split_at_commas(code.inside(at)) {
                     let argument = code.written(argument);
-                    if is_value && code.at(at) == "(" {
+                    if code.at(at) == "(" && (is_value || !is_call) {
                         edits.push(vec![replace(code, whole.clone(), format!("({argument})"))]);
                         edits.push(vec![replace(code, whole.clone(), argument)]);
                     }

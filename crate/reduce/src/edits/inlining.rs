@@ -5,8 +5,12 @@ use crate::Syntax;
 use crate::code::{Class, Code, Run};
 use crate::structure::{self, Function, Statement, declared_name};
 
-/// A line saved is not worth an expression that nobody can read.
-const MOST_COPIED_TOKENS: usize = 24;
+/// A line saved is not worth an expression that nobody can read. The edit removes a statement, and
+/// puts its `value` in each of the other places.
+fn is_readable(edit: &Edit, value: Run) -> bool {
+    const MOST_COPIED_TOKENS: usize = 24;
+    edit.len().saturating_sub(2) * value.len() <= MOST_COPIED_TOKENS
+}
 
 /// The text of a run, with each of these names replaced. The first entry for a name counts.
 pub(super) fn substituted(code: &Code, run: Run, names: &[(&str, String)]) -> String {
@@ -40,8 +44,7 @@ pub fn variables(code: &Code) -> Vec<Edit> {
         for at in code.uses_of(code.at(name), run.end..scope_end) {
             edit.push(replace(code, at..at + 1, &value));
         }
-        let copies = edit.len().saturating_sub(2);
-        if copies * (run.end - equals) <= MOST_COPIED_TOKENS {
+        if is_readable(&edit, equals..run.end) {
             edits.push(edit);
         }
     }
@@ -79,6 +82,34 @@ pub fn assignments(code: &Code) -> Vec<Edit> {
             replace(code, run, ""),
             replace(code, assignment.run.clone(), format!("{head} = {value};")),
         ]);
+    }
+    edits
+}
+
+/// `p.a = x; … p.a …` becomes `… (x) …`, whatever is on the left of the `=`.
+pub fn stores(code: &Code) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    let statements = structure::statements(code);
+    for (index, statement) in statements.iter().enumerate() {
+        let run = statement.run.clone();
+        let equals = code.outermost(run.clone()).find(|&at| code.at(at) == "=");
+        let is_store = statement.bodies.is_empty() && statement.variable(code).is_none();
+        let Some(equals) = equals.filter(|&equals| is_store && equals > run.start) else {
+            continue;
+        };
+        let length = equals - run.start;
+        let value = format!("({})", code.written(equals + 1..run.end - 1));
+        let mut edit = vec![replace(code, run.clone(), "")];
+        let scope = run.end..structure::scope_end(code, &statements, index);
+        for at in code.uses_of(code.at(run.start), scope) {
+            let is_same = (0..length).all(|step| code.at(at + step) == code.at(run.start + step));
+            if is_same && code.at(at + length) != "=" {
+                edit.push(replace(code, at..at + length, &value));
+            }
+        }
+        if edit.len() > 1 && is_readable(&edit, equals..run.end) {
+            edits.push(edit);
+        }
     }
     edits
 }

@@ -5,6 +5,7 @@ mod expressions;
 mod inlining;
 mod layout;
 mod removals;
+mod structs;
 
 use crate::Syntax;
 use crate::code::{Code, Run};
@@ -123,6 +124,8 @@ const FOR_TOKENS: &[Kind] = &[
     singly("removing parameters and members", removals::parameters),
     later(singly("simplifying expressions", expressions::simpler)),
     later(singly("merging assignments", inlining::assignments)),
+    singly("forwarding stores", inlining::stores),
+    singly("unwrapping structs", structs::with_one_member),
     singly("inlining variables", inlining::variables),
     singly("inlining functions", inlining::functions),
     later(LINES),
