@@ -205,6 +205,28 @@ open('a.sksl')
 same(only_error('nothing').lnum, 1)
 same(place(ask('definition', 'gain, at')), 'a.sksl:1')
 
+-- The compiler blanks a non-breaking space, which must not move a column in a file that is not open.
+write('gain.glsl', 'const float gain = 2.0;')
+write('pasted.frag', '#version 450\n#include "gain.glsl"\nvoid main() {\u{a0}float\u{a0}x = gain; }')
+open('gain.glsl')
+rename('gain', 'boost')
+has(text_of('pasted.frag'), 'x = boost; }')
+
+write('fade.glsl', 'vec4 transition(vec2 uv) { return mix(getFromColor(uv), getToColor(uv), progress); }')
+open('fade.glsl')
+has(ask('hover', 'progress').contents.value, 'gl-transitions: ')
+
+vim.filetype.add({ extension = { ir = 'glsl', spvasm = 'glsl' } })
+write('a.ir', 'fn f(%x: float) -> float {\n  %y: float = sin %z\n  return %y\n}')
+open('a.ir')
+same(only_error('%z').lnum, 1)
+vim.fn.setline(2, '  %y: float = sin %x')
+only_error()
+same(hints(), {})
+write('a.spvasm', 'OpCapability Shader\nOpNonsense')
+open('a.spvasm')
+same(only_error('OpNonsense').lnum, 1)
+
 same(try('unheardOf').err.code, -32601)
 local status
 vim.api.nvim_create_autocmd('LspDetach', { callback = function() status = 'stopped' end })

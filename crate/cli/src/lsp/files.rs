@@ -247,7 +247,7 @@ impl Files {
         for name in names {
             let text = self.text(&name).unwrap_or_default();
             let directives = text
-                .lines()
+                .split(['\n', '\r'])
                 .filter_map(|line| line.trim_start().strip_prefix('#'));
             let includes = directives.filter(|words| words.trim_start().starts_with("include"));
             let paths = includes.filter_map(|words| words.split(['"', '<', '>']).nth(1));

@@ -6,6 +6,7 @@ use super::unit::Unit;
 use super::{respond, words};
 use gen_lsp_types as lsp;
 use lsp_server::{ErrorCode, Request, Response};
+use shaderscope::Language;
 use shaderscope::internal::Goal;
 use shaderscope::internal::ir::Id;
 use std::collections::VecDeque;
@@ -60,7 +61,9 @@ fn work(receiver: &Receiver<(Request, Files)>, send: impl Fn(Response) -> bool) 
 fn costs(files: &Files, name: &str, range: lsp::Range) -> Result<Vec<lsp::InlayHint>, String> {
     let unit = Unit::new(files, &files.root_of(name), Goal::Optimized)?;
     let mut hints = Vec::new();
-    let Some(file) = unit.file(name) else {
+    // Where each line is one instruction, its cost is no news.
+    let is_listing = matches!(unit.compilation.lang(), Language::Ir | Language::Spirv);
+    let Some(file) = unit.file(name).filter(|_| !is_listing) else {
         return Ok(hints);
     };
     for cost in unit.compilation.costs() {

@@ -199,7 +199,8 @@ impl Server {
     }
 }
 
-const NOT_YOURS: &str = "only a name that your own files declare can be renamed";
+const NOT_YOURS: &str =
+    "only a name that your own files declare in a shading language can be renamed";
 
 fn symbol(unit: &Unit, declaration: Declaration) -> lsp::DocumentSymbol {
     use lsp::SymbolKind::{Constant, Field, Function, Struct, Variable};

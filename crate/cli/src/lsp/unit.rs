@@ -44,12 +44,12 @@ impl Unit {
         let mut texts = Sources::default();
         let mut uris = Vec::new();
         for (_, file) in compilation.sources().iter() {
-            let open = files.open.get(&file.name);
-            texts.add(
-                &file.name,
-                open.map_or(&file.text, |open| &open.text).clone(),
-            );
-            uris.push(files.uri_of(&file.name));
+            let uri = files.uri_of(&file.name);
+            match uri {
+                Some(_) => texts.add(&file.name, files.text(&file.name)?),
+                None => texts.add(&file.name, file.text.clone()),
+            };
+            uris.push(uri);
         }
         Ok(Self {
             compilation,

@@ -1,7 +1,7 @@
 //! The editor's question: what names mean at a place in the source.
 
 use super::Compilation;
-use crate::diagnostic::{Location, Locator};
+use crate::diagnostic::Locator;
 use crate::report::Meaning;
 use shaderscope_ir::FileId;
 use shaderscope_tree::assist::{self, Question};
@@ -30,16 +30,7 @@ impl Compilation {
             help: meaning.help,
             definition: locator.location(meaning.definition),
         };
-        let mut meanings: Vec<Meaning> = found.into_iter().map(located).collect();
-        if let Some(adapted) = self.adapted() {
-            let is_hosts = |place: &Location| place.file.starts_with(adapted.convention.label);
-            for meaning in &mut meanings {
-                // The user cannot open the host's own files.
-                let is_declared_by_host = meaning.definition.take_if(|at| is_hosts(at)).is_some();
-                adapted.explain(meaning, is_declared_by_host);
-            }
-        }
-        meanings
+        found.into_iter().map(located).collect()
     }
 
     /// As [`Self::meanings`], with places in bytes.
@@ -55,7 +46,7 @@ impl Compilation {
             offset,
             only,
         };
-        match (&mut self.analysis, &mut self.wgsl_analysis) {
+        let mut meanings = match (&mut self.analysis, &mut self.wgsl_analysis) {
             (Some(glsl), _) => glsl.meanings(question),
             (_, Some(wgsl)) if cfg!(feature = "complete") => wgsl.meanings(question),
             #[cfg(feature = "complete")]
@@ -64,6 +55,12 @@ impl Compilation {
                 analysis.flat_map(|hlsl| hlsl.meanings(question)).collect()
             }
             _ => Vec::new(),
+        };
+        if let Some(adapted) = self.adapted() {
+            for meaning in &mut meanings {
+                adapted.explain(meaning, &self.sources);
+            }
         }
+        meanings
     }
 }

@@ -4,9 +4,9 @@ use super::code::is_name;
 use super::feeds::Feed;
 use super::hosting::PICTURES;
 use super::{Code, Convention, Hosting};
-use crate::report::Meaning;
 use crate::{Binding, Language};
-use shaderscope_ir::{Diagnostic, FileId, Span};
+use shaderscope_ir::{Diagnostic, FileId, Sources, Span};
+use shaderscope_tree::assist::Meaning;
 
 /// The words that desktop GLSL keeps for itself, and that people choose as names all the same.
 #[rustfmt::skip]
@@ -138,11 +138,18 @@ impl Adapted {
     }
 
     /// Adds the host's own account of a name. One of the user's may only share its spelling, as a local `uv` does.
-    pub fn explain(&self, meaning: &mut Meaning, is_declared_by_host: bool) {
-        let line = meaning.definition.as_ref().map(|place| place.start.line);
-        let is_meant = match line {
-            Some(line) => self.interface.contains(&(meaning.name.clone(), line)),
-            None => is_declared_by_host || meaning.kind == "variable",
+    pub fn explain(&self, meaning: &mut Meaning, sources: &Sources) {
+        let is_meant = match meaning.definition.file.map(|file| &sources[file]) {
+            None => meaning.kind == "variable",
+            Some(file) if file.name.starts_with(self.convention.label) => {
+                // The user cannot open the host's own files.
+                meaning.definition = Span::NOWHERE;
+                true
+            }
+            Some(file) => {
+                let line = file.line(meaning.definition.start);
+                self.interface.contains(&(meaning.name.clone(), line))
+            }
         };
         if is_meant && let Some(help) = self.convention.help_for(&meaning.name) {
             meaning.help = Some(help);
