@@ -486,6 +486,19 @@ void main() {
 }
 
 #[test]
+fn stats_count_the_root_in_a_length_and_each_product_of_two_matrices() {
+    let source = "#version 450
+layout(binding = 0) buffer Data { mat3 turn; vec3 place; float size; };
+void main() { size = length((turn * turn) * place); }";
+    let folder = Folder::with(&[("a.comp", source.as_bytes())]);
+    let printed = folder.stdout("compile a.comp -O0 --emit stats");
+    let stats: Value = serde_json::from_str(&printed).unwrap();
+    assert_eq!(stats["instructions"]["transcendental"], 1);
+    assert_eq!(stats["scalarOperations"]["transcendental"], 1);
+    assert_eq!(stats["scalarOperations"]["arithmetic"], 27 + 9 + 3);
+}
+
+#[test]
 #[cfg(unix)]
 fn reduce_keeps_what_the_command_needs_in_each_language() {
     let glsl = "\u{feff}#version 450\r\n#include \"lib/wave.glsl\"\r\nlayout(location = 0) out vec4 color;\r\n\

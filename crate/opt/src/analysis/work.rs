@@ -1,7 +1,7 @@
 //! What kinds of work a module holds, and which of it need not be done for each pixel.
 
 use super::Divergence;
-use shaderscope_ir::{Effect, Inst, Module, Op, Region, SideTable, Value};
+use shaderscope_ir::{Effect, Inst, Module, Op, Region, Shape, SideTable, Value};
 
 /// The part of a GPU that an instruction keeps busy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ impl Work {
             _ if !data.results.iter().all(gives_data) => return None,
             _ if takes_image => Self::Texture,
             _ if takes_pointer || row.effect == Effect::Write => Self::Memory,
-            Op::Sqrt => Self::Transcendental,
+            op if op == Op::Sqrt || takes_one_root(op) => Self::Transcendental,
             Op::Fma => Self::Arithmetic,
             // The operation table marks what GPUs only approximate.
             _ if row.evaluator.is_some() && !row.exact => Self::Transcendental,
@@ -40,13 +40,30 @@ impl Work {
         })
     }
 
-    /// How many scalars the instruction works on: a GPU takes the `sin` of a `vec3` in three steps.
-    pub fn width(module: &Module, inst: Inst) -> usize {
+    /// The steps on single scalars that an instruction of this kind takes: the `sin` of a `vec3` is
+    /// three, and its `length` is three of arithmetic and one root.
+    pub fn steps(self, module: &Module, inst: Inst) -> Vec<(Self, usize)> {
         let data = &module[inst];
         let values = data.operands.iter().chain(&data.results);
-        let shapes = values.filter_map(|&value| module.ty(value).shape());
-        shapes.map(|shape| shape.components()).max().unwrap_or(1)
+        let shapes: Vec<Shape> = values
+            .filter_map(|&value| module.ty(value).shape())
+            .collect();
+        let widest = shapes.iter().map(|shape| shape.components()).max();
+        let width = widest.unwrap_or(1);
+        match (self, data.op, &shapes[..]) {
+            (Self::Texture | Self::Memory | Self::Branch, ..) => vec![(self, 1)],
+            (_, op, _) if takes_one_root(op) => vec![(Self::Arithmetic, width), (self, 1)],
+            // Each scalar of the product sums over a column of the right side.
+            (_, Op::MatrixProduct, [_, right, product]) => {
+                vec![(self, product.components() * usize::from(right.rows))]
+            }
+            _ => vec![(self, width)],
+        }
     }
+}
+
+fn takes_one_root(op: Op) -> bool {
+    matches!(op, Op::Length | Op::Distance | Op::Normalize | Op::Refract)
 }
 
 /// The computations that give every invocation the same result, so that the host could do them

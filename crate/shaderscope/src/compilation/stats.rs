@@ -35,12 +35,10 @@ impl Compilation {
             let Some(work) = Work::of(module, inst) else {
                 continue;
             };
-            let lanes = match work {
-                Work::Arithmetic | Work::Transcendental => Work::width(module, inst),
-                _ => 1,
-            };
             *count_of(&mut stats.instructions, work) += 1;
-            *count_of(&mut stats.scalar_operations, work) += lanes as u32;
+            for (work, steps) in work.steps(module, inst) {
+                *count_of(&mut stats.scalar_operations, work) += steps as u32;
+            }
         }
         if let Some(peak) = Pressure::of(module).peak {
             stats.peak_live_scalars = peak.scalars as u32;
