@@ -97,6 +97,7 @@ export function Stepper({ workspace, run, isOutdated }: StepperProps): JSX.Eleme
   const stack = useMemo(() => timeline.stack(stop), [timeline, stop]);
   const activation = (stack[level] ?? stack[0]) as Activation;
   const marks = useMarks(workspace, run, activation);
+  const language = listing ? 'ir' : workspace.language.value;
   const shown = useMemo(
     (): Shown | undefined => listing && { ...listing, language: 'ir', sources },
     [listing],
@@ -164,13 +165,20 @@ export function Stepper({ workspace, run, isOutdated }: StepperProps): JSX.Eleme
         <div class="lists">
           <Variables
             run={run}
+            language={language}
             activation={activation}
             earlierWrites={timeline.at(Math.max(0, stop - 1)).writes}
             onGo={go}
           />
           <div>
             <CallStack run={run} stack={stack} chosen={activation} onChoose={setLevel} />
-            <Watches workspace={workspace} run={run} stop={stop} activation={activation} />
+            <Watches
+              workspace={workspace}
+              language={language}
+              run={run}
+              stop={stop}
+              activation={activation}
+            />
             <Breakpoints workspace={workspace} run={run} />
           </div>
         </div>

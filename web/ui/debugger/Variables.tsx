@@ -1,17 +1,22 @@
 // The variables that can be seen from a place in the run. Choosing one plots it.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import type { Language } from '../../compiler/types';
 import { Plot } from './Plot';
 import type { Run } from './run';
 import type { Activation, Variable } from './timeline';
+import { typeNameIn } from './type-names';
 import { type Value, valueText } from './values';
 
 /** An inlined function has thousands of values, and the latest are those that matter. */
 const MOST_IR_VALUES = 40;
 
-function ValueCell({ value }: { value: Value }): JSX.Element {
+function ValueCell({ value, language }: { value: Value; language?: Language }): JSX.Element {
   return (
-    <td class={value.numbers.every(Number.isFinite) ? undefined : 'error'} title={value.type.name}>
+    <td
+      class={value.numbers.every(Number.isFinite) ? undefined : 'error'}
+      title={typeNameIn(language, value.type.name)}
+    >
       {valueText(value)}
     </td>
   );
@@ -19,13 +24,15 @@ function ValueCell({ value }: { value: Value }): JSX.Element {
 
 interface VariablesProps {
   run: Run;
+  /** The one in which to name types. */
+  language?: Language;
   activation: Activation;
   /** How many writes the run had made at the previous stop. Variables written since then are marked. */
   earlierWrites: number;
   onGo(stop: number): void;
 }
 
-export function Variables({ run, activation, earlierWrites, onGo }: VariablesProps): JSX.Element {
+export function Variables({ run, language, activation, earlierWrites, onGo }: VariablesProps): JSX.Element {
   const { timeline, captured } = run;
   const [plotted, setPlotted] = useState<number | undefined>(undefined);
   const all = timeline.variables(activation);
@@ -46,7 +53,7 @@ export function Variables({ run, activation, earlierWrites, onGo }: VariablesPro
           {variable.name}
         </button>
       </th>
-      <ValueCell value={timeline.value(variable)} />
+      <ValueCell language={language} value={timeline.value(variable)} />
     </tr>,
     variable.id === plotted && (
       <tr key="plot">
@@ -71,7 +78,7 @@ export function Variables({ run, activation, earlierWrites, onGo }: VariablesPro
             {[...captured.uniforms].map(([name, value]) => (
               <tr key={name}>
                 <th scope="row">{name}</th>
-                <ValueCell value={value} />
+                <ValueCell language={language} value={value} />
               </tr>
             ))}
           </tbody>

@@ -1,14 +1,18 @@
 // The watches: expressions whose values follow the run.
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Language } from '../../compiler/types';
 import { IconButton } from '../widgets/Icon';
 import { Prose } from '../widgets/Prose';
 import type { Workspace } from '../workspace/workspace';
 import { evaluate, type Finding, type Run } from './run';
 import type { Activation } from './timeline';
+import { typeNameIn } from './type-names';
 import { valueText } from './values';
 
 interface WatchesProps {
+  /** The one in which to name types. */
+  language?: Language;
   workspace: Workspace;
   run: Run;
   stop: number;
@@ -39,9 +43,10 @@ function useFindings({ workspace, run, stop, activation }: WatchesProps): Findin
   return findings;
 }
 
-function Found({ finding }: { finding: Finding | undefined }): JSX.Element {
+function Found({ finding, language }: { finding?: Finding; language?: Language }): JSX.Element {
   if (!finding) return <small>…</small>;
-  if ('value' in finding) return <code title={finding.value.type.name}>{valueText(finding.value)}</code>;
+  if ('value' in finding)
+    return <code title={typeNameIn(language, finding.value.type.name)}>{valueText(finding.value)}</code>;
   return (
     <small>
       <Prose text={finding.problem} />
@@ -50,7 +55,7 @@ function Found({ finding }: { finding: Finding | undefined }): JSX.Element {
 }
 
 export function Watches(props: WatchesProps): JSX.Element {
-  const { workspace, activation } = props;
+  const { workspace, language, activation } = props;
   const { watches = [] } = workspace.view.value;
   const findings = useFindings(props);
   const add = (input: HTMLInputElement) => {
@@ -65,7 +70,7 @@ export function Watches(props: WatchesProps): JSX.Element {
           <li key={text} aria-busy={findings.get(text)?.activation !== activation}>
             <span>
               <code>{text} = </code>
-              <Found finding={findings.get(text)?.finding} />
+              <Found language={language} finding={findings.get(text)?.finding} />
             </span>
             <IconButton
               icon="close"
