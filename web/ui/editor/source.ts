@@ -174,6 +174,16 @@ export class SourceEditor {
   #onUpdate(tab: string, update: ViewUpdate): void {
     const { docChanged, selectionSet, state } = update;
     const { workspace } = this;
+    // An edit is saved with the view, so this comes first.
+    if (docChanged || selectionSet) {
+      const { from, to } = state.selection.main;
+      const lines: [number, number] = [
+        state.doc.lineAt(from).number,
+        state.doc.lineAt(Math.max(from, to - 1)).number,
+      ];
+      const highlight = docChanged ? undefined : lines;
+      if (String(highlight) !== String(workspace.view.peek().highlight)) workspace.look({ highlight });
+    }
     if (docChanged) {
       const code = state.doc.toString();
       const before = workspace.project.peek();
@@ -186,15 +196,6 @@ export class SourceEditor {
           .then(({ reconsiderLanguage }) => reconsiderLanguage(workspace))
           .catch(reportFailure);
       }
-    }
-    if (docChanged || selectionSet) {
-      const { from, to } = state.selection.main;
-      const lines: [number, number] = [
-        state.doc.lineAt(from).number,
-        state.doc.lineAt(Math.max(from, to - 1)).number,
-      ];
-      const highlight = docChanged ? undefined : lines;
-      if (String(highlight) !== String(workspace.view.peek().highlight)) workspace.look({ highlight });
     }
   }
 

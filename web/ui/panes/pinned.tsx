@@ -99,6 +99,7 @@ function Overview({ workspace, pinned, compiles }: OverviewProps): JSX.Element {
           isOnScreen
         />
       )}
+      {!photographs && !error && <p class="note">Drawing both versions…</p>}
       {problem && (
         <p class="note" role="status">
           <Prose text={problem.message} />
@@ -194,7 +195,7 @@ function PinnedOutput({ workspace, compiled }: PaneProps): JSX.Element {
       <Styles css={css} />
       <div class="toolbar">
         <Select label="Compare" options={SHOWN} value={shown} onChange={show} />
-        <span class="caption">The pinned version is on the left. A link holds both.</span>
+        <span class="caption">The pinned version comes first. A link holds both.</span>
         <Menu items={items}>
           Pin <Icon name="down" />
         </Menu>

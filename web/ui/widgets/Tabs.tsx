@@ -32,10 +32,14 @@ export function Tabs<Id extends string>({
   // `scrollIntoView` would also scroll the page that an embed is in.
   useLayoutEffect(() => {
     const row = list.current;
-    const tab = row?.querySelector('[aria-selected=true]')?.getBoundingClientRect();
-    if (!row || !tab) return;
-    const { left, right } = row.getBoundingClientRect();
-    row.scrollLeft += Math.min(tab.left - left, Math.max(0, tab.right - right));
+    if (!row) return;
+    const observer = new ResizeObserver(() => {
+      const tab = row.querySelector('[aria-selected=true]')?.getBoundingClientRect();
+      const { left, right } = row.getBoundingClientRect();
+      if (tab) row.scrollLeft += Math.min(tab.left - left, Math.max(0, tab.right - right));
+    });
+    observer.observe(row);
+    return () => observer.disconnect();
   }, [selected]);
   const onKeyDown = (event: KeyboardEvent) => {
     const current = tabs.findIndex(({ id }) => id === selected);

@@ -31,7 +31,7 @@ export interface Photograph {
 export function momentOf({ player }: Workspace, mostWidth: number): Moment {
   const { time, width, height } = player.still;
   const scale = Math.min(1, mostWidth / width);
-  return { time, width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
+  return { time, width: Math.round(width * scale), height: Math.ceil(height * scale) };
 }
 
 /** Rejects with the errors where the project has no scene. */
