@@ -16,7 +16,6 @@ const WITH_WORDS: &[(&str, &str)] = &[
     ("GL_EXT_float_mxint8", "floatmxint8*"),
     ("GL_EXT_long_vector", "vector"),
     ("GL_EXT_shader_invocation_reorder", "hitObject*EXT reorderThreadEXT"),
-    ("GL_EXT_opacity_micromap", "gl_RayFlagsForceOpacityMicromap*"),
     ("GL_EXT_shader_tile_image", "tileImageEXT *attachmentEXT *AttachmentReadEXT"),
     ("GL_EXT_nontemporal_keyword", "nontemporal"),
     ("GL_EXT_abort", "abortEXT"),
@@ -54,21 +53,23 @@ const WITH_WORDS: &[(&str, &str)] = &[
 const OTHERS: &str = "\
     AMD_shader_early_and_late_fragment_tests AMD_shader_fragment_mask \
     AMD_shader_image_load_store_lod AMD_texture_gather_bias_lod ANDROID_extension_pack_es31a \
-    ARB_vertex_attrib_64bit ARM_tensors_bfloat16 ARM_tensors_float_e4m3 ARM_tensors_float_e5m2 \
-    EXT_blend_func_extended EXT_clip_cull_distance EXT_conservative_depth \
-    EXT_cooperative_matrix_maintenance1 EXT_draw_instanced EXT_function_control_attributes \
-    EXT_geometry_point_size EXT_null_initializer EXT_opacity_micromap_ray_query_mode \
-    EXT_optional_input_attachment_index EXT_shader_64bit_indexing EXT_shader_implicit_conversions \
-    EXT_shared_memory_block EXT_spec_constant_composites EXT_split_barrier \
-    EXT_structured_descriptor_heap EXT_tessellation_point_size EXT_texture_array \
-    EXT_texture_offset_non_const EXT_uniform_buffer_unsized_array GOOGLE_cpp_style_line_directive \
+    ARB_compute_variable_group_size ARB_shader_precision ARM_shader_framebuffer_fetch \
+    ARM_shader_framebuffer_fetch_depth_stencil ARM_tensors_bfloat16 ARM_tensors_float_e4m3 \
+    ARM_tensors_float_e5m2 EXT_clip_cull_distance EXT_cooperative_matrix_maintenance1 \
+    EXT_draw_instanced EXT_function_control_attributes EXT_gpu_shader4 EXT_null_initializer \
+    EXT_opacity_micromap_ray_query_mode EXT_optional_input_attachment_index \
+    EXT_shader_64bit_indexing EXT_shader_framebuffer_fetch \
+    EXT_shader_framebuffer_fetch_non_coherent EXT_shader_image_load_store \
+    EXT_shader_implicit_conversions EXT_shader_pixel_local_storage EXT_shared_memory_block \
+    EXT_spec_constant_composites EXT_split_barrier EXT_structured_descriptor_heap \
+    EXT_texture_array EXT_texture_offset_non_const EXT_uniform_buffer_unsized_array \
     INTEL_shader_integer_functions2 KHR_blend_equation_advanced NVX_multiview_per_view_attributes \
     NV_cooperative_matrix_decode_vector NV_displacement_micromap NV_gpu_shader5 \
     NV_integer_cooperative_matrix NV_push_constant_bank NV_sample_mask_override_coverage \
     NV_shader_atomic_fp16_vector NV_shader_noperspective_interpolation NV_stereo_view_rendering \
-    OES_EGL_image_external OES_geometry_point_size OES_primitive_bounding_box \
-    OES_tessellation_point_size OVR_multiview QCOM_cooperative_matrix_conversion \
-    QCOM_image_processing QCOM_image_processing2 QCOM_tile_shading";
+    OES_EGL_image_external OES_primitive_bounding_box OVR_multiview \
+    QCOM_cooperative_matrix_conversion QCOM_image_processing QCOM_image_processing2 \
+    QCOM_tile_shading";
 
 pub fn is_extension(name: &str) -> bool {
     let mut others = OTHERS.split(' ');
@@ -142,7 +143,10 @@ pub fn blame(
         .map(|each| written(each.span))
         .filter(|name| name.starts_with("GL_"))
         .collect();
-    let is_in_code = |each: &Diagnostic| each.is_error() && !written(each.span).starts_with("GL_");
+    let is_in_code = |each: &Diagnostic| {
+        let text = written(each.span);
+        each.is_error() && !text.is_empty() && !text.starts_with("GL_")
+    };
     let Some(first) = diagnostics.iter().position(is_in_code) else {
         return;
     };

@@ -292,10 +292,13 @@ impl Qualifiers {
     }
 
     pub fn block_attributes(&self) -> BlockAttributes {
+        const DEFAULT_ALIGNMENT: u32 = 16;
+        let alignment = self.layout(Layout::ReferenceAlign);
         BlockAttributes {
             is_storage_buffer: self.has(Keyword::Buffer),
             placement: self.placement(),
             location: self.layout(Layout::Location),
+            reference_alignment: alignment.or(Some(DEFAULT_ALIGNMENT)),
         }
     }
 

@@ -6,7 +6,7 @@
 
 use crate::profile::words::Keyword;
 use rustc_hash::FxHashSet;
-use shaderscope_ir::{Arena, Name, Span, define_id};
+use shaderscope_ir::{Arena, Hint, Name, Span, define_id};
 use shaderscope_preprocess::Literal;
 use shaderscope_tree::{BinaryOperator, UnaryOperator};
 use smallvec::SmallVec;
@@ -135,12 +135,12 @@ pub enum StatementKind {
     If {
         arms: Vec<(ExpressionId, Statement)>,
         otherwise: Option<Box<Statement>>,
-        is_static: bool,
+        hint: Option<Hint>,
     },
     Switch {
         selector: ExpressionId,
         body: Braces,
-        is_static: bool,
+        hint: Option<Hint>,
     },
     /// `case` with its value, or `default`.
     Label(Option<ExpressionId>),
@@ -159,7 +159,7 @@ pub struct Loop {
     pub condition: Option<Statement>,
     pub step: Option<ExpressionId>,
     pub body: Statement,
-    pub hint: Option<shaderscope_ir::Hint>,
+    pub hint: Option<Hint>,
 }
 
 define_id! {

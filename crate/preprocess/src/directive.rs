@@ -2,7 +2,7 @@
 
 use crate::Preprocessor;
 use crate::language::Directive;
-use crate::token::Token;
+use crate::token::{Token, TokenKind};
 use shaderscope_ir::{Diagnostic, Span};
 use shaderscope_tree::report::suggest;
 
@@ -163,6 +163,8 @@ impl Preprocessor<'_> {
         let (number, rest) = self.evaluate(span, &tokens)?;
         let (file_number, rest) = match rest {
             [] => (None, rest),
+            // Other preprocessors leave a file's name here.
+            [name, rest @ ..] if matches!(name.kind, TokenKind::String(_)) => (None, rest),
             _ => self
                 .evaluate(span, rest)
                 .map(|(number, rest)| (Some(number), rest))?,

@@ -122,6 +122,8 @@ pub struct BlockAttributes {
     pub placement: Placement,
     /// The first location of a block of inputs or outputs.
     pub location: Option<u32>,
+    /// In bytes. Each reference to the block holds a multiple of it.
+    pub reference_alignment: Option<u32>,
 }
 
 /// The facts about a function.

@@ -162,8 +162,8 @@ pub enum StatementKind {
     If {
         arms: Vec<(ExpressionId, Block)>,
         otherwise: Option<Block>,
-        /// Whether the source promises that the condition is known at compile time.
-        is_static: bool,
+        /// What the source asks for the first `if` of the chain.
+        hint: Option<Hint>,
     },
     Switch(Switch),
     Loop(Box<Loop>),
@@ -178,8 +178,7 @@ pub struct Switch {
     pub selector: ExpressionId,
     pub scope: ScopeId,
     pub cases: Vec<Case>,
-    /// Whether the source promises that the selector is known at compile time.
-    pub is_static: bool,
+    pub hint: Option<Hint>,
 }
 
 /// A run of labels, and the statements up to the next label.

@@ -45,7 +45,8 @@ const FINE_DERIVATIVES: Feature = since(NEVER, 450).or(&[DerivativeControl]);
 const STREAMS: Feature = since(NEVER, 400).or(&[GpuShader5]);
 const SHADING_RATE: Feature = only_with(&[ShadingRate]);
 const ES_100: Feature = since(100, NEVER).until(300, NEVER);
-const ANY_STAGE_LAYERS: Feature = since(320, 430).or(&[EsGeometryShader]);
+const ANY_STAGE_LAYERS: Feature =
+    since(320, 430).or(&[EsGeometryShader, Extension::FragmentLayers]);
 
 #[rustfmt::skip]
 static VERTEX: Layer = Layer { variables: &[
@@ -138,7 +139,7 @@ static FRAGMENT: Layer = Layer { variables: &[
     v("gl_CullDistance", "float[]", Input(BuiltIn::CullDistance), CULLING),
     v("gl_PrimitiveID", "int", Input(BuiltIn::PrimitiveId), feature::GEOMETRY),
     v("gl_Layer", "int", Input(BuiltIn::Layer), ANY_STAGE_LAYERS),
-    v("gl_ViewportIndex", "int", Input(BuiltIn::ViewportIndex), since(NEVER, 430)),
+    v("gl_ViewportIndex", "int", Input(BuiltIn::ViewportIndex), since(NEVER, 430).or(&[Extension::FragmentLayers])),
     v("gl_SampleID", "int", Input(BuiltIn::SampleId), SAMPLE_VARIABLES),
     v("gl_SamplePosition", "vec2", Input(BuiltIn::SamplePosition), SAMPLE_VARIABLES),
     v("gl_SampleMaskIn", "int[1]", Input(BuiltIn::SampleMask), since(320, 400).or(&[GpuShader5, SampleVariables])),

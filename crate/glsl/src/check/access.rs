@@ -304,6 +304,11 @@ impl Checker<'_> {
                 });
             }
             Some((_, Length::Unsized)) if self.is_runtime_sized(base) => {
+                if let ExpressionKind::Member(block, _) = self.tree[base].kind
+                    && matches!(self.ty(block), Type::Reference(_))
+                {
+                    return self.fail_at(span, "a buffer reference does not know its length");
+                }
                 return self.add(ExpressionKind::Length(base), Type::INT, span);
             }
             Some((_, Length::Unsized)) => return self.fail_at(span, "this array has no size yet"),

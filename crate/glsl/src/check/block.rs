@@ -232,7 +232,7 @@ impl Checker<'_> {
                 .union(Words::AUXILIARY)
                 .and(&[Keyword::Invariant, Keyword::PerPrimitive]);
             qualifiers.words = qualifiers.words.union(outer.words.among(inherited));
-            qualifiers.inherit(outer, &[RowMajor, Align, ReferenceAlign]);
+            qualifiers.inherit(outer, &[RowMajor, Align]);
             self.members(line, &qualifiers, &mut members);
         }
         let last = members.len().saturating_sub(1);

@@ -209,9 +209,11 @@ impl Checker<'_> {
             ),
             Candidate::Function(_) => false,
         };
+        let only_writes =
+            matches!(chosen, Candidate::BuiltIn(id) if self.tree[id].name == "atomicStore");
         for (position, argument) in arguments.iter_mut().enumerate() {
             let (ty, direction) = self.parameter_of(chosen, position);
-            if direction != Direction::Out {
+            if direction == Direction::In || (direction != Direction::Out && !only_writes) {
                 *argument = self.read(*argument);
             }
             if ty == Type::Error || self.ty(*argument) == Type::Error {
@@ -294,7 +296,7 @@ impl Checker<'_> {
                 "an input without a swizzle"
             }
             Intrinsic::Image(ImageAccess::Read | ImageAccess::Atomic(_))
-                if self.is_qualified(first, Keyword::WriteOnly) =>
+                if name != "imageAtomicStore" && self.is_qualified(first, Keyword::WriteOnly) =>
             {
                 "an image that is not `writeonly`"
             }

@@ -128,7 +128,7 @@ impl Checker<'_> {
         if direction == Direction::In {
             words = words.and(&[Const]);
         }
-        if is_image {
+        if is_image || matches!(ty, Type::Reference(_)) {
             words = words.union(Words::MEMORY);
         }
         self.allow(&parameter.qualifiers, words, "this parameter");

@@ -11,7 +11,7 @@ use crate::profile::{feature, sksl_rule};
 use crate::qualifiers::{Layout, Qualifiers, Words};
 use crate::syntax::Qualifier;
 use shaderscope_ir::spirv::{BuiltIn, ExecutionMode};
-use shaderscope_ir::{Diagnostic, Scalar, Span};
+use shaderscope_ir::{Diagnostic, IS_COMPLETE, Scalar, Span};
 use shaderscope_tree::types::Type;
 use shaderscope_tree::{Storage, Variable, VariableId};
 
@@ -262,6 +262,8 @@ impl Checker<'_> {
             "hold a `bool`"
         } else if contents.has(|scalar| scalar.width() == 8) {
             "hold 8-bit numbers"
+        } else if IS_COMPLETE && contents.has_reference {
+            "hold a buffer reference: pass it as a `uvec2`"
         } else if is_struct && (is_end || is_legacy || (!profile.es && profile.version < 150)) {
             "be a struct"
         } else if is_legacy && contents.has(|scalar| scalar != Scalar::Float) {
@@ -275,7 +277,7 @@ impl Checker<'_> {
         } else if is_end
             && !is_target
             && contents.has(|scalar| scalar == Scalar::Double)
-            && profile.version < 410
+            && !self.has(feature::DOUBLE_ATTRIBUTES)
         {
             "hold a `double` before GLSL 4.10"
         } else if is_end && !is_target && ty.is_array() && (profile.es || profile.version < 150) {

@@ -43,7 +43,7 @@ const ANY_NUMBER: Takes = Number(0, i32::MAX as u32);
 pub const FLAG: Takes = Nothing(1);
 const FRAG_COORD: Feature = since(NEVER, 150).or(&[FragCoordConventions]);
 const BLEND_SUPPORT: Feature = since(320, NEVER).sksl(310);
-const DEPTHS: Feature = since(NEVER, 420).or(&[ConservativeDepth]);
+const DEPTHS: Feature = since(NEVER, 420).or(&[ConservativeDepth, Extension::EsConservativeDepth]);
 const STREAMS: Feature = since(NEVER, 400).or(&[GpuShader5]);
 
 pub type Row = (&'static str, Layout, Takes, Feature);
@@ -52,7 +52,7 @@ pub type Row = (&'static str, Layout, Takes, Feature);
 const ROWS: &[Row] = &[
     ("location", Location, Number(0, 0xFFFF), LAYOUT.sksl(310)),
     ("component", Component, Number(0, 3), ENHANCED_LAYOUTS),
-    ("index", Index, Number(0, 255), since(NEVER, 330).or(&[ExplicitAttribLocation, ExplicitUniformLocation]).sksl(310)),
+    ("index", Index, Number(0, 255), since(NEVER, 330).or(&[ExplicitAttribLocation, ExplicitUniformLocation, Extension::DualSource]).sksl(310)),
     ("set", Set, ANY_NUMBER, VULKAN),
     ("binding", Binding, ANY_NUMBER, BINDINGS),
     ("offset", Offset, ANY_NUMBER, since(310, 420).or(&[EnhancedLayouts, AtomicCounters])),

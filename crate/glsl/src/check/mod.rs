@@ -36,7 +36,7 @@ use crate::Options;
 use crate::profile::{Feature, Profile};
 use crate::qualifiers::Qualifiers;
 use crate::syntax::{Item, Syntax};
-use shaderscope_ir::{Diagnostic, Name, SideTable, Sources, Span};
+use shaderscope_ir::{Diagnostic, IS_COMPLETE, Name, SideTable, Sources, Span};
 use shaderscope_tree::report::Report;
 use shaderscope_tree::types::layout::Measurer;
 use shaderscope_tree::types::{StructId, Type};
@@ -135,6 +135,9 @@ impl<'a> Checker<'a> {
     /// Completes the tree. Also gives the error for a layout that the stage needs and lacks, which
     /// is not reported, as another file of the stage may declare it.
     pub fn finish(mut self) -> (Tree, Option<Diagnostic>) {
+        if IS_COMPLETE {
+            self.check_mesh_indices();
+        }
         self.record_variables();
         let missing_layout = self.record_stage();
         (self.tree, missing_layout)

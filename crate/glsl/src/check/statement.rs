@@ -5,7 +5,7 @@ use crate::profile::words::Keyword;
 use crate::profile::{feature, sksl_rule};
 use crate::syntax::{self, Braces, StatementKind as Written};
 use rustc_hash::FxHashMap;
-use shaderscope_ir::{Bits, Diagnostic, IS_COMPLETE, Scalar, Span};
+use shaderscope_ir::{Bits, Diagnostic, Hint, IS_COMPLETE, Scalar, Span};
 use shaderscope_tree::types::Type;
 use shaderscope_tree::{
     Block, Case, ExpressionId, Loop, Statement, StatementKind, Switch, VariableId,
@@ -55,20 +55,20 @@ impl Checker<'_> {
             Written::If {
                 arms,
                 otherwise,
-                is_static,
+                hint,
             } => StatementKind::If {
                 arms: arms
                     .iter()
                     .map(|(condition, body)| (self.condition(*condition), self.block(body)))
                     .collect(),
                 otherwise: otherwise.as_ref().map(|body| self.block(body)),
-                is_static: *is_static && self.must_fold(),
+                hint: self.hint_in_force(*hint),
             },
             Written::Switch {
                 selector,
                 body,
-                is_static,
-            } => self.switch(*selector, body, *is_static && self.must_fold()),
+                hint,
+            } => self.switch(*selector, body, self.hint_in_force(*hint)),
             Written::Label(_) => {
                 return self.error(span, "a label must be directly inside a `switch`");
             }
@@ -250,11 +250,15 @@ impl Checker<'_> {
         }
     }
 
+    fn hint_in_force(&self, hint: Option<Hint>) -> Option<Hint> {
+        hint.filter(|&hint| hint != Hint::Static || self.must_fold())
+    }
+
     fn switch(
         &mut self,
         selector: syntax::ExpressionId,
         body: &Braces,
-        is_static: bool,
+        hint: Option<Hint>,
     ) -> StatementKind {
         let selector = self.value(selector);
         let mut selector = self.widen_integer(selector);
@@ -281,7 +285,7 @@ impl Checker<'_> {
             selector,
             scope,
             cases,
-            is_static,
+            hint,
         })
     }
 

@@ -402,7 +402,8 @@ impl Checker<'_> {
         qualifiers: &Qualifiers,
     ) -> bool {
         let Identifier { name, span } = declarator.name;
-        if self.text(name).starts_with("gl_") && self.is_global() && !self.profile.es {
+        let is_allowed = !self.profile.es || qualifiers.has_layout(Layout::Depth);
+        if self.text(name).starts_with("gl_") && self.is_global() && is_allowed {
             let Some(variable) = self.built_in_variable(name, span) else {
                 return false;
             };

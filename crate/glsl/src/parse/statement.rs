@@ -52,14 +52,17 @@ impl Parser<'_> {
 
     fn statement(&mut self) -> Parsed<Statement> {
         let start = self.token().span;
-        let hint = self.attributes()?;
+        let mut hint = self.attributes()?;
         let is_static = self.profile.follows(sksl_rule::STATIC_BRANCHES) && self.eat(Symbol::At);
+        if is_static {
+            hint = Some(Hint::Static);
+        }
         let mut kind = match self.keyword() {
-            Some(Keyword::If) => self.if_chain(is_static)?,
+            Some(Keyword::If) => self.if_chain(hint)?,
             Some(Keyword::Switch) => StatementKind::Switch {
                 selector: self.head()?,
                 body: self.braces()?,
-                is_static,
+                hint,
             },
             _ if is_static => return Err(self.expected("`if` or `switch`")),
             Some(Keyword::For) => self.for_loop()?,
@@ -88,7 +91,7 @@ impl Parser<'_> {
     }
 
     /// Reads attributes such as `[[unroll]]`. Those of statements are only hints, and all but
-    /// those about unrolling are ignored.
+    /// those about unrolling and flattening are ignored.
     pub(super) fn attributes(&mut self) -> Parsed<Option<Hint>> {
         if !self.is(Symbol::OpenBracket) || !self.ahead(1).is(Symbol::OpenBracket) {
             return Ok(None);
@@ -107,8 +110,8 @@ impl Parser<'_> {
             let attribute = self.identifier("an attribute")?;
             self.syntax.attributes.push(attribute);
             match &self.names[attribute.name] {
-                "unroll" => hint = Some(Hint::Flatten),
-                "dont_unroll" | "loop" => hint = Some(Hint::Keep),
+                "unroll" | "flatten" => hint = Some(Hint::Flatten),
+                "dont_unroll" | "loop" | "dont_flatten" | "branch" => hint = Some(Hint::Keep),
                 _ => {}
             }
             if self.is(Symbol::OpenParen) {
@@ -168,21 +171,21 @@ impl Parser<'_> {
         Ok(parsed)
     }
 
-    fn if_chain(&mut self, is_static: bool) -> Parsed<StatementKind> {
+    fn if_chain(&mut self, hint: Option<Hint>) -> Parsed<StatementKind> {
         let mut arms = Vec::new();
         let otherwise = loop {
             arms.push((self.head()?, self.body()?));
             if !self.eat_keyword(Keyword::Else) {
                 break None;
             }
-            if is_static || self.keyword() != Some(Keyword::If) {
+            if hint == Some(Hint::Static) || self.keyword() != Some(Keyword::If) {
                 break Some(Box::new(self.body()?));
             }
         };
         Ok(StatementKind::If {
             arms,
             otherwise,
-            is_static,
+            hint,
         })
     }
 

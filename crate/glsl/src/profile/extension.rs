@@ -140,6 +140,7 @@ extensions! { if true => {
     RayPrimitiveCulling "GL_EXT_ray_flags_primitive_culling" es NEVER, desktop 460;
     RayCullMask "GL_EXT_ray_cull_mask" es NEVER, desktop 460;
     RayPositionFetch "GL_EXT_ray_tracing_position_fetch" es NEVER, desktop 460;
+    OpacityMicromap "GL_EXT_opacity_micromap" es NEVER, desktop 460;
     MeshShader "GL_EXT_mesh_shader" es 320, desktop 450;
     CooperativeMatrix "GL_KHR_cooperative_matrix" es 310, desktop 140;
     Tensors "GL_ARM_tensors" es 310, desktop 140;
@@ -160,6 +161,15 @@ extensions! { if true => {
     ShadowLod "GL_EXT_texture_shadow_lod" es 310, desktop 140;
     ImageSamples "GL_ARB_shader_texture_image_samples" es NEVER, desktop 140;
     DrawInstanced "GL_ARB_draw_instanced" es NEVER, desktop 140;
+    LineNames "GL_GOOGLE_cpp_style_line_directive" es 310, desktop 140;
+    DoubleAttributes "GL_ARB_vertex_attrib_64bit" es NEVER, desktop 150;
+    FragmentLayers "GL_ARB_fragment_layer_viewport" es NEVER, desktop 150;
+    EsConservativeDepth "GL_EXT_conservative_depth" es 310, desktop NEVER;
+    DualSource "GL_EXT_blend_func_extended" es 310, desktop NEVER;
+    GeometryPointSize "GL_EXT_geometry_point_size" "GL_OES_geometry_point_size"
+        es 310, desktop NEVER;
+    TessellationPointSize "GL_EXT_tessellation_point_size" "GL_OES_tessellation_point_size"
+        es 310, desktop NEVER;
     ArbInclude "GL_ARB_shading_language_include" es NEVER, desktop 140;
 }}
 

@@ -12,8 +12,8 @@ use super::Extension::{
     TextureRectangle, UniformBuffers,
 };
 use super::Extension::{
-    Attributes2, BufferReference2, BufferReferenceUvec2, Reconvergence, SizedFloat64, SizedInt64,
-    SizedTypes, SubgroupUniformFlow,
+    Attributes2, BufferReference2, BufferReferenceUvec2, DoubleAttributes, Reconvergence,
+    SizedFloat64, SizedInt64, SizedTypes, SubgroupUniformFlow,
 };
 use super::{Feature, NEVER, only_with, since};
 
@@ -55,6 +55,7 @@ pub const NON_SQUARE_MATRICES: Feature = since(300, 120);
 pub const DOUBLES: Feature = since(NEVER, 400)
     .or(&[Fp64, SizedFloat64, SizedTypes])
     .sksl(310);
+pub const DOUBLE_ATTRIBUTES: Feature = since(NEVER, 410).or(&[DoubleAttributes]);
 pub const INT64: Feature = only_with(&[Int64, SizedInt64, SizedTypes]);
 pub const ARRAY_VALUES: Feature = since(300, 120);
 pub const ARRAYS_OF_ARRAYS: Feature = since(310, 430).or(&[ArraysOfArrays]);

@@ -23,6 +23,10 @@ pub fn declare(module: &mut Module, profile: &Profile) {
             Capability::RayTraversalPrimitiveCullingKHR,
         ),
         (
+            has_scene && profile.has(only_with(&[Extension::OpacityMicromap])),
+            Capability::RayTracingOpacityMicromapEXT,
+        ),
+        (
             has_primitives || matches!(profile.kind, ProgramKind::Task | ProgramKind::Mesh),
             Capability::MeshShadingEXT,
         ),

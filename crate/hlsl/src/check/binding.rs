@@ -60,7 +60,7 @@ fn packing_of(object: Object) -> Packing {
     if matches!(object.class, Class::Constant | Class::TextureBuffer) {
         Packing::ConstantBuffer
     } else {
-        Packing::Scalar
+        Packing::Structured
     }
 }
 
@@ -298,7 +298,7 @@ impl<'a> Checker<'a> {
                 Some(BlockAttributes {
                     is_storage_buffer,
                     placement,
-                    location: None,
+                    ..BlockAttributes::default()
                 }),
             );
             self.tree.types.set_members(block, members);

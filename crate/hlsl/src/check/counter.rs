@@ -70,7 +70,7 @@ impl Checker<'_> {
         let word = self.made_up_word(&name, self.tree[owner].span);
         let id = self.add_variable(word, Ty::UINT, Storage::Buffer);
         self.tree.variables[id].attributes.placement = Placement {
-            packing: Some(Packing::Scalar),
+            packing: Some(Packing::Structured),
             ..Placement::default()
         };
         let array = self.written.variables[owner].and_then(|ty| self.types.as_array(ty));

@@ -11,7 +11,7 @@ use shaderscope_tree::types::layout::{Measurer, Packing, Rules};
 use shaderscope_tree::{ExpressionKind, Storage};
 
 const TIGHT: Rules = Rules {
-    packing: Packing::Scalar,
+    packing: Packing::Structured,
     is_row_major: false,
 };
 

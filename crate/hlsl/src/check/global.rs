@@ -352,7 +352,7 @@ impl<'a> Checker<'a> {
         let attributes = BlockAttributes {
             is_storage_buffer: is_texture_buffer,
             placement,
-            location: None,
+            ..BlockAttributes::default()
         };
         let block = self
             .tree

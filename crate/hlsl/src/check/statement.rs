@@ -124,7 +124,7 @@ impl<'a> Checker<'a> {
             kind: StatementKind::If {
                 arms,
                 otherwise: None,
-                is_static: false,
+                hint: None,
             },
             span: condition.span,
         }
@@ -163,7 +163,7 @@ impl<'a> Checker<'a> {
                 StatementKind::Block(self.block(&block.statements, block.span))
             }
             Written::If(arms, otherwise) => {
-                self.forbid_both(&written.attributes, "branch", "flatten");
+                let hint = self.hint(&written.attributes, "branch", "flatten");
                 let arms = arms
                     .iter()
                     .map(|(condition, body)| {
@@ -173,10 +173,13 @@ impl<'a> Checker<'a> {
                 StatementKind::If {
                     arms,
                     otherwise: otherwise.as_ref().map(|body| self.governed(body)),
-                    is_static: false,
+                    hint,
                 }
             }
-            Written::Switch(selector, body) => self.switch(selector, body),
+            Written::Switch(selector, body) => {
+                let hint = self.hint(&written.attributes, "branch", "flatten");
+                self.switch(selector, body, hint)
+            }
             Written::Loop(looped) => self.looped(looped, written, output),
             Written::Label(_) => {
                 return self.report.error(
@@ -203,15 +206,17 @@ impl<'a> Checker<'a> {
         output.push(Statement { kind, span });
     }
 
-    fn forbid_both(&mut self, attributes: &[Attribute], first: &str, second: &str) {
-        if let (Some(_), Some(later)) = (
-            attribute::find(attributes, first),
-            attribute::find(attributes, second),
-        ) {
-            self.report.error(
-                later.span,
-                format!("`[{first}]` and `[{second}]` contradict each other"),
-            );
+    /// What a statement's attributes ask for, given the words that keep it and that flatten it.
+    fn hint(&mut self, attributes: &[Attribute], keep: &str, flatten: &str) -> Option<Hint> {
+        match [keep, flatten].map(|name| attribute::find(attributes, name)) {
+            [Some(_), Some(later)] => {
+                let message = format!("`[{keep}]` and `[{flatten}]` contradict each other");
+                self.report.error(later.span, message);
+                None
+            }
+            [Some(_), None] => Some(Hint::Keep),
+            [None, Some(_)] => Some(Hint::Flatten),
+            [None, None] => None,
         }
     }
 
@@ -246,10 +251,7 @@ impl<'a> Checker<'a> {
         whole: &'a syntax::Statement,
         output: &mut Vec<Statement>,
     ) -> StatementKind {
-        let attributes = &whole.attributes;
-        self.forbid_both(attributes, "loop", "unroll");
-        let is_unrolled = attribute::find(attributes, "unroll").map(|_| Hint::Flatten);
-        let hint = is_unrolled.or(attribute::find(attributes, "loop").map(|_| Hint::Keep));
+        let hint = self.hint(&whole.attributes, "loop", "unroll");
         let mut first = written.start.as_ref();
         if let Some(start) = first.take_if(|_| self.options.is_2018) {
             self.body.is_in_loop_start = true;
@@ -292,7 +294,12 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn switch(&mut self, selector: &'a Expression, body: &'a syntax::Block) -> StatementKind {
+    fn switch(
+        &mut self,
+        selector: &'a Expression,
+        body: &'a syntax::Block,
+        hint: Option<Hint>,
+    ) -> StatementKind {
         let given = self.expression(selector);
         let given = self.settle(given);
         let is_wide = matches!(
@@ -313,7 +320,7 @@ impl<'a> Checker<'a> {
             selector: selector.id,
             scope: self.spaces[space].scope,
             cases,
-            is_static: false,
+            hint,
         })
     }
 

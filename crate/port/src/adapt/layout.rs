@@ -36,7 +36,7 @@ pub fn compare(program: &mut Program, layouts: &Layouts) {
         let packing = match (program.to, program.variables[*id].storage) {
             (Language::Wgsl | Language::Msl, _) => Packing::WebGpu,
             (Language::Hlsl, Storage::Uniform) => Packing::ConstantBuffer,
-            (Language::Hlsl, _) => Packing::Scalar,
+            (Language::Hlsl, _) => Packing::Structured,
             (Language::Glsl, Storage::Uniform) if super::bindings::keeps_blocks(program) => {
                 Packing::Std140
             }

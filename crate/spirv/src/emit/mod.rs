@@ -19,6 +19,7 @@ mod globals;
 mod images;
 mod integer_dot;
 mod loops;
+mod narrow;
 mod operations;
 mod requirements;
 mod section;

@@ -3,6 +3,7 @@
 //! combination.
 
 use super::Emitter;
+use super::narrow::{self, holds};
 use crate::grammar::{self, Kind};
 use rspirv::spirv::{self, BuiltIn, Capability, Dim, ExecutionModel, ImageFormat, StorageClass};
 use rustc_hash::FxHashSet;
@@ -118,30 +119,17 @@ impl Requirements {
 
     /// Numbers of fewer than 32 bits need a capability for each kind of memory that holds them.
     fn narrow_storage(&mut self, module: &Module, class: StorageClass, ty: Type) {
-        let (for_8_bits, for_16_bits) = match class {
-            StorageClass::Uniform => (
-                Capability::UniformAndStorageBuffer8BitAccess,
-                Capability::UniformAndStorageBuffer16BitAccess,
-            ),
-            StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer => (
-                Capability::StorageBuffer8BitAccess,
-                Capability::StorageBuffer16BitAccess,
-            ),
-            StorageClass::PushConstant => (
-                Capability::StoragePushConstant8,
-                Capability::StoragePushConstant16,
-            ),
-            StorageClass::Input | StorageClass::Output => {
-                (Capability::Int8, Capability::StorageInputOutput16)
-            }
-            _ => return,
+        let Some((for_8_bits, for_16_bits)) = narrow::storage_capabilities(class) else {
+            return;
         };
-        if self.capabilities.contains(&Capability::Int8) && holds_width(module, ty, 8) {
+        if self.capabilities.contains(&Capability::Int8)
+            && holds(module, ty, |scalar| scalar.width() == 8)
+        {
             self.add(for_8_bits);
         }
         let uses_16_bits = self.capabilities.contains(&Capability::Float16)
             || self.capabilities.contains(&Capability::Int16);
-        if uses_16_bits && holds_width(module, ty, 16) {
+        if uses_16_bits && holds(module, ty, |scalar| scalar.width() == 16) {
             self.add(for_16_bits);
         }
     }
@@ -295,22 +283,6 @@ fn for_atomic(op: Op, scalar: Scalar) -> Option<Capability> {
     })
 }
 
-fn holds_width(module: &Module, ty: Type, width: u32) -> bool {
-    let mut seen = FxHashSet::default();
-    let mut pending = vec![ty];
-    while let Some(ty) = pending.pop() {
-        match module.types.kind(ty) {
-            TypeKind::Shaped(shape) if shape.scalar.width() == width => return true,
-            TypeKind::Array { element, .. } => pending.push(element),
-            TypeKind::Struct(id) if seen.insert(ty) => {
-                pending.extend(module.types[id].members.iter().map(|member| member.ty));
-            }
-            _ => {}
-        }
-    }
-    false
-}
-
 fn non_uniform_indexing(class: StorageClass, image: Option<ImageType>) -> Option<Capability> {
     Some(
         match (class, image.map(|image| (image.dimension, image.storage))) {
@@ -352,6 +324,9 @@ impl<'a> Emitter<'a> {
             if self.for_naga() {
                 // naga refuses an extension that it does not know, even where nothing uses it.
                 extensions.clear();
+            }
+            if IS_COMPLETE && !self.for_naga() {
+                narrow::drop_needless(self.module, &mut self.requirements.capabilities);
             }
             if !is_imported {
                 self.requirements.capabilities.extend(&header.capabilities);

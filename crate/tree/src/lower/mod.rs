@@ -60,6 +60,8 @@ struct Lowerer<'a> {
     aggregates: FxHashMap<(u32, Type), Value>,
     /// The global that holds each constant that has a computed index.
     tables: FxHashMap<Value, Value>,
+    /// The alignment that each type of buffer reference promises.
+    alignments: FxHashMap<ir::Type, u32>,
     /// The value of each specialized constant that a type depends on.
     specialized: FxHashMap<ExpressionId, Value>,
     specialized_nesting: usize,
@@ -119,6 +121,7 @@ fn lower_with(
         structs: Default::default(),
         aggregates: Default::default(),
         tables: Default::default(),
+        alignments: Default::default(),
         specialized: Default::default(),
         specialized_nesting: 0,
         homes: Default::default(),

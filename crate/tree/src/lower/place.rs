@@ -10,8 +10,8 @@ use crate::tree::{ExpressionId, ExpressionKind, Lanes, VariableId};
 use crate::types::{Length, Type};
 use shaderscope_ir::spirv::{Decoration as Kind, MemoryAccess, StorageClass};
 use shaderscope_ir::{
-    self as ir, Bits, Decoration, Detail, IS_COMPLETE, Indices, Op, Operand, Scalar, Value, Values,
-    spirv,
+    self as ir, Bits, Decoration, Detail, IS_COMPLETE, Indices, Op, Operand, Scalar, TypeKind,
+    Value, Values, spirv,
 };
 
 #[derive(Clone)]
@@ -114,7 +114,14 @@ impl Lowerer<'_> {
     fn member(&mut self, whole: ExpressionId, position: u32) -> Place {
         let tree = self.tree;
         let (place, id) = match (tree[whole].ty, &tree[whole].kind) {
-            (Type::Reference(id), _) => (Place::pointer(self.value(whole)), id),
+            (Type::Reference(id), _) => {
+                let reference = self.value(whole);
+                let block = tree.types[id].block;
+                if IS_COMPLETE && let Some(bytes) = block.and_then(|it| it.reference_alignment) {
+                    self.alignments.insert(self.builder.ty(reference), bytes);
+                }
+                (Place::pointer(reference), id)
+            }
             (Type::Struct(block), &ExpressionKind::Index(array, vertex))
                 if self.is_built_in_block(array) =>
             {
@@ -277,8 +284,8 @@ impl Lowerer<'_> {
         self.access(place.base, &indices)
     }
 
-    /// An access through a buffer reference must state an alignment. We give that of the widest
-    /// scalar in what it points to, which holds under every layout.
+    /// An access through a buffer reference must state an alignment. That of the widest scalar in
+    /// what it points to holds under every layout, but a GPU loads more at once if it knows better.
     fn memory_operands(&self, pointer: Value) -> Detail {
         let types = &self.builder.module.types;
         let Some((StorageClass::PhysicalStorageBuffer, pointee)) =
@@ -286,11 +293,33 @@ impl Lowerer<'_> {
         else {
             return Detail::None;
         };
-        let alignment = types.widest_scalar_bytes(pointee);
+        let mut alignment = types.widest_scalar_bytes(pointee);
+        if IS_COMPLETE && let Some(promised) = self.promised_alignment(pointer) {
+            alignment = alignment.max(promised);
+        }
         Detail::Memory(vec![
             Operand::Literal(MemoryAccess::ALIGNED.bits()),
             Operand::Literal(alignment),
         ])
+    }
+
+    /// The largest power of two that divides both the reference and each step from it to `pointer`.
+    fn promised_alignment(&self, pointer: Value) -> Option<u32> {
+        let module = &*self.builder.module;
+        let access = module.made_by(pointer, Op::Access)?;
+        let reference = module.ty(access.operands[0]);
+        let mut bits = *self.alignments.get(&reference)?;
+        let mut ty = module.types.pointee(reference)?;
+        for &index in &access.operands[1..] {
+            let position = module.as_index(index);
+            bits |= match module.types.kind(ty) {
+                TypeKind::Struct(id) => module.types[id].members[position? as usize].offset?,
+                TypeKind::Array { stride, .. } => stride?.wrapping_mul(position.unwrap_or(1)),
+                _ => return None,
+            };
+            ty = module.accessed_type(ty, &[index])?;
+        }
+        Some(1 << bits.trailing_zeros())
     }
 
     /// Reads a place whose type in the tree is `ty`.

@@ -124,8 +124,8 @@ impl Lowerer<'_> {
             StatementKind::If {
                 arms,
                 otherwise,
-                is_static,
-            } => self.branches(arms, otherwise.as_ref(), *is_static),
+                hint,
+            } => self.branches(arms, otherwise.as_ref(), *hint),
             StatementKind::Switch(switch) => {
                 self.in_scope(switch.scope, |lowerer| lowerer.switch(switch))
             }
@@ -179,7 +179,7 @@ impl Lowerer<'_> {
         &mut self,
         arms: &[(ExpressionId, Block)],
         otherwise: Option<&Block>,
-        is_static: bool,
+        hint: Option<Hint>,
     ) {
         let Some(((condition, body), later)) = arms.split_first() else {
             if let Some(block) = otherwise {
@@ -188,12 +188,10 @@ impl Lowerer<'_> {
             return;
         };
         let (construct, accept, reject) = self.branch(*condition);
-        if is_static {
-            self.builder.module[construct].hint = Some(Hint::Static);
-        }
+        self.builder.module[construct].hint = hint;
         self.fill_with(accept, construct, |lowerer| lowerer.block(body));
         self.fill_with(reject, construct, |lowerer| {
-            lowerer.branches(later, otherwise, false)
+            lowerer.branches(later, otherwise, None)
         });
     }
 
@@ -318,9 +316,7 @@ impl Lowerer<'_> {
         });
         self.at(self.tree[switch.selector].span);
         let construct = self.builder.begin_switch(selector, values.collect());
-        if switch.is_static {
-            self.builder.module[construct].hint = Some(Hint::Static);
-        }
+        self.builder.module[construct].hint = switch.hint;
         let outer_break = self.jumps.on_break.replace(construct);
         let runs = labelled
             .into_iter()

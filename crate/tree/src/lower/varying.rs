@@ -172,10 +172,14 @@ impl Lowerer<'_> {
                 .module
                 .decorate(pointer, Decoration::built_in(built_in));
         }
-        if variable.attributes.varying.is_per_primitive {
-            self.builder
-                .module
-                .decorate(pointer, Decoration::flag(Kind::PerPrimitiveEXT));
+        for decoration in flags([
+            (
+                variable.attributes.varying.is_per_primitive,
+                Kind::PerPrimitiveEXT,
+            ),
+            (member.attributes.varying.is_invariant, Kind::Invariant),
+        ]) {
+            self.builder.module.decorate(pointer, decoration);
         }
         self.vertex_members.insert((id, position), pointer);
         pointer

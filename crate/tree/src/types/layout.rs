@@ -15,7 +15,7 @@ pub enum Packing {
     Std140,
     /// A vector is aligned to its size, with three lanes counted as four.
     Std430,
-    /// Everything is aligned as the scalars in it are.
+    /// Everything is aligned as the scalars in it are, and nothing is padded at its end.
     Scalar,
     /// OpenGL's `shared` and `packed` leave the layout to the compiler, and we choose `std140`.
     Unspecified,
@@ -24,11 +24,18 @@ pub enum Packing {
     /// Direct3D's, in registers of 16 bytes. Each struct and each element of an array starts one, a
     /// vector does not cross into the next, and nothing is padded at its end.
     ConstantBuffer,
+    /// Direct3D's structured buffers. As `Scalar`, but a struct is padded at its end, as in C.
+    Structured,
 }
 
 impl Packing {
     /// Those that GLSL has a name for.
     pub const ALL: [Packing; 4] = [Self::Std140, Self::Std430, Self::Scalar, Self::Unspecified];
+
+    /// Whether the next member must keep out of the gap after a struct or an array's last element.
+    fn pads_ends(self) -> bool {
+        !matches!(self, Self::Scalar | Self::ConstantBuffer)
+    }
 }
 
 /// All that decides how a type is laid out.
@@ -98,12 +105,10 @@ impl Measurer {
             Type::Shaped(shape) => {
                 let width = u64::from(shape.scalar.width() / 8);
                 let lanes = u64::from(shape.rows);
-                let aligned_lanes =
-                    if matches!(rules.packing, Packing::Scalar | Packing::ConstantBuffer) {
-                        1
-                    } else {
-                        lanes.next_power_of_two()
-                    };
+                let aligned_lanes = match rules.packing {
+                    Packing::Scalar | Packing::ConstantBuffer | Packing::Structured => 1,
+                    _ => lanes.next_power_of_two(),
+                };
                 Extent {
                     size: width * lanes,
                     alignment: width * aligned_lanes,
@@ -141,7 +146,7 @@ impl Measurer {
         let mut extent = self.extent(types, element, rules);
         extent.alignment = extent.alignment.max(rules.aggregate_alignment());
         let mut size = extent.stride().saturating_mul(count.into());
-        if rules.packing == Packing::ConstantBuffer {
+        if !rules.packing.pads_ends() {
             size = size.saturating_sub(extent.stride() - extent.size);
         }
         Extent { size, ..extent }
@@ -194,7 +199,7 @@ impl Measurer {
             };
             places.push((offset, extent));
         }
-        if rules.packing != Packing::ConstantBuffer {
+        if rules.packing.pads_ends() {
             whole.size = whole.stride();
         }
         (places, whole)

@@ -283,6 +283,7 @@ pub struct Contents {
     pub depth: usize,
     pub has_array: bool,
     pub has_atomic: bool,
+    pub has_reference: bool,
     /// Whether some array in it is unsized or specialized.
     pub has_open_length: bool,
     /// A bit for each [`Scalar`] in it.
@@ -306,6 +307,7 @@ impl Contents {
             depth: self.depth.max(other.depth),
             has_array: self.has_array || other.has_array,
             has_atomic: self.has_atomic || other.has_atomic,
+            has_reference: self.has_reference || other.has_reference,
             has_open_length: self.has_open_length || other.has_open_length,
             scalars: self.scalars | other.scalars,
         }
@@ -462,6 +464,10 @@ impl Types {
             Type::Atomic(scalar) => Contents {
                 has_atomic: true,
                 ..self.contents(Type::vector(scalar, 1))
+            },
+            Type::Reference(_) => Contents {
+                has_reference: true,
+                ..single
             },
             Type::Opaque(_) => Contents {
                 resources: 1,

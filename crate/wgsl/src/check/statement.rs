@@ -83,7 +83,7 @@ impl<'a> Checker<'a> {
                     .map(|(condition, block)| (self.condition(*condition), self.block(block)))
                     .collect(),
                 otherwise: otherwise.as_ref().map(|block| self.block(block)),
-                is_static: false,
+                hint: None,
             },
             Written::Switch(ref switch) => StatementKind::Switch(self.switch(switch, span)),
             Written::Loop(ref looped) => StatementKind::Loop(Box::new(self.looped(looped, span))),
@@ -293,7 +293,7 @@ impl<'a> Checker<'a> {
         StatementKind::If {
             arms: vec![(condition, Block { scope, statements })],
             otherwise: None,
-            is_static: false,
+            hint: None,
         }
     }
 
@@ -418,7 +418,7 @@ impl<'a> Checker<'a> {
             selector,
             scope,
             cases,
-            is_static: false,
+            hint: None,
         }
     }
 

@@ -39,6 +39,7 @@ pub static FLAGS: Layer = Layer { variables: &[
     v("gl_RayFlagsCullNoOpaqueEXT", "uint", Constant(&[128]), RAYS),
     v("gl_RayFlagsSkipTrianglesEXT", "uint", Constant(&[256]), PRIMITIVE_CULLING),
     v("gl_RayFlagsSkipAABBEXT", "uint", Constant(&[512]), PRIMITIVE_CULLING),
+    v("gl_RayFlagsForceOpacityMicromap2StateEXT", "uint", Constant(&[1024]), only_with(&[Extension::OpacityMicromap])),
     v("gl_HitKindFrontFacingTriangleEXT", "uint", Constant(&[254]), RAYS),
     v("gl_HitKindBackFacingTriangleEXT", "uint", Constant(&[255]), RAYS),
 ], functions: &[]};

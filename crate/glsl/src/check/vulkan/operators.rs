@@ -4,7 +4,7 @@
 
 use crate::check::Checker;
 use crate::profile::vulkan::REFERENCE_ARITHMETIC;
-use crate::qualifiers::{Layout, Qualifiers};
+use crate::qualifiers::Qualifiers;
 use crate::syntax::Identifier;
 use shaderscope_ir::{Scalar, Span};
 use shaderscope_tree::BinaryOperator::{self, Add, Divide, Multiply, Subtract};
@@ -14,9 +14,6 @@ use shaderscope_tree::{ExpressionId, ExpressionKind, Storage};
 
 const ADDRESS: Type = Type::vector(Scalar::Uint64, 1);
 const DISTANCE: Type = Type::vector(Scalar::Int64, 1);
-
-/// What `buffer_reference_align` is where the source leaves it out.
-const DEFAULT_ALIGNMENT: u32 = 16;
 
 impl Checker<'_> {
     fn is_any_integer(&self, expression: ExpressionId) -> bool {
@@ -96,10 +93,7 @@ impl Checker<'_> {
             .iter()
             .map(|(offset, extent)| offset.saturating_add(extent.size))
             .max()?;
-        let alignment = self.member_qualifiers[id]
-            .first()?
-            .layout(Layout::ReferenceAlign);
-        end.checked_next_multiple_of(alignment.unwrap_or(DEFAULT_ALIGNMENT).into())
+        end.checked_next_multiple_of(block.block?.reference_alignment?.into())
     }
 
     /// `None` leaves the index to the ordinary rules.

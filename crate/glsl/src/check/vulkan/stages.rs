@@ -195,6 +195,28 @@ impl Checker<'_> {
         }
     }
 
+    /// A mesh has only the array of indices that suits its primitives.
+    pub(in crate::check) fn check_mesh_indices(&mut self) {
+        let Some(layout) = self.stage_qualifiers.entry(Layout::OutputPrimitive) else {
+            return;
+        };
+        for (_, variable) in self.tree.variables.iter() {
+            let (mode, word) = match variable.built_in {
+                Some(BuiltIn::PrimitivePointIndicesEXT) => (Mode::OutputPoints, "points"),
+                Some(BuiltIn::PrimitiveLineIndicesEXT) => (Mode::OutputLinesEXT, "lines"),
+                Some(BuiltIn::PrimitiveTriangleIndicesEXT) => {
+                    (Mode::OutputTrianglesEXT, "triangles")
+                }
+                _ => continue,
+            };
+            if layout.value != mode as u32 {
+                let name = &self.tree.names[variable.name];
+                let message = format!("the shader uses `{name}`, so this must be `{word}`");
+                self.report.error(layout.span, message);
+            }
+        }
+    }
+
     /// The execution modes that the later extensions add.
     pub(in crate::check) fn later_modes(&self) -> Vec<ExecutionMode> {
         let layout = |key| self.stage_qualifiers.layout(key);

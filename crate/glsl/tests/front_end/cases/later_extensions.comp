@@ -18,6 +18,7 @@ void main() {
     atomicStore(flag, 1, 9, 0, 0); //~ error: expected a scope
     memoryBarrier(gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsRelaxed); //~ error: must acquire or release
     list = list + 1; //~ error: has no fixed size
+    flag = list.items.length(); //~ error: does not know its length
     rayQueryEXT query, other;
     query = other; //~ error: assigning `rayQueryEXT` is not allowed
     Matrix(8, gl_MatrixUseA) a;
