@@ -43,9 +43,8 @@ export function useStanding(reader: Reader): Standing | undefined {
   const { workspace, position } = reader;
   const isTask = position.step.checks.length > 0;
   // A shader that hung the preview would hang the marking too.
-  const isSafe = useComputed(
-    () => workspace.progress.value !== 'working' && !workspace.status.value.isHeld,
-  ).value;
+  const isHeld = useComputed(() => workspace.status.value.isHeld).value;
+  const isSafe = useComputed(() => workspace.progress.value !== 'working').value && !isHeld;
   const inputs = [
     reader,
     workspace.project.value,
@@ -71,6 +70,7 @@ export function useStanding(reader: Reader): Standing | undefined {
   }, [work, isSafe]);
   if (!isTask) return undefined;
   if (latest?.work === work) return latest.standing;
+  if (isHeld) return { state: 'unmarked', problem: 'The picture is paused. Press play to go on.' };
   return { ...(latest?.reader === reader && latest.standing), state: 'checking' };
 }
 

@@ -16,8 +16,10 @@ export class HangGuard {
     });
   }
 
+  /** Work that this page has under way is no hang: a lesson opens its step again for a fresh start. */
   suspects(project: string): boolean {
-    return recall('localStorage', KEY) === project;
+    const isUnderWay = this.#marked === project && this.#workingSince !== undefined;
+    return !isUnderWay && recall('localStorage', KEY) === project;
   }
 
   note(progress: 'working' | 'stopped' | 'settled', project: string): void {
@@ -32,7 +34,7 @@ export class HangGuard {
 
   /** Clears the mark only if it is still the one that this tab set. */
   #clear(): void {
-    if (this.#marked !== undefined && this.suspects(this.#marked)) remember('localStorage', KEY, null);
+    if (recall('localStorage', KEY) === this.#marked) remember('localStorage', KEY, null);
     this.#marked = undefined;
   }
 }
