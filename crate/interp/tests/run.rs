@@ -191,6 +191,20 @@ fn looked_up(image: &str, size: [u32; 3], sampler: Sampler, lookup: &str) -> f32
 }
 
 #[test]
+fn a_lookup_counts_for_more_of_the_step_limit() {
+    let run = |work: &str| {
+        let declaration = "%texture: ptr<UniformConstant, sampled_image<2D>> = var";
+        let body = format!(
+            "%t = load %texture\n loop (%n: int = 0) {{\n %work = {work}\n %next = add %n, 1
+            %more = lt %next, 500\n if %more {{ repeat %next }}\n exit }}\n %result = neg 1.0"
+        );
+        picture(&shader(declaration, &body), [1, 1], |_, _| {})
+    };
+    assert_eq!(run("neg %xy"), Ok(vec![-1.0]));
+    assert!(run("sample %t, %xy").unwrap_err().contains("has not ended"));
+}
+
+#[test]
 fn textures_filter_and_wrap() {
     let at = |filter, wrap, coordinate| {
         looked_up(

@@ -18,3 +18,5 @@ pub const PARAMETERS: usize = 255;
 pub const INSTRUCTIONS: usize = 250_000;
 /// The instructions that the interpreter runs for one pixel.
 pub const STEPS: u64 = 50_000_000;
+/// What an image operation adds to those, as it takes about that many times as long.
+pub const STEPS_PER_LOOKUP: u64 = 50;

@@ -140,8 +140,8 @@ impl Machine<'_> {
     /// has gone round most often, or at `otherwise` if no loop has.
     fn check_step_limit(&self, otherwise: Span) -> Result<(), Failure> {
         let limit = self.program.settings.step_limit;
-        if self.tally.total <= limit
-            || lanes_in(self.active).all(|lane| self.tally.of(lane) <= limit)
+        if self.total_effort() <= limit
+            || lanes_in(self.active).all(|lane| self.effort(lane) <= limit)
         {
             return Ok(());
         }

@@ -20,7 +20,7 @@ use crate::program::step::{Action, Evaluation, Step};
 use crate::{Failure, Memory, Program, Slot, failure};
 use control::{Gate, Tally};
 use shaderscope_ir::spirv::StorageClass;
-use shaderscope_ir::{Batch, Bits, Input, Span, widened};
+use shaderscope_ir::{Batch, Bits, Input, Span, limits, widened};
 use smallvec::SmallVec;
 
 /// The state of a batch of invocations that run one [`Program`] side by side.
@@ -39,6 +39,8 @@ pub struct Machine<'p> {
     /// The gate of each function that is running, and the step to go back to.
     calls: Vec<(usize, usize)>,
     tally: Tally,
+    /// The image operations among those instructions.
+    lookups: Tally,
     /// The lanes that have used an index out of range, which was then clamped.
     pub(crate) strayed: Mask,
     /// What a geometry shader has sent on, with the lane that sent it.
@@ -83,6 +85,7 @@ impl<'p> Machine<'p> {
             gates: vec![Gate::default(); program.gates],
             calls: Vec::new(),
             tally: Tally::default(),
+            lookups: Tally::default(),
             strayed: 0,
             emitted: Vec::new(),
         }
@@ -110,6 +113,7 @@ impl<'p> Machine<'p> {
         self.active = lanes;
         self.helpers = 0;
         self.tally = Tally::default();
+        self.lookups = Tally::default();
     }
 
     /// The registers of a slot that each lane has its own copy of; no rows for any other slot.
@@ -206,6 +210,16 @@ impl<'p> Machine<'p> {
         self.tally.total
     }
 
+    /// The lane's steps as the step limit counts them, with more for each image operation.
+    pub(crate) fn effort(&self, lane: usize) -> u64 {
+        self.tally.of(lane) + limits::STEPS_PER_LOOKUP * self.lookups.of(lane)
+    }
+
+    /// As [`effort`](Self::effort), for the batch as a whole. No lane's is more.
+    pub(crate) fn total_effort(&self) -> u64 {
+        self.tally.total + limits::STEPS_PER_LOOKUP * self.lookups.total
+    }
+
     #[inline]
     fn perform(&mut self, step: &Step, memory: &mut Memory) -> Result<(), Failure> {
         match &step.action {
@@ -249,7 +263,10 @@ impl<'p> Machine<'p> {
             Action::Atomic(atomic) => self.atomic(memory, atomic),
             Action::Derivative { op, operand, out } => self.derivative(*op, *operand, *out),
             Action::Subgroup(step) => self.subgroup(step),
-            Action::Image(image) => self.image(memory, image),
+            Action::Image(image) => {
+                self.lookups.count(self.active);
+                self.image(memory, image);
+            }
             Action::Handle { op, operands, out } => self.handle(*op, operands, *out),
             Action::Enter { gate } => self.enter(*gate),
             Action::Arm { gate, test, skip } => self.arm(*gate, test, *skip),

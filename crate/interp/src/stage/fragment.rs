@@ -123,7 +123,7 @@ impl<'p> Canvas<'p> {
         let mut has_tried = false;
         loop {
             match self.machine.advance(memory, observer)? {
-                None if self.machine.total_steps() >= self.patience && !has_tried => {
+                None if self.machine.total_effort() >= self.patience && !has_tried => {
                     has_tried = self.try_alone(corner, memory)?;
                 }
                 None | Some(Pause::Barrier) => {}
@@ -143,7 +143,7 @@ impl<'p> Canvas<'p> {
         alone.shade(self.pixel_of(corner, lane - lane % width), memory, &mut ())?;
         // The pixel has ended, so the shader is heavy and not endless. Other tiles may take as
         // long.
-        self.patience = self.patience.max(2 * alone.machine.steps(lane % width));
+        self.patience = self.patience.max(2 * alone.machine.effort(lane % width));
         Ok(true)
     }
 
