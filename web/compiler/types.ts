@@ -132,9 +132,30 @@ webgl?: boolean,
 /**
  * Set where it is to become GLSL, HLSL or MSL for another program.
  */
-translated?: boolean, };
+translated?: boolean,
+/**
+ * A number to feed from uniforms. There is no output where it must be constant.
+ */
+live?: LiveNumber, };
 
 export type Source = { name: string, text: string, };
+
+/**
+ * A number that the user is changing, without any sign.
+ */
+export type LiveNumber = {
+/**
+ * The name of a source or a file.
+ */
+file: string,
+/**
+ * In bytes of UTF-8.
+ */
+start: number, end: number,
+/**
+ * Each uniform's name is this and then its position.
+ */
+prefix: string, };
 
 /**
  * What a pass of a Shadertoy project draws into.
@@ -521,7 +542,30 @@ entryChoices?: Array<EntryChoice>,
 /**
  * The front end, and then each pass that ran. Empty where the source has an error.
  */
-steps: Array<Step>, milliseconds: number, };
+steps: Array<Step>, milliseconds: number,
+/**
+ * Set where the request has a live number.
+ */
+live?: LiveFeed, };
+
+/**
+ * The uniforms that took a live number's place. There are none if the code never reads the number.
+ */
+export type LiveFeed = { uniforms: Array<LiveUniform>,
+/**
+ * Whether the number is in a loop's start, test or step.
+ */
+steersLoop: boolean,
+/**
+ * Whether only another compile can say what another value of the number means.
+ */
+needsCompiler: boolean, };
+
+export type LiveUniform = { values: Array<number>,
+/**
+ * 1 or -1 where it holds the number times that, and else 0.
+ */
+sign: number, };
 
 export type IncludeUse = {
 /**

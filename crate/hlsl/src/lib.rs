@@ -208,6 +208,10 @@ impl Analysis {
         &self.tree
     }
 
+    pub fn tree_mut(&mut self) -> &mut Tree {
+        &mut self.tree
+    }
+
     /// The name in each `#define`.
     pub fn macros(&self) -> &[(Name, Span)] {
         &self.macros

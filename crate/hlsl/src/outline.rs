@@ -316,13 +316,13 @@ impl Writer<'_> {
     fn expression(&mut self, expression: &Expression) {
         let span = expression.span;
         match &*expression.kind {
-            &ExpressionKind::Number(Kind::Bool, bits) => {
+            &ExpressionKind::Number(Kind::Bool, bits, _) => {
                 self.leaf(&format!("literal {}", bits != 0), span)
             }
-            &ExpressionKind::Number(kind, bits) if kind.is_float() => {
+            &ExpressionKind::Number(kind, bits, _) if kind.is_float() => {
                 self.leaf(&format!("literal {:?}", f64::from_bits(bits)), span)
             }
-            ExpressionKind::Number(_, bits) => self.leaf(&format!("literal {bits}"), span),
+            ExpressionKind::Number(_, bits, _) => self.leaf(&format!("literal {bits}"), span),
             ExpressionKind::Text(text) => {
                 self.leaf(&format!("string \"{}\"", &self.names[*text]), span)
             }

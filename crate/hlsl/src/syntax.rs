@@ -205,7 +205,8 @@ pub struct Expression {
 }
 
 pub enum ExpressionKind {
-    Number(Kind, Bits),
+    /// With the place of its own token, whatever brackets are round it.
+    Number(Kind, Bits, Span),
     Text(Name),
     Name(Path),
     This,

@@ -129,6 +129,9 @@ pub struct Sources {
     /// One for each path that a file includes. With these the sources can be preprocessed again,
     /// as they are for a debugger's watch, and nothing has to be looked for a second time.
     pub inclusions: Vec<Inclusion>,
+    /// The number that is to be fed from a uniform. The preprocessor takes it away if it needs the
+    /// value itself.
+    pub live_number: Option<Span>,
 }
 
 impl Sources {

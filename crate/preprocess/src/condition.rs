@@ -40,7 +40,9 @@ impl Preprocessor<'_> {
                 operand.is_inert = true;
             }
         }
-        self.expand_list(&line, directive)
+        let tokens = self.expand_list(&line, directive);
+        self.depend_on(&tokens);
+        tokens
     }
 
     /// The value of the expression that `tokens` start with, and the tokens after it.

@@ -243,7 +243,9 @@ impl Preprocessor<'_> {
             }
             let joint = output.len();
             match piece.parameter {
-                None if span.file.is_none() => output.push(piece.token),
+                None if span.file.is_none() || self.is_live(piece.token) => {
+                    output.push(piece.token)
+                }
                 None => output.push(Token {
                     span,
                     starts_line: false,
@@ -270,8 +272,21 @@ impl Preprocessor<'_> {
         output
     }
 
+    /// The live number keeps its own place through every expansion, so that the checker knows it.
+    fn is_live(&self, token: Token) -> bool {
+        self.sources.live_number == Some(token.span)
+    }
+
+    /// Notes that the preprocessor depends on these tokens, so none of them can be fed from a uniform.
+    pub(crate) fn depend_on(&mut self, tokens: &[Token]) {
+        if tokens.iter().any(|&token| self.is_live(token)) {
+            self.sources.live_number = None;
+        }
+    }
+
     /// Joins two tokens into one, as `##` does.
     fn paste(&mut self, left: Token, right: Token, span: Span) -> Token {
+        self.depend_on(&[left, right]);
         if let Err(error) = self.language.check_pasting(span) {
             self.report.add(error);
         }

@@ -104,7 +104,7 @@ pub mod internal {
     pub use crate::hosts::{HostControl, HostDispatch, HostPass, Hosting, Term, host_labels};
     pub use crate::reflection::EntryHint;
     pub use crate::report::*;
-    pub use crate::request::{ChannelType, Request, Source, WatchQuestion};
+    pub use crate::request::{ChannelType, LiveNumber, Request, Source, WatchQuestion};
     pub use crate::shadertoy::read_shadertoy;
     #[cfg(feature = "translate")]
     pub use crate::translate::{to_language, to_webgl};

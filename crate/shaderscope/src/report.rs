@@ -41,6 +41,29 @@ pub struct Summary {
     /// The front end, and then each pass that ran. Empty where the source has an error.
     pub steps: Vec<Step>,
     pub milliseconds: f64,
+    /// Set where the request has a live number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub live: Option<LiveFeed>,
+}
+
+/// The uniforms that took a live number's place. There are none if the code never reads the number.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LiveFeed {
+    pub uniforms: Vec<LiveUniform>,
+    /// Whether the number is in a loop's start, test or step.
+    pub steers_loop: bool,
+    /// Whether only another compile can say what another value of the number means.
+    pub needs_compiler: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LiveUniform {
+    pub values: Vec<f64>,
+    /// 1 or -1 where it holds the number times that, and else 0.
+    pub sign: i8,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -47,6 +47,21 @@ pub struct Request {
     /// Set where it is to become GLSL, HLSL or MSL for another program.
     #[cfg_attr(test, ts(as = "Option<bool>"))]
     pub translated: bool,
+    /// A number to feed from uniforms. There is no output where it must be constant.
+    pub live: Option<LiveNumber>,
+}
+
+/// A number that the user is changing, without any sign.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LiveNumber {
+    /// The name of a source or a file.
+    pub file: String,
+    /// In bytes of UTF-8.
+    pub start: usize,
+    pub end: usize,
+    /// Each uniform's name is this and then its position.
+    pub prefix: String,
 }
 
 #[derive(Clone, Debug, Deserialize)]

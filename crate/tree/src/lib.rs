@@ -26,6 +26,7 @@ mod compute;
 mod entry_point;
 mod fold;
 pub mod intrinsic;
+pub mod live;
 mod lower;
 mod operator;
 pub mod report;

@@ -48,6 +48,8 @@ pub struct Tree {
     pub entry: Option<FunctionId>,
     /// In place of `entry` and `stage`, in a language where a source can have several.
     pub entry_points: Vec<EntryPoint>,
+    /// The expressions that [`Sources::live_number`](shaderscope_ir::Sources::live_number) has become.
+    pub live_literals: Vec<ExpressionId>,
     /// The end of the last file.
     pub end: Span,
 }
@@ -330,6 +332,7 @@ impl Tree {
             failed_assertion: None,
             entry: None,
             entry_points: Vec::new(),
+            live_literals: Vec::new(),
 
             end,
         }

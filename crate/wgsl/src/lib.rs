@@ -121,6 +121,10 @@ impl Analysis {
         &self.tree
     }
 
+    pub fn tree_mut(&mut self) -> &mut Tree {
+        &mut self.tree
+    }
+
     /// Every entry point and all that they call, as IR. The error is the first of
     /// [`diagnostics`](Self::diagnostics), or says that there is nothing to run.
     pub fn lower(&self) -> Result<Module, Diagnostic> {

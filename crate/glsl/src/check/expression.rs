@@ -246,8 +246,13 @@ impl Checker<'_> {
             Literal::Integer { value, .. } => (Scalar::Int, value, feature::ALWAYS, ""),
         };
         self.require(needed, what, span);
-        self.tree
-            .add_literal(Type::vector(scalar, 1), &[bits], span)
+        let id = self
+            .tree
+            .add_literal(Type::vector(scalar, 1), &[bits], span);
+        if self.sources.live_number == Some(span) {
+            self.tree.live_literals.push(id);
+        }
+        id
     }
 
     /// Checks an expression that must be a constant integer. `what` says what it is for, in a

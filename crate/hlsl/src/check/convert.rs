@@ -227,6 +227,11 @@ impl Checker<'_> {
                 (Kind::LiteralInt, false) => self.integer(to.kind, bits as i64, span),
                 _ => self.number(to.kind, from.kind.scalar().decode(bits), span),
             };
+            // A number can be fed from a uniform only if the tree says what became of it.
+            if self.live_number.is_some() {
+                self.tree.expressions[converted.id].kind =
+                    ExpressionKind::Construct([kept.id].into_iter().collect());
+            }
             return Value { ty, ..converted };
         }
         self.add(

@@ -26,7 +26,13 @@ impl<'a> Checker<'a> {
 
     fn expression_kind(&mut self, written: &'a Written, span: Span) -> Value {
         match written {
-            &Written::Number(kind, bits) => self.written_number(kind, bits, span),
+            &Written::Number(kind, bits, token) => {
+                let number = self.written_number(kind, bits, span);
+                if self.live_number == Some(token) {
+                    self.tree.live_literals.push(number.id);
+                }
+                number
+            }
             Written::Text(_) => self.fail(span, "a string can only be the format of `printf`"),
             Written::This => self.this(span),
             Written::Name(path) => match self.resolve(path) {

@@ -66,6 +66,7 @@ struct Checker<'a> {
     options: &'a Options<'a>,
     /// Whether the source calls `tex2D` or a relative. Then `sampler` has its texture with it.
     has_old_lookups: bool,
+    live_number: Option<Span>,
     report: &'a mut Report,
     tree: Tree,
     types: Types,
@@ -168,6 +169,7 @@ pub fn check(program: Program, names: Names, options: &Options, report: &mut Rep
         unchecked: Vec::new(),
         body: function::Body::default(),
         held: Vec::new(),
+        live_number: sources.live_number,
         indirect: FxHashMap::default(),
         bundles: FxHashMap::default(),
         choices: FxHashMap::default(),

@@ -191,9 +191,9 @@ impl Parser<'_> {
 
     fn named(&mut self) -> Parsed<ExpressionKind> {
         if self.take_word("true") {
-            return Ok(ExpressionKind::Number(Kind::Bool, 1));
+            return Ok(ExpressionKind::Number(Kind::Bool, 1, Span::NOWHERE));
         } else if self.take_word("false") {
-            return Ok(ExpressionKind::Number(Kind::Bool, 0));
+            return Ok(ExpressionKind::Number(Kind::Bool, 0, Span::NOWHERE));
         } else if self.take_word("this") {
             return Ok(ExpressionKind::This);
         } else if self.take_word("sizeof") {
@@ -234,6 +234,7 @@ impl Parser<'_> {
             return Ok(ExpressionKind::Number(
                 Kind::LiteralFloat,
                 f64::INFINITY.to_bits(),
+                Span::NOWHERE,
             ));
         }
         // The lexer takes all of `1.xxx` for a number.
@@ -245,7 +246,7 @@ impl Parser<'_> {
             text.truncate(digits.len());
         }
         let number = match literal::parse(&text) {
-            Ok((kind, bits)) => ExpressionKind::Number(kind, bits),
+            Ok((kind, bits)) => ExpressionKind::Number(kind, bits, span),
             Err(message) => return self.fail(span, message),
         };
         Ok(match swizzle {
@@ -265,7 +266,11 @@ impl Parser<'_> {
                     && !close.follows_space =>
             {
                 self.at += 3;
-                Ok(ExpressionKind::Number(Kind::LiteralInt, byte.into()))
+                Ok(ExpressionKind::Number(
+                    Kind::LiteralInt,
+                    byte.into(),
+                    Span::NOWHERE,
+                ))
             }
             _ => self.fail(
                 self.token().span,

@@ -68,6 +68,7 @@ impl Compilation {
         for Source { name, text } in request.sources.drain(..) {
             self.sources.add(name, text);
         }
+        self.find_live_number(request);
         self.own_files()
     }
 

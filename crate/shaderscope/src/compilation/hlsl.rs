@@ -82,8 +82,11 @@ impl Compilation {
             include: include.as_ref().map(|include| include as _),
             ..self.hlsl_options(request)
         };
-        let analysis = analyze(&mut self.sources, files, &options);
+        let mut analysis = analyze(&mut self.sources, files, &options);
         self.problems.extend_from_slice(&analysis.diagnostics);
+        if !self.failed() {
+            self.feed_live_number(analysis.tree_mut(), request)?;
+        }
         let entry = analysis.entry.clone();
         let lowered = analysis.lower();
         self.hlsl_analysis = Some(analysis);

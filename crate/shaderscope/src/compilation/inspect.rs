@@ -131,6 +131,7 @@ impl Compilation {
                 .history
                 .as_ref()
                 .map_or(0.0, |history| history.latest - history.started),
+            live: self.live_feed.clone(),
         }
     }
 

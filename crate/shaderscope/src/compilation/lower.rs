@@ -47,7 +47,10 @@ impl Compilation {
             include: include.as_ref().map(|include| include as _),
             ..self.options(request)
         };
-        let analysis = glsl::analyze(&mut self.sources, files, &options);
+        let mut analysis = glsl::analyze(&mut self.sources, files, &options);
+        if !analysis.has_errors() {
+            self.feed_live_number(analysis.tree_mut(), request)?;
+        }
         let module = self.lower_analysis(&analysis, goal);
         if self.history.is_some() || goal == Goal::Checked {
             self.analysis = Some(analysis);

@@ -18,6 +18,7 @@ mod import;
 mod inspect;
 mod link;
 mod listings;
+mod live;
 mod lower;
 #[cfg(feature = "complete")]
 mod names;
@@ -46,7 +47,7 @@ pub use reducing::reducer_for;
 
 use crate::diagnostic::Locator;
 use crate::hosts::{Adapted, Signs, Spliced};
-use crate::report::Phase;
+use crate::report::{LiveFeed, Phase};
 use crate::request::{Request, Source};
 use crate::{Diagnostic, Language, Reflection, Stage, Target, reflection};
 use inspect::History;
@@ -113,6 +114,7 @@ pub struct Compilation {
     /// The request's, kept because the debugger reads WGSL again.
     overrides: BTreeMap<String, f64>,
     entry_hints: Vec<reflection::EntryHint>,
+    live_feed: Option<LiveFeed>,
     spirv: Option<Emitted>,
     wgsl: Option<Wgsl>,
     lacks_feature: bool,
@@ -129,7 +131,11 @@ impl Compilation {
             lang: Language::Glsl,
             stage: None,
             origin: Origin::default(),
-            history: host.clock.map(History::new),
+            // No pane shows a live compile.
+            history: host
+                .clock
+                .filter(|_| request.live.is_none())
+                .map(History::new),
             analysis: None,
             #[cfg(feature = "complete")]
             hlsl_analysis: None,
@@ -143,6 +149,7 @@ impl Compilation {
             hosted_code: None,
             overrides: BTreeMap::new(),
             entry_hints: Vec::new(),
+            live_feed: None,
             spirv: None,
             wgsl: None,
             lacks_feature: false,

@@ -80,9 +80,13 @@ impl Checker<'_> {
                 if scalar == Scalar::Half {
                     self.require_extension("f16", "this number", span);
                 }
-                self.tree
-                    .add_literal(Type::vector(scalar, 1), &[bits], span)
-                    .into()
+                let id = self
+                    .tree
+                    .add_literal(Type::vector(scalar, 1), &[bits], span);
+                if self.sources.live_number == Some(span) {
+                    self.tree.live_literals.push(id);
+                }
+                id.into()
             }
             Written::Name(word, ref template) => self.named(word, !template.is_empty(), span),
             Written::Call(callee, ref arguments) => self.call(callee, arguments, span).into(),
