@@ -12,6 +12,7 @@ const RENDERER_TESTS = [
   'device.spec.ts',
   'shaders.spec.ts',
   'hosted.spec.ts',
+  'tuning.spec.ts',
 ];
 
 export default defineConfig<object, { isFirefox: boolean; api: 'WebGPU' | 'WebGL2' }>({

@@ -69,6 +69,8 @@ export class Player {
   #isVisible = true;
   #isFrameWanted = false;
   #isFrameUnderway = false;
+  /** Starts the frame that waits for the screen's next refresh, if one does. */
+  #startFrame?: (now: number) => void;
   /** When the last frame was drawn, if the clock has run since. */
   #lastFrameAt?: number;
   #hasDrawnFrame = false;
@@ -96,9 +98,15 @@ export class Player {
   /** Changes scene, and keeps the clock and the buffers. Of several calls in a row, only the last need load. */
   show(scene: Scene | undefined): Promise<void> {
     this.#scene = scene;
+    if (this.#renderer) this.#renderer.wanted = scene;
     this.#loading = this.#loading.then(() =>
       !scene || scene === this.#scene ? this.#load(scene) : undefined,
     );
+    return this.#loading;
+  }
+
+  /** Settles once the scenes that were asked for have loaded or failed. */
+  get loading(): Promise<void> {
     return this.#loading;
   }
 
@@ -125,7 +133,7 @@ export class Player {
         channelProblems: renderer.feeds.all.flatMap((feed) => feed.problem ?? []),
       });
       this.#syncSound();
-      this.#redraw();
+      this.drawAgain();
     } catch (error) {
       this.#report({ problem: (error as Error).message });
     }
@@ -167,8 +175,9 @@ export class Player {
   }
 
   setUniforms(uniforms: Renderer['uniforms']): void {
+    const isSame = JSON.stringify([...uniforms]) === JSON.stringify([...this.#uniforms]);
     this.#uniforms = uniforms;
-    this.#redraw();
+    if (!isSame) this.#redraw();
   }
 
   resize({ width, height }: Size): void {
@@ -306,20 +315,30 @@ export class Player {
     this.#schedule();
   }
 
+  /** For a change of the code. A paused preview keeps no pace, so it need not wait for the screen's next refresh. */
+  drawAgain(): void {
+    this.#redraw();
+    if (!this.#isRunning) this.#startFrame?.(performance.now());
+  }
+
   #schedule(): void {
     const isDue = this.#isFrameWanted || this.#isRunning;
     if (!isDue || this.#isFrameUnderway || this.status.isHeld) return;
     if (!this.#renderer?.scene || this.status.width === 0) return;
     this.#isFrameUnderway = true;
     const renderer = this.#renderer;
-    requestAnimationFrame(async (now) => {
+    const start = async (now: number) => {
+      cancelAnimationFrame(request);
+      this.#startFrame = undefined;
       if (renderer.scene && !this.status.isHeld) {
         await this.#draw(renderer, renderer.scene, now).catch((error: Error) => this.#reportFailure(error));
       }
       if (renderer !== this.#renderer) return;
       this.#isFrameUnderway = false;
       this.#schedule();
-    });
+    };
+    const request = requestAnimationFrame(start);
+    this.#startFrame = start;
   }
 
   #frame(delta: number): Frame {

@@ -31,11 +31,10 @@ import {
 import { coveringTriangle } from './geometry';
 import type { HostRun } from './host-run';
 import { openReadings, type PreparedPass, prepare, type Reading } from './prepare';
+import { RecentPrograms } from './recent';
 import { Target, targetShape } from './targets';
 
 interface LoadedPass extends PreparedPass {
-  /** All that the programs were made from. */
-  key: string;
   /** One for each kernel that runs, and then one for the draw, if there is one. */
   programs: Program[];
   readings: Reading[];
@@ -79,6 +78,9 @@ export class Renderer {
   readonly feeds: Feeds;
   /** Made for the first scene that has a host. */
   host?: HostRun;
+  /** Where this is the scene that runs, one that is still loading does not take its place. */
+  wanted?: Scene;
+  readonly #programs: RecentPrograms;
   #scene?: Scene;
   #store?: Store;
   #passes: LoadedPass[] = [];
@@ -90,6 +92,7 @@ export class Renderer {
     private readonly keyboard = new Keyboard(),
   ) {
     this.feeds = new Feeds(backend, keyboard);
+    this.#programs = new RecentPrograms(backend);
   }
 
   get scene(): Scene | undefined {
@@ -107,15 +110,15 @@ export class Renderer {
 
   /**
    * Changes to a scene once all of it is ready; if it fails, the old one stays. Buffers keep their
-   * contents unless storage would now start otherwise, and a pass whose code is the same keeps its programs.
+   * contents unless storage would now start otherwise, and code that has run lately keeps its programs.
    * One load must end before the next.
    */
   async load(scene: Scene): Promise<void> {
-    const made = this.#passes.flatMap((pass) => pass.programs);
     try {
       const translated = this.backend.api === 'WebGL2' ? await scene.passesForWebGl?.() : undefined;
       const prepared = (translated ?? scene.passes).map((pass) => prepare(pass, scene));
-      const loaded = await allOrFirstFailure(prepared.map((pass) => this.#withPrograms(pass, made)));
+      const loaded = await allOrFirstFailure(prepared.map((pass) => this.#withPrograms(pass)));
+      if (this.#scene && this.#scene === this.wanted && scene !== this.wanted) return;
       const needsStore =
         !scene.passes.flatMap(bindingsOf).every(isPlain) || scene.passes.flatMap(running).length > 0;
       const isStoreKept = this.#store && this.#scene && startOf(this.#scene) === startOf(scene);
@@ -128,12 +131,11 @@ export class Renderer {
       this.#passes = loaded;
       this.#scene = scene;
     } finally {
-      this.#releaseUnused(made);
+      this.#releaseUnused();
     }
   }
 
-  /** Adds each new program to `made`, so that it is freed even if another fails. */
-  async #withPrograms(pass: PreparedPass, made: Program[]): Promise<LoadedPass> {
+  async #withPrograms(pass: PreparedPass): Promise<LoadedPass> {
     const { source, draw } = pass;
     const sources = running(pass).map(({ shader, dispatch }): ProgramSource => {
       return { shader, dispatch, format: source.format, unfiltered: source.unfiltered };
@@ -141,22 +143,16 @@ export class Renderer {
     const hosts = pass.hosting && (await import('./host-run'));
     this.host ??= hosts && new hosts.HostRun(this.backend);
     if (draws(pass)) sources.push(...(hosts?.sourcesOf(pass) ?? [source]));
-    const key = JSON.stringify([pass.name, sources]);
-    const create = async (each: ProgramSource) => {
-      const program = await this.backend.createProgram(each);
-      made.push(program);
-      return program;
-    };
-    const programs =
-      this.#passes.find((old) => old.key === key)?.programs ?? (await allOrFirstFailure(sources.map(create)));
+    const programs = await allOrFirstFailure(
+      sources.map((each, index) => this.#programs.get(pass.name + index, each)),
+    );
     const vertices = draw && (await import('./meshes')).meshVertices(draw.mesh, draw.attributes);
-    return { ...pass, key, programs, vertices, readings: [] };
+    return { ...pass, programs, vertices, readings: [] };
   }
 
-  #releaseUnused(candidates: Program[]): void {
-    for (const program of candidates) {
-      if (!this.#passes.some((pass) => pass.programs.includes(program))) program.destroy();
-    }
+  #releaseUnused(spareCount?: number): void {
+    const inUse = this.#passes.flatMap((pass) => pass.programs);
+    this.#programs.trim(inUse, spareCount);
     this.feeds.keepOnly(this.#passes.flatMap((pass) => pass.readings.map(({ feed }) => feed)));
     for (const [name, target] of this.#targets) {
       if (this.#passes.some((pass) => pass.name === name)) continue;
@@ -171,7 +167,8 @@ export class Renderer {
     this.clearBuffers();
     this.#store = undefined;
     this.feeds.forgetAwaited();
-    this.#releaseUnused(this.#passes.splice(0).flatMap((pass) => pass.programs));
+    this.#passes = [];
+    this.#releaseUnused(0);
   }
 
   resize({ width, height }: Size): void {
@@ -329,7 +326,7 @@ export class Renderer {
       pass.inputs.has(member) ? pass.inputs.get(member) : inputFor(member);
     const valuesOf = (member: Member) => {
       const fed = member.feed ? host?.valuesOf(member, at, pass) : inputOf(member)?.(at);
-      const chosen = this.uniforms.get(member.name);
+      const chosen = this.#scene?.numbers?.get(member.name) ?? this.uniforms.get(member.name);
       // Two uniforms may share a name and differ in type, and then a control suits only one of them.
       if (fed && (member.feed || chosen?.length !== restingValue(member).length)) return fed;
       return chosen ?? restingValue(member);

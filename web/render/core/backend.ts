@@ -141,6 +141,8 @@ export interface Call {
 
 export interface Program {
   run(call: Call): void;
+  /** Frees whatever is as large as the picture, until it next runs. */
+  rest?(): void;
   destroy(): void;
 }
 

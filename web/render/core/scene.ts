@@ -52,6 +52,8 @@ export interface Scene {
   /** Whether the code might be some host's, whether or not it runs as such. */
   resemblesHost?: boolean;
   media: Media[];
+  /** The values of the uniforms that stand for a number of the source while it is being changed. */
+  numbers?: Map<string, readonly number[]>;
   /** Gives the passes with GLSL for WebGL2 added. That needs the full compiler, so it is made only on demand. */
   passesForWebGl?(): Promise<ScenePass[]>;
 }

@@ -80,7 +80,7 @@ export class WebGlProgram implements Program {
   readonly #attributes: WebGLVertexArrayObject;
   readonly #vertexBuffer: WebGLBuffer;
   readonly #indexBuffer: WebGLBuffer;
-  readonly #depth?: WebGLRenderbuffer;
+  #depth?: WebGLRenderbuffer;
   #vertices?: Float32Array;
   #upright?: WebGlTexture;
 
@@ -101,7 +101,6 @@ export class WebGlProgram implements Program {
     const turn = source.isFlipped ? 'gl_Position.y = -gl_Position.y;' : '';
     this.#program = link(gl, followedBy(vertexText, pointSize + turn), fragmentText);
     this.#assignSlots();
-    this.#depth = vertex && gl.createRenderbuffer();
     this.#attributes = gl.createVertexArray();
     this.#vertexBuffer = gl.createBuffer();
     this.#indexBuffer = gl.createBuffer();
@@ -178,7 +177,8 @@ export class WebGlProgram implements Program {
     gl.frontFace(this.source.isFlipped ? GL.CCW : GL.CW);
     target.attach(GL.DRAW_FRAMEBUFFER, call.layer);
     gl.viewport(0, 0, width, height);
-    if (this.#depth) {
+    if (this.source.vertex) {
+      this.#depth ??= gl.createRenderbuffer();
       gl.bindRenderbuffer(GL.RENDERBUFFER, this.#depth);
       gl.renderbufferStorage(GL.RENDERBUFFER, GL.DEPTH_COMPONENT24, width, height);
       gl.framebufferRenderbuffer(GL.DRAW_FRAMEBUFFER, GL.DEPTH_ATTACHMENT, GL.RENDERBUFFER, this.#depth);
@@ -230,14 +230,20 @@ export class WebGlProgram implements Program {
     }
   }
 
+  rest(): void {
+    this.context.gl.deleteRenderbuffer(this.#depth ?? null);
+    this.#upright?.destroy();
+    this.#depth = undefined;
+    this.#upright = undefined;
+  }
+
   destroy(): void {
     const { gl } = this.context;
     for (const { buffer } of this.#blocks) gl.deleteBuffer(buffer);
     gl.deleteBuffer(this.#vertexBuffer);
     gl.deleteBuffer(this.#indexBuffer);
     gl.deleteVertexArray(this.#attributes);
-    gl.deleteRenderbuffer(this.#depth ?? null);
     gl.deleteProgram(this.#program);
-    this.#upright?.destroy();
+    this.rest();
   }
 }

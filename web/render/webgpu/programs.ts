@@ -177,9 +177,14 @@ class Drawing implements Program {
     };
   }
 
+  rest(): void {
+    this.#depth?.destroy();
+    this.#depth = undefined;
+  }
+
   destroy(): void {
     this.resources.release();
     this.#uploaded?.buffer.destroy();
-    this.#depth?.destroy();
+    this.rest();
   }
 }

@@ -1,9 +1,9 @@
 // Alt and a drag on a number changes it, by one in its last digit for every few pixels.
 import { EditorView } from '@codemirror/view';
+import { SIGN } from './number-edits';
 
 const PIXELS_PER_STEP = 4;
-/** A minus sign is part of the number only where it cannot be a subtraction. */
-const LITERAL = /(?:(?<=[(,=?:*/<>]\s*)-)?(?<![\w.])(?:\d+\.?\d*|\.\d+)(?![\d.eExX])/g;
+const LITERAL = new RegExp(String.raw`${SIGN}(?<![\w.])(?:\d+\.?\d*|\.\d+)(?![\d.eExX])`, 'g');
 
 function nudged(literal: string, steps: number, canBeNegative: boolean): string {
   const [, fraction] = literal.split('.');

@@ -12,11 +12,13 @@ import type { Workspace } from '../workspace/workspace';
 import { assistance } from './assist';
 import { braceIndentation } from './indent';
 import { numberDragging } from './numbers';
+import { Tuner } from './tuner';
 
 export { moveChosenCalls } from './chosen';
 export { markDiagnostics } from './diagnostics';
 
 export function editing(workspace: Workspace): Extension {
+  workspace.tuner ??= new Tuner(workspace);
   return [
     searching,
     history(),

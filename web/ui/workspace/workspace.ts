@@ -33,7 +33,7 @@ export interface Environment {
 /** Changing one of these fields of a project needs no compile. */
 const COSMETIC_FIELDS = ['title', 'author', 'licence', 'uniforms', 'pinned'];
 
-function needsCompile(before: Project, after: Project): boolean {
+export function needsCompile(before: Project, after: Project): boolean {
   const keys = Object.keys({ ...before, ...after }) as (keyof Project)[];
   return keys.some((key) => !COSMETIC_FIELDS.includes(key) && after[key] !== before[key]);
 }
@@ -60,6 +60,14 @@ export class Workspace {
   readonly #lastGood = signal(new Map<PassName, CompiledPass>());
   /** The last scene that compiled, and the project that it came from. */
   readonly running = signal<{ project: Project; scene: Scene } | undefined>(undefined);
+
+  /** Takes the edits that only change a number. It comes with the editor's tools. */
+  tuner?: { take(before: Project, after: Project): boolean; stop(): void };
+  /** Set while the tuner holds back the compile. */
+  readonly isTuning = signal(false);
+  /** What the tuner has drawn in place of `running`, until a compile has caught up with it. */
+  readonly live = signal<Workspace['running']['value']>(undefined);
+  readonly #sceneToShow = computed(() => (this.live.value ?? this.running.value)?.scene);
 
   readonly status = signal(FIRST_STATUS);
   readonly player: Player;
@@ -96,6 +104,7 @@ export class Workspace {
   readonly staleness = computed(() => {
     const compiled = this.compiled.value;
     if (!compiled) return undefined;
+    if (this.isTuning.value) return 'tuning';
     if (this.failure.value) return 'failure';
     if (compiled !== this.build.value?.passes.get(this.outputTab.value)) return 'error';
     if (this.compilesAsYouType.value) return undefined;
@@ -133,13 +142,13 @@ export class Workspace {
     const { shown, problem, isHeld } = this.status.value;
     if (isHeld || this.failure.value) return 'stopped';
     const isFrameDue = !problem && this.isOnScreen.value && shown !== this.running.value?.scene;
-    return this.#isCompiling.value || isFrameDue ? 'working' : 'settled';
+    return this.isTuning.value || this.#isCompiling.value || isFrameDue ? 'working' : 'settled';
   });
 
   #compiling?: Promise<void>;
   #isCompileWanted = false;
 
-  constructor(private readonly environment: Environment) {
+  constructor(readonly environment: Environment) {
     this.resolution = signal<number | Size>(environment.sharpScale);
     this.player = environment.createPlayer((status) => {
       this.status.value = status;
@@ -157,7 +166,7 @@ export class Workspace {
       effect(() => this.player.setUniforms(this.uniforms.value)),
       effect(() => this.player.setVisible(this.isOnScreen.value && this.suspensions.value === 0)),
       effect(() => {
-        const scene = this.running.value?.scene;
+        const scene = this.#sceneToShow.value;
         if (!scene || this.suspensions.value === 0) void this.player.show(scene);
       }),
     ];
@@ -175,6 +184,8 @@ export class Workspace {
       this.project.value = { ...project, passes, ...(files && { files }) };
       this.view.value = view;
       this.opened.value++;
+      this.tuner?.stop();
+      this.live.value = undefined;
       this.running.value = undefined;
       this.failure.value = undefined;
       this.build.value = undefined;
@@ -201,9 +212,13 @@ export class Workspace {
     const after = change(before);
     const isCompileDue = needsCompile(before, after);
     const canModernize = after.legacy && isCompileDue && !this.needsOldDefaults.value;
-    this.project.value = canModernize ? withTodaysDefaults(after) : after;
-    if (!isCompileDue) return;
-    if (how === 'chosen' || this.compilesAsYouType.value) void this.compile();
+    const project = canModernize ? withTodaysDefaults(after) : after;
+    // All that follows the project waits until the compiler or the GPU has been given its work.
+    batch(() => {
+      this.project.value = project;
+      if (!isCompileDue || (how === 'typed' && !this.compilesAsYouType.value)) return;
+      if (how === 'chosen' || !this.tuner?.take(before, project)) void this.compile();
+    });
   }
 
   /** Changes what the user is looking at, which never needs a compile. */
@@ -241,6 +256,7 @@ export class Workspace {
   compile(): Promise<void> {
     this.#isCompileWanted = true;
     this.#compiling ??= this.#compileUntilCurrent();
+    this.tuner?.stop();
     return this.#compiling;
   }
 
@@ -250,12 +266,19 @@ export class Workspace {
     while (this.#isCompileWanted) {
       this.#isCompileWanted = false;
       const opened = this.opened.peek();
-      const building = this.#buildWithControls(this.project.peek());
-      const result = await building.catch((error: Error) => error);
+      const live = this.live.peek();
+      const result = await this.#buildWithControls(this.project.peek()).catch((error: Error) => error);
+      // An error leaves the last good picture up, and that may have been the tuner's alone.
+      const isFaulty = !(result instanceof Error) && !result.scene;
+      const tuned = live && isFaulty && (await this.#buildWithControls(live.project).catch(() => undefined));
       // The result is of no use if another document was opened meanwhile.
       if (opened !== this.opened.peek()) continue;
-      if (result instanceof Error) this.failure.value = result;
-      else this.#accept(result);
+      batch(() => {
+        if (tuned) this.#accept(tuned);
+        if (result instanceof Error) this.failure.value = result;
+        else this.#accept(result);
+        if (this.live.peek() === live) this.live.value = undefined;
+      });
     }
     this.#compiling = undefined;
     this.#isCompiling.value = false;
