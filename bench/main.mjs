@@ -2,6 +2,7 @@
 import { parseArgs } from 'node:util';
 import { fail } from '../scripts/shell.mjs';
 import { completion } from './completion.mjs';
+import { edits } from './edits.mjs';
 import { frames } from './frames.mjs';
 import { growth } from './growth.mjs';
 import { hlsl } from './hlsl.mjs';
@@ -24,6 +25,7 @@ const SECTIONS = [
   { measure: latency, shaders: shadertoy },
   { measure: growth, shaders: shadertoy },
   { measure: completion, shaders: shadertoy },
+  { measure: edits, shaders: shadertoy },
   { measure: frames, shaders: shadertoy },
   { measure: hlsl, shaders: sample(/\.hlsl$/i) },
   { measure: raster, shaders: sample(/\.(sksl|agsl)$/i) },

@@ -75,7 +75,8 @@ async function settled() {
   for (let calm = 0; calm < 4; ) {
     await page.waitForTimeout(80);
     const { unanswered, unfinished } = await spied();
-    calm = unanswered + unfinished === 0 ? calm + 1 : 0;
+    const isTuning = await page.locator('.badge[title*="when you pause"]').count();
+    calm = unanswered + unfinished + isTuning === 0 ? calm + 1 : 0;
   }
 }
 
@@ -128,6 +129,24 @@ async function secondsFor(what, work) {
   report(what, `${((performance.now() - start) / 1000).toFixed(1)} s`);
 }
 
+/**
+ * The bytes of the heap that hold V8's own machine code, which grows as more of the page's functions get hot.
+ * @param {import('@playwright/test').CDPSession} session
+ */
+async function compiledCode(session) {
+  let text = '';
+  session.on('HeapProfiler.addHeapSnapshotChunk', ({ chunk }) => {
+    text += chunk;
+  });
+  await session.send('HeapProfiler.takeHeapSnapshot');
+  const { snapshot, nodes } = JSON.parse(text);
+  const { node_fields: fields, node_types: types } = snapshot.meta;
+  const [code, size] = [types[0].indexOf('code'), fields.indexOf('self_size')];
+  let bytes = 0;
+  for (let at = 0; at < nodes.length; at += fields.length) if (nodes[at] === code) bytes += nodes[at + size];
+  return bytes;
+}
+
 async function memory() {
   const [own, all] = [await page.context().newCDPSession(page), await browser.newBrowserCDPSession()];
   await own.send('HeapProfiler.collectGarbage');
@@ -135,7 +154,8 @@ async function memory() {
   const { processInfo } = await all.send('SystemInfo.getProcessInfo');
   const ids = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => id);
   const kilobytes = String(execFileSync('ps', ['-o', 'rss=', '-p', ids.join()])).match(/\d+/g) ?? [];
-  return `${(usedSize / 1e6).toFixed(1)} MB of heap, ${(Math.max(...kilobytes.map(Number)) / 1000).toFixed(0)} MB with the compiler`;
+  const code = await compiledCode(own);
+  return `${((usedSize - code) / 1e6).toFixed(2)} MB of data and ${(code / 1e6).toFixed(2)} MB of code on the heap, ${(Math.max(...kilobytes.map(Number)) / 1000).toFixed(0)} MB with the compiler`;
 }
 
 /**
@@ -153,6 +173,9 @@ async function workOf(what, text) {
     `compiles: ${after.compiles - before.compiles}, pipelines: ${after.pipelines - before.pipelines}`,
   );
 }
+
+/** @param {number} edit */
+const endingOf = (edit) => String(edit) + ' '.repeat(edit % 2);
 
 const READER =
   'void mainImage(out vec4 color, vec2 at) { color = texture(iChannel0, at) + texture(iChannel1, at); }';
@@ -214,7 +237,8 @@ const SECTIONS = {
 
   async work() {
     await open([pass('Image', READER, BUFFER), pass('Buffer A', EDITABLE)], { tab: 'Buffer A' });
-    await workOf('One key, in one of two passes', '2');
+    await workOf('One digit, in one of two passes', '2');
+    await workOf('Five more digits', '34567');
     await workOf('One space', ' ');
     await workOf('40 keys with no pause', '+0.5'.repeat(10));
   },
@@ -224,9 +248,9 @@ const SECTIONS = {
     const edits = Number(options.edits);
     for (let edit = 1; edit <= edits; edit++) {
       const { compiles } = await spied();
-      // Each text is a new one, so that no cache can answer.
-      for (const _ of edit > 1 ? String(edit - 1) : '') await page.keyboard.press('Shift+ArrowLeft');
-      await page.keyboard.insertText(String(edit));
+      // Each text is a new one, so that no cache can answer, and more than a number changes.
+      for (const _ of edit > 1 ? endingOf(edit - 1) : '') await page.keyboard.press('Shift+ArrowLeft');
+      await page.keyboard.insertText(endingOf(edit));
       await page.waitForFunction(
         (before) => window.spied().compiles > before && !window.spied().unanswered,
         compiles,

@@ -1,4 +1,6 @@
 interface Window {
+  /** From edit-timers.ts. */
+  prepareEditTimers: typeof import('./edit-timers').prepare;
   /** From page-spy.mjs. */
   spied(): Record<
     'compiles' | 'unanswered' | 'pipelines' | 'unfinished' | 'frames' | 'resources' | 'livePipelines',
