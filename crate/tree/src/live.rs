@@ -84,10 +84,10 @@ pub fn feed(tree: &mut Tree, prefix: &str) -> Option<Fed> {
         }
         let is_wide_part = |part: ExpressionId| facts[part].has_number && is_wide(tree, part);
         match expression.kind {
-            ExpressionKind::Variable(variable) => {
-                if tree[variable].storage == Storage::Private && !computed.contains(&variable) {
-                    computed.push(variable);
-                }
+            ExpressionKind::Variable(variable)
+                if tree[variable].storage == Storage::Private && !computed.contains(&variable) =>
+            {
+                computed.push(variable);
             }
             ExpressionKind::Literal | ExpressionKind::BuiltIn(..) => {
                 fed.replace(tree, id, fact.sign, prefix)?;
