@@ -93,8 +93,16 @@ export async function prepareTimers({ width, height }) {
       module: device.createShaderModule({ code: wgsl }),
       targets: [{ format: target.format }],
     };
+    // An automatic layout would lack the sampler of a channel that is only fetched from.
+    const layout = device.createBindGroupLayout({
+      entries: reflection.bindings.map(({ binding, kind }) => ({
+        binding,
+        visibility: GPUShaderStage.FRAGMENT,
+        [kind === 'texture' || kind === 'sampler' ? kind : 'buffer']: {},
+      })),
+    });
     const pipeline = await device.createRenderPipelineAsync({
-      layout: 'auto',
+      layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
       vertex: { module: corners },
       fragment,
     });
@@ -103,7 +111,7 @@ export async function prepareTimers({ width, height }) {
       resource: resourceFor(binding),
     }));
     device.pushErrorScope('validation');
-    const group = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
+    const group = device.createBindGroup({ layout, entries });
     const time = await frameTime(() => {
       const encoder = device.createCommandEncoder();
       const pass = encoder.beginRenderPass({

@@ -26,7 +26,7 @@ export function readShaders(folders, pattern) {
       .filter((name) => pattern.test(name))
       .sort()
       .map((name) => ({ name, file: path.resolve(folder, name) }))
-      .map((shader) => ({ ...shader, source: readFileSync(shader.file, 'utf8') })),
+      .map((shader) => ({ ...shader, source: new TextDecoder().decode(readFileSync(shader.file)) })),
   );
 }
 
