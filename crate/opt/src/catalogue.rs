@@ -27,6 +27,7 @@ const OPTIMIZING: &[&Pass] = &[
     &passes::forward::PASS,
     &passes::dead_stores::PASS,
     &passes::dead_lanes::PASS,
+    &passes::vectorize::PASS,
 ];
 
 /// The passes that fit a shader into an engine. An option or a language asks for each.

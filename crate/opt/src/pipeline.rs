@@ -6,7 +6,7 @@
 use crate::passes::{
     algebra, branches, combine, common, constants, dead_code, dead_globals, dead_lanes,
     dead_stores, fast_math, flatten, forward, hoist, inline, localize, merges, promote, ranges,
-    selects, signatures, split, split_results, unroll,
+    selects, signatures, split, split_results, unroll, vectorize,
 };
 use crate::{Pass, Target, legalize};
 
@@ -65,7 +65,7 @@ pub fn optimizing(level: Level, fast_math: bool) -> Vec<&'static Pass> {
         SIMPLIFY,
         fast_math,
         RESHAPE,
-        &[&dead_lanes::PASS],
+        &[&dead_lanes::PASS, &vectorize::PASS],
         SIMPLIFY,
         FINISH,
     ]

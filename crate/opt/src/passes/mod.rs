@@ -24,3 +24,4 @@ pub mod signatures;
 pub mod split;
 pub mod split_results;
 pub mod unroll;
+pub mod vectorize;
