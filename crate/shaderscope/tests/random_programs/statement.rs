@@ -160,7 +160,7 @@ impl Generator {
             .filter(|_| self.random.one_in(6))
             .map(|step| format!(", {step}"))
             .unwrap_or_default();
-        let (opening, closing) = match self.random.below(9) {
+        let (opening, closing) = match self.random.below(11) {
             0 => (
                 format!("int {counter} = 0; while ({counter}++ < {limit}{also}) {{"),
                 "}".into(),
@@ -189,6 +189,19 @@ impl Generator {
                 format!("for (float f = 0.0; f < 1.0; f += 0.3) {{ int {counter} = int(f * 4.0);"),
                 "}".into(),
             ),
+            6 | 7 => {
+                let (start, test, float_step) = self.random.pick(&[
+                    ("-1.0", "< 2.5", "++"),
+                    ("0.0", "<= 3.0", "++"),
+                    ("2.0", "> -1.5", "--"),
+                    ("3.0", ">= 0.0", "--"),
+                ]);
+                let header = format!("float f = {start}; f {test}{also}; f{float_step}{step}");
+                (
+                    format!("int {counter} = 0; for ({header}) {{ {counter} = int(f);"),
+                    "}".into(),
+                )
+            }
             _ => (
                 format!("for (int {counter} = 0; {counter} < {limit}{also}; {counter}++{step}) {{"),
                 "}".into(),

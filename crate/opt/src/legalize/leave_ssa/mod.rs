@@ -31,6 +31,7 @@ mod later_uses;
 mod webs;
 
 use super::refuse;
+use super::shape_loops::counted_test;
 use crate::rewrite::{bodies, take_insts};
 use crate::{Context, Pass};
 use later_uses::LaterUses;
@@ -148,20 +149,25 @@ impl Rewriter {
             let parameters = builder.module[builder.module[construct].regions[0]]
                 .parameters
                 .clone();
-            for phis in [parameters, builder.module[construct].results.clone()] {
+            let results = builder.module[construct].results.clone();
+            for (phis, is_loop_start) in [(parameters, true), (results, false)] {
                 // One jump stores all of these, so no two can share a variable.
                 let mut taken = FxHashSet::default();
                 for phi in phis {
                     let web = self.webs.find(phi);
-                    let shared = *of_web
+                    let of_web = *of_web
                         .entry(web)
                         .or_insert_with(|| self.new_variable(builder, phi));
+                    let shared = self.variable[phi].unwrap_or(of_web);
                     let variable = if taken.insert(shared) {
                         shared
                     } else {
                         self.new_variable(builder, phi)
                     };
                     self.variable[phi] = Some(variable);
+                }
+                if is_loop_start {
+                    self.tie_to_parameters(builder.module, construct);
                 }
             }
         }
@@ -176,6 +182,21 @@ impl Rewriter {
             }
         }
         members
+    }
+
+    /// The header of a `for` can store only its counter. So what the test and the step hand on gets
+    /// the variable of the parameter that it comes from or goes to, whatever its web is.
+    fn tie_to_parameters(&mut self, module: &Module, construct: Inst) -> Option<()> {
+        let (_, exit) = counted_test(module, construct)?;
+        let body = module[construct].regions[0];
+        let repeat = module.terminator(body)?;
+        for (&result, &parameter) in module[construct].results.iter().zip(&module[exit].operands) {
+            self.variable[result] = self.variable[parameter];
+        }
+        for (&next, &parameter) in module[repeat].operands.iter().zip(&module[body].parameters) {
+            self.variable[next] = self.variable[parameter];
+        }
+        Some(())
     }
 
     fn new_variable(&mut self, builder: &mut Builder, phi: Value) -> Value {
@@ -287,6 +308,7 @@ impl Rewriter {
         // An `if` is followed arm by arm. For the others it is enough to know what they might
         // store.
         let mut overwritten = Vec::new();
+        let test = counted_test(builder.module, construct).map(|(test, _)| test);
         if op != Op::If {
             overwritten = self.variables_inside(builder.module, construct);
             self.lower_flags(builder, construct);
@@ -315,6 +337,13 @@ impl Rewriter {
                     overwritten.push(variable);
                 }
             }
+        }
+        // A `for` starts with its test, so the loads that define the parameters go after that.
+        let insts = &mut builder.module[regions[0]].insts;
+        if let Some(test) = test
+            && let Some(end) = insts.iter().position(|&inst| inst == test)
+        {
+            insts[..=end].rotate_left(parameters.len());
         }
         overwritten.sort_unstable();
         overwritten.dedup();

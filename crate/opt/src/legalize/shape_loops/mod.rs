@@ -19,7 +19,7 @@
 
 mod counted;
 
-pub use counted::counted_step;
+pub use counted::{counted_step, counted_test};
 
 use crate::analysis::Jumps;
 use crate::copy::Copier;
@@ -124,10 +124,21 @@ fn add_way_out(module: &mut Module, the_loop: Inst) -> bool {
 
 /// Removes the instructions that make the marked values, unless something still uses them.
 fn drop_if_unused(module: &mut Module, mut is_unused: SideTable<Value, bool>) {
-    for inst in module.walk_functions() {
-        for &operand in &module[inst].operands {
-            if is_unused[operand] {
-                is_unused[operand] = false;
+    // Backwards, so that a use by an instruction that goes does not count.
+    for inst in module
+        .walk_functions()
+        .collect::<Vec<_>>()
+        .into_iter()
+        .rev()
+    {
+        if module[inst]
+            .result()
+            .is_none_or(|result| !is_unused[result])
+        {
+            for &operand in &module[inst].operands {
+                if is_unused[operand] {
+                    is_unused[operand] = false;
+                }
             }
         }
     }
