@@ -50,6 +50,14 @@ fn a_loop_that_counts_is_a_for() {
             "for (var i = 90i; i >= 0i; i = i - 1i) {",
         ),
         (
+            "float i = 1.0; i <= 90.5; i++",
+            "for (var turn = 1i; turn <= 90i; turn = turn + 1i) {",
+        ),
+        (
+            "int i = 0; color.y < 9.0 && i < 90; i++",
+            "for (var i = 0i; i < 90i; i = i + 1i) {",
+        ),
+        (
             "float i = 1.0; i < 900.0; i *= 1.5",
             "for (var i = 1f; i < 900f; i = i * 1.5f) {",
         ),
@@ -66,6 +74,26 @@ fn a_loop_that_counts_is_a_for() {
 }
 
 #[test]
+fn a_loop_is_a_for_whatever_it_hands_on() {
+    for body in [
+        // The result is a parameter at the `break`, and a constant at the test.
+        "float t = 0.0; for (int i = 0; i < 90; i++) { if (t > pixel.x) return t; t += sin(t) + 2.0; } return -1.0;",
+        // The old `a` is needed after the new one is stored.
+        "float a = 0.0, b = 1.0; for (int i = 0; i < 90; i++) { float old = a; a = sin(b); if (a > pixel.x) break; b += old; } return a + b;",
+    ] {
+        let source = format!(
+            "float march(vec2 pixel) {{ {body} }}\n{}",
+            image("color = vec4(march(pixel));")
+        );
+        let wgsl = wgsl_with(&source, |_| {});
+        assert!(
+            wgsl.contains("for (var i = 0i; i < 90i; i = i + 1i) {"),
+            "{wgsl}"
+        );
+    }
+}
+
+#[test]
 fn a_loop_that_continues_is_a_for_too() {
     let body = "for (int i = 0; i < 90; i++) { if (color.x > pixel.x) continue; color += texture(iChannel0, color.xy); }";
     let wgsl = wgsl_with(&image(body), |_| {});
@@ -73,6 +101,17 @@ fn a_loop_that_continues_is_a_for_too() {
         wgsl.contains("for (var i = 0i; i < 90i; i = i + 1i) {") && wgsl.contains("continue;"),
         "{wgsl}"
     );
+}
+
+#[test]
+fn a_large_function_with_an_out_parameter_is_inlined_only_where_a_loop_calls_it() {
+    let work = "x = sin(x) + p.y;".repeat(100);
+    let wave = format!("void wave(vec2 p, out float x) {{ x = p.x; {work} }}");
+    let body = "wave(pixel, color.x); wave(pixel.yx, color.y); wave(pixel.xx, color.z);
+        for (int i = 0; i < iFrame; i++) wave(color.xw, color.w);";
+    let wgsl = wgsl_with(&format!("{wave}\n{}", image(body)), |_| {});
+    assert_eq!(wgsl.matches("  wave(").count(), 3, "{wgsl}");
+    assert_eq!(wgsl.matches("sin(").count(), 200, "{wgsl}");
 }
 
 #[test]

@@ -22,6 +22,9 @@
 //! 2. [`report`] tells the user what was decided.
 //! 3. [`inline_functions`] walks the functions that stay. It goes on into each copy that it makes,
 //!    and so reaches the calls in there too.
+//!
+//! A function that stays only because it is large may still be inlined where a loop calls it: see
+//! [`HotCalls`].
 
 use crate::analysis::CallGraph;
 use crate::copy::{Copier, ThroughCall};
@@ -30,7 +33,7 @@ use crate::{Context, Pass, Settings, Target};
 use shaderscope_ir::spirv::{Decoration::RelaxedPrecision, FunctionControl};
 use shaderscope_ir::{
     Builder, DebugFormat, Decoration, Decorations, Detail, Diagnostic, Function, Inst, Module, Op,
-    Region, SideTable, limits,
+    Region, SideTable, Value, limits,
 };
 
 pub const PASS: Pass = Pass {
@@ -42,6 +45,10 @@ pub const PASS: Pass = Pass {
 /// With [`Settings::keep_large_functions`], the most instructions that inlining one function may
 /// add: its size times the number of calls after the first.
 const MODEST_GROWTH: usize = 400;
+/// The most instructions that the calls in loops may add on top of that, all together.
+const HOT_GROWTH: usize = 1000;
+/// The size of a function that stays only because it has many calls.
+const SHORT: usize = 64;
 
 /// The deepest nesting that inlining may make, as [`nesting_cost`] counts it. Chromium's limit is
 /// 127 levels, and the legalizing passes add a few.
@@ -73,7 +80,77 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     let graph = CallGraph::of(module);
     let obstacles = plan(module, &graph, &context.settings);
     report(module, &graph, &obstacles, context);
-    inline_functions(module, |function| obstacles[function].is_none())
+    let changed = inline_functions(module, |function| obstacles[function].is_none());
+    if !context.settings.keep_large_functions {
+        return changed;
+    }
+    let mut hot_calls = HotCalls {
+        inliner: Inliner::new(&|_| false),
+        wanted: SideTable::default(),
+        room: HOT_GROWTH,
+    };
+    for &function in &module.function_order {
+        if obstacles[function] == Some(Obstacle::Large) {
+            let body = module[function].body;
+            let extent = measure(module, body, 0, Target::WebGpu, &mut |_, _| None);
+            let is_pointer = |&parameter: &Value| module.storage_class(parameter).is_some();
+            if extent.size <= SHORT || module.parameters(function).iter().any(is_pointer) {
+                hot_calls.wanted[function] = Some(extent);
+            }
+        }
+    }
+    // Callers go first, so that no function has grown by the time that it is copied.
+    for &function in graph.callees_first.iter().rev() {
+        if graph.is_root[function] || obstacles[function].is_some() {
+            hot_calls.region(module, module[function].body, 0, false, context);
+        }
+    }
+    changed || hot_calls.inliner.changed
+}
+
+/// Inlines calls in loops, where a shader spends its time. It takes two kinds of function: a short
+/// one, whose copies often share work, and one with `out` parameters, whose arguments can then leave
+/// memory, or turn out to be unused.
+struct HotCalls<'a> {
+    inliner: Inliner<'a>,
+    /// The extent of each function that is worth a copy.
+    wanted: SideTable<Function, Option<Extent>>,
+    /// How many instructions the copies may still add.
+    room: usize,
+}
+
+impl HotCalls<'_> {
+    fn region(
+        &mut self,
+        module: &mut Module,
+        region: Region,
+        depth: usize,
+        is_in_loop: bool,
+        context: &mut Context,
+    ) {
+        for index in 0..module[region].insts.len() {
+            let inst = module[region].insts[index];
+            // This takes each construct for the dearest kind.
+            let depth = depth + 3 * WGSL_LEVEL;
+            if is_in_loop
+                && let Some(callee) = module[inst].callee()
+                && let Some(extent) = self.wanted[callee]
+                && extent.size <= self.room
+                && depth + extent.depth <= DEEPEST_FOR_WEBGPU
+            {
+                self.room -= extent.size;
+                context.remark(module[inst].location.span, || {
+                    let name = module.function_name(callee);
+                    format!("inlined `{name}` here all the same, since this call is in a loop")
+                });
+                self.inliner.expand(module, inst, callee);
+            }
+            let is_in_loop = is_in_loop || module[inst].op == Op::Loop;
+            for inner in module[inst].regions.clone() {
+                self.region(module, inner, depth, is_in_loop, context);
+            }
+        }
+    }
 }
 
 /// Inlines every call of the chosen functions, none of which may be imported or recursive.
