@@ -115,6 +115,13 @@ fn a_large_function_with_an_out_parameter_is_inlined_only_where_a_loop_calls_it(
 }
 
 #[test]
+fn a_uniform_is_read_once_under_its_own_name() {
+    let wgsl = wgsl_with(&image("color = vec4(iTime, sin(iTime), 0, 1);"), |_| {});
+    assert!(wgsl.contains("let iTime = inputs.iTime;"), "{wgsl}");
+    assert_eq!(wgsl.matches("inputs.iTime").count(), 1, "{wgsl}");
+}
+
+#[test]
 fn a_source_variable_is_one_variable_again() {
     let body = "float t = pixel.y;
         for (int i = 0; i < iFrame; i++) { t += 1.0; t *= t; if (t > 9.0) break; if (t < 2.0) t -= texture(iChannel0, pixel).x; }

@@ -15,7 +15,7 @@ use super::inner_blocks;
 use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{
     AddressSpace, Arena, BinaryOperator, Block, Expression, Function, GlobalVariable, Handle,
-    Module, Range, ScalarKind, Span, Statement, Type, UniqueArena,
+    Module, Range, ScalarKind, Span, Statement, Type, TypeInner, UniqueArena,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -38,6 +38,7 @@ pub fn choose(module: &mut Module, info: &ModuleInfo) {
         let count = function.expressions.len();
         let mut chooser = Chooser {
             is_counter: vec![false; function.local_variables.len()],
+            types: &module.types,
             function,
             info,
             globals: &module.global_variables,
@@ -96,6 +97,7 @@ struct Chooser<'a> {
     function: &'a mut Function,
     info: &'a FunctionInfo,
     globals: &'a Arena<GlobalVariable>,
+    types: &'a UniqueArena<Type>,
     /// Whether a variable is the counter of a `for`, which keeps its value for a whole turn.
     is_counter: Vec<bool>,
     /// How many of an expression's uses are evaluated before memory next changes.
@@ -186,6 +188,14 @@ impl Chooser<'_> {
             Expression::LocalVariable(local) => self.is_counter[local.index()],
             _ => false,
         };
+        // Each read from a buffer costs the driver a check of its bounds, so a small value is read only once.
+        let is_small = matches!(
+            self.info[value].ty.inner_with(self.types),
+            TypeInner::Scalar(_) | TypeInner::Vector { .. }
+        );
+        if never_changes && is_small && matches!(root, Expression::GlobalVariable(_)) {
+            return self.info[value].ref_count == 1 && self.only_used_here(value);
+        }
         let is_cheap = is_fixed || self.info[value].ref_count == 1;
         (never_changes && is_fixed) || (is_cheap && self.only_used_here(value))
     }
@@ -212,11 +222,23 @@ impl Chooser<'_> {
         let name = match self.function.expressions[pointer] {
             Expression::LocalVariable(local) => self.function.local_variables[local].name.clone(),
             Expression::GlobalVariable(global) => self.globals[global].name.clone(),
+            Expression::AccessIndex { base, index } => self.member_name(base, index),
             _ => None,
         };
         self.function
             .named_expressions
             .extend(name.map(|name| (value, name)));
+    }
+
+    /// The name of a member of a global struct, such as a uniform block.
+    fn member_name(&self, base: Value, index: u32) -> Option<String> {
+        let Expression::GlobalVariable(global) = self.function.expressions[base] else {
+            return None;
+        };
+        match &self.types[self.globals[global].ty].inner {
+            TypeInner::Struct { members, .. } => members[index as usize].name.clone(),
+            _ => None,
+        }
     }
 }
 
