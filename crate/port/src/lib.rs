@@ -22,6 +22,7 @@ mod library;
 mod macros;
 mod program;
 mod read;
+mod rounding;
 mod syntax;
 mod text;
 mod write;

@@ -220,6 +220,7 @@ impl Checker<'_> {
         }
         if lanes == 1
             && from.kind.is_literal()
+            && matches!(self.tree[kept.id].kind, ExpressionKind::Literal)
             && let Some(&[bits]) = self.tree.constant(kept.id)
         {
             // Most conversions are of literals, and need no evaluator.

@@ -40,31 +40,32 @@ fn declare_lists(program: &mut Program, expression: &mut Expression, initializes
     let made = if ty.is_array() {
         program.hold("list", expression.take(), &mut steps)
     } else {
-        let names: Vec<String> = program
-            .fields(ty)
-            .iter()
-            .map(|field| field.name.clone())
-            .collect();
-        let parameters: Vec<_> = names.iter().map(|name| (&**name, Direction::In)).collect();
-        let name = format!("make{}", program.type_name(ty));
-        let helper = (&*name, "HLSL has no constructors for structs.");
-        program.call_helper(
-            helper,
-            &parameters,
-            expression.take().operands,
-            ty,
-            |program, parts| {
-                let made = program.add_local("made", ty);
-                let declaration =
-                    StatementKind::Declare(made, Some(Expression::construct(ty, parts)));
-                vec![
-                    declaration.made(),
-                    StatementKind::Return(Some(program.name(made))).made(),
-                ]
-            },
-        )
+        call_maker(program, expression.take())
     };
     expression.replace(sequence(steps, made));
+}
+
+fn call_maker(program: &mut Program, mut list: Expression) -> Expression {
+    let (ty, fields) = (list.ty, program.fields(list.ty).to_vec());
+    let mut given: Vec<usize> = (0..fields.len()).collect();
+    given.retain(|&position| !fields[position].is_padding);
+    let parameter = |&position: &usize| (&*fields[position].name, Direction::In);
+    let parameters: Vec<_> = given.iter().map(parameter).collect();
+    let arguments = given.iter().map(|&position| list.operands[position].take());
+    let arguments = arguments.collect();
+    let name = format!("make{}", program.type_name(ty));
+    let helper = (&*name, "HLSL has no constructors for structs.");
+    program.call_helper(helper, &parameters, arguments, ty, |program, parts| {
+        for (&position, part) in given.iter().zip(parts) {
+            list.operands[position] = part;
+        }
+        let made = program.add_local("made", ty);
+        let value = Expression::construct(ty, list.operands);
+        vec![
+            StatementKind::Declare(made, Some(value)).made(),
+            StatementKind::Return(Some(program.name(made))).made(),
+        ]
+    })
 }
 
 fn assign_elements(program: &mut Program, statements: &mut Vec<Statement>) {

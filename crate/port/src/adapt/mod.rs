@@ -4,17 +4,19 @@
 mod aggregates;
 mod bindings;
 mod coordinates;
+mod counted_loops;
 mod entry_point;
 mod globals;
 mod guards;
 mod indexes;
 mod item_order;
 mod layout;
-mod loop_bounds;
 mod loops;
 mod names;
+mod nested_calls;
 mod parameters;
 mod powers;
+mod ranges;
 mod refused_constants;
 mod samplers;
 mod sequence;
@@ -49,10 +51,11 @@ const PASSES: &[Pass] = &[
     stored_forms::run,
     // Expressions.
     refused_constants::run,
+    counted_loops::run,
     spell::run,
-    loop_bounds::run,
     globals::initialize,
     aggregates::run,
+    nested_calls::run,
     // Statements.
     sequence::run,
     loops::run,

@@ -214,15 +214,20 @@ fn name_globals(program: &mut Program, options: &Options, taken: &mut Taken) {
         let name = program.structs[&id].name.clone();
         program.struct_mut(id).name = globals.claim(&name, &name);
         let mut own = Taken::default();
-        for field in &mut program.struct_mut(id).fields {
+        let mut fields: Vec<_> = program.struct_mut(id).fields.iter_mut().collect();
+        fields.sort_by_key(|field| field.is_padding);
+        for field in fields {
             field.name = numbered(to, &legal(to, &field.name), |name| !own.contains(name));
             own.insert(field.name.clone());
         }
     }
+    let mut members: FxHashMap<VariableId, Taken> = FxHashMap::default();
     for id in program.variables.ids() {
         let variable = &mut program.variables[id];
-        if variable.block.is_some() && to.rules().names_its_blocks {
-            variable.name = legal(to, &variable.name);
+        if let Some(block) = variable.block.filter(|_| to.rules().names_its_blocks) {
+            let own = members.entry(block).or_default();
+            variable.name = numbered(to, &legal(to, &variable.name), |name| !own.contains(name));
+            own.insert(variable.name.clone());
         }
     }
     name_functions(program, &functions[entries..], &mut globals);

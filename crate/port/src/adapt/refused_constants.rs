@@ -8,11 +8,11 @@
 
 use super::is_constant;
 use crate::program::{Expression, Kind, Program};
+use crate::rounding::{self, is_nearly_whole, magnifies, may_be_rounded};
 use crate::{Language, Options, library};
 use shaderscope_ir::Scalar;
 use shaderscope_tree::BinaryOperator::{
-    Add, Divide, Equal, Greater, GreaterEqual, Less, LessEqual, Multiply, NotEqual, Remainder,
-    ShiftLeft, ShiftRight, Subtract,
+    Add, Divide, Less, Multiply, Remainder, ShiftLeft, ShiftRight, Subtract,
 };
 use shaderscope_tree::UnaryOperator;
 use shaderscope_tree::types::Type;
@@ -51,11 +51,8 @@ fn hide(constant: &mut Expression) {
 
 /// Whether `holds` for the numbers of two operands, in any lane.
 fn in_some_lane(first: &Expression, second: &Expression, holds: impl Fn(f64, f64) -> bool) -> bool {
-    let (Some(first), Some(second)) = (first.numbers(), second.numbers()) else {
-        return false;
-    };
-    let lanes = first.len().max(second.len());
-    (0..lanes).any(|lane| holds(first[lane % first.len()], second[lane % second.len()]))
+    let [first, second] = [first, second].map(|each| each.numbers().unwrap_or_default());
+    rounding::in_some_lane(&first, &second, holds)
 }
 
 /// Whether constant operands are outside the domain of their operation.
@@ -96,22 +93,9 @@ fn is_undefined(expression: &Expression) -> bool {
     }
 }
 
-fn is_nearly_whole(number: f64) -> bool {
-    (number - number.round()).abs() < 1e-5
-}
-
-fn nearly_divides(dividend: f64, divisor: f64) -> bool {
-    is_nearly_whole(dividend / divisor)
-}
-
-fn nearly_cancel(first: f64, second: f64) -> bool {
-    (first - second).abs() < first.abs() / 2000.0
-}
-
 /// Whether some number in it may have been rounded to fit a float.
 fn is_rounded(expression: &Expression) -> bool {
-    expression
-        .any(&|part: &Expression| part.is_somewhere(|number| (number * 1024.0).fract() != 0.0))
+    expression.any(&|part: &Expression| part.is_float() && part.is_somewhere(may_be_rounded))
 }
 
 /// WGSL and HLSL compute with literals in 64 bits, so nothing wraps round, and less is rounded.
@@ -124,19 +108,15 @@ fn differs_in_64_bits(expression: &Expression) -> bool {
             && in_some_lane(&operands[0], &operands[1], |a, b| wraps(exact(a, b)))
     };
     let is_on_an_edge = || is_rounded(&operands[0]) && operands[0].is_somewhere(is_nearly_whole);
-    let rounding_decides = |is_close: fn(f64, f64) -> bool| {
-        operands.iter().any(is_rounded) && in_some_lane(&operands[0], &operands[1], is_close)
+    let rounding_decides = |operator| {
+        let [left, right] = [0, 1].map(|side| operands[side].numbers().unwrap_or_default());
+        operands.iter().any(is_rounded) && magnifies(operator, &left, &right)
     };
     match expression.kind {
-        Kind::Binary(Add) if expression.is_float() => rounding_decides(|a, b| nearly_cancel(a, -b)),
-        Kind::Binary(Subtract) if expression.is_float() => rounding_decides(nearly_cancel),
-        Kind::Binary(Remainder) if expression.is_float() => rounding_decides(nearly_divides),
-        Kind::Binary(Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual) => {
-            rounding_decides(nearly_cancel)
-        }
-        Kind::BuiltIn(row) if row.name() == "step" => rounding_decides(nearly_cancel),
+        Kind::Binary(operator) if operands[0].is_float() => rounding_decides(operator),
+        Kind::BuiltIn(row) if row.name() == "step" => rounding_decides(Less),
         Kind::BuiltIn(row) if matches!(row.name(), "mod" | "remainder") => {
-            rounding_decides(nearly_divides)
+            rounding_decides(Remainder)
         }
         Kind::Binary(Add) => overflows(|a, b| a + b),
         Kind::Binary(Subtract) => overflows(|a, b| a - b),

@@ -4,26 +4,22 @@
 //! uniform float weights[4];    weights[i]    =>    weights: array<vec4f, 4>    weights[i].x
 //! uniform bool isOn;           isOn          =>    isOn: u32                   bool(isOn)
 //! float4x4 view;               mul(view, p)  =>    view: mat4x4f               view * p
+//! StructuredBuffer<float3> p;  p[i]          =>    p: array<array<f32, 3>>     toVector(p[i])
 //! shared uint count;           count = 0u    =>    count: atomic<u32>          atomicStore(&count, 0u)
 //! ```
 
-use super::layout;
+use super::layout::{self, Layouts, Places};
 use crate::library::{self, Effect};
 use crate::program::{
-    Expression, Form, Item, Kind, Program, binary, convert, index, number, sequence, swizzle,
+    Expression, Form, Item, Kind, Program, Slot, StatementKind, binary, convert, index, number,
+    sequence, swizzle,
 };
 use crate::{Language, Options};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderscope_ir::{Scalar, Shape};
-use shaderscope_tree::types::{Length, StructId, Type};
-use shaderscope_tree::{BinaryOperator, Direction, Storage, VariableId};
-
-/// What has a type of its own: a variable, or a member of a struct.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Slot {
-    Variable(VariableId),
-    Field(StructId, usize),
-}
+use shaderscope_tree::types::layout::Packing;
+use shaderscope_tree::types::{Length, Type};
+use shaderscope_tree::{BinaryOperator, Direction, Storage};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stored {
@@ -31,9 +27,26 @@ enum Stored {
     Transposed,
     /// An element of an array, in the first lanes of four.
     Padded,
+    /// A vector as an array, which needs no more alignment than a scalar does.
+    Scalars,
+    /// The same, as one of Metal's packed vectors.
+    Packed,
     /// A bool, as an integer.
     Word(Scalar),
     Atomic,
+}
+
+/// What surrounds a slot in a buffer.
+#[derive(Clone, Copy)]
+struct Site<'a> {
+    is_storage: bool,
+    is_row_major: bool,
+    /// Whether an element of an array must take 16 bytes.
+    is_padded: bool,
+    /// Where the source has each slot, if that is to be kept.
+    places: Option<&'a Places>,
+    /// The offsets, strides and sizes round the slot, joined by `|`. So what divides this divides all.
+    distances: u64,
 }
 
 #[derive(Default)]
@@ -43,7 +56,10 @@ struct Forms {
 }
 
 pub fn run(program: &mut Program, options: &Options) {
-    let layouts = layout::of_source(program);
+    let layouts = match options.function {
+        Some(_) => Layouts::new(),
+        None => layout::of_source(program),
+    };
     let mut forms = Forms::default();
     for id in program.global_ids() {
         let variable = program.variables[id].clone();
@@ -53,7 +69,14 @@ pub fn run(program: &mut Program, options: &Options) {
             let is_padded = variable.storage == Storage::Uniform
                 && program.from != Language::Wgsl
                 && (program.to == Language::Wgsl || (program.to == Language::Msl && is_laid_out));
-            forms.choose(program, Slot::Variable(id), false, is_padded);
+            let site = Site {
+                is_storage: variable.storage == Storage::Buffer,
+                is_row_major: false,
+                is_padded,
+                places: layouts.get(&variable.block.unwrap_or(id)),
+                distances: 0,
+            };
+            forms.choose(program, Slot::Variable(id), site);
         }
     }
     if program.to.rules().has_atomic_types {
@@ -66,20 +89,13 @@ pub fn run(program: &mut Program, options: &Options) {
         });
     }
     for (&slot, &stored) in &forms.by_slot {
-        let ty = *declared_type(program, slot);
-        *declared_type(program, slot) = stored.ty(program, ty);
+        let ty = *program.type_mut(slot);
+        *program.type_mut(slot) = stored.ty(program, ty);
     }
     program.rewrite_roots(|program, root, _| forms.visit(program, root, Direction::In));
-    layout::compare(program, &layouts);
+    layout::restore(program, &layouts);
     if program.to == Language::Hlsl {
         make_structured(program);
-    }
-}
-
-fn declared_type(program: &mut Program, slot: Slot) -> &mut Type {
-    match slot {
-        Slot::Variable(id) => &mut program.variables[id].ty,
-        Slot::Field(id, position) => &mut program.struct_mut(id).fields[position].ty,
     }
 }
 
@@ -104,6 +120,10 @@ impl Stored {
         match (self, ty.shape()) {
             (Self::Transposed, Some(shape)) => transposed(shape),
             (Self::Padded, Some(shape)) => Type::vector(shape.scalar, 4),
+            (Self::Scalars, Some(shape)) => {
+                let length = Length::Fixed(shape.rows.into());
+                program.types.array(Type::vector(shape.scalar, 1), length)
+            }
             (Self::Word(scalar), Some(shape)) => Type::vector(scalar, shape.rows),
             (Self::Atomic, Some(shape)) => Type::Atomic(shape.scalar),
             _ => ty,
@@ -118,20 +138,70 @@ impl Stored {
         }
         match self {
             Self::Transposed => library::call("transpose", vec![place], ty),
-            Self::Padded => swizzle(place, &[0, 1][..lanes.into()]),
+            Self::Padded => swizzle(place, &[0, 1, 2][..lanes.into()]),
+            Self::Scalars => regroup(program, ("toVector", ABOUT_SCALARS), place, ty, lanes),
+            Self::Packed => library::spelled_plainly("T(packed)", vec![("packed", place)], ty),
             Self::Word(_) => convert(place, Scalar::Bool),
             Self::Atomic => library::call("atomicLoad", vec![place], ty),
         }
     }
 
     /// What to store for a value, if there is a plain way.
-    fn encode(self, value: Expression) -> Option<Expression> {
+    fn encode(self, program: &mut Program, value: Expression) -> Option<Expression> {
         let shape = value.shape()?;
         match self {
             Self::Transposed => Some(library::call("transpose", vec![value], transposed(shape))),
             Self::Word(scalar) => Some(convert(value, scalar)),
+            Self::Scalars => {
+                let (ty, helper) = (self.ty(program, value.ty), ("toArray", ABOUT_SCALARS));
+                Some(regroup(program, helper, value, ty, shape.rows))
+            }
+            Self::Packed => Some(value),
             Self::Padded | Self::Atomic => None,
         }
+    }
+}
+
+const ABOUT_SCALARS: &str = "The buffer has an array where a vector would need more alignment.";
+
+/// Calls a helper that makes a vector of an array, or an array of a vector.
+fn regroup(
+    program: &mut Program,
+    helper: (&str, &str),
+    value: Expression,
+    ty: Type,
+    count: u8,
+) -> Expression {
+    let parameters = [("parts", Direction::In)];
+    program.call_helper(helper, &parameters, vec![value], ty, |program, given| {
+        let part = |lane: u8| index(program, given[0].clone(), number(Scalar::Int, lane.into()));
+        let whole = Expression::construct(ty, (0..count).map(part).collect());
+        vec![StatementKind::Return(Some(whole)).made()]
+    })
+}
+
+/// The form that keeps a scalar or a vector where the source has it, if its own type cannot.
+fn form_for_layout(to: Language, slot: Slot, shape: Shape, site: Site) -> Option<Stored> {
+    let place = site.places?.get(&slot).filter(|_| !shape.is_matrix())?;
+    let (width, lanes) = (u64::from(shape.scalar.width() / 8), u64::from(shape.rows));
+    let alignment = width * lanes.next_power_of_two();
+    let own_stride = if to == Language::Hlsl {
+        width * lanes
+    } else {
+        alignment
+    };
+    if site.is_storage && place.stride == Some(4 * width) && own_stride < 4 * width {
+        return Some(Stored::Padded);
+    }
+    let is_tight = place.stride.is_none_or(|stride| stride == width * lanes);
+    let is_misaligned = is_tight && lanes > 1 && !site.distances.is_multiple_of(alignment);
+    let is_crowded = lanes == 3 && place.room.is_some_and(|room| room < alignment);
+    match to {
+        Language::Msl if is_misaligned || is_crowded => Some(Stored::Packed),
+        Language::Wgsl | Language::Glsl if is_misaligned && site.is_storage => {
+            Some(Stored::Scalars)
+        }
+        _ => None,
     }
 }
 
@@ -144,25 +214,19 @@ fn transposed(shape: Shape) -> Type {
 }
 
 impl Forms {
-    /// `is_padded` says that an element of an array must take 16 bytes.
-    fn choose(
-        &mut self,
-        program: &mut Program,
-        slot: Slot,
-        mut is_row_major: bool,
-        is_padded: bool,
-    ) {
+    fn choose(&mut self, program: &mut Program, slot: Slot, mut site: Site) {
         if !self.seen.insert(slot) {
             return;
         }
-        let (to, ty) = (program.to, *declared_type(program, slot));
+        let (to, ty) = (program.to, *program.type_mut(slot));
         let element = program.types.innermost(ty);
-        let placement = match slot {
-            Slot::Variable(id) => &mut program.variables[id].attributes.placement,
-            Slot::Field(id, position) => &mut program.struct_mut(id).fields[position].placement,
-        };
-        is_row_major = placement.is_row_major.unwrap_or(is_row_major);
+        let placement = program.placement_mut(slot);
+        site.is_row_major = placement.is_row_major.unwrap_or(site.is_row_major);
+        let (is_row_major, is_padded) = (site.is_row_major, site.is_padded);
         placement.is_row_major = Some(is_row_major && to == Language::Hlsl);
+        placement.packing = None;
+        let place = site.places.and_then(|places| places.get(&slot));
+        site.distances |= place.map_or(0, |place| place.offset | place.stride.unwrap_or(0));
         let stored = match element {
             Type::Shaped(shape) if shape.is_matrix() && is_row_major && to != Language::Hlsl => {
                 Stored::Transposed
@@ -181,13 +245,23 @@ impl Forms {
                 if is_padded && is_nested && to == Language::Wgsl {
                     program.struct_mut(id).fields[0].placement.alignment = Some(16);
                 }
+                if is_nested && !ty.is_array() {
+                    site.distances |= place.map_or(0, |place| place.size);
+                }
                 for position in 0..program.fields(element).len() {
-                    self.choose(program, Slot::Field(id, position), is_row_major, is_padded);
+                    self.choose(program, Slot::Field(id, position), site);
                 }
                 return;
             }
+            Type::Shaped(shape) => match form_for_layout(to, slot, shape, site) {
+                Some(stored) => stored,
+                None => return,
+            },
             _ => return,
         };
+        if stored == Stored::Packed {
+            program.placement_mut(slot).packing = Some(Packing::Scalar);
+        }
         self.by_slot.insert(slot, stored);
     }
 
@@ -210,6 +284,9 @@ impl Forms {
     fn visit(&self, program: &mut Program, expression: &mut Expression, direction: Direction) {
         if let Some(stored) = self.stored(expression) {
             return self.read(program, expression, stored, direction);
+        }
+        if self.take_lane(program, expression) {
+            return;
         }
         let takes_place = match expression.kind {
             Kind::BuiltIn(row) => row.effect == Effect::Atomic,
@@ -244,6 +321,27 @@ impl Forms {
             (Kind::Binary(BinaryOperator::Multiply), ..) => turn_product(expression),
             _ => {}
         }
+    }
+
+    /// One lane of a vector that is stored as scalars is a place by itself.
+    fn take_lane(&self, program: &mut Program, part: &mut Expression) -> bool {
+        if !part.is_part() || !part.is_scalar() || !part.operands[0].is_vector() {
+            return false;
+        }
+        let Some(stored @ (Stored::Scalars | Stored::Packed)) = self.stored(&part.operands[0])
+        else {
+            return false;
+        };
+        if let (Kind::Swizzle(lanes, _), Stored::Scalars) = (&part.kind, stored) {
+            part.operands.push(number(Scalar::Int, lanes[0].into()));
+            part.kind = Kind::Index;
+        }
+        self.visit_inside(program, &mut part.operands[0]);
+        part.operands[0].ty = stored.ty(program, part.operands[0].ty);
+        if let Some(position) = part.operands.get_mut(1) {
+            self.visit(program, position, Direction::In);
+        }
+        true
     }
 
     fn read(
@@ -304,7 +402,7 @@ impl Forms {
 }
 
 fn encode(program: &mut Program, stored: Stored, value: Expression) -> Expression {
-    stored.encode(value.clone()).unwrap_or_else(|| {
+    stored.encode(program, value.clone()).unwrap_or_else(|| {
         refuse(program, &value);
         value
     })

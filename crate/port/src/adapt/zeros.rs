@@ -198,6 +198,7 @@ fn zero_elements(
         stride,
         Block::of(body),
     )
+    .run()
 }
 
 pub fn zero_shared_memory(program: &mut Program, entry: FunctionId) {

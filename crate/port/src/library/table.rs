@@ -96,7 +96,9 @@ pub static ROWS: &[Row] = &[
     row(Op::InverseSqrt, "inversesqrt(x)", ["inverseSqrt", "rsqrt", "=", "rsqrt", "="]),
     named("log10(x)", ["", "=", "", "=", ""]).or("log2(x) * 0.30102999566").about("The logarithm to base ten."),
     named("rcp(x)", ["", "=", "", "", ""]).or("1.0 / x"),
-    named("square(x)", NOWHERE).or("x * x").about("HLSL's `pow(x, 2)`, which takes a negative number too."),
+    named("square(x)", NOWHERE).or("x * x").about("`pow(x, 2)`, exactly, and for a negative number too."),
+    named("powerOfTwo(n)", NOWHERE).about("`exp2`, but exact for a whole number. Skia's is a little off, so this drops its low bits.")
+        .or("rough = exp2(n); split = rough * 131073.0; fract(n) == 0.0 && n < 100.0 ? split - (split - rough) : rough"),
 
     row(Op::Abs, "abs(x)", NOT_SKSL).only(Integers).or("T(abs(F(x)))"),
     named("abs(x)", EVERYWHERE),
@@ -245,6 +247,7 @@ pub static ROWS: &[Row] = &[
     named("modulo(a, b)", NOWHERE).or("a % max(b, 1u)").about("Where `b` is zero, WGSL gives zero."),
     named("toInt(x)", NOWHERE).or("T(clamp(x, -2147483648.0, 2147483520.0))").about("WGSL converts a float to the nearest `int` that there is."),
     named("toUint(x)", NOWHERE).or("T(clamp(x, 0.0, 4294967040.0))").about("WGSL converts a float to the nearest `uint` that there is."),
+    named("clampToEdge(uv, size)", NOWHERE).or("clamp(uv, 0.5 / size, 1.0 - 0.5 / size)").about("Keeps a lookup half a texel inside its texture."),
     named("atRunTime(x)", NOWHERE).or("x").about("Hides a constant, for an operation that is refused at compile time."),
 
     named("lit(diffuse, specular, power)", ["", "=", "", "", ""]).or("vec4(1.0, max(diffuse, 0.0), min(diffuse, specular) < 0.0 ? 0.0 : pow(specular, power), 1.0)"),

@@ -318,11 +318,12 @@ impl<'a> Recovery<'a> {
         // HLSL has made a float of `#define COUNT 4` here, and may leave it whole elsewhere.
         let is_whole = matches!(&written.body, Some(Syntax { head: Head::Number(digits), .. }) if digits.parse::<i32>().is_ok());
         let wanted = body.scalar().filter(|_| is_whole && body.is_number());
-        let mut body = if wanted.is_some() {
-            convert(body.clone(), Scalar::Int)
-        } else {
-            body.clone()
-        };
+        let mut body = body.clone();
+        if wanted.is_some() {
+            body = convert(body, Scalar::Int);
+            // A conversion forgets the digits, and each use must find the same constant.
+            body.kind = Kind::Number(None);
+        }
         body.move_to(written.span);
         let known = self.instances[definition]
             .iter()

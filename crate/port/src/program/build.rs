@@ -221,7 +221,7 @@ impl Loop {
         end: u32,
         stride: u32,
         body: Block,
-    ) -> Statement {
+    ) -> Self {
         let scalar = first.scalar().unwrap_or(Scalar::Int);
         let form = if stride == 1 {
             Form::Postfix
@@ -237,7 +237,7 @@ impl Loop {
         let start = counter
             .variable()
             .map(|id| StatementKind::Declare(id, Some(first)).made());
-        let looped = Self {
+        Self {
             start: start.into_iter().collect(),
             condition: Some(binary(
                 BinaryOperator::Less,
@@ -247,8 +247,12 @@ impl Loop {
             step: vec![step.run()],
             body,
             ..Self::default()
-        };
-        StatementKind::Loop(Box::new(looped)).made()
+        }
+    }
+
+    /// A statement that runs it, and has no place in the source.
+    pub fn run(self) -> Statement {
+        StatementKind::Loop(Box::new(self)).made()
     }
 
     /// The statement that does in a body what a condition does in the head.

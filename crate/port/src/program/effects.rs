@@ -110,11 +110,15 @@ impl Program {
             }
             _ => {}
         }
-        for (position, operand) in expression.operands.iter().enumerate() {
-            if self.direction(expression, position) != Direction::In {
-                effects.writes.extend(operand.root());
-            }
-        }
+        effects.writes.extend(self.written_by(expression));
+    }
+
+    /// The variables that an expression writes through its own operands.
+    pub fn written_by(&self, expression: &Expression) -> impl Iterator<Item = VariableId> {
+        let positions = 0..expression.operands.len();
+        positions
+            .filter(move |&position| self.direction(expression, position) != Direction::In)
+            .filter_map(move |position| expression.operands[position].root())
     }
 
     pub fn callees(&self, function: FunctionId) -> Vec<FunctionId> {

@@ -7,11 +7,13 @@
 mod build;
 mod effects;
 mod expression;
+mod slot;
 mod statement;
 
 pub use build::{binary, convert, index, number, sequence, splat, swizzle};
 pub use effects::Effects;
 pub use expression::{Expression, Form, Kind, Piece, Spelled};
+pub use slot::Slot;
 pub use statement::{
     Block, Case, Loop, Statement, StatementKind, can_complete, each_expression, each_list,
     each_statement, rewrite_roots,
@@ -46,6 +48,8 @@ pub struct Program {
     pub items: Vec<Item>,
     /// The functions that we have written, each by its name and its types.
     pub helpers: FxHashMap<(String, Vec<Type>), FunctionId>,
+    /// The functions that only other entry points need. Their comments go with them.
+    pub left_out: Vec<Span>,
     pub problems: Vec<Diagnostic>,
 }
 
@@ -75,6 +79,10 @@ pub struct Field {
     pub port: Option<Port>,
     /// The constant by which the source gives an array's length.
     pub length: Option<VariableId>,
+    /// A line of ours, over its declaration.
+    pub remark: Option<String>,
+    /// It only takes up room in a buffer.
+    pub is_padding: bool,
 }
 
 #[derive(Clone)]
@@ -90,6 +98,9 @@ pub struct Variable {
     pub port: Option<Port>,
     pub length: Option<VariableId>,
     pub block: Option<VariableId>,
+    /// The members of a block stand in this order, and then in that of their ids.
+    pub rank: u64,
+    pub remark: Option<String>,
     /// For a parameter that was a pointer, where the variable lives.
     pub points_into: Option<Storage>,
     /// For a buffer, how the source lays it out.
@@ -156,6 +167,8 @@ impl Variable {
             port: None,
             length: None,
             block: None,
+            rank: 0,
+            remark: None,
             points_into: None,
             packing: None,
             is_given: false,
@@ -191,6 +204,8 @@ impl Field {
             placement: Placement::default(),
             port: None,
             length: None,
+            remark: None,
+            is_padding: false,
         }
     }
 }
@@ -257,9 +272,10 @@ impl Program {
     }
 
     pub fn members(&self, block: VariableId) -> Vec<VariableId> {
-        let ids = self.variables.ids();
-        ids.filter(|&id| self.variables[id].block == Some(block))
-            .collect()
+        let mut ids: Vec<VariableId> = self.variables.ids().collect();
+        ids.retain(|&id| self.variables[id].block == Some(block));
+        ids.sort_by_key(|&id| self.variables[id].rank);
+        ids
     }
 
     pub fn remove(&mut self, item: Item) {

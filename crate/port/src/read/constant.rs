@@ -5,6 +5,7 @@
 
 use super::Reader;
 use crate::program::{Expression, Kind, convert};
+use crate::rounding::{magnifies, may_be_rounded};
 use crate::text::Text;
 use shaderscope_ir::{Bits, Scalar, Shape, Span, limits};
 use shaderscope_preprocess::TokenKind;
@@ -219,10 +220,7 @@ impl Reader<'_> {
 
     fn is_exact(&self, id: ExpressionId) -> bool {
         self.numbers(id).is_some_and(|(scalar, numbers)| {
-            scalar.is_integer()
-                || numbers
-                    .iter()
-                    .all(|&number| f64::from(number as f32) == number)
+            scalar.is_integer() || !numbers.into_iter().any(may_be_rounded)
         })
     }
 
@@ -235,25 +233,20 @@ impl Reader<'_> {
             return known;
         }
         let operands = tree[id].kind.operands();
-        let largest = |id| {
-            self.numbers(id).map_or(0.0, |(_, all)| {
-                all.iter().fold(0.0, |most, each| each.abs().max(most))
-            })
-        };
+        let numbers = |id| self.numbers(id).map_or(Vec::new(), |(_, all)| all);
+        let largest = |id| numbers(id).into_iter().map(f64::abs).fold(0.0, f64::max);
         let is_stable = match tree[id].kind {
             ExpressionKind::BuiltIn(overload, _) => {
                 SMOOTH.contains(&tree[overload].name) && largest(id) > 1e-3
-            }
-            ExpressionKind::Binary(BinaryOperator::Remainder, ..) => {
-                operands.iter().all(|&each| self.is_exact(each))
             }
             ExpressionKind::Binary(
                 BinaryOperator::ShiftLeft | BinaryOperator::ShiftRight,
                 _,
                 count,
             ) => largest(count) < 32.0,
-            ExpressionKind::Binary(BinaryOperator::Add | BinaryOperator::Subtract, left, right) => {
-                (self.is_exact(left) && self.is_exact(right)) || largest(id) > largest(left) / 100.0
+            ExpressionKind::Binary(operator, left, right) => {
+                (self.is_exact(left) && self.is_exact(right))
+                    || !magnifies(operator, &numbers(left), &numbers(right))
             }
             _ => true,
         };

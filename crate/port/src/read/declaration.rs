@@ -61,6 +61,10 @@ impl Reader<'_> {
             Type::Opaque(Opaque::Child(Child::Shader)) if to != Language::Sksl => {
                 return Type::Opaque(Opaque::Combined(Image::plain(Dimension::Flat)));
             }
+            // Only WebGPU hands a shader a frame of video as it is.
+            Type::Opaque(Opaque::External) if to != Language::Wgsl => {
+                return Type::Opaque(Opaque::Texture(Image::plain(Dimension::Flat)));
+            }
             // Its variable has the format.
             Type::Opaque(Opaque::Storage(_)) => return ty,
             Type::Opaque(opaque) if to.opaque_name(opaque).is_some() => return ty,

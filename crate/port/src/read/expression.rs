@@ -1,8 +1,10 @@
 //! Expressions.
 
 use super::Reader;
+use crate::Language;
 use crate::program::{Expression, Form, Kind, binary, convert, sequence, swizzle};
 use shaderscope_ir::{Diagnostic, Scalar, Span, limits};
+use shaderscope_tree::BinaryOperator::{BitAnd, ShiftLeft, ShiftRight};
 use shaderscope_tree::types::Type;
 use shaderscope_tree::{
     BinaryOperator, ExpressionId, ExpressionKind, Storage, UnaryOperator, VariableId,
@@ -123,6 +125,11 @@ impl Reader<'_> {
                 }
             }
         }
+        if let Kind::Binary(ShiftLeft | ShiftRight)
+        | Kind::Assign(Some(ShiftLeft | ShiftRight), _) = expression.kind
+        {
+            self.drop_needless_mask(&mut expression.operands[1]);
+        }
         if expression.kind == Kind::Length {
             expression.ty = Type::UINT;
             return convert(
@@ -131,6 +138,22 @@ impl Reader<'_> {
             );
         }
         expression
+    }
+
+    /// HLSL's front end writes `count & 31` into each shift, which no author would.
+    fn drop_needless_mask(&self, masked: &mut Expression) {
+        if self.program.from != Language::Hlsl || masked.kind != Kind::Binary(BitAnd) {
+            return;
+        }
+        let target_masks = matches!(self.program.to, Language::Wgsl | Language::Hlsl);
+        let is_needless = match &masked.operands[0].value {
+            Some(count) => Some(count) == masked.value.as_ref(),
+            None => target_masks && masked.operands[1].is_always(|mask| mask == 31.0),
+        };
+        if is_needless {
+            *masked = masked.operands[0].take();
+            undo_splat(masked);
+        }
     }
 
     fn form(&self, id: ExpressionId, gives_old: bool) -> Form {

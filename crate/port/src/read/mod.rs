@@ -78,6 +78,7 @@ pub fn read(input: &Input, text: &Text, options: &Options) -> Program {
             functions: Arena::default(),
             items: Vec::new(),
             helpers: FxHashMap::default(),
+            left_out: Vec::new(),
             problems: Vec::new(),
         },
         variables: FxHashMap::default(),
@@ -104,6 +105,9 @@ pub fn read(input: &Input, text: &Text, options: &Options) -> Program {
     let keeps_all_entries = reader.entry_points(options);
     reader.declarations(options.keeps_unused && keeps_all_entries);
     reader.bodies();
+    if !keeps_all_entries {
+        reader.note_left_out();
+    }
     if !reader.program.has_failed() {
         reader.settle_interface();
         macros::recover(&mut reader.program, input, text);
@@ -159,6 +163,17 @@ impl Reader<'_> {
                 && self.is_authors(definition.span)
             {
                 self.structure(id);
+            }
+        }
+    }
+
+    fn note_left_out(&mut self) {
+        for (id, function) in self.tree.functions.iter() {
+            if let Some(body) = &function.body
+                && !self.functions.contains_key(&id)
+            {
+                let span = function.span.to(self.tree.scopes[body.scope].span);
+                self.program.left_out.push(span);
             }
         }
     }

@@ -5,7 +5,7 @@ use super::page::{end_of, start_of};
 use crate::Language::{Glsl, Hlsl, Msl, Sksl, Wgsl};
 use crate::program::{Expression, Form, Kind, Piece, Spelled};
 use shaderscope_ir::{Scalar, Span};
-use shaderscope_preprocess::{Symbol, precedence};
+use shaderscope_preprocess::{Symbol, Token, precedence};
 use shaderscope_tree::BinaryOperator::{
     self, BitAnd, BitOr, BitXor, Equal, Greater, GreaterEqual, Less, LessEqual, LogicalAnd,
     LogicalOr, LogicalXor, NotEqual, ShiftLeft, ShiftRight,
@@ -17,6 +17,16 @@ pub const ANY: u8 = 0;
 const CHOICE: u8 = 1;
 const UNARY: u8 = 20;
 const POSTFIX: u8 = 21;
+
+/// What stands between the operands of a call or of `?:`, and after the last.
+const PUNCTUATION: [Symbol; 6] = [
+    Symbol::Comma,
+    Symbol::Question,
+    Symbol::Colon,
+    Symbol::OpenParen,
+    Symbol::CloseParen,
+    Symbol::Semicolon,
+];
 
 fn level_of(operator: BinaryOperator) -> u8 {
     CHOICE + precedence(operator)
@@ -157,6 +167,19 @@ impl Writer<'_> {
             Kind::Assign(operator, form) => {
                 self.assignment(expression, operator.map_or("", BinaryOperator::text), *form)
             }
+            Kind::Conditional
+                if operands[1].span < operands[0].span && self.has_comments(expression) =>
+            {
+                let mut previous = Span::NOWHERE;
+                for (sign, operand) in ["", "? ", ": "].into_iter().zip(operands) {
+                    if !self.break_at_comments(previous, operand.span) && !sign.is_empty() {
+                        self.page.push(" ");
+                    }
+                    self.page.push(sign);
+                    self.operand(operand, CHOICE + 1);
+                    previous = operand.span;
+                }
+            }
             Kind::Conditional => {
                 self.operand(&operands[0], CHOICE + 1);
                 self.between(&operands[0], &operands[1], "?");
@@ -247,6 +270,50 @@ impl Writer<'_> {
         );
         self.page.depth -= 1;
         true
+    }
+
+    fn has_comments(&self, expression: &Expression) -> bool {
+        expression.span.file.is_some() && self.page.has_comments_in(expression.span)
+    }
+
+    /// Between operands that have changed places, writes the comments that follow the one in the
+    /// source and those that lead to the other. After any, it starts a new line.
+    fn break_at_comments(&mut self, previous: Span, next: Span) -> bool {
+        let rest = self.page.current_span();
+        self.page.depth += 1;
+        let mut is_broken = false;
+        if previous.file.is_some() {
+            let end = self.end_of_trailing_comments(previous);
+            is_broken |= self.page.move_comments(end_of(previous).to(end), true);
+        }
+        let mut before = self.text.token_before(next);
+        let is_punctuation = |token: &&Token| PUNCTUATION.iter().any(|&each| token.is(each));
+        while let Some(token) = before.filter(is_punctuation) {
+            before = self.text.token_before(token.span);
+        }
+        if let Some(before) = before.filter(|_| next.file.is_some()) {
+            let start = self
+                .end_of_trailing_comments(before.span)
+                .min(start_of(next));
+            is_broken |= self.page.move_comments(start.to(start_of(next)), false);
+        }
+        if is_broken {
+            self.page.line(rest, "");
+        }
+        self.page.depth -= 1;
+        is_broken
+    }
+
+    /// A comment follows an operand up to the next comma, or to the end of a line with no more code.
+    fn end_of_trailing_comments(&self, operand: Span) -> Span {
+        let line_end = self.page.end_of_line(end_of(operand));
+        let tokens = self.text.tokens_from(end_of(operand));
+        let mut on_line = tokens.iter().take_while(|token| token.span < line_end);
+        if on_line.all(|token| PUNCTUATION.iter().any(|&each| token.is(each))) {
+            line_end
+        } else {
+            start_of(tokens[0].span)
+        }
     }
 
     fn between(&mut self, left: &Expression, right: &Expression, operator: &str) {
@@ -396,7 +463,18 @@ impl Writer<'_> {
             Some(Piece::Text(text)) => text.as_str(),
             _ => "",
         };
-        let mut previous = start_of(whole.span);
+        let span_of = |piece: &Piece| match *piece {
+            Piece::Operand(operand) => Some(whole.operands[operand].span),
+            _ => None,
+        };
+        let spans = spelled.pieces.iter().filter_map(span_of);
+        let moves_comments =
+            !spans.filter(|span| span.file.is_some()).is_sorted() && self.has_comments(whole);
+        let mut previous = if moves_comments {
+            Span::NOWHERE
+        } else {
+            start_of(whole.span)
+        };
         for (position, piece) in spelled.pieces.iter().enumerate() {
             let operand = match piece {
                 Piece::Operand(operand) => &whole.operands[*operand],
@@ -413,7 +491,9 @@ impl Writer<'_> {
             if before.trim_end().ends_with(['(', ',', '[', '='])
                 && (after.is_empty() || after.starts_with([')', ',', ']']))
             {
-                if spelled.keeps_order() {
+                if moves_comments {
+                    self.break_at_comments(previous, operand.span);
+                } else if spelled.keeps_order() {
                     self.break_between(previous, operand.span);
                 }
                 self.listed(operand, !after.starts_with(','));

@@ -3,9 +3,11 @@
 use super::Writer;
 use super::page::{end_of, start_of};
 use crate::Language::{Glsl, Hlsl, Msl, Sksl, Wgsl};
-use crate::program::{Field, Function, Item, Variable};
+use crate::program::{Field, Function, Item, Slot};
 use shaderscope_ir::Span;
 use shaderscope_ir::spirv::ExecutionModel;
+use shaderscope_tree::attributes::Placement;
+use shaderscope_tree::types::layout::Packing;
 use shaderscope_tree::types::{StructId, Type};
 use shaderscope_tree::{Direction, Storage, VariableId};
 
@@ -79,7 +81,14 @@ impl Writer<'_> {
                     .any(|field| program.types.is_unsized(field.ty)))
     }
 
-    fn field(&self, field: &Field, has_ports: bool) -> String {
+    fn remark(&mut self, remark: Option<&String>) {
+        if let Some(remark) = remark {
+            self.page.line(Span::NOWHERE, &format!("// {remark}"));
+        }
+    }
+
+    fn field(&mut self, field: &Field, has_ports: bool) {
+        self.remark(field.remark.as_ref());
         let port = field.port.as_ref().filter(|_| has_ports);
         let (mut before, after) = port
             .map(|port| self.port_attributes(port, field.ty))
@@ -91,10 +100,19 @@ impl Writer<'_> {
         }
         before += self.matrix_order(field.ty, placement.is_row_major);
         let end = if self.to == Wgsl { "," } else { ";" };
-        format!(
-            "{before}{}{after}{end}",
-            self.declaration(&field.name, field.ty, field.length)
-        )
+        let declaration = self.declaration(&field.name, field.ty, field.length);
+        let declaration = self.packed(declaration, field.ty, placement);
+        self.page
+            .line(field.span, &format!("{before}{declaration}{after}{end}"));
+    }
+
+    /// The text of a type, with Metal's packed vector in it if the placement asks for that.
+    fn packed(&self, text: String, ty: Type, placement: Placement) -> String {
+        if self.to != Msl || placement.packing != Some(Packing::Scalar) {
+            return text;
+        }
+        let vector = self.program.type_name(self.program.types.innermost(ty));
+        text.replacen(&vector, &format!("packed_{vector}"), 1)
     }
 
     /// HLSL's rows are the source's columns, so a matrix that a buffer has by columns is `row_major`.
@@ -116,22 +134,13 @@ impl Writer<'_> {
         self.page.depth += 1;
         for field in fields {
             self.page.arrive(field.span);
-            self.page.line(field.span, &self.field(field, has_ports));
+            self.field(field, has_ports);
         }
         let brace = self.closing_brace(fields.last().map_or(Span::NOWHERE, |last| last.span));
         self.page.comments_before(brace);
         self.page.depth -= 1;
         self.page.line(brace, end);
         self.close_declaration(brace);
-    }
-
-    fn as_field(variable: &Variable) -> Field {
-        Field {
-            span: variable.span,
-            length: variable.length,
-            placement: variable.attributes.placement,
-            ..Field::new(&variable.name, variable.ty)
-        }
     }
 
     fn block(&mut self, id: VariableId) {
@@ -147,10 +156,9 @@ impl Writer<'_> {
         self.page.line(start_of(block.span), &head);
         self.page.depth += 1;
         for member in self.program.members(id) {
-            let member = &self.program.variables[member];
+            let member = self.program.field(Slot::Variable(member));
             self.open_declaration(member.span);
-            self.page
-                .line(member.span, &self.field(&Self::as_field(member), false));
+            self.field(&member, false);
             self.close_declaration(member.span);
         }
         self.page.depth -= 1;
@@ -168,6 +176,7 @@ impl Writer<'_> {
         let variable = &self.program.variables[id];
         let extent = self.extent_of_global(id);
         self.open_declaration(variable.span);
+        self.remark(variable.remark.as_ref());
         self.page.line(extent, "");
         if variable.is_resource() {
             self.resource(id);
@@ -273,12 +282,9 @@ impl Writer<'_> {
         let (before, mut after) = port
             .map(|port| self.port_attributes(port, variable.ty))
             .unwrap_or_default();
-        let (name, ty) = (
-            &variable.name,
-            self.program
-                .type_around_name(variable.ty, variable.length)
-                .0,
-        );
+        let name = &variable.name;
+        let (ty, _) = self.program.type_around_name(variable.ty, variable.length);
+        let ty = self.packed(ty, variable.ty, variable.attributes.placement);
         if self.to == Msl && is_of_entry && port.is_none() {
             after = if variable.is_resource() {
                 self.binding(variable)
@@ -403,9 +409,7 @@ impl Writer<'_> {
             .first()
             .filter(|token| token.span.start == function.span.start);
         let name = name.map_or(function.span, |token| token.span);
-        if let Some(about) = &function.about {
-            self.page.line(Span::NOWHERE, &format!("// {about}"));
-        }
+        self.remark(function.about.as_ref());
         if let Some(attributes) = function
             .entry
             .and_then(|entry| self.entry_attributes(entry))

@@ -28,6 +28,7 @@ struct Writer<'a> {
     is_later_glsl: bool,
     /// Where each declaration ends in the source, in order. The comments of the next start there.
     ends: Vec<Span>,
+    entries: Vec<Span>,
     /// The variables that the current function assigns.
     assigned: BTreeSet<VariableId>,
     /// The arrays that HLSL has a name for, so that a function can return them.
@@ -35,6 +36,7 @@ struct Writer<'a> {
 }
 
 pub fn write(program: &Program, text: &Text, options: &Options) -> Port {
+    let entries = program.entry_ids().into_iter();
     let mut writer = Writer {
         program,
         to: program.to,
@@ -43,11 +45,15 @@ pub fn write(program: &Program, text: &Text, options: &Options) -> Port {
         is_plain_function: options.function.is_some(),
         is_later_glsl: header::needs_later_glsl(program),
         ends: Vec::new(),
+        entries: entries.map(|id| program.functions[id].span).collect(),
         assigned: BTreeSet::new(),
         named_arrays: Vec::new(),
     };
     writer.ends = writer.declaration_ends();
     let directives = writer.header();
+    for &function in &program.left_out {
+        writer.page.drop_comments(function);
+    }
     let is_authors = |item: &Item| text.rank(program.span_of(*item)).is_some();
     let after_authors = program
         .items
@@ -61,7 +67,15 @@ pub fn write(program: &Program, text: &Text, options: &Options) -> Port {
         }
         // Globals of the same kind stand together. All else has a blank line round it.
         let kind = match item {
-            Item::Variable(id) if program.variables[id].is_given => continue,
+            // The caller declares it, but its comments stay in their place.
+            Item::Variable(id) if program.variables[id].is_given => {
+                let span = program.variables[id].span;
+                if is_authors(&item) {
+                    writer.open_declaration(span);
+                    writer.close_declaration(span);
+                }
+                continue;
+            }
             Item::Variable(_) => Some((0, is_authors(&item))),
             Item::Prototype(_) => Some((1, false)),
             _ => None,
@@ -143,6 +157,11 @@ impl Writer<'_> {
             },
             |&end| self.page.end_of_line(end),
         );
+        // An input that was a parameter leaves the comments over its function to that.
+        let around = self.entries.iter().find(|entry| {
+            entry.file == span.file && entry.start < span.start && span.end < entry.end
+        });
+        let floor = around.map_or(floor, |&entry| floor.max(page::start_of(entry)));
         self.page.set_floor(floor.min(page::start_of(span)));
         self.page.arrive(span);
     }

@@ -7,6 +7,7 @@
 use crate::Language;
 use crate::text::Text;
 use shaderscope_ir::{FileId, Span};
+use shaderscope_preprocess::Symbol;
 
 const INDENT: &str = "    ";
 
@@ -79,6 +80,18 @@ impl<'a> Page<'a> {
         if let Some(last) = self.lines.last_mut() {
             last.text.push_str(text);
         }
+    }
+
+    /// Adds text after one space.
+    fn append(&mut self, text: &str) {
+        if self
+            .lines
+            .last()
+            .is_some_and(|last| !last.text.ends_with(' '))
+        {
+            self.push(" ");
+        }
+        self.push(text);
     }
 
     /// Says that the current line stands for the source up to the end of `span`, and no further.
@@ -206,6 +219,42 @@ impl<'a> Page<'a> {
         self.floor = start_of(place);
     }
 
+    /// Writes the comments inside a span, wherever the page has come to, and says whether there were
+    /// any. The first goes at the end of the current line if it `trails`.
+    pub fn move_comments(&mut self, span: Span, mut trails: bool) -> bool {
+        let mut has_any = false;
+        for position in self.positions(span, end_of(span)) {
+            if std::mem::replace(&mut self.is_written[position], true) {
+                continue;
+            }
+            has_any = true;
+            let comment = self.text.comments[position];
+            for line in self.comment_lines(comment, self.text_before(comment).chars().count()) {
+                if std::mem::take(&mut trails) {
+                    self.append(&line);
+                } else {
+                    self.line(comment, &line);
+                }
+            }
+        }
+        has_any
+    }
+
+    /// Forgets the comments in a function, and those over it and over its attributes.
+    pub fn drop_comments(&mut self, function: Span) {
+        let before = std::iter::successors(self.text.token_before(function), |token| {
+            self.text.token_before(token.span)
+        });
+        let mut ends =
+            before.filter(|token| token.is(Symbol::Semicolon) || token.is(Symbol::CloseBrace));
+        let start = ends
+            .next()
+            .map_or(function, |token| self.end_of_line(token.span));
+        for position in self.positions(start.min(function), end_of(function)) {
+            self.is_written[position] = true;
+        }
+    }
+
     /// Writes the comments of the author's files that nothing has come to.
     pub fn remaining_comments(&mut self) {
         for position in 0..self.is_written.len() {
@@ -274,7 +323,7 @@ impl<'a> Page<'a> {
         let is_in_last = last.file == span.file
             && (self.line_of(last)..=self.line_of(end_of(last))).contains(&self.line_of(span));
         if let ([only], true) = (&lines[..], is_in_last) {
-            return self.push(&format!(" {only}"));
+            return self.append(only);
         }
         self.space_as_in_source(span);
         let mut place = span;
@@ -300,6 +349,9 @@ impl<'a> Page<'a> {
                 .replace("*/", "* /");
             let inner = if self.to == Language::Wgsl {
                 format!("{inner}*").replace("/*", "/ *")
+            } else if self.to == Language::Sksl && inner.ends_with('*') {
+                // Skia reads stars in pairs, and so can miss the end of `**/`.
+                inner + " *"
             } else {
                 inner + "*"
             };

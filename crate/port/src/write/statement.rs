@@ -80,7 +80,9 @@ impl Writer<'_> {
         self.page.push(&head);
         if let Some(value) = value {
             self.page.push(" =");
-            self.after_equals(variable.span, value);
+            // A global that has become a local has its name far above.
+            let name = variable.span.max(start_of(self.page.current_span()));
+            self.after_equals(name, value);
         }
     }
 

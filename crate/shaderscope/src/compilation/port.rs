@@ -15,6 +15,17 @@ use shaderscope_shadertoy::PassKind;
 /// Of what a target refuses, only so much is shown.
 const MOST_REFUSALS: usize = 8;
 
+/// What to do where Skia refuses something, by the first of these words that its message has.
+#[rustfmt::skip]
+const SKIA_ADVICE: [(&str, &str); 6] = [
+    ("an index that", "loop over the array, and take the element where the counter equals the index"),
+    ("loop", "write a `for` that counts to a constant, and leave it early with `break`"),
+    ("array", "work on one element at a time, and pass arrays as `in` or `out` parameters"),
+    ("uint", "compute with `int` or `float`; for a hash, choose one that uses only floats"),
+    ("` is not available", "for bits, multiply and divide by powers of two, and use `mod`"),
+    ("`default`", "move `default` to the end of the `switch`"),
+];
+
 #[derive(Clone, Debug)]
 pub struct PortOptions {
     pub to: port::Language,
@@ -195,11 +206,13 @@ fn refusals(port: &Port, to: port::Language, elsewhere: Span) -> Vec<Diagnostic>
 
 /// A front end's own advice can be for the text of the port, such as to name another version.
 fn advice(to: port::Language, error: &Diagnostic) -> String {
-    match (to, &error.help) {
-        (port::Language::Sksl, _) => {
-            "a runtime effect has no `uint`, no bit operators and no `while`; loops must count between constants, and only their counters can be indexes".into()
-        }
-        (_, Some(help)) if error.fix.is_none() => help.clone(),
+    let mut for_skia = SKIA_ADVICE.iter().filter(|_| to == port::Language::Sksl);
+    match (
+        for_skia.find(|(word, _)| error.message.contains(word)),
+        &error.help,
+    ) {
+        (Some((_, advice)), _) => advice.to_string(),
+        (_, Some(help)) if error.fix.is_none() && to != port::Language::Sksl => help.clone(),
         _ => format!("change the source here to something that {} has", to.name()),
     }
 }

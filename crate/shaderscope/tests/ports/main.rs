@@ -1,9 +1,11 @@
 //! Ports: what they compute, how they read, and what they refuse.
 
+mod layouts;
 mod meaning;
 mod metal;
 mod reading;
 mod refusals;
+mod skia;
 mod stages;
 
 use shaderscope::internal::{

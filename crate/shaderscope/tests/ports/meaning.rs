@@ -11,7 +11,7 @@ pub const REFUSED: &[(&str, &str)] = &[
     ("carry-and-high-product.frag", "mulExtended"),
 ];
 
-fn is_green(source: &Source) -> Result<(), String> {
+pub fn is_green(source: &Source) -> Result<(), String> {
     let compilation = compile(source, None, Goal::Optimized);
     let scene = Scene {
         size: [8, 8],
@@ -32,7 +32,7 @@ fn is_green(source: &Source) -> Result<(), String> {
 }
 
 /// Ports a shader, and gives the port if it draws green.
-fn checked_port(given: &Source, to: PortLanguage) -> Result<Source, String> {
+pub fn checked_port(given: &Source, to: PortLanguage) -> Result<Source, String> {
     let (ported, diagnostics) = try_port(given, None, &whole(to));
     let errors = diagnostics
         .iter()

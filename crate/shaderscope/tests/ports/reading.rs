@@ -2,6 +2,7 @@
 //! `BLESS=1` writes them afresh.
 
 use crate::{compile, path, port, read, source, try_port, whole};
+use shaderscope::Stage;
 use shaderscope::internal::PortLanguage::{self, Glsl, Hlsl, Wgsl};
 use shaderscope::internal::{
     Compilation, Goal, Host, PlainFunction, PortOptions, Request, ResourceKind, Scene, Source,
@@ -181,6 +182,25 @@ fn a_plain_function_uses_the_callers_spellings() {
 }
 
 #[test]
+fn a_plain_function_keeps_the_comments_of_uniforms_in_their_place() {
+    let glsl = "// How bright.\nuniform float gain;\n\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(gain); }";
+    let function = PlainFunction {
+        name: "shade".into(),
+        ..PlainFunction::default()
+    };
+    let options = PortOptions {
+        function: Some(function),
+        ..whole(Wgsl)
+    };
+    let ported = try_port(&source("a.glsl", glsl), None, &options).0.unwrap();
+    assert!(
+        ported.text.starts_with("// How bright.\n"),
+        "{}",
+        ported.text
+    );
+}
+
+#[test]
 fn a_plain_function_counts_pixels_from_the_lower_left() {
     let wgsl = source(
         "a.wgsl",
@@ -202,12 +222,109 @@ fn a_plain_function_counts_pixels_from_the_lower_left() {
     assert_eq!(picture(&wrapped), picture(&wgsl));
 }
 
+#[track_caller]
+fn assert_has(name: &str, text: &str, to: PortLanguage, parts: &[&str]) -> String {
+    let text = port(&source(name, text), None, to).text;
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in {text}");
+    }
+    text
+}
+
 #[test]
-fn skia_is_given_the_magnitude_of_a_base_that_may_be_negative() {
-    let glsl = "void mainImage(out vec4 c, vec2 p) { c = vec4(pow(p.x - 1.0, 2.0), pow(length(p), 2.0), 0, 1); }";
-    let sksl = port(&source("a.glsl", glsl), None, PortLanguage::Sksl).text;
-    assert!(
-        sksl.contains("pow(abs(p.x - 1.0), 2.0), pow(length(p), 2.0)"),
-        "{sksl}"
+fn arithmetic_on_the_literals_of_hlsl_keeps_its_form() {
+    let hlsl = "#define SEVENTH (1.0/7.0)
+        float4 main(float2 uv : TEXCOORD0) : SV_Target { return float4(uv * SEVENTH, 2.0/3.0, -1); }";
+    assert_has(
+        "a.hlsl",
+        hlsl,
+        Wgsl,
+        &["const SEVENTH = 1.0 / 7.0;", "uv * SEVENTH, 2.0 / 3.0, -1"],
+    );
+}
+
+#[test]
+fn a_shift_of_hlsl_has_its_mask_only_where_that_is_needed() {
+    let hlsl = "uint4 main(uint n : N) : SV_Target { return uint4(n << 4, n << 33, n >> n, 0); }";
+    assert_has("a.hlsl", hlsl, Wgsl, &["n << 4u, n << (33u & 31u), n >> n"]);
+    assert_has("a.hlsl", hlsl, Glsl, &["<< 4u", " & 31u), 0"]);
+}
+
+#[test]
+fn operands_that_change_places_take_their_comments_along() {
+    let wgsl = "@fragment fn main(@location(0) uv: vec2f) -> @location(0) vec4f {
+        return vec4f(select(
+            0.25, // dark
+            0.75, // light
+            uv.x > 0.5 // which
+        ));
+    }";
+    assert_has(
+        "a.wgsl",
+        wgsl,
+        Glsl,
+        &[
+            "> 0.5 // which\n",
+            "? 0.75 // light\n",
+            ": 0.25); // dark\n",
+        ],
+    );
+    let glsl = "void mainImage(out vec4 c, vec2 p) {
+        c.x = p.x > 0.5 // which
+            ? 0.75 // light
+            : 0.25; // dark
+    }";
+    assert_has(
+        "a.glsl",
+        glsl,
+        Wgsl,
+        &[
+            "select(0.25, // dark\n",
+            "0.75, // light\n",
+            "0.5); // which\n",
+        ],
+    );
+}
+
+#[test]
+fn an_entry_point_keeps_its_comment_and_drops_what_it_does_not_use() {
+    let wgsl = "struct Out { @builtin(position) at: vec4f, @location(0) uv: vec2f }
+        // The corners.
+        @vertex fn corner() -> Out { return Out(); /* None yet. */ }
+        // The colour.
+        @fragment fn color(@builtin(position) at: vec4f, @location(0) uv: vec2f) -> @location(0) vec4f {
+            return uv.xyxy;
+        }";
+    let text = port(&source("a.wgsl", wgsl), Some(Stage::Fragment), Glsl).text;
+    assert!(text.contains("// The colour.\nvoid main() {"), "{text}");
+    for unwanted in ["gl_FragCoord", "corners", "None yet"] {
+        assert!(!text.contains(unwanted), "{text}");
+    }
+}
+
+#[test]
+fn a_frame_of_video_is_a_plain_texture_outside_wgsl() {
+    let wgsl = "@group(0) @binding(0) var video: texture_external;
+        @group(0) @binding(1) var linear: sampler;
+        @fragment fn main(@location(0) uv: vec2f) -> @location(0) vec4f {
+            return textureSampleBaseClampToEdge(video, linear, uv) + textureLoad(video, vec2(1, 2));
+        }";
+    let parts = [
+        "return clamp(uv, 0.5 / size, 1.0 - 0.5 / size);",
+        "textureLod(video, clampToEdge(v_uv, vec2(textureSize(video, 0))), 0.0)",
+        "texelFetch(video, ivec2(1, 2), 0)",
+    ];
+    assert_has("a.wgsl", wgsl, Glsl, &parts);
+    assert_has(
+        "a.wgsl",
+        wgsl,
+        Hlsl,
+        &["Texture2D video", "video.SampleLevel("],
+    );
+    assert_has(
+        "a.wgsl",
+        wgsl,
+        Wgsl,
+        &["texture_external", "textureSampleBaseClampToEdge("],
     );
 }

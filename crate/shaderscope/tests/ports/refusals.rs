@@ -54,16 +54,11 @@ fn hlsl_has_no_buffer_with_a_head_and_an_array() {
 }
 
 #[test]
-fn another_layout_is_pointed_out() {
-    let wgsl = "\n@group(0) @binding(0) var<storage, read_write> points: array<vec3f>;
-        @compute @workgroup_size(1) fn main() { points[1] = points[0]; }";
-    assert_says(
-        "a.wgsl",
-        wgsl,
-        Hlsl,
-        Severity::Warning,
-        "the stride of `points` is 12 bytes in HLSL, and 16",
-    );
+fn a_storage_buffer_that_cannot_keep_its_layout_is_refused() {
+    let wgsl = "\n@group(0) @binding(0) var<storage, read_write> turns: array<mat3x3f>;
+        @compute @workgroup_size(1) fn main() { turns[1] = turns[0]; }";
+    let words = "the stride of `turns` is 36 bytes in HLSL, and 48";
+    assert_says("a.wgsl", wgsl, Hlsl, Severity::Error, words);
 }
 
 #[test]

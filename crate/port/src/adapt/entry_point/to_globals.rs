@@ -13,17 +13,19 @@ use shaderscope_tree::types::Type;
 use shaderscope_tree::{FunctionId, Storage};
 
 pub fn run(program: &mut Program, entry: FunctionId) {
-    let written = program
-        .effects_of_statements(&program.functions[entry].body.statements)
-        .writes;
+    let effects = program.effects_of_statements(&program.functions[entry].body.statements);
     let mut prologue = Vec::new();
     for id in std::mem::take(&mut program.functions[entry].parameters) {
         let parameter = program.variables[id].clone();
+        let is_used = effects.reads.contains(&id);
+        if parameter.built_in().is_some() && !is_used {
+            continue;
+        }
         if parameter
             .port
             .as_ref()
             .is_some_and(|port| port.built_in.is_none())
-            && !written.contains(&id)
+            && !effects.writes.contains(&id)
         {
             program.variables[id].storage = Storage::Input;
             program.items.push(Item::Variable(id));
@@ -42,7 +44,9 @@ pub fn run(program: &mut Program, entry: FunctionId) {
         };
         program.variables[id].storage = Storage::Local;
         program.variables[id].port = None;
-        prologue.push(StatementKind::Declare(id, Some(value)).made());
+        if is_used {
+            prologue.push(StatementKind::Declare(id, Some(value)).made());
+        }
     }
     extend_prologue(program, entry, prologue);
 

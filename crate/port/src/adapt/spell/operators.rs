@@ -205,6 +205,9 @@ fn compare(
             };
             let mut body = Vec::new();
             for member in 0..program.fields(sides[0].ty).len() {
+                if program.fields(sides[0].ty)[member].is_padding {
+                    continue;
+                }
                 body.push(differ(
                     sides
                         .iter()
@@ -222,13 +225,16 @@ fn compare(
                     .iter()
                     .map(|side| index(program, side.clone(), program.name(counter)));
                 let step = Block::of(vec![differ(elements.collect())]);
-                body.push(Loop::counting(
-                    program.name(counter),
-                    number(Scalar::Int, 0.0),
-                    length,
-                    1,
-                    step,
-                ));
+                body.push(
+                    Loop::counting(
+                        program.name(counter),
+                        number(Scalar::Int, 0.0),
+                        length,
+                        1,
+                        step,
+                    )
+                    .run(),
+                );
             }
             body.push(StatementKind::Return(Some(number(Scalar::Bool, 1.0))).made());
             body

@@ -10,7 +10,6 @@ uniform float iTime;
 out vec4 fragColor;
 
 const int RINGS = 5;
-const int RINGS_ = 5;
 const float PI = 3.14159265;
 const float TAU = 2.0 * PI; // one turn
 
@@ -39,7 +38,7 @@ void mainImage(out vec4 color, vec2 pixel) {
     // Each ring is a little further round.
     float glow = 0.0;
     float side = 0.0;
-    for (int i = 0; i < RINGS_; i++) {
+    for (int i = 0; i < RINGS; i++) {
         float angle = TAU * float(i) / float(RINGS);
         glow += ring(p.xy, Ring(0.4 * vec2(cos(angle), sin(angle)), 0.3), side);
     }
@@ -47,8 +46,8 @@ void mainImage(out vec4 color, vec2 pixel) {
     if (glow > 1.0) glow = 1.0;
     else if (side < 0.0) glow = mod(glow, 0.5);
 
-    color = vec4(mix(vec3(0.1, 0.0, 0.2),  // night
-        vec3(1.0, 0.8, 0.4),  // gold
+    color = vec4(mix(vec3(0.1, 0.0, 0.2), // night
+        vec3(1.0, 0.8, 0.4), // gold
         glow), 1);
 }
 

@@ -7,7 +7,6 @@ cbuffer Uniforms : register(b0) {
 };
 
 static const int RINGS = 5;
-static const int RINGS_ = 5;
 static const float PI = 3.14159265;
 static const float TAU = 2.0 * PI; // one turn
 
@@ -47,7 +46,7 @@ void mainImage(out float4 color, float2 pixel) {
     // Each ring is a little further round.
     float glow = 0.0;
     float side = 0.0;
-    for (int i = 0; i < RINGS_; i++) {
+    for (int i = 0; i < RINGS; i++) {
         float angle = TAU * float(i) / float(RINGS);
         glow += ring(p.xy, makeRing(0.4 * float2(cos(angle), sin(angle)), 0.3), side);
     }
@@ -55,8 +54,8 @@ void mainImage(out float4 color, float2 pixel) {
     if (glow > 1.0) glow = 1.0;
     else if (side < 0.0) glow = mod(glow, 0.5);
 
-    color = float4(lerp(float3(0.1, 0.0, 0.2),  // night
-        float3(1.0, 0.8, 0.4),  // gold
+    color = float4(lerp(float3(0.1, 0.0, 0.2), // night
+        float3(1.0, 0.8, 0.4), // gold
         glow), 1);
 }
 

@@ -8,7 +8,6 @@ struct Uniforms {
 @group(0) @binding(0) var<uniform> uniforms: Uniforms;
 
 const RINGS = 5;
-const RINGS_ = 5;
 const PI = 3.14159265;
 const TAU = 2.0 * PI; // one turn
 
@@ -38,7 +37,7 @@ fn mainImage(color: ptr<function, vec4f>, pixel: vec2f) {
     // Each ring is a little further round.
     var glow: f32;
     var side: f32;
-    for (var i = 0; i < RINGS_; i++) {
+    for (var i = 0; i < RINGS; i++) {
         let angle = TAU * f32(i) / f32(RINGS);
         glow += ring(p.xy, Ring(0.4 * vec2f(cos(angle), sin(angle)), 0.3), &side);
     }
@@ -46,8 +45,8 @@ fn mainImage(color: ptr<function, vec4f>, pixel: vec2f) {
     if glow > 1.0 { glow = 1.0; }
     else if side < 0.0 { glow = mod_f32(glow, 0.5); }
 
-    *color = vec4f(mix(vec3f(0.1, 0.0, 0.2),  // night
-        vec3f(1.0, 0.8, 0.4),  // gold
+    *color = vec4f(mix(vec3f(0.1, 0.0, 0.2), // night
+        vec3f(1.0, 0.8, 0.4), // gold
         glow), 1);
 }
 

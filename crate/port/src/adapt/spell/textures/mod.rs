@@ -13,7 +13,7 @@ use crate::program::{
     Expression, Kind, Program, Spelled, binary, convert, number, sequence, swizzle,
 };
 use shaderscope_ir::spirv::ExecutionModel;
-use shaderscope_ir::{Role, Scalar};
+use shaderscope_ir::{Role, Scalar, Span};
 use shaderscope_tree::BinaryOperator;
 use shaderscope_tree::intrinsic::{ImageAccess, Use};
 use shaderscope_tree::types::{Dimension, Image, Opaque, Type};
@@ -121,6 +121,9 @@ impl Lookup {
             };
             lookup.operands.push((name, operand));
         }
+        if lookup.access == ImageAccess::SampleInside && program.to != Wgsl {
+            lookup.keep_inside(call.span)?;
+        }
         // Only a fragment shader has neighbours from which to choose a level.
         let is_fragment =
             |&id: &_| crate::adapt::entry_point::model(program, id) == ExecutionModel::Fragment;
@@ -134,6 +137,19 @@ impl Lookup {
             lookup.convert("lod", Scalar::Float);
         }
         Some(lookup)
+    }
+
+    /// WGSL's `textureSampleBaseClampToEdge`, as a lookup in the first level.
+    fn keep_inside(&mut self, span: Span) -> Option<()> {
+        let at = self.take("at")?;
+        let texture = self.operands[0].1.clone();
+        let size = Kind::Texture(ImageAccess::Size, vec![Use::Value]);
+        let ty = at.ty;
+        let size = Expression::new(size, vec![texture], ty).at(span);
+        let inside = library::call("clampToEdge", vec![at, size], ty);
+        self.operands.push(("at", inside.at(span)));
+        self.access = ImageAccess::SampleFirstLevel;
+        Some(())
     }
 
     /// Takes the depth to compare with, and the divisor, out of GLSL's coordinate.

@@ -1,16 +1,38 @@
-//! Skia unrolls every loop, so it wants constants in their heads. A variable there that never
-//! changes is declared `const`, if its value allows.
+//! Shows Skia the constants in the heads of loops.
 
-use super::is_constant;
-use crate::program::{Expression, Program, StatementKind, each_statement};
-use crate::{Language, Options};
-use shaderscope_tree::{Storage, VariableId};
+use crate::adapt::is_constant;
+use crate::adapt::ranges::Ranges;
+use crate::program::{Expression, Kind, Program, StatementKind, each_statement, number};
+use shaderscope_tree::{BinaryOperator, Storage, VariableId};
 use std::collections::BTreeSet;
 
-pub fn run(program: &mut Program, _: &Options) {
-    if program.to != Language::Sksl {
-        return;
+/// Writes the number for what an author has hidden behind a uniform, so that no compiler would
+/// unroll the loop: `min(iFrame, 0)` is zero.
+pub fn reveal(program: &Program, ranges: &Ranges, expression: &mut Expression) {
+    let ([low, high], effects) = (ranges.of(expression), program.effects(expression));
+    let is_uniform = |&id: &VariableId| program.variables[id].storage == Storage::Uniform;
+    if let Some(scalar) = expression.scalar()
+        && low == high
+        && !effects.changes_anything()
+        && !effects.reads.is_empty()
+        && effects.reads.iter().all(is_uniform)
+    {
+        // Adding zero turns a negative zero into a plain one.
+        return expression.replace(number(scalar, low + 0.0));
     }
+    for operand in &mut expression.operands {
+        reveal(program, ranges, operand);
+    }
+    if expression.kind == Kind::Binary(BinaryOperator::Add)
+        && expression.is_integer()
+        && expression.operands[1] == Expression::zero(expression.ty)
+    {
+        *expression = expression.operands[0].take();
+    }
+}
+
+/// Declares `const` each variable in a head that never changes, if its value allows.
+pub fn declare(program: &mut Program) {
     let mut values: Vec<(VariableId, Expression)> = Vec::new();
     for id in program.global_ids() {
         let variable = &program.variables[id];
