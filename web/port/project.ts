@@ -2,7 +2,7 @@
 
 import type { PortLanguage } from '../compiler/compile';
 import type { Ask } from '../compiler/service';
-import { findPass, inTabOrder } from '../project/edit';
+import { fileNameOf, findPass, inTabOrder } from '../project/edit';
 import { CHANNEL_COUNT, type Channel, type Pass, type PassName, type Project } from '../project/model';
 import { slotsOf } from '../render/core/scene';
 import { channelFor } from '../render/prepare';
@@ -50,10 +50,6 @@ export function projectOf(source: Project, passes: Pass[], to: ReadableLanguage)
   return { ...kept, language: to, host: 'none', passes: inTabOrder(passes) };
 }
 
-function fileNameOf(name: PassName, { extension }: PlainLanguage): string {
-  return `${name.toLowerCase().replace(' ', '-')}.${extension}`;
-}
-
 function describeInput(
   { input, flip }: Channel,
   earlier: PassName[],
@@ -93,7 +89,10 @@ function wiringOf(project: Project, passes: Pass[], language: PlainLanguage): st
         ? `   - Channel ${number} reads ${describeInput(channel, earlier, project, language.to)} (${channel.filter}, ${channel.wrap}).`
         : [],
     );
-    return [`${index + 1}. \`${fileNameOf(name, language)}\` (${name}) ${describeTarget(name)}.`, ...inputs];
+    return [
+      `${index + 1}. \`${fileNameOf(name, language.extension)}\` (${name}) ${describeTarget(name)}.`,
+      ...inputs,
+    ];
   });
   return lines(
     '# How to wire these shaders',
@@ -109,6 +108,6 @@ function wiringOf(project: Project, passes: Pass[], language: PlainLanguage): st
 
 /** The text of each file, by its name. */
 export function filesOf(project: Project, passes: Pass[], language: PlainLanguage): Map<string, string> {
-  const files = new Map(passes.map(({ name, code }) => [fileNameOf(name, language), code]));
+  const files = new Map(passes.map(({ name, code }) => [fileNameOf(name, language.extension), code]));
   return files.set('README.md', wiringOf(project, passes, language));
 }

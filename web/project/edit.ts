@@ -43,6 +43,10 @@ export function tabsOf({ passes, files = [] }: Project): NamedFile[] {
   return [...passes, ...files];
 }
 
+export function fileNameOf(tab: string, extension: string): string {
+  return `${tab.toLowerCase().replace(' ', '-')}.${extension}`;
+}
+
 export function codeIn(project: Project, tab: string): string | undefined {
   return tabsOf(project).find(({ name }) => name === tab)?.code;
 }

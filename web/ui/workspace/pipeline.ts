@@ -1,7 +1,7 @@
 // A tab's pipeline of optimizing passes, and the command line that runs the same one.
 
 import type { CallSite, Language } from '../../compiler/types';
-import { findPass, setPipeline } from '../../project/edit';
+import { fileNameOf, findPass, setPipeline } from '../../project/edit';
 import type { PassName, Pipeline } from '../../project/model';
 import type { CompiledPass } from '../../scene/build';
 import type { Workspace } from './workspace';
@@ -69,9 +69,7 @@ export function commandLine({ request, summary: { lang, stage } }: CompiledPass)
     hlslVersion,
     native16bit,
   } = request.options ?? {};
-  const files = request.sources.map(
-    ({ name }) => `${name.toLowerCase().replace(' ', '-')}.${FILE_EXTENSIONS[lang]}`,
-  );
+  const files = request.sources.map(({ name }) => fileNameOf(name, FILE_EXTENSIONS[lang]));
   const words = [
     ...['shaderscope', 'compile', files.length > 1 ? '-' : files.join(), '--lang', lang],
     ...(stage && lang !== 'shadertoy' ? ['--stage', stage] : []),
