@@ -8,9 +8,13 @@ use shaderscope_tree::BinaryOperator::{
 /// An operation may make a rounding error this many times larger, and still keep its form.
 const MOST_GROWTH: f64 = 2000.0;
 
-/// Whether a float may differ between the two widths. One with few binary places cannot.
+/// Above this a 32-bit float has next to no room for the fraction of a quotient.
+const LARGE: f64 = 1_048_576.0;
+
+/// Whether a float, or what is computed from it, may differ between the two widths. A small one
+/// with few binary places cannot.
 pub fn may_be_rounded(number: f64) -> bool {
-    f64::from(number as f32) != number || (number * 1024.0).fract() != 0.0
+    f64::from(number as f32) != number || (number * 1024.0).fract() != 0.0 || number.abs() > LARGE
 }
 
 pub fn is_nearly_whole(number: f64) -> bool {

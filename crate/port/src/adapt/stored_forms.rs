@@ -25,6 +25,10 @@ use shaderscope_tree::{BinaryOperator, Direction, Storage};
 enum Stored {
     /// A matrix that the buffer has row by row.
     Transposed,
+    /// A matrix whose vectors of two each take 16 bytes. They are its rows, if it is transposed too.
+    Widened {
+        is_transposed: bool,
+    },
     /// An element of an array, in the first lanes of four.
     Padded,
     /// A vector as an array, which needs no more alignment than a scalar does.
@@ -119,6 +123,15 @@ impl Stored {
         }
         match (self, ty.shape()) {
             (Self::Transposed, Some(shape)) => transposed(shape),
+            (Self::Widened { is_transposed }, Some(shape)) => Type::Shaped(Shape {
+                rows: 4,
+                columns: if is_transposed {
+                    shape.rows
+                } else {
+                    shape.columns
+                },
+                ..shape
+            }),
             (Self::Padded, Some(shape)) => Type::vector(shape.scalar, 4),
             (Self::Scalars, Some(shape)) => {
                 let length = Length::Fixed(shape.rows.into());
@@ -138,6 +151,13 @@ impl Stored {
         }
         match self {
             Self::Transposed => library::call("transpose", vec![place], ty),
+            Self::Widened { is_transposed } => match ty.shape().filter(|_| is_transposed) {
+                Some(shape) => {
+                    let narrow = Expression::construct(transposed(shape), vec![place]);
+                    library::call("transpose", vec![narrow], ty)
+                }
+                None => Expression::construct(ty, vec![place]),
+            },
             Self::Padded => swizzle(place, &[0, 1, 2][..lanes.into()]),
             Self::Scalars => regroup(program, ("toVector", ABOUT_SCALARS), place, ty, lanes),
             Self::Packed => library::spelled_plainly("T(packed)", vec![("packed", place)], ty),
@@ -155,6 +175,14 @@ impl Stored {
             Self::Scalars => {
                 let (ty, helper) = (self.ty(program, value.ty), ("toArray", ABOUT_SCALARS));
                 Some(regroup(program, helper, value, ty, shape.rows))
+            }
+            Self::Widened { is_transposed } => {
+                let ty = self.ty(program, value.ty);
+                let narrow = match is_transposed {
+                    true => Self::Transposed.encode(program, value)?,
+                    false => value,
+                };
+                Some(Expression::construct(ty, vec![narrow]))
             }
             Self::Packed => Some(value),
             Self::Padded | Self::Atomic => None,
@@ -227,7 +255,19 @@ impl Forms {
         placement.packing = None;
         let place = site.places.and_then(|places| places.get(&slot));
         site.distances |= place.map_or(0, |place| place.offset | place.stride.unwrap_or(0));
+        let has_wide_columns = matches!(to, Language::Wgsl | Language::Msl)
+            && place.is_some_and(|place| place.matrix_stride == Some(16));
+        let lanes = |shape: Shape| {
+            if is_row_major {
+                shape.columns
+            } else {
+                shape.rows
+            }
+        };
         let stored = match element {
+            Type::Shaped(shape) if has_wide_columns && lanes(shape) == 2 => Stored::Widened {
+                is_transposed: is_row_major,
+            },
             Type::Shaped(shape) if shape.is_matrix() && is_row_major && to != Language::Hlsl => {
                 Stored::Transposed
             }

@@ -108,6 +108,14 @@ impl Reader<'_> {
             } => Kind::Assign(operator, self.form(id, gives_old)),
             ExpressionKind::Conditional(..) => Kind::Conditional,
             ExpressionKind::Length(_) => Kind::Length,
+            // A geometry shader's `Append` gets its parameter only if that shader is the entry point.
+            ExpressionKind::Call(function, ref arguments)
+                if arguments.len() != tree[function].parameters.len() =>
+            {
+                let advice = "port a vertex, a fragment or a compute shader";
+                self.program.refuse(span, "a stream of vertices", advice);
+                return Expression::zero(ty);
+            }
             ExpressionKind::Call(function, _) => Kind::Call(self.function(function, span)),
             _ => {
                 self.program

@@ -528,7 +528,12 @@ impl Writer<'_> {
                 // The shortest digits of the largest float stand for a little more than it.
                 let is_largest = magnitude as f32 == f32::MAX;
                 let suffix = if scalar == Scalar::Half { "h" } else { "" };
-                let real = match digits.filter(|digits| !digits.starts_with("0x")) {
+                // Slang takes `010.0` for octal.
+                let is_octal = |digits: &str| {
+                    self.to == Hlsl && matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..])
+                };
+                let is_decimal = |digits: &&str| !digits.starts_with("0x") && !is_octal(digits);
+                let real = match digits.filter(is_decimal) {
                     _ if is_largest => format!("{magnitude:?}"),
                     Some(digits) if digits.contains(['.', 'e', 'E']) => digits.into(),
                     Some(digits)
@@ -540,6 +545,10 @@ impl Writer<'_> {
                         digits.into()
                     }
                     Some(digits) => format!("{digits}.0"),
+                    // A whole number keeps all its digits, as WGSL and HLSL read them in 64 bits.
+                    None if magnitude.fract() == 0.0 && magnitude < 1e10 => {
+                        format!("{magnitude:?}")
+                    }
                     None => format!("{:?}", magnitude as f32),
                 };
                 format!("{sign}{real}{suffix}")

@@ -97,3 +97,17 @@ fn a_uniform_that_must_move_says_so_in_the_port() {
             .any(|each| each.message.contains("offset of `size`"))
     );
 }
+
+#[test]
+fn short_columns_keep_their_rows_of_16_bytes() {
+    let glsl = "#version 450
+        layout(local_size_x = 1) in;
+        layout(binding = 0) uniform Turns { mat2 turn; layout(row_major) mat2x3 lift; float scale; };
+        layout(binding = 1) buffer Result { vec3 result; };
+        void main() { result = scale * (lift * (turn * result.xy)); }";
+    let wgsl = port(&source("a.comp", glsl), None, Wgsl);
+    assert_places(&wgsl, &[("lift", 32, None), ("scale", 80, None)]);
+    for part in ["turn: mat2x4f,", "lift: mat3x4f,"] {
+        assert!(wgsl.text.contains(part), "{}", wgsl.text);
+    }
+}

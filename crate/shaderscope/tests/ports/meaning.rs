@@ -100,3 +100,15 @@ fn constants_keep_the_values_that_they_have_in_32_bits() {
         checked_port(&shader, to).unwrap();
     }
 }
+
+#[test]
+fn constants_keep_the_values_that_they_have_in_64_bits() {
+    let text = "@fragment fn main() -> @location(0) vec4f {
+        let remainder = 1e10 % 3.0;
+        let difference = 16777217.0 - 16777216.0;
+        return vec4f(1.0 - remainder, difference, 0, 1);
+    }";
+    let shader = source("a.wgsl", text);
+    is_green(&shader).unwrap();
+    checked_port(&shader, Glsl).unwrap();
+}

@@ -328,3 +328,9 @@ fn a_frame_of_video_is_a_plain_texture_outside_wgsl() {
         &["texture_external", "textureSampleBaseClampToEdge("],
     );
 }
+
+#[test]
+fn no_float_of_hlsl_looks_octal() {
+    let glsl = "void mainImage(out vec4 c, vec2 p) { c = vec4(010.0, 08.5, 0.50, 0); }";
+    assert_has("a.glsl", glsl, Hlsl, &["float4(10.0, 8.5, 0.50, 0)"]);
+}

@@ -71,6 +71,14 @@ fn code_that_never_runs_is_left_out_rather_than_refused() {
 }
 
 #[test]
+fn a_geometry_shader_beside_the_entry_point_is_left_out() {
+    let hlsl = "struct Corner { float4 at : SV_Position; };
+        void copy(point Corner given[1], inout PointStream<Corner> to) { to.Append(given[0]); }
+        float4 main() : SV_Target { return 1; }";
+    assert_says("a.hlsl", hlsl, Wgsl, Severity::Warning, "leaves out");
+}
+
+#[test]
 fn glsl_takes_one_entry_point() {
     let wgsl = "@compute @workgroup_size(1) fn a() {}\n@compute @workgroup_size(1) fn b() {}";
     assert_says("a.wgsl", wgsl, Glsl, Severity::Error, "`a`, `b`");
