@@ -12,11 +12,14 @@ function refuse(needs: Needs): string | undefined {
 
 function usage({ textures, isLowerLeft }: Needs): string[] {
   const text = [
-    'Save this as `assets/port.wgsl`, add `Material2dPlugin::<PortMaterial>::default()` to the app, and put the material',
-    'on a `Rectangle`. Set `size`, in pixels, and in each frame `time` and `frame`.',
+    'For Bevy 0.19. Save this as `assets/port.wgsl`, add `Material2dPlugin::<PortMaterial>::default()` to the app, and',
+    'put the material on a `Rectangle`. Set `size`, in pixels, and in each frame `time` and `frame`.',
     ...(textures.length > 0
       ? [`Load images without sRGB${isLowerLeft ? ', and turn them upside down' : ''}.`]
       : []),
+    '',
+    'use bevy::{prelude::*, render::render_resource::AsBindGroup, shader::ShaderRef};',
+    'use bevy::sprite_render::{Material2d, Material2dPlugin};',
     '',
     '#[derive(Asset, TypePath, AsBindGroup, Clone)]',
     'struct PortMaterial {',
@@ -43,7 +46,7 @@ function before(needs: Needs): string {
   return lines(
     usage(needs),
     '',
-    directives,
+    directives.length > 0 ? [...directives, ''] : [],
     'struct PortMaterial {',
     '    size: vec2f,',
     '    time: f32,',
