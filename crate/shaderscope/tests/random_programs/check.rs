@@ -50,6 +50,10 @@ pub fn memory_for(program: &Program) -> Memory {
                     slot,
                     numbers.by_ref().flat_map(|weight| [weight, 0.0, 0.0, 0.0]),
                 );
+            } else if name == "turn" && slot.scalars.len() == 8 {
+                // A port of HLSL's `cbuffer` keeps each column in 16 bytes.
+                let mut column = || [numbers.next().unwrap(), numbers.next().unwrap(), 0.0, 0.0];
+                memory.set(slot, [column(), column()].into_iter().flatten());
             } else {
                 memory.set(slot, &mut numbers);
             }
