@@ -70,6 +70,7 @@ const HLSL: &[Case] = &[
 #[rustfmt::skip]
 const WGSL: &[Case] = &[
     Case(Written, FLOATS, "", "c = p.x * ($);"),
+    Case(Written, FLOATS, "@group(0) @binding(0) var<uniform> inputs: f32;", "c = inputs + p.x * $;"),
     Case(Written, FLOATS, "const A = -$;", "c = 1 + p.x * A;"),
     Case(Written, FLOATS, "const B = vec2f(A, 0.1); const A: f32 = $; var<private> g = B.x;", "const C = B.x * 0.5; c = C + p.x * g;"),
     Case(Written, INTEGERS, "const N = $;", "for (var i = 0; i < N; i++) { c += p.x * N / 9; }"),

@@ -44,10 +44,6 @@ impl Compilation {
         self.stop_on_error()?;
         let mut analysis = analyze_in(&self.sources, files, &self.wgsl_setting(consumer));
         self.problems.extend_from_slice(&analysis.diagnostics);
-        // Loose uniforms are gathered as `inputs`, and in WGSL neither that name nor the source's gives way.
-        if request.live.is_some() && analysis.tree().names.iter().any(|name| name == "inputs") {
-            return Err(Stopped);
-        }
         if !self.failed() {
             self.feed_live_number(analysis.tree_mut(), request)?;
         }

@@ -196,8 +196,14 @@ impl Lowerer<'_> {
             Member::new(name, span, ty)
         };
         let members: Vec<Member> = ids.iter().map(member).collect();
-        let [type_name, name] =
-            ["Inputs", "inputs"].map(|name| self.builder.module.names.intern(name));
+        // WGSL's only loose uniforms stand for a live number, and its own `inputs` must keep that name.
+        let is_live = !self.tree.live_literals.is_empty() && !self.tree.entry_points.is_empty();
+        let names = if is_live {
+            ["ShaderscopeLive", "shaderscope_live"]
+        } else {
+            ["Inputs", "inputs"]
+        };
+        let [type_name, name] = names.map(|name| self.builder.module.names.intern(name));
         let definition = self.define_struct(Some(type_name), &members, Some(Rules::STD140), true);
         let ty = self.builder.module.types.add_struct(definition);
         self.at(members[0].span);
