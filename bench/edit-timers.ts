@@ -11,6 +11,9 @@ import { browserWorkspace } from '../web/ui/workspace/browser';
 const TIME = 2.5;
 const TEXTURE_SIDE = 64;
 
+/** Lets the browser finish showing the frame before, which would else be timed with the next. */
+const rest = () => new Promise((resolve) => setTimeout(resolve, 50));
+
 function ourTimers(size: Size) {
   const workspace = browserWorkspace();
   workspace.tuner = new Tuner(workspace);
@@ -19,7 +22,8 @@ function ourTimers(size: Size) {
   document.body.append(workspace.player.canvas);
 
   /** Gives the milliseconds from the start of `change` until the GPU has finished a frame of the project. */
-  function timeOf(change: () => void): Promise<number | undefined> {
+  async function timeOf(change: () => void): Promise<number | undefined> {
+    await rest();
     const { framesDrawn: framesBefore } = workspace.status.value;
     const start = performance.now();
     change();
@@ -95,7 +99,8 @@ function webGlTimer({ width, height }: Size) {
   );
 
   /** The milliseconds to compile, link and draw. */
-  return (source: string): number | undefined => {
+  return async (source: string): Promise<number | undefined> => {
+    await rest();
     const start = performance.now();
     const program = gl.createProgram();
     const fragment = compiled(gl.FRAGMENT_SHADER, source);

@@ -68,7 +68,7 @@ export async function edits(shaders) {
   // A new profile, so that no earlier run's shaders are in the browser's cache.
   const browser = await chromium.launch({ executablePath: findChromium(), args: WEBGPU_FLAGS });
   try {
-    const page = await browser.newPage();
+    const page = await browser.newPage({ viewport: { width: 2 * width, height: 2 * height } });
     await page.goto(`http://127.0.0.1:${port}/`);
     const timers = await page.evaluateHandle((size) => window.prepareEditTimers(size), { width, height });
     const comparison = new Comparison();
@@ -80,7 +80,10 @@ export async function edits(shaders) {
       const { ours, frames, isSwapVisible } = await timers.evaluate(ourTimes, { source, ...variants });
       if (isSwapVisible) visibleSwaps.push(shader.name);
       const texts = [source, ...variants.numbers, variants.other].map(forWebGl);
-      const peer = (await timers.evaluate(({ webGl }, texts) => texts.map(webGl), texts)).slice(1);
+      const peer = [];
+      for (const text of texts) peer.push(await timers.evaluate(({ webGl }, text) => webGl(text), text));
+      // Each side has drawn the original before it is timed.
+      peer.shift();
       comparison.add('A further change of a number', median(ours.slice(1, -1)), median(peer.slice(1, -1)));
       comparison.add('Its limit: a frame with no change', median(frames), median(peer.slice(1, -1)));
       comparison.add('Its first change', ours[0], peer[0]);
