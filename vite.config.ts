@@ -3,6 +3,7 @@ import type { Rolldown } from 'vite';
 import { defineConfig } from 'vitest/config';
 import {
   bundledLicenses,
+  earlyStart,
   manual,
   offlineWorker,
   recognizableWorkers,
@@ -20,13 +21,17 @@ const MODULES = {
   disk: inWeb('compiler/disk.ts'),
 };
 
+const EARLY = inWeb('ui/page/early.ts');
+
 /**
- * Puts the code that the page starts with into three files. They compress far better than the dozens that
+ * Puts the code that the page starts with into a few files. They compress far better than the dozens that
  * come of splitting it wherever some late module needs a part.
  */
 function firstChunk(id: string, graph: Rolldown.ChunkingContext): string | undefined {
   const users = new Set([id]);
   for (const user of users) for (const next of graph.getModuleInfo(user)?.importers ?? []) users.add(next);
+  // The compiler is started before the large files have come.
+  if (users.has(EARLY)) return id === EARLY ? 'early' : 'compiler';
   users.delete(id);
   // What also runs in Node stays apart from the DOM.
   if (users.has(MODULES.compile) || users.has(MODULES.vite)) return undefined;
@@ -45,6 +50,7 @@ export default defineConfig({
     recognizableWorkers(),
     licenses.inPage,
     unbundledEntries(['compile', 'embed']),
+    earlyStart('early'),
     manual(),
     offlineWorker(),
   ],

@@ -9,6 +9,7 @@ import { hlsl } from './hlsl.mjs';
 import { latency } from './latency.mjs';
 import { processes } from './processes.mjs';
 import { raster } from './raster.mjs';
+import { start } from './start.mjs';
 import { readShaders } from './support.mjs';
 
 const { values, positionals: folders } = parseArgs({
@@ -23,6 +24,7 @@ const shadertoy = sample(/\.glsl$/i).filter(({ source }) => source.includes('mai
 const SECTIONS = [
   { measure: processes, shaders: shadertoy },
   { measure: latency, shaders: shadertoy },
+  { measure: start, shaders: shadertoy },
   { measure: growth, shaders: shadertoy },
   { measure: completion, shaders: shadertoy },
   { measure: edits, shaders: shadertoy },

@@ -29,7 +29,7 @@ export function spy() {
   };
   /** @param {MessageEvent<import('../web/compiler/worker').Reply>} reply */
   const answered = ({ data }) => {
-    if (data.kind !== 'started') counts.unanswered--;
+    if (data.kind !== 'started' && data.kind !== 'waiting') counts.unanswered--;
   };
 
   after(Worker, 'postMessage', (_, worker, { name }) => {

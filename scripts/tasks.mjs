@@ -19,7 +19,7 @@ function installPackages() {
 /** `SHADERSCOPE_WASM` names a folder of modules that are built already, which spares the slow build. */
 function packageWasm() {
   const [built, wanted] = [process.env.SHADERSCOPE_WASM, path.join(root, 'web/compiler/wasm')];
-  if (!built) buildWasm('small');
+  if (!built) buildWasm('shipped');
   else if (path.resolve(built) !== wanted) cpSync(built, wanted, { recursive: true });
 }
 

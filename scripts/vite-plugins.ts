@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { build, type Plugin, type Rolldown } from 'vite';
+import { build, type HtmlTagDescriptor, type Plugin, type Rolldown } from 'vite';
 import { javaScriptLicenses } from './licenses.mjs';
 import { manualFiles } from './manual.ts';
 import { root } from './shell.mjs';
@@ -120,6 +120,34 @@ export function recognizableWorkers(): Plugin {
         if (file.type !== 'chunk') continue;
         file.code = file.code.replace(disguised, 'new Worker(new URL("./$1",import.meta.url)');
       }
+    },
+  };
+}
+
+/**
+ * Has the playground's HTML ask for all its first scripts at once, and run the chunk `name` as soon as that has
+ * come. Vite would run nothing until all had.
+ */
+export function earlyStart(name: string): Plugin {
+  return {
+    name: 'early-start',
+    transformIndexHtml(_, { path: page, bundle, chunk }) {
+      if (page !== '/index.html' || !chunk) return undefined;
+      const files = new Set(chunk.imports);
+      const tags: HtmlTagDescriptor[] = [];
+      for (const file of files) {
+        const imported = bundle?.[file] as Rolldown.OutputChunk;
+        for (const next of imported.imports) files.add(next);
+        const address = `./${file}`;
+        if (imported.name === name)
+          tags.push({
+            tag: 'script',
+            attrs: { type: 'module', async: true, src: address },
+            injectTo: 'head',
+          });
+        else tags.push({ tag: 'link', attrs: { rel: 'modulepreload', href: address }, injectTo: 'head' });
+      }
+      return tags;
     },
   };
 }

@@ -135,7 +135,7 @@ test('where the adapter gives no device, WebGL2 draws and the page says why', as
 
 test('without WebGPU, a translation that fails gives its own reason', async ({ page }) => {
   await page.addInitScript(hideWebGpu);
-  await page.context().route('**/shaderscope_wasm_full_bg*.wasm', (route) => route.abort());
+  await page.context().route('**/shaderscope_wasm_webgl_bg*.wasm', (route) => route.abort());
   await open(page, project(IN_RED));
   await expect(page.getByRole('status')).toContainText('No picture on WebGL2: Failed to fetch');
 });

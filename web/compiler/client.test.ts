@@ -7,10 +7,10 @@ function scripted(...replies) {
   const ask = connect(() => {
     const worker = {
       terminate: vi.fn(),
-      postMessage() {
-        const reply = replies.shift();
-        worker.onmessage({ data: { kind: 'started' } });
-        if (reply) worker.onmessage({ data: reply });
+      async postMessage({ id }) {
+        const reply = await replies.shift();
+        worker.onmessage({ data: { id, kind: 'started' } });
+        if (reply) worker.onmessage({ data: { id, ...reply } });
       },
     };
     workers.push(worker);
@@ -45,4 +45,26 @@ test('a worker that hangs is replaced', async () => {
   expect(first.reason.message).toContain('stopped after 20 s');
   expect(second.value).toBe(1);
   expect(workers).toHaveLength(2);
+});
+
+test('a question that waits for a download holds up no other, and has no time limit', async () => {
+  vi.useFakeTimers();
+  const { ask, workers } = scripted({ kind: 'waiting' }, { kind: 'answer', value: 2 });
+  const slow = ask('operations');
+  expect(await ask('passes')).toBe(2);
+  for (let seconds = 0; seconds < 60; seconds += 10) {
+    await vi.advanceTimersByTimeAsync(10_000);
+    workers[0].onmessage({ data: { id: 1, kind: 'waiting' } });
+  }
+  workers[0].onmessage({ data: { id: 1, kind: 'answer', value: 1 } });
+  expect(await slow).toBe(1);
+  await vi.runAllTimersAsync();
+  expect(workers[0].terminate).not.toHaveBeenCalled();
+});
+
+test('a question that waits is asked again when another one crashes the worker', async () => {
+  const { ask } = scripted({ kind: 'waiting' }, { kind: 'trap', message: '' }, { kind: 'answer', value: 1 });
+  const [waiting, crashing] = await Promise.allSettled([ask('operations'), ask('passes')]);
+  expect(crashing.reason).toBeInstanceOf(CompilerCrash);
+  expect(waiting.value).toBe(1);
 });

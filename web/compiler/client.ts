@@ -7,36 +7,84 @@ const TIME_LIMIT_MS = 20_000;
 /** The compiler is at fault, and not the source. */
 export class CompilerCrash extends Error {}
 
+interface Asked {
+  question: Question;
+  resolve(value: unknown): void;
+  reject(error: Error): void;
+}
+
+/**
+ * Questions take turns, so that a crash is blamed on the right one. One that waits for a download gives up its
+ * turn, and its time limit starts again.
+ */
 export function connect(startWorker: () => Worker): Ask {
   let worker: Worker | undefined;
-  let queue: Promise<unknown> = Promise.resolve();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let lastId = 0;
+  let queue: Asked[] = [];
+  /** The questions that the worker has, by their ids. */
+  const sent = new Map<number, Asked>();
+  /** The id of the one whose turn it is. */
+  let current: number | undefined;
 
-  function send(question: Question): Promise<unknown> {
-    worker ??= startWorker();
-    const asked = worker;
-    let timer: ReturnType<typeof setTimeout>;
-    return new Promise((resolve, reject) => {
-      const replace = (error: Error) => {
-        asked.terminate();
-        worker = undefined;
-        reject(error);
-      };
-      const giveUp = () =>
-        replace(new CompilerCrash(`The compiler was stopped after ${TIME_LIMIT_MS / 1000} s.`));
-      asked.onerror = () => replace(new Error('The compiler could not be loaded. Check the connection.'));
-      asked.onmessage = ({ data }: MessageEvent<Reply>) => {
-        if (data.kind === 'started') timer = setTimeout(giveUp, TIME_LIMIT_MS);
-        else if (data.kind === 'answer') resolve(data.value);
-        else if (data.kind === 'refusal') reject(new Error(data.message));
-        else replace(new CompilerCrash(`The compiler crashed (${data.message}).`));
-      };
-      asked.postMessage(question);
-    }).finally(() => clearTimeout(timer));
+  function sendNext(): void {
+    const next = current === undefined ? queue.shift() : undefined;
+    if (!next) return;
+    current = next.question.id;
+    sent.set(current, next);
+    try {
+      worker ??= start();
+      worker.postMessage(next.question);
+    } catch (error) {
+      take(next.question.id)?.reject(error as Error);
+      sendNext();
+    }
   }
 
-  return ((name, ...args) => {
-    const answer = queue.then(() => send({ name, args }));
-    queue = answer.catch(() => {});
-    return answer;
-  }) as Ask;
+  function take(id: number): Asked | undefined {
+    const asked = sent.get(id);
+    sent.delete(id);
+    if (id === current) current = undefined;
+    if (sent.size === 0) clearTimeout(timer);
+    return asked;
+  }
+
+  /** Fails one question, or else the oldest. The others are put to a new worker. */
+  function replace(error: Error, id: number | undefined = current): void {
+    worker?.terminate();
+    worker = undefined;
+    take(id ?? Math.min(...sent.keys()))?.reject(error);
+    queue = [...sent.values(), ...queue];
+    sent.clear();
+    clearTimeout(timer);
+    current = undefined;
+    sendNext();
+  }
+
+  function receive(reply: Reply): void {
+    if (reply.kind === 'trap') {
+      replace(new CompilerCrash(`The compiler crashed (${reply.message}).`), reply.id);
+      return;
+    }
+    clearTimeout(timer);
+    const hang = `The compiler was stopped after ${TIME_LIMIT_MS / 1000} s.`;
+    timer = setTimeout(() => replace(new CompilerCrash(hang)), TIME_LIMIT_MS);
+    if (reply.kind === 'answer') take(reply.id)?.resolve(reply.value);
+    else if (reply.kind === 'refusal') take(reply.id)?.reject(new Error(reply.message));
+    else if (reply.kind === 'waiting' && reply.id === current) current = undefined;
+    sendNext();
+  }
+
+  function start(): Worker {
+    const started = startWorker();
+    started.onerror = () => replace(new Error('The compiler could not be loaded. Check the connection.'));
+    started.onmessage = ({ data }: MessageEvent<Reply>) => receive(data);
+    return started;
+  }
+
+  return ((name, ...args) =>
+    new Promise<unknown>((resolve, reject) => {
+      queue.push({ question: { id: ++lastId, name, args }, resolve, reject });
+      sendNext();
+    })) as Ask;
 }

@@ -1,5 +1,5 @@
 // The latest compilations, kept so that a question about one is cheap.
-import { loadFirst, loadFull } from './modules';
+import { isTrap, loadFirst, loadFull, prefersFull } from './modules';
 import type { Request, Summary } from './types';
 import type { FindInclude } from './wasm/shaderscope_wasm';
 
@@ -48,15 +48,25 @@ export async function finderFor({ files = [] }: Request): Promise<FindInclude> {
   };
 }
 
-const compileInFull = async (request: Request) =>
-  new (await loadFull()).Compilation(request, await finderFor(request));
+/** For what only the full module can answer. Compiling is deterministic, so both modules give the same. */
+export const compiledInFull = keeping(
+  async (request) => new (await loadFull()).Compilation(request, await finderFor(request)),
+);
 
-export const compiled = keeping(async (request) => {
-  const compilation = new (await loadFirst()).Compilation(request, await finderFor(request));
-  if (!compilation.lacksFeature()) return compilation;
-  compilation.free();
-  return compileInFull(request);
-});
+const compileInFirst = async (request: Request) =>
+  new (await loadFirst()).Compilation(request, await finderFor(request));
+let compiledInFirst = keeping(compileInFirst);
 
-/** For what only the full module can answer. Compiling is deterministic, so both give the same. */
-export const compiledInFull = keeping(compileInFull);
+/** The first module traps on what it lacks, such as another language or the words of an error. */
+export async function compiled(request: Request): ReturnType<typeof compiledInFirst> {
+  if (prefersFull()) return compiledInFull(request);
+  try {
+    return await compiledInFirst(request);
+  } catch (error) {
+    if (!isTrap(error)) throw error;
+    // It starts afresh, since it must go on serving if the full one cannot be loaded.
+    (await loadFirst()).__wbg_reset_state();
+    compiledInFirst = keeping(compileInFirst);
+    return compiledInFull(request);
+  }
+}

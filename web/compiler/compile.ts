@@ -1,5 +1,5 @@
 // The npm package's entry: the compiler as two functions, for Node and for browsers.
-import { type FirstModule, isTrap, loadFirst, loadFull } from './modules';
+import { type FirstModule, isTrap, loadFirst, loadFull, prefersFull } from './modules';
 import { type Include, withIncludes } from './supplied';
 import type { Diagnostic, HostName, Language, PortQuestion, Reflection, Request, Stage } from './types';
 
@@ -57,11 +57,15 @@ export async function compile(
   if (binary && lang && lang !== 'spirv') throw new TypeError(`Bytes are SPIR-V. Give ${lang} as a string.`);
   const request = requestOf(isText ? source : '', options);
   return withIncludes(include, async (find) => {
-    const fromFirst = isText ? run(await loadFirst(), (first) => first.compile(request, find)) : undefined;
-    // The full module always answers.
-    return (
-      fromFirst ?? (run(await loadFull(), (full) => full.compile(request, find, binary)) as CompileResult)
-    );
+    if (isText && !prefersFull()) {
+      try {
+        return run(await loadFirst(), (first) => first.compile(request, find));
+      } catch (error) {
+        // The first module traps on what it lacks.
+        if (!isTrap(error)) throw error;
+      }
+    }
+    return run(await loadFull(), (full) => full.compile(request, find, binary));
   });
 }
 

@@ -1,5 +1,5 @@
-// Loads the two wasm modules, in a browser or in Node. The first takes GLSL and SkSL to a picture, and is
-// all that most visits download. The full one is the whole compiler.
+// Loads the wasm modules, in a browser or in Node. The first is small, and takes ordinary GLSL and SkSL to a
+// picture. The full one is the whole compiler, built for speed. The third writes GLSL for WebGL2.
 import * as first from './wasm/shaderscope_wasm';
 
 export type FirstModule = typeof first;
@@ -28,12 +28,25 @@ export const loadFirst = once(async (): Promise<FirstModule> => {
   return first;
 });
 
+let hasFull = false;
+
 export const loadFull = once(async (): Promise<FullModule> => {
   const full = await import('./wasm/shaderscope_wasm_full');
   const url = new URL('./wasm/shaderscope_wasm_full_bg.wasm', import.meta.url);
   await full.default({ module_or_path: wasmAt(url) });
+  hasFull = true;
   return full;
 });
+
+export const loadWebgl = once(async () => {
+  const webgl = await import('./wasm/shaderscope_wasm_webgl');
+  const url = new URL('./wasm/shaderscope_wasm_webgl_bg.wasm', import.meta.url);
+  await webgl.default({ module_or_path: wasmAt(url) });
+  return webgl;
+});
+
+/** The first module only saves a download, so it is of no use once the full one is here, or on the disk. */
+export const prefersFull = (): boolean => hasFull || import.meta.url.startsWith('file:');
 
 /** Whether the wasm was stopped short. A RangeError is the engine's own stack running out. */
 export const isTrap = (error: unknown): boolean =>

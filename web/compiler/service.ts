@@ -4,7 +4,7 @@ import type { Analyses } from './analyses';
 import { compiled, compiledInFull, finderFor } from './compilations';
 import { trace, watch } from './debug';
 import { exploring } from './explore';
-import { loadFirst, loadFull } from './modules';
+import { loadFirst, loadFull, loadWebgl } from './modules';
 import type { PortQuestion, Request } from './types';
 
 export type GlslStage = 'vertex' | 'fragment' | 'compute';
@@ -34,6 +34,7 @@ export const service = {
   /** GLSL has room for one entry point, which `stage` picks where the module has several. */
   async translate(request: Request, to: 'glsl' | 'webgl' | 'msl' | 'hlsl', stage?: GlslStage) {
     const words = await spirv({ ...request, webgl: to === 'webgl', translated: true });
+    if (to === 'webgl') return (await loadWebgl()).toWebgl(words, stage);
     return (await loadFull()).translate(words, to, stage);
   },
 
@@ -42,7 +43,7 @@ export const service = {
 
   /** The names that can start at a place in a source, or just the one called `only`. */
   async meanings(request: Request, file: string, offset: number, only?: string) {
-    return (await compiled(request)).compilation.meanings(file, offset, only);
+    return (await compiledInFull(request)).compilation.meanings(file, offset, only);
   },
 
   passes: async () => (await loadFirst()).passes(),

@@ -1,22 +1,32 @@
-// The compiler's thread. It is asked one question at a time.
+// The compiler's thread. It is asked one question at a time, but for those that wait for a download.
 import { isTrap, loadFirst } from './modules';
 import { askDirectly, type Service } from './service';
 
+const WAITING_REPORT_MS = 50;
+
 export interface Question {
+  id: number;
   name: keyof Service;
   args: Parameters<Service[keyof Service]>;
 }
 
-export type Reply =
+type News =
   /** The wasm has loaded, so the time limit can start. */
-  { kind: 'started' } | { kind: 'answer'; value: unknown } | { kind: 'refusal' | 'trap'; message: string };
+  | { kind: 'started' }
+  /** The thread is idle, so the question must be waiting for a download. */
+  | { kind: 'waiting' }
+  | { kind: 'answer'; value: unknown }
+  | { kind: 'refusal' | 'trap'; message: string };
 
-const reply = (message: Reply) => postMessage(message);
+export type Reply = News & { id: number };
 
-addEventListener('message', async ({ data: { name, args } }: MessageEvent<Question>) => {
+addEventListener('message', async ({ data: { id, name, args } }: MessageEvent<Question>) => {
+  const reply = (news: News) => postMessage({ id, ...news });
+  let reports: ReturnType<typeof setInterval> | undefined;
   try {
     await loadFirst();
     reply({ kind: 'started' });
+    reports = setInterval(() => reply({ kind: 'waiting' }), WAITING_REPORT_MS);
     reply({ kind: 'answer', value: await askDirectly(name, ...args) });
   } catch (error) {
     reply({
@@ -24,4 +34,5 @@ addEventListener('message', async ({ data: { name, args } }: MessageEvent<Questi
       message: error instanceof Error ? error.message : String(error),
     });
   }
+  clearInterval(reports);
 });

@@ -7,21 +7,16 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = "import type { ShadertoyProject } from '../types';";
 
-/// Translates the SPIR-V that was made for WebGPU. `webgl` is GLSL that stands in for WebGPU on WebGL2, and `stage`
-/// picks GLSL's one entry point.
+/// Translates the SPIR-V that was made for WebGPU. `stage` picks GLSL's one entry point.
 #[wasm_bindgen]
 pub fn translate(
     words: &[u32],
-    #[wasm_bindgen(unchecked_param_type = "'glsl' | 'msl' | 'hlsl' | 'webgl'")] to: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "'glsl' | 'msl' | 'hlsl'")] to: JsValue,
     #[wasm_bindgen(unchecked_param_type = "'vertex' | 'fragment' | 'compute' | undefined")]
     stage: JsValue,
 ) -> Result<String, JsValue> {
     let stage = serde_wasm_bindgen::from_value(stage)?;
-    let text = if to == "webgl" {
-        internal::to_webgl(words, stage)
-    } else {
-        internal::to_language(words, serde_wasm_bindgen::from_value(to)?, stage)
-    };
+    let text = internal::to_language(words, serde_wasm_bindgen::from_value(to)?, stage);
     text.map_err(|refusal| JsError::new(&refusal.message).into())
 }
 

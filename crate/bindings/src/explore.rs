@@ -1,14 +1,24 @@
-//! The questions of the page's explorer.
+//! The questions of the page's explorer and editor.
 
 use crate::{Compilation, refusal, to_js};
 use shaderscope::internal;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
-const TYPES: &str = "import type { Graph, OperationInfo } from '../types';";
+const TYPES: &str = "import type { Graph, Meaning, OperationInfo } from '../types';";
 
 #[wasm_bindgen]
 impl Compilation {
+    #[wasm_bindgen(unchecked_return_type = "Meaning[]")]
+    pub fn meanings(
+        &mut self,
+        file: &str,
+        offset: usize,
+        only: Option<String>,
+    ) -> Result<JsValue, JsValue> {
+        to_js(&self.0.meanings(file, offset, only.as_deref()))
+    }
+
     #[wasm_bindgen(unchecked_return_type = "Listing")]
     pub fn outline(
         &self,

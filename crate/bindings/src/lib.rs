@@ -21,7 +21,7 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = "
-import type { CallSite, Diagnostic, LineCost, Listing, Meaning, PassInfo, Reflection, Request, Source, Summary } from '../types';
+import type { CallSite, Diagnostic, LineCost, Listing, PassInfo, Reflection, Request, Source, Summary } from '../types';
 /** Gives the file that a path means in the source called `from`, or the reason why there is none. */
 export type FindInclude = (path: string, from: string) => Source | string;
 export type Output = { diagnostics: Diagnostic[]; spirv?: Uint32Array; wgsl?: string; reflection?: Reflection };
@@ -31,11 +31,14 @@ export type Output = { diagnostics: Diagnostic[]; spirv?: Uint32Array; wgsl?: st
 extern "C" {
     #[wasm_bindgen(js_namespace = performance)]
     fn now() -> f64;
+    #[cfg(feature = "full")]
     #[wasm_bindgen(js_namespace = console, js_name = error)]
     fn log_error(message: &str);
 }
 
-/// A panic only traps, so its message would be lost.
+/// A panic only traps, so its message would be lost. After one in the first module, the full one
+/// does the same work, and panics in its turn.
+#[cfg(feature = "full")]
 #[wasm_bindgen(start)]
 fn start() {
     std::panic::set_hook(Box::new(|panic| log_error(&panic.to_string())));
@@ -87,12 +90,6 @@ impl Compilation {
         to_js(&self.0.summary())
     }
 
-    /// Whether the request is one for the full module.
-    #[wasm_bindgen(js_name = lacksFeature)]
-    pub fn lacks_feature(&self) -> bool {
-        self.0.lacks_feature()
-    }
-
     pub fn spirv(&self) -> Option<Uint32Array> {
         self.0.spirv().map(Uint32Array::from)
     }
@@ -108,16 +105,6 @@ impl Compilation {
         to_js(&self.0.linked_wgsl().map_err(refusal)?)
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Meaning[]")]
-    pub fn meanings(
-        &mut self,
-        file: &str,
-        offset: usize,
-        only: Option<String>,
-    ) -> Result<JsValue, JsValue> {
-        to_js(&self.0.meanings(file, offset, only.as_deref()))
-    }
-
     #[wasm_bindgen(unchecked_return_type = "LineCost[]")]
     pub fn costs(&self) -> Result<JsValue, JsValue> {
         to_js(&self.0.costs())
@@ -129,8 +116,8 @@ impl Compilation {
     }
 }
 
-/// Compiles, and keeps no history of the passes. Gives nothing where the request is one for the full module.
-#[wasm_bindgen(unchecked_return_type = "Output | undefined")]
+/// Compiles, and keeps no history of the passes.
+#[wasm_bindgen(unchecked_return_type = "Output")]
 pub fn compile(
     #[wasm_bindgen(unchecked_param_type = "Request")] request: JsValue,
     #[wasm_bindgen(unchecked_param_type = "FindInclude")] find: &Function,
@@ -143,9 +130,6 @@ pub fn compile(
         clock: None,
     };
     let done = internal::Compilation::new(request, Goal::Wgsl, host);
-    if done.lacks_feature() {
-        return Ok(JsValue::UNDEFINED);
-    }
     let object = Object::new();
     for (key, value) in [
         ("diagnostics", to_js(&done.diagnostics())?),

@@ -162,8 +162,8 @@ impl Analysis {
         self.tree.entry.is_some()
     }
 
-    /// Whether only the complete build can be trusted with this source. An error may be the use of
-    /// something that this build lacks, and a macro may be one that only that build defines.
+    /// Whether only the complete build can be trusted with this source, since it names a macro
+    /// that only that build may define.
     pub fn needs_complete_build(&self) -> bool {
         const MACROS: [&str; 3] = ["GL_ES", "GL_core_profile", "GL_FRAGMENT_PRECISION_HIGH"];
         let is_unknown = |name: &str| {
@@ -172,9 +172,7 @@ impl Analysis {
                     && !MACROS.contains(&name)
                     && Extension::named(name).is_none())
         };
-        !IS_COMPLETE
-            && self.profile.may_be_for_vulkan()
-            && (self.has_errors() || self.tree.names.iter().any(is_unknown))
+        !IS_COMPLETE && self.profile.may_be_for_vulkan() && self.tree.names.iter().any(is_unknown)
     }
 
     /// The kind that the program was checked as.

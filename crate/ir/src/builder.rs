@@ -197,6 +197,7 @@ impl<'a> Builder<'a> {
         values: &[Value],
         operands: Vec<Operand>,
     ) -> Option<Value> {
+        crate::leave_to_full_module();
         let opaque = Opaque {
             opcode,
             set: None,

@@ -1,6 +1,6 @@
 //! What any part of the compiler has to tell the user, tied to places in the source.
 
-use crate::Span;
+use crate::{Span, leave_to_full_module};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -40,9 +40,14 @@ pub struct Fix {
 
 impl Diagnostic {
     pub fn error(span: Span, message: impl Into<String>) -> Self {
-        let message = message.into();
+        // A shader with an error has no first picture to wait for.
+        leave_to_full_module();
+        Self::new(Severity::Error, span, message.into())
+    }
+
+    pub fn new(severity: Severity, span: Span, message: String) -> Self {
         Self {
-            severity: Severity::Error,
+            severity,
             message,
             span,
             labels: Vec::new(),
@@ -53,10 +58,7 @@ impl Diagnostic {
     }
 
     pub fn warning(span: Span, message: impl Into<String>) -> Self {
-        Self {
-            severity: Severity::Warning,
-            ..Self::error(span, message)
-        }
+        Self::new(Severity::Warning, span, message.into())
     }
 
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {

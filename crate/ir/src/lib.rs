@@ -11,6 +11,7 @@
 //! and then the rules at the top of `validate/mod.rs`.
 
 mod arena;
+mod build;
 mod builder;
 mod bytes;
 mod decoration;
@@ -33,6 +34,7 @@ mod walk;
 pub use spirv;
 
 pub use arena::{Arena, Id, Interner, SideTable};
+pub use build::{IS_COMPLETE, IS_FIRST_MODULE, leave_to_full_module};
 pub use builder::Builder;
 pub use bytes::ByteSizes;
 pub use decoration::{Decoration, Decorations, Opaque, Operand};
@@ -53,7 +55,3 @@ pub use types::{
 };
 pub use validate::{Invalid, validate};
 pub use value::{Components, ConstantId, DecorationList, Definition, Value, ValueData};
-
-/// False only in the page's first wasm module, which must be small. The optimizer of Rust drops
-/// what stands under `if IS_COMPLETE` there, and the page asks the full module for those shaders.
-pub const IS_COMPLETE: bool = cfg!(feature = "complete");

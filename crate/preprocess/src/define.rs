@@ -159,7 +159,13 @@ impl Preprocessor<'_> {
                     .is_some_and(|new| !new.is_same_as(&old)) =>
             {
                 let text = &self.names[name];
-                let error = Diagnostic::error(
+                let severity = if self.language.has_macros_of_c() {
+                    Severity::Warning
+                } else {
+                    Severity::Error
+                };
+                let error = Diagnostic::new(
+                    severity,
                     span,
                     format!("the macro `{text}` is already defined as something else"),
                 );
@@ -168,11 +174,7 @@ impl Preprocessor<'_> {
                 } else {
                     error
                 };
-                let mut error = error.help(format!("write `#undef {text}` before this line"));
-                if self.language.has_macros_of_c() {
-                    error.severity = Severity::Warning;
-                }
-                Err(error)
+                Err(error.help(format!("write `#undef {text}` before this line")))
             }
             _ => Ok(()),
         }

@@ -136,7 +136,7 @@ impl Preprocessor<'_> {
         let Some(mut conditional) = self.conditionals.pop() else {
             return Err(Diagnostic::error(span, format!("`#{name}` without `#if`")));
         };
-        let end = if conditional.is_left_out {
+        let end = if conditional.is_left_out || !matches!(name, "else" | "endif") {
             Ok(())
         } else {
             expect_end(line)

@@ -108,7 +108,7 @@ impl Instruction<'_> {
     }
 
     pub fn name(&self) -> String {
-        format!("Op{}", grammar::opcode_name(self.opcode))
+        grammar::opcode_name(self.opcode)
     }
 }
 

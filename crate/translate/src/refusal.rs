@@ -1,6 +1,7 @@
 //! Why a module cannot be translated, and where.
 
 use super::instructions::first_with_opcode;
+use shaderscope_ir::leave_to_full_module;
 use std::error::Error;
 
 pub struct Refusal {
@@ -21,6 +22,7 @@ pub enum Place {
 
 impl Refusal {
     pub fn new(place: Place, message: impl Into<String>) -> Self {
+        leave_to_full_module();
         Self {
             place,
             message: message.into(),
@@ -39,17 +41,9 @@ impl Refusal {
 
     /// With naga's reason as its note.
     pub fn explained(place: Place, message: &str, error: &(impl Error + ?Sized)) -> Self {
-        // naga's words for all its errors would be a large part of the first wasm module.
-        let note = if cfg!(feature = "reasons") {
-            Some(format!("naga says: {}", first_cause(error)))
-        } else {
-            None
-        };
-        Self {
-            place,
-            message: message.into(),
-            note,
-        }
+        let mut refusal = Self::new(place, message);
+        refusal.note = Some(format!("naga says: {}", first_cause(error)));
+        refusal
     }
 
     /// For an error of naga's SPIR-V reader, which often names something that we carry but cannot yet translate.
@@ -57,10 +51,7 @@ impl Refusal {
         use naga::front::spv::Error::{
             UnsupportedExecutionMode, UnsupportedImageFormat, UnsupportedInstruction,
         };
-        // The names of SPIR-V's opcodes would be a large part of the first wasm module too.
-        if !cfg!(feature = "reasons") {
-            return Self::our_fault(Place::Unknown, error);
-        }
+        leave_to_full_module();
         let (place, what) = match *error {
             UnsupportedInstruction(_, opcode) => {
                 (first_with_opcode(words, opcode), format!("`Op{opcode:?}`"))

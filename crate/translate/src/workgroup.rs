@@ -6,6 +6,7 @@ use naga::{
     AddressSpace, Binding, Block, BuiltIn, EntryPoint, Expression, Function, FunctionArgument,
     GlobalVariable, Handle, LocalVariable, Module, Span, Statement,
 };
+use shaderscope_ir::leave_to_full_module;
 
 /// naga copies each built-in into a private variable, and WGSL never counts what is read from one as uniform. So the
 /// workgroup's id and the sizes that hold for all of it also reach the entry point's function as arguments.
@@ -127,6 +128,7 @@ pub fn use_uniform_loads(module: &mut Module) {
     {
         return;
     }
+    leave_to_full_module();
     for (
         _,
         Function {

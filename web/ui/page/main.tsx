@@ -1,7 +1,7 @@
 // The playground's start.
+import './early';
 import { effect } from '@preact/signals';
 import { render } from 'preact';
-import { ask } from '../../compiler/shared';
 import { avoidInlineStyles } from '../code/look';
 import { recall } from '../session/memory';
 import { Session } from '../session/session';
@@ -44,8 +44,6 @@ effect(() => {
   document.title = `${workspace.project.value.title} · Shaderscope`;
 });
 
-// Starts the wasm's download at once. The first compile reports any failure.
-ask('passes').catch(() => {});
 await session.start();
 if (isAskedToFollow || recall('sessionStorage', FOLLOWED)) {
   import('../session/served').then(

@@ -18,12 +18,18 @@ use crate::profile::feature::{
     SAMPLE_VARIABLES, TESSELLATION, VULKAN,
 };
 use crate::profile::{Feature, NEVER, only_with, since};
-use shaderscope_ir::Op;
 use shaderscope_ir::spirv::{BuiltIn, MemorySemantics as Memory, Scope};
+use shaderscope_ir::{Op, leave_to_full_module};
 use shaderscope_tree::intrinsic::ImageAccess;
 use shaderscope_tree::intrinsic::Intrinsic::{Barrier, Image, Interpolate, Plain};
 
 pub fn layers(kind: ProgramKind) -> [&'static Layer; 3] {
+    if matches!(
+        kind,
+        ProgramKind::TessControl | ProgramKind::TessEval | ProgramKind::Geometry
+    ) {
+        leave_to_full_module();
+    }
     match kind {
         ProgramKind::Vertex => [&VERTEX, &EMPTY, &VERTEX_OUTPUTS],
         ProgramKind::TessControl => [&TESS_CONTROL, &VERTEX_INPUTS, &EMPTY],

@@ -7,7 +7,7 @@ use crate::profile::words::Keyword::{
 use crate::profile::{feature, sksl_rule};
 use crate::qualifiers::{Layout, Qualifiers, Words};
 use crate::syntax::{self, BaseType, Braces, Identifier, Variables};
-use shaderscope_ir::{Diagnostic, Name};
+use shaderscope_ir::{Diagnostic, Name, leave_to_full_module};
 use shaderscope_tree::types::{Opaque, Type};
 use shaderscope_tree::{Block, Direction, Function, FunctionId, Storage, Symbol, VariableId};
 
@@ -275,6 +275,7 @@ impl Checker<'_> {
     }
 
     fn subroutine_type(&mut self, declaration: &syntax::Function, function: Function) {
+        leave_to_full_module();
         if declaration.body.is_some() {
             self.error(declaration.name.span, "a subroutine type has no body");
         }
@@ -288,6 +289,7 @@ impl Checker<'_> {
         name: Identifier,
         declaration: &syntax::Function,
     ) {
+        leave_to_full_module();
         let Some(Symbol::Type(Type::Subroutine(ty))) = self.lookup(name.name, name.span) else {
             return self.error(
                 name.span,

@@ -4,7 +4,7 @@
 use super::{Parsed, Parser};
 use crate::profile::sksl_rule;
 use crate::syntax::{Declarator, Identifier, Item, Section};
-use shaderscope_ir::{Diagnostic, Name, Span};
+use shaderscope_ir::{Diagnostic, Name, Span, leave_to_full_module};
 use shaderscope_preprocess::{Symbol, TokenKind};
 use shaderscope_tree::BinaryOperator;
 
@@ -113,6 +113,7 @@ impl Parser<'_> {
 
     /// `@name(argument) { C++ }`
     pub(super) fn section(&mut self) -> Parsed<()> {
+        leave_to_full_module();
         self.advance();
         let name = self.identifier("the section's name")?.name;
         let mut argument = None;

@@ -25,7 +25,7 @@ use super::geometry::{self, Real, at_precision};
 use super::rules::Rule::{Fixed, Lanes, LanesTo, Own, OwnLanes, Reduce, Vectors};
 use super::rules::{self, Rule, image, memory, subgroup};
 use super::{Effect, Evaluator, Opcode, Row, evaluate, packing};
-use crate::{IS_COMPLETE, Kinds, Scalar, Type};
+use crate::{IS_COMPLETE, IS_FIRST_MODULE, Kinds, Scalar, Type};
 use libm::Libm;
 
 const ANY: Kinds = Kinds::ANY;
@@ -42,7 +42,12 @@ const UNSIGNED: Kinds = Kinds::UNSIGNED;
 
 impl Row {
     const fn new(name: &'static str, help: &'static str, effect: Effect, rule: Rule) -> Row {
-        let help = help.trim_ascii_start();
+        // Only the full module is asked for help.
+        let help = if IS_FIRST_MODULE {
+            ""
+        } else {
+            help.trim_ascii_start()
+        };
         Row {
             name,
             help,

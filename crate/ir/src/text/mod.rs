@@ -70,11 +70,10 @@ fn is_reserved(word: &str) -> bool {
         || word.parse::<spirv::StorageClass>().is_ok()
 }
 
-/// From the grammar, which the emitter needs anyway. `Debug` would add a second table to the wasm.
-fn opcode_name(opcode: spirv::Op) -> String {
-    let mut entries = rspirv::grammar::INSTRUCTION_TABLE.iter();
-    let entry = entries.find(|entry| entry.opcode == opcode);
-    format!("Op{}", entry.map_or("", |entry| entry.opname))
+/// As SPIR-V's text spells it: `OpFAdd`.
+pub fn opcode_name(opcode: spirv::Op) -> String {
+    crate::leave_to_full_module();
+    format!("Op{opcode:?}")
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@
 
 use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
-use shaderscope_ir::{Builder, Detail, Inst, Module, Op, Type, Value};
+use shaderscope_ir::{Builder, Detail, Inst, Module, Op, Type, Value, leave_to_full_module};
 
 pub const PASS: Pass = Pass {
     name: "array-layers",
@@ -18,6 +18,7 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
     if !module.types.iter().any(|(ty, _)| is_arrayed(module, ty)) {
         return false;
     }
+    leave_to_full_module();
     rewrite(module, |builder, inst| {
         let data = &builder.module[inst];
         let Some(&image) = data.operands.first() else {

@@ -14,7 +14,10 @@ use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
 use rustc_hash::FxHashMap;
 use shaderscope_ir::spirv::{Decoration as Kind, StorageClass};
-use shaderscope_ir::{Bits, Builder, Decorations, Inst, Module, Op, Type, TypeKind, Value, Values};
+use shaderscope_ir::{
+    Bits, Builder, Decorations, Inst, Module, Op, Type, TypeKind, Value, Values,
+    leave_to_full_module,
+};
 
 pub const PASS: Pass = Pass {
     name: "bare-shared",
@@ -23,6 +26,7 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, _: &mut Context) -> bool {
+    leave_to_full_module();
     let mut known = FxHashMap::default();
     let mut retyped = Vec::new();
     for variable in globals::of_class(module, StorageClass::Workgroup).collect::<Vec<_>>() {

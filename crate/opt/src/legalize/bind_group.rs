@@ -9,7 +9,7 @@
 use super::globals;
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::Decoration as Kind;
-use shaderscope_ir::{Decoration, Module};
+use shaderscope_ir::{Decoration, Module, leave_to_full_module};
 
 pub const PASS: Pass = Pass {
     name: "bind-group",
@@ -18,6 +18,7 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
+    leave_to_full_module();
     let mut changed = false;
     for global in module.global_variables().collect::<Vec<_>>() {
         let Some((group, _)) = globals::binding_of(module, global) else {

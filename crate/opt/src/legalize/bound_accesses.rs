@@ -16,6 +16,7 @@ use crate::{Context, Pass};
 use shaderscope_ir::spirv::{Dim, StorageClass};
 use shaderscope_ir::{
     ArrayLength, Builder, Detail, Effect, InstData, Module, Op, Role, TypeKind, Value, Values,
+    leave_to_full_module,
 };
 
 pub const PASS: Pass = Pass {
@@ -25,9 +26,7 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
-    if !cfg!(feature = "direct3d") {
-        return false;
-    }
+    leave_to_full_module();
     // WebGL2 cannot ask how many levels a texture has.
     let counts_levels = !context.settings.is_for_webgl;
     rewrite(module, |builder, inst| {

@@ -12,6 +12,7 @@ use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
 use shaderscope_ir::{
     Builder, ImageType, Inst, Module, Op, Role, SideTable, Type, TypeKind, Value,
+    leave_to_full_module,
 };
 
 pub const PASS: Pass = Pass {
@@ -31,6 +32,10 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         .walk_functions()
         .filter(is_sampling)
         .partition(|&inst| module[inst].roles().contains(&Role::Reference));
+    if comparisons.is_empty() {
+        return false;
+    }
+    leave_to_full_module();
     let mut compares = SideTable::<Value, bool>::default();
     for &comparison in &comparisons {
         for half in [TEXTURE, SAMPLER] {

@@ -10,7 +10,7 @@
 use super::globals;
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::{Decoration as Kind, ExecutionModel};
-use shaderscope_ir::{Decoration, Decorations, Module, Op, SideTable, Value};
+use shaderscope_ir::{Decoration, Decorations, Module, Op, SideTable, Value, leave_to_full_module};
 
 pub const PASS: Pass = Pass {
     name: "narrow-access",
@@ -28,6 +28,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         .iter()
         .all(|entry| entry.stage == ExecutionModel::Vertex);
     for buffer in globals::storage_buffers(module) {
+        leave_to_full_module();
         // naga looks for the mark on the variable, where other compilers put it on each member.
         if globals::is_declared_read_only(module, buffer)
             || (is_vertex_shader && !globals::may_be_written(module, buffer))
@@ -54,6 +55,7 @@ fn image_marks(module: &Module) -> Vec<(Value, Kind)> {
     if images.is_empty() {
         return Vec::new();
     }
+    leave_to_full_module();
     let mut is_read = SideTable::<Value, bool>::default();
     let mut is_written = SideTable::<Value, bool>::default();
     // `pointer-arguments` has inlined the functions that take such an image, so each use loads it

@@ -20,7 +20,7 @@ use crate::{Context, Pass};
 use shaderscope_ir::spirv::{Decoration as Kind, ExecutionModel, LinkageType, StorageClass};
 use shaderscope_ir::{
     Decoration, Diagnostic, Function, Inst, InstData, Module, Name, Op, Operand, SideTable, Span,
-    Type, Value,
+    Type, Value, leave_to_full_module,
 };
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -39,6 +39,7 @@ type Slot = (Value, Option<u32>);
 type Pointers = BTreeMap<Slot, Value>;
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
+    leave_to_full_module();
     let (root, colour) = match check(module) {
         Ok(found) => found,
         Err(need) => {

@@ -12,7 +12,7 @@ use super::globals;
 use super::wgsl_layout::Layouter;
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::{Decoration as Kind, StorageClass};
-use shaderscope_ir::{Decoration, Module};
+use shaderscope_ir::{Decoration, Module, leave_to_full_module};
 
 pub const PASS: Pass = Pass {
     name: "push-constants",
@@ -23,6 +23,7 @@ pub const PASS: Pass = Pass {
 fn run(module: &mut Module, context: &mut Context) -> bool {
     let blocks: Vec<_> = globals::of_class(module, StorageClass::PushConstant).collect();
     for &block in &blocks {
+        leave_to_full_module();
         let ty = globals::pointee(module, block);
         let mut layouter = Layouter {
             keeps_sizes: false,

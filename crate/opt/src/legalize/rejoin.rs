@@ -17,7 +17,9 @@
 
 use crate::analysis::Barriers;
 use crate::{Context, Pass};
-use shaderscope_ir::{Builder, Detail, Inst, InstData, Module, Op, Region, Values};
+use shaderscope_ir::{
+    Builder, Detail, Inst, InstData, Module, Op, Region, Values, leave_to_full_module,
+};
 
 pub const PASS: Pass = Pass {
     name: "rejoin",
@@ -33,6 +35,7 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
     let mut changed = false;
     for function in module.function_order.clone() {
         if barriers.are_in(function) {
+            leave_to_full_module();
             changed |= visit_constructs(module, module[function].body);
         }
     }

@@ -13,7 +13,7 @@ use crate::analysis::CallGraph;
 use crate::{Context, Pass};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderscope_ir::spirv::Decoration as Kind;
-use shaderscope_ir::{Decorations, Diagnostic, Function, Module, Value};
+use shaderscope_ir::{Decorations, Diagnostic, Function, Module, Value, leave_to_full_module};
 
 pub const PASS: Pass = Pass {
     name: "separate-bindings",
@@ -25,6 +25,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     if !has_shared_binding(module) {
         return false;
     }
+    leave_to_full_module();
     let mut changed = false;
     // Two entry points may each use a binding for something else.
     for entry in module.entry_points.clone() {

@@ -20,7 +20,7 @@ use rustc_hash::FxHashSet;
 use shaderscope_ir::spirv::ExecutionMode as Mode;
 use shaderscope_ir::{
     ArrayLength, Detail, Effect, ExecutionMode, Function, Inst, InstData, Module, Op, Operand,
-    TypeKind, Value, Values,
+    TypeKind, Value, Values, leave_to_full_module,
 };
 
 pub const PASS: Pass = Pass {
@@ -39,6 +39,7 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
     if !sizes_by_id && !module[module.globals].insts.iter().any(has_work) {
         return false;
     }
+    leave_to_full_module();
     let fixed_constants = fix_sizing_constants(module);
     let fixed_workgroups = fix_workgroup_sizes(module);
     // What a size or an opaque global still needs has to stay, for naga to refuse.

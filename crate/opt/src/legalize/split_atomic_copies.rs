@@ -11,7 +11,9 @@ use super::{globals, refuse};
 use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::StorageClass;
-use shaderscope_ir::{Builder, Effect, Module, Op, SideTable, Type, Value, Values};
+use shaderscope_ir::{
+    Builder, Effect, Module, Op, SideTable, Type, Value, Values, leave_to_full_module,
+};
 
 pub const PASS: Pass = Pass {
     name: "split-atomic-copies",
@@ -27,6 +29,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     if variables.is_empty() {
         return false;
     }
+    leave_to_full_module();
     let mut has_atomics = SideTable::<Value, bool>::default();
     for variable in variables {
         has_atomics[variable] = true;

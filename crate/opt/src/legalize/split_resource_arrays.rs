@@ -13,7 +13,7 @@ use crate::rewrite::{Action, retain_globals, rewrite};
 use crate::{Context, Pass};
 use rustc_hash::FxHashMap;
 use shaderscope_ir::spirv::Decoration as Kind;
-use shaderscope_ir::{InstData, Module, Op, Type, TypeKind, Value, spirv};
+use shaderscope_ir::{InstData, Module, Op, Type, TypeKind, Value, leave_to_full_module, spirv};
 
 pub const PASS: Pass = Pass {
     name: "split-resource-arrays",
@@ -35,6 +35,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     {
         return false;
     }
+    leave_to_full_module();
     let mut elements = FxHashMap::default();
     let mut refused = None;
     rewrite(module, |builder, inst| {

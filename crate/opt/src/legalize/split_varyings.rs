@@ -20,7 +20,8 @@ use crate::{Context, Pass};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderscope_ir::spirv::{BuiltIn, Decoration as Kind, ExecutionModel, StorageClass};
 use shaderscope_ir::{
-    Builder, Decoration, Decorations, EntryPoint, Module, Op, Scalar, Type, TypeKind, Value, Values,
+    Builder, Decoration, Decorations, EntryPoint, Module, Op, Scalar, Type, TypeKind, Value,
+    Values, leave_to_full_module,
 };
 
 pub const PASS: Pass = Pass {
@@ -67,6 +68,7 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
         if needs_splitting(module, global, is_colour)
             || location.is_some_and(|at| packed.contains_key(&(class, at)))
         {
+            leave_to_full_module();
             split(module, global, class, is_colour, &owners, &mut packed);
             split_types.push(globals::pointee(module, global));
         }

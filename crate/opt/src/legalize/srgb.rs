@@ -10,7 +10,9 @@
 use super::globals;
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::{Decoration as Kind, ExecutionModel, StorageClass};
-use shaderscope_ir::{Builder, Decorations, Diagnostic, Module, Op, Span, Type, Value};
+use shaderscope_ir::{
+    Builder, Decorations, Diagnostic, Module, Op, Span, Type, Value, leave_to_full_module,
+};
 
 pub const PASS: Pass = Pass {
     name: "srgb",
@@ -19,6 +21,7 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
+    leave_to_full_module();
     let is_colour = |&output: &Value| {
         module.decorations(output).number(Kind::Location) == Some(0)
             && globals::pointee(module, output) == Type::VEC4

@@ -31,7 +31,7 @@ use rustc_hash::FxHashMap;
 use shaderscope_ir::spirv::{BuiltIn, MemorySemantics, Scope, StorageClass};
 use shaderscope_ir::{
     Builder, Decoration, Decorations, Detail, Diagnostic, Function, Inst, Module, Op, SideTable,
-    Type, Value,
+    Type, Value, leave_to_full_module,
 };
 
 pub const PASS: Pass = Pass {
@@ -58,6 +58,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
     {
         return false;
     }
+    leave_to_full_module();
     let findings = analyze(&in_ssa_again(module), context);
     if findings.count == 0 {
         return false;

@@ -10,7 +10,7 @@ use crate::rewrite::{Action, rewrite};
 use crate::{Context, Pass};
 use shaderscope_ir::{
     Builder, Detail, Indices, Inst, Member, Module, Op, SideTable, StructType, Type, TypeKind,
-    Value, Values,
+    Value, Values, leave_to_full_module,
 };
 
 pub const PASS: Pass = Pass {
@@ -23,6 +23,7 @@ fn run(module: &mut Module, _: &mut Context) -> bool {
     if !module.types.iter().any(|(ty, _)| holds_arrays(module, ty)) {
         return false;
     }
+    leave_to_full_module();
     let new_types = wrap_types(module);
     let new_type = |ty: Type| new_types[ty].unwrap_or(ty);
     // The paths are worked out while the values still have their old types.

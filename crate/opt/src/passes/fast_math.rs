@@ -13,7 +13,9 @@ use crate::analysis::fold_approximately;
 use crate::peephole::{Better, compute, improve, instead, is, operands_of, same};
 use crate::{Context, Pass};
 use shaderscope_ir::spirv::Decoration;
-use shaderscope_ir::{Builder, Decorations, Inst, Module, Op, TypeKind, Value};
+use shaderscope_ir::{
+    Builder, Decorations, Inst, Module, Op, TypeKind, Value, leave_to_full_module,
+};
 
 pub const PASS: Pass = Pass {
     name: "fast-math",
@@ -22,6 +24,7 @@ pub const PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
+    leave_to_full_module();
     if has_invariant_output(module) {
         return false;
     }

@@ -11,7 +11,7 @@
 use super::inline::Inliner;
 use crate::analysis::CallGraph;
 use crate::{Context, Pass};
-use shaderscope_ir::{Module, Region, Span, limits};
+use shaderscope_ir::{Module, Region, Span, leave_to_full_module, limits};
 
 pub const PASS: Pass = Pass {
     name: "inline-calls",
@@ -23,6 +23,7 @@ pub const PASS: Pass = Pass {
 const DEEPEST: usize = 48;
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
+    leave_to_full_module();
     let graph = CallGraph::of(module);
     let mut inliner = Inliner::new(&|_| false);
     let mut size = module.size();

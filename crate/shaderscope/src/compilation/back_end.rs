@@ -2,7 +2,7 @@
 
 use super::{Compilation, Goal, Stopped, opening_comment};
 use crate::{Language, Options, Target};
-use shaderscope_ir::{Diagnostic, Module, Span, limits};
+use shaderscope_ir::{Diagnostic, Module, Span, leave_to_full_module, limits};
 use shaderscope_opt::PLAIN_FUNCTION_NAME;
 use shaderscope_spirv::{EmitOptions, Emitted, Flavor, emit};
 use shaderscope_translate::{Place, Refusal, to_wgsl};
@@ -30,13 +30,13 @@ impl Compilation {
         if goal == Goal::Wgsl && flavor == Flavor::Naga {
             let wgsl = to_wgsl(&emitted.words, self.wgsl_interface())
                 .map_err(|refusal| locate(refusal, module, &emitted));
-            self.lacks_feature |= wgsl.is_err() && !cfg!(feature = "complete");
             let mut wgsl = self.or_stop(wgsl)?;
             if cfg!(all(debug_assertions, feature = "complete")) {
                 self.or_stop(read_back(&wgsl.text, Language::Wgsl))?;
             }
             let comment = self.opening_comment();
             wgsl.text = if options.plain_function {
+                leave_to_full_module();
                 function_first(&wgsl.text, &comment)
             } else {
                 comment + &wgsl.text
@@ -81,6 +81,7 @@ impl Compilation {
 
 /// Finds the source of what the translation refused. Where naga does not say, the entry point stands for it.
 fn locate(refusal: Refusal, module: &Module, emitted: &Emitted) -> Diagnostic {
+    leave_to_full_module();
     let inst = match refusal.place {
         Place::Unknown => None,
         Place::Word(word) => emitted.origin(word).and_then(|origin| origin.inst),

@@ -74,7 +74,6 @@ impl Compilation {
 
     #[cfg(not(feature = "complete"))]
     fn import(&mut self, _: &mut Request) -> Result<Module, Diagnostic> {
-        self.lacks_feature = true;
         Err(Diagnostic::error(
             Span::NOWHERE,
             "this language needs the `complete` feature",

@@ -47,11 +47,11 @@ impl Compilation {
         if HAS_HOSTS {
             return self.adapt_to_host(request, goal, host);
         }
-        self.lacks_feature = match request.options.host {
+        let has_host = match request.options.host {
             Some(name) => name != HostName::Plain,
             None => request.prefers_host && self.signs.has_telltale,
         };
-        if self.lacks_feature {
+        if has_host {
             let message = "hosts need the `complete` feature";
             return self.or_stop(Err(Diagnostic::error(Span::NOWHERE, message)));
         }
@@ -205,10 +205,8 @@ impl Compilation {
 
     /// Adds the likely cause to errors that have to do with a host.
     pub(super) fn explain_host_problems(&mut self) {
-        let has_signs = self.signs.has_telltale || self.signs.is_bare;
-        if !HAS_HOSTS {
-            self.lacks_feature |= has_signs && self.failed();
-        } else if let Some(adapted) = self.adapted() {
+        let has_signs = HAS_HOSTS && (self.signs.has_telltale || self.signs.is_bare);
+        if let Some(adapted) = self.adapted() {
             hints::explain_within(adapted.convention, &mut self.problems, &self.sources);
             self.move_problems_into_view();
         } else if has_signs && self.failed() {

@@ -5,7 +5,7 @@ use crate::reflection::Annotations;
 use crate::request::{ChannelType, Request, Source};
 use crate::{Language, Stage};
 use shaderscope_glsl::{self as glsl, Dialect, Included, ProgramKind};
-use shaderscope_ir::{FileId, Module, sort_by_ranks};
+use shaderscope_ir::{FileId, Module, leave_to_full_module, sort_by_ranks};
 use shaderscope_shadertoy::PassKind;
 
 const KINDS: [(Stage, ProgramKind); 19] = [
@@ -64,7 +64,7 @@ impl Compilation {
             .find(|(_, kind)| *kind == analysis.kind())
             .map(|&(stage, _)| stage);
         if analysis.needs_complete_build() {
-            self.lacks_feature = true;
+            leave_to_full_module();
         }
         self.problems.extend_from_slice(&analysis.diagnostics);
         self.stop_on_error()?;

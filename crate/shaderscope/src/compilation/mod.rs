@@ -52,7 +52,7 @@ use crate::request::{Request, Source};
 use crate::{Diagnostic, Language, Reflection, Stage, Target, reflection};
 use inspect::History;
 use plan::Plan;
-use shaderscope_ir::{self as ir, Module, Origin, Sources, Span};
+use shaderscope_ir::{self as ir, Module, Origin, Sources, Span, leave_to_full_module};
 use shaderscope_opt::Runner;
 use shaderscope_spirv::Emitted;
 use shaderscope_translate::Wgsl;
@@ -117,7 +117,6 @@ pub struct Compilation {
     live_feed: Option<LiveFeed>,
     spirv: Option<Emitted>,
     wgsl: Option<Wgsl>,
-    lacks_feature: bool,
 }
 
 impl Compilation {
@@ -152,7 +151,6 @@ impl Compilation {
             live_feed: None,
             spirv: None,
             wgsl: None,
-            lacks_feature: false,
         };
         if compilation.run(request, goal, host).is_err() {
             compilation.reflection = None;
@@ -184,6 +182,7 @@ impl Compilation {
         let mut module = self.read(&mut request, goal, host)?;
         self.origin = module.origin;
         if request.options.debug_info {
+            leave_to_full_module();
             module
                 .header
                 .debug_info
@@ -196,6 +195,7 @@ impl Compilation {
             self.lacks_feature |= !ir::IS_COMPLETE && request.options.target == Target::Vulkan;
             self.entry_hints = reflection::entry_hints(&module);
             if let Some(probe) = &request.probe {
+                leave_to_full_module();
                 self.or_stop(probe.apply(&mut module, &self.sources))?;
             }
             let keeps_remarks = self.history.is_some();
@@ -298,16 +298,15 @@ impl Compilation {
     }
 
     fn stop_on_error(&self) -> Result<(), Stopped> {
-        if self.failed() { Err(Stopped) } else { Ok(()) }
+        if self.failed() {
+            leave_to_full_module();
+            return Err(Stopped);
+        }
+        Ok(())
     }
 
     pub fn failed(&self) -> bool {
         self.problems.iter().any(ir::Diagnostic::is_error)
-    }
-
-    /// Whether a build with the feature `complete` would get further, or say better why not.
-    pub fn lacks_feature(&self) -> bool {
-        self.lacks_feature
     }
 
     /// The diagnostics, with spans into [`Self::sources`].

@@ -4,7 +4,7 @@ use super::{Compilation, Goal};
 use crate::report::{PassInfo, Phase};
 use crate::request::Request;
 use crate::{Language, OptLevel, Options};
-use shaderscope_ir::{Diagnostic, FileId, Id, SourceFile, Span};
+use shaderscope_ir::{Diagnostic, FileId, Id, SourceFile, Span, leave_to_full_module};
 use shaderscope_opt::{self as opt, Level, Pass, Settings};
 use shaderscope_shadertoy::PassKind;
 
@@ -74,6 +74,7 @@ impl Compilation {
             let Some(places) = name.strip_prefix(CHOSEN_CALLS) else {
                 continue;
             };
+            leave_to_full_module();
             for place in places.split('+') {
                 let Some(stretch) = stretch_at(place, &self.sources[file], file) else {
                     let message = format!("`{place}` is neither LINE nor LINE:COLUMN");

@@ -144,20 +144,21 @@ impl Signs {
             let mut words = texts.iter().flat_map(|text| tokens(text));
             words.any(|token| token == word)
         };
-        let has_main_image = has_word("mainImage");
-        let is_like_shadertoy = has_main_image && !has_word("main");
+        // Words are slower to find than pieces of text, so they are looked for last.
+        let is_like_shadertoy = || has_word("mainImage") && !has_word("main");
         let mut has_telltale = false;
         for (lang, telltales) in &TELLTALES {
-            if *lang == Language::Glsl && is_like_shadertoy {
-                continue;
-            }
-            for piece in *telltales {
-                has_telltale |= says(piece) || partner.contains(piece);
+            if telltales
+                .iter()
+                .any(|piece| says(piece) || partner.contains(piece))
+            {
+                has_telltale |= *lang != Language::Glsl || !is_like_shadertoy();
             }
         }
+        let is_whole = says("void mainImage") || says("precision") || says("#version");
         Self {
             has_telltale,
-            is_bare: !has_main_image && !says("precision") && !says("#version"),
+            is_bare: !is_whole && !has_word("mainImage"),
         }
     }
 }

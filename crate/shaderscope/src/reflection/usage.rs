@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 use shaderscope_ir::spirv::{BuiltIn, Decoration, StorageClass};
-use shaderscope_ir::{Decorations, EntryPoint, InstData, Module, Op, TypeKind, Value};
+use shaderscope_ir::{
+    Decorations, EntryPoint, Function, InstData, Module, Op, SideTable, TypeKind, Value,
+};
 
 /// What an entry point's code suggests about the draw or the dispatch that it was written for.
 #[derive(Clone, Debug, Serialize)]
@@ -20,14 +22,16 @@ pub struct EntryHint {
 /// The instructions of an entry point, and of every function that it can call.
 pub fn code_of<'a>(module: &'a Module, entry: &EntryPoint) -> Vec<&'a InstData> {
     let mut functions = vec![entry.function];
+    let mut is_listed = SideTable::<Function, bool>::default();
     let mut code = Vec::new();
     let mut done = 0;
     while let Some(&function) = functions.get(done) {
         for inst in module.walk(module[function].body) {
             code.push(&module[inst]);
             if let Some(callee) = module[inst].callee()
-                && !functions.contains(&callee)
+                && !is_listed[callee]
             {
+                is_listed[callee] = true;
                 functions.push(callee);
             }
         }

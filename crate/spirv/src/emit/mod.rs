@@ -21,6 +21,7 @@ mod integer_dot;
 mod loops;
 mod narrow;
 mod operations;
+mod plain;
 mod requirements;
 mod section;
 mod specialization;
@@ -34,7 +35,8 @@ use rspirv::spirv::{self, AddressingModel, Capability, MemoryModel};
 use rustc_hash::FxHashMap;
 use section::Section;
 use shaderscope_ir::{
-    Diagnostic, Function, Inst, Module, Name, SideTable, Sources, Span, Type, Value,
+    Diagnostic, Function, IS_FIRST_MODULE, Inst, Module, Name, SideTable, Sources, Span, Type,
+    Value, leave_to_full_module,
 };
 use smallvec::SmallVec;
 
@@ -80,6 +82,9 @@ impl Emitted {
 
 /// Writes a valid module. Fails where it uses something that SPIR-V has no way to say.
 pub fn emit(module: &Module, options: EmitOptions) -> Result<Emitted, Diagnostic> {
+    if options.flavor == Flavor::Vulkan {
+        leave_to_full_module();
+    }
     let mut emitter = Emitter::new(module, options);
     emitter.globals();
     emitter.functions();
@@ -173,7 +178,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn for_naga(&self) -> bool {
-        self.flavor == Flavor::Naga
+        IS_FIRST_MODULE || self.flavor == Flavor::Naga
     }
 
     /// Keeps the first error. Writing goes on, so that no caller has to check.

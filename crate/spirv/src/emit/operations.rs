@@ -6,6 +6,7 @@ use crate::grammar::{self, GLSL_SET, Kind};
 use rspirv::spirv::{self, GlslStd450Op, MemoryAccess, StorageClass};
 use shaderscope_ir::{
     Detail, Effect, IS_COMPLETE, Inst, InstData, Op, Opaque, Opcode, Scalar, Shape, Type, Value,
+    leave_to_full_module,
 };
 
 impl Emitter<'_> {
@@ -251,6 +252,7 @@ impl Emitter<'_> {
     /// Writes an instruction that was imported as it stood. The grammar says whether it has a type
     /// and a result.
     fn opaque(&mut self, data: &InstData, opaque: &Opaque) -> Id {
+        leave_to_full_module();
         let mut operands = self.tagged_operands(&opaque.operands, &data.operands);
         if let Some(set) = opaque.set {
             operands.insert(0, self.import(&self.module.names[set]));

@@ -2,14 +2,14 @@
 //! grammar knows those of opcodes and enumerants; the rules here are for what depends on a
 //! combination.
 
-use super::Emitter;
 use super::narrow::{self, holds};
+use super::{Emitter, plain};
 use crate::grammar::{self, Kind};
 use rspirv::spirv::{self, BuiltIn, Capability, Dim, ExecutionModel, ImageFormat, StorageClass};
 use rustc_hash::FxHashSet;
 use shaderscope_ir::{
-    ArrayLength, Decoration, Decorations, IS_COMPLETE, ImageType, InstData, Module, Op, Operand,
-    Scalar, Type, TypeKind,
+    ArrayLength, Decoration, Decorations, IS_COMPLETE, IS_FIRST_MODULE, ImageType, InstData,
+    Module, Op, Operand, Scalar, Type, TypeKind, leave_to_full_module,
 };
 use std::collections::BTreeSet;
 
@@ -255,6 +255,26 @@ impl Requirements {
         }
     }
 
+    /// The capabilities of a shader that [`plain`] knows enough about. It needs no extension.
+    fn of_plain_shader(mut self) -> Vec<Capability> {
+        let mut is_known = self
+            .enumerants
+            .iter()
+            .all(|&(kind, value)| plain::needs_nothing(kind, value));
+        for &opcode in &self.opcodes {
+            match plain::capability_of(opcode) {
+                Some(capability) => self.capabilities.extend([capability]),
+                None => is_known = false,
+            }
+        }
+        let is_core =
+            |&capability: &Capability| (capability as u32) < plain::FIRST_EXTENSION_CAPABILITY;
+        if !is_known || !self.capabilities.iter().all(is_core) {
+            leave_to_full_module();
+        }
+        self.capabilities.into_iter().collect()
+    }
+
     /// The grammar lists capabilities of which any one will do. This adds the first that suits a
     /// shader, unless one is there already. `Matrix` always is, since `Shader` implies it.
     fn any_of(&mut self, choices: &[Capability]) {
@@ -315,6 +335,9 @@ fn preferred(extensions: &[&'static str]) -> Option<&'static str> {
 impl<'a> Emitter<'a> {
     pub fn capabilities_and_extensions(&mut self) -> (Vec<Capability>, BTreeSet<&'a str>) {
         let header = &self.module.header;
+        if !header.capabilities.is_empty() || !header.extensions.is_empty() {
+            leave_to_full_module();
+        }
         let is_imported = header.version.is_some() && !header.capabilities.is_empty();
         let mut extensions: BTreeSet<&str> = header.extensions.iter().map(String::as_str).collect();
         let capabilities = if is_imported && !self.for_naga() {
@@ -360,6 +383,9 @@ impl<'a> Emitter<'a> {
                 .enumerants
                 .insert(0, (Kind::ExecutionModel, entry.stage as u32));
             needs.built_ins_in(entry.stage);
+        }
+        if IS_FIRST_MODULE {
+            return needs.of_plain_shader();
         }
         for (kind, value) in std::mem::take(&mut needs.enumerants) {
             let Some(operand) = grammar::operand_of(kind, value) else {

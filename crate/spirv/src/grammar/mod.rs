@@ -13,6 +13,7 @@ pub(crate) use rspirv::grammar::OperandKind as Kind;
 use rspirv::grammar::{ExtInstOp, INSTRUCTION_TABLE, Instruction, InstructionTable};
 use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
+pub(crate) use shaderscope_ir::text::opcode_name;
 use std::sync::OnceLock;
 
 pub(crate) const GLSL_SET: &str = "GLSL.std.450";
@@ -74,14 +75,10 @@ pub(crate) const FIRST_EXTENSION_OPCODE: u32 = 4096;
 /// The release of the Vulkan SDK whose grammar rspirv has.
 pub(crate) const SDK_VERSION: &str = "1.4.341";
 
-pub(crate) fn opcode_name(opcode: Op) -> &'static str {
-    instruction(opcode as u32).map_or("", |entry| entry.opname)
-}
-
 /// As the disassembly writes it: `OpFAdd`, or `Sin` for an extended instruction.
 pub fn spelling(opcode: shaderscope_ir::Opcode) -> String {
     match opcode {
-        shaderscope_ir::Opcode::Core(opcode) => format!("Op{}", opcode_name(opcode)),
+        shaderscope_ir::Opcode::Core(opcode) => opcode_name(opcode),
         shaderscope_ir::Opcode::Glsl(opcode) => format!("{opcode:?}"),
     }
 }

@@ -68,7 +68,7 @@ impl Printer<'_> {
             write!(line, "%{} = ", self.names.get(result))?;
         }
         let opcode_at = line.len();
-        write!(line, "Op{}", grammar::opcode_name(instruction.opcode))?;
+        write!(line, "{}", grammar::opcode_name(instruction.opcode))?;
         if let Some(ty) = instruction.result_type {
             write!(line, " %{}", self.names.get(ty))?;
         }

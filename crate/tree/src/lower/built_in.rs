@@ -6,7 +6,9 @@ use crate::intrinsic::{Intrinsic, Overload, Use};
 use crate::tree::{ExpressionId, ExpressionKind};
 use crate::types::Type;
 use shaderscope_ir::spirv::{self, MemorySemantics, Scope};
-use shaderscope_ir::{self as ir, Detail, IS_COMPLETE, Op, Operand, Span, Value, Values};
+use shaderscope_ir::{
+    self as ir, Detail, IS_COMPLETE, Op, Operand, Span, Value, Values, leave_to_full_module,
+};
 
 impl Lowerer<'_> {
     pub(super) fn built_in(
@@ -169,6 +171,7 @@ impl Lowerer<'_> {
     /// An atomic operation. For a compare-exchange, `arguments` has what to compare with first, and
     /// the IR takes that last. Unless a scope and orderings follow, it orders no other access.
     pub(super) fn atomic(&mut self, op: Op, pointer: Value, arguments: &[Value]) -> Value {
+        leave_to_full_module();
         if op == Op::Sub {
             let negative = self.builder.op(Op::Neg, arguments);
             return self.atomic(Op::AtomicAdd, pointer, &[negative]);
@@ -254,6 +257,7 @@ impl Lowerer<'_> {
             .into_iter()
             .chain(values.iter().map(|_| Operand::Next));
         self.at(span);
+        leave_to_full_module();
         let print = ir::Opaque {
             opcode: spirv::Op::ExtInst,
             set,

@@ -12,7 +12,8 @@ use crate::tree::{Direction, ExpressionId, FunctionId, VariableId};
 use crate::types::Type;
 use shaderscope_ir::spirv::{Decoration as Kind, FunctionControl, StorageClass};
 use shaderscope_ir::{
-    self as ir, Decoration, Detail, Location, Op, ScopeData, Value, Values, sort_by_ranks,
+    self as ir, Decoration, Detail, Location, Op, ScopeData, Value, Values, leave_to_full_module,
+    sort_by_ranks,
 };
 
 /// A function is lowered once for each way in which it is called.
@@ -346,6 +347,7 @@ impl Lowerer<'_> {
         arguments: &[ExpressionId],
         span: ir::Span,
     ) -> Option<Value> {
+        leave_to_full_module();
         let choices = self.subroutines_of(ty);
         if choices.is_empty() {
             self.fail(span, "no function is of this subroutine type");

@@ -15,7 +15,7 @@ use crate::types::{Child, Dimension, Image, Opaque, Type};
 use shaderscope_ir::spirv::{self, Decoration as Kind, ImageOperands, StorageClass};
 use shaderscope_ir::{
     self as ir, Decoration, Decorations, Detail, Indices, Member, Op, Operand, Role, Scalar, Span,
-    StructType, TypeKind, Value, Values, sort_by_ranks,
+    StructType, TypeKind, Value, Values, leave_to_full_module, sort_by_ranks,
 };
 
 /// The arguments other than the image, sorted by what they are for.
@@ -410,6 +410,7 @@ impl Lowerer<'_> {
         operands: &[Value],
         span: Span,
     ) -> Option<Value> {
+        leave_to_full_module();
         let image = *self.resources_of(image).first()?;
         self.at(span);
         let ty = self

@@ -188,6 +188,7 @@ impl<'a> Printer<'a> {
             self.line(&format!("version {major}.{minor}"), None);
         }
         for capability in &header.capabilities {
+            crate::leave_to_full_module();
             self.line(&format!("capability {capability:?}"), None);
         }
         for number in &header.newer_capabilities {

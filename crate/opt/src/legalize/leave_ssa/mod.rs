@@ -37,8 +37,8 @@ use crate::{Context, Pass};
 use later_uses::LaterUses;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderscope_ir::{
-    Builder, Definition, Detail, Effect, Inst, Module, Op, Region, SideTable, Type, TypeKind,
-    Value, Values,
+    Builder, Definition, Detail, Effect, Id, Inst, Module, Op, Region, SideTable, Type, TypeKind,
+    Value, Values, sort_by_ranks,
 };
 use webs::{Webs, receivers};
 
@@ -345,7 +345,7 @@ impl Rewriter {
         {
             insts[..=end].rotate_left(parameters.len());
         }
-        overwritten.sort_unstable();
+        sort_by_ranks(&mut overwritten, |variable| [variable.index() as u32]);
         overwritten.dedup();
         for variable in overwritten {
             self.set(variable, None);

@@ -18,6 +18,7 @@ use crate::{Context, Pass};
 use shaderscope_ir::spirv::StorageClass;
 use shaderscope_ir::{
     Builder, Detail, Diagnostic, Inst, Module, Op, SideTable, Span, Value, Values,
+    leave_to_full_module,
 };
 use std::rc::Rc;
 
@@ -63,6 +64,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         layouter.is_uniform =
             class == StorageClass::Uniform && !is_old_storage && !layouter.keeps_sizes;
         let Some(layout) = layouter.block(ty) else {
+            leave_to_full_module();
             if words::is_made_of_words(layouter.module, ty) {
                 as_words.push((buffer, layouter.is_uniform));
             } else {
@@ -90,6 +92,7 @@ fn run(module: &mut Module, context: &mut Context) -> bool {
         });
     }
     if !as_words.is_empty() {
+        leave_to_full_module();
         words::read_as_words(module, &as_words, context);
     }
     changed || !as_words.is_empty()

@@ -78,6 +78,7 @@ impl<'a> Emitter<'a> {
         if self.debug.is_some()
             && let Some(mut state) = self.debug.take()
         {
+            shaderscope_ir::leave_to_full_module();
             work(&mut Describer {
                 emitter: self,
                 state: &mut state,

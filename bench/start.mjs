@@ -1,0 +1,90 @@
+// The first compile of a visit, in a browser that has seen nothing of the site, beside another build's.
+import { once } from 'node:events';
+import path from 'node:path';
+import { deflateSync } from 'node:zlib';
+import { chromium } from '@playwright/test';
+import { serve } from '../bin/serve.mjs';
+import { findChromium, WEBGPU_FLAGS } from '../scripts/chromium.mjs';
+import { root } from '../scripts/shell.mjs';
+import { Comparison } from './support.mjs';
+
+const VISITS = 20;
+
+/** Runs in the page. It notes when the first compile is put to the worker, and when it is answered. */
+function watchFirstCompile() {
+  window.firstCompile = new Promise((resolve) => {
+    const post = Worker.prototype.postMessage;
+    /** @param {{ name: string }} question */
+    Worker.prototype.postMessage = function (question) {
+      const asked = performance.now();
+      if (question.name === 'summary') {
+        this.addEventListener('message', ({ data }) => {
+          if (data.value?.steps) resolve({ asked, answered: performance.now() });
+        });
+      }
+      post.call(this, question);
+    };
+  });
+}
+
+/** @param {string} code */
+function linkTo(code) {
+  const project = {
+    title: 'Bench',
+    opt: 2,
+    uniforms: {},
+    media: [],
+    passes: [{ name: 'Image', code, channels: [] }],
+  };
+  const stored = { shaderscope: 1, project, view: { tab: 'Image', output: 'ir' } };
+  return `#v1.${deflateSync(JSON.stringify(stored)).toString('base64url')}`;
+}
+
+/**
+ * @param {import('@playwright/test').Browser} browser
+ * @param {string} site
+ * @param {string} source
+ */
+async function visit(browser, site, source) {
+  const page = await browser.newPage({ serviceWorkers: 'block' });
+  await page.addInitScript(watchFirstCompile);
+  await page.goto(`${site}/${linkTo(source)}`);
+  const { asked, answered } = await page.evaluate(() => window.firstCompile);
+  await page.close();
+
+  const program = await browser.newPage();
+  await program.goto(`${site}/compile.js`);
+  const inPackage = await program.evaluate(async (text) => {
+    const start = performance.now();
+    await (await import(location.href)).compile(text);
+    return performance.now() - start;
+  }, source);
+  await program.close();
+  return { waited: answered - asked, answered, inPackage };
+}
+
+/** @param {import('./support.mjs').Shader[]} shaders */
+export async function start(shaders) {
+  const other = process.env.OTHER_DIST;
+  if (!other) return console.log('OTHER_DIST must name the `dist` folder of a build to compare with.');
+  const servers = [path.join(root, 'dist'), other].map((folder) => serve({ '/': folder }, 0));
+  await Promise.all(servers.map((server) => once(server, 'listening')));
+  const [ourSite = '', otherSite = ''] = servers.map(
+    (server) => `http://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (server.address()).port}`,
+  );
+  const browser = await chromium.launch({ executablePath: findChromium(), args: WEBGPU_FLAGS });
+  try {
+    const comparison = new Comparison();
+    const step = Math.ceil(shaders.length / VISITS);
+    for (const { source } of shaders.filter((_, index) => index % step === 0)) {
+      const [ours, peer] = [await visit(browser, ourSite, source), await visit(browser, otherSite, source)];
+      comparison.add("The page's first compile", ours.waited, peer.waited);
+      comparison.add('From opening a link to that answer', ours.answered, peer.answered);
+      comparison.add("The package's import and first compile", ours.inPackage, peer.inPackage);
+    }
+    comparison.print();
+  } finally {
+    await browser.close();
+    for (const server of servers) server.close();
+  }
+}
