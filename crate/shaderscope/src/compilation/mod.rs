@@ -191,8 +191,6 @@ impl Compilation {
         }
         if goal > Goal::Checked {
             self.require_entry_point(&module)?;
-            // `vectorize` is only for Vulkan, and only in the complete build.
-            self.lacks_feature |= !ir::IS_COMPLETE && request.options.target == Target::Vulkan;
             self.entry_hints = reflection::entry_hints(&module);
             if let Some(probe) = &request.probe {
                 leave_to_full_module();
