@@ -19,6 +19,7 @@ function lint() {
     fail('The tests need Rust with rustfmt and clippy: rustup component add rustfmt clippy');
   }
   run(['cargo', 'fmt', '--all', '--check']);
+  run(['cargo', 'fmt', '--check', '--manifest-path', 'tests/bevy/Cargo.toml']);
   run(tool('biome', 'check', '--error-on-warnings'));
   run(['cargo', 'clippy', '--workspace', '--all-targets', '--', '-D', 'warnings']);
 }

@@ -1,6 +1,6 @@
 // The Port pane, and each preset in its engine or in the nearest thing to it.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import loadCanvasKit from 'canvaskit-wasm';
 import { strFromU8, unzipSync } from 'fflate';
 import {
@@ -143,52 +143,10 @@ test('the preset for a WebGPU page draws in the browser, with a texture', async 
   await expect(page).toHaveTitle(quarters.title);
 });
 
-test('the preset for Bevy draws with a 2D material’s bindings and inputs', async ({ page }) => {
-  const code = await presetOf(page, quarters, 'bevy');
-  await page.goto('/pages/blank.html');
-  const data = await page.evaluate(async (code) => {
-    const device = await (await navigator.gpu.requestAdapter()).requestDevice();
-    const mesh = `struct Out { @builtin(position) position: vec4f, @location(2) uv: vec2f }
-      @vertex fn vertex(@builtin(vertex_index) index: u32) -> Out {
-        let uv = 2 * vec2f(vec2(index & 1, index >> 1));
-        return Out(vec4f(2 * uv.x - 1, 1 - 2 * uv.y, 0, 1), uv);
-      }`;
-    const format = 'rgba8unorm-srgb';
-    const pipeline = device.createRenderPipeline({
-      layout: 'auto',
-      vertex: { module: device.createShaderModule({ code: mesh }) },
-      fragment: {
-        module: device.createShaderModule({ code }),
-        entryPoint: 'fragment',
-        targets: [{ format }],
-      },
-    });
-    const { UNIFORM, COPY_DST, MAP_READ } = GPUBufferUsage;
-    const buffer = device.createBuffer({ size: 16, usage: UNIFORM | COPY_DST });
-    device.queue.writeBuffer(buffer, 0, Float32Array.of(64, 4, 1, 0));
-    const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
-    const texture = device.createTexture({ size: [64, 4], format, usage });
-    const encoder = device.createCommandEncoder();
-    const pass = encoder.beginRenderPass({
-      colorAttachments: [{ view: texture.createView(), loadOp: 'clear', storeOp: 'store' }],
-    });
-    pass.setPipeline(pipeline);
-    pass.setBindGroup(
-      2,
-      device.createBindGroup({
-        layout: pipeline.getBindGroupLayout(2),
-        entries: [{ binding: 0, resource: { buffer } }],
-      }),
-    );
-    pass.draw(3);
-    pass.end();
-    const pixels = device.createBuffer({ size: 1024, usage: MAP_READ | COPY_DST });
-    encoder.copyTextureToBuffer({ texture }, { buffer: pixels, bytesPerRow: 256 }, [64, 4]);
-    device.queue.submit([encoder.finish()]);
-    await pixels.mapAsync(GPUMapMode.READ);
-    return [...new Uint8Array(pixels.getMappedRange())];
-  }, code);
-  expectQuarters({ data, width: 64, height: 4 });
+test('the preset for Bevy is the one that `npm run test:bevy` draws in Bevy', async ({ page }) => {
+  const read = (name) => readFileSync(new URL(`../bevy/${name}`, import.meta.url), 'utf8');
+  const shader = project(read('source.glsl'), { uniforms: quarters.uniforms });
+  expect(await presetOf(page, shader, 'bevy')).toBe(read('assets/port.wgsl'));
 });
 
 test('the preset for Android draws in Skia, with the values of its comment', async ({ page }) => {
