@@ -65,7 +65,11 @@ fn is_undefined(expression: &Expression) -> bool {
             "asin" | "acos" => operands[0].is_somewhere(|x| x.abs() > 1.0),
             "acosh" => operands[0].is_somewhere(|x| x < 1.0),
             "atanh" => operands[0].is_somewhere(|x| x.abs() >= 1.0),
-            "normalize" => operands[0].is_always(|x| x == 0.0),
+            // The sum of the squares may be too small or too large for a float.
+            "normalize" => {
+                operands[0].is_always(|x| (x * x) as f32 == 0.0)
+                    || operands[0].is_somewhere(|x| 4.0 * x * x > f32::MAX.into())
+            }
             "pow" => in_some_lane(&operands[0], &operands[1], |x, y| {
                 x < 0.0 || (x == 0.0 && y <= 0.0)
             }),

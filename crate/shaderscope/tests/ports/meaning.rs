@@ -91,6 +91,7 @@ fn constants_keep_the_values_that_they_have_in_32_bits() {
     let text = "void mainImage(out vec4 color, vec2 pixel) {
         bool ok = 0.1 + 0.2 == 0.3 && step(0.1 * 3.0, 0.3) == 1.0;
         ok = ok && 1.0 / (1.0 - 0.99999) < 99900.0;
+        ok = ok && normalize(vec2(1e20, 1.0)).y < 1e-10;
         ok = ok && ((1 << 31) >> 28) == -8 && 65537 * 65537 / 65536 == 2;
         color = ok ? vec4(0, 1, 0, 1) : vec4(1, 0, 0, 1);
     }";
