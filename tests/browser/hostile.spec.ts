@@ -90,7 +90,9 @@ test('markup and script addresses in a lesson stay text', async ({ page }) => {
   await button(page, 'Lessons').click();
   await pick(page, () => button(page, 'Open a lesson file').click(), ['mine.md', lesson]);
   const panel = page.getByRole('complementary', { name: 'Lesson' });
-  await expect(panel).toContainText(`${MARKUP}-->`);
+  // A comment that is closed is the author's own note, and is not shown.
+  await expect(panel.getByRole('paragraph').first()).toHaveText(MARKUP.replace('<!--', ''));
+  await expect(panel.getByRole('table')).toHaveText(MARKUP);
   await expect(panel.locator('a[href], img')).toHaveCount(0);
   await expect(escaped(page)).toHaveCount(0);
 });

@@ -4,8 +4,13 @@
 use crate::grammar::Kind;
 use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass};
 
-/// Capabilities with lower numbers need no extension.
-pub const FIRST_EXTENSION_CAPABILITY: u32 = 4096;
+/// The numbers from here on are given to extensions.
+const FIRST_EXTENSION_NUMBER: u32 = 4096;
+
+/// Whether a capability is known to need no extension.
+pub fn is_core(capability: Capability) -> bool {
+    (capability as u32) < FIRST_EXTENSION_NUMBER && capability != Capability::Groups
+}
 
 /// The capability that a well-known opcode needs. It is `Shader` where any shader may use it.
 pub fn capability_of(opcode: Op) -> Option<Capability> {
@@ -81,8 +86,8 @@ mod tests {
                 assert!(entry.extensions.is_empty(), "{}", entry.opname);
             }
         }
-        for value in 0..FIRST_EXTENSION_CAPABILITY {
-            if let Some(capability) = Capability::from_u32(value) {
+        for value in 0..FIRST_EXTENSION_NUMBER {
+            if let Some(capability) = Capability::from_u32(value).filter(|&found| is_core(found)) {
                 let extensions = Operand::Capability(capability).required_extensions();
                 assert!(extensions.is_empty(), "{capability:?}");
             }

@@ -267,9 +267,7 @@ impl Requirements {
                 None => is_known = false,
             }
         }
-        let is_core =
-            |&capability: &Capability| (capability as u32) < plain::FIRST_EXTENSION_CAPABILITY;
-        if !is_known || !self.capabilities.iter().all(is_core) {
+        if !is_known || !self.capabilities.iter().copied().all(plain::is_core) {
             leave_to_full_module();
         }
         self.capabilities.into_iter().collect()
