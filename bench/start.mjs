@@ -10,16 +10,15 @@ import { Comparison } from './support.mjs';
 
 const VISITS = 20;
 
-/** Runs in the page. It notes when the first compile is put to the worker, and when it is answered. */
+/** Runs in the page. It notes how long the first compile took in the worker, and when the page heard of it. */
 function watchFirstCompile() {
   window.firstCompile = new Promise((resolve) => {
     const post = Worker.prototype.postMessage;
     /** @param {{ name: string }} question */
     Worker.prototype.postMessage = function (question) {
-      const asked = performance.now();
       if (question.name === 'summary') {
         this.addEventListener('message', ({ data }) => {
-          if (data.value?.steps) resolve({ asked, answered: performance.now() });
+          if (data.value?.steps) resolve({ took: data.value.milliseconds, answered: performance.now() });
         });
       }
       post.call(this, question);
@@ -49,7 +48,7 @@ async function visit(browser, site, source) {
   const page = await browser.newPage({ serviceWorkers: 'block' });
   await page.addInitScript(watchFirstCompile);
   await page.goto(`${site}/${linkTo(source)}`);
-  const { asked, answered } = await page.evaluate(() => window.firstCompile);
+  const { took, answered } = await page.evaluate(() => window.firstCompile);
   await page.close();
 
   const program = await browser.newPage();
@@ -60,7 +59,7 @@ async function visit(browser, site, source) {
     return performance.now() - start;
   }, source);
   await program.close();
-  return { waited: answered - asked, answered, inPackage };
+  return { took, answered, inPackage };
 }
 
 /** @param {import('./support.mjs').Shader[]} shaders */
@@ -78,7 +77,7 @@ export async function start(shaders) {
     const step = Math.ceil(shaders.length / VISITS);
     for (const { source } of shaders.filter((_, index) => index % step === 0)) {
       const [ours, peer] = [await visit(browser, ourSite, source), await visit(browser, otherSite, source)];
-      comparison.add("The page's first compile", ours.waited, peer.waited);
+      comparison.add("The page's first compile", ours.took, peer.took);
       comparison.add('From opening a link to that answer', ours.answered, peer.answered);
       comparison.add("The package's import and first compile", ours.inPackage, peer.inPackage);
     }
