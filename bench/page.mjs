@@ -7,12 +7,12 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { deflateSync } from 'node:zlib';
 import { chromium } from '@playwright/test';
 import { serve } from '../bin/serve.mjs';
 import { findChromium, WEBGPU_FLAGS } from '../scripts/chromium.mjs';
 import { root } from '../scripts/shell.mjs';
 import { spy } from './page-spy.mjs';
+import { fragmentOf } from './support.mjs';
 
 /** @typedef {import('../web/project/model').Pass} Pass */
 /** @typedef {Partial<import('../web/project/model').View>} View */
@@ -47,7 +47,7 @@ function linkTo(passes, view = {}) {
       ...view,
     },
   };
-  return `#v1.${deflateSync(JSON.stringify(stored)).toString('base64url')}`;
+  return fragmentOf(stored);
 }
 
 /** @type {(name: Pass['name'], code: string, ...inputs: import('../web/project/model').Input[]) => Pass} */

@@ -1,12 +1,11 @@
 // The first compile of a visit, in a browser that has seen nothing of the site, beside another build's.
 import { once } from 'node:events';
 import path from 'node:path';
-import { deflateSync } from 'node:zlib';
 import { chromium } from '@playwright/test';
 import { serve } from '../bin/serve.mjs';
 import { findChromium, WEBGPU_FLAGS } from '../scripts/chromium.mjs';
 import { root } from '../scripts/shell.mjs';
-import { Comparison } from './support.mjs';
+import { Comparison, fragmentOf } from './support.mjs';
 
 const VISITS = 20;
 
@@ -36,7 +35,7 @@ function linkTo(code) {
     passes: [{ name: 'Image', code, channels: [] }],
   };
   const stored = { shaderscope: 1, project, view: { tab: 'Image', output: 'ir' } };
-  return `#v1.${deflateSync(JSON.stringify(stored)).toString('base64url')}`;
+  return fragmentOf(stored);
 }
 
 /**

@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { deflateSync } from 'node:zlib';
 import { root } from '../scripts/shell.mjs';
 
 /** @typedef {{ file: string, name: string, source: string }} Shader */
@@ -29,6 +30,13 @@ export function readShaders(folders, pattern) {
       .map((shader) => ({ ...shader, source: new TextDecoder().decode(readFileSync(shader.file)) })),
   );
 }
+
+/**
+ * The fragment of a share link to a project file's JSON.
+ * @param {{ shaderscope: number }} stored
+ */
+export const fragmentOf = (stored) =>
+  `#v${stored.shaderscope}.${deflateSync(JSON.stringify(stored)).toString('base64url')}`;
 
 /**
  * The least of a few timings in milliseconds, or nothing where the work fails.

@@ -1,8 +1,8 @@
 // Draws one shader in its host's package and in the embed, with the same inputs. The tests use this too.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { deflateSync } from 'node:zlib';
 import { PNG } from 'pngjs';
+import { fragmentOf } from '../support.mjs';
 import { jobFor, SIZE } from './inputs.mjs';
 import { hostScript } from './packages.mjs';
 
@@ -68,7 +68,7 @@ function linkTo({ host, fragment, vertex, uniforms }) {
   const values = Object.fromEntries(given.map(({ name, value }) => [name, value]));
   const project = { title: host, opt: 2, passes, uniforms: values, media: [] };
   const stored = { shaderscope: 2, compiler: '', project, view: { tab: 'Image', output: 'ir' } };
-  return `#v2.${deflateSync(JSON.stringify(stored)).toString('base64url')}`;
+  return fragmentOf(stored);
 }
 
 /**
