@@ -5,9 +5,8 @@ import { PNG } from 'pngjs';
 import { root } from '../../scripts/shell.mjs';
 import { Folder, REPOSITORY, run } from './folder';
 
-/** Nothing is optimized, and both tests share the dependencies. */
+/** Nothing is optimized. */
 const QUICKLY = [
-  ...['--target-dir', path.join(root, 'target/install')],
   ...['--config', 'profile.dev.package."*".opt-level=0'],
   ...['--config', 'profile.dev.debug=false'],
   ...['--config', 'build.incremental=false'],
@@ -25,6 +24,7 @@ test('cargo install gives a command that compiles and draws', () => {
     '.',
     '--locked',
     '--debug',
+    ...['--target-dir', path.join(root, 'target/install')],
     ...QUICKLY,
   );
   expect(folder.run('bin/shaderscope', 'compile', 'sky.glsl')).toContain('@fragment');
@@ -37,5 +37,18 @@ test('the crates pass cargo package', () => {
   const metadata = run(root, 'cargo', 'metadata', '--no-deps', '--format-version', '1');
   const crates: { name: string; publish: string[] | null }[] = JSON.parse(metadata).packages;
   const published = crates.flatMap(({ name, publish }) => (publish === null ? ['-p', name] : []));
-  run(root, 'cargo', 'package', '--locked', '--allow-dirty', ...published, ...QUICKLY);
+  // Cargo unpacks a crate's version once for each target folder, so a used folder would check an older commit's code.
+  const folder = new Folder();
+  run(
+    root,
+    'cargo',
+    'package',
+    '--locked',
+    '--allow-dirty',
+    ...published,
+    '--target-dir',
+    folder.path,
+    ...QUICKLY,
+  );
+  folder.remove();
 });
