@@ -87,13 +87,13 @@ test('a pinned version stands beside the edited one, and a link holds both', asy
   await expect(row(page, 'Transcendental').getByRole('cell')).toHaveText(['0', '1', '+1']);
   await expect(row(page, 'for a frame of')).toBeVisible();
 
+  await page.getByRole('combobox', { name: 'Compare' }).selectOption('Diff of WGSL');
   await button(page, 'Share').click();
   await expect(page).toHaveURL(/#v2\./);
   const link = page.url();
   expect(storedIn(link).project.pinned.passes[0].code).toBe(before);
   await page.goto('about:blank');
   await page.goto(link);
-  await page.getByRole('combobox', { name: 'Compare' }).selectOption('Diff of WGSL');
   await expect(page.getByLabel('WGSL output').last()).toContainText('sin(');
   await expect(page.getByLabel('WGSL output').first()).not.toContainText('sin(');
 

@@ -324,6 +324,8 @@ export const ViewSchema = v.object({
   plot: v.optional(v.object({ buffer: v.string(), column: v.string() })),
   /** The language or the preset that the Port pane shows. */
   port: v.optional(v.string()),
+  /** The output whose diff the Pinned pane shows, in place of the pictures. */
+  compared: v.optional(v.string()),
   /** In presentation mode, the panes that are shown. */
   presented: v.optional(v.array(v.picklist(PANE_NAMES))),
 });

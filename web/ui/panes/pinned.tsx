@@ -150,7 +150,8 @@ function replacePin(workspace: Workspace, change: (project: Project) => Project,
 function PinnedOutput({ workspace, compiled }: PaneProps): JSX.Element {
   const project = workspace.project.value;
   const tab = workspace.outputTab.value;
-  const [shown, show] = useState<ComparedName | undefined>(undefined);
+  const shown = SHOWN.find(([name]) => name === workspace.view.value.compared)?.[0];
+  const show = (compared: ComparedName | undefined) => workspace.look({ compared });
   // Typing changes neither the pinned source nor the settings that it shares.
   const { passes, uniforms: _, files: __, media, ...settings } = project;
   const shared = JSON.stringify([{ ...settings, pinned: 0 }, passes.map((pass) => ({ ...pass, code: '' }))]);
