@@ -17,7 +17,7 @@ import { followed, inEditor, isWithin, placesOf, pointAt, reveal } from '../work
 import type { Place, Workspace } from '../workspace/workspace';
 import { changeBetween } from './change';
 import { highlighting } from './highlight';
-import { syntaxOf } from './languages';
+import { forListings, syntaxOf } from './languages';
 import { codeLook, lightLines } from './look';
 import { showStop, stopMarks } from './marks';
 import { tintOf } from './tints';
@@ -73,7 +73,7 @@ function extensionsFor(
     );
   return [
     codeLook(`${OUTPUTS[language].label} output`),
-    highlighting(syntaxOf(shown.syntax ?? language)),
+    highlighting(forListings(syntaxOf(shown.syntax ?? language))),
     EditorState.readOnly.of(true),
     EditorView.editable.of(false),
     isDiff ? EditorView.editorAttributes.of({ class: 'diff' }) : lineNumbers(),
@@ -89,17 +89,17 @@ function firstLineOfInterest({ language, functions }: Shown): number {
   return (language === 'ir' && functions?.[0]?.first) || 1;
 }
 
-function startOf({ state: { doc } }: EditorView, line: number): number {
+function startOf({ doc }: EditorState, line: number): number {
   return doc.line(Math.min(line, doc.lines)).from;
 }
 
 function isInView(view: EditorView, line: number): boolean {
-  const below = view.lineBlockAt(startOf(view, line)).top - view.scrollDOM.scrollTop;
+  const below = view.lineBlockAt(startOf(view.state, line)).top - view.scrollDOM.scrollTop;
   return below >= 0 && below < view.scrollDOM.clientHeight - 32;
 }
 
 function scrollTo(view: EditorView, line: number, y: 'start' | 'nearest'): void {
-  view.dispatch({ effects: EditorView.scrollIntoView(startOf(view, line), { y, yMargin: 60 }) });
+  view.dispatch({ effects: EditorView.scrollIntoView(startOf(view.state, line), { y, yMargin: 60 }) });
 }
 
 interface CallChainProps {
@@ -167,22 +167,24 @@ export function CodeView({ workspace, shown, stop, isSide = false, onPick }: Cod
     const topLine =
       old && view.state.doc.lineAt(view.lineBlockAtHeight(view.scrollDOM.scrollTop).from).number;
     // Changing the text, and not the whole state, spares the lines in view and keeps a search open.
-    if (old?.language === shown.language && old.isDiff === shown.isDiff) {
-      const changes = changeBetween(view.state.doc.toString(), shown.text);
-      view.dispatch({ changes, effects: colors.reconfigure(lineColors(shown, origins)) });
-    } else
-      view.setState(
-        EditorState.create({
-          doc: shown.text,
-          extensions: extensionsFor(shown, origins, isSide, () => before.current),
-        }),
-      );
+    if (old?.language !== shown.language || old.isDiff !== shown.isDiff) {
+      const extensions = extensionsFor(shown, origins, isSide, () => before.current);
+      view.setState(EditorState.create({ doc: shown.text, extensions }));
+    }
+    const changed = view.state.update({
+      changes: changeBetween(view.state.doc.toString(), shown.text),
+      effects: colors.reconfigure(lineColors(shown, origins)),
+    });
     // A whole listing that replaces another stays at the same line, so that the two can be compared.
     const staysPut = topLine && !old.isDiff && !shown.isDiff;
-    const top = startOf(view, staysPut ? topLine : firstLineOfInterest(shown));
+    const top = startOf(changed.state, staysPut ? topLine : firstLineOfInterest(shown));
     const left = old ? undefined : leftAt.get(shown.language);
-    if (left?.text === shown.text) view.dispatch({ effects: left.scroll });
-    else view.dispatch({ effects: EditorView.scrollIntoView(top, { y: 'start', yMargin: top ? 0 : 20 }) });
+    const scroll =
+      left?.text === shown.text
+        ? left.scroll
+        : EditorView.scrollIntoView(top, { y: 'start', yMargin: top ? 0 : 20 });
+    // Sent together, they draw the lines once, and only at the place that is scrolled to.
+    view.dispatch([changed, changed.state.update({ effects: scroll })]);
     before.current = shown;
   }, [shown]);
 

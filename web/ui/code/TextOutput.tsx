@@ -41,14 +41,12 @@ function TextOutput({ workspace, compiled, kind }: PaneProps & { kind: TextKind 
   const firstTarget = kind.hasTargets && !compiled.summary.wgsl ? 'vulkan' : 'webgpu';
   const target = chosenTarget ?? firstTarget;
   const request = target === 'webgpu' ? compiled.request : forVulkan(compiled.request);
-  const { value: whole, error } = useLoaded(
-    async (): Promise<Shown> => ({
-      ...(await kind.listing(request)),
-      language: kind.name,
-      sources: sourcesOf(request),
-    }),
-    [compiled, target],
-  );
+  const { value: whole, error } = useLoaded(async (): Promise<Shown> => {
+    const listing = await kind.listing(request);
+    // Receiving a long listing takes a while, and so does showing it, so a key gets its turn between the two.
+    await new Promise((resolve) => setTimeout(resolve));
+    return { ...listing, language: kind.name, sources: sourcesOf(request) };
+  }, [compiled, target]);
   const names = functionNames(whole);
   const only = names.find((name) => name === workspace.view.value.function);
   const shown = useMemo(() => whole && { ...whole, ...narrow(whole, only) }, [whole, only]);
@@ -68,8 +66,8 @@ function TextOutput({ workspace, compiled, kind }: PaneProps & { kind: TextKind 
       {shown ? (
         <CodeView workspace={workspace} shown={shown} />
       ) : (
-        <p class="empty">
-          <Prose text={error?.message ?? ''} />
+        <p class={error ? 'empty' : 'empty late'}>
+          <Prose text={error?.message ?? 'Loading…'} />
         </p>
       )}
     </div>

@@ -34,3 +34,9 @@ test('no comment starts inside a string', () => {
     'comment ; z',
   ]);
 });
+
+test('a line comment that starts left of the view is still a comment', () => {
+  const doc = 'OpNop ; a\nOpNop ; OpNop\nOpNop';
+  expect(tokens(doc, 'spirv', 18)).toEqual(['comment OpNop', 'function OpNop']);
+  expect([15, 18].map((at) => isInComment(stateOf(doc, 'spirv'), at))).toEqual([false, true]);
+});

@@ -21,19 +21,28 @@ const COLOURED_START = 200;
 const syntaxFacet = Facet.define<Syntax, Syntax>({ combine: ([syntax]) => syntax ?? syntaxOf(undefined) });
 const found = new WeakMap<Text, { syntax: Syntax; comments: Span[] }>();
 
-function commentsOf(state: EditorState): Span[] {
-  const [known, syntax] = [found.get(state.doc), state.facet(syntaxFacet)];
-  if (known?.syntax === syntax) return known.comments;
-  const comments = [...state.doc.toString().matchAll(syntax.comments)]
+function findComments(doc: Text, syntax: Syntax, from: number, to: number): Span[] {
+  return [...doc.sliceString(from, to).matchAll(syntax.comments)]
     .filter(([text]) => !text.startsWith('"'))
-    .map(({ index, 0: text }) => ({ from: index, to: index + text.length }));
-  found.set(state.doc, { syntax, comments });
+    .map(({ index, 0: text }) => ({ from: from + index, to: from + index + text.length }));
+}
+
+/** The comments that reach into a span, and perhaps others. */
+function commentsNear(state: EditorState, { from, to }: Span): Span[] {
+  const { doc } = state;
+  const syntax = state.facet(syntaxFacet);
+  if (!syntax.hasBlockComments) return findComments(doc, syntax, doc.lineAt(from).from, doc.lineAt(to).to);
+  const known = found.get(doc);
+  if (known?.syntax === syntax) return known.comments;
+  const comments = findComments(doc, syntax, 0, doc.length);
+  found.set(doc, { syntax, comments });
   return comments;
 }
 
 /** Whether the character before the position is inside a comment. */
 export function isInComment(state: EditorState, position: number): boolean {
-  return commentsOf(state).some(({ from, to }) => from < position && position <= to);
+  const comments = commentsNear(state, { from: position, to: position });
+  return comments.some(({ from, to }) => from < position && position <= to);
 }
 
 function* codeTokens(state: EditorState, { from, to }: Span): Generator<Span & { kind: string }> {
@@ -60,7 +69,7 @@ function* codeTokens(state: EditorState, { from, to }: Span): Generator<Span & {
 
 export function* tokensIn(state: EditorState, { from, to }: Span): Generator<Span & { kind: string }> {
   let at = from;
-  for (const comment of commentsOf(state)) {
+  for (const comment of commentsNear(state, { from, to })) {
     if (comment.to <= from || comment.from >= to) continue;
     const start = Math.max(from, comment.from);
     yield* codeTokens(state, { from: at, to: start });

@@ -10,6 +10,7 @@ export interface Syntax {
   lineComment: string;
   /** Finds the comments, and the strings, inside which none starts. */
   comments: RegExp;
+  hasBlockComments: boolean;
 }
 
 const words = (list: string) => new RegExp(`(?:${list.trim().replace(/\s+/g, '|')})\\b`, 'y');
@@ -106,8 +107,8 @@ const IR: Rule[] = [
   OPERATOR,
 ];
 
-const SLASHES = { lineComment: '//', comments: /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g };
-const SEMICOLONS = { lineComment: ';', comments: /[;⋯].*|"(?:[^"\\\n]|\\.)*"/g };
+const SLASHES = { lineComment: '//', comments: /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g, hasBlockComments: true };
+const SEMICOLONS = { lineComment: ';', comments: /[;⋯].*|"(?:[^"\\\n]|\\.)*"/g, hasBlockComments: false };
 
 const cLike: Syntax = { rules: C_LIKE, ...SLASHES };
 const OTHERS: Partial<Record<Language | OutputName, Syntax>> = {
@@ -119,4 +120,10 @@ const OTHERS: Partial<Record<Language | OutputName, Syntax>> = {
 
 export function syntaxOf(language: Language | OutputName | undefined): Syntax {
   return (language && OTHERS[language]) ?? cLike;
+}
+
+/** A listing leaves its inputs and ids plain. They are half its tokens, and each coloured one takes time to draw. */
+export function forListings(syntax: Syntax): Syntax {
+  const rules = syntax.rules.map(([pattern, token]): Rule => [pattern, token === 'input' ? 'name' : token]);
+  return { ...syntax, rules };
 }

@@ -84,8 +84,12 @@ export function App({ workspace, session }: PageProps): JSX.Element {
         presented={presented}
         lesson={lessonPanel.value}
         source={
-          <SourcePane workspace={workspace} extensions={keys} tools={sourceTools}>
-            <Legend workspace={workspace} />
+          <SourcePane
+            workspace={workspace}
+            extensions={keys}
+            tools={sourceTools}
+            legend={<Legend workspace={workspace} />}
+          >
             <Channels workspace={workspace} />
           </SourcePane>
         }

@@ -17,7 +17,9 @@ interface SourcePaneProps {
   extensions?: ReadonlySignal<Extension>;
   /** Beside the tabs. */
   tools?: ComponentChildren;
-  /** Under the editor. */
+  /** Under the editor, while the list of problems leaves room for it. */
+  legend?: ComponentChildren;
+  /** At the foot of the pane. */
   children?: ComponentChildren;
 }
 
@@ -30,7 +32,7 @@ function Editor({ workspace, extensions }: SourcePaneProps): JSX.Element {
   return <div class="code" ref={parent} />;
 }
 
-export function SourcePane({ workspace, extensions, tools, children }: SourcePaneProps): JSX.Element {
+export function SourcePane({ workspace, extensions, tools, legend, children }: SourcePaneProps): JSX.Element {
   const diagnostics = workspace.build.value?.diagnostics ?? [];
   const hasProblems = diagnostics.length > 0;
   // If the list cannot be downloaded, the first problem is shown without it.
@@ -61,6 +63,7 @@ export function SourcePane({ workspace, extensions, tools, children }: SourcePan
           <Editor workspace={workspace} extensions={extensions} />
           {problems.value && <problems.value.Problems workspace={workspace} />}
           {problems.error && <p class="empty error">{diagnostics[0]?.message}</p>}
+          {legend}
         </div>
         {hasEntries && entries.value && (
           <entries.value.EntryPicker workspace={workspace} tab={tab} compiled={compiled} />
