@@ -167,3 +167,33 @@ test('storage carries on through a change of a kernel and its swap @webgpu @chro
   await expect.poll(async () => (await counts(page)).pipelines).toBe(before.pipelines + 2);
   expect(await picture(page)).toBe(fresh['0.8']);
 });
+
+test('a drag crosses zero and comes back, and keeps an exponent and an unsigned number valid @chromium', async ({
+  page,
+}) => {
+  await open(page, project(toy('vec4(A, B, C, 1)', '#define A 1. + 0.10\n#define B 1.50e-1\n#define C 7u')));
+  await expect(page.getByText('compiled in')).toBeVisible();
+  await startEditing(page);
+  const drag = async (number, pixels) => {
+    const { x, y } = await source(page).getByText(number, { exact: true }).boundingBox();
+    await page.keyboard.down('Alt');
+    await page.mouse.move(x + 5, y + 5);
+    await page.mouse.down();
+    await page.mouse.move(x + 5 + pixels, y + 5, { steps: 3 });
+    await page.mouse.up();
+    await page.keyboard.up('Alt');
+  };
+  const before = await counts(page);
+  await drag('0.10', -80);
+  await expect(source(page)).toContainText('1. + -0.10');
+  await drag('0.10', 120);
+  await expect(source(page)).toContainText('1. + 0.20');
+  await pause(page);
+  // One compile made the number a uniform, and one came at the pause.
+  await expect.poll(async () => (await counts(page)).compiles).toBe(before.compiles + 2);
+
+  await drag('1.50e-1', 40);
+  await expect(source(page)).toContainText('B 1.60e-1');
+  await drag('7u', -80);
+  await expect(source(page)).toContainText('C 0u');
+});

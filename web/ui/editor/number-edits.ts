@@ -5,7 +5,7 @@ import { changeBetween } from '../code/change';
 import { needsCompile } from '../workspace/workspace';
 
 /** A minus sign is part of the number only where it cannot be a subtraction. */
-export const SIGN = String.raw`(?:(?<=(?:[(,=?:*/<>[{]|\breturn|#define\s+\w+\s)\s*)-)?`;
+export const SIGN = String.raw`(?:(?<=(?:[(,=?:*/%&|^<>[{]|[^+]\+|[^-]-\s|\breturn|#define\s+\w+\s)\s*)-)?`;
 const NUMBERS = new RegExp(
   String.raw`${SIGN}(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?[fiu]?(?![\w.])`,
   'gi',

@@ -3,7 +3,7 @@ import { EditorView } from '@codemirror/view';
 import { SIGN } from './number-edits';
 
 const PIXELS_PER_STEP = 4;
-const LITERAL = new RegExp(String.raw`${SIGN}(?<![\w.])(?:\d+\.?\d*|\.\d+)(?![\d.eExX])`, 'g');
+const LITERAL = new RegExp(String.raw`${SIGN}(?<![\w.])(?:\d+\.?\d*|\.\d+)(?![\d.xX])`, 'g');
 
 function nudged(literal: string, steps: number, canBeNegative: boolean): string {
   const [, fraction] = literal.split('.');
@@ -14,7 +14,10 @@ function nudged(literal: string, steps: number, canBeNegative: boolean): string 
 
 function startDrag(view: EditorView, from: number, literal: string, startX: number): void {
   // After a minus, another would make the operator `--`.
-  const canBeNegative = view.state.sliceDoc(from - 1, from) !== '-';
+  const followsMinus = view.state.sliceDoc(from - 1, from) === '-';
+  const end = from + literal.length;
+  const isUnsigned = view.state.sliceDoc(end, end + 1).toLowerCase() === 'u';
+  const canBeNegative = !followsMinus && !isUnsigned;
   const stop = new AbortController();
   let written = literal;
   const move = ({ clientX }: MouseEvent) => {
