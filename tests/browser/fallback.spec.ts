@@ -137,7 +137,9 @@ test('without WebGPU, a translation that fails gives its own reason', async ({ p
   await page.addInitScript(hideWebGpu);
   await page.context().route('**/shaderscope_wasm_webgl_bg*.wasm', (route) => route.abort());
   await open(page, project(IN_RED));
-  await expect(page.getByRole('status')).toContainText('No picture on WebGL2: Failed to fetch');
+  await expect(page.getByRole('status')).toContainText(
+    'No picture on WebGL2: The translator could not be loaded (Failed to fetch)',
+  );
 });
 
 test('a frame that fails says why', async ({ page }) => {

@@ -1,7 +1,8 @@
 // The latest compilations, kept so that a question about one is cheap.
-import { isTrap, loadFirst, loadFull, prefersFull } from './modules';
+import { isTrap, loadFull, prefersFull, tryFirst } from './modules';
 import type { Request, Summary } from './types';
-import type { FindInclude } from './wasm/shaderscope_wasm';
+import type { FindInclude, Compilation as FirstCompilation } from './wasm/shaderscope_wasm';
+import type { Compilation as FullCompilation } from './wasm/shaderscope_wasm_full';
 
 /** A project's passes, and a few variants of the one in view. */
 const KEPT_COMPILATIONS = 12;
@@ -11,17 +12,22 @@ export interface Compiled<Compilation> {
   summary: Summary;
 }
 
-function keeping<Compilation extends { summary(): Summary; free(): void }>(
-  compile: (request: Request) => Promise<Compilation>,
-) {
+/** Gives a function that calls `compile` only for a request whose compilation it has not kept. */
+function keeping<Compilation extends { summary(): Summary; free(): void }>() {
   const kept = new Map<string, Compiled<Compilation>>();
-  const start = async (request: Request) => {
-    const compilation = await compile(request);
-    return { compilation, summary: compilation.summary() };
+  const start = (compile: () => Compilation) => {
+    try {
+      const compilation = compile();
+      return { compilation, summary: compilation.summary() };
+    } catch (error) {
+      // The compilations are in the memory of the instance that has trapped.
+      if (isTrap(error)) kept.clear();
+      throw error;
+    }
   };
-  return async (request: Request): Promise<Compiled<Compilation>> => {
+  return (request: Request, compile: () => Compilation): Compiled<Compilation> => {
     const key = JSON.stringify(request);
-    const found = kept.get(key) ?? (await start(request));
+    const found = kept.get(key) ?? start(compile);
     kept.delete(key);
     kept.set(key, found);
     for (const [oldest, { compilation }] of kept) {
@@ -48,25 +54,21 @@ export async function finderFor({ files = [] }: Request): Promise<FindInclude> {
   };
 }
 
+const keepInFirst = keeping<FirstCompilation>();
+const keepInFull = keeping<FullCompilation>();
+
 /** For what only the full module can answer. Compiling is deterministic, so both modules give the same. */
-export const compiledInFull = keeping(
-  async (request) => new (await loadFull()).Compilation(request, await finderFor(request)),
-);
+export async function compiledInFull(request: Request): Promise<Compiled<FullCompilation>> {
+  const waitsForDownload = !prefersFull();
+  const full = await loadFull();
+  const find = await finderFor(request);
+  // Many questions may have waited. In a task of its own, each is answered before the others free its compilation.
+  if (waitsForDownload) await new Promise((resolve) => setTimeout(resolve));
+  return keepInFull(request, () => new full.Compilation(request, find));
+}
 
-const compileInFirst = async (request: Request) =>
-  new (await loadFirst()).Compilation(request, await finderFor(request));
-let compiledInFirst = keeping(compileInFirst);
-
-/** The first module traps on what it lacks, such as another language or the words of an error. */
-export async function compiled(request: Request): ReturnType<typeof compiledInFirst> {
-  if (prefersFull()) return compiledInFull(request);
-  try {
-    return await compiledInFirst(request);
-  } catch (error) {
-    if (!isTrap(error)) throw error;
-    // It starts afresh, since it must go on serving if the full one cannot be loaded.
-    (await loadFirst()).__wbg_reset_state();
-    compiledInFirst = keeping(compileInFirst);
-    return compiledInFull(request);
-  }
+export async function compiled(request: Request): Promise<Compiled<FirstCompilation>> {
+  const find = await finderFor(request);
+  const found = await tryFirst((first) => keepInFirst(request, () => new first.Compilation(request, find)));
+  return found ?? compiledInFull(request);
 }

@@ -1,5 +1,5 @@
 // The npm package's entry: the compiler as two functions, for Node and for browsers.
-import { type FirstModule, isTrap, loadFirst, loadFull, prefersFull } from './modules';
+import { loadFull, resettingOnTrap, tryFirst } from './modules';
 import { type Include, withIncludes } from './supplied';
 import type { Diagnostic, HostName, Language, PortQuestion, Reflection, Request, Stage } from './types';
 
@@ -57,15 +57,8 @@ export async function compile(
   if (binary && lang && lang !== 'spirv') throw new TypeError(`Bytes are SPIR-V. Give ${lang} as a string.`);
   const request = requestOf(isText ? source : '', options);
   return withIncludes(include, async (find) => {
-    if (isText && !prefersFull()) {
-      try {
-        return run(await loadFirst(), (first) => first.compile(request, find));
-      } catch (error) {
-        // The first module traps on what it lacks.
-        if (!isTrap(error)) throw error;
-      }
-    }
-    return run(await loadFull(), (full) => full.compile(request, find, binary));
+    const result = isText ? await tryFirst((first) => first.compile(request, find)) : undefined;
+    return result ?? resettingOnTrap(await loadFull(), (full) => full.compile(request, find, binary));
   });
 }
 
@@ -78,7 +71,7 @@ export async function port(source: string, options: PortOptions): Promise<PortRe
   if (typeof options?.to !== 'string') throw new TypeError('Give the language to write as the option `to`.');
   const request = requestOf(source, options);
   const { diagnostics, listing } = await withIncludes(options.include, async (find) =>
-    run(await loadFull(), (full) => full.port(request, find, { to: options.to })),
+    resettingOnTrap(await loadFull(), (full) => full.port(request, find, { to: options.to })),
   );
   return listing ? { diagnostics, text: listing.text } : { diagnostics };
 }
@@ -93,17 +86,4 @@ function bytesOf(source: ArrayBuffer | ArrayBufferView): Uint8Array {
   if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
   if (source instanceof ArrayBuffer) return new Uint8Array(source);
   throw new TypeError('The source must be a string, or the bytes of a SPIR-V module.');
-}
-
-function run<Module extends Pick<FirstModule, '__wbg_reset_state'>, Result>(
-  compiler: Module,
-  work: (compiler: Module) => Result,
-): Result {
-  try {
-    return work(compiler);
-  } catch (error) {
-    // A trap leaves the instance's memory in no known state, so the next call gets a new one.
-    if (isTrap(error)) compiler.__wbg_reset_state();
-    throw error;
-  }
 }
