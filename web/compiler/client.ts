@@ -3,6 +3,8 @@ import type { Ask } from './service';
 import type { Question, Reply } from './worker';
 
 const TIME_LIMIT_MS = 20_000;
+/** A shorter wait for a download is not worth a word to the user. */
+const PATIENCE_MS = 500;
 
 /** The compiler is at fault, and not the source. */
 export class CompilerCrash extends Error {}
@@ -11,6 +13,39 @@ interface Asked {
   question: Question;
   resolve(value: unknown): void;
   reject(error: Error): void;
+  /** Hears each of the worker's reports that the question waits for a download. */
+  onWaiting(): void;
+}
+
+/** For an answer that is still to come, who wants to hear that a download holds it up. */
+const listeners = new WeakMap<Promise<unknown>, () => void>();
+
+/**
+ * Runs `work`, which asks its questions through the function that it is given. While a download holds one of them
+ * up, `givesUp` is called again and again. Once that gives true, this gives nothing.
+ */
+export function unlessHeldUp<Result>(
+  ask: Ask,
+  work: (ask: Ask) => Promise<Result>,
+  givesUp: () => boolean,
+): Promise<Result | undefined> {
+  return new Promise((resolve, reject) => {
+    let isOver = false;
+    const onHeldUp = () => {
+      isOver ||= givesUp();
+      if (isOver) resolve(undefined);
+    };
+    const watched: Ask = (name, ...args) => {
+      const answer = ask(name, ...args);
+      listeners.set(answer, onHeldUp);
+      return answer;
+    };
+    work(watched)
+      .then(resolve, reject)
+      .finally(() => {
+        isOver = true;
+      });
+  });
 }
 
 /**
@@ -71,7 +106,10 @@ export function connect(startWorker: () => Worker): Ask {
     timer = setTimeout(() => replace(new CompilerCrash(hang)), TIME_LIMIT_MS);
     if (reply.kind === 'answer') take(reply.id)?.resolve(reply.value);
     else if (reply.kind === 'refusal') take(reply.id)?.reject(new Error(reply.message));
-    else if (reply.kind === 'waiting' && reply.id === current) current = undefined;
+    else if (reply.kind === 'waiting') {
+      if (reply.id === current) current = undefined;
+      sent.get(reply.id)?.onWaiting();
+    }
     sendNext();
   }
 
@@ -82,9 +120,13 @@ export function connect(startWorker: () => Worker): Ask {
     return started;
   }
 
-  return ((name, ...args) =>
-    new Promise<unknown>((resolve, reject) => {
-      queue.push({ question: { id: ++lastId, name, args }, resolve, reject });
-      sendNext();
-    })) as Ask;
+  return ((name, ...args) => {
+    const askedAt = Date.now();
+    const onWaiting = () => Date.now() - askedAt >= PATIENCE_MS && listeners.get(answer)?.();
+    const answer = new Promise<unknown>((resolve, reject) => {
+      queue.push({ question: { id: ++lastId, name, args }, resolve, reject, onWaiting });
+    });
+    sendNext();
+    return answer;
+  }) as Ask;
 }

@@ -39,7 +39,7 @@ async function tuning(template, first, fields = {}) {
     expect(workspace.isTuning.value).toBe(false);
     await workspace.compile();
   }
-  return { workspace, type, pause };
+  return { workspace, ask, type, pause };
 }
 
 test.each([
@@ -53,6 +53,10 @@ test.each([
   ['a-0.5', 'a-0.6', '0.6'],
   ['a-0.5', 'a--0.5', undefined],
   ['a -0.5', 'a 0.5', undefined],
+  ['a + -0.5', 'a + 0.5', '0.5'],
+  ['a - -0.5', 'a - 0.5', '0.5'],
+  ['a++ -1', 'a++ 1', undefined],
+  ['a-- -1', 'a-- 1', undefined],
   ['vec2 a;', 'vec3 a;', undefined],
   ['a = 0x10;', 'a = 0x11;', undefined],
   ['f(1, 2)', 'f(3, 4)', undefined],
@@ -94,6 +98,26 @@ test('an error keeps the last number that was drawn', async () => {
   await pause();
   expect([workspace.live.value, workspace.staleness.value]).toEqual([undefined, 'error']);
   expect(workspace.running.value.scene.passes[0].shader.wgsl).toContain('0.75');
+});
+
+test('so does a compile that fails', async () => {
+  const { workspace, ask, type, pause } = await tuning(toy('c = vec4($);'), '0.5');
+  await type('0.75');
+  await type('-');
+  ask.mockImplementation(async (name, request) => {
+    if (request.sources[0].text.includes('(-)')) throw new Error('offline');
+    return askDirectly(name, request);
+  });
+  await pause();
+  expect([workspace.live.value, workspace.staleness.value]).toEqual([undefined, 'failure']);
+  expect(workspace.running.value.scene.passes[0].shader.wgsl).toContain('0.75');
+});
+
+test('once the GPU has refused the code with the uniform, the number takes the ordinary way', async () => {
+  const { workspace, type } = await tuning(toy('c = vec4($);'), '0.5');
+  workspace.player.status = { ...workspace.player.status, problem: 'Too many uniform buffers.' };
+  expect(await type('0.25')).toEqual(['live,true']);
+  expect(await type('0.75')).toEqual(['true']);
 });
 
 test('a number of a loop waits for the pause where it comes to zero or changes its sign', async () => {

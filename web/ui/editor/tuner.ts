@@ -1,7 +1,8 @@
 // Takes the edits that only change a number. The first makes a scene that reads the number from uniforms, each further
 // one only writes those, and at a pause the project is compiled as ever.
+import { unlessHeldUp } from '../../compiler/client';
 import type { Project } from '../../project/model';
-import { buildLive, type LiveScene } from '../../scene/live';
+import { buildLive, type LiveOrder, type LiveScene } from '../../scene/live';
 import type { Workspace } from '../workspace/workspace';
 import { findNumber, type NumberPlace, readNumber, textAt, type WrittenNumber } from './number-edits';
 
@@ -109,7 +110,9 @@ export class Tuner {
     this.workspace.live.value = { project, scene: live.scene };
     if (known) return true;
     await player.loading;
-    return player.status.problem === undefined;
+    // The GPU may take the true code and refuse this, which has one more uniform and less that is folded.
+    if (player.status.problem !== undefined) tuned.live = 'constant';
+    return tuned.live !== 'constant';
   }
 
   async #compile({ tuned, project, text }: Change): Promise<LiveScene | 'constant' | 'error'> {
@@ -119,14 +122,20 @@ export class Tuner {
     const { tab: file, before, number } = tuned.place;
     const isNegative = text.startsWith('-');
     const start = byteLength(before);
-    const live = await buildLive(environment.ask, {
+    const order: LiveOrder = {
       project,
       number: { file, start: isNegative ? start + 1 : start, end: start + text.length },
       isWhole: number.isWhole,
       previous,
       running: scene,
-    });
-    if (live === 'error') return live;
+    };
+    // The ordinary compile tells the user of a slow download, and lets later edits go ahead of it.
+    const live = await unlessHeldUp(
+      environment.ask,
+      (ask) => buildLive(ask, order),
+      () => true,
+    );
+    if (!live || live === 'error') return 'error';
     // Should WebGPU refuse this scene, a change to WebGL2 would empty the buffers.
     if (live !== 'constant' && player.status.api === 'WebGPU') live.scene.passesForWebGl = undefined;
     tuned.live = live;

@@ -15,6 +15,7 @@ const MORE_OUTPUTS = OUTPUT_NAMES.filter((name) => !OUTPUTS[name].isMain);
 const WHY_STALE = {
   error: 'The source has an error. This is from the last compile that had none.',
   failure: 'The last compile failed. This is from the one before.',
+  download: 'The compile waits for a download. This is from the one before.',
   tuning: 'The preview has the number that you are changing. This follows when you pause.',
   edit: 'The source has changed since this was compiled. Alt+Enter compiles it.',
 };

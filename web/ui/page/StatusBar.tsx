@@ -6,6 +6,7 @@ import type { Summary } from '../../compiler/types';
 import type { PageProps } from '../session/props';
 import { SaveStatus } from '../session/SaveStatus';
 import { counted } from '../widgets/labels';
+import type { Workspace } from '../workspace/workspace';
 import { ShrinkOffer } from './ShrinkOffer';
 import { describeSize } from './size';
 
@@ -16,26 +17,27 @@ function describe({ milliseconds, steps, wgsl }: Summary): string {
     .join(' · ');
 }
 
+/** How the latest compile went, and the class that colours its dot. */
+function outcomeOf(workspace: Workspace): [words: string, look: string] {
+  const { build, compiled, failure, isDownloading, progress } = workspace;
+  if (isDownloading.value) return ['Downloading…', 'waiting'];
+  if (failure.value) return ['Failed', 'error'];
+  const errors = build.value?.diagnostics.filter(({ severity }) => severity === 'error').length ?? 0;
+  if (errors > 0) return [counted(errors, 'error'), 'error'];
+  if (compiled.value) return [describe(compiled.value.summary), ''];
+  return [progress.value === 'working' ? 'Compiling…' : 'Not compiled yet', 'waiting'];
+}
+
 export function StatusBar({ workspace, session }: PageProps): JSX.Element {
   const api = useComputed(() => workspace.status.value.api).value;
-  const isWorking = workspace.progress.value === 'working';
-  const [build, summary] = [workspace.build.value, workspace.compiled.value?.summary];
-  const errors = build?.diagnostics.filter(({ severity }) => severity === 'error').length ?? 0;
+  const [outcome, look] = outcomeOf(workspace);
+  const built = workspace.build.value?.project;
   const { passes, files } = workspace.project.value;
-  const isBehind =
-    !workspace.compilesAsYouType.value && (build?.project.passes !== passes || build.project.files !== files);
+  const isBehind = !workspace.compilesAsYouType.value && (built?.passes !== passes || built.files !== files);
   return (
     <footer class="status-bar">
-      <span class={errors > 0 ? 'outcome error' : summary ? 'outcome' : 'outcome waiting'}>
-        {errors > 0
-          ? counted(errors, 'error')
-          : summary
-            ? describe(summary)
-            : isWorking
-              ? 'Compiling…'
-              : 'Not compiled yet'}
-      </span>
-      {isBehind && (
+      <span class={`outcome ${look}`}>{outcome}</span>
+      {(isBehind || workspace.failure.value) && (
         <button type="button" class="quiet" onClick={() => workspace.compile()}>
           Compile (Alt+Enter)
         </button>

@@ -38,6 +38,7 @@ function holdPausedPicture({ status, resolution, view }: Workspace): void {
 }
 
 function messageFor(workspace: Workspace): string | undefined {
+  if (workspace.isDownloading.value) return 'Downloading the rest of the compiler, which this source needs…';
   const failure = workspace.failure.value;
   if (failure)
     return failure instanceof CompilerCrash

@@ -1,5 +1,6 @@
 // Which project this tab has open, and how it gets there.
 import { effect, untracked } from '@preact/signals';
+import { CompilerCrash } from '../../compiler/client';
 import { restore, store } from '../../project/format';
 import { claimOn, type Origin } from '../../project/library';
 import { decodeLink, STEP_LINK } from '../../project/link';
@@ -27,6 +28,13 @@ interface Arrival {
   leavesAddress?: boolean;
   /** Set for a step of a lesson, whose edits are answers and stay out of the library. */
   onLeaveLesson?(): void;
+}
+
+/** A download that is slow, or that fails, is no hang of the project's. */
+function progressOfProject({ progress, isDownloading, failure }: Workspace): Workspace['progress']['value'] {
+  const isNetworkAtFault =
+    isDownloading.value || (failure.value && !(failure.value instanceof CompilerCrash));
+  return isNetworkAtFault ? 'settled' : progress.value;
 }
 
 export class Session {
@@ -62,7 +70,7 @@ export class Session {
       const project = this.workspace.project.value;
       untracked(() => this.#saveChanges(project));
       // This comes after the save, which may change the identity from a link to a library entry.
-      this.#guard.note(this.workspace.progress.value, this.#identity());
+      this.#guard.note(progressOfProject(this.workspace), this.#identity());
     });
   }
 

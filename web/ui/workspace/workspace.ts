@@ -1,6 +1,7 @@
 // An open project: its state, what the compiler made of it, and its preview. The page has one, and so
 // has each embed. Panes are functions of these signals.
 import { batch, computed, effect, type Signal, signal } from '@preact/signals';
+import { unlessHeldUp } from '../../compiler/client';
 import type { Ask } from '../../compiler/service';
 import { codeIn, findPass, newProject, tabsOf, withPlainBreaks } from '../../project/edit';
 import { type Document, FIRST_VIEW, type PassName, type Project, type View } from '../../project/model';
@@ -56,6 +57,8 @@ export class Workspace {
   readonly build = signal<Build | undefined>(undefined);
   /** Why the latest compile gave no build. */
   readonly failure = signal<Error | undefined>(undefined);
+  /** Set while the compile waits for another part of the compiler, which takes long on a slow network. */
+  readonly isDownloading = signal(false);
   /** For each pass, the last compile that got past the front end. */
   readonly #lastGood = signal(new Map<PassName, CompiledPass>());
   /** The last scene that compiled, and the project that it came from. */
@@ -105,6 +108,7 @@ export class Workspace {
     const compiled = this.compiled.value;
     if (!compiled) return undefined;
     if (this.isTuning.value) return 'tuning';
+    if (this.isDownloading.value) return 'download';
     if (this.failure.value) return 'failure';
     if (compiled !== this.build.value?.passes.get(this.outputTab.value)) return 'error';
     if (this.compilesAsYouType.value) return undefined;
@@ -188,6 +192,7 @@ export class Workspace {
       this.live.value = undefined;
       this.running.value = undefined;
       this.failure.value = undefined;
+      this.isDownloading.value = false;
       this.build.value = undefined;
       this.#lastGood.value = new Map();
       if (still) {
@@ -267,13 +272,15 @@ export class Workspace {
       this.#isCompileWanted = false;
       const opened = this.opened.peek();
       const live = this.live.peek();
-      const result = await this.#buildWithControls(this.project.peek()).catch((error: Error) => error);
+      const result = await this.#buildUnlessOvertaken().catch((error: Error) => error);
+      if (!result) continue;
       // An error leaves the last good picture up, and that may have been the tuner's alone.
-      const isFaulty = !(result instanceof Error) && !result.scene;
+      const isFaulty = result instanceof Error || !result.scene;
       const tuned = live && isFaulty && (await this.#buildWithControls(live.project).catch(() => undefined));
       // The result is of no use if another document was opened meanwhile.
       if (opened !== this.opened.peek()) continue;
       batch(() => {
+        this.isDownloading.value = false;
         if (tuned) this.#accept(tuned);
         if (result instanceof Error) this.failure.value = result;
         else this.#accept(result);
@@ -284,8 +291,20 @@ export class Workspace {
     this.#isCompiling.value = false;
   }
 
-  async #buildWithControls(project: Project): Promise<Build> {
-    const build = await buildProject(this.environment.ask, project, this.build.peek());
+  /** Gives nothing where the build waits for a download and the user has gone on, perhaps to what needs none. */
+  #buildUnlessOvertaken(): Promise<Build | undefined> {
+    const opened = this.opened.peek();
+    const isOvertaken = () => {
+      if (opened !== this.opened.peek()) return true;
+      this.isDownloading.value = true;
+      return this.#isCompileWanted;
+    };
+    const build = (ask: Ask) => this.#buildWithControls(this.project.peek(), ask);
+    return unlessHeldUp(this.environment.ask, build, isOvertaken);
+  }
+
+  async #buildWithControls(project: Project, ask = this.environment.ask): Promise<Build> {
+    const build = await buildProject(ask, project, this.build.peek());
     if (mayHaveControls(build))
       this.#tuning.value = this.#tuning.peek() ?? (await import('../../scene/controls'));
     return build;
