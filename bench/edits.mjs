@@ -1,11 +1,8 @@
 // From a new text to a finished frame, in the page's own code and in plain WebGL2.
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { chromium } from '@playwright/test';
 import { build } from 'vite';
-import { serve } from '../bin/serve.mjs';
-import { findChromium, WEBGPU_FLAGS } from '../scripts/chromium.mjs';
+import { launchChromium, openSite } from './browser.mjs';
 import { Comparison, quantile, scratch } from './support.mjs';
 import { forWebGl } from './wrappers.mjs';
 
@@ -62,14 +59,11 @@ const median = (times) => (times.every(Boolean) ? quantile(times.map(Number), 0.
 /** @param {import('./support.mjs').Shader[]} shaders */
 export async function edits(shaders) {
   const [width = 128, height = 72] = process.env.FRAME_SIZE?.split('x').map(Number) ?? [];
-  const server = serve({ '/': await buildPage() }, 0);
-  await once(server, 'listening');
-  const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
-  // A new profile, so that no earlier run's shaders are in the browser's cache.
-  const browser = await chromium.launch({ executablePath: findChromium(), args: WEBGPU_FLAGS });
+  const site = await openSite({ '/': await buildPage() });
+  const browser = await launchChromium();
   try {
     const page = await browser.newPage({ viewport: { width: 2 * width, height: 2 * height } });
-    await page.goto(`http://127.0.0.1:${port}/`);
+    await page.goto(site);
     const timers = await page.evaluateHandle((size) => window.prepareEditTimers(size), { width, height });
     const comparison = new Comparison();
     const visibleSwaps = [];
@@ -93,7 +87,6 @@ export async function edits(shaders) {
     console.log(`The swap changed some pixel in ${visibleSwaps.length}:`, ...visibleSwaps);
   } finally {
     await browser.close();
-    server.close();
   }
 }
 

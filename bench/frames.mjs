@@ -1,8 +1,9 @@
 // One frame of our WGSL on WebGPU against the same shader on WebGL2, for the heaviest shaders.
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { chromium } from '@playwright/test';
-import { findChromium, WEBGPU_FLAGS } from '../scripts/chromium.mjs';
+import path from 'node:path';
+import { WEBGPU_FLAGS } from '../scripts/chromium.mjs';
+import { root } from '../scripts/shell.mjs';
+import { launchChromium, openSite } from './browser.mjs';
 import { prepareTimers } from './frame-timers.mjs';
 import { COMPILER, Comparison, execute, scratch } from './support.mjs';
 import { forWebGl } from './wrappers.mjs';
@@ -34,15 +35,12 @@ function compiled(file, emit) {
 
 /** @param {import('./support.mjs').Shader[]} shaders */
 export async function frames(shaders) {
-  // WebGPU is only for secure origins, of which loopback is one.
-  const server = createServer((_, response) => response.end(' '));
-  await new Promise((ready) => server.listen(0, '127.0.0.1', () => ready(undefined)));
-  const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
+  const site = await openSite({ '/': path.join(root, 'tests/browser/pages') });
   const { args, size } = process.env.REAL_GPU ? HARDWARE : SOFTWARE;
-  const browser = await chromium.launch({ executablePath: findChromium(), args });
+  const browser = await launchChromium(args);
   try {
     const page = await browser.newPage();
-    await page.goto(`http://127.0.0.1:${port}/`);
+    await page.goto(`${site}/blank.html`);
     const timers = await page.evaluateHandle(prepareTimers, size);
     console.log(await timers.evaluate(({ hardware }) => hardware));
     /** @param {string} source */
@@ -60,6 +58,5 @@ export async function frames(shaders) {
     comparison.print();
   } finally {
     await browser.close();
-    server.close();
   }
 }

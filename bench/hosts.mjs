@@ -1,12 +1,9 @@
 // Draws folders of shaders in their hosts' own npm packages and in our embed, and counts the same pictures.
-import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { chromium } from '@playwright/test';
-import { serve } from '../bin/serve.mjs';
-import { findChromium, WEBGPU_FLAGS } from '../scripts/chromium.mjs';
 import { fail, root } from '../scripts/shell.mjs';
+import { launchChromium, openSite } from './browser.mjs';
 import { compare, HOSTS, prepare, shadersIn } from './hosts/comparison.mjs';
 
 const { values, positionals: folders } = parseArgs({
@@ -18,13 +15,14 @@ if (folders.length === 0 || !folders.every((folder) => HOSTS.includes(path.basen
 Each folder is named for its host: ${HOSTS.join(', ')}. The embed is that of dist/.`);
 }
 
-const server = serve({ '/pages/': path.join(root, 'tests/browser/pages'), '/': path.join(root, 'dist') }, 0);
-await once(server, 'listening');
-const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
-const browser = await chromium.launch({ executablePath: findChromium(), args: WEBGPU_FLAGS });
+const site = await openSite({
+  '/pages/': path.join(root, 'tests/browser/pages'),
+  '/': path.join(root, 'dist'),
+});
+const browser = await launchChromium();
 try {
   const page = await browser.newPage();
-  await page.goto(`http://127.0.0.1:${port}/pages/blank.html`);
+  await page.goto(`${site}/pages/blank.html`);
   await page.addScriptTag({ url: '/embed.js', type: 'module' });
   await prepare(page);
   for (const folder of folders) {
@@ -46,5 +44,4 @@ try {
   }
 } finally {
   await browser.close();
-  server.close();
 }

@@ -1,10 +1,7 @@
 // The first compile of a visit, in a browser that has seen nothing of the site, beside another build's.
-import { once } from 'node:events';
 import path from 'node:path';
-import { chromium } from '@playwright/test';
-import { serve } from '../bin/serve.mjs';
-import { findChromium, WEBGPU_FLAGS } from '../scripts/chromium.mjs';
 import { root } from '../scripts/shell.mjs';
+import { launchChromium, openSite } from './browser.mjs';
 import { Comparison, fragmentOf } from './support.mjs';
 
 const VISITS = 20;
@@ -65,12 +62,9 @@ async function visit(browser, site, source) {
 export async function start(shaders) {
   const other = process.env.OTHER_DIST;
   if (!other) return console.log('OTHER_DIST must name the `dist` folder of a build to compare with.');
-  const servers = [path.join(root, 'dist'), other].map((folder) => serve({ '/': folder }, 0));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const [ourSite = '', otherSite = ''] = servers.map(
-    (server) => `http://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (server.address()).port}`,
-  );
-  const browser = await chromium.launch({ executablePath: findChromium(), args: WEBGPU_FLAGS });
+  const ourSite = await openSite({ '/': path.join(root, 'dist') });
+  const otherSite = await openSite({ '/': other });
+  const browser = await launchChromium();
   try {
     const comparison = new Comparison();
     const step = Math.ceil(shaders.length / VISITS);
@@ -83,6 +77,5 @@ export async function start(shaders) {
     comparison.print();
   } finally {
     await browser.close();
-    for (const server of servers) server.close();
   }
 }
