@@ -19,8 +19,8 @@
 use crate::rewrite::{bodies, take_insts};
 use crate::{Context, Pass, Target};
 use shaderscope_ir::{
-    Builder, Detail, IS_COMPLETE, Inst, InstData, Module, Op, Region, Scalar, SideTable, Type,
-    Value, Values,
+    Builder, Detail, Inst, InstData, Module, Op, Region, Scalar, SideTable, Type, Value, Values,
+    leave_to_full_module,
 };
 
 pub const PASS: Pass = Pass {
@@ -34,9 +34,10 @@ const MOST_LANES: usize = 4;
 const MOST_PACKS: usize = 64;
 
 fn run(module: &mut Module, context: &mut Context) -> bool {
-    if !IS_COMPLETE || context.settings.target == Target::WebGpu {
+    if context.settings.target == Target::WebGpu {
         return false;
     }
+    leave_to_full_module();
     let mut packer = Packer::default();
     for inst in module.walk_functions() {
         for &operand in &module[inst].operands {
