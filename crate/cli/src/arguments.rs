@@ -14,7 +14,8 @@ const LARGEST_SIDE: u32 = 8192;
 
 /// An optimizing shader compiler: Shadertoy, GLSL, SkSL, HLSL, SPIR-V and WGSL in; SPIR-V, WGSL, GLSL, MSL and HLSL out.
 #[derive(Parser)]
-#[command(name = "shaderscope", version)]
+// With `defer`, only the grammar of the command that is given gets built.
+#[command(name = "shaderscope", version, defer = true)]
 pub enum Command {
     /// Compile a shader
     Compile(Compile),

@@ -1,28 +1,33 @@
 //! Shows diagnostics on standard error, as rustc does.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Patch, Renderer, Snippet};
+use anstream::{AutoStream, ColorChoice};
 use shaderscope::internal::ir::{Diagnostic, SourceFile, Sources, Span};
-use std::io::Write;
+use std::io::{self, Write};
 use std::ops::Range;
 
 pub fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources) {
-    for diagnostic in diagnostics {
-        show(&groups(diagnostic, sources));
-    }
+    show(diagnostics.iter().map(|each| groups(each, sources)));
 }
 
 /// An error that has no place in a source.
 pub fn error(message: &str) {
-    show(&[Group::with_title(Level::ERROR.primary_title(message))]);
+    show([vec![Group::with_title(Level::ERROR.primary_title(message))]]);
 }
 
-fn show(groups: &[Group]) {
+/// Writes all the reports at once, so that those of commands which run side by side do not mix.
+fn show<'a>(reports: impl IntoIterator<Item = Vec<Group<'a>>>) {
+    let renderer = match AutoStream::choice(&io::stderr()) {
+        ColorChoice::Never => Renderer::plain(),
+        _ => Renderer::styled(),
+    };
+    let mut text = String::new();
+    for report in reports {
+        text += &renderer.render(&report);
+        text += "\n\n";
+    }
     // With standard error closed there is nobody left to tell.
-    let _ = writeln!(
-        anstream::stderr(),
-        "{}\n",
-        Renderer::styled().render(groups)
-    );
+    let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
 /// Lays a diagnostic out for the renderer: one group for itself, and a second for its fix.
