@@ -2,7 +2,6 @@
 //!
 //! ```text
 //! gl_FragCoord.y       =>    iResolution.y - position.y       GL counts pixels from the bottom
-//! dFdy(x)              =>    -dpdy(x)
 //! gl_Position.z        =>    (position.z + position.w) * 0.5  its clip depth starts at -w
 //! gl_FragCoord.w       =>    1.0 / position.w                 Direct3D gives the w of clip space
 //! ```
@@ -19,7 +18,7 @@ use shaderscope_ir::spirv::BuiltIn;
 use shaderscope_ir::{Origin, Scalar};
 use shaderscope_tree::BinaryOperator::{Add, Divide, Multiply, Subtract};
 use shaderscope_tree::types::Type;
-use shaderscope_tree::{FunctionId, UnaryOperator, VariableId};
+use shaderscope_tree::{FunctionId, VariableId};
 
 /// Through how many calls a position is followed, before all of it counts as read.
 const DEEPEST: usize = 4;
@@ -275,15 +274,4 @@ pub fn convert_depth(program: &mut Program, entry: FunctionId) {
         StatementKind::Return(None),
     ];
     replace_returns(program, entry, |_, _| steps.clone());
-}
-
-pub fn convert_derivatives(program: &mut Program) {
-    if program.origin == program.to.rules().origin {
-        return;
-    }
-    program.rewrite(|_, part| {
-        if matches!(part.kind, Kind::BuiltIn(row) if row.name().starts_with("dFdy")) {
-            *part = part.take().unary(UnaryOperator::Negate);
-        }
-    });
 }

@@ -3,8 +3,11 @@
 
 mod aggregates;
 mod bindings;
+mod buffer_ends;
 mod coordinates;
 mod counted_loops;
+mod depth_textures;
+mod derivatives;
 mod entry_point;
 mod globals;
 mod guards;
@@ -40,11 +43,14 @@ const PASSES: &[Pass] = &[
     // The shader's surroundings.
     specialize::run,
     entry_point::run,
+    derivatives::run,
+    depth_textures::run,
     samplers::run,
     // What the source's language promises.
     source_order::run,
     guards::run,
     indexes::run,
+    buffer_ends::run,
     powers::run,
     switches::run,
     zeros::run,

@@ -191,6 +191,11 @@ pub static ROWS: &[Row] = &[
     row(Op::DxCoarse, "dFdxCoarse(x)", ["dpdxCoarse", "ddx_coarse", "dFdx", "dfdx", ""]).with(Derivative),
     row(Op::DyCoarse, "dFdyCoarse(x)", ["dpdyCoarse", "ddy_coarse", "dFdy", "dfdy", ""]).with(Derivative),
     row(Op::FwidthCoarse, "fwidthCoarse(x)", ["=", "fwidth", "fwidth", "fwidth", ""]).with(Derivative),
+    named("dFdxAsInGl(x)", NOWHERE).with(Derivative).about("A GPU may take the slope from one of each two rows: the upper here, and the lower in OpenGL.")
+        .or("own = dFdx(x); lower = dFdxCoarse(x + dFdyFine(x)); dFdyFine(own) == 0.0 ? lower : own"),
+    named("fwidthAsInGl(x)", NOWHERE).with(Derivative).or("abs(dFdxAsInGl(x)) + abs(dFdy(x))").about("`fwidth`, from the same pixels as in OpenGL."),
+    named("dFdxCoarseAsInGl(x)", NOWHERE).with(Derivative).or("dFdxCoarse(x + dFdyFine(x))").about("The slope along the lower of each two rows, as in OpenGL."),
+    named("fwidthCoarseAsInGl(x)", NOWHERE).with(Derivative).or("abs(dFdxCoarseAsInGl(x)) + abs(dFdyCoarse(x))").about("The coarse `fwidth`, from the same pixels as in OpenGL."),
 
     named("floatBitsToInt(x)", ["bitcast<T>(x)", "asint", "=", "as_type<T>(x)", ""]),
     named("floatBitsToUint(x)", ["bitcast<T>(x)", "asuint", "=", "as_type<T>(x)", ""]),

@@ -39,6 +39,8 @@ pub struct Program {
     pub origin: Origin,
     /// Whether the pixel's position has the `w` of clip space, as in Direct3D, and not one over it.
     pub has_clip_w: bool,
+    /// Whether a texel that is fetched outside its texture is zero, as in GL and Direct3D.
+    pub has_zero_outside_textures: bool,
     /// For its arrays. What a struct holds is in `structs`.
     pub types: Types,
     pub structs: FxHashMap<StructId, Struct>,

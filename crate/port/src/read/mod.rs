@@ -12,9 +12,9 @@ mod statement;
 
 use crate::program::{Block, Expression, Function, Item, Program};
 use crate::text::Text;
-use crate::{Input, Options, macros};
+use crate::{Input, Language, Options, macros};
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderscope_ir::{Arena, Span};
+use shaderscope_ir::{Arena, Origin, Span};
 use shaderscope_tree::{
     ExpressionId, ExpressionKind, FunctionId, Storage, Symbol, Tree, VariableId,
 };
@@ -72,6 +72,8 @@ pub fn read(input: &Input, text: &Text, options: &Options) -> Program {
                 tree.stage.origin
             },
             has_clip_w: false,
+            has_zero_outside_textures: input.language == Language::Hlsl
+                || tree.stage.origin == Origin::LowerLeft,
             types: tree.types.clone(),
             structs: FxHashMap::default(),
             variables: Arena::default(),

@@ -3,6 +3,7 @@
 mod layouts;
 mod meaning;
 mod metal;
+mod pixels;
 mod reading;
 mod refusals;
 mod skia;

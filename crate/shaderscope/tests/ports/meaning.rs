@@ -71,11 +71,7 @@ fn each_stays_green_from_language_to_language() {
 #[test]
 fn each_that_skia_can_run_stays_green() {
     let (mut green, mut faults) = (0, Vec::new());
-    // That one fetches outside a texture, where a child gives what its tile mode says.
-    for shader in self_checking()
-        .into_iter()
-        .filter(|shader| shader.name != "as-webgl-has-it.glsl")
-    {
+    for shader in self_checking() {
         match checked_port(&shader, Sksl) {
             Ok(_) => green += 1,
             Err(fault) if fault.starts_with("refused") => {}

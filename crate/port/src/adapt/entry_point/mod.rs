@@ -43,7 +43,6 @@ pub fn run(program: &mut Program, options: &Options) {
             _ => to_parameters::run(program, entry),
         }
     }
-    coordinates::convert_derivatives(program);
     if let [entry] = entries[..] {
         name_only_entry(program, entry, options);
     }

@@ -1,6 +1,7 @@
 //! Lookups in textures. The operands are sorted by what they are for, and each language then writes
 //! a template in those names.
 
+mod bounds;
 mod glsl;
 mod hlsl;
 mod msl;
@@ -33,12 +34,9 @@ struct Lookup {
 pub fn lookup(program: &mut Program, call: Expression) -> Expression {
     let (wanted, span) = (call.ty, call.span);
     let found = Lookup::sort(program, call).and_then(|mut lookup| {
-        let value = match program.to {
-            Wgsl => lookup.in_wgsl(program),
-            Hlsl => lookup.in_hlsl(program),
-            Glsl => lookup.in_glsl(),
-            Msl => lookup.in_msl(program),
-            Sksl => lookup.in_sksl(program),
+        let value = match lookup.needs_bounds(program) {
+            true => lookup.bounded(program),
+            false => lookup.in_target(program),
         }?;
         Some(sequence(lookup.steps, fit(value, wanted)?))
     });
@@ -139,6 +137,16 @@ impl Lookup {
         Some(lookup)
     }
 
+    fn in_target(&mut self, program: &mut Program) -> Option<Expression> {
+        match program.to {
+            Wgsl => self.in_wgsl(program),
+            Hlsl => self.in_hlsl(program),
+            Glsl => self.in_glsl(),
+            Msl => self.in_msl(program),
+            Sksl => self.in_sksl(program),
+        }
+    }
+
     /// WGSL's `textureSampleBaseClampToEdge`, as a lookup in the first level.
     fn keep_inside(&mut self, span: Span) -> Option<()> {
         let at = self.take("at")?;
@@ -179,6 +187,11 @@ impl Lookup {
 
     fn has(&self, name: &str) -> bool {
         self.operands.iter().any(|(known, _)| *known == name)
+    }
+
+    fn operand(&self, name: &str) -> Option<Expression> {
+        let (_, operand) = self.operands.iter().find(|(known, _)| *known == name)?;
+        Some(operand.clone())
     }
 
     fn take(&mut self, name: &str) -> Option<Expression> {

@@ -9,6 +9,13 @@ use shaderscope_tree::types::Type;
 impl Lookup {
     pub(super) fn in_wgsl(&mut self, program: &mut Program) -> Option<Expression> {
         self.split_layer(program);
+        // Depths have whole levels, and no components to choose from.
+        if self.image.is_shadow {
+            self.take("component");
+            if self.operand("lod").is_some_and(|level| level.is_float()) && !self.has("reference") {
+                self.convert("lod", Scalar::Int);
+            }
+        }
         let name = match self.access {
             ImageAccess::Sample if self.has("reference") => {
                 // WGSL compares only at the level that the pixels choose, or at the first.
