@@ -60,6 +60,8 @@ function ourTimers(size: Size) {
       await workspace.player.idle();
       return time;
     },
+    /** As when the cursor rests at this offset until the browser has nothing more to do. */
+    restAt: (offset: number) => workspace.tuner?.expect('Image', offset, offset),
     async drawAgain() {
       const time = await timeOf(() => workspace.player.drawAgain());
       await workspace.player.idle();

@@ -48,7 +48,10 @@ async function variantsOf(source, wgslOf) {
     const changed = await wgslOf(withNumber(number(-1)));
     if (!original || !changed || changed === original) continue;
     const numbers = Array.from({ length: 1 + FURTHER_CHANGES }, (_, step) => withNumber(number(step + 1)));
-    return { numbers, other: withNumber(`(${number(10)} * 1.001)`) };
+    const other = withNumber(`(${number(10)} * 1.001)`);
+    // Another product, so that the code with the uniform is new to the browser once more.
+    const restedOn = [20, 21].map((step) => withNumber(`(${number(step)} * 1.002)`));
+    return { numbers, other, restedOn, restOffset: index + 1 };
   }
   return undefined;
 }
@@ -71,7 +74,10 @@ export async function edits(shaders) {
       const source = shader.source.replace(/\r\n?/g, '\n');
       const variants = await variantsOf(source, (text) => timers.evaluate((t, text) => t.wgslOf(text), text));
       if (!variants) continue;
-      const { ours, frames, isSwapVisible } = await timers.evaluate(ourTimes, { source, ...variants });
+      const { ours, frames, rested, isSwapVisible } = await timers.evaluate(ourTimes, {
+        source,
+        ...variants,
+      });
       if (isSwapVisible) visibleSwaps.push(shader.name);
       const texts = [source, ...variants.numbers, variants.other].map(forWebGl);
       const peer = [];
@@ -81,6 +87,7 @@ export async function edits(shaders) {
       comparison.add('A further change of a number', median(ours.slice(1, -1)), median(peer.slice(1, -1)));
       comparison.add('Its limit: a frame with no change', median(frames), median(peer.slice(1, -1)));
       comparison.add('Its first change', ours[0], peer[0]);
+      comparison.add('The same, after the cursor has rested there', rested, peer[0]);
       comparison.add('Any other edit', ours.at(-1), peer.at(-1));
     }
     comparison.print();
@@ -93,13 +100,20 @@ export async function edits(shaders) {
 /**
  * Runs in the browser.
  * @param {Timers} timers
- * @param {{ source: string, numbers: string[], other: string }} texts
+ * @param {{ source: string, numbers: string[], other: string, restedOn: string[], restOffset: number }} texts
  */
-async function ourTimes({ open, type, swap, drawAgain }, { source, numbers, other }) {
+async function ourTimes(
+  { open, type, swap, drawAgain, restAt },
+  { source, numbers, other, restedOn, restOffset },
+) {
   await open(source);
   const times = [];
   for (const text of numbers) times.push(await type(text));
   const isSwapVisible = await swap();
   const frames = [await drawAgain(), await drawAgain(), await drawAgain()];
-  return { ours: [...times, await type(other)], frames, isSwapVisible };
+  times.push(await type(other));
+  const [before = '', after = ''] = restedOn;
+  await type(before);
+  await restAt(restOffset);
+  return { ours: times, frames, rested: await type(after), isSwapVisible };
 }

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { expect, open, preview, project, reads, STILL, source, startEditing, test, toy } from './support';
 
-/** Counts compiles and pipelines, and keeps the pause from coming until the test lets it. It runs in the page. */
+/** Counts compiles and pipelines, and keeps the pause and the cursor's rest from coming until the test lets them. It runs in the page. */
 function watch(): void {
   const counts = { compiles: 0, pipelines: 0 };
   const count = (prototype, method, note) => {
@@ -18,24 +18,28 @@ function watch(): void {
     count(GPUDevice.prototype, method, () => counts.pipelines++);
 
   const held = new Map();
+  const [PAUSE, REST] = [400, 180];
+  const release = (wanted) => {
+    const due = [...held].filter(([, { delay }]) => delay === wanted);
+    for (const [timer] of due) held.delete(timer);
+    for (const [, { work }] of due) work();
+    return due.length > 0;
+  };
   const { setTimeout: set, clearTimeout: clear } = window;
   Object.assign(window, {
     counts,
     setTimeout(work, delay) {
-      const timer = set(work, delay === 400 ? 1e9 : delay);
-      if (delay === 400) held.set(timer, work);
+      const isHeld = delay === PAUSE || delay === REST;
+      const timer = set(work, isHeld ? 1e9 : delay);
+      if (isHeld) held.set(timer, { work, delay });
       return timer;
     },
     clearTimeout(timer) {
       held.delete(timer);
       clear(timer);
     },
-    pause() {
-      const works = [...held.values()];
-      held.clear();
-      for (const work of works) work();
-      return works.length > 0;
-    },
+    pause: () => release(PAUSE),
+    rest: () => release(REST),
   });
 }
 
@@ -148,6 +152,39 @@ test('what is folded, what must be constant, and an error after a change @chromi
   await replace(page, '2', '3');
   await expect.poll(() => picture(page)).toBe(lengths['3']);
   await expect(stale(page)).toBeHidden();
+});
+
+test('a number where the cursor or the pointer has rested needs no pipeline for its first change @webgpu @chromium', async ({
+  page,
+}) => {
+  const projectWith = (number) =>
+    project(toy('vec4(uv.x * A, uv.y * B, 0, 1)', `#define A ${number}\n#define B 0.75`));
+  const fresh = await freshPictures(page, projectWith, ['-0.9', '0.9', '0.2']);
+  await startEditing(page);
+  const { compiles, pipelines } = await counts(page);
+  const rest = async (times) => {
+    await page.waitForFunction(() => window.rest());
+    await expect
+      .poll(() => counts(page))
+      .toEqual({ compiles: compiles + times, pipelines: pipelines + times });
+  };
+
+  await page.keyboard.down('Alt');
+  await source(page).getByText('0.75', { exact: true }).hover();
+  await page.keyboard.up('Alt');
+  await rest(1);
+  await replace(page, '2', '');
+  await rest(2);
+  await expect(stale(page)).toBeHidden();
+  expect(await picture(page)).toBe(fresh['0.2']);
+
+  await page.keyboard.type('9');
+  await expect.poll(() => picture(page)).toBe(fresh['0.9']);
+  await replace(page, '0.9', '-0.9');
+  await expect.poll(() => picture(page)).toBe(fresh['-0.9']);
+  expect(await counts(page)).toEqual({ compiles: compiles + 2, pipelines: pipelines + 2 });
+  await pause(page);
+  expect(await picture(page)).toBe(fresh['-0.9']);
 });
 
 test('storage carries on through a change of a kernel and its swap @webgpu @chromium', async ({ page }) => {

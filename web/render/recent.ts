@@ -8,16 +8,39 @@ const SPARE_PROGRAMS = 16;
 const withoutComment = (key: string, value: unknown) =>
   key === 'wgsl' ? String(value).replace(/^(\/\/.*\n|\n)*/, '') : value;
 
+/** A program holds the uniforms of its last run, so each `user` has its own. */
+export interface Order {
+  user: string;
+  source: ProgramSource;
+}
+
+const keyOf = ({ user, source }: Order) => user + JSON.stringify(source, withoutComment);
+
 export class RecentPrograms {
   /** By all that each was made from, with the last one asked for at the end. */
   readonly #programs = new Map<string, Program>();
+  /** Begun before anyone asked for them. They have never run, so they hold nothing that must be freed. */
+  #expected = new Map<string, Promise<Program>>();
 
   constructor(private readonly backend: Backend) {}
 
-  /** A program holds the uniforms of its last run, so each `user` has its own. */
-  async get(user: string, source: ProgramSource): Promise<Program> {
-    const key = user + JSON.stringify(source, withoutComment);
-    const program = this.#programs.get(key) ?? (await this.backend.createProgram(source));
+  /** Begins these programs, in place of those expected before. One that fails tells only whoever gets it. */
+  async expect(orders: Order[]): Promise<void> {
+    const before = this.#expected;
+    this.#expected = new Map();
+    for (const order of orders) {
+      const key = keyOf(order);
+      if (!this.#programs.has(key))
+        this.#expected.set(key, before.get(key) ?? this.backend.createProgram(order.source));
+    }
+    await Promise.allSettled(this.#expected.values());
+  }
+
+  async get(order: Order): Promise<Program> {
+    const key = keyOf(order);
+    const begun = this.#expected.get(key);
+    this.#expected.delete(key);
+    const program = this.#programs.get(key) ?? (await (begun ?? this.backend.createProgram(order.source)));
     this.#programs.delete(key);
     this.#programs.set(key, program);
     return program;

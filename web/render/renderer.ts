@@ -31,7 +31,7 @@ import {
 import { coveringTriangle } from './geometry';
 import type { HostRun } from './host-run';
 import { openReadings, type PreparedPass, prepare, type Reading } from './prepare';
-import { RecentPrograms } from './recent';
+import { type Order, RecentPrograms } from './recent';
 import { Target, targetShape } from './targets';
 
 interface LoadedPass extends PreparedPass {
@@ -43,6 +43,16 @@ interface LoadedPass extends PreparedPass {
 
 const running = ({ kernels = [] }: ScenePass) => kernels.filter(({ runs }) => runs !== 'never');
 const draws = ({ shader }: ScenePass) => entryPoint(shader, 'fragment') !== undefined;
+
+async function ordersFor(pass: PreparedPass): Promise<Order[]> {
+  const { source } = pass;
+  const sources = running(pass).map(({ shader, dispatch }): ProgramSource => {
+    return { shader, dispatch, format: source.format, unfiltered: source.unfiltered };
+  });
+  const hosts = pass.hosting && (await import('./host-run'));
+  if (draws(pass)) sources.push(...(hosts?.sourcesOf(pass) ?? [source]));
+  return sources.map((each, index) => ({ user: pass.name + index, source: each }));
+}
 
 /** All that decides what storage holds at the end of frame 0, apart from the code that runs in every frame. */
 function startOf({ store, passes }: Scene): string {
@@ -135,17 +145,20 @@ export class Renderer {
     }
   }
 
+  /** Begins the programs of a scene that may be loaded soon, and settles once they are made. */
+  async expect(scene: Scene): Promise<void> {
+    const orders = await Promise.all(scene.passes.map((pass) => ordersFor(prepare(pass, scene))));
+    await this.#programs.expect(orders.flat());
+  }
+
   async #withPrograms(pass: PreparedPass): Promise<LoadedPass> {
-    const { source, draw } = pass;
-    const sources = running(pass).map(({ shader, dispatch }): ProgramSource => {
-      return { shader, dispatch, format: source.format, unfiltered: source.unfiltered };
-    });
-    const hosts = pass.hosting && (await import('./host-run'));
-    this.host ??= hosts && new hosts.HostRun(this.backend);
-    if (draws(pass)) sources.push(...(hosts?.sourcesOf(pass) ?? [source]));
-    const programs = await allOrFirstFailure(
-      sources.map((each, index) => this.#programs.get(pass.name + index, each)),
-    );
+    const { draw } = pass;
+    if (pass.hosting) {
+      const { HostRun } = await import('./host-run');
+      this.host ??= new HostRun(this.backend);
+    }
+    const orders = await ordersFor(pass);
+    const programs = await allOrFirstFailure(orders.map((order) => this.#programs.get(order)));
     const vertices = draw && (await import('./meshes')).meshVertices(draw.mesh, draw.attributes);
     return { ...pass, programs, vertices, readings: [] };
   }

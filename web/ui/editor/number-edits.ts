@@ -44,8 +44,13 @@ export function readNumber(text: string): WrittenNumber | undefined {
 export function findNumber(project: Project, edited: Project): NumberPlace | undefined {
   const changed = tabsOf(project).find(({ name, code }) => codeIn(edited, name) !== code);
   if (!changed) return undefined;
-  const { name: tab, code } = changed;
-  const { from, to } = changeBetween(code, codeIn(edited, tab) ?? '');
+  const { from, to } = changeBetween(changed.code, codeIn(edited, changed.name) ?? '');
+  return numberAt(project, changed.name, from, to);
+}
+
+/** The number that holds this range of a tab's code, if there is one. */
+export function numberAt(project: Project, tab: string, from: number, to: number): NumberPlace | undefined {
+  const code = codeIn(project, tab) ?? '';
   const lineStart = code.slice(0, from).lastIndexOf('\n') + 1;
   const [line = ''] = code.slice(lineStart).split('\n', 1);
   for (const { index, 0: text } of line.matchAll(NUMBERS)) {

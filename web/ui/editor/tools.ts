@@ -10,6 +10,7 @@ import { type EditorView, keymap } from '@codemirror/view';
 import { searching } from '../code/search';
 import type { Workspace } from '../workspace/workspace';
 import { assistance } from './assist';
+import { foresight } from './foresight';
 import { braceIndentation } from './indent';
 import { numberDragging } from './numbers';
 import { Tuner } from './tuner';
@@ -27,6 +28,7 @@ export function editing(workspace: Workspace): Extension {
     closeBrackets(),
     braceIndentation,
     numberDragging,
+    foresight(workspace),
     assistance(workspace),
     keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...lintKeymap, indentWithTab]),
   ];

@@ -3,8 +3,15 @@
 import { unlessHeldUp } from '../../compiler/client';
 import type { Project } from '../../project/model';
 import { buildLive, type LiveOrder, type LiveScene } from '../../scene/live';
-import type { Workspace } from '../workspace/workspace';
-import { findNumber, type NumberPlace, readNumber, textAt, type WrittenNumber } from './number-edits';
+import { needsCompile, type Workspace } from '../workspace/workspace';
+import {
+  findNumber,
+  type NumberPlace,
+  numberAt,
+  readNumber,
+  textAt,
+  type WrittenNumber,
+} from './number-edits';
 
 /** Longer than the time between two keys of a number. */
 const PAUSE_MS = 400;
@@ -25,6 +32,12 @@ interface Change {
   text: string;
 }
 
+const startTuning = (place: NumberPlace): Tuned => ({
+  place,
+  sign: Math.sign(place.number.value),
+  compiledSign: 1,
+});
+
 const byteLength = (text: string) => new TextEncoder().encode(text).length;
 
 const hasTypeOf = ({ number }: NumberPlace, { isWhole, suffix }: WrittenNumber) =>
@@ -42,12 +55,36 @@ export class Tuner {
 
   constructor(private readonly workspace: Workspace) {}
 
+  /** Readies the number at this range of a tab, which the user may be about to change. The picture is left alone. */
+  async expect(tab: string, from: number, to: number): Promise<void> {
+    const { running, player } = this.workspace;
+    const project = this.workspace.project.peek();
+    const place = numberAt(project, tab, from, to);
+    const text = place && textAt(place, project);
+    // WebGL2 would link the program on the main thread.
+    if (!place || !text || !roundsAlike(project) || player.status.api !== 'WebGPU') return;
+
+    const isRunning = () => {
+      const shown = running.peek()?.project;
+      const isCurrent = shown !== undefined && !needsCompile(shown, project);
+      return isCurrent && !this.#latest && this.workspace.project.peek() === project;
+    };
+    const known = this.#tuned?.place;
+    if (!isRunning() || (known?.before === place.before && textAt(known, project) === text)) return;
+
+    const tuned = startTuning(place);
+    const live = await this.#compile({ tuned, project, text });
+    if (typeof live === 'string' || !isRunning()) return;
+    this.#tuned = tuned;
+    await player.renderer?.expect(live.scene);
+  }
+
   /** Gives whether it sees to the edit. If not, the workspace compiles it. */
   take(before: Project, project: Project): boolean {
     let text = this.#tuned && textAt(this.#tuned.place, project);
     if (text === undefined) {
       const place = roundsAlike(project) ? findNumber(before, project) : undefined;
-      this.#tuned = place && { place, sign: Math.sign(place.number.value), compiledSign: 1 };
+      this.#tuned = place && startTuning(place);
       text = place && textAt(place, project);
     }
     // A float is often typed by way of an integer, but an integer that gets a point is another number.

@@ -65,7 +65,11 @@ export class Workspace {
   readonly running = signal<{ project: Project; scene: Scene } | undefined>(undefined);
 
   /** Takes the edits that only change a number. It comes with the editor's tools. */
-  tuner?: { take(before: Project, after: Project): boolean; stop(): void };
+  tuner?: {
+    expect(tab: string, from: number, to: number): Promise<void>;
+    take(before: Project, after: Project): boolean;
+    stop(): void;
+  };
   /** Set while the tuner holds back the compile. */
   readonly isTuning = signal(false);
   /** What the tuner has drawn in place of `running`, until a compile has caught up with it. */
