@@ -3,14 +3,11 @@
 //
 //   node bench/page.mjs SHADER [--only typing,explorer,debugger,work,memory,switches] [--edits 1000]
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { chromium } from '@playwright/test';
-import { serve } from '../bin/serve.mjs';
-import { findChromium, WEBGPU_FLAGS } from '../scripts/chromium.mjs';
 import { root } from '../scripts/shell.mjs';
+import { launchChromium, openSite } from './browser.mjs';
 import { spy } from './page-spy.mjs';
 import { fragmentOf } from './support.mjs';
 
@@ -57,10 +54,8 @@ const pass = (name, code, ...inputs) => ({
   channels: inputs.map((input) => ({ input, filter: 'mipmap', wrap: 'clamp', flip: true })),
 });
 
-const server = serve({ '/': path.join(root, 'dist') }, 0);
-await once(server, 'listening');
-const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
-const browser = await chromium.launch({ executablePath: findChromium(), args: WEBGPU_FLAGS });
+const site = await openSite({ '/': path.join(root, 'dist') });
+const browser = await launchChromium();
 /** @type {import('@playwright/test').Page} */
 let page;
 
@@ -89,7 +84,7 @@ async function open(passes, view) {
   page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: 'block' });
   page.setDefaultTimeout(300_000);
   await page.addInitScript(spy);
-  await page.goto(`http://127.0.0.1:${port}/${linkTo(passes, view)}`);
+  await page.goto(`${site}/${linkTo(passes, view)}`);
   await page.waitForFunction(() => window.spied().frames > 0);
   await page.locator('.source-pane .cm-content').focus();
   await page.locator('[aria-autocomplete]').waitFor();
@@ -298,5 +293,4 @@ try {
   }
 } finally {
   await browser.close();
-  server.close();
 }
