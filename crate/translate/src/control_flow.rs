@@ -107,6 +107,29 @@ impl Completer<'_> {
     }
 }
 
+/// WGSL needs no `return` after a loop that has no `break`. naga's reader, and so Firefox, wants one.
+pub fn return_after_last_loop(function: &mut Function) {
+    if let Some(result) = &function.result
+        && ends_in_loop(&function.body)
+    {
+        let zero = Expression::ZeroValue(result.ty);
+        let value = Some(function.expressions.append(zero, Span::UNDEFINED));
+        function
+            .body
+            .push(Statement::Return { value }, Span::UNDEFINED);
+    }
+}
+
+fn ends_in_loop(block: &Block) -> bool {
+    match block.last() {
+        Some(Statement::Loop { .. }) => true,
+        Some(Statement::Block(inner)) => ends_in_loop(inner),
+        Some(Statement::If { accept, reject, .. }) => ends_in_loop(accept) || ends_in_loop(reject),
+        Some(Statement::Switch { cases, .. }) => cases.iter().any(|case| ends_in_loop(&case.body)),
+        _ => false,
+    }
+}
+
 /// Where a loop has no `continue`, puts its step at the end of its body. naga's GLSL, HLSL and MSL would otherwise
 /// put it at the start, behind a flag for the first turn.
 #[cfg(feature = "all-languages")]

@@ -3,8 +3,8 @@
 use super::instructions::Instructions;
 use super::interface::exchanges;
 use super::{
-    Place, Refusal, for_statements, functions_mut, inner_blocks, interface, read, readable,
-    temporaries, validate, workgroup,
+    Place, Refusal, control_flow, for_statements, functions_mut, inner_blocks, interface, read,
+    readable, temporaries, validate, workgroup,
 };
 use naga::back::wgsl::{Writer, WriterFlags};
 use naga::valid::{ModuleInfo, ValidationFlags};
@@ -59,6 +59,7 @@ pub fn write<'a>(words: &'a [u32], source: Option<&Interface>) -> Result<Written
     for function in functions_mut(&mut module) {
         check_depth(function, &instructions)?;
         avoid_short_circuits(function);
+        control_flow::return_after_last_loop(function);
         takes_derivatives |= function
             .expressions
             .iter()

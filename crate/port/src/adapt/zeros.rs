@@ -31,7 +31,11 @@ pub fn run(program: &mut Program, _: &Options) {
             return_after_discard(&mut function.body.statements, function.result, false);
         }
         let function = &mut program.functions[id];
-        if function.result != Type::Void && can_complete(&function.body.statements) {
+        let body = &function.body.statements;
+        // naga, which reads WGSL for Firefox and wgpu, wants a `return` even where none is reached.
+        let needs_return =
+            can_complete(body) || (program.to == Language::Wgsl && !ends_in_return(body));
+        if function.result != Type::Void && needs_return {
             let zero = Expression::zero(function.result);
             function
                 .body
@@ -53,6 +57,20 @@ pub fn run(program: &mut Program, _: &Options) {
                 extend_prologue(program, entry, statements);
             }
         }
+    }
+}
+
+/// Whether each branch at the end has a `return` as its very last statement.
+fn ends_in_return(statements: &[Statement]) -> bool {
+    let Some(last) = statements.last() else {
+        return false;
+    };
+    match last.kind {
+        StatementKind::Return(_) => true,
+        StatementKind::Block(_) | StatementKind::If(..) | StatementKind::Switch(..) => {
+            last.lists().into_iter().all(|list| ends_in_return(list))
+        }
+        _ => false,
     }
 }
 
