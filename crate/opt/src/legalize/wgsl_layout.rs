@@ -226,6 +226,9 @@ impl Layouter<'_> {
             let by_rows = member.decorations.has(Kind::RowMajor);
             layouts.push(self.any(member.ty, (stride, by_rows))?);
         }
+        if self.keeps_sizes {
+            self.pad_inner_structs(&definition.members, &mut layouts)?;
+        }
         let widest = layouts
             .iter()
             .map(|layout| layout.alignment)
@@ -304,6 +307,27 @@ impl Layouter<'_> {
             size,
             alignment,
         })
+    }
+
+    /// Some browsers let no member of a uniform buffer start in the last 16 bytes of a struct, not
+    /// even padding. So where the source leaves those bytes free, the struct itself takes them.
+    fn pad_inner_structs(&mut self, members: &[Member], layouts: &mut [Rc<Layout>]) -> Option<()> {
+        for index in 1..members.len() {
+            let (inner, next) = (&members[index - 1], &members[index]);
+            if let TypeKind::Struct(id) = self.module.types.kind(inner.ty)
+                && let (Some(start), Some(next_start)) = (inner.offset, next.offset)
+            {
+                let size = layouts[index - 1].size;
+                let end = start.checked_add(size)?;
+                let rounded_end = start.checked_add(size.checked_next_multiple_of(VEC4_BYTES)?)?;
+                let has_gap =
+                    next_start > end.checked_next_multiple_of(layouts[index].alignment)?;
+                if has_gap && end < rounded_end && rounded_end <= next_start {
+                    layouts[index - 1] = Rc::new(self.structure(inner.ty, id, true)?);
+                }
+            }
+        }
+        Some(())
     }
 
     /// A scalar member for each lane of a vector member.
