@@ -1,6 +1,7 @@
 //! A port of a self-checking shader draws green too, and so does a port of that port.
 
-use crate::{compile, self_checking, source, try_port, whole};
+use crate::{compile, port, self_checking, source, try_port, whole};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 use shaderscope::internal::PortLanguage::{self, Glsl, Hlsl, Sksl, Wgsl};
 use shaderscope::internal::{Goal, Scene, Source};
 
@@ -64,6 +65,29 @@ fn each_stays_green_from_language_to_language() {
                 }
             }
         }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// naga reads WGSL for Firefox and wgpu, and refuses some that the specification allows.
+#[test]
+fn naga_accepts_each_port_to_wgsl() {
+    let mut faults = Vec::new();
+    for shader in self_checking() {
+        let is_refused = REFUSED.iter().any(|(name, _)| *name == shader.name);
+        if is_refused || shader.name.ends_with(".wgsl") {
+            continue;
+        }
+        let text = port(&shader, None, Wgsl).text;
+        let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
+        let fault = match naga::front::wgsl::parse_str(&text) {
+            Ok(module) => validator
+                .validate(&module)
+                .err()
+                .map(|error| error.emit_to_string(&text)),
+            Err(error) => Some(error.emit_to_string(&text)),
+        };
+        faults.extend(fault.map(|fault| format!("{}: {fault}", shader.name)));
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

@@ -3,11 +3,17 @@
 use super::constructors::cells;
 use super::{construction, letter};
 use crate::Language::{Glsl, Hlsl, Msl, Sksl, Wgsl};
+use crate::adapt::is_constant;
 use crate::library::formula::{Formula, Inlining};
 use crate::library::{self, Effect, Row, Spelling, spelled, spelled_plainly};
 use crate::program::{Expression, Program, Spelled, StatementKind, convert, sequence, splat};
 use shaderscope_ir::{Diagnostic, Scalar};
 use shaderscope_tree::types::Type;
+
+/// How the names of the built-ins start that WGSL computes at compile time, and naga does not.
+/// Firefox and wgpu would refuse them in a `const`, or with only abstract operands.
+const NOT_FOLDED_BY_NAGA: &str = "bitcast determinant extractBits faceForward frexp insertBits \
+    ldexp mix modf pack quantizeToF16 reflect refract smoothstep transpose unpack";
 
 pub fn call(program: &mut Program, row: &'static Row, mut call: Expression) -> Expression {
     let (to, name) = (program.to, row.name());
@@ -130,10 +136,23 @@ fn by_spelling(
     {
         operands[position].1 = splat(operands[position].1.take(), lanes);
     }
+    // A WGSL source may need the constant, and its author has chosen to write it.
+    let is_left_to_run_time = to == Wgsl
+        && program.from != Wgsl
+        && NOT_FOLDED_BY_NAGA
+            .split(' ')
+            .any(|name| spelling.template.starts_with(name));
+    let may_be_abstract =
+        |(_, operand): &(&str, Expression)| operand.is_scalar() && is_constant(program, operand);
+    if is_left_to_run_time && operands[0].1.is_float() && operands.iter().all(may_be_abstract) {
+        let first = operands[0].1.take();
+        let ty = first.ty;
+        operands[0].1 = spelled_plainly("T(x)", vec![("x", first)], ty);
+    }
     let mut facts = Spelled {
         acts: matches!(row.effect, Effect::Atomic | Effect::Barrier),
         derives: row.effect == Effect::Derivative,
-        is_constant: row.effect == Effect::None && to != Msl,
+        is_constant: row.effect == Effect::None && to != Msl && !is_left_to_run_time,
         ..Spelled::default()
     };
     match row.effect {
