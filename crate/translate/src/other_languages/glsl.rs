@@ -141,7 +141,9 @@ impl<'a> GlslWriter<'a> {
             Default::default(),
         )?
         .write()?;
-        Ok(with_image_sizes_mended(&with_sample_masks_as_arrays(text)))
+        Ok(with_image_sizes_mended(&with_sample_masks_as_arrays(
+            without_reserved_names(&text),
+        )))
     }
 
     /// Something that ES 3.00 lacks. naga finds more of those, but would write these anyway, or write something else.
@@ -294,6 +296,22 @@ fn is_gather_that_naga_spoils(read: &Expression, image: &TypeInner) -> bool {
             ..
         }
     ) && (arrayed || dim == ImageDimension::Cube)
+}
+
+/// naga tells two variables that are called `gl` apart as `gl` and `gl_1`, and does not know that
+/// WebGL keeps names for itself too.
+fn without_reserved_names(text: &str) -> String {
+    let mut mended = String::with_capacity(text.len());
+    for word in text.split_inclusive(|letter: char| !letter.is_alphanumeric() && letter != '_') {
+        let is_numbered_gl = word
+            .strip_prefix("gl_")
+            .is_some_and(|rest| rest.starts_with(|letter: char| letter.is_ascii_digit()));
+        if is_numbered_gl || word.starts_with("webgl_") || word.starts_with("_webgl_") {
+            mended += "gen_";
+        }
+        mended += word;
+    }
+    mended
 }
 
 /// naga treats GLSL's sample masks, which are arrays of `int`, as one `uint` each.
