@@ -10,11 +10,6 @@ use crate::program::{Expression, Program, Spelled, StatementKind, convert, seque
 use shaderscope_ir::{Diagnostic, Scalar};
 use shaderscope_tree::types::Type;
 
-/// How the names of the built-ins start that WGSL computes at compile time, and naga does not.
-/// Firefox and wgpu would refuse them in a `const`, or with only abstract operands.
-const NOT_FOLDED_BY_NAGA: &str = "bitcast determinant extractBits faceForward frexp insertBits \
-    ldexp mix modf pack quantizeToF16 reflect refract smoothstep transpose unpack";
-
 pub fn call(program: &mut Program, row: &'static Row, mut call: Expression) -> Expression {
     let (to, name) = (program.to, row.name());
     let arguments = &call.operands;
@@ -116,6 +111,27 @@ fn formula_for_shape(row: &Row, call: &Expression) -> Option<String> {
     })
 }
 
+/// Whether the language allows the call in a constant, and its usual reader cannot compute it. naga,
+/// which Firefox and wgpu use, refuses such a call with only abstract operands too.
+fn is_not_folded(program: &Program, spelling: &Spelling) -> bool {
+    let starts_of_names = match program.to {
+        // The author has chosen to write it so, and may need the constant.
+        Wgsl if program.from == Wgsl => "",
+        Wgsl => {
+            "bitcast determinant extractBits faceForward frexp insertBits ldexp mix modf pack \
+             quantizeToF16 reflect refract smoothstep transpose unpack"
+        }
+        // glslang is the reader here.
+        Glsl => {
+            "bitCount bitfield determinant findLSB findMSB inverse( ldexp pack transpose unpack"
+        }
+        _ => "",
+    };
+    starts_of_names
+        .split_whitespace()
+        .any(|start| spelling.template.starts_with(start))
+}
+
 fn by_spelling(
     program: &mut Program,
     row: &Row,
@@ -136,15 +152,14 @@ fn by_spelling(
     {
         operands[position].1 = splat(operands[position].1.take(), lanes);
     }
-    // A WGSL source may need the constant, and its author has chosen to write it.
-    let is_left_to_run_time = to == Wgsl
-        && program.from != Wgsl
-        && NOT_FOLDED_BY_NAGA
-            .split(' ')
-            .any(|name| spelling.template.starts_with(name));
+    let is_left_to_run_time = is_not_folded(program, spelling);
     let may_be_abstract =
         |(_, operand): &(&str, Expression)| operand.is_scalar() && is_constant(program, operand);
-    if is_left_to_run_time && operands[0].1.is_float() && operands.iter().all(may_be_abstract) {
+    if is_left_to_run_time
+        && to == Wgsl
+        && operands[0].1.is_float()
+        && operands.iter().all(may_be_abstract)
+    {
         let first = operands[0].1.take();
         let ty = first.ty;
         operands[0].1 = spelled_plainly("T(x)", vec![("x", first)], ty);
