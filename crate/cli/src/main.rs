@@ -18,10 +18,6 @@ use clap::{CommandFactory, Parser};
 use shaderscope::internal::{Compilation, passes};
 use std::process::ExitCode;
 
-/// It asks for huge pages, with which a very large shader compiles up to a fifth sooner.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Why a command did not finish.
 enum Failure {
     /// Diagnostics have told the user already.
